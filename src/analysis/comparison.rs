@@ -1,0 +1,88 @@
+//! Each cell's difference from its baseline.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::experiment::Cell;
+use crate::game::Metric;
+use crate::run::Outcome;
+use crate::stats::{Difference, Estimate, holm};
+
+/// A difference is established when its adjusted p-value is below this.
+const LEVEL: f64 = 0.05;
+
+pub struct Comparison<'a> {
+    pub cell: usize,
+    pub baseline: usize,
+    pub metric: &'a Metric,
+    /// The trials in which both had a value; `None` if both were computed.
+    pub pairs: Option<u64>,
+    pub estimate: Option<Estimate>,
+    pub p_value: Option<f64>,
+    pub p_holm: Option<f64>,
+}
+
+/// What can be said of a difference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Sign {
+    Higher,
+    Lower,
+    /// Computed to be equal, or equal in every trial.
+    Same,
+    Unknown,
+}
+
+impl Comparison<'_> {
+    pub fn sign(&self) -> Sign {
+        let Some(estimate) = self.estimate else { return Sign::Unknown };
+        let established = self.pairs.is_none() || self.p_holm.is_some_and(|p| p < LEVEL);
+        match estimate.value {
+            0.0 if estimate.interval.is_some_and(|interval| interval.se == 0.0) => Sign::Same,
+            _ if !established => Sign::Unknown,
+            0.0.. => Sign::Higher,
+            _ => Sign::Lower,
+        }
+    }
+}
+
+pub fn compare<'a>(cells: &'a [Cell], outcomes: &[Outcome]) -> Vec<Comparison<'a>> {
+    let of_cell = |number: usize| {
+        (0..cells[number].metrics().len())
+            .filter_map(move |metric| compare_one(cells, outcomes, number, metric))
+    };
+    let mut comparisons: Vec<Comparison<'a>> =
+        (0..cells.len()).into_par_iter().flat_map_iter(of_cell).collect();
+    let tested = comparisons.iter_mut().filter(|comparison| comparison.p_value.is_some());
+    for family in tested.into_group_map_by(|comparison| &*comparison.metric.name).into_values() {
+        let adjusted =
+            holm(&family.iter().filter_map(|comparison| comparison.p_value).collect_vec());
+        family.into_iter().zip(adjusted).for_each(|(comparison, p)| comparison.p_holm = Some(p));
+    }
+    comparisons
+}
+
+fn compare_one<'a>(
+    cells: &'a [Cell],
+    outcomes: &[Outcome],
+    cell: usize,
+    index: usize,
+) -> Option<Comparison<'a>> {
+    let (baseline, metric) = (cells[cell].baseline?, &cells[cell].metrics()[index]);
+    let other = cells[baseline].metric(&metric.name)?;
+    let (pairs, estimate, p_value) = match (&outcomes[cell], &outcomes[baseline]) {
+        (Outcome::Sampled(sample), _) => {
+            let tally = sample.differences(index)?;
+            let difference = Difference::of(tally);
+            (
+                Some(tally.count()),
+                difference.map(|found| found.estimate),
+                difference.and_then(|found| found.p_value),
+            )
+        }
+        (Outcome::Computed(ours), Outcome::Computed(theirs)) => {
+            (None, Some(Estimate::certain(ours[index].minus(&theirs[other]))), None)
+        }
+        (Outcome::Computed(_), Outcome::Sampled(_)) => return None,
+    };
+    Some(Comparison { cell, baseline, metric, pairs, estimate, p_value, p_holm: None })
+}

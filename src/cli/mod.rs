@@ -1,0 +1,75 @@
+//! The command line: arguments, progress and exit status.
+
+mod check;
+mod games;
+mod inputs;
+mod new;
+mod progress;
+mod run;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::game::Catalog;
+use crate::input::Problem;
+
+const BAD_INPUT: u8 = 2;
+
+/// A declarative experiment runner for games
+#[derive(Parser)]
+#[command(
+    name = "playlab",
+    version,
+    after_help = "Start with: playlab new shanghai > mine.toml && playlab run mine.toml"
+)]
+enum Command {
+    Run(run::Run),
+    Check(check::Check),
+    Games(games::Games),
+    New(new::New),
+}
+
+/// Does what the program's arguments say, with the games of `catalog`.
+///
+/// The status is 0 when done, 2 for bad input, and 1 for any other failure.
+pub fn main(catalog: &Catalog) -> ExitCode {
+    let done = match Command::parse() {
+        Command::Run(command) => command.run(catalog),
+        Command::Check(command) => command.run(catalog),
+        Command::Games(command) => command.run(catalog),
+        Command::New(command) => command.run(catalog),
+    };
+    match done {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            complain(&error);
+            if error.is::<Problem>() { BAD_INPUT.into() } else { ExitCode::FAILURE }
+        }
+    }
+}
+
+fn complain(error: &anyhow::Error) {
+    match error.downcast_ref::<Problem>() {
+        Some(problem) => show(problem),
+        None => say(&format!("error: {error:#}")),
+    }
+}
+
+fn show(problem: &Problem) {
+    say(&problem.render(io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()));
+}
+
+/// Writes a line to standard error. If that fails, there is nowhere to say so.
+fn say(message: &str) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Writes a line to standard output. A reader that has seen enough, such as `head`, is no failure.
+fn print(text: &str) -> anyhow::Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

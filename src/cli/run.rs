@@ -1,0 +1,73 @@
+//! `playlab run`
+
+use std::io::{self, IsTerminal};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+
+use anyhow::{anyhow, bail};
+
+use super::inputs::{Inputs, Threads};
+use super::progress::Bar;
+use crate::experiment::Experiment;
+use crate::game::Catalog;
+use crate::report::Page;
+use crate::store;
+
+/// Run experiments, and write their tables, reports and figures
+#[derive(clap::Args)]
+pub struct Run {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Write each experiment's outputs to a folder of its name in here
+    #[arg(long, value_name = "DIR", default_value = "outputs")]
+    out: PathBuf,
+    #[command(flatten)]
+    threads: Threads,
+    /// Compute everything afresh
+    #[arg(long)]
+    force: bool,
+}
+
+impl Run {
+    pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
+        self.threads.start()?;
+        let experiments = self.inputs.load(catalog)?;
+        if let [only] = &experiments[..] {
+            return self.run_one(only);
+        }
+        let mut failed = Vec::new();
+        for experiment in &experiments {
+            // A fault in one game must not cost the other experiments their results.
+            let done = catch_unwind(AssertUnwindSafe(|| self.run_one(experiment)));
+            if let Err(error) = done.unwrap_or_else(|_| {
+                Err(anyhow!("{} stopped on a fault in the program", experiment.name()))
+            }) {
+                super::complain(&error);
+                failed.push(experiment.name());
+            }
+        }
+        if !failed.is_empty() {
+            bail!(
+                "{} of {} experiments failed: {}",
+                failed.len(),
+                experiments.len(),
+                failed.join(", ")
+            );
+        }
+        Ok(())
+    }
+
+    fn run_one(&self, experiment: &Experiment) -> anyhow::Result<()> {
+        let results = store::publish(experiment, &self.out, &Bar::new(experiment))?;
+        if io::stdout().is_terminal() {
+            Page::brief(&results)
+                .tables()
+                .try_for_each(|(_, table)| super::print(&format!("{}\n", table.plain())))?;
+        }
+        super::say(&format!(
+            "wrote {}",
+            self.out.join(experiment.name()).join("summary.md").display()
+        ));
+        Ok(())
+    }
+}

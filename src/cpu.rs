@@ -1,0 +1,34 @@
+//! Vector instructions, chosen at run time.
+#![allow(unsafe_code)]
+
+use std::sync::LazyLock;
+
+/// Proof that the CPU has AVX2 and the bit instructions that came with it.
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2(());
+
+impl Avx2 {
+    /// Setting `PLAYLAB_PORTABLE` turns vector code off, which changes no result.
+    pub fn detect() -> Option<Self> {
+        static USABLE: LazyLock<bool> = LazyLock::new(|| {
+            std::env::var_os("PLAYLAB_PORTABLE").is_none()
+                && is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("lzcnt")
+                && is_x86_feature_detected!("popcnt")
+        });
+        USABLE.then_some(Self(()))
+    }
+
+    /// Calls `work`, compiled with those instructions as far as it is inlined.
+    #[inline(always)]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `detect` is the only way to get a `Self`, and it found every one of the features.
+        unsafe { enabled(work) }
+    }
+}

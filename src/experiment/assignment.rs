@@ -1,0 +1,93 @@
+//! Written values, matched to a game's parameters.
+
+use super::document::{Item, Node};
+use crate::game::{Declaration, Domain, Listing, Value};
+use crate::input::Problem;
+
+/// A value of the right type for a parameter. Its range is checked only once `where` has kept it.
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    /// The parameter's position in the game's outline.
+    pub parameter: usize,
+    pub value: Value,
+    pub node: Node,
+}
+
+/// The assignments in `entries`, each of whose keys is a path.
+pub fn assign_all<'a>(
+    listing: &Listing,
+    entries: impl IntoIterator<Item = &'a Node>,
+) -> Result<Vec<Assignment>, Problem> {
+    let mut assignments = Vec::new();
+    for entry in entries {
+        assign(listing, &entry.key, entry, &mut assignments)?;
+    }
+    Ok(assignments)
+}
+
+/// Adds what `node` sets at `path`: one parameter, or a table of them.
+pub fn assign(
+    listing: &Listing,
+    path: &str,
+    node: &Node,
+    assignments: &mut Vec<Assignment>,
+) -> Result<(), Problem> {
+    let path = path.trim();
+    let Some(parameter) = listing.position(path) else {
+        return match &node.item {
+            _ if !listing.has_table(path) => Err(unknown(listing, path, node)),
+            Item::Table(entries) => entries.iter().try_for_each(|entry| {
+                assign(listing, &format!("{path}.{}", entry.key), entry, assignments)
+            }),
+            // `policy = "random"` is short for `policy = { kind = "random" }`.
+            Item::Text(_) => assign(listing, &format!("{path}.kind"), node, assignments),
+            _ => Err(node.expected("a table")),
+        };
+    };
+    if let Some(earlier) = assignments.iter().find(|earlier| earlier.parameter == parameter) {
+        return Err(node.repeats(&listing.paths[parameter], &earlier.node));
+    }
+    let node = Node { key: listing.paths[parameter].clone(), ..node.clone() };
+    if matches!(node.item, Item::List(_)) {
+        let cure = format!("to try several values, write `\"{}\" = [...]` under [grid]", node.key);
+        return Err(node
+            .place
+            .problem(format!("`{}` takes one value, not a list", node.key))
+            .help(cure));
+    }
+    let value = convert(listing.outline.parameters[parameter].domain, &node)?;
+    assignments.push(Assignment { parameter, value, node });
+    Ok(())
+}
+
+fn unknown(listing: &Listing, path: &str, node: &Node) -> Problem {
+    let tables = listing.outline.parameters.iter().filter_map(|parameter| parameter.table);
+    let names: indexmap::IndexSet<&str> =
+        listing.paths.iter().map(|path| &**path).chain(tables).collect();
+    node.unknown(&format!("{} parameter", listing.outline.name), path, &Vec::from_iter(names))
+}
+
+fn convert(domain: Domain, node: &Node) -> Result<Value, Problem> {
+    Ok(match domain {
+        Domain::Flag { .. } => Value::Flag(node.flag()?),
+        Domain::Whole { .. } => Value::Whole(node.whole()?),
+        Domain::Number { .. } => Value::Number(node.number()?),
+        Domain::Choice { names } => Value::Text(names[node.position_in(names)?].into()),
+        Domain::File { built_in } => Value::Text(
+            node.position_in(built_in).map(|name| built_in[name]).or_else(|_| node.text())?.into(),
+        ),
+    })
+}
+
+impl Assignment {
+    pub fn check_range(&self, parameter: &Declaration) -> Result<(), Problem> {
+        let within = match (parameter.domain, &self.value) {
+            (Domain::Whole { min, max, .. }, Value::Whole(whole)) => (min..=max).contains(whole),
+            (Domain::Number { min, max, .. }, Value::Number(number)) => {
+                (min..=max).contains(number)
+            }
+            _ => true,
+        };
+        if within { Ok(()) } else { Err(self.node.expected(&parameter.domain.describe())) }
+    }
+}

@@ -1,0 +1,104 @@
+//! The axes of a `[grid]`.
+
+use super::assignment::{Assignment, assign};
+use super::document::{Item, Node};
+use super::range::{self, Range};
+use crate::game::{Domain, Listing};
+use crate::input::Problem;
+
+/// An axis as written, before it is matched to a game.
+#[derive(Debug)]
+pub struct Axis {
+    /// More than one where parameters move together.
+    paths: Vec<String>,
+    range: Option<Range>,
+    pub node: Node,
+}
+
+/// What one step along an axis sets.
+pub type Point = Vec<Assignment>;
+
+/// The axes of `grid`, in the order of the text.
+pub fn read_grid(grid: &Node) -> Result<Vec<Axis>, Problem> {
+    let mut axes = Vec::new();
+    for entry in grid.entries()? {
+        collect("", entry, &mut axes)?;
+    }
+    // TOML gathers dotted keys under their table, which loses their order.
+    axes.sort_by_key(|axis| axis.node.key_place.start());
+    Ok(axes)
+}
+
+fn collect(prefix: &str, entry: &Node, axes: &mut Vec<Axis>) -> Result<(), Problem> {
+    let paths: Vec<String> =
+        entry.key.split(',').map(|path| format!("{prefix}{}", path.trim())).collect();
+    let node = Node { key: paths.join(", ").into(), ..entry.clone() };
+    let is_bound = |entry: &Node| range::KEYS.iter().any(|key| entry.is_named(key));
+    let range = match &node.item {
+        Item::Table(entries) if entries.iter().any(is_bound) => Some(Range::read(&node)?),
+        Item::Table(entries) if paths.len() == 1 && !entries.is_empty() => {
+            return entries
+                .iter()
+                .try_for_each(|entry| collect(&format!("{}.", node.key), entry, axes));
+        }
+        Item::List(values) if !values.is_empty() => None,
+        Item::List(_) => {
+            let problem = node.place.problem(format!("the axis `{}` is empty", node.key));
+            return Err(problem.help("list at least one value, or remove the line"));
+        }
+        _ if super::TOP_KEYS.iter().any(|key| node.is_named(key)) => {
+            return Err(node.unknown("axis", &node.key, &[""; 0]));
+        }
+        _ => {
+            return Err(node.expected(
+                "a list like [0, 0.5] or a range like { from = 0, to = 1, step = 0.1 }",
+            ));
+        }
+    };
+    axes.push(Axis { paths, range, node });
+    Ok(())
+}
+
+impl Axis {
+    pub fn len(&self) -> u64 {
+        self.range.as_ref().map_or(self.node.items().len() as u64, Range::count)
+    }
+
+    pub fn points(&self, listing: &Listing) -> Result<Vec<Point>, Problem> {
+        let Some(range) = &self.range else {
+            return self.node.items().iter().map(|value| self.point(listing, value)).collect();
+        };
+        let is_whole = |path: &String| {
+            listing
+                .parameter(path)
+                .is_some_and(|parameter| matches!(parameter.domain, Domain::Whole { .. }))
+        };
+        let values = range.values(self.paths.iter().any(is_whole));
+        values.into_iter().map(|value| self.point(listing, &self.node.with_item(value))).collect()
+    }
+
+    fn point(&self, listing: &Listing, value: &Node) -> Result<Point, Problem> {
+        let mut point = Vec::new();
+        for (index, path) in self.paths.iter().enumerate() {
+            let part = match &value.item {
+                Item::List(_) if self.paths.len() == 1 => value,
+                Item::List(parts) if parts.len() == self.paths.len() => &parts[index],
+                Item::List(parts) => {
+                    let message = format!(
+                        "`{}` names {} parameters, but this list has {}",
+                        self.node.key,
+                        self.paths.len(),
+                        parts.len()
+                    );
+                    return Err(value
+                        .place
+                        .problem(message)
+                        .help("give a value for each, or one value for them all"));
+                }
+                _ => value,
+            };
+            assign(listing, path, part, &mut point)?;
+        }
+        Ok(point)
+    }
+}

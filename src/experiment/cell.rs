@@ -1,0 +1,59 @@
+//! One game and method with one full set of parameters.
+
+use std::sync::Arc;
+
+use super::measures::Measures;
+use crate::game::{Listing, Method, Metric, Sampler, Value, Work};
+
+pub struct Cell {
+    /// The number of its case.
+    pub case: usize,
+    pub label: Option<Arc<str>>,
+    pub listing: Arc<Listing>,
+    pub method: Method,
+    /// In the order of the game's outline; `None` where a parameter does not apply.
+    pub values: Vec<Option<Value>>,
+    pub work: Work,
+    /// Trials for each seed, or their cap under `precision`; 0 for a computed cell.
+    pub trials: u64,
+    pub measures: Arc<Measures>,
+    /// The cell that it is compared with.
+    pub baseline: Option<usize>,
+}
+
+impl Cell {
+    pub fn game(&self) -> &'static str {
+        self.listing.outline.name
+    }
+
+    /// The value of a parameter, by its canonical path.
+    pub fn value(&self, path: &str) -> Option<&Value> {
+        self.values[self.listing.paths.iter().position(|known| **known == *path)?].as_ref()
+    }
+
+    pub fn has_default(&self, path: &str) -> bool {
+        self.listing
+            .parameter(path)
+            .is_some_and(|parameter| parameter.domain.default().as_ref() == self.value(path))
+    }
+
+    pub fn metrics(&self) -> &[Metric] {
+        &self.measures.metrics
+    }
+
+    /// The position of a metric, by its canonical name.
+    pub fn metric(&self, name: &str) -> Option<usize> {
+        self.metrics().iter().position(|metric| metric.name == name)
+    }
+
+    pub fn sampler(&self) -> Option<&dyn Sampler> {
+        match &self.work {
+            Work::Sample(sampler) => Some(sampler.as_ref()),
+            Work::Compute(_) => None,
+        }
+    }
+
+    pub fn is_sampled(&self) -> bool {
+        self.sampler().is_some()
+    }
+}

@@ -1,0 +1,70 @@
+//! `[[claims]]`: published figures to test.
+
+use super::MAX_TRIALS;
+use super::cell::Cell;
+use super::document::Node;
+use super::selector::{Selector, distinctions, read_metric};
+use crate::game::Scale;
+use crate::input::{Problem, list};
+
+#[derive(Debug, serde::Serialize)]
+pub struct Claim {
+    pub source: String,
+    pub cell: usize,
+    pub metric: String,
+    pub value: f64,
+    pub rounded_to: Option<f64>,
+    /// The source's sample size.
+    pub trials: Option<u64>,
+    /// The source's standard error, where it gives one.
+    pub se: Option<f64>,
+}
+
+impl Claim {
+    pub(super) fn read(node: &Node, cells: &[Cell]) -> Result<Self, Problem> {
+        let fields =
+            node.fields(&["source", "at", "metric", "value", "rounded_to", "trials", "se"])?;
+        let picked = fields
+            .optional("at", |at| Selector::pick(at, cells))?
+            .unwrap_or_else(|| (0..cells.len()).collect());
+        let &[number] = &picked[..] else {
+            let keys =
+                distinctions(&picked.iter().map(|&number| &cells[number]).collect::<Vec<_>>());
+            let problem = fields
+                .get("at")
+                .unwrap_or(node)
+                .place
+                .problem(format!("this claim matches {} cells", picked.len()));
+            return Err(problem
+                .help(format!("pick one with `at = {{ … }}`; they differ in {}", list(&keys))));
+        };
+        let cell = &cells[number];
+        let value = fields.require("value", "0.052")?;
+        let claim = Self {
+            source: fields.require("source", "\"Hata 2015, figure 11\"")?.string()?,
+            cell: number,
+            metric: read_metric(fields.require("metric", "\"cleared\"")?, [cell])?,
+            value: value.number()?,
+            rounded_to: fields.optional("rounded_to", Node::positive)?,
+            trials: fields.optional("trials", |trials| trials.whole_in(1..=MAX_TRIALS))?,
+            se: fields.optional("se", Node::positive)?,
+        };
+        let is_rate = cell
+            .metric(&claim.metric)
+            .is_some_and(|metric| cell.metrics()[metric].scale == Scale::Rate);
+        if is_rate && !(0.0..=1.0).contains(&claim.value) {
+            return Err(value.expected("a rate from 0 to 1, such as 0.052 for 5.2%"));
+        }
+        match (fields.get("trials"), claim.se) {
+            (Some(trials), Some(_)) => Err(trials
+                .key_place
+                .problem("a claim takes `trials` or `se`, not both")
+                .help("keep the one that the source gives")),
+            (Some(trials), None) if !is_rate && !cell.is_sampled() => {
+                let problem = trials.key_place.problem("the source's error cannot be worked out from `trials`: a computed mean has no spread");
+                Err(problem.help("give the source's `se`, or point `at` to a simulated cell"))
+            }
+            _ => Ok(claim),
+        }
+    }
+}

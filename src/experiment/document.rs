@@ -1,0 +1,128 @@
+//! TOML as a tree in which every key and value knows its place.
+
+use std::sync::Arc;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::syntax;
+use crate::input::{Place, Problem, Source};
+
+/// A value with its key. The items of a list share the list's key.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub key: Arc<str>,
+    pub key_place: Place,
+    pub place: Place,
+    pub item: Item,
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Flag(bool),
+    Whole(i64),
+    /// Always finite.
+    Number(f64),
+    Text(String),
+    List(Vec<Node>),
+    Table(Vec<Node>),
+}
+
+impl Node {
+    pub fn parse(source: &Arc<Source>) -> Result<Self, Problem> {
+        let table =
+            DeTable::parse(source.text()).map_err(|error| syntax::explain(source, &error))?;
+        let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        Converter { source, offset: 0 }.node("the file".into(), source.place(0..0), &root)
+    }
+
+    /// Reads `key=value` from the command line, where text needs no quotes.
+    pub fn parse_setting(setting: &str) -> Result<Self, Problem> {
+        let source = Source::new("--set", setting);
+        let Some((key, value)) = source.text().split_once('=') else {
+            let problem =
+                source.place_of(source.text()).problem("expected a parameter, `=` and a value");
+            return Err(problem.help("write it like `--set policy.centre=0.5`"));
+        };
+        let (key, value) = (key.trim(), value.trim());
+        let (key_place, place) = (source.place_of(key), source.place_of(value));
+        match DeValue::parse(value) {
+            Ok(parsed) => Converter { source: &source, offset: place.start() }.node(
+                key.into(),
+                key_place,
+                &parsed,
+            ),
+            Err(_) => {
+                Ok(Self { key: key.into(), key_place, place, item: Item::Text(value.to_owned()) })
+            }
+        }
+    }
+
+    /// A node that stands in this one's place.
+    pub fn with_item(&self, item: Item) -> Self {
+        Self {
+            key: self.key.clone(),
+            key_place: self.key_place.clone(),
+            place: self.place.clone(),
+            item,
+        }
+    }
+}
+
+struct Converter<'a> {
+    source: &'a Arc<Source>,
+    /// Where in the source the parsed text began.
+    offset: usize,
+}
+
+impl Converter<'_> {
+    fn node(
+        &self,
+        key: Arc<str>,
+        key_place: Place,
+        value: &Spanned<DeValue<'_>>,
+    ) -> Result<Node, Problem> {
+        let place = self.place(value);
+        let refuse = |fault: &str, cure: &str| place.problem(format!("`{key}` {fault}")).help(cure);
+        let item = match value.get_ref() {
+            DeValue::Boolean(flag) => Item::Flag(*flag),
+            DeValue::String(text) => Item::Text(text.to_string()),
+            DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix())
+                .map(Item::Whole)
+                .map_err(|_| {
+                    refuse(
+                        "is too large for TOML",
+                        "whole numbers end at 2^63 - 1; where more is allowed, put it in quotes",
+                    )
+                })?,
+            DeValue::Float(number) => match number.as_str().parse::<f64>() {
+                // Adding zero turns −0 into 0.
+                Ok(number) if number.is_finite() => Item::Number(number + 0.0),
+                _ => return Err(refuse("must be a finite number", "write a number such as 0.5")),
+            },
+            DeValue::Datetime(_) => {
+                return Err(refuse(
+                    "cannot be a date or a time",
+                    "if it is text, put it in quotes",
+                ));
+            }
+            DeValue::Array(items) => {
+                let items =
+                    items.iter().map(|item| self.node(key.clone(), key_place.clone(), item));
+                Item::List(items.collect::<Result<_, _>>()?)
+            }
+            DeValue::Table(table) => {
+                let entries = table.iter().map(|(key, value)| {
+                    self.node(key.get_ref().as_ref().into(), self.place(key), value)
+                });
+                Item::Table(entries.collect::<Result<_, _>>()?)
+            }
+        };
+        Ok(Node { key, key_place, place, item })
+    }
+
+    fn place<T>(&self, spanned: &Spanned<T>) -> Place {
+        let span = spanned.span();
+        self.source.place(self.offset + span.start..self.offset + span.end)
+    }
+}

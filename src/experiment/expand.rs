@@ -1,0 +1,191 @@
+//! Cases, methods and axes to cells.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::assignment::Assignment;
+use super::axis::Point;
+use super::case::Case;
+use super::cell::Cell;
+use super::document::Node;
+use super::filter::Filter;
+use super::layers::Layers;
+use super::measures::Binder;
+use super::usage::Usage;
+use super::{DEFAULT_TRIALS, MAX_CELLS, overrides};
+use crate::game::{Method, Settings, Value, Work};
+use crate::input::{Files, Problem};
+
+/// What expansion reads besides the cases.
+pub struct Context<'a> {
+    pub filter: Option<&'a Filter>,
+    pub files: &'a Files,
+    pub set: &'a [Node],
+    pub trials: Option<u64>,
+}
+
+#[derive(Default)]
+pub struct Expansion {
+    pub cells: Vec<Cell>,
+    /// For each case, the paths that each of its axes sets.
+    pub axes: Vec<Vec<Vec<Arc<str>>>>,
+    /// How many cells `where` dropped.
+    pub dropped: u64,
+    pub warnings: Vec<Problem>,
+}
+
+pub fn expand(
+    cases: &[Case],
+    binder: &mut Binder,
+    context: &Context<'_>,
+) -> Result<Expansion, Problem> {
+    check_size(cases)?;
+    let mut expander =
+        Expander { context, binder, done: Expansion::default(), usage: Usage::default() };
+    for (number, case) in cases.iter().enumerate() {
+        expander.case(number, case)?;
+    }
+    let Expander { mut done, usage, .. } = expander;
+    if let Some(filter) = context.filter.filter(|_| done.cells.is_empty()) {
+        return Err(filter
+            .place
+            .problem("`where` drops every cell")
+            .help("loosen the condition, or widen the grid"));
+    }
+    done.warnings = usage.finish()?;
+    Ok(done)
+}
+
+/// Refuses an enormous grid before any of it is built.
+fn check_size(cases: &[Case]) -> Result<(), Problem> {
+    let size = |case: &Case| {
+        case.axes.iter().map(|axis| axis.len() as f64).product::<f64>() * case.methods.len() as f64
+    };
+    let total: f64 = cases.iter().map(size).sum();
+    if total <= MAX_CELLS as f64 {
+        return Ok(());
+    }
+    let longest = cases.iter().flat_map(|case| &case.axes).max_by_key(|axis| axis.len());
+    let place = longest.map_or(&cases[0].place, |axis| &axis.node.place);
+    let problem = place.problem(format!(
+        "the grid has {} cells, and the limit is {MAX_CELLS}",
+        Value::Number(total)
+    ));
+    Err(problem.help("take larger steps, or split it into several experiments"))
+}
+
+struct Expander<'a> {
+    context: &'a Context<'a>,
+    binder: &'a mut Binder,
+    done: Expansion,
+    usage: Usage,
+}
+
+impl Expander<'_> {
+    fn case(&mut self, number: usize, case: &Case) -> Result<(), Problem> {
+        let set = overrides::assignments(&case.listing, self.context.set)?;
+        let axes: Vec<Vec<Point>> =
+            case.axes.iter().map(|axis| axis.points(&case.listing)).try_collect()?;
+        check_conflicts(case, &axes)?;
+        let paths = |axis: &Vec<Point>| {
+            axis.iter().flatten().map(|assignment| assignment.node.key.clone()).unique().collect()
+        };
+        self.done.axes.push(axes.iter().map(paths).collect());
+        self.usage.note_written(
+            case,
+            case.inherited
+                .iter()
+                .chain(&case.own)
+                .chain(axes.iter().flatten().flatten())
+                .chain(&set),
+        );
+
+        let mut base = Layers::new(&case.listing);
+        base.lay(case.inherited.iter());
+        base.lay(case.own.iter());
+        for &method in &case.methods {
+            let mut collapsed = HashSet::new();
+            for points in axes.iter().multi_cartesian_product() {
+                let mut layers = base.clone();
+                layers.lay(points.iter().copied().flatten());
+                layers.lay(set.iter());
+                layers.keep_suitable(&set);
+                self.usage.note_overrides(&set, &layers);
+                let kept =
+                    self.context.filter.is_none_or(|filter| filter.keeps(&case.listing, &layers));
+                // Along an axis that is overridden or that the method ignores, cells repeat.
+                let distinct = points.iter().copied().flatten().all(|step| {
+                    layers.holds(step) && layers.heeded(step.parameter, method).is_some()
+                });
+                if !distinct && !collapsed.insert((kept, layers.values(method))) {
+                    continue;
+                }
+                if kept {
+                    self.cell(number, case, method, &layers)?;
+                } else {
+                    self.done.dropped += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn cell(
+        &mut self,
+        number: usize,
+        case: &Case,
+        method: Method,
+        layers: &Layers<'_>,
+    ) -> Result<(), Problem> {
+        let listing = &case.listing;
+        let view =
+            Settings { listing, settings: &layers.settings(method)?, files: self.context.files };
+        let work =
+            listing.game.prepare(method, &view).map_err(|problem| problem.at(&case.place))?;
+        let trials = match &work {
+            Work::Sample(sampler) => self
+                .context
+                .trials
+                .or(case.trials)
+                .or(sampler.default_trials())
+                .unwrap_or(DEFAULT_TRIALS),
+            Work::Compute(_) => 0,
+        };
+        self.done.cells.push(Cell {
+            case: number,
+            label: case.label.clone(),
+            listing: Arc::clone(listing),
+            method,
+            values: layers.values(method),
+            measures: self.binder.bind(listing, &work)?,
+            work,
+            trials,
+            baseline: None,
+        });
+        Ok(())
+    }
+}
+
+/// No parameter may be set by two axes, or by the case and an axis.
+fn check_conflicts(case: &Case, axes: &[Vec<Point>]) -> Result<(), Problem> {
+    let mut earlier: Vec<&Assignment> = case.own.iter().collect();
+    for axis in axes {
+        let assignments: Vec<&Assignment> =
+            axis.iter().flatten().unique_by(|assignment| assignment.parameter).collect();
+        for assignment in &assignments {
+            if let Some(other) =
+                earlier.iter().find(|other| other.parameter == assignment.parameter)
+            {
+                let message = format!("`{}` is set here and by the grid", other.node.key);
+                return Err(other.node.key_place.problem(message).help(format!(
+                    "the axis is at {}; keep one of the two",
+                    assignment.node.key_place
+                )));
+            }
+        }
+        earlier.extend(assignments);
+    }
+    Ok(())
+}

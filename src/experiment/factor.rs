@@ -1,0 +1,97 @@
+//! The ways in which an experiment's cells differ. Tables and figures are laid out along them.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use super::cell::Cell;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Factor {
+    Case,
+    Method,
+    /// One parameter, or several that move together.
+    Parameters(Vec<Arc<str>>),
+}
+
+impl Factor {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Case => "case".to_owned(),
+            Self::Method => "method".to_owned(),
+            Self::Parameters(paths) => match paths
+                .iter()
+                .find_map(|path| path.strip_suffix(".kind"))
+            {
+                Some(table) if paths.iter().all(|path| path.starts_with(table)) => table.to_owned(),
+                _ => paths.join(", "),
+            },
+        }
+    }
+
+    /// Where the cell stands, if the factor applies to it.
+    pub fn level(&self, cell: &Cell) -> Option<String> {
+        let paths = match self {
+            Self::Case => return cell.label.as_deref().map(str::to_owned),
+            Self::Method => return Some(cell.method.name().to_owned()),
+            Self::Parameters(paths) => paths,
+        };
+        if paths.len() > 1 && paths.iter().any(|path| path.ends_with(".kind")) {
+            let written = paths.iter().filter_map(|path| match path.rsplit('.').next()? {
+                "kind" => Some(cell.value(path)?.to_string()),
+                name => cell
+                    .value(path)
+                    .filter(|_| !cell.has_default(path))
+                    .map(|value| format!("{name} {value}")),
+            });
+            return Some(written.format(", ").to_string()).filter(|text| !text.is_empty());
+        }
+        match paths.iter().map(|path| cell.value(path)).all_equal_value() {
+            Ok(value) => value.map(ToString::to_string),
+            Err(_) => Some(
+                paths
+                    .iter()
+                    .map(|path| cell.value(path).map_or("–".to_owned(), ToString::to_string))
+                    .join(", "),
+            ),
+        }
+    }
+
+    /// The level as a place on a scale, if it is one number whose order means something.
+    pub fn number(&self, cell: &Cell) -> Option<f64> {
+        let Self::Parameters(paths) = self else { return None };
+        let nominal = cell.listing.parameter(&paths[0])?.nominal;
+        paths
+            .iter()
+            .map(|path| cell.value(path))
+            .all_equal_value()
+            .ok()??
+            .number()
+            .filter(|_| !nominal)
+    }
+
+    /// The levels among `cells`, in order of first appearance.
+    pub fn levels<'a>(&self, cells: impl IntoIterator<Item = &'a Cell>) -> IndexSet<String> {
+        cells.into_iter().filter_map(|cell| self.level(cell)).collect()
+    }
+
+    pub fn varies<'a>(&self, cells: impl IntoIterator<Item = &'a Cell>) -> bool {
+        !cells.into_iter().map(|cell| self.level(cell)).all_equal()
+    }
+
+    /// The level with as much of the factor's name as it needs to stand alone.
+    pub fn phrase(&self, cell: &Cell) -> Option<String> {
+        let level = self.level(cell)?;
+        Some(if matches!(self, Self::Parameters(_)) {
+            format!("{} = {level}", self.name())
+        } else {
+            level
+        })
+    }
+}
+
+/// What tells a cell from the others along `factors`, such as `greedy, layout = turtle`.
+pub fn describe<'a>(cell: &Cell, factors: impl IntoIterator<Item = &'a Factor>) -> String {
+    factors.into_iter().filter_map(|factor| factor.phrase(cell)).join(", ")
+}

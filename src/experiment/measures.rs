@@ -1,0 +1,224 @@
+//! A cell's metrics: the game's own, then those of `[metrics]`.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::case::Case;
+use super::document::Node;
+use super::filter::{check_choices, input, type_of};
+use crate::formula::{Arithmetic, Formula, Input, Name, Type};
+use crate::game::{Columns, FIXED_COLUMNS, Listing, Metric, Scale, Value, Work};
+use crate::input::{Place, Problem, choose_from};
+
+/// Floats are whole numbers exactly up to here.
+const MAX_WHOLE: f64 = (1u64 << 53) as f64;
+
+#[derive(Debug)]
+pub struct Measures {
+    pub metrics: Vec<Metric>,
+    /// The formulas of the last metrics.
+    derived: Vec<(Arc<Formula>, Vec<Operand>)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Operand {
+    Metric(usize),
+    Parameter(usize),
+}
+
+impl Measures {
+    /// How many of the metrics the game itself gives.
+    pub fn native(&self) -> usize {
+        self.metrics.len() - self.derived.len()
+    }
+
+    /// Appends the user's metrics to the game's.
+    pub fn derive(&self, values: &[Option<Value>], columns: &mut Columns, rows: usize) {
+        for ((formula, operands), metric) in self.derived.iter().zip(&self.metrics[self.native()..])
+        {
+            let operand = |operand: &Operand| match *operand {
+                Operand::Metric(metric) => Input::Column(columns.column(metric)),
+                Operand::Parameter(parameter) => input(values[parameter].as_ref()),
+            };
+            let inputs: Vec<Input<'_>> = operands.iter().map(operand).collect();
+            let mut column = formula.evaluate(&inputs, rows, Arithmetic::Binary);
+            if metric.scale == Scale::Whole {
+                column
+                    .iter_mut()
+                    .filter(|value| value.abs() > MAX_WHOLE)
+                    .for_each(|value| *value = f64::NAN);
+            }
+            columns.0.push(column);
+        }
+    }
+}
+
+/// One entry of `[metrics]`.
+struct Definition {
+    name: String,
+    place: Place,
+    formula: Arc<Formula>,
+    used: bool,
+    /// Why some cell could not have it.
+    obstacle: Option<Problem>,
+}
+
+/// Gives each cell the user's metrics that its game can feed; like cells share the result.
+#[derive(Default)]
+pub struct Binder {
+    definitions: Vec<Definition>,
+    known: HashMap<(&'static str, bool, Vec<Metric>), Arc<Measures>>,
+}
+
+impl Binder {
+    pub fn read(table: &Node, cases: &[Case]) -> Result<Self, Problem> {
+        let mut binder = Self::default();
+        for entry in table.entries()? {
+            binder.check_name(entry, cases)?;
+            let formula = Arc::new(Formula::parse(entry.text()?, &entry.place)?);
+            let (name, place) = (entry.key.to_string(), entry.key_place.clone());
+            binder.definitions.push(Definition {
+                name,
+                place,
+                formula,
+                used: false,
+                obstacle: None,
+            });
+        }
+        Ok(binder)
+    }
+
+    fn check_name(&self, entry: &Node, cases: &[Case]) -> Result<(), Problem> {
+        let name = &*entry.key;
+        let refuse = |fault: &str, cure: &str| {
+            Err(entry.key_place.problem(format!("the metric `{name}` {fault}")).help(cure))
+        };
+        if !name.starts_with(char::is_alphabetic)
+            || !name.chars().all(|c| c.is_alphanumeric() || c == '_')
+            || name.len() > 64
+        {
+            return refuse(
+                "needs a simpler name",
+                "use up to 64 letters, digits and `_`, starting with a letter",
+            );
+        }
+        let games = cases.iter().flat_map(|case| {
+            let metrics = case.listing.outline.metrics.iter().map(|metric| &*metric.name);
+            metrics.chain(case.listing.paths.iter().map(|path| &**path))
+        });
+        let ours = self.definitions.iter().map(|definition| &*definition.name);
+        let mut taken = games
+            .chain(ours)
+            .chain(FIXED_COLUMNS)
+            .chain(["true", "false", "null", "and", "or", "not"]);
+        if taken.any(|taken| entry.is_named(taken)) {
+            return refuse(
+                "has a name that is taken",
+                "choose one that no column, parameter or other metric has; top-level keys go above the first [table]",
+            );
+        }
+        Ok(())
+    }
+
+    pub fn bind(&mut self, listing: &Listing, work: &Work) -> Result<Arc<Measures>, Problem> {
+        let key = match work {
+            Work::Sample(sampler) => (listing.outline.name, true, sampler.metrics()),
+            Work::Compute(computation) => (listing.outline.name, false, computation.metrics()),
+        };
+        if let Some(measures) = self.known.get(&key) {
+            return Ok(Arc::clone(measures));
+        }
+        let mut measures = Measures { metrics: key.2.clone(), derived: Vec::new() };
+        for definition in self.definitions.iter_mut().filter(|_| key.1) {
+            definition.add_to(&mut measures, listing)?;
+        }
+        Ok(Arc::clone(self.known.entry(key).or_insert(Arc::new(measures))))
+    }
+
+    /// Each metric's name and formula. One that no cell has is an error.
+    pub fn finish(self) -> Result<Vec<(String, String)>, Problem> {
+        let finish = |definition: Definition| match definition {
+            Definition { used: true, name, formula, .. } => Ok((name, formula.text().to_owned())),
+            Definition { obstacle: Some(problem), .. } => Err(problem),
+            Definition { name, place, .. } => {
+                let problem = place
+                    .problem(format!("`{name}` is measured in each trial, but no cell has trials"));
+                Err(problem.help("add \"simulate\" to `method`, or remove the metric"))
+            }
+        };
+        self.definitions.into_iter().map(finish).collect()
+    }
+}
+
+impl Definition {
+    fn add_to(&mut self, measures: &mut Measures, listing: &Listing) -> Result<(), Problem> {
+        if measures.metrics.iter().any(|metric| metric.name.eq_ignore_ascii_case(&self.name)) {
+            return Err(self
+                .place
+                .problem(format!("the game already has a metric `{}`", self.name))
+                .help("choose another name"));
+        }
+        let operands =
+            self.formula.names().iter().map(|name| find(name, &measures.metrics, listing));
+        let operands = match operands.collect::<Result<Vec<Operand>, Problem>>() {
+            Ok(operands) => operands,
+            Err(problem) => {
+                self.obstacle.get_or_insert(problem);
+                return Ok(());
+            }
+        };
+        let domain = |operand: Operand| match operand {
+            Operand::Parameter(parameter) => Some(listing.outline.parameters[parameter].domain),
+            Operand::Metric(_) => None,
+        };
+        check_choices(&self.formula, |name| domain(operands[name]))?;
+        let operand_type = |operand: &Operand| match *operand {
+            Operand::Parameter(parameter) => type_of(listing.outline.parameters[parameter].domain),
+            Operand::Metric(metric) => match measures.metrics[metric].scale {
+                Scale::Rate => Type::Truth,
+                Scale::Whole => Type::Whole,
+                Scale::Real => Type::Real,
+            },
+        };
+        let scale =
+            match self.formula.check(&operands.iter().map(operand_type).collect::<Vec<_>>())? {
+                Type::Truth => Scale::Rate,
+                Type::Whole => Scale::Whole,
+                Type::Real => Scale::Real,
+                Type::Text => {
+                    return Err(self
+                        .place
+                        .problem(format!("`{}` must be a number, or true or false", self.name))
+                        .help("remove the inner quotes"));
+                }
+            };
+        measures.metrics.push(Metric::named(
+            self.name.clone(),
+            scale,
+            self.formula.text().to_owned(),
+        ));
+        measures.derived.push((Arc::clone(&self.formula), operands));
+        self.used = true;
+        Ok(())
+    }
+}
+
+fn find(name: &Name, metrics: &[Metric], listing: &Listing) -> Result<Operand, Problem> {
+    let metric = metrics.iter().position(|metric| metric.name.eq_ignore_ascii_case(&name.text));
+    let found = metric
+        .map(Operand::Metric)
+        .or_else(|| listing.position(&name.text).map(Operand::Parameter));
+    found.ok_or_else(|| {
+        let known: Vec<&str> = metrics
+            .iter()
+            .map(|metric| &*metric.name)
+            .chain(listing.paths.iter().map(|path| &**path))
+            .collect();
+        let problem =
+            name.place.problem(format!("`{}` is not a parameter or an earlier metric", name.text));
+        problem.help(choose_from(&name.text, &known)).help(format!(
+            "`playlab games {}` says when each metric is measured",
+            listing.outline.name
+        ))
+    })
+}

@@ -1,0 +1,125 @@
+//! Tables such as `{ label = "none", "policy.length" = 0 }`, which pick cells.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::assignment::assign_all;
+use super::cell::Cell;
+use super::document::Node;
+use crate::game::{Method, Value};
+use crate::input::{Problem, choose_from};
+
+#[derive(Default)]
+pub struct Selector {
+    label: Option<Arc<str>>,
+    game: Option<&'static str>,
+    method: Option<Method>,
+    /// Parameters by canonical path.
+    pub values: Vec<(Arc<str>, Value)>,
+}
+
+impl Selector {
+    /// Reads a table, or a label alone.
+    pub fn read(node: &Node, cells: &[Cell]) -> Result<Self, Problem> {
+        let mut selector = Self::default();
+        if node.text().is_ok() {
+            selector.label = Some(read_label(node, cells)?);
+            return Ok(selector);
+        }
+        let listings: Vec<_> = cells
+            .iter()
+            .map(|cell| &cell.listing)
+            .unique_by(|listing| listing.outline.name)
+            .collect();
+        let mut parameters = Vec::new();
+        for entry in node.entries()? {
+            match entry.key.to_ascii_lowercase().as_str() {
+                "label" => selector.label = Some(read_label(entry, cells)?),
+                "method" => selector.method = Some(entry.choice()?),
+                "game" => {
+                    let names: Vec<&str> =
+                        listings.iter().map(|listing| listing.outline.name).collect();
+                    selector.game = Some(names[entry.position_in(&names)?]);
+                }
+                _ => parameters.push(entry),
+            }
+        }
+        // The parameters need only make sense in one of the file's games.
+        let read = listings.iter().map(|listing| assign_all(listing, parameters.iter().copied()));
+        let assignments = read.find_or_first(Result::is_ok).transpose()?.unwrap_or_default();
+        selector.values = assignments
+            .into_iter()
+            .map(|assignment| (assignment.node.key, assignment.value))
+            .collect();
+        Ok(selector)
+    }
+
+    pub fn matches(&self, cell: &Cell) -> bool {
+        self.label.as_ref().is_none_or(|label| cell.label.as_ref() == Some(label))
+            && self.game.is_none_or(|game| game == cell.game())
+            && self.method.is_none_or(|method| method == cell.method)
+            && self.values.iter().all(|(path, value)| cell.value(path) == Some(value))
+    }
+
+    /// The numbers of the cells that `node` picks, of which there is at least one.
+    pub fn pick(node: &Node, cells: &[Cell]) -> Result<Vec<usize>, Problem> {
+        let selector = Self::read(node, cells)?;
+        let picked: Vec<usize> = cells.iter().positions(|cell| selector.matches(cell)).collect();
+        if picked.is_empty() {
+            return Err(node
+                .place
+                .problem(format!("`{}` matches no cell", node.key))
+                .help("`playlab check` lists the cells and their values"));
+        }
+        Ok(picked)
+    }
+}
+
+/// Labels are the user's own, so one that differs only in letter case is a second choice.
+fn read_label(node: &Node, cells: &[Cell]) -> Result<Arc<str>, Problem> {
+    let text = node.text()?;
+    let labels: Vec<&str> = cells.iter().filter_map(|cell| cell.label.as_deref()).dedup().collect();
+    let exact = labels.iter().find(|&&label| label == text);
+    let found = exact.or_else(|| {
+        labels.iter().filter(|label| label.eq_ignore_ascii_case(text)).exactly_one().ok()
+    });
+    found.map(|&label| label.into()).ok_or_else(|| {
+        node.place
+            .problem(format!("no case has the label `{text}`"))
+            .help(choose_from(text, &labels))
+    })
+}
+
+/// The canonical name of the metric that `node` names, which one of `cells` must have.
+pub fn read_metric<'a>(
+    node: &Node,
+    cells: impl IntoIterator<Item = &'a Cell>,
+) -> Result<String, Problem> {
+    let shapes =
+        cells.into_iter().map(|cell| &cell.measures).unique_by(|measures| Arc::as_ptr(measures));
+    let names: Vec<&str> = shapes
+        .flat_map(|measures| &measures.metrics)
+        .map(|metric| &*metric.name)
+        .unique()
+        .collect();
+    Ok(names[node.position_in(&names)?].to_owned())
+}
+
+/// What tells `cells` apart, for an error that asks the user to narrow a choice.
+pub fn distinctions(cells: &[&Cell]) -> Vec<String> {
+    let mut keys = Vec::new();
+    if !cells.iter().map(|cell| &cell.label).all_equal() {
+        keys.push("label".to_owned());
+    }
+    if !cells.iter().map(|cell| cell.method).all_equal() {
+        keys.push("method".to_owned());
+    }
+    let paths = cells.first().into_iter().flat_map(|cell| &cell.listing.paths);
+    keys.extend(
+        paths
+            .filter(|path| !cells.iter().map(|cell| cell.value(path)).all_equal())
+            .map(|path| path.to_string()),
+    );
+    keys
+}

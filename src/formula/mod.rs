@@ -1,0 +1,87 @@
+//! The formula language of `where` and `[metrics]`: parsed once, then run over whole columns.
+//!
+//! Every value is an `f64`: a truth is 0 or 1, a text is a code, and a missing value is NaN.
+
+mod check;
+mod evaluate;
+mod operator;
+mod parse;
+#[cfg(test)]
+mod tests;
+
+pub use evaluate::{Arithmetic, Input};
+use operator::Operator;
+
+use crate::input::{Place, Problem};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Truth,
+    Whole,
+    Real,
+    Text,
+}
+
+/// A name that a formula reads, and where it first does so.
+#[derive(Debug)]
+pub struct Name {
+    pub text: String,
+    pub place: Place,
+}
+
+#[derive(Debug)]
+enum Step {
+    Constant(f64, Type),
+    /// An index into the formula's names.
+    Load(usize),
+    Apply(Operator),
+}
+
+/// Steps for a stack machine, operands first.
+#[derive(Debug)]
+pub struct Formula {
+    text: String,
+    steps: Vec<(Step, Place)>,
+    names: Vec<Name>,
+}
+
+impl Formula {
+    /// Parses `text`, a string that is quoted at `place`.
+    pub fn parse(text: &str, place: &Place) -> Result<Self, Problem> {
+        parse::parse(text, place)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Types and inputs are given in this order.
+    pub fn names(&self) -> &[Name] {
+        &self.names
+    }
+
+    /// Each quoted text that is compared directly with a name: the name's index, the text's code and its place.
+    pub fn compared_texts(&self) -> impl Iterator<Item = (usize, f64, &Place)> {
+        self.steps.windows(3).filter_map(|steps| match steps {
+            [
+                (Step::Load(name), _),
+                (Step::Constant(code, Type::Text), place),
+                (Step::Apply(operator), _),
+            ]
+            | [
+                (Step::Constant(code, Type::Text), place),
+                (Step::Load(name), _),
+                (Step::Apply(operator), _),
+            ] if matches!(operator, Operator::Equal | Operator::Unequal) => {
+                Some((*name, *code, place))
+            }
+            _ => None,
+        })
+    }
+}
+
+/// The number that stands for `text`, whatever its letter case.
+pub fn text_code(text: &str) -> f64 {
+    let hash = blake3::hash(text.to_lowercase().as_bytes());
+    hash.as_bytes()[..6].iter().fold(0.0, |code, &byte| code * 256.0 + f64::from(byte))
+}

@@ -1,0 +1,100 @@
+//! What the runner needs to know of a game.
+//!
+//! A [`Game`] declares its [`Parameter`]s and turns one cell's [`Settings`] into [`Work`]: trials
+//! to sample, or an answer to compute. Grids, statistics and reports are the runner's business.
+
+mod catalog;
+mod metric;
+mod parameter;
+mod settings;
+mod value;
+mod work;
+
+pub use catalog::Catalog;
+pub(crate) use catalog::{FIXED_COLUMNS, Listing};
+pub use metric::{Better, Metric, Scale};
+pub(crate) use parameter::Domain;
+pub use parameter::{Choice, Declaration, Parameter};
+pub(crate) use settings::Setting;
+pub use settings::Settings;
+pub(crate) use value::Value;
+pub use work::{Columns, Computation, Quantity, Sampler, Work};
+
+use crate::input::Problem;
+
+/// A game that experiments can name.
+pub trait Game: Send + Sync {
+    /// All that can be said of the game before any parameter has a value.
+    fn outline(&self) -> Outline;
+
+    /// Checks that the settings make sense together, and readies the work. It is called for every
+    /// cell before anything runs, so it should be quick.
+    fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem>;
+}
+
+/// A game's declarations: the one source for validation, `playlab games` and `playlab new`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outline {
+    /// The name that experiment files use, in lower case.
+    pub name: &'static str,
+    /// What the game is, in a sentence.
+    pub about: &'static str,
+    /// The ways in which it can be studied.
+    pub methods: Vec<Method>,
+    /// Its parameters, each after any that it depends on.
+    pub parameters: Vec<Declaration>,
+    /// Its metrics, the most telling first. A cell's [`Work`] says which of them it has.
+    pub metrics: Vec<Metric>,
+}
+
+impl Outline {
+    /// Gathers a game's declarations.
+    pub fn new(
+        name: &'static str,
+        about: &'static str,
+        methods: impl Into<Vec<Method>>,
+        parameters: impl Into<Vec<Declaration>>,
+        metrics: impl Into<Vec<Metric>>,
+    ) -> Self {
+        Self {
+            name,
+            about,
+            methods: methods.into(),
+            parameters: parameters.into(),
+            metrics: metrics.into(),
+        }
+    }
+}
+
+/// A way to answer a question about a game.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Method {
+    /// Play many trials.
+    Simulate,
+    /// Compute the same metrics with no sampling.
+    Exact,
+    /// Assume perfect play with everything visible.
+    Solve,
+    /// Count the game tree.
+    Count,
+}
+
+impl Method {
+    /// The name that experiment files use.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}

@@ -1,0 +1,79 @@
+//! One cell's parameter values, as its game sees them.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::{Listing, Parameter, Value};
+use crate::input::{Files, Place, Problem, Source};
+
+/// A parameter's value, and where it was written unless it is the default.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub value: Value,
+    pub place: Option<Place>,
+}
+
+/// The values of one cell's parameters, each already within its declared range.
+pub struct Settings<'a> {
+    pub(crate) listing: &'a Listing,
+    /// In the order of the game's outline; `None` where a parameter has no value or does not apply.
+    pub(crate) settings: &'a [Option<Setting>],
+    pub(crate) files: &'a Files,
+}
+
+impl Settings<'_> {
+    /// The value of a parameter that has a default and applies to this cell.
+    ///
+    /// # Panics
+    /// If it has no value; use [`Self::optional`] for such a parameter.
+    pub fn get<T>(&self, parameter: &Parameter<T>) -> T {
+        let path = || parameter.declaration.path();
+        self.optional(parameter).unwrap_or_else(|| panic!("`{}` has no value in this cell", path()))
+    }
+
+    /// The value of a parameter, if it has one in this cell.
+    pub fn optional<T>(&self, parameter: &Parameter<T>) -> Option<T> {
+        (parameter.read)(&self.setting(parameter)?.value)
+    }
+
+    /// Whether the user wrote a value, as opposed to leaving the default.
+    pub fn is_written<T>(&self, parameter: &Parameter<T>) -> bool {
+        self.place(parameter).is_some()
+    }
+
+    /// Points `problem` at the line that set `parameter`, unless it already has a place.
+    pub fn blame<T>(&self, parameter: &Parameter<T>, problem: Problem) -> Problem {
+        match (self.place(parameter), problem.place()) {
+            (Some(place), Some(_)) => {
+                problem.help(format!("`{}` is set at {place}", parameter.declaration.path()))
+            }
+            (Some(place), None) => problem.at(place),
+            (None, _) => problem,
+        }
+    }
+
+    /// The text of a file, named relative to the experiment. Its hash goes into the manifest.
+    pub fn read(&self, name: &str) -> Result<Arc<Source>, Problem> {
+        self.files.read(name)
+    }
+
+    /// Builds a value once for all the cells that ask for its type with the same `key`.
+    pub fn once<T: Any + Send + Sync>(
+        &self,
+        key: &str,
+        build: impl FnOnce() -> Result<T, Problem>,
+    ) -> Result<Arc<T>, Problem> {
+        self.files.once(key, build)
+    }
+
+    fn place<T>(&self, parameter: &Parameter<T>) -> Option<&Place> {
+        self.setting(parameter)?.place.as_ref()
+    }
+
+    fn setting<T>(&self, parameter: &Parameter<T>) -> Option<&Setting> {
+        let wanted = (parameter.declaration.table, parameter.declaration.name);
+        let mut declared = self.listing.outline.parameters.iter();
+        self.settings[declared.position(|declared| (declared.table, declared.name) == wanted)?]
+            .as_ref()
+    }
+}

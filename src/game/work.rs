@@ -1,0 +1,108 @@
+//! The two kinds of work that a cell can be.
+
+use std::ops::Range;
+
+use num_rational::BigRational;
+use num_traits::ToPrimitive;
+
+use super::Metric;
+
+/// How a cell gets its numbers.
+#[non_exhaustive]
+pub enum Work {
+    /// By playing trials.
+    Sample(Box<dyn Sampler>),
+    /// By one computation, with no sampling error.
+    Compute(Box<dyn Computation>),
+}
+
+/// Plays trials of one cell.
+pub trait Sampler: Send + Sync {
+    /// The metrics of a trial, in the order of its row.
+    fn metrics(&self) -> Vec<Metric>;
+
+    /// Adds a row for each trial. A row must depend only on the seed and the trial's number,
+    /// because the runner cuts ranges wherever it likes.
+    fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns);
+
+    /// How many trials to play if the experiment does not say, such as one per deal in a file.
+    fn default_trials(&self) -> Option<u64> {
+        None
+    }
+}
+
+/// Computes one cell's answer.
+pub trait Computation: Send + Sync {
+    /// The metrics of the answer.
+    fn metrics(&self) -> Vec<Metric>;
+
+    /// A quantity for each metric.
+    fn compute(&self) -> Vec<Quantity>;
+}
+
+/// A computed number.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Quantity {
+    /// Known as a fraction.
+    Exact(BigRational),
+    /// Known to floating-point precision.
+    Float(f64),
+}
+
+impl Quantity {
+    /// The difference, rounded only once where both are fractions.
+    pub(crate) fn minus(&self, other: &Self) -> f64 {
+        match (self, other) {
+            (Self::Exact(ours), Self::Exact(theirs)) => Self::Exact(ours - theirs).to_f64(),
+            _ => self.to_f64() - other.to_f64(),
+        }
+    }
+
+    /// The nearest float.
+    pub fn to_f64(&self) -> f64 {
+        match self {
+            Self::Exact(fraction) => fraction.to_f64().unwrap_or(f64::NAN),
+            Self::Float(number) => *number,
+        }
+    }
+}
+
+/// Trials' metrics, a column each. A truth is 0 or 1, and NaN stands for a missing value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Columns(pub(crate) Vec<Vec<f64>>);
+
+impl Columns {
+    /// Empty columns for this many metrics, with room for `rows` trials.
+    pub fn new(metrics: usize, rows: usize) -> Self {
+        Self((0..metrics).map(|_| Vec::with_capacity(rows)).collect())
+    }
+
+    /// Adds a trial: a value for each metric, in order.
+    #[inline]
+    pub fn push(&mut self, row: impl IntoIterator<Item = f64>) {
+        for (column, value) in self.0.iter_mut().zip(row) {
+            column.push(value);
+        }
+    }
+
+    /// Adds rows with every value missing, for trials that end out of order. Gives the first's index.
+    pub fn extend_missing(&mut self, rows: usize) -> usize {
+        let first = self.0.first().map_or(0, Vec::len);
+        self.0.iter_mut().for_each(|column| column.resize(first + rows, f64::NAN));
+        first
+    }
+
+    /// Fills in a row that is already there.
+    #[inline]
+    pub fn set(&mut self, index: usize, row: impl IntoIterator<Item = f64>) {
+        for (column, value) in self.0.iter_mut().zip(row) {
+            column[index] = value;
+        }
+    }
+
+    /// One metric's values, a trial each.
+    pub fn column(&self, metric: usize) -> &[f64] {
+        &self.0[metric]
+    }
+}

@@ -1,0 +1,10 @@
+//! The games that come with playlab. A new one is a folder here and a line in [`catalog`].
+
+pub(crate) mod shanghai;
+
+use crate::game::Catalog;
+
+/// Every built-in game.
+pub fn catalog() -> Catalog {
+    Catalog::default().with(shanghai::Shanghai)
+}

@@ -1,0 +1,98 @@
+//! A deal, kept as the slots of each kind.
+
+use super::board::NOWHERE;
+use super::layout::MAX_TILES;
+use super::{Kind, Slot};
+use crate::random::Stream;
+
+pub const MAX_KINDS: usize = MAX_TILES / 4;
+
+/// Entry `[copy][kind]` is a slot. A kind's slots ascend, and those that it lacks are [`NOWHERE`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Deal {
+    pub slots: [[Slot; MAX_KINDS]; 4],
+    tiles: usize,
+}
+
+impl Deal {
+    /// A deal of this many tiles, with none placed yet.
+    pub fn new(tiles: usize) -> Self {
+        Self { slots: [[NOWHERE; MAX_KINDS]; 4], tiles }
+    }
+
+    /// Four tiles make a kind, and two that are left over make one more.
+    #[inline]
+    pub fn kinds(&self) -> usize {
+        self.tiles.div_ceil(4)
+    }
+
+    #[inline]
+    pub fn slots_of(&self, kind: Kind) -> [Slot; 4] {
+        std::array::from_fn(|copy| self.slots[copy][usize::from(kind) % MAX_KINDS])
+    }
+
+    /// Shuffles the slots and hands them to the kinds in turn, in four rounds. A last kind of two
+    /// tiles sits out the last two rounds.
+    #[inline(always)]
+    pub fn shuffle(&mut self, chance: &mut Stream) {
+        const IN_ORDER: [Slot; MAX_TILES] = {
+            let (mut slots, mut slot) = ([0; MAX_TILES], 0);
+            while slot < MAX_TILES {
+                slots[slot] = slot as Slot;
+                slot += 1;
+            }
+            slots
+        };
+        let (mut order, kinds) = (IN_ORDER, self.kinds());
+        chance.shuffle(&mut order[..self.tiles]);
+        let mut rest = &order[..];
+        for (round, slots) in self.slots.iter_mut().enumerate() {
+            let (hand, later) = rest.split_at(if round < 2 { kinds } else { self.tiles / 4 });
+            slots[kinds - 1] = NOWHERE;
+            slots[..hand.len()].copy_from_slice(hand);
+            rest = later;
+        }
+        self.sort();
+    }
+
+    /// A sorting network, which the compiler runs on sixteen kinds at once.
+    #[inline(always)]
+    fn sort(&mut self) {
+        let order = |a: Slot, b: Slot| (a.min(b), a.max(b));
+        for kind in 0..self.kinds().next_multiple_of(16).min(MAX_KINDS) {
+            let ((a, b), (c, d)) = (
+                order(self.slots[0][kind], self.slots[1][kind]),
+                order(self.slots[2][kind], self.slots[3][kind]),
+            );
+            let ((a, c), (b, d)) = (order(a, c), order(b, d));
+            let (b, c) = order(b, c);
+            (self.slots[0][kind], self.slots[1][kind], self.slots[2][kind], self.slots[3][kind]) =
+                (a, b, c, d);
+        }
+    }
+
+    /// Places a kind in each slot. No kind may come more than four times.
+    pub fn place(&mut self, kinds: &[Kind]) {
+        self.slots = [[NOWHERE; MAX_KINDS]; 4];
+        let mut placed = [0; MAX_KINDS];
+        for (slot, &kind) in (0..).zip(kinds) {
+            let kind = usize::from(kind);
+            self.slots[placed[kind]][kind] = slot;
+            placed[kind] += 1;
+        }
+    }
+
+    /// The kind in each slot.
+    pub fn by_slot(&self) -> Vec<Kind> {
+        let mut kinds = vec![0; self.tiles];
+        for (kind, &slot) in self
+            .slots
+            .iter()
+            .flat_map(|slots| (0..).zip(slots))
+            .filter(|&(_, &slot)| slot != NOWHERE)
+        {
+            kinds[usize::from(slot)] = kind;
+        }
+        kinds
+    }
+}

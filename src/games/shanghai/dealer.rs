@@ -1,0 +1,85 @@
+//! Which kind of tile goes in each slot.
+
+use std::sync::Arc;
+
+use super::LAYOUT;
+use super::board::Board;
+use super::deal::Deal;
+use super::deals_file::DealsFile;
+use crate::game::{Declaration, Parameter, Settings};
+use crate::input::Problem;
+use crate::random::{Purpose, Trial};
+
+const DEALER: Parameter<Shuffle> = Parameter::choice("dealer", "how the tiles are shuffled");
+const DEAL: Parameter<u64> =
+    Parameter::whole("deal", 0..=i64::MAX, None, "play the deal of this trial in every trial")
+        .nominal();
+const DEALS: Parameter<Arc<str>> =
+    Parameter::file("deals", &[], "deals to play in turn, one to a line");
+
+pub fn parameters() -> Vec<Declaration> {
+    vec![DEALER.declare(), DEAL.declare(), DEALS.declare()]
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+enum Shuffle {
+    Uniform,
+}
+
+enum Supply {
+    Uniform,
+    File(Arc<DealsFile>),
+}
+
+pub struct Dealer {
+    supply: Supply,
+    fixed: Option<u64>,
+}
+
+impl Dealer {
+    pub fn read(settings: &Settings<'_>, board: &Board) -> Result<Self, Problem> {
+        let supply = match (settings.optional(&DEALS), settings.get(&DEALER)) {
+            (None, Shuffle::Uniform) => Supply::Uniform,
+            (Some(name), Shuffle::Uniform) => {
+                let key = format!("{name}\n{}", settings.get(&LAYOUT));
+                let file =
+                    settings.once(&key, || DealsFile::read(&settings.read(&name)?, board.tiles()));
+                Supply::File(file.map_err(|problem| settings.blame(&DEALS, problem))?)
+            }
+        };
+        Ok(Self { supply, fixed: settings.optional(&DEAL) })
+    }
+
+    /// The number of deals in the file, where trials go through them in turn.
+    pub fn default_trials(&self) -> Option<u64> {
+        match &self.supply {
+            Supply::File(file) if self.fixed.is_none() => Some(file.len()),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn deal(&self, trial: Trial, deal: &mut Deal) {
+        let trial = Trial { number: self.fixed.unwrap_or(trial.number), ..trial };
+        let mut chance = trial.stream(Purpose::Chance);
+        match &self.supply {
+            Supply::Uniform => deal.shuffle(&mut chance),
+            Supply::File(file) => file.deal(trial.number, &mut chance, deal),
+        }
+    }
+}
+
+#[cfg(test)]
+impl Dealer {
+    pub fn uniform() -> Self {
+        Self { supply: Supply::Uniform, fixed: None }
+    }
+
+    pub fn of(kinds: Vec<super::Kind>) -> Self {
+        Self {
+            supply: Supply::File(Arc::new(DealsFile { tiles: kinds.len(), kinds })),
+            fixed: None,
+        }
+    }
+}

@@ -1,0 +1,112 @@
+use std::sync::Arc;
+
+use proptest::prelude::*;
+
+use super::board::Board;
+use super::deal::Deal;
+use super::dealer::Dealer;
+use super::layout::{BUILT_IN_NAMES, Cover, Layout, Position};
+use super::playout::Playout;
+use super::policy::{Policy, Weighted};
+use super::reference::{self, Plain};
+use super::*;
+use crate::random::{Purpose, Stream, Trial};
+
+pub fn stream(number: u64, purpose: Purpose) -> Stream {
+    Trial { seed: 1, number }.stream(purpose)
+}
+
+pub fn plain(layout: &Layout) -> Plain {
+    let spots = |positions: &[Position]| {
+        positions.iter().map(|position| (position.x, position.y, position.layer)).collect()
+    };
+    Plain {
+        spots: spots(layout.positions()),
+        centre: spots(layout.centre()),
+        covers_across_gaps: layout.cover == Cover::AnyLayer,
+    }
+}
+
+/// The moves of the first `trials` games.
+fn games(board: &Arc<Board>, dealer: Dealer, policy: Policy, trials: u64) -> Vec<Vec<[usize; 2]>> {
+    let mut games = vec![Vec::new(); trials as usize];
+    let playout = Playout { board: board.clone(), dealer, policy, tracked: Vec::new() };
+    playout.play(1, 0..trials, &mut |game| {
+        games[game.number as usize] =
+            game.moves().iter().map(|pair| pair.map(usize::from)).collect()
+    });
+    games
+}
+
+fn weighted(board: &Board, weights: [f64; 3]) -> Policy {
+    Policy::Weighted(Weighted::new(board, |feature| {
+        weights.get(feature as usize).copied().unwrap_or(0.0)
+    }))
+}
+
+fn assert_same_games(layout: Layout, weights: [f64; 3], trials: u64) {
+    let (plain, board) = (plain(&layout), Arc::new(Board::new(layout)));
+    for (policy, weights) in [(Policy::Random, None), (weighted(&board, weights), Some(weights))] {
+        let deal = |number| reference::deal(board.tiles(), &mut stream(number, Purpose::Chance));
+        let expected: Vec<_> = (0..trials)
+            .map(|number| plain.play(&deal(number), weights, &mut stream(number, Purpose::Seat(0))))
+            .collect();
+        assert_eq!(games(&board, Dealer::uniform(), policy, trials), expected);
+    }
+}
+
+/// Heaps with half-tile offsets, overhangs and gaps.
+pub fn layouts(width: i32, tiles: usize) -> impl Strategy<Value = Layout> {
+    let position =
+        (0..4, 0..width / 2, 0..width).prop_map(|(layer, y, x)| Position { layer, y, x });
+    let cover = prop::sample::select(&[Cover::NextLayer, Cover::AnyLayer][..]);
+    (prop::collection::vec(position, 2..tiles), cover)
+        .prop_filter_map("no tiles", |(positions, cover)| Layout::fitting(positions, cover))
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(200))]
+
+    #[test]
+    fn the_engine_plays_the_games_of_the_reference(layout in layouts(16, 300), weights in [-1.0..2.0, -1.0..2.0, -1.0..2.0]) {
+        assert_same_games(layout, weights, 6);
+    }
+}
+
+#[test]
+fn the_engine_plays_the_games_of_the_reference_on_every_built_in_layout() {
+    for name in BUILT_IN_NAMES {
+        assert_same_games(Layout::named(name), [0.6, 0.4, 0.2], 5);
+        assert_same_games(Layout::named(name), [1e6, -1e6, 1e6], 1);
+    }
+}
+
+#[test]
+fn the_turtle_has_its_known_shape() {
+    let board = Board::new(Layout::named("turtle"));
+    assert_eq!((board.tiles(), board.open.len()), (144, 35));
+    assert_eq!(plain(&board.layout).centre, [(0, 7, 0), (26, 7, 0), (28, 7, 0), (13, 7, 4)]);
+}
+
+#[test]
+fn renaming_the_kinds_changes_no_clear_rate() {
+    let board = Arc::new(Board::new(Layout::named("turtle")));
+    let clears = |games: Vec<Vec<_>>| games.iter().filter(|moves| moves.len() == 72).count() as f64;
+    for number in 0..10 {
+        let (mut deal, mut names) = (Deal::new(144), Vec::from_iter(0..36));
+        deal.shuffle(&mut stream(number, Purpose::Chance));
+        stream(number, Purpose::Seat(9)).shuffle(&mut names);
+        let renamed: Vec<Kind> =
+            deal.by_slot().iter().map(|&kind| names[usize::from(kind)]).collect();
+        let play = |policy: fn(&Board) -> Policy, trials| {
+            [deal.by_slot(), renamed.clone()]
+                .map(|kinds| games(&board, Dealer::of(kinds), policy(&board), trials))
+        };
+
+        let [before, after] = play(|board| weighted(board, [0.3; 3]), 200);
+        assert_eq!(before, after);
+        // Random play numbers its choices by kind, so its games change and only its rate stays.
+        let [before, after] = play(|_| Policy::Random, 20_000).map(clears);
+        assert!((before - after).abs() <= 4.0 * (before + after).sqrt(), "{before} and {after}");
+    }
+}

@@ -1,0 +1,12 @@
+//! The one way by which text comes in, and errors that point back into it.
+
+mod decode;
+mod files;
+mod problem;
+mod source;
+mod suggest;
+
+pub(crate) use files::Files;
+pub use problem::Problem;
+pub use source::{Place, Source};
+pub(crate) use suggest::{choose_from, list, nearest};

@@ -1,0 +1,136 @@
+//! A named text, and places in it.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Problem;
+use super::decode::decode;
+
+const MAX_MEBIBYTES: u64 = 64;
+
+/// The text of a file, with the name by which errors call it.
+#[derive(Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+}
+
+impl Source {
+    /// A source that is already in memory.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.into() })
+    }
+
+    /// Reads UTF-8 or UTF-16, with any line endings.
+    pub fn read(path: &Path) -> Result<Arc<Self>, Problem> {
+        let name = path.display().to_string();
+        let limit = MAX_MEBIBYTES << 20;
+        let mut bytes = Vec::new();
+        File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(
+            |error| match error.kind() {
+                ErrorKind::NotFound => Problem::new(format!("there is no file `{name}`")),
+                _ => Problem::new(format!("cannot read `{name}`: {error}")),
+            },
+        )?;
+        if bytes.len() as u64 > limit {
+            let message = format!("`{name}` is larger than {MAX_MEBIBYTES} MiB");
+            return Err(Problem::new(message).help("split it into smaller files"));
+        }
+        match decode(&bytes) {
+            Ok(text) => Ok(Self::new(name, text)),
+            Err(before) => Err(Self::new(name, format!("{before}\u{fffd}"))
+                .place(before.len()..before.len() + '\u{fffd}'.len_utf8())
+                .problem("this file is not UTF-8 or UTF-16 text")
+                .help("save it again with the encoding set to UTF-8")),
+        }
+    }
+
+    /// The name shown in errors.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The whole text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The place of a range of bytes, widened to whole characters.
+    pub fn place(self: &Arc<Self>, bytes: Range<usize>) -> Place {
+        let start = self.text.floor_char_boundary(bytes.start);
+        let end = self.text.ceil_char_boundary(bytes.end.max(start));
+        Place { source: Arc::clone(self), bytes: start..end }
+    }
+
+    /// The place of `part`, a slice of [`Self::text`].
+    pub fn place_of(self: &Arc<Self>, part: &str) -> Place {
+        let start = part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
+        self.place(start..start + part.len())
+    }
+}
+
+/// A stretch of a [`Source`]. It displays as `file:line:column`.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub(super) source: Arc<Source>,
+    pub(super) bytes: Range<usize>,
+}
+
+impl Place {
+    /// A problem that points here.
+    pub fn problem(&self, message: impl Into<String>) -> Problem {
+        Problem::new(message).at(self)
+    }
+
+    /// The line on which the place starts, from 1.
+    pub fn line(&self) -> usize {
+        1 + self.before().matches('\n').count()
+    }
+
+    pub(crate) fn start(&self) -> usize {
+        self.bytes.start
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.source.text[self.bytes.clone()]
+    }
+
+    /// The place of `bytes` within `content`, a string quoted here. Where escapes hide the
+    /// content, the whole place stands in.
+    pub(crate) fn within(&self, content: &str, bytes: Range<usize>) -> Self {
+        match self.text().find(content) {
+            Some(quote) => {
+                let start = self.bytes.start + quote;
+                self.source.place(start + bytes.start..start + bytes.end)
+            }
+            None => self.clone(),
+        }
+    }
+
+    /// The whole lines that the place touches.
+    pub(crate) fn lines(&self) -> &str {
+        let text = self.source.text();
+        let end =
+            text[self.bytes.end..].find('\n').map_or(text.len(), |rest| self.bytes.end + rest);
+        &text[self.line_start()..end]
+    }
+
+    fn before(&self) -> &str {
+        &self.source.text[..self.bytes.start]
+    }
+
+    fn line_start(&self) -> usize {
+        self.before().rfind('\n').map_or(0, |newline| newline + 1)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let column = 1 + self.before()[self.line_start()..].chars().count();
+        write!(f, "{}:{}:{column}", self.source.name, self.line())
+    }
+}

@@ -1,0 +1,43 @@
+//! A declarative experiment runner for games.
+//!
+//! An [`Experiment`] is read from TOML and expanded into cells. [`Results::compute`] runs it in
+//! memory, and [`publish`] also writes its tables, report and figures.
+//!
+//! ```
+//! use playlab::{Experiment, Overrides, Results};
+//!
+//! let text = "game = 'shanghai'\ntrials = 2000\ngrid = { 'policy.centre' = [0, 1] }";
+//! let experiment = Experiment::parse(text, "centre.toml".as_ref(), &playlab::catalog(), &Overrides::default())?;
+//! let results = Results::compute(&experiment)?;
+//! let pairs = |cell| results.estimate(cell, "pairs").unwrap().value;
+//! assert!(pairs(1) > pairs(0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To add a game, implement [`game::Game`] and hand a longer [`catalog`] to [`cli::main`].
+
+mod analysis;
+pub mod cli;
+#[cfg(target_arch = "x86_64")]
+mod cpu;
+mod decimal;
+mod experiment;
+mod formula;
+pub mod game;
+mod games;
+mod input;
+pub mod random;
+mod report;
+mod run;
+mod stats;
+mod store;
+#[cfg(test)]
+mod testing;
+
+pub use analysis::Results;
+pub use experiment::{Experiment, Overrides};
+pub use games::catalog;
+pub use input::{Place, Problem, Source};
+pub use run::Progress;
+pub use stats::{Estimate, Interval};
+pub use store::publish;

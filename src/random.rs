@@ -1,0 +1,222 @@
+//! Random numbers that depend on (seed, trial, purpose) and on nothing else.
+//!
+//! Only raw words come from a dependency. Every step from a word to a draw is written here and
+//! pinned by tests, so no upgrade can change a result. `docs/randomness.md` is the specification.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+/// 2⁶⁴ over the golden ratio: the increment of SplitMix64.
+const GAMMA: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// Three draws with bounds up to this fit in one word, with a bias below 2⁻³⁴.
+const SHARED_WORD_BOUND: usize = 1024;
+
+/// One play of a game, named by all that its random numbers may depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Trial {
+    /// The experiment's seed.
+    pub seed: u64,
+    /// The trial's number, from 0.
+    pub number: u64,
+}
+
+/// What a stream is for. No purpose's draws disturb another's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Purpose {
+    /// The deal, and whatever else chance decides.
+    Chance,
+    /// The choices of the player in this seat, counted from 0.
+    Seat(u8),
+}
+
+impl Trial {
+    /// This trial's stream for one purpose, from its beginning.
+    #[inline]
+    pub fn stream(self, purpose: Purpose) -> Stream {
+        let purpose = match purpose {
+            Purpose::Chance => 0,
+            Purpose::Seat(seat) => 1 + u64::from(seat),
+        };
+        let key = split_mix(split_mix(split_mix(0, self.seed), purpose), self.number);
+        let mut state = [0; 32];
+        for (index, bytes) in (0..).zip(state.chunks_exact_mut(8)) {
+            bytes.copy_from_slice(&split_mix(key, index).to_le_bytes());
+        }
+        Stream(Xoshiro256PlusPlus::from_seed(state))
+    }
+}
+
+/// Output number `index`, from 0, of SplitMix64 started at `state`.
+#[inline]
+fn split_mix(state: u64, index: u64) -> u64 {
+    let z = state.wrapping_add(index.wrapping_add(1).wrapping_mul(GAMMA));
+    let z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    z ^ (z >> 31)
+}
+
+/// A sequence of random words, and the draws made from them.
+///
+/// ```
+/// use playlab::random::{Purpose, Trial};
+///
+/// let roll = || Trial { seed: 1, number: 7 }.stream(Purpose::Chance).below(6);
+/// assert_eq!(roll(), roll());
+/// ```
+#[derive(Clone, Debug)]
+pub struct Stream(Xoshiro256PlusPlus);
+
+impl Stream {
+    /// The next 64 bits.
+    #[inline]
+    pub fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A whole number under `bound`, each as likely to within `bound` / 2⁶⁴. Takes one word.
+    #[inline]
+    pub fn below(&mut self, bound: usize) -> usize {
+        next_digit(&mut self.word(), bound)
+    }
+
+    /// A number from 0 up to but not including 1. Takes one word.
+    #[inline]
+    pub fn unit(&mut self) -> f64 {
+        (self.word() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// A fresh lot for every item of a set, however large. Takes one word.
+    #[inline]
+    pub fn lots(&mut self) -> Lots {
+        Lots(self.word())
+    }
+
+    /// Puts `items` in an order chosen at random: Fisher–Yates, from the last place down.
+    #[inline(always)]
+    pub fn shuffle<T>(&mut self, mut items: &mut [T]) {
+        while items.len() > SHARED_WORD_BOUND {
+            items = settle_last(items, &mut self.word());
+        }
+        while items.len() > 3 {
+            let word = &mut self.word();
+            items = settle_last(settle_last(settle_last(items, word), word), word);
+        }
+        if items.len() > 1 {
+            let word = &mut self.word();
+            while items.len() > 1 {
+                items = settle_last(items, word);
+            }
+        }
+    }
+}
+
+/// Swaps any item into the last place, and gives the others.
+#[inline(always)]
+fn settle_last<'a, T>(items: &'a mut [T], word: &mut u64) -> &'a mut [T] {
+    let last = items.len() - 1;
+    items.swap(last, next_digit(word, items.len()));
+    &mut items[..last]
+}
+
+/// Reads `word` as a fraction, returns its first digit in base `bound`, and keeps the rest.
+#[inline]
+fn next_digit(word: &mut u64, bound: usize) -> usize {
+    let product = u128::from(*word) * bound as u128;
+    *word = product as u64;
+    (product >> 64) as usize
+}
+
+/// Random numbers looked up by item, so that skipping or reordering items changes no draw.
+#[derive(Clone, Copy, Debug)]
+pub struct Lots(u64);
+
+impl Lots {
+    /// The lot of `item`. No two items have the same one.
+    #[inline]
+    pub fn of(self, item: u32) -> u32 {
+        // The multipliers and shifts are from Wellons's hash-prospector.
+        let (low, high) = (self.0 as u32, (self.0 >> 32) as u32);
+        let x = item.wrapping_mul(0x9E37_79B9).wrapping_add(low);
+        let x = (x ^ (x >> 16)).wrapping_mul(0x21F0_AAAD);
+        let x = (x ^ (x >> 15)).wrapping_add(high).wrapping_mul(0x735A_2D97);
+        x ^ (x >> 15)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{HashMap, HashSet};
+    use std::hash::Hash;
+
+    use statrs::distribution::{ChiSquared, ContinuousCDF};
+
+    use super::*;
+
+    fn stream(seed: u64, number: u64) -> Stream {
+        Trial { seed, number }.stream(Purpose::Chance)
+    }
+
+    fn assert_uniform<T: Eq + Hash>(outcomes: usize, draw: impl Fn(Stream) -> T) {
+        let trials = 200_000;
+        let mut counts = HashMap::new();
+        for number in 0..trials {
+            *counts.entry(draw(stream(3, number))).or_insert(0.0) += 1.0;
+        }
+        assert_eq!(counts.len(), outcomes);
+        let expected = trials as f64 / outcomes as f64;
+        let statistic: f64 =
+            counts.values().map(|n| (n - expected) * (n - expected) / expected).sum();
+        let tail = ChiSquared::new(outcomes as f64 - 1.0).unwrap().sf(statistic);
+        assert!(tail > 1e-4, "chi-squared {statistic} for {outcomes} outcomes");
+    }
+
+    /// The values come from a separate program written from `docs/randomness.md`.
+    #[test]
+    fn draws_are_pinned() {
+        let mut chance = stream(2015, 7);
+        assert_eq!(chance.word(), 9_589_079_661_930_427_268);
+        assert_eq!(chance.below(1000), 434);
+        assert_eq!(chance.unit(), 0.29692100716913816);
+        assert_eq!(chance.lots().of(143), 3_641_728_812);
+        let mut items = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+        chance.shuffle(&mut items);
+        assert_eq!(items, [7, 3, 2, 4, 8, 1, 0, 6, 5]);
+        let trial = Trial { seed: 2015, number: 7 };
+        assert_eq!(trial.stream(Purpose::Seat(1)).word(), 4_854_271_204_201_582_899);
+    }
+
+    #[test]
+    fn neighbouring_seeds_trials_and_purposes_share_no_word() {
+        let mut seen = HashSet::new();
+        for seed in 0..30 {
+            for number in 0..30 {
+                for purpose in [Purpose::Chance, Purpose::Seat(0), Purpose::Seat(1)] {
+                    let mut stream = Trial { seed, number }.stream(purpose);
+                    assert!((0..8).all(|_| seen.insert(stream.word())));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn every_order_of_a_shuffle_is_as_likely() {
+        assert_uniform(720, |mut stream| {
+            let mut items = [0, 1, 2, 3, 4, 5];
+            stream.shuffle(&mut items);
+            items
+        });
+    }
+
+    #[test]
+    fn every_ranking_of_lots_is_as_likely() {
+        for items in [[0, 1, 2, 3, 4], [1, 2, 1 << 16, (1 << 16) + 1, 2 << 16]] {
+            assert_uniform(120, |mut stream| {
+                let (lots, mut ranked) = (stream.lots(), items);
+                ranked.sort_by_key(|&item| lots.of(item));
+                ranked
+            });
+        }
+    }
+}

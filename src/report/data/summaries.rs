@@ -1,0 +1,223 @@
+//! The tables with a few rows for each cell.
+
+use std::ops::Range;
+
+use itertools::iproduct;
+
+use super::DataTable;
+use super::frame::Frame;
+use crate::analysis::Results;
+use crate::experiment::{Cell, ParameterColumn};
+use crate::game::{Domain, Metric, Value};
+use crate::run::{Reading, Sample};
+use crate::stats::{Estimate, Interval};
+
+const CELLS_PER_PART: usize = 4096;
+
+type Maker = fn(&Results<'_>, Range<usize>) -> Frame;
+
+pub fn tables<'a>(results: &'a Results<'a>) -> Vec<DataTable<'a>> {
+    let experiment = results.experiment;
+    let sampled = experiment.cells.iter().any(Cell::is_sampled);
+    let kinds: [(&str, bool, Maker); 6] = [
+        ("cells", true, cells),
+        ("summary", true, summary),
+        ("distributions", sampled, distributions),
+        ("by_seed", sampled && experiment.seeds.len() > 1, by_seed),
+        ("breakdowns", !experiment.breakdowns.is_empty(), breakdowns),
+        ("comparisons", experiment.cells.iter().any(|cell| cell.baseline.is_some()), comparisons),
+    ];
+    let count = experiment.cells.len();
+    let by_cells = |(name, _, make): (&'static str, bool, Maker)| DataTable {
+        name,
+        parts: count.div_ceil(CELLS_PER_PART),
+        part: Box::new(move |part| {
+            Ok(make(
+                results,
+                count.min(part * CELLS_PER_PART)..count.min((part + 1) * CELLS_PER_PART),
+            ))
+        }),
+    };
+    let claims = DataTable { name: "claims", parts: 1, part: Box::new(|_| Ok(claims(results))) };
+    kinds
+        .into_iter()
+        .filter(|&(_, wanted, _)| wanted)
+        .map(by_cells)
+        .chain((!results.verdicts.is_empty()).then_some(claims))
+        .collect()
+}
+
+fn cells(results: &Results<'_>, numbers: Range<usize>) -> Frame {
+    let numbers: Vec<usize> = numbers.collect();
+    let outcomes = || numbers.iter().map(|&number| &results.outcomes[number]);
+    let frame = identities(results, &numbers)
+        .texts("status", outcomes().map(|outcome| Some(outcome.status())))
+        .wholes("trials", outcomes().map(|outcome| Some(outcome.sample()?.trials)));
+    results
+        .experiment
+        .schema
+        .parameters
+        .iter()
+        .fold(frame, |frame, column| parameter(frame, column, results, &numbers))
+}
+
+/// One metric's reading in one cell, or in a part of its trials.
+struct Row<'a> {
+    cell: usize,
+    metric: &'a Metric,
+    reading: Reading,
+}
+
+fn summary(results: &Results<'_>, numbers: Range<usize>) -> Frame {
+    let of_cell = |cell: usize| {
+        let metrics = results.experiment.cells[cell].metrics().iter().enumerate();
+        metrics.map(move |(index, metric)| Row {
+            cell,
+            metric,
+            reading: results.outcomes[cell].reading(index),
+        })
+    };
+    readings(results, &numbers.flat_map(of_cell).collect::<Vec<_>>(), |frame| frame)
+}
+
+fn by_seed(results: &Results<'_>, numbers: Range<usize>) -> Frame {
+    let (seeds, rows): (Vec<u64>, Vec<Row<'_>>) = samples(results, numbers)
+        .flat_map(|(number, cell, sample)| {
+            let row = move |(&seed, (index, metric))| {
+                (seed, Row { cell: number, metric, reading: sample.of_seed(seed, index).into() })
+            };
+            iproduct!(&results.experiment.seeds, cell.metrics().iter().enumerate()).map(row)
+        })
+        .unzip();
+    readings(results, &rows, |frame| frame.wholes("seed", seeds.into_iter().map(Some)))
+}
+
+fn breakdowns(results: &Results<'_>, numbers: Range<usize>) -> Frame {
+    let (mut groups, mut rows) = (Vec::new(), Vec::new());
+    for (number, cell, sample) in samples(results, numbers) {
+        for (index, breakdown) in results.experiment.breakdowns.iter().enumerate() {
+            let Some((metric, _)) = breakdown.columns(cell) else { continue };
+            for (value, tally) in sample.groups(index) {
+                groups.push((&*breakdown.by, value));
+                rows.push(Row {
+                    cell: number,
+                    metric: &cell.metrics()[metric],
+                    reading: tally.into(),
+                });
+            }
+        }
+    }
+    readings(results, &rows, |frame| {
+        frame
+            .texts("by", groups.iter().map(|&(by, _)| Some(by)))
+            .wholes("value", groups.iter().map(|&(_, value)| value))
+    })
+}
+
+fn distributions(results: &Results<'_>, numbers: Range<usize>) -> Frame {
+    let mut rows = Vec::new();
+    for (number, cell, sample) in samples(results, numbers) {
+        for (index, metric) in cell.metrics().iter().enumerate() {
+            let (name, tally): (std::sync::Arc<str>, _) =
+                (metric.name.as_ref().into(), sample.pooled(index));
+            let counts = tally.distribution().map_or(&[][..], |histogram| histogram.counts());
+            rows.extend(counts.iter().map(|&(value, count)| (number, name.clone(), value, count)));
+        }
+    }
+    Frame::default()
+        .wholes("cell", rows.iter().map(|row| Some(row.0)))
+        .texts("metric", rows.iter().map(|row| Some(row.1.clone())))
+        .wholes("value", rows.iter().map(|row| Some(row.2)))
+        .wholes("count", rows.iter().map(|row| Some(row.3)))
+}
+
+fn comparisons(results: &Results<'_>, numbers: Range<usize>) -> Frame {
+    let rows = || results.comparisons_of(numbers.clone()).iter();
+    let frame = Frame::default()
+        .wholes("cell", rows().map(|row| Some(row.cell)))
+        .wholes("baseline_cell", rows().map(|row| Some(row.baseline)))
+        .texts("metric", rows().map(|row| Some(&*row.metric.name)))
+        .wholes("n", rows().map(|row| row.pairs));
+    estimates(frame, "difference", rows().map(|row| row.estimate))
+        .numbers("p_value", rows().map(|row| row.p_value))
+        .numbers("p_holm", rows().map(|row| row.p_holm))
+}
+
+fn claims(results: &Results<'_>) -> Frame {
+    let rows = || results.verdicts.iter();
+    Frame::default()
+        .texts("source", rows().map(|row| Some(&*row.claim.source)))
+        .wholes("cell", rows().map(|row| Some(row.claim.cell)))
+        .texts("metric", rows().map(|row| Some(&*row.claim.metric)))
+        .numbers("value", rows().map(|row| Some(row.claim.value)))
+        .numbers("estimate", rows().map(|row| Some(row.reading.estimate?.value)))
+        .numbers("tolerance", rows().map(|row| row.tolerance))
+        .texts("verdict", rows().map(|row| row.word()))
+}
+
+fn samples<'a>(
+    results: &'a Results<'a>,
+    numbers: Range<usize>,
+) -> impl Iterator<Item = (usize, &'a Cell, &'a Sample)> {
+    numbers.filter_map(|number| {
+        Some((number, &results.experiment.cells[number], results.outcomes[number].sample()?))
+    })
+}
+
+/// The summary's columns, with those that `extra` adds before `metric`.
+fn readings(results: &Results<'_>, rows: &[Row<'_>], extra: impl FnOnce(Frame) -> Frame) -> Frame {
+    let numbers: Vec<usize> = rows.iter().map(|row| row.cell).collect();
+    let varied = results
+        .experiment
+        .schema
+        .parameters
+        .iter()
+        .filter(|column| column.varies || column.on_axis);
+    let frame = extra(varied.fold(identities(results, &numbers), |frame, column| {
+        parameter(frame, column, results, &numbers)
+    }))
+    .texts("metric", rows.iter().map(|row| Some(&*row.metric.name)))
+    .wholes("n", rows.iter().map(|row| row.reading.n));
+    estimates(frame, "estimate", rows.iter().map(|row| row.reading.estimate))
+        .texts("exact", rows.iter().map(|row| row.reading.exact.as_deref()))
+}
+
+fn identities(results: &Results<'_>, numbers: &[usize]) -> Frame {
+    let cells = || numbers.iter().map(|&number| &results.experiment.cells[number]);
+    Frame::default()
+        .wholes("cell", numbers.iter().copied().map(Some))
+        .texts("label", cells().map(|cell| cell.label.clone()))
+        .texts("game", cells().map(|cell| Some(cell.game())))
+        .texts("method", cells().map(|cell| Some(cell.method.name())))
+}
+
+fn parameter(
+    frame: Frame,
+    column: &ParameterColumn,
+    results: &Results<'_>,
+    numbers: &[usize],
+) -> Frame {
+    let path = &*column.path;
+    let values = numbers.iter().map(|&number| results.experiment.cells[number].value(path));
+    match column.domain {
+        Some(Domain::Flag { .. }) => frame.flags(path, values.map(|value| value?.flag())),
+        Some(Domain::Whole { .. }) => frame.wholes(path, values.map(|value| value?.whole())),
+        Some(Domain::Number { .. }) => frame.numbers(path, values.map(|value| value?.number())),
+        _ => frame.texts(path, values.map(|value| value.map(Value::to_string))),
+    }
+}
+
+fn estimates(
+    frame: Frame,
+    name: &str,
+    estimates: impl Iterator<Item = Option<Estimate>> + Clone,
+) -> Frame {
+    let part = |get: fn(Interval) -> f64| {
+        estimates.clone().map(move |estimate| estimate?.interval.map(get))
+    };
+    frame
+        .numbers(name, estimates.clone().map(|estimate| Some(estimate?.value)))
+        .numbers("se", part(|interval| interval.se))
+        .numbers("ci_low", part(|interval| interval.low))
+        .numbers("ci_high", part(|interval| interval.high))
+}

@@ -1,0 +1,137 @@
+//! `manifest.json`: what was run, from which inputs, and what it wrote.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufReader, Write};
+use std::path::Path;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::page;
+use crate::analysis::Results;
+use crate::experiment::{Breakdown, Cell, Claim, Experiment, Overrides, Precision};
+use crate::game::Value;
+
+pub const MANIFEST: &str = "manifest.json";
+/// The version of the output folder's format.
+const FORMAT_VERSION: u32 = 1;
+
+/// The part of a manifest that playlab reads back.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format_version: u32,
+    /// The version of the program.
+    pub playlab: String,
+    pub title: String,
+    pub headline: String,
+    /// Each claim as a row of the replication table.
+    pub replication: Vec<page::ClaimRow>,
+    pub overrides: Overrides,
+    /// The BLAKE3 hash of each text that was read, by the name that the experiment gave it.
+    pub inputs: BTreeMap<String, String>,
+    /// The BLAKE3 hash of each other file that playlab wrote in the folder.
+    pub results: BTreeMap<String, String>,
+}
+
+impl Manifest {
+    pub(super) fn new(results: &Results<'_>, hashes: BTreeMap<String, String>) -> Self {
+        let experiment = results.experiment;
+        Self {
+            format_version: FORMAT_VERSION,
+            playlab: env!("CARGO_PKG_VERSION").to_owned(),
+            title: experiment.title(),
+            headline: page::headline(results),
+            replication: page::claim_rows(results),
+            overrides: experiment.overrides.clone(),
+            inputs: experiment.inputs.clone(),
+            results: hashes,
+        }
+    }
+
+    /// The manifest of an output folder, if it has one that playlab wrote.
+    pub fn read(folder: &Path) -> Option<Self> {
+        serde_json::from_reader(BufReader::new(File::open(folder.join(MANIFEST)).ok()?)).ok()
+    }
+
+    pub(super) fn write(
+        &self,
+        experiment: &Experiment,
+        file: &mut dyn Write,
+    ) -> anyhow::Result<()> {
+        #[derive(Serialize)]
+        struct Whole<'a> {
+            #[serde(flatten)]
+            manifest: &'a Manifest,
+            experiment: Resolved<'a>,
+        }
+        serde_json::to_writer_pretty(
+            &mut *file,
+            &Whole { manifest: self, experiment: Resolved::new(experiment) },
+        )?;
+        Ok(writeln!(file)?)
+    }
+}
+
+/// An experiment with every default filled in.
+#[derive(Serialize)]
+struct Resolved<'a> {
+    seeds: &'a [u64],
+    keep_trials: bool,
+    r#where: Option<&'a str>,
+    metrics: IndexMap<&'a str, &'a str>,
+    precision: Option<&'a Precision>,
+    breakdowns: &'a [Breakdown],
+    claims: &'a [Claim],
+    cell_count: usize,
+    cells: IndexMap<&'a str, PerCell<'a>>,
+}
+
+impl<'a> Resolved<'a> {
+    fn new(experiment: &'a Experiment) -> Self {
+        let cells = &experiment.cells[..];
+        let fixed: [(&str, Field); 5] = [
+            ("label", |cell| cell.label.clone().map(Value::Text)),
+            ("game", |cell| Some(Value::Text(cell.game().into()))),
+            ("method", |cell| Some(Value::Text(cell.method.name().into()))),
+            ("trials", |cell| cell.is_sampled().then_some(Value::Whole(cell.trials as i64))),
+            ("baseline_cell", |cell| cell.baseline.map(|baseline| Value::Whole(baseline as i64))),
+        ];
+        let fixed = fixed.map(|(name, value)| (name, PerCell(cells, Box::new(value))));
+        let paths = experiment.schema.parameters.iter().map(|parameter| &*parameter.path);
+        let parameters = paths
+            .map(|path| (path, PerCell(cells, Box::new(move |cell| cell.value(path).cloned()))));
+        Self {
+            seeds: &experiment.seeds,
+            keep_trials: experiment.keep_trials,
+            r#where: experiment.filter.as_ref().map(|(text, _)| &**text),
+            metrics: experiment
+                .formulas
+                .iter()
+                .map(|(name, formula)| (&**name, &**formula))
+                .collect(),
+            precision: experiment.precision.as_ref(),
+            breakdowns: &experiment.breakdowns,
+            claims: &experiment.claims,
+            cell_count: cells.len(),
+            cells: fixed.into_iter().chain(parameters).collect(),
+        }
+    }
+}
+
+type Field = fn(&Cell) -> Option<Value>;
+type Getter<'a> = Box<dyn Fn(&Cell) -> Option<Value> + 'a>;
+
+/// One value where all cells agree, and otherwise a list with a value for each.
+struct PerCell<'a>(&'a [Cell], Getter<'a>);
+
+impl Serialize for PerCell<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let values = || self.0.iter().map(&self.1);
+        match values().all_equal_value() {
+            Ok(value) => value.serialize(serializer),
+            Err(_) => serializer.collect_seq(values()),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Published figures beside ours.
+
+use serde::{Deserialize, Serialize};
+
+use super::digits::{self, Digits};
+use super::table::Entry;
+use super::{Page, Table};
+use crate::analysis::{Results, Verdict};
+use crate::experiment::describe;
+
+pub const HEADINGS: [&str; 6] = ["source", "what", "published", "playlab", "tolerance", "verdict"];
+pub const METHOD: &str = "A figure differs when it is further from ours than the tolerance: half of its last printed digit, plus 2.576 standard errors, ours and the source's combined. A wide tolerance makes a weak test. A difference is a finding, not a failure.";
+
+/// A verdict in words. The manifest keeps it for the list of all experiments.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ClaimRow {
+    source: String,
+    what: String,
+    published: String,
+    playlab: String,
+    tolerance: String,
+    pub(super) verdict: String,
+}
+
+impl ClaimRow {
+    fn new(results: &Results<'_>, verdict: &Verdict<'_>) -> Self {
+        let (claim, metric) = (verdict.claim, verdict.metric);
+        let digits = Digits::new(metric, verdict.reading.estimate);
+        let cell =
+            describe(&results.experiment.cells[claim.cell], &results.experiment.schema.factors);
+        let sample =
+            claim.trials.map_or(String::new(), |trials| format!(" of {}", digits::count(trials)));
+        Self {
+            source: claim.source.clone(),
+            what: if cell.is_empty() {
+                claim.metric.clone()
+            } else {
+                format!("{}: {cell}", claim.metric)
+            },
+            published: digits::as_given(metric, claim.value) + &sample,
+            playlab: digits.reading(&verdict.reading, 0),
+            tolerance: verdict
+                .tolerance
+                .map_or("–".to_owned(), |tolerance| format!("±{}", digits.gap(tolerance))),
+            verdict: verdict.word().unwrap_or("untested").to_owned(),
+        }
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = Entry> {
+        let plain = [&self.source, &self.what, &self.published, &self.playlab, &self.tolerance]
+            .map(Entry::from);
+        plain.into_iter().chain([Entry::strong_if(&self.verdict, self.verdict == "differs")])
+    }
+}
+
+pub fn claim_rows(results: &Results<'_>) -> Vec<ClaimRow> {
+    results.verdicts.iter().map(|verdict| ClaimRow::new(results, verdict)).collect()
+}
+
+pub fn add(page: &mut Page, results: &Results<'_>) {
+    if results.verdicts.is_empty() {
+        return;
+    }
+    page.heading(2, "Published figures");
+    let mut table = Table::new(HEADINGS);
+    claim_rows(results).iter().for_each(|row| table.push(row.entries()));
+    page.table("claims", table);
+    page.paragraph(METHOD);
+}

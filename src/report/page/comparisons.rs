@@ -1,0 +1,126 @@
+//! Differences from the baseline, in words and in a table.
+
+use itertools::Itertools;
+
+use super::digits::{self, Digits};
+use super::{MAX_ROWS, Page, Table, name_of};
+use crate::analysis::{Comparison, Results, Sign};
+use crate::game::{Better, Metric};
+
+/// A sentence names at most this many cells.
+const MAX_NAMED: usize = 8;
+
+pub fn add(page: &mut Page, results: &Results<'_>) {
+    let Some(first) = results.comparisons.first() else { return };
+    page.heading(2, "Comparisons");
+    let one_baseline = results.comparisons.iter().map(|comparison| comparison.baseline).all_equal();
+    let baseline = if one_baseline {
+        format!("the baseline ({})", name_of(results, first.baseline))
+    } else {
+        "its baseline".to_owned()
+    };
+    let method = match results.comparisons.iter().any(|comparison| comparison.pairs.is_some()) {
+        true => {
+            ", paired by trial. A difference counts as established when its p-value, after Holm's adjustment within the metric, is below 0.05. The intervals are not adjusted."
+        }
+        false => ".",
+    };
+    page.paragraph(format!("Each cell less {baseline}{method}"));
+    for metric in results.experiment.shown() {
+        let rows = results
+            .comparisons
+            .iter()
+            .filter(|comparison| comparison.metric.name == metric.name)
+            .collect_vec();
+        if rows.is_empty() {
+            continue;
+        }
+        page.heading(3, &*metric.name);
+        let digits = Digits::new(metric, rows.iter().filter_map(|row| row.estimate));
+        let groups = rows
+            .iter()
+            .copied()
+            .into_group_map_by(|row| row.sign())
+            .into_iter()
+            .sorted_by_key(|&(sign, _)| sign);
+        page.list(
+            groups.map(|(sign, rows)| sentence(results, metric, sign, &rows, digits)).collect(),
+        );
+        if rows.len() <= MAX_ROWS && rows.iter().any(|row| row.sign() != Sign::Same) {
+            page.table("comparisons", table(results, &rows, digits, one_baseline));
+        }
+    }
+}
+
+fn word(metric: &Metric, sign: Sign, sampled: bool) -> &'static str {
+    match (sign, metric.better) {
+        (Sign::Higher, Some(Better::Higher)) | (Sign::Lower, Some(Better::Lower)) => "better",
+        (Sign::Higher | Sign::Lower, Some(_)) => "worse",
+        (Sign::Higher, None) => "higher",
+        (Sign::Lower, None) => "lower",
+        (Sign::Same, _) if sampled => "the same in every trial",
+        (Sign::Same, _) => "the same",
+        (Sign::Unknown, _) => "cannot be told yet",
+    }
+}
+
+fn sentence(
+    results: &Results<'_>,
+    metric: &Metric,
+    sign: Sign,
+    rows: &[&Comparison<'_>],
+    digits: Digits,
+) -> String {
+    let word = word(metric, sign, rows[0].pairs.is_some());
+    let names = match rows.len() {
+        ..=MAX_NAMED => rows.iter().map(|row| name_of(results, row.cell)).join("; "),
+        many => digits::counted(many as u64, "cell"),
+    };
+    let estimates = || rows.iter().filter_map(|row| Some((row.cell, row.estimate?)));
+    let largest = estimates().max_by(|a, b| a.1.value.abs().total_cmp(&b.1.value.abs()));
+    let allowed = estimates()
+        .filter_map(|(_, estimate)| estimate.interval)
+        .map(|interval| interval.high.max(-interval.low))
+        .reduce(f64::max);
+    let size = match (sign, largest, allowed) {
+        (Sign::Higher | Sign::Lower, Some((_, estimate)), _) if rows.len() == 1 => {
+            format!(" The difference is {}.", digits.gap(estimate.value.abs()))
+        }
+        (Sign::Higher | Sign::Lower, Some((cell, estimate)), _) => {
+            format!(
+                " The largest difference is {} ({}).",
+                digits.gap(estimate.value.abs()),
+                name_of(results, cell)
+            )
+        }
+        (Sign::Unknown | Sign::Same, _, Some(allowed)) if allowed > 0.0 => {
+            format!(" The data still allow a difference of up to {}.", digits.gap(allowed))
+        }
+        _ => String::new(),
+    };
+    format!("{}{}: {names}.{size}", word[..1].to_uppercase(), &word[1..])
+}
+
+fn table(
+    results: &Results<'_>,
+    rows: &[&Comparison<'_>],
+    digits: Digits,
+    one_baseline: bool,
+) -> Table {
+    let unit = if digits.gap_unit().is_empty() { "difference" } else { "difference, in points" };
+    let mut table = Table::new(["cell", "baseline", "trials", unit, "p", "p (Holm)", "finding"]);
+    let pairs_vary =
+        !rows.iter().map(|row| row.pairs).all_equal() || results.experiment.precision.is_some();
+    for row in rows {
+        table.push([
+            name_of(results, row.cell),
+            if one_baseline { String::new() } else { name_of(results, row.baseline) },
+            row.pairs.filter(|_| pairs_vary).map_or(String::new(), digits::count),
+            row.estimate.map_or("–".to_owned(), |estimate| digits.difference(estimate)),
+            digits::p_value(row.p_value),
+            digits::p_value(row.p_holm),
+            word(row.metric, row.sign(), row.pairs.is_some()).to_owned(),
+        ]);
+    }
+    table.without_blank_columns()
+}

@@ -1,0 +1,42 @@
+//! The list of all the experiments in an output folder.
+
+use super::digits::counted;
+use super::table::{Entry, Style};
+use super::{Page, Table, claims};
+use crate::report::Manifest;
+
+/// `experiments` are folder names with their manifests.
+pub fn index(experiments: &[(String, Manifest)]) -> Page {
+    let link = |name: &str| Entry {
+        text: name.to_owned(),
+        style: Style::Link(format!("{name}/summary.md")),
+    };
+    let mut page = Page::default();
+    page.heading(1, "Results");
+    let mut table = Table::new(["experiment", "question", "headline"]);
+    for (name, manifest) in experiments {
+        table.push([link(name), Entry::from(&manifest.title), Entry::from(&manifest.headline)]);
+    }
+    page.table("experiments", table);
+
+    let rows: Vec<_> = experiments
+        .iter()
+        .flat_map(|(name, manifest)| manifest.replication.iter().map(move |row| (name, row)))
+        .collect();
+    if !rows.is_empty() {
+        let with = |verdict: &str| rows.iter().filter(|(_, row)| row.verdict == verdict).count();
+        page.heading(2, "Replication");
+        page.paragraph(format!(
+            "{} tested. Agreeing: {}. Differing: {}.",
+            counted(rows.len() as u64, "published figure"),
+            with("agrees"),
+            with("differs")
+        ));
+        page.paragraph(claims::METHOD);
+        let mut table = Table::new(["experiment"].into_iter().chain(claims::HEADINGS));
+        rows.iter()
+            .for_each(|(name, row)| table.push([link(name)].into_iter().chain(row.entries())));
+        page.table("replication", table);
+    }
+    page
+}

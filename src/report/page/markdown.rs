@@ -1,0 +1,111 @@
+//! A page as Markdown, in GitHub's dialect.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+
+use super::table::{Entry, Style, one_line};
+use super::{Block, Page, Table};
+
+impl Page {
+    pub fn markdown(&self) -> String {
+        self.0.iter().map(block).join("\n\n") + "\n"
+    }
+}
+
+fn block(block: &Block) -> String {
+    match block {
+        Block::Heading(level, text) => format!("{} {}", "#".repeat(*level), escape(text)),
+        Block::Paragraph(text) => escape_line(text),
+        Block::List(items) => {
+            items.iter().map(|item| format!("- {}", escape_line(item))).join("\n")
+        }
+        Block::Table(_, rows) => table(rows),
+        Block::Command(command) => command.lines().map(|line| format!("    {line}")).join("\n"),
+    }
+}
+
+fn table(table: &Table) -> String {
+    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+    let headings = table.headings.iter().map(|heading| escape(heading)).collect();
+    let rule = (0..table.headings.len())
+        .map(|column| if table.is_numeric(column) { "--:" } else { "---" }.to_owned())
+        .collect();
+    let rows = table.rows.iter().map(|row| row.iter().map(entry).collect());
+    [headings, rule].into_iter().chain(rows).map(line).join("\n")
+}
+
+fn entry(entry: &Entry) -> String {
+    let text = escape(&entry.text);
+    match &entry.style {
+        Style::Plain => text,
+        Style::Strong => format!("**{text}**"),
+        Style::Link(path) => format!("[{text}]({})", url(path)),
+    }
+}
+
+fn url(path: &str) -> String {
+    path.bytes().fold(String::new(), |mut url, byte| {
+        let _ = match byte.is_ascii_alphanumeric() || b"/._-".contains(&byte) {
+            true => url.write_char(byte.into()),
+            false => write!(url, "%{byte:02X}"),
+        };
+        url
+    })
+}
+
+/// Escapes only what could be markup, so that the file also reads well as it is.
+fn escape(text: &str) -> String {
+    let chars: Vec<char> = one_line(text).trim().chars().collect();
+    let mut escaped = String::new();
+    for (index, &c) in chars.iter().enumerate() {
+        let (before, after) =
+            (index.checked_sub(1).map(|index| chars[index]), chars.get(index + 1).copied());
+        let both = |test: fn(char) -> bool| before.is_some_and(test) && after.is_some_and(test);
+        match c {
+            '<' if after.is_some_and(|next| next != ' ') => escaped.push_str("&lt;"),
+            '&' if after.is_some_and(|next| next != ' ') => escaped.push_str("&amp;"),
+            '_' if both(char::is_alphanumeric) => escaped.push(c),
+            '*' if both(|c| c == ' ') => escaped.push(c),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// The same at the start of a line, where a sign or a number could begin a list or a quotation.
+fn escape_line(text: &str) -> String {
+    let mut line = escape(text);
+    let digits = line.find(|c: char| !c.is_ascii_digit()).unwrap_or(line.len());
+    let rest = &line[digits..];
+    if (digits == 0 && rest.starts_with(['-', '+', '>', '=']))
+        || (digits > 0
+            && ([".", ")"].contains(&rest) || rest.starts_with(". ") || rest.starts_with(") ")))
+    {
+        line.insert(digits, '\\');
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_is_disarmed_and_ordinary_text_is_left_alone() {
+        assert_eq!(
+            escape("a|b <script>&amp; [x](y) *z* _w_ `v`\n# $u$"),
+            r"a\|b &lt;script>&amp;amp; \[x\](y) \*z\* \_w\_ \`v\` \# \$u\$"
+        );
+        assert_eq!(
+            escape("2 * opening_pairs < 5 & 5.2% (中央)"),
+            "2 * opening_pairs < 5 & 5.2% (中央)"
+        );
+        assert_eq!(
+            ["1. a", "- a", "> a", "1.5 a"].map(escape_line),
+            [r"1\. a", r"\- a", r"\> a", "1.5 a"]
+        );
+        assert_eq!(url("my (new) é/summary.md"), "my%20%28new%29%20%C3%A9/summary.md");
+    }
+}

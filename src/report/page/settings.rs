@@ -1,0 +1,142 @@
+//! What was run, said once, and the command that runs it again.
+
+use std::path::{Component, Path};
+
+use itertools::Itertools;
+
+use super::digits;
+use super::results::case_columns;
+use super::{Block, MAX_ROWS, Page, Table};
+use crate::analysis::Results;
+use crate::experiment::{Aim, Cell, Experiment};
+
+/// Seeds beyond these are counted, not listed.
+const MAX_SEEDS: usize = 10;
+
+pub fn add(page: &mut Page, results: &Results<'_>) {
+    let experiment = results.experiment;
+    page.heading(2, "Settings");
+    let mut table = Table::new(["setting", "value"]);
+    run_settings(results)
+        .into_iter()
+        .chain(shared_parameters(experiment))
+        .for_each(|(name, value)| table.push([name, value]));
+    page.table("settings", table);
+    add_cases(page, experiment);
+    if !experiment.schema.factors.iter().all(|factor| *factor == crate::experiment::Factor::Method)
+    {
+        let mut table = Table::new(["metric", "meaning"]);
+        experiment
+            .shown()
+            .into_iter()
+            .for_each(|metric| table.push([&*metric.name, &*metric.help]));
+        page.table("metrics", table);
+    }
+    page.heading(2, "Reproduce");
+    page.0.push(Block::Command(command(experiment)));
+}
+
+fn run_settings(results: &Results<'_>) -> Vec<(String, String)> {
+    let experiment = results.experiment;
+    let cells = || experiment.cells.iter();
+    let mut rows = vec![
+        ("game", cells().map(Cell::game).unique().join(", ")),
+        ("method", cells().map(|cell| cell.method.name()).unique().join(", ")),
+    ];
+    if let Some((least, most)) = results
+        .outcomes
+        .iter()
+        .filter_map(|outcome| Some(outcome.sample()?.trials))
+        .minmax()
+        .into_option()
+    {
+        let seeds = &experiment.seeds;
+        let range = [least, most].into_iter().dedup().map(digits::count).join(" to ");
+        rows.push((
+            "trials",
+            if seeds.len() > 1 { format!("{range} for each seed") } else { range },
+        ));
+        rows.push(match seeds.len() {
+            1 => ("seed", seeds[0].to_string()),
+            ..=MAX_SEEDS => ("seeds", seeds.iter().join(", ")),
+            many => ("seeds", format!("{many}, from {} to {}", seeds[0], seeds[many - 1])),
+        });
+    }
+    if let Some(precision) = &experiment.precision {
+        let of = if precision.of == Aim::Difference { "the difference in " } else { "" };
+        rows.push((
+            "precision",
+            format!("until {of}{} is known to ±{}", precision.metric, precision.half_width),
+        ));
+    }
+    if let Some((text, dropped)) = &experiment.filter {
+        rows.push(("where", format!("{text}, which drops {}", digits::counted(*dropped, "cell"))));
+    }
+    rows.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+/// The parameters with one value wherever they apply. Weights left at 0 are not worth a line.
+fn shared_parameters(experiment: &Experiment) -> impl Iterator<Item = (String, String)> {
+    experiment.schema.parameters.iter().filter(|column| !column.differs).filter_map(|column| {
+        let cell = experiment.cells.iter().find(|cell| cell.value(&column.path).is_some())?;
+        let value = cell.value(&column.path)?;
+        let is_off = value.number() == Some(0.0) || value.flag() == Some(false);
+        (!(is_off && cell.has_default(&column.path)))
+            .then(|| (column.path.to_string(), value.to_string()))
+    })
+}
+
+/// What each case sets, where the results have no room for it.
+fn add_cases(page: &mut Page, experiment: &Experiment) {
+    let cases = experiment.cells.chunk_by(|a, b| a.case == b.case).collect_vec();
+    let in_results = case_columns(experiment).is_some() && experiment.cells.len() <= MAX_ROWS / 2;
+    if in_results || !(2..=MAX_ROWS).contains(&cases.len()) {
+        return;
+    }
+    let several_games = !experiment.cells.iter().map(Cell::game).all_equal();
+    let mut table = Table::new(["case", "game", "settings that are not the default"]);
+    for cells in cases {
+        let written =
+            experiment.schema.parameters.iter().filter(|column| column.differs).filter_map(
+                |column| {
+                    let holders = cells.iter().filter(|cell| cell.value(&column.path).is_some());
+                    let value = holders
+                        .clone()
+                        .filter_map(|cell| cell.value(&column.path))
+                        .all_equal_value()
+                        .ok()?;
+                    (!holders.clone().all(|cell| cell.has_default(&column.path)))
+                        .then(|| format!("{} = {value}", column.path))
+                },
+            );
+        let game = if several_games { cells[0].game() } else { "" };
+        table.push([
+            cells[0].label.as_deref().unwrap_or_default().to_owned(),
+            game.to_owned(),
+            written.format(", ").to_string(),
+        ]);
+    }
+    page.table("cases", table.without_blank_columns());
+}
+
+/// The file is named from a folder called `experiments` down, or else alone, so that the command
+/// does not depend on where it was typed.
+fn command(experiment: &Experiment) -> String {
+    let path = std::path::absolute(&experiment.path).unwrap_or_else(|_| experiment.path.clone());
+    let parts = path
+        .components()
+        .rev()
+        .take(3)
+        .take_while(|part| matches!(part, Component::Normal(_)))
+        .collect_vec();
+    let depth =
+        parts.iter().position(|part| Path::new(part) == Path::new("experiments")).unwrap_or(0);
+    let file =
+        parts.iter().take(depth + 1).rev().map(|part| part.as_os_str().to_string_lossy()).join("/");
+    let file = if file.starts_with('-') { format!("./{file}") } else { file };
+    let quote = |word: String| shlex::try_quote(&word).map_or_else(|_| word.clone(), String::from);
+    format!(
+        "playlab run {}",
+        [file].into_iter().chain(experiment.overrides.arguments()).map(quote).join(" ")
+    )
+}

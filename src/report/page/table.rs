@@ -1,0 +1,103 @@
+//! A table of text, and how a terminal shows it.
+
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub(super) headings: Vec<String>,
+    pub(super) rows: Vec<Vec<Entry>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    pub text: String,
+    pub style: Style,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Style {
+    #[default]
+    Plain,
+    Strong,
+    /// A link to a path, from the page's own folder.
+    Link(String),
+}
+
+impl<T: Into<String>> From<T> for Entry {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), style: Style::Plain }
+    }
+}
+
+impl Entry {
+    pub fn strong_if(text: impl Into<String>, strong: bool) -> Self {
+        Self { text: text.into(), style: if strong { Style::Strong } else { Style::Plain } }
+    }
+}
+
+impl Table {
+    pub fn new(headings: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { headings: headings.into_iter().map_into().collect(), rows: Vec::new() }
+    }
+
+    pub fn push(&mut self, row: impl IntoIterator<Item = impl Into<Entry>>) {
+        self.rows.push(row.into_iter().map_into().collect());
+    }
+
+    /// Drops the columns that are empty in every row.
+    #[must_use]
+    pub fn without_blank_columns(mut self) -> Self {
+        for column in (0..self.headings.len()).rev() {
+            if self.rows.iter().all(|row| row[column].text.is_empty()) {
+                self.headings.remove(column);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self
+    }
+
+    /// Whether a column holds numbers, which line up on the right.
+    pub(super) fn is_numeric(&self, column: usize) -> bool {
+        let is_number = |text: &str| {
+            text.trim_start_matches(['+', '-', '−', '±', '<', ' '])
+                .starts_with(|c: char| c.is_ascii_digit())
+        };
+        let mut texts = self
+            .rows
+            .iter()
+            .map(|row| &*row[column].text)
+            .filter(|text| !["", "–", "unsolved"].contains(text));
+        texts.all(is_number)
+    }
+
+    /// Aligned columns, for a terminal.
+    pub fn plain(&self) -> String {
+        let texts = |row: &Vec<Entry>| row.iter().map(|entry| one_line(&entry.text)).collect_vec();
+        let lines = [self.headings.iter().map(|heading| one_line(heading)).collect()]
+            .into_iter()
+            .chain(self.rows.iter().map(texts))
+            .collect_vec();
+        let columns = (0..self.headings.len())
+            .map(|column| {
+                (
+                    lines.iter().map(|line| line[column].width()).max().unwrap_or(0),
+                    self.is_numeric(column),
+                )
+            })
+            .collect_vec();
+        let pad = |(text, &(width, numeric)): (&String, &(usize, bool))| {
+            let room = " ".repeat(width - text.width());
+            if numeric { room + text } else { format!("{text}{room}") }
+        };
+        lines
+            .iter()
+            .map(|line| line.iter().zip(&columns).map(pad).join("  ").trim_end().to_owned())
+            .join("\n")
+    }
+}
+
+/// The text with a space for each line break or other control character.
+pub fn one_line(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ")
+}

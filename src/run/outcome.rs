@@ -1,0 +1,58 @@
+//! What running a cell gives.
+
+use super::Sample;
+use crate::game::Quantity;
+use crate::stats::Estimate;
+
+pub enum Outcome {
+    Sampled(Sample),
+    /// A quantity for each metric.
+    Computed(Vec<Quantity>),
+}
+
+/// One metric of one cell.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// The trials in which it had a value; `None` if it was computed.
+    pub n: Option<u64>,
+    pub estimate: Option<Estimate>,
+    /// The value as a fraction in lowest terms, where one is known.
+    pub exact: Option<String>,
+}
+
+impl Outcome {
+    /// The metric at this position, pooled over seeds.
+    pub fn reading(&self, metric: usize) -> Reading {
+        match self {
+            Self::Sampled(sample) => Reading::from(&sample.pooled(metric)),
+            Self::Computed(quantities) => Reading::from(&quantities[metric]),
+        }
+    }
+
+    pub fn sample(&self) -> Option<&Sample> {
+        match self {
+            Self::Sampled(sample) => Some(sample),
+            Self::Computed(_) => None,
+        }
+    }
+
+    pub fn status(&self) -> &'static str {
+        if self.sample().is_some_and(|sample| sample.capped) { "capped" } else { "done" }
+    }
+}
+
+impl From<&crate::stats::Tally> for Reading {
+    fn from(tally: &crate::stats::Tally) -> Self {
+        Self { n: Some(tally.count()), estimate: tally.estimate(), exact: None }
+    }
+}
+
+impl From<&Quantity> for Reading {
+    fn from(quantity: &Quantity) -> Self {
+        let exact = match quantity {
+            Quantity::Exact(fraction) => Some(fraction.to_string()),
+            Quantity::Float(_) => None,
+        };
+        Self { n: None, estimate: Some(Estimate::certain(quantity.to_f64())), exact }
+    }
+}

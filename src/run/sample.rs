@@ -1,0 +1,115 @@
+//! All that is kept of a cell's trials.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use crate::experiment::{Breakdown, Cell};
+use crate::game::{Columns, Scale};
+use crate::stats::Tally;
+
+#[derive(Debug, Default)]
+pub struct Sample {
+    /// Trials played with each seed.
+    pub trials: u64,
+    /// Whether `trials` ran out before `precision` was reached.
+    pub capped: bool,
+    /// By seed and metric.
+    tallies: BTreeMap<(u64, usize), Tally>,
+    /// By breakdown and the value of its `by`.
+    groups: BTreeMap<(usize, Option<i64>), Tally>,
+    /// By metric, the trial-by-trial differences from the baseline.
+    differences: BTreeMap<usize, Tally>,
+}
+
+impl Sample {
+    /// The sample of one batch of trials.
+    pub(super) fn of(cell: &Cell, seed: u64, columns: &Columns, breakdowns: &[Breakdown]) -> Self {
+        let scale = |metric: usize| cell.metrics()[metric].scale;
+        let mut sample = Self::default();
+        for metric in 0..cell.metrics().len() {
+            sample.tallies.insert((seed, metric), tally(scale(metric), columns.column(metric)));
+        }
+        for (number, breakdown) in breakdowns.iter().enumerate() {
+            let Some((metric, by)) = breakdown.columns(cell) else { continue };
+            let mut groups: BTreeMap<Option<i64>, Vec<f64>> = BTreeMap::new();
+            for (&value, &by) in columns.column(metric).iter().zip(columns.column(by)) {
+                groups.entry((!by.is_nan()).then_some(by as i64)).or_default().push(value);
+            }
+            sample.groups.extend(
+                groups
+                    .into_iter()
+                    .map(|(by, values)| ((number, by), tally(scale(metric), &values))),
+            );
+        }
+        sample
+    }
+
+    /// Tallies the differences from the baseline's play of the same trials.
+    pub(super) fn compare(
+        &mut self,
+        (cell, ours): (&Cell, &Columns),
+        (baseline, theirs): (&Cell, &Columns),
+    ) {
+        for (index, metric) in cell.metrics().iter().enumerate() {
+            let Some(other) = baseline.metric(&metric.name) else { continue };
+            let differences: Vec<f64> =
+                ours.column(index).iter().zip(theirs.column(other)).map(|(a, b)| a - b).collect();
+            self.differences.insert(
+                index,
+                tally(metric.scale.max(baseline.metrics()[other].scale), &differences),
+            );
+        }
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        merge(&mut self.tallies, other.tallies);
+        merge(&mut self.groups, other.groups);
+        merge(&mut self.differences, other.differences);
+    }
+
+    pub fn of_seed(&self, seed: u64, metric: usize) -> &Tally {
+        &self.tallies[&(seed, metric)]
+    }
+
+    pub fn pooled(&self, metric: usize) -> Tally {
+        let mut tallies =
+            self.tallies.iter().filter(|((_, of), _)| *of == metric).map(|(_, tally)| tally);
+        let mut pooled = tallies.next().expect("a cell plays at least one trial").clone();
+        tallies.for_each(|tally| pooled.merge(tally));
+        pooled
+    }
+
+    /// The tally for each value of a breakdown's `by`; trials without a value come first.
+    pub fn groups(&self, breakdown: usize) -> impl Iterator<Item = (Option<i64>, &Tally)> {
+        self.groups
+            .range((breakdown, None)..(breakdown + 1, None))
+            .map(|(&(_, by), tally)| (by, tally))
+    }
+
+    pub fn group(&self, breakdown: usize, value: Option<i64>) -> Option<&Tally> {
+        self.groups.get(&(breakdown, value))
+    }
+
+    pub fn differences(&self, metric: usize) -> Option<&Tally> {
+        self.differences.get(&metric)
+    }
+}
+
+fn tally(scale: Scale, values: &[f64]) -> Tally {
+    match scale {
+        Scale::Rate => Tally::rate(values),
+        Scale::Whole => Tally::whole(values),
+        Scale::Real => Tally::real(values),
+    }
+}
+
+fn merge<K: Ord>(ours: &mut BTreeMap<K, Tally>, theirs: BTreeMap<K, Tally>) {
+    for (key, tally) in theirs {
+        match ours.entry(key) {
+            Entry::Occupied(known) => known.into_mut().merge(&tally),
+            Entry::Vacant(room) => {
+                room.insert(tally);
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Which cells have run enough trials.
+
+use std::collections::HashSet;
+
+use super::Sample;
+use crate::experiment::{Aim, Cell, Experiment};
+use crate::stats::Difference;
+
+/// Closes the samples of the running cells that stop after `played` trials, and names those cells.
+pub fn stop_cells(
+    experiment: &Experiment,
+    samples: &mut [&mut Sample],
+    running: &[bool],
+    played: u64,
+    at_checkpoint: bool,
+) -> Vec<usize> {
+    let cells = &experiment.cells;
+    let numbers = || (0..cells.len()).filter(|&number| running[number]);
+    let mut stopped = Vec::new();
+    // Baselines that some cell goes on needing, and those whose cap cut a comparison short.
+    let (mut needed, mut wanting) = (HashSet::new(), HashSet::new());
+    let follows_others = |number: usize| {
+        aim(experiment) == Some(Aim::Difference) && cells[number].baseline.is_none()
+    };
+    for number in numbers().filter(|&number| !follows_others(number)) {
+        let cell = &cells[number];
+        let precise = is_precise(experiment, cell, samples[number]);
+        let partner = cell.baseline.filter(|_| aim(experiment) == Some(Aim::Difference));
+        let at_cap = played == cell.trials
+            || partner
+                .is_some_and(|baseline| precise.is_some() && played == cells[baseline].trials);
+        if at_cap || (at_checkpoint && precise == Some(true)) {
+            samples[number].capped = precise == Some(false);
+            wanting.extend(partner.filter(|_| precise == Some(false)));
+            stopped.push(number);
+        } else {
+            needed.extend(partner);
+        }
+    }
+    for number in numbers().filter(|&number| follows_others(number)) {
+        let at_cap = played == cells[number].trials;
+        if at_cap || !needed.contains(&number) {
+            samples[number].capped = at_cap && wanting.contains(&number);
+            stopped.push(number);
+        }
+    }
+    stopped.iter().for_each(|&number| samples[number].trials = played);
+    stopped
+}
+
+fn aim(experiment: &Experiment) -> Option<Aim> {
+    experiment.precision.as_ref().map(|precision| precision.of)
+}
+
+/// `None` where `precision` does not speak of the cell.
+fn is_precise(experiment: &Experiment, cell: &Cell, sample: &Sample) -> Option<bool> {
+    let precision = experiment.precision.as_ref()?;
+    let metric = cell.metric(&precision.metric)?;
+    let estimate = match precision.of {
+        Aim::Estimate => sample.pooled(metric).estimate(),
+        Aim::Difference => {
+            Difference::of(sample.differences(metric)?).map(|difference| difference.estimate)
+        }
+    };
+    // A width of 0 comes from a mean that has not varied yet, which proves nothing.
+    let half_width = estimate.and_then(|estimate| estimate.half_width());
+    Some(
+        half_width.is_some_and(|half_width| half_width > 0.0 && half_width <= precision.half_width),
+    )
+}

@@ -1,0 +1,102 @@
+//! Estimates with their 95% intervals.
+
+use super::moments::Moments;
+use super::{Z_95, student};
+
+/// A mean or a rate, and how well it is known.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The best guess.
+    pub value: f64,
+    /// Absent for the mean of a single value.
+    pub interval: Option<Interval>,
+}
+
+/// A 95% interval. That of a computed value has no width.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Interval {
+    /// The standard error.
+    pub se: f64,
+    /// The lower end.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+impl Estimate {
+    /// A value with no sampling error.
+    pub(crate) fn certain(value: f64) -> Self {
+        Self { value, interval: Some(Interval { se: 0.0, low: value, high: value }) }
+    }
+
+    /// A rate, with Wilson's score interval.
+    pub(crate) fn rate(successes: u64, trials: u64) -> Option<Self> {
+        (trials > 0).then(|| {
+            let n = trials as f64;
+            let p = successes as f64 / n;
+            let k = Z_95 * Z_95 / n;
+            let middle = (p + k / 2.0) / (1.0 + k);
+            let half = (k * p * (1.0 - p) + k * k / 4.0).sqrt() / (1.0 + k);
+            let low = if successes == 0 { 0.0 } else { middle - half };
+            let high = if successes == trials { 1.0 } else { middle + half };
+            Self {
+                value: p,
+                interval: Some(Interval { se: (p * (1.0 - p) / n).sqrt(), low, high }),
+            }
+        })
+    }
+
+    /// A mean, with Student's interval.
+    pub(super) fn mean(moments: &Moments) -> Option<Self> {
+        let value = moments.mean()?;
+        let interval = moments.standard_error().map(|se| {
+            let half = se * student::critical_95(moments.count() - 1);
+            Interval { se, low: value - half, high: value + half }
+        });
+        Some(Self { value, interval })
+    }
+
+    pub(crate) fn half_width(&self) -> Option<f64> {
+        self.interval.map(|interval| (interval.high - interval.low) / 2.0)
+    }
+
+    /// The interval's ends, or the value twice where there is no interval.
+    pub(crate) fn bounds(&self) -> (f64, f64) {
+        self.interval.map_or((self.value, self.value), |interval| (interval.low, interval.high))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The examples of Newcombe, "Two-sided confidence intervals for the single proportion" (1998).
+    #[test]
+    fn wilson_intervals_match_published_examples() {
+        for (successes, trials, expected) in [
+            (81, 263, (0.2553, 0.3662)),
+            (15, 148, (0.0624, 0.1605)),
+            (0, 20, (0.0, 0.1611)),
+            (1, 29, (0.0061, 0.1718)),
+        ] {
+            let (low, high) = Estimate::rate(successes, trials).unwrap().bounds();
+            assert!(
+                (low - expected.0).abs() < 5e-5 && (high - expected.1).abs() < 5e-5,
+                "{low} {high}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_small_sample_gets_students_interval() {
+        let (low, high) = Estimate::mean(&Moments::of(&[1.0, 2.0, 3.0])).unwrap().bounds();
+        assert!((low + 0.484_138).abs() < 1e-6 && (high - 4.484_138).abs() < 1e-6);
+        assert_eq!(
+            Estimate::mean(&Moments::of(&[5.0])),
+            Some(Estimate { value: 5.0, interval: None })
+        );
+        assert_eq!(Estimate::mean(&Moments::of(&[])), None);
+    }
+}

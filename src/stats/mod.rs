@@ -1,0 +1,16 @@
+//! Pure functions, and accumulators that merge exactly in any order.
+
+mod estimate;
+mod histogram;
+mod moments;
+mod paired;
+mod student;
+mod tally;
+
+pub use estimate::{Estimate, Interval};
+pub use histogram::Histogram;
+pub use paired::{Difference, holm};
+pub use tally::Tally;
+
+/// The normal quantile that leaves 2.5% in each tail.
+const Z_95: f64 = 1.959_963_984_540_054;

@@ -1,0 +1,125 @@
+//! Differences between two cells, paired by trial.
+
+use super::{Estimate, Interval, Tally, Z_95, student};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Difference {
+    pub estimate: Estimate,
+    /// Two-sided, against no difference. Absent for the mean of a single pair.
+    pub p_value: Option<f64>,
+}
+
+impl Difference {
+    /// From a tally of trial-by-trial differences.
+    pub fn of(differences: &Tally) -> Option<Self> {
+        let pairs = differences.count();
+        if let Tally::Rate(histogram) = differences {
+            return (pairs > 0).then(|| {
+                of_rates(histogram.count_of(1) as f64, histogram.count_of(-1) as f64, pairs as f64)
+            });
+        }
+        let estimate = differences.estimate()?;
+        let p_value = match estimate.value {
+            0.0 => Some(1.0),
+            mean => estimate.interval.map(|interval| student::tails(mean / interval.se, pairs - 1)),
+        };
+        Some(Self { estimate, p_value })
+    }
+}
+
+/// Tango's score interval (1998) and McNemar's test, which is the same score at a difference of 0.
+fn of_rates(gained: f64, lost: f64, pairs: f64) -> Difference {
+    let value = (gained - lost) / pairs;
+    let interval = Interval {
+        se: (((gained + lost) / pairs - value * value).max(0.0) / pairs).sqrt(),
+        low: -upper_score_bound(lost, gained, pairs),
+        high: upper_score_bound(gained, lost, pairs),
+    };
+    let p_value = if gained == lost {
+        1.0
+    } else {
+        student::normal_tails((gained - lost) / (gained + lost).sqrt())
+    };
+    Difference { estimate: Estimate { value, interval: Some(interval) }, p_value: Some(p_value) }
+}
+
+/// The largest difference that the score test does not reject, by bisection.
+fn upper_score_bound(gained: f64, lost: f64, pairs: f64) -> f64 {
+    let allows = |difference: f64| {
+        // The likeliest share of lost pairs, given the difference, is a root of a quadratic.
+        let b = (2.0 * pairs - gained + lost) * difference - gained - lost;
+        let c = -lost * difference * (1.0 - difference);
+        let lost_share = ((b * b - 8.0 * pairs * c).max(0.0).sqrt() - b) / (4.0 * pairs);
+        let variance = pairs * (2.0 * lost_share + difference * (1.0 - difference));
+        pairs * difference - (gained - lost) <= Z_95 * variance.max(0.0).sqrt()
+    };
+    let (mut allowed, mut rejected) = ((gained - lost) / pairs, 1.0);
+    for _ in 0..64 {
+        let middle = (allowed + rejected) / 2.0;
+        if allows(middle) { allowed = middle } else { rejected = middle }
+    }
+    allowed
+}
+
+/// Holm's step-down adjustment of one family of p-values, returned in the order given.
+pub fn holm(p_values: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..p_values.len()).collect();
+    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    let mut adjusted = vec![0.0; p_values.len()];
+    let mut floor: f64 = 0.0;
+    for (rank, &index) in order.iter().enumerate() {
+        floor = floor.max((p_values[index] * (order.len() - rank) as f64).min(1.0));
+        adjusted[index] = floor;
+    }
+    adjusted
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The score statistic, with the nuisance share found by maximising the likelihood on a grid.
+    fn score_by_search(gained: f64, lost: f64, pairs: f64, difference: f64) -> f64 {
+        let term =
+            |count: f64, share: f64| if count == 0.0 { 0.0 } else { count * libm::log(share) };
+        let likelihood = |q: f64| {
+            term(gained, q + difference)
+                + term(lost, q)
+                + term(pairs - gained - lost, 1.0 - 2.0 * q - difference)
+        };
+        let (from, to) = ((-difference).max(0.0), (1.0 - difference) / 2.0);
+        let shares = (1..200_000).map(|step| from + (to - from) * f64::from(step) / 200_000.0);
+        let share = shares.max_by(|&a, &b| likelihood(a).total_cmp(&likelihood(b))).unwrap();
+        (gained - lost - pairs * difference)
+            / (pairs * (2.0 * share + difference * (1.0 - difference))).sqrt()
+    }
+
+    #[test]
+    fn the_score_interval_ends_where_the_score_test_rejects() {
+        for (gained, lost, pairs) in
+            [(12.0, 2.0, 50.0), (0.0, 0.0, 30.0), (0.0, 7.0, 40.0), (300.0, 280.0, 5000.0)]
+        {
+            let (low, high) = of_rates(gained, lost, pairs).estimate.bounds();
+            assert!((score_by_search(gained, lost, pairs, low) - Z_95).abs() < 1e-3);
+            assert!((score_by_search(gained, lost, pairs, high) + Z_95).abs() < 1e-3);
+        }
+    }
+
+    #[test]
+    fn mcnemars_statistic_of_four_has_its_chi_squared_tail() {
+        assert!((of_rates(12.0, 4.0, 100.0).p_value.unwrap() - 0.045_500_26).abs() < 1e-8);
+    }
+
+    #[test]
+    fn identical_columns_do_not_differ() {
+        for tally in [Tally::rate, Tally::whole, Tally::real] {
+            let difference = Difference::of(&tally(&[0.0; 10])).unwrap();
+            assert_eq!((difference.estimate.value, difference.p_value), (0.0, Some(1.0)));
+        }
+    }
+
+    #[test]
+    fn holm_steps_down_and_never_reorders() {
+        assert_eq!(holm(&[0.5, 0.01, 0.015625, 0.015, 0.625]), [1.0, 0.05, 0.06, 0.06, 1.0]);
+    }
+}

@@ -1,0 +1,63 @@
+//! All that is kept of one metric's trials.
+
+use super::moments::Moments;
+use super::{Estimate, Histogram};
+
+#[derive(Clone, Debug)]
+pub enum Tally {
+    Rate(Histogram),
+    Whole(Histogram),
+    Real(Moments),
+}
+
+impl Tally {
+    /// Tallies zeros and ones, or their differences.
+    pub fn rate(values: &[f64]) -> Self {
+        Self::Rate(Histogram::of(values))
+    }
+
+    pub fn whole(values: &[f64]) -> Self {
+        Self::Whole(Histogram::of(values))
+    }
+
+    pub fn real(values: &[f64]) -> Self {
+        Self::Real(Moments::of(values))
+    }
+
+    /// Adds a tally of the same metric.
+    pub fn merge(&mut self, other: &Self) {
+        match (self, other) {
+            (Self::Rate(ours), Self::Rate(theirs)) | (Self::Whole(ours), Self::Whole(theirs)) => {
+                ours.merge(theirs)
+            }
+            (Self::Real(ours), Self::Real(theirs)) => ours.merge(theirs),
+            _ => unreachable!("a metric has one scale"),
+        }
+    }
+
+    /// The number of trials in which the metric had a value.
+    pub fn count(&self) -> u64 {
+        match self {
+            Self::Rate(histogram) | Self::Whole(histogram) => histogram.total(),
+            Self::Real(moments) => moments.count(),
+        }
+    }
+
+    pub fn estimate(&self) -> Option<Estimate> {
+        match self {
+            Self::Rate(histogram) => Estimate::rate(histogram.count_of(1), histogram.total()),
+            Self::Whole(histogram) => {
+                Estimate::mean(&Moments::of_counts(histogram.counts().iter().copied()))
+            }
+            Self::Real(moments) => Estimate::mean(moments),
+        }
+    }
+
+    /// The distribution of a whole-number metric.
+    pub fn distribution(&self) -> Option<&Histogram> {
+        match self {
+            Self::Whole(histogram) => Some(histogram),
+            _ => None,
+        }
+    }
+}

@@ -17,6 +17,7 @@
 //! To add a game, implement [`game::Game`] and hand a longer [`catalog`] to [`cli::main`].
 
 mod analysis;
+mod canvas;
 pub mod cli;
 #[cfg(target_arch = "x86_64")]
 mod cpu;
@@ -40,4 +41,4 @@ pub use games::catalog;
 pub use input::{Place, Problem, Source};
 pub use run::Progress;
 pub use stats::{Estimate, Interval};
-pub use store::publish;
+pub use store::{publish, verify};

@@ -79,9 +79,13 @@ fn compare_one<'a>(
                 difference.and_then(|found| found.p_value),
             )
         }
-        (Outcome::Computed(ours), Outcome::Computed(theirs)) => {
-            (None, Some(Estimate::certain(ours[index].minus(&theirs[other]))), None)
-        }
+        (Outcome::Computed(ours), Outcome::Computed(theirs)) => (
+            None,
+            ours.quantity(index)
+                .zip(theirs.quantity(other))
+                .map(|(ours, theirs)| Estimate::certain(ours.minus(theirs))),
+            None,
+        ),
         (Outcome::Computed(_), Outcome::Sampled(_)) => return None,
     };
     Some(Comparison { cell, baseline, metric, pairs, estimate, p_value, p_holm: None })

@@ -107,6 +107,13 @@ fn check_names(files: &[PathBuf]) -> Result<(), Problem> {
 }
 
 #[derive(clap::Args)]
+pub struct Out {
+    /// Each experiment's outputs are in a folder of its name in here
+    #[arg(long, value_name = "DIR", default_value = "outputs")]
+    pub out: PathBuf,
+}
+
+#[derive(clap::Args)]
 pub struct Threads {
     /// Use this many threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]

@@ -2,10 +2,13 @@
 
 mod check;
 mod games;
+mod infer;
 mod inputs;
 mod new;
 mod progress;
+mod replay;
 mod run;
+mod verify;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -27,8 +30,11 @@ const BAD_INPUT: u8 = 2;
 enum Command {
     Run(run::Run),
     Check(check::Check),
+    Verify(verify::Verify),
+    Replay(replay::Replay),
     Games(games::Games),
     New(new::New),
+    Infer(infer::Infer),
 }
 
 /// Does what the program's arguments say, with the games of `catalog`.
@@ -38,8 +44,11 @@ pub fn main(catalog: &Catalog) -> ExitCode {
     let done = match Command::parse() {
         Command::Run(command) => command.run(catalog),
         Command::Check(command) => command.run(catalog),
+        Command::Verify(command) => command.run(catalog),
+        Command::Replay(command) => command.run(catalog),
         Command::Games(command) => command.run(catalog),
         Command::New(command) => command.run(catalog),
+        Command::Infer(command) => command.run(),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -2,11 +2,10 @@
 
 use std::io::{self, IsTerminal};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 
 use anyhow::{anyhow, bail};
 
-use super::inputs::{Inputs, Threads};
+use super::inputs::{Inputs, Out, Threads};
 use super::progress::Bar;
 use crate::experiment::Experiment;
 use crate::game::Catalog;
@@ -18,9 +17,8 @@ use crate::store;
 pub struct Run {
     #[command(flatten)]
     inputs: Inputs,
-    /// Write each experiment's outputs to a folder of its name in here
-    #[arg(long, value_name = "DIR", default_value = "outputs")]
-    out: PathBuf,
+    #[command(flatten)]
+    out: Out,
     #[command(flatten)]
     threads: Threads,
     /// Compute everything afresh
@@ -58,7 +56,7 @@ impl Run {
     }
 
     fn run_one(&self, experiment: &Experiment) -> anyhow::Result<()> {
-        let results = store::publish(experiment, &self.out, &Bar::new(experiment))?;
+        let results = store::publish(experiment, &self.out.out, &Bar::new(experiment))?;
         if io::stdout().is_terminal() {
             Page::brief(&results)
                 .tables()
@@ -66,7 +64,7 @@ impl Run {
         }
         super::say(&format!(
             "wrote {}",
-            self.out.join(experiment.name()).join("summary.md").display()
+            self.out.out.join(experiment.name()).join("summary.md").display()
         ));
         Ok(())
     }

@@ -25,7 +25,15 @@ impl Factor {
                 .find_map(|path| path.strip_suffix(".kind"))
             {
                 Some(table) if paths.iter().all(|path| path.starts_with(table)) => table.to_owned(),
-                _ => paths.join(", "),
+                _ => {
+                    let table = paths[0].rfind('.').map_or("", |dot| &paths[0][..=dot]);
+                    let is_shared =
+                        paths.len() > 1 && paths.iter().all(|path| path.starts_with(table));
+                    paths
+                        .iter()
+                        .map(|path| if is_shared { &path[table.len()..] } else { path })
+                        .join(", ")
+                }
             },
         }
     }
@@ -83,11 +91,23 @@ impl Factor {
     /// The level with as much of the factor's name as it needs to stand alone.
     pub fn phrase(&self, cell: &Cell) -> Option<String> {
         let level = self.level(cell)?;
-        Some(if matches!(self, Self::Parameters(_)) {
-            format!("{} = {level}", self.name())
-        } else {
-            level
+        let bracketed = |text: String| {
+            if text.contains(", ") && !text.starts_with('[') { format!("({text})") } else { text }
+        };
+        Some(match self {
+            Self::Parameters(_) => format!("{} = {}", bracketed(self.name()), bracketed(level)),
+            Self::Case | Self::Method => level,
         })
+    }
+
+    /// Whether showing this factor leaves no need to show `other`.
+    pub fn covers(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Parameters(ours), Self::Parameters(theirs)) => {
+                ours.iter().any(|path| theirs.contains(path))
+            }
+            _ => self == other,
+        }
     }
 }
 

@@ -10,6 +10,7 @@ mod claim;
 mod document;
 mod expand;
 mod factor;
+mod figure;
 mod filter;
 mod layers;
 mod measures;
@@ -31,6 +32,7 @@ pub use breakdown::Breakdown;
 pub use cell::Cell;
 pub use claim::Claim;
 pub use factor::{Factor, describe};
+pub use figure::{Figure, Format, Kind as FigureKind};
 pub use overrides::Overrides;
 pub use precision::{Aim, Precision};
 pub use presentation::{Presentation, TableFormat};
@@ -87,6 +89,7 @@ pub struct Experiment {
     pub(crate) precision: Option<Precision>,
     pub(crate) claims: Vec<Claim>,
     pub(crate) presentation: Presentation,
+    pub(crate) figures: Vec<Figure>,
     pub(crate) overrides: Overrides,
     /// The hash of each file that was read, by name.
     pub(crate) inputs: BTreeMap<String, String>,
@@ -112,6 +115,15 @@ impl Experiment {
     /// The file's stem, which names the folder of its outputs.
     pub fn name(&self) -> String {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The positions of the metrics by which some figure ranks a cell's games.
+    pub(crate) fn ranked_metrics(&self, cell: usize) -> impl Iterator<Item = usize> {
+        let figures = self
+            .figures
+            .iter()
+            .filter(move |figure| figure.kind == FigureKind::Games && figure.cells == [cell]);
+        figures.filter_map(move |figure| self.cells[cell].metric(&figure.metric))
     }
 
     pub(crate) fn title(&self) -> String {
@@ -163,8 +175,9 @@ impl Experiment {
         let formulas = binder.finish()?;
         top.optional("baseline", |node| baseline::link(node, &mut cells, &axes))?;
         let schema = Schema::new(&cells, axes.into_iter().flatten());
-        Ok(Self {
+        let mut experiment = Self {
             path: path.to_owned(),
+            figures: Vec::new(),
             seeds,
             keep_trials: top.optional("keep_trials", Node::flag)?.unwrap_or(true),
             filter: filter.map(|filter| (filter.formula.text().to_owned(), dropped)),
@@ -182,7 +195,11 @@ impl Experiment {
             cells,
             schema,
             warnings,
-        })
+        };
+        experiment.figures = top
+            .optional("figures", |list| figure::read_all(list, &experiment))?
+            .unwrap_or_else(|| figure::automatic(&experiment));
+        Ok(experiment)
     }
 }
 

@@ -3,22 +3,26 @@
 //! A [`Game`] declares its [`Parameter`]s and turns one cell's [`Settings`] into [`Work`]: trials
 //! to sample, or an answer to compute. Grids, statistics and reports are the runner's business.
 
+mod answer;
 mod catalog;
 mod metric;
 mod parameter;
+mod replay;
 mod settings;
 mod value;
 mod work;
 
+pub use answer::{Answer, Quantity};
 pub use catalog::Catalog;
 pub(crate) use catalog::{FIXED_COLUMNS, Listing};
 pub use metric::{Better, Metric, Scale};
 pub(crate) use parameter::Domain;
 pub use parameter::{Choice, Declaration, Parameter};
+pub use replay::Replay;
 pub(crate) use settings::Setting;
 pub use settings::Settings;
 pub(crate) use value::Value;
-pub use work::{Columns, Computation, Quantity, Sampler, Work};
+pub use work::{Columns, Computation, Sampler, Work};
 
 use crate::input::Problem;
 
@@ -46,6 +50,8 @@ pub struct Outline {
     pub parameters: Vec<Declaration>,
     /// Its metrics, the most telling first. A cell's [`Work`] says which of them it has.
     pub metrics: Vec<Metric>,
+    /// What every report on it should say of its assumptions.
+    pub caveat: Option<&'static str>,
 }
 
 impl Outline {
@@ -63,7 +69,14 @@ impl Outline {
             methods: methods.into(),
             parameters: parameters.into(),
             metrics: metrics.into(),
+            caveat: None,
         }
+    }
+
+    /// Adds a paragraph on the game's assumptions to its reports.
+    #[must_use]
+    pub fn caveat(self, caveat: &'static str) -> Self {
+        Self { caveat: Some(caveat), ..self }
     }
 }
 

@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use num_rational::BigRational;
-use num_traits::ToPrimitive;
-
-use super::Metric;
+use super::{Answer, Metric, Replay};
+use crate::random::Trial;
 
 /// How a cell gets its numbers.
 #[non_exhaustive]
@@ -25,6 +23,11 @@ pub trait Sampler: Send + Sync {
     /// because the runner cuts ranges wherever it likes.
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns);
 
+    /// One trial, move by move.
+    fn replay(&self, _trial: Trial) -> Option<Replay> {
+        None
+    }
+
     /// How many trials to play if the experiment does not say, such as one per deal in a file.
     fn default_trials(&self) -> Option<u64> {
         None
@@ -36,35 +39,12 @@ pub trait Computation: Send + Sync {
     /// The metrics of the answer.
     fn metrics(&self) -> Vec<Metric>;
 
-    /// A quantity for each metric.
-    fn compute(&self) -> Vec<Quantity>;
-}
+    /// Does the work. The same settings must always give the same answer.
+    fn compute(&self) -> Answer;
 
-/// A computed number.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Quantity {
-    /// Known as a fraction.
-    Exact(BigRational),
-    /// Known to floating-point precision.
-    Float(f64),
-}
-
-impl Quantity {
-    /// The difference, rounded only once where both are fractions.
-    pub(crate) fn minus(&self, other: &Self) -> f64 {
-        match (self, other) {
-            (Self::Exact(ours), Self::Exact(theirs)) => Self::Exact(ours - theirs).to_f64(),
-            _ => self.to_f64() - other.to_f64(),
-        }
-    }
-
-    /// The nearest float.
-    pub fn to_f64(&self) -> f64 {
-        match self {
-            Self::Exact(fraction) => fraction.to_f64().unwrap_or(f64::NAN),
-            Self::Float(number) => *number,
-        }
+    /// A game that shows the answer, such as a best line of play.
+    fn replay(&self) -> Option<Replay> {
+        None
     }
 }
 

@@ -1,10 +1,17 @@
 //! The games that come with playlab. A new one is a folder here and a line in [`catalog`].
 
+pub(crate) mod memory;
 pub(crate) mod shanghai;
+mod werewolf;
 
 use crate::game::Catalog;
 
 /// Every built-in game.
 pub fn catalog() -> Catalog {
-    Catalog::default().with(shanghai::Shanghai)
+    Catalog::default()
+        .with(shanghai::Shanghai)
+        .with(werewolf::Werewolf)
+        .with(memory::Memory)
+        .with(memory::MemoryCourse)
+        .with(memory::MemoryInference)
 }

@@ -1,6 +1,8 @@
 //! From results to files: tables for programs, and a page with figures for people.
 
+mod chart;
 mod data;
+mod figure;
 mod manifest;
 mod page;
 
@@ -11,17 +13,21 @@ use std::path::Path;
 
 use anyhow::Context;
 
+pub use self::figure::export;
 pub use self::manifest::{MANIFEST, Manifest};
 pub use self::page::{Page, Table, counted, index};
 use crate::analysis::Results;
 use crate::experiment::TableFormat;
-use crate::run::Spool;
+use crate::run::{Progress, Spool};
+
+pub const TRIALS_FILE: &str = "trials.parquet";
 
 /// Writes every output of an experiment into an empty folder.
 pub fn write(
     results: &Results<'_>,
     spool: Option<&Spool>,
     folder: &Path,
+    progress: &dyn Progress,
 ) -> anyhow::Result<Manifest> {
     let mut files = Files { folder, hashes: BTreeMap::new() };
     let formats = &results.experiment.presentation.tables;
@@ -34,7 +40,20 @@ pub fn write(
             })?;
         }
     }
-    let page = page::summary(results);
+    let pictures = figure::draw_all(results);
+    for (picture, format) in pictures
+        .iter()
+        .flat_map(|picture| picture.formats().into_iter().map(move |format| (picture, format)))
+    {
+        files.create(&picture.path(format), |file| {
+            Ok(file.write_all(&export(&picture.canvas, format)?)?)
+        })?;
+    }
+    if let Some(warning) = pictures.iter().find_map(|picture| figure::missing_font(&picture.canvas))
+    {
+        progress.note(&format!("warning: {warning}"));
+    }
+    let page = page::summary(results, &pictures);
     files.text("summary.md", &page.markdown())?;
     for (name, table) in page.tables().filter(|_| formats.contains(&TableFormat::Latex)) {
         files.text(&format!("tables/{name}.tex"), &table.latex())?;
@@ -42,6 +61,30 @@ pub fn write(
     let manifest = Manifest::new(results, files.hashes.clone());
     files.create(MANIFEST, |file| manifest.write(results.experiment, file))?;
     Ok(manifest)
+}
+
+/// How the tables in `folder` differ from these results.
+pub fn differences(
+    results: &Results<'_>,
+    spool: Option<&Spool>,
+    folder: &Path,
+    manifest: Option<&Manifest>,
+) -> Vec<String> {
+    let (mut found, mut compared) = (Vec::new(), vec![TRIALS_FILE.to_owned()]);
+    for table in data::tables(results, spool) {
+        let name = format!("{}.parquet", table.name);
+        let differences = data::differences(&table, &folder.join(&name))
+            .unwrap_or_else(|error| vec![format!("cannot be read: {error}")]);
+        found.extend(differences.into_iter().map(|difference| format!("{name}: {difference}")));
+        compared.push(name);
+    }
+    let stored = manifest.iter().flat_map(|manifest| manifest.results.keys());
+    found.extend(
+        stored
+            .filter(|name| name.ends_with(".parquet") && !compared.contains(name))
+            .map(|name| format!("{name}: the experiment has no such table now")),
+    );
+    found
 }
 
 /// The files written so far, each with its BLAKE3 hash.

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::{Progress, Sample, Spool};
 use crate::experiment::{Cell, Experiment};
 use crate::game::Columns;
+use crate::random::Trial;
 
 /// Long enough to hide the bookkeeping, short enough that threads finish together.
 const BATCH_TIME: Duration = Duration::from_millis(10);
@@ -70,7 +71,12 @@ impl Player<'_> {
         }
         let (head, head_cell, head_columns) = &batch.plays[0];
         for (number, cell, columns) in batch.plays.iter().skip(usize::from(!batch.records_head)) {
-            let mut sample = Sample::of(cell, batch.seed, columns, &self.experiment.breakdowns);
+            let mut sample = Sample::of(
+                self.experiment,
+                *number,
+                Trial { seed: batch.seed, number: batch.trials.start },
+                columns,
+            );
             if number != head {
                 sample.compare((cell, columns), (head_cell, head_columns));
             }

@@ -4,6 +4,7 @@
 //! and done in any order.
 
 mod batch;
+mod extremes;
 mod outcome;
 mod rounds;
 mod sample;
@@ -50,9 +51,9 @@ pub fn run(
     let finish = |(cell, sample): (&crate::experiment::Cell, Sample)| match &cell.work {
         Work::Sample(_) => Outcome::Sampled(sample),
         Work::Compute(computation) => {
-            let quantities = computation.compute();
+            let answer = computation.compute();
             progress.advance(1);
-            Outcome::Computed(quantities)
+            Outcome::Computed(answer)
         }
     };
     Ok(experiment.cells.par_iter().zip(samples).with_max_len(1).map(finish).collect())

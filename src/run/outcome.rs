@@ -1,13 +1,12 @@
 //! What running a cell gives.
 
 use super::Sample;
-use crate::game::Quantity;
-use crate::stats::Estimate;
+use crate::game::{Answer, Quantity};
+use crate::stats::{Estimate, Tally};
 
 pub enum Outcome {
     Sampled(Sample),
-    /// A quantity for each metric.
-    Computed(Vec<Quantity>),
+    Computed(Answer),
 }
 
 /// One metric of one cell.
@@ -25,7 +24,9 @@ impl Outcome {
     pub fn reading(&self, metric: usize) -> Reading {
         match self {
             Self::Sampled(sample) => Reading::from(&sample.pooled(metric)),
-            Self::Computed(quantities) => Reading::from(&quantities[metric]),
+            Self::Computed(answer) => {
+                answer.quantity(metric).map(Reading::from).unwrap_or_default()
+            }
         }
     }
 
@@ -36,13 +37,24 @@ impl Outcome {
         }
     }
 
+    pub fn answer(&self) -> Option<&Answer> {
+        match self {
+            Self::Sampled(_) => None,
+            Self::Computed(answer) => Some(answer),
+        }
+    }
+
     pub fn status(&self) -> &'static str {
-        if self.sample().is_some_and(|sample| sample.capped) { "capped" } else { "done" }
+        match self {
+            Self::Sampled(sample) if sample.capped => "capped",
+            Self::Computed(answer) if !answer.is_solved() => "unsolved",
+            _ => "done",
+        }
     }
 }
 
-impl From<&crate::stats::Tally> for Reading {
-    fn from(tally: &crate::stats::Tally) -> Self {
+impl From<&Tally> for Reading {
+    fn from(tally: &Tally) -> Self {
         Self { n: Some(tally.count()), estimate: tally.estimate(), exact: None }
     }
 }

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use crate::experiment::{Breakdown, Cell};
+use super::extremes::Extremes;
+use crate::experiment::{Cell, Experiment};
 use crate::game::{Columns, Scale};
+use crate::random::Trial;
 use crate::stats::Tally;
 
 #[derive(Debug, Default)]
@@ -19,17 +21,31 @@ pub struct Sample {
     groups: BTreeMap<(usize, Option<i64>), Tally>,
     /// By metric, the trial-by-trial differences from the baseline.
     differences: BTreeMap<usize, Tally>,
+    /// By metric, where a figure asks for them.
+    extremes: BTreeMap<usize, Extremes>,
 }
 
 impl Sample {
-    /// The sample of one batch of trials.
-    pub(super) fn of(cell: &Cell, seed: u64, columns: &Columns, breakdowns: &[Breakdown]) -> Self {
+    /// The sample of a batch of one cell's trials, which starts with `first`.
+    pub(super) fn of(
+        experiment: &Experiment,
+        number: usize,
+        first: Trial,
+        columns: &Columns,
+    ) -> Self {
+        let cell = &experiment.cells[number];
         let scale = |metric: usize| cell.metrics()[metric].scale;
         let mut sample = Self::default();
         for metric in 0..cell.metrics().len() {
-            sample.tallies.insert((seed, metric), tally(scale(metric), columns.column(metric)));
+            sample
+                .tallies
+                .insert((first.seed, metric), tally(scale(metric), columns.column(metric)));
         }
-        for (number, breakdown) in breakdowns.iter().enumerate() {
+        sample.extremes = experiment
+            .ranked_metrics(number)
+            .map(|metric| (metric, Extremes::of(columns.column(metric), first)))
+            .collect();
+        for (number, breakdown) in experiment.breakdowns.iter().enumerate() {
             let Some((metric, by)) = breakdown.columns(cell) else { continue };
             let mut groups: BTreeMap<Option<i64>, Vec<f64>> = BTreeMap::new();
             for (&value, &by) in columns.column(metric).iter().zip(columns.column(by)) {
@@ -65,6 +81,9 @@ impl Sample {
         merge(&mut self.tallies, other.tallies);
         merge(&mut self.groups, other.groups);
         merge(&mut self.differences, other.differences);
+        other.extremes.into_iter().for_each(|(metric, extremes)| {
+            self.extremes.entry(metric).or_default().merge(&extremes)
+        });
     }
 
     pub fn of_seed(&self, seed: u64, metric: usize) -> &Tally {
@@ -88,6 +107,10 @@ impl Sample {
 
     pub fn group(&self, breakdown: usize, value: Option<i64>) -> Option<&Tally> {
         self.groups.get(&(breakdown, value))
+    }
+
+    pub fn extremes(&self, metric: usize) -> Option<&Extremes> {
+        self.extremes.get(&metric)
     }
 
     pub fn differences(&self, metric: usize) -> Option<&Tally> {

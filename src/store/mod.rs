@@ -2,12 +2,14 @@
 
 mod index;
 mod swap;
+mod verify;
 mod workspace;
 
 use std::path::Path;
 
 use anyhow::Context;
 
+pub use self::verify::verify;
 use self::workspace::Workspace;
 use crate::analysis::Results;
 use crate::experiment::{Cell, Experiment};
@@ -28,7 +30,7 @@ pub fn publish<'a>(
         run::run(experiment, spool.as_ref(), progress).context("cannot store the trials")?;
     let results = Results::new(experiment, outcomes);
     let stage = workspace.stage()?;
-    let manifest = report::write(&results, spool.as_ref(), stage.path())?;
+    let manifest = report::write(&results, spool.as_ref(), stage.path(), progress)?;
     workspace.commit(stage, &manifest)?;
     index::update(out, progress)?;
     Ok(results)

@@ -10,6 +10,7 @@ mod playout;
 mod policy;
 #[cfg(test)]
 mod reference;
+mod replay;
 mod scan;
 mod table;
 #[cfg(test)]

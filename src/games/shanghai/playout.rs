@@ -8,9 +8,12 @@ use super::board::Board;
 use super::dealer::Dealer;
 use super::layout::MAX_TILES;
 use super::policy::{Player, Policy, Random};
+use super::replay::replay;
 use super::scan::{self, Job, Scanner};
 use super::table::{Pair, Table};
-use crate::game::{Better, Columns, Declaration, Metric, Parameter, Sampler, Scale, Settings};
+use crate::game::{
+    Better, Columns, Declaration, Metric, Parameter, Replay, Sampler, Scale, Settings,
+};
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
 
@@ -189,6 +192,14 @@ impl Sampler for Playout {
                 usual.into_iter().chain(self.tracked.iter().map(taken_at)),
             );
         });
+    }
+
+    fn replay(&self, trial: Trial) -> Option<Replay> {
+        let mut shown = None;
+        self.play(trial.seed, trial.number..trial.number + 1, &mut |game| {
+            shown = Some(replay(&self.board, &game.table.deal().by_slot(), game.moves()))
+        });
+        shown
     }
 
     fn default_trials(&self) -> Option<u64> {

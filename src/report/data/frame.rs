@@ -18,6 +18,10 @@ impl Frame {
         self.0.first().map_or(0, |(_, values)| values.len())
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
+    }
+
     pub fn flags(self, name: &str, values: impl Iterator<Item = Option<bool>>) -> Self {
         self.with(name, Values::Flags(values.collect()))
     }

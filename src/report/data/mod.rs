@@ -1,11 +1,13 @@
 //! The tables that programs read.
 
+mod compare;
 mod csv;
 mod frame;
 mod parquet;
 mod summaries;
 mod trials;
 
+pub use self::compare::differences;
 pub use self::csv::write as write_csv;
 use self::frame::Frame;
 pub use self::parquet::write as write_parquet;

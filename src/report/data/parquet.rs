@@ -1,6 +1,9 @@
 //! Parquet, through polars.
 
+use std::fs::File;
 use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
 
 use polars::prelude::*;
 use rayon::prelude::*;
@@ -57,4 +60,59 @@ fn numeric<T: PolarsNumericType>(name: String, values: &[Option<T::Native>]) -> 
         values.iter().map(|value| value.unwrap_or_default()).collect(),
         validity,
     )
+}
+
+/// A table on disk, to be read a slice at a time.
+pub struct Stored {
+    path: PathBuf,
+    metadata: FileMetadataRef,
+}
+
+impl Stored {
+    pub fn open(path: &Path) -> anyhow::Result<Self> {
+        let metadata =
+            guarded(|| Ok(ParquetReader::new(File::open(path)?).get_metadata()?.clone()))?;
+        Ok(Self { path: path.to_owned(), metadata })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.metadata.num_rows
+    }
+
+    /// Up to `count` rows, from row `first` on.
+    pub fn read(&self, first: usize, count: usize) -> anyhow::Result<Frame> {
+        let first = first.min(self.rows());
+        guarded(|| {
+            let mut reader = ParquetReader::new(File::open(&self.path)?)
+                .read_parallel(ParallelStrategy::None)
+                .set_rechunk(true);
+            reader.set_metadata(self.metadata.clone());
+            let slice =
+                reader.with_slice(Some((first, count.min(self.rows() - first)))).finish()?;
+            Ok(Frame(
+                slice
+                    .columns()
+                    .iter()
+                    .map(|column| Ok((column.name().to_string(), from_polars(column)?)))
+                    .collect::<PolarsResult<_>>()?,
+            ))
+        })
+    }
+}
+
+/// polars panics on some damaged files.
+fn guarded<T>(read: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    catch_unwind(AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(anyhow::anyhow!("the file is damaged")))
+}
+
+fn from_polars(column: &Column) -> PolarsResult<Values> {
+    Ok(match column.dtype() {
+        DataType::Boolean => {
+            Values::Flags(column.bool()?.downcast_iter().flat_map(|array| array.iter()).collect())
+        }
+        DataType::Int64 => Values::Wholes(column.i64()?.iter().collect()),
+        DataType::Float64 => Values::Numbers(column.f64()?.iter().collect()),
+        _ => Values::Texts(column.str()?.iter().map(|text| text.map(Into::into)).collect()),
+    })
 }

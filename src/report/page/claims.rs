@@ -37,7 +37,7 @@ impl ClaimRow {
             } else {
                 format!("{}: {cell}", claim.metric)
             },
-            published: digits::as_given(metric, claim.value) + &sample,
+            published: digits::as_printed(metric, claim.value, claim.rounded_to) + &sample,
             playlab: digits.reading(&verdict.reading, 0),
             tolerance: verdict
                 .tolerance

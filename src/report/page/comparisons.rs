@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::digits::{self, Digits};
-use super::{MAX_ROWS, Page, Table, name_of};
+use super::{MAX_ROWS, Page, Table, setup_of};
 use crate::analysis::{Comparison, Results, Sign};
 use crate::game::{Better, Metric};
 
@@ -13,9 +13,15 @@ const MAX_NAMED: usize = 8;
 pub fn add(page: &mut Page, results: &Results<'_>) {
     let Some(first) = results.comparisons.first() else { return };
     page.heading(2, "Comparisons");
-    let one_baseline = results.comparisons.iter().map(|comparison| comparison.baseline).all_equal();
+    let one_baseline = results
+        .comparisons
+        .iter()
+        .map(|comparison| comparison.baseline)
+        .dedup()
+        .map(|cell| setup_of(results, cell))
+        .all_equal();
     let baseline = if one_baseline {
-        format!("the baseline ({})", name_of(results, first.baseline))
+        format!("the baseline ({})", setup_of(results, first.baseline))
     } else {
         "its baseline".to_owned()
     };
@@ -26,16 +32,25 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         false => ".",
     };
     page.paragraph(format!("Each cell less {baseline}{method}"));
-    for metric in results.experiment.shown() {
+    let method_of = |comparison: &Comparison<'_>| results.experiment.cells[comparison.cell].method;
+    let methods = results.comparisons.iter().map(method_of).unique().collect_vec();
+    for (metric, &method) in results.experiment.shown().into_iter().cartesian_product(&methods) {
         let rows = results
             .comparisons
             .iter()
-            .filter(|comparison| comparison.metric.name == metric.name)
+            .filter(|row| row.metric.name == metric.name && method_of(row) == method)
             .collect_vec();
         if rows.is_empty() {
             continue;
         }
-        page.heading(3, &*metric.name);
+        page.heading(
+            3,
+            if methods.len() > 1 {
+                format!("{} ({})", metric.name, method.name())
+            } else {
+                metric.name.to_string()
+            },
+        );
         let digits = Digits::new(metric, rows.iter().filter_map(|row| row.estimate));
         let groups = rows
             .iter()
@@ -73,7 +88,7 @@ fn sentence(
 ) -> String {
     let word = word(metric, sign, rows[0].pairs.is_some());
     let names = match rows.len() {
-        ..=MAX_NAMED => rows.iter().map(|row| name_of(results, row.cell)).join("; "),
+        ..=MAX_NAMED => rows.iter().map(|row| setup_of(results, row.cell)).join("; "),
         many => digits::counted(many as u64, "cell"),
     };
     let estimates = || rows.iter().filter_map(|row| Some((row.cell, row.estimate?)));
@@ -90,7 +105,7 @@ fn sentence(
             format!(
                 " The largest difference is {} ({}).",
                 digits.gap(estimate.value.abs()),
-                name_of(results, cell)
+                setup_of(results, cell)
             )
         }
         (Sign::Unknown | Sign::Same, _, Some(allowed)) if allowed > 0.0 => {
@@ -113,8 +128,8 @@ fn table(
         !rows.iter().map(|row| row.pairs).all_equal() || results.experiment.precision.is_some();
     for row in rows {
         table.push([
-            name_of(results, row.cell),
-            if one_baseline { String::new() } else { name_of(results, row.baseline) },
+            setup_of(results, row.cell),
+            if one_baseline { String::new() } else { setup_of(results, row.baseline) },
             row.pairs.filter(|_| pairs_vary).map_or(String::new(), digits::count),
             row.estimate.map_or("–".to_owned(), |estimate| digits.difference(estimate)),
             digits::p_value(row.p_value),

@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::digits::{self, Digits};
-use super::{MAX_ROWS, Page, Table, name_of};
+use super::{MAX_ROWS, Page, Table, setup_of};
 use crate::analysis::Results;
 use crate::experiment::Breakdown;
 use crate::game::Scale;
@@ -33,7 +33,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         return;
     }
     let name =
-        |number: usize| if samples.len() > 1 { name_of(results, number) } else { String::new() };
+        |number: usize| if samples.len() > 1 { setup_of(results, number) } else { String::new() };
     let cells = samples
         .iter()
         .map(|&(number, sample)| Sampled { number, name: name(number), sample })
@@ -112,7 +112,7 @@ fn add_distributions(page: &mut Page, results: &Results<'_>, cells: &[Sampled<'_
         let Some(histogram) = tally
             .as_ref()
             .and_then(|tally| tally.distribution())
-            .filter(|histogram| histogram.total() > 0)
+            .filter(|histogram| histogram.counts().len() > 1)
         else {
             continue;
         };

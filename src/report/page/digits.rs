@@ -19,7 +19,8 @@ pub struct Digits {
 }
 
 impl Digits {
-    /// Shows two digits of the typical interval's half-width.
+    /// Shows one or two digits of the typical interval's half-width. Rates near 0 or 1 have narrow
+    /// intervals, so among rates the widest is typical.
     pub fn new(metric: &Metric, estimates: impl IntoIterator<Item = Estimate>) -> Self {
         let percent = metric.scale == Scale::Rate;
         let unit = if percent { 100.0 } else { 1.0 };
@@ -31,13 +32,18 @@ impl Digits {
             .sorted_by(f64::total_cmp)
             .collect_vec();
         let largest = estimates.iter().map(|estimate| estimate.value.abs()).fold(0.0, f64::max);
-        let decimals = match widths.get(widths.len() / 2) {
-            Some(width) => 1 - magnitude(width * unit),
+        let decimals = match if percent { widths.last() } else { widths.get(widths.len() / 2) } {
+            Some(width) => -magnitude(width * unit / 3.5),
             None if estimates.iter().all(|estimate| estimate.value.fract() == 0.0) => 0,
             None if percent => 2,
             None => (CERTAIN_DIGITS - 1 - magnitude(largest)).max(1),
         };
         Self { percent, decimals: decimals.clamp(0, MAX_DECIMALS) as usize }
+    }
+
+    /// One decimal fewer, where room is short.
+    pub fn brief(self) -> Self {
+        Self { decimals: self.decimals.saturating_sub(1).max(self.decimals.min(1)), ..self }
     }
 
     /// Such as `5.79%`.
@@ -74,6 +80,9 @@ impl Digits {
     pub fn reading(self, reading: &Reading, room: usize) -> String {
         let Some(estimate) = reading.estimate else { return "–".to_owned() };
         match reading.exact.as_deref() {
+            Some(fraction) if fraction.contains('/') && estimate.value.fract() == 0.0 => {
+                format!("nearly {}", self.value(estimate))
+            }
             Some(fraction) if fraction.contains('/') && fraction.len() <= room => {
                 format!("{} = {}", self.value(estimate), fraction.replace('-', "−"))
             }
@@ -95,7 +104,7 @@ impl Digits {
         format!(" ({low}{}{high})", if is_plain(&low) && is_plain(&high) { "–" } else { " to " })
     }
 
-    fn bare(self, value: f64) -> String {
+    pub fn bare(self, value: f64) -> String {
         let value = if self.percent { 100.0 * value } else { value };
         let text = format!("{value:.*}", self.decimals);
         // Rounding must not turn "seldom" into "never", nor "nearly always" into "always".
@@ -114,15 +123,15 @@ impl Digits {
     }
 }
 
-/// A number that the user wrote, with its own digits, as a percentage if it is a rate.
-pub fn as_given(metric: &Metric, value: f64) -> String {
-    match decimal::as_typed(value) {
-        Some(typed) if metric.scale == Scale::Rate => typed
-            .checked_mul(100.into())
-            .map_or(String::new(), |percent| format!("{}%", percent.normalize())),
-        Some(typed) => group(&typed.to_string()),
-        None => format!("{value:e}"),
-    }
+/// A number that the user wrote, to the digit that it was rounded to, and in percent if it is a rate.
+pub fn as_printed(metric: &Metric, value: f64, rounded_to: Option<f64>) -> String {
+    let (factor, unit) = if metric.scale == Scale::Rate { (100, "%") } else { (1, "") };
+    let scaled =
+        |value: f64| Some(decimal::as_typed(value)?.checked_mul(factor.into())?.normalize());
+    let Some(mut printed) = scaled(value) else { return format!("{value:e}") };
+    printed
+        .rescale(printed.scale().max(rounded_to.and_then(scaled).map_or(0, |step| step.scale())));
+    group(&printed.to_string()) + unit
 }
 
 /// The power of ten of the leading digit.
@@ -170,7 +179,7 @@ mod tests {
             written(Scale::Rate, &[Estimate::rate(5793, 100_000).unwrap()]),
             ["5.79% (5.65–5.94)"]
         );
-        assert_eq!(written(Scale::Rate, &[Estimate::rate(3, 100).unwrap()]), ["3.0% (1.0–8.5)"]);
+        assert_eq!(written(Scale::Rate, &[Estimate::rate(3, 100).unwrap()]), ["3% (1–8)"]);
         assert_eq!(written(Scale::Whole, &[-1.0, 5478.0].map(Estimate::certain)), ["−1", "5,478"]);
         assert_eq!(
             written(Scale::Real, &[0.375, 12.754_887].map(Estimate::certain)),

@@ -21,6 +21,9 @@ fn block(block: &Block) -> String {
             items.iter().map(|item| format!("- {}", escape_line(item))).join("\n")
         }
         Block::Table(_, rows) => table(rows),
+        Block::Image(path, caption) => {
+            format!("![{}]({})\n\n{}", escape(caption), url(path), escape_line(caption))
+        }
         Block::Command(command) => command.lines().map(|line| format!("    {line}")).join("\n"),
     }
 }

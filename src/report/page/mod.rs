@@ -13,12 +13,13 @@ mod settings;
 mod table;
 
 pub use self::claims::{ClaimRow, claim_rows};
-use self::digits::Digits;
+pub use self::digits::Digits;
 pub use self::digits::counted;
 pub use self::index::index;
 pub use self::table::Table;
+use super::figure::Picture;
 use crate::analysis::Results;
-use crate::experiment::describe;
+use crate::experiment::{Aim, Factor, FigureKind, describe};
 use crate::game::Metric;
 
 /// A longer list of cells is summarised instead.
@@ -35,6 +36,8 @@ enum Block {
     /// A table with the name of its file.
     Table(String, Table),
     Command(String),
+    /// A path and a caption.
+    Image(String, String),
 }
 
 impl Page {
@@ -48,6 +51,12 @@ impl Page {
 
     fn list(&mut self, items: Vec<String>) {
         self.0.extend((!items.is_empty()).then_some(Block::List(items)));
+    }
+
+    fn pictures<'a>(&mut self, pictures: impl Iterator<Item = &'a Picture<'a>>) {
+        self.0.extend(
+            pictures.map(|picture| Block::Image(picture.embedded(), picture.caption.clone())),
+        );
     }
 
     /// A second table of one name becomes `name-2`.
@@ -75,7 +84,7 @@ impl Page {
     }
 }
 
-pub fn summary(results: &Results<'_>) -> Page {
+pub fn summary(results: &Results<'_>, pictures: &[Picture<'_>]) -> Page {
     let mut page = Page::default();
     page.heading(1, results.experiment.title());
     let description = results.experiment.presentation.description.as_deref().unwrap_or_default();
@@ -85,9 +94,17 @@ pub fn summary(results: &Results<'_>) -> Page {
         .for_each(|part| page.paragraph(part));
     page.heading(2, "Results");
     results::add(&mut page, results);
+    let is_game = |picture: &Picture<'_>| picture.figure.kind == FigureKind::Games;
+    let is_difference = |picture: &Picture<'_>| picture.figure.of == Aim::Difference;
+    page.pictures(pictures.iter().filter(|picture| !is_game(picture) && !is_difference(picture)));
     comparisons::add(&mut page, results);
+    page.pictures(pictures.iter().filter(|picture| is_difference(picture)));
     claims::add(&mut page, results);
     details::add(&mut page, results);
+    if pictures.iter().any(is_game) {
+        page.heading(2, "Games");
+        page.pictures(pictures.iter().filter(|picture| is_game(picture)));
+    }
     settings::add(&mut page, results);
     page
 }
@@ -114,6 +131,14 @@ pub fn headline(results: &Results<'_>) -> String {
 /// What tells a cell from the others.
 fn name_of(results: &Results<'_>, cell: usize) -> String {
     let name = describe(&results.experiment.cells[cell], &results.experiment.schema.factors);
+    if name.is_empty() { format!("cell {cell}") } else { name }
+}
+
+/// The same, among cells of one method.
+fn setup_of(results: &Results<'_>, cell: usize) -> String {
+    let factors =
+        results.experiment.schema.factors.iter().filter(|&factor| *factor != Factor::Method);
+    let name = describe(&results.experiment.cells[cell], factors);
     if name.is_empty() { format!("cell {cell}") } else { name }
 }
 

@@ -94,7 +94,7 @@ pub fn add_matrices(page: &mut Page, results: &Results<'_>, factors: &[&Factor])
         }
         page.table("results", table.without_blank_columns());
     }
-    if widest > 0.0 {
+    if widest > 0.0 && cells.len() > MAX_ROWS {
         page.heading(3, "Highest and lowest");
         list_extremes(page, results);
     }

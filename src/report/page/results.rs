@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::digits::{self, Digits};
 use super::table::Entry;
-use super::{MAX_ROWS, Page, Table, digits_of, overview};
+use super::{MAX_ROWS, Page, Table, digits_of, name_of, overview};
 use crate::analysis::Results;
 use crate::experiment::{Cell, Experiment, Factor};
 use crate::game::{Method, Metric};
@@ -42,6 +42,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         _ => add_setups(page, results, &setups),
     }
     page.paragraph(notes(results).join(" "));
+    page.list(answer_notes(results));
 }
 
 fn notes(results: &Results<'_>) -> Vec<String> {
@@ -61,7 +62,7 @@ fn notes(results: &Results<'_>) -> Vec<String> {
             experiment
                 .schema
                 .metric(&band.metric)
-                .map_or(String::new(), |metric| digits::as_given(metric, value))
+                .map_or(String::new(), |metric| digits::as_printed(metric, value, None))
         };
         notes.push(format!(
             "Bold marks {} from {} to {}.",
@@ -80,6 +81,28 @@ fn notes(results: &Results<'_>) -> Vec<String> {
         notes.push(format!("{cells} reached the cap on trials before the precision asked for, and cells.parquet says capped; raise trials to go on."));
     }
     notes
+}
+
+/// What the computations said of themselves. A note that many cells share is given once.
+fn answer_notes(results: &Results<'_>) -> Vec<String> {
+    let mut cells_by_note: IndexMap<&str, Vec<usize>> = IndexMap::new();
+    for (cell, answer) in results
+        .outcomes
+        .iter()
+        .enumerate()
+        .filter_map(|(cell, outcome)| Some((cell, outcome.answer()?)))
+    {
+        answer.notes.iter().for_each(|note| cells_by_note.entry(note).or_default().push(cell));
+    }
+    let item = |(note, cells): (&str, Vec<usize>)| match cells[..] {
+        _ if cells.len() == results.cells() => note.to_owned(),
+        [cell] => format!("{}: {note}", name_of(results, cell)),
+        _ if cells.len() <= MAX_VALUE_COLUMNS => {
+            format!("Cells {}: {note}", cells.iter().join(", "))
+        }
+        _ => format!("{}: {note}", digits::counted(cells.len() as u64, "cell")),
+    };
+    cells_by_note.into_iter().take(MAX_ROWS).map(item).collect()
 }
 
 /// A row for each metric.
@@ -227,6 +250,9 @@ pub fn entry(
 ) -> Entry {
     let experiment = results.experiment;
     let Some(reading) = results.reading(cell, &metric.name) else { return Entry::default() };
+    if results.outcomes[cell].status() == "unsolved" {
+        return "unsolved".into();
+    }
     let played =
         results.outcomes[cell].sample().map(|sample| sample.trials * experiment.seeds.len() as u64);
     let size = reading

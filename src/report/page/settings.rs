@@ -22,6 +22,12 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         .chain(shared_parameters(experiment))
         .for_each(|(name, value)| table.push([name, value]));
     page.table("settings", table);
+    experiment
+        .cells
+        .iter()
+        .filter_map(|cell| cell.listing.outline.caveat)
+        .unique()
+        .for_each(|caveat| page.paragraph(caveat));
     add_cases(page, experiment);
     if !experiment.schema.factors.iter().all(|factor| *factor == crate::experiment::Factor::Method)
     {

@@ -1,0 +1,41 @@
+//! `playlab verify`
+
+use anyhow::bail;
+
+use super::inputs::{Inputs, Out, Threads};
+use super::progress::Bar;
+use crate::game::Catalog;
+use crate::store;
+
+/// Recompute experiments and compare them with their stored tables, changing nothing
+#[derive(clap::Args)]
+pub struct Verify {
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    out: Out,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Verify {
+    pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
+        self.threads.start()?;
+        let mut failed = Vec::new();
+        for experiment in self.inputs.load(catalog)? {
+            let (name, differences) = (
+                experiment.name(),
+                store::verify(&experiment, &self.out.out, &Bar::new(&experiment))?,
+            );
+            differences.iter().for_each(|difference| super::say(&format!("{name}: {difference}")));
+            match differences.is_empty() {
+                true => super::say(&format!("{name}: verified")),
+                false => failed.push(name),
+            }
+        }
+        if !failed.is_empty() {
+            bail!("not verified: {}", failed.join(", "));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,191 @@
+//! Chooses a figure's kind, and a role for every factor that the file leaves open.
+
+use std::slice::from_ref;
+
+use itertools::Itertools;
+
+use super::{Kind, Roles};
+use crate::experiment::{Cell, Factor};
+
+/// The most that look well, which an automatic figure keeps to.
+const EASY_SERIES: usize = 6;
+const EASY_ROWS: usize = 40;
+/// The most that can be drawn at all.
+const MAX_SERIES: usize = 16;
+const MAX_FACETS: usize = 16;
+const MAX_ROWS: usize = 200;
+
+/// The cells of a figure, and the factors that vary among them.
+pub struct Material<'a> {
+    pub cells: Vec<&'a Cell>,
+    factors: Vec<Factor>,
+}
+
+impl<'a> Material<'a> {
+    pub fn new(all: &'a [Cell], numbers: &[usize], factors: &[Factor]) -> Self {
+        let cells = numbers.iter().map(|&number| &all[number]).collect_vec();
+        Self {
+            factors: factors
+                .iter()
+                .filter(|factor| factor.varies(cells.iter().copied()))
+                .cloned()
+                .collect(),
+            cells,
+        }
+    }
+
+    /// The kind that shows these cells best, given the roles that are already filled.
+    pub fn best_kind(&self, given: &Roles) -> Kind {
+        let fits = |kind: Kind, easy: &dyn Fn(&Roles) -> bool| {
+            self.arrange(kind, given.clone()).is_ok_and(|roles| easy(&roles))
+        };
+        let free = self.factors.iter().filter(|&factor| *factor != Factor::Method).count();
+        let has_line = |roles: &Roles| self.count(&roles.x) > 2 || !given.x.is_empty();
+        if !given.y.is_empty() {
+            Kind::Heatmap
+        } else if fits(Kind::Lines, &|roles| {
+            has_line(roles)
+                && self.count(&roles.series) <= EASY_SERIES
+                && (free < 3 || self.numeric(given).len() < 2 || !given.series.is_empty())
+        }) {
+            Kind::Lines
+        } else if self.numeric(given).len() < 2
+            && fits(Kind::Points, &|_| self.cells.len() <= EASY_ROWS)
+        {
+            Kind::Points
+        } else if free <= 3 && fits(Kind::Heatmap, &|_| true) {
+            Kind::Heatmap
+        } else if fits(Kind::Points, &|_| self.cells.len() <= EASY_ROWS) {
+            Kind::Points
+        } else {
+            Kind::Spread
+        }
+    }
+
+    /// Completes `roles` so that no two cells land on one place. An error says what is lacking.
+    pub fn arrange(&self, kind: Kind, mut roles: Roles) -> Result<Roles, String> {
+        match kind {
+            Kind::Points => {
+                let suits = |factor: &Factor| {
+                    self.count(from_ref(factor)) <= EASY_SERIES
+                        && self.is_complete(from_ref(factor))
+                        && *factor != Factor::Case
+                };
+                if roles.series.is_empty() && self.factors.len() > 1 {
+                    roles.series.extend(
+                        self.open(&roles)
+                            .into_iter()
+                            .filter(suits)
+                            .max_by_key(|factor| *factor == Factor::Method),
+                    );
+                }
+                let open = self.open(&roles);
+                roles.x.extend(open);
+            }
+            Kind::Lines => {
+                if roles.x.is_empty() {
+                    roles.x.extend(self.numeric(&roles).into_iter().next());
+                }
+                if !matches!(&roles.x[..], [x] if self.is_numeric(x)) {
+                    return Err("lines need one numeric parameter for `x`".to_owned());
+                }
+                // Sampled and computed values share a series, as points on a line.
+                let shared = self.cells.iter().map(|cell| cell.method).unique().count()
+                    == self.cells.iter().map(|cell| cell.is_sampled()).unique().count();
+                let mut open = self
+                    .open(&roles)
+                    .into_iter()
+                    .filter(|factor| !(shared && *factor == Factor::Method))
+                    .collect_vec();
+                if roles.facet.is_empty()
+                    && open.len() + roles.series.len() > 1
+                    && self.is_complete(&open)
+                {
+                    roles.facet.extend(open.pop());
+                }
+                roles.series.extend(open);
+            }
+            Kind::Heatmap => {
+                let (methods, open): (Vec<Factor>, Vec<Factor>) =
+                    self.open(&roles).into_iter().partition(|factor| *factor == Factor::Method);
+                let mut open = open.into_iter();
+                for axis in [&mut roles.x, &mut roles.y].into_iter().filter(|axis| axis.is_empty())
+                {
+                    axis.extend(open.next());
+                }
+                roles.facet.extend(open.chain(methods).chain(roles.series.drain(..)));
+                if roles.x.is_empty()
+                    || roles.y.is_empty()
+                    || !self.is_complete(&roles.x)
+                    || !self.is_complete(&roles.y)
+                {
+                    return Err("a heat map needs two axes that every cell has".to_owned());
+                }
+            }
+            Kind::Histogram | Kind::Breakdown => {
+                let open = self.open(&roles);
+                roles.series.extend(open);
+            }
+            Kind::Scatter | Kind::Spread => {}
+            Kind::Games if self.cells.len() > 1 => {
+                return Err(format!(
+                    "games come from one cell, and this figure has {}",
+                    self.cells.len()
+                ));
+            }
+            Kind::Games => {}
+        }
+        let rows = if kind == Kind::Lines { usize::MAX } else { MAX_ROWS };
+        for (factors, limit, noun) in [
+            (&roles.series, MAX_SERIES, "series"),
+            (&roles.facet, MAX_FACETS, "panels"),
+            (&roles.x, rows, "rows or columns"),
+            (&roles.y, rows, "rows"),
+        ] {
+            if self.count(factors) > limit {
+                return Err(format!(
+                    "this figure would have {} {noun}, and {limit} is the most that fit",
+                    self.count(factors)
+                ));
+            }
+        }
+        Ok(roles)
+    }
+
+    /// The factors with no role yet, those with the most levels first.
+    fn open(&self, roles: &Roles) -> Vec<Factor> {
+        let taken = |factor: &Factor| {
+            [&roles.x, &roles.y, &roles.series, &roles.facet]
+                .iter()
+                .any(|role| role.iter().any(|held| held.covers(factor)))
+        };
+        let open = self.factors.iter().filter(|factor| !taken(factor)).cloned();
+        open.sorted_by_cached_key(|factor| {
+            (*factor != Factor::Case, usize::MAX - factor.levels(self.cells.iter().copied()).len())
+        })
+        .collect()
+    }
+
+    fn numeric(&self, roles: &Roles) -> Vec<Factor> {
+        self.open(roles).into_iter().filter(|factor| self.is_numeric(factor)).collect()
+    }
+
+    /// Cells that lack the factor do not count against it.
+    fn is_numeric(&self, factor: &Factor) -> bool {
+        let mut holders = self.cells.iter().filter(|cell| factor.level(cell).is_some()).peekable();
+        holders.peek().is_some() && holders.all(|cell| factor.number(cell).is_some())
+    }
+
+    fn is_complete(&self, factors: &[Factor]) -> bool {
+        self.cells.iter().all(|cell| factors.iter().all(|factor| factor.level(cell).is_some()))
+    }
+
+    /// The number of different combinations of levels.
+    fn count(&self, factors: &[Factor]) -> usize {
+        self.cells
+            .iter()
+            .map(|cell| factors.iter().map(|factor| factor.level(cell)).collect_vec())
+            .unique()
+            .count()
+    }
+}

@@ -1,0 +1,150 @@
+//! `[[figures]]`: what to draw, settled before anything runs.
+
+mod arrange;
+mod automatic;
+mod read;
+
+use super::factor::Factor;
+use super::precision::Aim;
+
+pub use self::automatic::automatic;
+pub use self::read::read_all;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    strum::VariantArray,
+    strum::VariantNames,
+    strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Kind {
+    /// A row for each cell, with an error bar.
+    Points,
+    /// The metric against a numeric parameter, with bands.
+    Lines,
+    Heatmap,
+    /// A whole-number metric's trials.
+    Histogram,
+    /// A histogram of the cells' estimates.
+    Spread,
+    /// One metric against another, a point for each cell.
+    Scatter,
+    Breakdown,
+    /// One cell's best and worst games.
+    Games,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::VariantArray,
+    strum::VariantNames,
+    strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Format {
+    Svg,
+    Pdf,
+    Png,
+}
+
+#[derive(Clone, Debug)]
+pub struct Figure {
+    /// The stem of its files.
+    pub name: String,
+    pub kind: Kind,
+    pub metric: String,
+    pub of: Aim,
+    /// The cells that it shows.
+    pub cells: Vec<usize>,
+    pub roles: Roles,
+    /// The other metric of a scatter plot or a breakdown.
+    pub against: Option<String>,
+    /// How many of the best games to show, and of the worst.
+    pub count: usize,
+    pub look: Look,
+}
+
+/// Where each factor that varies among a figure's cells goes.
+#[derive(Clone, Debug, Default)]
+pub struct Roles {
+    /// The rows of points, or the horizontal axis.
+    pub x: Vec<Factor>,
+    /// The rows of a heat map.
+    pub y: Vec<Factor>,
+    pub series: Vec<Factor>,
+    pub facet: Vec<Factor>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Look {
+    pub title: Option<String>,
+    pub x_label: Option<String>,
+    pub y_label: Option<String>,
+    /// In millimetres. The height grows if the labels need it.
+    pub width: f64,
+    pub height: Option<f64>,
+    pub formats: Vec<Format>,
+    pub claims: bool,
+    /// Absent, it follows the spacing of the values.
+    pub log_x: Option<bool>,
+    pub log_y: bool,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            title: None,
+            x_label: None,
+            y_label: None,
+            width: 105.0,
+            height: None,
+            formats: vec![Format::Svg],
+            claims: false,
+            log_x: None,
+            log_y: false,
+        }
+    }
+}
+
+impl Figure {
+    fn new(kind: Kind, metric: &str, cells: Vec<usize>, roles: Roles) -> Self {
+        Self {
+            name: String::new(),
+            kind,
+            metric: metric.to_owned(),
+            of: Aim::Estimate,
+            cells,
+            roles,
+            against: None,
+            count: 2,
+            look: Look::default(),
+        }
+    }
+}
+
+/// Names the figures that have no name after what they show, such as `cleared-lines`.
+fn christen(figures: &mut [Figure]) {
+    for index in 0..figures.len() {
+        let Figure { metric, kind, of, .. } = &figures[index];
+        let stem =
+            format!("{metric}-{}", if *of == Aim::Difference { "difference" } else { kind.into() });
+        let names = (1..).map(
+            |number: usize| if number == 1 { stem.clone() } else { format!("{stem}-{number}") },
+        );
+        let free = names
+            .into_iter()
+            .find(|name| !figures.iter().any(|other| other.name.eq_ignore_ascii_case(name)));
+        if figures[index].name.is_empty() {
+            figures[index].name = free.unwrap_or_default();
+        }
+    }
+}

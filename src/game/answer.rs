@@ -1,0 +1,80 @@
+//! What a computation finds.
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::ToPrimitive;
+use serde::{Deserialize, Serialize};
+
+/// One computed cell's result.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    /// One for each metric, or none at all if it is unsolved.
+    pub(crate) quantities: Vec<Option<Quantity>>,
+    /// Sentences for the report: how the answer was reached, or why it was not.
+    pub(crate) notes: Vec<String>,
+}
+
+impl Answer {
+    /// A quantity for each metric, or `None` for one that has no value.
+    pub fn new(quantities: impl IntoIterator<Item = impl Into<Option<Quantity>>>) -> Self {
+        Self { quantities: quantities.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// No answer within the budget. `why` says what ran out, and what to do about it.
+    pub fn unsolved(why: impl Into<String>) -> Self {
+        Self::default().note(why)
+    }
+
+    /// Adds a sentence for the report.
+    #[must_use]
+    pub fn note(mut self, sentence: impl Into<String>) -> Self {
+        self.notes.push(sentence.into());
+        self
+    }
+
+    pub(crate) fn is_solved(&self) -> bool {
+        !self.quantities.is_empty()
+    }
+
+    pub(crate) fn quantity(&self, metric: usize) -> Option<&Quantity> {
+        self.quantities.get(metric)?.as_ref()
+    }
+}
+
+/// A computed number.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Quantity {
+    /// Known as a fraction.
+    Exact(BigRational),
+    /// Known to floating-point precision.
+    Float(f64),
+}
+
+impl Quantity {
+    /// A whole number.
+    pub fn whole(number: impl Into<BigInt>) -> Self {
+        Self::Exact(BigRational::from_integer(number.into()))
+    }
+
+    /// A fraction, whose denominator is not 0.
+    pub fn ratio(numerator: impl Into<BigInt>, denominator: impl Into<BigInt>) -> Self {
+        Self::Exact(BigRational::new(numerator.into(), denominator.into()))
+    }
+
+    /// The nearest float.
+    pub fn to_f64(&self) -> f64 {
+        match self {
+            Self::Exact(fraction) => fraction.to_f64().unwrap_or(f64::NAN),
+            Self::Float(number) => *number,
+        }
+    }
+
+    /// The difference, rounded only once where both are fractions.
+    pub(crate) fn minus(&self, other: &Self) -> f64 {
+        match (self, other) {
+            (Self::Exact(ours), Self::Exact(theirs)) => Self::Exact(ours - theirs).to_f64(),
+            _ => self.to_f64() - other.to_f64(),
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The ways to make a sequence, and what each lets an observer foresee.
+
+use std::sync::Arc;
+
+use super::Symbol;
+use super::sorting::{MAX_SORTED, Orders, Sort};
+use crate::game::{Declaration, Parameter, Settings};
+use crate::input::Problem;
+use crate::random::Stream;
+
+pub const MAX_SYMBOLS: i64 = 10_000;
+
+const SYMBOLS: Parameter<usize> =
+    Parameter::whole("symbols", 2..=MAX_SYMBOLS, Some(4), "the size of the alphabet");
+const GENERATOR: Parameter<Name> = Parameter::choice("generator", "how the symbols are drawn");
+pub const MAX_RUN: Parameter<usize> =
+    Parameter::whole("max_run", 1..=1_000_000, Some(2), "the longest run that limit_run allows");
+const SORT: Parameter<Sort> =
+    Parameter::choice("sort", "the algorithm that sorted_bag gives its random comparator to");
+
+pub fn parameters() -> Vec<Declaration> {
+    vec![SYMBOLS.declare(), GENERATOR.declare(), MAX_RUN.declare(), SORT.declare()]
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    strum::VariantArray,
+    strum::VariantNames,
+    strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum Name {
+    Plain,
+    NoRepeat,
+    LimitRun,
+    Bag,
+    SortedBag,
+}
+
+#[derive(Clone, Debug)]
+pub struct Generator {
+    pub name: Name,
+    pub symbols: usize,
+    pub rule: Rule,
+}
+
+#[derive(Clone, Debug)]
+pub enum Rule {
+    /// Any symbol, unless it would make a run longer than this.
+    Runs(usize),
+    Bag,
+    /// A bag that is "shuffled" by sorting it with a coin for a comparator.
+    Sorted(Arc<Orders>),
+}
+
+/// What an observer who knows the generator makes of the next symbol.
+pub struct Foresight {
+    /// The likeliest symbol, or the lowest of several.
+    pub guess: Symbol,
+    /// The information in the symbol that came. It is infinite if that could not come.
+    pub bits: f64,
+}
+
+impl Generator {
+    pub fn read(settings: &Settings<'_>) -> Result<Self, Problem> {
+        let (name, symbols) = (settings.get(&GENERATOR), settings.get(&SYMBOLS));
+        if name != Name::SortedBag {
+            return Ok(Self::fair(name, symbols, settings.get(&MAX_RUN)));
+        }
+        if symbols > MAX_SORTED {
+            let problem =
+                Problem::new(format!("`sorted_bag` takes at most {MAX_SORTED} `symbols`"))
+                    .help("take fewer, or another `generator`");
+            return Err(settings.blame(&SYMBOLS, problem));
+        }
+        let sort = settings.get(&SORT);
+        let orders =
+            settings.once(&format!("{sort:?} {symbols}"), || Ok(Orders::new(sort, symbols)))?;
+        Ok(Self { name, symbols, rule: Rule::Sorted(orders) })
+    }
+
+    /// A generator that treats all symbols alike. For a sorted bag, that is a true one.
+    pub fn fair(name: Name, symbols: usize, max_run: usize) -> Self {
+        let rule = match name {
+            Name::Plain => Rule::Runs(usize::MAX),
+            Name::NoRepeat => Rule::Runs(1),
+            Name::LimitRun => Rule::Runs(max_run),
+            Name::Bag | Name::SortedBag => Rule::Bag,
+        };
+        Self { name, symbols, rule }
+    }
+
+    /// Replaces `sequence`. A longer one from the same stream begins with the shorter.
+    #[inline]
+    pub fn generate(&self, length: usize, chance: &mut Stream, sequence: &mut Vec<Symbol>) {
+        sequence.clear();
+        let (mut last, mut run) = (0, 0);
+        while sequence.len() < length {
+            let start = sequence.len();
+            match &self.rule {
+                &Rule::Runs(limit) => {
+                    let is_forced = run == limit;
+                    let drawn = chance.below(self.symbols - usize::from(is_forced)) as Symbol;
+                    let symbol = drawn + Symbol::from(is_forced & (drawn >= last));
+                    (last, run) = (symbol, 1 + run * usize::from(symbol == last));
+                    sequence.push(symbol);
+                }
+                Rule::Bag => {
+                    sequence.extend(0..self.symbols as Symbol);
+                    chance.shuffle(&mut sequence[start..]);
+                }
+                Rule::Sorted(orders) => {
+                    sequence.extend(0..self.symbols as Symbol);
+                    orders.sort.apply(&mut sequence[start..], &mut || chance.below(2) == 0);
+                }
+            }
+        }
+        sequence.truncate(length);
+    }
+}
+
+/// Follows sequences symbol by symbol, knowing their generator.
+pub struct Observer<'a> {
+    generator: &'a Generator,
+    /// By number of choices, its logarithm.
+    bits: Vec<f64>,
+    /// The symbols that the current bag has given.
+    drawn: Vec<bool>,
+}
+
+impl<'a> Observer<'a> {
+    pub fn new(generator: &'a Generator) -> Self {
+        Self {
+            generator,
+            bits: (0..=generator.symbols).map(|choices| libm::log2(choices as f64)).collect(),
+            drawn: vec![false; generator.symbols],
+        }
+    }
+
+    /// Tells `see` of each symbol in turn. After an impossible one, what it hears means nothing.
+    #[inline]
+    pub fn follow(&mut self, sequence: &[Symbol], mut see: impl FnMut(Symbol, Foresight)) {
+        let symbols = self.generator.symbols;
+        match &self.generator.rule {
+            &Rule::Runs(limit) => {
+                let (mut last, mut run) = (0, 0);
+                for &symbol in sequence {
+                    let is_forced = run == limit;
+                    let bits = if is_forced && symbol == last {
+                        f64::INFINITY
+                    } else {
+                        self.bits[symbols - usize::from(is_forced)]
+                    };
+                    see(symbol, Foresight { guess: Symbol::from(is_forced & (last == 0)), bits });
+                    (last, run) = (symbol, 1 + run * usize::from(symbol == last));
+                }
+            }
+            Rule::Bag => sequence.chunks(symbols).for_each(|bag| {
+                let mut lowest = 0;
+                for (index, &symbol) in bag.iter().enumerate() {
+                    lowest += self.drawn[lowest..].iter().take_while(|&&drawn| drawn).count();
+                    let again = std::mem::replace(&mut self.drawn[usize::from(symbol)], true);
+                    see(
+                        symbol,
+                        Foresight {
+                            guess: lowest as Symbol,
+                            bits: if again { f64::INFINITY } else { self.bits[symbols - index] },
+                        },
+                    );
+                }
+                bag.iter().for_each(|&symbol| self.drawn[usize::from(symbol)] = false);
+            }),
+            Rule::Sorted(orders) => {
+                sequence.chunks(symbols).for_each(|bag| orders.follow(bag, &mut see))
+            }
+        }
+    }
+
+    /// The information in a whole sequence.
+    pub fn surprisal(&mut self, sequence: &[Symbol]) -> f64 {
+        let mut bits = 0.0;
+        self.follow(sequence, |_, foresight| bits += foresight.bits);
+        bits
+    }
+}

@@ -1,0 +1,86 @@
+//! Which generator made some sequences.
+
+mod game;
+mod observed;
+
+pub use self::game::MemoryInference;
+pub use self::observed::{Alphabet, Observed};
+pub use super::generator::MAX_SYMBOLS;
+use super::generator::{Generator, Name, Observer, Rule};
+
+/// The sorted bag is left out: its odds depend on the symbols' order in the program.
+const CANDIDATES: [Name; 4] = [Name::Plain, Name::NoRepeat, Name::LimitRun, Name::Bag];
+
+fn candidates(symbols: usize, max_run: usize) -> [Generator; 4] {
+    CANDIDATES.map(|name| Generator::fair(name, symbols, max_run))
+}
+
+/// From each candidate's surprisal and equal priors. `plain` allows anything, so one is finite.
+fn posteriors(bits: [f64; 4]) -> [f64; 4] {
+    let least = bits.into_iter().fold(f64::INFINITY, f64::min);
+    let odds = bits.map(|bits| libm::exp2(least - bits));
+    odds.map(|one| one / odds.iter().sum::<f64>())
+}
+
+/// What the data say of one generator.
+pub struct Evidence {
+    pub generator: &'static str,
+    pub log10_likelihood: f64,
+    pub posterior: f64,
+    /// The first line that it cannot have made, and why.
+    pub ruled_out: Option<(usize, String)>,
+}
+
+pub fn weigh(observed: &Observed, max_run: usize) -> Vec<Evidence> {
+    let judge = |generator: &Generator| {
+        let (mut observer, mut bits) = (Observer::new(generator), 0.0);
+        for (line, sequence) in &observed.sequences {
+            let mut steps = Vec::new();
+            observer.follow(sequence, |_, foresight| steps.push(foresight.bits));
+            if let Some(index) = steps.iter().position(|bits| bits.is_infinite()) {
+                let (name, place) = (&observed.names[usize::from(sequence[index])], index + 1);
+                let fault = match generator.rule {
+                    Rule::Runs(limit) => format!("makes a run of {}", limit + 1),
+                    _ => format!("has already come in this set of {}", generator.symbols),
+                };
+                return (
+                    f64::INFINITY,
+                    Some((*line, format!("`{name}` at place {place} {fault}"))),
+                );
+            }
+            bits += steps.iter().sum::<f64>();
+        }
+        (bits, None)
+    };
+    let judged = candidates(observed.symbols, max_run).each_ref().map(judge);
+    let posteriors = posteriors(judged.each_ref().map(|(bits, _)| *bits));
+    let evidence = |((name, (bits, ruled_out)), posterior): ((Name, (f64, _)), f64)| Evidence {
+        generator: name.into(),
+        log10_likelihood: -bits * std::f64::consts::LOG10_2,
+        posterior,
+        ruled_out,
+    };
+    CANDIDATES.into_iter().zip(judged).zip(posteriors).map(evidence).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::Source;
+
+    #[test]
+    fn likelihoods_are_the_products_worked_by_hand() {
+        let observed =
+            Observed::read(&Source::new("s", "# mine\n1234 \n\n43211"), &Alphabet::Size(4))
+                .unwrap();
+        let evidence = weigh(&observed, 2);
+        let likelihoods = [1.0 / 262_144.0, 0.0, 1.0 / 262_144.0, 1.0 / (24.0 * 24.0 * 4.0)];
+        for (evidence, expected) in evidence.iter().zip(likelihoods) {
+            assert!((libm::exp10(evidence.log10_likelihood) - expected).abs() < 1e-15);
+            assert!(
+                (evidence.posterior - expected / likelihoods.iter().sum::<f64>()).abs() < 1e-12
+            );
+        }
+        assert_eq!(evidence[1].ruled_out, Some((4, "`1` at place 5 makes a run of 2".to_owned())));
+    }
+}

@@ -1,0 +1,77 @@
+//! The sequences of a memory game: how often they repeat, and how well they can be foreseen.
+
+mod course;
+mod exact;
+mod generator;
+pub mod infer;
+mod simulate;
+mod sorting;
+#[cfg(test)]
+mod tests;
+
+pub use self::course::MemoryCourse;
+use self::exact::Exact;
+use self::generator::Generator;
+pub use self::infer::MemoryInference;
+use self::simulate::Simulation;
+use crate::game::{Game, Method, Metric, Outline, Parameter, Scale, Settings, Work};
+use crate::input::Problem;
+
+/// A tone or a colour, numbered from 0.
+type Symbol = u16;
+
+const LENGTH: Parameter<usize> =
+    Parameter::whole("length", 1..=1_000_000, Some(8), "symbols in a sequence");
+/// The exact method's time grows with the cube of the length.
+const MAX_EXACT_LENGTH: usize = 5000;
+
+const METRICS: [Metric; 7] = [
+    Metric::new("has_repeat", Scale::Rate, "two neighbours are equal"),
+    Metric::new("has_triple", Scale::Rate, "three neighbours are equal"),
+    Metric::new("triple_windows", Scale::Whole, "places where three neighbours are equal"),
+    Metric::new("longest_run", Scale::Whole, "the longest run of one symbol"),
+    Metric::new(
+        "entropy_bits",
+        Scale::Real,
+        "the information in the whole sequence; in a trial, its surprisal",
+    ),
+    Metric::new(
+        "guess_rate",
+        Scale::Real,
+        "the share of symbols foreseen by the best guesser who knows the generator",
+    ),
+    Metric::new(
+        "in_place",
+        Scale::Real,
+        "the share of symbols that stand where 1, 2, 3, … over and over would put them",
+    ),
+];
+
+pub struct Memory;
+
+impl Game for Memory {
+    fn outline(&self) -> Outline {
+        let about = "The sequences of a memory game: how often they repeat, and how well they can be foreseen.";
+        let parameters = [vec![LENGTH.declare()], generator::parameters()].concat();
+        Outline::new("memory", about, [Method::Simulate, Method::Exact], parameters, METRICS)
+    }
+
+    fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
+        let (generator, length) = (Generator::read(settings)?, settings.get(&LENGTH));
+        match method {
+            Method::Exact if length > MAX_EXACT_LENGTH => {
+                let problem = Problem::new(format!(
+                    "the exact method takes a `length` of at most {MAX_EXACT_LENGTH}"
+                ));
+                Err(settings.blame(&LENGTH, problem.help("take a shorter one, or simulate it")))
+            }
+            Method::Exact => Ok(Work::Compute(Box::new(Exact { generator, length }))),
+            _ => Ok(Work::Sample(Box::new(Simulation { generator, length }))),
+        }
+    }
+}
+
+/// A sequence as people count, from 1.
+fn spell(sequence: &[Symbol]) -> String {
+    sequence.iter().map(|symbol| (symbol + 1).to_string()).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,71 @@
+//! Sequences by sampling.
+
+use std::ops::Range;
+
+use super::generator::{Generator, Observer};
+use super::{METRICS, Symbol};
+use crate::game::{Columns, Metric, Replay, Sampler};
+use crate::random::{Purpose, Trial};
+
+pub struct Simulation {
+    pub generator: Generator,
+    pub length: usize,
+}
+
+impl Sampler for Simulation {
+    fn metrics(&self) -> Vec<Metric> {
+        METRICS.into()
+    }
+
+    fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
+        let (mut observer, mut sequence) = (Observer::new(&self.generator), Vec::new());
+        for number in trials {
+            self.generator.generate(
+                self.length,
+                &mut Trial { seed, number }.stream(Purpose::Chance),
+                &mut sequence,
+            );
+            rows.push(measure(&sequence, self.generator.symbols, &mut observer));
+        }
+    }
+
+    fn replay(&self, trial: Trial) -> Option<Replay> {
+        let (mut sequence, mut lines) = (Vec::new(), Vec::new());
+        self.generator.generate(self.length, &mut trial.stream(Purpose::Chance), &mut sequence);
+        Observer::new(&self.generator).follow(&sequence, |symbol, foresight| {
+            lines.push(format!(
+                "{:>3}. symbol {}; the best guess was {}",
+                lines.len() + 1,
+                symbol + 1,
+                foresight.guess + 1
+            ));
+        });
+        Some(Replay::new(lines))
+    }
+}
+
+/// A sequence's metrics, in the order of [`METRICS`].
+#[inline]
+pub fn measure(sequence: &[Symbol], symbols: usize, observer: &mut Observer<'_>) -> [f64; 7] {
+    let (mut last, mut run, mut longest, mut triples) = (0, 0, 0, 0);
+    let (mut bits, mut foreseen, mut in_place, mut place) = (0.0, 0, 0, 0);
+    observer.follow(sequence, |symbol, foresight| {
+        (last, run) = (symbol, 1 + run * u32::from(symbol == last));
+        longest = longest.max(run);
+        triples += u32::from(run >= 3);
+        bits += foresight.bits;
+        foreseen += u32::from(symbol == foresight.guess);
+        in_place += u32::from(usize::from(symbol) == place);
+        place = if place + 1 == symbols { 0 } else { place + 1 };
+    });
+    let share = |count: u32| f64::from(count) / sequence.len() as f64;
+    [
+        (longest >= 2).into(),
+        (longest >= 3).into(),
+        triples.into(),
+        longest.into(),
+        bits,
+        share(foreseen),
+        share(in_place),
+    ]
+}

@@ -1,0 +1,162 @@
+//! Werewolf with no deduction: every vote, attack and guard falls by chance.
+
+mod dice;
+mod exact;
+mod rules;
+mod simulate;
+#[cfg(test)]
+mod tests;
+mod village;
+
+use self::exact::Exact;
+use self::rules::{Departures, Hunt, Rules, Seer, WolvesWin};
+use self::simulate::Simulation;
+use self::village::{Role, Village};
+use crate::game::{Better, Game, Method, Metric, Outline, Parameter, Scale, Settings, Work};
+use crate::input::Problem;
+
+const MAX_PLAYERS: i64 = 1_000_000;
+
+const PLAYERS: Parameter<u32> =
+    Parameter::whole("players", 2..=MAX_PLAYERS, Some(13), "everyone at the table");
+const WOLVES: Parameter<u32> =
+    Parameter::whole("wolves", 1..=MAX_PLAYERS, Some(3), "how many of them are wolves");
+const KNIGHTS: Parameter<u32> = Parameter::whole(
+    "knights",
+    0..=MAX_PLAYERS,
+    Some(0),
+    "villagers who each guard another player at night",
+);
+const TRUSTED: Parameter<u32> = Parameter::whole(
+    "trusted",
+    0..=MAX_PLAYERS,
+    Some(0),
+    "villagers known to be innocent, who are never lynched",
+);
+const WOLVES_WIN: Parameter<WolvesWin> =
+    Parameter::choice("wolves_win", "whether wolves must equal the others or outnumber them");
+const RULES: Parameter<RuleSet> =
+    Parameter::choice("rules", "the game as people play it, or as the published script does");
+const HUNT: Parameter<Hunt> = Parameter::choice(
+    "hunt",
+    "whom the wolves attack first: anyone, the trusted, or a revealed seer and then the trusted",
+);
+const SEER: Parameter<Seer> = Parameter::choice(
+    "seer",
+    "whether one villager is a seer, who reveals on finding a wolf or on the first morning",
+);
+const DEPARTURES: [Parameter<bool>; 3] = [
+    Parameter::flag(
+        "lynch",
+        false,
+        "as in the script, a second draw decides whether the knight is lynched",
+    )
+    .within("departures"),
+    Parameter::flag(
+        "guard",
+        false,
+        "as in the script, the knight guards one of the non-wolves, themselves included",
+    )
+    .within("departures"),
+    Parameter::flag("ending", false, "as in the script, the end is checked only after a lynch")
+        .within("departures"),
+];
+
+const METRICS: [Metric; 2] = [
+    Metric::new("village_wins", Scale::Rate, "the last wolf was lynched").better(Better::Higher),
+    Metric::new("days", Scale::Whole, "lynchings by the end"),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+enum RuleSet {
+    Standard,
+    Blog,
+}
+
+pub struct Werewolf;
+
+impl Game for Werewolf {
+    fn outline(&self) -> Outline {
+        let table = [PLAYERS, WOLVES, KNIGHTS, TRUSTED].map(|parameter| parameter.declare());
+        let rules = [WOLVES_WIN.declare(), RULES.declare(), HUNT.declare(), SEER.declare()];
+        let parameters =
+            [&table[..], &rules, &DEPARTURES.map(|parameter| parameter.declare())].concat();
+        let about = "Werewolf with no deduction: every vote, attack and guard falls by chance.";
+        Outline::new("werewolf", about, [Method::Simulate, Method::Exact], parameters, METRICS)
+    }
+
+    fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
+        let rules = read_rules(settings)?;
+        let village = read_village(settings, &rules)?;
+        Ok(match method {
+            Method::Exact => Work::Compute(Box::new(Exact { rules, village })),
+            _ => Work::Sample(Box::new(Simulation { rules, village })),
+        })
+    }
+}
+
+fn read_rules(settings: &Settings<'_>) -> Result<Rules, Problem> {
+    let is_blog = settings.get(&RULES) == RuleSet::Blog;
+    if let Some(flag) =
+        DEPARTURES.iter().find(|&flag| is_blog && settings.is_written(flag) && !settings.get(flag))
+    {
+        let problem = Problem::new("the `blog` rules have all three `departures`")
+            .help("to choose among them, use `rules = \"standard\"`");
+        return Err(settings.blame(flag, problem));
+    }
+    let [lynch, guard, ending] = DEPARTURES.map(|flag| is_blog || settings.get(&flag));
+    let departures = Departures { lynch, guard, ending };
+    let refuse = |what: &str| {
+        Problem::new(format!("the published script's rules have {what}"))
+            .help("remove it, or use `rules = \"standard\"` with no `departures`")
+    };
+    let seer = settings.get(&SEER);
+    match departures == Departures::default() {
+        false if settings.get(&KNIGHTS) > 1 => {
+            Err(settings.blame(&KNIGHTS, refuse("at most one of the `knights`")))
+        }
+        false if settings.get(&TRUSTED) > 0 => {
+            Err(settings.blame(&TRUSTED, refuse("no `trusted` villager")))
+        }
+        false if seer != Seer::None => Err(settings.blame(&SEER, refuse("no `seer`"))),
+        _ => Ok(Rules {
+            wolves_win: settings.get(&WOLVES_WIN),
+            hunt: settings.get(&HUNT),
+            seer,
+            departures,
+        }),
+    }
+}
+
+fn read_village(settings: &Settings<'_>, rules: &Rules) -> Result<Village, Problem> {
+    let [players, wolves, knights, trusted] =
+        [PLAYERS, WOLVES, KNIGHTS, TRUSTED].map(|parameter| settings.get(&parameter));
+    let seers = u32::from(rules.seer != Seer::None);
+    let blame = |problem: Problem, suspects: &[Parameter<u32>]| {
+        let written = suspects
+            .iter()
+            .find(|&suspect| settings.is_written(suspect) && settings.get(suspect) > 0);
+        settings.blame(written.unwrap_or(&PLAYERS), problem)
+    };
+    if rules.wolves_win.holds(wolves, players.saturating_sub(wolves)) {
+        let sign = if rules.wolves_win == WolvesWin::Parity { "<" } else { "<=" };
+        let problem = Problem::new(format!("with {wolves} `wolves` among {players} `players`, the wolves have won before the first day"))
+            .help(format!("take fewer wolves or more players; in a grid, add `where = \"2 * wolves {sign} players\"` at the top"));
+        return Err(blame(problem, &[WOLVES]));
+    }
+    let roles = wolves + knights + trusted + seers;
+    let plain = players.checked_sub(roles).ok_or_else(|| {
+        let seer = if seers == 1 { " + 1" } else { "" };
+        let problem = Problem::new(format!("{players} `players` are too few for {roles} roles"))
+            .help(format!("take fewer `wolves`, `knights` or `trusted`; in a grid, add `where = \"wolves + knights + trusted{seer} <= players\"` at the top"));
+        blame(problem, &[KNIGHTS, TRUSTED, WOLVES])
+    })?;
+    Ok(Village::new([
+        (Role::Wolf, wolves),
+        (Role::Villager, plain),
+        (Role::Knight, knights),
+        (Role::Trusted, trusted),
+        (Role::Seer, seers),
+    ]))
+}

@@ -1,0 +1,81 @@
+//! Who is alive. Players of one role are alike, so counts say it all.
+
+use std::ops::{Index, IndexMut};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Wolf,
+    Villager,
+    Knight,
+    Trusted,
+    /// A knight whom the seer has vouched for.
+    TrustedKnight,
+    Seer,
+    /// A wolf, a villager and a knight whom only the seer knows. A seen wolf is named at dawn.
+    SeenWolf,
+    SeenVillager,
+    SeenKnight,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Village {
+    counts: [u32; 9],
+    /// Whether the seer has spoken, so that everyone knows what they saw.
+    pub revealed: bool,
+}
+
+impl Village {
+    pub fn new(roles: impl IntoIterator<Item = (Role, u32)>) -> Self {
+        let mut village = Self::default();
+        roles.into_iter().for_each(|(role, count)| village[role] = count);
+        village
+    }
+
+    #[inline]
+    pub fn living(&self) -> u32 {
+        self.counts.iter().sum()
+    }
+
+    #[inline]
+    pub fn wolves(&self) -> u32 {
+        self[Role::Wolf] + self[Role::SeenWolf]
+    }
+
+    #[inline]
+    pub fn others(&self) -> u32 {
+        self.living() - self.wolves()
+    }
+
+    /// Gives everyone of one role another.
+    pub fn recast(&mut self, from: Role, to: Role) {
+        self[to] += std::mem::take(&mut self[from]);
+    }
+}
+
+impl Index<Role> for Village {
+    type Output = u32;
+
+    #[inline]
+    fn index(&self, role: Role) -> &u32 {
+        &self.counts[role as usize]
+    }
+}
+
+impl IndexMut<Role> for Village {
+    #[inline]
+    fn index_mut(&mut self, role: Role) -> &mut u32 {
+        &mut self.counts[role as usize]
+    }
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wolf | Self::SeenWolf => "a wolf",
+            Self::Villager | Self::SeenVillager => "a villager",
+            Self::Knight | Self::SeenKnight | Self::TrustedKnight => "a knight",
+            Self::Trusted => "a trusted villager",
+            Self::Seer => "the seer",
+        }
+    }
+}

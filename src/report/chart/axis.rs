@@ -1,0 +1,159 @@
+//! Axes: from values to places, and which values get a label.
+
+use itertools::Itertools;
+
+use super::{FONT, GAP, LINE};
+use crate::canvas::text;
+
+/// The room left beyond the outermost marks, as a share of their span.
+const PADDING: f64 = 0.04;
+
+#[derive(Debug)]
+pub struct Axis {
+    pub title: String,
+    pub ticks: Ticks,
+}
+
+#[derive(Debug)]
+pub enum Ticks {
+    Numbers(Numbers),
+    /// Name `n` is at the value `n`, counted from the left or from the top.
+    Names(Vec<String>),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Numbers {
+    pub percent: bool,
+    pub whole: bool,
+    pub log: bool,
+    /// Whether the axis starts at 0, as that of bars must.
+    pub from_zero: bool,
+}
+
+/// An axis's numbers with the range that they have to cover.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    numbers: Numbers,
+    /// The ends, after any logarithm.
+    low: f64,
+    high: f64,
+}
+
+impl Span {
+    /// Exactly the range of `values`, or some room about them if they are all one.
+    pub fn tight(numbers: Numbers, values: impl Iterator<Item = f64>) -> Self {
+        let mut span = Self { numbers, low: 0.0, high: 1.0 };
+        let values = values
+            .chain(numbers.from_zero.then_some(0.0))
+            .map(|value| span.warp(value))
+            .filter(|value| value.is_finite());
+        let (low, high) = values.minmax().into_option().unwrap_or((0.0, 1.0));
+        let room = match (low.abs().max(high.abs()), high - low) {
+            (size, width) if width > (1e-9 * size).max(1e-200) => 0.0,
+            (size, _) if numbers.log || (numbers.whole && size < 1e9) => 1.0,
+            (size, _) if size > 1e-200 => 0.05 * size,
+            _ => 0.05,
+        };
+        (span.low, span.high) = ((low - room).max(-1e300), (high + room).min(1e300));
+        span
+    }
+
+    pub fn padded(numbers: Numbers, values: impl Iterator<Item = f64>) -> Self {
+        let span = Self::tight(numbers, values);
+        let room = PADDING * (span.high - span.low);
+        Self {
+            low: if numbers.from_zero { 0.0 } else { span.low - room },
+            high: span.high + room,
+            numbers,
+        }
+    }
+
+    pub fn of_names(count: usize) -> Self {
+        Self { numbers: Numbers::default(), low: -0.5, high: count.max(1) as f64 - 0.5 }
+    }
+
+    fn warp(&self, value: f64) -> f64 {
+        if self.numbers.log { libm::log10(value.max(0.0)) } else { value }
+    }
+
+    /// From 0 at the low end to 1 at the high. A value beyond them stays at the end.
+    pub fn share(&self, value: f64) -> f64 {
+        ((self.warp(value) - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+    }
+
+    /// Round values with their labels: as many as fit in `length` with room to breathe.
+    pub fn ticks(&self, length: f64, across: bool) -> Vec<(f64, String)> {
+        let extent =
+            |label: &str| if across { text::width(label, FONT) + 3.0 * GAP } else { 2.0 * LINE };
+        let fits = |ticks: &Vec<(f64, String)>| {
+            let apart = |(a, b): (&(f64, String), &(f64, String))| {
+                (self.share(b.0) - self.share(a.0)) * length >= (extent(&a.1) + extent(&b.1)) / 2.0
+            };
+            ticks.len() <= 8 && ticks.iter().tuple_windows().all(apart)
+        };
+        let candidates = if self.numbers.log && self.high - self.low > 0.7 {
+            self.decades()
+        } else {
+            self.steps()
+        };
+        candidates.into_iter().find(fits).unwrap_or_default()
+    }
+
+    /// Evenly spaced sets, from fine to coarse.
+    fn steps(&self) -> Vec<Vec<(f64, String)>> {
+        let (low, high) = if self.numbers.log {
+            (libm::exp10(self.low), libm::exp10(self.high))
+        } else {
+            (self.low, self.high)
+        };
+        let finest = (libm::log10(high - low).floor() as i32 - 1).max(if self.numbers.whole {
+            0
+        } else {
+            i32::MIN
+        });
+        let set = |(power, digit): (i32, f64)| {
+            let step = digit * libm::exp10(power.into());
+            let multiples = (low / step - 1e-9).ceil() as i64..=(high / step + 1e-9).floor() as i64;
+            multiples
+                .map(|multiple| (multiple as f64 * step, self.label(multiple as f64 * step, power)))
+                .collect()
+        };
+        (finest..finest + 3).cartesian_product([1.0, 2.0, 5.0]).map(set).collect()
+    }
+
+    /// Sets for a logarithmic axis, from fine to coarse.
+    fn decades(&self) -> Vec<Vec<(f64, String)>> {
+        let set = |(digits, every): (&[f64], i32)| {
+            let powers = (self.low.floor() as i32..=self.high.ceil() as i32)
+                .filter(|power| power % every == 0);
+            let values = powers
+                .cartesian_product(digits)
+                .map(|(power, digit)| (digit * libm::exp10(power.into()), power));
+            values
+                .filter(|&(value, _)| (self.low..=self.high).contains(&self.warp(value)))
+                .map(|(value, power)| (value, self.label(value, power)))
+                .collect()
+        };
+        let coarse = [1, 2, 3, 5, 10, 20, 50, 100].map(|every| (&[1.0][..], every));
+        [(&[1.0, 2.0, 5.0][..], 1), (&[1.0, 3.0][..], 1)]
+            .into_iter()
+            .chain(coarse)
+            .map(set)
+            .collect()
+    }
+
+    /// `power` is that of the last digit that matters.
+    fn label(&self, value: f64, power: i32) -> String {
+        let (value, power, unit) =
+            if self.numbers.percent { (100.0 * value, power + 2, "%") } else { (value, power, "") };
+        let text = match power {
+            _ if value == 0.0 => "0".to_owned(),
+            -5..=5 => format!("{value:.*}", (-power).max(0) as usize),
+            _ => format!(
+                "{value:.*e}",
+                (libm::log10(value.abs() * 1.000_001).floor() as i32 - power).clamp(0, 9) as usize
+            ),
+        };
+        text.replace('-', "−") + unit
+    }
+}

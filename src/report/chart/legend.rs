@@ -1,0 +1,100 @@
+//! What stands above the panels: the title, the keys and the colour scale.
+
+use super::axis::Span;
+use super::{Chart, FONT, GAP, LINE};
+use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, text};
+
+/// The width of a key's sample.
+const SAMPLE: f64 = 16.0;
+const RAMP_STEPS: usize = 48;
+const RAMP_HEIGHT: f64 = 6.0;
+
+/// Draws from the top of the page, and gives the y at which the panels may start.
+pub fn draw(chart: &Chart, shades: Span, canvas: &mut Canvas) -> f64 {
+    let mut top = GAP;
+    if let Some(title) = &chart.title {
+        top = centred(canvas, title, FONT + 1.0, top) + GAP;
+    }
+    if !chart.legend.is_empty() {
+        top = keys(chart, canvas, top) + GAP;
+    }
+    if let Some((title, _)) = &chart.shades {
+        top = centred(canvas, title, FONT, top);
+        top = ramp(shades, canvas, top + 1.0) + GAP;
+    }
+    top
+}
+
+fn centred(canvas: &mut Canvas, words: &str, size: f64, mut top: f64) -> f64 {
+    for line in text::wrap(words, size, canvas.width - 2.0 * GAP, 4) {
+        canvas.label(Label::new(
+            line,
+            (canvas.width / 2.0, top + 0.625 * size),
+            size,
+            Anchor::Middle,
+        ));
+        top += 1.25 * size;
+    }
+    top
+}
+
+/// One centred row if all the keys fit in it, and otherwise even columns.
+fn keys(chart: &Chart, canvas: &mut Canvas, mut top: f64) -> f64 {
+    let room = chart.width - 2.0 * GAP;
+    let texts: Vec<Vec<String>> = chart
+        .legend
+        .iter()
+        .map(|key| text::wrap(&key.text, FONT, room - SAMPLE - 3.0 * GAP, 2))
+        .collect();
+    let width = |lines: &Vec<String>| {
+        SAMPLE + 3.0 * GAP + lines.iter().map(|line| text::width(line, FONT)).fold(0.0, f64::max)
+    };
+    let mut widths: Vec<f64> = texts.iter().map(width).collect();
+    if widths.iter().sum::<f64>() > room {
+        let widest = widths.iter().copied().fold(0.0, f64::max);
+        widths = vec![widest; ((room / widest) as usize).clamp(1, texts.len())];
+    }
+    for (keys, texts) in chart.legend.chunks(widths.len()).zip(texts.chunks(widths.len())) {
+        let (mut left, middle) =
+            ((chart.width - widths.iter().sum::<f64>()) / 2.0 + GAP, top + LINE / 2.0);
+        for ((key, lines), width) in keys.iter().zip(texts).zip(&widths) {
+            if key.line {
+                canvas.line([(left, middle), (left + SAMPLE, middle)], key.ink.line());
+            }
+            if key.dot {
+                key.ink.dot(canvas, (left + SAMPLE * if key.line { 0.5 } else { 0.8 }, middle));
+            }
+            for (index, line) in lines.iter().enumerate() {
+                canvas.label(Label::new(
+                    line,
+                    (left + SAMPLE + GAP, middle + LINE * index as f64),
+                    FONT,
+                    Anchor::Start,
+                ));
+            }
+            left += width;
+        }
+        top += LINE * texts.iter().map(Vec::len).max().unwrap_or(0).max(1) as f64;
+    }
+    top
+}
+
+fn ramp(shades: Span, canvas: &mut Canvas, top: f64) -> f64 {
+    let (left, width) = (0.25 * canvas.width, 0.5 * canvas.width);
+    for step in 0..RAMP_STEPS {
+        let share = step as f64 / RAMP_STEPS as f64;
+        let colour = Colour::ramp(step as f64 / (RAMP_STEPS - 1) as f64);
+        canvas.rectangle(
+            (left + share * width, top),
+            (left + width, top + RAMP_HEIGHT),
+            Paint::fill(colour),
+        );
+    }
+    let foot = top + RAMP_HEIGHT;
+    for (value, label) in shades.ticks(width, true) {
+        let x = left + width * shades.share(value);
+        canvas.line([(x, foot), (x, foot + 2.0)], Paint::line(Colour::INK, 0.5));
+        canvas.label(Label::new(label, (x, foot + 2.0 + LINE / 2.0), FONT, Anchor::Middle));
+    }
+    foot + 2.0 + LINE
+}

@@ -1,0 +1,161 @@
+//! What is drawn inside a panel.
+
+use super::FONT;
+use super::axis::Span;
+use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point, text};
+
+/// Series differ in shape and dashes as well as in colour, so that they survive a grey printer.
+const SHAPES: [&[Point]; 4] = [
+    &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
+    &[(0.0, -1.25), (1.15, 0.85), (-1.15, 0.85)],
+    &[(0.0, 1.25), (1.15, -0.85), (-1.15, -0.85)],
+    DIAMOND,
+];
+const DIAMOND: &[Point] = &[(0.0, -1.3), (1.3, 0.0), (0.0, 1.3), (-1.3, 0.0)];
+const DASHES: [&str; 3] = ["", "5 2", "1.5 1.5"];
+const DOT: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    Series(usize),
+    Published,
+    /// A line to judge others by, such as that of no difference.
+    Guide,
+}
+
+/// Points are values on the two axes.
+#[derive(Clone, Debug)]
+pub enum Mark {
+    Dot(Point, Ink),
+    Line(Vec<Point>, Ink),
+    /// An interval.
+    Whisker(Point, Point, Ink),
+    /// The inside of an outline, faintly.
+    Band(Vec<Point>, Ink),
+    /// A line across the panel at this y.
+    Level(f64, Ink),
+    /// A line up the panel at this x.
+    Post(f64, Ink),
+    /// A square of a heat map, with its value and how to write it.
+    Tile(Point, f64, String),
+}
+
+/// A panel's place on the page.
+pub struct Frame {
+    pub left: f64,
+    pub top: f64,
+    pub width: f64,
+    pub height: f64,
+    pub x: Span,
+    pub y: Span,
+    /// Names run down the page, and numbers up.
+    pub y_runs_down: bool,
+    pub shades: Span,
+}
+
+impl Frame {
+    pub fn place(&self, (x, y): Point) -> Point {
+        let down = if self.y_runs_down { self.y.share(y) } else { 1.0 - self.y.share(y) };
+        (self.left + self.width * self.x.share(x), self.top + self.height * down)
+    }
+}
+
+impl Ink {
+    fn colour(self) -> Colour {
+        match self {
+            Self::Series(index) => Colour::series(index),
+            Self::Published => Colour::INK,
+            Self::Guide => Colour::GREY,
+        }
+    }
+
+    pub(super) fn line(self) -> Paint {
+        match self {
+            Self::Series(index) => {
+                Paint::line(self.colour(), 1.1).dashed(DASHES[index % DASHES.len()])
+            }
+            _ => Paint::line(self.colour(), 0.7).dashed("3 2"),
+        }
+    }
+
+    pub(super) fn dot(self, canvas: &mut Canvas, (x, y): Point) {
+        let (shape, paint) = match self {
+            Self::Series(index) if index % (SHAPES.len() + 1) == 0 => {
+                return canvas.circle((x, y), DOT, Paint::fill(self.colour()));
+            }
+            Self::Series(index) => {
+                (SHAPES[index % (SHAPES.len() + 1) - 1], Paint::fill(self.colour()))
+            }
+            _ => (DIAMOND, Paint::fill(Colour::WHITE).edged(self.colour(), 0.7)),
+        };
+        canvas.polygon(shape.iter().map(|(dx, dy)| (x + DOT * dx, y + DOT * dy)), paint);
+    }
+}
+
+impl Mark {
+    /// The values that the axes must cover. NaN is no demand.
+    pub(super) fn points(&self) -> Vec<Point> {
+        match self {
+            Self::Dot(point, _) | Self::Tile(point, ..) => vec![*point],
+            Self::Line(points, _) | Self::Band(points, _) => points.clone(),
+            Self::Whisker(from, to, _) => vec![*from, *to],
+            Self::Level(y, _) => vec![(f64::NAN, *y)],
+            Self::Post(x, _) => vec![(*x, f64::NAN)],
+        }
+    }
+
+    /// Lower layers are drawn first.
+    pub(super) fn layer(&self) -> u8 {
+        match self {
+            Self::Band(..) | Self::Tile(..) => 0,
+            Self::Level(..) | Self::Post(..) | Self::Line(..) => 1,
+            Self::Whisker(..) => 2,
+            Self::Dot(..) => 3,
+        }
+    }
+
+    /// The size at which the text of a tile fits in it.
+    pub(super) fn text_size(&self, frame: &Frame) -> f64 {
+        let Self::Tile((x, y), _, label) = self else { return FONT };
+        let (from, to) = (frame.place((x - 0.5, y - 0.5)), frame.place((x + 0.5, y + 0.5)));
+        FONT.min((to.0 - from.0 - 2.0) / text::width(label, 1.0)).min((to.1 - from.1) / 1.2)
+    }
+
+    /// Tiles get text only if there is a `text_size`.
+    pub(super) fn draw(&self, canvas: &mut Canvas, frame: &Frame, text_size: Option<f64>) {
+        let place = |point: &Point| frame.place(*point);
+        match self {
+            Self::Dot(point, ink) => ink.dot(canvas, place(point)),
+            Self::Line(points, ink) => canvas.line(points.iter().map(place), ink.line()),
+            Self::Whisker(from, to, ink) => {
+                canvas.line([from, to].map(place), Paint::line(ink.colour(), 0.9))
+            }
+            Self::Band(outline, ink) => {
+                canvas.polygon(outline.iter().map(place), Paint::fill(ink.colour()).faded(0.2))
+            }
+            Self::Level(y, ink) => canvas.line(
+                [frame.left, frame.left + frame.width].map(|x| (x, place(&(1.0, *y)).1)),
+                ink.line(),
+            ),
+            Self::Post(x, ink) => canvas.line(
+                [frame.top, frame.top + frame.height].map(|y| (place(&(*x, 1.0)).0, y)),
+                ink.line(),
+            ),
+            Self::Tile((x, y), value, label) => {
+                let colour = Colour::ramp(frame.shades.share(*value));
+                // The edge hides the hairlines that viewers leave between touching shapes.
+                canvas.rectangle(
+                    place(&(x - 0.5, y - 0.5)),
+                    place(&(x + 0.5, y + 0.5)),
+                    Paint::fill(colour).edged(colour, 0.3),
+                );
+                if let Some(size) = text_size {
+                    canvas.label(
+                        Label::new(label, place(&(*x, *y)), size, Anchor::Middle)
+                            .coloured(colour.contrast()),
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Charts: marks on axes, laid out so that no label is cut off or meets another.
+//!
+//! Text is measured before anything is placed. Nothing here knows of experiments.
+
+mod axis;
+mod layout;
+mod legend;
+mod marks;
+#[cfg(test)]
+mod tests;
+
+pub use self::axis::{Axis, Numbers, Ticks};
+pub use self::marks::{Ink, Mark};
+
+/// The size of all text, in points.
+const FONT: f64 = 8.0;
+/// From one line of text to the next.
+const LINE: f64 = 1.25 * FONT;
+/// Between things that must not touch.
+const GAP: f64 = 4.0;
+
+#[derive(Debug)]
+pub struct Chart {
+    pub title: Option<String>,
+    pub x: Axis,
+    pub y: Axis,
+    pub panels: Vec<Panel>,
+    pub legend: Vec<Key>,
+    /// The scale of the colours of tiles, with its title.
+    pub shades: Option<(String, Numbers)>,
+    /// In points.
+    pub width: f64,
+    pub height: Option<f64>,
+}
+
+/// One of several plots that share their axes.
+#[derive(Debug)]
+pub struct Panel {
+    pub title: String,
+    pub marks: Vec<Mark>,
+}
+
+/// An entry of the legend.
+#[derive(Debug)]
+pub struct Key {
+    pub text: String,
+    pub ink: Ink,
+    pub line: bool,
+    pub dot: bool,
+}

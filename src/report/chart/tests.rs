@@ -1,0 +1,54 @@
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use super::*;
+use crate::canvas::Lettering;
+
+fn words() -> impl Strategy<Value = String> {
+    prop_oneof!["[0-9]{1,4}", "[a-zW<&中 ]{0,20}", "[a-z ]{0,150}"]
+}
+
+fn axis() -> impl Strategy<Value = Axis> {
+    let numbers = any::<[bool; 3]>().prop_map(|[percent, whole, log]| {
+        Ticks::Numbers(Numbers { percent, whole, log, from_zero: false })
+    });
+    let names = prop_oneof![
+        prop::collection::vec(words(), 1..12),
+        prop::collection::vec("[0-9]{1,3}", 1..90)
+    ]
+    .prop_map(Ticks::Names);
+    (words(), prop_oneof![numbers, names]).prop_map(|(title, ticks)| Axis { title, ticks })
+}
+
+prop_compose! {
+    fn chart()(
+        (x, y, title) in (axis(), axis(), prop::option::of(words())),
+        (panels, keys) in (prop::collection::vec(words(), 1..6), prop::collection::vec(words(), 0..8)),
+        values in prop::collection::vec(prop_oneof![0.0..1.0, -1e4..1e4, Just(0.0), 0.0..1e-12, 1e15..1e18], 0..4),
+        (width, height) in (141.0..600.0, prop::option::of(141.0..400.0)),
+    ) -> Chart {
+        let marks = values.iter().map(|&value| Mark::Dot((value, value), Ink::Series(0))).collect_vec();
+        let panels = panels.into_iter().map(|title| Panel { title, marks: marks.clone() }).collect();
+        let legend = keys.into_iter().enumerate().map(|(index, text)| Key { text, ink: Ink::Series(index), line: true, dot: true }).collect();
+        Chart { title, x, y, panels, legend, shades: None, width, height }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(1000))]
+
+    #[test]
+    fn no_label_is_cut_off_or_meets_another(chart in chart()) {
+        let canvas = chart.draw();
+        for label in canvas.labels() {
+            let [from, to] = label.bounds();
+            prop_assert!(from.0 >= 0.0 && from.1 >= 0.0 && to.0 <= canvas.width && to.1 <= canvas.height, "{label:?} is cut off");
+        }
+        for (a, b) in canvas.labels().collect_vec().into_iter().tuple_combinations() {
+            let ([a0, a1], [b0, b1]) = (a.bounds(), b.bounds());
+            prop_assert!(a1.0 <= b0.0 || b1.0 <= a0.0 || a1.1 <= b0.1 || b1.1 <= a0.1, "{a:?} meets {b:?}");
+        }
+        let svg = canvas.svg(Lettering::Outlines);
+        prop_assert!(roxmltree::Document::parse(&svg).is_ok() && !svg.contains("NaN"));
+    }
+}

@@ -1,0 +1,83 @@
+//! A drawing as the bytes of an SVG, PNG or PDF file.
+
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context, anyhow};
+use itertools::Itertools;
+use krilla_svg::{SurfaceExt, SvgSettings};
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::fontdb::{Database, Source};
+use resvg::usvg::{Options, Tree};
+
+use crate::canvas::{Canvas, Lettering, text};
+use crate::experiment::Format;
+
+const PIXELS_PER_POINT: f64 = 300.0 / 72.0;
+/// A very large drawing gets fewer pixels to the inch.
+const MAX_PIXELS_ACROSS: f64 = 8000.0;
+
+static BUILT_IN_FONT: LazyLock<Arc<Database>> = LazyLock::new(|| {
+    let mut fonts = Database::new();
+    fonts.load_font_source(Source::Binary(Arc::new(dejavu::sans::regular())));
+    Arc::new(fonts)
+});
+
+/// Loaded only for characters that the built-in font lacks.
+static ALL_FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
+    let mut fonts = Database::clone(&BUILT_IN_FONT);
+    fonts.load_system_fonts();
+    Arc::new(fonts)
+});
+
+pub fn export(canvas: &Canvas, format: Format) -> anyhow::Result<Vec<u8>> {
+    match format {
+        Format::Svg => Ok(canvas.svg(Lettering::Outlines).into_bytes()),
+        Format::Png => png(canvas, &parse(canvas)?),
+        Format::Pdf => pdf(canvas, &parse(canvas)?),
+    }
+}
+
+/// What to tell the user if no font on this machine has some of the drawing's characters.
+pub fn missing_font(canvas: &Canvas) -> Option<String> {
+    let has = |c: char| {
+        ALL_FONTS.faces().any(|face| {
+            ALL_FONTS.with_face_data(face.id, |data, index| {
+                ttf_parser::Face::parse(data, index).is_ok_and(|face| face.glyph_index(c).is_some())
+            }) == Some(true)
+        })
+    };
+    let missing: String = foreign_characters(canvas).filter(|&c| !has(c)).take(8).collect();
+    let cure = "install Noto Sans CJK for Chinese, Japanese and Korean (on Debian, fonts-noto-cjk), or the Noto font of another script, and run again";
+    (!missing.is_empty()).then(|| format!("no font here has `{missing}`, so it shows as boxes in PNG and PDF files and when an SVG is viewed here; {cure}"))
+}
+
+fn foreign_characters(canvas: &Canvas) -> impl Iterator<Item = char> {
+    canvas.labels().flat_map(|label| label.text.chars()).filter(|&c| !text::is_built_in(c)).unique()
+}
+
+fn parse(canvas: &Canvas) -> anyhow::Result<Tree> {
+    let fonts =
+        if foreign_characters(canvas).next().is_some() { &ALL_FONTS } else { &BUILT_IN_FONT };
+    let options = Options { fontdb: Arc::clone(fonts), dpi: 72.0, ..Options::default() };
+    Ok(Tree::from_str(&canvas.svg(Lettering::Text), &options)?)
+}
+
+fn png(canvas: &Canvas, tree: &Tree) -> anyhow::Result<Vec<u8>> {
+    let scale = PIXELS_PER_POINT.min(MAX_PIXELS_ACROSS / canvas.width.max(canvas.height));
+    let mut pixels = Pixmap::new((scale * canvas.width) as u32, (scale * canvas.height) as u32)
+        .context("the figure is empty")?;
+    resvg::render(tree, Transform::from_scale(scale as f32, scale as f32), &mut pixels.as_mut());
+    Ok(pixels.encode_png()?)
+}
+
+fn pdf(canvas: &Canvas, tree: &Tree) -> anyhow::Result<Vec<u8>> {
+    let size = krilla::geom::Size::from_wh(canvas.width as f32, canvas.height as f32)
+        .context("the figure is empty")?;
+    let mut document = krilla::Document::new();
+    let mut page = document.start_page_with(krilla::page::PageSettings::new(size));
+    let mut surface = page.surface();
+    surface.draw_svg(tree, size, SvgSettings::default());
+    surface.finish();
+    page.finish();
+    document.finish().map_err(|error| anyhow!("{error:?}"))
+}

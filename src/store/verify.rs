@@ -1,0 +1,54 @@
+//! Recomputes an experiment and compares it with its stored tables.
+
+use std::path::Path;
+
+use anyhow::Context;
+
+use crate::analysis::Results;
+use crate::experiment::{Cell, Experiment};
+use crate::report::{self, Manifest, TRIALS_FILE};
+use crate::run::{self, Progress, Spool};
+
+/// What differs between the outputs in `out` and a fresh run. Nothing is cached or changed.
+pub fn verify(
+    experiment: &Experiment,
+    out: &Path,
+    progress: &dyn Progress,
+) -> anyhow::Result<Vec<String>> {
+    let folder = out.join(experiment.name());
+    if !folder.is_dir() {
+        return Ok(vec![format!(
+            "there are no outputs in {}; `playlab run` writes them",
+            folder.display()
+        )]);
+    }
+    let keeps_trials = experiment.keep_trials && experiment.cells.iter().any(Cell::is_sampled);
+    let has_trials = folder.join(TRIALS_FILE).exists();
+    if keeps_trials && !has_trials {
+        progress.note(&format!(
+            "{}: {TRIALS_FILE} is not there, so only the other tables are compared",
+            experiment.name()
+        ));
+    }
+    let spool = (keeps_trials && has_trials)
+        .then(|| Spool::create_in(&std::env::temp_dir()))
+        .transpose()?;
+    let results = Results::new(
+        experiment,
+        run::run(experiment, spool.as_ref(), progress).context("cannot store the trials")?,
+    );
+    let manifest = Manifest::read(&folder);
+    let mut differences = report::differences(&results, spool.as_ref(), &folder, manifest.as_ref());
+    let arguments = manifest
+        .map(|manifest| manifest.overrides.arguments())
+        .filter(|stored| *stored != experiment.overrides.arguments());
+    if let Some(arguments) =
+        arguments.filter(|arguments| !arguments.is_empty() && !differences.is_empty())
+    {
+        differences.push(format!(
+            "the stored run was made with `{}`; give `verify` the same",
+            arguments.join(" ")
+        ));
+    }
+    Ok(differences)
+}

@@ -32,7 +32,9 @@ impl Source {
         let mut bytes = Vec::new();
         File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(
             |error| match error.kind() {
-                ErrorKind::NotFound => Problem::new(format!("there is no file `{name}`")),
+                ErrorKind::NotFound => Problem::new(format!("there is no file `{name}`")).help(
+                    "check the name; a path in an experiment starts from the experiment's folder",
+                ),
                 _ => Problem::new(format!("cannot read `{name}`: {error}")),
             },
         )?;

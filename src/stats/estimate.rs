@@ -89,6 +89,28 @@ mod tests {
         }
     }
 
+    /// The figures that `docs/statistics.md` gives, summed over the binomial distribution.
+    #[test]
+    fn wilson_coverage_dips_below_five_expected_events() {
+        use statrs::distribution::{Binomial, Discrete};
+        let coverage = |events: f64| {
+            let (rate, binomial) =
+                (events / 10_000.0, Binomial::new(events / 10_000.0, 10_000).unwrap());
+            let covers = |&successes: &u64| {
+                Estimate::rate(successes, 10_000)
+                    .map(|found| found.bounds())
+                    .is_some_and(|(low, high)| low <= rate && rate <= high)
+            };
+            (0..100).filter(covers).map(|successes| binomial.pmf(successes)).sum::<f64>()
+        };
+        let least = |hundredths: std::ops::Range<u32>| {
+            (1000.0
+                * hundredths.map(|events| coverage(f64::from(events) / 100.0)).fold(1.0, f64::min))
+            .round()
+        };
+        assert_eq!([least(1..100), least(100..500), least(500..3000)], [844.0, 916.0, 935.0]);
+    }
+
     #[test]
     fn a_small_sample_gets_students_interval() {
         let (low, high) = Estimate::mean(&Moments::of(&[1.0, 2.0, 3.0])).unwrap().bounds();

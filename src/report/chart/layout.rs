@@ -118,25 +118,19 @@ impl Chart {
                 .map(|name| text::wrap(name, FONT, 0.42 * self.width, MAX_LINES))
                 .collect_vec()
         });
-        // The labels of a very long axis are at least as wide as those that will be chosen.
-        let sample = |span: Span, across: bool| {
-            (1..=8)
-                .flat_map(|step| span.ticks(f64::from(step) * 60.0, across))
-                .map(|(_, label)| label)
-                .collect_vec()
-        };
+        let sample = |span: Span| span.candidates().flatten().map(|(_, label)| label).collect_vec();
         let left = 2.0 * GAP
             + LINE * y_title_lines as f64
             + TICK
             + names
                 .as_ref()
-                .map_or_else(|| widest(&sample(y, false)), |names| widest(names.iter().flatten()));
+                .map_or_else(|| widest(&sample(y)), |names| widest(names.iter().flatten()));
         // The last label of a panel overhangs it, and so may the first of the next.
         let overhang = if self.panels.len() > 1 { 1.0 } else { 0.5 };
         let right = if self.x.names().is_some() {
             2.0 * GAP
         } else {
-            overhang * widest(&sample(x, true)) + GAP
+            overhang * widest(&sample(x)) + GAP
         };
         let most = (((self.width - left) / (MIN_PANEL.0 + right)) as usize)
             .clamp(1, self.panels.len().max(1));

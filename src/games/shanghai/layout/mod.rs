@@ -55,10 +55,7 @@ impl Layout {
     pub(super) fn load(name: &str, settings: &Settings<'_>) -> Result<Self, Problem> {
         let hint = |problem: Problem| match nearest(name, &BUILT_IN_NAMES) {
             Some(near) => problem.help(format!("did you mean the built-in `{near}`?")),
-            None => problem.help(format!(
-                "a path starts from the experiment's folder; the built-in layouts are {}",
-                BUILT_IN_NAMES.join(", ")
-            )),
+            None => problem.help(format!("the built-in layouts are {}", BUILT_IN_NAMES.join(", "))),
         };
         native::read(&built_in(name).map_or_else(|| settings.read(name).map_err(hint), Ok)?)
     }

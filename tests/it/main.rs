@@ -1,0 +1,9 @@
+//! Tests of playlab from outside. They are one program, so polars is linked once.
+
+mod calibration;
+mod commands;
+mod experiments;
+mod lab;
+mod outputs;
+mod refusals;
+mod reports;

@@ -1,0 +1,77 @@
+//! The output folder.
+
+use crate::lab::Lab;
+
+const GRID: &str = "game = 'memory'\ntrials = 70_001\nseeds = [1, 2]\nbaseline = { length = 5 }\ngrid.length = [5, 9]
+    figures = [{ formats = ['svg', 'pdf', 'png'] }, { kind = 'games', metric = 'longest_run', at = { length = 9 } }]";
+
+#[test]
+fn the_bytes_do_not_depend_on_threads_or_folders() {
+    let [first, second, third] = [1, 2, 7].map(|threads| {
+        let lab = Lab::new(GRID);
+        lab.ok(&format!("run e.toml --threads {threads} --out out{threads}"));
+        lab.files(&format!("out{threads}/e"))
+    });
+    assert!(first == second && first == third && first.len() > 10);
+}
+
+#[test]
+fn the_summaries_are_the_same_without_the_trial_table() {
+    let (with, without) = (
+        Lab::ran(GRID).files("outputs/e"),
+        Lab::ran(&format!("keep_trials = false\n{GRID}")).files("outputs/e"),
+    );
+    let differing: Vec<_> = with
+        .keys()
+        .filter(|&name| with.get(name) != without.get(name))
+        .map(|name| name.to_str().unwrap())
+        .collect();
+    assert_eq!(differing, ["manifest.json", "trials.parquet"]);
+}
+
+#[test]
+fn a_new_run_replaces_its_own_files_and_keeps_the_users() {
+    let lab = Lab::ran("game = 'werewolf'\nseeds = [1, 2]");
+    for name in ["outputs/e/notes.txt", "outputs/e/figures/mine.svg", "outputs/README.md"] {
+        lab.write(name, "mine");
+    }
+    lab.write("e.toml", "game = 'werewolf'");
+    lab.ok("run e.toml");
+    assert!(!lab.path("outputs/e/by_seed.parquet").exists());
+    assert_eq!(
+        ["e/notes.txt", "e/figures/mine.svg", "README.md"]
+            .map(|name| lab.read(&format!("outputs/{name}"))),
+        ["mine"; 3]
+    );
+}
+
+#[test]
+fn a_strangers_file_is_never_overwritten() {
+    let lab = Lab::new("game = 'werewolf'");
+    lab.write("outputs/e/summary.md", "mine");
+    assert!(lab.call("run e.toml").stderr.contains("playlab did not write it"));
+    assert_eq!(lab.read("outputs/e/summary.md"), "mine");
+}
+
+#[test]
+fn verify_names_the_cell_and_metric_that_differ() {
+    let lab = Lab::ran("game = 'werewolf'\ngrid.knights = [0, 1]");
+    lab.ok("verify e.toml");
+    std::fs::remove_file(lab.path("outputs/e/trials.parquet")).unwrap();
+    lab.ok("verify e.toml");
+
+    let before = lab.files("outputs");
+    lab.write("e.toml", "game = 'werewolf'\ngrid.knights = [0, 1]\nparams.departures.lynch = true");
+    let call = lab.call("verify e.toml");
+    assert!(
+        call.status == 1
+            && call
+                .stderr
+                .contains("summary.parquet: cell 1, metric village_wins: estimate is stored as"),
+        "{}",
+        call.stderr
+    );
+    assert!(before == lab.files("outputs"));
+    lab.write("outputs/e/cells.parquet", "damaged");
+    assert!(lab.call("verify e.toml").stderr.contains("cells.parquet: cannot be read"));
+}

@@ -1,0 +1,78 @@
+//! What people read.
+
+use crate::lab::Lab;
+
+#[test]
+fn a_report_with_every_section() {
+    let lab = Lab::ran(
+        r#"title = "Is a knight worth having?"
+        description = "One paragraph.\n\nAnd another."
+        game = "werewolf"
+        method = ["simulate", "exact"]
+        seeds = [1, 2]
+        trials = 2000
+        baseline = "none"
+        tables = ["latex"]
+        cases = [{ label = "none" }, { label = "one", knights = 1 }, { label = "three", knights = 3 }]
+        breakdowns = [{ metric = "days", by = "village_wins" }]
+        claims = [{ source = "A. Author", at = { label = "none", method = "exact" }, metric = "village_wins", value = 0.21, rounded_to = 0.01 }]"#,
+    );
+    insta::assert_snapshot!(
+        ["e/summary.md", "e/tables/results.tex", "README.md"]
+            .map(|name| lab.read(&format!("outputs/{name}")))
+            .join("\n")
+    );
+}
+
+#[test]
+fn a_label_is_text_in_every_format() {
+    let label = r"=1+1|<b>&\input{x}";
+    let lab = Lab::ran(&format!(
+        "game = 'werewolf'\ntables = ['csv', 'latex']\ncases = [{{ label = '{label}' }}, {{ label = '中央' }}]"
+    ));
+    assert_eq!(lab.column("cells", "label"), [label, "中央"]);
+    assert!(lab.read("outputs/e/summary.md").contains(r"| =1+1\|&lt;b>&amp;\\input{x} |"));
+    assert!(lab.read("outputs/e/tables/summary.csv").contains(&format!(",'{label},")));
+    assert!(
+        lab.read("outputs/e/tables/results.tex")
+            .contains(r"=1+1\textbar{}\textless{}b\textgreater{}\&\textbackslash{}input\{x\}")
+    );
+    let svg = lab.read("outputs/e/figures/village_wins-points.svg");
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    assert!(
+        [label, "中央"]
+            .iter()
+            .all(|&label| document.descendants().any(|node| node.text() == Some(label)))
+    );
+}
+
+#[test]
+fn a_missing_font_is_named() {
+    let call = Lab::new("game = 'werewolf'\ncases = [{ label = 'a' }, { label = '\u{10FFF0}' }]")
+        .ok("run e.toml");
+    assert!(call.stderr.contains("Noto Sans CJK"));
+}
+
+#[test]
+fn the_shape_of_the_grid_chooses_the_figure() {
+    for (grid, kind) in [
+        ("wolves_win = ['parity', 'majority']", "points"),
+        ("players = [7, 9, 11], wolves = [1, 2]", "lines"),
+        (
+            "players = { from = 20, to = 30, step = 1 }, wolves = { from = 1, to = 8, step = 1 }",
+            "heatmap",
+        ),
+        ("players = [7, 9, 11], wolves = [1, 2, 3], knights = [0, 1]", "heatmap"),
+        (
+            "players = [9, 10, 11], wolves = [1, 2, 3], knights = [0, 1, 2], trusted = [0, 1]",
+            "spread",
+        ),
+    ] {
+        let lab = Lab::ran(&format!("game = 'werewolf'\nmethod = 'exact'\ngrid = {{ {grid} }}"));
+        assert!(
+            lab.read("outputs/e/summary.md")
+                .contains(&format!("(figures/village_wins-{kind}.svg)")),
+            "{grid}"
+        );
+    }
+}

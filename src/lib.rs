@@ -19,9 +19,9 @@
 mod analysis;
 mod canvas;
 pub mod cli;
-#[cfg(target_arch = "x86_64")]
 mod cpu;
 mod decimal;
+pub mod duel;
 mod experiment;
 mod formula;
 pub mod game;

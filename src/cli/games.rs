@@ -39,6 +39,7 @@ fn describe(outline: &Outline) -> String {
         let scale = match metric.scale {
             Scale::Rate => "true or false",
             Scale::Whole => "whole number",
+            Scale::Share => "from 0 to 1",
             Scale::Real => "number",
         };
         metrics.push([&metric.name, scale, &metric.help]);

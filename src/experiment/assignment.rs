@@ -1,5 +1,7 @@
 //! Written values, matched to a game's parameters.
 
+use itertools::Itertools;
+
 use super::document::{Item, Node};
 use crate::game::{Declaration, Domain, Listing, Value};
 use crate::input::Problem;
@@ -48,14 +50,15 @@ pub fn assign(
         return Err(node.repeats(&listing.paths[parameter], &earlier.node));
     }
     let node = Node { key: listing.paths[parameter].clone(), ..node.clone() };
-    if matches!(node.item, Item::List(_)) {
+    let domain = listing.outline.parameters[parameter].domain;
+    if matches!(node.item, Item::List(_)) && !matches!(domain, Domain::Wholes { .. }) {
         let cure = format!("to try several values, write `\"{}\" = [...]` under [grid]", node.key);
         return Err(node
             .place
             .problem(format!("`{}` takes one value, not a list", node.key))
             .help(cure));
     }
-    let value = convert(listing.outline.parameters[parameter].domain, &node)?;
+    let value = convert(domain, &node)?;
     assignments.push(Assignment { parameter, value, node });
     Ok(())
 }
@@ -72,6 +75,14 @@ fn convert(domain: Domain, node: &Node) -> Result<Value, Problem> {
         Domain::Flag { .. } => Value::Flag(node.flag()?),
         Domain::Whole { .. } => Value::Whole(node.whole()?),
         Domain::Number { .. } => Value::Number(node.number()?),
+        Domain::Text { .. } => Value::Text(node.text()?.into()),
+        Domain::Wholes { .. } => {
+            Value::Wholes(node.distinct(Node::whole)?.into_iter().sorted().collect())
+        }
+        Domain::Huge { .. } => match node.text().map(str::trim) {
+            Ok(text) => text.parse().map_or_else(|_| Value::Huge(text.into()), Value::Whole),
+            Err(_) => Value::Whole(node.whole()?),
+        },
         Domain::Choice { names } => Value::Text(names[node.position_in(names)?].into()),
         Domain::File { built_in } => Value::Text(
             node.position_in(built_in).map(|name| built_in[name]).or_else(|_| node.text())?.into(),
@@ -85,6 +96,15 @@ impl Assignment {
             (Domain::Whole { min, max, .. }, Value::Whole(whole)) => (min..=max).contains(whole),
             (Domain::Number { min, max, .. }, Value::Number(number)) => {
                 (min..=max).contains(number)
+            }
+            (Domain::Wholes { min, max, .. }, _) => {
+                let stray = self
+                    .node
+                    .items()
+                    .iter()
+                    .find(|item| item.whole().is_ok_and(|whole| !(min..=max).contains(&whole)));
+                return stray
+                    .map_or(Ok(()), |item| Err(item.expected(&parameter.domain.describe())));
             }
             _ => true,
         };

@@ -69,9 +69,9 @@ impl Axis {
             return self.node.items().iter().map(|value| self.point(listing, value)).collect();
         };
         let is_whole = |path: &String| {
-            listing
-                .parameter(path)
-                .is_some_and(|parameter| matches!(parameter.domain, Domain::Whole { .. }))
+            listing.parameter(path).is_some_and(|parameter| {
+                matches!(parameter.domain, Domain::Whole { .. } | Domain::Huge { .. })
+            })
         };
         let values = range.values(self.paths.iter().any(is_whole));
         values.into_iter().map(|value| self.point(listing, &self.node.with_item(value))).collect()

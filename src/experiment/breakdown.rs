@@ -30,7 +30,9 @@ impl Breakdown {
         let mut breakdowns = Vec::new();
         for by in by_node.distinct(|by| read_metric(by, sampled()))? {
             if sampled().any(|cell| {
-                cell.metric(&by).is_some_and(|by| cell.metrics()[by].scale == Scale::Real)
+                cell.metric(&by).is_some_and(|by| {
+                    matches!(cell.metrics()[by].scale, Scale::Share | Scale::Real)
+                })
             }) {
                 let problem = by_node.place.problem(format!(
                     "`by` needs whole numbers or true and false, and `{by}` can be any number"

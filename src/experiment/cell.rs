@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::measures::Measures;
-use crate::game::{Listing, Method, Metric, Sampler, Value, Work};
+use crate::game::{Listing, Method, Metric, Nature, Sampler, Value, Work};
 
 pub struct Cell {
     /// The number of its case.
@@ -19,6 +19,7 @@ pub struct Cell {
     pub measures: Arc<Measures>,
     /// The cell that it is compared with.
     pub baseline: Option<usize>,
+    pub nature: Option<Nature>,
 }
 
 impl Cell {
@@ -32,13 +33,19 @@ impl Cell {
     }
 
     pub fn has_default(&self, path: &str) -> bool {
+        let kind = path.split_once('.').and_then(|(table, _)| self.value(&format!("{table}.kind")));
         self.listing
             .parameter(path)
-            .is_some_and(|parameter| parameter.domain.default().as_ref() == self.value(path))
+            .is_some_and(|parameter| parameter.default(kind).as_ref() == self.value(path))
     }
 
     pub fn metrics(&self) -> &[Metric] {
         &self.measures.metrics
+    }
+
+    /// The metrics that have estimates, each with its position.
+    pub fn measured(&self) -> impl Iterator<Item = (usize, &Metric)> + Clone {
+        self.metrics().iter().enumerate().filter(|(_, metric)| !metric.is_identity())
     }
 
     /// The position of a metric, by its canonical name.
@@ -51,6 +58,10 @@ impl Cell {
             Work::Sample(sampler) => Some(sampler.as_ref()),
             Work::Compute(_) => None,
         }
+    }
+
+    pub fn is_reproducible(&self) -> bool {
+        self.sampler().is_none_or(Sampler::is_reproducible)
     }
 
     pub fn is_sampled(&self) -> bool {

@@ -163,6 +163,7 @@ impl Expander<'_> {
             work,
             trials,
             baseline: None,
+            nature: listing.game.nature(&view),
         });
         Ok(())
     }

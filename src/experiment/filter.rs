@@ -71,15 +71,19 @@ pub fn check_choices(
 pub fn type_of(domain: Domain) -> Type {
     match domain {
         Domain::Flag { .. } => Type::Truth,
-        Domain::Whole { .. } => Type::Whole,
+        Domain::Whole { .. } | Domain::Huge { .. } => Type::Whole,
         Domain::Number { .. } => Type::Real,
-        Domain::Choice { .. } | Domain::File { .. } => Type::Text,
+        Domain::Choice { .. }
+        | Domain::File { .. }
+        | Domain::Text { .. }
+        | Domain::Wholes { .. } => Type::Text,
     }
 }
 
 pub fn input(value: Option<&Value>) -> Input<'static> {
     Input::Constant(match value {
-        None => f64::NAN,
+        None | Some(Value::Huge(_)) => f64::NAN,
+        Some(list @ Value::Wholes(_)) => text_code(&list.to_string()),
         Some(Value::Flag(flag)) => f64::from(*flag),
         Some(Value::Whole(whole)) => *whole as f64,
         Some(Value::Number(number)) => *number,

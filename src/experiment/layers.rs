@@ -59,12 +59,14 @@ impl<'a> Layers<'a> {
 
     /// The value of a parameter, if it has one and the cell's kinds have the parameter.
     pub fn value(&self, index: usize) -> Option<Value> {
-        if !self.suits_kind(index) {
+        let parameter = self.parameter(index);
+        if !self.suits_kind(index) || self.replacement(index).is_some() {
             return None;
         }
-        self.winners[index]
-            .map(|winner| winner.value.clone())
-            .or_else(|| self.parameter(index).domain.default())
+        self.winners[index].map(|winner| winner.value.clone()).or_else(|| {
+            parameter
+                .default(parameter.presets.first().and_then(|_| self.kind_of(parameter)).as_ref())
+        })
     }
 
     /// The same, unless `method` ignores the parameter.
@@ -82,6 +84,16 @@ impl<'a> Layers<'a> {
             winner.check_range(self.parameter(winner.parameter))?;
             if !self.suits_kind(winner.parameter) {
                 return Err(self.foreign_key(winner));
+            }
+            if let Some(other) = self.replacement(winner.parameter) {
+                let problem = winner.node.key_place.problem(format!(
+                    "`{}` and `{}` cannot both be set",
+                    winner.node.key, other.node.key
+                ));
+                return Err(problem.help(format!(
+                    "the other is at {}; keep one of the two",
+                    other.node.key_place
+                )));
             }
         }
         let setting = |index: usize| {
@@ -105,6 +117,11 @@ impl<'a> Layers<'a> {
             .problem(format!("`{table}` has no `{name}` when its kind is `{kind}`")))
         .help(format!("`{name}` is for the kind {kinds}; remove it, or set `{table}.kind`"))
         .help("to vary it in only some cases, move it to the `grid` of those cases")
+    }
+
+    /// The assignment that takes a parameter's place, if there is one.
+    fn replacement(&self, index: usize) -> Option<&'a Assignment> {
+        self.winners[self.listing.position(self.parameter(index).unless?)?]
     }
 
     fn suits_kind(&self, index: usize) -> bool {

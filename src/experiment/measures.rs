@@ -177,7 +177,7 @@ impl Definition {
             Operand::Metric(metric) => match measures.metrics[metric].scale {
                 Scale::Rate => Type::Truth,
                 Scale::Whole => Type::Whole,
-                Scale::Real => Type::Real,
+                Scale::Share | Scale::Real => Type::Real,
             },
         };
         let scale =

@@ -42,7 +42,7 @@ use self::document::Node;
 use self::filter::Filter;
 use self::measures::Binder;
 use self::read::Fields;
-use crate::game::{Catalog, Metric};
+use crate::game::{Catalog, Metric, Role};
 use crate::input::{Files, Problem, Source};
 
 const MAX_CELLS: u64 = 1_000_000;
@@ -138,7 +138,14 @@ impl Experiment {
     pub(crate) fn shown(&self) -> Vec<&Metric> {
         match &self.presentation.show {
             Some(names) => names.iter().filter_map(|name| self.schema.metric(name)).collect(),
-            None => self.schema.metrics.iter().collect(),
+            None => self
+                .schema
+                .metrics
+                .iter()
+                .filter(|metric| {
+                    matches!(metric.role, Role::Plain | Role::Rung(_) | Role::Undecidable)
+                })
+                .collect(),
         }
     }
 

@@ -59,7 +59,7 @@ impl Schema {
             cells.iter().map(|cell| &cell.measures).unique_by(|measures| Arc::as_ptr(measures));
         for metric in shapes.flat_map(|measures| &measures.metrics) {
             let known = metrics.entry(&metric.name).or_insert_with(|| metric.clone());
-            known.scale = known.scale.max(metric.scale);
+            known.scale = known.scale.or(metric.scale);
         }
         let factors = [Factor::Case]
             .into_iter()

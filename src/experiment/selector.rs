@@ -100,6 +100,7 @@ pub fn read_metric<'a>(
         cells.into_iter().map(|cell| &cell.measures).unique_by(|measures| Arc::as_ptr(measures));
     let names: Vec<&str> = shapes
         .flat_map(|measures| &measures.metrics)
+        .filter(|metric| !metric.is_identity())
         .map(|metric| &*metric.name)
         .unique()
         .collect();

@@ -12,6 +12,17 @@ pub struct Answer {
     pub(crate) quantities: Vec<Option<Quantity>>,
     /// Sentences for the report: how the answer was reached, or why it was not.
     pub(crate) notes: Vec<String>,
+    pub(crate) moves: Vec<MoveValue>,
+    /// The names of the moves of a best line.
+    pub(crate) line: Vec<String>,
+}
+
+/// A first move, as its maker sees it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MoveValue {
+    pub name: String,
+    pub value: Option<i32>,
+    pub remoteness: Option<u32>,
 }
 
 impl Answer {

@@ -6,7 +6,7 @@ use super::{Declaration, Game, Outline};
 use crate::input::{Problem, choose_from};
 
 /// The columns that the output tables have whatever the game.
-pub const FIXED_COLUMNS: [&str; 17] = [
+pub const FIXED_COLUMNS: [&str; 18] = [
     "cell",
     "label",
     "game",
@@ -24,6 +24,7 @@ pub const FIXED_COLUMNS: [&str; 17] = [
     "exact",
     "by",
     "baseline_cell",
+    "reproducible",
 ];
 
 /// The games that experiment files may name.

@@ -14,18 +14,49 @@ pub struct Metric {
     pub better: Option<Better>,
     /// What it means, in a phrase.
     pub help: Cow<'static, str>,
+    pub(crate) role: Role,
+}
+
+/// The trials in which an identity has a value.
+pub const IDENTIFIED_TRIALS: u64 = 250;
+
+/// What reports make of a metric, besides its estimate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Plain,
+    /// It names a trial's game. It is counted, and never averaged.
+    Identity,
+    /// Something went wrong in the trial, and the reader is warned.
+    Mishap,
+    /// The points of a search of this depth against a shallower one.
+    Rung(u32),
+    /// Where it is missing it could have been either 0 or 1, which widens the interval both ways.
+    Undecidable,
 }
 
 /// The kind of number that a metric is. It decides the column's type and the interval.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Scale {
     /// 0 or 1 in a trial, so that its mean is a rate.
     Rate,
     /// A whole number in a trial.
     Whole,
+    /// Any number from 0 to 1, such as the points from a game. It is shown in percent.
+    Share,
     /// Any number.
     Real,
+}
+
+impl Scale {
+    /// The narrowest scale that holds the values of both.
+    pub(crate) fn or(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Rate, wider) | (wider, Self::Rate) => wider,
+            _ if self == other => self,
+            _ => Self::Real,
+        }
+    }
 }
 
 /// The direction in which a metric improves.
@@ -40,12 +71,18 @@ pub enum Better {
 impl Metric {
     /// A metric that is neither good nor bad.
     pub const fn new(name: &'static str, scale: Scale, help: &'static str) -> Self {
-        Self { name: Cow::Borrowed(name), scale, better: None, help: Cow::Borrowed(help) }
+        Self {
+            name: Cow::Borrowed(name),
+            scale,
+            better: None,
+            help: Cow::Borrowed(help),
+            role: Role::Plain,
+        }
     }
 
     /// A metric whose name is known only at run time.
     pub fn named(name: String, scale: Scale, help: String) -> Self {
-        Self { name: name.into(), scale, better: None, help: help.into() }
+        Self { name: name.into(), scale, better: None, help: help.into(), role: Role::Plain }
     }
 
     /// Says which way is better, so that reports can say so too.
@@ -53,5 +90,26 @@ impl Metric {
     pub const fn better(mut self, direction: Better) -> Self {
         self.better = Some(direction);
         self
+    }
+
+    pub(crate) const fn identity(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Scale::Whole, help).in_role(Role::Identity)
+    }
+
+    pub(crate) const fn mishap(self) -> Self {
+        self.in_role(Role::Mishap)
+    }
+
+    pub(crate) const fn in_role(mut self, role: Role) -> Self {
+        self.role = role;
+        self
+    }
+
+    pub(crate) fn is_identity(&self) -> bool {
+        self.role == Role::Identity
+    }
+
+    pub(crate) fn is_percent(&self) -> bool {
+        matches!(self.scale, Scale::Rate | Scale::Share)
     }
 }

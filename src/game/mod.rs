@@ -5,18 +5,23 @@
 
 mod answer;
 mod catalog;
+mod domain;
 mod metric;
+mod nature;
 mod parameter;
 mod replay;
 mod settings;
 mod value;
 mod work;
 
+pub(crate) use answer::MoveValue;
 pub use answer::{Answer, Quantity};
 pub use catalog::Catalog;
 pub(crate) use catalog::{FIXED_COLUMNS, Listing};
+pub(crate) use domain::Domain;
 pub use metric::{Better, Metric, Scale};
-pub(crate) use parameter::Domain;
+pub(crate) use metric::{IDENTIFIED_TRIALS, Role};
+pub use nature::Nature;
 pub use parameter::{Choice, Declaration, Parameter};
 pub use replay::Replay;
 pub(crate) use settings::Setting;
@@ -34,6 +39,11 @@ pub trait Game: Send + Sync {
     /// Checks that the settings make sense together, and readies the work. It is called for every
     /// cell before anything runs, so it should be quick.
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem>;
+
+    /// What kind of game these settings make, for the report's verdict.
+    fn nature(&self, _settings: &Settings<'_>) -> Option<Nature> {
+        None
+    }
 }
 
 /// A game's declarations: the one source for validation, `playlab games` and `playlab new`.
@@ -103,6 +113,8 @@ pub enum Method {
     Solve,
     /// Count the game tree.
     Count,
+    /// Measure how visible the result of perfect play is to players.
+    Diagnose,
 }
 
 impl Method {

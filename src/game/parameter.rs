@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use strum::{VariantArray, VariantNames};
 
-use super::{Method, Value};
+use super::{Domain, Method, Value};
 
 /// A parameter whose values are of type `T`. Declare it as a constant, list it in the game's
 /// outline, and read it from the cell's settings.
@@ -36,32 +36,10 @@ pub struct Declaration {
     pub(crate) methods: &'static [Method],
     /// Whether its numbers are only names, with no order.
     pub(crate) nominal: bool,
-}
-
-/// The values that a parameter may take, with its default.
-#[derive(Clone, Copy, Debug)]
-pub enum Domain {
-    Flag {
-        default: bool,
-    },
-    Whole {
-        min: i64,
-        max: i64,
-        default: Option<i64>,
-    },
-    Number {
-        min: f64,
-        max: f64,
-        default: f64,
-    },
-    /// The first name is the default.
-    Choice {
-        names: &'static [&'static str],
-    },
-    /// The first built-in name, if there is one, is the default.
-    File {
-        built_in: &'static [&'static str],
-    },
+    /// Another parameter, whose value takes this one's place.
+    pub(crate) unless: Option<&'static str>,
+    /// Kinds of its table that have a default of their own: a number, or a choice's position.
+    pub(crate) presets: &'static [(&'static str, i64)],
 }
 
 /// An enum whose variants an experiment chooses by name. Derive the two traits with `strum`.
@@ -123,7 +101,37 @@ impl Parameter<Arc<str>> {
         built_in: &'static [&'static str],
         help: &'static str,
     ) -> Self {
-        Self::new(name, Domain::File { built_in }, help, |value| value.text().map(Arc::from))
+        Self::new(name, Domain::File { built_in }, help, Value::shared_text)
+    }
+
+    /// Any text, with no default.
+    pub const fn text(name: &'static str, example: &'static str, help: &'static str) -> Self {
+        Self::new(name, Domain::Text { example }, help, Value::shared_text)
+    }
+
+    pub(crate) const fn one_of(
+        name: &'static str,
+        names: &'static [&'static str],
+        help: &'static str,
+    ) -> Self {
+        Self::new(name, Domain::Choice { names }, help, Value::shared_text)
+    }
+
+    pub(crate) const fn huge(name: &'static str, default: i64, help: &'static str) -> Self {
+        Self::new(name, Domain::Huge { default }, help, |value| Some(value.to_string().into()))
+    }
+}
+
+impl Parameter<Vec<i64>> {
+    /// A list of different whole numbers. The game gets them in ascending order.
+    pub const fn wholes(
+        name: &'static str,
+        range: RangeInclusive<i64>,
+        default: &'static [i64],
+        help: &'static str,
+    ) -> Self {
+        let domain = Domain::Wholes { min: *range.start(), max: *range.end(), default };
+        Self::new(name, domain, help, |value| value.wholes().map(Vec::from))
     }
 }
 
@@ -143,6 +151,8 @@ impl<T> Parameter<T> {
             kinds: &[],
             methods: &[],
             nominal: false,
+            unless: None,
+            presets: &[],
         };
         Self { declaration, read }
     }
@@ -182,6 +192,18 @@ impl<T> Parameter<T> {
         self
     }
 
+    /// Says that it has no value when the parameter at this path has one.
+    #[must_use]
+    pub const fn unless(mut self, path: &'static str) -> Self {
+        self.declaration.unless = Some(path);
+        self
+    }
+
+    pub(crate) const fn with_presets(mut self, presets: &'static [(&'static str, i64)]) -> Self {
+        self.declaration.presets = presets;
+        self
+    }
+
     /// Its entry for the game's outline.
     pub const fn declare(&self) -> Declaration {
         self.declaration
@@ -213,6 +235,20 @@ impl Declaration {
         self.table.is_some() && self.name == "kind"
     }
 
+    /// Its value where none is written, in a table of this `kind`.
+    pub(crate) fn default(&self, kind: Option<&Value>) -> Option<Value> {
+        match (
+            self.presets.iter().find(|(name, _)| kind.and_then(Value::text) == Some(name)),
+            self.domain,
+        ) {
+            (Some(&(_, position)), Domain::Choice { names }) => {
+                Some(Value::Text(names[position as usize].into()))
+            }
+            (Some(&(_, number)), _) => Some(Value::Whole(number)),
+            (None, domain) => domain.default(),
+        }
+    }
+
     /// The kinds and methods that it is limited to, in words.
     pub(crate) fn scope(&self) -> Option<String> {
         let kinds = (!self.kinds.is_empty()).then(|| format!("for kind {}", self.kinds.join(", ")));
@@ -223,39 +259,5 @@ impl Declaration {
 
     pub(crate) fn affects(&self, method: Method) -> bool {
         self.methods.is_empty() || self.methods.contains(&method)
-    }
-}
-
-impl Domain {
-    pub fn default(&self) -> Option<Value> {
-        match *self {
-            Self::Flag { default } => Some(Value::Flag(default)),
-            Self::Whole { default, .. } => default.map(Value::Whole),
-            Self::Number { default, .. } => Some(Value::Number(default)),
-            Self::Choice { names } | Self::File { built_in: names } => {
-                names.first().map(|&name| Value::Text(name.into()))
-            }
-        }
-    }
-
-    /// A value to show where there is no default.
-    pub fn example(&self) -> Value {
-        match *self {
-            Self::Whole { min, .. } => Value::Whole(min),
-            _ => Value::Text("".into()),
-        }
-    }
-
-    /// The values allowed, in words.
-    pub fn describe(&self) -> String {
-        match *self {
-            Self::Flag { .. } => "true or false".to_owned(),
-            Self::Whole { min, max: i64::MAX, .. } => format!("a whole number from {min} up"),
-            Self::Whole { min, max, .. } => format!("a whole number from {min} to {max}"),
-            Self::Number { min, max, .. } => format!("a number from {min} to {max}"),
-            Self::Choice { names } => format!("one of {}", names.join(", ")),
-            Self::File { built_in: [] } => "a file's path".to_owned(),
-            Self::File { built_in } => format!("a file's path, or one of {}", built_in.join(", ")),
-        }
     }
 }

@@ -13,6 +13,9 @@ pub enum Value {
     Whole(i64),
     Number(f64),
     Text(Arc<str>),
+    Wholes(Arc<[i64]>),
+    /// A number that only the game can read.
+    Huge(Arc<str>),
 }
 
 impl Value {
@@ -45,6 +48,17 @@ impl Value {
         }
     }
 
+    pub fn shared_text(&self) -> Option<Arc<str>> {
+        self.text().map(Arc::from)
+    }
+
+    pub fn wholes(&self) -> Option<&[i64]> {
+        match self {
+            Self::Wholes(wholes) => Some(wholes),
+            _ => None,
+        }
+    }
+
     /// As an experiment file would have it.
     pub fn toml(&self) -> String {
         match self {
@@ -59,7 +73,7 @@ impl Eq for Value {}
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         mem::discriminant(self).hash(state);
-        (self.flag(), self.number().map(f64::to_bits), self.text()).hash(state);
+        (self.flag(), self.number().map(f64::to_bits), self.text(), self.wholes()).hash(state);
     }
 }
 
@@ -72,7 +86,8 @@ impl fmt::Display for Value {
                 write!(f, "{number:e}")
             }
             Self::Number(number) => number.fmt(f),
-            Self::Text(text) => text.fmt(f),
+            Self::Text(text) | Self::Huge(text) => text.fmt(f),
+            Self::Wholes(wholes) => write!(f, "{wholes:?}"),
         }
     }
 }

@@ -28,6 +28,11 @@ pub trait Sampler: Send + Sync {
         None
     }
 
+    /// False if a trial can come out differently the next time, as with an outside program.
+    fn is_reproducible(&self) -> bool {
+        true
+    }
+
     /// How many trials to play if the experiment does not say, such as one per deal in a file.
     fn default_trials(&self) -> Option<u64> {
         None

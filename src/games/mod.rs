@@ -1,7 +1,10 @@
 //! The games that come with playlab. A new one is a folder here and a line in [`catalog`].
 
+mod gobblet;
 pub(crate) mod memory;
+mod nim;
 pub(crate) mod shanghai;
+mod tictactoe;
 mod werewolf;
 
 use crate::game::Catalog;
@@ -14,4 +17,7 @@ pub fn catalog() -> Catalog {
         .with(memory::Memory)
         .with(memory::MemoryCourse)
         .with(memory::MemoryInference)
+        .with(tictactoe::TicTacToe)
+        .with(nim::Nim)
+        .with(gobblet::Gobblet)
 }

@@ -66,13 +66,14 @@ impl Sample {
         (cell, ours): (&Cell, &Columns),
         (baseline, theirs): (&Cell, &Columns),
     ) {
-        for (index, metric) in cell.metrics().iter().enumerate() {
+        for (index, metric) in cell.measured() {
             let Some(other) = baseline.metric(&metric.name) else { continue };
+            let scale = metric.scale.or(baseline.metrics()[other].scale);
             let differences: Vec<f64> =
                 ours.column(index).iter().zip(theirs.column(other)).map(|(a, b)| a - b).collect();
             self.differences.insert(
                 index,
-                tally(metric.scale.max(baseline.metrics()[other].scale), &differences),
+                tally(if scale == Scale::Share { Scale::Real } else { scale }, &differences),
             );
         }
     }
@@ -122,6 +123,7 @@ fn tally(scale: Scale, values: &[f64]) -> Tally {
     match scale {
         Scale::Rate => Tally::rate(values),
         Scale::Whole => Tally::whole(values),
+        Scale::Share => Tally::share(values),
         Scale::Real => Tally::real(values),
     }
 }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::Sample;
 use crate::experiment::{Aim, Cell, Experiment};
-use crate::stats::Difference;
+use crate::game::Scale;
+use crate::stats::{Difference, Estimate};
 
 /// Closes the samples of the running cells that stop after `played` trials, and names those cells.
 pub fn stop_cells(
@@ -62,8 +63,12 @@ fn is_precise(experiment: &Experiment, cell: &Cell, sample: &Sample) -> Option<b
             Difference::of(sample.differences(metric)?).map(|difference| difference.estimate)
         }
     };
-    // A width of 0 comes from a mean that has not varied yet, which proves nothing.
-    let half_width = estimate.and_then(|estimate| estimate.half_width());
+    // A mean that has not varied yet proves nothing. A rate's interval allows for that by itself.
+    let is_telling = |estimate: &Estimate| {
+        cell.metrics()[metric].scale == Scale::Rate
+            || estimate.interval.is_some_and(|interval| interval.se > 0.0)
+    };
+    let half_width = estimate.filter(is_telling).and_then(|estimate| estimate.half_width());
     Some(
         half_width.is_some_and(|half_width| half_width > 0.0 && half_width <= precision.half_width),
     )

@@ -33,19 +33,17 @@ impl Estimate {
 
     /// A rate, with Wilson's score interval.
     pub(crate) fn rate(successes: u64, trials: u64) -> Option<Self> {
-        (trials > 0).then(|| {
-            let n = trials as f64;
-            let p = successes as f64 / n;
-            let k = Z_95 * Z_95 / n;
-            let middle = (p + k / 2.0) / (1.0 + k);
-            let half = (k * p * (1.0 - p) + k * k / 4.0).sqrt() / (1.0 + k);
-            let low = if successes == 0 { 0.0 } else { middle - half };
-            let high = if successes == trials { 1.0 } else { middle + half };
-            Self {
-                value: p,
-                interval: Some(Interval { se: (p * (1.0 - p) / n).sqrt(), low, high }),
-            }
-        })
+        let (p, n) = (successes as f64 / trials as f64, trials as f64);
+        (trials > 0)
+            .then(|| Self { value: p, interval: Some(wilson(p, n, (p * (1.0 - p) / n).sqrt())) })
+    }
+
+    /// A mean of values from 0 to 1. It gets the interval of a rate with the same error, which
+    /// stays within 0 and 1; if no value differs yet, that of a rate with as many trials.
+    pub(super) fn share(moments: &Moments) -> Option<Self> {
+        let (p, se) = (moments.mean()?, moments.standard_error().unwrap_or(0.0));
+        let n = if se > 0.0 { p * (1.0 - p) / (se * se) } else { moments.count() as f64 };
+        Some(Self { value: p, interval: Some(wilson(p, n, se)) })
     }
 
     /// A mean, with Student's interval.
@@ -65,6 +63,17 @@ impl Estimate {
     /// The interval's ends, or the value twice where there is no interval.
     pub(crate) fn bounds(&self) -> (f64, f64) {
         self.interval.map_or((self.value, self.value), |interval| (interval.low, interval.high))
+    }
+}
+
+fn wilson(p: f64, n: f64, se: f64) -> Interval {
+    let k = Z_95 * Z_95 / n;
+    let middle = (p + k / 2.0) / (1.0 + k);
+    let half = (k * p * (1.0 - p) + k * k / 4.0).sqrt() / (1.0 + k);
+    Interval {
+        se,
+        low: if p == 0.0 { 0.0 } else { middle - half },
+        high: if p == 1.0 { 1.0 } else { middle + half },
     }
 }
 

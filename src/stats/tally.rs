@@ -7,6 +7,7 @@ use super::{Estimate, Histogram};
 pub enum Tally {
     Rate(Histogram),
     Whole(Histogram),
+    Share(Moments),
     Real(Moments),
 }
 
@@ -20,6 +21,10 @@ impl Tally {
         Self::Whole(Histogram::of(values))
     }
 
+    pub fn share(values: &[f64]) -> Self {
+        Self::Share(Moments::of(values))
+    }
+
     pub fn real(values: &[f64]) -> Self {
         Self::Real(Moments::of(values))
     }
@@ -30,7 +35,9 @@ impl Tally {
             (Self::Rate(ours), Self::Rate(theirs)) | (Self::Whole(ours), Self::Whole(theirs)) => {
                 ours.merge(theirs)
             }
-            (Self::Real(ours), Self::Real(theirs)) => ours.merge(theirs),
+            (Self::Share(ours), Self::Share(theirs)) | (Self::Real(ours), Self::Real(theirs)) => {
+                ours.merge(theirs)
+            }
             _ => unreachable!("a metric has one scale"),
         }
     }
@@ -39,7 +46,7 @@ impl Tally {
     pub fn count(&self) -> u64 {
         match self {
             Self::Rate(histogram) | Self::Whole(histogram) => histogram.total(),
-            Self::Real(moments) => moments.count(),
+            Self::Share(moments) | Self::Real(moments) => moments.count(),
         }
     }
 
@@ -49,6 +56,7 @@ impl Tally {
             Self::Whole(histogram) => {
                 Estimate::mean(&Moments::of_counts(histogram.counts().iter().copied()))
             }
+            Self::Share(moments) => Estimate::share(moments),
             Self::Real(moments) => Estimate::mean(moments),
         }
     }

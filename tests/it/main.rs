@@ -2,6 +2,7 @@
 
 mod calibration;
 mod commands;
+mod duels;
 mod experiments;
 mod lab;
 mod outputs;

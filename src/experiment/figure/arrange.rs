@@ -122,7 +122,7 @@ impl<'a> Material<'a> {
                     return Err("a heat map needs two axes that every cell has".to_owned());
                 }
             }
-            Kind::Histogram | Kind::Breakdown => {
+            Kind::Histogram | Kind::Breakdown | Kind::Thinking => {
                 let open = self.open(&roles);
                 roles.series.extend(open);
             }

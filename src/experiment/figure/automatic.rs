@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::arrange::Material;
-use super::{Figure, Kind, Roles, christen};
+use super::{FIRST_RUNG, Figure, Kind, Roles, christen};
 use crate::experiment::{Aim, Cell, Experiment};
 use crate::game::Scale;
 
@@ -33,6 +33,7 @@ pub fn automatic(experiment: &Experiment) -> Vec<Figure> {
     let mut figures = Vec::new();
     let all = having(headline, |_| true);
     figures.extend(draw(None, headline, all.clone()).filter(|_| all.len() > 1));
+    figures.extend(draw(Some(Kind::Thinking), FIRST_RUNG, having(FIRST_RUNG, Cell::is_sampled)));
     let compared = draw(None, headline, having(headline, |cell| cell.baseline.is_some()));
     figures.extend(compared.map(|figure| Figure { of: Aim::Difference, ..figure }));
     let whole = shown.iter().find(|metric| {

@@ -10,6 +10,9 @@ use super::precision::Aim;
 pub use self::automatic::automatic;
 pub use self::read::read_all;
 
+/// The metric that every diagnosed cell with a ladder has.
+const FIRST_RUNG: &str = "depth_1_points";
+
 #[derive(
     Clone,
     Copy,
@@ -34,6 +37,8 @@ pub enum Kind {
     /// One metric against another, a point for each cell.
     Scatter,
     Breakdown,
+    /// What each further ply of search wins, from a diagnosis.
+    Thinking,
     /// One cell's best and worst games.
     Games,
 }
@@ -135,8 +140,13 @@ impl Figure {
 fn christen(figures: &mut [Figure]) {
     for index in 0..figures.len() {
         let Figure { metric, kind, of, .. } = &figures[index];
-        let stem =
-            format!("{metric}-{}", if *of == Aim::Difference { "difference" } else { kind.into() });
+        let stem = match kind {
+            Kind::Thinking => "thinking".to_owned(),
+            _ => format!(
+                "{metric}-{}",
+                if *of == Aim::Difference { "difference" } else { kind.into() }
+            ),
+        };
         let names = (1..).map(
             |number: usize| if number == 1 { stem.clone() } else { format!("{stem}-{number}") },
         );

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::arrange::Material;
-use super::{Figure, Kind, Look, Roles, christen};
+use super::{FIRST_RUNG, Figure, Kind, Look, Roles, christen};
 use crate::experiment::document::Node;
 use crate::experiment::read::Fields;
 use crate::experiment::selector::{Selector, read_metric};
@@ -46,6 +46,7 @@ fn read(node: &Node, experiment: &Experiment) -> Result<Figure, Problem> {
         .optional("metric", |metric| read_metric(metric, picked.iter().copied()))?
         .unwrap_or_else(|| experiment.shown()[0].name.to_string());
     let kind: Option<Kind> = fields.optional("kind", Node::choice)?;
+    let metric = if kind == Some(Kind::Thinking) { FIRST_RUNG.to_owned() } else { metric };
     let of = fields.optional("of", |of| Aim::read(of, cells))?.unwrap_or_default();
     let against = match kind {
         Some(Kind::Scatter) => {
@@ -70,7 +71,7 @@ fn read(node: &Node, experiment: &Experiment) -> Result<Figure, Problem> {
             .unwrap_or(node)
             .place
             .problem(format!("none of this figure's cells can show `{metric}`"));
-        return Err(problem.help("a cell must have the metric; a difference needs a baseline; histograms, breakdowns and games need trials"));
+        return Err(problem.help("a cell must have the metric; a difference needs a baseline; histograms, breakdowns and games need trials; thinking needs the method diagnose"));
     }
 
     let role = |key: &str| {
@@ -117,7 +118,7 @@ fn check_keys(fields: &Fields<'_>, kind: Kind) -> Result<(), Problem> {
         Kind::Points => &["x", "series", "facet", "of", "claims", "log_x"],
         Kind::Lines => &["x", "series", "facet", "of", "claims", "log_x", "log_y"],
         Kind::Heatmap => &["x", "y", "facet", "of"],
-        Kind::Histogram => &["series", "facet"],
+        Kind::Histogram | Kind::Thinking => &["series", "facet"],
         Kind::Spread => &["series", "facet", "of", "claims"],
         Kind::Scatter => &["x", "series", "facet", "log_x", "log_y"],
         Kind::Breakdown => &["by", "series", "facet"],

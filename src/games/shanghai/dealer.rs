@@ -10,7 +10,8 @@ use crate::game::{Declaration, Parameter, Settings};
 use crate::input::Problem;
 use crate::random::{Purpose, Trial};
 
-const DEALER: Parameter<Shuffle> = Parameter::choice("dealer", "how the tiles are shuffled");
+const DEALER: Parameter<Shuffle> =
+    Parameter::choice("dealer", "how the tiles are shuffled").unless("deals");
 const DEAL: Parameter<u64> =
     Parameter::whole("deal", 0..=i64::MAX, None, "play the deal of this trial in every trial")
         .nominal();
@@ -39,9 +40,9 @@ pub struct Dealer {
 
 impl Dealer {
     pub fn read(settings: &Settings<'_>, board: &Board) -> Result<Self, Problem> {
-        let supply = match (settings.optional(&DEALS), settings.get(&DEALER)) {
-            (None, Shuffle::Uniform) => Supply::Uniform,
-            (Some(name), Shuffle::Uniform) => {
+        let supply = match (settings.optional(&DEALS), settings.optional(&DEALER)) {
+            (None, _) => Supply::Uniform,
+            (Some(name), _) => {
                 let key = format!("{name}\n{}", settings.get(&LAYOUT));
                 let file =
                     settings.once(&key, || DealsFile::read(&settings.read(&name)?, board.tiles()));

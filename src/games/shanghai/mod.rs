@@ -22,7 +22,7 @@ use self::board::Board;
 use self::dealer::Dealer;
 use self::layout::Layout;
 use self::playout::Playout;
-use crate::game::{Game, Method, Outline, Parameter, Settings, Work};
+use crate::game::{Game, Method, Nature, Outline, Parameter, Settings, Work};
 use crate::input::Problem;
 
 /// A tile's face, numbered from 0.
@@ -51,6 +51,10 @@ impl Game for Shanghai {
             parameters.concat(),
             playout::METRICS,
         )
+    }
+
+    fn nature(&self, _: &Settings<'_>) -> Option<Nature> {
+        Some(Nature { two_players: false, open: false, no_chance: false, bounded: true })
     }
 
     fn prepare(&self, _: Method, settings: &Settings<'_>) -> Result<Work, Problem> {

@@ -12,7 +12,9 @@ use self::exact::Exact;
 use self::rules::{Departures, Hunt, Rules, Seer, WolvesWin};
 use self::simulate::Simulation;
 use self::village::{Role, Village};
-use crate::game::{Better, Game, Method, Metric, Outline, Parameter, Scale, Settings, Work};
+use crate::game::{
+    Better, Game, Method, Metric, Nature, Outline, Parameter, Scale, Settings, Work,
+};
 use crate::input::Problem;
 
 const MAX_PLAYERS: i64 = 1_000_000;
@@ -84,6 +86,10 @@ impl Game for Werewolf {
             [&table[..], &rules, &DEPARTURES.map(|parameter| parameter.declare())].concat();
         let about = "Werewolf with no deduction: every vote, attack and guard falls by chance.";
         Outline::new("werewolf", about, [Method::Simulate, Method::Exact], parameters, METRICS)
+    }
+
+    fn nature(&self, _: &Settings<'_>) -> Option<Nature> {
+        Some(Nature { two_players: false, open: false, no_chance: false, bounded: true })
     }
 
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {

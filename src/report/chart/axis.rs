@@ -90,14 +90,20 @@ impl Span {
             let apart = |(a, b): (&(f64, String), &(f64, String))| {
                 (self.share(b.0) - self.share(a.0)) * length >= (extent(&a.1) + extent(&b.1)) / 2.0
             };
-            ticks.iter().tuple_windows().all(apart) };
-self.candidates().find(fits).unwrap_or_default() }
+            ticks.iter().tuple_windows().all(apart)
+        };
+        self.candidates().find(fits).unwrap_or_default()
+    }
 
-/// Every set of ticks that some length could get, from fine to coarse.
-pub fn candidates(&self) -> impl Iterator<Item = Vec<(f64, String)>> + use<> {
-    let sets = if self.numbers.log && self.high - self.low > 0.7 { self.decades() } else { self.steps() };
-    sets.into_iter().filter(|ticks| ticks.len() <= MAX_TICKS)
-}
+    /// Every set of ticks that some length could get, from fine to coarse.
+    pub fn candidates(&self) -> impl Iterator<Item = Vec<(f64, String)>> + use<> {
+        let sets = if self.numbers.log && self.high - self.low > 0.7 {
+            self.decades()
+        } else {
+            self.steps()
+        };
+        sets.into_iter().filter(|ticks| ticks.len() <= MAX_TICKS)
+    }
 
     /// Evenly spaced sets, from fine to coarse.
     fn steps(&self) -> Vec<Vec<(f64, String)>> {

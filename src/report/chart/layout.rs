@@ -127,11 +127,8 @@ impl Chart {
                 .map_or_else(|| widest(&sample(y)), |names| widest(names.iter().flatten()));
         // The last label of a panel overhangs it, and so may the first of the next.
         let overhang = if self.panels.len() > 1 { 1.0 } else { 0.5 };
-        let right = if self.x.names().is_some() {
-            2.0 * GAP
-        } else {
-            overhang * widest(&sample(x)) + GAP
-        };
+        let right =
+            if self.x.names().is_some() { 2.0 * GAP } else { overhang * widest(&sample(x)) + GAP };
         let most = (((self.width - left) / (MIN_PANEL.0 + right)) as usize)
             .clamp(1, self.panels.len().max(1));
         let rows = self.panels.len().div_ceil(most).max(1);

@@ -8,7 +8,7 @@ use super::DataTable;
 use super::frame::Frame;
 use crate::analysis::Results;
 use crate::experiment::{Cell, ParameterColumn};
-use crate::game::{Domain, Metric, Value};
+use crate::game::{Domain, Method, Metric, Value};
 use crate::run::{Reading, Sample};
 use crate::stats::{Estimate, Interval};
 
@@ -19,13 +19,18 @@ type Maker = fn(&Results<'_>, Range<usize>) -> Frame;
 pub fn tables<'a>(results: &'a Results<'a>) -> Vec<DataTable<'a>> {
     let experiment = results.experiment;
     let sampled = experiment.cells.iter().any(Cell::is_sampled);
-    let kinds: [(&str, bool, Maker); 6] = [
+    let kinds: [(&str, bool, Maker); 7] = [
         ("cells", true, cells),
         ("summary", true, summary),
         ("distributions", sampled, distributions),
         ("by_seed", sampled && experiment.seeds.len() > 1, by_seed),
         ("breakdowns", !experiment.breakdowns.is_empty(), breakdowns),
         ("comparisons", experiment.cells.iter().any(|cell| cell.baseline.is_some()), comparisons),
+        (
+            "moves",
+            experiment.cells.iter().any(|cell| cell.method == Method::Solve && !cell.is_sampled()),
+            moves,
+        ),
     ];
     let count = experiment.cells.len();
     let by_cells = |(name, _, make): (&'static str, bool, Maker)| DataTable {
@@ -52,7 +57,11 @@ fn cells(results: &Results<'_>, numbers: Range<usize>) -> Frame {
     let outcomes = || numbers.iter().map(|&number| &results.outcomes[number]);
     let frame = identities(results, &numbers)
         .texts("status", outcomes().map(|outcome| Some(outcome.status())))
-        .wholes("trials", outcomes().map(|outcome| Some(outcome.sample()?.trials)));
+        .wholes("trials", outcomes().map(|outcome| Some(outcome.sample()?.trials)))
+        .flags(
+            "reproducible",
+            numbers.iter().map(|&number| Some(results.experiment.cells[number].is_reproducible())),
+        );
     results
         .experiment
         .schema
@@ -70,7 +79,7 @@ struct Row<'a> {
 
 fn summary(results: &Results<'_>, numbers: Range<usize>) -> Frame {
     let of_cell = |cell: usize| {
-        let metrics = results.experiment.cells[cell].metrics().iter().enumerate();
+        let metrics = results.experiment.cells[cell].measured();
         metrics.map(move |(index, metric)| Row {
             cell,
             metric,
@@ -86,7 +95,7 @@ fn by_seed(results: &Results<'_>, numbers: Range<usize>) -> Frame {
             let row = move |(&seed, (index, metric))| {
                 (seed, Row { cell: number, metric, reading: sample.of_seed(seed, index).into() })
             };
-            iproduct!(&results.experiment.seeds, cell.metrics().iter().enumerate()).map(row)
+            iproduct!(&results.experiment.seeds, cell.measured()).map(row)
         })
         .unzip();
     readings(results, &rows, |frame| frame.wholes("seed", seeds.into_iter().map(Some)))
@@ -117,7 +126,7 @@ fn breakdowns(results: &Results<'_>, numbers: Range<usize>) -> Frame {
 fn distributions(results: &Results<'_>, numbers: Range<usize>) -> Frame {
     let mut rows = Vec::new();
     for (number, cell, sample) in samples(results, numbers) {
-        for (index, metric) in cell.metrics().iter().enumerate() {
+        for (index, metric) in cell.measured() {
             let (name, tally): (std::sync::Arc<str>, _) =
                 (metric.name.as_ref().into(), sample.pooled(index));
             let counts = tally.distribution().map_or(&[][..], |histogram| histogram.counts());
@@ -141,6 +150,22 @@ fn comparisons(results: &Results<'_>, numbers: Range<usize>) -> Frame {
     estimates(frame, "difference", rows().map(|row| row.estimate))
         .numbers("p_value", rows().map(|row| row.p_value))
         .numbers("p_holm", rows().map(|row| row.p_holm))
+}
+
+fn moves(results: &Results<'_>, numbers: Range<usize>) -> Frame {
+    let of_cell = |cell: usize| {
+        results.outcomes[cell]
+            .answer()
+            .into_iter()
+            .flat_map(|answer| &answer.moves)
+            .map(move |first| (cell, first))
+    };
+    let rows = || numbers.clone().flat_map(of_cell);
+    Frame::default()
+        .wholes("cell", rows().map(|(cell, _)| Some(cell)))
+        .texts("move", rows().map(|(_, first)| Some(&*first.name)))
+        .wholes("value", rows().map(|(_, first)| first.value))
+        .wholes("remoteness", rows().map(|(_, first)| first.remoteness))
 }
 
 fn claims(results: &Results<'_>) -> Frame {

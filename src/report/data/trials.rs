@@ -76,7 +76,7 @@ fn frame(
         match metric.scale {
             Scale::Rate => frame.flags(&metric.name, values.map(|value| Some(value? != 0.0))),
             Scale::Whole => frame.wholes(&metric.name, values.map(|value| Some(value? as i64))),
-            Scale::Real => frame.numbers(&metric.name, values),
+            Scale::Share | Scale::Real => frame.numbers(&metric.name, values),
         }
     }))
 }

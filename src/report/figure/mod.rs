@@ -47,6 +47,7 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
             FigureKind::Lines => estimates::lines(&plot),
             FigureKind::Heatmap => estimates::heatmap(&plot),
             FigureKind::Scatter => estimates::scatter(&plot),
+            FigureKind::Thinking => estimates::thinking(&plot),
             FigureKind::Histogram => distributions::histogram(&plot),
             FigureKind::Spread => distributions::spread(&plot),
             FigureKind::Breakdown => distributions::breakdown(&plot),

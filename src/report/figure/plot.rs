@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::analysis::Results;
 use crate::experiment::{Aim, Cell, Factor, Figure, describe};
-use crate::game::{Metric, Scale};
+use crate::game::Metric;
 use crate::report::chart::{Axis, Chart, Ink, Key, Mark, Numbers, Panel, Ticks};
 use crate::stats::Estimate;
 
@@ -109,7 +109,7 @@ impl<'a> Plot<'a> {
         Axis {
             title,
             ticks: Ticks::Numbers(Numbers {
-                percent: self.metric.scale == Scale::Rate,
+                percent: self.metric.is_percent(),
                 log,
                 ..Numbers::default()
             }),
@@ -158,11 +158,7 @@ impl<'a> Plot<'a> {
 pub fn metric_axis(metric: &Metric, log: bool) -> Axis {
     Axis {
         title: metric.name.to_string(),
-        ticks: Ticks::Numbers(Numbers {
-            percent: metric.scale == Scale::Rate,
-            log,
-            ..Numbers::default()
-        }),
+        ticks: Ticks::Numbers(Numbers { percent: metric.is_percent(), log, ..Numbers::default() }),
     }
 }
 

@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::digits::{self, Digits};
-use super::{MAX_ROWS, Page, Table, setup_of};
+use super::{MAX_ROWS, Page, Table, name_of, setup_of};
 use crate::analysis::Results;
 use crate::experiment::Breakdown;
 use crate::game::Scale;
@@ -32,8 +32,17 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         }
         return;
     }
-    let name =
-        |number: usize| if samples.len() > 1 { setup_of(results, number) } else { String::new() };
+    let name = |number: usize| match samples.len() {
+        1 => String::new(),
+        _ if samples
+            .iter()
+            .map(|&(number, _)| results.experiment.cells[number].method)
+            .all_equal() =>
+        {
+            setup_of(results, number)
+        }
+        _ => name_of(results, number),
+    };
     let cells = samples
         .iter()
         .map(|&(number, sample)| Sampled { number, name: name(number), sample })

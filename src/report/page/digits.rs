@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::decimal;
-use crate::game::{Metric, Scale};
+use crate::game::Metric;
 use crate::run::Reading;
 use crate::stats::Estimate;
 
@@ -22,7 +22,7 @@ impl Digits {
     /// Shows one or two digits of the typical interval's half-width. Rates near 0 or 1 have narrow
     /// intervals, so among rates the widest is typical.
     pub fn new(metric: &Metric, estimates: impl IntoIterator<Item = Estimate>) -> Self {
-        let percent = metric.scale == Scale::Rate;
+        let percent = metric.is_percent();
         let unit = if percent { 100.0 } else { 1.0 };
         let estimates = estimates.into_iter().collect_vec();
         let widths = estimates
@@ -125,7 +125,7 @@ impl Digits {
 
 /// A number that the user wrote, to the digit that it was rounded to, and in percent if it is a rate.
 pub fn as_printed(metric: &Metric, value: f64, rounded_to: Option<f64>) -> String {
-    let (factor, unit) = if metric.scale == Scale::Rate { (100, "%") } else { (1, "") };
+    let (factor, unit) = if metric.is_percent() { (100, "%") } else { (1, "") };
     let scaled =
         |value: f64| Some(decimal::as_typed(value)?.checked_mul(factor.into())?.normalize());
     let Some(mut printed) = scaled(value) else { return format!("{value:e}") };
@@ -167,6 +167,7 @@ pub fn p_value(p: Option<f64>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Scale;
 
     fn written(scale: Scale, estimates: &[Estimate]) -> Vec<String> {
         let digits = Digits::new(&Metric::new("m", scale, ""), estimates.iter().copied());

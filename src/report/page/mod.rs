@@ -1,9 +1,11 @@
 //! The pages that people read: each experiment's `summary.md`, and the list of them all.
 
+mod cautions;
 mod claims;
 mod comparisons;
 mod details;
 mod digits;
+mod first_moves;
 mod index;
 mod latex;
 mod markdown;
@@ -11,6 +13,7 @@ mod overview;
 mod results;
 mod settings;
 mod table;
+mod verdict;
 
 pub use self::claims::{ClaimRow, claim_rows};
 pub use self::digits::Digits;
@@ -20,7 +23,7 @@ pub use self::table::Table;
 use super::figure::Picture;
 use crate::analysis::Results;
 use crate::experiment::{Aim, Factor, FigureKind, describe};
-use crate::game::Metric;
+use crate::game::{Method, Metric};
 
 /// A longer list of cells is summarised instead.
 const MAX_ROWS: usize = 60;
@@ -92,8 +95,15 @@ pub fn summary(results: &Results<'_>, pictures: &[Picture<'_>]) -> Page {
         .split("\n\n")
         .filter(|part| !part.trim().is_empty())
         .for_each(|part| page.paragraph(part));
+    let is_judged = results.experiment.cells.iter().any(|cell| {
+        !cell.is_sampled() && cell.method == Method::Solve || cell.method == Method::Diagnose
+    });
+    if is_judged {
+        verdict::add(&mut page, results);
+    }
     page.heading(2, "Results");
     results::add(&mut page, results);
+    cautions::add(&mut page, results);
     let is_game = |picture: &Picture<'_>| picture.figure.kind == FigureKind::Games;
     let is_difference = |picture: &Picture<'_>| picture.figure.of == Aim::Difference;
     page.pictures(pictures.iter().filter(|picture| !is_game(picture) && !is_difference(picture)));
@@ -104,6 +114,9 @@ pub fn summary(results: &Results<'_>, pictures: &[Picture<'_>]) -> Page {
     if pictures.iter().any(is_game) {
         page.heading(2, "Games");
         page.pictures(pictures.iter().filter(|picture| is_game(picture)));
+    }
+    if !is_judged {
+        verdict::add(&mut page, results);
     }
     settings::add(&mut page, results);
     page

@@ -85,6 +85,7 @@ fn notes(results: &Results<'_>) -> Vec<String> {
 
 /// What the computations said of themselves. A note that many cells share is given once.
 fn answer_notes(results: &Results<'_>) -> Vec<String> {
+    let noted = super::verdict::noted_cells(results);
     let mut cells_by_note: IndexMap<&str, Vec<usize>> = IndexMap::new();
     for (cell, answer) in results
         .outcomes
@@ -92,7 +93,11 @@ fn answer_notes(results: &Results<'_>) -> Vec<String> {
         .enumerate()
         .filter_map(|(cell, outcome)| Some((cell, outcome.answer()?)))
     {
-        answer.notes.iter().for_each(|note| cells_by_note.entry(note).or_default().push(cell));
+        answer
+            .notes
+            .iter()
+            .filter(|_| !noted.contains(&cell))
+            .for_each(|note| cells_by_note.entry(note).or_default().push(cell));
     }
     let item = |(note, cells): (&str, Vec<usize>)| match cells[..] {
         _ if cells.len() == results.cells() => note.to_owned(),

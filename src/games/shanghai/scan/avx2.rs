@@ -1,11 +1,11 @@
 //! The scanner for x86-64 with AVX2 and BMI2.
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{__m256i, _mm256_movemask_epi8, _mm256_shuffle_epi8, _pdep_u64};
+use std::arch::x86_64::{__m256i, _mm256_movemask_epi8, _mm256_shuffle_epi8};
 use std::mem::transmute;
 
 use super::{Hold, Job, Kinds, MAX_KINDS, Scanner};
-use crate::cpu::Avx2;
+use crate::cpu::{Avx2, Isa};
 
 /// By a hold's two side counts, all ones if a side is untouched. A shuffle looks 32 holds up at
 /// once, and gives 0 for those whose top bit is set: the covered and the gone.
@@ -60,7 +60,6 @@ impl<const VECTORS: usize> Scanner for Vectors<VECTORS> {
         } else {
             ((set >> 64) as u64, n - below, 64)
         };
-        // SAFETY: `self` proves that the CPU has BMI2.
-        base + unsafe { _pdep_u64(1 << n, word) }.trailing_zeros()
+        base + self.0.nth_one(word, n)
     }
 }

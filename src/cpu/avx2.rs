@@ -1,7 +1,10 @@
-//! Vector instructions, chosen at run time.
+//! x86-64 with AVX2.
 #![allow(unsafe_code)]
 
+use std::arch::x86_64::_pdep_u64;
 use std::sync::LazyLock;
+
+use super::Isa;
 
 /// Proof that the CPU has AVX2 and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug)]
@@ -9,6 +12,7 @@ pub struct Avx2(());
 
 impl Avx2 {
     /// Setting `PLAYLAB_PORTABLE` turns vector code off, which changes no result.
+    #[inline]
     pub fn detect() -> Option<Self> {
         static USABLE: LazyLock<bool> = LazyLock::new(|| {
             std::env::var_os("PLAYLAB_PORTABLE").is_none()
@@ -30,5 +34,18 @@ impl Avx2 {
         }
         // SAFETY: `detect` is the only way to get a `Self`, and it found every one of the features.
         unsafe { enabled(work) }
+    }
+}
+
+impl Isa for Avx2 {
+    #[inline(always)]
+    fn nth_one(self, word: u64, n: u32) -> u32 {
+        // SAFETY: `self` proves that the CPU has BMI2.
+        unsafe { _pdep_u64(1 << n, word) }.trailing_zeros()
+    }
+
+    #[inline(always)]
+    fn avx2(self) -> Option<Self> {
+        Some(self)
     }
 }

@@ -1,0 +1,150 @@
+//! The size of a game's tree.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::rules::legal;
+use super::solve::Knowledge;
+use super::{BUDGET, Rules, allowance};
+use crate::game::{
+    Answer, Computation, Declaration, Method, Metric, Parameter, Quantity, Scale, Settings,
+};
+
+const DEPTH: Parameter<u32> = Parameter::whole(
+    "depth",
+    0..=10_000,
+    None,
+    "count the games of this many plies, not the positions",
+)
+.for_methods(&[Method::Count]);
+
+/// Paths that meet are merged until a ply has this many positions. Below that, the tree is walked.
+const MAX_MERGED: usize = 100_000;
+/// A walk goes no deeper than this without a look at the budget.
+const UNWATCHED_PLIES: u32 = 4;
+/// A walk holds nothing, so it may visit this many positions for each one of the budget.
+const VISITS_PER_ENTRY: u64 = 200;
+
+pub fn parameters() -> Vec<Declaration> {
+    vec![DEPTH.declare()]
+}
+
+pub const METRICS: [Metric; 2] = [
+    Metric::new(
+        "positions",
+        Scale::Whole,
+        "count: distinct reachable positions, with the side to move",
+    ),
+    Metric::new(
+        "leaves",
+        Scale::Whole,
+        "count with a depth: games of that many plies, or fewer if they end",
+    ),
+];
+
+pub struct Count<R: Rules> {
+    game: Arc<Knowledge<R>>,
+    depth: Option<u32>,
+    budget: usize,
+}
+
+impl<R: Rules> Count<R> {
+    pub fn read(game: Arc<Knowledge<R>>, settings: &Settings<'_>) -> Self {
+        Self { game, depth: settings.optional(&DEPTH), budget: settings.get(&BUDGET) }
+    }
+
+    fn positions(&self) -> Option<usize> {
+        let (rules, room) = (&self.game.rules, allowance::<R::Position>(self.budget));
+        let mut seen = [FxHashSet::from_iter([rules.start()]), FxHashSet::default()];
+        let (mut layer, mut side) = (vec![rules.start()], 0);
+        while !layer.is_empty() {
+            side = 1 - side;
+            for position in std::mem::take(&mut layer) {
+                let moves = legal(rules, &position);
+                seen[side].try_reserve(moves.len()).ok()?;
+                layer.extend(
+                    moves
+                        .into_iter()
+                        .map(|turn| rules.play(&position, turn))
+                        .filter(|&next| seen[side].insert(next)),
+                );
+                if seen[0].len() + seen[1].len() > room {
+                    return None;
+                }
+            }
+        }
+        Some(seen[0].len() + seen[1].len())
+    }
+
+    fn leaves(&self, mut depth: u32) -> Option<BigUint> {
+        let rules = &self.game.rules;
+        let (mut layer, mut ended) =
+            (FxHashMap::from_iter([(rules.start(), BigUint::from(1u8))]), BigUint::ZERO);
+        let visits = AtomicU64::new(0);
+        while depth > 1 && (1..MAX_MERGED).contains(&layer.len()) {
+            for (position, paths) in std::mem::take(&mut layer) {
+                let moves = legal(rules, &position);
+                self.spend(&visits, VISITS_PER_ENTRY / 10 * moves.len() as u64)?;
+                if moves.is_empty() {
+                    ended += &paths;
+                }
+                moves.into_iter().for_each(|turn| {
+                    *layer.entry(rules.canonical(&rules.play(&position, turn))).or_default() +=
+                        &paths
+                });
+            }
+            depth -= 1;
+        }
+        let below = layer.par_iter().map_init(Vec::new, |scratch, (position, paths)| {
+            Some(paths * self.walk(position, depth, scratch, &visits)?)
+        });
+        Some(ended + below.sum::<Option<BigUint>>()?)
+    }
+
+    fn walk(
+        &self,
+        start: &R::Position,
+        depth: u32,
+        scratch: &mut Vec<R::Move>,
+        visits: &AtomicU64,
+    ) -> Option<u64> {
+        let (rules, mut open, mut leaves) = (&self.game.rules, vec![(*start, depth)], 0);
+        while let Some((position, depth)) = open.pop() {
+            if depth > UNWATCHED_PLIES && rules.outcome(&position).is_none() {
+                open.extend(
+                    legal(rules, &position)
+                        .into_iter()
+                        .map(|turn| (rules.play(&position, turn), depth - 1)),
+                );
+            } else {
+                let (found, visited) = rules.leaves(&position, depth, scratch);
+                self.spend(visits, visited)?;
+                leaves += found;
+            }
+        }
+        Some(leaves)
+    }
+
+    /// The total does not depend on the order of the work, so neither does running out.
+    fn spend(&self, visits: &AtomicU64, more: u64) -> Option<()> {
+        (visits.fetch_add(more, Ordering::Relaxed) + more <= VISITS_PER_ENTRY * self.budget as u64)
+            .then_some(())
+    }
+}
+
+impl<R: Rules> Computation for Count<R> {
+    fn metrics(&self) -> Vec<Metric> {
+        vec![METRICS[usize::from(self.depth.is_some())].clone()]
+    }
+
+    fn compute(&self) -> Answer {
+        let count = self
+            .depth
+            .map_or_else(|| self.positions().map(BigUint::from), |depth| self.leaves(depth));
+        count.map_or_else(|| Answer::unsolved("The tree is too large to count within the budget; raise budget, or set a smaller depth."), |count| Answer::new([Quantity::whole(count)]))
+    }
+}

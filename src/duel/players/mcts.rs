@@ -1,0 +1,142 @@
+//! Monte Carlo tree search, by Kocsis and Szepesvári's UCT.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::super::play::{End, usual_limit};
+use super::super::solve::Knowledge;
+use super::super::{Rules, Value};
+use super::{Failure, Mind, Player, Traits, Turn};
+use crate::random::Stream;
+
+/// A tree this large grows no more.
+const MAX_NODES: usize = 5_000_000;
+
+pub struct Mcts<R: Rules> {
+    pub game: Arc<Knowledge<R>>,
+    pub playouts: u32,
+    pub exploration: f64,
+}
+
+struct Node<M> {
+    /// The move that leads here, and the points that it has earned for its maker.
+    turn: Option<M>,
+    points: f64,
+    visits: u32,
+    children: Range<usize>,
+}
+
+struct Tree<'a, R: Rules> {
+    player: &'a Mcts<R>,
+    nodes: Vec<Node<R::Move>>,
+    path: Vec<usize>,
+    scratch: Vec<R::Move>,
+    visited: u64,
+}
+
+impl<R: Rules> Player<R> for Mcts<R> {
+    fn traits(&self) -> Traits {
+        Traits::default()
+    }
+
+    fn mind(&self) -> Box<dyn Mind<R> + '_> {
+        Box::new(Tree {
+            player: self,
+            nodes: Vec::new(),
+            path: Vec::new(),
+            scratch: Vec::new(),
+            visited: 0,
+        })
+    }
+}
+
+impl<M> Node<M> {
+    fn new(turn: Option<M>) -> Self {
+        Self { turn, points: 0.0, visits: 0, children: 0..0 }
+    }
+}
+
+impl<R: Rules> Tree<'_, R> {
+    /// Walks down to a position that has not been visited, plays on at random, and credits the path.
+    fn grow(&mut self, mut position: R::Position, stream: &mut Stream) {
+        let (rules, mut here) = (&self.player.game.rules, 0);
+        self.path.clear();
+        self.path.push(here);
+        while (here == 0 || self.nodes[here].visits > 0) && rules.outcome(&position).is_none() {
+            if self.nodes[here].children.is_empty() && self.nodes.len() < MAX_NODES {
+                self.expand(here, &position, stream);
+            }
+            let Some((child, turn)) =
+                self.select(here).and_then(|child| Some((child, self.nodes[child].turn?)))
+            else {
+                break;
+            };
+            (here, position) = (child, rules.play(&position, turn));
+            self.path.push(here);
+        }
+        let (last, plies) = rules.playout(
+            &position,
+            usual_limit(rules).unwrap_or(usize::MAX),
+            &mut self.scratch,
+            |_, count| stream.below(count),
+        );
+        self.visited += (self.path.len() + plies) as u64;
+        let mut value = End::of(rules, &last, plies).value().unwrap_or(Value::Draw);
+        for &index in self.path.iter().rev() {
+            value = -value;
+            self.nodes[index].visits += 1;
+            self.nodes[index].points += value.points();
+        }
+    }
+
+    /// The children are shuffled, so that ties favour no move.
+    fn expand(&mut self, index: usize, position: &R::Position, stream: &mut Stream) {
+        self.scratch.clear();
+        self.player.game.rules.moves(position, &mut self.scratch);
+        stream.shuffle(&mut self.scratch);
+        self.nodes[index].children = self.nodes.len()..self.nodes.len() + self.scratch.len();
+        self.nodes.extend(self.scratch.iter().map(|&turn| Node::new(Some(turn))));
+    }
+
+    fn select(&self, parent: usize) -> Option<usize> {
+        let Node { children, visits, .. } = &self.nodes[parent];
+        let bonus = self.player.exploration * libm::log(f64::from(*visits).max(1.0)).sqrt();
+        let promise = |child: usize| match &self.nodes[child] {
+            Node { visits: 0, .. } => f64::INFINITY,
+            Node { points, visits, .. } => {
+                points / f64::from(*visits) + bonus / f64::from(*visits).sqrt()
+            }
+        };
+        children
+            .clone()
+            .map(|child| (promise(child), child))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, child)| child)
+    }
+}
+
+impl<R: Rules> Mind<R> for Tree<'_, R> {
+    fn begin(&mut self) {
+        self.visited = 0;
+    }
+
+    fn favourites(
+        &mut self,
+        turn: Turn<'_, R>,
+        stream: &mut Stream,
+        moves: &mut Vec<R::Move>,
+    ) -> Result<(), Failure> {
+        self.nodes.clear();
+        self.nodes.push(Node::new(None));
+        (0..self.player.playouts).for_each(|_| self.grow(*turn.position, stream));
+        let best = self.nodes[self.nodes[0].children.clone()]
+            .iter()
+            .max_by(|a, b| a.visits.cmp(&b.visits).then(a.points.total_cmp(&b.points)));
+        moves.extend(best.and_then(|node| node.turn));
+        Ok(())
+    }
+
+    fn nodes(&self) -> u64 {
+        self.visited
+    }
+}

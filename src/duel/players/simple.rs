@@ -1,0 +1,90 @@
+//! The players that take no judgement: any move, the first move, and a best move.
+
+use std::sync::Arc;
+
+use super::super::Rules;
+use super::super::solve::{Knowledge, Solver};
+use super::{Failure, Mind, Player, Traits, Turn};
+use crate::random::Stream;
+
+pub struct Random<R: Rules>(pub Arc<Knowledge<R>>);
+pub struct FirstLegal<R: Rules>(pub Arc<Knowledge<R>>);
+
+/// Likes the first so many of the legal moves.
+struct Listing<'a, R>(&'a R, usize);
+
+impl<R: Rules> Mind<R> for Listing<'_, R> {
+    fn favourites(
+        &mut self,
+        turn: Turn<'_, R>,
+        _: &mut Stream,
+        moves: &mut Vec<R::Move>,
+    ) -> Result<(), Failure> {
+        self.0.moves(turn.position, moves);
+        moves.truncate(self.1);
+        Ok(())
+    }
+}
+
+impl<R: Rules> Player<R> for Random<R> {
+    fn traits(&self) -> Traits {
+        Traits { is_random: true, has_known_odds: true, is_symmetric: true, ..Traits::default() }
+    }
+
+    fn mind(&self) -> Box<dyn Mind<R> + '_> {
+        Box::new(Listing(&self.0.rules, usize::MAX))
+    }
+}
+
+impl<R: Rules> Player<R> for FirstLegal<R> {
+    fn traits(&self) -> Traits {
+        Traits { has_known_odds: true, ..Traits::default() }
+    }
+
+    fn mind(&self) -> Box<dyn Mind<R> + '_> {
+        Box::new(Listing(&self.0.rules, 1))
+    }
+}
+
+/// Wins as soon as it can, and loses as late.
+pub struct Perfect<R: Rules> {
+    pub game: Arc<Knowledge<R>>,
+    pub budget: usize,
+}
+
+struct PerfectMind<'a, R: Rules> {
+    player: &'a Perfect<R>,
+    solver: Solver<'a, R>,
+}
+
+impl<R: Rules> Player<R> for Perfect<R> {
+    fn traits(&self) -> Traits {
+        Traits {
+            has_known_odds: true,
+            is_symmetric: true,
+            may_be_undecided: true,
+            ..Traits::default()
+        }
+    }
+
+    fn mind(&self) -> Box<dyn Mind<R> + '_> {
+        Box::new(PerfectMind { player: self, solver: self.game.solver(self.budget) })
+    }
+}
+
+impl<R: Rules> Mind<R> for PerfectMind<'_, R> {
+    /// What one game left in the table could decide whether the next stays within its budget.
+    fn begin(&mut self) {
+        self.solver = self.player.game.solver(self.player.budget);
+    }
+
+    fn favourites(
+        &mut self,
+        turn: Turn<'_, R>,
+        _: &mut Stream,
+        moves: &mut Vec<R::Move>,
+    ) -> Result<(), Failure> {
+        moves.extend(self.solver.best_moves(turn.position).ok_or(Failure::Undecided)?);
+        Ok(())
+    }
+}

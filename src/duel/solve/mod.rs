@@ -1,0 +1,140 @@
+//! Perfect play: the value of the start, of every first move, and a best line.
+
+mod atlas;
+mod prover;
+mod solution;
+mod solver;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+pub use self::solution::Solution;
+pub use self::solver::{Knowledge, Solver, Theory};
+use super::picture;
+use super::players::SEATS;
+use super::rules::legal;
+use super::{Rules, Value};
+use crate::game::{Answer, Computation, Metric, MoveValue, Quantity, Replay, Scale};
+
+/// Past this many first moves, only a best one is listed.
+pub const MAX_MOVES: usize = 1000;
+/// A best line is not followed further.
+pub const MAX_LINE: usize = 100;
+
+pub const METRICS: [Metric; 3] = [
+    Metric::new(
+        "value",
+        Scale::Whole,
+        "solve: +1, 0 or −1 as the side to move wins, draws or loses",
+    ),
+    Metric::new(
+        "remoteness",
+        Scale::Whole,
+        "solve: plies to the end, if the winner hurries and the loser delays",
+    ),
+    Metric::new(
+        "by_rule",
+        Scale::Whole,
+        "solve: 1 if a rule short enough to remember settles the game",
+    ),
+];
+
+pub struct Solve<R: Rules> {
+    pub game: Arc<Knowledge<R>>,
+    pub budget: usize,
+}
+
+impl<R: Rules> Solve<R> {
+    /// A line with no end in sight, that of a draw in a game that can repeat, stops when it does.
+    fn best_line(&self, solver: &mut Solver<'_, R>) -> Vec<R::Move> {
+        let rules = &self.game.rules;
+        let (mut positions, mut line) = (vec![rules.start()], Vec::new());
+        while line.len() < MAX_LINE && positions.iter().all_unique() {
+            let Some(turn) = solver.best_move(&positions[line.len()]) else { break };
+            positions.push(rules.play(&positions[line.len()], turn));
+            line.push(turn);
+        }
+        line
+    }
+}
+
+impl<R: Rules> Computation for Solve<R> {
+    fn metrics(&self) -> Vec<Metric> {
+        METRICS.into()
+    }
+
+    fn compute(&self) -> Answer {
+        let (rules, mut solver) = (&self.game.rules, self.game.lone_solver(self.budget));
+        let start = rules.start();
+        let Some(solution) = solver.solve(&start) else {
+            let cause = if rules.can_repeat() {
+                "too large to solve within the budget, or else a draw by endless play"
+            } else {
+                "too large to solve within the budget"
+            };
+            return Answer::unsolved(format!(
+                "The game is {cause}; raise budget, or start from a later position."
+            ));
+        };
+        let rule = solver.rule(&start);
+        let line = self.best_line(&mut solver);
+        let moves = Some(legal(rules, &start))
+            .filter(|moves| moves.len() <= MAX_MOVES)
+            .unwrap_or_else(|| line.iter().copied().take(1).collect());
+        let moves = moves
+            .into_iter()
+            .map(|turn| {
+                first_move(
+                    rules.name(&start, turn),
+                    solver.solve(&rules.play(&start, turn)).map(Solution::earlier),
+                )
+            })
+            .collect_vec();
+        let positions = line.iter().scan(start, |position, &turn| {
+            Some((std::mem::replace(position, rules.play(position, turn)), turn))
+        });
+        let names = positions.map(|(position, turn)| rules.name(&position, turn)).collect();
+        answer(solution, rule, moves, names)
+    }
+
+    fn replay(&self) -> Option<Replay> {
+        let line = self.best_line(&mut self.game.lone_solver(self.budget));
+        Some(picture::replay(
+            &self.game.rules,
+            &line,
+            SEATS,
+            line.is_empty().then(|| "no line is known".to_owned()),
+        ))
+    }
+}
+
+/// `solution` is as the move's maker sees it.
+pub fn first_move(name: String, solution: Option<Solution>) -> MoveValue {
+    MoveValue {
+        name,
+        value: solution.map(|solution| solution.value as i32),
+        remoteness: solution.and_then(|solution| solution.remoteness),
+    }
+}
+
+/// `rule` is the argument that settles the game, if there is a short one.
+pub fn answer(
+    solution: Solution,
+    rule: Option<String>,
+    moves: Vec<MoveValue>,
+    line: Vec<String>,
+) -> Answer {
+    let remoteness =
+        solution.remoteness.filter(|_| solution.value != Value::Draw).map(Quantity::whole);
+    let quantities = [
+        Some(Quantity::whole(solution.value as i8)),
+        remoteness,
+        Some(Quantity::whole(u8::from(rule.is_some()))),
+    ];
+    let open = moves
+        .iter()
+        .any(|first| first.value.is_none())
+        .then(|| "The budget ran out before every first move was solved.".to_owned());
+    Answer { moves, line, notes: rule.into_iter().chain(open).collect(), ..Answer::new(quantities) }
+}

@@ -1,0 +1,146 @@
+//! Tic-tac-toe on any number of boards of any size, with gravity or as misère.
+
+mod bits;
+mod board;
+mod pairing;
+mod position;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use self::board::{Boards, Shape};
+use crate::duel::players::{self, Roster};
+use crate::duel::solve::{self, Knowledge};
+use crate::duel::{self};
+use crate::game::{Game, Method, Nature, Outline, Parameter, Settings, Work};
+use crate::input::Problem;
+
+/// Boards with more squares in all than one word holds take this many.
+const WIDE: usize = 6;
+
+const WIDTH: Parameter<usize> = Parameter::whole("width", 1..=64, Some(3), "columns of a board");
+const HEIGHT: Parameter<usize> = Parameter::whole("height", 1..=64, Some(3), "rows of a board");
+const LINE: Parameter<usize> =
+    Parameter::whole("line", 1..=64, Some(3), "marks in a row that win a board");
+const GRAVITY: Parameter<bool> =
+    Parameter::flag("gravity", false, "marks fall to the bottom of their column");
+const MISERE: Parameter<bool> =
+    Parameter::flag("misere", false, "making a line gives the board to the opponent")
+        .also_spelt("misère");
+const BOARDS: Parameter<usize> = Parameter::whole(
+    "boards",
+    1..=64,
+    Some(1),
+    "boards side by side; a turn is a mark on any open one",
+);
+const TO_WIN: Parameter<u8> =
+    Parameter::whole("to_win", 1..=64, None, "boards that win the game; a majority if absent");
+const POSITION: Parameter<Arc<str>> = Parameter::text(
+    "position",
+    "X-O/-X-/--- O",
+    "where play starts: X, O or - for each square from a1 along the rows, and perhaps the side to move",
+);
+
+const ROSTER: Roster = Roster {
+    kinds: &["random", "first_legal", "perfect", "search", "mcts", "pairing"],
+    ..Roster::USUAL
+};
+
+pub struct TicTacToe;
+
+impl Game for TicTacToe {
+    fn outline(&self) -> Outline {
+        let sizes = [WIDTH, HEIGHT, LINE, BOARDS].map(|parameter| parameter.declare());
+        let parameters = [
+            &sizes[..],
+            &[TO_WIN.declare(), GRAVITY.declare(), MISERE.declare(), POSITION.declare()],
+        ]
+        .concat();
+        duel::outline_with(
+            "tictactoe",
+            "Tic-tac-toe on any number of boards of any size, with gravity or as misère.",
+            parameters,
+            &ROSTER,
+            &solve::METRICS,
+        )
+    }
+
+    fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
+        let shape = read_shape(settings)?;
+        if shape.squares() <= 64 {
+            prepare::<1>(shape, method, settings)
+        } else {
+            prepare::<WIDE>(shape, method, settings)
+        }
+    }
+
+    fn nature(&self, _: &Settings<'_>) -> Option<Nature> {
+        Some(Nature::DUEL)
+    }
+}
+
+fn read_shape(settings: &Settings<'_>) -> Result<Shape, Problem> {
+    let [width, height, line, boards] =
+        [WIDTH, HEIGHT, LINE, BOARDS].map(|parameter| settings.get(&parameter));
+    let to_win = settings.optional(&TO_WIN).unwrap_or(boards as u8 / 2 + 1);
+    let shape = Shape {
+        width,
+        height,
+        line,
+        boards,
+        to_win,
+        gravity: settings.get(&GRAVITY),
+        misere: settings.get(&MISERE),
+    };
+    let blame = |suspects: &[Parameter<usize>], problem: Problem| {
+        settings.blame(
+            suspects.iter().find(|&suspect| settings.is_written(suspect)).unwrap_or(&LINE),
+            problem,
+        )
+    };
+    if line > width.max(height) {
+        let problem = Problem::new(format!(
+            "a `line` of {line} does not fit on a board of {width} by {height}"
+        ));
+        return Err(blame(&[LINE, WIDTH, HEIGHT], problem.help("shorten it or enlarge the board; in a grid, add `where = \"line <= max(width, height)\"`")));
+    }
+    if shape.squares() > 64 * WIDE {
+        let problem = Problem::new(format!(
+            "the boards have {} squares in all, and the limit is {}",
+            shape.squares(),
+            64 * WIDE
+        ));
+        return Err(blame(&[BOARDS, WIDTH, HEIGHT], problem.help("take fewer or smaller boards")));
+    }
+    if usize::from(to_win) > boards {
+        return Err(settings.blame(
+            &TO_WIN,
+            Problem::new(format!("`to_win` is {to_win}, and `boards` only {boards}"))
+                .help("lower it, or add boards"),
+        ));
+    }
+    Ok(shape)
+}
+
+fn prepare<const N: usize>(
+    shape: Shape,
+    method: Method,
+    settings: &Settings<'_>,
+) -> Result<Work, Problem> {
+    let mut rules = Boards::<N>::new(shape);
+    if let Some(text) = settings.optional(&POSITION) {
+        position::set_up(&mut rules, &text)
+            .map_err(|problem| settings.blame(&POSITION, problem))?;
+    }
+    let theory = (shape.boards > 1 && pairing::suits(&shape)).then_some(pairing::theory::<N> as _);
+    duel::prepare_with(
+        Arc::new(Knowledge::new(rules, theory)),
+        method,
+        settings,
+        &|game, kind, seat, settings| match kind {
+            "pairing" => pairing::player(game),
+            _ => players::usual(game, kind, seat, settings),
+        },
+    )
+}

@@ -1,0 +1,82 @@
+//! A starting position, as text.
+
+use super::bits::Bits;
+use super::board::{Boards, Position};
+use crate::input::Problem;
+
+const FORM: &str = "write X, O or - for each square, along the rows from the top, as in `X-O/-X-/--- O`; the last letter is the side to move";
+
+pub fn set_up<const N: usize>(rules: &mut Boards<N>, text: &str) -> Result<(), Problem> {
+    let shape = rules.shape;
+    let letters =
+        text.chars().filter(|&c| !c.is_whitespace() && !"/|,".contains(c)).map(|c| {
+            match c.to_ascii_uppercase() {
+                letter @ ('X' | 'O' | '-') => Ok(letter),
+                '.' | '_' => Ok('-'),
+                _ => Err(Problem::new(format!("`position` cannot hold `{c}`")).help(FORM)),
+            }
+        });
+    let letters: Vec<char> = letters.collect::<Result<_, _>>()?;
+    let marks = |letter: char| {
+        (0..shape.squares())
+            .filter(|&square| letters.get(square) == Some(&letter))
+            .collect::<Bits<N>>()
+    };
+    let (x, o) = (marks('X'), marks('O'));
+    rules.x_starts = match letters.get(shape.squares()..) {
+        Some(&[side @ ('X' | 'O')])
+            if text
+                .trim_end()
+                .rsplit(char::is_whitespace)
+                .next()
+                .is_some_and(|last| last.len() == 1) =>
+        {
+            side == 'X'
+        }
+        Some([]) if x.len() == o.len() || x.len() == o.len() + 1 => x.len() == o.len(),
+        Some([]) => {
+            return Err(Problem::new(format!(
+                "`position` has {} X and {} O, so whose turn it is cannot be told",
+                x.len(),
+                o.len()
+            ))
+            .help(FORM));
+        }
+        _ => {
+            return Err(Problem::new(format!(
+                "`position` has {} squares, and the game has {}",
+                letters.len(),
+                shape.squares()
+            ))
+            .help(FORM));
+        }
+    };
+
+    let (mine, theirs) = if rules.x_starts { (x, o) } else { (o, x) };
+    let mut position = Position { mine, theirs, open: rules.start.open & !(x | o), won: [0; 2] };
+    if is_floating(rules, x | o) {
+        return Err(Problem::new("`position` has a mark with nothing under it")
+            .help("with `gravity`, marks lie on the last row or on one another"));
+    }
+    for &region in &rules.regions {
+        match [mine, theirs].map(|marks| rules.has_line(marks & region)) {
+            [true, true] => {
+                return Err(Problem::new("`position` has a board with a line for each side")
+                    .help("take one of them back"));
+            }
+            [false, false] => continue,
+            [is_mine, _] => position.won[usize::from(is_mine == shape.misere)] += 1,
+        }
+        position.open = position.open & !region;
+    }
+    rules.start = position;
+    Ok(())
+}
+
+fn is_floating<const N: usize>(rules: &Boards<N>, marks: Bits<N>) -> bool {
+    let shape = rules.shape;
+    shape.gravity
+        && marks.squares().any(|square| {
+            square % shape.area() + shape.width < shape.area() && !marks.has(square + shape.width)
+        })
+}

@@ -1,7 +1,8 @@
-//! From the outcomes of cells to findings that involve several: comparisons and claims.
+//! From the outcomes of cells to findings that involve several: comparisons, claims and ratings.
 
 mod claim;
 mod comparison;
+mod standings;
 
 use std::io;
 
@@ -9,6 +10,7 @@ use rayon::prelude::*;
 
 pub use claim::Verdict;
 pub use comparison::{Comparison, Sign};
+pub use standings::Standings;
 
 use crate::experiment::Experiment;
 use crate::game::Metric;
@@ -24,6 +26,7 @@ pub struct Results<'a> {
     pub(crate) comparisons: Vec<Comparison<'a>>,
     /// One for each claim.
     pub(crate) verdicts: Vec<Verdict<'a>>,
+    pub(crate) standings: Vec<Standings>,
 }
 
 impl<'a> Results<'a> {
@@ -39,7 +42,13 @@ impl<'a> Results<'a> {
             .iter()
             .map(|claim| Verdict::of(claim, &experiment.cells[claim.cell], &outcomes[claim.cell]))
             .collect();
-        Self { experiment, outcomes, comparisons, verdicts }
+        Self {
+            experiment,
+            standings: standings::standings(experiment, &outcomes),
+            outcomes,
+            comparisons,
+            verdicts,
+        }
     }
 
     /// The number of cells.

@@ -1,6 +1,6 @@
 //! `playlab check`
 
-use super::inputs::Inputs;
+use super::inputs::{Inputs, Outside};
 use crate::experiment::{Experiment, Factor};
 use crate::game::Catalog;
 use crate::report::{Table, counted};
@@ -15,7 +15,7 @@ pub struct Check {
 impl Check {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         self.inputs
-            .load(catalog)?
+            .load(catalog, Outside::Skipped)?
             .iter()
             .try_for_each(|experiment| super::print(&describe(experiment)))
     }

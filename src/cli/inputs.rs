@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use crate::experiment::{Experiment, Overrides};
-use crate::game::Catalog;
+use crate::game::{Catalog, Engines};
 use crate::input::Problem;
 
 #[derive(clap::Args)]
@@ -18,14 +18,34 @@ pub struct Changes {
     /// Set a parameter in every cell, as in policy.centre=0.5
     #[arg(long, value_name = "PATH=VALUE")]
     set: Vec<String>,
+    /// Say what a gtp player's engine runs, as in 'rhino=gtp-rhino --level=3'
+    #[arg(long, value_name = "NAME=COMMAND")]
+    engine: Vec<String>,
+}
+
+/// Whether a command plays the games of outside engines.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outside {
+    Played,
+    Skipped,
 }
 
 impl Changes {
-    pub fn load(&self, path: &Path, catalog: &Catalog) -> Result<Experiment, Problem> {
+    pub fn load(
+        &self,
+        path: &Path,
+        catalog: &Catalog,
+        outside: Outside,
+    ) -> Result<Experiment, Problem> {
+        let engines = if outside == Outside::Played {
+            Engines::new(self.engine.clone())
+        } else {
+            Engines::absent()
+        };
         let experiment = Experiment::load(
             path,
             catalog,
-            &Overrides { trials: self.trials, set: self.set.clone() },
+            &Overrides { trials: self.trials, set: self.set.clone(), engines },
         )?;
         experiment.warnings().iter().for_each(super::show);
         Ok(experiment)
@@ -43,7 +63,7 @@ pub struct Inputs {
 
 impl Inputs {
     /// Reads every file before any is run, and shows the fault of each that has one.
-    pub fn load(&self, catalog: &Catalog) -> Result<Vec<Experiment>, Problem> {
+    pub fn load(&self, catalog: &Catalog, outside: Outside) -> Result<Vec<Experiment>, Problem> {
         let files: Vec<PathBuf> =
             self.paths.iter().map(|path| files_in(path)).flatten_ok().try_collect()?;
         let files = files
@@ -52,7 +72,7 @@ impl Inputs {
             .collect_vec();
         check_names(&files)?;
         let (experiments, mut problems): (Vec<_>, Vec<_>) =
-            files.iter().map(|file| self.changes.load(file, catalog)).partition_result();
+            files.iter().map(|file| self.changes.load(file, catalog, outside)).partition_result();
         let Some(last) = problems.pop() else { return Ok(experiments) };
         problems.iter().for_each(super::show);
         Err(last)

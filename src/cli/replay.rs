@@ -7,7 +7,7 @@ use anyhow::Context;
 use itertools::Itertools;
 use strum::VariantArray;
 
-use super::inputs::{Changes, whole};
+use super::inputs::{Changes, Outside, whole};
 use crate::canvas::Canvas;
 use crate::experiment::{Cell, Experiment, Format};
 use crate::game::{self, Catalog, Columns, Work};
@@ -38,7 +38,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
-        let experiment = self.changes.load(&self.file, catalog)?;
+        let experiment = self.changes.load(&self.file, catalog, Outside::Played)?;
         let picture = self.picture.as_deref().map(PictureFile::new).transpose()?;
         let (cell, trial) = self.choose(&experiment)?;
         let (heading, replay) = match &cell.work {

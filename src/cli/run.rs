@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{anyhow, bail};
 
-use super::inputs::{Inputs, Out, Threads};
+use super::inputs::{Inputs, Out, Outside, Threads};
 use super::progress::Bar;
 use crate::experiment::Experiment;
 use crate::game::Catalog;
@@ -29,7 +29,7 @@ pub struct Run {
 impl Run {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         self.threads.start()?;
-        let experiments = self.inputs.load(catalog)?;
+        let experiments = self.inputs.load(catalog, Outside::Played)?;
         if let [only] = &experiments[..] {
             return self.run_one(only);
         }

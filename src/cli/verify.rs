@@ -2,7 +2,7 @@
 
 use anyhow::bail;
 
-use super::inputs::{Inputs, Out, Threads};
+use super::inputs::{Inputs, Out, Outside, Threads};
 use super::progress::Bar;
 use crate::game::Catalog;
 use crate::store;
@@ -22,7 +22,7 @@ impl Verify {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         self.threads.start()?;
         let mut failed = Vec::new();
-        for experiment in self.inputs.load(catalog)? {
+        for experiment in self.inputs.load(catalog, Outside::Skipped)? {
             let (name, differences) = (
                 experiment.name(),
                 store::verify(&experiment, &self.out.out, &Bar::new(&experiment))?,

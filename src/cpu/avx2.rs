@@ -1,7 +1,7 @@
 //! x86-64 with AVX2.
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::_pdep_u64;
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _pdep_u64};
 use std::sync::LazyLock;
 
 use super::Isa;
@@ -24,10 +24,11 @@ impl Avx2 {
         });
         USABLE.then_some(Self(()))
     }
+}
 
-    /// Calls `work`, compiled with those instructions as far as it is inlined.
+impl Isa for Avx2 {
     #[inline(always)]
-    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+    fn call<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn enabled<T>(work: impl FnOnce() -> T) -> T {
             work()
@@ -35,9 +36,13 @@ impl Avx2 {
         // SAFETY: `detect` is the only way to get a `Self`, and it found every one of the features.
         unsafe { enabled(work) }
     }
-}
 
-impl Isa for Avx2 {
+    #[inline(always)]
+    fn prefetch<T>(self, value: &T) {
+        // SAFETY: every x86-64 CPU has SSE, and a prefetch reads nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+    }
+
     #[inline(always)]
     fn nth_one(self, word: u64, n: u32) -> u32 {
         // SAFETY: `self` proves that the CPU has BMI2.

@@ -8,6 +8,14 @@ pub use self::avx2::Avx2;
 
 /// An instruction set that this CPU is known to have.
 pub trait Isa: Copy {
+    /// Calls `work`, compiled for this instruction set as far as it is inlined. A function that
+    /// calls itself wraps its body in this.
+    fn call<T>(self, work: impl FnOnce() -> T) -> T;
+
+    /// Starts to bring a value into the cache.
+    #[inline(always)]
+    fn prefetch<T>(self, _value: &T) {}
+
     /// The place of set bit number `n`, counting up from 0.
     fn nth_one(self, word: u64, n: u32) -> u32;
 
@@ -16,29 +24,15 @@ pub trait Isa: Copy {
     fn avx2(self) -> Option<Avx2>;
 }
 
-/// Work that is compiled once for each instruction set. Only what it inlines gets the benefit.
-pub trait Task {
-    type Output;
-
-    fn run(self, isa: impl Isa) -> Self::Output;
-}
-
-#[inline]
-pub fn dispatch<T: Task>(task: T) -> T::Output {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = Avx2::detect() {
-        return avx2.run(
-            #[inline(always)]
-            move || task.run(avx2),
-        );
-    }
-    task.run(Portable)
-}
-
 #[derive(Clone, Copy)]
 pub struct Portable;
 
 impl Isa for Portable {
+    #[inline]
+    fn call<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
     #[inline(always)]
     fn nth_one(self, word: u64, n: u32) -> u32 {
         (0..n).fold(word, |rest, _| rest & (rest - 1)).trailing_zeros()
@@ -60,3 +54,24 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
         place
     })
 }
+
+/// Runs the body with the best instruction set of this CPU. It is compiled once for each, and only
+/// what it inlines gets the benefit.
+macro_rules! with_isa {
+    (|$isa:ident| $body:expr) => {
+        'chosen: {
+            #[cfg(target_arch = "x86_64")]
+            if let Some($isa) = $crate::cpu::Avx2::detect() {
+                break 'chosen $crate::cpu::Isa::call(
+                    $isa,
+                    #[inline(always)]
+                    || $body,
+                );
+            }
+            let $isa = $crate::cpu::Portable;
+            $body
+        }
+    };
+}
+
+pub(crate) use with_isa;

@@ -16,9 +16,11 @@ pub(crate) mod testing;
 
 use std::sync::Arc;
 
-pub(crate) use self::picture::square_name;
 pub use self::picture::{Diagram, Mark};
+pub(crate) use self::picture::{replay, square_name};
+pub(crate) use self::play::OPENING_PLIES;
 use self::players::{Lineup, Roster};
+pub(crate) use self::rules::legal;
 pub use self::rules::{Rules, Value};
 use self::solve::Knowledge;
 use crate::game::{Declaration, Method, Metric, Outline, Parameter, Settings, Work};

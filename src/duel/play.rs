@@ -8,7 +8,7 @@ use crate::random::Stream;
 /// The limit for a game whose positions can repeat.
 const USUAL_MAX_PLIES: usize = 200;
 
-const OPENING_PLIES: Parameter<usize> = Parameter::whole(
+pub const OPENING_PLIES: Parameter<usize> = Parameter::whole(
     "opening_plies",
     0..=1_000_000,
     Some(0),

@@ -27,12 +27,16 @@ pub struct Case {
     pub axes: Vec<Rc<Axis>>,
 }
 
-pub fn read_cases(top: &Fields<'_>, catalog: &Catalog) -> Result<Vec<Case>, Problem> {
+pub fn read_cases(
+    top: &Fields<'_>,
+    written: &[Node],
+    catalog: &Catalog,
+) -> Result<Vec<Case>, Problem> {
     let grid: Vec<Rc<Axis>> =
         top.optional("grid", read_grid)?.into_iter().flatten().map(Rc::new).collect();
     let reader = Reader { top, catalog, grid };
     let mut labels = std::collections::HashMap::new();
-    let cases = top.each("cases", |node| {
+    let cases = written.iter().map(|node| {
         let case = reader.case(Some(node), labels.len())?;
         match labels.insert(case.label.clone(), case.place.clone()) {
             Some(earlier) => Err(case
@@ -41,7 +45,8 @@ pub fn read_cases(top: &Fields<'_>, catalog: &Catalog) -> Result<Vec<Case>, Prob
                 .help(format!("the other is at {earlier}; rename one"))),
             None => Ok(case),
         }
-    })?;
+    });
+    let cases: Vec<Case> = cases.collect::<Result<_, _>>()?;
     if cases.is_empty() {
         return Ok(vec![reader.case(None, 0)?]);
     }
@@ -74,6 +79,17 @@ impl Reader<'_> {
 
         let game = own("game").map_or_else(|| self.top.require("game", "\"shanghai\""), Ok)?;
         let listing = self.game(game)?;
+        if let Some(tournament) =
+            self.top.get("tournament").filter(|_| !listing.has_table("second"))
+        {
+            return Err(tournament
+                .key_place
+                .problem(format!(
+                    "a `tournament` needs two players, and {} has no seats",
+                    listing.outline.name
+                ))
+                .help("compare policies with [[cases]] and a `baseline`"));
+        }
         let inherits = self
             .top
             .optional("game", |game| self.game(game))?

@@ -14,8 +14,8 @@ use super::filter::Filter;
 use super::layers::Layers;
 use super::measures::Binder;
 use super::usage::Usage;
-use super::{DEFAULT_TRIALS, MAX_CELLS, overrides};
-use crate::game::{Method, Settings, Value, Work};
+use super::{DEFAULT_TRIALS, MAX_CELLS, Overrides, overrides};
+use crate::game::{Listing, Method, Setting, Settings, Value, Variant, Work};
 use crate::input::{Files, Problem};
 
 /// What expansion reads besides the cases.
@@ -23,7 +23,13 @@ pub struct Context<'a> {
     pub filter: Option<&'a Filter>,
     pub files: &'a Files,
     pub set: &'a [Node],
-    pub trials: Option<u64>,
+    pub overrides: &'a Overrides,
+}
+
+impl Context<'_> {
+    fn view<'a>(&'a self, listing: &'a Listing, settings: &'a [Option<Setting>]) -> Settings<'a> {
+        Settings { listing, settings, files: self.files, engines: &self.overrides.engines }
+    }
 }
 
 #[derive(Default)]
@@ -139,14 +145,48 @@ impl Expander<'_> {
         method: Method,
         layers: &Layers<'_>,
     ) -> Result<(), Problem> {
+        let (listing, settings) = (&case.listing, layers.settings(method)?);
+        let variants = listing
+            .game
+            .variants(&self.context.view(listing, &settings))
+            .map_err(|problem| problem.at(&case.place))?;
+        let Some(variants) = variants else { return self.push(number, case, method, settings) };
+        for Variant { values, place } in variants {
+            if self.done.cells.len() as u64 == MAX_CELLS {
+                return Err(place
+                    .problem(format!("this makes more than {MAX_CELLS} cells"))
+                    .help("split the file"));
+            }
+            let axis = vec![Arc::from(values[0].0.path())];
+            if !self.done.axes[number].contains(&axis) {
+                self.done.axes[number].push(axis);
+            }
+            let mut settings = settings.clone();
+            for (index, value) in values.into_iter().filter_map(|(parameter, value)| {
+                Some((listing.position(&parameter.path())?, value))
+            }) {
+                settings[index] = Some(Setting { value, place: Some(place.clone()) });
+            }
+            self.push(number, case, method, settings)?;
+        }
+        Ok(())
+    }
+
+    fn push(
+        &mut self,
+        number: usize,
+        case: &Case,
+        method: Method,
+        settings: Vec<Option<Setting>>,
+    ) -> Result<(), Problem> {
         let listing = &case.listing;
-        let view =
-            Settings { listing, settings: &layers.settings(method)?, files: self.context.files };
+        let view = self.context.view(listing, &settings);
         let work =
             listing.game.prepare(method, &view).map_err(|problem| problem.at(&case.place))?;
         let trials = match &work {
             Work::Sample(sampler) => self
                 .context
+                .overrides
                 .trials
                 .or(case.trials)
                 .or(sampler.default_trials())
@@ -158,7 +198,7 @@ impl Expander<'_> {
             label: case.label.clone(),
             listing: Arc::clone(listing),
             method,
-            values: layers.values(method),
+            values: settings.iter().map(|setting| Some(setting.as_ref()?.value.clone())).collect(),
             measures: self.binder.bind(listing, &work)?,
             work,
             trials,

@@ -22,6 +22,7 @@ mod read;
 mod schema;
 mod selector;
 mod syntax;
+mod tournament;
 mod usage;
 
 use std::collections::BTreeMap;
@@ -38,6 +39,8 @@ pub use precision::{Aim, Precision};
 pub use presentation::{Presentation, TableFormat};
 pub use schema::{ParameterColumn, Schema};
 
+pub use tournament::Tournament;
+
 use self::document::Node;
 use self::filter::Filter;
 use self::measures::Binder;
@@ -50,7 +53,7 @@ const MAX_SEEDS: usize = 10_000;
 const MAX_TRIALS: u64 = 1_000_000_000_000;
 pub const DEFAULT_TRIALS: u64 = 10_000;
 
-const TOP_KEYS: [&str; 21] = [
+const TOP_KEYS: [&str; 22] = [
     "title",
     "description",
     "game",
@@ -72,6 +75,7 @@ const TOP_KEYS: [&str; 21] = [
     "breakdowns",
     "claims",
     "figures",
+    "tournament",
 ];
 
 /// An experiment that has been read and checked, and is ready to run.
@@ -86,6 +90,7 @@ pub struct Experiment {
     /// The name and formula of each of the user's metrics.
     pub(crate) formulas: Vec<(String, String)>,
     pub(crate) breakdowns: Vec<Breakdown>,
+    pub(crate) tournament: Option<Tournament>,
     pub(crate) precision: Option<Precision>,
     pub(crate) claims: Vec<Claim>,
     pub(crate) presentation: Presentation,
@@ -138,6 +143,10 @@ impl Experiment {
     pub(crate) fn shown(&self) -> Vec<&Metric> {
         match &self.presentation.show {
             Some(names) => names.iter().filter_map(|name| self.schema.metric(name)).collect(),
+            None if self.tournament.is_some() => ["points", "first_wins", "draws", "second_wins"]
+                .iter()
+                .filter_map(|name| self.schema.metric(name))
+                .collect(),
             None => self
                 .schema
                 .metrics
@@ -166,17 +175,17 @@ impl Experiment {
         let top =
             root.fields(&TOP_KEYS).map_err(|problem| hint_at_params(problem, &root, catalog))?;
         let seeds = read_seeds(&top)?;
-        let cases = case::read_cases(&top, catalog)?;
+        let tournament = top.optional("tournament", |node| Tournament::read(node, &top))?;
+        let written = tournament
+            .as_ref()
+            .map_or(top.get("cases").map_or(&[][..], Node::items), |tournament| &tournament.cases);
+        let cases = case::read_cases(&top, written, catalog)?;
         let filter = top.optional("where", |node| Filter::read(node, &cases))?;
         let mut binder =
             top.optional("metrics", |node| Binder::read(node, &cases))?.unwrap_or_default();
         let set = overrides.read(&cases)?;
-        let context = expand::Context {
-            filter: filter.as_ref(),
-            files: &files,
-            set: &set,
-            trials: overrides.trials,
-        };
+        let context =
+            expand::Context { filter: filter.as_ref(), files: &files, set: &set, overrides };
         let expand::Expansion { mut cells, axes, dropped, warnings } =
             expand::expand(&cases, &mut binder, &context)?;
         let formulas = binder.finish()?;
@@ -185,6 +194,7 @@ impl Experiment {
         let mut experiment = Self {
             path: path.to_owned(),
             figures: Vec::new(),
+            tournament,
             seeds,
             keep_trials: top.optional("keep_trials", Node::flag)?.unwrap_or(true),
             filter: filter.map(|filter| (filter.formula.text().to_owned(), dropped)),

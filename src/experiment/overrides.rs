@@ -4,7 +4,7 @@ use super::MAX_TRIALS;
 use super::assignment::{Assignment, assign};
 use super::case::Case;
 use super::document::Node;
-use crate::game::Listing;
+use crate::game::{Engines, Listing};
 use crate::input::Problem;
 
 /// Changes that win over an experiment file.
@@ -15,6 +15,9 @@ pub struct Overrides {
     pub trials: Option<u64>,
     /// Parameters, each written like `policy.centre=0.5`. An axis that is set has one value.
     pub set: Vec<String>,
+    /// What each `engine` that the file names runs.
+    #[serde(skip)]
+    pub engines: Engines,
 }
 
 impl Overrides {

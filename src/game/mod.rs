@@ -6,12 +6,14 @@
 mod answer;
 mod catalog;
 mod domain;
+mod engines;
 mod metric;
 mod nature;
 mod parameter;
 mod replay;
 mod settings;
 mod value;
+mod variant;
 mod work;
 
 pub(crate) use answer::MoveValue;
@@ -19,6 +21,7 @@ pub use answer::{Answer, Quantity};
 pub use catalog::Catalog;
 pub(crate) use catalog::{FIXED_COLUMNS, Listing};
 pub(crate) use domain::Domain;
+pub use engines::Engines;
 pub use metric::{Better, Metric, Scale};
 pub(crate) use metric::{IDENTIFIED_TRIALS, Role};
 pub use nature::Nature;
@@ -27,6 +30,7 @@ pub use replay::Replay;
 pub(crate) use settings::Setting;
 pub use settings::Settings;
 pub(crate) use value::Value;
+pub use variant::Variant;
 pub use work::{Columns, Computation, Sampler, Work};
 
 use crate::input::Problem;
@@ -39,6 +43,11 @@ pub trait Game: Send + Sync {
     /// Checks that the settings make sense together, and readies the work. It is called for every
     /// cell before anything runs, so it should be quick.
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem>;
+
+    /// The cells to make instead of this one, if its settings name a file of several.
+    fn variants(&self, _settings: &Settings<'_>) -> Result<Option<Vec<Variant>>, Problem> {
+        Ok(None)
+    }
 
     /// What kind of game these settings make, for the report's verdict.
     fn nature(&self, _settings: &Settings<'_>) -> Option<Nature> {

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{Listing, Parameter, Value};
+use super::{Engines, Listing, Parameter, Value};
 use crate::input::{Files, Place, Problem, Source};
 
 /// A parameter's value, and where it was written unless it is the default.
@@ -19,6 +19,7 @@ pub struct Settings<'a> {
     /// In the order of the game's outline; `None` where a parameter has no value or does not apply.
     pub(crate) settings: &'a [Option<Setting>],
     pub(crate) files: &'a Files,
+    pub(crate) engines: &'a Engines,
 }
 
 impl Settings<'_> {
@@ -44,11 +45,11 @@ impl Settings<'_> {
     /// Points `problem` at the line that set `parameter`, unless it already has a place.
     pub fn blame<T>(&self, parameter: &Parameter<T>, problem: Problem) -> Problem {
         match (self.place(parameter), problem.place()) {
-            (Some(place), Some(_)) => {
+            (Some(place), Some(other)) if other.to_string() != place.to_string() => {
                 problem.help(format!("`{}` is set at {place}", parameter.declaration.path()))
             }
             (Some(place), None) => problem.at(place),
-            (None, _) => problem,
+            _ => problem,
         }
     }
 
@@ -64,6 +65,11 @@ impl Settings<'_> {
         build: impl FnOnce() -> Result<T, Problem>,
     ) -> Result<Arc<T>, Problem> {
         self.files.once(key, build)
+    }
+
+    /// The words of the command that an engine's name stands for, unless engines are left out.
+    pub(crate) fn engine(&self, name: &str) -> Result<Option<Vec<String>>, Problem> {
+        self.engines.command(name)
     }
 
     fn place<T>(&self, parameter: &Parameter<T>) -> Option<&Place> {

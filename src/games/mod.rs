@@ -3,6 +3,7 @@
 mod gobblet;
 pub(crate) mod memory;
 mod nim;
+mod othello;
 pub(crate) mod shanghai;
 mod tictactoe;
 mod werewolf;
@@ -20,4 +21,5 @@ pub fn catalog() -> Catalog {
         .with(tictactoe::TicTacToe)
         .with(nim::Nim)
         .with(gobblet::Gobblet)
+        .with(othello::Othello)
 }

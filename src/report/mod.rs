@@ -70,10 +70,12 @@ pub fn differences(
     folder: &Path,
     manifest: Option<&Manifest>,
 ) -> Vec<String> {
+    let skipped: Vec<bool> =
+        results.experiment.cells.iter().map(|cell| !cell.is_reproducible()).collect();
     let (mut found, mut compared) = (Vec::new(), vec![TRIALS_FILE.to_owned()]);
     for table in data::tables(results, spool) {
         let name = format!("{}.parquet", table.name);
-        let differences = data::differences(&table, &folder.join(&name))
+        let differences = data::differences(&table, &folder.join(&name), &skipped)
             .unwrap_or_else(|error| vec![format!("cannot be read: {error}")]);
         found.extend(differences.into_iter().map(|difference| format!("{name}: {difference}")));
         compared.push(name);

@@ -1,5 +1,6 @@
 //! Pure functions, and accumulators that merge exactly in any order.
 
+mod elo;
 mod estimate;
 mod histogram;
 mod moments;
@@ -7,6 +8,7 @@ mod paired;
 mod student;
 mod tally;
 
+pub use elo::{Match, Rating, ratings};
 pub use estimate::{Estimate, Interval};
 pub use histogram::Histogram;
 pub use paired::{Difference, holm};

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Context;
+use itertools::Itertools;
 
 use crate::analysis::Results;
 use crate::experiment::{Cell, Experiment};
@@ -27,6 +28,13 @@ pub fn verify(
     if keeps_trials && !has_trials {
         progress.note(&format!(
             "{}: {TRIALS_FILE} is not there, so only the other tables are compared",
+            experiment.name()
+        ));
+    }
+    let skipped = experiment.cells.iter().positions(|cell| !cell.is_reproducible()).join(", ");
+    if !skipped.is_empty() {
+        progress.note(&format!(
+            "{}: skipped, because an outside engine makes them not reproducible: cells {skipped}",
             experiment.name()
         ));
     }

@@ -5,6 +5,7 @@ mod commands;
 mod duels;
 mod experiments;
 mod lab;
+mod othello;
 mod outputs;
 mod refusals;
 mod reports;

@@ -49,6 +49,12 @@ fn read(node: &Node, experiment: &Experiment) -> Result<Figure, Problem> {
     let metric = if kind == Some(Kind::Thinking) { FIRST_RUNG.to_owned() } else { metric };
     let of = fields.optional("of", |of| Aim::read(of, cells))?.unwrap_or_default();
     let against = match kind {
+        Some(Kind::Ratings) if experiment.tournament.is_none() => {
+            return Err(node
+                .place
+                .problem("ratings need a `tournament`")
+                .help("add one, or choose another `kind`"));
+        }
         Some(Kind::Scatter) => {
             Some(read_metric(fields.require("x", "\"pairs\"")?, picked.iter().copied())?)
         }
@@ -123,6 +129,7 @@ fn check_keys(fields: &Fields<'_>, kind: Kind) -> Result<(), Problem> {
         Kind::Scatter => &["x", "series", "facet", "log_x", "log_y"],
         Kind::Breakdown => &["by", "series", "facet"],
         Kind::Games => &["count"],
+        Kind::Ratings => &[],
     };
     let chart: &[&str] =
         if kind == Kind::Games { &[] } else { &["title", "x_label", "y_label", "size"] };

@@ -3,6 +3,8 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, Not, Shr};
 
+use crate::cpu::{Isa, ones};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bits<const N: usize>(pub [u64; N]);
 
@@ -24,12 +26,22 @@ impl<const N: usize> Bits<N> {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    /// Member number `n`, counting up from 0.
+    #[inline(always)]
+    pub fn nth(self, isa: impl Isa, n: usize) -> usize {
+        let (mut n, mut word) = (n as u32, 0);
+        while word + 1 < N && n >= self.0[word].count_ones() {
+            (n, word) = (n - self.0[word].count_ones(), word + 1);
+        }
+        64 * word + isa.nth_one(self.0[word], n) as usize
+    }
+
     #[inline]
     pub fn squares(self) -> impl Iterator<Item = usize> {
         self.0
             .into_iter()
             .enumerate()
-            .flat_map(|(index, word)| crate::cpu::ones(word).map(move |bit| 64 * index + bit))
+            .flat_map(|(index, word)| ones(word).map(move |bit| 64 * index + bit))
     }
 }
 

@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::bits::Bits;
-use crate::cpu::{self, Isa, Task};
+use crate::cpu::{self, with_isa};
 use crate::duel::{Diagram, Mark, Rules, Value, square_name};
 
 /// One board with at most this many squares has its lines looked up, not sought.
@@ -220,35 +220,17 @@ impl<const N: usize> Rules for Boards<N> {
         start: &Position<N>,
         limit: usize,
         _: &mut Vec<u16>,
-        pick: impl FnMut(usize, usize) -> usize,
+        mut pick: impl FnMut(usize, usize) -> usize,
     ) -> (Position<N>, usize) {
-        cpu::dispatch(Playout { rules: self, position: *start, limit, pick })
-    }
-}
-
-struct Playout<'a, const N: usize, F> {
-    rules: &'a Boards<N>,
-    position: Position<N>,
-    limit: usize,
-    pick: F,
-}
-
-impl<const N: usize, F: FnMut(usize, usize) -> usize> Task for Playout<'_, N, F> {
-    type Output = (Position<N>, usize);
-
-    #[inline(always)]
-    fn run(self, isa: impl Isa) -> Self::Output {
-        let (Self { rules, mut position, limit, mut pick }, mut ply) = (self, 0);
-        while ply < limit && rules.outcome(&position).is_none() {
-            let playable = rules.playable(position.open);
-            let (mut nth, mut word) = (pick(ply, playable.len()) as u32, 0);
-            while word + 1 < N && nth >= playable.0[word].count_ones() {
-                (nth, word) = (nth - playable.0[word].count_ones(), word + 1);
+        with_isa!(|isa| {
+            let (mut position, mut ply) = (*start, 0);
+            while ply < limit && self.outcome(&position).is_none() {
+                let playable = self.playable(position.open);
+                position =
+                    self.play(&position, playable.nth(isa, pick(ply, playable.len())) as u16);
+                ply += 1;
             }
-            position = rules
-                .play(&position, (64 * word as u32 + isa.nth_one(playable.0[word], nth)) as u16);
-            ply += 1;
-        }
-        (position, ply)
+            (position, ply)
+        })
     }
 }

@@ -13,6 +13,30 @@ pub enum Values {
     Texts(Vec<Option<Arc<str>>>),
 }
 
+/// Does the same to a column of any type. `$variant` makes another of that type.
+macro_rules! each_type {
+    ($values:expr, |$list:ident, $variant:pat_param| $body:expr) => {
+        match $values {
+            Values::Flags($list) => {
+                let $variant = Values::Flags;
+                $body
+            }
+            Values::Wholes($list) => {
+                let $variant = Values::Wholes;
+                $body
+            }
+            Values::Numbers($list) => {
+                let $variant = Values::Numbers;
+                $body
+            }
+            Values::Texts($list) => {
+                let $variant = Values::Texts;
+                $body
+            }
+        }
+    };
+}
+
 impl Frame {
     pub fn rows(&self) -> usize {
         self.0.first().map_or(0, |(_, values)| values.len())
@@ -46,6 +70,43 @@ impl Frame {
         self.with(name, Values::Texts(values.map(|value| value.map(Into::into)).collect()))
     }
 
+    /// Keeps the rows that are marked.
+    pub fn retain(&mut self, kept: &[bool]) {
+        for (_, values) in &mut self.0 {
+            let mut kept = kept.iter();
+            each_type!(values, |list, _| list.retain(|_| kept.next() == Some(&true)));
+        }
+    }
+
+    /// Removes up to `count` rows from the front, and gives them.
+    pub fn take_first(&mut self, count: usize) -> Self {
+        let count = count.min(self.rows());
+        Self(
+            self.0
+                .iter_mut()
+                .map(|(name, values)| {
+                    (
+                        name.clone(),
+                        each_type!(values, |list, variant| variant(list.drain(..count).collect())),
+                    )
+                })
+                .collect(),
+        )
+    }
+
+    /// Adds the rows of a frame with the same columns.
+    pub fn append(&mut self, other: Self) {
+        for ((_, ours), (_, theirs)) in self.0.iter_mut().zip(other.0) {
+            match (ours, theirs) {
+                (Values::Flags(ours), Values::Flags(theirs)) => ours.extend(theirs),
+                (Values::Wholes(ours), Values::Wholes(theirs)) => ours.extend(theirs),
+                (Values::Numbers(ours), Values::Numbers(theirs)) => ours.extend(theirs),
+                (Values::Texts(ours), Values::Texts(theirs)) => ours.extend(theirs),
+                _ => unreachable!("a column has one type"),
+            }
+        }
+    }
+
     fn with(mut self, name: &str, values: Values) -> Self {
         self.0.push((name.to_owned(), values));
         self
@@ -54,12 +115,7 @@ impl Frame {
 
 impl Values {
     fn len(&self) -> usize {
-        match self {
-            Self::Flags(values) => values.len(),
-            Self::Wholes(values) => values.len(),
-            Self::Numbers(values) => values.len(),
-            Self::Texts(values) => values.len(),
-        }
+        each_type!(self, |list, _| list.len())
     }
 
     /// One value as text that reads back exactly.

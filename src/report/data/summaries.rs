@@ -43,12 +43,14 @@ pub fn tables<'a>(results: &'a Results<'a>) -> Vec<DataTable<'a>> {
             ))
         }),
     };
+    let ratings = DataTable { name: "ratings", parts: 1, part: Box::new(|_| Ok(ratings(results))) };
     let claims = DataTable { name: "claims", parts: 1, part: Box::new(|_| Ok(claims(results))) };
     kinds
         .into_iter()
         .filter(|&(_, wanted, _)| wanted)
         .map(by_cells)
         .chain((!results.verdicts.is_empty()).then_some(claims))
+        .chain(experiment.tournament.as_ref().map(|_| ratings))
         .collect()
 }
 
@@ -166,6 +168,27 @@ fn moves(results: &Results<'_>, numbers: Range<usize>) -> Frame {
         .texts("move", rows().map(|(_, first)| Some(&*first.name)))
         .wholes("value", rows().map(|(_, first)| first.value))
         .wholes("remoteness", rows().map(|(_, first)| first.remoteness))
+}
+
+fn ratings(results: &Results<'_>) -> Frame {
+    let players = results.experiment.tournament.iter().flat_map(|tournament| &tournament.players);
+    let rows = || {
+        results.standings.iter().flat_map(|standings| {
+            players
+                .clone()
+                .zip(&standings.ratings)
+                .map(move |(player, rating)| (standings, player, rating))
+        })
+    };
+    Frame::default()
+        .texts(
+            "group",
+            rows().map(|(standings, ..)| Some(&*standings.name).filter(|name| !name.is_empty())),
+        )
+        .texts("player", rows().map(|(_, player, _)| Some(&**player)))
+        .numbers("elo", rows().map(|(.., rating)| rating.elo))
+        .numbers("ci_low", rows().map(|(.., rating)| rating.low))
+        .numbers("ci_high", rows().map(|(.., rating)| rating.high))
 }
 
 fn claims(results: &Results<'_>) -> Frame {

@@ -5,7 +5,6 @@ use itertools::Itertools;
 use super::plot::{Plot, metric_axis, names_axis};
 use crate::canvas::Point;
 use crate::experiment::Factor;
-use crate::game::{Metric, Role};
 use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Ticks};
 use crate::report::page::Digits;
 use crate::stats::Estimate;
@@ -154,35 +153,6 @@ pub fn curve(points: &mut [(f64, Estimate)], ink: Ink, dotted: bool) -> Vec<Mark
 pub fn upright_point(x: f64, estimate: Estimate, ink: Ink) -> [Mark; 2] {
     let (low, high) = estimate.bounds();
     [Mark::Whisker((x, low), (x, high), ink), Mark::Dot((x, estimate.value), ink)]
-}
-
-pub fn thinking(plot: &Plot<'_>) -> (Chart, String) {
-    let rungs = |number: usize| {
-        let rung = move |metric: &Metric| {
-            if let Role::Rung(depth) = metric.role {
-                Some((depth.into(), plot.results.estimate(number, &metric.name)?))
-            } else {
-                None
-            }
-        };
-        plot.cell(number).metrics().iter().filter_map(rung)
-    };
-    let series = |(series, cells): (usize, Vec<usize>)| {
-        curve(&mut cells.into_iter().flat_map(rungs).collect_vec(), Ink::Series(series), true)
-    };
-    let panels = plot.panels(|cells| {
-        plot.by_series(cells)
-            .into_iter()
-            .flat_map(series)
-            .chain([Mark::Level(0.5, Ink::Guide)])
-            .collect()
-    });
-    let x = Axis {
-        title: "plies of search".to_owned(),
-        ticks: Ticks::Numbers(Numbers { whole: true, ..Numbers::default() }),
-    };
-    let y = Axis { title: "points against one ply less".to_owned(), ..plot.value_axis(false) };
-    (plot.chart(x, y, panels), "Does more thinking keep winning more? Above 50%, the deeper search is the stronger. Bands are 95% intervals.".to_owned())
 }
 
 pub fn heatmap(plot: &Plot<'_>) -> (Chart, String) {

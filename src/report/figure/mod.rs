@@ -4,6 +4,7 @@ mod distributions;
 mod estimates;
 mod export;
 mod games;
+mod players;
 mod plot;
 
 pub use self::export::{export, missing_font};
@@ -47,7 +48,8 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
             FigureKind::Lines => estimates::lines(&plot),
             FigureKind::Heatmap => estimates::heatmap(&plot),
             FigureKind::Scatter => estimates::scatter(&plot),
-            FigureKind::Thinking => estimates::thinking(&plot),
+            FigureKind::Thinking => players::thinking(&plot),
+            FigureKind::Ratings => players::ratings(&plot),
             FigureKind::Histogram => distributions::histogram(&plot),
             FigureKind::Spread => distributions::spread(&plot),
             FigureKind::Breakdown => distributions::breakdown(&plot),

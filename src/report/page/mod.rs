@@ -13,6 +13,7 @@ mod overview;
 mod results;
 mod settings;
 mod table;
+mod tournament;
 mod verdict;
 
 pub use self::claims::{ClaimRow, claim_rows};
@@ -82,6 +83,7 @@ impl Page {
     /// The main results alone, as a terminal shows them.
     pub fn brief(results: &Results<'_>) -> Self {
         let mut page = Self::default();
+        tournament::add(&mut page, results);
         results::add(&mut page, results);
         page
     }
@@ -101,6 +103,7 @@ pub fn summary(results: &Results<'_>, pictures: &[Picture<'_>]) -> Page {
     if is_judged {
         verdict::add(&mut page, results);
     }
+    tournament::add(&mut page, results);
     page.heading(2, "Results");
     results::add(&mut page, results);
     cautions::add(&mut page, results);
@@ -124,6 +127,18 @@ pub fn summary(results: &Results<'_>, pictures: &[Picture<'_>]) -> Page {
 
 /// The first metric shown, in a line: its value, or its least and greatest.
 pub fn headline(results: &Results<'_>) -> String {
+    if let (Some(tournament), [standings]) =
+        (&results.experiment.tournament, &results.standings[..])
+    {
+        let best = standings.order()[0];
+        let other = if best == standings.anchor { standings.order()[1] } else { best };
+        return format!(
+            "{}: Elo {}, with {} at 0",
+            tournament.players[other],
+            tournament::elo(standings.ratings[other]),
+            tournament.players[standings.anchor]
+        );
+    }
     let metric = results.experiment.shown()[0];
     let ranked = results.ranked(metric);
     let digits = Digits::new(metric, ranked.iter().map(|&(_, estimate)| estimate));

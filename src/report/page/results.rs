@@ -242,7 +242,7 @@ pub fn case_columns(experiment: &Experiment) -> Option<Vec<Factor>> {
         .filter(|column| !column.on_axis && column.differs)
         .map(|column| column.path.clone());
     Some(paths.map(|path| Factor::Parameters(vec![path])).collect_vec())
-        .filter(|columns| columns.len() <= MAX_CASE_COLUMNS)
+        .filter(|columns| columns.len() <= MAX_CASE_COLUMNS && experiment.tournament.is_none())
 }
 
 /// One cell's value of a metric. A sample size is added where some trials had no value.

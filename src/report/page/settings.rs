@@ -140,9 +140,29 @@ fn command(experiment: &Experiment) -> String {
     let file =
         parts.iter().take(depth + 1).rev().map(|part| part.as_os_str().to_string_lossy()).join("/");
     let file = if file.starts_with('-') { format!("./{file}") } else { file };
+    let is_named = |name: &&str| {
+        experiment
+            .cells
+            .iter()
+            .flat_map(|cell| cell.values.iter().flatten())
+            .any(|value| value.text().is_some_and(|text| text.eq_ignore_ascii_case(name)))
+    };
+    let engines = experiment
+        .overrides
+        .engines
+        .names()
+        .filter(is_named)
+        .sorted()
+        .dedup()
+        .flat_map(|name| ["--engine".to_owned(), format!("{name}=COMMAND")]);
     let quote = |word: String| shlex::try_quote(&word).map_or_else(|_| word.clone(), String::from);
     format!(
         "playlab run {}",
-        [file].into_iter().chain(experiment.overrides.arguments()).map(quote).join(" ")
+        [file]
+            .into_iter()
+            .chain(experiment.overrides.arguments())
+            .chain(engines)
+            .map(quote)
+            .join(" ")
     )
 }

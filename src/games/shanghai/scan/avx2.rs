@@ -24,11 +24,11 @@ struct Vectors<const VECTORS: usize>(Avx2);
 
 pub fn run<J: Job>(avx2: Avx2, kinds: usize, job: J) -> J::Output {
     match kinds {
-        ..=64 => avx2.run(
+        ..=64 => avx2.call(
             #[inline(always)]
             || job.run(Vectors::<2>(avx2)),
         ),
-        _ => avx2.run(
+        _ => avx2.call(
             #[inline(always)]
             || job.run(Vectors::<4>(avx2)),
         ),

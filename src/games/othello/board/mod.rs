@@ -1,0 +1,132 @@
+//! Two sets of discs. Bit 0 is a1, bit 7 is h1 and bit 63 is h8.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+mod stability;
+#[cfg(test)]
+pub mod tests;
+
+use crate::cpu::Isa;
+
+pub const CORNERS: u64 = 0x8100_0000_0000_0081;
+const NOT_A_FILE: u64 = 0xFEFE_FEFE_FEFE_FEFE;
+const NOT_H_FILE: u64 = 0x7F7F_7F7F_7F7F_7F7F;
+const INNER_FILES: u64 = NOT_A_FILE & NOT_H_FILE;
+
+/// The four lines through a square, as the step to the next higher bit.
+const STEPS: [u64; 4] = [1, 8, 9, 7];
+/// For each line, the squares that can be passed over without wrapping round the board.
+const PASSABLE: [u64; 4] = [INNER_FILES, u64::MAX, INNER_FILES, INNER_FILES];
+
+/// By square, for each line: the squares beyond it towards h8, and then those towards a1.
+static RAYS: [[[u64; 4]; 2]; 64] = {
+    let (mut rays, mut entry) = ([[[0; 4]; 2]; 64], 0);
+    while entry < 64 * 8 {
+        let (square, side, line) = (entry / 8, entry / 4 % 2, entry % 4);
+        let ((dx, dy), sign) = ([(1, 0), (0, 1), (1, 1), (-1, 1)][line], 1 - 2 * side as i32);
+        let (mut x, mut y) = (square as i32 % 8 + sign * dx, square as i32 / 8 + sign * dy);
+        while x >= 0 && x < 8 && y >= 0 && y < 8 {
+            rays[square][side][line] |= 1 << (8 * y + x);
+            (x, y) = (x + sign * dx, y + sign * dy);
+        }
+        entry += 1;
+    }
+    rays
+};
+
+/// A position, as the side to move sees it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Board {
+    pub mine: u64,
+    pub theirs: u64,
+}
+
+impl Board {
+    /// Black to move.
+    pub const OPENING: Self = Self { mine: 1 << 28 | 1 << 35, theirs: 1 << 27 | 1 << 36 };
+
+    #[inline(always)]
+    pub fn empty(self) -> u64 {
+        !(self.mine | self.theirs)
+    }
+
+    #[inline(always)]
+    pub fn empties(self) -> u32 {
+        self.empty().count_ones()
+    }
+
+    #[inline(always)]
+    pub fn passed(self) -> Self {
+        Self { mine: self.theirs, theirs: self.mine }
+    }
+
+    /// The squares that the side to move may play on.
+    #[inline(always)]
+    pub fn moves(self, isa: impl Isa) -> u64 {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = isa.avx2() {
+            return avx2::moves(proof, self);
+        }
+        let _ = isa;
+        portable::moves(self)
+    }
+
+    /// The discs that a move on an empty square turns. It is legal if there are any.
+    #[inline(always)]
+    pub fn flips(self, isa: impl Isa, square: usize) -> u64 {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = isa.avx2() {
+            return avx2::flips(proof, self, &RAYS[square % 64]);
+        }
+        let _ = isa;
+        portable::flips(self, &RAYS[square % 64])
+    }
+
+    #[inline(always)]
+    pub fn flipped(self, square: usize, flips: u64) -> Self {
+        Self { mine: self.theirs ^ flips, theirs: self.mine | flips | 1 << square }
+    }
+
+    #[inline(always)]
+    pub fn after(self, isa: impl Isa, square: usize) -> Self {
+        self.flipped(square, self.flips(isa, square))
+    }
+
+    /// The disc difference of a finished game. Empty squares go to the winner.
+    #[inline(always)]
+    pub fn final_score(self) -> i32 {
+        let lead = self.mine.count_ones() as i32 - self.theirs.count_ones() as i32;
+        lead + lead.signum() * self.empties() as i32
+    }
+
+    /// The least of its eight images.
+    pub fn canonical(self) -> Self {
+        let each = |board: Self, change: fn(u64) -> u64| Self {
+            mine: change(board.mine),
+            theirs: change(board.theirs),
+        };
+        let turns =
+            [self, each(self, transposed)].map(|board| [board, each(board, u64::swap_bytes)]);
+        turns
+            .as_flattened()
+            .iter()
+            .fold(self, |least, &board| least.min(board).min(each(board, u64::reverse_bits)))
+    }
+}
+
+fn transposed(discs: u64) -> u64 {
+    [(0x0F0F_0F0F_0000_0000, 28), (0x3333_0000_3333_0000, 14), (0x5500_5500_5500_5500, 7)]
+        .into_iter()
+        .fold(discs, |discs, (mask, distance): (u64, u32)| {
+            let differing = mask & (discs ^ discs << distance);
+            discs ^ differing ^ differing >> distance
+        })
+}
+
+/// The squares that touch any of these, with these themselves.
+#[inline(always)]
+pub fn around(squares: u64) -> u64 {
+    let row = squares | (squares << 1 & NOT_A_FILE) | (squares >> 1 & NOT_H_FILE);
+    row | row << 8 | row >> 8
+}

@@ -1,0 +1,124 @@
+//! Othello, on bitboards.
+
+mod board;
+mod endgame;
+mod notation;
+mod players;
+mod rules;
+mod solve;
+
+use std::sync::Arc;
+
+use self::notation::Start;
+use self::rules::Reversi;
+use crate::duel::solve::Knowledge;
+use crate::duel::{self, BUDGET};
+use crate::game::{Game, Method, Nature, Outline, Parameter, Settings, Variant, Work};
+use crate::input::Problem;
+
+const POSITION: Parameter<Arc<str>> = Parameter::text(
+    "position",
+    "f5d6c3",
+    "where play starts: a list of moves, or 64 of X, O and - from a1 along the rows, a space and the side to move",
+);
+const POSITIONS_FILE: Parameter<Arc<str>> = Parameter::file(
+    "positions_file",
+    &[],
+    "positions to make a cell of each, one to a line, as in an .obf file",
+);
+const PROBLEM: Parameter<usize> = Parameter::whole(
+    "problem",
+    1..=i64::MAX,
+    None,
+    "which position of positions_file, counted from 1; all of them if absent",
+)
+.nominal();
+const ALL_MOVES_UP_TO: Parameter<u32> = Parameter::whole(
+    "all_moves_up_to",
+    0..=64,
+    Some(20),
+    "with more empty squares than this, only a best first move gets its score",
+)
+.for_methods(&[Method::Solve]);
+
+pub struct Othello;
+
+impl Game for Othello {
+    fn outline(&self) -> Outline {
+        let parameters = vec![
+            POSITION.declare(),
+            POSITIONS_FILE.declare(),
+            PROBLEM.declare(),
+            ALL_MOVES_UP_TO.declare(),
+        ];
+        duel::outline_with(
+            "othello",
+            "Othello, or Reversi, on the 8 by 8 board.",
+            parameters,
+            &players::ROSTER,
+            &[solve::SCORE],
+        )
+    }
+
+    fn variants(&self, settings: &Settings<'_>) -> Result<Option<Vec<Variant>>, Problem> {
+        let (name, chosen) = match (settings.optional(&POSITIONS_FILE), settings.optional(&PROBLEM))
+        {
+            (None, None) => return Ok(None),
+            (None, Some(_)) => {
+                return Err(settings.blame(
+                    &PROBLEM,
+                    Problem::new("`problem` needs a `positions_file`")
+                        .help("add one, or remove it"),
+                ));
+            }
+            (Some(_), _) if settings.is_written(&POSITION) => {
+                return Err(settings.blame(
+                    &POSITION,
+                    Problem::new("`position` and `positions_file` cannot both be set")
+                        .help("keep one of the two"),
+                ));
+            }
+            (Some(name), chosen) => (name, chosen),
+        };
+        let lines = settings
+            .once(&name, || notation::read_file(&settings.read(&name)?))
+            .map_err(|problem| settings.blame(&POSITIONS_FILE, problem))?;
+        let numbers = chosen.map_or(1..=lines.len(), |number| number..=number);
+        let variant = |number: usize| {
+            let problem = || {
+                Problem::new(format!("`{name}` has no `problem` {number}"))
+                    .help(format!("its positions are 1 to {}", lines.len()))
+            };
+            let (text, place) =
+                lines.get(number - 1).ok_or_else(|| settings.blame(&PROBLEM, problem()))?;
+            Ok(Variant::new(&PROBLEM, number as i64, place).with_text(&POSITION, text))
+        };
+        numbers.map(variant).collect::<Result<_, _>>().map(Some)
+    }
+
+    fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
+        let start = settings
+            .optional(&POSITION)
+            .map_or_else(|| Ok(Start::default()), |text| notation::read(&text));
+        let rules = Reversi { start: start.map_err(|problem| settings.blame(&POSITION, problem))? };
+        if method == Method::Solve {
+            return Ok(Work::Compute(Box::new(solve::Solve {
+                rules,
+                budget: settings.get(&BUDGET),
+                all_moves_up_to: settings.get(&ALL_MOVES_UP_TO),
+            })));
+        }
+        // A diagnosis needs distances to the end, which only the general solver gives.
+        let theory = (method != Method::Diagnose).then_some(solve::theory as _);
+        duel::prepare_with(
+            Arc::new(Knowledge::new(rules, theory)),
+            method,
+            settings,
+            &players::recruit,
+        )
+    }
+
+    fn nature(&self, _: &Settings<'_>) -> Option<Nature> {
+        Some(Nature::DUEL)
+    }
+}

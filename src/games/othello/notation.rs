@@ -1,0 +1,171 @@
+//! Positions as text: a board, a list of moves, or a file of either.
+
+use std::sync::Arc;
+
+use super::board::Board;
+use super::rules::{self, Move, PASS};
+use crate::cpu::{Portable, ones};
+use crate::input::{Place, Problem, Source};
+
+const FORMS: &str = "write moves such as `f5d6c3`, or 64 of X, O and - from a1 along the rows, a space, and X or O for the side to move";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Start {
+    pub board: Board,
+    pub black_moves: bool,
+    /// The moves from the opening, passes included, if they are known.
+    pub history: Option<Vec<Move>>,
+}
+
+impl Default for Start {
+    fn default() -> Self {
+        Self { board: Board::OPENING, black_moves: true, history: Some(Vec::new()) }
+    }
+}
+
+/// Whatever follows a `;` is a remark, as the scores are in an .obf file.
+pub fn read(text: &str) -> Result<Start, Problem> {
+    let text = text.split(';').next().unwrap_or(text).trim();
+    let is_list = text.is_empty()
+        || text.starts_with(|c: char| matches!(c.to_ascii_lowercase(), 'a'..='h'))
+            && text[1..].starts_with(|c: char| c.is_ascii_digit());
+    if is_list { read_moves(text) } else { read_board(text) }
+}
+
+/// Such as `f5`, in either case.
+pub fn square(text: &str) -> Option<Move> {
+    let &[column @ b'a'..=b'h', row @ b'1'..=b'8'] = text.to_ascii_lowercase().as_bytes() else {
+        return None;
+    };
+    Some(8 * (row - b'1') + column - b'a')
+}
+
+fn read_board(text: &str) -> Result<Start, Problem> {
+    let refuse = |fault: String| Err(Problem::new(format!("this `position` {fault}")).help(FORMS));
+    let (squares, side) = text.rsplit_once(char::is_whitespace).unwrap_or((text, ""));
+    let (mut black, mut white, mut count) = (0, 0, 0);
+    for c in squares.chars().filter(|&c| !c.is_whitespace() && c != '/') {
+        let bit = 1u64.checked_shl(count).unwrap_or(0);
+        match c.to_ascii_uppercase() {
+            'X' | '*' => black |= bit,
+            'O' => white |= bit,
+            '-' | '.' => {}
+            _ => return refuse(format!("has `{c}` for square {}", count + 1)),
+        }
+        count += 1;
+    }
+    match (side.to_ascii_uppercase().as_str(), count) {
+        ("X" | "*", 64) => Ok(Start {
+            board: Board { mine: black, theirs: white },
+            black_moves: true,
+            history: None,
+        }),
+        ("O", 64) => Ok(Start {
+            board: Board { mine: white, theirs: black },
+            black_moves: false,
+            history: None,
+        }),
+        ("X" | "*" | "O", _) => refuse(format!("has {count} squares, not 64")),
+        _ => refuse("does not end with a space and the side to move".to_owned()),
+    }
+}
+
+/// A pass may be written `pa` or `ps`, or left out.
+fn read_moves(text: &str) -> Result<Start, Problem> {
+    let letters: Vec<char> = text
+        .to_lowercase()
+        .replace("pass", "pa")
+        .chars()
+        .filter(|&c| !c.is_whitespace() && c != ',')
+        .collect();
+    let (mut board, mut history) = (Board::OPENING, Vec::new());
+    for (number, name) in (1..).zip(letters.chunks(2).map(String::from_iter)) {
+        let (is_pass, must_pass) = (
+            name == "pa" || name == "ps",
+            board.moves(Portable) == 0 && board.passed().moves(Portable) != 0,
+        );
+        if must_pass {
+            board = board.passed();
+            history.push(PASS);
+        }
+        match square(&name) {
+            None if is_pass && must_pass => {}
+            Some(square) if board.moves(Portable) >> square & 1 == 1 => {
+                board = board.after(Portable, square.into());
+                history.push(square);
+            }
+            _ => {
+                let legal: Vec<String> =
+                    ones(board.moves(Portable)).map(|square| rules::name(square as Move)).collect();
+                let cure = if legal.is_empty() {
+                    "the game is over by then; remove it".to_owned()
+                } else {
+                    format!("the legal moves there are {}", legal.join(", "))
+                };
+                return Err(Problem::new(format!(
+                    "move {number} of this `position`, `{name}`, is illegal"
+                ))
+                .help(cure));
+            }
+        }
+    }
+    Ok(Start { board, black_moves: history.len() % 2 == 0, history: Some(history) })
+}
+
+/// Each position's text and place. `%` and `#` start comments.
+pub fn read_file(source: &Arc<Source>) -> Result<Vec<(String, Place)>, Problem> {
+    let lines = source
+        .text()
+        .lines()
+        .map(|line| line.split(['%', '#', ';']).next().unwrap_or(line).trim())
+        .filter(|line| !line.is_empty());
+    let checked = lines.map(|line| {
+        read(line)
+            .map(|_| (line.to_owned(), source.place_of(line)))
+            .map_err(|problem| problem.at(&source.place_of(line)))
+    });
+    let positions: Vec<_> = checked.collect::<Result<_, _>>()?;
+    if positions.is_empty() {
+        Err(source.place(0..0).problem("this file has no positions").help(FORMS))
+    } else {
+        Ok(positions)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_list_and_its_board_are_one_position() {
+        let board = read(&format!("{}---OX------XXX--{} o; f6:+0", "-".repeat(24), "-".repeat(24)))
+            .unwrap();
+        assert_eq!(Start { history: None, ..read("F5").unwrap() }, board);
+    }
+
+    #[test]
+    fn a_pass_may_be_written_or_not() {
+        let quiet = read("d3c3b3b2f5a3a1c1e3").unwrap();
+        assert_eq!(
+            (read("d3 c3 b3 b2 f5 a3 a1 c1 pass e3").unwrap(), quiet.history.as_ref().unwrap()[8]),
+            (quiet, PASS)
+        );
+    }
+
+    #[test]
+    fn mistakes_name_their_line() {
+        for (line, expected) in [
+            ("f5f5", "move 2"),
+            ("f5pa", "d6, f6"),
+            ("f5d", "`d`, is illegal"),
+            ("--XO X", "4 squares"),
+            ("--0 X", "`0` for square 3"),
+            ("----", "side to move"),
+        ] {
+            let message = read_file(&Source::new("p.obf", format!("% mine\nf5\n{line};")))
+                .unwrap_err()
+                .to_string();
+            assert!(message.contains("p.obf:3:") && message.contains(expected), "{message}");
+        }
+    }
+}

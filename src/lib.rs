@@ -7,8 +7,8 @@
 //! use playlab::{Experiment, Overrides, Results};
 //!
 //! let text = "game = 'shanghai'\ntrials = 2000\ngrid = { 'policy.centre' = [0, 1] }";
-//! let experiment = Experiment::parse(text, "centre.toml".as_ref(), &playlab::catalog(), &Overrides::default())?;
-//! let results = Results::compute(&experiment)?;
+//! let mut experiment = Experiment::parse(text, "centre.toml".as_ref(), &playlab::catalog(), &Overrides::default())?;
+//! let results = Results::compute(&mut experiment)?;
 //! let pairs = |cell| results.estimate(cell, "pairs").unwrap().value;
 //! assert!(pairs(1) > pairs(0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -29,6 +29,8 @@ pub enum Purpose {
     Chance,
     /// The choices of the player in this seat, counted from 0.
     Seat(u8),
+    /// Anything else that a game keeps apart, such as its reshuffles.
+    Aside(u8),
 }
 
 impl Trial {
@@ -38,13 +40,9 @@ impl Trial {
         let purpose = match purpose {
             Purpose::Chance => 0,
             Purpose::Seat(seat) => 1 + u64::from(seat),
+            Purpose::Aside(aside) => 257 + u64::from(aside),
         };
-        let key = split_mix(split_mix(split_mix(0, self.seed), purpose), self.number);
-        let mut state = [0; 32];
-        for (index, bytes) in (0..).zip(state.chunks_exact_mut(8)) {
-            bytes.copy_from_slice(&split_mix(key, index).to_le_bytes());
-        }
-        Stream(Xoshiro256PlusPlus::from_seed(state))
+        Stream::new(split_mix(split_mix(split_mix(0, self.seed), purpose), self.number))
     }
 }
 
@@ -69,6 +67,21 @@ fn split_mix(state: u64, index: u64) -> u64 {
 pub struct Stream(Xoshiro256PlusPlus);
 
 impl Stream {
+    #[inline]
+    fn new(key: u64) -> Self {
+        let mut state = [0; 32];
+        for (index, bytes) in (0..).zip(state.chunks_exact_mut(8)) {
+            bytes.copy_from_slice(&split_mix(key, index).to_le_bytes());
+        }
+        Self(Xoshiro256PlusPlus::from_seed(state))
+    }
+
+    /// Another stream, unrelated to this one. Takes one word.
+    #[inline]
+    pub fn fork(&mut self) -> Self {
+        Self::new(self.word())
+    }
+
     /// The next 64 bits.
     #[inline]
     pub fn word(&mut self) -> u64 {

@@ -4,8 +4,6 @@ mod claim;
 mod comparison;
 mod standings;
 
-use std::io;
-
 use rayon::prelude::*;
 
 pub use claim::Verdict;
@@ -30,8 +28,10 @@ pub struct Results<'a> {
 }
 
 impl<'a> Results<'a> {
-    /// Runs every cell on rayon's current pool, and writes nothing.
-    pub fn compute(experiment: &'a Experiment) -> io::Result<Self> {
+    /// Runs every cell on rayon's current pool, and writes nothing. A cell under `[tune]` is
+    /// given its winning values first.
+    pub fn compute(experiment: &'a mut Experiment) -> anyhow::Result<Self> {
+        run::settle(experiment, &())?;
         Ok(Self::new(experiment, run::run(experiment, None, &())?))
     }
 

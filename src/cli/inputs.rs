@@ -71,11 +71,7 @@ impl Inputs {
             .unique_by(|file| file.canonicalize().unwrap_or_else(|_| file.clone()))
             .collect_vec();
         check_names(&files)?;
-        let (experiments, mut problems): (Vec<_>, Vec<_>) =
-            files.iter().map(|file| self.changes.load(file, catalog, outside)).partition_result();
-        let Some(last) = problems.pop() else { return Ok(experiments) };
-        problems.iter().for_each(super::show);
-        Err(last)
+        super::all_or_problems(files.iter().map(|file| self.changes.load(file, catalog, outside)))
     }
 }
 

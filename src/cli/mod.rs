@@ -1,9 +1,11 @@
 //! The command line: arguments, progress and exit status.
 
 mod check;
+mod deals;
 mod games;
 mod infer;
 mod inputs;
+mod layout;
 mod new;
 mod progress;
 mod replay;
@@ -14,6 +16,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use itertools::Itertools;
 
 use crate::game::Catalog;
 use crate::input::Problem;
@@ -34,6 +37,8 @@ enum Command {
     Replay(replay::Replay),
     Games(games::Games),
     New(new::New),
+    Layout(layout::LayoutCommand),
+    Deals(deals::Deals),
     Infer(infer::Infer),
 }
 
@@ -48,6 +53,8 @@ pub fn main(catalog: &Catalog) -> ExitCode {
         Command::Replay(command) => command.run(catalog),
         Command::Games(command) => command.run(catalog),
         Command::New(command) => command.run(catalog),
+        Command::Layout(command) => command.run(),
+        Command::Deals(command) => command.run(catalog),
         Command::Infer(command) => command.run(),
     };
     match done {
@@ -64,6 +71,16 @@ fn complain(error: &anyhow::Error) {
         Some(problem) => show(problem),
         None => say(&format!("error: {error:#}")),
     }
+}
+
+/// Every value, or else the last problem, after the others have been shown.
+fn all_or_problems<T>(
+    found: impl IntoIterator<Item = Result<T, Problem>>,
+) -> Result<Vec<T>, Problem> {
+    let (values, mut problems): (Vec<T>, Vec<Problem>) = found.into_iter().partition_result();
+    let Some(last) = problems.pop() else { return Ok(values) };
+    problems.iter().for_each(show);
+    Err(last)
 }
 
 fn show(problem: &Problem) {

@@ -91,7 +91,7 @@ fn section(outline: &Outline, table: Option<&str>) -> String {
 fn example(outline: &Outline) -> (String, [Value; 2]) {
     let pair = |parameter: &Declaration| {
         let other = match parameter.domain {
-            Domain::Number { default, max, .. } => Value::Number((default + 0.5).min(max)),
+            Domain::Number { default, max, .. } => Value::Number((default? + 0.5).min(max)),
             Domain::Whole { default, max, .. } => {
                 Value::Whole(Some(default? + 1).filter(|&next| next <= max)?)
             }

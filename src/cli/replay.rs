@@ -38,8 +38,14 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
-        let experiment = self.changes.load(&self.file, catalog, Outside::Played)?;
+        let mut experiment = self.changes.load(&self.file, catalog, Outside::Played)?;
         let picture = self.picture.as_deref().map(PictureFile::new).transpose()?;
+        if experiment.tune.as_ref().is_some_and(|tune| tune.cell as u64 == self.cell) {
+            super::say(
+                "note: this cell is tuned first; to skip that, paste the report's values into the file",
+            );
+            crate::run::settle(&mut experiment, &())?;
+        }
         let (cell, trial) = self.choose(&experiment)?;
         let (heading, replay) = match &cell.work {
             Work::Sample(sampler) => (
@@ -70,10 +76,7 @@ impl Replay {
     }
 
     fn choose<'a>(&self, experiment: &'a Experiment) -> Result<(&'a Cell, Trial), Problem> {
-        let cell = experiment.cells.get(self.cell as usize).ok_or_else(|| {
-            Problem::new(format!("there is no cell {}", self.cell))
-                .help(format!("the cells of this file are 0 to {}", experiment.cells.len() - 1))
-        })?;
+        let cell = experiment.cell(self.cell)?;
         if self.trial >= cell.trials.max(1) {
             let problem = Problem::new(format!("there is no trial {}", self.trial));
             return Err(problem.help(format!(

@@ -29,12 +29,12 @@ pub struct Run {
 impl Run {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         self.threads.start()?;
-        let experiments = self.inputs.load(catalog, Outside::Played)?;
-        if let [only] = &experiments[..] {
+        let mut experiments = self.inputs.load(catalog, Outside::Played)?;
+        if let [only] = &mut experiments[..] {
             return self.run_one(only);
         }
         let mut failed = Vec::new();
-        for experiment in &experiments {
+        for experiment in &mut experiments {
             // A fault in one game must not cost the other experiments their results.
             let done = catch_unwind(AssertUnwindSafe(|| self.run_one(experiment)));
             if let Err(error) = done.unwrap_or_else(|_| {
@@ -55,17 +55,16 @@ impl Run {
         Ok(())
     }
 
-    fn run_one(&self, experiment: &Experiment) -> anyhow::Result<()> {
-        let results = store::publish(experiment, &self.out.out, &Bar::new(experiment))?;
+    fn run_one(&self, experiment: &mut Experiment) -> anyhow::Result<()> {
+        let (name, bar) = (experiment.name(), Bar::new(experiment));
+        let results = store::publish(experiment, &self.out.out, &bar)?;
+        drop(bar);
         if io::stdout().is_terminal() {
             Page::brief(&results)
                 .tables()
                 .try_for_each(|(_, table)| super::print(&format!("{}\n", table.plain())))?;
         }
-        super::say(&format!(
-            "wrote {}",
-            self.out.out.join(experiment.name()).join("summary.md").display()
-        ));
+        super::say(&format!("wrote {}", self.out.out.join(name).join("summary.md").display()));
         Ok(())
     }
 }

@@ -22,11 +22,11 @@ impl Verify {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         self.threads.start()?;
         let mut failed = Vec::new();
-        for experiment in self.inputs.load(catalog, Outside::Skipped)? {
-            let (name, differences) = (
-                experiment.name(),
-                store::verify(&experiment, &self.out.out, &Bar::new(&experiment))?,
-            );
+        for mut experiment in self.inputs.load(catalog, Outside::Skipped)? {
+            let bar = Bar::new(&experiment);
+            let (name, differences) =
+                (experiment.name(), store::verify(&mut experiment, &self.out.out, &bar)?);
+            drop(bar);
             differences.iter().for_each(|difference| super::say(&format!("{name}: {difference}")));
             match differences.is_empty() {
                 true => super::say(&format!("{name}: verified")),

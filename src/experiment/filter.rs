@@ -3,7 +3,7 @@
 use super::case::Case;
 use super::document::Node;
 use super::layers::Layers;
-use crate::formula::{Arithmetic, Formula, Input, Type, text_code};
+use crate::formula::{Formula, Type, text_code};
 use crate::game::{Domain, Listing, Value};
 use crate::input::{Place, Problem, choose_from};
 
@@ -44,9 +44,9 @@ impl Filter {
     /// A cell that lacks a parameter in the formula is not one that it speaks of, and stays.
     pub fn keeps(&self, listing: &Listing, layers: &Layers<'_>) -> bool {
         let value = |name: &str| layers.value(listing.position(name)?);
-        let inputs: Vec<Input<'_>> =
+        let inputs: Vec<f64> =
             self.formula.names().iter().map(|name| input(value(&name.text).as_ref())).collect();
-        self.formula.evaluate(&inputs, 1, Arithmetic::Decimal)[0] != 0.0
+        self.formula.as_typed(&inputs) != 0.0
     }
 }
 
@@ -80,13 +80,13 @@ pub fn type_of(domain: Domain) -> Type {
     }
 }
 
-pub fn input(value: Option<&Value>) -> Input<'static> {
-    Input::Constant(match value {
+pub fn input(value: Option<&Value>) -> f64 {
+    match value {
         None | Some(Value::Huge(_)) => f64::NAN,
         Some(list @ Value::Wholes(_)) => text_code(&list.to_string()),
         Some(Value::Flag(flag)) => f64::from(*flag),
         Some(Value::Whole(whole)) => *whole as f64,
         Some(Value::Number(number)) => *number,
         Some(Value::Text(text)) => text_code(text),
-    })
+    }
 }

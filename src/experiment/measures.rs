@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::case::Case;
 use super::document::Node;
 use super::filter::{check_choices, input, type_of};
-use crate::formula::{Arithmetic, Formula, Input, Name, Type};
+use crate::formula::{Formula, Input, Name, Type};
 use crate::game::{Columns, FIXED_COLUMNS, Listing, Metric, Scale, Value, Work};
 use crate::input::{Place, Problem, choose_from};
 
@@ -38,10 +38,10 @@ impl Measures {
         {
             let operand = |operand: &Operand| match *operand {
                 Operand::Metric(metric) => Input::Column(columns.column(metric)),
-                Operand::Parameter(parameter) => input(values[parameter].as_ref()),
+                Operand::Parameter(parameter) => Input::Constant(input(values[parameter].as_ref())),
             };
             let inputs: Vec<Input<'_>> = operands.iter().map(operand).collect();
-            let mut column = formula.evaluate(&inputs, rows, Arithmetic::Binary);
+            let mut column = formula.over_columns(&inputs, rows);
             if metric.scale == Scale::Whole {
                 column
                     .iter_mut()

@@ -7,6 +7,7 @@ mod breakdown;
 mod case;
 mod cell;
 mod claim;
+mod constants;
 mod document;
 mod expand;
 mod factor;
@@ -23,9 +24,10 @@ mod schema;
 mod selector;
 mod syntax;
 mod tournament;
+mod tune;
 mod usage;
+mod variant;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -40,6 +42,7 @@ pub use presentation::{Presentation, TableFormat};
 pub use schema::{ParameterColumn, Schema};
 
 pub use tournament::Tournament;
+pub use tune::Tune;
 
 use self::document::Node;
 use self::filter::Filter;
@@ -53,7 +56,7 @@ const MAX_SEEDS: usize = 10_000;
 const MAX_TRIALS: u64 = 1_000_000_000_000;
 pub const DEFAULT_TRIALS: u64 = 10_000;
 
-const TOP_KEYS: [&str; 22] = [
+const TOP_KEYS: [&str; 23] = [
     "title",
     "description",
     "game",
@@ -76,6 +79,7 @@ const TOP_KEYS: [&str; 22] = [
     "claims",
     "figures",
     "tournament",
+    "tune",
 ];
 
 /// An experiment that has been read and checked, and is ready to run.
@@ -96,8 +100,8 @@ pub struct Experiment {
     pub(crate) presentation: Presentation,
     pub(crate) figures: Vec<Figure>,
     pub(crate) overrides: Overrides,
-    /// The hash of each file that was read, by name.
-    pub(crate) inputs: BTreeMap<String, String>,
+    pub(crate) tune: Option<Tune>,
+    pub(crate) files: Files,
     warnings: Vec<Problem>,
 }
 
@@ -174,7 +178,9 @@ impl Experiment {
         let root = Node::parse(source)?;
         let top =
             root.fields(&TOP_KEYS).map_err(|problem| hint_at_params(problem, &root, catalog))?;
-        let seeds = read_seeds(&top)?;
+        let (seeds, set) = (read_seeds(&top)?, overrides.read()?);
+        let catalog =
+            &constants::declare(catalog, &[&root].into_iter().chain(&set).collect::<Vec<_>>());
         let tournament = top.optional("tournament", |node| Tournament::read(node, &top))?;
         let written = tournament
             .as_ref()
@@ -183,7 +189,7 @@ impl Experiment {
         let filter = top.optional("where", |node| Filter::read(node, &cases))?;
         let mut binder =
             top.optional("metrics", |node| Binder::read(node, &cases))?.unwrap_or_default();
-        let set = overrides.read(&cases)?;
+        overrides::check(&set, &cases)?;
         let context =
             expand::Context { filter: filter.as_ref(), files: &files, set: &set, overrides };
         let expand::Expansion { mut cells, axes, dropped, warnings } =
@@ -208,7 +214,8 @@ impl Experiment {
             claims: top.each("claims", |node| Claim::read(node, &cells))?,
             presentation: Presentation::read(&top, &cells)?,
             overrides: overrides.clone(),
-            inputs: files.into_hashes(),
+            tune: top.optional("tune", |node| Tune::read(node, &cells))?,
+            files,
             cells,
             schema,
             warnings,

@@ -21,23 +21,12 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    /// Each setting must suit the game of some case.
-    pub(super) fn read(&self, cases: &[Case]) -> Result<Vec<Node>, Problem> {
+    pub(super) fn read(&self) -> Result<Vec<Node>, Problem> {
         if self.trials.is_some_and(|trials| !(1..=MAX_TRIALS).contains(&trials)) {
             return Err(Problem::new("`--trials` is out of range")
                 .help(format!("give a whole number from 1 to {MAX_TRIALS}")));
         }
-        let nodes = self
-            .set
-            .iter()
-            .map(|setting| Node::parse_setting(setting))
-            .collect::<Result<Vec<_>, _>>()?;
-        for node in &nodes {
-            if !cases.iter().any(|case| knows(&case.listing, node)) {
-                assign(&cases[0].listing, &node.key, node, &mut Vec::new())?;
-            }
-        }
-        Ok(nodes)
+        self.set.iter().map(|setting| Node::parse_setting(setting)).collect()
     }
 
     /// The same changes as arguments for a shell.
@@ -48,6 +37,13 @@ impl Overrides {
             .chain(self.set.iter().flat_map(|setting| ["--set".to_owned(), setting.clone()]))
             .collect()
     }
+}
+
+/// Each setting must suit the game of some case.
+pub fn check(settings: &[Node], cases: &[Case]) -> Result<(), Problem> {
+    let mut strays =
+        settings.iter().filter(|node| !cases.iter().any(|case| knows(&case.listing, node)));
+    strays.try_for_each(|node| assign(&cases[0].listing, &node.key, node, &mut Vec::new()))
 }
 
 /// What the settings assign in one game, which passes over those meant for another.

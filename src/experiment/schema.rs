@@ -20,6 +20,8 @@ pub struct Schema {
     pub sampled: HashSet<String>,
     /// Those of the cases, the axes in the order of the text, and the methods that vary.
     pub factors: Vec<Factor>,
+    /// The paths that each axis sets.
+    pub(super) axes: Vec<Vec<Arc<str>>>,
 }
 
 pub struct ParameterColumn {
@@ -63,7 +65,7 @@ impl Schema {
         }
         let factors = [Factor::Case]
             .into_iter()
-            .chain(axes.into_iter().map(Factor::Parameters))
+            .chain(axes.iter().cloned().map(Factor::Parameters))
             .chain([Factor::Method]);
         let factors = factors.filter(|factor| factor.varies(cells)).collect();
         let sampled = cells
@@ -72,7 +74,7 @@ impl Schema {
             .unique_by(|cell| Arc::as_ptr(&cell.measures));
         let sampled =
             sampled.flat_map(Cell::metrics).map(|metric| metric.name.to_string()).collect();
-        Self { parameters, metrics: metrics.into_values().collect(), sampled, factors }
+        Self { parameters, metrics: metrics.into_values().collect(), sampled, factors, axes }
     }
 
     pub fn metric(&self, name: &str) -> Option<&Metric> {

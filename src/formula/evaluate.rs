@@ -1,9 +1,7 @@
-//! Runs a formula a step at a time, each step over all rows.
-
-use std::borrow::Cow;
+//! A formula's value: over columns of trials, or once over parameters as they were typed.
 
 use super::operator::Operator;
-use super::{Formula, Step};
+use super::{Formula, LANES, Step};
 use crate::decimal;
 
 /// What a name stands for.
@@ -13,46 +11,43 @@ pub enum Input<'a> {
     Column(&'a [f64]),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arithmetic {
-    /// Floating point, for values measured in trials.
-    Binary,
-    /// Exact on numbers as they were typed, and much slower.
-    Decimal,
-}
-
 impl Formula {
-    pub fn evaluate(&self, inputs: &[Input<'_>], rows: usize, arithmetic: Arithmetic) -> Vec<f64> {
-        let mut stack: Vec<Cow<'_, [f64]>> = Vec::new();
+    pub fn over_columns(&self, inputs: &[Input<'_>], rows: usize) -> Vec<f64> {
+        let constants: Vec<Option<f64>> = inputs
+            .iter()
+            .map(|&input| if let Input::Constant(value) = input { Some(value) } else { None })
+            .collect();
+        let (program, mut values) = (self.compile(&constants), Vec::with_capacity(rows));
+        let mut machine = program.machine();
+        while values.len() < rows {
+            let count = LANES.min(rows - values.len());
+            for (name, input) in inputs.iter().enumerate() {
+                if let Input::Column(column) = input {
+                    machine.input(name)[..count].copy_from_slice(&column[values.len()..][..count]);
+                }
+            }
+            values.extend_from_slice(&machine.run()[..count]);
+        }
+        values
+    }
+
+    /// In decimal arithmetic, where 0.1 + 0.2 is 0.3.
+    pub fn as_typed(&self, names: &[f64]) -> f64 {
+        let mut stack = Vec::new();
         for (step, _) in &self.steps {
-            let column = match *step {
-                Step::Constant(value, _) => vec![value; rows].into(),
-                Step::Load(name) => match inputs[name] {
-                    Input::Constant(value) => vec![value; rows].into(),
-                    Input::Column(column) => column.into(),
-                },
+            let value = match *step {
+                Step::Constant(value, _) => value,
+                Step::Load(name) => names[name],
                 Step::Apply(operator) => {
-                    let columns = stack.split_off(stack.len() - operator.arity());
-                    let operands = |row: usize| {
-                        [0, 1, 2].map(|i| columns.get(i).map_or(0.0, |column| column[row]))
-                    };
-                    (0..rows).map(|row| arithmetic.apply(operator, operands(row))).collect()
+                    let taken: Vec<f64> = stack.split_off(stack.len() - operator.arity());
+                    let operands = [0, 1, 2].map(|index| taken.get(index).copied().unwrap_or(0.0));
+                    in_decimal(operator, operands[0], operands[1])
+                        .unwrap_or_else(|| operator.apply(operands))
                 }
             };
-            stack.push(column);
+            stack.push(value);
         }
-        stack.swap_remove(0).into_owned()
-    }
-}
-
-impl Arithmetic {
-    #[inline]
-    fn apply(self, operator: Operator, operands: [f64; 3]) -> f64 {
-        let exact = match self {
-            Self::Decimal => in_decimal(operator, operands[0], operands[1]),
-            Self::Binary => None,
-        };
-        exact.unwrap_or_else(|| operator.apply(operands))
+        stack[0]
     }
 }
 

@@ -1,15 +1,17 @@
-//! The formula language of `where` and `[metrics]`: parsed once, then run over whole columns.
+//! The formula language of `where`, `[metrics]` and policies.
 //!
 //! Every value is an `f64`: a truth is 0 or 1, a text is a code, and a missing value is NaN.
 
 mod check;
+mod compile;
 mod evaluate;
 mod operator;
 mod parse;
 #[cfg(test)]
 mod tests;
 
-pub use evaluate::{Arithmetic, Input};
+pub use compile::{LANES, Machine, Program};
+pub use evaluate::Input;
 use operator::Operator;
 
 use crate::input::{Place, Problem};

@@ -68,7 +68,7 @@ impl Operator {
     }
 
     /// Operands beyond the arity are 0. A result that is not finite is missing.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, [a, b, c]: [f64; 3]) -> f64 {
         let result = match self {
             Missing => a.is_nan().into(),
@@ -79,16 +79,18 @@ impl Operator {
             // One side can settle these even when the other is missing.
             And if a == 0.0 || b == 0.0 => 0.0,
             Or if a == 1.0 || b == 1.0 => 1.0,
-            _ if a.is_nan() || b.is_nan() => f64::NAN,
-            If => f64::NAN,
-            And => 1.0,
-            Or => 0.0,
-            Not => 1.0 - a,
-            Negate => 0.0 - a,
+            // These pass a missing value on by themselves.
             Add => a + b,
             Subtract => a - b,
             Multiply => a * b,
             Divide => a / b,
+            Negate => 0.0 - a,
+            Sqrt => a.sqrt(),
+            _ if a.is_nan() | b.is_nan() => f64::NAN,
+            If => f64::NAN,
+            And => 1.0,
+            Or => 0.0,
+            Not => 1.0 - a,
             Remainder => a.rem_euclid(b),
             Power => libm::pow(a, b),
             Less => (a < b).into(),
@@ -101,7 +103,6 @@ impl Operator {
             Floor => a.floor(),
             Ceil => a.ceil(),
             Round => a.round(),
-            Sqrt => a.sqrt(),
             Exp => libm::exp(a),
             Ln => libm::log(a),
             Min => a.min(b),

@@ -7,6 +7,12 @@ fn parse(text: &str) -> Result<Formula, Problem> {
     Formula::parse(text, &Source::new("f", text).place(0..text.len()))
 }
 
+#[derive(Clone, Copy)]
+enum Arithmetic {
+    Binary,
+    Decimal,
+}
+
 /// `x` is 3, `word` is the text "bag", and any other name is missing.
 fn run(text: &str, arithmetic: Arithmetic) -> Result<(f64, Type), Problem> {
     let formula = parse(text)?;
@@ -18,7 +24,17 @@ fn run(text: &str, arithmetic: Arithmetic) -> Result<(f64, Type), Problem> {
         })
         .unzip();
     let result = formula.check(&types)?;
-    Ok((formula.evaluate(&inputs, 1, arithmetic)[0], result))
+    let first = |input: &Input<'_>| match *input {
+        Input::Constant(value) => value,
+        Input::Column(column) => column[0],
+    };
+    Ok((
+        match arithmetic {
+            Arithmetic::Binary => formula.over_columns(&inputs, 1)[0],
+            Arithmetic::Decimal => formula.as_typed(&inputs.iter().map(first).collect::<Vec<_>>()),
+        },
+        result,
+    ))
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Declaration, Game, Outline};
+use super::{Declaration, Domain, Game, Outline};
 use crate::input::{Problem, choose_from};
 
 /// The columns that the output tables have whatever the game.
@@ -35,7 +35,7 @@ pub struct Catalog {
 
 /// A game with its outline at hand.
 pub struct Listing {
-    pub game: Box<dyn Game>,
+    pub game: Arc<dyn Game>,
     pub outline: Outline,
     /// The parameters' paths, in the outline's order.
     pub paths: Vec<Arc<str>>,
@@ -56,8 +56,12 @@ impl Catalog {
         for name in paths.iter().map(|path| &**path).chain(metrics) {
             assert!(!FIXED_COLUMNS.contains(&name), "`{name}` is the name of a fixed column");
         }
-        self.listings.push(Arc::new(Listing { game: Box::new(game), outline, paths }));
+        self.listings.push(Arc::new(Listing { game: Arc::new(game), outline, paths }));
         self
+    }
+
+    pub(crate) fn map(&self, change: impl Fn(&Arc<Listing>) -> Arc<Listing>) -> Self {
+        Self { listings: self.listings.iter().map(change).collect() }
     }
 
     pub(crate) fn listings(&self) -> &[Arc<Listing>] {
@@ -75,7 +79,40 @@ impl Catalog {
     }
 }
 
+/// A formula whose table may hold numbers under names of the user's own.
+#[derive(Clone, Copy, Debug)]
+pub struct Constants {
+    pub formula: Declaration,
+    /// Names that the formula has besides those of its table's parameters.
+    pub reserved: &'static [&'static str],
+}
+
 impl Listing {
+    /// The same game with a parameter for each of these constants, unless the name is taken.
+    pub fn with_constants(&self, names: impl Iterator<Item = String>) -> Self {
+        let (mut outline, mut paths) = (self.outline.clone(), self.paths.clone());
+        let Some(Constants { formula, reserved }) = outline.constants else {
+            return Self { game: self.game.clone(), outline, paths };
+        };
+        let is_free = |name: &String| {
+            !reserved.contains(&name.as_str())
+                && self.position(&format!("{}.{name}", formula.table.unwrap_or_default())).is_none()
+        };
+        for name in names.filter(is_free) {
+            let domain = Domain::Number { min: -1e15, max: 1e15, default: None };
+            // Declarations are static, and an experiment has only a few of these short names.
+            let constant = Declaration {
+                name: name.leak(),
+                domain,
+                help: "a constant of the formula",
+                ..formula
+            };
+            paths.push(constant.path().into());
+            outline.parameters.push(constant);
+        }
+        Self { game: self.game.clone(), outline, paths }
+    }
+
     /// The position of the parameter that `path` names, in any letter case or spelling.
     pub fn position(&self, path: &str) -> Option<usize> {
         self.outline.parameters.iter().position(|parameter| parameter.answers_to(path))

@@ -16,7 +16,7 @@ pub enum Domain {
     Number {
         min: f64,
         max: f64,
-        default: f64,
+        default: Option<f64>,
     },
     /// The first name is the default.
     Choice {
@@ -46,7 +46,7 @@ impl Domain {
         match *self {
             Self::Flag { default } => Some(Value::Flag(default)),
             Self::Whole { default, .. } => default.map(Value::Whole),
-            Self::Number { default, .. } => Some(Value::Number(default)),
+            Self::Number { default, .. } => default.map(Value::Number),
             Self::Huge { default } => Some(Value::Whole(default)),
             Self::Wholes { default, .. } => Some(Value::Wholes(default.into())),
             Self::Text { .. } => None,

@@ -19,7 +19,7 @@ mod work;
 pub(crate) use answer::MoveValue;
 pub use answer::{Answer, Quantity};
 pub use catalog::Catalog;
-pub(crate) use catalog::{FIXED_COLUMNS, Listing};
+pub(crate) use catalog::{Constants, FIXED_COLUMNS, Listing};
 pub(crate) use domain::Domain;
 pub use engines::Engines;
 pub use metric::{Better, Metric, Scale};
@@ -71,6 +71,7 @@ pub struct Outline {
     pub metrics: Vec<Metric>,
     /// What every report on it should say of its assumptions.
     pub caveat: Option<&'static str>,
+    pub(crate) constants: Option<Constants>,
 }
 
 impl Outline {
@@ -89,7 +90,12 @@ impl Outline {
             parameters: parameters.into(),
             metrics: metrics.into(),
             caveat: None,
+            constants: None,
         }
+    }
+
+    pub(crate) fn with_constants(self, constants: Constants) -> Self {
+        Self { constants: Some(constants), ..self }
     }
 
     /// Adds a paragraph on the game's assumptions to its reports.

@@ -75,7 +75,8 @@ impl Parameter<f64> {
         default: f64,
         help: &'static str,
     ) -> Self {
-        let domain = Domain::Number { min: *range.start(), max: *range.end(), default };
+        let domain =
+            Domain::Number { min: *range.start(), max: *range.end(), default: Some(default) };
         Self::new(name, domain, help, Value::number)
     }
 }

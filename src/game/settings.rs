@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{Engines, Listing, Parameter, Value};
+use crate::formula::Formula;
 use crate::input::{Files, Place, Problem, Source};
 
 /// A parameter's value, and where it was written unless it is the default.
@@ -55,7 +56,24 @@ impl Settings<'_> {
 
     /// The text of a file, named relative to the experiment. Its hash goes into the manifest.
     pub fn read(&self, name: &str) -> Result<Arc<Source>, Problem> {
-        self.files.read(name)
+        self.files.read(name, Source::read)
+    }
+
+    pub(crate) fn read_legacy(&self, name: &str) -> Result<Arc<Source>, Problem> {
+        self.files.read(name, Source::read_legacy)
+    }
+
+    /// A parameter's text as a formula, whose mistakes are shown at their column.
+    pub(crate) fn formula<T>(&self, parameter: &Parameter<T>) -> Option<Result<Formula, Problem>> {
+        Some(Formula::parse(self.setting(parameter)?.value.text()?, self.place(parameter)?))
+    }
+
+    /// The value of a constant that the user has set beside a formula.
+    pub(crate) fn constant<T>(&self, formula: &Parameter<T>, name: &str) -> Option<f64> {
+        self.settings[self.listing.position(&format!("{}.{name}", formula.declaration.table?))?]
+            .as_ref()?
+            .value
+            .number()
     }
 
     /// Builds a value once for all the cells that ask for its type with the same `key`.

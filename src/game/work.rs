@@ -28,6 +28,11 @@ pub trait Sampler: Send + Sync {
         None
     }
 
+    /// What chance sets up in a trial, as a line that a file of such setups could hold.
+    fn setup(&self, _trial: Trial) -> Option<String> {
+        None
+    }
+
     /// False if a trial can come out differently the next time, as with an outside program.
     fn is_reproducible(&self) -> bool {
         true

@@ -27,6 +27,20 @@ impl Source {
 
     /// Reads UTF-8 or UTF-16, with any line endings.
     pub fn read(path: &Path) -> Result<Arc<Self>, Problem> {
+        Self::read_with(path, decode)
+    }
+
+    /// The same, but text that is neither is taken for Windows-1252. Only its names may be misread.
+    pub(crate) fn read_legacy(path: &Path) -> Result<Arc<Self>, Problem> {
+        Self::read_with(path, |bytes| {
+            decode(bytes).or_else(|_| decode(encoding_rs::WINDOWS_1252.decode(bytes).0.as_bytes()))
+        })
+    }
+
+    fn read_with(
+        path: &Path,
+        decode: fn(&[u8]) -> Result<String, String>,
+    ) -> Result<Arc<Self>, Problem> {
         let name = path.display().to_string();
         let limit = MAX_MEBIBYTES << 20;
         let mut bytes = Vec::new();

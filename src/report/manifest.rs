@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::page;
 use crate::analysis::Results;
-use crate::experiment::{Breakdown, Cell, Claim, Experiment, Overrides, Precision};
+use crate::experiment::{Breakdown, Cell, Claim, Experiment, Overrides, Precision, Tune};
 use crate::game::Value;
 
 pub const MANIFEST: &str = "manifest.json";
@@ -45,7 +45,7 @@ impl Manifest {
             headline: page::headline(results),
             replication: page::claim_rows(results),
             overrides: experiment.overrides.clone(),
-            inputs: experiment.inputs.clone(),
+            inputs: experiment.files.hashes(),
             results: hashes,
         }
     }
@@ -82,6 +82,7 @@ struct Resolved<'a> {
     r#where: Option<&'a str>,
     metrics: IndexMap<&'a str, &'a str>,
     precision: Option<&'a Precision>,
+    tune: Option<&'a Tune>,
     breakdowns: &'a [Breakdown],
     claims: &'a [Claim],
     cell_count: usize,
@@ -112,6 +113,7 @@ impl<'a> Resolved<'a> {
                 .map(|(name, formula)| (&**name, &**formula))
                 .collect(),
             precision: experiment.precision.as_ref(),
+            tune: experiment.tune.as_ref(),
             breakdowns: &experiment.breakdowns,
             claims: &experiment.claims,
             cell_count: cells.len(),

@@ -58,6 +58,9 @@ pub fn write(
     for (name, table) in page.tables().filter(|_| formats.contains(&TableFormat::Latex)) {
         files.text(&format!("tables/{name}.tex"), &table.latex())?;
     }
+    if let Some(tune) = &results.experiment.tune {
+        files.text("tuned.toml", &page::winner(results, tune))?;
+    }
     let manifest = Manifest::new(results, files.hashes.clone());
     files.create(MANIFEST, |file| manifest.write(results.experiment, file))?;
     Ok(manifest)

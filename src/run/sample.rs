@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 
 use super::extremes::Extremes;
 use crate::experiment::{Cell, Experiment};
-use crate::game::{Columns, Scale};
+use crate::game::{Columns, Role, Scale};
 use crate::random::Trial;
 use crate::stats::Tally;
 
@@ -37,9 +37,16 @@ impl Sample {
         let scale = |metric: usize| cell.metrics()[metric].scale;
         let mut sample = Self::default();
         for metric in 0..cell.metrics().len() {
-            sample
-                .tallies
-                .insert((first.seed, metric), tally(scale(metric), columns.column(metric)));
+            let values = columns.column(metric);
+            let is_undecidable = cell.metrics()[metric].role == Role::Undecidable;
+            sample.tallies.insert(
+                (first.seed, metric),
+                if is_undecidable {
+                    Tally::undecidable(values)
+                } else {
+                    tally(scale(metric), values)
+                },
+            );
         }
         sample.extremes = experiment
             .ranked_metrics(number)

@@ -18,12 +18,13 @@ use crate::run::{self, Progress, Spool};
 
 /// Runs an experiment on rayon's current pool, and writes its outputs to a folder of its name in `out`.
 pub fn publish<'a>(
-    experiment: &'a Experiment,
+    experiment: &'a mut Experiment,
     out: &Path,
     progress: &dyn Progress,
 ) -> anyhow::Result<Results<'a>> {
     let workspace = Workspace::open(out, &experiment.name(), progress)?;
     workspace.check_target()?;
+    run::settle(experiment, progress)?;
     let keeps_trials = experiment.keep_trials && experiment.cells.iter().any(Cell::is_sampled);
     let spool = keeps_trials.then(|| Spool::create_in(workspace.folder())).transpose()?;
     let outcomes =

@@ -12,7 +12,7 @@ use crate::run::{self, Progress, Spool};
 
 /// What differs between the outputs in `out` and a fresh run. Nothing is cached or changed.
 pub fn verify(
-    experiment: &Experiment,
+    experiment: &mut Experiment,
     out: &Path,
     progress: &dyn Progress,
 ) -> anyhow::Result<Vec<String>> {
@@ -23,6 +23,7 @@ pub fn verify(
             folder.display()
         )]);
     }
+    run::settle(experiment, progress)?;
     let keeps_trials = experiment.keep_trials && experiment.cells.iter().any(Cell::is_sampled);
     let has_trials = folder.join(TRIALS_FILE).exists();
     if keeps_trials && !has_trials {

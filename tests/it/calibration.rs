@@ -13,12 +13,12 @@ const DIFFERENCE: Read = |results, metric| results.difference(1, metric);
 /// Three standard errors of 1,000 runs are 2.1 points, and a discrete interval adds a little.
 #[track_caller]
 fn assert_covers(setup: &str, sampling: &str, metric: &str, read: Read) {
-    let exact = parse(&format!("method = 'exact'\n{setup}"));
-    let truth = read(&Results::compute(&exact).unwrap(), metric).unwrap().value;
+    let mut exact = parse(&format!("method = 'exact'\n{setup}"));
+    let truth = read(&Results::compute(&mut exact).unwrap(), metric).unwrap().value;
     let covers = |seed: &u32| {
-        let experiment = parse(&format!("seed = {seed}\nfigures = []\n{sampling}\n{setup}"));
+        let mut experiment = parse(&format!("seed = {seed}\nfigures = []\n{sampling}\n{setup}"));
         let interval =
-            read(&Results::compute(&experiment).unwrap(), metric).unwrap().interval.unwrap();
+            read(&Results::compute(&mut experiment).unwrap(), metric).unwrap().interval.unwrap();
         (interval.low..=interval.high).contains(&truth)
     };
     let coverage = (0..RUNS).filter(covers).count() as f64 / f64::from(RUNS);

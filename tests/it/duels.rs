@@ -6,7 +6,7 @@ use crate::lab::{Lab, parse};
 use crate::refusals::assert_refused;
 
 fn value(text: &str, metric: &str) -> Option<f64> {
-    Some(Results::compute(&parse(text)).unwrap().estimate(0, metric)?.value)
+    Some(Results::compute(&mut parse(text)).unwrap().estimate(0, metric)?.value)
 }
 
 #[test]
@@ -72,10 +72,10 @@ fn sampling_agrees_with_the_exact_method_for_every_player() {
         ("gobblet", "sizes = 1, max_plies = 7"),
         ("nim", "take = [1, 4], second = { kind = 'perfect', error = 0.5 }"),
     ] {
-        let experiment = parse(&format!(
+        let mut experiment = parse(&format!(
             "game = '{game}'\nmethod = ['simulate', 'exact']\ntrials = 20_000\nparams = {{ {params} }}"
         ));
-        let results = Results::compute(&experiment).unwrap();
+        let results = Results::compute(&mut experiment).unwrap();
         for metric in ["first_wins", "draws", "second_wins", "points", "plies"] {
             let (sampled, exact) =
                 (results.estimate(0, metric).unwrap(), results.estimate(1, metric).unwrap().value);

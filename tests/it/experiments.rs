@@ -109,9 +109,9 @@ fn precision_stops_at_a_checkpoint_or_says_capped() {
 #[test]
 fn the_constructed_deals_do_what_their_arguments_say() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/experiments/shanghai-constructed.toml");
-    let experiment =
+    let mut experiment =
         playlab::Experiment::load(path.as_ref(), &playlab::catalog(), &Default::default()).unwrap();
-    let results = Results::compute(&experiment).unwrap();
+    let results = Results::compute(&mut experiment).unwrap();
     let cleared = |cell| results.estimate(cell, "cleared").unwrap().value;
     assert_eq!(
         (results.estimate(0, "pairs").unwrap().value, cleared(1), cleared(4)),
@@ -128,9 +128,9 @@ fn shanghai_agrees_with_an_independent_program() {
         ("{}", 0.05793),
         ("{ centre = 0.6, overlap = 0.4, length = 0.2 }", 0.08269),
     ] {
-        let experiment =
+        let mut experiment =
             parse(&format!("game = 'shanghai'\ntrials = 100_000\nparams.policy = {policy}"));
-        let found = Results::compute(&experiment).unwrap().estimate(0, "cleared").unwrap();
+        let found = Results::compute(&mut experiment).unwrap().estimate(0, "cleared").unwrap();
         assert!(
             (found.value - expected).abs() < 4.0 * found.interval.unwrap().se,
             "{policy}: {found:?}"

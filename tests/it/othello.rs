@@ -7,16 +7,24 @@ use crate::refusals::assert_refused;
 fn a_file_of_positions_makes_a_cell_of_each() {
     let lab = Lab::new("game = 'othello'\nmethod = 'solve'\nparams.positions_file = 'p.obf'");
     // The shortest game, a board with one move left, and the opening.
-    lab.write("p.obf", format!("% three\ne6f4e3f6g5d6e7f5c5\n{}XO- X; h8:+64;\nf5\n", "X".repeat(61)));
+    lab.write(
+        "p.obf",
+        format!("% three\ne6f4e3f6g5d6e7f5c5\n{}XO- X; h8:+64;\nf5\n", "X".repeat(61)),
+    );
     lab.ok("run e.toml");
     assert_eq!(lab.column("summary", "estimate"), ["-64", "64", "null"]);
-    assert_eq!((lab.column("moves", "move"), lab.column("cells", "status")[2].as_str()), (vec!["h8".to_owned()], "unsolved"));
+    assert_eq!(
+        (lab.column("moves", "move"), lab.column("cells", "status")[2].as_str()),
+        (vec!["h8".to_owned()], "unsolved")
+    );
     assert_eq!(lab.column("cells", "position")[2], "f5");
 }
 
 #[test]
 fn alpha_beta_plays_the_games_of_minimax_with_fewer_nodes() {
-    let lab = Lab::ran("game = 'othello'\ntrials = 10\nparams = { first = 'level2', count_nodes = true }\ngrid.first.pruning = ['minimax', 'alpha_beta']");
+    let lab = Lab::ran(
+        "game = 'othello'\ntrials = 10\nparams = { first = 'level2', count_nodes = true }\ngrid.first.pruning = ['minimax', 'alpha_beta']",
+    );
     let (games, nodes) = (lab.column("trials", "game_id"), lab.numbers("trials", "first_nodes"));
     assert!(games[..10] == games[10..] && (0..10).all(|trial| nodes[10 + trial] < nodes[trial]));
 }
@@ -27,17 +35,34 @@ fn only_the_win_ratio_throws_wins_away() {
         "game = 'othello'\ntrials = 300\nparams = { first = 'level3', second = 'level2', opening_plies = 50, audit_plies = 10 }
         grid.first.endgame = ['exact', 'win_ratio']",
     );
-    let thrown = |cell: usize| lab.numbers("trials", "threw_win")[300 * cell..][..300].iter().filter(|&&threw| threw == 1.0).count();
+    let thrown = |cell: usize| {
+        lab.numbers("trials", "threw_win")[300 * cell..][..300]
+            .iter()
+            .filter(|&&threw| threw == 1.0)
+            .count()
+    };
     assert!(thrown(0) == 0 && thrown(1) > 0);
 }
 
 #[test]
 fn a_tournament_is_ordinary_cells_with_ratings() {
-    let lab = Lab::ran("game = 'othello'\ntrials = 8\ntournament.players = ['random', 'first_legal', { kind = 'strong', depth = 4, empties = 8 }]");
-    assert_eq!(lab.column("cells", "label"), ["random v first_legal", "random v strong, depth 4, empties 8", "first_legal v strong, depth 4, empties 8"]);
+    let lab = Lab::ran(
+        "game = 'othello'\ntrials = 8\ntournament.players = ['random', 'first_legal', { kind = 'strong', depth = 4, empties = 8 }]",
+    );
+    assert_eq!(
+        lab.column("cells", "label"),
+        [
+            "random v first_legal",
+            "random v strong, depth 4, empties 8",
+            "first_legal v strong, depth 4, empties 8"
+        ]
+    );
     assert_eq!(lab.column("cells", "swap"), ["true"; 3]);
-    let [elo, low, high] = ["elo", "ci_low", "ci_high"].map(|column| lab.numbers("ratings", column));
-    assert!(low[1] < elo[1] && elo[1] < high[1] && elo[2].is_nan() && low[2] > 0.0 && high[2].is_nan());
+    let [elo, low, high] =
+        ["elo", "ci_low", "ci_high"].map(|column| lab.numbers("ratings", column));
+    assert!(
+        low[1] < elo[1] && elo[1] < high[1] && elo[2].is_nan() && low[2] > 0.0 && high[2].is_nan()
+    );
     assert!(lab.read("outputs/e/summary.md").contains("at least"));
 }
 
@@ -61,13 +86,23 @@ const AGAINST_ENGINE: &str = "game = 'othello'\ntrials = 2\n[[cases]]\nlabel = '
 #[cfg(unix)]
 #[test]
 fn an_engine_that_misbehaves_forfeits_and_is_gone() {
-    for (on_move, metric) in [("sleep 600 & echo $! >> pids; wait", "timeouts"), ("exit 1", "crashes"), ("echo '= a1'", "illegal_moves")] {
+    for (on_move, metric) in [
+        ("sleep 600 & echo $! >> pids; wait", "timeouts"),
+        ("exit 1", "crashes"),
+        ("echo '= a1'", "illegal_moves"),
+    ] {
         let lab = Lab::new(AGAINST_ENGINE);
         lab.write("engine.sh", format!("echo $$ >> pids\nwhile read c rest; do if [ $c = genmove ]; then {on_move}; else echo =; fi; echo; done"));
         lab.ok("run e.toml --engine 'e=sh engine.sh'");
-        assert_eq!([&lab.numbers("trials", "first_wins")[2..], &lab.numbers("trials", metric)[2..]], [[1.0; 2]; 2]);
+        assert_eq!(
+            [&lab.numbers("trials", "first_wins")[2..], &lab.numbers("trials", metric)[2..]],
+            [[1.0; 2]; 2]
+        );
         assert!(lab.read("outputs/e/summary.md").contains(&format!("Warning, {metric}")));
-        let is_running = |pid: &str| std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") S "));
+        let is_running = |pid: &str| {
+            std::fs::read_to_string(format!("/proc/{pid}/stat"))
+                .is_ok_and(|stat| stat.contains(") S "))
+        };
         assert!(!lab.read("pids").lines().any(is_running));
         assert!(lab.ok("verify e.toml").stderr.contains("skipped"));
     }
@@ -77,8 +112,15 @@ fn an_engine_that_misbehaves_forfeits_and_is_gone() {
 #[test]
 #[ignore = "needs gtp-rhino, which .ci/run installs"]
 fn gtp_rhino_plays_whole_games_and_beats_random_play() {
-    let lab = Lab::new(&AGAINST_ENGINE.replace("trials = 2", "trials = 10\nparams = { swap = true, opening_plies = 2 }").replace("timeout = 2", "timeout = 60"));
+    let lab = Lab::new(
+        &AGAINST_ENGINE
+            .replace("trials = 2", "trials = 10\nparams = { swap = true, opening_plies = 2 }")
+            .replace("timeout = 2", "timeout = 60"),
+    );
     lab.ok("run e.toml --engine 'e=gtp-rhino --level=1'");
     let total = |metric: &str| lab.numbers("trials", metric)[10..].iter().sum::<f64>();
-    assert!(["timeouts", "crashes", "illegal_moves"].map(total) == [0.0; 3] && total("second_wins") > 8.0);
+    assert!(
+        ["timeouts", "crashes", "illegal_moves"].map(total) == [0.0; 3]
+            && total("second_wins") > 8.0
+    );
 }

@@ -126,7 +126,7 @@ impl<'a> Material<'a> {
                 let open = self.open(&roles);
                 roles.series.extend(open);
             }
-            Kind::Scatter | Kind::Spread | Kind::Ratings => {}
+            Kind::Scatter | Kind::Spread | Kind::Ratings | Kind::Tuning => {}
             Kind::Games if self.cells.len() > 1 => {
                 return Err(format!(
                     "games come from one cell, and this figure has {}",

@@ -32,6 +32,12 @@ pub fn automatic(experiment: &Experiment) -> Vec<Figure> {
     let headline = &*shown[0].name;
     let mut figures = Vec::new();
     let all = having(headline, |_| true);
+    figures.extend(
+        experiment
+            .tune
+            .as_ref()
+            .and_then(|tune| draw(Some(Kind::Tuning), &tune.metric, vec![tune.cell])),
+    );
     let kind = experiment.tournament.as_ref().map(|_| Kind::Ratings);
     figures.extend(draw(kind, headline, all.clone()).filter(|_| all.len() > 1));
     figures.extend(draw(Some(Kind::Thinking), FIRST_RUNG, having(FIRST_RUNG, Cell::is_sampled)));

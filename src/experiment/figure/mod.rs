@@ -37,6 +37,8 @@ pub enum Kind {
     /// One metric against another, a point for each cell.
     Scatter,
     Breakdown,
+    /// The scores of `[tune]`, generation by generation.
+    Tuning,
     /// A tournament's Elo ratings.
     Ratings,
     /// What each further ply of search wins, from a diagnosis.
@@ -143,7 +145,7 @@ fn christen(figures: &mut [Figure]) {
     for index in 0..figures.len() {
         let Figure { metric, kind, of, .. } = &figures[index];
         let stem = match kind {
-            Kind::Thinking | Kind::Ratings => <&str>::from(kind).to_owned(),
+            Kind::Thinking | Kind::Ratings | Kind::Tuning => <&str>::from(kind).to_owned(),
             _ => format!(
                 "{metric}-{}",
                 if *of == Aim::Difference { "difference" } else { kind.into() }

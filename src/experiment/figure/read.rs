@@ -49,6 +49,12 @@ fn read(node: &Node, experiment: &Experiment) -> Result<Figure, Problem> {
     let metric = if kind == Some(Kind::Thinking) { FIRST_RUNG.to_owned() } else { metric };
     let of = fields.optional("of", |of| Aim::read(of, cells))?.unwrap_or_default();
     let against = match kind {
+        Some(Kind::Tuning) if experiment.tune.is_none() => {
+            return Err(node
+                .place
+                .problem("this figure needs a `tune` table")
+                .help("add one, or choose another `kind`"));
+        }
         Some(Kind::Ratings) if experiment.tournament.is_none() => {
             return Err(node
                 .place
@@ -129,7 +135,7 @@ fn check_keys(fields: &Fields<'_>, kind: Kind) -> Result<(), Problem> {
         Kind::Scatter => &["x", "series", "facet", "log_x", "log_y"],
         Kind::Breakdown => &["by", "series", "facet"],
         Kind::Games => &["count"],
-        Kind::Ratings => &[],
+        Kind::Ratings | Kind::Tuning => &[],
     };
     let chart: &[&str] =
         if kind == Kind::Games { &[] } else { &["title", "x_label", "y_label", "size"] };

@@ -28,8 +28,10 @@ pub struct Solve {
 impl Solve {
     fn endgame(&self) -> Option<Endgame> {
         let empties = self.rules.start().empties();
-        (empties <= MAX_EMPTIES)
-            .then(|| Endgame::new(empties, NODES_PER_ENTRY * self.budget as u64))
+        let is_over = self.rules.outcome(&self.rules.start()).is_some();
+        (empties <= MAX_EMPTIES || is_over).then(|| {
+            Endgame::new(if is_over { 0 } else { empties }, NODES_PER_ENTRY * self.budget as u64)
+        })
     }
 
     fn best_line(&self, endgame: &mut Endgame) -> Vec<Move> {

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::Slot;
 use super::hold::{Grip, Hold};
 use super::layout::{Cover, Layout, MAX_TILES, Position};
+use super::policy::ROOT_PARTS;
 
 /// Stands in for a neighbour that is not there. Its tile is always gone.
 pub const NOWHERE: Slot = MAX_TILES as Slot;
@@ -27,6 +28,10 @@ pub struct Site {
     /// Slots with one y and one layer share a row.
     pub row: u16,
     pub centre: bool,
+    pub layer: u16,
+    /// The features of these names.
+    pub blocks: u16,
+    pub root_blocks: u16,
 }
 
 impl Site {
@@ -53,11 +58,16 @@ impl Board {
         let rows: Vec<&[Position]> =
             positions.chunk_by(|a, b| (a.layer, a.y) == (b.layer, b.y)).collect();
         let row_of_slot = (0..).zip(&rows).flat_map(|(row, slots)| slots.iter().map(move |_| row));
-        let sites: Vec<Site> = positions
+        let mut sites: Vec<Site> = positions
             .iter()
             .zip(row_of_slot)
             .map(|(&position, row)| site(&layout, position, row))
             .collect();
+        for slot in 0..sites.len() {
+            sites[slot].blocks = blocked(&sites, positions, slot);
+            sites[slot].root_blocks =
+                (ROOT_PARTS * f64::from(sites[slot].blocks).sqrt()).round() as u16;
+        }
         let mut holds = vec![Hold::NONE; positions.len()];
         for link in sites.iter().flat_map(Site::links) {
             let hold = &mut holds[usize::from(link.slot)];
@@ -85,6 +95,24 @@ impl Board {
     pub fn slots(&self) -> impl DoubleEndedIterator<Item = Slot> + Clone + use<> {
         0..self.tiles() as Slot
     }
+}
+
+/// How many tiles are under a slot or between it and the middle, directly or not.
+fn blocked(sites: &[Site], positions: &[Position], slot: usize) -> u16 {
+    let (left, right) =
+        positions.iter().map(|position| position.x).minmax().into_option().unwrap_or_default();
+    let from_middle = |slot: usize| (2 * positions[slot].x - left - right).abs();
+    let (mut seen, mut open) = (vec![false; sites.len()], vec![slot]);
+    while let Some(holder) = open.pop() {
+        let held = sites[holder].links().iter().filter(|link| {
+            link.grip == Grip::ABOVE || from_middle(link.slot.into()) < from_middle(holder)
+        });
+        open.extend(
+            held.map(|link| usize::from(link.slot))
+                .filter(|&next| !std::mem::replace(&mut seen[next], true)),
+        );
+    }
+    seen.into_iter().filter(|&seen| seen).count() as u16
 }
 
 fn site(layout: &Layout, position: Position, row: u16) -> Site {
@@ -121,5 +149,8 @@ fn site(layout: &Layout, position: Position, row: u16) -> Site {
         sides: std::array::from_fn(|index| sides.get(index).map_or(NOWHERE, |link| link.slot)),
         row,
         centre: layout.centre().contains(&position),
+        layer: position.layer as u16,
+        blocks: 0,
+        root_blocks: 0,
     }
 }

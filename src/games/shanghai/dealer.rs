@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::LAYOUT;
 use super::board::Board;
 use super::deal::Deal;
 use super::deals_file::DealsFile;
+use super::{LAYOUT, reverse};
 use crate::game::{Declaration, Parameter, Settings};
 use crate::input::Problem;
 use crate::random::{Purpose, Trial};
@@ -26,10 +26,12 @@ pub fn parameters() -> Vec<Declaration> {
 #[strum(serialize_all = "snake_case")]
 enum Shuffle {
     Uniform,
+    Reverse,
 }
 
 enum Supply {
     Uniform,
+    Reverse(Arc<Board>),
     File(Arc<DealsFile>),
 }
 
@@ -39,8 +41,14 @@ pub struct Dealer {
 }
 
 impl Dealer {
-    pub fn read(settings: &Settings<'_>, board: &Board) -> Result<Self, Problem> {
+    pub fn read(settings: &Settings<'_>, board: &Arc<Board>) -> Result<Self, Problem> {
         let supply = match (settings.optional(&DEALS), settings.optional(&DEALER)) {
+            (None, Some(Shuffle::Reverse)) => {
+                settings
+                    .once(&settings.get(&LAYOUT), || reverse::check(board))
+                    .map_err(|problem| settings.blame(&DEALER, problem))?;
+                Supply::Reverse(Arc::clone(board))
+            }
             (None, _) => Supply::Uniform,
             (Some(name), _) => {
                 let key = format!("{name}\n{}", settings.get(&LAYOUT));
@@ -60,12 +68,20 @@ impl Dealer {
         }
     }
 
+    /// A trial's deal as a line of a deals file.
+    pub fn line(&self, board: &Board, trial: Trial) -> String {
+        let mut deal = Deal::new(board.tiles());
+        self.deal(trial, &mut deal);
+        deal.by_slot().iter().map(|kind| (kind + 1).to_string()).collect::<Vec<_>>().join(" ")
+    }
+
     #[inline(always)]
     pub fn deal(&self, trial: Trial, deal: &mut Deal) {
         let trial = Trial { number: self.fixed.unwrap_or(trial.number), ..trial };
         let mut chance = trial.stream(Purpose::Chance);
         match &self.supply {
             Supply::Uniform => deal.shuffle(&mut chance),
+            Supply::Reverse(board) => reverse::deal(board, &mut chance, deal),
             Supply::File(file) => file.deal(trial.number, &mut chance, deal),
         }
     }

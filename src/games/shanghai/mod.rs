@@ -11,17 +11,23 @@ mod policy;
 #[cfg(test)]
 mod reference;
 mod replay;
+mod reverse;
 mod scan;
+pub mod sketch;
+mod solver;
 mod table;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use std::sync::Arc;
 
 use self::board::Board;
 use self::dealer::Dealer;
-use self::layout::Layout;
+
 use self::playout::Playout;
+pub use self::sketch::Facts;
+use self::solver::Solving;
 use crate::game::{Game, Method, Nature, Outline, Parameter, Settings, Work};
 use crate::input::Problem;
 
@@ -30,6 +36,9 @@ type Kind = u8;
 
 /// A place for a tile, numbered from 0 in ascending order of (layer, y, x).
 type Slot = u16;
+
+/// The method in which a policy plays.
+const PLAYED: &[Method] = &[Method::Simulate];
 
 const LAYOUT: Parameter<Arc<str>> =
     Parameter::file("layout", &layout::BUILT_IN_NAMES, "how the tiles are stacked");
@@ -43,26 +52,36 @@ impl Game for Shanghai {
             dealer::parameters(),
             policy::parameters(),
             playout::parameters(),
+            solver::parameters(),
         ];
         Outline::new(
             "shanghai",
             "Mahjong solitaire: clear a stack of tiles by taking free ones in matching pairs.",
-            [Method::Simulate],
+            [Method::Simulate, Method::Solve],
             parameters.concat(),
-            playout::METRICS,
+            [&playout::METRICS[..], &solver::METRICS].concat(),
         )
+        .with_constants(policy::CONSTANTS)
     }
 
     fn nature(&self, _: &Settings<'_>) -> Option<Nature> {
         Some(Nature { two_players: false, open: false, no_chance: false, bounded: true })
     }
 
-    fn prepare(&self, _: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
+    fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
         let name = settings.get(&LAYOUT);
-        let build = || Ok(Board::new(Layout::load(&name, settings)?));
+        let build = || {
+            Ok(Board::new(layout::only(
+                &name,
+                layout::open(&name, |file| settings.read_legacy(file))?,
+            )?))
+        };
         let board =
             settings.once(&name, build).map_err(|problem| settings.blame(&LAYOUT, problem))?;
         let dealer = Dealer::read(settings, &board)?;
-        Ok(Work::Sample(Box::new(Playout::read(settings, board, dealer)?)))
+        Ok(Work::Sample(match method {
+            Method::Solve => Box::new(Solving::read(settings, board, dealer)),
+            _ => Box::new(Playout::read(settings, board, dealer)?),
+        }))
     }
 }

@@ -15,8 +15,9 @@ const MARGIN: f64 = 8.0;
 const FONT: f64 = 8.0;
 const LINE: f64 = 11.0;
 
-/// `kinds` are by slot: those of the tiles as they were taken, or as they are left.
-pub fn replay(board: &Board, kinds: &[Kind], moves: &[Pair]) -> Replay {
+/// `kinds` are by slot: those of the tiles as they were taken, or as they are left. `reshuffles`
+/// has the number of pairs taken before each.
+pub fn replay(board: &Board, kinds: &[Kind], moves: &[Pair], reshuffles: &[usize]) -> Replay {
     let tell = |(number, &[a, b]): (usize, &Pair)| {
         format!(
             "{number:>3}. kind {:>2}: {} and {}",
@@ -28,7 +29,11 @@ pub fn replay(board: &Board, kinds: &[Kind], moves: &[Pair]) -> Replay {
     let left = board.tiles() - 2 * moves.len();
     let end =
         if left == 0 { "cleared".to_owned() } else { format!("stuck with {left} tiles left") };
-    let lines = (1..).zip(moves).map(tell).chain([end]).collect();
+    let mut lines: Vec<String> = (1..).zip(moves).map(tell).chain([end]).collect();
+    reshuffles
+        .iter()
+        .rev()
+        .for_each(|&taken| lines.insert(taken, "stuck, so the tiles are shuffled".to_owned()));
 
     let face = |slot: Slot| {
         let kind = (kinds[usize::from(slot)] + 1).to_string();

@@ -8,8 +8,9 @@ use std::ops::{Index, IndexMut};
 use super::board::{Board, Link, NOWHERE};
 use super::deal::{Deal, MAX_KINDS};
 use super::hold::Hold;
-use super::scan::{Kinds, Scanner};
+use super::layout::MAX_TILES;
 use super::{Kind, Slot};
+use crate::random::Stream;
 
 /// Most tiles hold no more neighbours than this, and those are released without a branch.
 const USUAL_LINKS: usize = 3;
@@ -98,6 +99,52 @@ impl<'a> Table<'a> {
         self.removed += 1;
     }
 
+    /// Takes two tiles if the rules allow it.
+    pub fn try_take(&mut self, [a, b]: Pair) -> bool {
+        let is_legal = a != b
+            && self.holds_by_slot[a].is_free()
+            && self.holds_by_slot[b].is_free()
+            && self.kind(a) == self.kind(b);
+        if is_legal {
+            self.take([a, b]);
+        }
+        is_legal
+    }
+
+    /// Becomes the same game as another table of this board.
+    #[inline(always)]
+    pub fn copy(&mut self, other: &Table<'_>) {
+        let (tiles, rows) = (self.board.tiles(), self.board.row_lengths.len());
+        self.deal.clone_from(&other.deal);
+        self.tiles.0[..tiles].copy_from_slice(&other.tiles.0[..tiles]);
+        self.holds_by_slot.0[..tiles].copy_from_slice(&other.holds_by_slot.0[..tiles]);
+        self.holds_by_tile.0[..NO_TILE.into()]
+            .copy_from_slice(&other.holds_by_tile.0[..NO_TILE.into()]);
+        self.row_lengths.0[..rows].copy_from_slice(&other.row_lengths.0[..rows]);
+        self.removed = other.removed;
+    }
+
+    /// Shuffles the tiles of the chosen slots among them. Which was where makes no difference.
+    pub fn shuffle(&mut self, chosen: impl Fn(Hold) -> bool, stream: &mut Stream) {
+        let (kinds, mut pool, mut count) =
+            (&mut [0; MAX_TILES][..self.board.tiles()], [0; MAX_TILES], 0);
+        for kind in 0..self.deal.kinds() as Kind {
+            for slot in self.deal.slots_of(kind).into_iter().filter(|&slot| slot != NOWHERE) {
+                (kinds[usize::from(slot)], pool[count % MAX_TILES]) = (kind, kind);
+                count += usize::from(chosen(self.holds_by_slot[slot]));
+            }
+        }
+        stream.shuffle(&mut pool[..count]);
+        let places = kinds.iter_mut().zip(&self.holds_by_slot.0).filter(|&(_, &hold)| chosen(hold));
+        places.zip(pool).for_each(|((kind, _), drawn)| *kind = drawn);
+        self.redeal(|deal| deal.place(kinds));
+    }
+
+    #[inline(always)]
+    pub fn kind(&self, slot: Slot) -> Kind {
+        (usize::from(self.tiles[slot]) % MAX_KINDS) as Kind
+    }
+
     #[inline(always)]
     fn lift(&mut self, slot: Slot) {
         let site = self.board.site(slot);
@@ -136,106 +183,23 @@ impl<'a> Table<'a> {
     }
 
     #[inline(always)]
-    pub fn view<S: Scanner>(&self, scanner: S) -> View<'_, S> {
-        let (copies, kinds) = (self.holds_by_tile.0.as_chunks().0, self.deal.kinds());
-        let free = [
-            scanner.free(&copies[0], kinds),
-            scanner.free(&copies[1], kinds),
-            scanner.free(&copies[2], kinds),
-            scanner.free(&copies[3], kinds),
-        ];
-        View { table: self, free, scanner }
-    }
-}
-
-/// What a player can see of a table. No answer depends on which hidden tile is where.
-#[derive(Clone, Copy)]
-pub struct View<'a, S> {
-    table: &'a Table<'a>,
-    /// By copy, the kinds whose tile is free.
-    free: [Kinds; 4],
-    pub scanner: S,
-}
-
-/// By the set of a kind's copies that are free, those copies in order.
-const COPIES: [[u8; 4]; 16] = {
-    let (mut copies, mut entry) = ([[0; 4]; 16], 0);
-    while entry < 64 {
-        let (set, copy) = (entry / 4, entry % 4);
-        copies[set][(set & ((1 << copy) - 1)).count_ones() as usize] = copy as u8;
-        entry += 1;
-    }
-    copies
-};
-
-impl<'a, S> View<'a, S> {
-    #[inline(always)]
     pub fn board(&self) -> &'a Board {
-        self.table.board
-    }
-
-    /// The kinds with at least two free tiles, at least three, and four.
-    #[inline(always)]
-    pub fn matching(&self) -> [Kinds; 3] {
-        let [a, b, c, d] = self.free;
-        [a & b | c & d | (a | b) & (c | d), a & b & (c | d) | c & d & (a | b), a & b & c & d]
-    }
-
-    #[inline(always)]
-    pub fn is_stuck(&self) -> bool {
-        self.matching()[0] == 0
-    }
-
-    /// The number of legal moves.
-    #[inline(always)]
-    pub fn pair_count(&self) -> u32 {
-        let [two, three, four] = self.matching();
-        two.count_ones() + 2 * three.count_ones() + 3 * four.count_ones()
-    }
-
-    #[inline(always)]
-    pub fn free_tiles(&self, kind: Kind) -> FreeTiles<'a> {
-        let [a, b, c, d] = self.free;
-        let has = |set: Kinds| {
-            (if kind < 64 { set as u64 } else { (set >> 64) as u64 } >> (kind % 64)) as usize & 1
-        };
-        FreeTiles {
-            deal: &self.table.deal,
-            kind,
-            copies: has(a) + 2 * has(b) + 4 * has(c) + 8 * has(d),
-        }
+        self.board
     }
 
     #[inline(always)]
     pub fn hold(&self, slot: Slot) -> Hold {
-        self.table.holds_by_slot[slot]
+        self.holds_by_slot[slot]
     }
 
-    /// The tiles left in a row.
+    /// By copy, then by kind.
+    #[inline(always)]
+    pub fn holds_by_kind(&self) -> &[[Hold; MAX_KINDS]] {
+        self.holds_by_tile.0.as_chunks().0
+    }
+
     #[inline(always)]
     pub fn row_length(&self, row: u16) -> u16 {
-        self.table.row_lengths[row]
-    }
-}
-
-/// The free tiles of one kind, in slot order.
-#[derive(Clone, Copy)]
-pub struct FreeTiles<'a> {
-    deal: &'a Deal,
-    kind: Kind,
-    copies: usize,
-}
-
-impl FreeTiles<'_> {
-    #[inline(always)]
-    pub fn len(self) -> usize {
-        self.copies.count_ones() as usize
-    }
-
-    /// The slot of the one at `index`, which is below [`Self::len`].
-    #[inline(always)]
-    pub fn slot(self, index: usize) -> Slot {
-        self.deal.slots[usize::from(COPIES[self.copies % 16][index % 4]) % 4]
-            [usize::from(self.kind) % MAX_KINDS]
+        self.row_lengths[row]
     }
 }

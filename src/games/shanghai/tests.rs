@@ -7,8 +7,11 @@ use super::deal::Deal;
 use super::dealer::Dealer;
 use super::layout::{BUILT_IN_NAMES, Cover, Layout, Position};
 use super::playout::Playout;
-use super::policy::{Policy, Weighted};
+use super::policy::{Lookahead, Player, Policy, Random, Weighted};
 use super::reference::{self, Plain};
+use super::scan::Portable;
+use super::table::Table;
+use super::view::View;
 use super::*;
 use crate::random::{Purpose, Stream, Trial};
 
@@ -30,7 +33,14 @@ pub fn plain(layout: &Layout) -> Plain {
 /// The moves of the first `trials` games.
 fn games(board: &Arc<Board>, dealer: Dealer, policy: Policy, trials: u64) -> Vec<Vec<[usize; 2]>> {
     let mut games = vec![Vec::new(); trials as usize];
-    let playout = Playout { board: board.clone(), dealer, policy, tracked: Vec::new() };
+    let playout = Playout {
+        board: board.clone(),
+        dealer,
+        policy,
+        reshuffles: 0,
+        under_top: None,
+        tracked: Vec::new(),
+    };
     playout.play(1, 0..trials, &mut |game| {
         games[game.number as usize] =
             game.moves().iter().map(|pair| pair.map(usize::from)).collect()
@@ -78,6 +88,47 @@ fn the_engine_plays_the_games_of_the_reference_on_every_built_in_layout() {
     for name in BUILT_IN_NAMES {
         assert_same_games(Layout::named(name), [0.6, 0.4, 0.2], 5);
         assert_same_games(Layout::named(name), [1e6, -1e6, 1e6], 1);
+    }
+}
+
+/// Plays some moves, and then asks for the next on the table as it is and with its hidden tiles shuffled.
+fn assert_no_peeking(board: &Board, mut player: impl Player, number: u64) {
+    let (mut table, mut other) = (Table::new(board), Table::new(board));
+    table.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
+    while !View::new(&table, Portable).is_stuck() {
+        let (mut kinds, hidden) = (
+            table.deal().by_slot(),
+            Vec::from_iter(
+                board
+                    .slots()
+                    .filter(|&slot| !table.hold(slot).is_visible() && !table.hold(slot).is_gone()),
+            ),
+        );
+        let mut shuffled = Vec::from_iter(hidden.iter().map(|&slot| kinds[usize::from(slot)]));
+        stream(number + table.removed() as u64, Purpose::Aside(5)).shuffle(&mut shuffled);
+        hidden.iter().zip(shuffled).for_each(|(&slot, kind)| kinds[usize::from(slot)] = kind);
+        other.copy(&table);
+        other.redeal(|deal| deal.place(&kinds));
+        let [ours, theirs] = [&table, &other].map(|table| {
+            player.choose(
+                View::new(table, Portable),
+                &mut stream(number + table.removed() as u64, Purpose::Seat(0)),
+            )
+        });
+        assert!(ours == theirs && table.try_take(ours));
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(150))]
+
+    #[test]
+    fn moving_hidden_tiles_never_changes_a_move(layout in layouts(14, 200), weights in prop::collection::vec(-2.0..2.0, 15), number in 0..1000u64) {
+        let board = Board::new(layout);
+        let weighted = Weighted::new(&board, |feature| weights[feature as usize]);
+        assert_no_peeking(&board, Random, number);
+        assert_no_peeking(&board, &weighted, number);
+        assert_no_peeking(&board, Lookahead::new(&board, &weighted, 3), number);
     }
 }
 

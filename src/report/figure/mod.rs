@@ -50,6 +50,7 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
             FigureKind::Scatter => estimates::scatter(&plot),
             FigureKind::Thinking => players::thinking(&plot),
             FigureKind::Ratings => players::ratings(&plot),
+            FigureKind::Tuning => players::tuning(&plot),
             FigureKind::Histogram => distributions::histogram(&plot),
             FigureKind::Spread => distributions::spread(&plot),
             FigureKind::Breakdown => distributions::breakdown(&plot),

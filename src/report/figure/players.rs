@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::estimates::curve;
-use super::plot::Plot;
+use super::plot::{Plot, metric_axis};
 use crate::analysis::Standings;
 use crate::game::{Metric, Role};
 use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Panel, Ticks};
@@ -54,6 +54,39 @@ pub fn ratings(plot: &Plot<'_>) -> (Chart, String) {
         shown.iter().map(panel).collect(),
     );
     (chart, "Elo ratings. Bars are 95% intervals; a dashed one has only its inner end.".to_owned())
+}
+
+pub fn tuning(plot: &Plot<'_>) -> (Chart, String) {
+    let tune = plot.results.experiment.tune.as_ref();
+    let metric = tune
+        .and_then(|tune| plot.results.experiment.schema.metric(&tune.metric))
+        .unwrap_or(plot.metric);
+    let scores = (1..)
+        .zip(tune.iter().flat_map(|tune| &tune.progress))
+        .filter(|(_, score)| score.is_finite());
+    let winner = tune
+        .and_then(|tune| plot.results.estimate(tune.cell, &tune.metric))
+        .map(|estimate| Mark::Level(estimate.value, Ink::Guide));
+    let marks = winner
+        .into_iter()
+        .chain([Mark::Line(
+            scores.map(|(generation, &score): (u32, _)| (generation.into(), score)).collect(),
+            Ink::Series(0),
+        )])
+        .collect();
+    let x = Axis {
+        title: "generation".to_owned(),
+        ticks: Ticks::Numbers(Numbers { whole: true, ..Numbers::default() }),
+    };
+    let chart =
+        plot.chart(x, metric_axis(metric, false), vec![Panel { title: String::new(), marks }]);
+    (
+        chart,
+        format!(
+            "The mean {} of each generation's candidates. The dashed line is the winner's, on fresh trials.",
+            metric.name
+        ),
+    )
 }
 
 pub fn thinking(plot: &Plot<'_>) -> (Chart, String) {

@@ -14,6 +14,7 @@ mod results;
 mod settings;
 mod table;
 mod tournament;
+mod tuning;
 mod verdict;
 
 pub use self::claims::{ClaimRow, claim_rows};
@@ -21,6 +22,7 @@ pub use self::digits::Digits;
 pub use self::digits::counted;
 pub use self::index::index;
 pub use self::table::Table;
+pub use self::tuning::winner;
 use super::figure::Picture;
 use crate::analysis::Results;
 use crate::experiment::{Aim, Factor, FigureKind, describe};
@@ -104,6 +106,7 @@ pub fn summary(results: &Results<'_>, pictures: &[Picture<'_>]) -> Page {
         verdict::add(&mut page, results);
     }
     tournament::add(&mut page, results);
+    tuning::add(&mut page, results);
     page.heading(2, "Results");
     results::add(&mut page, results);
     cautions::add(&mut page, results);

@@ -115,19 +115,60 @@ pub fn add_extremes(page: &mut Page, results: &Results<'_>) {
         "How the estimates of {} are spread:",
         digits::counted(results.cells() as u64, "cell")
     ));
-    let mut table =
-        Table::new(["metric", "mean", "least", "5%", "25%", "median", "75%", "95%", "greatest"]);
-    for metric in results.experiment.shown() {
-        let values =
-            results.ranked(metric).into_iter().rev().map(|(_, estimate)| estimate).collect_vec();
-        let Some(last) = values.len().checked_sub(1) else { continue };
-        let digits = Digits::new(metric, values.iter().copied());
-        let mean = values.iter().map(|estimate| estimate.value).sum::<f64>() / values.len() as f64;
-        let quantiles = [0, 5, 25, 50, 75, 95, 100]
-            .map(|percent| digits.value(values[(last * percent + 50) / 100]));
-        table.push([metric.name.to_string(), digits.number(mean)].into_iter().chain(quantiles));
+    let (experiment, all) = (results.experiment, &results.experiment.cells);
+    let grouping = experiment
+        .schema
+        .factors
+        .iter()
+        .find(|factor| (2..=MAX_MATRICES).contains(&factor.levels(all).len()));
+    let group_of =
+        |cell: usize| grouping.and_then(|factor| factor.phrase(&all[cell])).unwrap_or_default();
+    let mut table = Table::new([
+        "metric",
+        "cells",
+        "mean",
+        "least",
+        "5%",
+        "25%",
+        "median",
+        "75%",
+        "95%",
+        "greatest",
+        "in the band",
+    ]);
+    for metric in experiment.shown() {
+        let mut groups = results
+            .ranked(metric)
+            .into_iter()
+            .rev()
+            .map(|(cell, estimate)| (group_of(cell), estimate))
+            .into_group_map();
+        for (name, values) in
+            (0..all.len()).map(group_of).unique().filter_map(|name| groups.remove_entry(&name))
+        {
+            let (digits, count) =
+                (Digits::new(metric, values.iter().copied()), values.len() as f64);
+            let mean = values.iter().map(|estimate| estimate.value).sum::<f64>() / count;
+            let quantiles = [0, 5, 25, 50, 75, 95, 100]
+                .map(|percent| digits.value(values[((values.len() - 1) * percent + 50) / 100]));
+            let inside =
+                values.iter().filter(|&&estimate| in_band(results, metric, Some(estimate))).count()
+                    as f64;
+            let band = experiment
+                .presentation
+                .band
+                .as_ref()
+                .filter(|band| band.metric == metric.name)
+                .map_or(String::new(), |_| format!("{:.1}%", 100.0 * inside / count));
+            table.push(
+                [metric.name.to_string(), name, digits.number(mean)]
+                    .into_iter()
+                    .chain(quantiles)
+                    .chain([band]),
+            );
+        }
     }
-    page.table("spread", table);
+    page.table("spread", table.without_blank_columns());
     list_extremes(page, results);
 }
 

@@ -78,7 +78,8 @@ impl Endgame {
     /// A lower bound if it is above `alpha`, and otherwise an upper bound.
     pub fn bound(&mut self, board: Board, alpha: i32) -> Result<i32, Exhausted> {
         if board.empties() > MAX_EMPTIES {
-            return Err(Exhausted);
+            let is_over = with_isa!(|isa| board.moves(isa) | board.passed().moves(isa) == 0);
+            return if is_over { Ok(board.final_score()) } else { Err(Exhausted) };
         }
         let bound = with_isa!(|isa| self.search(isa, board, alpha, board.empties()));
         if self.nodes > self.max_nodes { Err(Exhausted) } else { Ok(bound) }

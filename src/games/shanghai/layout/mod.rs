@@ -1,13 +1,20 @@
 //! Layouts: where the tiles lie.
 
+mod file;
+mod gnome;
+mod grids;
+mod mah;
 mod native;
 
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::game::Settings;
-use crate::input::{Place, Problem, Source, nearest};
+use itertools::Itertools;
+
+pub use self::file::{only, open, read_any};
+pub use self::native::write;
+use crate::input::{Place, Problem, Source};
 
 pub const MAX_TILES: usize = 512;
 /// No coordinate may be further from 0.
@@ -46,20 +53,11 @@ pub struct Layout {
     pub cover: Cover,
     /// In slot order.
     positions: Vec<Position>,
-    /// The marked centre, in slot order.
+    /// In slot order.
     centre: Vec<Position>,
 }
 
 impl Layout {
-    /// A built-in layout, or one in a file beside the experiment.
-    pub(super) fn load(name: &str, settings: &Settings<'_>) -> Result<Self, Problem> {
-        let hint = |problem: Problem| match nearest(name, &BUILT_IN_NAMES) {
-            Some(near) => problem.help(format!("did you mean the built-in `{near}`?")),
-            None => problem.help(format!("the built-in layouts are {}", BUILT_IN_NAMES.join(", "))),
-        };
-        native::read(&built_in(name).map_or_else(|| settings.read(name).map_err(hint), Ok)?)
-    }
-
     pub fn positions(&self) -> &[Position] {
         &self.positions
     }
@@ -67,6 +65,32 @@ impl Layout {
     pub fn centre(&self) -> &[Position] {
         &self.centre
     }
+}
+
+/// One layout of a file, by name. A fault in it leaves the others usable.
+type Entry = (String, Result<Layout, Problem>);
+
+/// The centre of a layout that marks none: on the lowest layer, the ends of the rows nearest the
+/// middle, or all of such a row if it has at most four tiles; and on the highest, the tiles nearest
+/// the middle.
+fn derived_centre(positions: &[Position]) -> Vec<Position> {
+    let middle = |get: fn(&Position) -> i32| {
+        positions.iter().map(get).minmax().into_option().map_or(0, |(low, high)| low + high)
+    };
+    let (x, y) = (middle(|position| position.x), middle(|position| position.y));
+    let layers = positions.chunk_by(|a, b| a.layer == b.layer).collect_vec();
+    let rows = layers[0].chunk_by(|a, b| a.y == b.y).min_set_by_key(|row| (2 * row[0].y - y).abs());
+    let ends = rows.into_iter().flat_map(|row| {
+        if row.len() <= 4 { row.to_vec() } else { vec![row[0], row[row.len() - 1]] }
+    });
+    let top = layers[1..]
+        .last()
+        .copied()
+        .unwrap_or_default()
+        .iter()
+        .copied()
+        .min_set_by_key(|tile| (2 * tile.x - x).abs() + (2 * tile.y - y).abs());
+    ends.chain(top).collect()
 }
 
 fn built_in(name: &str) -> Option<Arc<Source>> {
@@ -141,7 +165,8 @@ impl Builder {
             self.tiles.into_iter().map(|(position, _)| position).collect();
         positions.sort_unstable();
         self.centre.sort_unstable();
-        Ok(Layout { name, cover, positions, centre: self.centre })
+        let centre = if self.centre.is_empty() { derived_centre(&positions) } else { self.centre };
+        Ok(Layout { name, cover, positions, centre })
     }
 }
 

@@ -77,6 +77,30 @@ pub fn read(source: &Arc<Source>) -> Result<Layout, Problem> {
     builder.finish(file.name, file.cover, &source.place(start..start))
 }
 
+/// The layout as a file, with a shape for each run of tiles side by side.
+pub fn write(layout: &Layout) -> String {
+    let is_centre = |position: &Position| layout.centre().contains(position);
+    let runs = layout.positions().chunk_by(|a, b| {
+        (a.layer, a.y, a.x + 2) == (b.layer, b.y, b.x) && !is_centre(a) && !is_centre(b)
+    });
+    let shape = |run: &[Position]| {
+        let Position { x, y, layer } = run[0];
+        match run.len() {
+            1 => format!(
+                "        Tile(x: {x}, y: {y}, layer: {layer}{}),\n",
+                if is_centre(&run[0]) { ", centre: true" } else { "" }
+            ),
+            count => format!("        Row(x: {x}, y: {y}, layer: {layer}, count: {count}),\n"),
+        }
+    };
+    let name = ron::to_string(&layout.name).unwrap_or_default();
+    format!(
+        "Layout(\n    name: {name},\n    cover: {:?},\n    tiles: [\n{}    ],\n)\n",
+        layout.cover,
+        runs.map(shape).collect::<String>()
+    )
+}
+
 /// Parses `text`, a slice of the source.
 fn parse<'a, T: Deserialize<'a>>(source: &Arc<Source>, text: &'a str) -> Result<T, Problem> {
     ron::from_str(text).map_err(|SpannedError { code, span }| {

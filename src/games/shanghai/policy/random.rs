@@ -4,7 +4,8 @@ use std::hint::select_unpredictable;
 
 use super::super::Kind;
 use super::super::scan::Scanner;
-use super::super::table::{Pair, View};
+use super::super::table::Pair;
+use super::super::view::View;
 use super::Player;
 use crate::random::Stream;
 

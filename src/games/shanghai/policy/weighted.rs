@@ -6,23 +6,47 @@ use std::hint::select_unpredictable;
 
 use strum::VariantArray;
 
-use super::super::Slot;
 use super::super::board::Board;
 use super::super::scan::Scanner;
-use super::super::table::{Pair, View};
-use super::Player;
+use super::super::table::Pair;
+use super::super::view::View;
+use super::super::{Kind, Slot};
 use super::best::best_pair;
-use super::feature::Feature;
+use super::feature::{Feature, census, effects};
+use super::{PLAYED, Player};
 use crate::game::{Declaration, Parameter, Settings};
 use crate::random::Stream;
 
 const UNITS: f64 = (1u64 << 32) as f64;
-const FEATURES: usize = Feature::VARIANTS.len();
+const FEATURES: usize = <Feature as VariantArray>::VARIANTS.len();
+/// The study's three features come first, and have a faster path to themselves.
+const STUDIED: usize = 3;
 
+/// The winner of `experiments/shanghai-tuning.toml`. A preset never changes.
+const EXPERT: [(Feature, f64); 14] = [
+    (Feature::Centre, 0.0),
+    (Feature::Overlap, 0.0),
+    (Feature::Length, 0.0),
+    (Feature::Height, 0.0),
+    (Feature::Blocks, 0.0),
+    (Feature::RootBlocks, 3.0),
+    (Feature::Beside, 4.0),
+    (Feature::Frees, 0.0),
+    (Feature::Reveals, 0.0),
+    (Feature::FreesFreeMate, 0.0),
+    (Feature::FreesVisibleMate, 0.0),
+    (Feature::Free, 5.0),
+    (Feature::Visible, 0.0),
+    (Feature::Safe, 100.0),
+];
+
+/// Features that can be large get less range, so that no score overflows.
 const fn weight(feature: Feature) -> Parameter<f64> {
-    let weight = Parameter::number(feature.into_str(), -1e6..=1e6, 0.0, feature.help())
+    let limit = if (feature as usize) < STUDIED { 1e6 } else { 1e4 };
+    let weight = Parameter::number(feature.into_str(), -limit..=limit, 0.0, feature.help())
         .within("policy")
-        .for_kinds(&["weighted"]);
+        .for_kinds(&["weighted"])
+        .for_methods(PLAYED);
     if matches!(feature, Feature::Centre) { weight.also_spelt("center") } else { weight }
 }
 
@@ -47,25 +71,72 @@ impl Weighted {
         Self::new(board, |feature| settings.get(&weight(feature)))
     }
 
+    pub fn expert(board: &Board) -> Self {
+        Self::new(board, |feature| {
+            EXPERT.iter().find(|&&(known, _)| known == feature).map_or(0.0, |&(_, weight)| weight)
+        })
+    }
+
+    pub fn has_only_studied_features(&self) -> bool {
+        self.steps[STUDIED..].iter().all(|&step| step == 0)
+    }
+
     #[inline(always)]
-    fn bonus<S>(&self, view: &View<'_, S>, slot: Slot) -> i64 {
-        let term =
-            |feature: Feature| self.steps[feature as usize] * i64::from(feature.count(view, slot));
-        let flag = |feature: Feature| {
-            select_unpredictable(feature.count(view, slot) == 1, self.steps[feature as usize], 0)
-        };
-        flag(Feature::Centre) + flag(Feature::Overlap) + term(Feature::Length)
+    fn term<S>(&self, feature: Feature, view: &View<'_, S>, kind: Kind, slot: Slot) -> i64 {
+        self.steps[feature as usize] * i64::from(feature.count(view, kind, slot))
+    }
+
+    /// The same for a feature of 0 or 1, of which the compiler would otherwise make a branch.
+    #[inline(always)]
+    fn flag<S>(&self, feature: Feature, view: &View<'_, S>, kind: Kind, slot: Slot) -> i64 {
+        select_unpredictable(feature.count(view, kind, slot) == 1, self.steps[feature as usize], 0)
+    }
+
+    /// Four features in a row, from `first` on.
+    #[inline(always)]
+    fn four(&self, first: Feature, counts: [u16; 4]) -> i64 {
+        (0..4).map(|index| self.steps[first as usize + index] * i64::from(counts[index])).sum()
+    }
+
+    #[inline(always)]
+    fn studied<S>(&self, view: &View<'_, S>, kind: Kind, slot: Slot) -> i64 {
+        self.flag(Feature::Centre, view, kind, slot)
+            + self.flag(Feature::Overlap, view, kind, slot)
+            + self.term(Feature::Length, view, kind, slot)
     }
 }
 
 impl Player for &Weighted {
     #[inline(always)]
     fn choose(&mut self, view: View<'_, impl Scanner>, stream: &mut Stream) -> Pair {
+        let (lots, view) = (stream.lots(), &view);
+        best_pair(
+            view,
+            #[inline(always)]
+            |kind, slot| {
+                let placed = self.term(Feature::Height, view, kind, slot)
+                    + self.term(Feature::Blocks, view, kind, slot)
+                    + self.term(Feature::RootBlocks, view, kind, slot);
+                let seen = self.flag(Feature::Beside, view, kind, slot)
+                    + self.four(Feature::Frees, effects(view, slot))
+                    + self.four(Feature::Free, census(view, kind));
+                i64::from(lots.of(slot.into())) + self.studied(view, kind, slot) + placed + seen
+            },
+        )
+    }
+}
+
+/// A [`Weighted`] whose other weights are all 0.
+pub struct Studied<'a>(pub &'a Weighted);
+
+impl Player for Studied<'_> {
+    #[inline(always)]
+    fn choose(&mut self, view: View<'_, impl Scanner>, stream: &mut Stream) -> Pair {
         let lots = stream.lots();
         best_pair(
             &view,
             #[inline(always)]
-            |slot| i64::from(lots.of(slot.into())) + self.bonus(&view, slot),
+            |kind, slot| i64::from(lots.of(slot.into())) + self.0.studied(&view, kind, slot),
         )
     }
 }

@@ -1,0 +1,170 @@
+//! `[tune]`: which parameters to search, for what, and how hard.
+
+use std::sync::Arc;
+
+use super::MAX_TRIALS;
+use super::cell::Cell;
+use super::document::{Item, Node};
+use super::selector::{Selector, distinctions, read_metric};
+use crate::game::{Better, Domain, Value};
+use crate::input::{Problem, choose_from, list};
+
+pub const KEYS: [&str; 7] =
+    ["metric", "goal", "budget", "generations", "population", "at", "ranges"];
+
+#[derive(Debug, serde::Serialize)]
+pub struct Tune {
+    pub cell: usize,
+    pub metric: String,
+    pub maximise: bool,
+    pub generations: u64,
+    pub population: u64,
+    /// For each candidate.
+    pub trials: u64,
+    pub ranges: Vec<Span>,
+    /// The mean score of each generation's candidates, once they have been played.
+    #[serde(skip)]
+    pub progress: Vec<f64>,
+}
+
+#[derive(Debug, serde::Serialize)]
+pub struct Span {
+    pub path: Arc<str>,
+    pub from: f64,
+    pub to: f64,
+    is_whole: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+enum Goal {
+    Max,
+    Min,
+}
+
+impl Tune {
+    pub(super) fn read(node: &Node, cells: &[Cell]) -> Result<Self, Problem> {
+        let fields = node.fields(&KEYS)?;
+        let picked = fields
+            .optional("at", |at| Selector::pick(at, cells))?
+            .unwrap_or_else(|| (0..cells.len()).collect());
+        let &[number] = &picked[..] else {
+            let keys =
+                distinctions(&picked.iter().map(|&number| &cells[number]).collect::<Vec<_>>());
+            let problem = fields
+                .get("at")
+                .unwrap_or(node)
+                .place
+                .problem(format!("`tune` works on one cell, and this matches {}", picked.len()));
+            return Err(problem
+                .help(format!("pick one with `at = {{ … }}`; they differ in {}", list(&keys))));
+        };
+        let cell = &cells[number];
+        if !cell.is_sampled() || !cell.is_reproducible() {
+            return Err(node
+                .place
+                .problem("`tune` needs a cell with trials that can be reproduced")
+                .help("use the method `simulate`, with no outside engine"));
+        }
+        let metric = read_metric(fields.require("metric", "\"cleared\"")?, [cell])?;
+        let usual = cell
+            .metric(&metric)
+            .is_none_or(|index| cell.metrics()[index].better != Some(Better::Lower));
+        let table = fields.require("ranges", "{ \"policy.centre\" = [0, 2] }")?;
+        let mut ranges = Vec::new();
+        table
+            .entries()?
+            .iter()
+            .try_for_each(|entry| read_spans(&entry.key, entry, cell, &mut ranges))?;
+        if ranges.is_empty() {
+            return Err(table.expected("a table of at least one parameter"));
+        }
+        let count = |key: &str, least: u64, usual: u64| {
+            Ok::<_, Problem>(
+                fields.optional(key, |count| count.whole_in(least..=10_000))?.unwrap_or(usual),
+            )
+        };
+        let (generations, population) = (
+            count("generations", 1, 25)?,
+            count("population", 4, 16 + 2 * (ranges.len() as u64 / 2))?,
+        );
+        let budget = fields
+            .require("budget", "1_000_000")?
+            .whole_in(generations * population..=MAX_TRIALS)?;
+        let maximise =
+            fields.optional("goal", Node::choice)?.map_or(usual, |goal: Goal| goal == Goal::Max);
+        Ok(Self {
+            cell: number,
+            metric,
+            maximise,
+            generations,
+            population,
+            trials: budget / (generations * population),
+            ranges,
+            progress: Vec::new(),
+        })
+    }
+}
+
+fn read_spans(path: &str, node: &Node, cell: &Cell, spans: &mut Vec<Span>) -> Result<(), Problem> {
+    let ends = match (&node.item, cell.listing.parameter(path)) {
+        (Item::Table(entries), None) => {
+            return entries.iter().try_for_each(|entry| {
+                read_spans(&format!("{path}.{}", entry.key), entry, cell, spans)
+            });
+        }
+        (Item::Table(_), _) => node
+            .fields(&["from", "to"])
+            .and_then(|fields| Ok([fields.require("from", "0")?, fields.require("to", "1")?]))?,
+        (Item::List(ends), _) if ends.len() == 2 => [&ends[0], &ends[1]],
+        _ => return Err(node.expected("a range like [0, 2]")),
+    };
+    let Some((parameter, (least, most, is_whole))) = cell
+        .listing
+        .parameter(path)
+        .filter(|parameter| cell.value(&parameter.path()).is_some())
+        .and_then(|parameter| match parameter.domain {
+            Domain::Number { min, max, .. } => Some((parameter, (min, max, false))),
+            Domain::Whole { min, max, .. } => Some((parameter, (min as f64, max as f64, true))),
+            _ => None,
+        })
+    else {
+        let numeric: Vec<&Arc<str>> = cell
+            .listing
+            .paths
+            .iter()
+            .filter(|path| cell.value(path).is_some_and(|value| value.number().is_some()))
+            .collect();
+        return Err(node
+            .key_place
+            .problem(format!("`{path}` is not a number that this cell has"))
+            .help(choose_from(path, &numeric)));
+    };
+    let [from, to] = [ends[0].number()?, ends[1].number()?];
+    if !(least <= from && from < to && to <= most)
+        || spans.iter().any(|span| *span.path == parameter.path())
+    {
+        return Err(node.place.problem(format!("the range of `{path}` cannot be searched")).help(
+            format!(
+                "give it once, from a lower to a higher end, each {}",
+                parameter.domain.describe()
+            ),
+        ));
+    }
+    spans.push(Span { path: parameter.path().into(), from, to, is_whole });
+    Ok(())
+}
+
+impl Span {
+    /// The value at a share of the way along, to about a thousandth of the range.
+    pub fn at(&self, share: f64) -> Value {
+        let value = self.from + share.clamp(0.0, 1.0) * (self.to - self.from);
+        if self.is_whole {
+            return Value::Whole(value.round() as i64);
+        }
+        let decimals = (2.0 - libm::log10(self.to - self.from).floor()).clamp(0.0, 20.0) as usize;
+        Value::Number(
+            format!("{value:.decimals$}").parse().unwrap_or(value).clamp(self.from, self.to) + 0.0,
+        )
+    }
+}

@@ -1,0 +1,111 @@
+//! Runs a formula on several rows at a time, with nothing allocated and constants worked out once.
+
+use super::operator::Operator;
+use super::{Formula, Step};
+
+pub const LANES: usize = 16;
+
+type Lanes = [f64; LANES];
+
+/// Each instruction writes a register of its own. The first registers are the formula's names.
+#[derive(Debug)]
+pub struct Program {
+    /// By register, its value if that is a constant.
+    constants: Vec<Option<f64>>,
+    instructions: Vec<(Operator, [usize; 3], usize)>,
+    result: usize,
+}
+
+impl Formula {
+    /// `names` has the value of each name that is a constant.
+    pub fn compile(&self, names: &[Option<f64>]) -> Program {
+        let (zero, mut stack) = (names.len(), Vec::new());
+        let mut program = Program {
+            constants: [names, &[Some(0.0)]].concat(),
+            instructions: Vec::new(),
+            result: 0,
+        };
+        for (step, _) in &self.steps {
+            let constant = match *step {
+                Step::Load(name) => {
+                    stack.push(name);
+                    continue;
+                }
+                Step::Constant(value, _) => Some(value),
+                Step::Apply(operator) => {
+                    let taken = stack.split_off(stack.len() - operator.arity());
+                    let operands = [0, 1, 2].map(|index| taken.get(index).copied().unwrap_or(zero));
+                    match operands.map(|register| program.constants[register]) {
+                        [Some(a), Some(b), Some(c)] => Some(operator.apply([a, b, c])),
+                        [_, Some(2.0), _] if operator == Operator::Power => {
+                            program.emit(Operator::Multiply, [operands[0], operands[0], zero])
+                        }
+                        _ => program.emit(operator, operands),
+                    }
+                }
+            };
+            stack.push(program.constants.len());
+            program.constants.push(constant);
+        }
+        Program { result: stack[0], ..program }
+    }
+}
+
+impl Program {
+    /// Adds an instruction that writes the next register, which is therefore no constant.
+    fn emit(&mut self, operator: Operator, operands: [usize; 3]) -> Option<f64> {
+        self.instructions.push((operator, operands, self.constants.len()));
+        None
+    }
+
+    pub fn machine(&self) -> Machine<'_> {
+        Machine {
+            program: self,
+            registers: self
+                .constants
+                .iter()
+                .map(|constant| [constant.unwrap_or(0.0); LANES])
+                .collect(),
+        }
+    }
+}
+
+/// A program's registers.
+pub struct Machine<'a> {
+    program: &'a Program,
+    registers: Vec<Lanes>,
+}
+
+impl Machine<'_> {
+    /// The values of a name that is not a constant.
+    #[inline(always)]
+    pub fn input(&mut self, name: usize) -> &mut Lanes {
+        &mut self.registers[name]
+    }
+
+    #[inline(always)]
+    pub fn run(&mut self) -> &Lanes {
+        for &(operator, operands, result) in &self.program.instructions {
+            let (earlier, later) = self.registers.split_at_mut(result);
+            let (operands, result) = (operands.map(|register| &earlier[register]), &mut later[0]);
+            // Naming the common operators gives each a loop of its own, which the compiler vectorises.
+            macro_rules! specialise {
+                ($($name:ident)*) => {
+                    match operator {
+                        $(Operator::$name => apply(Operator::$name, operands, result),)*
+                        _ => apply(operator, operands, result),
+                    }
+                };
+            }
+            specialise!(Add Subtract Multiply Divide Negate Sqrt Min Max Less AtMost Greater AtLeast Equal);
+        }
+        &self.registers[self.program.result]
+    }
+}
+
+#[inline(always)]
+fn apply(operator: Operator, [a, b, c]: [&Lanes; 3], result: &mut Lanes) {
+    for lane in 0..LANES {
+        result[lane] = operator.apply([a[lane], b[lane], c[lane]]);
+    }
+}

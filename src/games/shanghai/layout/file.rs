@@ -1,0 +1,163 @@
+//! A file of layouts in any format, which its content gives away.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{BUILT_IN_NAMES, Entry, Layout, built_in, gnome, grids, mah, native};
+use crate::input::{Problem, Source, choose_from, list, nearest};
+
+const FORMATS: &str = "playlab reads its own RON, KMahjongg's .layout, GNOME Mahjongg's .map, Kyodai's .lay, and Mah's .mah and JSON";
+
+/// The file's layouts, or `None` if it is in no known format.
+pub fn read_any(source: &Arc<Source>) -> Option<Result<Vec<Entry>, Problem>> {
+    let text = source.text().trim_start();
+    let one = |layout: Result<Layout, Problem>| {
+        layout.map(|layout| vec![(layout.name.clone(), Ok(layout))])
+    };
+    let entries = match text.chars().next()? {
+        _ if text.trim_start_matches('k').starts_with("mahjongg-layout") => {
+            one(grids::read_kmahjongg(source))
+        }
+        _ if text.starts_with("Kyodai") => one(grids::read_kyodai(source)),
+        '<' if text.contains("<mahjongg") || text.contains("<map") => gnome::read(source),
+        '[' | '{' if text[1..].trim_start().starts_with(['{', '"']) => mah::read(source),
+        _ if text.starts_with('(')
+            || text.contains("Layout(")
+            || source.name().ends_with(".ron") =>
+        {
+            one(native::read(source))
+        }
+        _ => return None,
+    };
+    let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
+    let named = |(name, layout): Entry| {
+        let name = if name.is_empty() { stem.to_string() } else { name };
+        (name.clone(), layout.map(|layout| Layout { name, ..layout }))
+    };
+    Some(entries.map(|entries| entries.into_iter().map(named).collect()))
+}
+
+/// The layouts that `name` stands for: a built-in one, a file's, or with `file#Name` one of a file's.
+pub fn open(
+    name: &str,
+    read: impl Fn(&str) -> Result<Arc<Source>, Problem>,
+) -> Result<Vec<Layout>, Problem> {
+    let hint = |problem: Problem| match nearest(name, &BUILT_IN_NAMES) {
+        Some(near) => problem.help(format!("did you mean the built-in `{near}`?")),
+        None => problem.help(format!("the built-in layouts are {}", BUILT_IN_NAMES.join(", "))),
+    };
+    let (source, wanted) =
+        match (built_in(name).map_or_else(|| read(name), Ok), name.split_once('#')) {
+            (Ok(source), _) => (source, None),
+            (Err(_), Some((file, wanted))) => (read(file)?, Some(wanted.trim())),
+            (Err(problem), None) => return Err(hint(problem)),
+        };
+    let unknown = || source.place(0..0).problem("this is not a layout file").help(FORMATS);
+    let entries =
+        read_any(&source).transpose()?.filter(|entries| !entries.is_empty()).ok_or_else(unknown)?;
+    let Some(wanted) = wanted else {
+        return entries.into_iter().map(|(_, layout)| layout).collect();
+    };
+    let names: Vec<String> = entries.iter().map(|(name, _)| name.clone()).collect();
+    let numbered =
+        || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len());
+    let index = names
+        .iter()
+        .position(|name| name.to_lowercase() == wanted.to_lowercase())
+        .or_else(numbered);
+    let index = index.ok_or_else(|| {
+        Problem::new(format!("`{}` has no layout `{wanted}`", source.name()))
+            .help(choose_from(wanted, &names))
+    })?;
+    entries.into_iter().skip(index).take(1).map(|(_, layout)| layout).collect()
+}
+
+pub fn only(name: &str, mut layouts: Vec<Layout>) -> Result<Layout, Problem> {
+    let names: Vec<String> = layouts.iter().map(|layout| layout.name.clone()).collect();
+    let several = || {
+        Problem::new(format!("`{name}` holds {} layouts", names.len())).help(format!(
+            "pick one, as in `{name}#{}`; it has {}",
+            names[0],
+            list(&names)
+        ))
+    };
+    layouts.pop().filter(|_| layouts.is_empty()).ok_or_else(several)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// A row of three, with one more tile across the first two.
+    fn samples() -> [String; 5] {
+        let kyodai = format!(
+            "Kyodai 6.0\nMine :: mine\n10101{}1{}\n",
+            "0".repeat(34 * 20 - 4),
+            "0".repeat(34 * 80 - 2)
+        );
+        [
+            "Layout(name: \"Mine\", tiles: [Row(x: 0, y: 0, layer: 0, count: 3), Tile(x: 1, y: 0, layer: 1)])".to_owned(),
+            "mahjongg-layout-v1.1\n# name: Mine\nw6\nh2\nd2\n121212\n4343.4\n# Level 1\n.12...\n.43...\n".to_owned(),
+            "<?xml version='1.0'?>\n<mahjongg><map name='Mine'><row y='0' left='0' right='2'/><layer z='1'><tile x='0.5' y='0'/></layer></map></mahjongg>".to_owned(),
+            r#"{"mah": "1.0", "boards": [{"name": "Mine", "map": [[0, [[0, [0, [2, 2]]]]], [1, [[0, 1]]]]}]}"#.to_owned(),
+            kyodai,
+        ]
+    }
+
+    fn read(text: &str, name: &str) -> Result<Layout, Problem> {
+        let file = |name: &str| {
+            if name == "f" { Ok(Source::new("f", text)) } else { Err(Problem::new("no such file")) }
+        };
+        only(name, open(name, file)?)
+    }
+
+    #[test]
+    fn every_format_gives_the_same_tiles_and_converts_to_ron() {
+        let expected = read(&samples()[0], "f").unwrap();
+        for text in samples() {
+            let layout = read(&text, "f#mine").unwrap();
+            assert_eq!((&layout.name, layout.positions()), (&expected.name, expected.positions()));
+            assert_eq!(read(&native::write(&layout), "f").unwrap(), layout);
+            let message = read(&text[..text.len() - 12], "f").unwrap_err().to_string();
+            assert!(message.contains(" f:") && message.contains("help"), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_file_of_several_needs_a_name() {
+        let text = "<mahjongg><map name='A'><row y='0' left='0' right='1'/></map></mahjongg>\n<mahjongg><map name='B'><tile x='0' y='0'/></map></mahjongg>";
+        assert_eq!(read(text, "f#1").unwrap().positions().len(), 2);
+        assert!(
+            read(text, "f#B")
+                .unwrap_err()
+                .to_string()
+                .contains("f:2:11: the layout has an odd number")
+        );
+        assert!(
+            read(&text.replace("<tile x='0' y='0'/>", "<column x='0' top='0' bottom='1'/>"), "f")
+                .unwrap_err()
+                .to_string()
+                .contains("as in `f#A`")
+        );
+    }
+
+    #[test]
+    fn the_turtles_centre_is_what_the_rule_would_derive() {
+        let turtle = Layout::named("turtle");
+        assert_eq!(super::super::derived_centre(turtle.positions()), turtle.centre());
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(3000))]
+
+        #[test]
+        fn no_damage_makes_a_reader_panic(text in crate::testing::damaged(samples().into())) {
+            match read(&text, "f") {
+                Ok(layout) => prop_assert!(layout.positions().len() % 2 == 0),
+                Err(problem) => prop_assert!(problem.to_string().contains("help")),
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! A layout with no tiles dealt: its facts, and how it looks.
+
+use itertools::Itertools;
+
+use super::board::Board;
+use super::layout::Layout;
+use super::replay;
+use crate::canvas::{Canvas, Colour};
+
+/// A wider or taller layout is not drawn as text.
+const MAX_EXTENT: i32 = 200;
+
+#[derive(serde::Serialize)]
+pub struct Facts {
+    pub name: String,
+    pub tiles: usize,
+    pub free: usize,
+    pub layers: usize,
+    pub centre: Vec<String>,
+}
+
+impl Facts {
+    pub fn of(layout: Layout) -> Self {
+        let layers = layout.positions().iter().map(|position| position.layer).dedup().count();
+        let (name, centre, board) = (
+            layout.name.clone(),
+            layout.centre().iter().map(ToString::to_string).collect(),
+            Board::new(layout),
+        );
+        Self { name, tiles: board.tiles(), free: board.open.len(), layers, centre }
+    }
+}
+
+/// The view from above: for each half tile, the number of its highest layer, counted from 1.
+pub fn text(layout: &Layout) -> String {
+    let heights = layout
+        .positions()
+        .iter()
+        .flat_map(|position| position.quarters().map(|quarter| (quarter, position.layer)))
+        .into_grouping_map()
+        .max();
+    let range = |axis: fn(&(i32, i32)) -> i32| {
+        heights.keys().map(axis).minmax().into_option().unwrap_or_default()
+    };
+    let (columns, rows) = (range(|quarter| quarter.0), range(|quarter| quarter.1));
+    if columns.1 - columns.0 > MAX_EXTENT || rows.1 - rows.0 > MAX_EXTENT {
+        return "too large to draw as text; use --picture".to_owned();
+    }
+    let letter = |quarter: (i32, i32)| {
+        heights
+            .get(&quarter)
+            .map_or(' ', |&layer| char::from_digit(layer as u32 + 1, 36).unwrap_or('#'))
+    };
+    (rows.0..=rows.1)
+        .map(|y| {
+            (columns.0..=columns.1)
+                .flat_map(|x| [letter((x, y)); 2])
+                .collect::<String>()
+                .trim_end()
+                .to_owned()
+        })
+        .join("\n")
+}
+
+pub fn picture(layout: Layout) -> Canvas {
+    let board = Board::new(layout);
+    let face = |slot: u16| {
+        let colour = if board.open.contains(&slot) {
+            Colour::WHITE.towards(Colour::series(0), 0.4)
+        } else {
+            Colour::WHITE
+        };
+        (colour, if board.site(slot).centre { "C" } else { "" }.to_owned(), (slot + 1).to_string())
+    };
+    replay::draw(
+        &board.layout,
+        "Blue tiles are free at the start, and C marks the centre. Small numbers are the order of a deals file.",
+        face,
+    )
+}

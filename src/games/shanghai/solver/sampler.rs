@@ -1,0 +1,107 @@
+//! The method `solve`: a verdict on each deal.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::super::board::Board;
+use super::super::dealer::Dealer;
+use super::super::replay::replay;
+use super::super::table::{Pair, Table};
+use super::{Solver, Verdict};
+use crate::game::{
+    Better, Columns, Declaration, Method, Metric, Parameter, Replay, Role, Sampler, Scale, Settings,
+};
+use crate::random::Trial;
+
+const BUDGET: Parameter<u64> = Parameter::whole(
+    "budget",
+    0..=10_000_000,
+    Some(100_000),
+    "the dead ends that the solver may meet in one deal",
+)
+.for_methods(&[Method::Solve]);
+
+pub fn parameters() -> Vec<Declaration> {
+    vec![BUDGET.declare()]
+}
+
+pub const METRICS: [Metric; 2] = [
+    Metric::new(
+        "solvable",
+        Scale::Rate,
+        "solve: the deal can be cleared with every tile visible; null if undecided",
+    )
+    .better(Better::Higher)
+    .in_role(Role::Undecidable),
+    Metric::new("undecided", Scale::Rate, "solve: the budget ran out"),
+];
+
+pub struct Solving {
+    board: Arc<Board>,
+    dealer: Dealer,
+    budget: u64,
+}
+
+impl Solving {
+    pub fn read(settings: &Settings<'_>, board: Arc<Board>, dealer: Dealer) -> Self {
+        Self { board, dealer, budget: settings.get(&BUDGET) }
+    }
+
+    /// The verdict, and the moves of a solution. They are played on the table before they are believed.
+    fn judge(
+        &self,
+        trial: Trial,
+        solver: &mut Solver<'_>,
+        table: &mut Table<'_>,
+    ) -> (Verdict, Vec<Pair>) {
+        table.lay(|deal| self.dealer.deal(trial, deal));
+        let verdict = solver.solve(table.deal(), self.budget);
+        let moves =
+            if verdict == Verdict::Solvable { solver.solution(table.deal()) } else { Vec::new() };
+        let is_legal = moves.iter().all(|&pair| table.try_take(pair));
+        assert!(
+            is_legal && table.is_cleared() == (verdict == Verdict::Solvable),
+            "the solution of {trial:?} does not clear the board"
+        );
+        (verdict, moves)
+    }
+}
+
+impl Sampler for Solving {
+    fn metrics(&self) -> Vec<Metric> {
+        METRICS.into()
+    }
+
+    fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
+        let (mut solver, mut table) = (Solver::new(&self.board), Table::new(&self.board));
+        for number in trials {
+            rows.push(match self.judge(Trial { seed, number }, &mut solver, &mut table).0 {
+                Verdict::Solvable => [1.0, 0.0],
+                Verdict::Unsolvable => [0.0, 0.0],
+                Verdict::Undecided => [f64::NAN, 1.0],
+            });
+        }
+    }
+
+    fn replay(&self, trial: Trial) -> Option<Replay> {
+        let mut table = Table::new(&self.board);
+        let (verdict, moves) = self.judge(trial, &mut Solver::new(&self.board), &mut table);
+        let mut shown = replay(&self.board, &table.deal().by_slot(), &moves, &[]);
+        match verdict {
+            Verdict::Solvable => {}
+            Verdict::Unsolvable => {
+                shown.lines = vec!["no order of moves clears this deal".to_owned()]
+            }
+            Verdict::Undecided => shown.lines = vec!["undecided within the budget".to_owned()],
+        }
+        Some(shown)
+    }
+
+    fn setup(&self, trial: Trial) -> Option<String> {
+        Some(self.dealer.line(&self.board, trial))
+    }
+
+    fn default_trials(&self) -> Option<u64> {
+        self.dealer.default_trials()
+    }
+}

@@ -1,0 +1,42 @@
+//! The three ways to split a kind's four tiles into two pairs.
+
+/// A set of splits, a bit each.
+pub type Splits = u8;
+/// A set of a kind's four tiles, a bit each.
+pub type Copies = u8;
+
+pub const ALL: Splits = 0b111;
+pub const PAIRS: [[[usize; 2]; 2]; 3] = [[[0, 1], [2, 3]], [[0, 2], [1, 3]], [[0, 3], [1, 2]]];
+
+/// By the splits allowed and the tiles that have come free, the tiles that may go. With several
+/// splits allowed this is more than the rules permit, which is what makes a jam a proof.
+pub const TAKEN: [[Copies; 16]; 8] = {
+    let (mut table, mut entry) = ([[0; 16]; 8], 0);
+    while entry < 8 * 16 * 6 {
+        let (allowed, free, split) = (entry / 96, entry / 6 % 16, entry % 6 / 2);
+        let pair = 1 << PAIRS[split][entry % 2][0] | 1 << PAIRS[split][entry % 2][1];
+        if free & pair == pair && (allowed >> split & 1 == 1 || free == 15) {
+            table[allowed][free] |= pair as Copies;
+        }
+        entry += 1;
+    }
+    table
+};
+
+/// By the tiles that have come free and those that are gone, the splits that would take another.
+pub const OFFERED: [[Splits; 16]; 16] = {
+    let (mut table, mut entry) = ([[0; 16]; 16], 0);
+    while entry < 16 * 16 * 3 {
+        let (free, gone, split) = (entry / 48, entry / 3 % 16, entry % 3);
+        if TAKEN[1 << split][free] & !(gone as Copies) != 0 {
+            table[free][gone] |= 1 << split;
+        }
+        entry += 1;
+    }
+    table
+};
+
+#[inline]
+pub fn each(splits: Splits) -> impl Iterator<Item = usize> {
+    crate::cpu::ones(splits.into())
+}

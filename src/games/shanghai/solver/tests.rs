@@ -1,0 +1,79 @@
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use super::super::layout::Layout;
+use super::super::reference::Plain;
+use super::super::table::Table;
+use super::super::tests::{layouts, plain, stream};
+use super::*;
+use crate::random::Purpose;
+
+/// Tries every move in every position.
+fn can_clear(plain: &Plain, deal: &[u8], left: Vec<usize>, seen: &mut HashSet<Vec<usize>>) -> bool {
+    let free = left.iter().copied().filter(|&slot| plain.is_free(slot, &left)).collect_vec();
+    let without =
+        |(a, b)| left.iter().copied().filter(|&slot| slot != a && slot != b).collect_vec();
+    let mut pairs =
+        free.into_iter().tuple_combinations().filter(|&(a, b): &(usize, usize)| deal[a] == deal[b]);
+    left.is_empty()
+        || (seen.insert(left.clone())
+            && pairs.any(|pair| can_clear(plain, deal, without(pair), seen)))
+}
+
+/// Gives how many of the deals are solvable.
+fn assert_like_brute_force(layout: Layout, deals: u64) -> usize {
+    let (plain, board) = (plain(&layout), Board::new(layout));
+    let (mut solver, mut table) = (Solver::new(&board), Table::new(&board));
+    let is_solvable = |&number: &u64| {
+        table.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
+        let expected = can_clear(
+            &plain,
+            &table.deal().by_slot(),
+            (0..board.tiles()).collect(),
+            &mut HashSet::new(),
+        );
+        assert_eq!(
+            solver.solve(table.deal(), 1_000_000),
+            if expected { Verdict::Solvable } else { Verdict::Unsolvable }
+        );
+        assert!(
+            !expected
+                || (solver.solution(table.deal()).into_iter().all(|pair| table.try_take(pair))
+                    && table.is_cleared())
+        );
+        expected
+    };
+    (0..deals).filter(is_solvable).count()
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(400))]
+
+    #[test]
+    fn the_verdicts_are_those_of_brute_force(layout in layouts(8, 90)) {
+        assert_like_brute_force(layout, 10);
+    }
+}
+
+#[test]
+fn a_layout_with_both_verdicts_agrees_too() {
+    assert!((50..950).contains(&assert_like_brute_force(Layout::named("cairn"), 1000)));
+}
+
+/// De Bondt found 2.95% of the Turtle's deals unsolvable.
+#[test]
+fn the_turtle_has_its_published_share_of_unsolvable_deals() {
+    let board = Board::new(Layout::named("turtle"));
+    let (mut solver, mut deal) = (Solver::new(&board), Deal::new(144));
+    let verdicts = (0..20_000).map(|number| {
+        deal.shuffle(&mut stream(number, Purpose::Chance));
+        solver.solve(&deal, 100_000)
+    });
+    let counts = verdicts.map(|verdict| verdict as u8).counts();
+    assert!(
+        counts.len() == 2 && (495..=685).contains(&counts[&(Verdict::Unsolvable as u8)]),
+        "{counts:?}"
+    );
+}

@@ -1,0 +1,40 @@
+//! The winner of `[tune]`.
+
+use itertools::Itertools;
+
+use super::digits::{Digits, count};
+use super::{Block, Page};
+use crate::analysis::Results;
+use crate::experiment::Tune;
+
+pub fn add(page: &mut Page, results: &Results<'_>) {
+    let Some(tune) = &results.experiment.tune else { return };
+    page.heading(2, "Tuning");
+    let found = results
+        .experiment
+        .schema
+        .metric(&tune.metric)
+        .zip(results.estimate(tune.cell, &tune.metric));
+    let score = found.map_or("no value".to_owned(), |(metric, estimate)| {
+        Digits::new(metric, [estimate]).estimate(estimate)
+    });
+    let effort = format!(
+        "{} generations of {} candidates, with {} trials each",
+        tune.generations,
+        tune.population,
+        count(tune.trials)
+    );
+    page.paragraph(format!("The search played {effort}. Its winner is cell {}. Measured afresh, on trials that the search never saw, its {} is {score}.", tune.cell, tune.metric));
+    page.0.push(Block::Command(winner(results, tune)));
+}
+
+/// TOML to paste.
+pub fn winner(results: &Results<'_>, tune: &Tune) -> String {
+    let cell = &results.experiment.cells[tune.cell];
+    let is_tuned = |path: &str| tune.ranges.iter().any(|span| *span.path == *path);
+    let paths = cell.listing.paths.iter().filter(|path| is_tuned(path) || !cell.has_default(path));
+    format!(
+        "[params]\n{}",
+        paths.filter_map(|path| Some(format!("{path} = {}\n", cell.value(path)?.toml()))).join("")
+    )
+}

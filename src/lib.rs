@@ -41,4 +41,4 @@ pub use games::catalog;
 pub use input::{Place, Problem, Source};
 pub use run::Progress;
 pub use stats::{Estimate, Interval};
-pub use store::{publish, verify};
+pub use store::{Reuse, publish, verify};

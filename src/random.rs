@@ -13,7 +13,9 @@ const GAMMA: u64 = 0x9E37_79B9_7F4A_7C15;
 const SHARED_WORD_BOUND: usize = 1024;
 
 /// One play of a game, named by all that its random numbers may depend on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct Trial {
     /// The experiment's seed.
     pub seed: u64,

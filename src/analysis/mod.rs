@@ -12,7 +12,7 @@ pub use standings::Standings;
 
 use crate::experiment::Experiment;
 use crate::game::Metric;
-use crate::run::{self, Outcome, Reading};
+use crate::run::{self, Outcome, Reading, Runner};
 use crate::stats::Estimate;
 
 /// All that a run of an experiment found.
@@ -31,8 +31,8 @@ impl<'a> Results<'a> {
     /// Runs every cell on rayon's current pool, and writes nothing. A cell under `[tune]` is
     /// given its winning values first.
     pub fn compute(experiment: &'a mut Experiment) -> anyhow::Result<Self> {
-        run::settle(experiment, &())?;
-        Ok(Self::new(experiment, run::run(experiment, None, &())?))
+        run::settle(experiment, None, &())?;
+        Ok(Self::new(experiment, Runner::new(experiment, None, &()).run()?))
     }
 
     pub(crate) fn new(experiment: &'a Experiment, outcomes: Vec<Outcome>) -> Self {

@@ -1,23 +1,27 @@
 //! The command line: arguments, progress and exit status.
 
 mod check;
+mod clean;
 mod deals;
 mod games;
 mod infer;
 mod inputs;
 mod layout;
+mod merge;
 mod new;
 mod progress;
 mod replay;
 mod run;
+mod submit;
 mod verify;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use itertools::Itertools;
 
+use crate::experiment::json_schema;
 use crate::game::Catalog;
 use crate::input::Problem;
 
@@ -40,6 +44,15 @@ enum Command {
     Layout(layout::LayoutCommand),
     Deals(deals::Deals),
     Infer(infer::Infer),
+    Merge(merge::Merge),
+    Submit(submit::Submit),
+    Clean(clean::Clean),
+    /// Print a JSON Schema of experiment files, for editors
+    Schema,
+    /// Print completions for a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Does what the program's arguments say, with the games of `catalog`.
@@ -56,6 +69,11 @@ pub fn main(catalog: &Catalog) -> ExitCode {
         Command::Layout(command) => command.run(),
         Command::Deals(command) => command.run(catalog),
         Command::Infer(command) => command.run(),
+        Command::Merge(command) => command.run(catalog),
+        Command::Submit(command) => command.run(catalog),
+        Command::Clean(command) => command.run(),
+        Command::Schema => print(&format!("{:#}", json_schema(catalog))),
+        Command::Completions { shell } => print(&completions(shell)),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,
@@ -64,6 +82,12 @@ pub fn main(catalog: &Catalog) -> ExitCode {
             if error.is::<Problem>() { BAD_INPUT.into() } else { ExitCode::FAILURE }
         }
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "playlab", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 fn complain(error: &anyhow::Error) {

@@ -27,6 +27,10 @@ impl Progress for Bar {
         self.0.inc(units);
     }
 
+    fn skip(&self, units: u64) {
+        self.0.dec_length(units);
+    }
+
     fn note(&self, message: &str) {
         self.0.suspend(|| super::say(message));
     }
@@ -35,5 +39,14 @@ impl Progress for Bar {
 impl Drop for Bar {
     fn drop(&mut self) {
         self.0.finish_and_clear();
+    }
+}
+
+/// Passes on notes, and shows no bar.
+pub struct Notes;
+
+impl Progress for Notes {
+    fn note(&self, message: &str) {
+        super::say(message);
     }
 }

@@ -44,7 +44,7 @@ impl Replay {
             super::say(
                 "note: this cell is tuned first; to skip that, paste the report's values into the file",
             );
-            crate::run::settle(&mut experiment, &())?;
+            crate::run::settle(&mut experiment, None, &())?;
         }
         let (cell, trial) = self.choose(&experiment)?;
         let (heading, replay) = match &cell.work {

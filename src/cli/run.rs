@@ -2,15 +2,18 @@
 
 use std::io::{self, IsTerminal};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 
 use anyhow::{anyhow, bail};
 
 use super::inputs::{Inputs, Out, Outside, Threads};
 use super::progress::Bar;
+use crate::analysis::Results;
 use crate::experiment::Experiment;
 use crate::game::Catalog;
 use crate::report::Page;
-use crate::store;
+use crate::run::Shard;
+use crate::store::{self, Reuse};
 
 /// Run experiments, and write their tables, reports and figures
 #[derive(clap::Args)]
@@ -24,6 +27,9 @@ pub struct Run {
     /// Compute everything afresh
     #[arg(long)]
     force: bool,
+    /// Compute only part I of N, counted from 0, for `merge` to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 }
 
 impl Run {
@@ -56,15 +62,33 @@ impl Run {
     }
 
     fn run_one(&self, experiment: &mut Experiment) -> anyhow::Result<()> {
-        let (name, bar) = (experiment.name(), Bar::new(experiment));
-        let results = store::publish(experiment, &self.out.out, &bar)?;
-        drop(bar);
-        if io::stdout().is_terminal() {
-            Page::brief(&results)
-                .tables()
-                .try_for_each(|(_, table)| super::print(&format!("{}\n", table.plain())))?;
+        let (out, bar) = (&self.out.out, Bar::new(experiment));
+        let reuse = if self.force { Reuse::Nothing } else { Reuse::Cached };
+        if let Some(shard) = self.shard {
+            store::run_shard(experiment, out, shard, reuse, &bar)?;
+            drop(bar);
+            super::say(&format!(
+                "finished shard {shard} of {}; `playlab merge` joins the shards",
+                experiment.name()
+            ));
+            return Ok(());
         }
-        super::say(&format!("wrote {}", self.out.out.join(name).join("summary.md").display()));
-        Ok(())
+        let results = store::publish(experiment, out, reuse, &bar)?;
+        drop(bar);
+        announce(&results, out)
     }
+}
+
+/// Says where the report is, after its main table if a person is watching.
+pub fn announce(results: &Results<'_>, out: &Path) -> anyhow::Result<()> {
+    if io::stdout().is_terminal() {
+        Page::brief(results)
+            .tables()
+            .try_for_each(|(_, table)| super::print(&format!("{}\n", table.plain())))?;
+    }
+    super::say(&format!(
+        "wrote {}",
+        out.join(results.experiment.name()).join("summary.md").display()
+    ));
+    Ok(())
 }

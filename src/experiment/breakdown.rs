@@ -6,6 +6,8 @@ use super::selector::read_metric;
 use crate::game::Scale;
 use crate::input::Problem;
 
+pub const KEYS: [&str; 2] = ["metric", "by"];
+
 #[derive(Debug, serde::Serialize)]
 pub struct Breakdown {
     pub metric: String,
@@ -15,7 +17,7 @@ pub struct Breakdown {
 impl Breakdown {
     /// A table whose `metric` or `by` is a list stands for every combination.
     pub(super) fn read(node: &Node, cells: &[Cell]) -> Result<Vec<Self>, Problem> {
-        let fields = node.fields(&["metric", "by"])?;
+        let fields = node.fields(&KEYS)?;
         let sampled = || cells.iter().filter(|cell| cell.is_sampled());
         if sampled().next().is_none() {
             return Err(node

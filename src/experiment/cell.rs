@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::measures::Measures;
-use crate::game::{Listing, Method, Metric, Nature, Sampler, Value, Work};
+use crate::game::{Columns, Listing, Method, Metric, Nature, Sampler, Value, Work};
 
 pub struct Cell {
     /// The number of its case.
@@ -51,6 +51,13 @@ impl Cell {
     /// The position of a metric, by its canonical name.
     pub fn metric(&self, name: &str) -> Option<usize> {
         self.metrics().iter().position(|metric| metric.name == name)
+    }
+
+    /// Adds the user's own metrics to the columns that the game gave.
+    pub fn with_derived(&self, mut columns: Columns) -> Columns {
+        let rows = columns.column(0).len();
+        self.measures.derive(&self.values, &mut columns, rows);
+        columns
     }
 
     pub fn sampler(&self) -> Option<&dyn Sampler> {

@@ -7,6 +7,8 @@ use super::selector::{Selector, distinctions, read_metric};
 use crate::game::Scale;
 use crate::input::{Problem, list};
 
+pub const KEYS: [&str; 7] = ["source", "at", "metric", "value", "rounded_to", "trials", "se"];
+
 #[derive(Debug, serde::Serialize)]
 pub struct Claim {
     pub source: String,
@@ -22,8 +24,7 @@ pub struct Claim {
 
 impl Claim {
     pub(super) fn read(node: &Node, cells: &[Cell]) -> Result<Self, Problem> {
-        let fields =
-            node.fields(&["source", "at", "metric", "value", "rounded_to", "trials", "se"])?;
+        let fields = node.fields(&KEYS)?;
         let picked = fields
             .optional("at", |at| Selector::pick(at, cells))?
             .unwrap_or_else(|| (0..cells.len()).collect());

@@ -5,6 +5,8 @@ use super::document::Node;
 use super::selector::read_metric;
 use crate::input::Problem;
 
+pub const KEYS: [&str; 3] = ["metric", "half_width", "of"];
+
 #[derive(Debug, serde::Serialize)]
 pub struct Precision {
     pub metric: String,
@@ -47,7 +49,7 @@ impl Aim {
 
 impl Precision {
     pub(super) fn read(node: &Node, cells: &[Cell]) -> Result<Self, Problem> {
-        let fields = node.fields(&["metric", "half_width", "of"])?;
+        let fields = node.fields(&KEYS)?;
         if !cells.iter().any(Cell::is_sampled) {
             return Err(node
                 .key_place

@@ -6,6 +6,8 @@ use super::read::Fields;
 use super::selector::read_metric;
 use crate::input::Problem;
 
+pub const BAND_KEYS: [&str; 3] = ["metric", "from", "to"];
+
 #[derive(Debug)]
 pub struct Presentation {
     pub title: Option<String>,
@@ -49,7 +51,7 @@ impl Presentation {
 
 impl Band {
     fn read(node: &Node, cells: &[Cell]) -> Result<Self, Problem> {
-        let fields = node.fields(&["metric", "from", "to"])?;
+        let fields = node.fields(&BAND_KEYS)?;
         let (from, to) = (fields.require("from", "0.2")?.number()?, fields.require("to", "0.5")?);
         if to.number()? < from {
             return Err(to.expected(&format!("at least `from`, which is {from}")));

@@ -6,13 +6,15 @@ use super::document::{Item, Node};
 use super::read::Fields;
 use crate::input::Problem;
 
+pub const KEYS: [&str; 3] = ["format", "players", "opening_plies"];
+
 const MAX_PLAYERS: usize = 32;
 /// Enough for 244 different games of Othello.
 const OPENING_PLIES: i64 = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
-enum Format {
+pub enum Format {
     RoundRobin,
     /// The first player meets each of the others.
     Gauntlet,
@@ -29,7 +31,7 @@ pub struct Tournament {
 
 impl Tournament {
     pub(super) fn read(node: &Node, top: &Fields<'_>) -> Result<Self, Problem> {
-        let fields = node.fields(&["format", "players", "opening_plies"])?;
+        let fields = node.fields(&KEYS)?;
         if let Some(cases) = top.get("cases") {
             return Err(cases
                 .key_place

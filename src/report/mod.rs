@@ -13,25 +13,26 @@ use std::path::Path;
 
 use anyhow::Context;
 
+pub use self::data::StoredTrials;
 pub use self::figure::export;
 pub use self::manifest::{MANIFEST, Manifest};
 pub use self::page::{Page, Table, counted, index};
 use crate::analysis::Results;
 use crate::experiment::TableFormat;
-use crate::run::{Progress, Spool};
+use crate::run::{Progress, Runner};
 
 pub const TRIALS_FILE: &str = "trials.parquet";
 
 /// Writes every output of an experiment into an empty folder.
 pub fn write(
     results: &Results<'_>,
-    spool: Option<&Spool>,
+    runner: &Runner<'_>,
     folder: &Path,
     progress: &dyn Progress,
 ) -> anyhow::Result<Manifest> {
     let mut files = Files { folder, hashes: BTreeMap::new() };
     let formats = &results.experiment.presentation.tables;
-    for table in data::tables(results, spool) {
+    for table in data::tables(results, runner) {
         files
             .create(&format!("{}.parquet", table.name), |file| data::write_parquet(&table, file))?;
         if formats.contains(&TableFormat::Csv) && table.name != data::TRIALS {
@@ -69,14 +70,14 @@ pub fn write(
 /// How the tables in `folder` differ from these results.
 pub fn differences(
     results: &Results<'_>,
-    spool: Option<&Spool>,
+    runner: &Runner<'_>,
     folder: &Path,
     manifest: Option<&Manifest>,
 ) -> Vec<String> {
     let skipped: Vec<bool> =
         results.experiment.cells.iter().map(|cell| !cell.is_reproducible()).collect();
     let (mut found, mut compared) = (Vec::new(), vec![TRIALS_FILE.to_owned()]);
-    for table in data::tables(results, spool) {
+    for table in data::tables(results, runner) {
         let name = format!("{}.parquet", table.name);
         let differences = data::differences(&table, &folder.join(&name), &skipped)
             .unwrap_or_else(|error| vec![format!("cannot be read: {error}")]);

@@ -6,7 +6,7 @@ use crate::random::Trial;
 const KEPT: usize = 10;
 
 /// Each list starts with the most extreme. Ties go to the lowest seed, then to the earliest trial.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Extremes {
     pub highest: Vec<(f64, Trial)>,
     pub lowest: Vec<(f64, Trial)>,

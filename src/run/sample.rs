@@ -9,7 +9,7 @@ use crate::game::{Columns, Role, Scale};
 use crate::random::Trial;
 use crate::stats::Tally;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Sample {
     /// Trials played with each seed.
     pub trials: u64,

@@ -9,9 +9,10 @@ use std::f64::consts::TAU;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Progress, measure};
+use super::{Cache, Keys, Progress, measure};
 use crate::experiment::{Experiment, Tune};
 use crate::game::Value;
+use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
 
 /// No experiment's seed has this bit.
@@ -21,13 +22,28 @@ const SPREADS: (f64, f64) = (0.25, 0.01);
 /// How far the spread moves towards that of the better candidates in one generation.
 const SPREAD_RATE: f64 = 0.2;
 
+/// Runs the search of `[tune]`, if there is one still to run, and gives its cell the winner.
+pub fn settle(
+    experiment: &mut Experiment,
+    cache: Option<&Cache>,
+    progress: &dyn Progress,
+) -> Result<(), Problem> {
+    let Some(tune) = experiment.tune.as_ref().filter(|tune| tune.progress.is_empty()) else {
+        return Ok(());
+    };
+    let (winner, history) = search(experiment, tune, cache, progress);
+    experiment.adopt(winner, history)
+}
+
 /// The winner's values, and each generation's mean score.
-pub fn search(
+fn search(
     experiment: &Experiment,
     tune: &Tune,
+    cache: Option<&Cache>,
     progress: &dyn Progress,
 ) -> (Vec<Value>, Vec<f64>) {
-    let seed = experiment.seeds[0] | TUNING_SEEDS;
+    let (key, seed) =
+        (Keys::new(experiment).tuning(experiment), experiment.seeds[0] | TUNING_SEEDS);
     let values = |point: &[f64]| {
         tune.ranges.iter().zip(point).map(|(span, &share)| span.at(share)).collect_vec()
     };
@@ -64,7 +80,14 @@ pub fn search(
             progress.advance(tune.trials);
             score
         };
-        let scores: Vec<Option<f64>> = points.par_iter().with_max_len(1).map(score).collect();
+        // A cache that fails here costs only time; the run that follows reports it.
+        let known = cache.and_then(|cache| cache.get(key, seed, generation..generation).ok()?);
+        let scores: Vec<Option<f64>> =
+            known.inspect(|_| progress.skip(tune.trials * tune.population)).unwrap_or_else(|| {
+                let scores = points.par_iter().with_max_len(1).map(score).collect();
+                let _ = cache.map(|cache| cache.put(key, seed, generation..generation, &scores));
+                scores
+            });
         history.push(scores.iter().flatten().sum::<f64>() / scores.iter().flatten().count() as f64);
 
         let cost = |score: &Option<f64>| {

@@ -4,7 +4,7 @@
 const DENSE_SPAN: f64 = 4096.0;
 
 /// Pairs of value and count, in ascending order of value.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Histogram(Vec<(i64, u64)>);
 
 impl Histogram {

@@ -9,7 +9,7 @@ use num_traits::{ToPrimitive, Zero};
 const SQUARES_PER_WORD: usize = 1 << 22;
 
 /// The count, sum and sum of squares of some floats, in units of 2^`exponent`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Moments {
     count: u64,
     exponent: i16,

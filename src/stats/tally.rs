@@ -5,7 +5,7 @@ use super::{Estimate, Histogram, Interval};
 
 const OPEN: i64 = 2;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Tally {
     Rate(Histogram),
     /// A rate in which the trials that could have gone either way count as [`OPEN`].

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::analysis::Results;
 use crate::experiment::{Cell, Experiment};
 use crate::report::{self, Manifest, TRIALS_FILE};
-use crate::run::{self, Progress, Spool};
+use crate::run::{self, Cache, Progress, Runner};
 
 /// What differs between the outputs in `out` and a fresh run. Nothing is cached or changed.
 pub fn verify(
@@ -23,7 +23,7 @@ pub fn verify(
             folder.display()
         )]);
     }
-    run::settle(experiment, progress)?;
+    run::settle(experiment, None, progress)?;
     let keeps_trials = experiment.keep_trials && experiment.cells.iter().any(Cell::is_sampled);
     let has_trials = folder.join(TRIALS_FILE).exists();
     if keeps_trials && !has_trials {
@@ -39,15 +39,11 @@ pub fn verify(
             experiment.name()
         ));
     }
-    let spool = (keeps_trials && has_trials)
-        .then(|| Spool::create_in(&std::env::temp_dir()))
-        .transpose()?;
-    let results = Results::new(
-        experiment,
-        run::run(experiment, spool.as_ref(), progress).context("cannot store the trials")?,
-    );
+    let cache = (keeps_trials && has_trials).then(Cache::temporary).transpose()?;
+    let runner = Runner::new(experiment, cache.as_ref(), progress);
+    let results = Results::new(experiment, runner.run().context("cannot store the trials")?);
     let manifest = Manifest::read(&folder);
-    let mut differences = report::differences(&results, spool.as_ref(), &folder, manifest.as_ref());
+    let mut differences = report::differences(&results, &runner, &folder, manifest.as_ref());
     let arguments = manifest
         .map(|manifest| manifest.overrides.arguments())
         .filter(|stored| *stored != experiment.overrides.arguments());

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use itertools::Itertools;
 
-use super::swap;
+use super::{Reuse, swap};
 use crate::input::Problem;
 use crate::report::{MANIFEST, Manifest};
-use crate::run::Progress;
+use crate::run::{Cache, Progress, program};
 
 /// Lists the outputs as the manifest does, so that a damaged manifest does not disown them.
 const LEDGER: &str = "written";
@@ -19,6 +19,7 @@ const LEDGER: &str = "written";
 const USUAL_OUTPUTS: [&str; 4] = [MANIFEST, "summary.md", "summary.parquet", "cells.parquet"];
 
 pub struct Workspace {
+    out: PathBuf,
     target: PathBuf,
     folder: PathBuf,
     _lock: File,
@@ -31,12 +32,14 @@ impl Workspace {
     /// Waits for any other run of this name.
     pub fn open(out: &Path, name: &str, progress: &dyn Progress) -> anyhow::Result<Self> {
         let open = || {
-            let folder = hidden_folder(out)?.join("experiments").join(name);
+            hidden_folder(out)?;
+            let folder = folder_of(out, name);
             fs::create_dir_all(&folder)?;
             let lock = lock(&folder.join("lock"), || {
                 progress.note(&format!("waiting for another run of {name}"))
             })?;
-            let workspace = Self { target: out.join(name), folder, _lock: lock };
+            let workspace =
+                Self { out: out.to_owned(), target: out.join(name), folder, _lock: lock };
             swap::recover(&workspace.target, &workspace.retired())?;
             io::Result::Ok(workspace)
         };
@@ -45,6 +48,30 @@ impl Workspace {
 
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    pub fn out(&self) -> &Path {
+        &self.out
+    }
+
+    pub fn target(&self) -> &Path {
+        &self.target
+    }
+
+    pub fn cache_path(&self) -> PathBuf {
+        self.folder.join(format!("cache-{}", program()))
+    }
+
+    /// Opens this build's cache, and removes those of others, which nothing would read again.
+    pub fn cache(&self, reuse: Reuse, shards: &[PathBuf]) -> io::Result<Cache> {
+        for entry in fs::read_dir(&self.folder)? {
+            let entry = entry?;
+            let is_wanted = reuse == Reuse::Cached && entry.path() == self.cache_path();
+            if entry.file_name().as_encoded_bytes().starts_with(b"cache-") && !is_wanted {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        Cache::open(&self.cache_path(), shards)
     }
 
     /// Refuses, before any work is done, a folder whose contents are someone else's.
@@ -129,6 +156,11 @@ impl Drop for Stage {
         // The next run tries again.
         let _ = swap::remove(&self.0);
     }
+}
+
+/// The folder of one experiment's working files.
+pub fn folder_of(out: &Path, name: &str) -> PathBuf {
+    out.join(".playlab").join("experiments").join(name)
 }
 
 /// The folder of all working files, which git is told to pass over.

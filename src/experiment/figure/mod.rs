@@ -4,6 +4,7 @@ mod arrange;
 mod automatic;
 mod read;
 
+pub use self::read::KEYS;
 use super::factor::Factor;
 use super::precision::Aim;
 

@@ -11,8 +11,10 @@ pub use self::compare::differences;
 pub use self::csv::write as write_csv;
 use self::frame::Frame;
 pub use self::parquet::write as write_parquet;
+pub use self::trials::StoredTrials;
 use crate::analysis::Results;
-use crate::run::Spool;
+use crate::experiment::Cell;
+use crate::run::Runner;
 
 pub const TRIALS: &str = "trials";
 
@@ -25,9 +27,13 @@ pub struct DataTable<'a> {
     part: Box<dyn Fn(usize) -> std::io::Result<Frame> + Sync + 'a>,
 }
 
-/// Every table that the experiment has. The trial table needs the `spool`.
-pub fn tables<'a>(results: &'a Results<'a>, spool: Option<&'a Spool>) -> Vec<DataTable<'a>> {
+/// Every table that the experiment has. The trial table needs the runner to have a cache.
+pub fn tables<'a>(results: &'a Results<'a>, runner: &'a Runner<'a>) -> Vec<DataTable<'a>> {
     let mut tables = summaries::tables(results);
-    tables.extend(spool.map(|spool| trials::table(results, spool)));
+    let keeps_trials =
+        results.experiment.keep_trials && results.experiment.cells.iter().any(Cell::is_sampled);
+    tables.extend(
+        runner.cache.filter(|_| keeps_trials).map(|cache| trials::table(results, runner, cache)),
+    );
     tables
 }

@@ -1,0 +1,187 @@
+//! A JSON Schema of experiment files, from the same declarations that check them.
+
+use serde_json::{Map, Value as Json, json};
+use strum::VariantNames;
+
+use super::{
+    Aim, FigureKind, Format, TableFormat, breakdown, claim, figure, precision, presentation, range,
+    tournament, tune,
+};
+use crate::game::{Catalog, Declaration, Domain, Method, Outline};
+
+pub fn json_schema(catalog: &Catalog) -> Json {
+    let outlines = || catalog.listings().iter().map(|listing| &listing.outline);
+    let (games, methods) = (
+        json!({ "enum": outlines().map(|outline| outline.name).collect::<Vec<_>>() }),
+        one_or_many(json!({ "enum": Method::VARIANTS })),
+    );
+    let (text, count) =
+        (json!({ "type": "string" }), |least: u64| json!({ "type": "integer", "minimum": least }));
+    let (aims, selector) =
+        (json!({ "enum": Aim::VARIANTS }), json!({ "type": ["string", "object"] }));
+    let grid = json!({ "type": "object", "additionalProperties": { "anyOf": [{ "type": "array", "minItems": 1 }, table(&range::KEYS, json!({})), { "type": "object" }] } });
+    let case = json!({ "type": "object", "properties": { "label": text, "game": games, "method": methods, "trials": count(1), "grid": grid } });
+    let shown = json!({ "kind": { "enum": FigureKind::VARIANTS }, "of": aims, "formats": one_or_many(json!({ "enum": Format::VARIANTS })), "at": selector });
+    let keys = [
+        ("title", "The report's heading.", text.clone()),
+        ("description", "The question, for the report.", text.clone()),
+        ("game", "The game.", games.clone()),
+        ("method", "How the game is studied.", methods.clone()),
+        ("seed", "The seed of every random number.", one_or_many(count(0))),
+        ("seeds", "Several seeds, each running all the trials.", one_or_many(count(0))),
+        ("trials", "Trials for each cell and seed.", count(1)),
+        ("keep_trials", "Whether to write trials.parquet.", json!({ "type": "boolean" })),
+        (
+            "where",
+            "A formula over parameters; cells for which it is false are dropped.",
+            text.clone(),
+        ),
+        (
+            "baseline",
+            "A case's label or parameter values, to compare the other cells with.",
+            selector.clone(),
+        ),
+        (
+            "precision",
+            "Stop once an interval is this narrow.",
+            table(&precision::KEYS, json!({ "of": aims })),
+        ),
+        ("show", "The metrics to report, the headline first.", one_or_many(text.clone())),
+        (
+            "band",
+            "A range of one metric to mark in the report.",
+            table(&presentation::BAND_KEYS, json!({})),
+        ),
+        (
+            "tables",
+            "Further formats for the tables.",
+            one_or_many(json!({ "enum": TableFormat::VARIANTS })),
+        ),
+        ("params", "The game's parameters.", json!({ "type": "object" })),
+        ("grid", "Values to try in every combination, by parameter path.", grid),
+        ("cases", "Named settings, laid over params.", one_or_many(case)),
+        (
+            "metrics",
+            "Metrics of your own, as formulas.",
+            json!({ "type": "object", "additionalProperties": text }),
+        ),
+        (
+            "breakdowns",
+            "One metric's estimate for each value of another.",
+            one_or_many(table(&breakdown::KEYS, json!({}))),
+        ),
+        (
+            "claims",
+            "Published figures to test.",
+            one_or_many(table(&claim::KEYS, json!({ "at": selector }))),
+        ),
+        (
+            "figures",
+            "The figures to draw, in place of the automatic ones.",
+            one_or_many(table(&figure::KEYS, shown)),
+        ),
+        (
+            "tournament",
+            "Players who meet one another.",
+            table(&tournament::KEYS, json!({ "format": { "enum": tournament::Format::VARIANTS } })),
+        ),
+        (
+            "tune",
+            "A search for the best values of some parameters.",
+            table(&tune::KEYS, json!({ "at": selector })),
+        ),
+    ];
+    let described = |(key, description, mut schema): (&str, &str, Json)| {
+        schema["description"] = description.into();
+        (key.to_owned(), schema)
+    };
+    let for_game = |outline: &Outline| json!({ "if": { "required": ["game"], "properties": { "game": { "const": outline.name } } }, "then": { "properties": { "params": parameters(outline, None) } } });
+    json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "playlab experiment",
+        "type": "object",
+        "additionalProperties": false,
+        "properties": keys.into_iter().map(described).collect::<Map<_, _>>(),
+        "allOf": outlines().map(for_game).collect::<Vec<_>>(),
+    })
+}
+
+fn one_or_many(item: Json) -> Json {
+    json!({ "anyOf": [item, { "type": "array", "items": item }] })
+}
+
+/// A table with just these keys. `known` has the schemas of some of them.
+fn table(keys: &[&str], known: Json) -> Json {
+    let properties: Map<_, _> = keys
+        .iter()
+        .map(|&key| (key.to_owned(), known.get(key).cloned().unwrap_or(json!({}))))
+        .collect();
+    json!({ "type": "object", "additionalProperties": false, "properties": properties })
+}
+
+fn parameters(outline: &Outline, table: Option<&str>) -> Json {
+    let mut properties = Map::new();
+    for declared in &outline.parameters {
+        match declared.table {
+            within if within == table => properties.extend(
+                [declared.name]
+                    .into_iter()
+                    .chain(declared.alias)
+                    .map(|name| (name.to_owned(), parameter(declared))),
+            ),
+            Some(inner) if table.is_none() && declared.is_kind() => drop(properties.insert(
+                inner.to_owned(),
+                json!({ "anyOf": [parameter(declared), parameters(outline, Some(inner))] }),
+            )),
+            Some(inner) if table.is_none() => {
+                _ = properties.entry(inner).or_insert_with(|| parameters(outline, Some(inner)))
+            }
+            _ => {}
+        }
+    }
+    let mut schema =
+        json!({ "type": "object", "additionalProperties": false, "properties": properties });
+    if let Some(formula) = outline
+        .constants
+        .map(|constants| constants.formula)
+        .filter(|formula| formula.table == table)
+    {
+        // Only beside a formula may a table hold numbers under other names.
+        schema["additionalProperties"] = json!({ "type": "number" });
+        schema["anyOf"] = json!([{ "required": [formula.name] }, { "propertyNames": { "enum": properties.keys().collect::<Vec<_>>() } }]);
+    }
+    schema
+}
+
+fn parameter(declared: &Declaration) -> Json {
+    let mut schema = match declared.domain {
+        Domain::Flag { .. } => json!({ "type": "boolean" }),
+        Domain::Whole { min, max, .. } => {
+            json!({ "type": "integer", "minimum": min, "maximum": max })
+        }
+        Domain::Number { min, max, .. } => {
+            json!({ "type": "number", "minimum": min, "maximum": max })
+        }
+        Domain::Choice { names } => json!({ "enum": names }),
+        Domain::File { built_in } => json!({ "type": "string", "examples": built_in }),
+        Domain::Text { example } => json!({ "type": "string", "examples": [example] }),
+        Domain::Wholes { min, max, .. } => {
+            one_or_many(json!({ "type": "integer", "minimum": min, "maximum": max }))
+        }
+        Domain::Huge { .. } => json!({ "type": ["integer", "string"] }),
+    };
+    schema["description"] = declared.help.into();
+    if let Some(default) = declared.domain.default() {
+        schema["default"] = json!(default);
+    }
+    schema
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn it_has_every_key_of_a_file() {
+        let schema = super::json_schema(&crate::catalog());
+        assert!(schema["properties"].as_object().unwrap().keys().eq(super::super::TOP_KEYS));
+    }
+}

@@ -1,0 +1,121 @@
+//! Names for pieces of work, made of everything that could change their results.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::LazyLock;
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+
+use crate::experiment::{Cell, Experiment};
+use crate::game::Value;
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
+pub struct Key(pub(super) [u8; 16]);
+
+impl Key {
+    pub fn of(bytes: impl AsRef<[u8]>) -> Self {
+        Self(blake3::hash(bytes.as_ref()).as_bytes().as_chunks().0[0])
+    }
+
+    /// Debug text quotes strings and prints floats in full, so different values differ in it.
+    pub fn describing(value: impl fmt::Debug) -> Self {
+        Self::of(format!("{value:?}"))
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0[..8].iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+/// Differs between any two builds. The linker's own hash saves reading the whole program; one that
+/// can do neither shares nothing with another run.
+pub fn program() -> Key {
+    static PROGRAM: LazyLock<Key> = LazyLock::new(|| {
+        let read =
+            || std::env::current_exe().and_then(std::fs::read).map_or_else(|_| unique(), Key::of);
+        buildid::build_id().map_or_else(read, Key::of)
+    });
+    *PROGRAM
+}
+
+fn unique() -> Key {
+    Key::describing((SystemTime::now(), std::process::id()))
+}
+
+pub struct Keys {
+    /// By cell, the key of its rows or of its answer.
+    pub cells: Vec<Key>,
+    /// What is tallied besides the game's own metrics.
+    tallied: Key,
+}
+
+impl Keys {
+    pub fn new(experiment: &Experiment) -> Self {
+        let mut files = experiment.files.hashes();
+        files.remove(&*experiment.path.file_name().unwrap_or_default().to_string_lossy());
+        let names = |cell: &Cell, file: &str| {
+            cell.values.iter().flatten().filter_map(Value::text).any(|text| text.starts_with(file))
+        };
+        // A file that no value names could matter to any cell.
+        let (named, others): (BTreeMap<_, _>, BTreeMap<_, _>) = files
+            .into_iter()
+            .partition(|(file, _)| experiment.cells.iter().any(|cell| names(cell, file)));
+        let key = |cell: &Cell| {
+            let values: Vec<_> = cell
+                .listing
+                .paths
+                .iter()
+                .zip(&cell.values)
+                .filter(|(_, value)| value.is_some())
+                .collect();
+            let files: Vec<_> =
+                named.iter().filter(|(file, _)| names(cell, file)).chain(&others).collect();
+            Key::describing((
+                program(),
+                cell.game(),
+                cell.method,
+                values,
+                files,
+                (!cell.is_reproducible()).then(unique),
+            ))
+        };
+        Self {
+            cells: experiment.cells.par_iter().map(key).collect(),
+            tallied: Key::describing((&experiment.formulas, &experiment.breakdowns)),
+        }
+    }
+
+    /// The key of a cell's tallies, when it is compared with this baseline.
+    pub fn sums(&self, experiment: &Experiment, cell: usize, baseline: Option<usize>) -> Key {
+        let ranked: Vec<usize> = experiment.ranked_metrics(cell).collect();
+        Key::describing((
+            self.cells[cell],
+            self.tallied,
+            ranked,
+            baseline.map(|baseline| self.cells[baseline]),
+        ))
+    }
+
+    pub fn tuning(&self, experiment: &Experiment) -> Key {
+        Key::describing((
+            experiment.tune.as_ref().map(|tune| (self.cells[tune.cell], tune)),
+            self.tallied,
+        ))
+    }
+
+    /// The key of all the work, which shards must agree on.
+    pub fn whole(&self, experiment: &Experiment) -> Key {
+        let mut hasher = blake3::Hasher::new();
+        for (number, cell) in experiment.cells.iter().enumerate() {
+            hasher
+                .update(&self.sums(experiment, number, cell.baseline).0)
+                .update(&cell.trials.to_le_bytes());
+        }
+        Key::describing((hasher.finalize(), &experiment.seeds, experiment.keep_trials))
+    }
+}

@@ -24,6 +24,8 @@ mod read;
 mod schema;
 mod selector;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod tournament;
 mod tune;
 mod usage;

@@ -1,11 +1,14 @@
 //! Tests of playlab from outside. They are one program, so polars is linked once.
 
+mod cache;
 mod calibration;
 mod commands;
 mod duels;
 mod experiments;
+mod golden;
 mod lab;
 mod othello;
 mod outputs;
 mod refusals;
 mod reports;
+mod shanghai;

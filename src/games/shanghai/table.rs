@@ -13,7 +13,7 @@ use super::{Kind, Slot};
 use crate::random::Stream;
 
 /// Most tiles hold no more neighbours than this, and those are released without a branch.
-const USUAL_LINKS: usize = 3;
+pub const USUAL_LINKS: usize = 3;
 /// Where the hold of [`NOWHERE`] goes among those by kind: past the last real one.
 const NO_TILE: u16 = 4 * MAX_KINDS as u16;
 

@@ -123,7 +123,7 @@ proptest! {
     #![proptest_config(crate::testing::seeded(150))]
 
     #[test]
-    fn moving_hidden_tiles_never_changes_a_move(layout in layouts(14, 200), weights in prop::collection::vec(-2.0..2.0, 15), number in 0..1000u64) {
+    fn moving_hidden_tiles_never_changes_a_move(layout in layouts(14, 200), weights in prop::collection::vec(-2.0..2.0, 19), number in 0..1000u64) {
         let board = Board::new(layout);
         let weighted = Weighted::new(&board, |feature| weights[feature as usize]);
         assert_no_peeking(&board, Random, number);

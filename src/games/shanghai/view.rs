@@ -96,6 +96,12 @@ impl<'a, S> View<'a, S> {
         self.hold(slot).is_visible().then_some(self.table.kind(slot))
     }
 
+    /// The slots of a kind's tiles with nothing on them.
+    #[inline(always)]
+    pub fn visible_tiles(&self, kind: Kind) -> impl Iterator<Item = Slot> {
+        self.table.deal().slots_of(kind).into_iter().filter(|&slot| self.hold(slot).is_visible())
+    }
+
     /// How many of a kind's tiles are visible and how many are gone. One that has only two starts with two gone.
     #[inline(always)]
     pub fn tally(&self, kind: Kind) -> (u16, u16) {

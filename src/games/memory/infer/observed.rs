@@ -288,4 +288,15 @@ mod tests {
             assert!(message.contains(expected), "{message}");
         }
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn no_damage_makes_the_reader_panic(text in crate::testing::damaged(["1234\n4321", "a b c\nb a", "赤青赤\n青赤"].map(String::from).into())) {
+            for names in ["", "a,b,ab"] {
+                assert!(read(&text, names).map_or_else(|message| message.contains("s.txt"), |lines| !lines.is_empty()));
+            }
+        }
+    }
 }

@@ -12,7 +12,7 @@ use super::super::table::Pair;
 use super::super::view::View;
 use super::super::{Kind, Slot};
 use super::best::best_pair;
-use super::feature::{Feature, census, effects};
+use super::feature::{Feature, census, effects, kin};
 use super::{PLAYED, Player};
 use crate::game::{Declaration, Parameter, Settings};
 use crate::random::Stream;
@@ -22,22 +22,26 @@ const FEATURES: usize = <Feature as VariantArray>::VARIANTS.len();
 /// The study's three features come first, and have a faster path to themselves.
 const STUDIED: usize = 3;
 
-/// The winner of `experiments/shanghai-tuning.toml`. A preset never changes.
-const EXPERT: [(Feature, f64); 14] = [
-    (Feature::Centre, 0.0),
-    (Feature::Overlap, 0.0),
-    (Feature::Length, 0.0),
-    (Feature::Height, 0.0),
-    (Feature::Blocks, 0.0),
-    (Feature::RootBlocks, 3.0),
-    (Feature::Beside, 4.0),
-    (Feature::Frees, 0.0),
-    (Feature::Reveals, 0.0),
-    (Feature::FreesFreeMate, 0.0),
-    (Feature::FreesVisibleMate, 0.0),
-    (Feature::Free, 5.0),
-    (Feature::Visible, 0.0),
-    (Feature::Safe, 100.0),
+/// The winner of `experiments/long/shanghai-tuning.toml`. A preset never changes.
+const EXPERT: [(Feature, f64); 18] = [
+    (Feature::Centre, 396.0),
+    (Feature::Overlap, -92.0),
+    (Feature::Length, 883.0),
+    (Feature::Height, 232.0),
+    (Feature::Blocks, 38.0),
+    (Feature::RootBlocks, 128.0),
+    (Feature::Beside, -180.0),
+    (Feature::Frees, 156.0),
+    (Feature::Reveals, 6.0),
+    (Feature::FreesFreeMate, 168.0),
+    (Feature::FreesVisibleMate, 58.0),
+    (Feature::FreesSafe, 219.0),
+    (Feature::Free, 23.0),
+    (Feature::Visible, 161.0),
+    (Feature::Safe, 10_000.0),
+    (Feature::KindBlocks, -89.2),
+    (Feature::KindHeight, -19.3),
+    (Feature::KindLength, -96.0),
 ];
 
 /// Features that can be large get less range, so that no score overflows.
@@ -92,10 +96,10 @@ impl Weighted {
         select_unpredictable(feature.count(view, kind, slot) == 1, self.steps[feature as usize], 0)
     }
 
-    /// Four features in a row, from `first` on.
+    /// Several features in a row, from `first` on.
     #[inline(always)]
-    fn four(&self, first: Feature, counts: [u16; 4]) -> i64 {
-        (0..4).map(|index| self.steps[first as usize + index] * i64::from(counts[index])).sum()
+    fn terms<const N: usize>(&self, first: Feature, counts: [u16; N]) -> i64 {
+        (0..N).map(|index| self.steps[first as usize + index] * i64::from(counts[index])).sum()
     }
 
     #[inline(always)]
@@ -118,8 +122,9 @@ impl Player for &Weighted {
                     + self.term(Feature::Blocks, view, kind, slot)
                     + self.term(Feature::RootBlocks, view, kind, slot);
                 let seen = self.flag(Feature::Beside, view, kind, slot)
-                    + self.four(Feature::Frees, effects(view, slot))
-                    + self.four(Feature::Free, census(view, kind));
+                    + self.terms(Feature::Frees, effects(view, slot))
+                    + self.terms(Feature::Free, census(view, kind))
+                    + self.terms(Feature::KindBlocks, kin(view, kind));
                 i64::from(lots.of(slot.into())) + self.studied(view, kind, slot) + placed + seen
             },
         )

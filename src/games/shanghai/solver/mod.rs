@@ -15,7 +15,7 @@ mod tests;
 use self::clauses::{Clause, Clauses};
 use self::game::Game;
 pub use self::sampler::{METRICS, Solving, parameters};
-use self::splits::{ALL, PAIRS, Splits, each};
+use self::splits::{ALL, Copies, PAIRS, TAKEN, each};
 use super::board::Board;
 use super::deal::{Deal, MAX_KINDS};
 use super::table::Pair;
@@ -37,8 +37,6 @@ pub struct Solver<'a> {
     /// By kind and split, how much it has been wanted lately.
     promise: [[f32; 3]; MAX_KINDS],
     reward: f32,
-    /// The splits that an explanation is trying out, by kind.
-    allowed: [Splits; MAX_KINDS],
     kinds: usize,
 }
 
@@ -51,7 +49,6 @@ impl<'a> Solver<'a> {
             clauses: Clauses::new(kinds),
             promise: [[0.0; 3]; _],
             reward: 1.0,
-            allowed: [0; _],
             kinds,
         }
     }
@@ -134,8 +131,8 @@ impl<'a> Solver<'a> {
                 return Some(broken);
             }
             let open = &self.clauses.open;
-            self.game.run(|kind| if open[kind].is_power_of_two() { open[kind] } else { 0 });
-            if self.game.is_cleared() {
+            let chosen = |kind: usize| open[kind] * u8::from(open[kind].is_power_of_two());
+            if self.game.run(0..self.kinds, chosen, |_, _| false) {
                 return None;
             }
             let Some((kind, split)) = self.best_choice() else { return Some(self.explain()) };
@@ -146,10 +143,9 @@ impl<'a> Solver<'a> {
 
     /// A split that is still open and whose first pair is free. Three free tiles make for a safer
     /// choice than two, since one of the three splits must be right.
-    fn best_choice(&self) -> Option<(usize, usize)> {
+    fn best_choice(&mut self) -> Option<(usize, usize)> {
         let mut best = (f32::MIN, None);
-        for kind in 0..self.kinds {
-            let offered = self.game.offered(kind) & self.clauses.open[kind];
+        for (kind, offered) in self.game.offers(|kind| self.clauses.open[kind]) {
             for split in each(offered) {
                 let promise = self.promise[kind][split]
                     + if offered == self.clauses.open[kind] { 0.01 } else { 0.0 };
@@ -165,23 +161,28 @@ impl<'a> Solver<'a> {
     /// too, the latest first; one that would clear the board is kept closed, and is in the clause.
     fn explain(&mut self) -> Clause {
         let (mut clause, spare) = (Clause::default(), self.clauses.level() + 1);
-        self.allowed = self.clauses.open;
+        let (mut allowed, mut tried) = (self.clauses.open, self.clauses.open);
+        // By kind, tiles whose going is known to clear the board, so that no trial need go further.
+        let mut goals = [Copies::MAX; MAX_KINDS];
         loop {
-            let wanted = |kind: usize| {
-                each(self.game.offered(kind) & !self.allowed[kind] & !clause.part(kind))
-                    .map(move |split| (kind, split))
-            };
-            let latest = (0..self.kinds)
-                .flat_map(wanted)
-                .map(|(kind, split)| (self.clauses.closed_at(kind, split), kind, split))
-                .max();
-            let Some((1.., kind, split)) = latest else { return clause };
+            let mut latest = (0, 0, 0);
+            for (kind, offered) in self.game.offers(|kind| !tried[kind]) {
+                for split in each(offered) {
+                    latest = latest.max((self.clauses.closed_at(kind, split), kind, split));
+                }
+            }
+            let (1.., kind, split) = latest else { return clause };
             self.game.save(spare);
-            self.allowed[kind] |= 1 << split;
-            self.game.run(|kind| self.allowed[kind]);
-            if self.game.is_cleared() {
+            tried[kind] |= 1 << split;
+            allowed[kind] |= 1 << split;
+            if self.game.run(
+                kind..kind + 1,
+                |kind| allowed[kind],
+                |kind, gone| goals[kind] & !gone == 0,
+            ) {
                 self.game.rewind(spare);
-                self.allowed[kind] &= !(1 << split);
+                goals[kind] = TAKEN[usize::from(allowed[kind])][usize::from(self.game.free(kind))];
+                allowed[kind] &= !(1 << split);
                 clause.add(kind, 1 << split);
             }
         }

@@ -1,0 +1,121 @@
+//! Work is done once, and survives whatever happens to the run.
+
+use std::fs;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use playlab::{Experiment, Overrides, Progress, Reuse};
+
+use crate::lab::Lab;
+
+const TWO_CASES: &str = "game = 'shanghai'\ntrials = 3000\nbaseline = 'a'\nparams.layout = 'cairn'
+[[cases]]\nlabel = 'a'\n[[cases]]\nlabel = 'b'\npolicy.centre = 1\n";
+
+struct Counter(AtomicU64);
+
+impl Progress for Counter {
+    fn advance(&self, units: u64) {
+        self.0.fetch_add(units, Ordering::Relaxed);
+    }
+}
+
+/// The trials that a run of `text` plays. Its outputs must be those of a run from nothing.
+fn played(lab: &Lab, text: &str, reuse: Reuse) -> u64 {
+    lab.write("e.toml", text);
+    let run = |out: &str, reuse| {
+        let (path, counter) = (lab.path("e.toml"), Counter(0.into()));
+        let mut experiment =
+            Experiment::parse(text, &path, &playlab::catalog(), &Overrides::default()).unwrap();
+        playlab::publish(&mut experiment, &lab.path(out), reuse, &counter).unwrap();
+        counter.0.into_inner()
+    };
+    let played = run("outputs", reuse);
+    run("fresh", Reuse::Nothing);
+    assert!(lab.files("outputs/e") == lab.files("fresh/e"));
+    played
+}
+
+#[test]
+fn only_what_is_new_is_computed() {
+    for start in ["", "keep_trials = false\n"] {
+        let (lab, mut text) = (Lab::new(""), format!("{start}{TWO_CASES}"));
+        assert_eq!(played(&lab, &text, Reuse::Cached), 6000);
+        text.insert_str(0, "# a comment\ntitle = 'New'\n");
+        assert_eq!(played(&lab, &text, Reuse::Cached), 0);
+        text = text.replace("3000", "3500");
+        assert_eq!(played(&lab, &text, Reuse::Cached), 1000);
+        text.push_str("[[cases]]\nlabel = 'c'\npolicy.length = 1\n");
+        assert_eq!(played(&lab, &text, Reuse::Cached), 3500);
+        assert_eq!(played(&lab, &text, Reuse::Nothing), 10_500);
+    }
+}
+
+#[test]
+fn a_changed_input_file_is_never_served_an_old_result() {
+    let (lab, text) = (Lab::new(""), "game = 'shanghai'\ntrials = 50\nparams.layout = 'mine.ron'");
+    for layout in
+        [include_str!("../../layouts/cairn.ron"), include_str!("../../layouts/bridge.ron")]
+    {
+        lab.write("mine.ron", layout);
+        assert_eq!(played(&lab, text, Reuse::Cached), 50);
+    }
+}
+
+#[test]
+fn damage_is_noticed_and_recomputed() {
+    let lab = Lab::new("");
+    played(&lab, TWO_CASES, Reuse::Cached);
+    for (name, mut bytes) in lab.files("outputs").into_iter().filter(|(name, _)| {
+        ["cache-", "trials."].iter().any(|part| name.to_str().unwrap().contains(part))
+    }) {
+        let middle = bytes.len() / 3;
+        bytes[middle] ^= 1;
+        fs::write(lab.path("outputs").join(name), bytes).unwrap();
+    }
+    assert!(played(&lab, TWO_CASES, Reuse::Cached) > 0);
+}
+
+#[test]
+fn a_killed_run_leaves_the_old_outputs_and_resumes_to_the_same_bytes() {
+    let lab = Lab::ran(TWO_CASES);
+    let size = || lab.files("outputs/.playlab").values().map(Vec::len).sum::<usize>();
+    let (before, size_before) = (lab.files("outputs/e"), size());
+    // It cannot finish, so the kill always finds it at work.
+    let mut run = lab.command("run e.toml --trials 1e9").spawn().unwrap();
+    while size() < size_before + 200_000 && run.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    run.kill().unwrap();
+    assert_eq!(run.wait().unwrap().code().filter(|_| cfg!(unix)), None);
+    assert!(lab.files("outputs/e") == before);
+
+    lab.ok("run e.toml --trials 100000");
+    lab.ok("run e.toml --trials 100000 --out fresh");
+    assert!(lab.files("outputs/e") == lab.files("fresh/e"));
+}
+
+#[test]
+fn shards_merge_to_the_bytes_of_one_run() {
+    let lab = Lab::ran(TWO_CASES);
+    let shard = |index: u32, options: &str| {
+        lab.ok(&format!("run e.toml --out parts --shard {index}/3 {options}"))
+    };
+    let refusal = || {
+        Some(lab.call("merge e.toml --out parts")).filter(|call| call.status != 0).unwrap().stderr
+    };
+    shard(0, "");
+    shard(2, "--trials 10");
+    assert!(refusal().contains("missing or unfinished: 1/3") && refusal().contains("changed: 2/3"));
+    shard(1, "");
+    shard(2, "");
+    lab.ok("merge e.toml --out parts");
+    assert!(lab.files("parts/e") == lab.files("outputs/e"));
+}
+
+#[test]
+fn cleaning_keeps_every_output() {
+    let lab = Lab::ran(TWO_CASES);
+    let before = lab.files("outputs/e");
+    lab.ok("clean");
+    assert!(lab.files("outputs/e") == before);
+    assert!(lab.files("outputs/.playlab").values().map(Vec::len).sum::<usize>() < 1000);
+}

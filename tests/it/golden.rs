@@ -1,0 +1,69 @@
+//! A file and a seed give the same numbers in every version. These snapshots change only to
+//! correct a wrong result.
+
+use std::fmt::Write;
+
+use crate::lab::Lab;
+
+/// Each cell's estimates, but for those that count a search's effort.
+fn assert_golden(name: &str, text: &str) {
+    let lab = Lab::ran(&format!("seed = 7\n{text}"));
+    let [cells, metrics, estimates] =
+        ["cell", "metric", "estimate"].map(|column| lab.column("summary", column));
+    let mut numbers = String::new();
+    for ((cell, metric), estimate) in cells.iter().zip(metrics).zip(estimates) {
+        if !metric.contains("nodes") {
+            writeln!(numbers, "{cell} {metric} {estimate}").unwrap();
+        }
+    }
+    insta::assert_snapshot!(name, numbers, text);
+}
+
+#[test]
+fn shanghai() {
+    assert_golden(
+        "shanghai",
+        "game = 'shanghai'\ntrials = 500\ngrid.dealer = ['uniform', 'reverse']
+cases = [{ policy = 'random' }, { policy = { centre = 0.6, overlap = 0.4, length = 0.2 } }, { policy = 'expert' },
+{ policy = { kind = 'formula', score = 'noise + height' }, reshuffles = 1 },
+{ policy = 'lookahead', trials = 4 }, { method = 'solve', trials = 100 }]",
+    );
+}
+
+#[test]
+fn werewolf() {
+    assert_golden(
+        "werewolf",
+        "game = 'werewolf'\nmethod = ['simulate', 'exact']\ntrials = 1000\nparams = { players = 13, wolves = 3, knights = 1 }\ngrid.rules = ['standard', 'blog']",
+    );
+}
+
+#[test]
+fn memory() {
+    assert_golden(
+        "memory",
+        "game = 'memory'\ntrials = 1000\nparams.length = 8\ngrid.generator = ['plain', 'no_repeat', 'limit_run', 'bag']",
+    );
+    assert_golden("memory_course", "game = 'memory_course'\ntrials = 1000");
+    assert_golden("memory_inference", "game = 'memory_inference'\ntrials = 1000");
+}
+
+#[test]
+fn small_boards() {
+    for (game, params) in [("tictactoe", ""), ("nim", "stones = 21"), ("gobblet", "sizes = 2")] {
+        assert_golden(
+            game,
+            &format!(
+                "game = '{game}'\ntrials = 50\ngrid.first = ['random', 'perfect', 'search', 'mcts']\n[params]\nopening_plies = 2\n{params}"
+            ),
+        );
+    }
+}
+
+#[test]
+fn othello() {
+    assert_golden(
+        "othello",
+        "game = 'othello'\ntrials = 4\nparams = { opening_plies = 4, swap = true }\ngrid.first = ['random', 'first_legal', 'level0', 'level1', 'level2', 'level3', 'strong']",
+    );
+}

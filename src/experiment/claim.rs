@@ -3,9 +3,9 @@
 use super::MAX_TRIALS;
 use super::cell::Cell;
 use super::document::Node;
-use super::selector::{Selector, distinctions, read_metric};
+use super::selector::{Selector, read_metric};
 use crate::game::Scale;
-use crate::input::{Problem, list};
+use crate::input::Problem;
 
 pub const KEYS: [&str; 7] = ["source", "at", "metric", "value", "rounded_to", "trials", "se"];
 
@@ -25,20 +25,7 @@ pub struct Claim {
 impl Claim {
     pub(super) fn read(node: &Node, cells: &[Cell]) -> Result<Self, Problem> {
         let fields = node.fields(&KEYS)?;
-        let picked = fields
-            .optional("at", |at| Selector::pick(at, cells))?
-            .unwrap_or_else(|| (0..cells.len()).collect());
-        let &[number] = &picked[..] else {
-            let keys =
-                distinctions(&picked.iter().map(|&number| &cells[number]).collect::<Vec<_>>());
-            let problem = fields
-                .get("at")
-                .unwrap_or(node)
-                .place
-                .problem(format!("this claim matches {} cells", picked.len()));
-            return Err(problem
-                .help(format!("pick one with `at = {{ … }}`; they differ in {}", list(&keys))));
-        };
+        let number = Selector::pick_one(node, fields.get("at"), cells, "this claim")?;
         let cell = &cells[number];
         let value = fields.require("value", "0.052")?;
         let claim = Self {

@@ -8,7 +8,7 @@ use super::assignment::assign_all;
 use super::cell::Cell;
 use super::document::Node;
 use crate::game::{Method, Value};
-use crate::input::{Problem, choose_from};
+use crate::input::{Problem, choose_from, list};
 
 #[derive(Default)]
 pub struct Selector {
@@ -73,6 +73,24 @@ impl Selector {
                 .help("`playlab check` lists the cells and their values"));
         }
         Ok(picked)
+    }
+
+    /// The one cell that the `at` of a table picks. Without `at`, there must be no other.
+    pub fn pick_one(
+        table: &Node,
+        at: Option<&Node>,
+        cells: &[Cell],
+        subject: &str,
+    ) -> Result<usize, Problem> {
+        let picked =
+            at.map_or_else(|| Ok((0..cells.len()).collect()), |at| Self::pick(at, cells))?;
+        if let [number] = picked[..] {
+            return Ok(number);
+        }
+        let keys = distinctions(&picked.iter().map(|&number| &cells[number]).collect_vec());
+        let problem =
+            at.unwrap_or(table).place.problem(format!("{subject} matches {} cells", picked.len()));
+        Err(problem.help(format!("pick one with `at = {{ … }}`; they differ in {}", list(&keys))))
     }
 }
 

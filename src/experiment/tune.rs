@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::MAX_TRIALS;
 use super::cell::Cell;
 use super::document::{Item, Node};
-use super::selector::{Selector, distinctions, read_metric};
+use super::selector::{Selector, read_metric};
 use crate::game::{Better, Domain, Value};
-use crate::input::{Problem, choose_from, list};
+use crate::input::{Problem, choose_from};
 
 pub const KEYS: [&str; 7] =
     ["metric", "goal", "budget", "generations", "population", "at", "ranges"];
@@ -45,20 +45,12 @@ enum Goal {
 impl Tune {
     pub(super) fn read(node: &Node, cells: &[Cell]) -> Result<Self, Problem> {
         let fields = node.fields(&KEYS)?;
-        let picked = fields
-            .optional("at", |at| Selector::pick(at, cells))?
-            .unwrap_or_else(|| (0..cells.len()).collect());
-        let &[number] = &picked[..] else {
-            let keys =
-                distinctions(&picked.iter().map(|&number| &cells[number]).collect::<Vec<_>>());
-            let problem = fields
-                .get("at")
-                .unwrap_or(node)
-                .place
-                .problem(format!("`tune` works on one cell, and this matches {}", picked.len()));
-            return Err(problem
-                .help(format!("pick one with `at = {{ … }}`; they differ in {}", list(&keys))));
-        };
+        let number = Selector::pick_one(
+            node,
+            fields.get("at"),
+            cells,
+            "`tune` works on one cell, and this",
+        )?;
         let cell = &cells[number];
         if !cell.is_sampled() || !cell.is_reproducible() {
             return Err(node

@@ -29,10 +29,10 @@ fn a_formula_plays_as_the_same_weights_do() {
 fn every_reverse_deal_can_be_cleared() {
     assert_eq!(
         estimates(
-            "trials = 200\nmethod = 'solve'\nparams.dealer = 'reverse'\ngrid.layout = ['turtle', 'cairn', 'bridge']",
+            "trials = 200\nmethod = 'solve'\nparams.dealer = 'reverse'\ngrid.layout = ['turtle', 'cairn', 'bridge', 'terraces', 'citadel']",
             "solvable"
         ),
-        [1.0; 3]
+        [1.0; 5]
     );
 }
 

@@ -11,6 +11,8 @@ use crate::random::Stream;
 /// Stands for `?`: a tile drawn at random from those that the line leaves.
 const ANY: Kind = Kind::MAX;
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
+const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 pub struct DealsFile {
     pub(super) tiles: usize,
@@ -20,7 +22,7 @@ pub struct DealsFile {
 
 impl DealsFile {
     pub fn read(source: &Arc<Source>, tiles: usize) -> Result<Self, Problem> {
-        let lines = source.text().lines().map(|line| line.split('#').next().unwrap_or(line));
+        let lines = source.text().lines().map(without_comment);
         let trimmed = lines.map(|line| {
             line.trim_start_matches(' ')
                 .trim_end_matches(|c: char| c.is_whitespace() || SEPARATORS.contains(&c))
@@ -69,6 +71,12 @@ impl DealsFile {
             .zip(rest)
             .for_each(|(kind, drawn)| *kind = drawn);
     }
+}
+
+/// A spreadsheet's error is no comment, or its deal would be dropped in silence.
+fn without_comment(line: &str) -> &str {
+    let is_error = |rest: &str| SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error));
+    line.find('#').filter(|&start| !is_error(&line[start..])).map_or(line, |start| &line[..start])
 }
 
 /// An empty field between two separators is kept, so that it can be refused.
@@ -166,6 +174,7 @@ mod tests {
             ("1 1 2 1 2", "has 5 tiles"),
             ("l 1 2 1 2 1", "`l` is not a kind"),
             ("0 1 2 1 2 1", "from 1 to 2"),
+            ("#N/A,1,2,1,2,1", "`#N/A` is not a kind"),
             ("1,1,,1,2,1", "`` is not a kind"),
             ("1 1 1 1 1 2", "fifth tile of kind 1"),
             ("1 1 1 2 2 2", "kind 1 has 3"),

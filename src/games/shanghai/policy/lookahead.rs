@@ -1,4 +1,6 @@
-//! The policy that imagines the hidden tiles, and plays each move out as the expert would.
+//! The policy that imagines the hidden tiles, and plays each move out.
+
+use itertools::Itertools;
 
 use super::super::board::Board;
 use super::super::scan::Scanner;
@@ -6,6 +8,7 @@ use super::super::table::{Pair, Table};
 use super::super::view::View;
 use super::best::members;
 use super::feature::census;
+use super::rollout::Rollout;
 use super::weighted::Weighted;
 use super::{PLAYED, Player};
 use crate::game::Parameter;
@@ -14,7 +17,7 @@ use crate::random::Stream;
 pub const WORLDS: Parameter<usize> = Parameter::whole(
     "worlds",
     1..=100_000,
-    Some(64),
+    Some(256),
     "the guesses at the hidden tiles that the best moves are played out in",
 )
 .within("policy")
@@ -23,14 +26,18 @@ pub const WORLDS: Parameter<usize> = Parameter::whole(
 
 /// The worse half of the moves is dropped after each of these parts of the worlds.
 const ROUNDS: usize = 4;
+/// A game's points for clearing the board. Any other loses one for each tile left.
+const CLEARED: i64 = 50;
+/// A move starts with points for the expert's opinion, which decides where the games cannot.
+const SCORE_PER_POINT: i64 = 12 << 32;
 
 pub struct Lookahead<'a> {
     expert: &'a Weighted,
     worlds: usize,
     world: Table<'a>,
-    trial: Table<'a>,
+    rollout: Rollout<'a>,
     /// Each move that is still in the running, after its points.
-    moves: Vec<(usize, Pair)>,
+    moves: Vec<(i64, Pair)>,
 }
 
 impl<'a> Lookahead<'a> {
@@ -39,26 +46,8 @@ impl<'a> Lookahead<'a> {
             expert,
             worlds,
             world: Table::new(board),
-            trial: Table::new(board),
+            rollout: Rollout::new(board),
             moves: Vec::new(),
-        }
-    }
-
-    /// The pairs taken in the end, doubled if they clear the board.
-    #[inline(always)]
-    fn play_out(&mut self, first: Pair, mut stream: Stream, scanner: impl Scanner) -> usize {
-        self.trial.copy(&self.world);
-        self.trial.take(first);
-        loop {
-            let view = View::new(&self.trial, scanner);
-            if view.is_stuck() {
-                return self.trial.removed() * if self.trial.is_cleared() { 2 } else { 1 };
-            }
-            let pair = safe_pair(&view).unwrap_or_else(
-                #[inline(always)]
-                || self.expert.choose(view, &mut stream),
-            );
-            self.trial.take(pair);
         }
     }
 }
@@ -80,24 +69,27 @@ impl Player for Lookahead<'_> {
             return pair;
         }
         self.moves.clear();
-        for tiles in members(view.matching()[0]).map(|kind| view.free_tiles(kind)) {
-            self.moves.extend((1..tiles.len()).flat_map(|second| {
-                (0..second).map(move |first| (0, [tiles.slot(first), tiles.slot(second)]))
-            }));
+        for kind in members(view.matching()[0]) {
+            let tiles = view.free_tiles(kind);
+            for (first, second) in (0..tiles.len()).tuple_combinations() {
+                let pair = [tiles.slot(first), tiles.slot(second)];
+                let score: i64 = pair.map(|slot| self.expert.score(&view, kind, slot)).iter().sum();
+                self.moves.push((score / SCORE_PER_POINT, pair));
+            }
         }
         for world in 1..=self.worlds {
             if self.moves.len() == 1 {
                 break;
             }
+            // Every move meets the same world, so that only the moves differ.
             view.imagine(stream, &mut self.world);
-            // Every move meets the same world and the same noise, so that only the moves differ.
-            let noise = stream.fork();
-            for index in 0..self.moves.len() {
-                self.moves[index].0 +=
-                    self.play_out(self.moves[index].1, noise.clone(), view.scanner);
+            self.rollout.lay(&self.world, stream);
+            for (points, pair) in &mut self.moves {
+                let left = self.rollout.play(*pair);
+                *points += if left == 0 { CLEARED } else { -(left as i64) };
             }
             if world % self.worlds.div_ceil(ROUNDS).max(2) == 0 || world == self.worlds {
-                self.moves.sort_unstable_by_key(|&(points, pair)| (usize::MAX - points, pair));
+                self.moves.sort_unstable_by_key(|&(points, pair)| (-points, pair));
                 self.moves.truncate(self.moves.len().div_ceil(2).max(2));
             }
         }

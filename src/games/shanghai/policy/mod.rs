@@ -4,6 +4,7 @@ mod best;
 mod feature;
 mod lookahead;
 mod random;
+mod rollout;
 mod scored;
 mod weighted;
 

@@ -108,25 +108,29 @@ impl Weighted {
             + self.flag(Feature::Overlap, view, kind, slot)
             + self.term(Feature::Length, view, kind, slot)
     }
+
+    /// A tile's score without its noise.
+    #[inline(always)]
+    pub fn score<S>(&self, view: &View<'_, S>, kind: Kind, slot: Slot) -> i64 {
+        let placed = self.term(Feature::Height, view, kind, slot)
+            + self.term(Feature::Blocks, view, kind, slot)
+            + self.term(Feature::RootBlocks, view, kind, slot);
+        let seen = self.flag(Feature::Beside, view, kind, slot)
+            + self.terms(Feature::Frees, effects(view, slot))
+            + self.terms(Feature::Free, census(view, kind))
+            + self.terms(Feature::KindBlocks, kin(view, kind));
+        self.studied(view, kind, slot) + placed + seen
+    }
 }
 
 impl Player for &Weighted {
     #[inline(always)]
     fn choose(&mut self, view: View<'_, impl Scanner>, stream: &mut Stream) -> Pair {
-        let (lots, view) = (stream.lots(), &view);
+        let lots = stream.lots();
         best_pair(
-            view,
+            &view,
             #[inline(always)]
-            |kind, slot| {
-                let placed = self.term(Feature::Height, view, kind, slot)
-                    + self.term(Feature::Blocks, view, kind, slot)
-                    + self.term(Feature::RootBlocks, view, kind, slot);
-                let seen = self.flag(Feature::Beside, view, kind, slot)
-                    + self.terms(Feature::Frees, effects(view, slot))
-                    + self.terms(Feature::Free, census(view, kind))
-                    + self.terms(Feature::KindBlocks, kin(view, kind));
-                i64::from(lots.of(slot.into())) + self.studied(view, kind, slot) + placed + seen
-            },
+            |kind, slot| i64::from(lots.of(slot.into())) + self.score(&view, kind, slot),
         )
     }
 }

@@ -20,9 +20,10 @@ const FORMULA: &str =
     "params.policy = { kind = 'formula', score = 'noise + 0.3*centre + 0.2*overlap + 0.1*length' }";
 /// OpenSpiel's own C++ rollouts, so that Python is not what is timed.
 const ROLLOUTS: &str = "import pyspiel, sys, time
-state, count = pyspiel.load_game(sys.argv[1]).new_initial_state(), int(sys.argv[2])
+game, count = pyspiel.load_game(sys.argv[1]), int(sys.argv[2])
+bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(count, 0), 1, 1, 100, False, 0, False)
 start = time.perf_counter()
-pyspiel.RandomRolloutEvaluator(count, 0).evaluate(state)
+bot.mcts_search(game.new_initial_state())
 print(count / (time.perf_counter() - start))";
 
 struct Cost {

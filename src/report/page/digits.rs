@@ -57,7 +57,18 @@ impl Digits {
 
     /// Such as `5.79% (5.65–5.94)`.
     pub fn estimate(self, estimate: Estimate) -> String {
-        self.value(estimate) + &self.interval(estimate, |bound| self.bare(bound))
+        let digits = self.showing(estimate);
+        digits.value(estimate) + &digits.interval(estimate, |bound| digits.bare(bound))
+    }
+
+    /// With more decimals if an interval is so much narrower than its column's that it would vanish.
+    fn showing(self, estimate: Estimate) -> Self {
+        let width = estimate
+            .half_width()
+            .filter(|&width| width > 0.0)
+            .map(|width| width * if self.percent { 100.0 } else { 1.0 });
+        let needed = width.map_or(0, |width| -magnitude(2.0 * width)).clamp(0, MAX_DECIMALS);
+        Self { decimals: self.decimals.max(needed as usize), ..self }
     }
 
     /// Such as `+1.20 (+0.85 to +1.55)`, in the unit that [`Self::gap_unit`] names.

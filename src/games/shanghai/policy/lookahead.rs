@@ -17,7 +17,7 @@ use crate::random::Stream;
 pub const WORLDS: Parameter<usize> = Parameter::whole(
     "worlds",
     1..=100_000,
-    Some(256),
+    Some(350),
     "the guesses at the hidden tiles that the best moves are played out in",
 )
 .within("policy")

@@ -37,7 +37,7 @@ pub enum Purpose {
 
 impl Trial {
     /// This trial's stream for one purpose, from its beginning.
-    #[inline]
+    #[inline(always)]
     pub fn stream(self, purpose: Purpose) -> Stream {
         let purpose = match purpose {
             Purpose::Chance => 0,
@@ -69,7 +69,7 @@ fn split_mix(state: u64, index: u64) -> u64 {
 pub struct Stream(Xoshiro256PlusPlus);
 
 impl Stream {
-    #[inline]
+    #[inline(always)]
     fn new(key: u64) -> Self {
         let mut state = [0; 32];
         for (index, bytes) in (0..).zip(state.chunks_exact_mut(8)) {

@@ -15,8 +15,8 @@ pub struct Sample {
     pub trials: u64,
     /// Whether `trials` ran out before `precision` was reached.
     pub capped: bool,
-    /// By seed and metric.
-    tallies: BTreeMap<(u64, usize), Tally>,
+    /// Each seed in order, with a tally for each metric. A map would triple a small cell's memory.
+    tallies: Vec<(u64, Vec<Tally>)>,
     /// By breakdown and the value of its `by`.
     groups: BTreeMap<(usize, Option<i64>), Tally>,
     /// By metric, the trial-by-trial differences from the baseline.
@@ -35,19 +35,12 @@ impl Sample {
     ) -> Self {
         let cell = &experiment.cells[number];
         let scale = |metric: usize| cell.metrics()[metric].scale;
-        let mut sample = Self::default();
-        for metric in 0..cell.metrics().len() {
-            let values = columns.column(metric);
-            let is_undecidable = cell.metrics()[metric].role == Role::Undecidable;
-            sample.tallies.insert(
-                (first.seed, metric),
-                if is_undecidable {
-                    Tally::undecidable(values)
-                } else {
-                    tally(scale(metric), values)
-                },
-            );
-        }
+        let of_metric = |metric: usize| match cell.metrics()[metric].role {
+            Role::Undecidable => Tally::undecidable(columns.column(metric)),
+            _ => tally(scale(metric), columns.column(metric)),
+        };
+        let tallies = vec![(first.seed, (0..cell.metrics().len()).map(of_metric).collect())];
+        let mut sample = Self { tallies, ..Self::default() };
         sample.extremes = experiment
             .ranked_metrics(number)
             .map(|metric| (metric, Extremes::of(columns.column(metric), first)))
@@ -86,7 +79,16 @@ impl Sample {
     }
 
     pub(super) fn merge(&mut self, other: Self) {
-        merge(&mut self.tallies, other.tallies);
+        for (seed, theirs) in other.tallies {
+            match self.place_of(seed) {
+                Ok(place) => self.tallies[place]
+                    .1
+                    .iter_mut()
+                    .zip(&theirs)
+                    .for_each(|(ours, theirs)| ours.merge(theirs)),
+                Err(place) => self.tallies.insert(place, (seed, theirs)),
+            }
+        }
         merge(&mut self.groups, other.groups);
         merge(&mut self.differences, other.differences);
         other.extremes.into_iter().for_each(|(metric, extremes)| {
@@ -95,12 +97,15 @@ impl Sample {
     }
 
     pub fn of_seed(&self, seed: u64, metric: usize) -> &Tally {
-        &self.tallies[&(seed, metric)]
+        &self.tallies[self.place_of(seed).expect("every seed plays")].1[metric]
+    }
+
+    fn place_of(&self, seed: u64) -> Result<usize, usize> {
+        self.tallies.binary_search_by_key(&seed, |&(seed, _)| seed)
     }
 
     pub fn pooled(&self, metric: usize) -> Tally {
-        let mut tallies =
-            self.tallies.iter().filter(|((_, of), _)| *of == metric).map(|(_, tally)| tally);
+        let mut tallies = self.tallies.iter().map(|(_, tallies)| &tallies[metric]);
         let mut pooled = tallies.next().expect("a cell plays at least one trial").clone();
         tallies.for_each(|tally| pooled.merge(tally));
         pooled

@@ -21,6 +21,12 @@ impl Histogram {
         Self((min..=max).zip(counts).filter(|&(_, count)| count > 0).collect())
     }
 
+    /// The same, but quicker, for values of −1, 0 and 1.
+    pub fn of_signs(values: &[f64]) -> Self {
+        let count = |sign: i64| values.iter().filter(|&&value| value == sign as f64).count() as u64;
+        Self((-1..=1).map(|sign| (sign, count(sign))).filter(|&(_, count)| count > 0).collect())
+    }
+
     pub fn merge(&mut self, other: &Self) {
         *self = Self::sorted([&self.0[..], &other.0[..]].concat());
     }

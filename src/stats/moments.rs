@@ -20,6 +20,14 @@ pub struct Moments {
 impl Moments {
     /// The moments of the finite ones among `values`.
     pub fn of(values: &[f64]) -> Self {
+        // A game's points take three values, which are quicker to count than to add.
+        let count = |halves: i64| {
+            values.iter().filter(|&&value| 2.0 * value == halves as f64).count() as u64
+        };
+        let counts = [0, 1, 2].map(|halves| (halves, count(halves)));
+        if counts.iter().map(|(_, count)| count).sum::<u64>() == values.len() as u64 {
+            return Self { exponent: -1, ..Self::of_counts(counts) };
+        }
         let mut total = Self::default();
         for chunk in values.chunks(SQUARES_PER_WORD) {
             // Values with one exponent add up as integers, and a metric has few exponents.

@@ -18,7 +18,7 @@ pub enum Tally {
 impl Tally {
     /// Tallies zeros and ones, or their differences.
     pub fn rate(values: &[f64]) -> Self {
-        Self::Rate(Histogram::of(values))
+        Self::Rate(Histogram::of_signs(values))
     }
 
     /// Tallies zeros and ones, and NaN for the undecided.

@@ -132,8 +132,13 @@ impl Player for Scorer<'_> {
                         *lane = f64::from(lots.of(slot.into())) / 4_294_967_296.0
                     }),
                     Source::Feature(feature, scale) => {
-                        for (lane, &(kind, slot)) in lanes.iter_mut().zip(tiles) {
-                            *lane = f64::from(feature.count(&view, kind, slot));
+                        // The cheap features get loops of their own, with no choice to make inside.
+                        match feature {
+                            Feature::Centre => count_all(Feature::Centre, &view, tiles, lanes),
+                            Feature::Overlap => count_all(Feature::Overlap, &view, tiles, lanes),
+                            Feature::Length => count_all(Feature::Length, &view, tiles, lanes),
+                            Feature::Height => count_all(Feature::Height, &view, tiles, lanes),
+                            _ => count_all(feature, &view, tiles, lanes),
                         }
                         if scale != 1.0 {
                             lanes.iter_mut().for_each(|lane| *lane /= scale);
@@ -152,5 +157,12 @@ impl Player for Scorer<'_> {
             #[inline(always)]
             |_, _| scores.next().unwrap_or(MISSING),
         )
+    }
+}
+
+#[inline(always)]
+fn count_all<S>(feature: Feature, view: &View<'_, S>, tiles: &[(Kind, Slot)], lanes: &mut [f64]) {
+    for (lane, &(kind, slot)) in lanes.iter_mut().zip(tiles) {
+        *lane = f64::from(feature.count(view, kind, slot));
     }
 }

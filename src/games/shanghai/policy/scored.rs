@@ -115,8 +115,12 @@ impl Player for Scorer<'_> {
     #[inline(always)]
     fn choose(&mut self, view: View<'_, impl Scanner>, stream: &mut Stream) -> Pair {
         let (lots, mut count) = (stream.lots(), 0);
+        let is_forced = view.pair_count() == 1;
         for kind in members(view.matching()[0]) {
             let tiles = view.free_tiles(kind);
+            if is_forced {
+                return [tiles.slot(0), tiles.slot(1)];
+            }
             (0..4).for_each(|index| {
                 self.tiles[(count + index) % MAX_TILES] = (kind, tiles.slot(index))
             });
@@ -132,13 +136,8 @@ impl Player for Scorer<'_> {
                         *lane = f64::from(lots.of(slot.into())) / 4_294_967_296.0
                     }),
                     Source::Feature(feature, scale) => {
-                        // The cheap features get loops of their own, with no choice to make inside.
-                        match feature {
-                            Feature::Centre => count_all(Feature::Centre, &view, tiles, lanes),
-                            Feature::Overlap => count_all(Feature::Overlap, &view, tiles, lanes),
-                            Feature::Length => count_all(Feature::Length, &view, tiles, lanes),
-                            Feature::Height => count_all(Feature::Height, &view, tiles, lanes),
-                            _ => count_all(feature, &view, tiles, lanes),
+                        for (lane, &(kind, slot)) in lanes.iter_mut().zip(tiles) {
+                            *lane = f64::from(feature.count(&view, kind, slot));
                         }
                         if scale != 1.0 {
                             lanes.iter_mut().for_each(|lane| *lane /= scale);
@@ -157,12 +156,5 @@ impl Player for Scorer<'_> {
             #[inline(always)]
             |_, _| scores.next().unwrap_or(MISSING),
         )
-    }
-}
-
-#[inline(always)]
-fn count_all<S>(feature: Feature, view: &View<'_, S>, tiles: &[(Kind, Slot)], lanes: &mut [f64]) {
-    for (lane, &(kind, slot)) in lanes.iter_mut().zip(tiles) {
-        *lane = f64::from(feature.count(view, kind, slot));
     }
 }

@@ -198,9 +198,8 @@ impl<R: Rules> Simulation<R> {
         let (start, mut scratch) = (rules.start(), Vec::new());
         let first_row = rows.extend_missing((trials.end - trials.start) as usize);
         for (index, number) in (first_row..).zip(trials) {
-            let trial = Trial { seed, number };
             let mut streams: [Stream; 2] =
-                [trial.stream(Purpose::Seat(0)), trial.stream(Purpose::Seat(1))];
+                [0, 1].map(|seat| Trial { seed, number }.stream(Purpose::Seat(seat)));
             let (last, plies) = rules.playout(
                 &start,
                 limit,

@@ -104,7 +104,7 @@ impl Stream {
 
     /// A fresh lot for every item of a set, however large. Takes one word.
     #[inline]
-    pub fn lots(&mut self) -> Lots {
+    pub(crate) fn lots(&mut self) -> Lots {
         Lots(self.word())
     }
 
@@ -145,18 +145,24 @@ fn next_digit(word: &mut u64, bound: usize) -> usize {
 
 /// Random numbers looked up by item, so that skipping or reordering items changes no draw.
 #[derive(Clone, Copy, Debug)]
-pub struct Lots(u64);
+pub(crate) struct Lots(u64);
+
+/// An item's multiplier, to be worked out once.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ticket(u64);
+
+impl Ticket {
+    pub(crate) fn of(item: u64) -> Self {
+        Self(split_mix(0, item) | 1)
+    }
+}
 
 impl Lots {
-    /// The lot of `item`. No two items have the same one.
+    /// Over all words, the lots of any items form a lattice of 2⁶⁴ points with a random generator,
+    /// which fills their cube as evenly as that many independent points would.
     #[inline]
-    pub fn of(self, item: u32) -> u32 {
-        // The multipliers and shifts are from Wellons's hash-prospector.
-        let (low, high) = (self.0 as u32, (self.0 >> 32) as u32);
-        let x = item.wrapping_mul(0x9E37_79B9).wrapping_add(low);
-        let x = (x ^ (x >> 16)).wrapping_mul(0x21F0_AAAD);
-        let x = (x ^ (x >> 15)).wrapping_add(high).wrapping_mul(0x735A_2D97);
-        x ^ (x >> 15)
+    pub(crate) fn of(self, ticket: Ticket) -> u32 {
+        (self.0.wrapping_mul(ticket.0) >> 32) as u32
     }
 }
 
@@ -194,7 +200,7 @@ mod tests {
         assert_eq!(chance.word(), 9_589_079_661_930_427_268);
         assert_eq!(chance.below(1000), 434);
         assert_eq!(chance.unit(), 0.29692100716913816);
-        assert_eq!(chance.lots().of(143), 3_641_728_812);
+        assert_eq!(chance.lots().of(Ticket::of(143)), 334_158_046);
         let mut items = [0, 1, 2, 3, 4, 5, 6, 7, 8];
         chance.shuffle(&mut items);
         assert_eq!(items, [7, 3, 2, 4, 8, 1, 0, 6, 5]);
@@ -226,10 +232,10 @@ mod tests {
 
     #[test]
     fn every_ranking_of_lots_is_as_likely() {
-        for items in [[0, 1, 2, 3, 4], [1, 2, 1 << 16, (1 << 16) + 1, 2 << 16]] {
+        for items in [[0, 1, 2, 3, 4], [1, 2, 143, 256, 511]] {
             assert_uniform(120, |mut stream| {
                 let (lots, mut ranked) = (stream.lots(), items);
-                ranked.sort_by_key(|&item| lots.of(item));
+                ranked.sort_by_key(|&item| lots.of(Ticket::of(item)));
                 ranked
             });
         }

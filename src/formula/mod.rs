@@ -5,6 +5,7 @@
 mod check;
 mod compile;
 mod evaluate;
+mod linear;
 mod operator;
 mod parse;
 #[cfg(test)]

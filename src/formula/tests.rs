@@ -137,3 +137,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn only_a_weighted_sum_has_weights() {
+    // The names are `x`, `y` and `k`, in that order, and `k` is 3.
+    let weights = |text: &str| parse(text).unwrap().weights(&[None, None, Some(3.0)]);
+    assert_eq!(weights("x - (2*y - x)/4 * k^2 + 7"), Some(vec![3.25, -4.5, 0.0]));
+    assert_eq!(weights("-(x + y) * max(k, 1)"), Some(vec![-3.0, -3.0, 0.0]));
+    for text in ["x*y + k", "x/y + k", "x + y^k", "x + (y > k)", "x + y/(k - 3)", "x + y + ln(-k)"]
+    {
+        assert_eq!(weights(text), None, "{text}");
+    }
+}

@@ -20,9 +20,20 @@ fn the_expert_is_the_winner_of_the_shipped_search() {
 
 #[test]
 fn a_formula_plays_as_the_same_weights_do() {
-    let [weighted, formula] = estimates("trials = 2000\ncases = [{ policy = { centre = 0.5, height = 0.25, frees = 2, safe = 8 } },
-{ policy = { kind = 'formula', score = 'noise + centre/2 + height/4 + k*frees + 8*safe', k = 2 } }]", "pairs");
-    assert_eq!(weighted, formula);
+    let terms = "centre/2 + height/4 + k*frees + 8*safe + overlap - length";
+    let [weighted, sum, general] = estimates(
+        &format!(
+            "trials = 2000
+[[cases]]
+policy = {{ centre = 0.5, height = 0.25, frees = 2, safe = 8, overlap = 1, length = -1 }}
+[[cases]]
+policy = {{ kind = 'formula', score = '4 * (noise + {terms}) - 1', k = 2 }}
+[[cases]]
+policy = {{ kind = 'formula', score = 'abs(noise) + {terms}', k = 2 }}"
+        ),
+        "pairs",
+    );
+    assert_eq!([sum, general], [weighted; 2]);
 }
 
 #[test]

@@ -2,13 +2,24 @@
 
 use itertools::Itertools;
 
-use super::Slot;
 use super::hold::{Grip, Hold};
 use super::layout::{Cover, Layout, MAX_TILES, Position};
-use super::policy::ROOT_PARTS;
+
+/// A place for a tile, numbered from 0 in ascending order of (layer, y, x).
+pub type Slot = u16;
 
 /// Stands in for a neighbour that is not there. Its tile is always gone.
 pub const NOWHERE: Slot = MAX_TILES as Slot;
+
+/// A tile holds at most four below it and two at each side.
+pub const MAX_LINKS: usize = 8;
+
+/// A plain site holds no more than one tile below it and two beside it. Most are plain, and their
+/// tiles are taken without a branch.
+pub const PLAIN_LINKS: usize = 3;
+
+/// `root_blocks` is counted in parts of this size.
+pub const ROOT_PARTS: f64 = 16.0;
 
 /// A tile's grip on a neighbour.
 #[derive(Clone, Copy, Debug)]
@@ -17,14 +28,19 @@ pub struct Link {
     pub grip: Grip,
 }
 
-/// What the board knows of one slot.
+/// What the board knows of one slot. Each list is filled up with [`NOWHERE`].
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 pub struct Site {
-    /// At most four below and two at each side, then links to [`NOWHERE`].
-    pub links: [Link; 8],
-    pub link_count: u8,
-    /// The slots that touch its sides, then [`NOWHERE`].
+    pub links: [Link; MAX_LINKS],
+    /// The slots that touch its sides, and those that it lies on.
     pub sides: [Slot; 4],
+    pub below: [Slot; 4],
+    /// The first two sides of the first slot below.
+    pub sides_below: [Slot; 2],
+    pub link_count: u8,
+    /// See [`PLAIN_LINKS`]. The site below a plain one has at most two beside it as well.
+    pub is_plain: bool,
     /// Slots with one y and one layer share a row.
     pub row: u16,
     pub centre: bool,
@@ -39,48 +55,55 @@ impl Site {
     pub fn links(&self) -> &[Link] {
         &self.links[..self.link_count.into()]
     }
+
+    #[inline]
+    pub fn below(&self) -> impl Iterator<Item = Slot> + use<> {
+        self.below.into_iter().take_while(|&slot| slot != NOWHERE)
+    }
 }
 
 #[derive(Debug)]
 pub struct Board {
     pub layout: Layout,
     pub sites: Vec<Site>,
-    /// Each slot's hold before the first move.
+    /// The rest describes the full board. By slot: its hold, the tiles that lie on it, and the
+    /// tiles at its sides with nothing on them.
     pub holds: Vec<Hold>,
-    /// The slots that are free before the first move.
+    pub covers: Vec<u8>,
+    pub visible_sides: Vec<u8>,
+    /// The slots that are free.
     pub open: Vec<Slot>,
     pub row_lengths: Vec<u16>,
 }
 
 impl Board {
     pub fn new(layout: Layout) -> Self {
-        let positions = layout.positions();
         let rows: Vec<&[Position]> =
-            positions.chunk_by(|a, b| (a.layer, a.y) == (b.layer, b.y)).collect();
-        let row_of_slot = (0..).zip(&rows).flat_map(|(row, slots)| slots.iter().map(move |_| row));
-        let mut sites: Vec<Site> = positions
+            layout.positions().chunk_by(|a, b| (a.layer, a.y) == (b.layer, b.y)).collect();
+        let sites = sites(&layout, &rows);
+        let (mut holds, mut covers) = (vec![Hold::NONE; sites.len()], vec![0; sites.len()]);
+        for &Link { slot, grip } in sites.iter().flat_map(Site::links) {
+            holds[usize::from(slot)] = holds[usize::from(slot)].with(grip);
+            covers[usize::from(slot)] += u8::from(grip == Grip::ABOVE);
+        }
+        let is_visible = |slot: &Slot| covers.get(usize::from(*slot)) == Some(&0);
+        let visible_sides = sites
             .iter()
-            .zip(row_of_slot)
-            .map(|(&position, row)| site(&layout, position, row))
+            .map(|site| site.sides.into_iter().filter(is_visible).count() as u8)
             .collect();
-        for slot in 0..sites.len() {
-            sites[slot].blocks = blocked(&sites, positions, slot);
-            sites[slot].root_blocks =
-                (ROOT_PARTS * f64::from(sites[slot].blocks).sqrt()).round() as u16;
-        }
-        let mut holds = vec![Hold::NONE; positions.len()];
-        for link in sites.iter().flat_map(Site::links) {
-            let hold = &mut holds[usize::from(link.slot)];
-            *hold = hold.with(link.grip);
-        }
         let open =
             (0..).zip(&holds).filter(|(_, hold)| hold.is_free()).map(|(slot, _)| slot).collect();
         let row_lengths = rows.iter().map(|row| row.len() as u16).collect();
-        Self { layout, sites, holds, open, row_lengths }
+        Self { layout, sites, holds, covers, visible_sides, open, row_lengths }
     }
 
     pub fn tiles(&self) -> usize {
         self.sites.len()
+    }
+
+    /// Four tiles make a kind, and two that are left over make one more.
+    pub fn kinds(&self) -> usize {
+        self.tiles().div_ceil(4)
     }
 
     #[inline]
@@ -95,6 +118,26 @@ impl Board {
     pub fn slots(&self) -> impl DoubleEndedIterator<Item = Slot> + Clone + use<> {
         0..self.tiles() as Slot
     }
+}
+
+fn sites(layout: &Layout, rows: &[&[Position]]) -> Vec<Site> {
+    let mut sites: Vec<Site> = (0..)
+        .zip(rows)
+        .flat_map(|(row, positions)| {
+            positions.iter().map(move |&position| site(layout, position, row))
+        })
+        .collect();
+    for slot in 0..sites.len() {
+        let blocks = blocked(&sites, layout.positions(), slot);
+        let under = sites.get(usize::from(sites[slot].below[0]));
+        let [left, right, third, _] = under.map_or([NOWHERE; 4], |under| under.sides);
+        let site = &mut sites[slot];
+        site.blocks = blocks;
+        site.root_blocks = (ROOT_PARTS * f64::from(blocks).sqrt()).round() as u16;
+        site.sides_below = [left, right];
+        site.is_plain = [site.sides[2], site.below[1], third] == [NOWHERE; 3];
+    }
+    sites
 }
 
 /// How many tiles are under a slot or between it and the middle, directly or not.
@@ -115,6 +158,7 @@ fn blocked(sites: &[Site], positions: &[Position], slot: usize) -> u16 {
     seen.into_iter().filter(|&seen| seen).count() as u16
 }
 
+/// A site, but for what depends on the others.
 fn site(layout: &Layout, position: Position, row: u16) -> Site {
     let slots = || (0..).zip(layout.positions().iter().copied());
     let beside = |dx: i32, grip: Grip| {
@@ -135,22 +179,26 @@ fn site(layout: &Layout, position: Position, row: u16) -> Site {
         (layout.cover == Cover::AnyLayer || other.layer + 1 == position.layer).then_some(slot)
     };
     let sides: Vec<Link> = beside(-2, Grip::RIGHT).chain(beside(2, Grip::LEFT)).collect();
-    let below = position
-        .quarters()
-        .into_iter()
-        .filter_map(under)
-        .unique()
-        .map(|slot| Link { slot, grip: Grip::ABOVE });
-    let links: Vec<Link> = sides.iter().copied().chain(below).collect();
-    let absent = Link { slot: NOWHERE, grip: Grip::NONE };
+    let below: Vec<Link> = (position.quarters().into_iter().filter_map(under).unique())
+        .map(|slot| Link { slot, grip: Grip::ABOVE })
+        .collect();
+    let links = [&sides[..], &below].concat();
     Site {
-        links: std::array::from_fn(|index| links.get(index).copied().unwrap_or(absent)),
+        links: filled_up(&links),
+        sides: filled_up(&sides).map(|link| link.slot),
+        below: filled_up(&below).map(|link| link.slot),
+        sides_below: [NOWHERE; 2],
         link_count: links.len() as u8,
-        sides: std::array::from_fn(|index| sides.get(index).map_or(NOWHERE, |link| link.slot)),
+        is_plain: false,
         row,
         centre: layout.centre().contains(&position),
         layer: position.layer as u16,
         blocks: 0,
         root_blocks: 0,
     }
+}
+
+fn filled_up<const N: usize>(links: &[Link]) -> [Link; N] {
+    let absent = Link { slot: NOWHERE, grip: Grip::NONE };
+    std::array::from_fn(|index| links.get(index).copied().unwrap_or(absent))
 }

@@ -1,11 +1,9 @@
 //! A deal, kept as the slots of each kind.
 
-use super::board::NOWHERE;
+use super::board::{NOWHERE, Slot};
+use super::kinds::{Kind, MAX_KINDS};
 use super::layout::MAX_TILES;
-use super::{Kind, Slot};
 use crate::random::Stream;
-
-pub const MAX_KINDS: usize = MAX_TILES / 4;
 
 /// Entry `[copy][kind]` is a slot. A kind's slots ascend, and those that it lacks are [`NOWHERE`].
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -15,6 +15,8 @@ impl Grip {
     pub const LEFT: Self = Self(1);
     pub const RIGHT: Self = Self(1 << 2);
     pub const ABOVE: Self = Self(1 << 4);
+    /// A free tile's grip on its own place: without it, the tile is gone.
+    pub const OWN: Self = Self(1 << 7);
 }
 
 impl Hold {
@@ -39,18 +41,13 @@ impl Hold {
         self.0 >= Self::GONE.0
     }
 
-    /// The hold of a free tile once it is taken. Its side counts go on falling.
-    #[inline]
-    pub fn taken(self) -> Self {
-        Self(self.0 | Self::GONE.0)
-    }
-
     pub fn with(self, grip: Grip) -> Self {
         Self(self.0 + grip.0)
     }
 
+    /// The side counts of a tile that is gone go on falling.
     #[inline]
     pub fn without(self, grip: Grip) -> Self {
-        Self(self.0 - grip.0)
+        Self(self.0.wrapping_sub(grip.0))
     }
 }

@@ -5,7 +5,9 @@ mod deal;
 mod dealer;
 mod deals_file;
 mod hold;
+mod kinds;
 pub mod layout;
+mod masked;
 mod playout;
 mod policy;
 #[cfg(test)]
@@ -15,6 +17,7 @@ mod reverse;
 mod scan;
 pub mod sketch;
 mod solver;
+mod survey;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -24,21 +27,12 @@ use std::sync::Arc;
 
 use self::board::Board;
 use self::dealer::Dealer;
-
+use self::kinds::Kind;
 use self::playout::Playout;
 pub use self::sketch::Facts;
 use self::solver::Solving;
 use crate::game::{Game, Method, Nature, Outline, Parameter, Settings, Work};
 use crate::input::Problem;
-
-/// A tile's face, numbered from 0.
-type Kind = u8;
-
-/// A place for a tile, numbered from 0 in ascending order of (layer, y, x).
-type Slot = u16;
-
-/// The method in which a policy plays.
-const PLAYED: &[Method] = &[Method::Simulate];
 
 const LAYOUT: Parameter<Arc<str>> =
     Parameter::file("layout", &layout::BUILT_IN_NAMES, "how the tiles are stacked");

@@ -20,6 +20,14 @@ pub fn deal(tiles: usize, chance: &mut Stream) -> Vec<u8> {
     deal
 }
 
+/// A slot's noise, in units of 2⁻³², as `docs/randomness.md` gives it.
+fn lot(word: u64, slot: usize) -> i64 {
+    let z = (slot as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    (word.wrapping_mul(z ^ (z >> 31) | 1) >> 32) as i64
+}
+
 pub struct Plain {
     /// In slot order.
     pub spots: Vec<Spot>,
@@ -49,10 +57,8 @@ impl Plain {
                 return moves;
             }
             let chosen = if let Some(weights) = weights {
-                let lots = stream.lots();
-                let score = |slot: usize| {
-                    i64::from(lots.of(slot as u32)) + self.bonus(slot, &left, weights)
-                };
+                let word = stream.word();
+                let score = |slot: usize| lot(word, slot) + self.bonus(slot, &left, weights);
                 pairs.sort_by_cached_key(|&[a, b]| -(score(a) + score(b)));
                 0
             } else {

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::board::Board;
+use super::board::{Board, Slot};
+use super::kinds::Kind;
 use super::layout::{Layout, Position};
 use super::table::Pair;
-use super::{Kind, Slot};
 use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, text};
 use crate::game::Replay;
 

@@ -1,10 +1,10 @@
 //! The dealer of real games, whose deals can always be cleared.
 
-use super::board::Board;
+use super::board::{Board, Slot};
 use super::deal::Deal;
 use super::hold::Hold;
+use super::kinds::Kind;
 use super::layout::MAX_TILES;
-use super::{Kind, Slot};
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
 

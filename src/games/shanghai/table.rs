@@ -1,68 +1,45 @@
 //! A game in progress.
 //!
-//! Holds are kept twice: by slot, to be updated, and by kind, to be scanned. A move is then a few
-//! byte stores, and one scan finds every legal move with no list to maintain.
+//! Holds are kept in order of kind. A move is then eight byte updates, and one scan finds every
+//! legal move with no list to maintain.
 
-use std::ops::{Index, IndexMut};
-
-use super::board::{Board, Link, NOWHERE};
-use super::deal::{Deal, MAX_KINDS};
-use super::hold::Hold;
+use super::board::{Board, MAX_LINKS, NOWHERE, PLAIN_LINKS, Site, Slot};
+use super::deal::Deal;
+use super::hold::{Grip, Hold};
+use super::kinds::{Kind, MAX_KINDS};
 use super::layout::MAX_TILES;
-use super::{Kind, Slot};
+use super::masked::BySlot;
+use super::survey::Notes;
 use crate::random::Stream;
 
-/// Most tiles hold no more neighbours than this, and those are released without a branch.
-pub const USUAL_LINKS: usize = 3;
-/// Where the hold of [`NOWHERE`] goes among those by kind: past the last real one.
-const NO_TILE: u16 = 4 * MAX_KINDS as u16;
+/// `MAX_KINDS` × copy + kind.
+type Tile = u16;
+
+/// The tile of [`NOWHERE`]: one past the last real one.
+const NO_TILE: Tile = 4 * MAX_KINDS as Tile;
 
 /// Two slots, the lower first.
 pub type Pair = [Slot; 2];
 
-/// An array whose length is a power of two, so that a mask does the work of a bounds check.
-#[derive(Clone)]
-#[repr(align(32))]
-struct Masked<T, const N: usize>([T; N]);
-
-impl<T, const N: usize> Index<u16> for Masked<T, N> {
-    type Output = T;
-
-    #[inline(always)]
-    fn index(&self, index: u16) -> &T {
-        &self.0[usize::from(index) % N]
-    }
-}
-
-impl<T, const N: usize> IndexMut<u16> for Masked<T, N> {
-    #[inline(always)]
-    fn index_mut(&mut self, index: u16) -> &mut T {
-        &mut self.0[usize::from(index) % N]
-    }
-}
-
-#[derive(Clone)]
-pub struct Table<'a> {
+pub struct Table<'a, N = ()> {
     board: &'a Board,
     deal: Deal,
-    /// By slot, its tile: `MAX_KINDS` × copy + kind.
-    tiles: Masked<u16, 1024>,
-    holds_by_slot: Masked<Hold, 1024>,
-    holds_by_tile: Masked<Hold, 1024>,
-    row_lengths: Masked<u16, 512>,
+    tiles: BySlot<Tile>,
+    /// By tile.
+    holds: BySlot<Hold>,
+    notes: N,
     removed: usize,
 }
 
-impl<'a> Table<'a> {
+impl<'a, N: Notes> Table<'a, N> {
     /// A table with no tiles on it yet.
     pub fn new(board: &'a Board) -> Self {
         Self {
             board,
             deal: Deal::new(board.tiles()),
-            tiles: Masked([NO_TILE; _]),
-            holds_by_slot: Masked([Hold::GONE; _]),
-            holds_by_tile: Masked([Hold::GONE; _]),
-            row_lengths: Masked([0; _]),
+            tiles: BySlot::filled(NO_TILE),
+            holds: BySlot::filled(Hold::GONE),
+            notes: N::BLANK,
             removed: 0,
         }
     }
@@ -70,22 +47,22 @@ impl<'a> Table<'a> {
     /// Starts a game with the deal that `make` leaves.
     #[inline(always)]
     pub fn lay(&mut self, make: impl FnOnce(&mut Deal)) {
-        let board = self.board;
-        self.holds_by_slot.0[..board.tiles()].copy_from_slice(&board.holds);
-        self.row_lengths.0[..board.row_lengths.len()].copy_from_slice(&board.row_lengths);
+        self.notes.begin(self.board);
         self.removed = 0;
-        self.redeal(make);
+        make(&mut self.deal);
+        self.arrange(&self.board.holds);
     }
 
-    /// Changes which tile is where, and leaves the same slots empty.
+    /// Sets out the deal's tiles, given each slot's hold.
     #[inline(always)]
-    pub fn redeal(&mut self, make: impl FnOnce(&mut Deal)) {
-        make(&mut self.deal);
+    fn arrange(&mut self, holds: &[Hold]) {
         for kind in 0..self.deal.kinds() as Kind {
-            for (tile, slot) in (u16::from(kind)..).step_by(MAX_KINDS).zip(self.deal.slots_of(kind))
-            {
+            let slots = self.deal.slots_of(kind);
+            let holds = slots.map(|slot| holds.get(usize::from(slot)).copied());
+            for (copy, (slot, hold)) in (0..).zip(slots.into_iter().zip(holds)) {
+                let tile = copy * MAX_KINDS as Tile + Tile::from(kind);
                 self.tiles[slot] = tile;
-                self.holds_by_tile[tile] = self.holds_by_slot[slot];
+                self.holds[tile] = hold.unwrap_or(Hold::GONE);
             }
         }
         self.tiles[NOWHERE] = NO_TILE;
@@ -94,16 +71,38 @@ impl<'a> Table<'a> {
     /// Takes two free tiles.
     #[inline(always)]
     pub fn take(&mut self, [a, b]: Pair) {
-        self.lift(a);
-        self.lift(b);
+        let (site_a, site_b) = (self.board.site(a), self.board.site(b));
+        if site_a.is_plain & site_b.is_plain {
+            self.lift::<PLAIN_LINKS>(a, site_a);
+            self.lift::<PLAIN_LINKS>(b, site_b);
+            self.notes.lift_plain(site_a);
+            self.notes.lift_plain(site_b);
+        } else {
+            for (slot, site) in [(a, site_a), (b, site_b)] {
+                self.lift::<MAX_LINKS>(slot, site);
+                self.notes.lift(self.board, site);
+            }
+        }
         self.removed += 1;
+    }
+
+    /// Every address is read before any hold is written. A processor that guards against
+    /// speculative store bypass would otherwise wait for each in turn.
+    #[inline(always)]
+    fn lift<const LINKS: usize>(&mut self, slot: Slot, site: &Site) {
+        let own = self.tiles[slot];
+        let held: [Tile; LINKS] = std::array::from_fn(|index| self.tiles[site.links[index].slot]);
+        self.holds[own] = self.holds[own].without(Grip::OWN);
+        for (tile, link) in held.into_iter().zip(&site.links) {
+            self.holds[tile] = self.holds[tile].without(link.grip);
+        }
     }
 
     /// Takes two tiles if the rules allow it.
     pub fn try_take(&mut self, [a, b]: Pair) -> bool {
         let is_legal = a != b
-            && self.holds_by_slot[a].is_free()
-            && self.holds_by_slot[b].is_free()
+            && self.hold(a).is_free()
+            && self.hold(b).is_free()
             && self.kind(a) == self.kind(b);
         if is_legal {
             self.take([a, b]);
@@ -111,66 +110,52 @@ impl<'a> Table<'a> {
         is_legal
     }
 
-    /// Becomes the same game as another table of this board.
-    #[inline(always)]
-    pub fn copy(&mut self, other: &Table<'_>) {
-        let (tiles, rows) = (self.board.tiles(), self.board.row_lengths.len());
-        self.deal.clone_from(&other.deal);
-        self.tiles.0[..tiles].copy_from_slice(&other.tiles.0[..tiles]);
-        self.holds_by_slot.0[..tiles].copy_from_slice(&other.holds_by_slot.0[..tiles]);
-        self.holds_by_tile.0[..NO_TILE.into()]
-            .copy_from_slice(&other.holds_by_tile.0[..NO_TILE.into()]);
-        self.row_lengths.0[..rows].copy_from_slice(&other.row_lengths.0[..rows]);
-        self.removed = other.removed;
-    }
-
     /// Shuffles the tiles of the chosen slots among them. Which was where makes no difference.
     pub fn shuffle(&mut self, chosen: impl Fn(Hold) -> bool, stream: &mut Stream) {
-        let (kinds, mut pool, mut count) =
-            (&mut [0; MAX_TILES][..self.board.tiles()], [0; MAX_TILES], 0);
+        let tiles = self.board.tiles();
+        let (mut kinds, mut holds) = ([0; MAX_TILES], [Hold::GONE; MAX_TILES]);
+        let (mut pool, mut count) = ([0; MAX_TILES], 0);
         for kind in 0..self.deal.kinds() as Kind {
             for slot in self.deal.slots_of(kind).into_iter().filter(|&slot| slot != NOWHERE) {
-                (kinds[usize::from(slot)], pool[count % MAX_TILES]) = (kind, kind);
-                count += usize::from(chosen(self.holds_by_slot[slot]));
+                let hold = self.hold(slot);
+                (kinds[usize::from(slot)], holds[usize::from(slot)]) = (kind, hold);
+                pool[count % MAX_TILES] = kind;
+                count += usize::from(chosen(hold));
             }
         }
         stream.shuffle(&mut pool[..count]);
-        let places = kinds.iter_mut().zip(&self.holds_by_slot.0).filter(|&(_, &hold)| chosen(hold));
+        let places = kinds.iter_mut().zip(&holds[..tiles]).filter(|&(_, &hold)| chosen(hold));
         places.zip(pool).for_each(|((kind, _), drawn)| *kind = drawn);
-        self.redeal(|deal| deal.place(kinds));
+        self.deal.place(&kinds[..tiles]);
+        self.arrange(&holds[..tiles]);
+    }
+}
+
+impl Table<'_> {
+    /// Becomes the same game as another table of this board.
+    #[inline(always)]
+    pub fn copy<N>(&mut self, other: &Table<'_, N>) {
+        self.deal.clone_from(&other.deal);
+        self.tiles.begin_with(&other.tiles.0[..self.board.tiles()]);
+        self.holds.begin_with(&other.holds.0[..NO_TILE.into()]);
+        self.removed = other.removed;
+    }
+}
+
+impl<'a, N> Table<'a, N> {
+    #[inline(always)]
+    pub fn board(&self) -> &'a Board {
+        self.board
     }
 
     #[inline(always)]
-    pub fn kind(&self, slot: Slot) -> Kind {
-        (usize::from(self.tiles[slot]) % MAX_KINDS) as Kind
-    }
-
-    #[inline(always)]
-    fn lift(&mut self, slot: Slot) {
-        let site = self.board.site(slot);
-        self.set_hold(slot, self.holds_by_slot[slot].taken());
-        self.row_lengths[site.row] -= 1;
-        for &link in &site.links[..USUAL_LINKS] {
-            self.release(link);
-        }
-        if usize::from(site.link_count) > USUAL_LINKS {
-            site.links()[USUAL_LINKS..].iter().for_each(|&link| self.release(link));
-        }
-    }
-
-    #[inline(always)]
-    fn release(&mut self, Link { slot, grip }: Link) {
-        self.set_hold(slot, self.holds_by_slot[slot].without(grip));
-    }
-
-    #[inline(always)]
-    fn set_hold(&mut self, slot: Slot, hold: Hold) {
-        self.holds_by_slot[slot] = hold;
-        self.holds_by_tile[self.tiles[slot]] = hold;
-    }
-
     pub fn deal(&self) -> &Deal {
         &self.deal
+    }
+
+    #[inline(always)]
+    pub fn notes(&self) -> &N {
+        &self.notes
     }
 
     /// The number of pairs taken so far.
@@ -183,23 +168,18 @@ impl<'a> Table<'a> {
     }
 
     #[inline(always)]
-    pub fn board(&self) -> &'a Board {
-        self.board
+    pub fn kind(&self, slot: Slot) -> Kind {
+        (usize::from(self.tiles[slot]) % MAX_KINDS) as Kind
     }
 
     #[inline(always)]
     pub fn hold(&self, slot: Slot) -> Hold {
-        self.holds_by_slot[slot]
+        self.holds[self.tiles[slot]]
     }
 
     /// By copy, then by kind.
     #[inline(always)]
-    pub fn holds_by_kind(&self) -> &[[Hold; MAX_KINDS]] {
-        self.holds_by_tile.0.as_chunks().0
-    }
-
-    #[inline(always)]
-    pub fn row_length(&self, row: u16) -> u16 {
-        self.row_lengths[row]
+    pub fn holds(&self) -> &[[Hold; MAX_KINDS]; 4] {
+        self.holds.0.as_chunks().0.first_chunk().expect("there is room for four copies")
     }
 }

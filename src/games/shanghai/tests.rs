@@ -7,12 +7,12 @@ use super::deal::Deal;
 use super::dealer::Dealer;
 use super::layout::{BUILT_IN_NAMES, Cover, Layout, Position};
 use super::playout::Playout;
-use super::policy::{Lookahead, Player, Policy, Random, Weighted};
+use super::policy::{Feature, Lookahead, Player, Policy, Random, Weighted, Weights};
 use super::reference::{self, Plain};
-use super::scan::Portable;
 use super::table::Table;
 use super::view::View;
 use super::*;
+use crate::cpu::Portable;
 use crate::random::{Purpose, Stream, Trial};
 
 pub fn stream(number: u64, purpose: Purpose) -> Stream {
@@ -41,22 +41,24 @@ fn games(board: &Arc<Board>, dealer: Dealer, policy: Policy, trials: u64) -> Vec
         under_top: None,
         tracked: Vec::new(),
     };
-    playout.play(1, 0..trials, &mut |game| {
-        games[game.number as usize] =
-            game.moves().iter().map(|pair| pair.map(usize::from)).collect()
+    playout.play(1, 0..trials, |record, _| {
+        games[record.trial.number as usize] =
+            record.moves().iter().map(|pair| pair.map(usize::from)).collect()
     });
     games
 }
 
-fn weighted(board: &Board, weights: [f64; 3]) -> Policy {
-    Policy::Weighted(Weighted::new(board, |feature| {
-        weights.get(feature as usize).copied().unwrap_or(0.0)
-    }))
+fn weighted([centre, overlap, length]: [f64; 3]) -> Policy {
+    Policy::Weighted(Weights::listed(&[
+        (Feature::Centre, centre),
+        (Feature::Overlap, overlap),
+        (Feature::Length, length),
+    ]))
 }
 
 fn assert_same_games(layout: Layout, weights: [f64; 3], trials: u64) {
     let (plain, board) = (plain(&layout), Arc::new(Board::new(layout)));
-    for (policy, weights) in [(Policy::Random, None), (weighted(&board, weights), Some(weights))] {
+    for (policy, weights) in [(Policy::Random, None), (weighted(weights), Some(weights))] {
         let deal = |number| reference::deal(board.tiles(), &mut stream(number, Purpose::Chance));
         let expected: Vec<_> = (0..trials)
             .map(|number| plain.play(&deal(number), weights, &mut stream(number, Purpose::Seat(0))))
@@ -92,30 +94,27 @@ fn the_engine_plays_the_games_of_the_reference_on_every_built_in_layout() {
 }
 
 /// Plays some moves, and then asks for the next on the table as it is and with its hidden tiles shuffled.
-fn assert_no_peeking(board: &Board, mut player: impl Player, number: u64) {
-    let (mut table, mut other) = (Table::new(board), Table::new(board));
+fn assert_no_peeking<P: Player>(board: &Board, mut player: P, number: u64) {
+    let (mut table, mut other) = (Table::<P::Notes>::new(board), Table::new(board));
+    let (mut room, mut moves) = ([0; _], Vec::new());
     table.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
-    while !View::new(&table, Portable).is_stuck() {
-        let (mut kinds, hidden) = (
-            table.deal().by_slot(),
-            Vec::from_iter(
-                board
-                    .slots()
-                    .filter(|&slot| !table.hold(slot).is_visible() && !table.hold(slot).is_gone()),
-            ),
-        );
-        let mut shuffled = Vec::from_iter(hidden.iter().map(|&slot| kinds[usize::from(slot)]));
-        stream(number + table.removed() as u64, Purpose::Aside(5)).shuffle(&mut shuffled);
-        hidden.iter().zip(shuffled).for_each(|(&slot, kind)| kinds[usize::from(slot)] = kind);
-        other.copy(&table);
-        other.redeal(|deal| deal.place(&kinds));
+    while !View::new::<128>(Portable, &table, &mut room).is_stuck() {
+        let turn = number + moves.len() as u64;
+        let is_hidden = |&slot: &u16| !table.hold(slot).is_visible() && !table.hold(slot).is_gone();
+        let hidden = Vec::from_iter(board.slots().filter(is_hidden).map(usize::from));
+        let mut kinds = table.deal().by_slot();
+        let mut shuffled = Vec::from_iter(hidden.iter().map(|&slot| kinds[slot]));
+        stream(turn, Purpose::Aside(5)).shuffle(&mut shuffled);
+        hidden.iter().zip(shuffled).for_each(|(&slot, kind)| kinds[slot] = kind);
+        other.lay(|deal| deal.place(&kinds));
+        assert!(moves.iter().all(|&pair| other.try_take(pair)));
+
         let [ours, theirs] = [&table, &other].map(|table| {
-            player.choose(
-                View::new(table, Portable),
-                &mut stream(number + table.removed() as u64, Purpose::Seat(0)),
-            )
+            let view = View::new::<128>(Portable, table, &mut room);
+            player.choose(Portable, &view, &mut stream(turn, Purpose::Seat(0)))
         });
         assert!(ours == theirs && table.try_take(ours));
+        moves.push(ours);
     }
 }
 
@@ -125,10 +124,10 @@ proptest! {
     #[test]
     fn moving_hidden_tiles_never_changes_a_move(layout in layouts(14, 200), weights in prop::collection::vec(-2.0..2.0, 19), number in 0..1000u64) {
         let board = Board::new(layout);
-        let weighted = Weighted::new(&board, |feature| weights[feature as usize]);
+        let weights = Weights::new(|feature| weights[feature as usize]);
         assert_no_peeking(&board, Random, number);
-        assert_no_peeking(&board, &weighted, number);
-        assert_no_peeking(&board, Lookahead::new(&board, &weighted, 3), number);
+        assert_no_peeking(&board, Weighted::new(&board, &weights), number);
+        assert_no_peeking(&board, Lookahead::new(&board, &weights, 3), number);
     }
 }
 
@@ -149,15 +148,15 @@ fn renaming_the_kinds_changes_no_clear_rate() {
         stream(number, Purpose::Seat(9)).shuffle(&mut names);
         let renamed: Vec<Kind> =
             deal.by_slot().iter().map(|&kind| names[usize::from(kind)]).collect();
-        let play = |policy: fn(&Board) -> Policy, trials| {
+        let play = |policy: fn() -> Policy, trials| {
             [deal.by_slot(), renamed.clone()]
-                .map(|kinds| games(&board, Dealer::of(kinds), policy(&board), trials))
+                .map(|kinds| games(&board, Dealer::of(kinds), policy(), trials))
         };
 
-        let [before, after] = play(|board| weighted(board, [0.3; 3]), 200);
+        let [before, after] = play(|| weighted([0.3; 3]), 200);
         assert_eq!(before, after);
         // Random play numbers its choices by kind, so its games change and only its rate stays.
-        let [before, after] = play(|_| Policy::Random, 20_000).map(clears);
+        let [before, after] = play(|| Policy::Random, 20_000).map(clears);
         assert!((before - after).abs() <= 4.0 * (before + after).sqrt(), "{before} and {after}");
     }
 }

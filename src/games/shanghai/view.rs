@@ -1,24 +1,24 @@
 //! What a player can see of a table.
 
-use super::board::{Board, Site};
-use super::deal::{Deal, MAX_KINDS};
+use super::board::{Board, Slot};
+use super::deal::Deal;
 use super::hold::Hold;
-use super::scan::{Kinds, Scanner};
+use super::kinds::{Copies, Kind, Kinds, MAX_KINDS};
+use super::scan::scan;
 use super::table::Table;
-use super::{Kind, Slot};
+use crate::cpu::Isa;
 use crate::random::Stream;
 
 /// No answer depends on which hidden tile is where.
-#[derive(Clone, Copy)]
-pub struct View<'a, S> {
-    table: &'a Table<'a>,
-    /// By copy, the kinds whose tile is free.
-    free: [Kinds; 4],
-    pub scanner: S,
+pub struct View<'a, N> {
+    table: &'a Table<'a, N>,
+    /// By kind.
+    free: &'a [Copies; MAX_KINDS],
+    matching: [Kinds; 3],
 }
 
 /// By the set of a kind's copies that are free, those copies in order.
-const COPIES: [[u8; 4]; 16] = {
+const IN_ORDER: [[u8; 4]; 16] = {
     let (mut copies, mut entry) = ([[0; 4]; 16], 0);
     while entry < 64 {
         let (set, copy) = (entry / 4, entry % 4);
@@ -28,66 +28,55 @@ const COPIES: [[u8; 4]; 16] = {
     copies
 };
 
-impl<'a, S: Scanner> View<'a, S> {
+impl<'a, N> View<'a, N> {
+    /// Looks at a table of at most `LIMIT` kinds, with `room` to work in.
     #[inline(always)]
-    pub fn new(table: &'a Table<'a>, scanner: S) -> Self {
-        let (copies, kinds) = (table.holds_by_kind(), table.deal().kinds());
-        let free = [
-            scanner.free(&copies[0], kinds),
-            scanner.free(&copies[1], kinds),
-            scanner.free(&copies[2], kinds),
-            scanner.free(&copies[3], kinds),
-        ];
-        Self { table, free, scanner }
+    pub fn new<const LIMIT: usize>(
+        isa: impl Isa,
+        table: &'a Table<'a, N>,
+        room: &'a mut [Copies; MAX_KINDS],
+    ) -> Self {
+        let matching = scan::<LIMIT>(isa, table.holds(), table.deal().kinds(), room);
+        Self { table, free: room, matching }
     }
-}
 
-impl<'a, S> View<'a, S> {
     #[inline(always)]
     pub fn board(&self) -> &'a Board {
         self.table.board()
     }
 
+    #[inline(always)]
+    pub fn notes(&self) -> &'a N {
+        self.table.notes()
+    }
+
     /// The kinds with at least two free tiles, at least three, and four.
     #[inline(always)]
     pub fn matching(&self) -> [Kinds; 3] {
-        let [a, b, c, d] = self.free;
-        [a & b | c & d | (a | b) & (c | d), a & b & (c | d) | c & d & (a | b), a & b & c & d]
+        self.matching
     }
 
     #[inline(always)]
     pub fn is_stuck(&self) -> bool {
-        self.matching()[0] == 0
+        self.matching[0] == 0
     }
 
     /// The number of legal moves.
     #[inline(always)]
     pub fn pair_count(&self) -> u32 {
-        let [two, three, four] = self.matching();
+        let [two, three, four] = self.matching;
         two.count_ones() + 2 * three.count_ones() + 3 * four.count_ones()
     }
 
     #[inline(always)]
     pub fn free_tiles(&self, kind: Kind) -> FreeTiles<'a> {
-        let [a, b, c, d] = self.free;
-        let has = |set: Kinds| {
-            (if kind < 64 { set as u64 } else { (set >> 64) as u64 } >> (kind % 64)) as usize & 1
-        };
-        FreeTiles {
-            deal: self.table.deal(),
-            kind,
-            copies: has(a) + 2 * has(b) + 4 * has(c) + 8 * has(d),
-        }
+        let copies = self.free[usize::from(kind) % MAX_KINDS];
+        FreeTiles { deal: self.table.deal(), kind, copies }
     }
 
     #[inline(always)]
     pub fn hold(&self, slot: Slot) -> Hold {
         self.table.hold(slot)
-    }
-
-    #[inline(always)]
-    pub fn touches_visible(&self, site: &Site) -> bool {
-        site.sides.iter().fold(false, |any, &side| any | self.hold(side).is_visible())
     }
 
     /// The kind of a tile with nothing on it.
@@ -99,17 +88,18 @@ impl<'a, S> View<'a, S> {
     /// The slots of a kind's tiles with nothing on them.
     #[inline(always)]
     pub fn visible_tiles(&self, kind: Kind) -> impl Iterator<Item = Slot> {
-        self.table.deal().slots_of(kind).into_iter().filter(|&slot| self.hold(slot).is_visible())
+        let tiles = self.table.deal().slots_of(kind).into_iter().zip(self.holds_of(kind));
+        tiles.filter_map(|(slot, hold)| hold.is_visible().then_some(slot))
     }
 
-    /// How many of a kind's tiles are visible and how many are gone. One that has only two starts with two gone.
     #[inline(always)]
-    pub fn tally(&self, kind: Kind) -> (u16, u16) {
-        let holds = [0, 1, 2, 3]
-            .map(|copy| self.table.holds_by_kind()[copy][usize::from(kind) % MAX_KINDS]);
-        holds.iter().fold((0, 0), |(visible, gone), hold| {
-            (visible + u16::from(hold.is_visible()), gone + u16::from(hold.is_gone()))
-        })
+    pub fn census(&self, kind: Kind) -> Census {
+        let count = |is: fn(Hold) -> bool| self.holds_of(kind).map(is).map(u16::from).iter().sum();
+        Census {
+            free: self.free_tiles(kind).len() as u16,
+            visible: count(Hold::is_visible),
+            gone: count(Hold::is_gone),
+        }
     }
 
     /// Makes `world` a game that looks like this one, with the hidden tiles dealt afresh.
@@ -118,10 +108,25 @@ impl<'a, S> View<'a, S> {
         world.shuffle(|hold| !hold.is_visible() && !hold.is_gone(), stream);
     }
 
-    /// The tiles left in a row.
     #[inline(always)]
-    pub fn row_length(&self, row: u16) -> u16 {
-        self.table.row_length(row)
+    fn holds_of(&self, kind: Kind) -> [Hold; 4] {
+        self.table.holds().each_ref().map(|holds| holds[usize::from(kind) % MAX_KINDS])
+    }
+}
+
+/// How many of a kind's tiles are in each state. A kind of two starts with two gone.
+#[derive(Clone, Copy)]
+pub struct Census {
+    pub free: u16,
+    pub visible: u16,
+    pub gone: u16,
+}
+
+impl Census {
+    /// Whether all that remain are free, so that taking them can do no harm.
+    #[inline(always)]
+    pub fn is_safe(self) -> bool {
+        self.free + self.gone == 4
     }
 }
 
@@ -130,7 +135,7 @@ impl<'a, S> View<'a, S> {
 pub struct FreeTiles<'a> {
     deal: &'a Deal,
     kind: Kind,
-    copies: usize,
+    copies: Copies,
 }
 
 impl FreeTiles<'_> {
@@ -142,7 +147,7 @@ impl FreeTiles<'_> {
     /// The slot of the one at `index`, which is below [`Self::len`].
     #[inline(always)]
     pub fn slot(self, index: usize) -> Slot {
-        self.deal.slots[usize::from(COPIES[self.copies % 16][index % 4]) % 4]
-            [usize::from(self.kind) % MAX_KINDS]
+        let copy = IN_ORDER[usize::from(self.copies) % 16][index % 4];
+        self.deal.slots[usize::from(copy) % 4][usize::from(self.kind) % MAX_KINDS]
     }
 }

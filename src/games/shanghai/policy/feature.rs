@@ -1,11 +1,10 @@
 //! What a policy may ask about a free tile. All of it can be seen from the player's chair.
 
-use super::super::board::Board;
-use super::super::view::View;
-use super::super::{Kind, Slot};
-
-/// `root_blocks` is counted in parts of this size.
-pub const ROOT_PARTS: f64 = 16.0;
+use crate::games::shanghai::board::{Board, PLAIN_LINKS, ROOT_PARTS, Slot};
+use crate::games::shanghai::hold::Grip;
+use crate::games::shanghai::kinds::Kind;
+use crate::games::shanghai::survey::Survey;
+use crate::games::shanghai::view::View;
 
 #[derive(
     Clone,
@@ -86,65 +85,95 @@ impl Feature {
         }
     }
 
+    /// Whether it is read from the site and the survey alone, which is quickest.
+    pub fn is_of_place(self) -> bool {
+        use Feature::{Blocks, Centre, Height, Length, Overlap, RootBlocks};
+        matches!(self, Centre | Overlap | Length | Height | Blocks | RootBlocks)
+    }
+
+    /// Whether its value is 0 or 1.
+    pub fn is_flag(self) -> bool {
+        matches!(self, Self::Centre | Self::Overlap | Self::Beside | Self::Safe)
+    }
+
     #[inline(always)]
-    pub fn count<S>(self, view: &View<'_, S>, kind: Kind, slot: Slot) -> u16 {
+    pub fn count(self, view: &View<'_, Survey>, kind: Kind, slot: Slot) -> u16 {
         let site = view.board().site(slot);
         match self {
             Self::Centre => site.centre.into(),
-            Self::Overlap => view.touches_visible(site).into(),
-            Self::Length => view.row_length(site.row),
+            Self::Overlap => view.notes().touches_visible(slot).into(),
+            Self::Length => view.notes().row_length(site.row),
             Self::Height => site.layer,
             Self::Blocks => site.blocks,
             Self::RootBlocks => site.root_blocks,
-            Self::KindBlocks | Self::KindHeight | Self::KindLength => {
-                kin(view, kind)[self as usize - Self::KindBlocks as usize]
-            }
-            Self::Beside => {
-                site.sides.iter().fold(false, |any, &side| any | !view.hold(side).is_gone()).into()
-            }
-            Self::Frees
-            | Self::Reveals
-            | Self::FreesFreeMate
-            | Self::FreesVisibleMate
-            | Self::FreesSafe => effects(view, slot)[self as usize - Self::Frees as usize],
-            Self::Free | Self::Visible | Self::Gone | Self::Safe => {
-                census(view, kind)[self as usize - Self::Free as usize]
-            }
+            Self::Beside => Effects::of(view, slot).beside,
+            Self::Frees => Effects::of(view, slot).frees,
+            Self::Reveals => Effects::of(view, slot).reveals,
+            Self::FreesFreeMate => Effects::of(view, slot).frees_free_mate,
+            Self::FreesVisibleMate => Effects::of(view, slot).frees_visible_mate,
+            Self::FreesSafe => Effects::of(view, slot).frees_safe,
+            Self::Free => view.census(kind).free,
+            Self::Visible => view.census(kind).visible,
+            Self::Gone => view.census(kind).gone,
+            Self::Safe => view.census(kind).is_safe().into(),
+            Self::KindBlocks => Kin::of(view, kind).blocks,
+            Self::KindHeight => Kin::of(view, kind).height,
+            Self::KindLength => Kin::of(view, kind).length,
         }
     }
 }
 
-/// `Frees`, `Reveals`, `FreesFreeMate`, `FreesVisibleMate` and `FreesSafe`.
-#[inline(always)]
-pub fn effects<S>(view: &View<'_, S>, slot: Slot) -> [u16; 5] {
-    let mut counts = [0; 5];
-    for link in view.board().site(slot).links() {
-        let (before, after) = (view.hold(link.slot), view.hold(link.slot).without(link.grip));
-        let is_freed = after.is_free() & !before.is_free();
-        counts[0] += u16::from(is_freed);
-        counts[1] += u16::from(after.is_visible() & !before.is_visible() & !before.is_gone());
-        if let Some(kind) = view.kind(link.slot).filter(|_| is_freed) {
-            let [free, visible, gone, _] = census(view, kind);
-            counts[2] += u16::from(free > 0);
-            counts[3] += u16::from(visible > 1);
-            counts[4] += u16::from(free + gone == 3);
+/// The features that look at the tiles which one tile holds.
+#[derive(Default)]
+pub struct Effects {
+    pub beside: u16,
+    pub frees: u16,
+    pub reveals: u16,
+    pub frees_free_mate: u16,
+    pub frees_visible_mate: u16,
+    pub frees_safe: u16,
+}
+
+impl Effects {
+    #[inline(always)]
+    pub fn of(view: &View<'_, Survey>, slot: Slot) -> Self {
+        let (site, mut effects) = (view.board().site(slot), Self::default());
+        let links = if site.is_plain { &site.links[..PLAIN_LINKS] } else { site.links() };
+        for link in links {
+            let before = view.hold(link.slot);
+            let after = before.without(link.grip);
+            let is_freed = after.is_free() & !before.is_free();
+            effects.beside |= u16::from((link.grip != Grip::ABOVE) & !before.is_gone());
+            effects.frees += u16::from(is_freed);
+            effects.reveals += u16::from(after.is_visible() & !before.is_visible());
+            if let Some(kind) = view.kind(link.slot).filter(|_| is_freed) {
+                let census = view.census(kind);
+                effects.frees_free_mate += u16::from(census.free > 0);
+                effects.frees_visible_mate += u16::from(census.visible > 1);
+                effects.frees_safe += u16::from(census.free + census.gone == 3);
+            }
         }
+        effects
     }
-    counts
 }
 
-/// `Free`, `Visible`, `Gone` and `Safe`.
-#[inline(always)]
-pub fn census<S>(view: &View<'_, S>, kind: Kind) -> [u16; 4] {
-    let (free, (visible, gone)) = (view.free_tiles(kind).len() as u16, view.tally(kind));
-    [free, visible, gone, (free + gone == 4).into()]
+/// The features that are sums over the visible tiles of a kind.
+#[derive(Default)]
+pub struct Kin {
+    pub blocks: u16,
+    pub height: u16,
+    pub length: u16,
 }
 
-/// `KindBlocks`, `KindHeight` and `KindLength`.
-#[inline(always)]
-pub fn kin<S>(view: &View<'_, S>, kind: Kind) -> [u16; 3] {
-    let sites = view.visible_tiles(kind).map(|slot| view.board().site(slot));
-    sites.fold([0; 3], |[blocks, height, length], site| {
-        [blocks + site.root_blocks, height + site.layer, length + view.row_length(site.row)]
-    })
+impl Kin {
+    #[inline(always)]
+    pub fn of(view: &View<'_, Survey>, kind: Kind) -> Self {
+        let mut kin = Self::default();
+        for site in view.visible_tiles(kind).map(|slot| view.board().site(slot)) {
+            kin.blocks += site.root_blocks;
+            kin.height += site.layer;
+            kin.length += view.notes().row_length(site.row);
+        }
+        kin
+    }
 }

@@ -2,16 +2,17 @@
 
 use itertools::Itertools;
 
-use super::super::board::Board;
-use super::super::scan::Scanner;
-use super::super::table::{Pair, Table};
-use super::super::view::View;
-use super::best::members;
-use super::feature::census;
 use super::rollout::Rollout;
 use super::weighted::Weighted;
+use super::weights::Weights;
 use super::{PLAYED, Player};
+use crate::cpu::Isa;
 use crate::game::Parameter;
+use crate::games::shanghai::board::Board;
+use crate::games::shanghai::kinds::members;
+use crate::games::shanghai::survey::Survey;
+use crate::games::shanghai::table::{Pair, Table};
+use crate::games::shanghai::view::View;
 use crate::random::Stream;
 
 pub const WORLDS: Parameter<usize> = Parameter::whole(
@@ -32,7 +33,7 @@ const CLEARED: i64 = 50;
 const SCORE_PER_POINT: i64 = 12 << 32;
 
 pub struct Lookahead<'a> {
-    expert: &'a Weighted,
+    expert: Weighted,
     worlds: usize,
     world: Table<'a>,
     rollout: Rollout<'a>,
@@ -41,9 +42,9 @@ pub struct Lookahead<'a> {
 }
 
 impl<'a> Lookahead<'a> {
-    pub fn new(board: &'a Board, expert: &'a Weighted, worlds: usize) -> Self {
+    pub fn new(board: &'a Board, expert: &Weights, worlds: usize) -> Self {
         Self {
-            expert,
+            expert: Weighted::new(board, expert),
             worlds,
             world: Table::new(board),
             rollout: Rollout::new(board),
@@ -54,18 +55,20 @@ impl<'a> Lookahead<'a> {
 
 /// Taking the last tiles of a kind can do no harm. Of several such kinds, the lowest is as good as any.
 #[inline(always)]
-fn safe_pair<S>(view: &View<'_, S>) -> Option<Pair> {
+fn safe_pair(view: &View<'_, Survey>) -> Option<Pair> {
     let kind = members(view.matching()[0]).find(
         #[inline(always)]
-        |&kind| census(view, kind)[3] == 1,
+        |&kind| view.census(kind).is_safe(),
     )?;
     Some([0, 1].map(|index| view.free_tiles(kind).slot(index)))
 }
 
 impl Player for Lookahead<'_> {
+    type Notes = Survey;
+
     #[inline(always)]
-    fn choose(&mut self, view: View<'_, impl Scanner>, stream: &mut Stream) -> Pair {
-        if let Some(pair) = safe_pair(&view) {
+    fn choose(&mut self, _: impl Isa, view: &View<'_, Survey>, stream: &mut Stream) -> Pair {
+        if let Some(pair) = safe_pair(view) {
             return pair;
         }
         self.moves.clear();
@@ -73,7 +76,7 @@ impl Player for Lookahead<'_> {
             let tiles = view.free_tiles(kind);
             for (first, second) in (0..tiles.len()).tuple_combinations() {
                 let pair = [tiles.slot(first), tiles.slot(second)];
-                let score: i64 = pair.map(|slot| self.expert.score(&view, kind, slot)).iter().sum();
+                let score: i64 = pair.map(|slot| self.expert.score(view, kind, slot)).iter().sum();
                 self.moves.push((score / SCORE_PER_POINT, pair));
             }
         }

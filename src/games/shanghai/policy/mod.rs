@@ -7,21 +7,25 @@ mod random;
 mod rollout;
 mod scored;
 mod weighted;
+mod weights;
 
-pub use self::best::members;
-pub use self::feature::ROOT_PARTS;
+#[cfg(test)]
+pub use self::feature::Feature;
 pub use self::lookahead::Lookahead;
 pub use self::random::Random;
 pub use self::scored::{CONSTANTS, Scored};
-pub use self::weighted::{Studied, Weighted};
-use super::PLAYED;
-use super::board::Board;
-use super::scan::Scanner;
+pub use self::weighted::{ByPlace, Weighted};
+pub use self::weights::Weights;
+use super::survey::Notes;
 use super::table::Pair;
 use super::view::View;
-use crate::game::{Declaration, Parameter, Settings};
+use crate::cpu::Isa;
+use crate::game::{Declaration, Method, Parameter, Settings};
 use crate::input::Problem;
 use crate::random::Stream;
+
+/// The method in which a policy plays.
+pub const PLAYED: &[Method] = &[Method::Simulate];
 
 const KIND: Parameter<PolicyKind> =
     Parameter::choice("kind", "how a pair is chosen").within("policy").for_methods(PLAYED);
@@ -29,7 +33,7 @@ const KIND: Parameter<PolicyKind> =
 pub fn parameters() -> Vec<Declaration> {
     [
         vec![KIND.declare()],
-        weighted::parameters(),
+        weights::parameters(),
         vec![scored::SCORE.declare(), lookahead::WORLDS.declare()],
     ]
     .concat()
@@ -46,32 +50,30 @@ enum PolicyKind {
 }
 
 pub trait Player {
+    /// What the table must keep count of.
+    type Notes: Notes;
+
     /// A matching free pair, of which there is at least one.
-    fn choose(&mut self, view: View<'_, impl Scanner>, stream: &mut Stream) -> Pair;
+    fn choose(&mut self, isa: impl Isa, view: &View<'_, Self::Notes>, stream: &mut Stream) -> Pair;
 }
 
 pub enum Policy {
     Random,
-    Weighted(Weighted),
+    Weighted(Weights),
     Formula(Scored),
-    Lookahead { expert: Weighted, worlds: usize },
+    Lookahead { worlds: usize },
 }
 
 impl Policy {
-    pub fn read(settings: &Settings<'_>, board: &Board) -> Result<Self, Problem> {
+    pub fn read(settings: &Settings<'_>) -> Result<Self, Problem> {
         Ok(match settings.get(&KIND) {
             PolicyKind::Random => Self::Random,
-            PolicyKind::Weighted => Self::Weighted(Weighted::read(settings, board)),
-            PolicyKind::Formula => {
-                Self::Formula(Scored::read(settings, board).map_err(|problem| {
-                    if problem.place().is_some() { problem } else { settings.blame(&KIND, problem) }
-                })?)
-            }
-            PolicyKind::Expert => Self::Weighted(Weighted::expert(board)),
-            PolicyKind::Lookahead => Self::Lookahead {
-                expert: Weighted::expert(board),
-                worlds: settings.get(&lookahead::WORLDS),
-            },
+            PolicyKind::Weighted => Self::Weighted(Weights::read(settings)),
+            PolicyKind::Formula => scored::read(settings).map_err(|problem| {
+                if problem.place().is_some() { problem } else { settings.blame(&KIND, problem) }
+            })?,
+            PolicyKind::Expert => Self::Weighted(Weights::expert()),
+            PolicyKind::Lookahead => Self::Lookahead { worlds: settings.get(&lookahead::WORLDS) },
         })
     }
 }

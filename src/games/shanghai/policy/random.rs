@@ -2,11 +2,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::super::Kind;
-use super::super::scan::Scanner;
-use super::super::table::Pair;
-use super::super::view::View;
 use super::Player;
+use crate::cpu::Isa;
+use crate::games::shanghai::kinds;
+use crate::games::shanghai::table::Pair;
+use crate::games::shanghai::view::View;
 use crate::random::Stream;
 
 /// A kind's pairs, by the order of its free tiles: two tiles have the first, three the first three.
@@ -17,13 +17,15 @@ const PAIRS: [[u8; 2]; 8] = [[0, 1], [0, 2], [1, 2], [0, 3], [1, 3], [2, 3], [0,
 pub struct Random;
 
 impl Player for Random {
+    type Notes = ();
+
     #[inline(always)]
-    fn choose(&mut self, view: View<'_, impl Scanner>, stream: &mut Stream) -> Pair {
+    fn choose(&mut self, isa: impl Isa, view: &View<'_, ()>, stream: &mut Stream) -> Pair {
         let [two, three, four] = view.matching();
         let drawn = stream.below(view.pair_count() as usize) as u32;
         let in_second = drawn.wrapping_sub(two.count_ones());
         let in_third = in_second.wrapping_sub(2 * three.count_ones());
-        let (kinds, nth, pair) = if (in_third as i32) < 0 {
+        let (run, nth, pair) = if (in_third as i32) < 0 {
             let in_first = (in_second as i32) < 0;
             (
                 select_unpredictable(in_first, two, three),
@@ -33,8 +35,8 @@ impl Player for Random {
         } else {
             (four, in_third / 3, 3 + in_third % 3)
         };
-        let (tiles, [first, second]) =
-            (view.free_tiles(view.scanner.nth(kinds, nth) as Kind), PAIRS[pair as usize % 8]);
+        let tiles = view.free_tiles(kinds::nth(isa, run, nth));
+        let [first, second] = PAIRS[pair as usize % 8];
         [tiles.slot(first.into()), tiles.slot(second.into())]
     }
 }

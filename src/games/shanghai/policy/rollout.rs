@@ -4,13 +4,12 @@
 //! move in noise. So half of the kinds are relaxed: once two of their tiles are free, the others may
 //! go singly, as if the right pairs had been chosen.
 
-use super::super::board::Board;
-use super::super::deal::MAX_KINDS;
-use super::super::hold::Hold;
-use super::super::layout::MAX_TILES;
-use super::super::table::{Pair, Table, USUAL_LINKS};
-use super::super::{Kind, Slot};
 use crate::cpu::ones;
+use crate::games::shanghai::board::{Board, PLAIN_LINKS, Slot};
+use crate::games::shanghai::hold::{Grip, Hold};
+use crate::games::shanghai::kinds::{Kind, MAX_KINDS};
+use crate::games::shanghai::layout::MAX_TILES;
+use crate::games::shanghai::table::{Pair, Table};
 use crate::random::Stream;
 
 /// A kind's state is its phase plus a bit for each free tile, the most obstructive first.
@@ -160,9 +159,10 @@ impl<'a> Rollout<'a> {
         now.urgencies[kind] = self.urgencies[kind][usize::from(now.states[kind]) % 64];
         for slot in ones(taken.into()).map(|copy| self.slots[kind][copy % 4]) {
             now.left -= 1;
-            now.holds[usize::from(slot) % SLOTS] = now.holds[usize::from(slot) % SLOTS].taken();
+            now.holds[usize::from(slot) % SLOTS] =
+                now.holds[usize::from(slot) % SLOTS].without(Grip::OWN);
             let site = self.board.site(slot);
-            for link in &site.links[..USUAL_LINKS.max(site.link_count.into())] {
+            for link in &site.links[..PLAIN_LINKS.max(site.link_count.into())] {
                 let slot = usize::from(link.slot) % SLOTS;
                 let (kind, bit) = (usize::from(self.tiles[slot].0) % MAX_KINDS, self.tiles[slot].1);
                 now.holds[slot] = now.holds[slot].without(link.grip);

@@ -1,22 +1,26 @@
 //! The policy whose score is a formula.
 
+use std::sync::Arc;
+
 use strum::{VariantArray, VariantNames};
 
-use super::super::board::Board;
-use super::super::layout::MAX_TILES;
-use super::super::scan::Scanner;
-use super::super::table::Pair;
-use super::super::view::View;
-use super::super::{Kind, Slot};
-use super::best::{best_pair, members};
+use super::best::best_pair;
 use super::feature::Feature;
-use super::{PLAYED, Player};
-use crate::formula::{LANES, Machine, Program, Type};
+use super::weights::Weights;
+use super::{PLAYED, Player, Policy};
+use crate::cpu::Isa;
+use crate::formula::{LANES, Machine, Name, Program, Type};
 use crate::game::{Constants, Parameter, Settings};
+use crate::games::shanghai::board::{Board, Slot};
+use crate::games::shanghai::kinds::{Kind, members};
+use crate::games::shanghai::layout::MAX_TILES;
+use crate::games::shanghai::survey::Survey;
+use crate::games::shanghai::table::Pair;
+use crate::games::shanghai::view::View;
 use crate::input::{Problem, choose_from};
-use crate::random::Stream;
+use crate::random::{Stream, Ticket};
 
-pub const SCORE: Parameter<std::sync::Arc<str>> = Parameter::text(
+pub const SCORE: Parameter<Arc<str>> = Parameter::text(
     "score",
     "noise + 0.6*centre + k*height",
     "a tile's score, as a formula over noise, the features and constants of your own",
@@ -27,75 +31,101 @@ pub const SCORE: Parameter<std::sync::Arc<str>> = Parameter::text(
 
 pub const CONSTANTS: Constants = Constants { formula: SCORE.declare(), reserved: &["noise"] };
 
+/// The number of different lots.
+const LOTS: f64 = (1u64 << 32) as f64;
+
 /// A score that is not a number ranks below all that are.
 const MISSING: f64 = f64::MIN / 4.0;
 
-#[derive(Clone, Copy)]
-enum Source {
+/// What a name in the formula stands for.
+#[derive(Clone, Copy, PartialEq)]
+enum Meaning {
     Noise,
-    /// A feature, and what its count is divided by.
-    Feature(Feature, f64),
+    Feature(Feature),
+    Constant(f64),
+}
+
+impl Meaning {
+    fn of(name: &Name, settings: &Settings<'_>) -> Result<Self, Problem> {
+        let text = name.text.to_ascii_lowercase().replace("center", "centre");
+        let mut features = <Feature as VariantArray>::VARIANTS.iter().copied();
+        let unknown = || {
+            let known = [<Feature as VariantNames>::VARIANTS, &["noise"]].concat();
+            name.place
+                .problem(format!(
+                    "`{}` is not a feature, and no constant of that name is set",
+                    name.text
+                ))
+                .help(choose_from(&name.text, &known))
+                .help(format!("or add `{} = 1` beside `score`", name.text))
+        };
+        match features.find(|feature| feature.into_str() == text) {
+            Some(feature) => Ok(Self::Feature(feature)),
+            None if text == "noise" => Ok(Self::Noise),
+            None => settings.constant(&SCORE, &name.text).map(Self::Constant).ok_or_else(unknown),
+        }
+    }
+
+    fn constant(self) -> Option<f64> {
+        if let Self::Constant(value) = self { Some(value) } else { None }
+    }
+
+    fn kind(self) -> Type {
+        if matches!(self, Self::Feature(feature) if feature.is_flag()) {
+            Type::Truth
+        } else {
+            Type::Real
+        }
+    }
+}
+
+/// A formula that `weighted` can express is played by that, which is quicker.
+pub fn read(settings: &Settings<'_>) -> Result<Policy, Problem> {
+    let lack = || {
+        Problem::new("a `formula` policy needs a `score`")
+            .help("add one, such as `score = \"noise + 0.6*centre\"`")
+    };
+    let formula = settings.formula(&SCORE).ok_or_else(lack)??;
+    let meanings: Vec<Meaning> =
+        formula.names().iter().map(|name| Meaning::of(name, settings)).collect::<Result<_, _>>()?;
+    let types: Vec<Type> = meanings.iter().map(|meaning| meaning.kind()).collect();
+    if formula.check(&types)? == Type::Text {
+        let problem = Problem::new("`score` must be a number").help("remove the inner quotes");
+        return Err(settings.blame(&SCORE, problem));
+    }
+    let constants: Vec<Option<f64>> = meanings.iter().map(|meaning| meaning.constant()).collect();
+    Ok(match formula.weights(&constants).and_then(|weights| against_noise(&meanings, &weights)) {
+        Some(weights) => Policy::Weighted(weights),
+        None => Policy::Formula(Scored { program: formula.compile(&constants), meanings }),
+    })
+}
+
+/// The weights of the names, scaled so that the noise has 1.
+fn against_noise(meanings: &[Meaning], weights: &[f64]) -> Option<Weights> {
+    let total = |wanted: Meaning| -> f64 {
+        let terms = meanings.iter().zip(weights).filter(|&(&meaning, _)| meaning == wanted);
+        terms.map(|(_, weight)| weight).sum()
+    };
+    let noise = total(Meaning::Noise);
+    let scaled = Weights::new(|feature| total(Meaning::Feature(feature)) / noise);
+    (noise > 0.0 && scaled.are_in_range()).then_some(scaled)
 }
 
 pub struct Scored {
     program: Program,
-    /// Each with the number of its name in the formula.
-    inputs: Vec<(usize, Source)>,
+    meanings: Vec<Meaning>,
 }
 
 impl Scored {
-    pub(super) fn read(settings: &Settings<'_>, board: &Board) -> Result<Self, Problem> {
-        let lack = || {
-            Problem::new("a `formula` policy needs a `score`")
-                .help("add one, such as `score = \"noise + 0.6*centre\"`")
+    pub fn player(&self, board: &Board) -> Scorer<'_> {
+        let scale = |meaning: &Meaning| match meaning {
+            Meaning::Feature(feature) => feature.scale(board),
+            _ => LOTS,
         };
-        let formula = settings.formula(&SCORE).ok_or_else(lack)??;
-        let (mut inputs, mut constants, mut types) = (Vec::new(), Vec::new(), Vec::new());
-        for (number, name) in formula.names().iter().enumerate() {
-            let text = name.text.to_ascii_lowercase().replace("center", "centre");
-            let feature = <Feature as VariantArray>::VARIANTS
-                .iter()
-                .copied()
-                .find(|feature| feature.into_str() == text);
-            let source = feature
-                .map(|feature| Source::Feature(feature, feature.scale(board)))
-                .or((text == "noise").then_some(Source::Noise));
-            let constant = settings.constant(&SCORE, &name.text).filter(|_| source.is_none());
-            if source.is_none() && constant.is_none() {
-                let problem = name.place.problem(format!(
-                    "`{}` is not a feature, and no constant of that name is set",
-                    name.text
-                ));
-                let known = [<Feature as VariantNames>::VARIANTS, &["noise"]].concat();
-                return Err(problem
-                    .help(choose_from(&name.text, &known))
-                    .help(format!("or add `{} = 1` beside `score`", name.text)));
-            }
-            inputs.extend(source.map(|source| (number, source)));
-            constants.push(constant);
-            types.push(
-                if matches!(
-                    feature,
-                    Some(Feature::Centre | Feature::Overlap | Feature::Beside | Feature::Safe)
-                ) {
-                    Type::Truth
-                } else {
-                    Type::Real
-                },
-            );
-        }
-        if formula.check(&types)? == Type::Text {
-            return Err(settings.blame(
-                &SCORE,
-                Problem::new("`score` must be a number").help("remove the inner quotes"),
-            ));
-        }
-        Ok(Self { program: formula.compile(&constants), inputs })
-    }
-
-    pub fn player(&self) -> Scorer<'_> {
         Scorer {
-            inputs: &self.inputs,
+            meanings: &self.meanings,
+            scales: self.meanings.iter().map(scale).collect(),
+            tickets: board.slots().map(|slot| Ticket::of(slot.into())).collect(),
             machine: self.program.machine(),
             tiles: [(0, 0); _],
             scores: [0.0; _],
@@ -104,7 +134,10 @@ impl Scored {
 }
 
 pub struct Scorer<'a> {
-    inputs: &'a [(usize, Source)],
+    meanings: &'a [Meaning],
+    /// By name, what its count is divided by.
+    scales: Vec<f64>,
+    tickets: Vec<Ticket>,
     machine: Machine<'a>,
     /// The free tiles that have a free mate, and their scores.
     tiles: [(Kind, Slot); MAX_TILES],
@@ -112,8 +145,10 @@ pub struct Scorer<'a> {
 }
 
 impl Player for Scorer<'_> {
+    type Notes = Survey;
+
     #[inline(always)]
-    fn choose(&mut self, view: View<'_, impl Scanner>, stream: &mut Stream) -> Pair {
+    fn choose(&mut self, _: impl Isa, view: &View<'_, Survey>, stream: &mut Stream) -> Pair {
         let (lots, mut count) = (stream.lots(), 0);
         let is_forced = view.pair_count() == 1;
         for kind in members(view.matching()[0]) {
@@ -121,40 +156,41 @@ impl Player for Scorer<'_> {
             if is_forced {
                 return [tiles.slot(0), tiles.slot(1)];
             }
-            (0..4).for_each(|index| {
-                self.tiles[(count + index) % MAX_TILES] = (kind, tiles.slot(index))
-            });
+            for index in 0..4 {
+                self.tiles[(count + index) % MAX_TILES] = (kind, tiles.slot(index));
+            }
             count += tiles.len();
         }
-        for (tiles, scores) in
-            self.tiles[..count].chunks(LANES).zip(self.scores.as_chunks_mut::<LANES>().0)
-        {
-            for &(name, source) in self.inputs {
+        let scores = self.scores.as_chunks_mut::<LANES>().0;
+        for (tiles, scores) in self.tiles[..count].chunks(LANES).zip(scores) {
+            for (name, (&meaning, &scale)) in self.meanings.iter().zip(&self.scales).enumerate() {
                 let lanes = self.machine.input(name);
-                match source {
-                    Source::Noise => lanes.iter_mut().zip(tiles).for_each(|(lane, &(_, slot))| {
-                        *lane = f64::from(lots.of(slot.into())) / 4_294_967_296.0
-                    }),
-                    Source::Feature(feature, scale) => {
-                        for (lane, &(kind, slot)) in lanes.iter_mut().zip(tiles) {
-                            *lane = f64::from(feature.count(&view, kind, slot));
+                match meaning {
+                    Meaning::Constant(_) => continue,
+                    Meaning::Noise => {
+                        for (lane, &(_, slot)) in lanes.iter_mut().zip(tiles) {
+                            *lane = lots.of(self.tickets[usize::from(slot)]).into();
                         }
-                        if scale != 1.0 {
-                            lanes.iter_mut().for_each(|lane| *lane /= scale);
+                    }
+                    Meaning::Feature(feature) => {
+                        for (lane, &(kind, slot)) in lanes.iter_mut().zip(tiles) {
+                            *lane = feature.count(view, kind, slot).into();
                         }
                     }
                 }
+                if scale != 1.0 {
+                    lanes.iter_mut().for_each(|lane| *lane /= scale);
+                }
             }
-            *scores = self
-                .machine
-                .run()
-                .map(|score| if score > MISSING { score.min(-MISSING) } else { MISSING });
+            let ranked = |score: f64| if score > MISSING { score.min(-MISSING) } else { MISSING };
+            *scores = self.machine.run().map(ranked);
         }
         let mut scores = self.scores.iter().copied();
         best_pair(
-            &view,
+            view,
+            |_| (),
             #[inline(always)]
-            |_, _| scores.next().unwrap_or(MISSING),
+            |(), _| scores.next().unwrap_or(MISSING),
         )
     }
 }

@@ -6,146 +6,143 @@ use std::hint::select_unpredictable;
 
 use strum::VariantArray;
 
-use super::super::board::Board;
-use super::super::scan::Scanner;
-use super::super::table::Pair;
-use super::super::view::View;
-use super::super::{Kind, Slot};
+use super::Player;
 use super::best::best_pair;
-use super::feature::{Feature, census, effects, kin};
-use super::{PLAYED, Player};
-use crate::game::{Declaration, Parameter, Settings};
-use crate::random::Stream;
+use super::feature::{Effects, Feature, Kin};
+use super::weights::Weights;
+use crate::cpu::Isa;
+use crate::games::shanghai::board::{Board, Slot};
+use crate::games::shanghai::kinds::Kind;
+use crate::games::shanghai::layout::MAX_TILES;
+use crate::games::shanghai::masked::Masked;
+use crate::games::shanghai::survey::Survey;
+use crate::games::shanghai::table::Pair;
+use crate::games::shanghai::view::View;
+use crate::random::{Stream, Ticket};
 
 const UNITS: f64 = (1u64 << 32) as f64;
-const FEATURES: usize = <Feature as VariantArray>::VARIANTS.len();
-/// The study's three features come first, and have a faster path to themselves.
-const STUDIED: usize = 3;
 
-/// The winner of `experiments/long/shanghai-tuning.toml`. A preset never changes.
-const EXPERT: [(Feature, f64); 18] = [
-    (Feature::Centre, 396.0),
-    (Feature::Overlap, -92.0),
-    (Feature::Length, 883.0),
-    (Feature::Height, 232.0),
-    (Feature::Blocks, 38.0),
-    (Feature::RootBlocks, 128.0),
-    (Feature::Beside, -180.0),
-    (Feature::Frees, 156.0),
-    (Feature::Reveals, 6.0),
-    (Feature::FreesFreeMate, 168.0),
-    (Feature::FreesVisibleMate, 58.0),
-    (Feature::FreesSafe, 219.0),
-    (Feature::Free, 23.0),
-    (Feature::Visible, 161.0),
-    (Feature::Safe, 10_000.0),
-    (Feature::KindBlocks, -89.2),
-    (Feature::KindHeight, -19.3),
-    (Feature::KindLength, -96.0),
-];
-
-/// Features that can be large get less range, so that no score overflows.
-const fn weight(feature: Feature) -> Parameter<f64> {
-    let limit = if (feature as usize) < STUDIED { 1e6 } else { 1e4 };
-    let weight = Parameter::number(feature.into_str(), -limit..=limit, 0.0, feature.help())
-        .within("policy")
-        .for_kinds(&["weighted"])
-        .for_methods(PLAYED);
-    if matches!(feature, Feature::Centre) { weight.also_spelt("center") } else { weight }
+/// What a slot's score needs of the board.
+#[derive(Clone, Copy)]
+struct Place {
+    ticket: Ticket,
+    /// The terms that are the same all through a game.
+    fixed: i64,
+    row: u16,
 }
 
-pub fn parameters() -> Vec<Declaration> {
-    Feature::VARIANTS.iter().map(|&feature| weight(feature).declare()).collect()
-}
-
-#[derive(Clone, Debug)]
 pub struct Weighted {
     /// By feature, what each unit of its count adds to a score.
-    steps: [i64; FEATURES],
+    steps: [i64; Feature::VARIANTS.len()],
+    places: Masked<Place, MAX_TILES>,
 }
 
 impl Weighted {
-    pub fn new(board: &Board, weight: impl Fn(Feature) -> f64) -> Self {
-        let step =
-            |feature: Feature| (weight(feature) * UNITS / feature.scale(board)).round() as i64;
-        Self { steps: std::array::from_fn(|index| step(Feature::VARIANTS[index])) }
+    pub fn new(board: &Board, weights: &Weights) -> Self {
+        let step = |feature: Feature| (weights.of(feature) * UNITS / feature.scale(board)).round();
+        let mut weighted = Self {
+            steps: std::array::from_fn(|index| step(Feature::VARIANTS[index]) as i64),
+            places: Masked::filled(Place { ticket: Ticket::of(0), fixed: 0, row: 0 }),
+        };
+        for (slot, site) in board.slots().zip(&board.sites) {
+            let fixed = weighted.sum([
+                (Feature::Centre, site.centre.into()),
+                (Feature::Height, site.layer),
+                (Feature::Blocks, site.blocks),
+                (Feature::RootBlocks, site.root_blocks),
+            ]);
+            weighted.places[slot] = Place { ticket: Ticket::of(slot.into()), fixed, row: site.row };
+        }
+        weighted
     }
 
-    pub(super) fn read(settings: &Settings<'_>, board: &Board) -> Self {
-        Self::new(board, |feature| settings.get(&weight(feature)))
-    }
-
-    pub fn expert(board: &Board) -> Self {
-        Self::new(board, |feature| {
-            EXPERT.iter().find(|&&(known, _)| known == feature).map_or(0.0, |&(_, weight)| weight)
-        })
-    }
-
-    pub fn has_only_studied_features(&self) -> bool {
-        self.steps[STUDIED..].iter().all(|&step| step == 0)
+    /// The score of a free tile, without its noise.
+    #[inline(always)]
+    pub fn score(&self, view: &View<'_, Survey>, kind: Kind, slot: Slot) -> i64 {
+        self.of_place(view, slot) + self.of_effects(view, slot) + self.of_kind(view, kind)
     }
 
     #[inline(always)]
-    fn term<S>(&self, feature: Feature, view: &View<'_, S>, kind: Kind, slot: Slot) -> i64 {
-        self.steps[feature as usize] * i64::from(feature.count(view, kind, slot))
-    }
-
-    /// The same for a feature of 0 or 1, of which the compiler would otherwise make a branch.
-    #[inline(always)]
-    fn flag<S>(&self, feature: Feature, view: &View<'_, S>, kind: Kind, slot: Slot) -> i64 {
-        select_unpredictable(feature.count(view, kind, slot) == 1, self.steps[feature as usize], 0)
-    }
-
-    /// Several features in a row, from `first` on.
-    #[inline(always)]
-    fn terms<const N: usize>(&self, first: Feature, counts: [u16; N]) -> i64 {
-        (0..N).map(|index| self.steps[first as usize + index] * i64::from(counts[index])).sum()
+    fn of_place(&self, view: &View<'_, Survey>, slot: Slot) -> i64 {
+        let (place, survey) = (&self.places[slot], view.notes());
+        let overlap = self.steps[Feature::Overlap as usize];
+        place.fixed
+            + select_unpredictable(survey.touches_visible(slot), overlap, 0)
+            + self.sum([(Feature::Length, survey.row_length(place.row))])
     }
 
     #[inline(always)]
-    fn studied<S>(&self, view: &View<'_, S>, kind: Kind, slot: Slot) -> i64 {
-        self.flag(Feature::Centre, view, kind, slot)
-            + self.flag(Feature::Overlap, view, kind, slot)
-            + self.term(Feature::Length, view, kind, slot)
+    fn of_effects(&self, view: &View<'_, Survey>, slot: Slot) -> i64 {
+        let effects = Effects::of(view, slot);
+        self.sum([
+            (Feature::Beside, effects.beside),
+            (Feature::Frees, effects.frees),
+            (Feature::Reveals, effects.reveals),
+            (Feature::FreesFreeMate, effects.frees_free_mate),
+            (Feature::FreesVisibleMate, effects.frees_visible_mate),
+            (Feature::FreesSafe, effects.frees_safe),
+        ])
     }
 
-    /// A tile's score without its noise.
     #[inline(always)]
-    pub fn score<S>(&self, view: &View<'_, S>, kind: Kind, slot: Slot) -> i64 {
-        let placed = self.term(Feature::Height, view, kind, slot)
-            + self.term(Feature::Blocks, view, kind, slot)
-            + self.term(Feature::RootBlocks, view, kind, slot);
-        let seen = self.flag(Feature::Beside, view, kind, slot)
-            + self.terms(Feature::Frees, effects(view, slot))
-            + self.terms(Feature::Free, census(view, kind))
-            + self.terms(Feature::KindBlocks, kin(view, kind));
-        self.studied(view, kind, slot) + placed + seen
+    fn of_kind(&self, view: &View<'_, Survey>, kind: Kind) -> i64 {
+        let (census, kin) = (view.census(kind), Kin::of(view, kind));
+        self.sum([
+            (Feature::Free, census.free),
+            (Feature::Visible, census.visible),
+            (Feature::Gone, census.gone),
+            (Feature::Safe, census.is_safe().into()),
+            (Feature::KindBlocks, kin.blocks),
+            (Feature::KindHeight, kin.height),
+            (Feature::KindLength, kin.length),
+        ])
+    }
+
+    #[inline(always)]
+    fn sum<const N: usize>(&self, counts: [(Feature, u16); N]) -> i64 {
+        let mut sum = 0;
+        for (feature, count) in counts {
+            sum += self.steps[feature as usize] * i64::from(count);
+        }
+        sum
     }
 }
 
-impl Player for &Weighted {
+impl Player for Weighted {
+    type Notes = Survey;
+
     #[inline(always)]
-    fn choose(&mut self, view: View<'_, impl Scanner>, stream: &mut Stream) -> Pair {
+    fn choose(&mut self, _: impl Isa, view: &View<'_, Survey>, stream: &mut Stream) -> Pair {
         let lots = stream.lots();
         best_pair(
-            &view,
+            view,
             #[inline(always)]
-            |kind, slot| i64::from(lots.of(slot.into())) + self.score(&view, kind, slot),
+            |kind| self.of_kind(view, kind),
+            #[inline(always)]
+            |of_kind, slot| {
+                let noise = i64::from(lots.of(self.places[slot].ticket));
+                noise + self.of_place(view, slot) + self.of_effects(view, slot) + of_kind
+            },
         )
     }
 }
 
-/// A [`Weighted`] whose other weights are all 0.
-pub struct Studied<'a>(pub &'a Weighted);
+/// A quicker [`Weighted`], for weights that [are all of place](Weights::are_all_of_place).
+pub struct ByPlace(pub Weighted);
 
-impl Player for Studied<'_> {
+impl Player for ByPlace {
+    type Notes = Survey;
+
     #[inline(always)]
-    fn choose(&mut self, view: View<'_, impl Scanner>, stream: &mut Stream) -> Pair {
-        let lots = stream.lots();
+    fn choose(&mut self, _: impl Isa, view: &View<'_, Survey>, stream: &mut Stream) -> Pair {
+        let (Self(weighted), lots) = (self, stream.lots());
         best_pair(
-            &view,
+            view,
+            |_| (),
             #[inline(always)]
-            |kind, slot| i64::from(lots.of(slot.into())) + self.0.studied(&view, kind, slot),
+            |(), slot| {
+                i64::from(lots.of(weighted.places[slot].ticket)) + weighted.of_place(view, slot)
+            },
         )
     }
 }

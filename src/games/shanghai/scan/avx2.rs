@@ -1,65 +1,59 @@
-//! The scanner for x86-64 with AVX2 and BMI2.
+//! The scan for x86-64 with AVX2: 32 kinds at a time.
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{__m256i, _mm256_movemask_epi8, _mm256_shuffle_epi8};
+use std::arch::x86_64::{__m256i, _mm256_movemask_epi8, _mm256_or_si256, _mm256_shuffle_epi8};
 use std::mem::transmute;
 
-use super::{Hold, Job, Kinds, MAX_KINDS, Scanner};
-use crate::cpu::{Avx2, Isa};
+use super::{Copies, Hold, Kinds, MAX_KINDS};
+use crate::cpu::Avx2;
 
-/// By a hold's two side counts, all ones if a side is untouched. A shuffle looks 32 holds up at
-/// once, and gives 0 for those whose top bit is set: the covered and the gone.
-const OPEN_SIDES: [u8; 32] = {
-    let (mut table, mut index) = ([0; 32], 0);
-    while index < 32 {
-        table[index] = if Hold(index as u8 % 16).is_free() { 0xFF } else { 0 };
-        index += 1;
+/// By copy and a hold's two side counts, the copy's bit if a side is untouched. A shuffle looks 32
+/// holds up at once, and gives 0 for those whose top bit is set: the covered and the gone.
+const FREE: [[u8; 32]; 4] = {
+    let (mut tables, mut entry) = ([[0; 32]; 4], 0);
+    while entry < 4 * 32 {
+        let (copy, index) = (entry / 32, entry % 32);
+        tables[copy][index] = (Hold(index as u8 % 16).is_free() as u8) << copy;
+        entry += 1;
     }
-    table
+    tables
 };
 
-/// Scans 32 × `VECTORS` kinds. With two or fewer, the upper half of each set compiles away.
-#[derive(Clone, Copy)]
-struct Vectors<const VECTORS: usize>(Avx2);
-
-pub fn run<J: Job>(avx2: Avx2, kinds: usize, job: J) -> J::Output {
-    match kinds {
-        ..=64 => avx2.call(
-            #[inline(always)]
-            || job.run(Vectors::<2>(avx2)),
-        ),
-        _ => avx2.call(
-            #[inline(always)]
-            || job.run(Vectors::<4>(avx2)),
-        ),
+/// By a set of copies, all ones if it has at least two, at least three, and four.
+const AT_LEAST: [[u8; 32]; 3] = {
+    let (mut tables, mut entry) = ([[0; 32]; 3], 0_usize);
+    while entry < 3 * 32 {
+        let (table, index) = (entry / 32, entry % 32);
+        tables[table][index] =
+            if (index % 16).count_ones() as usize >= table + 2 { 0xFF } else { 0 };
+        entry += 1;
     }
-}
+    tables
+};
 
-impl<const VECTORS: usize> Scanner for Vectors<VECTORS> {
-    #[inline(always)]
-    fn free(self, holds: &[Hold; MAX_KINDS], _: usize) -> Kinds {
-        let mut set = 0;
-        for (index, &holds) in holds.as_chunks::<32>().0[..VECTORS].iter().enumerate() {
-            // SAFETY: `self` proves that the CPU has AVX2, and any 32 bytes are a valid vector.
-            let free = unsafe {
-                _mm256_movemask_epi8(_mm256_shuffle_epi8(
-                    transmute::<[u8; 32], __m256i>(OPEN_SIDES),
-                    transmute::<[Hold; 32], __m256i>(holds),
-                ))
-            };
-            set |= Kinds::from(free as u32) << (32 * index);
+#[inline(always)]
+pub fn scan<const LIMIT: usize>(
+    _: Avx2,
+    holds: &[[Hold; MAX_KINDS]; 4],
+    free: &mut [Copies; MAX_KINDS],
+) -> [Kinds; 3] {
+    let mut matching = [0; 3];
+    for (block, free) in free.as_chunks_mut::<32>().0[..LIMIT / 32].iter_mut().enumerate() {
+        // SAFETY: the first argument proves that the CPU has AVX2, and any 32 bytes are a valid
+        // vector, as any vector is 32 valid bytes.
+        unsafe {
+            let mut copies = transmute::<[u8; 32], __m256i>([0; 32]);
+            for (table, holds) in FREE.into_iter().zip(holds) {
+                let table = transmute::<[u8; 32], __m256i>(table);
+                let holds = transmute::<[Hold; 32], __m256i>(holds.as_chunks().0[block]);
+                copies = _mm256_or_si256(copies, _mm256_shuffle_epi8(table, holds));
+            }
+            *free = transmute::<__m256i, [Copies; 32]>(copies);
+            for (set, table) in matching.iter_mut().zip(AT_LEAST) {
+                let has_enough = _mm256_shuffle_epi8(transmute::<[u8; 32], __m256i>(table), copies);
+                *set |= Kinds::from(_mm256_movemask_epi8(has_enough) as u32) << (32 * block);
+            }
         }
-        set
     }
-
-    #[inline(always)]
-    fn nth(self, set: Kinds, n: u32) -> u32 {
-        let below = (set as u64).count_ones();
-        let (word, n, base) = if VECTORS <= 2 || n < below {
-            (set as u64, n, 0)
-        } else {
-            ((set >> 64) as u64, n - below, 64)
-        };
-        base + self.0.nth_one(word, n)
-    }
+    matching
 }

@@ -3,62 +3,55 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
-use super::deal::MAX_KINDS;
 use super::hold::Hold;
+use super::kinds::{Copies, Kinds, MAX_KINDS};
+use crate::cpu::Isa;
 
-/// A set of kinds: bit `n` stands for kind `n`.
-pub type Kinds = u128;
-
-/// The two operations that are worth special instructions. All scanners give the same answers.
-pub trait Scanner: Copy {
-    /// The kinds whose tile in `holds` is free. Those from `kinds` on are gone.
-    fn free(self, holds: &[Hold; MAX_KINDS], kinds: usize) -> Kinds;
-
-    /// Member number `n` of a set, counting up from 0.
-    fn nth(self, set: Kinds, n: u32) -> u32;
-}
-
-/// Work that is compiled once for each scanner. Only what it inlines gets the special instructions.
-pub trait Job {
-    type Output;
-
-    fn run(self, scanner: impl Scanner) -> Self::Output;
-}
-
-/// Runs `job` with the best scanner for this CPU and this many kinds.
-pub fn dispatch<J: Job>(kinds: usize, job: J) -> J::Output {
+/// Writes each kind's free tiles to `free`, and gives the kinds with at least two, at least three,
+/// and four. The holds of kinds from `kinds` on are gone, and `kinds` is at most `LIMIT`. With a
+/// limit of 64 the upper half of every set compiles away.
+#[inline(always)]
+pub fn scan<const LIMIT: usize>(
+    isa: impl Isa,
+    holds: &[[Hold; MAX_KINDS]; 4],
+    kinds: usize,
+    free: &mut [Copies; MAX_KINDS],
+) -> [Kinds; 3] {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = crate::cpu::Avx2::detect() {
-        return avx2::run(avx2, kinds, job);
+    if let Some(avx2) = isa.avx2() {
+        return avx2::scan::<LIMIT>(avx2, holds, free);
     }
-    let _ = kinds;
-    job.run(Portable)
+    let _ = isa;
+    portable(holds, kinds.min(LIMIT), free)
 }
 
-/// Looks at eight holds at a time, in a 64-bit word.
-#[derive(Clone, Copy)]
-pub struct Portable;
-
-impl Scanner for Portable {
-    #[inline(always)]
-    fn free(self, holds: &[Hold; MAX_KINDS], kinds: usize) -> Kinds {
-        const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-        /// Moves the low bit of each byte to the top byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
-        let words = holds.as_chunks::<8>().0[..kinds.div_ceil(8)]
-            .iter()
-            .map(|holds| u64::from_le_bytes(holds.map(|hold| hold.0)));
-        words.rev().fold(0, |set, word| {
+/// Looks at eight kinds at a time, in 64-bit words.
+#[inline(always)]
+fn portable(
+    holds: &[[Hold; MAX_KINDS]; 4],
+    kinds: usize,
+    free: &mut [Copies; MAX_KINDS],
+) -> [Kinds; 3] {
+    const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+    /// Moves the low bit of each byte to the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut matching = [0; 3];
+    for (block, free) in
+        free.as_chunks_mut::<8>().0[..kinds.div_ceil(8)].iter_mut().enumerate().rev()
+    {
+        let [a, b, c, d] = holds.each_ref().map(|holds| {
+            let word = u64::from_le_bytes(holds.as_chunks::<8>().0[block].map(|hold| hold.0));
             let touched = word | word >> 1;
-            let free = !(word >> 7 | touched & touched >> 2) & LOW_BITS;
-            set << 8 | Kinds::from(free.wrapping_mul(GATHER) >> 56)
-        })
+            !(word >> 7 | touched & touched >> 2) & LOW_BITS
+        });
+        *free = (a | b << 1 | c << 2 | d << 3).to_le_bytes();
+        let at_least =
+            [a & b | c & d | (a | b) & (c | d), a & b & (c | d) | c & d & (a | b), a & b & c & d];
+        for (set, bytes) in matching.iter_mut().zip(at_least) {
+            *set = *set << 8 | Kinds::from(bytes.wrapping_mul(GATHER) >> 56);
+        }
     }
-
-    #[inline(always)]
-    fn nth(self, set: Kinds, n: u32) -> u32 {
-        (0..n).fold(set, |rest, _| rest & (rest - 1)).trailing_zeros()
-    }
+    matching
 }
 
 #[cfg(test)]
@@ -66,22 +59,24 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::cpu::{Portable, with_isa};
+    use crate::games::shanghai::kinds::nth;
 
-    struct Check<'a>(&'a [u8]);
-
-    impl Job for Check<'_> {
-        type Output = ();
-
-        fn run(self, scanner: impl Scanner) {
-            let holds =
-                std::array::from_fn(|kind| self.0.get(kind).map_or(Hold::GONE, |&byte| Hold(byte)));
-            let expected: Vec<u32> =
-                (0..128).filter(|&kind| holds[kind as usize].is_free()).collect();
-            let set = scanner.free(&holds, self.0.len());
-            assert_eq!(
-                (0..set.count_ones()).map(|n| scanner.nth(set, n)).collect::<Vec<_>>(),
-                expected
-            );
+    fn assert_scans(isa: impl Isa, kinds: &[[u8; 4]]) {
+        let hold = |copy: usize, kind: usize| kinds.get(kind).map_or(Hold::GONE, |k| Hold(k[copy]));
+        let holds = std::array::from_fn(|copy| std::array::from_fn(|kind| hold(copy, kind)));
+        let expected: [Copies; MAX_KINDS] = std::array::from_fn(|kind| {
+            (0..4).map(|copy| u8::from(hold(copy, kind).is_free()) << copy).sum()
+        });
+        let mut free = [0; MAX_KINDS];
+        let matching = match kinds.len() {
+            ..=64 => scan::<64>(isa, &holds, kinds.len(), &mut free),
+            _ => scan::<128>(isa, &holds, kinds.len(), &mut free),
+        };
+        assert_eq!(free, expected);
+        for (least, set) in (2..).zip(matching) {
+            let found = (0..set.count_ones()).map(|n| usize::from(nth(isa, set, n)));
+            assert!(found.eq((0..MAX_KINDS).filter(|&kind| expected[kind].count_ones() >= least)));
         }
     }
 
@@ -89,9 +84,9 @@ mod tests {
         #![proptest_config(crate::testing::seeded(500))]
 
         #[test]
-        fn every_scanner_finds_the_free_tiles(holds in prop::collection::vec(any::<u8>(), 1..=MAX_KINDS)) {
-            Check(&holds).run(Portable);
-            dispatch(holds.len(), Check(&holds));
+        fn every_instruction_set_finds_the_free_tiles(kinds in prop::collection::vec(any::<[u8; 4]>(), 1..=MAX_KINDS)) {
+            assert_scans(Portable, &kinds);
+            with_isa!(|isa| assert_scans(isa, &kinds));
         }
     }
 }

@@ -1,9 +1,7 @@
 //! What has been learnt of the splits, and what follows from the choices so far.
 
-use super::super::deal::MAX_KINDS;
-use super::super::policy::members;
-use super::super::scan::Kinds;
 use super::splits::{Splits, each};
+use crate::games::shanghai::kinds::{Kinds, MAX_KINDS, members};
 
 /// At least one of some splits is taken. By split, it holds the kinds that may have it.
 #[derive(Clone, Copy, Default)]

@@ -5,11 +5,12 @@
 
 use std::ops::Range;
 
+use super::super::board::PLAIN_LINKS;
 use super::super::board::{Board, NOWHERE};
-use super::super::deal::{Deal, MAX_KINDS};
+use super::super::deal::Deal;
 use super::super::hold::{Grip, Hold};
+use super::super::kinds::MAX_KINDS;
 use super::super::layout::MAX_TILES;
-use super::super::table::USUAL_LINKS;
 use super::splits::{Copies, OFFERED, Splits, TAKEN};
 use crate::cpu::ones;
 
@@ -128,9 +129,9 @@ impl<'a> Game<'a> {
             };
             for tile in ones(taken.into()).map(|copy| &self.tiles[kind][copy % 4]) {
                 *left -= 1;
-                tile.links[..USUAL_LINKS].iter().for_each(&mut release);
-                if tile.link_count > USUAL_LINKS {
-                    tile.links[USUAL_LINKS..tile.link_count].iter().for_each(&mut release);
+                tile.links[..PLAIN_LINKS].iter().for_each(&mut release);
+                if tile.link_count > PLAIN_LINKS {
+                    tile.links[PLAIN_LINKS..tile.link_count].iter().for_each(&mut release);
                 }
             }
         }

@@ -17,7 +17,8 @@ use self::game::Game;
 pub use self::sampler::{METRICS, Solving, parameters};
 use self::splits::{ALL, Copies, PAIRS, TAKEN, each};
 use super::board::Board;
-use super::deal::{Deal, MAX_KINDS};
+use super::deal::Deal;
+use super::kinds::MAX_KINDS;
 use super::table::Pair;
 
 /// How much more each jam counts than the one before, in choosing what to try.

@@ -25,7 +25,7 @@ fn can_clear(plain: &Plain, deal: &[u8], left: Vec<usize>, seen: &mut HashSet<Ve
 /// Gives how many of the deals are solvable.
 fn assert_like_brute_force(layout: Layout, deals: u64) -> usize {
     let (plain, board) = (plain(&layout), Board::new(layout));
-    let (mut solver, mut table) = (Solver::new(&board), Table::new(&board));
+    let (mut solver, mut table) = (Solver::new(&board), Table::<()>::new(&board));
     let is_solvable = |&number: &u64| {
         table.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
         let expected = can_clear(

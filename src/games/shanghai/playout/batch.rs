@@ -1,0 +1,92 @@
+//! The move loop, which plays several games by turns.
+
+use std::ops::Range;
+
+use super::Playout;
+use super::game::{Game, Record};
+use crate::cpu::{Isa, with_isa};
+use crate::games::shanghai::deal::Deal;
+use crate::games::shanghai::kinds::MAX_KINDS;
+use crate::games::shanghai::policy::{
+    ByPlace, Lookahead, Player, Policy, Random, Weighted, Weights,
+};
+use crate::games::shanghai::view::View;
+use crate::random::Trial;
+
+/// Games under way on one thread, so that one's wait for memory is another's work.
+const LANES: usize = 8;
+
+pub struct Batch<'a> {
+    pub playout: &'a Playout,
+    pub seed: u64,
+    pub trials: Range<u64>,
+    /// Is shown each game as it ends, in no particular order.
+    pub finish: &'a mut dyn FnMut(&Record, &Deal),
+}
+
+impl Batch<'_> {
+    pub fn play(self) {
+        let board = &*self.playout.board;
+        match &self.playout.policy {
+            Policy::Random => self.play_with(Random),
+            Policy::Weighted(weights) if weights.are_all_of_place() => {
+                self.play_with(ByPlace(Weighted::new(board, weights)))
+            }
+            Policy::Weighted(weights) => self.play_with(Weighted::new(board, weights)),
+            Policy::Formula(scored) => self.play_with(scored.player(board)),
+            Policy::Lookahead { worlds } => {
+                self.play_with(Lookahead::new(board, &Weights::expert(), *worlds))
+            }
+        }
+    }
+
+    fn play_with(self, player: impl Player) {
+        match self.playout.board.kinds() {
+            ..=64 => with_isa!(|isa| self.run::<64, _>(isa, player)),
+            _ => with_isa!(|isa| self.run::<MAX_KINDS, _>(isa, player)),
+        }
+    }
+
+    /// `LIMIT` is at least the number of kinds.
+    #[inline(always)]
+    fn run<const LIMIT: usize, P: Player>(self, isa: impl Isa, mut player: P) {
+        let Self { playout, seed, trials, finish } = self;
+        let mut trials = trials.map(|number| Trial { seed, number });
+        let mut room = [0; MAX_KINDS];
+        let mut games = Vec::with_capacity(LANES);
+        for trial in trials.by_ref().take(LANES) {
+            let game = games.push_mut(Game::<P::Notes>::new(&playout.board, trial));
+            game.start(playout, trial);
+            game.record.opening_pairs =
+                View::new::<LIMIT>(isa, &game.table, &mut room).pair_count();
+        }
+        while !games.is_empty() {
+            let mut lane = 0;
+            while let Some(game) = games.get_mut(lane) {
+                let view = View::new::<LIMIT>(isa, &game.table, &mut room);
+                if !view.is_stuck() {
+                    let pair = player.choose(isa, &view, &mut game.stream);
+                    game.plan(pair);
+                    lane += 1;
+                } else if game.record.reshuffles.len() < playout.reshuffles
+                    && !game.table.is_cleared()
+                {
+                    game.reshuffle();
+                } else {
+                    let (record, deal) = game.finish();
+                    finish(record, deal);
+                    let Some(trial) = trials.next() else {
+                        games.swap_remove(lane);
+                        continue;
+                    };
+                    game.start(playout, trial);
+                    game.record.opening_pairs =
+                        View::new::<LIMIT>(isa, &game.table, &mut room).pair_count();
+                }
+            }
+            for game in &mut games {
+                game.make_move();
+            }
+        }
+    }
+}

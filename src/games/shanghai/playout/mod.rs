@@ -1,0 +1,148 @@
+//! The method `simulate`: deal, let the policy play to the end, and measure.
+
+mod batch;
+mod game;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use self::batch::Batch;
+use self::game::Record;
+use super::board::{Board, Slot};
+use super::deal::Deal;
+use super::dealer::Dealer;
+use super::policy::{PLAYED, Policy};
+use super::replay::replay;
+use crate::game::{
+    Better, Columns, Declaration, Metric, Parameter, Replay, Sampler, Scale, Settings,
+};
+use crate::input::Problem;
+use crate::random::Trial;
+
+const RESHUFFLES: Parameter<usize> = Parameter::whole(
+    "reshuffles",
+    0..=1000,
+    Some(0),
+    "how often a stuck player may shuffle the remaining tiles",
+)
+.for_methods(PLAYED);
+const TRACK_CENTRE: Parameter<bool> =
+    Parameter::flag("track_centre", false, "measure the move at which each centre slot goes")
+        .also_spelt("track_center")
+        .for_methods(PLAYED);
+const TRACK_TOP: Parameter<bool> =
+    Parameter::flag("track_top", false, "measure how the tiles under the last slot match")
+        .for_methods(PLAYED);
+
+pub fn parameters() -> Vec<Declaration> {
+    vec![RESHUFFLES.declare(), TRACK_CENTRE.declare(), TRACK_TOP.declare()]
+}
+
+pub const METRICS: [Metric; 6] = [
+    Metric::new("cleared", Scale::Rate, "every tile was taken").better(Better::Higher),
+    Metric::new("pairs", Scale::Whole, "pairs taken by the end").better(Better::Higher),
+    Metric::new("opening_pairs", Scale::Whole, "matching free pairs before the first move"),
+    Metric::new("shuffled", Scale::Whole, "with reshuffles: how many were used")
+        .better(Better::Lower),
+    Metric::new(
+        "pairs_under_top",
+        Scale::Whole,
+        "with track_top: matching pairs among the tiles that the last slot lies on",
+    ),
+    Metric::new(
+        "centre_N_move",
+        Scale::Whole,
+        "with track_centre: the move that took centre slot N, counted from 1; null if none did",
+    ),
+];
+
+pub struct Playout {
+    pub board: Arc<Board>,
+    pub dealer: Dealer,
+    pub policy: Policy,
+    pub reshuffles: usize,
+    /// The slots under the last, if their matches are measured.
+    pub under_top: Option<Vec<Slot>>,
+    /// The centre slots, if their moves are measured.
+    pub tracked: Vec<Slot>,
+}
+
+impl Playout {
+    pub fn read(
+        settings: &Settings<'_>,
+        board: Arc<Board>,
+        dealer: Dealer,
+    ) -> Result<Self, Problem> {
+        let track = settings.get(&TRACK_CENTRE);
+        let tracked = board.slots().filter(|&slot| track && board.site(slot).centre).collect();
+        let under = board.sites[board.tiles() - 1].below();
+        let under_top = settings.get(&TRACK_TOP).then(|| under.collect());
+        Ok(Self {
+            policy: Policy::read(settings)?,
+            board,
+            dealer,
+            reshuffles: settings.get(&RESHUFFLES),
+            under_top,
+            tracked,
+        })
+    }
+
+    /// Plays the trials, and shows `finish` each game as it ends, in no particular order.
+    pub fn play(&self, seed: u64, trials: Range<u64>, mut finish: impl FnMut(&Record, &Deal)) {
+        Batch { playout: self, seed, trials, finish: &mut finish }.play();
+    }
+}
+
+impl Sampler for Playout {
+    fn metrics(&self) -> Vec<Metric> {
+        let moves = (1..).zip(&self.tracked).map(|(number, &slot): (u32, _)| {
+            let help = format!(
+                "the move that took the tile at {}; null if none did",
+                self.board.position(slot)
+            );
+            Metric::named(format!("centre_{number}_move"), Scale::Whole, help)
+        });
+        let wanted = [true, true, true, self.reshuffles > 0, self.under_top.is_some()];
+        METRICS
+            .into_iter()
+            .zip(wanted)
+            .filter_map(|(metric, wanted)| wanted.then_some(metric))
+            .chain(moves)
+            .collect()
+    }
+
+    fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
+        let first_row = rows.extend_missing((trials.end - trials.start) as usize);
+        self.play(seed, trials.clone(), |record, _| {
+            let moves = record.moves();
+            let is_cleared = 2 * moves.len() == self.board.tiles();
+            let usual = [is_cleared.into(), moves.len() as f64, record.opening_pairs.into()];
+            let shuffled = (self.reshuffles > 0).then_some(record.reshuffles.len() as f64);
+            let under_top = self.under_top.as_ref().map(|_| record.pairs_under_top as f64);
+            let taken_at = self.tracked.iter().map(|slot| {
+                let index = moves.iter().position(|pair| pair.contains(slot));
+                index.map_or(f64::NAN, |index| (index + 1) as f64)
+            });
+            rows.set(
+                first_row + (record.trial.number - trials.start) as usize,
+                usual.into_iter().chain(shuffled).chain(under_top).chain(taken_at),
+            );
+        });
+    }
+
+    fn replay(&self, trial: Trial) -> Option<Replay> {
+        let mut shown = None;
+        self.play(trial.seed, trial.number..trial.number + 1, |record, deal| {
+            shown = Some(replay(&self.board, &deal.by_slot(), record.moves(), &record.reshuffles));
+        });
+        shown
+    }
+
+    fn setup(&self, trial: Trial) -> Option<String> {
+        Some(self.dealer.line(&self.board, trial))
+    }
+
+    fn default_trials(&self) -> Option<u64> {
+        self.dealer.default_trials()
+    }
+}

@@ -1,0 +1,83 @@
+//! A weight for each feature.
+
+use strum::VariantArray;
+
+use super::PLAYED;
+use super::feature::Feature;
+use crate::game::{Declaration, Parameter, Settings};
+
+/// The winner of `experiments/long/shanghai-tuning.toml`. A preset never changes.
+const EXPERT: [(Feature, f64); 18] = [
+    (Feature::Centre, 396.0),
+    (Feature::Overlap, -92.0),
+    (Feature::Length, 883.0),
+    (Feature::Height, 232.0),
+    (Feature::Blocks, 38.0),
+    (Feature::RootBlocks, 128.0),
+    (Feature::Beside, -180.0),
+    (Feature::Frees, 156.0),
+    (Feature::Reveals, 6.0),
+    (Feature::FreesFreeMate, 168.0),
+    (Feature::FreesVisibleMate, 58.0),
+    (Feature::FreesSafe, 219.0),
+    (Feature::Free, 23.0),
+    (Feature::Visible, 161.0),
+    (Feature::Safe, 10_000.0),
+    (Feature::KindBlocks, -89.2),
+    (Feature::KindHeight, -19.3),
+    (Feature::KindLength, -96.0),
+];
+
+/// Features that can be large get less range, so that no score overflows.
+const fn limit(feature: Feature) -> f64 {
+    if matches!(feature, Feature::Centre | Feature::Overlap | Feature::Length) { 1e6 } else { 1e4 }
+}
+
+const fn parameter(feature: Feature) -> Parameter<f64> {
+    let range = -limit(feature)..=limit(feature);
+    let weight = Parameter::number(feature.into_str(), range, 0.0, feature.help())
+        .within("policy")
+        .for_kinds(&["weighted"])
+        .for_methods(PLAYED);
+    if matches!(feature, Feature::Centre) { weight.also_spelt("center") } else { weight }
+}
+
+pub fn parameters() -> Vec<Declaration> {
+    Feature::VARIANTS.iter().map(|&feature| parameter(feature).declare()).collect()
+}
+
+/// By feature. The noise has a weight of 1.
+#[derive(Clone, Debug)]
+pub struct Weights(pub [f64; Feature::VARIANTS.len()]);
+
+impl Weights {
+    pub fn new(weight: impl Fn(Feature) -> f64) -> Self {
+        Self(std::array::from_fn(|index| weight(Feature::VARIANTS[index])))
+    }
+
+    pub fn read(settings: &Settings<'_>) -> Self {
+        Self::new(|feature| settings.get(&parameter(feature)))
+    }
+
+    /// The sum of the weights that are listed for each feature.
+    pub fn listed(list: &[(Feature, f64)]) -> Self {
+        Self::new(|feature| list.iter().filter(|term| term.0 == feature).map(|term| term.1).sum())
+    }
+
+    pub fn expert() -> Self {
+        Self::listed(&EXPERT)
+    }
+
+    pub fn of(&self, feature: Feature) -> f64 {
+        self.0[feature as usize]
+    }
+
+    pub fn are_in_range(&self) -> bool {
+        Feature::VARIANTS.iter().all(|&feature| self.of(feature).abs() <= limit(feature))
+    }
+
+    /// Whether the place of a tile says all that its score needs: see [`Feature::is_of_place`].
+    pub fn are_all_of_place(&self) -> bool {
+        Feature::VARIANTS.iter().all(|&feature| feature.is_of_place() || self.of(feature) == 0.0)
+    }
+}

@@ -7,7 +7,8 @@
 //! use playlab::{Experiment, Overrides, Results};
 //!
 //! let text = "game = 'shanghai'\ntrials = 2000\ngrid = { 'policy.centre' = [0, 1] }";
-//! let mut experiment = Experiment::parse(text, "centre.toml".as_ref(), &playlab::catalog(), &Overrides::default())?;
+//! let path = std::path::Path::new("centre.toml");
+//! let mut experiment = Experiment::parse(text, path, &playlab::catalog(), &Overrides::default())?;
 //! let results = Results::compute(&mut experiment)?;
 //! let pairs = |cell| results.estimate(cell, "pairs").unwrap().value;
 //! assert!(pairs(1) > pairs(0));
@@ -22,6 +23,7 @@ pub mod cli;
 mod cpu;
 mod decimal;
 pub mod duel;
+mod error;
 mod experiment;
 mod formula;
 pub mod game;
@@ -36,9 +38,10 @@ mod store;
 mod testing;
 
 pub use analysis::Results;
+pub use error::Error;
 pub use experiment::{Experiment, Overrides};
 pub use games::catalog;
 pub use input::{Place, Problem, Source};
 pub use run::Progress;
 pub use stats::{Estimate, Interval};
-pub use store::{Reuse, publish, verify};
+pub use store::{Reuse, publish};

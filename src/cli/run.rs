@@ -9,6 +9,7 @@ use anyhow::{anyhow, bail};
 use super::inputs::{Inputs, Out, Outside, Threads};
 use super::progress::Bar;
 use crate::analysis::Results;
+use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::game::Catalog;
 use crate::report::Page;
@@ -73,7 +74,7 @@ impl Run {
             ));
             return Ok(());
         }
-        let results = store::publish(experiment, out, reuse, &bar)?;
+        let results = store::publish(experiment, out, reuse, &bar).map_err(|Error(cause)| cause)?;
         drop(bar);
         announce(&results, out)
     }

@@ -52,18 +52,20 @@ impl Answer {
     }
 }
 
-/// A computed number.
+/// A computed number: a [whole number](Self::whole), a [fraction](Self::ratio) or a float.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Quantity {
-    /// Known as a fraction.
+    /// Known as a fraction. How it is held is no promise, so other crates cannot build it.
+    #[doc(hidden)]
+    #[non_exhaustive]
     Exact(BigRational),
     /// Known to floating-point precision.
     Float(f64),
 }
 
 impl Quantity {
-    /// A whole number.
+    /// A whole number: a primitive, or one of `num-bigint`'s where none is large enough.
     pub fn whole(number: impl Into<BigInt>) -> Self {
         Self::Exact(BigRational::from_integer(number.into()))
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Declaration, Domain, Game, Outline};
+use super::{Game, Listing};
 use crate::input::{Problem, choose_from};
 
 /// The columns that the output tables have whatever the game.
@@ -31,14 +31,6 @@ pub const FIXED_COLUMNS: [&str; 18] = [
 #[derive(Clone, Default)]
 pub struct Catalog {
     listings: Vec<Arc<Listing>>,
-}
-
-/// A game with its outline at hand.
-pub struct Listing {
-    pub game: Arc<dyn Game>,
-    pub outline: Outline,
-    /// The parameters' paths, in the outline's order.
-    pub paths: Vec<Arc<str>>,
 }
 
 impl Catalog {
@@ -76,57 +68,5 @@ impl Catalog {
                 self.listings.iter().map(|listing| listing.outline.name).collect();
             Problem::new(format!("unknown game `{name}`")).help(choose_from(name, &names))
         })
-    }
-}
-
-/// A formula whose table may hold numbers under names of the user's own.
-#[derive(Clone, Copy, Debug)]
-pub struct Constants {
-    pub formula: Declaration,
-    /// Names that the formula has besides those of its table's parameters.
-    pub reserved: &'static [&'static str],
-}
-
-impl Listing {
-    /// The same game with a parameter for each of these constants, unless the name is taken.
-    pub fn with_constants(&self, names: impl Iterator<Item = String>) -> Self {
-        let (mut outline, mut paths) = (self.outline.clone(), self.paths.clone());
-        let Some(Constants { formula, reserved }) = outline.constants else {
-            return Self { game: self.game.clone(), outline, paths };
-        };
-        let is_free = |name: &String| {
-            !reserved.contains(&name.as_str())
-                && self.position(&format!("{}.{name}", formula.table.unwrap_or_default())).is_none()
-        };
-        for name in names.filter(is_free) {
-            let domain = Domain::Number { min: -1e15, max: 1e15, default: None };
-            // Declarations are static, and an experiment has only a few of these short names.
-            let constant = Declaration {
-                name: name.leak(),
-                domain,
-                help: "a constant of the formula",
-                ..formula
-            };
-            paths.push(constant.path().into());
-            outline.parameters.push(constant);
-        }
-        Self { game: self.game.clone(), outline, paths }
-    }
-
-    /// The position of the parameter that `path` names, in any letter case or spelling.
-    pub fn position(&self, path: &str) -> Option<usize> {
-        self.outline.parameters.iter().position(|parameter| parameter.answers_to(path))
-    }
-
-    pub fn parameter(&self, path: &str) -> Option<&Declaration> {
-        self.position(path).map(|position| &self.outline.parameters[position])
-    }
-
-    /// Whether `name` is a table of parameters, such as `policy`.
-    pub fn has_table(&self, name: &str) -> bool {
-        self.outline
-            .parameters
-            .iter()
-            .any(|parameter| parameter.table.is_some_and(|table| table.eq_ignore_ascii_case(name)))
     }
 }

@@ -14,21 +14,26 @@ pub struct Engines {
 }
 
 impl Engines {
-    /// Each is written `NAME=COMMAND`. The command is split into words as a shell would, and run without one.
+    /// Each is written `NAME=COMMAND`.
     pub fn new(commands: Vec<String>) -> Self {
         Self { commands, absent: false }
     }
 
-    pub(crate) fn absent() -> Self {
+    pub fn add(&mut self, name: &str, command: &str) {
+        self.commands.push(format!("{name}={command}"));
+    }
+
+    pub fn absent() -> Self {
         Self { commands: Vec::new(), absent: true }
     }
 
     /// The names, without the commands, which are one machine's business.
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
         self.commands.iter().filter_map(|entry| Some(entry.split_once('=')?.0))
     }
 
-    pub(crate) fn command(&self, name: &str) -> Result<Option<Vec<String>>, Problem> {
+    /// The words of the last command given for `name`, unless engines are left out.
+    pub fn command(&self, name: &str) -> Result<Option<Vec<String>>, Problem> {
         if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) {
             let problem = Problem::new(
                 "`engine` must be a plain name: an experiment file never starts a program",
@@ -63,9 +68,9 @@ fn exists(program: &str) -> bool {
     let is_there = |path: &Path| {
         path.is_file() || path.with_extension(std::env::consts::EXE_EXTENSION).is_file()
     };
-    match program.contains(std::path::is_separator) {
-        true => is_there(Path::new(program)),
-        false => std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-            .any(|folder| is_there(&folder.join(program))),
+    if program.contains(std::path::is_separator) {
+        return is_there(Path::new(program));
     }
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&folders).any(|folder| is_there(&folder.join(program)))
 }

@@ -5,8 +5,11 @@
 
 mod answer;
 mod catalog;
+mod declaration;
 mod domain;
 mod engines;
+mod listing;
+mod method;
 mod metric;
 mod nature;
 mod parameter;
@@ -19,13 +22,17 @@ mod work;
 pub(crate) use answer::MoveValue;
 pub use answer::{Answer, Quantity};
 pub use catalog::Catalog;
-pub(crate) use catalog::{Constants, FIXED_COLUMNS, Listing};
+pub(crate) use catalog::FIXED_COLUMNS;
+pub use declaration::Declaration;
 pub(crate) use domain::Domain;
-pub use engines::Engines;
+pub(crate) use engines::Engines;
+pub(crate) use listing::{Constants, Listing};
+pub use method::Method;
 pub use metric::{Better, Metric, Scale};
 pub(crate) use metric::{IDENTIFIED_TRIALS, Role};
 pub use nature::Nature;
-pub use parameter::{Choice, Declaration, Parameter};
+pub(crate) use parameter::Choice;
+pub use parameter::Parameter;
 pub use replay::Replay;
 pub(crate) use settings::Setting;
 pub use settings::Settings;
@@ -102,39 +109,5 @@ impl Outline {
     #[must_use]
     pub fn caveat(self, caveat: &'static str) -> Self {
         Self { caveat: Some(caveat), ..self }
-    }
-}
-
-/// A way to answer a question about a game.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-    strum::VariantNames,
-)]
-#[strum(serialize_all = "snake_case")]
-#[non_exhaustive]
-pub enum Method {
-    /// Play many trials.
-    Simulate,
-    /// Compute the same metrics with no sampling.
-    Exact,
-    /// Assume perfect play with everything visible.
-    Solve,
-    /// Count the game tree.
-    Count,
-    /// Measure how visible the result of perfect play is to players.
-    Diagnose,
-}
-
-impl Method {
-    /// The name that experiment files use.
-    pub fn name(self) -> &'static str {
-        self.into()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use strum::{VariantArray, VariantNames};
 
-use super::{Domain, Method, Value};
+use super::{Declaration, Domain, Method, Value};
 
 /// A parameter whose values are of type `T`. Declare it as a constant, list it in the game's
 /// outline, and read it from the cell's settings.
@@ -20,26 +20,6 @@ use super::{Domain, Method, Value};
 pub struct Parameter<T> {
     pub(super) declaration: Declaration,
     pub(super) read: fn(&Value) -> Option<T>,
-}
-
-/// A [`Parameter`] without its type, for listing with others.
-#[derive(Clone, Copy, Debug)]
-pub struct Declaration {
-    pub(crate) table: Option<&'static str>,
-    pub(crate) name: &'static str,
-    pub(crate) domain: Domain,
-    pub(crate) help: &'static str,
-    pub(crate) alias: Option<&'static str>,
-    /// The kinds of its table that have it; empty for all.
-    pub(crate) kinds: &'static [&'static str],
-    /// The methods that it affects; empty for all.
-    pub(crate) methods: &'static [Method],
-    /// Whether its numbers are only names, with no order.
-    pub(crate) nominal: bool,
-    /// Another parameter, whose value takes this one's place.
-    pub(crate) unless: Option<&'static str>,
-    /// Kinds of its table that have a default of their own: a number, or a choice's position.
-    pub(crate) presets: &'static [(&'static str, i64)],
 }
 
 /// An enum whose variants an experiment chooses by name. Derive the two traits with `strum`.
@@ -83,7 +63,7 @@ impl Parameter<f64> {
 
 impl<T: Choice> Parameter<T> {
     /// One of an enum's variants. The first is the default.
-    pub const fn choice(name: &'static str, help: &'static str) -> Self {
+    pub(crate) const fn choice(name: &'static str, help: &'static str) -> Self {
         let domain = Domain::Choice { names: <T as VariantNames>::VARIANTS };
         Self::new(name, domain, help, |value| {
             let position = <T as VariantNames>::VARIANTS
@@ -110,7 +90,8 @@ impl Parameter<Arc<str>> {
         Self::new(name, Domain::Text { example }, help, Value::shared_text)
     }
 
-    pub(crate) const fn one_of(
+    /// One of `names`, in the spelling given here. The first is the default.
+    pub const fn one_of(
         name: &'static str,
         names: &'static [&'static str],
         help: &'static str,
@@ -118,6 +99,7 @@ impl Parameter<Arc<str>> {
         Self::new(name, Domain::Choice { names }, help, Value::shared_text)
     }
 
+    /// A whole number, or text for one that is too large. The game gets text either way.
     pub(crate) const fn huge(name: &'static str, default: i64, help: &'static str) -> Self {
         Self::new(name, Domain::Huge { default }, help, |value| Some(value.to_string().into()))
     }
@@ -208,57 +190,5 @@ impl<T> Parameter<T> {
     /// Its entry for the game's outline.
     pub const fn declare(&self) -> Declaration {
         self.declaration
-    }
-}
-
-impl Declaration {
-    /// The full name, such as `policy.centre`.
-    pub fn path(&self) -> String {
-        match self.table {
-            Some(table) => format!("{table}.{}", self.name),
-            None => self.name.to_owned(),
-        }
-    }
-
-    pub(crate) fn answers_to(&self, path: &str) -> bool {
-        let (table, name) =
-            path.split_once('.').map_or((None, path), |(table, name)| (Some(table), name));
-        let same = |ours: Option<&str>, theirs: Option<&str>| match (ours, theirs) {
-            (Some(ours), Some(theirs)) => ours.eq_ignore_ascii_case(theirs),
-            _ => ours == theirs,
-        };
-        same(self.table, table)
-            && (self.name.eq_ignore_ascii_case(name) || same(self.alias, Some(name)))
-    }
-
-    /// Whether it is the `kind` of a table, which decides what else the table holds.
-    pub(crate) fn is_kind(&self) -> bool {
-        self.table.is_some() && self.name == "kind"
-    }
-
-    /// Its value where none is written, in a table of this `kind`.
-    pub(crate) fn default(&self, kind: Option<&Value>) -> Option<Value> {
-        match (
-            self.presets.iter().find(|(name, _)| kind.and_then(Value::text) == Some(name)),
-            self.domain,
-        ) {
-            (Some(&(_, position)), Domain::Choice { names }) => {
-                Some(Value::Text(names[position as usize].into()))
-            }
-            (Some(&(_, number)), _) => Some(Value::Whole(number)),
-            (None, domain) => domain.default(),
-        }
-    }
-
-    /// The kinds and methods that it is limited to, in words.
-    pub(crate) fn scope(&self) -> Option<String> {
-        let kinds = (!self.kinds.is_empty()).then(|| format!("for kind {}", self.kinds.join(", ")));
-        let methods: Vec<&str> = self.methods.iter().map(|method| method.name()).collect();
-        let methods = (!methods.is_empty()).then(|| format!("affects {}", methods.join(", ")));
-        kinds.into_iter().chain(methods).reduce(|kinds, methods| format!("{kinds}; {methods}"))
-    }
-
-    pub(crate) fn affects(&self, method: Method) -> bool {
-        self.methods.is_empty() || self.methods.contains(&method)
     }
 }

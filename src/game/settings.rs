@@ -70,10 +70,8 @@ impl Settings<'_> {
 
     /// The value of a constant that the user has set beside a formula.
     pub(crate) fn constant<T>(&self, formula: &Parameter<T>, name: &str) -> Option<f64> {
-        self.settings[self.listing.position(&format!("{}.{name}", formula.declaration.table?))?]
-            .as_ref()?
-            .value
-            .number()
+        let index = self.listing.position(&format!("{}.{name}", formula.declaration.table?))?;
+        self.settings[index].as_ref()?.value.number()
     }
 
     /// Builds a value once for all the cells that ask for its type with the same `key`.
@@ -97,7 +95,7 @@ impl Settings<'_> {
     fn setting<T>(&self, parameter: &Parameter<T>) -> Option<&Setting> {
         let wanted = (parameter.declaration.table, parameter.declaration.name);
         let mut declared = self.listing.outline.parameters.iter();
-        self.settings[declared.position(|declared| (declared.table, declared.name) == wanted)?]
-            .as_ref()
+        let index = declared.position(|declared| (declared.table, declared.name) == wanted)?;
+        self.settings[index].as_ref()
     }
 }

@@ -77,7 +77,7 @@ impl Columns {
     }
 
     /// Adds rows with every value missing, for trials that end out of order. Gives the first's index.
-    pub fn extend_missing(&mut self, rows: usize) -> usize {
+    pub(crate) fn extend_missing(&mut self, rows: usize) -> usize {
         let first = self.0.first().map_or(0, Vec::len);
         self.0.iter_mut().for_each(|column| column.resize(first + rows, f64::NAN));
         first
@@ -85,10 +85,15 @@ impl Columns {
 
     /// Fills in a row that is already there.
     #[inline]
-    pub fn set(&mut self, index: usize, row: impl IntoIterator<Item = f64>) {
+    pub(crate) fn set(&mut self, index: usize, row: impl IntoIterator<Item = f64>) {
         for (column, value) in self.0.iter_mut().zip(row) {
             column[index] = value;
         }
+    }
+
+    /// Whether every column has this many rows.
+    pub(crate) fn has_rows(&self, rows: usize) -> bool {
+        self.0.iter().all(|column| column.len() == rows)
     }
 
     /// One metric's values, a trial each.

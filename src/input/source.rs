@@ -12,7 +12,8 @@ use super::decode::decode;
 
 const MAX_MEBIBYTES: u64 = 64;
 
-/// The text of a file, with the name by which errors call it.
+/// The text of a file, with the name by which errors call it. A game gets one from
+/// [`Settings::read`](crate::game::Settings::read).
 #[derive(Debug)]
 pub struct Source {
     name: String,
@@ -26,7 +27,7 @@ impl Source {
     }
 
     /// Reads UTF-8 or UTF-16, with any line endings.
-    pub fn read(path: &Path) -> Result<Arc<Self>, Problem> {
+    pub(crate) fn read(path: &Path) -> Result<Arc<Self>, Problem> {
         Self::read_with(path, decode)
     }
 
@@ -42,21 +43,7 @@ impl Source {
         decode: fn(&[u8]) -> Result<String, String>,
     ) -> Result<Arc<Self>, Problem> {
         let name = path.display().to_string();
-        let limit = MAX_MEBIBYTES << 20;
-        let mut bytes = Vec::new();
-        File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(
-            |error| match error.kind() {
-                ErrorKind::NotFound => Problem::new(format!("there is no file `{name}`")).help(
-                    "check the name; a path in an experiment starts from the experiment's folder",
-                ),
-                _ => Problem::new(format!("cannot read `{name}`: {error}")),
-            },
-        )?;
-        if bytes.len() as u64 > limit {
-            let message = format!("`{name}` is larger than {MAX_MEBIBYTES} MiB");
-            return Err(Problem::new(message).help("split it into smaller files"));
-        }
-        match decode(&bytes) {
+        match decode(&read_bytes(path)?) {
             Ok(text) => Ok(Self::new(name, text)),
             Err(before) => Err(Self::new(name, format!("{before}\u{fffd}"))
                 .place(before.len()..before.len() + '\u{fffd}'.len_utf8())
@@ -86,6 +73,23 @@ impl Source {
     pub fn place_of(self: &Arc<Self>, part: &str) -> Place {
         let start = part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
         self.place(start..start + part.len())
+    }
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
+    let name = path.display();
+    let limit = MAX_MEBIBYTES << 20;
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 <= limit => Ok(bytes),
+        Ok(_) => Err(Problem::new(format!("`{name}` is larger than {MAX_MEBIBYTES} MiB"))
+            .help("split it into smaller files")),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            let cure =
+                "check the name; a path in an experiment starts from the experiment's folder";
+            Err(Problem::new(format!("there is no file `{name}`")).help(cure))
+        }
+        Err(error) => Err(Problem::new(format!("cannot read `{name}`: {error}"))),
     }
 }
 

@@ -17,12 +17,14 @@ pub use self::shards::{Shards, State, merge, run_shard};
 pub use self::verify::verify;
 use self::workspace::Workspace;
 use crate::analysis::Results;
+use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::report;
 use crate::run::{self, Progress, Runner};
 
 /// Whether a run may use what earlier runs computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Reuse {
     /// Compute only what the cache lacks.
     Cached,
@@ -36,9 +38,9 @@ pub fn publish<'a>(
     out: &Path,
     reuse: Reuse,
     progress: &dyn Progress,
-) -> anyhow::Result<Results<'a>> {
-    let workspace = Workspace::open(out, &experiment.name(), progress)?;
-    publish_with(experiment, &workspace, reuse, &[], progress)
+) -> Result<Results<'a>, Error> {
+    let workspace = Workspace::open(out, &experiment.name(), progress).map_err(Error)?;
+    publish_with(experiment, &workspace, reuse, &[], progress).map_err(Error)
 }
 
 /// `shards` are further caches to read.

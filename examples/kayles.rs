@@ -69,7 +69,8 @@ impl Rules for Alley {
 
     /// Only the lengths of the groups matter, so they are lined up in order.
     fn canonical(&self, &standing: &u64) -> u64 {
-        let (mut rest, mut groups) = (standing, Vec::new());
+        let mut groups = Vec::new();
+        let mut rest = standing;
         while rest != 0 {
             rest >>= rest.trailing_zeros();
             groups.push(rest.trailing_ones());

@@ -1,6 +1,7 @@
 //! `playlab check`
 
 use super::inputs::{Inputs, Outside};
+use super::output::print;
 use crate::experiment::{Experiment, Factor};
 use crate::game::Catalog;
 use crate::report::{Table, counted};
@@ -17,51 +18,41 @@ impl Check {
         self.inputs
             .load(catalog, Outside::Skipped)?
             .iter()
-            .try_for_each(|experiment| super::print(&describe(experiment)))
+            .try_for_each(|experiment| print(&describe(experiment)))
     }
 }
 
 fn describe(experiment: &Experiment) -> String {
+    format!("{}: {}\n{}\n", experiment.path.display(), size(experiment), cells(experiment).plain())
+}
+
+fn cells(experiment: &Experiment) -> Table {
     let varied =
         experiment.schema.parameters.iter().filter(|column| column.differs || column.on_axis);
     let parameters = varied.map(|column| Factor::Parameters(vec![column.path.clone()]));
     let factors: Vec<Factor> =
         [Factor::Case, Factor::Method].into_iter().chain(parameters).collect();
-    let names = factors.iter().map(Factor::name);
-    let mut table = Table::new(
-        ["cell", "game"]
-            .map(String::from)
-            .into_iter()
-            .chain(names)
-            .chain(["trials", "baseline"].map(String::from)),
-    );
+    let mut headings = vec!["cell".to_owned(), "game".to_owned()];
+    headings.extend(factors.iter().map(Factor::name));
+    headings.extend(["trials", "baseline"].map(String::from));
+    let mut table = Table::new(headings);
     for (number, cell) in experiment.cells.iter().enumerate() {
-        let levels = factors.iter().map(|factor| factor.level(cell));
-        let rest = [
-            cell.is_sampled().then(|| cell.trials.to_string()),
-            cell.baseline.map(|baseline| baseline.to_string()),
-        ];
-        table.push(
-            [number.to_string(), cell.game().to_owned()]
-                .into_iter()
-                .chain(levels.chain(rest).map(Option::unwrap_or_default)),
-        );
+        let mut row = vec![Some(number.to_string()), Some(cell.game().to_owned())];
+        row.extend(factors.iter().map(|factor| factor.level(cell)));
+        row.push(cell.is_sampled().then(|| cell.trials.to_string()));
+        row.push(cell.baseline.map(|baseline| baseline.to_string()));
+        table.push(row.into_iter().map(Option::unwrap_or_default));
     }
-    let trials = experiment
-        .cells
-        .iter()
-        .map(|cell| cell.trials)
-        .sum::<u64>()
-        .saturating_mul(experiment.seeds.len() as u64);
+    table.without_blank_columns()
+}
+
+fn size(experiment: &Experiment) -> String {
+    let cells = counted(experiment.cells.len() as u64, "cell");
+    let per_seed: u64 = experiment.cells.iter().map(|cell| cell.trials).sum();
+    let trials = counted(per_seed.saturating_mul(experiment.seeds.len() as u64), "trial");
     let cap = if experiment.precision.is_some() { "at most " } else { "" };
-    let dropped = experiment
-        .filter
-        .as_ref()
-        .map_or(String::new(), |(_, dropped)| format!("; `where` drops {dropped}"));
-    let size = format!(
-        "{}, {cap}{}{dropped}",
-        counted(experiment.cells.len() as u64, "cell"),
-        counted(trials, "trial")
-    );
-    format!("{}: {size}\n{}\n", experiment.path.display(), table.without_blank_columns().plain())
+    match &experiment.filter {
+        Some((_, dropped)) => format!("{cells}, {cap}{trials}; `where` drops {dropped}"),
+        None => format!("{cells}, {cap}{trials}"),
+    }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::inputs::Out;
+use super::output::say;
 use super::progress::Notes;
 use crate::store;
 
@@ -29,9 +30,9 @@ impl Clean {
         };
         let names: Vec<String> =
             self.experiments.iter().filter(|path| !path.is_dir()).map(name).collect();
-        let freed = store::clean(&self.out.out, &names, &Notes)
-            .with_context(|| format!("cannot clean `{}`", self.out.out.display()))?;
-        super::say(&format!("freed {}", indicatif::HumanBytes(freed)));
+        let freed = store::clean(&self.out.folder, &names, &Notes)
+            .with_context(|| format!("cannot clean `{}`", self.out.folder.display()))?;
+        say(&format!("freed {}", indicatif::HumanBytes(freed)));
         Ok(())
     }
 }

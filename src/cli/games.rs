@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::game::{Catalog, Declaration, Outline, Scale};
+use super::output::print;
+use crate::game::{Catalog, Declaration, Method, Outline, Scale};
 use crate::report::Table;
 
 /// List the games, or one game's parameters and metrics
@@ -14,7 +15,7 @@ pub struct Games {
 
 impl Games {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
-        super::print(&match &self.game {
+        print(&match &self.game {
             Some(name) => describe(&catalog.find(name)?.outline),
             None => list(catalog),
         })
@@ -22,7 +23,7 @@ impl Games {
 }
 
 fn methods(outline: &Outline) -> String {
-    outline.methods.iter().map(|method| method.name()).join(", ")
+    Method::names(&outline.methods).join(", ")
 }
 
 fn list(catalog: &Catalog) -> String {

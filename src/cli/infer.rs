@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use super::output::print;
 use crate::games::memory::infer::{self, Alphabet, Evidence, MAX_SYMBOLS, Observed};
 use crate::input::Source;
 use crate::report::{Table, counted};
@@ -33,25 +34,16 @@ impl Infer {
             self.alphabet.clone().map_or(Alphabet::Size(self.symbols.into()), Alphabet::Names);
         let observed = Observed::read(&Source::read(&self.file)?, &alphabet)?;
         let evidence = infer::weigh(&observed, self.max_run as usize);
-        super::print(
-            &[as_read(&observed), table(&evidence).plain(), conclusion(&evidence)].join("\n\n"),
-        )
+        print(&[as_read(&observed), table(&evidence).plain(), conclusion(&evidence)].join("\n\n"))
     }
 }
 
 /// How the file was understood, so that a misreading shows.
 fn as_read(observed: &Observed) -> String {
-    let lengths = observed
-        .sequences
-        .iter()
-        .map(|(_, sequence)| sequence.len())
-        .minmax()
-        .into_option()
-        .unwrap_or_default();
-    let (count, lengths) = (
-        counted(observed.sequences.len() as u64, "sequence"),
-        [lengths.0, lengths.1].iter().dedup().join(" to "),
-    );
+    let count = counted(observed.sequences.len() as u64, "sequence");
+    let lengths = observed.sequences.iter().map(|(_, sequence)| sequence.len());
+    let (shortest, longest) = lengths.minmax().into_option().unwrap_or_default();
+    let lengths = [shortest, longest].iter().dedup().join(" to ");
     let names =
         observed.names.iter().map(|name| name.replace(char::is_control, "?")).sorted().join(" ");
     let mut text = format!(
@@ -73,20 +65,21 @@ fn as_read(observed: &Observed) -> String {
 fn table(evidence: &[Evidence]) -> Table {
     let mut table = Table::new(["generator", "likelihood", "posterior", "ruled out by"]);
     for Evidence { generator, log10_likelihood: log, posterior, ruled_out } in evidence {
-        let exponent = (log + 0.0003).floor();
         table.push(match ruled_out {
             Some((line, why)) => {
                 [*generator, "0", "0", &format!("line {line}: {why}")].map(str::to_owned)
             }
-            None => [
-                (*generator).to_owned(),
-                format!("{:.2}e{exponent}", libm::exp10(log - exponent)),
-                percent(*posterior),
-                String::new(),
-            ],
+            None => [(*generator).to_owned(), scientific(*log), percent(*posterior), String::new()],
         });
     }
     table.without_blank_columns()
+}
+
+/// A number given by its logarithm, because it may be too small for a float.
+fn scientific(log10: f64) -> String {
+    // The margin keeps 9.996 from showing as 10.00.
+    let exponent = (log10 + 0.0003).floor();
+    format!("{:.2}e{exponent}", libm::exp10(log10 - exponent))
 }
 
 fn percent(share: f64) -> String {

@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::output::{all_or_problems, show};
 use crate::experiment::{Experiment, Overrides};
 use crate::game::{Catalog, Engines};
 use crate::input::Problem;
+
+pub const MAX_THREADS: i64 = 4096;
 
 #[derive(clap::Args)]
 pub struct Changes {
@@ -37,17 +40,13 @@ impl Changes {
         catalog: &Catalog,
         outside: Outside,
     ) -> Result<Experiment, Problem> {
-        let engines = if outside == Outside::Played {
-            Engines::new(self.engine.clone())
-        } else {
-            Engines::absent()
+        let engines = match outside {
+            Outside::Played => Engines::new(self.engine.clone()),
+            Outside::Skipped => Engines::absent(),
         };
-        let experiment = Experiment::load(
-            path,
-            catalog,
-            &Overrides { trials: self.trials, set: self.set.clone(), engines },
-        )?;
-        experiment.warnings().iter().for_each(super::show);
+        let overrides = Overrides { trials: self.trials, set: self.set.clone(), engines };
+        let experiment = Experiment::load(path, catalog, &overrides)?;
+        experiment.warnings().iter().for_each(show);
         Ok(experiment)
     }
 }
@@ -71,7 +70,7 @@ impl Inputs {
             .unique_by(|file| file.canonicalize().unwrap_or_else(|_| file.clone()))
             .collect_vec();
         check_names(&files)?;
-        super::all_or_problems(files.iter().map(|file| self.changes.load(file, catalog, outside)))
+        all_or_problems(files.iter().map(|file| self.changes.load(file, catalog, outside)))
     }
 }
 
@@ -96,7 +95,7 @@ fn files_in(path: &Path) -> Result<Vec<PathBuf>, Problem> {
     Ok(files)
 }
 
-fn is_hidden(file: &Path) -> bool {
+pub fn is_hidden(file: &Path) -> bool {
     file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
@@ -108,9 +107,8 @@ fn check_names(files: &[PathBuf]) -> Result<(), Problem> {
             return Err(Problem::new(format!("`{}` would have hidden outputs", file.display()))
                 .help("give it a name that does not start with a dot"));
         }
-        if let Some(other) = stems
-            .insert(file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase(), file)
-        {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        if let Some(other) = stems.insert(stem, file) {
             let problem = Problem::new(format!(
                 "`{}` and `{}` would write to the same folder",
                 other.display(),
@@ -125,14 +123,14 @@ fn check_names(files: &[PathBuf]) -> Result<(), Problem> {
 #[derive(clap::Args)]
 pub struct Out {
     /// Each experiment's outputs are in a folder of its name in here
-    #[arg(long, value_name = "DIR", default_value = "outputs")]
-    pub out: PathBuf,
+    #[arg(long = "out", value_name = "DIR", default_value = "outputs")]
+    pub folder: PathBuf,
 }
 
 #[derive(clap::Args)]
 pub struct Threads {
     /// Use this many threads [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
 }
 
@@ -147,15 +145,11 @@ impl Threads {
 /// A whole number as an experiment file would have it: `100000`, `100_000` or `1e5`.
 pub fn whole(text: &str) -> Result<u64, String> {
     let digits = text.replace('_', "");
-    let float = || {
-        digits
-            .parse::<f64>()
-            .ok()
-            .filter(|number| number.fract() == 0.0 && (0.0..=1e15).contains(number))
-    };
-    digits
-        .parse()
-        .ok()
-        .or_else(|| float().map(|number| number as u64))
-        .ok_or_else(|| "write a whole number, such as 100000 or 1e5".to_owned())
+    match (digits.parse::<u64>(), digits.parse::<f64>()) {
+        (Ok(whole), _) => Ok(whole),
+        (_, Ok(number)) if number.fract() == 0.0 && (0.0..=1e15).contains(&number) => {
+            Ok(number as u64)
+        }
+        _ => Err("write a whole number, such as 100000 or 1e5".to_owned()),
+    }
 }

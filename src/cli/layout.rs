@@ -7,10 +7,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use itertools::Itertools;
 
-use super::replay::PictureFile;
+use super::inputs::is_hidden;
+use super::output::{all_or_problems, print, say};
+use super::picture::PictureFile;
 use crate::games::shanghai::layout::{self, Layout};
 use crate::games::shanghai::{Facts, sketch};
 use crate::input::{Problem, Source};
+
+const MAX_STEM_BYTES: usize = 100;
 
 /// Look at Shanghai layouts, or convert other programs'
 #[derive(clap::Args)]
@@ -61,80 +65,89 @@ fn show(name: &str, json: bool, picture: Option<&Path>) -> anyhow::Result<()> {
         PictureFile::new(path)?.write(&sketch::picture(layout::only(name, layouts.clone())?))?;
     }
     if json {
-        return super::print(&serde_json::to_string_pretty(
+        return print(&serde_json::to_string_pretty(
             &layouts.into_iter().map(Facts::of).collect_vec(),
         )?);
     }
     let describe = |layout: Layout| {
-        let (drawing, Facts { name, tiles, free, layers, centre }) =
-            (sketch::text(&layout), Facts::of(layout));
+        let drawing = sketch::text(&layout);
+        let Facts { name, tiles, free, layers, centre } = Facts::of(layout);
         format!(
             "{}: {tiles} tiles on {layers} layers, {free} free at the start\ncentre: {}\n\n{drawing}",
             name.replace(char::is_control, " "),
             centre.join(" ")
         )
     };
-    super::print(&layouts.into_iter().map(describe).join("\n\n"))
+    print(&layouts.into_iter().map(describe).join("\n\n"))
 }
 
 fn import(name: &str, out: Option<&Path>) -> anyhow::Result<()> {
     let is_folder = Path::new(name).is_dir();
     let layouts = if is_folder { read_folder(Path::new(name))? } else { open(name)? };
     if let ([layout], None, false) = (&layouts[..], out, is_folder) {
-        return super::print(layout::write(layout).trim_end());
+        return print(layout::write(layout).trim_end());
     }
-    let (out, mut taken) = (out.unwrap_or(Path::new("layouts")), HashSet::new());
+    let out = out.unwrap_or(Path::new("layouts"));
     fs::create_dir_all(out).with_context(|| format!("cannot write in `{}`", out.display()))?;
+    let mut taken = HashSet::new();
     for layout in &layouts {
-        let words = layout
-            .name
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .join("-")
-            .to_lowercase();
-        let (stem, text) = (
-            if words.is_empty() { "layout" } else { &words[..words.floor_char_boundary(100)] },
-            layout::write(layout),
-        );
+        let text = layout::write(layout);
         // A file that is there already is kept, unless it is this very layout.
-        let paths = (1..).map(|number: u32| {
-            out.join(if number == 1 {
-                format!("{stem}.ron")
-            } else {
-                format!("{stem}-{number}.ron")
-            })
-        });
-        let is_free = |path: &PathBuf| {
-            (path.symlink_metadata().is_err()
-                || fs::read(path).is_ok_and(|old| old == text.as_bytes()))
-                && taken.insert(path.clone())
+        let is_free = |path: &Path| {
+            path.symlink_metadata().is_err()
+                || fs::read(path).is_ok_and(|old| old == text.as_bytes())
         };
-        let path = paths.into_iter().find(is_free).unwrap_or_default();
+        let stem = file_stem(&layout.name);
+        let mut path = out.join(format!("{stem}.ron"));
+        let mut number = 1;
+        while taken.contains(&path) || !is_free(&path) {
+            number += 1;
+            path = out.join(format!("{stem}-{number}.ron"));
+        }
+        taken.insert(path.clone());
         fs::write(&path, &text).with_context(|| format!("cannot write `{}`", path.display()))?;
-        super::say(&format!("wrote {}", path.display()));
+        say(&format!("wrote {}", path.display()));
     }
     Ok(())
 }
 
-/// Every layout in a folder and those below it. Each faulty file is shown before the last stops the import.
-fn read_folder(folder: &Path) -> anyhow::Result<Vec<Layout>> {
-    let (mut folders, mut files, mut found) = (vec![folder.to_owned()], Vec::new(), Vec::new());
+fn file_stem(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric());
+    let mut stem = words.filter(|word| !word.is_empty()).join("-").to_lowercase();
+    stem.truncate(stem.floor_char_boundary(MAX_STEM_BYTES));
+    if stem.is_empty() { "layout".to_owned() } else { stem }
+}
+
+/// The files in a folder and those below it, in order, except for hidden ones.
+fn files_below(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let mut folders = vec![folder.to_owned()];
+    let mut files = Vec::new();
     while let Some(folder) = folders.pop() {
-        for entry in
-            fs::read_dir(&folder).with_context(|| format!("cannot read `{}`", folder.display()))?
-        {
+        let failed = || format!("cannot read `{}`", folder.display());
+        for entry in fs::read_dir(&folder).with_context(failed)? {
             let entry = entry?;
-            if !entry.file_name().as_encoded_bytes().starts_with(b".") {
-                if entry.file_type()?.is_dir() { &mut folders } else { &mut files }
-                    .push(entry.path());
+            if is_hidden(&entry.path()) {
+                continue;
+            }
+            if entry.file_type()?.is_dir() {
+                folders.push(entry.path());
+            } else {
+                files.push(entry.path());
             }
         }
     }
-    for file in files.into_iter().sorted() {
+    files.sort();
+    Ok(files)
+}
+
+/// Every layout in a folder. Each faulty file is shown before the last stops the import.
+fn read_folder(folder: &Path) -> anyhow::Result<Vec<Layout>> {
+    let mut found = Vec::new();
+    for file in files_below(folder)? {
         match Source::read_legacy(&file).ok().and_then(|source| layout::read_any(&source)) {
             Some(Ok(entries)) => found.extend(entries.into_iter().map(|(_, layout)| layout)),
             Some(Err(problem)) => found.push(Err(problem)),
-            None => super::say(&format!("passed over {}, which is not a layout", file.display())),
+            None => say(&format!("passed over {}, which is not a layout", file.display())),
         }
     }
     if found.is_empty() {
@@ -142,5 +155,5 @@ fn read_folder(folder: &Path) -> anyhow::Result<Vec<Layout>> {
             .help("name a folder of layout files")
             .into());
     }
-    Ok(super::all_or_problems(found)?)
+    Ok(all_or_problems(found)?)
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::inputs::{Changes, Out, Outside, Threads};
+use super::output::announce;
 use super::progress::Notes;
 use crate::game::Catalog;
 use crate::store;
@@ -24,6 +25,6 @@ impl Merge {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         self.threads.start()?;
         let mut experiment = self.changes.load(&self.file, catalog, Outside::Skipped)?;
-        super::run::announce(&store::merge(&mut experiment, &self.out.out, &Notes)?, &self.out.out)
+        announce(&store::merge(&mut experiment, &self.out.folder, &Notes)?, &self.out.folder)
     }
 }

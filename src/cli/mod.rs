@@ -9,18 +9,20 @@ mod inputs;
 mod layout;
 mod merge;
 mod new;
+mod output;
+mod picture;
 mod progress;
 mod replay;
 mod run;
+mod slurm;
 mod submit;
 mod verify;
 
-use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use itertools::Itertools;
 
+use self::output::{complain, print};
 use crate::experiment::json_schema;
 use crate::game::Catalog;
 use crate::input::Problem;
@@ -88,38 +90,4 @@ fn completions(shell: clap_complete::Shell) -> String {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Command::command(), "playlab", &mut script);
     String::from_utf8_lossy(&script).into_owned()
-}
-
-fn complain(error: &anyhow::Error) {
-    match error.downcast_ref::<Problem>() {
-        Some(problem) => show(problem),
-        None => say(&format!("error: {error:#}")),
-    }
-}
-
-/// Every value, or else the last problem, after the others have been shown.
-fn all_or_problems<T>(
-    found: impl IntoIterator<Item = Result<T, Problem>>,
-) -> Result<Vec<T>, Problem> {
-    let (values, mut problems): (Vec<T>, Vec<Problem>) = found.into_iter().partition_result();
-    let Some(last) = problems.pop() else { return Ok(values) };
-    problems.iter().for_each(show);
-    Err(last)
-}
-
-fn show(problem: &Problem) {
-    say(&problem.render(io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()));
-}
-
-/// Writes a line to standard error. If that fails, there is nowhere to say so.
-fn say(message: &str) {
-    let _ = writeln!(io::stderr(), "{message}");
-}
-
-/// Writes a line to standard output. A reader that has seen enough, such as `head`, is no failure.
-fn print(text: &str) -> anyhow::Result<()> {
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
 }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::output::print;
 use crate::experiment::DEFAULT_TRIALS;
 use crate::game::{Catalog, Declaration, Domain, Outline, Value};
 
@@ -14,7 +15,7 @@ pub struct New {
 
 impl New {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
-        super::print(&starter(&catalog.find(&self.game)?.outline))
+        print(&starter(&catalog.find(&self.game)?.outline))
     }
 }
 

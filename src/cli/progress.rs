@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::output::say;
 use crate::experiment::Experiment;
 use crate::run::{self, Progress};
 
@@ -32,7 +33,7 @@ impl Progress for Bar {
     }
 
     fn note(&self, message: &str) {
-        self.0.suspend(|| super::say(message));
+        self.0.suspend(|| say(message));
     }
 }
 
@@ -47,6 +48,6 @@ pub struct Notes;
 
 impl Progress for Notes {
     fn note(&self, message: &str) {
-        super::say(message);
+        say(message);
     }
 }

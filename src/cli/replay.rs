@@ -1,19 +1,17 @@
 //! `playlab replay`
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Context;
 use itertools::Itertools;
-use strum::VariantArray;
 
 use super::inputs::{Changes, Outside, whole};
-use crate::canvas::Canvas;
-use crate::experiment::{Cell, Experiment, Format};
-use crate::game::{self, Catalog, Columns, Work};
+use super::output::{print, say};
+use super::picture::PictureFile;
+use crate::experiment::{Cell, Experiment};
+use crate::game::{Catalog, Scale, Work};
 use crate::input::Problem;
 use crate::random::Trial;
-use crate::report;
+use crate::run::{play, settle};
 
 /// Show one trial move by move, without running any other
 #[derive(clap::Args)]
@@ -41,10 +39,10 @@ impl Replay {
         let mut experiment = self.changes.load(&self.file, catalog, Outside::Played)?;
         let picture = self.picture.as_deref().map(PictureFile::new).transpose()?;
         if experiment.tune.as_ref().is_some_and(|tune| tune.cell as u64 == self.cell) {
-            super::say(
+            say(
                 "note: this cell is tuned first; to skip that, paste the report's values into the file",
             );
-            crate::run::settle(&mut experiment, None, &())?;
+            settle(&mut experiment, None, &())?;
         }
         let (cell, trial) = self.choose(&experiment)?;
         let (heading, replay) = match &cell.work {
@@ -56,7 +54,7 @@ impl Replay {
                 (format!("cell {}, a best line", self.cell), computation.replay())
             }
         };
-        let replay: game::Replay = replay.ok_or_else(|| {
+        let replay = replay.ok_or_else(|| {
             let problem = Problem::new(format!(
                 "cell {} has no game to show: it is {} by `{}`",
                 self.cell,
@@ -65,13 +63,10 @@ impl Replay {
             ));
             problem.help("choose a cell that is simulated; `playlab check` lists them")
         })?;
-        super::print(
-            &[heading]
-                .into_iter()
-                .chain(replay.lines.iter().cloned())
-                .chain(metrics(cell, trial))
-                .join("\n"),
-        )?;
+        let mut lines = vec![heading];
+        lines.extend(replay.lines.iter().cloned());
+        lines.extend(cell.is_sampled().then(|| metrics(cell, trial)));
+        print(&lines.join("\n"))?;
         picture.map_or(Ok(()), |file| file.write(&replay.into_picture_or_lines()))
     }
 
@@ -86,7 +81,7 @@ impl Replay {
         }
         let seed = self.seed.unwrap_or(experiment.seeds[0]);
         if !experiment.seeds.contains(&seed) {
-            super::say(&format!(
+            say(&format!(
                 "note: the experiment does not use seed {seed}, so its tables do not have this game"
             ));
         }
@@ -95,36 +90,13 @@ impl Replay {
 }
 
 /// The trial's row of the trial table.
-fn metrics(cell: &Cell, trial: Trial) -> Option<String> {
-    let mut row = Columns::new(cell.measures.native(), 1);
-    cell.sampler()?.sample(trial.seed, trial.number..trial.number + 1, &mut row);
-    cell.measures.derive(&cell.values, &mut row, 1);
-    let values = cell.metrics().iter().zip(&row.0).map(|(metric, column)| match column[0] {
-        value if value.is_nan() => format!("{} = null", metric.name),
-        value if metric.scale == game::Scale::Rate => format!("{} = {}", metric.name, value == 1.0),
-        value => format!("{} = {value}", metric.name),
-    });
-    Some(values.format(", ").to_string())
-}
-
-/// A file to draw in, whose extension names its format.
-pub struct PictureFile<'a>(&'a Path, Format);
-
-impl<'a> PictureFile<'a> {
-    pub fn new(path: &'a Path) -> Result<Self, Problem> {
-        let named = |&&format: &&Format| {
-            path.extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case(<&str>::from(format)))
-        };
-        let format = Format::VARIANTS.iter().find(named).ok_or_else(|| {
-            Problem::new(format!("`{}` has no picture format", path.display()))
-                .help("end its name with .svg, .png or .pdf")
-        })?;
-        Ok(Self(path, *format))
-    }
-
-    pub fn write(&self, canvas: &Canvas) -> anyhow::Result<()> {
-        fs::write(self.0, report::export(canvas, self.1)?)
-            .with_context(|| format!("cannot write `{}`", self.0.display()))
-    }
+fn metrics(cell: &Cell, trial: Trial) -> String {
+    let row = play(cell, trial.seed, trial.number..trial.number + 1);
+    let mut values =
+        cell.metrics().iter().enumerate().map(|(index, metric)| match row.column(index)[0] {
+            value if value.is_nan() => format!("{} = null", metric.name),
+            value if metric.scale == Scale::Rate => format!("{} = {}", metric.name, value == 1.0),
+            value => format!("{} = {value}", metric.name),
+        });
+    values.join(", ")
 }

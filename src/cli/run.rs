@@ -1,18 +1,15 @@
 //! `playlab run`
 
-use std::io::{self, IsTerminal};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
 
 use anyhow::{anyhow, bail};
 
 use super::inputs::{Inputs, Out, Outside, Threads};
+use super::output::{announce, complain, say};
 use super::progress::Bar;
-use crate::analysis::Results;
 use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::game::Catalog;
-use crate::report::Page;
 use crate::run::Shard;
 use crate::store::{self, Reuse};
 
@@ -44,10 +41,9 @@ impl Run {
         for experiment in &mut experiments {
             // A fault in one game must not cost the other experiments their results.
             let done = catch_unwind(AssertUnwindSafe(|| self.run_one(experiment)));
-            if let Err(error) = done.unwrap_or_else(|_| {
-                Err(anyhow!("{} stopped on a fault in the program", experiment.name()))
-            }) {
-                super::complain(&error);
+            let fault = |_| Err(anyhow!("{} stopped on a fault in the program", experiment.name()));
+            if let Err(error) = done.unwrap_or_else(fault) {
+                complain(&error);
                 failed.push(experiment.name());
             }
         }
@@ -63,12 +59,13 @@ impl Run {
     }
 
     fn run_one(&self, experiment: &mut Experiment) -> anyhow::Result<()> {
-        let (out, bar) = (&self.out.out, Bar::new(experiment));
+        let out = &self.out.folder;
+        let bar = Bar::new(experiment);
         let reuse = if self.force { Reuse::Nothing } else { Reuse::Cached };
         if let Some(shard) = self.shard {
             store::run_shard(experiment, out, shard, reuse, &bar)?;
             drop(bar);
-            super::say(&format!(
+            say(&format!(
                 "finished shard {shard} of {}; `playlab merge` joins the shards",
                 experiment.name()
             ));
@@ -78,18 +75,4 @@ impl Run {
         drop(bar);
         announce(&results, out)
     }
-}
-
-/// Says where the report is, after its main table if a person is watching.
-pub fn announce(results: &Results<'_>, out: &Path) -> anyhow::Result<()> {
-    if io::stdout().is_terminal() {
-        Page::brief(results)
-            .tables()
-            .try_for_each(|(_, table)| super::print(&format!("{}\n", table.plain())))?;
-    }
-    super::say(&format!(
-        "wrote {}",
-        out.join(results.experiment.name()).join("summary.md").display()
-    ));
-    Ok(())
 }

@@ -3,6 +3,7 @@
 use anyhow::bail;
 
 use super::inputs::{Inputs, Out, Outside, Threads};
+use super::output::say;
 use super::progress::Bar;
 use crate::game::Catalog;
 use crate::store;
@@ -24,13 +25,14 @@ impl Verify {
         let mut failed = Vec::new();
         for mut experiment in self.inputs.load(catalog, Outside::Skipped)? {
             let bar = Bar::new(&experiment);
-            let (name, differences) =
-                (experiment.name(), store::verify(&mut experiment, &self.out.out, &bar)?);
+            let name = experiment.name();
+            let differences = store::verify(&mut experiment, &self.out.folder, &bar)?;
             drop(bar);
-            differences.iter().for_each(|difference| super::say(&format!("{name}: {difference}")));
-            match differences.is_empty() {
-                true => super::say(&format!("{name}: verified")),
-                false => failed.push(name),
+            differences.iter().for_each(|difference| say(&format!("{name}: {difference}")));
+            if differences.is_empty() {
+                say(&format!("{name}: verified"));
+            } else {
+                failed.push(name);
             }
         }
         if !failed.is_empty() {

@@ -49,7 +49,7 @@ pub fn assign(
     if let Some(earlier) = assignments.iter().find(|earlier| earlier.parameter == parameter) {
         return Err(node.repeats(&listing.paths[parameter], &earlier.node));
     }
-    let node = Node { key: listing.paths[parameter].clone(), ..node.clone() };
+    let node = node.with_key(listing.paths[parameter].clone());
     let domain = listing.outline.parameters[parameter].domain;
     if matches!(node.item, Item::List(_)) && !matches!(domain, Domain::Wholes { .. }) {
         let cure = format!("to try several values, write `\"{}\" = [...]` under [grid]", node.key);
@@ -92,22 +92,19 @@ fn convert(domain: Domain, node: &Node) -> Result<Value, Problem> {
 
 impl Assignment {
     pub fn check_range(&self, parameter: &Declaration) -> Result<(), Problem> {
-        let within = match (parameter.domain, &self.value) {
-            (Domain::Whole { min, max, .. }, Value::Whole(whole)) => (min..=max).contains(whole),
+        let stray = match (parameter.domain, &self.value) {
+            (Domain::Whole { min, max, .. }, Value::Whole(whole)) => {
+                (!(min..=max).contains(whole)).then_some(&self.node)
+            }
             (Domain::Number { min, max, .. }, Value::Number(number)) => {
-                (min..=max).contains(number)
+                (!(min..=max).contains(number)).then_some(&self.node)
             }
             (Domain::Wholes { min, max, .. }, _) => {
-                let stray = self
-                    .node
-                    .items()
-                    .iter()
-                    .find(|item| item.whole().is_ok_and(|whole| !(min..=max).contains(&whole)));
-                return stray
-                    .map_or(Ok(()), |item| Err(item.expected(&parameter.domain.describe())));
+                let mut items = self.node.items().iter();
+                items.find(|item| item.whole().is_ok_and(|whole| !(min..=max).contains(&whole)))
             }
-            _ => true,
+            _ => None,
         };
-        if within { Ok(()) } else { Err(self.node.expected(&parameter.domain.describe())) }
+        stray.map_or(Ok(()), |node| Err(node.expected(&parameter.domain.describe())))
     }
 }

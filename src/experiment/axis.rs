@@ -1,5 +1,8 @@
 //! The axes of a `[grid]`.
 
+use std::sync::Arc;
+
+use super::TOP_KEYS;
 use super::assignment::{Assignment, assign};
 use super::document::{Item, Node};
 use super::range::{self, Range};
@@ -14,6 +17,9 @@ pub struct Axis {
     range: Option<Range>,
     pub node: Node,
 }
+
+/// The canonical paths of the parameters that one axis sets.
+pub type AxisPaths = Vec<Arc<str>>;
 
 /// What one step along an axis sets.
 pub type Point = Vec<Assignment>;
@@ -32,8 +38,8 @@ pub fn read_grid(grid: &Node) -> Result<Vec<Axis>, Problem> {
 fn collect(prefix: &str, entry: &Node, axes: &mut Vec<Axis>) -> Result<(), Problem> {
     let paths: Vec<String> =
         entry.key.split(',').map(|path| format!("{prefix}{}", path.trim())).collect();
-    let node = Node { key: paths.join(", ").into(), ..entry.clone() };
-    let is_bound = |entry: &Node| range::KEYS.iter().any(|key| entry.is_named(key));
+    let node = entry.with_key(paths.join(", "));
+    let is_bound = |entry: &Node| entry.is_one_of(&range::KEYS);
     let range = match &node.item {
         Item::Table(entries) if entries.iter().any(is_bound) => Some(Range::read(&node)?),
         Item::Table(entries) if paths.len() == 1 && !entries.is_empty() => {
@@ -46,7 +52,7 @@ fn collect(prefix: &str, entry: &Node, axes: &mut Vec<Axis>) -> Result<(), Probl
             let problem = node.place.problem(format!("the axis `{}` is empty", node.key));
             return Err(problem.help("list at least one value, or remove the line"));
         }
-        _ if super::TOP_KEYS.iter().any(|key| node.is_named(key)) => {
+        _ if node.is_one_of(&TOP_KEYS) => {
             return Err(node.unknown("axis", &node.key, &[""; 0]));
         }
         _ => {

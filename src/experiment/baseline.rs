@@ -5,24 +5,25 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::axis::AxisPaths;
 use super::cell::Cell;
 use super::document::Node;
 use super::selector::{Selector, distinctions};
 use crate::game::{Method, Value};
 use crate::input::{Problem, list};
 
-/// `axes` holds, for each case, the paths that each of its axes sets.
-pub fn link(node: &Node, cells: &mut [Cell], axes: &[Vec<Vec<Arc<str>>>]) -> Result<(), Problem> {
+/// `axes` holds the axes of each case.
+pub fn link(node: &Node, cells: &mut [Cell], axes: &[Vec<AxisPaths>]) -> Result<(), Problem> {
     let selector = Selector::read(node, cells)?;
     let baselines = Selector::pick(node, cells)?;
     let mut index = Index { cells, baselines: &baselines, by_paths: HashMap::new() };
     let mut links = Vec::new();
     for (number, cell) in cells.iter().enumerate().filter(|(_, cell)| !selector.matches(cell)) {
-        let found = match selector.values.is_empty() {
-            true => {
-                index.agreeing(cell, shared_axes(&axes[cell.case], &axes[cells[baselines[0]].case]))
-            }
-            false => index.overriding(cell, &selector),
+        let found = if selector.values.is_empty() {
+            let baseline_case = cells[baselines[0]].case;
+            index.agreeing(cell, shared_paths(&axes[cell.case], &axes[baseline_case]))
+        } else {
+            index.overriding(cell, &selector)
         };
         links.push((number, only(node, number, &found, cells)?));
     }
@@ -38,22 +39,25 @@ pub fn link(node: &Node, cells: &mut [Cell], axes: &[Vec<Vec<Arc<str>>>]) -> Res
     Ok(())
 }
 
-fn shared_axes(ours: &[Vec<Arc<str>>], theirs: &[Vec<Arc<str>>]) -> Vec<Arc<str>> {
+fn shared_paths(ours: &[AxisPaths], theirs: &[AxisPaths]) -> Vec<Arc<str>> {
     ours.iter().flatten().filter(|path| theirs.iter().flatten().contains(path)).cloned().collect()
 }
 
 fn only(node: &Node, number: usize, found: &[usize], cells: &[Cell]) -> Result<usize, Problem> {
-    match found {
-        &[baseline] => Ok(baseline),
-        [] => Err(node.place.problem(format!("cell {number} has no `baseline`")).help(
-            "no baseline cell has its method and its other settings; `playlab check` lists the cells of a file without `baseline`",
-        )),
-        _ => {
-            let keys = distinctions(&found.iter().map(|&baseline| &cells[baseline]).collect_vec());
-            let problem = node.place.problem(format!("cell {number} has {} candidates for its `baseline`", found.len()));
-            Err(problem.help(format!("they differ in {}; write `baseline` as a table that names one", list(&keys))))
-        }
+    if let &[baseline] = found {
+        return Ok(baseline);
     }
+    if found.is_empty() {
+        let problem = node.place.problem(format!("cell {number} has no `baseline`"));
+        return Err(problem.help(
+            "no baseline cell has its method and its other settings; \
+             `playlab check` lists the cells of a file without `baseline`",
+        ));
+    }
+    let keys = list(&distinctions(cells, found));
+    let message = format!("cell {number} has {} candidates for its `baseline`", found.len());
+    let cure = format!("they differ in {keys}; write `baseline` as a table that names one");
+    Err(node.place.problem(message).help(cure))
 }
 
 type Key<'a> = (Method, Vec<Option<&'a Value>>);

@@ -2,7 +2,7 @@
 
 use super::cell::Cell;
 use super::document::Node;
-use super::selector::read_metric;
+use super::metric::read_metric;
 use crate::game::Scale;
 use crate::input::Problem;
 
@@ -31,11 +31,7 @@ impl Breakdown {
         let by_node = fields.require("by", "\"opening_pairs\"")?;
         let mut breakdowns = Vec::new();
         for by in by_node.distinct(|by| read_metric(by, sampled()))? {
-            if sampled().any(|cell| {
-                cell.metric(&by).is_some_and(|by| {
-                    matches!(cell.metrics()[by].scale, Scale::Share | Scale::Real)
-                })
-            }) {
+            if sampled().any(|cell| matches!(cell.scale(&by), Some(Scale::Share | Scale::Real))) {
                 let problem = by_node.place.problem(format!(
                     "`by` needs whole numbers or true and false, and `{by}` can be any number"
                 ));

@@ -1,5 +1,6 @@
 //! Cases: named settings laid over the top of the file.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use super::axis::{Axis, read_grid};
 use super::document::Node;
 use super::read::Fields;
 use crate::game::{Catalog, Listing, Method};
-use crate::input::{Place, Problem, list};
+use crate::input::{Place, Problem, list, nearest};
 
 /// The keys of a case that are not parameters.
 const KEYS: [&str; 6] = ["label", "game", "method", "trials", "grid", "params"];
@@ -35,18 +36,16 @@ pub fn read_cases(
     let grid: Vec<Rc<Axis>> =
         top.optional("grid", read_grid)?.into_iter().flatten().map(Rc::new).collect();
     let reader = Reader { top, catalog, grid };
-    let mut labels = std::collections::HashMap::new();
-    let cases = written.iter().map(|node| {
-        let case = reader.case(Some(node), labels.len())?;
-        match labels.insert(case.label.clone(), case.place.clone()) {
-            Some(earlier) => Err(case
-                .place
-                .problem("two cases have this `label`")
-                .help(format!("the other is at {earlier}; rename one"))),
-            None => Ok(case),
+    let mut labels = HashMap::new();
+    let mut cases = Vec::new();
+    for (number, node) in written.iter().enumerate() {
+        let case = reader.case(Some(node), number)?;
+        if let Some(earlier) = labels.insert(case.label.clone(), case.place.clone()) {
+            let problem = case.place.problem("two cases have this `label`");
+            return Err(problem.help(format!("the other is at {earlier}; rename one")));
         }
-    });
-    let cases: Vec<Case> = cases.collect::<Result<_, _>>()?;
+        cases.push(case);
+    }
     if cases.is_empty() {
         return Ok(vec![reader.case(None, 0)?]);
     }
@@ -68,33 +67,19 @@ impl Reader<'_> {
     fn case(&self, node: Option<&Node>, number: usize) -> Result<Case, Problem> {
         let entries = node.map(Node::entries).transpose()?.unwrap_or_default();
         let (keys, parameters): (Vec<&Node>, Vec<&Node>) =
-            entries.iter().partition(|entry| KEYS.iter().any(|key| entry.is_named(key)));
+            entries.iter().partition(|entry| entry.is_one_of(&KEYS));
         let own = |key: &str| keys.iter().copied().find(|entry| entry.is_named(key));
-        if let Some((first, second)) = keys.iter().find_map(|&entry| {
-            own(&entry.key).filter(|first| first.key != entry.key).zip(Some(entry))
-        }) {
-            return Err(second.repeats(&second.key, first));
+        for entry in &keys {
+            if let Some(first) = own(&entry.key).filter(|first| first.key != entry.key) {
+                return Err(entry.repeats(&entry.key, first));
+            }
         }
         let either = |key: &str| own(key).or_else(|| self.top.get(key));
 
         let game = own("game").map_or_else(|| self.top.require("game", "\"shanghai\""), Ok)?;
         let listing = self.game(game)?;
-        if let Some(tournament) =
-            self.top.get("tournament").filter(|_| !listing.has_table("second"))
-        {
-            return Err(tournament
-                .key_place
-                .problem(format!(
-                    "a `tournament` needs two players, and {} has no seats",
-                    listing.outline.name
-                ))
-                .help("compare policies with [[cases]] and a `baseline`"));
-        }
-        let inherits = self
-            .top
-            .optional("game", |game| self.game(game))?
-            .is_some_and(|top| Arc::ptr_eq(&top, &listing));
-        let params = self.top.get("params").filter(|_| inherits).map(Node::entries).transpose()?;
+        self.check_seats(&listing)?;
+        let params = self.params_for(&listing)?;
         let nested = own("params").map(Node::entries).transpose()?.unwrap_or_default();
         let grid = own("grid").map(read_grid).transpose()?.into_iter().flatten().map(Rc::new);
         let mut axes: Vec<Rc<Axis>> = self.grid.iter().cloned().chain(grid).collect();
@@ -108,12 +93,35 @@ impl Reader<'_> {
             place: own("label").or(node).unwrap_or(game).place.clone(),
             methods: methods(either("method"), game, &listing)?,
             trials: either("trials").map(|trials| trials.whole_in(1..=MAX_TRIALS)).transpose()?,
-            inherited: assign_all(&listing, params.unwrap_or_default())?,
+            inherited: assign_all(&listing, params)?,
             own: assign_all(&listing, parameters.into_iter().chain(nested))
                 .map_err(|problem| hint_at_case_keys(problem, entries))?,
             axes,
             listing,
         })
+    }
+
+    fn check_seats(&self, listing: &Listing) -> Result<(), Problem> {
+        match self.top.get("tournament") {
+            Some(tournament) if !listing.has_table("second") => {
+                let game = listing.outline.name;
+                let message = format!("a `tournament` needs two players, and {game} has no seats");
+                let problem = tournament.key_place.problem(message);
+                Err(problem.help("compare policies with [[cases]] and a `baseline`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The entries of the file's `[params]`, which only the file's own game inherits.
+    fn params_for(&self, listing: &Arc<Listing>) -> Result<&[Node], Problem> {
+        let game = self.top.optional("game", |game| self.game(game))?;
+        match self.top.get("params") {
+            Some(params) if game.is_some_and(|game| Arc::ptr_eq(&game, listing)) => {
+                params.entries()
+            }
+            _ => Ok(&[]),
+        }
     }
 
     fn game(&self, node: &Node) -> Result<Arc<Listing>, Problem> {
@@ -126,7 +134,7 @@ fn hint_at_case_keys(problem: Problem, entries: &[Node]) -> Problem {
     let culprit = entries.iter().find(|entry| {
         problem.place().is_some_and(|place| place.start() == entry.key_place.start())
     });
-    match culprit.and_then(|entry| crate::input::nearest(&entry.key, &KEYS)) {
+    match culprit.and_then(|entry| nearest(&entry.key, &KEYS)) {
         Some(key) => problem.help(format!("or did you mean the case's `{key}`?")),
         None => problem,
     }
@@ -135,16 +143,10 @@ fn hint_at_case_keys(problem: Problem, entries: &[Node]) -> Problem {
 fn methods(node: Option<&Node>, game: &Node, listing: &Listing) -> Result<Vec<Method>, Problem> {
     let methods = node.map_or(Ok(vec![Method::Simulate]), |node| node.distinct(Node::choice))?;
     let offered = &listing.outline.methods;
-    match methods.iter().find(|method| !offered.contains(method)) {
-        Some(lacking) => {
-            let names: Vec<&str> = offered.iter().map(|method| method.name()).collect();
-            let message = format!("{} has no `method` `{}`", listing.outline.name, lacking.name());
-            Err(node
-                .unwrap_or(game)
-                .place
-                .problem(message)
-                .help(format!("it has {}", list(&names))))
-        }
-        None => Ok(methods),
+    if let Some(lacking) = methods.iter().find(|method| !offered.contains(method)) {
+        let message = format!("{} has no `method` `{}`", listing.outline.name, lacking.name());
+        let problem = node.unwrap_or(game).place.problem(message);
+        return Err(problem.help(format!("it has {}", list(&Method::names(offered)))));
     }
+    Ok(methods)
 }

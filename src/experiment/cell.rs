@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::measures::Measures;
-use crate::game::{Columns, Listing, Method, Metric, Nature, Sampler, Value, Work};
+use crate::game::{Columns, Listing, Method, Metric, Nature, Sampler, Scale, Value, Work};
 
 pub struct Cell {
     /// The number of its case.
@@ -43,6 +43,11 @@ impl Cell {
         &self.measures.metrics
     }
 
+    /// The first of its metrics, which the game itself gives.
+    pub fn native_metrics(&self) -> &[Metric] {
+        &self.metrics()[..self.measures.native()]
+    }
+
     /// The metrics that have estimates, each with its position.
     pub fn measured(&self) -> impl Iterator<Item = (usize, &Metric)> + Clone {
         self.metrics().iter().enumerate().filter(|(_, metric)| !metric.is_identity())
@@ -53,10 +58,14 @@ impl Cell {
         self.metrics().iter().position(|metric| metric.name == name)
     }
 
+    /// The scale of a metric, by its canonical name.
+    pub fn scale(&self, name: &str) -> Option<Scale> {
+        Some(self.metrics()[self.metric(name)?].scale)
+    }
+
     /// Adds the user's own metrics to the columns that the game gave.
     pub fn with_derived(&self, mut columns: Columns) -> Columns {
-        let rows = columns.column(0).len();
-        self.measures.derive(&self.values, &mut columns, rows);
+        self.measures.derive(&self.values, &mut columns);
         columns
     }
 

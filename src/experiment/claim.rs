@@ -3,7 +3,8 @@
 use super::MAX_TRIALS;
 use super::cell::Cell;
 use super::document::Node;
-use super::selector::{Selector, read_metric};
+use super::metric::read_metric;
+use super::selector::Selector;
 use crate::game::Scale;
 use crate::input::Problem;
 
@@ -37,9 +38,7 @@ impl Claim {
             trials: fields.optional("trials", |trials| trials.whole_in(1..=MAX_TRIALS))?,
             se: fields.optional("se", Node::positive)?,
         };
-        let is_rate = cell
-            .metric(&claim.metric)
-            .is_some_and(|metric| cell.metrics()[metric].scale == Scale::Rate);
+        let is_rate = cell.scale(&claim.metric) == Some(Scale::Rate);
         if is_rate && !(0.0..=1.0).contains(&claim.value) {
             return Err(value.expected("a rate from 0 to 1, such as 0.052 for 5.2%"));
         }
@@ -49,7 +48,10 @@ impl Claim {
                 .problem("a claim takes `trials` or `se`, not both")
                 .help("keep the one that the source gives")),
             (Some(trials), None) if !is_rate && !cell.is_sampled() => {
-                let problem = trials.key_place.problem("the source's error cannot be worked out from `trials`: a computed mean has no spread");
+                let problem = trials.key_place.problem(
+                    "the source's error cannot be worked out from `trials`: \
+                     a computed mean has no spread",
+                );
                 Err(problem.help("give the source's `se`, or point `at` to a simulated cell"))
             }
             _ => Ok(claim),

@@ -6,11 +6,25 @@ use indexmap::IndexSet;
 
 use super::document::{Item, Node};
 use crate::formula::Formula;
-use crate::game::{Catalog, Listing};
+use crate::game::Catalog;
 
 /// The catalog, with a parameter for each name that some formula reads and some key sets.
-pub fn declare(catalog: &Catalog, roots: &[&Node]) -> Catalog {
-    let mut nodes: Vec<&Node> = roots.to_vec();
+pub fn declare<'a>(catalog: &Catalog, roots: impl Iterator<Item = &'a Node>) -> Catalog {
+    let nodes = with_descendants(roots.collect());
+    let keys: IndexSet<String> = nodes.iter().flat_map(|node| names_set_by(node)).collect();
+    catalog.map(|listing| {
+        let Some(constants) = listing.outline.constants else { return Arc::clone(listing) };
+        let names = match names_read(&nodes, constants.formula.name) {
+            Some(read) => read.into_iter().filter(|name| keys.contains(name)).collect(),
+            // A formula with a mistake in it will say so itself, as long as its constants are let in.
+            None => keys.clone(),
+        };
+        Arc::new(listing.with_constants(names.into_iter()))
+    })
+}
+
+/// Breadth first.
+fn with_descendants(mut nodes: Vec<&Node>) -> Vec<&Node> {
     let mut index = 0;
     while let Some(&node) = nodes.get(index) {
         if let Item::List(inner) | Item::Table(inner) = &node.item {
@@ -18,33 +32,24 @@ pub fn declare(catalog: &Catalog, roots: &[&Node]) -> Catalog {
         }
         index += 1;
     }
-    let endings = |node: &Node| {
-        node.key
-            .split(',')
-            .filter_map(|path| Some(path.rsplit('.').next()?.trim().to_ascii_lowercase()))
-            .collect::<Vec<_>>()
-    };
-    let keys: IndexSet<String> = nodes.iter().flat_map(|node| endings(node)).collect();
-    let extend = |listing: &Arc<Listing>| {
-        let key = listing.outline.constants?.formula.name;
-        let written = nodes.iter().filter(|node| endings(node).iter().any(|ending| ending == key));
-        let formulas = written
-            .filter_map(|node| Some((node.text().ok()?, &node.place)))
-            .map(|(text, place)| Formula::parse(text, place));
-        // A formula with a mistake in it will say so itself, as long as its constants are let in.
-        let words = |found: Result<Formula, _>| {
-            found
-                .map(|formula| {
-                    formula.names().iter().map(|name| name.text.to_ascii_lowercase()).collect()
-                })
-                .ok()
-        };
-        let read: Option<Vec<Vec<String>>> = formulas.map(words).collect();
-        let names: IndexSet<String> = read.map_or_else(
-            || keys.clone(),
-            |read| read.into_iter().flatten().filter(|name| keys.contains(name)).collect(),
-        );
-        Some(Arc::new(listing.with_constants(names.into_iter())))
-    };
-    catalog.map(|listing| extend(listing).unwrap_or_else(|| Arc::clone(listing)))
+    nodes
+}
+
+/// The last part of each path in a node's key.
+fn names_set_by(node: &Node) -> impl Iterator<Item = String> {
+    node.key
+        .split(',')
+        .filter_map(|path| Some(path.rsplit('.').next()?.trim().to_ascii_lowercase()))
+}
+
+/// The names in the formulas that are written under `key`, unless one has a mistake.
+fn names_read(nodes: &[&Node], key: &str) -> Option<IndexSet<String>> {
+    let mut names = IndexSet::new();
+    for node in nodes.iter().filter(|node| names_set_by(node).any(|name| name == key)) {
+        if let Item::Text(text) = &node.item {
+            let formula = Formula::parse(text, &node.place).ok()?;
+            names.extend(formula.names().iter().map(|name| name.text.to_ascii_lowercase()));
+        }
+    }
+    Some(names)
 }

@@ -46,16 +46,20 @@ impl Node {
         };
         let (key, value) = (key.trim(), value.trim());
         let (key_place, place) = (source.place_of(key), source.place_of(value));
-        match DeValue::parse(value) {
-            Ok(parsed) => Converter { source: &source, offset: place.start() }.node(
-                key.into(),
+        let Ok(parsed) = DeValue::parse(value) else {
+            return Ok(Self {
+                key: key.into(),
                 key_place,
-                &parsed,
-            ),
-            Err(_) => {
-                Ok(Self { key: key.into(), key_place, place, item: Item::Text(value.to_owned()) })
-            }
-        }
+                place,
+                item: Item::Text(value.to_owned()),
+            });
+        };
+        Converter { source: &source, offset: place.start() }.node(key.into(), key_place, &parsed)
+    }
+
+    /// The same value under another key.
+    pub fn with_key(&self, key: impl Into<Arc<str>>) -> Self {
+        Self { key: key.into(), ..self.clone() }
     }
 
     /// A node that stands in this one's place.

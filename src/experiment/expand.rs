@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::assignment::Assignment;
-use super::axis::Point;
+use super::axis::{AxisPaths, Point};
 use super::case::Case;
 use super::cell::Cell;
 use super::document::Node;
@@ -35,8 +35,8 @@ impl Context<'_> {
 #[derive(Default)]
 pub struct Expansion {
     pub cells: Vec<Cell>,
-    /// For each case, the paths that each of its axes sets.
-    pub axes: Vec<Vec<Vec<Arc<str>>>>,
+    /// The axes of each case.
+    pub axes: Vec<Vec<AxisPaths>>,
     /// How many cells `where` dropped.
     pub dropped: u64,
     pub warnings: Vec<Problem>,
@@ -99,14 +99,9 @@ impl Expander<'_> {
             axis.iter().flatten().map(|assignment| assignment.node.key.clone()).unique().collect()
         };
         self.done.axes.push(axes.iter().map(paths).collect());
-        self.usage.note_written(
-            case,
-            case.inherited
-                .iter()
-                .chain(&case.own)
-                .chain(axes.iter().flatten().flatten())
-                .chain(&set),
-        );
+        let on_axes = axes.iter().flatten().flatten();
+        let written = case.inherited.iter().chain(&case.own).chain(on_axes).chain(&set);
+        self.usage.note_written(case, written);
 
         let mut base = Layers::new(&case.listing);
         base.lay(case.inherited.iter());
@@ -162,10 +157,10 @@ impl Expander<'_> {
                 self.done.axes[number].push(axis);
             }
             let mut settings = settings.clone();
-            for (index, value) in values.into_iter().filter_map(|(parameter, value)| {
-                Some((listing.position(&parameter.path())?, value))
-            }) {
-                settings[index] = Some(Setting { value, place: Some(place.clone()) });
+            for (parameter, value) in values {
+                if let Some(index) = listing.position(&parameter.path()) {
+                    settings[index] = Some(Setting { value, place: Some(place.clone()) });
+                }
             }
             self.push(number, case, method, settings)?;
         }
@@ -183,14 +178,9 @@ impl Expander<'_> {
         let view = self.context.view(listing, &settings);
         let work =
             listing.game.prepare(method, &view).map_err(|problem| problem.at(&case.place))?;
+        let asked = self.context.overrides.trials.or(case.trials);
         let trials = match &work {
-            Work::Sample(sampler) => self
-                .context
-                .overrides
-                .trials
-                .or(case.trials)
-                .or(sampler.default_trials())
-                .unwrap_or(DEFAULT_TRIALS),
+            Work::Sample(sampler) => asked.or(sampler.default_trials()).unwrap_or(DEFAULT_TRIALS),
             Work::Compute(_) => 0,
         };
         self.done.cells.push(Cell {

@@ -20,21 +20,7 @@ impl Factor {
         match self {
             Self::Case => "case".to_owned(),
             Self::Method => "method".to_owned(),
-            Self::Parameters(paths) => match paths
-                .iter()
-                .find_map(|path| path.strip_suffix(".kind"))
-            {
-                Some(table) if paths.iter().all(|path| path.starts_with(table)) => table.to_owned(),
-                _ => {
-                    let table = paths[0].rfind('.').map_or("", |dot| &paths[0][..=dot]);
-                    let is_shared =
-                        paths.len() > 1 && paths.iter().all(|path| path.starts_with(table));
-                    paths
-                        .iter()
-                        .map(|path| if is_shared { &path[table.len()..] } else { path })
-                        .join(", ")
-                }
-            },
+            Self::Parameters(paths) => joint_name(paths),
         }
     }
 
@@ -46,14 +32,7 @@ impl Factor {
             Self::Parameters(paths) => paths,
         };
         if paths.len() > 1 && paths.iter().any(|path| path.ends_with(".kind")) {
-            let written = paths.iter().filter_map(|path| match path.rsplit('.').next()? {
-                "kind" => Some(cell.value(path)?.to_string()),
-                name => cell
-                    .value(path)
-                    .filter(|_| !cell.has_default(path))
-                    .map(|value| format!("{name} {value}")),
-            });
-            return Some(written.format(", ").to_string()).filter(|text| !text.is_empty());
+            return kind_and_changes(paths, cell);
         }
         match paths.iter().map(|path| cell.value(path)).all_equal_value() {
             Ok(value) => value.map(ToString::to_string),
@@ -69,14 +48,11 @@ impl Factor {
     /// The level as a place on a scale, if it is one number whose order means something.
     pub fn number(&self, cell: &Cell) -> Option<f64> {
         let Self::Parameters(paths) = self else { return None };
-        let nominal = cell.listing.parameter(&paths[0])?.nominal;
-        paths
-            .iter()
-            .map(|path| cell.value(path))
-            .all_equal_value()
-            .ok()??
-            .number()
-            .filter(|_| !nominal)
+        if cell.listing.parameter(&paths[0])?.nominal {
+            return None;
+        }
+        let common = paths.iter().map(|path| cell.value(path)).all_equal_value().ok()?;
+        common?.number()
     }
 
     /// The levels among `cells`, in order of first appearance.
@@ -109,6 +85,32 @@ impl Factor {
             _ => self == other,
         }
     }
+}
+
+/// A table's name if the paths hold its `kind`, and otherwise the paths without a table they share.
+fn joint_name(paths: &[Arc<str>]) -> String {
+    let is_shared = |table: &str| paths.iter().all(|path| path.starts_with(table));
+    if let Some(table) = paths.iter().find_map(|path| path.strip_suffix(".kind"))
+        && is_shared(table)
+    {
+        return table.to_owned();
+    }
+    let table = paths[0].rfind('.').map_or("", |dot| &paths[0][..=dot]);
+    let dropped = if paths.len() > 1 && is_shared(table) { table.len() } else { 0 };
+    paths.iter().map(|path| &path[dropped..]).join(", ")
+}
+
+/// A table's `kind` with the values that are not its defaults, such as `search, depth 3`.
+fn kind_and_changes(paths: &[Arc<str>], cell: &Cell) -> Option<String> {
+    let phrase = |path: &Arc<str>| {
+        let value = cell.value(path)?;
+        match path.rsplit('.').next()? {
+            "kind" => Some(value.to_string()),
+            _ if cell.has_default(path) => None,
+            name => Some(format!("{name} {value}")),
+        }
+    };
+    Some(paths.iter().filter_map(phrase).join(", ")).filter(|text| !text.is_empty())
 }
 
 /// What tells a cell from the others along `factors`, such as `greedy, layout = turtle`.

@@ -7,21 +7,54 @@ use super::{
     Aim, FigureKind, Format, TableFormat, breakdown, claim, figure, precision, presentation, range,
     tournament, tune,
 };
-use crate::game::{Catalog, Declaration, Domain, Method, Outline};
+use crate::game::{Catalog, Constants, Declaration, Domain, Method, Outline};
 
 pub fn json_schema(catalog: &Catalog) -> Json {
-    let outlines = || catalog.listings().iter().map(|listing| &listing.outline);
-    let (games, methods) = (
-        json!({ "enum": outlines().map(|outline| outline.name).collect::<Vec<_>>() }),
-        one_or_many(json!({ "enum": Method::VARIANTS })),
-    );
-    let (text, count) =
-        (json!({ "type": "string" }), |least: u64| json!({ "type": "integer", "minimum": least }));
-    let (aims, selector) =
-        (json!({ "enum": Aim::VARIANTS }), json!({ "type": ["string", "object"] }));
-    let grid = json!({ "type": "object", "additionalProperties": { "anyOf": [{ "type": "array", "minItems": 1 }, table(&range::KEYS, json!({})), { "type": "object" }] } });
-    let case = json!({ "type": "object", "properties": { "label": text, "game": games, "method": methods, "trials": count(1), "grid": grid } });
-    let shown = json!({ "kind": { "enum": FigureKind::VARIANTS }, "of": aims, "formats": one_or_many(json!({ "enum": Format::VARIANTS })), "at": selector });
+    let outlines = catalog.listings().iter().map(|listing| &listing.outline);
+    let games: Vec<&str> = outlines.clone().map(|outline| outline.name).collect();
+    let for_game = |outline: &Outline| {
+        json!({
+            "if": { "required": ["game"], "properties": { "game": { "const": outline.name } } },
+            "then": { "properties": { "params": parameters(outline, None) } },
+        })
+    };
+    json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "playlab experiment",
+        "type": "object",
+        "additionalProperties": false,
+        "properties": top_keys(&games),
+        "allOf": outlines.map(for_game).collect::<Vec<_>>(),
+    })
+}
+
+fn top_keys(games: &[&str]) -> Map<String, Json> {
+    let games = json!({ "enum": games });
+    let methods = one_or_many(json!({ "enum": Method::VARIANTS }));
+    let text = json!({ "type": "string" });
+    let count = |least: u64| json!({ "type": "integer", "minimum": least });
+    let aims = json!({ "enum": Aim::VARIANTS });
+    let selector = json!({ "type": ["string", "object"] });
+    let axis = json!({
+        "anyOf": [
+            { "type": "array", "minItems": 1 },
+            table(&range::KEYS, json!({})),
+            { "type": "object" },
+        ],
+    });
+    let grid = json!({ "type": "object", "additionalProperties": axis });
+    let case = json!({
+        "type": "object",
+        "properties": {
+            "label": text, "game": games, "method": methods, "trials": count(1), "grid": grid,
+        },
+    });
+    let shown = json!({
+        "kind": { "enum": FigureKind::VARIANTS },
+        "of": aims,
+        "formats": one_or_many(json!({ "enum": Format::VARIANTS })),
+        "at": selector,
+    });
     let keys = [
         ("title", "The report's heading.", text.clone()),
         ("description", "The question, for the report.", text.clone()),
@@ -95,15 +128,7 @@ pub fn json_schema(catalog: &Catalog) -> Json {
         schema["description"] = description.into();
         (key.to_owned(), schema)
     };
-    let for_game = |outline: &Outline| json!({ "if": { "required": ["game"], "properties": { "game": { "const": outline.name } } }, "then": { "properties": { "params": parameters(outline, None) } } });
-    json!({
-        "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "playlab experiment",
-        "type": "object",
-        "additionalProperties": false,
-        "properties": keys.into_iter().map(described).collect::<Map<_, _>>(),
-        "allOf": outlines().map(for_game).collect::<Vec<_>>(),
-    })
+    keys.into_iter().map(described).collect()
 }
 
 fn one_or_many(item: Json) -> Json {
@@ -122,33 +147,30 @@ fn table(keys: &[&str], known: Json) -> Json {
 fn parameters(outline: &Outline, table: Option<&str>) -> Json {
     let mut properties = Map::new();
     for declared in &outline.parameters {
-        match declared.table {
-            within if within == table => properties.extend(
-                [declared.name]
-                    .into_iter()
-                    .chain(declared.alias)
-                    .map(|name| (name.to_owned(), parameter(declared))),
-            ),
-            Some(inner) if table.is_none() && declared.is_kind() => drop(properties.insert(
-                inner.to_owned(),
-                json!({ "anyOf": [parameter(declared), parameters(outline, Some(inner))] }),
-            )),
-            Some(inner) if table.is_none() => {
-                _ = properties.entry(inner).or_insert_with(|| parameters(outline, Some(inner)))
+        if declared.table == table {
+            for name in [declared.name].into_iter().chain(declared.alias) {
+                properties.insert(name.to_owned(), parameter(declared));
             }
-            _ => {}
+        } else if let (Some(inner), None) = (declared.table, table) {
+            if declared.is_kind() {
+                // The table may be written as its kind alone.
+                let forms = [parameter(declared), parameters(outline, Some(inner))];
+                properties.insert(inner.to_owned(), json!({ "anyOf": forms }));
+            } else {
+                properties.entry(inner).or_insert_with(|| parameters(outline, Some(inner)));
+            }
         }
     }
     let mut schema =
         json!({ "type": "object", "additionalProperties": false, "properties": properties });
-    if let Some(formula) = outline
-        .constants
-        .map(|constants| constants.formula)
-        .filter(|formula| formula.table == table)
+    if let Some(Constants { formula, .. }) = outline.constants
+        && formula.table == table
     {
         // Only beside a formula may a table hold numbers under other names.
         schema["additionalProperties"] = json!({ "type": "number" });
-        schema["anyOf"] = json!([{ "required": [formula.name] }, { "propertyNames": { "enum": properties.keys().collect::<Vec<_>>() } }]);
+        let known: Vec<&String> = properties.keys().collect();
+        schema["anyOf"] =
+            json!([{ "required": [formula.name] }, { "propertyNames": { "enum": known } }]);
     }
     schema
 }
@@ -182,6 +204,6 @@ mod tests {
     #[test]
     fn it_has_every_key_of_a_file() {
         let schema = super::json_schema(&crate::catalog());
-        assert!(schema["properties"].as_object().unwrap().keys().eq(super::super::TOP_KEYS));
+        assert!(schema["properties"].as_object().unwrap().keys().eq(crate::experiment::TOP_KEYS));
     }
 }

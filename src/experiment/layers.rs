@@ -2,7 +2,7 @@
 
 use super::assignment::Assignment;
 use crate::game::{Declaration, Listing, Method, Setting, Value};
-use crate::input::Problem;
+use crate::input::{Problem, list};
 
 /// The assignment that holds for each parameter so far.
 #[derive(Clone)]
@@ -63,10 +63,12 @@ impl<'a> Layers<'a> {
         if !self.suits_kind(index) || self.replacement(index).is_some() {
             return None;
         }
-        self.winners[index].map(|winner| winner.value.clone()).or_else(|| {
-            parameter
-                .default(parameter.presets.first().and_then(|_| self.kind_of(parameter)).as_ref())
-        })
+        if let Some(winner) = self.winners[index] {
+            return Some(winner.value.clone());
+        }
+        // A `kind` has no presets, so looking one up does not recur for ever.
+        let kind = if parameter.presets.is_empty() { None } else { self.kind_of(parameter) };
+        parameter.default(kind.as_ref())
     }
 
     /// The same, unless `method` ignores the parameter.
@@ -110,13 +112,14 @@ impl<'a> Layers<'a> {
         let parameter = self.parameter(assignment.parameter);
         let (table, name) = (parameter.table.unwrap_or_default(), parameter.name);
         let kind = self.kind_of(parameter).map_or_else(String::new, |kind| kind.to_string());
-        let kinds = crate::input::list(parameter.kinds);
-        (assignment
+        let kinds = list(parameter.kinds);
+        let message = format!("`{table}` has no `{name}` when its kind is `{kind}`");
+        assignment
             .node
             .key_place
-            .problem(format!("`{table}` has no `{name}` when its kind is `{kind}`")))
-        .help(format!("`{name}` is for the kind {kinds}; remove it, or set `{table}.kind`"))
-        .help("to vary it in only some cases, move it to the `grid` of those cases")
+            .problem(message)
+            .help(format!("`{name}` is for the kind {kinds}; remove it, or set `{table}.kind`"))
+            .help("to vary it in only some cases, move it to the `grid` of those cases")
     }
 
     /// The assignment that takes a parameter's place, if there is one.

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::MAX_EXACT_FLOAT;
 use super::case::Case;
 use super::document::Node;
-use super::filter::{check_choices, input, type_of};
+use super::operand::{check_choices, input, type_of};
 use crate::formula::{Formula, Input, Name, Type};
 use crate::game::{Columns, FIXED_COLUMNS, Listing, Metric, Scale, Value, Work};
 use crate::input::{Place, Problem, choose_from};
 
-/// Floats are whole numbers exactly up to here.
-const MAX_WHOLE: f64 = (1u64 << 53) as f64;
+const MAX_NAME_BYTES: usize = 64;
 
 #[derive(Debug)]
 pub struct Measures {
@@ -33,7 +33,8 @@ impl Measures {
     }
 
     /// Appends the user's metrics to the game's.
-    pub fn derive(&self, values: &[Option<Value>], columns: &mut Columns, rows: usize) {
+    pub fn derive(&self, values: &[Option<Value>], columns: &mut Columns) {
+        let rows = columns.column(0).len();
         for ((formula, operands), metric) in self.derived.iter().zip(&self.metrics[self.native()..])
         {
             let operand = |operand: &Operand| match *operand {
@@ -45,7 +46,7 @@ impl Measures {
             if metric.scale == Scale::Whole {
                 column
                     .iter_mut()
-                    .filter(|value| value.abs() > MAX_WHOLE)
+                    .filter(|value| value.abs() > MAX_EXACT_FLOAT)
                     .for_each(|value| *value = f64::NAN);
             }
             columns.0.push(column);
@@ -63,11 +64,19 @@ struct Definition {
     obstacle: Option<Problem>,
 }
 
+/// All that decides which of the user's metrics a cell can have.
+#[derive(PartialEq, Eq, Hash)]
+struct Shape {
+    game: &'static str,
+    is_sampled: bool,
+    metrics: Vec<Metric>,
+}
+
 /// Gives each cell the user's metrics that its game can feed; like cells share the result.
 #[derive(Default)]
 pub struct Binder {
     definitions: Vec<Definition>,
-    known: HashMap<(&'static str, bool, Vec<Metric>), Arc<Measures>>,
+    known: HashMap<Shape, Arc<Measures>>,
 }
 
 impl Binder {
@@ -95,11 +104,13 @@ impl Binder {
         };
         if !name.starts_with(char::is_alphabetic)
             || !name.chars().all(|c| c.is_alphanumeric() || c == '_')
-            || name.len() > 64
+            || name.len() > MAX_NAME_BYTES
         {
             return refuse(
                 "needs a simpler name",
-                "use up to 64 letters, digits and `_`, starting with a letter",
+                &format!(
+                    "use up to {MAX_NAME_BYTES} letters, digits and `_`, starting with a letter"
+                ),
             );
         }
         let games = cases.iter().flat_map(|case| {
@@ -121,18 +132,21 @@ impl Binder {
     }
 
     pub fn bind(&mut self, listing: &Listing, work: &Work) -> Result<Arc<Measures>, Problem> {
-        let key = match work {
-            Work::Sample(sampler) => (listing.outline.name, true, sampler.metrics()),
-            Work::Compute(computation) => (listing.outline.name, false, computation.metrics()),
+        let (is_sampled, metrics) = match work {
+            Work::Sample(sampler) => (true, sampler.metrics()),
+            Work::Compute(computation) => (false, computation.metrics()),
         };
-        if let Some(measures) = self.known.get(&key) {
+        let shape = Shape { game: listing.outline.name, is_sampled, metrics };
+        if let Some(measures) = self.known.get(&shape) {
             return Ok(Arc::clone(measures));
         }
-        let mut measures = Measures { metrics: key.2.clone(), derived: Vec::new() };
-        for definition in self.definitions.iter_mut().filter(|_| key.1) {
-            definition.add_to(&mut measures, listing)?;
+        let mut measures = Measures { metrics: shape.metrics.clone(), derived: Vec::new() };
+        if is_sampled {
+            for definition in &mut self.definitions {
+                definition.add_to(&mut measures, listing)?;
+            }
         }
-        Ok(Arc::clone(self.known.entry(key).or_insert(Arc::new(measures))))
+        Ok(Arc::clone(self.known.entry(shape).or_insert(Arc::new(measures))))
     }
 
     /// Each metric's name and formula. One that no cell has is an error.
@@ -167,39 +181,44 @@ impl Definition {
                 return Ok(());
             }
         };
-        let domain = |operand: Operand| match operand {
-            Operand::Parameter(parameter) => Some(listing.outline.parameters[parameter].domain),
+        let scale = self.check(&operands, &measures.metrics, listing)?;
+        let help = self.formula.text().to_owned();
+        measures.metrics.push(Metric::named(self.name.clone(), scale, help));
+        measures.derived.push((Arc::clone(&self.formula), operands));
+        self.used = true;
+        Ok(())
+    }
+
+    /// Checks the formula's types, and gives the scale of its values.
+    fn check(
+        &self,
+        operands: &[Operand],
+        metrics: &[Metric],
+        listing: &Listing,
+    ) -> Result<Scale, Problem> {
+        let domain = |parameter: usize| listing.outline.parameters[parameter].domain;
+        check_choices(&self.formula, |name| match operands[name] {
+            Operand::Parameter(parameter) => Some(domain(parameter)),
             Operand::Metric(_) => None,
-        };
-        check_choices(&self.formula, |name| domain(operands[name]))?;
+        })?;
         let operand_type = |operand: &Operand| match *operand {
-            Operand::Parameter(parameter) => type_of(listing.outline.parameters[parameter].domain),
-            Operand::Metric(metric) => match measures.metrics[metric].scale {
+            Operand::Parameter(parameter) => type_of(domain(parameter)),
+            Operand::Metric(metric) => match metrics[metric].scale {
                 Scale::Rate => Type::Truth,
                 Scale::Whole => Type::Whole,
                 Scale::Share | Scale::Real => Type::Real,
             },
         };
-        let scale =
-            match self.formula.check(&operands.iter().map(operand_type).collect::<Vec<_>>())? {
-                Type::Truth => Scale::Rate,
-                Type::Whole => Scale::Whole,
-                Type::Real => Scale::Real,
-                Type::Text => {
-                    return Err(self
-                        .place
-                        .problem(format!("`{}` must be a number, or true or false", self.name))
-                        .help("remove the inner quotes"));
-                }
-            };
-        measures.metrics.push(Metric::named(
-            self.name.clone(),
-            scale,
-            self.formula.text().to_owned(),
-        ));
-        measures.derived.push((Arc::clone(&self.formula), operands));
-        self.used = true;
-        Ok(())
+        let types: Vec<Type> = operands.iter().map(operand_type).collect();
+        match self.formula.check(&types)? {
+            Type::Truth => Ok(Scale::Rate),
+            Type::Whole => Ok(Scale::Whole),
+            Type::Real => Ok(Scale::Real),
+            Type::Text => {
+                let message = format!("`{}` must be a number, or true or false", self.name);
+                Err(self.place.problem(message).help("remove the inner quotes"))
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::cell::Cell;
 use super::document::Node;
-use super::selector::read_metric;
+use super::metric::read_metric;
 use crate::input::Problem;
 
 pub const KEYS: [&str; 3] = ["metric", "half_width", "of"];

@@ -2,8 +2,8 @@
 
 use super::cell::Cell;
 use super::document::Node;
+use super::metric::read_metric;
 use super::read::Fields;
-use super::selector::read_metric;
 use crate::input::Problem;
 
 pub const BAND_KEYS: [&str; 3] = ["metric", "from", "to"];

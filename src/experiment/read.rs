@@ -6,11 +6,9 @@ use std::slice;
 use strum::{VariantArray, VariantNames};
 
 use super::document::{Item, Node};
+use super::{MAX_EXACT_FLOAT, TOP_KEYS};
 use crate::game::Choice;
 use crate::input::{Problem, choose_from};
-
-/// Floats are whole numbers exactly up to here.
-const MAX_EXACT_FLOAT: f64 = (1u64 << 53) as f64;
 
 impl Node {
     pub fn flag(&self) -> Result<bool, Problem> {
@@ -121,7 +119,7 @@ impl Node {
     pub fn fields(&self, known: &[&str]) -> Result<Fields<'_>, Problem> {
         let entries = self.entries()?;
         for (index, entry) in entries.iter().enumerate() {
-            if !known.iter().any(|key| entry.is_named(key)) {
+            if !entry.is_one_of(known) {
                 return Err(entry.unknown("key", &entry.key, known));
             }
             if let Some(earlier) =
@@ -137,14 +135,16 @@ impl Node {
         self.key.eq_ignore_ascii_case(key)
     }
 
+    pub fn is_one_of(&self, keys: &[&str]) -> bool {
+        keys.iter().any(|key| self.is_named(key))
+    }
+
     /// The error for a key that names none of `known`.
     pub fn unknown(&self, noun: &str, name: &str, known: &[impl AsRef<str>]) -> Problem {
-        let misplaced = super::TOP_KEYS.iter().any(|key| self.is_named(key));
-        let hint = match misplaced {
-            true => {
-                format!("`{}` belongs at the top of the file, above the first [table]", self.key)
-            }
-            false => choose_from(name, known),
+        let hint = if self.is_one_of(&TOP_KEYS) {
+            format!("`{}` belongs at the top of the file, above the first [table]", self.key)
+        } else {
+            choose_from(name, known)
         };
         self.key_place.problem(format!("unknown {noun} `{name}`")).help(hint)
     }
@@ -204,12 +204,17 @@ impl<'a> Fields<'a> {
         })
     }
 
+    /// The items of `key`, of which there are none if it is absent.
+    pub fn list(&self, key: &str) -> &'a [Node] {
+        self.get(key).map_or(&[], Node::items)
+    }
+
     /// Reads each table of `[[key]]`.
     pub fn each<T>(
         &self,
         key: &str,
         read: impl FnMut(&'a Node) -> Result<T, Problem>,
     ) -> Result<Vec<T>, Problem> {
-        self.get(key).map_or(&[][..], Node::items).iter().map(read).collect()
+        self.list(key).iter().map(read).collect()
     }
 }

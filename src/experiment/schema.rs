@@ -7,8 +7,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::axis::AxisPaths;
 use super::cell::Cell;
 use super::factor::Factor;
+use super::metric::metrics_of;
 use crate::game::{Domain, Metric};
 
 pub struct Schema {
@@ -20,8 +22,8 @@ pub struct Schema {
     pub sampled: HashSet<String>,
     /// Those of the cases, the axes in the order of the text, and the methods that vary.
     pub factors: Vec<Factor>,
-    /// The paths that each axis sets.
-    pub(super) axes: Vec<Vec<Arc<str>>>,
+    /// The axes of all the cases, each once.
+    pub(super) axes: Vec<AxisPaths>,
 }
 
 pub struct ParameterColumn {
@@ -36,48 +38,49 @@ pub struct ParameterColumn {
 }
 
 impl Schema {
-    pub(super) fn new(cells: &[Cell], axes: impl Iterator<Item = Vec<Arc<str>>>) -> Self {
-        let axes: Vec<Vec<Arc<str>>> = axes.unique().collect();
-        let mut domains: IndexMap<&Arc<str>, Option<Domain>> = IndexMap::new();
-        for listing in
-            cells.iter().map(|cell| &cell.listing).unique_by(|listing| listing.outline.name)
-        {
-            for (path, parameter) in listing.paths.iter().zip(&listing.outline.parameters) {
-                let domain = domains.entry(path).or_insert(Some(parameter.domain));
-                domain.take_if(|domain| discriminant(domain) != discriminant(&parameter.domain));
-            }
+    pub(super) fn new(cells: &[Cell], axes: Vec<AxisPaths>) -> Self {
+        let sampled = metrics_of(cells.iter().filter(|cell| cell.is_sampled()));
+        let mut factors = vec![Factor::Case];
+        factors.extend(axes.iter().cloned().map(Factor::Parameters));
+        factors.push(Factor::Method);
+        factors.retain(|factor| factor.varies(cells));
+        Self {
+            parameters: parameters(cells, &axes),
+            metrics: widest_metrics(cells),
+            sampled: sampled.map(|metric| metric.name.to_string()).collect(),
+            factors,
+            axes,
         }
-        let column = |(path, domain): (&Arc<str>, Option<Domain>)| ParameterColumn {
-            path: Arc::clone(path),
-            domain,
-            varies: !cells.iter().map(|cell| cell.value(path)).all_equal(),
-            differs: !cells.iter().filter_map(|cell| cell.value(path)).all_equal(),
-            on_axis: axes.iter().flatten().contains(path),
-        };
-        let parameters = domains.into_iter().map(column).collect();
-
-        let mut metrics: IndexMap<&str, Metric> = IndexMap::new();
-        let shapes =
-            cells.iter().map(|cell| &cell.measures).unique_by(|measures| Arc::as_ptr(measures));
-        for metric in shapes.flat_map(|measures| &measures.metrics) {
-            let known = metrics.entry(&metric.name).or_insert_with(|| metric.clone());
-            known.scale = known.scale.or(metric.scale);
-        }
-        let factors = [Factor::Case]
-            .into_iter()
-            .chain(axes.iter().cloned().map(Factor::Parameters))
-            .chain([Factor::Method]);
-        let factors = factors.filter(|factor| factor.varies(cells)).collect();
-        let sampled = cells
-            .iter()
-            .filter(|cell| cell.is_sampled())
-            .unique_by(|cell| Arc::as_ptr(&cell.measures));
-        let sampled =
-            sampled.flat_map(Cell::metrics).map(|metric| metric.name.to_string()).collect();
-        Self { parameters, metrics: metrics.into_values().collect(), sampled, factors, axes }
     }
 
     pub fn metric(&self, name: &str) -> Option<&Metric> {
         self.metrics.iter().find(|metric| metric.name == name)
     }
+}
+
+fn parameters(cells: &[Cell], axes: &[AxisPaths]) -> Vec<ParameterColumn> {
+    let mut domains: IndexMap<&Arc<str>, Option<Domain>> = IndexMap::new();
+    for Cell { listing, .. } in cells.iter().unique_by(|cell| cell.game()) {
+        for (path, parameter) in listing.paths.iter().zip(&listing.outline.parameters) {
+            let domain = domains.entry(path).or_insert(Some(parameter.domain));
+            domain.take_if(|domain| discriminant(domain) != discriminant(&parameter.domain));
+        }
+    }
+    let column = |(path, domain): (&Arc<str>, Option<Domain>)| ParameterColumn {
+        path: Arc::clone(path),
+        domain,
+        varies: !cells.iter().map(|cell| cell.value(path)).all_equal(),
+        differs: !cells.iter().filter_map(|cell| cell.value(path)).all_equal(),
+        on_axis: axes.iter().flatten().contains(path),
+    };
+    domains.into_iter().map(column).collect()
+}
+
+fn widest_metrics(cells: &[Cell]) -> Vec<Metric> {
+    let mut metrics: IndexMap<&str, Metric> = IndexMap::new();
+    for metric in metrics_of(cells) {
+        let known = metrics.entry(&metric.name).or_insert_with(|| metric.clone());
+        known.scale = known.scale.or(metric.scale);
+    }
+    metrics.into_values().collect()
 }

@@ -87,7 +87,7 @@ impl Selector {
         if let [number] = picked[..] {
             return Ok(number);
         }
-        let keys = distinctions(&picked.iter().map(|&number| &cells[number]).collect_vec());
+        let keys = distinctions(cells, &picked);
         let problem =
             at.unwrap_or(table).place.problem(format!("{subject} matches {} cells", picked.len()));
         Err(problem.help(format!("pick one with `at = {{ … }}`; they differ in {}", list(&keys))))
@@ -109,24 +109,9 @@ fn read_label(node: &Node, cells: &[Cell]) -> Result<Arc<str>, Problem> {
     })
 }
 
-/// The canonical name of the metric that `node` names, which one of `cells` must have.
-pub fn read_metric<'a>(
-    node: &Node,
-    cells: impl IntoIterator<Item = &'a Cell>,
-) -> Result<String, Problem> {
-    let shapes =
-        cells.into_iter().map(|cell| &cell.measures).unique_by(|measures| Arc::as_ptr(measures));
-    let names: Vec<&str> = shapes
-        .flat_map(|measures| &measures.metrics)
-        .filter(|metric| !metric.is_identity())
-        .map(|metric| &*metric.name)
-        .unique()
-        .collect();
-    Ok(names[node.position_in(&names)?].to_owned())
-}
-
-/// What tells `cells` apart, for an error that asks the user to narrow a choice.
-pub fn distinctions(cells: &[&Cell]) -> Vec<String> {
+/// What tells the `picked` cells apart, for an error that asks the user to narrow a choice.
+pub fn distinctions(all: &[Cell], picked: &[usize]) -> Vec<String> {
+    let cells = picked.iter().map(|&number| &all[number]).collect_vec();
     let mut keys = Vec::new();
     if !cells.iter().map(|cell| &cell.label).all_equal() {
         keys.push("label".to_owned());

@@ -1,16 +1,25 @@
 //! `[tune]`: which parameters to search, for what, and how hard.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::MAX_TRIALS;
 use super::cell::Cell;
 use super::document::{Item, Node};
-use super::selector::{Selector, read_metric};
+use super::metric::read_metric;
+use super::selector::Selector;
 use crate::game::{Better, Domain, Value};
 use crate::input::{Problem, choose_from};
 
 pub const KEYS: [&str; 7] =
     ["metric", "goal", "budget", "generations", "population", "at", "ranges"];
+
+const USUAL_GENERATIONS: u64 = 25;
+/// The usual population is this and one for each range, rounded down to whole pairs.
+const BASE_POPULATION: u64 = 16;
+const MIN_POPULATION: u64 = 4;
+/// The most generations, and the largest population.
+const MAX_COUNT: u64 = 10_000;
 
 #[derive(Debug, serde::Serialize)]
 pub struct Tune {
@@ -59,32 +68,28 @@ impl Tune {
                 .help("use the method `simulate`, with no outside engine"));
         }
         let metric = read_metric(fields.require("metric", "\"cleared\"")?, [cell])?;
-        let usual = cell
+        let is_more_better = cell
             .metric(&metric)
             .is_none_or(|index| cell.metrics()[index].better != Some(Better::Lower));
         let table = fields.require("ranges", "{ \"policy.centre\" = [0, 2] }")?;
         let mut ranges = Vec::new();
-        table
-            .entries()?
-            .iter()
-            .try_for_each(|entry| read_spans(&entry.key, entry, cell, &mut ranges))?;
+        for entry in table.entries()? {
+            read_spans(&entry.key, entry, cell, &mut ranges)?;
+        }
         if ranges.is_empty() {
             return Err(table.expected("a table of at least one parameter"));
         }
-        let count = |key: &str, least: u64, usual: u64| {
-            Ok::<_, Problem>(
-                fields.optional(key, |count| count.whole_in(least..=10_000))?.unwrap_or(usual),
-            )
-        };
-        let (generations, population) = (
-            count("generations", 1, 25)?,
-            count("population", 4, 16 + 2 * (ranges.len() as u64 / 2))?,
-        );
+        let count =
+            |key: &str, least: u64| fields.optional(key, |count| count.whole_in(least..=MAX_COUNT));
+        let generations = count("generations", 1)?.unwrap_or(USUAL_GENERATIONS);
+        let population = count("population", MIN_POPULATION)?
+            .unwrap_or(BASE_POPULATION + 2 * (ranges.len() as u64 / 2));
         let budget = fields
             .require("budget", "1_000_000")?
             .whole_in(generations * population..=MAX_TRIALS)?;
-        let maximise =
-            fields.optional("goal", Node::choice)?.map_or(usual, |goal: Goal| goal == Goal::Max);
+        let maximise = fields
+            .optional("goal", Node::choice)?
+            .map_or(is_more_better, |goal: Goal| goal == Goal::Max);
         Ok(Self {
             cell: number,
             metric,
@@ -96,6 +101,11 @@ impl Tune {
             progress: Vec::new(),
         })
     }
+
+    /// Each searched parameter's path, and its value at that share of the way along its range.
+    pub fn values_at(&self, shares: &[f64]) -> impl Iterator<Item = (&str, Value)> {
+        self.ranges.iter().zip(shares).map(|(span, &share)| (&*span.path, span.at(share)))
+    }
 }
 
 fn read_spans(path: &str, node: &Node, cell: &Cell, spans: &mut Vec<Span>) -> Result<(), Problem> {
@@ -105,21 +115,17 @@ fn read_spans(path: &str, node: &Node, cell: &Cell, spans: &mut Vec<Span>) -> Re
                 read_spans(&format!("{path}.{}", entry.key), entry, cell, spans)
             });
         }
-        (Item::Table(_), _) => node
-            .fields(&["from", "to"])
-            .and_then(|fields| Ok([fields.require("from", "0")?, fields.require("to", "1")?]))?,
+        (Item::Table(_), _) => {
+            let fields = node.fields(&["from", "to"])?;
+            [fields.require("from", "0")?, fields.require("to", "1")?]
+        }
         (Item::List(ends), _) if ends.len() == 2 => [&ends[0], &ends[1]],
         _ => return Err(node.expected("a range like [0, 2]")),
     };
-    let Some((parameter, (least, most, is_whole))) = cell
-        .listing
-        .parameter(path)
-        .filter(|parameter| cell.value(&parameter.path()).is_some())
-        .and_then(|parameter| match parameter.domain {
-            Domain::Number { min, max, .. } => Some((parameter, (min, max, false))),
-            Domain::Whole { min, max, .. } => Some((parameter, (min as f64, max as f64, true))),
-            _ => None,
-        })
+    let held =
+        cell.listing.parameter(path).filter(|parameter| cell.value(&parameter.path()).is_some());
+    let Some((parameter, bounds)) =
+        held.and_then(|parameter| Some((parameter, bounds(parameter.domain)?)))
     else {
         let numeric: Vec<&Arc<str>> = cell
             .listing
@@ -133,23 +139,31 @@ fn read_spans(path: &str, node: &Node, cell: &Cell, spans: &mut Vec<Span>) -> Re
             .help(choose_from(path, &numeric)));
     };
     let [from, to] = [ends[0].number()?, ends[1].number()?];
-    if !(least <= from && from < to && to <= most)
-        || spans.iter().any(|span| *span.path == parameter.path())
-    {
-        return Err(node.place.problem(format!("the range of `{path}` cannot be searched")).help(
-            format!(
-                "give it once, from a lower to a higher end, each {}",
-                parameter.domain.describe()
-            ),
-        ));
+    let is_sound = from < to && bounds.contains(&from) && bounds.contains(&to);
+    if !is_sound || spans.iter().any(|span| *span.path == parameter.path()) {
+        let problem = node.place.problem(format!("the range of `{path}` cannot be searched"));
+        let allowed = parameter.domain.describe();
+        return Err(
+            problem.help(format!("give it once, from a lower to a higher end, each {allowed}"))
+        );
     }
+    let is_whole = matches!(parameter.domain, Domain::Whole { .. });
     spans.push(Span { path: parameter.path().into(), from, to, is_whole });
     Ok(())
 }
 
+/// The values of a domain that can be searched.
+fn bounds(domain: Domain) -> Option<RangeInclusive<f64>> {
+    match domain {
+        Domain::Number { min, max, .. } => Some(min..=max),
+        Domain::Whole { min, max, .. } => Some(min as f64..=max as f64),
+        _ => None,
+    }
+}
+
 impl Span {
     /// The value at a share of the way along, to about a thousandth of the range.
-    pub fn at(&self, share: f64) -> Value {
+    fn at(&self, share: f64) -> Value {
         let value = self.from + share.clamp(0.0, 1.0) * (self.to - self.from);
         if self.is_whole {
             return Value::Whole(value.round() as i64);

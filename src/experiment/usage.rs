@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::assignment::Assignment;
 use super::case::Case;
 use super::layers::Layers;
+use crate::game::Method;
 use crate::input::{Problem, list};
 
 /// The complaint about each setting, which becomes `None` once the setting has had an effect.
@@ -26,8 +27,7 @@ impl Usage {
         for Assignment { parameter: index, node, .. } in assignments {
             let parameter = &outline.parameters[*index];
             let complaint = self.written.entry((outline.name, *index)).or_insert_with(|| {
-                let heeding: Vec<&str> =
-                    parameter.methods.iter().map(|method| method.name()).collect();
+                let heeding = Method::names(parameter.methods);
                 let problem = node
                     .key_place
                     .problem(format!("`{}` has no effect on the methods in this file", node.key));

@@ -7,30 +7,18 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::cache::MAX_ROWS;
-use crate::experiment::Cell;
-use crate::game::Columns;
+use super::ranges::{chunks, length, par_chunks};
 
 /// Long enough to hide the bookkeeping, short enough that threads finish together.
 const BATCH_TIME: Duration = Duration::from_millis(10);
 /// How long trials are timed before the size of a batch is chosen.
 const PROBE_TIME: Duration = Duration::from_micros(500);
+/// Each timed batch multiplies the trials so far by about this.
+const PROBE_GROWTH: u64 = 8;
 /// A long range is stored this many batches at a time, which is still under a second's work.
 const MAX_BATCHES_PER_PIECE: u64 = 50;
 /// Enough pieces for each thread that none is left waiting at the end.
 const PIECES_PER_THREAD: u64 = 64;
-
-/// The game's own columns for some trials of a cell.
-pub fn play(cell: &Cell, seed: u64, trials: Range<u64>) -> Columns {
-    let rows = (trials.end - trials.start) as usize;
-    let mut columns = Columns::new(cell.measures.native(), rows);
-    cell.sampler().expect("only sampled cells play").sample(seed, trials, &mut columns);
-    assert!(
-        columns.0.iter().all(|column| column.len() == rows),
-        "{} must give a value for each metric in each trial",
-        cell.game()
-    );
-    columns
-}
 
 /// Calls `batch` on parts of `trials`, and hands `finish` the results for a run of neighbouring
 /// ones. The clock decides only where the cuts fall, which no result depends on.
@@ -39,34 +27,27 @@ pub fn spread<T>(
     batch: impl Fn(Range<u64>) -> io::Result<T> + Sync,
     finish: impl Fn(Range<u64>, Vec<T>) -> io::Result<()> + Sync,
 ) -> io::Result<()> {
-    let (began, mut next, mut probes) = (Instant::now(), trials.start, Vec::new());
-    while next < trials.end
-        && (probes.is_empty() || began.elapsed() < PROBE_TIME)
-        && next - trials.start < MAX_ROWS / 8
+    let began = Instant::now();
+    let mut probed = trials.start..trials.start;
+    let mut results = Vec::new();
+    while probed.end < trials.end
+        && (results.is_empty() || began.elapsed() < PROBE_TIME)
+        && length(&probed) < MAX_ROWS / PROBE_GROWTH
     {
-        let end = trials.end.min(next + 1 + 7 * (next - trials.start));
-        probes.push(batch(next..end)?);
-        next = end;
+        let end = trials.end.min(probed.start + PROBE_GROWTH * length(&probed) + 1);
+        results.push(batch(probed.end..end)?);
+        probed.end = end;
     }
-    let size = (((next - trials.start) as f64 * BATCH_TIME.div_duration_f64(began.elapsed()))
-        as u64)
-        .clamp(1, MAX_ROWS);
-    finish(trials.start..next, probes)?;
+    let fitting = length(&probed) as f64 * BATCH_TIME.div_duration_f64(began.elapsed());
+    let batch_size = (fitting as u64).clamp(1, MAX_ROWS);
+    let rest = probed.end..trials.end;
+    finish(probed, results)?;
 
-    let batches = (trials.end - next).div_ceil(size);
-    let piece = size
-        * (batches / (PIECES_PER_THREAD * rayon::current_num_threads() as u64))
-            .clamp(1, MAX_BATCHES_PER_PIECE);
-    (0..(trials.end - next).div_ceil(piece) as usize).into_par_iter().with_max_len(1).try_for_each(
-        |index| {
-            let piece =
-                next + index as u64 * piece..trials.end.min(next + (index as u64 + 1) * piece);
-            let results = piece
-                .clone()
-                .step_by(size as usize)
-                .map(|start| batch(start..piece.end.min(start + size)))
-                .collect::<io::Result<_>>()?;
-            finish(piece, results)
-        },
-    )
+    let pieces = PIECES_PER_THREAD * rayon::current_num_threads() as u64;
+    let batches_per_piece =
+        (length(&rest).div_ceil(batch_size) / pieces).clamp(1, MAX_BATCHES_PER_PIECE);
+    par_chunks(rest, batch_size * batches_per_piece).with_max_len(1).try_for_each(|piece| {
+        let results = chunks(piece.clone(), batch_size).map(&batch).collect::<io::Result<_>>()?;
+        finish(piece, results)
+    })
 }

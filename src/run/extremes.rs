@@ -1,9 +1,7 @@
 //! The trials with the highest and the lowest values of a metric.
 
+use crate::experiment::MAX_GAMES_SHOWN;
 use crate::random::Trial;
-
-/// As many as a figure may show.
-const KEPT: usize = 10;
 
 /// Each list starts with the most extreme. Ties go to the lowest seed, then to the earliest trial.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -31,7 +29,7 @@ impl Extremes {
             ours.sort_unstable_by(|a, b| {
                 f64::total_cmp(&(sign * a.0), &(sign * b.0)).then(a.1.cmp(&b.1))
             });
-            ours.truncate(KEPT);
+            ours.truncate(MAX_GAMES_SHOWN);
         }
     }
 }

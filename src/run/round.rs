@@ -3,176 +3,193 @@
 //! With a trial table, rows go to the cache and are tallied from there. Without one, a cell is
 //! played beside its baseline, and only the tallies are cached.
 
+use std::collections::HashMap;
 use std::io;
-use std::iter;
 use std::ops::Range;
 use std::sync::Mutex;
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::batch::{play, spread};
-use super::cache::{Cache, MAX_ROWS};
-use super::{Runner, Sample};
+use super::batch::spread;
+use super::cache::{Cache, Keys, Label, MAX_ROWS};
+use super::play::{play, play_native};
+use super::ranges::{gaps, length, par_chunks};
+use super::{Progress, Sample, Shard};
+use crate::experiment::Experiment;
 use crate::game::Columns;
 use crate::random::Trial;
 
 /// The most cells that share one play of their baseline. More would make batches too short.
 const FAMILY_SIZE: usize = 32;
+/// How many cached rows are read and tallied at once.
+const TALLIED_ROWS: u64 = 4 * MAX_ROWS;
 
 pub struct Round<'a> {
-    pub runner: &'a Runner<'a>,
+    pub experiment: &'a Experiment,
+    pub keys: &'a Keys,
+    pub cache: Option<&'a Cache>,
+    pub shard: Option<Shard>,
+    pub progress: &'a dyn Progress,
+    /// By cell, what the round adds to.
     pub samples: &'a [Mutex<Sample>],
     pub running: &'a [bool],
     pub trials: Range<u64>,
 }
 
+/// Cells that are played together: each is `head`, or has it as its baseline.
+#[derive(Clone, Copy)]
+struct Family<'a> {
+    head: usize,
+    cells: &'a [usize],
+}
+
 impl Round<'_> {
     pub fn play(&self) -> io::Result<()> {
-        let cells = (0..self.running.len()).filter(|&cell| self.running[cell]).collect_vec();
-        let seeds = &self.runner.experiment.seeds;
-        let Some(cache) = self.runner.cache.filter(|_| self.runner.experiment.keep_trials) else {
-            let families = cells
-                .into_iter()
-                .into_group_map_by(|&cell| self.baseline(cell).unwrap_or(cell))
-                .into_iter()
-                .sorted()
-                .collect_vec();
-            let families = families
-                .iter()
-                .flat_map(|(head, cells)| {
-                    cells.chunks(FAMILY_SIZE).map(move |cells| (*head, cells))
-                })
-                .collect_vec();
-            return each_with_seeds(&families, seeds, |&(head, cells), seed| {
-                self.sum_up(head, cells, seed)
-            });
-        };
-        each_with_seeds(&cells, seeds, |&cell, seed| self.fill(cache, cell, seed))?;
-        if self.runner.shard.is_some() {
-            Ok(())
-        } else {
-            each_with_seeds(&cells, seeds, |&cell, seed| self.tally(cache, cell, seed))
+        let cells = self.running.iter().positions(|&runs| runs).collect_vec();
+        match self.cache {
+            Some(cache) if self.experiment.keep_trials => self.play_rows(cache, &cells),
+            _ => self.play_families(cells),
         }
     }
 
-    fn baseline(&self, cell: usize) -> Option<usize> {
-        self.runner.experiment.cells[cell].baseline.filter(|&baseline| self.running[baseline])
+    fn play_rows(&self, cache: &Cache, cells: &[usize]) -> io::Result<()> {
+        self.with_each_seed(cells, |&cell, seed| self.fill(cache, cell, seed))?;
+        if self.shard.is_none() {
+            self.with_each_seed(cells, |&cell, seed| self.tally(cache, cell, seed))?;
+        }
+        Ok(())
     }
 
-    /// This run's part of the round. `turn` spreads the odd trials over the shards.
-    fn share(&self, turn: usize, cells: usize) -> Range<u64> {
-        let share = self
-            .runner
-            .shard
-            .map_or(self.trials.clone(), |shard| shard.part(self.trials.clone(), turn));
-        self.runner
-            .progress
-            .skip((self.trials.end - self.trials.start - (share.end - share.start)) * cells as u64);
-        share
-    }
-
+    /// Plays the rows that the cache lacks.
     fn fill(&self, cache: &Cache, cell: usize, seed: u64) -> io::Result<()> {
-        let (Runner { experiment, keys, progress, .. }, share) = (self.runner, self.share(cell, 1));
-        let gaps = cache.missing_rows(keys.cells[cell], seed, share.clone());
-        progress.skip(
-            share.end - share.start - gaps.iter().map(|gap| gap.end - gap.start).sum::<u64>(),
-        );
+        let label = |trials| Label::new(self.keys.cells[cell], seed, trials);
+        let share = self.share(cell, 1);
+        let gaps = cache.missing_rows(label(share.clone()));
+        self.progress.skip(length(&share) - gaps.iter().map(length).sum::<u64>());
         let store = |trials: Range<u64>| {
-            progress.advance(trials.end - trials.start);
-            cache.put_rows(
-                keys.cells[cell],
-                seed,
-                trials.clone(),
-                &play(&experiment.cells[cell], seed, trials),
-            )
+            self.progress.advance(length(&trials));
+            let columns = play_native(&self.experiment.cells[cell], seed, trials.clone());
+            cache.put_rows(label(trials), &columns)
         };
         gaps.into_iter().try_for_each(|gap| spread(gap, store, |_, _| Ok(())))
     }
 
     fn tally(&self, cache: &Cache, cell: usize, seed: u64) -> io::Result<()> {
-        (0..(self.trials.end - self.trials.start).div_ceil(4 * MAX_ROWS))
-            .into_par_iter()
-            .try_for_each(|index| {
-                let start = self.trials.start + index * 4 * MAX_ROWS;
-                let read = |cell: usize| {
-                    self.runner.rows(
-                        cache,
-                        cell,
-                        seed,
-                        start..self.trials.end.min(start + 4 * MAX_ROWS),
-                    )
-                };
-                let baseline = self.baseline(cell).map(read).transpose()?;
-                self.add(
-                    cell,
-                    self.sample(
-                        cell,
-                        Trial { seed, number: start },
-                        &read(cell)?,
-                        baseline.as_ref(),
-                    ),
-                );
-                Ok(())
-            })
+        par_chunks(self.trials.clone(), TALLIED_ROWS).try_for_each(|trials| {
+            let read = |cell: usize| {
+                let label = Label::new(self.keys.cells[cell], seed, trials.clone());
+                cache.cell_rows(&self.experiment.cells[cell], label)
+            };
+            let baseline = self.baseline(cell).map(read).transpose()?;
+            let first = Trial { seed, number: trials.start };
+            self.add(cell, self.sample(cell, first, &read(cell)?, baseline.as_ref()));
+            Ok(())
+        })
     }
 
-    /// `cells` are `head`, or have it as their baseline. Those that lack the same trials play together.
-    fn sum_up(&self, head: usize, cells: &[usize], seed: u64) -> io::Result<()> {
-        let (Runner { experiment, keys, progress, cache, .. }, share) =
-            (self.runner, self.share(head, cells.len()));
-        let key = |cell: usize| keys.sums(experiment, cell, self.baseline(cell));
-        let mut lacking = Vec::new();
-        for &cell in cells {
-            let (known, mut gaps) = cache.map_or((Vec::new(), vec![share.clone()]), |cache| {
-                cache.tile(key(cell), seed, share.clone())
-            });
-            for (cache, trials) in cache.iter().cartesian_product(known) {
-                match cache.get(key(cell), seed, trials.clone())? {
-                    Some(sample) => {
-                        self.add(cell, sample);
-                        progress.skip(trials.end - trials.start);
-                    }
-                    None => gaps.push(trials),
-                }
-            }
-            lacking.extend(gaps.into_iter().map(|gap| ((gap.start, gap.end), cell)));
+    fn play_families(&self, cells: Vec<usize>) -> io::Result<()> {
+        let by_head =
+            cells.into_iter().into_group_map_by(|&cell| self.baseline(cell).unwrap_or(cell));
+        let mut families = Vec::new();
+        for (&head, cells) in by_head.iter().sorted() {
+            families.extend(cells.chunks(FAMILY_SIZE).map(|cells| Family { head, cells }));
         }
-        lacking.into_iter().into_group_map().into_iter().try_for_each(|((start, end), cells)| {
-            let batch = |trials: Range<u64>| {
-                let columns = |cell: usize| {
-                    experiment.cells[cell].with_derived(play(
-                        &experiment.cells[cell],
-                        seed,
-                        trials.clone(),
-                    ))
-                };
-                let (first, heads) = (Trial { seed, number: trials.start }, columns(head));
-                progress.advance((trials.end - trials.start) * cells.len() as u64);
-                Ok(cells
-                    .iter()
-                    .map(|&cell| {
-                        if cell == head {
-                            self.sample(cell, first, &heads, None)
-                        } else {
-                            self.sample(cell, first, &columns(cell), Some(&heads))
-                        }
-                    })
-                    .collect_vec())
-            };
-            spread(start..end, batch, |trials, batches| {
-                let mut sums = iter::repeat_with(Sample::default).take(cells.len()).collect_vec();
-                batches.into_iter().for_each(|batch| {
-                    sums.iter_mut().zip(batch).for_each(|(sum, sample)| sum.merge(sample))
-                });
-                for (&cell, sum) in cells.iter().zip(sums) {
-                    cache
-                        .map_or(Ok(()), |cache| cache.put(key(cell), seed, trials.clone(), &sum))?;
-                    self.add(cell, sum);
+        self.with_each_seed(&families, |&family, seed| self.sum_up(family, seed))
+    }
+
+    /// Those of the family that lack the same trials play them together.
+    fn sum_up(&self, family: Family<'_>, seed: u64) -> io::Result<()> {
+        let share = self.share(family.head, family.cells.len());
+        let mut lacking: HashMap<Range<u64>, Vec<usize>> = HashMap::new();
+        for &cell in family.cells {
+            for gap in self.add_cached_sums(cell, seed, share.clone())? {
+                lacking.entry(gap).or_default().push(cell);
+            }
+        }
+        for (gap, cells) in lacking {
+            let family = Family { cells: &cells, ..family };
+            let batch = |trials| Ok(self.sample_family(family, seed, trials));
+            spread(gap, batch, |trials, batches| self.add_batches(&cells, seed, trials, batches))?;
+        }
+        Ok(())
+    }
+
+    /// Adds what the cache has of these trials, and gives the ranges that are left to play.
+    fn add_cached_sums(
+        &self,
+        cell: usize,
+        seed: u64,
+        trials: Range<u64>,
+    ) -> io::Result<Vec<Range<u64>>> {
+        let Some(cache) = self.cache else { return Ok(vec![trials]) };
+        let known = cache.tiles(self.sums_label(cell, seed, trials.clone()));
+        let mut gaps = gaps(&known, trials);
+        for trials in known {
+            match cache.get(self.sums_label(cell, seed, trials.clone()))? {
+                Some(sample) => {
+                    self.add(cell, sample);
+                    self.progress.skip(length(&trials));
                 }
-                Ok(())
-            })
-        })
+                None => gaps.push(trials),
+            }
+        }
+        Ok(gaps)
+    }
+
+    /// A sample for each of the family's cells, from one play of its head.
+    fn sample_family(&self, family: Family<'_>, seed: u64, trials: Range<u64>) -> Vec<Sample> {
+        let columns = |cell: usize| play(&self.experiment.cells[cell], seed, trials.clone());
+        let first = Trial { seed, number: trials.start };
+        let head = columns(family.head);
+        self.progress.advance(length(&trials) * family.cells.len() as u64);
+        let sample = |&cell: &usize| {
+            if cell == family.head {
+                self.sample(cell, first, &head, None)
+            } else {
+                self.sample(cell, first, &columns(cell), Some(&head))
+            }
+        };
+        family.cells.iter().map(sample).collect()
+    }
+
+    /// Adds and caches `batches`, which cover `trials`. Each has a sample for each of `cells`.
+    fn add_batches(
+        &self,
+        cells: &[usize],
+        seed: u64,
+        trials: Range<u64>,
+        batches: Vec<Vec<Sample>>,
+    ) -> io::Result<()> {
+        let mut sums = cells.iter().map(|_| Sample::default()).collect_vec();
+        for batch in batches {
+            sums.iter_mut().zip(batch).for_each(|(sum, sample)| sum.merge(sample));
+        }
+        for (&cell, sum) in cells.iter().zip(sums) {
+            if let Some(cache) = self.cache {
+                cache.put(self.sums_label(cell, seed, trials.clone()), &sum)?;
+            }
+            self.add(cell, sum);
+        }
+        Ok(())
+    }
+
+    fn sums_label(&self, cell: usize, seed: u64, trials: Range<u64>) -> Label {
+        Label::new(self.keys.sums(self.experiment, cell, self.baseline(cell)), seed, trials)
+    }
+
+    fn baseline(&self, cell: usize) -> Option<usize> {
+        self.experiment.cells[cell].baseline.filter(|&baseline| self.running[baseline])
+    }
+
+    /// This run's part of the round. `turn` spreads the odd trials over the shards.
+    fn share(&self, turn: usize, cells: usize) -> Range<u64> {
+        let share = match self.shard {
+            Some(shard) => shard.part(self.trials.clone(), turn),
+            None => self.trials.clone(),
+        };
+        self.progress.skip((length(&self.trials) - length(&share)) * cells as u64);
+        share
     }
 
     fn sample(
@@ -182,8 +199,8 @@ impl Round<'_> {
         columns: &Columns,
         baseline: Option<&Columns>,
     ) -> Sample {
-        let cells = &self.runner.experiment.cells;
-        let mut sample = Sample::of(self.runner.experiment, cell, first, columns);
+        let cells = &self.experiment.cells;
+        let mut sample = Sample::of(self.experiment, cell, first, columns);
         if let Some((number, theirs)) = self.baseline(cell).zip(baseline) {
             sample.compare((&cells[cell], columns), (&cells[number], theirs));
         }
@@ -193,15 +210,16 @@ impl Round<'_> {
     fn add(&self, cell: usize, sample: Sample) {
         self.samples[cell].lock().expect("no player panicked").merge(sample);
     }
-}
 
-fn each_with_seeds<T: Sync>(
-    items: &[T],
-    seeds: &[u64],
-    work: impl Fn(&T, u64) -> io::Result<()> + Sync,
-) -> io::Result<()> {
-    (0..items.len() * seeds.len())
-        .into_par_iter()
-        .with_max_len(1)
-        .try_for_each(|job| work(&items[job / seeds.len()], seeds[job % seeds.len()]))
+    fn with_each_seed<T: Sync>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T, u64) -> io::Result<()> + Sync,
+    ) -> io::Result<()> {
+        let seeds = &self.experiment.seeds;
+        (0..items.len() * seeds.len())
+            .into_par_iter()
+            .with_max_len(1)
+            .try_for_each(|job| work(&items[job / seeds.len()], seeds[job % seeds.len()]))
+    }
 }

@@ -45,17 +45,15 @@ impl Sample {
             .ranked_metrics(number)
             .map(|metric| (metric, Extremes::of(columns.column(metric), first)))
             .collect();
-        for (number, breakdown) in experiment.breakdowns.iter().enumerate() {
+        for (index, breakdown) in experiment.breakdowns.iter().enumerate() {
             let Some((metric, by)) = breakdown.columns(cell) else { continue };
             let mut groups: BTreeMap<Option<i64>, Vec<f64>> = BTreeMap::new();
             for (&value, &by) in columns.column(metric).iter().zip(columns.column(by)) {
                 groups.entry((!by.is_nan()).then_some(by as i64)).or_default().push(value);
             }
-            sample.groups.extend(
-                groups
-                    .into_iter()
-                    .map(|(by, values)| ((number, by), tally(scale(metric), &values))),
-            );
+            for (by, values) in groups {
+                sample.groups.insert((index, by), tally(scale(metric), &values));
+            }
         }
         sample
     }
@@ -68,32 +66,32 @@ impl Sample {
     ) {
         for (index, metric) in cell.measured() {
             let Some(other) = baseline.metric(&metric.name) else { continue };
-            let scale = metric.scale.or(baseline.metrics()[other].scale);
+            let scale = match metric.scale.or(baseline.metrics()[other].scale) {
+                // A difference of shares can be negative.
+                Scale::Share => Scale::Real,
+                scale => scale,
+            };
             let differences: Vec<f64> =
                 ours.column(index).iter().zip(theirs.column(other)).map(|(a, b)| a - b).collect();
-            self.differences.insert(
-                index,
-                tally(if scale == Scale::Share { Scale::Real } else { scale }, &differences),
-            );
+            self.differences.insert(index, tally(scale, &differences));
         }
     }
 
     pub(super) fn merge(&mut self, other: Self) {
         for (seed, theirs) in other.tallies {
             match self.place_of(seed) {
-                Ok(place) => self.tallies[place]
-                    .1
-                    .iter_mut()
-                    .zip(&theirs)
-                    .for_each(|(ours, theirs)| ours.merge(theirs)),
+                Ok(place) => {
+                    let (_, ours) = &mut self.tallies[place];
+                    ours.iter_mut().zip(&theirs).for_each(|(ours, theirs)| ours.merge(theirs));
+                }
                 Err(place) => self.tallies.insert(place, (seed, theirs)),
             }
         }
         merge(&mut self.groups, other.groups);
         merge(&mut self.differences, other.differences);
-        other.extremes.into_iter().for_each(|(metric, extremes)| {
-            self.extremes.entry(metric).or_default().merge(&extremes)
-        });
+        for (metric, extremes) in other.extremes {
+            self.extremes.entry(metric).or_default().merge(&extremes);
+        }
     }
 
     pub fn of_seed(&self, seed: u64, metric: usize) -> &Tally {

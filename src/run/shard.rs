@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use super::ranges::length;
+
 pub const MAX_SHARDS: u64 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,11 +15,21 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// Every shard of a set of `count`.
+    pub fn all(count: u64) -> impl Iterator<Item = Self> {
+        (0..count).map(move |index| Self { index, count })
+    }
+
     /// Its part of some trials. Which shard gets which part goes round with `turn`.
     pub(super) fn part(self, trials: Range<u64>, turn: usize) -> Range<u64> {
         let place = (self.index + turn as u64) % self.count;
-        let cut = |place: u64| trials.start + (trials.end - trials.start) * place / self.count;
+        let cut = |place: u64| trials.start + length(&trials) * place / self.count;
         cut(place)..cut(place + 1)
+    }
+
+    /// Whether a computed cell falls to it. Such a cell goes round as a single trial would.
+    pub(super) fn computes(self, cell: usize) -> bool {
+        !self.part(0..1, cell).is_empty()
     }
 }
 

@@ -18,15 +18,18 @@ pub fn stop_cells(
     let cells = &experiment.cells;
     let numbers = || (0..cells.len()).filter(|&number| running[number]);
     let mut stopped = Vec::new();
-    // Baselines that some cell goes on needing, and those whose cap cut a comparison short.
-    let (mut needed, mut wanting) = (HashSet::new(), HashSet::new());
-    let follows_others = |number: usize| {
-        aim(experiment) == Some(Aim::Difference) && cells[number].baseline.is_none()
-    };
+    // Baselines that some cell goes on needing.
+    let mut needed = HashSet::new();
+    // Baselines of cells that stop short of the precision.
+    let mut wanting = HashSet::new();
+    let aims_at_difference =
+        experiment.precision.as_ref().is_some_and(|precision| precision.of == Aim::Difference);
+    // Such a cell has no interval of its own to narrow, and runs for as long as others need it.
+    let follows_others = |number: usize| aims_at_difference && cells[number].baseline.is_none();
     for number in numbers().filter(|&number| !follows_others(number)) {
         let cell = &cells[number];
         let precise = is_precise(experiment, cell, samples[number]);
-        let partner = cell.baseline.filter(|_| aim(experiment) == Some(Aim::Difference));
+        let partner = cell.baseline.filter(|_| aims_at_difference);
         let at_cap = played == cell.trials
             || partner
                 .is_some_and(|baseline| precise.is_some() && played == cells[baseline].trials);
@@ -47,10 +50,6 @@ pub fn stop_cells(
     }
     stopped.iter().for_each(|&number| samples[number].trials = played);
     stopped
-}
-
-fn aim(experiment: &Experiment) -> Option<Aim> {
-    experiment.precision.as_ref().map(|precision| precision.of)
 }
 
 /// `None` where `precision` does not speak of the cell.

@@ -9,18 +9,23 @@ use std::f64::consts::TAU;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Cache, Keys, Progress, measure};
+use super::Progress;
+use super::cache::{Cache, Key, Keys, Label};
+use super::play::measure;
 use crate::experiment::{Experiment, Tune};
-use crate::game::Value;
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
 
 /// No experiment's seed has this bit.
 const TUNING_SEEDS: u64 = 1 << 63;
-/// In shares of each range: the spread at first, and the least that it may shrink to.
-const SPREADS: (f64, f64) = (0.25, 0.01);
+/// The spread at first, which it never exceeds, as a share of each range.
+const MAX_SPREAD: f64 = 0.25;
+const MIN_SPREAD: f64 = 0.01;
 /// How far the spread moves towards that of the better candidates in one generation.
 const SPREAD_RATE: f64 = 0.2;
+
+/// A place in the search: for each range, a share of the way along it.
+type Point = Vec<f64>;
 
 /// Runs the search of `[tune]`, if there is one still to run, and gives its cell the winner.
 pub fn settle(
@@ -31,92 +36,110 @@ pub fn settle(
     let Some(tune) = experiment.tune.as_ref().filter(|tune| tune.progress.is_empty()) else {
         return Ok(());
     };
-    let (winner, history) = search(experiment, tune, cache, progress);
-    experiment.adopt(winner, history)
-}
-
-/// The winner's values, and each generation's mean score.
-fn search(
-    experiment: &Experiment,
-    tune: &Tune,
-    cache: Option<&Cache>,
-    progress: &dyn Progress,
-) -> (Vec<Value>, Vec<f64>) {
-    let (key, seed) =
-        (Keys::new(experiment).tuning(experiment), experiment.seeds[0] | TUNING_SEEDS);
-    let values = |point: &[f64]| {
-        tune.ranges.iter().zip(point).map(|(span, &share)| span.at(share)).collect_vec()
-    };
-    let (mut mean, mut spread, mut history) =
-        (vec![0.5; tune.ranges.len()], vec![SPREADS.0; tune.ranges.len()], Vec::new());
-    let better = tune.population as usize / 2;
-    let weights =
-        (1..=better).map(|rank| libm::log((better as f64 + 0.5) / rank as f64)).collect_vec();
+    let seed = experiment.seeds[0] | TUNING_SEEDS;
+    let key = Keys::tuning(experiment, tune);
+    let judge = Judge { experiment, tune, seed, key, cache, progress };
+    let mut cloud = Cloud::new(tune.ranges.len());
+    let mut history = Vec::new();
     for generation in 0..tune.generations {
         let mut stream = Trial { seed, number: generation }.stream(Purpose::Aside(u8::MAX));
-        let mut pair = |_| {
-            let steps = spread.iter().map(|spread| spread * normal(&mut stream)).collect_vec();
-            [1.0, -1.0].map(|sign| {
-                mean.iter().zip(&steps).map(|(mean, step)| mean + sign * step).collect_vec()
-            })
-        };
-        let points = (0..tune.population.div_ceil(2))
-            .flat_map(&mut pair)
-            .take(tune.population as usize)
-            .collect_vec();
-        // A candidate that the game refuses has no score, and ranks last.
-        let score = |point: &Vec<f64>| {
-            let cell = experiment
-                .variant(tune.cell, tune.ranges.iter().map(|span| &*span.path).zip(values(point)))
-                .ok();
-            let score = cell.and_then(|cell| {
-                measure(
-                    &cell,
-                    &tune.metric,
-                    seed,
-                    generation * tune.trials..(generation + 1) * tune.trials,
-                )
-            });
-            progress.advance(tune.trials);
-            score
-        };
-        // A cache that fails here costs only time; the run that follows reports it.
-        let known = cache.and_then(|cache| cache.get(key, seed, generation..generation).ok()?);
-        let scores: Vec<Option<f64>> =
-            known.inspect(|_| progress.skip(tune.trials * tune.population)).unwrap_or_else(|| {
-                let scores = points.par_iter().with_max_len(1).map(score).collect();
-                let _ = cache.map(|cache| cache.put(key, seed, generation..generation, &scores));
-                scores
-            });
+        let candidates = cloud.draw(tune.population as usize, &mut stream);
+        let scores = judge.scores(&candidates, generation);
         history.push(scores.iter().flatten().sum::<f64>() / scores.iter().flatten().count() as f64);
+        cloud.follow(&rank(candidates, &scores, tune.maximise));
+    }
+    experiment.adopt(&cloud.mean, history)
+}
 
-        let cost = |score: &Option<f64>| {
-            score.map_or(f64::INFINITY, |score| if tune.maximise { -score } else { score })
-        };
-        let ranked = points
-            .iter()
-            .zip(&scores)
-            .sorted_by(|a, b| cost(a.1).total_cmp(&cost(b.1)))
-            .map(|(point, _)| point)
-            .collect_vec();
-        for (axis, (mean, spread)) in mean.iter_mut().zip(&mut spread).enumerate() {
-            let average = |of: &dyn Fn(f64) -> f64| {
-                ranked
-                    .iter()
-                    .zip(&weights)
-                    .map(|(point, weight)| weight * of(point[axis] - *mean))
-                    .sum::<f64>()
-                    / weights.iter().sum::<f64>()
+/// The normal distribution that candidates are drawn from.
+struct Cloud {
+    mean: Point,
+    spread: Vec<f64>,
+}
+
+impl Cloud {
+    fn new(dimensions: usize) -> Self {
+        Self { mean: vec![0.5; dimensions], spread: vec![MAX_SPREAD; dimensions] }
+    }
+
+    fn draw(&self, population: usize, stream: &mut Stream) -> Vec<Point> {
+        let mut candidates: Vec<Point> = Vec::new();
+        while candidates.len() < population {
+            let steps = self.spread.iter().map(|spread| spread * normal(stream)).collect_vec();
+            for sign in [1.0, -1.0] {
+                let moved = self.mean.iter().zip(&steps).map(|(mean, step)| mean + sign * step);
+                candidates.push(moved.collect());
+            }
+        }
+        candidates.truncate(population);
+        candidates
+    }
+
+    /// Moves towards the better half of `ranked`, and most towards the first.
+    fn follow(&mut self, ranked: &[Point]) {
+        let better = ranked.len() / 2;
+        let weights =
+            (1..=better).map(|rank| libm::log((better as f64 + 0.5) / rank as f64)).collect_vec();
+        let total: f64 = weights.iter().sum();
+        for (axis, (mean, spread)) in self.mean.iter_mut().zip(&mut self.spread).enumerate() {
+            let steps = ranked.iter().map(|point| point[axis] - *mean).collect_vec();
+            let average = |of: fn(f64) -> f64| {
+                let terms = steps.iter().zip(&weights).map(|(&step, weight)| weight * of(step));
+                terms.sum::<f64>() / total
             };
-            let variance = (1.0 - SPREAD_RATE) * *spread * *spread
-                + SPREAD_RATE * average(&|step| step * step);
-            (*mean, *spread) = (
-                (*mean + average(&|step| step)).clamp(0.0, 1.0),
-                variance.sqrt().clamp(SPREADS.1, SPREADS.0),
-            );
+            let variance =
+                (1.0 - SPREAD_RATE) * *spread * *spread + SPREAD_RATE * average(|step| step * step);
+            *mean = (*mean + average(|step| step)).clamp(0.0, 1.0);
+            *spread = variance.sqrt().clamp(MIN_SPREAD, MAX_SPREAD);
         }
     }
-    (values(&mean), history)
+}
+
+/// Plays candidates, or finds their scores in the cache.
+struct Judge<'a> {
+    experiment: &'a Experiment,
+    tune: &'a Tune,
+    seed: u64,
+    key: Key,
+    cache: Option<&'a Cache>,
+    progress: &'a dyn Progress,
+}
+
+impl Judge<'_> {
+    /// A cache that fails here costs only time; the run that follows reports it.
+    fn scores(&self, candidates: &[Point], generation: u64) -> Vec<Option<f64>> {
+        let label = Label::new(self.key, self.seed, generation..generation);
+        if let Some(known) = self.cache.and_then(|cache| cache.get(label).ok()?) {
+            self.progress.skip(self.tune.trials * self.tune.population);
+            return known;
+        }
+        let score = |candidate: &Point| {
+            let score = self.score(candidate, generation);
+            self.progress.advance(self.tune.trials);
+            score
+        };
+        let scores = candidates.par_iter().with_max_len(1).map(score).collect();
+        if let Some(cache) = self.cache {
+            let _ = cache.put(label, &scores);
+        }
+        scores
+    }
+
+    /// A candidate that the game refuses has no score.
+    fn score(&self, candidate: &[f64], generation: u64) -> Option<f64> {
+        let Tune { cell, metric, trials, .. } = self.tune;
+        let cell = self.experiment.altered_cell(*cell, self.tune.values_at(candidate)).ok()?;
+        measure(&cell, metric, self.seed, generation * trials..(generation + 1) * trials)
+    }
+}
+
+/// The best first, and those without a score last.
+fn rank(candidates: Vec<Point>, scores: &[Option<f64>], maximise: bool) -> Vec<Point> {
+    let cost = |score: &Option<f64>| {
+        score.map_or(f64::INFINITY, |score| if maximise { -score } else { score })
+    };
+    let costed = candidates.into_iter().zip(scores.iter().map(cost));
+    costed.sorted_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(candidate, _)| candidate).collect()
 }
 
 /// Box and Muller's transform.

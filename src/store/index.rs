@@ -6,7 +6,8 @@ use std::path::Path;
 
 use anyhow::Context;
 
-use super::workspace::{hidden_folder, lock};
+use super::lock::lock;
+use super::paths;
 use crate::report::{self, Manifest};
 use crate::run::Progress;
 
@@ -16,7 +17,7 @@ const SIGNATURE: &str =
 pub fn update(out: &Path, progress: &dyn Progress) -> anyhow::Result<()> {
     let path = out.join("README.md");
     let update = || {
-        let hidden = hidden_folder(out)?;
+        let hidden = paths::create_hidden(out)?;
         let _lock = lock(&hidden.join("index.lock"), || {})?;
         if path.symlink_metadata().is_ok()
             && !fs::read(&path).is_ok_and(|text| text.starts_with(SIGNATURE.as_bytes()))
@@ -39,10 +40,9 @@ fn manifests(out: &Path) -> io::Result<Vec<(String, Manifest)>> {
     let mut found = Vec::new();
     for entry in fs::read_dir(out)? {
         let entry = entry?;
-        found.extend(
-            Manifest::read(&entry.path())
-                .map(|manifest| (entry.file_name().to_string_lossy().into_owned(), manifest)),
-        );
+        if let Some(manifest) = Manifest::read(&entry.path()) {
+            found.push((entry.file_name().to_string_lossy().into_owned(), manifest));
+        }
     }
     found.sort_by(|a, b| a.0.cmp(&b.0));
     Ok(found)

@@ -2,68 +2,18 @@
 
 mod clean;
 mod index;
+mod lock;
+mod paths;
+mod publish;
 mod shards;
 mod swap;
 mod table_cache;
 mod verify;
 mod workspace;
 
-use std::path::{Path, PathBuf};
-
-use anyhow::Context;
-
 pub use self::clean::clean;
+pub use self::paths::LOG;
+pub use self::publish::publish;
 pub use self::shards::{Shards, State, merge, run_shard};
 pub use self::verify::verify;
-use self::workspace::Workspace;
-use crate::analysis::Results;
-use crate::error::Error;
-use crate::experiment::Experiment;
-use crate::report;
-use crate::run::{self, Progress, Runner};
-
-/// Whether a run may use what earlier runs computed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reuse {
-    /// Compute only what the cache lacks.
-    Cached,
-    /// Compute everything afresh.
-    Nothing,
-}
-
-/// Runs an experiment on rayon's current pool, and writes its outputs to a folder of its name in `out`.
-pub fn publish<'a>(
-    experiment: &'a mut Experiment,
-    out: &Path,
-    reuse: Reuse,
-    progress: &dyn Progress,
-) -> Result<Results<'a>, Error> {
-    let workspace = Workspace::open(out, &experiment.name(), progress).map_err(Error)?;
-    publish_with(experiment, &workspace, reuse, &[], progress).map_err(Error)
-}
-
-/// `shards` are further caches to read.
-fn publish_with<'a>(
-    experiment: &'a mut Experiment,
-    workspace: &Workspace,
-    reuse: Reuse,
-    shards: &[PathBuf],
-    progress: &dyn Progress,
-) -> anyhow::Result<Results<'a>> {
-    workspace.check_target()?;
-    let failed = || format!("cannot use the cache in `{}`", workspace.folder().display());
-    let cache = workspace.cache(reuse, shards).with_context(failed)?;
-    table_cache::recall(&cache, workspace.target()).with_context(failed)?;
-    run::settle(experiment, Some(&cache), progress)?;
-
-    let runner = Runner::new(experiment, Some(&cache), progress);
-    let results = Results::new(experiment, runner.run().with_context(failed)?);
-    let stage = workspace.stage()?;
-    let manifest = report::write(&results, &runner, stage.path(), progress)?;
-    workspace.commit(stage, &manifest)?;
-    table_cache::release(&results, &runner, &manifest, &workspace.cache_path())
-        .with_context(failed)?;
-    index::update(workspace.out(), progress)?;
-    Ok(results)
-}
+pub use self::workspace::Reuse;

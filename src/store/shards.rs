@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
-use super::workspace::{Workspace, folder_of, lock};
-use super::{Reuse, publish_with};
+use super::lock::lock;
+use super::paths::{self, LOCK, SHARD};
+use super::publish::publish_with;
+use super::workspace::{Reuse, Workspace};
 use crate::analysis::Results;
 use crate::experiment::Experiment;
 use crate::input::Problem;
-use crate::run::{Cache, Key, Keys, Progress, Runner, Shard, program};
+use crate::run::{Cache, Key, Keys, Label, Progress, Runner, Shard, program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -25,6 +28,33 @@ pub enum State {
     Merged,
 }
 
+impl State {
+    /// Why a shard in this state cannot be merged.
+    const FAULTS: [(Self, &str); 3] = [
+        (Self::Missing, "missing or unfinished"),
+        (Self::OtherExperiment, "of another experiment, or of this one before it changed"),
+        (Self::OtherProgram, "from another version or build of playlab"),
+    ];
+
+    pub fn is_finished(self) -> bool {
+        matches!(self, Self::Done | Self::Merged)
+    }
+}
+
+/// The last record of a finished shard.
+#[derive(Serialize, Deserialize)]
+struct Seal {
+    program: Key,
+    work: Key,
+    is_merged: bool,
+}
+
+impl Seal {
+    fn label() -> Label {
+        Label::whole(Key::of("seal"))
+    }
+}
+
 /// The shards of one experiment in one output folder. Each is a cache that ends with a seal.
 pub struct Shards {
     pub folder: PathBuf,
@@ -34,96 +64,91 @@ pub struct Shards {
 
 impl Shards {
     pub fn of(experiment: &Experiment, out: &Path) -> Result<Self, Problem> {
-        let obstacles = [
-            (
-                experiment.precision.is_some(),
-                "`precision`, which needs all the trials so far to know when to stop",
-            ),
-            (experiment.tune.is_some(), "`tune`, whose every step depends on the last"),
-            (experiment.cells.iter().any(|cell| !cell.is_reproducible()), "an outside engine"),
-        ];
-        match obstacles.into_iter().find(|(holds, _)| *holds) {
-            Some((_, obstacle)) => Err(Problem::new(format!(
-                "`{}` cannot run in shards, because it has {obstacle}",
-                experiment.path.display()
-            ))
-            .help("remove that, or run it on one machine")),
-            None => Ok(Self {
-                folder: folder_of(out, &experiment.name()),
-                key: Keys::new(experiment).whole(experiment),
-            }),
+        if let Some(obstacle) = obstacle(experiment) {
+            let file = experiment.path.display();
+            let message = format!("`{file}` cannot run in shards, because it has {obstacle}");
+            return Err(Problem::new(message).help("remove that, or run it on one machine"));
         }
+        Ok(Self {
+            folder: paths::experiments(out).join(experiment.name()),
+            key: Keys::new(experiment).whole(experiment),
+        })
     }
 
     pub fn state(&self, shard: Shard) -> State {
         let cache = Cache::read_only(&self.path(shard)).ok();
-        match cache.and_then(|cache| cache.get::<(Key, Key, bool)>(seal_key(), 0, 0..0).ok()?) {
+        match cache.and_then(|cache| cache.get::<Seal>(Seal::label()).ok()?) {
             None => State::Missing,
-            Some((built, ..)) if built != program() => State::OtherProgram,
-            Some((_, key, _)) if key != self.key => State::OtherExperiment,
-            Some((.., true)) => State::Merged,
+            Some(seal) if seal.program != program() => State::OtherProgram,
+            Some(seal) if seal.work != self.key => State::OtherExperiment,
+            Some(seal) if seal.is_merged => State::Merged,
             Some(_) => State::Done,
         }
     }
 
     fn path(&self, shard: Shard) -> PathBuf {
-        self.folder.join(format!("shard-{}-of-{}", shard.index, shard.count))
+        self.folder.join(format!("{SHARD}{}-of-{}", shard.index, shard.count))
+    }
+
+    /// The shards that have a file, in any state.
+    fn present(&self) -> impl Iterator<Item = Shard> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        entries.filter_map(|entry| {
+            entry.file_name().to_str()?.strip_prefix(SHARD)?.replace("-of-", "/").parse().ok()
+        })
     }
 
     fn seal(&self, cache: &Cache, is_merged: bool) -> io::Result<()> {
-        cache.put(seal_key(), 0, 0..0, &(program(), self.key, is_merged))
+        cache.put(Seal::label(), &Seal { program: program(), work: self.key, is_merged })
     }
 
     /// The shards of a whole set, or else what is wrong with the set that is nearest to whole.
     fn whole_set(&self) -> Result<Vec<Shard>, Problem> {
-        let names = fs::read_dir(&self.folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|entry| entry.file_name().into_string().ok());
-        let counts = names
-            .filter_map(|name| {
-                Some(name.strip_prefix("shard-")?.replace("-of-", "/").parse::<Shard>().ok()?.count)
-            })
-            .sorted()
-            .dedup();
-        let sets = counts.map(|count| {
-            (0..count)
-                .map(|index| (Shard { index, count }, self.state(Shard { index, count })))
-                .collect_vec()
-        });
-        let share = |set: &Vec<(Shard, State)>, wanted: &[State]| {
-            1000 * set.iter().filter(|(_, state)| wanted.contains(state)).count() / set.len()
+        let counts = self.present().map(|shard| shard.count).sorted().dedup();
+        let sets = counts
+            .map(|count| Shard::all(count).map(|shard| (shard, self.state(shard))).collect_vec());
+        let Some(set) = sets.max_by_key(|set| readiness(set)) else {
+            let message = format!("there are no shards in `{}`", self.folder.display());
+            return Err(Problem::new(message)
+                .help("run each with `playlab run FILE --shard I/N` and the same `--out`"));
         };
-        let set = sets.max_by_key(|set| {
-            (share(set, &[State::Done]) > 0, share(set, &[State::Done, State::Merged]))
-        });
-        let set = set.ok_or_else(|| {
-            Problem::new(format!("there are no shards in `{}`", self.folder.display()))
-                .help("run each with `playlab run FILE --shard I/N` and the same `--out`")
-        })?;
-        let faults = [
-            (State::Missing, "missing or unfinished"),
-            (State::OtherExperiment, "of another experiment, or of this one before it changed"),
-            (State::OtherProgram, "from another version or build of playlab"),
-        ];
-        let named = |(wanted, fault): (State, &str)| {
-            Some(
-                set.iter().filter(|(_, state)| *state == wanted).map(|(shard, _)| shard).join(", "),
-            )
-            .filter(|shards| !shards.is_empty())
-            .map(|shards| format!("{fault}: {shards}"))
-        };
-        match faults.into_iter().filter_map(named).join("; ") {
-            faults if faults.is_empty() => Ok(set.into_iter().map(|(shard, _)| shard).collect()),
-            faults => Err(Problem::new(format!("the shards cannot be merged; {faults}"))
-                .help("run those again with `--shard`, with the same file, options and program")),
+        let mut faults = Vec::new();
+        for (faulty, fault) in State::FAULTS {
+            let shards = set.iter().filter(|(_, state)| *state == faulty);
+            let shards = shards.map(|(shard, _)| shard).join(", ");
+            if !shards.is_empty() {
+                faults.push(format!("{fault}: {shards}"));
+            }
         }
+        if !faults.is_empty() {
+            return Err(Problem::new(format!(
+                "the shards cannot be merged; {}",
+                faults.join("; ")
+            ))
+            .help("run those again with `--shard`, with the same file, options and program"));
+        }
+        Ok(set.into_iter().map(|(shard, _)| shard).collect())
     }
 }
 
-fn seal_key() -> Key {
-    Key::of("seal")
+/// What keeps an experiment on one machine.
+fn obstacle(experiment: &Experiment) -> Option<&'static str> {
+    if experiment.precision.is_some() {
+        Some("`precision`, which needs all the trials so far to know when to stop")
+    } else if experiment.tune.is_some() {
+        Some("`tune`, whose every step depends on the last")
+    } else if experiment.cells.iter().any(|cell| !cell.is_reproducible()) {
+        Some("an outside engine")
+    } else {
+        None
+    }
+}
+
+/// Orders sets of shards: by whether any has work to merge, then by the thousandths finished.
+fn readiness(set: &[(Shard, State)]) -> impl Ord + use<> {
+    let states = || set.iter().map(|&(_, state)| state);
+    let finished = states().filter(|state| state.is_finished()).count();
+    (states().contains(&State::Done), 1000 * finished / set.len())
 }
 
 pub fn run_shard(
@@ -135,10 +160,10 @@ pub fn run_shard(
 ) -> anyhow::Result<()> {
     let shards = Shards::of(experiment, out)?;
     let run = || {
-        super::workspace::hidden_folder(out)?;
+        paths::create_hidden(out)?;
         fs::create_dir_all(&shards.folder)?;
         let path = shards.path(shard);
-        let _lock = lock(&path.with_extension("lock"), || {
+        let _lock = lock(&path.with_extension(LOCK), || {
             progress.note(&format!("waiting for another run of shard {shard}"))
         })?;
         match shards.state(shard) {
@@ -146,7 +171,7 @@ pub fn run_shard(
             State::Missing | State::OtherExperiment if reuse == Reuse::Cached => {}
             _ => fs::write(&path, "")?,
         }
-        let cache = Cache::open(&path, &[""; 0])?;
+        let cache = Cache::open(&path)?;
         Runner::new(experiment, Some(&cache), progress).run_shard(shard)?;
         shards.seal(&cache, false)
     };
@@ -164,7 +189,7 @@ pub fn merge<'a>(
     let results = publish_with(experiment, &workspace, Reuse::Cached, &paths, progress)?;
     for path in &paths {
         fs::write(path, "")?;
-        shards.seal(&Cache::open(path, &[""; 0])?, true)?;
+        shards.seal(&Cache::open(path)?, true)?;
     }
     Ok(results)
 }

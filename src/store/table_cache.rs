@@ -5,11 +5,13 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
+use indexmap::IndexSet;
+use itertools::iproduct;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Results;
 use crate::report::{Manifest, StoredTrials, TRIALS_FILE};
-use crate::run::{Cache, Key, MAX_ROWS, Runner};
+use crate::run::{Cache, Key, Keys, Label, MAX_ROWS, Runner, chunks, length};
 
 /// What a trial table holds, in order.
 #[derive(Serialize, Deserialize)]
@@ -18,37 +20,69 @@ struct Contents {
     seeds: Vec<u64>,
     /// The lists of metrics that the cells have.
     shapes: Vec<Vec<String>>,
-    /// Each cell's key, its trials for each seed, and its shape.
-    cells: Vec<(Key, u64, usize)>,
+    cells: Vec<TabledCell>,
 }
 
-fn contents_key() -> Key {
-    Key::of(TRIALS_FILE)
+#[derive(Serialize, Deserialize)]
+struct TabledCell {
+    key: Key,
+    /// For each seed.
+    trials: u64,
+    /// The position of its metrics among the shapes.
+    shape: usize,
+}
+
+impl Contents {
+    fn label() -> Label {
+        Label::whole(Key::of(TRIALS_FILE))
+    }
+
+    fn new(results: &Results<'_>, keys: &Keys, hash: &str) -> Self {
+        let mut shapes: IndexSet<Vec<String>> = IndexSet::new();
+        let mut cells = Vec::new();
+        for (number, outcome) in results.outcomes.iter().enumerate() {
+            let Some(sample) = outcome.sample() else { continue };
+            let metrics = results.experiment.cells[number].native_metrics();
+            let names = metrics.iter().map(|metric| metric.name.to_string()).collect();
+            let (shape, _) = shapes.insert_full(names);
+            cells.push(TabledCell { key: keys.cells[number], trials: sample.trials, shape });
+        }
+        Self {
+            hash: hash.to_owned(),
+            seeds: results.experiment.seeds.clone(),
+            shapes: shapes.into_iter().collect(),
+            cells,
+        }
+    }
+
+    /// A test of whether the table holds all of a record's rows.
+    fn holder(&self) -> impl Fn(&Label) -> bool {
+        let trials: HashMap<Key, u64> =
+            self.cells.iter().map(|cell| (cell.key, cell.trials)).collect();
+        move |label| {
+            trials.get(&label.key).is_some_and(|&trials| label.end <= trials)
+                && self.seeds.binary_search(&label.seed).is_ok()
+        }
+    }
 }
 
 /// Brings the rows of the last run's table back into the cache, if the table is as it was written.
+///
+/// All of them come back: the run reads those that it needs in any order, and the rest would be
+/// lost when the table is replaced.
 pub fn recall(cache: &Cache, folder: &Path) -> anyhow::Result<()> {
     let path = folder.join(TRIALS_FILE);
-    let hash = || {
-        io::Result::Ok(
-            blake3::Hasher::new().update_reader(File::open(&path)?)?.finalize().to_string(),
-        )
-    };
-    let Some(contents) = cache
-        .get::<Contents>(contents_key(), 0, 0..0)?
-        .filter(|contents| hash().is_ok_and(|hash| hash == contents.hash))
-    else {
+    let Some(contents) = cache.get::<Contents>(Contents::label())? else { return Ok(()) };
+    if !hash(&path).is_ok_and(|hash| hash == contents.hash) {
         return Ok(());
-    };
+    }
     let mut table = StoredTrials::open(&path)?;
-    for (&(key, trials, shape), &seed) in itertools::iproduct!(&contents.cells, &contents.seeds) {
-        for range in
-            (0..trials).step_by(MAX_ROWS as usize).map(|start| start..trials.min(start + MAX_ROWS))
-        {
-            let columns =
-                table.next((range.end - range.start) as usize, &contents.shapes[shape])?;
-            if !cache.missing_rows(key, seed, range.clone()).is_empty() {
-                cache.put_rows(key, seed, range, &columns)?;
+    for (cell, &seed) in iproduct!(&contents.cells, &contents.seeds) {
+        for trials in chunks(0..cell.trials, MAX_ROWS) {
+            let columns = table.next(length(&trials) as usize, &contents.shapes[cell.shape])?;
+            let label = Label::new(cell.key, seed, trials);
+            if !cache.missing_rows(label).is_empty() {
+                cache.put_rows(label, &columns)?;
             }
         }
     }
@@ -63,46 +97,20 @@ pub fn release(
     path: &Path,
 ) -> io::Result<()> {
     let Some(cache) = runner.cache else { return Ok(()) };
-    let (experiment, mut shapes, mut cells) =
-        (results.experiment, indexmap::IndexSet::new(), Vec::new());
-    let hash = manifest.results.get(TRIALS_FILE).cloned();
-    for ((cell, outcome), &key) in experiment
-        .cells
-        .iter()
-        .zip(&results.outcomes)
-        .zip(&runner.keys.cells)
-        .filter(|_| hash.is_some())
-    {
-        let names: Vec<String> = cell.metrics()[..cell.measures.native()]
-            .iter()
-            .map(|metric| metric.name.to_string())
-            .collect();
-        cells.extend(
-            outcome.sample().map(|sample| (key, sample.trials, shapes.insert_full(names).0)),
-        );
-    }
-    let tabled: HashMap<Key, u64> = cells.iter().map(|&(key, trials, _)| (key, trials)).collect();
+    let contents =
+        manifest.results.get(TRIALS_FILE).map(|hash| Contents::new(results, &runner.keys, hash));
+    let holder = contents.as_ref().map(Contents::holder);
+    let is_tabled = |label: &Label| holder.as_ref().is_some_and(|holds| holds(label));
+    let stale = Contents::label();
     let draft = path.with_extension("new");
     fs::write(&draft, "")?;
-    let is_tabled = |key: Key, seed: u64, end: u64| {
-        tabled.get(&key).is_some_and(|&trials| end <= trials)
-            && experiment.seeds.binary_search(&seed).is_ok()
-    };
-    let copy = cache.copy_to(&draft, |key, seed, trials| {
-        key != contents_key() && !is_tabled(key, seed, trials.end)
-    })?;
-    if let Some(hash) = hash {
-        copy.put(
-            contents_key(),
-            0,
-            0..0,
-            &Contents {
-                hash,
-                seeds: experiment.seeds.clone(),
-                shapes: shapes.into_iter().collect(),
-                cells,
-            },
-        )?;
+    let copy = cache.copy_to(&draft, |label| *label != stale && !is_tabled(label))?;
+    if let Some(contents) = &contents {
+        copy.put(Contents::label(), contents)?;
     }
     fs::rename(draft, path)
+}
+
+fn hash(path: &Path) -> io::Result<String> {
+    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_string())
 }

@@ -6,7 +6,7 @@ use anyhow::Context;
 use itertools::Itertools;
 
 use crate::analysis::Results;
-use crate::experiment::{Cell, Experiment};
+use crate::experiment::Experiment;
 use crate::report::{self, Manifest, TRIALS_FILE};
 use crate::run::{self, Cache, Progress, Runner};
 
@@ -24,9 +24,8 @@ pub fn verify(
         )]);
     }
     run::settle(experiment, None, progress)?;
-    let keeps_trials = experiment.keep_trials && experiment.cells.iter().any(Cell::is_sampled);
-    let has_trials = folder.join(TRIALS_FILE).exists();
-    if keeps_trials && !has_trials {
+    let compares_trials = experiment.has_trial_table() && folder.join(TRIALS_FILE).exists();
+    if experiment.has_trial_table() && !compares_trials {
         progress.note(&format!(
             "{}: {TRIALS_FILE} is not there, so only the other tables are compared",
             experiment.name()
@@ -39,16 +38,15 @@ pub fn verify(
             experiment.name()
         ));
     }
-    let cache = (keeps_trials && has_trials).then(Cache::temporary).transpose()?;
+    let cache = compares_trials.then(Cache::temporary).transpose()?;
     let runner = Runner::new(experiment, cache.as_ref(), progress);
     let results = Results::new(experiment, runner.run().context("cannot store the trials")?);
     let manifest = Manifest::read(&folder);
     let mut differences = report::differences(&results, &runner, &folder, manifest.as_ref());
-    let arguments = manifest
-        .map(|manifest| manifest.overrides.arguments())
-        .filter(|stored| *stored != experiment.overrides.arguments());
-    if let Some(arguments) =
-        arguments.filter(|arguments| !arguments.is_empty() && !differences.is_empty())
+    let arguments = manifest.map(|manifest| manifest.overrides.arguments()).unwrap_or_default();
+    if !differences.is_empty()
+        && !arguments.is_empty()
+        && arguments != experiment.overrides.arguments()
     {
         differences.push(format!(
             "the stored run was made with `{}`; give `verify` the same",

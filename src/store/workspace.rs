@@ -1,14 +1,15 @@
 //! One experiment's hidden working folder, held by one run at a time.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use itertools::Itertools;
 
-use super::{Reuse, swap};
+use super::lock::lock;
+use super::{paths, swap};
 use crate::input::Problem;
 use crate::report::{MANIFEST, Manifest};
 use crate::run::{Cache, Progress, program};
@@ -17,6 +18,16 @@ use crate::run::{Cache, Progress, program};
 const LEDGER: &str = "written";
 /// Every run writes these.
 const USUAL_OUTPUTS: [&str; 4] = [MANIFEST, "summary.md", "summary.parquet", "cells.parquet"];
+
+/// Whether a run may use what earlier runs computed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reuse {
+    /// Compute only what the cache lacks.
+    Cached,
+    /// Compute everything afresh.
+    Nothing,
+}
 
 pub struct Workspace {
     out: PathBuf,
@@ -32,10 +43,10 @@ impl Workspace {
     /// Waits for any other run of this name.
     pub fn open(out: &Path, name: &str, progress: &dyn Progress) -> anyhow::Result<Self> {
         let open = || {
-            hidden_folder(out)?;
-            let folder = folder_of(out, name);
+            paths::create_hidden(out)?;
+            let folder = paths::experiments(out).join(name);
             fs::create_dir_all(&folder)?;
-            let lock = lock(&folder.join("lock"), || {
+            let lock = lock(&folder.join(paths::LOCK), || {
                 progress.note(&format!("waiting for another run of {name}"))
             })?;
             let workspace =
@@ -59,7 +70,7 @@ impl Workspace {
     }
 
     pub fn cache_path(&self) -> PathBuf {
-        self.folder.join(format!("cache-{}", program()))
+        self.folder.join(format!("{}{}", paths::CACHE, program()))
     }
 
     /// Opens this build's cache, and removes those of others, which nothing would read again.
@@ -67,11 +78,11 @@ impl Workspace {
         for entry in fs::read_dir(&self.folder)? {
             let entry = entry?;
             let is_wanted = reuse == Reuse::Cached && entry.path() == self.cache_path();
-            if entry.file_name().as_encoded_bytes().starts_with(b"cache-") && !is_wanted {
+            if entry.file_name().to_string_lossy().starts_with(paths::CACHE) && !is_wanted {
                 fs::remove_file(entry.path())?;
             }
         }
-        Cache::open(&self.cache_path(), shards)
+        Cache::open_with(&self.cache_path(), shards)
     }
 
     /// Refuses, before any work is done, a folder whose contents are someone else's.
@@ -113,19 +124,15 @@ impl Workspace {
         names: impl IntoIterator<Item = &'a str>,
         ours: &BTreeSet<String>,
     ) -> Result<(), Problem> {
-        match names
-            .into_iter()
-            .find(|&name| !ours.contains(name) && self.target.join(name).symlink_metadata().is_ok())
-        {
-            Some(name) => {
-                let problem = Problem::new(format!(
-                    "`{}` is in the way, and playlab did not write it",
-                    self.target.join(name).display()
-                ));
-                Err(problem.help("move it, or choose another `--out`"))
+        for name in names.into_iter().filter(|&name| !ours.contains(name)) {
+            let path = self.target.join(name);
+            if path.symlink_metadata().is_ok() {
+                let message =
+                    format!("`{}` is in the way, and playlab did not write it", path.display());
+                return Err(Problem::new(message).help("move it, or choose another `--out`"));
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 
     /// The files in the target that an earlier run wrote.
@@ -156,36 +163,4 @@ impl Drop for Stage {
         // The next run tries again.
         let _ = swap::remove(&self.0);
     }
-}
-
-/// The folder of one experiment's working files.
-pub fn folder_of(out: &Path, name: &str) -> PathBuf {
-    out.join(".playlab").join("experiments").join(name)
-}
-
-/// The folder of all working files, which git is told to pass over.
-pub fn hidden_folder(out: &Path) -> io::Result<PathBuf> {
-    let folder = out.join(".playlab");
-    fs::create_dir_all(&folder)?;
-    if !folder.join(".gitignore").exists() {
-        fs::write(folder.join(".gitignore"), "*\n")?;
-    }
-    Ok(folder)
-}
-
-/// Holds a lock until the file is dropped or the program ends, however it ends.
-pub fn lock(path: &Path, before_waiting: impl FnOnce()) -> io::Result<File> {
-    let file = File::options().create(true).append(true).open(path)?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            before_waiting();
-            file.lock()?;
-        }
-        // Some cluster file systems have no locks, and one run at a time is still safe there.
-        Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => {
-            return Err(error);
-        }
-        _ => {}
-    }
-    Ok(file)
 }

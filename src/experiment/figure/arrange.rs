@@ -1,5 +1,6 @@
 //! Chooses a figure's kind, and a role for every factor that the file leaves open.
 
+use std::cmp::Reverse;
 use std::slice::from_ref;
 
 use itertools::Itertools;
@@ -36,26 +37,25 @@ impl<'a> Material<'a> {
 
     /// The kind that shows these cells best, given the roles that are already filled.
     pub fn best_kind(&self, given: &Roles) -> Kind {
-        let fits = |kind: Kind, easy: &dyn Fn(&Roles) -> bool| {
-            self.arrange(kind, given.clone()).is_ok_and(|roles| easy(&roles))
-        };
-        let free = self.factors.iter().filter(|&factor| *factor != Factor::Method).count();
-        let has_line = |roles: &Roles| self.count(&roles.x) > 2 || !given.x.is_empty();
         if !given.y.is_empty() {
-            Kind::Heatmap
-        } else if fits(Kind::Lines, &|roles| {
-            has_line(roles)
+            return Kind::Heatmap;
+        }
+        let arranged = |kind: Kind| self.arrange(kind, given.clone());
+        let free = self.factors.iter().filter(|&factor| *factor != Factor::Method).count();
+        let is_surface = self.numeric(given).len() >= 2;
+        let suits_lines = |roles: Roles| {
+            (self.count(&roles.x) > 2 || !given.x.is_empty())
                 && self.count(&roles.series) <= EASY_SERIES
-                && (free < 3 || self.numeric(given).len() < 2 || !given.series.is_empty())
-        }) {
+                && (free < 3 || !is_surface || !given.series.is_empty())
+        };
+        let suits_points = self.cells.len() <= EASY_ROWS && arranged(Kind::Points).is_ok();
+        if arranged(Kind::Lines).is_ok_and(suits_lines) {
             Kind::Lines
-        } else if self.numeric(given).len() < 2
-            && fits(Kind::Points, &|_| self.cells.len() <= EASY_ROWS)
-        {
+        } else if suits_points && !is_surface {
             Kind::Points
-        } else if free <= 3 && fits(Kind::Heatmap, &|_| true) {
+        } else if free <= 3 && arranged(Kind::Heatmap).is_ok() {
             Kind::Heatmap
-        } else if fits(Kind::Points, &|_| self.cells.len() <= EASY_ROWS) {
+        } else if suits_points {
             Kind::Points
         } else {
             Kind::Spread
@@ -65,76 +65,76 @@ impl<'a> Material<'a> {
     /// Completes `roles` so that no two cells land on one place. An error says what is lacking.
     pub fn arrange(&self, kind: Kind, mut roles: Roles) -> Result<Roles, String> {
         match kind {
-            Kind::Points => {
-                let suits = |factor: &Factor| {
-                    self.count(from_ref(factor)) <= EASY_SERIES
-                        && self.is_complete(from_ref(factor))
-                        && *factor != Factor::Case
-                };
-                if roles.series.is_empty() && self.factors.len() > 1 {
-                    roles.series.extend(
-                        self.open(&roles)
-                            .into_iter()
-                            .filter(suits)
-                            .max_by_key(|factor| *factor == Factor::Method),
-                    );
-                }
-                let open = self.open(&roles);
-                roles.x.extend(open);
-            }
-            Kind::Lines => {
-                if roles.x.is_empty() {
-                    roles.x.extend(self.numeric(&roles).into_iter().next());
-                }
-                if !matches!(&roles.x[..], [x] if self.is_numeric(x)) {
-                    return Err("lines need one numeric parameter for `x`".to_owned());
-                }
-                // Sampled and computed values share a series, as points on a line.
-                let shared = self.cells.iter().map(|cell| cell.method).unique().count()
-                    == self.cells.iter().map(|cell| cell.is_sampled()).unique().count();
-                let mut open = self
-                    .open(&roles)
-                    .into_iter()
-                    .filter(|factor| !(shared && *factor == Factor::Method))
-                    .collect_vec();
-                if roles.facet.is_empty()
-                    && open.len() + roles.series.len() > 1
-                    && self.is_complete(&open)
-                {
-                    roles.facet.extend(open.pop());
-                }
-                roles.series.extend(open);
-            }
-            Kind::Heatmap => {
-                let (methods, open): (Vec<Factor>, Vec<Factor>) =
-                    self.open(&roles).into_iter().partition(|factor| *factor == Factor::Method);
-                let mut open = open.into_iter();
-                for axis in [&mut roles.x, &mut roles.y].into_iter().filter(|axis| axis.is_empty())
-                {
-                    axis.extend(open.next());
-                }
-                roles.facet.extend(open.chain(methods).chain(roles.series.drain(..)));
-                if roles.x.is_empty()
-                    || roles.y.is_empty()
-                    || !self.is_complete(&roles.x)
-                    || !self.is_complete(&roles.y)
-                {
-                    return Err("a heat map needs two axes that every cell has".to_owned());
-                }
-            }
+            Kind::Points => self.arrange_points(&mut roles),
+            Kind::Lines => self.arrange_lines(&mut roles)?,
+            Kind::Heatmap => self.arrange_heatmap(&mut roles)?,
             Kind::Histogram | Kind::Breakdown | Kind::Thinking => {
                 let open = self.open(&roles);
                 roles.series.extend(open);
             }
-            Kind::Scatter | Kind::Spread | Kind::Ratings | Kind::Tuning => {}
             Kind::Games if self.cells.len() > 1 => {
-                return Err(format!(
-                    "games come from one cell, and this figure has {}",
-                    self.cells.len()
-                ));
+                let count = self.cells.len();
+                return Err(format!("games come from one cell, and this figure has {count}"));
             }
-            Kind::Games => {}
+            Kind::Games | Kind::Scatter | Kind::Spread | Kind::Ratings | Kind::Tuning => {}
         }
+        self.check_size(kind, &roles)?;
+        Ok(roles)
+    }
+
+    fn arrange_points(&self, roles: &mut Roles) {
+        let suits_series = |factor: &Factor| {
+            self.count(from_ref(factor)) <= EASY_SERIES
+                && self.is_complete(from_ref(factor))
+                && *factor != Factor::Case
+        };
+        if roles.series.is_empty() && self.factors.len() > 1 {
+            let suitable = self.open(roles).into_iter().filter(suits_series);
+            roles.series.extend(suitable.max_by_key(|factor| *factor == Factor::Method));
+        }
+        let open = self.open(roles);
+        roles.x.extend(open);
+    }
+
+    fn arrange_lines(&self, roles: &mut Roles) -> Result<(), String> {
+        if roles.x.is_empty() {
+            let first = self.numeric(roles).into_iter().next();
+            roles.x.extend(first);
+        }
+        if !matches!(&roles.x[..], [x] if self.is_numeric(x)) {
+            return Err("lines need one numeric parameter for `x`".to_owned());
+        }
+        let mut open = self.open(roles);
+        // Sampled and computed values share a series, as points on a line.
+        let methods = self.cells.iter().map(|cell| cell.method).unique().count();
+        if methods == self.cells.iter().map(|cell| cell.is_sampled()).unique().count() {
+            open.retain(|factor| *factor != Factor::Method);
+        }
+        if roles.facet.is_empty() && open.len() + roles.series.len() > 1 && self.is_complete(&open)
+        {
+            roles.facet.extend(open.pop());
+        }
+        roles.series.extend(open);
+        Ok(())
+    }
+
+    fn arrange_heatmap(&self, roles: &mut Roles) -> Result<(), String> {
+        let (methods, open): (Vec<Factor>, Vec<Factor>) =
+            self.open(roles).into_iter().partition(|factor| *factor == Factor::Method);
+        let mut open = open.into_iter();
+        for axis in [&mut roles.x, &mut roles.y] {
+            if axis.is_empty() {
+                axis.extend(open.next());
+            }
+            if axis.is_empty() || !self.is_complete(axis) {
+                return Err("a heat map needs two axes that every cell has".to_owned());
+            }
+        }
+        roles.facet.extend(open.chain(methods).chain(roles.series.drain(..)));
+        Ok(())
+    }
+
+    fn check_size(&self, kind: Kind, roles: &Roles) -> Result<(), String> {
         let rows = if kind == Kind::Lines { usize::MAX } else { MAX_ROWS };
         for (factors, limit, noun) in [
             (&roles.series, MAX_SERIES, "series"),
@@ -142,14 +142,14 @@ impl<'a> Material<'a> {
             (&roles.x, rows, "rows or columns"),
             (&roles.y, rows, "rows"),
         ] {
-            if self.count(factors) > limit {
+            let count = self.count(factors);
+            if count > limit {
                 return Err(format!(
-                    "this figure would have {} {noun}, and {limit} is the most that fit",
-                    self.count(factors)
+                    "this figure would have {count} {noun}, and {limit} is the most that fit"
                 ));
             }
         }
-        Ok(roles)
+        Ok(())
     }
 
     /// The factors with no role yet, those with the most levels first.
@@ -161,7 +161,7 @@ impl<'a> Material<'a> {
         };
         let open = self.factors.iter().filter(|factor| !taken(factor)).cloned();
         open.sorted_by_cached_key(|factor| {
-            (*factor != Factor::Case, usize::MAX - factor.levels(self.cells.iter().copied()).len())
+            (*factor != Factor::Case, Reverse(factor.levels(self.cells.iter().copied()).len()))
         })
         .collect()
     }

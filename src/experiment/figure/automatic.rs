@@ -32,14 +32,13 @@ pub fn automatic(experiment: &Experiment) -> Vec<Figure> {
     let headline = &*shown[0].name;
     let mut figures = Vec::new();
     let all = having(headline, |_| true);
-    figures.extend(
-        experiment
-            .tune
-            .as_ref()
-            .and_then(|tune| draw(Some(Kind::Tuning), &tune.metric, vec![tune.cell])),
-    );
+    if let Some(tune) = &experiment.tune {
+        figures.extend(draw(Some(Kind::Tuning), &tune.metric, vec![tune.cell]));
+    }
     let kind = experiment.tournament.as_ref().map(|_| Kind::Ratings);
-    figures.extend(draw(kind, headline, all.clone()).filter(|_| all.len() > 1));
+    if all.len() > 1 {
+        figures.extend(draw(kind, headline, all));
+    }
     figures.extend(draw(Some(Kind::Thinking), FIRST_RUNG, having(FIRST_RUNG, Cell::is_sampled)));
     let compared = draw(None, headline, having(headline, |cell| cell.baseline.is_some()));
     figures.extend(compared.map(|figure| Figure { of: Aim::Difference, ..figure }));

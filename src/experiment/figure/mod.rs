@@ -4,12 +4,13 @@ mod arrange;
 mod automatic;
 mod read;
 
-pub use self::read::KEYS;
+pub use self::automatic::automatic;
+pub use self::read::{KEYS, read_all};
 use super::factor::Factor;
 use super::precision::Aim;
 
-pub use self::automatic::automatic;
-pub use self::read::read_all;
+/// The most best games that a figure may show, and the most worst.
+pub const MAX_GAMES_SHOWN: usize = 10;
 
 /// The metric that every diagnosed cell with a ladder has.
 const FIRST_RUNG: &str = "depth_1_points";
@@ -139,27 +140,30 @@ impl Figure {
             look: Look::default(),
         }
     }
+
+    fn stem(&self) -> String {
+        let kind: &str = self.kind.into();
+        match self.kind {
+            Kind::Thinking | Kind::Ratings | Kind::Tuning => kind.to_owned(),
+            _ if self.of == Aim::Difference => format!("{}-difference", self.metric),
+            _ => format!("{}-{kind}", self.metric),
+        }
+    }
 }
 
 /// Names the figures that have no name after what they show, such as `cleared-lines`.
 fn christen(figures: &mut [Figure]) {
     for index in 0..figures.len() {
-        let Figure { metric, kind, of, .. } = &figures[index];
-        let stem = match kind {
-            Kind::Thinking | Kind::Ratings | Kind::Tuning => <&str>::from(kind).to_owned(),
-            _ => format!(
-                "{metric}-{}",
-                if *of == Aim::Difference { "difference" } else { kind.into() }
-            ),
-        };
-        let names = (1..).map(
-            |number: usize| if number == 1 { stem.clone() } else { format!("{stem}-{number}") },
-        );
-        let free = names
-            .into_iter()
-            .find(|name| !figures.iter().any(|other| other.name.eq_ignore_ascii_case(name)));
-        if figures[index].name.is_empty() {
-            figures[index].name = free.unwrap_or_default();
+        if !figures[index].name.is_empty() {
+            continue;
         }
+        let stem = figures[index].stem();
+        let mut name = stem.clone();
+        let mut number = 1;
+        while figures.iter().any(|other| other.name.eq_ignore_ascii_case(&name)) {
+            number += 1;
+            name = format!("{stem}-{number}");
+        }
+        figures[index].name = name;
     }
 }

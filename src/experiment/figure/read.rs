@@ -1,22 +1,26 @@
 //! Reads `[[figures]]`.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
 use super::arrange::Material;
-use super::{FIRST_RUNG, Figure, Kind, Look, Roles, christen};
+use super::{FIRST_RUNG, Figure, Kind, Look, MAX_GAMES_SHOWN, Roles, christen};
 use crate::experiment::document::Node;
+use crate::experiment::metric::read_metric;
 use crate::experiment::read::Fields;
-use crate::experiment::selector::{Selector, read_metric};
+use crate::experiment::selector::Selector;
 use crate::experiment::{Aim, Cell, Experiment, Factor};
 use crate::game::Scale;
-use crate::input::{Problem, choose_from};
+use crate::input::{Problem, choose_from, list};
 
 pub const KEYS: [&str; 19] = [
     "name", "kind", "metric", "at", "of", "x", "y", "series", "facet", "by", "count", "title",
     "x_label", "y_label", "size", "formats", "claims", "log_x", "log_y",
 ];
 /// The least and greatest width or height, in millimetres.
-const SIZES: (f64, f64) = (50.0, 500.0);
+const SIZES: RangeInclusive<f64> = 50.0..=500.0;
+const MAX_NAME_BYTES: usize = 100;
 
 pub fn read_all(list: &Node, experiment: &Experiment) -> Result<Vec<Figure>, Problem> {
     let mut figures: Vec<Figure> = Vec::new();
@@ -37,91 +41,108 @@ pub fn read_all(list: &Node, experiment: &Experiment) -> Result<Vec<Figure>, Pro
 }
 
 fn read(node: &Node, experiment: &Experiment) -> Result<Figure, Problem> {
-    let (fields, cells) = (node.fields(&KEYS)?, &experiment.cells);
-    let mut numbers = fields
-        .optional("at", |at| Selector::pick(at, cells))?
-        .unwrap_or_else(|| (0..cells.len()).collect());
-    let picked = numbers.iter().map(|&number| &cells[number]).collect_vec();
-    let metric = fields
-        .optional("metric", |metric| read_metric(metric, picked.iter().copied()))?
-        .unwrap_or_else(|| experiment.shown()[0].name.to_string());
-    let kind: Option<Kind> = fields.optional("kind", Node::choice)?;
-    let metric = if kind == Some(Kind::Thinking) { FIRST_RUNG.to_owned() } else { metric };
-    let of = fields.optional("of", |of| Aim::read(of, cells))?.unwrap_or_default();
-    let against = match kind {
-        Some(Kind::Tuning) if experiment.tune.is_none() => {
-            return Err(node
-                .place
-                .problem("this figure needs a `tune` table")
-                .help("add one, or choose another `kind`"));
-        }
-        Some(Kind::Ratings) if experiment.tournament.is_none() => {
-            return Err(node
-                .place
-                .problem("ratings need a `tournament`")
-                .help("add one, or choose another `kind`"));
-        }
-        Some(Kind::Scatter) => {
-            Some(read_metric(fields.require("x", "\"pairs\"")?, picked.iter().copied())?)
-        }
-        Some(Kind::Breakdown) => Some(read_by(&fields, &metric, experiment)?),
-        _ => None,
-    };
+    let fields = node.fields(&KEYS)?;
+    let Subject { kind, metric, of, against, cells } = Subject::read(node, &fields, experiment)?;
 
-    let needs_trials = matches!(kind, Some(Kind::Histogram | Kind::Breakdown | Kind::Games));
-    let has_metrics =
-        |cell: &Cell| [&metric].into_iter().chain(&against).all(|name| cell.metric(name).is_some());
-    let suits = |cell: &Cell| {
-        has_metrics(cell)
-            && (cell.is_sampled() || !needs_trials)
-            && (cell.baseline.is_some() || of == Aim::Estimate)
-    };
-    numbers.retain(|&number| suits(&cells[number]));
-    if numbers.is_empty() {
-        let problem = fields
-            .get("at")
-            .unwrap_or(node)
-            .place
-            .problem(format!("none of this figure's cells can show `{metric}`"));
-        return Err(problem.help("a cell must have the metric; a difference needs a baseline; histograms, breakdowns and games need trials; thinking needs the method diagnose"));
-    }
-
-    let role = |key: &str| {
-        fields
-            .optional(key, |node| node.distinct(|name| factor(name, experiment)))
-            .map(Option::unwrap_or_default)
-    };
-    let x = if kind == Some(Kind::Scatter) { Vec::new() } else { role("x")? };
-    let given = Roles { x, y: role("y")?, series: role("series")?, facet: role("facet")? };
-    let material = Material::new(cells, &numbers, &experiment.schema.factors);
+    let given = read_roles(&fields, kind, experiment)?;
+    let material = Material::new(&experiment.cells, &cells, &experiment.schema.factors);
     let kind = kind.unwrap_or_else(|| material.best_kind(&given));
     check_keys(&fields, kind)?;
-    if kind == Kind::Histogram
-        && experiment.schema.metric(&metric).is_some_and(|metric| metric.scale != Scale::Whole)
-    {
-        let problem = fields.get("metric").unwrap_or(node).place.problem(format!(
-            "a histogram needs a whole-number `metric`, and `{metric}` is not one"
-        ));
-        return Err(problem.help(format!(
+    if kind == Kind::Histogram {
+        check_whole(fields.get("metric").unwrap_or(node), &metric, experiment)?;
+    }
+    let roles = material.arrange(kind, given).map_err(|lack| {
+        let cure = "narrow the cells with `at = { … }`, or choose another `kind`";
+        node.place.problem(lack).help(cure)
+    })?;
+
+    let name = fields.optional("name", read_name)?.unwrap_or_default();
+    let count = fields.optional("count", |count| count.whole_in(1..=MAX_GAMES_SHOWN as u64))?;
+    let usual = Figure::new(kind, &metric, cells, roles);
+    let count = count.map_or(usual.count, |count| count as usize);
+    Ok(Figure { name, of, against, count, look: read_look(&fields)?, ..usual })
+}
+
+/// What a figure shows, before it is laid out.
+struct Subject {
+    kind: Option<Kind>,
+    metric: String,
+    of: Aim,
+    against: Option<String>,
+    cells: Vec<usize>,
+}
+
+impl Subject {
+    fn read(node: &Node, fields: &Fields<'_>, experiment: &Experiment) -> Result<Self, Problem> {
+        let all = &experiment.cells;
+        let picked = fields
+            .optional("at", |at| Selector::pick(at, all))?
+            .unwrap_or_else(|| (0..all.len()).collect());
+        let picked_metric = |node: &Node| read_metric(node, picked.iter().map(|&cell| &all[cell]));
+        let written = fields.optional("metric", picked_metric)?;
+        let kind: Option<Kind> = fields.optional("kind", Node::choice)?;
+        let metric = match kind {
+            Some(Kind::Thinking) => FIRST_RUNG.to_owned(),
+            _ => written.unwrap_or_else(|| experiment.shown()[0].name.to_string()),
+        };
+        let of = fields.optional("of", |of| Aim::read(of, all))?.unwrap_or_default();
+        let lacks = |need: &str| node.place.problem(need).help("add one, or choose another `kind`");
+        let against = match kind {
+            Some(Kind::Tuning) if experiment.tune.is_none() => {
+                return Err(lacks("this figure needs a `tune` table"));
+            }
+            Some(Kind::Ratings) if experiment.tournament.is_none() => {
+                return Err(lacks("ratings need a `tournament`"));
+            }
+            Some(Kind::Scatter) => Some(picked_metric(fields.require("x", "\"pairs\"")?)?),
+            Some(Kind::Breakdown) => Some(read_by(fields, &metric, experiment)?),
+            _ => None,
+        };
+
+        let mut subject = Self { kind, metric, of, against, cells: Vec::new() };
+        subject.cells = picked.into_iter().filter(|&cell| subject.suits(&all[cell])).collect();
+        if subject.cells.is_empty() {
+            let message = format!("none of this figure's cells can show `{}`", subject.metric);
+            return Err(fields.get("at").unwrap_or(node).place.problem(message).help(
+                "a cell must have the metric; a difference needs a baseline; \
+                 histograms, breakdowns and games need trials; thinking needs the method diagnose",
+            ));
+        }
+        Ok(subject)
+    }
+
+    fn suits(&self, cell: &Cell) -> bool {
+        let needs_trials =
+            matches!(self.kind, Some(Kind::Histogram | Kind::Breakdown | Kind::Games));
+        [&self.metric].into_iter().chain(&self.against).all(|name| cell.metric(name).is_some())
+            && (cell.is_sampled() || !needs_trials)
+            && (cell.baseline.is_some() || self.of == Aim::Estimate)
+    }
+}
+
+fn read_roles(
+    fields: &Fields<'_>,
+    kind: Option<Kind>,
+    experiment: &Experiment,
+) -> Result<Roles, Problem> {
+    let role = |key: &str| match fields.get(key) {
+        Some(node) => node.distinct(|name| read_factor(name, experiment)),
+        None => Ok(Vec::new()),
+    };
+    // A scatter plot's `x` is a metric.
+    let x = if kind == Some(Kind::Scatter) { Vec::new() } else { role("x")? };
+    Ok(Roles { x, y: role("y")?, series: role("series")?, facet: role("facet")? })
+}
+
+fn check_whole(node: &Node, metric: &str, experiment: &Experiment) -> Result<(), Problem> {
+    if experiment.schema.metric(metric).is_some_and(|metric| metric.scale != Scale::Whole) {
+        let message =
+            format!("a histogram needs a whole-number `metric`, and `{metric}` is not one");
+        return Err(node.place.problem(message).help(format!(
             "choose another, or define one under [metrics], such as `floor(10 * {metric})`"
         )));
     }
-    let roles = material.arrange(kind, given).map_err(|lack| {
-        node.place
-            .problem(lack)
-            .help("narrow the cells with `at = { … }`, or choose another `kind`")
-    })?;
-    let figure = Figure::new(kind, &metric, numbers, roles);
-    Ok(Figure {
-        name: fields.optional("name", read_name)?.unwrap_or_default(),
-        of,
-        against,
-        count: fields
-            .optional("count", |count| count.whole_in(1..=10))?
-            .map_or(figure.count, |count| count as usize),
-        look: read_look(&fields)?,
-        ..figure
-    })
+    Ok(())
 }
 
 /// A key that the kind would ignore is a mistake.
@@ -140,57 +161,37 @@ fn check_keys(fields: &Fields<'_>, kind: Kind) -> Result<(), Problem> {
     let chart: &[&str] =
         if kind == Kind::Games { &[] } else { &["title", "x_label", "y_label", "size"] };
     let heeded = [&["name", "kind", "metric", "at", "formats"], own, chart].concat();
-    match KEYS.iter().filter(|key| !heeded.contains(key)).find_map(|key| fields.get(key)) {
-        Some(stray) => {
-            let problem = stray.key_place.problem(format!(
-                "a figure of kind `{}` has no `{}`",
-                <&str>::from(kind),
-                stray.key
-            ));
-            Err(problem.help(format!(
-                "remove it, or choose another `kind`; this one takes {}",
-                crate::input::list(own)
-            )))
-        }
-        None => Ok(()),
-    }
+    let mut others = KEYS.iter().filter(|key| !heeded.contains(key));
+    let Some(stray) = others.find_map(|key| fields.get(key)) else { return Ok(()) };
+    let message = format!("a figure of kind `{}` has no `{}`", <&str>::from(kind), stray.key);
+    let cure = format!("remove it, or choose another `kind`; this one takes {}", list(own));
+    Err(stray.key_place.problem(message).help(cure))
 }
 
 /// `case`, `method`, or a parameter. One that moves with others stands for their axis.
-fn factor(node: &Node, experiment: &Experiment) -> Result<Factor, Problem> {
+fn read_factor(node: &Node, experiment: &Experiment) -> Result<Factor, Problem> {
     let text = node.text()?.trim();
-    let paths = text.split(',').map(|path| {
-        let declared = experiment
-            .cells
-            .iter()
-            .dedup_by(|a, b| a.game() == b.game())
-            .find_map(|cell| cell.listing.parameter(path.trim()));
-        declared.map(|parameter| parameter.path().into())
-    });
-    match (text.to_ascii_lowercase().as_str(), paths.collect::<Option<Vec<_>>>()) {
-        ("case" | "label", _) => Ok(Factor::Case),
-        ("method", _) => Ok(Factor::Method),
-        (_, Some(paths)) => Ok(Factor::Parameters(paths)),
-        (name, None) => experiment
-            .schema
-            .factors
-            .iter()
-            .find(|factor| factor.name() == name)
-            .cloned()
-            .ok_or_else(|| {
-                let paths = experiment
-                    .schema
-                    .parameters
-                    .iter()
-                    .filter(|column| column.varies)
-                    .map(|column| &*column.path);
-                let problem = node.place.problem(format!(
-                    "`{}` must be a parameter, `case` or `method`, not `{text}`",
-                    node.key
-                ));
-                problem.help(choose_from(text, &paths.chain(["case", "method"]).collect_vec()))
-            }),
+    let name = text.to_ascii_lowercase();
+    match name.as_str() {
+        "case" | "label" => return Ok(Factor::Case),
+        "method" => return Ok(Factor::Method),
+        _ => {}
     }
+    let canonical = |path: &str| {
+        let mut games = experiment.cells.iter().dedup_by(|a, b| a.game() == b.game());
+        Some(games.find_map(|cell| cell.listing.parameter(path.trim()))?.path().into())
+    };
+    if let Some(paths) = text.split(',').map(canonical).collect() {
+        return Ok(Factor::Parameters(paths));
+    }
+    let schema = &experiment.schema;
+    if let Some(factor) = schema.factors.iter().find(|factor| factor.name() == name) {
+        return Ok(factor.clone());
+    }
+    let varied = schema.parameters.iter().filter(|column| column.varies);
+    let known = varied.map(|column| &*column.path).chain(["case", "method"]).collect_vec();
+    let message = format!("`{}` must be a parameter, `case` or `method`, not `{text}`", node.key);
+    Err(node.place.problem(message).help(choose_from(text, &known)))
 }
 
 fn read_by(fields: &Fields<'_>, metric: &str, experiment: &Experiment) -> Result<String, Problem> {
@@ -211,7 +212,7 @@ fn read_by(fields: &Fields<'_>, metric: &str, experiment: &Experiment) -> Result
 
 fn read_name(node: &Node) -> Result<String, Problem> {
     let name = node.text()?;
-    let is_plain = (1..=100).contains(&name.len())
+    let is_plain = (1..=MAX_NAME_BYTES).contains(&name.len())
         && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
     if is_plain {
         Ok(name.to_owned())
@@ -222,9 +223,13 @@ fn read_name(node: &Node) -> Result<String, Problem> {
 
 fn read_look(fields: &Fields<'_>) -> Result<Look, Problem> {
     let length = |node: &Node| {
-        let length = Some(node.number()?).filter(|length| (SIZES.0..=SIZES.1).contains(length));
+        let length = Some(node.number()?).filter(|length| SIZES.contains(length));
         length.ok_or_else(|| {
-            node.expected(&format!("a length in millimetres, from {} to {}", SIZES.0, SIZES.1))
+            node.expected(&format!(
+                "a length in millimetres, from {} to {}",
+                SIZES.start(),
+                SIZES.end()
+            ))
         })
     };
     let size = fields.optional("size", |size| match size.items() {

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use crate::experiment::{Cell, Experiment};
+use crate::experiment::{Cell, Experiment, Tune};
 use crate::game::Value;
 
 #[derive(
@@ -50,44 +50,22 @@ fn unique() -> Key {
 pub struct Keys {
     /// By cell, the key of its rows or of its answer.
     pub cells: Vec<Key>,
-    /// What is tallied besides the game's own metrics.
     tallied: Key,
 }
 
 impl Keys {
     pub fn new(experiment: &Experiment) -> Self {
-        let mut files = experiment.files.hashes();
-        files.remove(&*experiment.path.file_name().unwrap_or_default().to_string_lossy());
-        let names = |cell: &Cell, file: &str| {
-            cell.values.iter().flatten().filter_map(Value::text).any(|text| text.starts_with(file))
-        };
-        // A file that no value names could matter to any cell.
-        let (named, others): (BTreeMap<_, _>, BTreeMap<_, _>) = files
-            .into_iter()
-            .partition(|(file, _)| experiment.cells.iter().any(|cell| names(cell, file)));
-        let key = |cell: &Cell| {
-            let values: Vec<_> = cell
-                .listing
-                .paths
-                .iter()
-                .zip(&cell.values)
-                .filter(|(_, value)| value.is_some())
-                .collect();
-            let files: Vec<_> =
-                named.iter().filter(|(file, _)| names(cell, file)).chain(&others).collect();
-            Key::describing((
-                program(),
-                cell.game(),
-                cell.method,
-                values,
-                files,
-                (!cell.is_reproducible()).then(unique),
-            ))
-        };
+        let inputs = Inputs::of(experiment);
         Self {
-            cells: experiment.cells.par_iter().map(key).collect(),
-            tallied: Key::describing((&experiment.formulas, &experiment.breakdowns)),
+            cells: experiment.cells.par_iter().map(|cell| inputs.key(cell)).collect(),
+            tallied: tallied(experiment),
         }
+    }
+
+    /// The key of a search's scores. It is needed before the tuned cell has its final values.
+    pub fn tuning(experiment: &Experiment, tune: &Tune) -> Key {
+        let start = Inputs::of(experiment).key(&experiment.cells[tune.cell]);
+        Key::describing((start, tune, tallied(experiment)))
     }
 
     /// The key of a cell's tallies, when it is compared with this baseline.
@@ -101,13 +79,6 @@ impl Keys {
         ))
     }
 
-    pub fn tuning(&self, experiment: &Experiment) -> Key {
-        Key::describing((
-            experiment.tune.as_ref().map(|tune| (self.cells[tune.cell], tune)),
-            self.tallied,
-        ))
-    }
-
     /// The key of all the work, which shards must agree on.
     pub fn whole(&self, experiment: &Experiment) -> Key {
         let mut hasher = blake3::Hasher::new();
@@ -118,4 +89,41 @@ impl Keys {
         }
         Key::describing((hasher.finalize(), &experiment.seeds, experiment.keep_trials))
     }
+}
+
+/// The key of what is tallied besides the game's own metrics.
+fn tallied(experiment: &Experiment) -> Key {
+    Key::describing((&experiment.formulas, &experiment.breakdowns))
+}
+
+/// The hashes of the files that an experiment's games read, by name.
+struct Inputs {
+    /// Each matters only to the cells whose values name it.
+    named: BTreeMap<String, String>,
+    /// A file that no value names could matter to any cell.
+    others: BTreeMap<String, String>,
+}
+
+impl Inputs {
+    fn of(experiment: &Experiment) -> Self {
+        let mut files = experiment.files.hashes();
+        files.remove(&*experiment.path.file_name().unwrap_or_default().to_string_lossy());
+        let (named, others) = files
+            .into_iter()
+            .partition(|(file, _)| experiment.cells.iter().any(|cell| names(cell, file)));
+        Self { named, others }
+    }
+
+    fn key(&self, cell: &Cell) -> Key {
+        let values = cell.listing.paths.iter().zip(&cell.values);
+        let values: Vec<_> = values.filter(|(_, value)| value.is_some()).collect();
+        let named = self.named.iter().filter(|(file, _)| names(cell, file));
+        let files: Vec<_> = named.chain(&self.others).collect();
+        let only_this_run = (!cell.is_reproducible()).then(unique);
+        Key::describing((program(), cell.game(), cell.method, values, files, only_this_run))
+    }
+}
+
+fn names(cell: &Cell, file: &str) -> bool {
+    cell.values.iter().flatten().filter_map(Value::text).any(|text| text.starts_with(file))
 }

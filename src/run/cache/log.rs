@@ -5,17 +5,35 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use super::Key;
+use super::keys::Key;
 
-/// The checksum, the key, then the seed, the first and last trials and the payload's length.
-const HEAD: usize = 16 + 16 + 4 * 8;
+/// The bytes of a record's checksum, which covers all that follows it.
+const CHECKSUM: usize = size_of::<Key>();
+/// The checksum, the key, then the seed, the trials' start and end, and the payload's length.
+const HEAD: usize = CHECKSUM + size_of::<Key>() + 4 * size_of::<u64>();
 
+/// What a record is of: some trials of one piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Label {
     pub key: Key,
     pub seed: u64,
     pub start: u64,
     pub end: u64,
+}
+
+impl Label {
+    pub fn new(key: Key, seed: u64, trials: Range<u64>) -> Self {
+        Self { key, seed, start: trials.start, end: trials.end }
+    }
+
+    /// The label of work that has no seeds or trials.
+    pub fn whole(key: Key) -> Self {
+        Self::new(key, 0, 0..0)
+    }
+
+    pub fn trials(self) -> Range<u64> {
+        self.start..self.end
+    }
 }
 
 pub struct Log {
@@ -26,24 +44,29 @@ pub struct Log {
 
 pub fn record(label: Label, payload: &[u8]) -> Vec<u8> {
     let numbers = [label.seed, label.start, label.end, payload.len() as u64].map(u64::to_le_bytes);
-    let mut record = [&[0; 16], &label.key.0[..], numbers.as_flattened(), payload].concat();
-    let checksum = Key::of(&record[16..]);
-    record[..16].copy_from_slice(&checksum.0);
+    let mut record = [&[0; CHECKSUM], &label.key.0[..], numbers.as_flattened(), payload].concat();
+    let checksum = Key::of(&record[CHECKSUM..]);
+    record[..CHECKSUM].copy_from_slice(&checksum.0);
     record
+}
+
+/// A record's label, and the length of its payload.
+fn read_head(head: &[u8; HEAD]) -> (Label, u64) {
+    let (key, numbers) = head[CHECKSUM..].split_first_chunk().expect("a head holds a key");
+    let [seed, start, end, length] =
+        std::array::from_fn(|index| u64::from_le_bytes(numbers.as_chunks().0[index]));
+    (Label { key: Key(*key), seed, start, end }, length)
 }
 
 impl Log {
     pub fn open(path: &Path, is_writable: bool) -> io::Result<Self> {
-        Ok(Self {
-            file: File::options()
-                .read(true)
-                .write(is_writable)
-                .create(is_writable)
-                .truncate(false)
-                .open(path)?,
-            is_writable,
-            length: 0,
-        })
+        let file = File::options()
+            .read(true)
+            .write(is_writable)
+            .create(is_writable)
+            .truncate(false)
+            .open(path)?;
+        Ok(Self { file, is_writable, length: 0 })
     }
 
     pub fn temporary() -> io::Result<Self> {
@@ -52,24 +75,29 @@ impl Log {
 
     /// Tells `found` each record and the place of its payload, up to the first that is not whole.
     pub fn scan(&mut self, mut found: impl FnMut(Label, Range<u64>)) -> io::Result<()> {
-        let (size, mut reader, mut head) =
-            (self.file.metadata()?.len(), BufReader::new(&self.file), [0; HEAD]);
+        let size = self.file.metadata()?.len();
+        let mut reader = BufReader::new(&self.file);
+        let mut head = [0; HEAD];
         while reader.read_exact(&mut head).is_ok() {
-            let [seed, start, end, length] =
-                std::array::from_fn(|index| u64::from_le_bytes(head.as_chunks().0[4 + index]));
-            let payload =
-                self.length + HEAD as u64..(self.length + HEAD as u64).saturating_add(length);
+            let (label, length) = read_head(&head);
+            let start = self.length + HEAD as u64;
+            let payload = start..start.saturating_add(length);
+            if payload.end > size {
+                break;
+            }
+            let (checksum, rest) = head.split_at(CHECKSUM);
             let mut hasher = blake3::Hasher::new();
-            if payload.end > size
-                || io::copy(&mut (&mut reader).take(length), hasher.update(&head[16..]))? < length
-                || hasher.finalize().as_bytes()[..16] != head[..16]
-            {
+            let hashed = io::copy(&mut (&mut reader).take(length), hasher.update(rest))?;
+            if hashed < length || !hasher.finalize().as_bytes().starts_with(checksum) {
                 break;
             }
             self.length = payload.end;
-            found(Label { key: Key(head.as_chunks().0[1]), seed, start, end }, payload);
+            found(label, payload);
         }
-        if self.is_writable && self.length < size { self.file.set_len(self.length) } else { Ok(()) }
+        if self.is_writable && self.length < size {
+            self.file.set_len(self.length)?;
+        }
+        Ok(())
     }
 
     /// Gives the place of the record's payload.

@@ -10,21 +10,28 @@ mod rows;
 use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::keys::{Key, Keys, program};
-use self::log::{Label, Log};
+pub use self::log::Label;
+use self::log::Log;
+use super::ranges::{gaps, length};
+use crate::experiment::Cell;
 use crate::game::Columns;
 
 /// The most trials in one record of rows.
 pub const MAX_ROWS: u64 = 16_384;
 
-/// Where a record is: which log, and which of its bytes.
-type Location = (usize, Range<u64>);
+/// Where a record's payload is.
+#[derive(Clone)]
+struct Location {
+    log: usize,
+    bytes: Range<u64>,
+}
 
 /// The first log takes what is added. The others are only read.
 pub struct Cache(Mutex<Contents>);
@@ -35,12 +42,17 @@ struct Contents {
 }
 
 impl Cache {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        Self::open_with(path, &[])
+    }
+
     /// Opens the cache in `path`, and whatever is whole in the `others`.
-    pub fn open(path: &Path, others: &[impl AsRef<Path>]) -> io::Result<Self> {
-        let logs = [Log::open(path, true)]
-            .into_iter()
-            .chain(others.iter().map(|other| Log::open(other.as_ref(), false)));
-        Self::of(logs.collect::<io::Result<_>>()?)
+    pub fn open_with(path: &Path, others: &[PathBuf]) -> io::Result<Self> {
+        let mut logs = vec![Log::open(path, true)?];
+        for other in others {
+            logs.push(Log::open(other, false)?);
+        }
+        Self::of(logs)
     }
 
     pub fn read_only(path: &Path) -> io::Result<Self> {
@@ -55,153 +67,110 @@ impl Cache {
     fn of(mut logs: Vec<Log>) -> io::Result<Self> {
         let mut index = BTreeMap::new();
         for (number, log) in logs.iter_mut().enumerate() {
-            log.scan(|label, bytes| index.extend([(label, (number, bytes))]))?;
+            log.scan(|label, bytes| {
+                index.insert(label, Location { log: number, bytes });
+            })?;
         }
         Ok(Self(Mutex::new(Contents { logs, index })))
     }
 
-    pub fn put<T: Serialize>(
-        &self,
-        key: Key,
-        seed: u64,
-        trials: Range<u64>,
-        value: &T,
-    ) -> io::Result<()> {
-        self.append(
-            Label { key, seed, start: trials.start, end: trials.end },
-            &postcard::to_allocvec(value).map_err(io::Error::other)?,
-        )
+    pub fn put<T: Serialize>(&self, label: Label, value: &T) -> io::Result<()> {
+        self.append(label, &postcard::to_allocvec(value).map_err(io::Error::other)?)
     }
 
-    pub fn get<T: DeserializeOwned>(
-        &self,
-        key: Key,
-        seed: u64,
-        trials: Range<u64>,
-    ) -> io::Result<Option<T>> {
-        Ok(self
-            .read(Label { key, seed, start: trials.start, end: trials.end })?
-            .and_then(|bytes| postcard::from_bytes(&bytes).ok()))
+    pub fn get<T: DeserializeOwned>(&self, label: Label) -> io::Result<Option<T>> {
+        Ok(self.read(label)?.and_then(|bytes| postcard::from_bytes(&bytes).ok()))
     }
 
-    /// Ranges that records cover exactly, and the gaps between them: together, all of `trials`.
-    pub fn tile(
-        &self,
-        key: Key,
-        seed: u64,
-        trials: Range<u64>,
-    ) -> (Vec<Range<u64>>, Vec<Range<u64>>) {
-        let (mut known, mut next) = (Vec::new(), trials.start);
-        for record in self.records(key, seed, trials.clone()) {
-            if next <= record.start && record.end <= trials.end {
+    /// The trials of records that lie within `wanted` and do not overlap, in order.
+    pub fn tiles(&self, wanted: Label) -> Vec<Range<u64>> {
+        let mut tiles = Vec::new();
+        let mut next = wanted.start;
+        for record in self.starting_within(wanted) {
+            if next <= record.start && record.end <= wanted.end {
                 next = record.end;
-                known.push(record);
+                tiles.push(record);
             }
         }
-        let gaps = gaps(known.iter().cloned(), trials);
-        (known, gaps)
+        tiles
     }
 
-    pub fn put_rows(
-        &self,
-        key: Key,
-        seed: u64,
-        trials: Range<u64>,
-        columns: &Columns,
-    ) -> io::Result<()> {
-        self.append(
-            Label { key, seed, start: trials.start, end: trials.end },
-            &rows::encode(columns),
-        )
+    pub fn put_rows(&self, label: Label, columns: &Columns) -> io::Result<()> {
+        self.append(label, &rows::encode(columns))
     }
 
-    /// The parts of `trials` whose rows are not here.
-    pub fn missing_rows(&self, key: Key, seed: u64, trials: Range<u64>) -> Vec<Range<u64>> {
-        gaps(
-            self.records(key, seed, trials.start.saturating_sub(MAX_ROWS)..trials.end).into_iter(),
-            trials,
-        )
+    /// The parts of `wanted` whose rows are not here.
+    pub fn missing_rows(&self, wanted: Label) -> Vec<Range<u64>> {
+        gaps(&self.rows_near(wanted), wanted.trials())
     }
 
-    /// The rows of trials that are all here.
-    pub fn rows(
-        &self,
-        key: Key,
-        seed: u64,
-        trials: Range<u64>,
-        metrics: usize,
-    ) -> io::Result<Columns> {
-        let (mut columns, mut next) =
-            (Columns::new(metrics, (trials.end - trials.start) as usize), trials.start);
-        for record in self.records(key, seed, trials.start.saturating_sub(MAX_ROWS)..trials.end) {
+    /// A column for each of the cell's metrics, for trials whose rows are all here.
+    pub fn cell_rows(&self, cell: &Cell, wanted: Label) -> io::Result<Columns> {
+        Ok(cell.with_derived(self.rows(wanted, cell.native_metrics().len())?))
+    }
+
+    fn rows(&self, wanted: Label, metrics: usize) -> io::Result<Columns> {
+        let count = length(&wanted.trials()) as usize;
+        let mut columns = Columns::new(metrics, count);
+        let mut next = wanted.start;
+        for record in self.rows_near(wanted) {
             if record.contains(&next) {
-                let bytes = self
-                    .read(Label { key, seed, start: record.start, end: record.end })?
-                    .unwrap_or_default();
-                let (offset, end) =
-                    (|trial: u64| (trial - record.start) as usize, record.end.min(trials.end));
-                rows::decode(&bytes, offset(record.end), offset(next)..offset(end), &mut columns);
+                let label = Label { start: record.start, end: record.end, ..wanted };
+                let bytes = self.read(label)?.unwrap_or_default();
+                let row = |trial: u64| (trial - record.start) as usize;
+                let end = record.end.min(wanted.end);
+                rows::decode(&bytes, row(record.end), row(next)..row(end), &mut columns);
                 next = end;
             }
         }
-        let is_whole =
-            columns.0.iter().all(|column| column.len() as u64 == trials.end - trials.start);
-        if is_whole {
-            Ok(columns)
-        } else {
-            Err(io::Error::other("the cache changed during the run"))
+        if !columns.has_rows(count) {
+            return Err(io::Error::other("the cache changed during the run"));
         }
+        Ok(columns)
     }
 
     /// Writes the records that `keep` wants to a new cache.
-    pub fn copy_to(
-        &self,
-        path: &Path,
-        keep: impl Fn(Key, u64, Range<u64>) -> bool,
-    ) -> io::Result<Self> {
-        let (copy, labels) =
-            (Self::open(path, &[""; 0])?, self.lock().index.keys().copied().collect::<Vec<_>>());
-        for label in
-            labels.into_iter().filter(|label| keep(label.key, label.seed, label.start..label.end))
-        {
-            self.read(label)?.map_or(Ok(()), |bytes| copy.append(label, &bytes))?;
+    pub fn copy_to(&self, path: &Path, keep: impl Fn(&Label) -> bool) -> io::Result<Self> {
+        let copy = Self::open(path)?;
+        let labels: Vec<Label> = self.lock().index.keys().copied().filter(keep).collect();
+        for label in labels {
+            if let Some(bytes) = self.read(label)? {
+                copy.append(label, &bytes)?;
+            }
         }
         Ok(copy)
     }
 
-    /// The ranges of the records that start within `starts`, in order.
-    fn records(&self, key: Key, seed: u64, starts: Range<u64>) -> Vec<Range<u64>> {
-        let [from, to] = [starts.start, starts.end].map(|start| Label { key, seed, start, end: 0 });
-        self.lock().index.range(from..to).map(|(label, _)| label.start..label.end).collect()
+    /// The trials of every record of rows that may hold some of `wanted`, in order.
+    fn rows_near(&self, wanted: Label) -> Vec<Range<u64>> {
+        self.starting_within(Label { start: wanted.start.saturating_sub(MAX_ROWS), ..wanted })
+    }
+
+    /// The trials of the records that start within `wanted`, in order.
+    fn starting_within(&self, wanted: Label) -> Vec<Range<u64>> {
+        let [from, to] = [wanted.start, wanted.end].map(|start| Label { start, end: 0, ..wanted });
+        self.lock().index.range(from..to).map(|(label, _)| label.trials()).collect()
     }
 
     fn append(&self, label: Label, payload: &[u8]) -> io::Result<()> {
         let record = log::record(label, payload);
         let mut contents = self.lock();
         let bytes = contents.logs[0].append(&record)?;
-        contents.index.insert(label, (0, bytes));
+        contents.index.insert(label, Location { log: 0, bytes });
         Ok(())
     }
 
     fn read(&self, label: Label) -> io::Result<Option<Vec<u8>>> {
         let mut contents = self.lock();
-        let Some((log, bytes)) = contents.index.get(&label).cloned() else { return Ok(None) };
+        let Some(Location { log, bytes }) = contents.index.get(&label).cloned() else {
+            return Ok(None);
+        };
         contents.logs[log].read(bytes).map(Some)
     }
 
     fn lock(&self) -> MutexGuard<'_, Contents> {
         self.0.lock().expect("no user of the cache panicked")
     }
-}
-
-/// What is left of `trials` after ranges that come in order of their starts.
-fn gaps(covered: impl Iterator<Item = Range<u64>>, trials: Range<u64>) -> Vec<Range<u64>> {
-    let (mut gaps, mut next) = (Vec::new(), trials.start);
-    for range in covered.chain(std::iter::once(trials.end..trials.end)) {
-        gaps.extend((next < range.start).then_some(next..range.start));
-        next = next.max(range.end);
-    }
-    gaps
 }
 
 #[cfg(test)]
@@ -211,21 +180,22 @@ mod tests {
     #[test]
     fn rows_come_back_whole_and_damage_costs_only_what_follows_it() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, key) = (folder.path().join("cache"), Key::of("cell"));
-        let open = || Cache::open(&path, &[""; 0]).unwrap();
+        let path = folder.path().join("cache");
+        let open = || Cache::open(&path).unwrap();
+        let label = |trials| Label::new(Key::of("cell"), 1, trials);
         let early = Columns(vec![
             vec![0.0, 254.0, f64::NAN],
             vec![255.0, 1.0, 2.0],
             vec![-0.0, 0.5, f64::NAN],
         ]);
-        open().put_rows(key, 1, 0..3, &early).unwrap();
-        open().put_rows(key, 1, 5..6, &Columns(vec![vec![-1.0]; 3])).unwrap();
-        assert_eq!(format!("{:?}", open().rows(key, 1, 0..3, 3).unwrap()), format!("{early:?}"));
-        assert_eq!(open().missing_rows(key, 1, 1..8), [3..5, 6..8]);
+        open().put_rows(label(0..3), &early).unwrap();
+        open().put_rows(label(5..6), &Columns(vec![vec![-1.0]; 3])).unwrap();
+        assert_eq!(format!("{:?}", open().rows(label(0..3), 3).unwrap()), format!("{early:?}"));
+        assert_eq!(open().missing_rows(label(1..8)), [3..5, 6..8]);
 
         let mut bytes = std::fs::read(&path).unwrap();
         *bytes.last_mut().unwrap() ^= 1;
         std::fs::write(&path, bytes).unwrap();
-        assert_eq!(open().missing_rows(key, 1, 1..8).pop(), Some(3..8));
+        assert_eq!(open().missing_rows(label(1..8)).pop(), Some(3..8));
     }
 }

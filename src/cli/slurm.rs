@@ -1,0 +1,57 @@
+//! Slurm's own commands.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, bail};
+use itertools::Itertools;
+
+/// A job that is waiting or running, or one task of a job array.
+pub struct Queued {
+    pub job: String,
+    pub task: String,
+}
+
+pub fn queued(name: &str) -> anyhow::Result<Vec<Queued>> {
+    let arguments = [
+        "--noheader",
+        "--array",
+        "--states=PENDING,RUNNING,SUSPENDED,CONFIGURING",
+        "--format=%F %K",
+        &format!("--name={name}"),
+    ];
+    let read = |line: &str| {
+        let (job, task) = line.split_whitespace().map(String::from).collect_tuple()?;
+        Some(Queued { job, task })
+    };
+    Ok(call("squeue", &arguments, "")?.lines().filter_map(read).collect())
+}
+
+/// Gives the job's number. `options` must include `--parsable`.
+pub fn submit(options: &[&str], script: &str) -> anyhow::Result<String> {
+    let answer = call("sbatch", options, script)?;
+    Ok(answer.split([';', '\n']).next().unwrap_or_default().to_owned())
+}
+
+pub fn cancel(job: &str) -> anyhow::Result<()> {
+    call("scancel", &[job], "").map(drop)
+}
+
+fn call(program: &str, arguments: &[&str], input: &str) -> anyhow::Result<String> {
+    let started = Command::new(program)
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn();
+    let mut process = started.with_context(|| {
+        format!("cannot run {program}; submit from a machine that has Slurm, or use --dry-run")
+    })?;
+    // If it has stopped reading, its own complaint says more.
+    let _ = process.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
+    let output = process.wait_with_output()?;
+    if !output.status.success() {
+        bail!("{program} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}

@@ -1,0 +1,125 @@
+//! Runs every cell: the sampled ones in rounds, and then the computed ones.
+
+use std::io;
+use std::ops::Range;
+use std::sync::Mutex;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::cache::{Cache, Keys, Label};
+use super::round::Round;
+use super::stopping::stop_cells;
+use super::{Outcome, Progress, Sample, Shard};
+use crate::experiment::{Cell, Experiment, Precision};
+use crate::game::{Answer, Columns, Computation, Work};
+
+/// Runs cells on rayon's current pool.
+pub struct Runner<'a> {
+    experiment: &'a Experiment,
+    pub keys: Keys,
+    /// The trial table needs one.
+    pub cache: Option<&'a Cache>,
+    shard: Option<Shard>,
+    progress: &'a dyn Progress,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(
+        experiment: &'a Experiment,
+        cache: Option<&'a Cache>,
+        progress: &'a dyn Progress,
+    ) -> Self {
+        Self { experiment, keys: Keys::new(experiment), cache, shard: None, progress }
+    }
+
+    pub fn run(&self) -> io::Result<Vec<Outcome>> {
+        let samples = self.sample()?.into_par_iter().enumerate().with_max_len(1);
+        samples
+            .map(|(cell, sample)| match &self.experiment.cells[cell].work {
+                Work::Sample(_) => Ok(Outcome::Sampled(sample)),
+                Work::Compute(computation) => {
+                    self.answer(cell, computation.as_ref()).map(Outcome::Computed)
+                }
+            })
+            .collect()
+    }
+
+    /// Only fills the cache, with one shard's part.
+    pub fn run_shard(self, shard: Shard) -> io::Result<()> {
+        Self { shard: Some(shard), ..self }.run().map(drop)
+    }
+
+    /// All of a cell's columns for trials that have been run.
+    pub fn rows(
+        &self,
+        cache: &Cache,
+        cell: usize,
+        seed: u64,
+        trials: Range<u64>,
+    ) -> io::Result<Columns> {
+        let label = Label::new(self.keys.cells[cell], seed, trials);
+        cache.cell_rows(&self.experiment.cells[cell], label)
+    }
+
+    fn answer(&self, cell: usize, computation: &dyn Computation) -> io::Result<Answer> {
+        let label = Label::whole(self.keys.cells[cell]);
+        if let Some(cache) = self.cache
+            && let Some(known) = cache.get(label)?
+        {
+            self.progress.skip(1);
+            return Ok(known);
+        }
+        if self.shard.is_some_and(|shard| !shard.computes(cell)) {
+            self.progress.skip(1);
+            return Ok(Answer::default());
+        }
+        let answer = computation.compute();
+        self.progress.advance(1);
+        if let Some(cache) = self.cache {
+            cache.put(label, &answer)?;
+        }
+        Ok(answer)
+    }
+
+    /// A sample for each cell; a computed cell's is empty. A round ends at the next trial count
+    /// where a cell might stop, so without `precision` there is usually just one.
+    fn sample(&self) -> io::Result<Vec<Sample>> {
+        let Self { experiment, ref keys, cache, shard, progress } = *self;
+        let cells = &experiment.cells;
+        let mut samples: Vec<Mutex<Sample>> = cells.iter().map(|_| Mutex::default()).collect();
+        let mut running = cells.iter().map(Cell::is_sampled).collect_vec();
+        let mut played = 0;
+        while let Some(cap) =
+            running.iter().positions(|&runs| runs).map(|cell| cells[cell].trials).min()
+        {
+            let checkpoint =
+                experiment.precision.as_ref().map(|_| Precision::checkpoint_after(played));
+            let end = checkpoint.map_or(cap, |checkpoint| checkpoint.min(cap));
+            let round = Round {
+                experiment,
+                keys,
+                cache,
+                shard,
+                progress,
+                samples: &samples,
+                running: &running,
+                trials: played..end,
+            };
+            round.play()?;
+            played = end;
+
+            let mut samples = samples
+                .iter_mut()
+                .map(|sample| sample.get_mut().expect("no player panicked"))
+                .collect_vec();
+            let at_checkpoint = checkpoint == Some(played);
+            for cell in stop_cells(experiment, &mut samples, &running, played, at_checkpoint) {
+                running[cell] = false;
+                progress.skip((cells[cell].trials - played) * experiment.seeds.len() as u64);
+            }
+        }
+        let unlock = |sample: Mutex<Sample>| sample.into_inner().expect("no player panicked");
+        Ok(samples.into_iter().map(unlock).collect())
+    }
+}

@@ -1,10 +1,10 @@
 //! `playlab clean`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use super::inputs::Out;
+use super::inputs::{Out, files_in};
 use super::output::say;
 use super::progress::Notes;
 use crate::store;
@@ -12,7 +12,7 @@ use crate::store;
 /// Remove cached work and shards, keeping every output
 #[derive(clap::Args)]
 pub struct Clean {
-    /// Only these experiments, by file or by name [default: all]
+    /// Only these experiments, by file, folder or name [default: all]
     #[arg(value_name = "EXPERIMENT")]
     experiments: Vec<PathBuf>,
     #[command(flatten)]
@@ -21,18 +21,47 @@ pub struct Clean {
 
 impl Clean {
     pub fn run(&self) -> anyhow::Result<()> {
-        let name = |path: &PathBuf| {
-            path.file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .trim_end_matches(".toml")
-                .to_owned()
-        };
-        let names: Vec<String> =
-            self.experiments.iter().filter(|path| !path.is_dir()).map(name).collect();
+        let names: Vec<String> = self.experiments.iter().flat_map(|path| names_of(path)).collect();
         let freed = store::clean(&self.out.folder, &names, &Notes)
             .with_context(|| format!("cannot clean `{}`", self.out.folder.display()))?;
         say(&format!("freed {}", indicatif::HumanBytes(freed)));
         Ok(())
+    }
+}
+
+/// The experiments that an argument may mean. There is always one, since none would mean all.
+fn names_of(argument: &Path) -> Vec<String> {
+    let name = |path: &Path| {
+        let is_file = path.is_file()
+            || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        let name = if is_file { path.file_stem() } else { path.file_name() };
+        name.unwrap_or_default().to_string_lossy().into_owned()
+    };
+    let mut names = vec![name(argument)];
+    if argument.is_dir() {
+        names.extend(files_in(argument).unwrap_or_default().iter().map(|file| name(file)));
+    }
+    names
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn an_argument_means_only_the_experiments_that_it_names() {
+        let root = tempfile::tempdir().unwrap();
+        let names = |path: &str| names_of(&root.path().join(path));
+        fs::create_dir(root.path().join("long")).unwrap();
+        assert_eq!(names("long"), ["long"]);
+        for file in ["long/a.toml", "long/b.TOML", "long/c.txt"] {
+            fs::write(root.path().join(file), "").unwrap();
+        }
+        assert_eq!(names("long"), ["long", "a", "b"]);
+        assert_eq!(names("long/c.txt"), ["c"]);
+        assert_eq!(names("gone.TOML"), ["gone"]);
+        assert_eq!(names("v1.2"), ["v1.2"]);
     }
 }

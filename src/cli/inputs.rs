@@ -74,7 +74,8 @@ impl Inputs {
     }
 }
 
-fn files_in(path: &Path) -> Result<Vec<PathBuf>, Problem> {
+/// A file itself, or the experiment files in a folder.
+pub fn files_in(path: &Path) -> Result<Vec<PathBuf>, Problem> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }

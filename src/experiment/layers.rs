@@ -66,7 +66,7 @@ impl<'a> Layers<'a> {
         if let Some(winner) = self.winners[index] {
             return Some(winner.value.clone());
         }
-        // A `kind` has no presets, so looking one up does not recur for ever.
+        // The `kind` itself has no presets, which ends the recursion.
         let kind = if parameter.presets.is_empty() { None } else { self.kind_of(parameter) };
         parameter.default(kind.as_ref())
     }

@@ -23,7 +23,7 @@ pub struct Parameter<T> {
 }
 
 /// An enum whose variants an experiment chooses by name. Derive the two traits with `strum`.
-pub trait Choice: VariantArray + VariantNames + Copy {}
+pub(crate) trait Choice: VariantArray + VariantNames + Copy {}
 
 impl<T: VariantArray + VariantNames + Copy> Choice for T {}
 
@@ -61,9 +61,12 @@ impl Parameter<f64> {
     }
 }
 
-impl<T: Choice> Parameter<T> {
+impl<T> Parameter<T> {
     /// One of an enum's variants. The first is the default.
-    pub(crate) const fn choice(name: &'static str, help: &'static str) -> Self {
+    pub(crate) const fn choice(name: &'static str, help: &'static str) -> Self
+    where
+        T: Choice,
+    {
         let domain = Domain::Choice { names: <T as VariantNames>::VARIANTS };
         Self::new(name, domain, help, |value| {
             let position = <T as VariantNames>::VARIANTS

@@ -113,26 +113,23 @@ fn read_rules(settings: &Settings<'_>) -> Result<Rules, Problem> {
     }
     let [lynch, guard, ending] = DEPARTURES.map(|flag| is_blog || settings.get(&flag));
     let departures = Departures { lynch, guard, ending };
-    let refuse = |what: &str| {
-        Problem::new(format!("the published script's rules have {what}"))
-            .help("remove it, or use `rules = \"standard\"` with no `departures`")
-    };
     let seer = settings.get(&SEER);
-    match departures == Departures::default() {
-        false if settings.get(&KNIGHTS) > 1 => {
-            Err(settings.blame(&KNIGHTS, refuse("at most one of the `knights`")))
+    if departures != Departures::default() {
+        let refuse = |what: &str| {
+            Problem::new(format!("the published script's rules have {what}"))
+                .help("remove it, or use `rules = \"standard\"` with no `departures`")
+        };
+        if settings.get(&KNIGHTS) > 1 {
+            return Err(settings.blame(&KNIGHTS, refuse("at most one of the `knights`")));
         }
-        false if settings.get(&TRUSTED) > 0 => {
-            Err(settings.blame(&TRUSTED, refuse("no `trusted` villager")))
+        if settings.get(&TRUSTED) > 0 {
+            return Err(settings.blame(&TRUSTED, refuse("no `trusted` villager")));
         }
-        false if seer != Seer::None => Err(settings.blame(&SEER, refuse("no `seer`"))),
-        _ => Ok(Rules {
-            wolves_win: settings.get(&WOLVES_WIN),
-            hunt: settings.get(&HUNT),
-            seer,
-            departures,
-        }),
+        if seer != Seer::None {
+            return Err(settings.blame(&SEER, refuse("no `seer`")));
+        }
     }
+    Ok(Rules { wolves_win: settings.get(&WOLVES_WIN), hunt: settings.get(&HUNT), seer, departures })
 }
 
 fn read_village(settings: &Settings<'_>, rules: &Rules) -> Result<Village, Problem> {

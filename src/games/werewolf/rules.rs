@@ -121,10 +121,8 @@ impl Rules {
         let victim = self.victim(village, dice);
         let guards = KNIGHTS.iter().map(|&role| village[role]).sum::<u32>()
             - u32::from(KNIGHTS.contains(&victim));
-        if dice.any(
-            guards,
-            if self.departures.guard { village.others() } else { village.living() - 1 },
-        ) {
+        let wards = if self.departures.guard { village.others() } else { village.living() - 1 };
+        if dice.any(guards, wards) {
             tell(Event::Saved(victim));
         } else {
             tell(Event::Killed(victim));
@@ -172,12 +170,13 @@ impl Rules {
 fn check(village: &mut Village, dice: &mut impl Dice, tell: &mut impl FnMut(Event)) {
     let role = one_of([Wolf, Villager, Knight], village, dice);
     tell(Event::Checked(role));
-    village[role] -= 1;
-    village[match role {
+    let seen = match role {
         Wolf => SeenWolf,
         Villager => SeenVillager,
         _ => SeenKnight,
-    }] += 1;
+    };
+    village[role] -= 1;
+    village[seen] += 1;
 }
 
 /// What a seer has not yet told dies with them.

@@ -17,7 +17,9 @@ impl Simulation {
     /// The winner, and the number of days.
     #[inline]
     fn play(&self, trial: Trial, tell: &mut impl FnMut(Event)) -> (Winner, u32) {
-        let (mut village, mut dice, mut days) = (self.village, trial.stream(Purpose::Chance), 0);
+        let mut village = self.village;
+        let mut dice = trial.stream(Purpose::Chance);
+        let mut days = 0;
         loop {
             days += 1;
             if let Some(winner) = self

@@ -2,7 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use strum::EnumCount;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount)]
 pub enum Role {
     Wolf,
     Villager,
@@ -19,7 +21,7 @@ pub enum Role {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Village {
-    counts: [u32; 9],
+    counts: [u32; Role::COUNT],
     /// Whether the seer has spoken, so that everyone knows what they saw.
     pub revealed: bool,
 }

@@ -1,0 +1,139 @@
+//! Werewolf exactly: probability flows from the full table down to every ending.
+//!
+//! Every day someone dies, so states are taken in order of how many live, and only three sets of
+//! them are held at a time. Fractions share one denominator, which spares nearly every gcd.
+
+mod number;
+mod walk;
+
+use indexmap::IndexMap;
+use num_bigint::BigUint;
+use rustc_hash::FxBuildHasher;
+
+use self::number::{Chance, Number};
+use self::walk::{Paths, Walk};
+use super::METRICS;
+use super::rules::{Rules, Winner};
+use super::village::Village;
+use crate::game::{Answer, Computation, Metric, Quantity};
+
+/// Larger tables are computed in floating point.
+const MAX_PLAYERS_FOR_FRACTIONS: u32 = 100;
+/// The budget: states in all, and states held at one time.
+const MAX_STATES: usize = 300_000_000;
+const MAX_HELD: usize = 1_000_000;
+
+pub struct Exact {
+    pub rules: Rules,
+    pub village: Village,
+}
+
+impl Computation for Exact {
+    fn metrics(&self) -> Vec<Metric> {
+        METRICS.into()
+    }
+
+    fn compute(&self) -> Answer {
+        let quantities = if self.village.living() <= MAX_PLAYERS_FOR_FRACTIONS {
+            self.flow::<BigUint>()
+        } else {
+            self.flow::<f64>()
+        };
+        quantities.map_or_else(
+            || Answer::unsolved("This table has too many states to compute; simulate it instead."),
+            Answer::new,
+        )
+    }
+}
+
+/// Insertion order makes float sums the same on every machine.
+type States<N> = IndexMap<Village, N, FxBuildHasher>;
+
+/// One way in which a day or a night can go.
+struct Branch<N> {
+    /// The position of the state that it leaves.
+    from: usize,
+    to: Village,
+    winner: Option<Winner>,
+    chance: Chance<N>,
+}
+
+impl Exact {
+    /// The value of each metric, or `None` if the budget runs out.
+    pub fn flow<N: Number>(&self) -> Option<[Quantity; 2]> {
+        // The states of this half-day, and of the next three.
+        let mut ahead: [States<N>; 4] = Default::default();
+        ahead[0].insert(self.village, N::one());
+        let (mut wins, mut days, mut denominator) = (N::zero(), N::zero(), N::one());
+        let mut visited = 0;
+        let mut branches = Vec::new();
+        let mut paths = Paths::default();
+        for is_day in [true, false].into_iter().cycle() {
+            let [now, later @ ..] = &mut ahead;
+            visited += now.len();
+            if visited > MAX_STATES || now.len() > MAX_HELD {
+                return None;
+            }
+            for (from, (village, mass)) in
+                now.iter().enumerate().filter(|(_, (_, mass))| !mass.is_zero())
+            {
+                if is_day {
+                    days += mass;
+                }
+                self.branch(&mut paths, from, village, is_day, &mut branches);
+            }
+            let common = branches
+                .iter()
+                .fold(N::one(), |common, branch| common.common(&branch.chance.denominator));
+            later
+                .iter_mut()
+                .flat_map(States::values_mut)
+                .chain([&mut wins, &mut days, &mut denominator])
+                .for_each(|mass| *mass *= &common);
+            for Branch { from, to, winner, chance } in branches.drain(..) {
+                let (village, mass) = now.get_index(from)?;
+                let mut share = chance.numerator.over(&chance.denominator, &common);
+                share *= mass;
+                match winner {
+                    Some(Winner::Village) => wins += &share,
+                    Some(Winner::Wolves) => {}
+                    None => {
+                        // A death at night passes over the day and the night that a save leads to.
+                        let skipped = if !is_day && to.living() < village.living() { 2 } else { 0 };
+                        *later[skipped].entry(to).or_insert_with(N::zero) += &share;
+                    }
+                }
+            }
+            now.clear();
+            ahead.rotate_left(1);
+            if ahead.iter().all(States::is_empty) {
+                break;
+            }
+        }
+        Some([wins.quantity(denominator.clone()), days.quantity(denominator)])
+    }
+
+    /// Plays the half-day once for each way that its dice can fall.
+    fn branch<N: Number>(
+        &self,
+        paths: &mut Paths,
+        from: usize,
+        village: &Village,
+        is_day: bool,
+        branches: &mut Vec<Branch<N>>,
+    ) {
+        loop {
+            let mut to = *village;
+            let mut dice = Walk::new(paths);
+            let winner = if is_day {
+                self.rules.day(&mut to, &mut dice, &mut |_| {})
+            } else {
+                self.rules.night(&mut to, &mut dice, &mut |_| {})
+            };
+            branches.push(Branch { from, to, winner, chance: dice.chance });
+            if !paths.advance() {
+                return;
+            }
+        }
+    }
+}

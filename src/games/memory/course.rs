@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::Symbol;
-use super::generator::{self, Generator, Observer};
+use super::generator::{self, Generator};
+use super::observer::Observer;
+use super::{Symbol, spell};
 use crate::game::{
     Better, Columns, Game, Method, Metric, Outline, Parameter, Replay, Sampler, Scale, Settings,
     Work,
@@ -66,15 +67,11 @@ pub struct MemoryCourse;
 
 impl Game for MemoryCourse {
     fn outline(&self) -> Outline {
-        let game = [
-            ROUNDS.declare(),
-            REPLAY_COST.declare(),
-            MISTAKE_COST.declare(),
-            LIVES.declare(),
+        let game =
+            [ROUNDS.declare(), REPLAY_COST.declare(), MISTAKE_COST.declare(), LIVES.declare()];
+        let assumed = [
             POINTS.declare(),
             FIRST_LENGTH.declare(),
-        ];
-        let assumed = [
             GROWTH.declare(),
             FRESH.declare(),
             RECALL.declare(),
@@ -98,7 +95,9 @@ impl Game for MemoryCourse {
             lengths: (0..settings.get(&ROUNDS))
                 .map(|round| settings.get(&FIRST_LENGTH) + round * settings.get(&GROWTH))
                 .collect(),
-            points: [POINTS, MISTAKE_COST, REPLAY_COST].map(|parameter| settings.get(&parameter)),
+            points: settings.get(&POINTS),
+            mistake_cost: settings.get(&MISTAKE_COST),
+            replay_cost: settings.get(&REPLAY_COST),
             lives: settings.get(&LIVES),
             fresh: settings.get(&FRESH),
             recall: settings.get(&RECALL),
@@ -112,8 +111,9 @@ struct Course {
     generator: Generator,
     /// By round.
     lengths: Vec<usize>,
-    /// For a round, a mistake and a replay.
-    points: [i32; 3],
+    points: i32,
+    mistake_cost: i32,
+    replay_cost: i32,
     lives: i32,
     fresh: bool,
     recall: f64,
@@ -136,8 +136,8 @@ impl Course {
         sequence: &mut Vec<Symbol>,
         mut tell: impl FnMut(i32, &[Symbol], &Attempt),
     ) -> [f64; 5] {
-        let (mut chance, mut player) =
-            (trial.stream(Purpose::Chance), trial.stream(Purpose::Seat(0)));
+        let mut chance = trial.stream(Purpose::Chance);
+        let mut player = trial.stream(Purpose::Seat(0));
         let (mut passed, mut mistakes, mut replays) = (0, 0, 0);
         for &length in &self.lengths {
             if !self.fresh {
@@ -155,7 +155,8 @@ impl Course {
                 mistakes += 1;
             }
         }
-        let score = passed * self.points[0] - mistakes * self.points[1] - replays * self.points[2];
+        let score =
+            passed * self.points - mistakes * self.mistake_cost - replays * self.replay_cost;
         [(mistakes < self.lives).into(), score, passed, mistakes, replays].map(f64::from)
     }
 
@@ -170,12 +171,12 @@ impl Course {
             let kept_after = (0..=self.max_replays).find(|_| player.unit() < self.recall);
             attempt.replays = attempt.replays.max(kept_after.unwrap_or(self.max_replays));
             if kept_after.is_none() {
-                attempt.right &= symbol
-                    == if self.informed {
-                        foresight.guess
-                    } else {
-                        player.below(self.generator.symbols) as Symbol
-                    };
+                let guess = if self.informed {
+                    foresight.guess
+                } else {
+                    player.below(self.generator.symbols) as Symbol
+                };
+                attempt.right &= symbol == guess;
             }
         });
         attempt
@@ -196,19 +197,13 @@ impl Sampler for Course {
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut lines = Vec::new();
-        self.play(
-            trial,
-            &mut Observer::new(&self.generator),
-            &mut Vec::new(),
-            |round, sequence, attempt| {
-                let end = if attempt.right { "right" } else { "wrong" };
-                lines.push(format!(
-                    "round {round}: {}; heard {} times; {end}",
-                    super::spell(sequence),
-                    attempt.replays + 1
-                ));
-            },
-        );
+        let tell = |round: i32, sequence: &[Symbol], attempt: &Attempt| {
+            let hearings = attempt.replays + 1;
+            let end = if attempt.right { "right" } else { "wrong" };
+            lines
+                .push(format!("round {round}: {}; heard {hearings} times; {end}", spell(sequence)));
+        };
+        self.play(trial, &mut Observer::new(&self.generator), &mut Vec::new(), tell);
         Some(Replay::new(lines))
     }
 }
@@ -226,7 +221,9 @@ mod tests {
         let course = Course {
             generator,
             lengths: vec![3; 4],
-            points: [100, 30, 15],
+            points: 100,
+            mistake_cost: 30,
+            replay_cost: 15,
             lives: 3,
             fresh: true,
             recall: 0.6,

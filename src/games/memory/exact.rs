@@ -163,20 +163,26 @@ fn sorted_bag(orders: &Orders, symbols: usize, length: usize) -> Totals {
             beginning.weight * u64::from(place == symbols);
     }
 
+    let no_repeat = no_repeat_between(&by_ends, length.div_ceil(symbols));
+    let unit = 1u64 << MAX_TOSSES;
+    of_bags(no_repeat, bits / unit as f64, ratio(foreseen, unit), ratio(in_place, unit))
+}
+
+/// The chance that no bag starts as the one before it ended. `by_ends` is the weight of a bag's
+/// orders, by first symbol and last.
+fn no_repeat_between(by_ends: &[Vec<u64>], bags: usize) -> BigRational {
+    let symbols = by_ends.len();
     // By last symbol, the weight of the series of whole bags with no repeat so far.
     let mut ending: Vec<BigUint> = (0..symbols)
         .map(|last| by_ends.iter().map(|by_last| by_last[last]).sum::<u64>().into())
         .collect();
-    let bags = length.div_ceil(symbols);
     for _ in 1..bags {
-        let (all, mut next) = (ending.iter().sum::<BigUint>(), vec![BigUint::zero(); symbols]);
-        iproduct!(0..symbols, 0..symbols)
-            .for_each(|(first, last)| next[last] += (&all - &ending[first]) * by_ends[first][last]);
+        let all: BigUint = ending.iter().sum();
+        let mut next = vec![BigUint::zero(); symbols];
+        for (first, last) in iproduct!(0..symbols, 0..symbols) {
+            next[last] += (&all - &ending[first]) * by_ends[first][last];
+        }
         ending = next;
     }
-    let (no_repeat, unit) = (
-        ratio(ending.iter().sum::<BigUint>(), BigUint::one() << (MAX_TOSSES * bags)),
-        1u64 << MAX_TOSSES,
-    );
-    of_bags(no_repeat, bits / unit as f64, ratio(foreseen, unit), ratio(in_place, unit))
+    ratio(ending.iter().sum::<BigUint>(), BigUint::one() << (MAX_TOSSES * bags))
 }

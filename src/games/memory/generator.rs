@@ -1,4 +1,4 @@
-//! The ways to make a sequence, and what each lets an observer foresee.
+//! The ways to make a sequence.
 
 use std::sync::Arc;
 
@@ -57,14 +57,6 @@ pub enum Rule {
     Sorted(Arc<Orders>),
 }
 
-/// What an observer who knows the generator makes of the next symbol.
-pub struct Foresight {
-    /// The likeliest symbol, or the lowest of several.
-    pub guess: Symbol,
-    /// The information in the symbol that came. It is infinite if that could not come.
-    pub bits: f64,
-}
-
 impl Generator {
     pub fn read(settings: &Settings<'_>) -> Result<Self, Problem> {
         let (name, symbols) = (settings.get(&GENERATOR), settings.get(&SYMBOLS));
@@ -120,70 +112,5 @@ impl Generator {
             }
         }
         sequence.truncate(length);
-    }
-}
-
-/// Follows sequences symbol by symbol, knowing their generator.
-pub struct Observer<'a> {
-    generator: &'a Generator,
-    /// By number of choices, its logarithm.
-    bits: Vec<f64>,
-    /// The symbols that the current bag has given.
-    drawn: Vec<bool>,
-}
-
-impl<'a> Observer<'a> {
-    pub fn new(generator: &'a Generator) -> Self {
-        Self {
-            generator,
-            bits: (0..=generator.symbols).map(|choices| libm::log2(choices as f64)).collect(),
-            drawn: vec![false; generator.symbols],
-        }
-    }
-
-    /// Tells `see` of each symbol in turn. After an impossible one, what it hears means nothing.
-    #[inline]
-    pub fn follow(&mut self, sequence: &[Symbol], mut see: impl FnMut(Symbol, Foresight)) {
-        let symbols = self.generator.symbols;
-        match &self.generator.rule {
-            &Rule::Runs(limit) => {
-                let (mut last, mut run) = (0, 0);
-                for &symbol in sequence {
-                    let is_forced = run == limit;
-                    let bits = if is_forced && symbol == last {
-                        f64::INFINITY
-                    } else {
-                        self.bits[symbols - usize::from(is_forced)]
-                    };
-                    see(symbol, Foresight { guess: Symbol::from(is_forced & (last == 0)), bits });
-                    (last, run) = (symbol, 1 + run * usize::from(symbol == last));
-                }
-            }
-            Rule::Bag => sequence.chunks(symbols).for_each(|bag| {
-                let mut lowest = 0;
-                for (index, &symbol) in bag.iter().enumerate() {
-                    lowest += self.drawn[lowest..].iter().take_while(|&&drawn| drawn).count();
-                    let again = std::mem::replace(&mut self.drawn[usize::from(symbol)], true);
-                    see(
-                        symbol,
-                        Foresight {
-                            guess: lowest as Symbol,
-                            bits: if again { f64::INFINITY } else { self.bits[symbols - index] },
-                        },
-                    );
-                }
-                bag.iter().for_each(|&symbol| self.drawn[usize::from(symbol)] = false);
-            }),
-            Rule::Sorted(orders) => {
-                sequence.chunks(symbols).for_each(|bag| orders.follow(bag, &mut see))
-            }
-        }
-    }
-
-    /// The information in a whole sequence.
-    pub fn surprisal(&mut self, sequence: &[Symbol]) -> f64 {
-        let mut bits = 0.0;
-        self.follow(sequence, |_, foresight| bits += foresight.bits);
-        bits
     }
 }

@@ -4,6 +4,7 @@ mod course;
 mod exact;
 mod generator;
 pub mod infer;
+mod observer;
 mod simulate;
 mod sorting;
 #[cfg(test)]

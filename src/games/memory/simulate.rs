@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::generator::{Generator, Observer};
+use super::generator::Generator;
+use super::observer::Observer;
 use super::{METRICS, Symbol};
 use crate::game::{Columns, Metric, Replay, Sampler};
 use crate::random::{Purpose, Trial};
@@ -20,11 +21,8 @@ impl Sampler for Simulation {
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
         let (mut observer, mut sequence) = (Observer::new(&self.generator), Vec::new());
         for number in trials {
-            self.generator.generate(
-                self.length,
-                &mut Trial { seed, number }.stream(Purpose::Chance),
-                &mut sequence,
-            );
+            let mut chance = Trial { seed, number }.stream(Purpose::Chance);
+            self.generator.generate(self.length, &mut chance, &mut sequence);
             rows.push(measure(&sequence, self.generator.symbols, &mut observer));
         }
     }

@@ -1,7 +1,6 @@
 //! The faulty shuffle: a sort whose comparator tosses a coin.
 
 use super::Symbol;
-use super::generator::Foresight;
 
 /// Every order of a bag is tabulated, and there are `MAX_SORTED`! of them.
 pub const MAX_SORTED: usize = 8;
@@ -101,23 +100,9 @@ impl Orders {
             self.beginnings[next].bits =
                 libm::log2(weight as f64 / self.beginnings[next].weight as f64);
             if self.beginnings[next].weight > best {
-                (best, self.beginnings[index].guess) = (self.beginnings[next].weight, symbol);
+                best = self.beginnings[next].weight;
+                self.beginnings[index].guess = symbol;
             }
-        }
-    }
-
-    pub fn follow(&self, bag: &[Symbol], see: &mut impl FnMut(Symbol, Foresight)) {
-        let mut here = &self.beginnings[0];
-        for &symbol in bag {
-            let next = here.next[usize::from(symbol)];
-            see(
-                symbol,
-                Foresight {
-                    guess: here.guess,
-                    bits: if next == 0 { f64::INFINITY } else { self.beginnings[next].bits },
-                },
-            );
-            here = &self.beginnings[next];
         }
     }
 }

@@ -3,7 +3,8 @@ use std::sync::Arc;
 use itertools::{Itertools, iproduct};
 use strum::VariantArray;
 
-use super::generator::{Name, Observer, Rule};
+use super::generator::{Name, Rule};
+use super::observer::Observer;
 use super::sorting::{Orders, Sort};
 use super::*;
 use crate::game::{Columns, Computation, Sampler};

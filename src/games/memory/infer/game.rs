@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::super::generator::{self, Generator, MAX_RUN, Name, Observer};
-use super::super::{LENGTH, Symbol, spell};
-use super::{CANDIDATES, candidates, posteriors};
+use super::{CANDIDATES, PerCandidate, candidates, posteriors};
 use crate::game::{
     Better, Columns, Game, Method, Metric, Outline, Parameter, Replay, Sampler, Scale, Settings,
     Work,
 };
+use crate::games::memory::generator::{self, Generator, MAX_RUN, Name};
+use crate::games::memory::observer::Observer;
+use crate::games::memory::{LENGTH, Symbol, spell};
 use crate::input::Problem;
 use crate::random::{Purpose, Trial};
 
@@ -64,7 +65,7 @@ impl Game for MemoryInference {
 
 struct Inference {
     generator: Generator,
-    candidates: [Generator; 4],
+    candidates: PerCandidate<Generator>,
     length: usize,
     sequences: u32,
     confidence: f64,
@@ -75,11 +76,12 @@ impl Inference {
     fn observe(
         &self,
         trial: Trial,
-        observers: &mut [Observer<'_>; 4],
+        observers: &mut PerCandidate<Observer<'_>>,
         sequence: &mut Vec<Symbol>,
-        mut tell: impl FnMut(&[Symbol], [f64; 4]),
-    ) -> [f64; 4] {
-        let (mut chance, mut bits) = (trial.stream(Purpose::Chance), [0.0; 4]);
+        mut tell: impl FnMut(&[Symbol], PerCandidate<f64>),
+    ) -> PerCandidate<f64> {
+        let mut chance = trial.stream(Purpose::Chance);
+        let mut bits = [0.0; CANDIDATES.len()];
         for _ in 0..self.sequences {
             self.generator.generate(self.length, &mut chance, sequence);
             let living =
@@ -97,22 +99,22 @@ impl Sampler for Inference {
     }
 
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
-        let truth =
-            if self.generator.name == Name::SortedBag { Name::Bag } else { self.generator.name }
-                as usize;
-        let (mut observers, mut sequence) =
-            (self.candidates.each_ref().map(Observer::new), Vec::new());
+        let name =
+            if self.generator.name == Name::SortedBag { Name::Bag } else { self.generator.name };
+        let truth = CANDIDATES
+            .iter()
+            .position(|&candidate| candidate == name)
+            .expect("every fair generator is a candidate");
+        let mut observers = self.candidates.each_ref().map(Observer::new);
+        let mut sequence = Vec::new();
         for number in trials {
-            let posteriors = posteriors(self.observe(
-                Trial { seed, number },
-                &mut observers,
-                &mut sequence,
-                |_, _| {},
-            ));
+            let trial = Trial { seed, number };
+            let posteriors =
+                posteriors(self.observe(trial, &mut observers, &mut sequence, |_, _| {}));
             let is_sure = |candidate: usize| posteriors[candidate] >= self.confidence;
             rows.push([
                 is_sure(truth).into(),
-                (0..4).any(|other| other != truth && is_sure(other)).into(),
+                (0..CANDIDATES.len()).any(|other| other != truth && is_sure(other)).into(),
                 posteriors[truth],
             ]);
         }
@@ -120,18 +122,14 @@ impl Sampler for Inference {
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut lines = Vec::new();
-        self.observe(
-            trial,
-            &mut self.candidates.each_ref().map(Observer::new),
-            &mut Vec::new(),
-            |sequence, bits| {
-                let beliefs = CANDIDATES
-                    .iter()
-                    .zip(posteriors(bits))
-                    .map(|(&name, posterior)| format!("{} {posterior:.3}", <&str>::from(name)));
-                lines.push(format!("{}: {}", spell(sequence), beliefs.format(", ")));
-            },
-        );
+        let mut observers = self.candidates.each_ref().map(Observer::new);
+        self.observe(trial, &mut observers, &mut Vec::new(), |sequence, bits| {
+            let beliefs = CANDIDATES
+                .iter()
+                .zip(posteriors(bits))
+                .map(|(&name, posterior)| format!("{} {posterior:.3}", <&str>::from(name)));
+            lines.push(format!("{}: {}", spell(sequence), beliefs.format(", ")));
+        });
         Some(Replay::new(lines))
     }
 }

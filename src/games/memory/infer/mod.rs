@@ -2,21 +2,27 @@
 
 mod game;
 mod observed;
+mod split;
+
+use itertools::izip;
 
 pub use self::game::MemoryInference;
 pub use self::observed::{Alphabet, Observed};
 pub use super::generator::MAX_SYMBOLS;
-use super::generator::{Generator, Name, Observer, Rule};
+use super::generator::{Generator, Name, Rule};
+use super::observer::Observer;
 
 /// The sorted bag is left out: its odds depend on the symbols' order in the program.
 const CANDIDATES: [Name; 4] = [Name::Plain, Name::NoRepeat, Name::LimitRun, Name::Bag];
 
-fn candidates(symbols: usize, max_run: usize) -> [Generator; 4] {
+type PerCandidate<T> = [T; CANDIDATES.len()];
+
+fn candidates(symbols: usize, max_run: usize) -> PerCandidate<Generator> {
     CANDIDATES.map(|name| Generator::fair(name, symbols, max_run))
 }
 
 /// From each candidate's surprisal and equal priors. `plain` allows anything, so one is finite.
-fn posteriors(bits: [f64; 4]) -> [f64; 4] {
+fn posteriors(bits: PerCandidate<f64>) -> PerCandidate<f64> {
     let least = bits.into_iter().fold(f64::INFINITY, f64::min);
     let odds = bits.map(|bits| libm::exp2(least - bits));
     odds.map(|one| one / odds.iter().sum::<f64>())
@@ -32,35 +38,37 @@ pub struct Evidence {
 }
 
 pub fn weigh(observed: &Observed, max_run: usize) -> Vec<Evidence> {
-    let judge = |generator: &Generator| {
-        let (mut observer, mut bits) = (Observer::new(generator), 0.0);
-        for (line, sequence) in &observed.sequences {
-            let mut steps = Vec::new();
-            observer.follow(sequence, |_, foresight| steps.push(foresight.bits));
-            if let Some(index) = steps.iter().position(|bits| bits.is_infinite()) {
-                let (name, place) = (&observed.names[usize::from(sequence[index])], index + 1);
-                let fault = match generator.rule {
-                    Rule::Runs(limit) => format!("makes a run of {}", limit + 1),
-                    _ => format!("has already come in this set of {}", generator.symbols),
-                };
-                return (
-                    f64::INFINITY,
-                    Some((*line, format!("`{name}` at place {place} {fault}"))),
-                );
-            }
-            bits += steps.iter().sum::<f64>();
+    let judged =
+        candidates(observed.symbols, max_run).map(|generator| surprisal(observed, &generator));
+    let bits = judged.each_ref().map(|judged| *judged.as_ref().unwrap_or(&f64::INFINITY));
+    izip!(CANDIDATES, judged, bits, posteriors(bits))
+        .map(|(name, judged, bits, posterior)| Evidence {
+            generator: name.into(),
+            log10_likelihood: -bits * std::f64::consts::LOG10_2,
+            posterior,
+            ruled_out: judged.err(),
+        })
+        .collect()
+}
+
+/// The information in all the sequences, or the first line that the generator cannot have made.
+fn surprisal(observed: &Observed, generator: &Generator) -> Result<f64, (usize, String)> {
+    let mut observer = Observer::new(generator);
+    let mut bits = 0.0;
+    for (line, sequence) in &observed.sequences {
+        let mut steps = Vec::new();
+        observer.follow(sequence, |_, foresight| steps.push(foresight.bits));
+        if let Some(index) = steps.iter().position(|bits| bits.is_infinite()) {
+            let name = &observed.names[usize::from(sequence[index])];
+            let fault = match generator.rule {
+                Rule::Runs(limit) => format!("makes a run of {}", limit + 1),
+                _ => format!("has already come in this set of {}", generator.symbols),
+            };
+            return Err((*line, format!("`{name}` at place {} {fault}", index + 1)));
         }
-        (bits, None)
-    };
-    let judged = candidates(observed.symbols, max_run).each_ref().map(judge);
-    let posteriors = posteriors(judged.each_ref().map(|(bits, _)| *bits));
-    let evidence = |((name, (bits, ruled_out)), posterior): ((Name, (f64, _)), f64)| Evidence {
-        generator: name.into(),
-        log10_likelihood: -bits * std::f64::consts::LOG10_2,
-        posterior,
-        ruled_out,
-    };
-    CANDIDATES.into_iter().zip(judged).zip(posteriors).map(evidence).collect()
+        bits += steps.iter().sum::<f64>();
+    }
+    Ok(bits)
 }
 
 #[cfg(test)]

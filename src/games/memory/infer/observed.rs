@@ -2,16 +2,12 @@
 
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use itertools::Itertools;
-use unicode_normalization::UnicodeNormalization;
 
-use super::super::Symbol;
-use crate::input::{Problem, Source, list};
-
-const SEPARATORS: &str = ",;、。・·/|→>-–—.\"";
-const NAME_THEM: &str =
-    "name the symbols with `--alphabet`, as in `--alphabet red,green,blue,gold`";
+use super::split::{self, Line, NAME_THEM};
+use crate::games::memory::Symbol;
+use crate::input::{Problem, Source};
 
 pub enum Alphabet {
     Size(usize),
@@ -29,213 +25,69 @@ pub struct Observed {
     pub extended: usize,
 }
 
-struct Line<'a> {
-    number: usize,
-    text: &'a str,
-    tokens: Vec<String>,
-}
-
-/// Full-width characters become ordinary ones, and letter case is dropped.
-fn fold(text: &str) -> String {
-    text.nfkc().flat_map(char::to_lowercase).collect()
-}
-
 impl Observed {
     pub fn read(source: &Arc<Source>, alphabet: &Alphabet) -> Result<Self, Problem> {
-        let line = |(number, text)| {
-            let folded = fold(text);
-            let tokens = folded
-                .split('#')
-                .next()
-                .unwrap_or_default()
-                .split(|c: char| c.is_whitespace() || SEPARATORS.contains(c));
-            Line {
-                number,
-                text,
-                tokens: tokens.filter(|token| !token.is_empty()).map(str::to_owned).collect(),
-            }
-        };
-        let mut lines = (1..)
-            .zip(source.text().lines())
-            .map(line)
-            .filter(|line| !line.tokens.is_empty())
-            .collect_vec();
-        let Some(first) = lines.first().map(|line| source.place_of(line.text)) else {
-            return Err(source
-                .place(0..0)
-                .problem("this file has no sequences")
-                .help("write one on each line, such as `1 3 3 2`"));
-        };
-        if let Some(line) = lines.iter().find(|line| is_labelled(line)) {
-            return Err(source
-                .place_of(line.text)
-                .problem("this line starts with a label, which could be taken for a symbol")
-                .help("remove it, or put it at the end after `#`"));
-        }
+        let mut lines = read_lines(source)?;
         let symbols = match alphabet {
-            Alphabet::Size(size) => split_by_guess(source, &mut lines, *size).map(|()| *size)?,
-            Alphabet::Names(names) => split_by_names(source, &mut lines, names)?,
+            Alphabet::Size(size) => split::by_guess(source, &mut lines, *size).map(|()| *size)?,
+            Alphabet::Names(names) => split::by_names(source, &mut lines, names)?,
         };
         if lines.len() > 1 && lines.iter().all(|line| line.tokens.len() == 1) {
-            return Err(first
+            return Err(source
+                .place_of(lines[0].text)
                 .problem("every line has one symbol, so it is not clear where a sequence ends")
                 .help(format!("put each whole sequence on one line, or {NAME_THEM}")));
         }
 
         let mut names = IndexSet::new();
         let mut number = |token: String| names.insert_full(token).0 as Symbol;
-        let all = lines
+        let mut sequences = lines
             .into_iter()
             .map(|line| (line.number, line.tokens.into_iter().map(&mut number).collect_vec()))
             .collect_vec();
-        let is_extended = |index: usize| {
-            all.get(index + 1).is_some_and(|(_, next)| {
-                next.len() > all[index].1.len() && next.starts_with(&all[index].1)
-            })
-        };
-        // One such pair among many can be chance. Half of them mean a game whose sequence grows.
-        let grows = 2 * (0..all.len()).filter(|&index| is_extended(index)).count() >= all.len();
-        let sequences = (0..all.len())
-            .filter(|&index| !(grows && is_extended(index)))
-            .map(|index| all[index].clone())
-            .collect_vec();
-        Ok(Self {
-            symbols,
-            names: names.into_iter().collect(),
-            extended: all.len() - sequences.len(),
-            sequences,
-        })
+        let extended = drop_extended(&mut sequences);
+        Ok(Self { symbols, names: names.into_iter().collect(), sequences, extended })
     }
 }
 
-/// Such as `round 2: …`, `2) …` or `2. …`.
-fn is_labelled(line: &Line<'_>) -> bool {
-    let text = fold(line.text);
-    let is_numbered = text
-        .trim_start()
-        .trim_start_matches(|c: char| c.is_ascii_digit())
-        .strip_prefix(". ")
-        .is_some_and(|rest| !rest.contains(". "));
-    is_numbered || line.tokens.iter().any(|token| token.contains([':', ')', '=']))
+/// The lines that have something on them.
+fn read_lines(source: &Arc<Source>) -> Result<Vec<Line<'_>>, Problem> {
+    let lines = (1..)
+        .zip(source.text().lines())
+        .map(|(number, text)| Line::new(number, text))
+        .filter(|line| !line.tokens.is_empty())
+        .collect_vec();
+    if lines.is_empty() {
+        return Err(source
+            .place(0..0)
+            .problem("this file has no sequences")
+            .help("write one on each line, such as `1 3 3 2`"));
+    }
+    if let Some(line) = lines.iter().find(|line| line.is_labelled()) {
+        return Err(source
+            .place_of(line.text)
+            .problem("this line starts with a label, which could be taken for a symbol")
+            .help("remove it, or put it at the end after `#`"));
+    }
+    Ok(lines)
 }
 
-/// Takes each character for a symbol, or else each word, whichever fits an alphabet of this size.
-fn split_by_guess(
-    source: &Arc<Source>,
-    lines: &mut [Line<'_>],
-    size: usize,
-) -> Result<(), Problem> {
-    let letters = |line: &Line<'_>| {
-        line.tokens.iter().flat_map(|token| token.chars()).map(String::from).collect_vec()
-    };
-    let (by_letter, by_word) = (census(lines, letters), census(lines, |line| line.tokens.clone()));
-    let has_words = |line: &&Line<'_>| {
-        line.tokens.len() > 1 && line.tokens.iter().any(|token| token.chars().count() > 1)
-    };
-    let wordy = lines.iter().find(has_words);
-    match (by_letter.len() <= size, wordy) {
-        (true, Some(line)) if by_word.len() <= size => {
-            let problem = source
-                .place_of(line.text)
-                .problem("this line is ambiguous: each group could be one symbol, or several");
-            return Err(problem.help(format!("separate every symbol, or {NAME_THEM}")));
-        }
-        (true, _) => lines.iter_mut().for_each(|line| line.tokens = letters(line)),
-        (false, Some(_)) if by_word.len() <= size => {}
-        (false, _) => {
-            let found = if wordy.is_some() && by_word.len() < 2 * by_letter.len() {
-                by_word
-            } else {
-                by_letter
-            };
-            let (rarest, &(_, index)) = found
-                .iter()
-                .rev()
-                .min_by_key(|(_, (count, _))| *count)
-                .expect("there are more symbols than fit");
-            let problem = source.place_of(lines[index].text).problem(format!("the file has {} different symbols, and the alphabet has {size}; the rarest is `{rarest}`", found.len()));
-            return Err(problem
-                .help(format!("they are {}", list(&found.keys().collect_vec())))
-                .help(format!(
-                    "mend a slip or a heading, or give the alphabet's size with `--symbols {}`",
-                    found.len()
-                ))
-                .help(format!("for words with no separators, {NAME_THEM}")));
-        }
+/// Where a game's sequence grows from line to line, keeps only the last of each series. Gives the
+/// number dropped.
+fn drop_extended(sequences: &mut Vec<(usize, Vec<Symbol>)>) -> usize {
+    let is_extended = sequences
+        .iter()
+        .tuple_windows()
+        .map(|((_, this), (_, next))| next.len() > this.len() && next.starts_with(this))
+        .collect_vec();
+    let count = is_extended.iter().filter(|&&extended| extended).count();
+    // One such pair among many can be chance. Half of them cannot.
+    if 2 * count < sequences.len() {
+        return 0;
     }
-    Ok(())
-}
-
-/// Each symbol, with how often it comes and the index of its first line.
-fn census(
-    lines: &[Line<'_>],
-    symbols: impl Fn(&Line<'_>) -> Vec<String>,
-) -> IndexMap<String, (usize, usize)> {
-    let mut found = IndexMap::new();
-    for (index, line) in lines.iter().enumerate() {
-        symbols(line)
-            .into_iter()
-            .for_each(|symbol| found.entry(symbol).or_insert((0, index)).0 += 1);
-    }
-    found
-}
-
-/// Gives the size of the alphabet.
-fn split_by_names(
-    source: &Arc<Source>,
-    lines: &mut [Line<'_>],
-    names: &[String],
-) -> Result<usize, Problem> {
-    let names = names.iter().map(|name| fold(name.trim())).collect_vec();
-    if !(2..=super::MAX_SYMBOLS as usize).contains(&names.len())
-        || !names.iter().all_unique()
-        || names.iter().any(String::is_empty)
-    {
-        return Err(
-            Problem::new("`--alphabet` needs two or more different symbols").help(NAME_THEM)
-        );
-    }
-    for line in lines {
-        let refuse = |token: &str, fault: &str| {
-            source.place_of(line.text).problem(format!("`{token}` {fault} {}", list(&names)))
-        };
-        let split = line.tokens.iter().map(|token| match segment(token, &names) {
-            (0, _) => {
-                Err(refuse(token, "cannot be spelt with").help("mend the line, or `--alphabet`"))
-            }
-            (1, parts) => Ok(parts),
-            _ => Err(refuse(token, "is ambiguous: there are several ways to spell it with")
-                .help("put a space between its symbols")),
-        });
-        line.tokens = split.flatten_ok().try_collect()?;
-    }
-    Ok(names.len())
-}
-
-/// The number of ways to cut a token into names, and one of them. A whole name stands for itself.
-fn segment(token: &str, names: &[String]) -> (u8, Vec<String>) {
-    if names.iter().any(|name| name == token) {
-        return (1, vec![token.to_owned()]);
-    }
-    // By byte, the ways to cut the rest, and a name that one of them starts with.
-    let mut ways: Vec<(u8, &str)> = vec![(0, ""); token.len() + 1];
-    ways[token.len()].0 = 1;
-    for (start, _) in token.char_indices().rev() {
-        for name in names.iter().filter(|name| token[start..].starts_with(*name)) {
-            if let (onward @ 1.., _) = ways[start + name.len()] {
-                ways[start] = (ways[start].0.saturating_add(onward), name);
-            }
-        }
-    }
-    let starts = std::iter::successors(Some(0), |&start| Some(start + ways[start].1.len()));
-    (
-        ways[0].0,
-        starts
-            .map(|start| ways[start].1)
-            .take_while(|name| !name.is_empty())
-            .map(str::to_owned)
-            .collect(),
-    )
+    let mut is_extended = is_extended.into_iter();
+    sequences.retain(|_| is_extended.next() != Some(true));
+    count
 }
 
 #[cfg(test)]

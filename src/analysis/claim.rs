@@ -20,7 +20,8 @@ pub struct Verdict<'a> {
 impl<'a> Verdict<'a> {
     pub(super) fn of(claim: &'a Claim, cell: &'a Cell, outcome: &Outcome) -> Self {
         let index = cell.metric(&claim.metric).expect("a claim names a metric of its cell");
-        let (metric, reading) = (&cell.metrics()[index], outcome.reading(index));
+        let metric = &cell.metrics()[index];
+        let reading = outcome.reading(index);
         let error = combined_error(claim, metric.scale, &reading);
         let tolerance = error.map(|error| claim.rounded_to.unwrap_or(0.0) / 2.0 + Z_99 * error);
         Self { claim, metric, reading, tolerance }
@@ -54,10 +55,8 @@ fn combined_error(claim: &Claim, scale: Scale, reading: &Reading) -> Option<f64>
     };
     let of_mean =
         |variance: f64, trials: Option<u64>| trials.map_or(0.0, |trials| variance / trials as f64);
-    Some(
-        (of_mean(ours, reading.n) + claim.se.map_or(of_mean(theirs, claim.trials), |se| se * se))
-            .sqrt(),
-    )
+    let of_claim = claim.se.map_or(of_mean(theirs, claim.trials), |se| se * se);
+    Some((of_mean(ours, reading.n) + of_claim).sqrt())
 }
 
 #[cfg(test)]

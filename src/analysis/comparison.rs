@@ -56,7 +56,9 @@ pub fn compare<'a>(cells: &'a [Cell], outcomes: &[Outcome]) -> Vec<Comparison<'a
     for family in tested.into_group_map_by(|comparison| &*comparison.metric.name).into_values() {
         let adjusted =
             holm(&family.iter().filter_map(|comparison| comparison.p_value).collect_vec());
-        family.into_iter().zip(adjusted).for_each(|(comparison, p)| comparison.p_holm = Some(p));
+        for (comparison, p) in family.into_iter().zip(adjusted) {
+            comparison.p_holm = Some(p);
+        }
     }
     comparisons
 }
@@ -67,26 +69,34 @@ fn compare_one<'a>(
     cell: usize,
     index: usize,
 ) -> Option<Comparison<'a>> {
-    let (baseline, metric) = (cells[cell].baseline?, &cells[cell].metrics()[index]);
+    let baseline = cells[cell].baseline?;
+    let metric = &cells[cell].metrics()[index];
     let other = cells[baseline].metric(&metric.name)?;
-    let (pairs, estimate, p_value) = match (&outcomes[cell], &outcomes[baseline]) {
+    let blank = Comparison {
+        cell,
+        baseline,
+        metric,
+        pairs: None,
+        estimate: None,
+        p_value: None,
+        p_holm: None,
+    };
+    match (&outcomes[cell], &outcomes[baseline]) {
         (Outcome::Sampled(sample), _) => {
             let tally = sample.differences(index)?;
             let difference = Difference::of(tally);
-            (
-                Some(tally.count()),
-                difference.map(|found| found.estimate),
-                difference.and_then(|found| found.p_value),
-            )
+            Some(Comparison {
+                pairs: Some(tally.count()),
+                estimate: difference.map(|found| found.estimate),
+                p_value: difference.and_then(|found| found.p_value),
+                ..blank
+            })
         }
-        (Outcome::Computed(ours), Outcome::Computed(theirs)) => (
-            None,
-            ours.quantity(index)
-                .zip(theirs.quantity(other))
-                .map(|(ours, theirs)| Estimate::certain(ours.minus(theirs))),
-            None,
-        ),
-        (Outcome::Computed(_), Outcome::Sampled(_)) => return None,
-    };
-    Some(Comparison { cell, baseline, metric, pairs, estimate, p_value, p_holm: None })
+        (Outcome::Computed(ours), Outcome::Computed(theirs)) => {
+            let both = ours.quantity(index).zip(theirs.quantity(other));
+            let estimate = both.map(|(ours, theirs)| Estimate::certain(ours.minus(theirs)));
+            Some(Comparison { estimate, ..blank })
+        }
+        (Outcome::Computed(_), Outcome::Sampled(_)) => None,
+    }
 }

@@ -21,13 +21,8 @@ pub fn standings(experiment: &Experiment, outcomes: &[Outcome]) -> Vec<Standings
     let Some(tournament) = &experiment.tournament else { return Vec::new() };
     let mut groups: IndexMap<String, Vec<usize>> = IndexMap::new();
     for (number, cell) in experiment.cells.iter().enumerate() {
-        groups
-            .entry(describe(
-                cell,
-                experiment.schema.factors.iter().filter(|&factor| *factor != Factor::Case),
-            ))
-            .or_default()
-            .push(number);
+        let axes = experiment.schema.factors.iter().filter(|&factor| *factor != Factor::Case);
+        groups.entry(describe(cell, axes)).or_default().push(number);
     }
     let played = |&number: &usize| {
         let cell = &experiment.cells[number];
@@ -38,8 +33,8 @@ pub fn standings(experiment: &Experiment, outcomes: &[Outcome]) -> Vec<Standings
         Some(Match { players: tournament.pairs[cell.case], share, weight })
     };
     let rate = |(name, cells): (String, Vec<usize>)| {
-        let (anchor, ratings) =
-            ratings(tournament.players.len(), &cells.iter().filter_map(played).collect::<Vec<_>>());
+        let matches: Vec<Match> = cells.iter().filter_map(played).collect();
+        let (anchor, ratings) = ratings(tournament.players.len(), &matches);
         Standings { name, cells, anchor, ratings }
     };
     groups.into_iter().map(rate).collect()
@@ -49,11 +44,8 @@ impl Standings {
     /// The players, from the strongest down.
     pub fn order(&self) -> Vec<usize> {
         let place = |player: usize| {
-            self.ratings[player]
-                .elo
-                .or(self.ratings[player].low)
-                .or(self.ratings[player].high)
-                .unwrap_or(0.0)
+            let Rating { elo, low, high } = self.ratings[player];
+            elo.or(low).or(high).unwrap_or(0.0)
         };
         let mut order: Vec<usize> = (0..self.ratings.len()).collect();
         order.sort_by(|&a, &b| place(b).total_cmp(&place(a)));

@@ -42,33 +42,44 @@ pub fn ratings(players: usize, matches: &[Match]) -> (usize, Vec<Rating>) {
     let mut best = vec![0.0; players];
     let peak = fit(matches, &mut best, &[anchor]);
     let rate = |player: usize| {
+        if player == anchor {
+            return Rating { elo: Some(0.0), low: Some(0.0), high: Some(0.0) };
+        }
         let end = |direction: f64| {
-            let mut others = best.clone();
-            let mut allows = |value: f64| {
-                others[player] = value;
-                peak - fit(matches, &mut others, &[anchor, player]) <= Z_95 * Z_95 / 2.0
+            let mut strengths = best.clone();
+            let allows = |strength: f64| {
+                strengths[player] = strength;
+                peak - fit(matches, &mut strengths, &[anchor, player]) <= Z_95 * Z_95 / 2.0
             };
-            // Small steps keep each fit near the last, and halving then finds the edge.
-            let (mut inside, mut step) = (best[player], direction / 2.0);
-            while allows(inside + step) {
-                inside = Some(inside + step).filter(|inside| direction * inside < FAR)?;
-            }
-            for _ in 0..16 {
-                step /= 2.0;
-                inside += if allows(inside + step) { step } else { 0.0 };
-            }
-            Some(ELO * inside)
+            Some(ELO * furthest_allowed(best[player], direction, allows)?)
         };
-        match player == anchor {
-            true => Rating { elo: Some(0.0), low: Some(0.0), high: Some(0.0) },
-            false => Rating {
-                elo: is_level(player, anchor).then_some(ELO * best[player]),
-                low: scored_on[player][anchor].then(|| end(-1.0)).flatten(),
-                high: scored_on[anchor][player].then(|| end(1.0)).flatten(),
-            },
+        Rating {
+            elo: is_level(player, anchor).then_some(ELO * best[player]),
+            low: if scored_on[player][anchor] { end(-1.0) } else { None },
+            high: if scored_on[anchor][player] { end(1.0) } else { None },
         }
     };
     (anchor, (0..players).map(rate).collect())
+}
+
+/// Walks from an allowed strength to the last one in a direction, if there is a last. Small steps
+/// keep each fit near the one before, and halving then finds the edge.
+fn furthest_allowed(
+    mut inside: f64,
+    direction: f64,
+    mut allows: impl FnMut(f64) -> bool,
+) -> Option<f64> {
+    let mut step = direction / 2.0;
+    while allows(inside + step) {
+        inside = Some(inside + step).filter(|inside| direction * inside < FAR)?;
+    }
+    for _ in 0..16 {
+        step /= 2.0;
+        if allows(inside + step) {
+            inside += step;
+        }
+    }
+    Some(inside)
 }
 
 /// Whether one player scored against another, or against one who did, and so on.
@@ -98,29 +109,10 @@ fn log_likelihood(matches: &[Match], strengths: &[f64]) -> f64 {
 
 /// Maximises the likelihood over the strengths that are not `fixed`, by Newton's method.
 fn fit(matches: &[Match], strengths: &mut Vec<f64>, fixed: &[usize]) -> f64 {
-    let (count, mut height) = (strengths.len(), log_likelihood(matches, strengths));
+    let mut height = log_likelihood(matches, strengths);
     for _ in 0..200 {
-        // Each row is the curvature, then the slope.
-        let mut rows: Vec<Vec<f64>> = (0..count)
-            .map(|row| {
-                (0..count)
-                    .map(|column| if row == column { RIDGE } else { 0.0 })
-                    .chain([-RIDGE * strengths[row]])
-                    .collect()
-            })
-            .collect();
-        for &Match { players: [a, b], share, weight } in matches {
-            let expected = 1.0 / (1.0 + libm::exp(strengths[b] - strengths[a]));
-            for (one, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
-                rows[one][one] += weight * expected * (1.0 - expected);
-                rows[one][other] -= weight * expected * (1.0 - expected);
-                rows[one][count] += sign * weight * (share - expected);
-            }
-        }
-        fixed.iter().for_each(|&row| {
-            rows[row] = (0..=count).map(|column| f64::from(row == column)).collect()
-        });
-        let step = solve(rows);
+        let step = newton_step(matches, strengths, fixed);
+        // No strength moves by more than 2, and the step is halved until it climbs.
         let mut scale = 2.0 / step.iter().fold(2.0, |longest: f64, part| longest.max(part.abs()));
         let better = (0..20).find_map(|_| {
             let tried: Vec<f64> = strengths
@@ -133,12 +125,36 @@ fn fit(matches: &[Match], strengths: &mut Vec<f64>, fixed: &[usize]) -> f64 {
         });
         let Some((found, tried)) = better else { break };
         let gain = found - height;
-        (height, *strengths) = (found, tried);
+        height = found;
+        *strengths = tried;
         if gain < 1e-8 {
             break;
         }
     }
     height
+}
+
+fn newton_step(matches: &[Match], strengths: &[f64], fixed: &[usize]) -> Vec<f64> {
+    let count = strengths.len();
+    // Each row is the curvature, then the slope.
+    let mut rows = vec![vec![0.0; count + 1]; count];
+    for (player, row) in rows.iter_mut().enumerate() {
+        row[player] = RIDGE;
+        row[count] = -RIDGE * strengths[player];
+    }
+    for &Match { players: [a, b], share, weight } in matches {
+        let expected = 1.0 / (1.0 + libm::exp(strengths[b] - strengths[a]));
+        for (one, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
+            rows[one][one] += weight * expected * (1.0 - expected);
+            rows[one][other] -= weight * expected * (1.0 - expected);
+            rows[one][count] += sign * weight * (share - expected);
+        }
+    }
+    for &player in fixed {
+        rows[player].fill(0.0);
+        rows[player][player] = 1.0;
+    }
+    solve(rows)
 }
 
 /// Gauss–Jordan elimination. The diagonal dominates, so no pivoting is needed.

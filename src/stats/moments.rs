@@ -17,6 +17,15 @@ pub struct Moments {
     squares: BigInt,
 }
 
+/// The same for floats of one exponent, in machine words.
+#[derive(Default)]
+struct Group {
+    count: u64,
+    exponent: i16,
+    sum: i128,
+    squares: u128,
+}
+
 impl Moments {
     /// The moments of the finite ones among `values`.
     pub fn of(values: &[f64]) -> Self {
@@ -31,21 +40,23 @@ impl Moments {
         let mut total = Self::default();
         for chunk in values.chunks(SQUARES_PER_WORD) {
             // Values with one exponent add up as integers, and a metric has few exponents.
-            let mut groups: Vec<(i16, u64, i128, u128)> = Vec::new();
+            let mut groups: Vec<Group> = Vec::new();
             for value in chunk.iter().filter(|value| value.is_finite()) {
                 let (mantissa, exponent, sign) = value.integer_decode();
                 let exponent = if mantissa == 0 { 0 } else { exponent };
-                let group =
-                    groups.iter().position(|group| group.0 == exponent).unwrap_or_else(|| {
-                        groups.push((exponent, 0, 0, 0));
+                let index = groups
+                    .iter()
+                    .position(|group| group.exponent == exponent)
+                    .unwrap_or_else(|| {
+                        groups.push(Group { exponent, ..Group::default() });
                         groups.len() - 1
                     });
-                let (_, count, sum, squares) = &mut groups[group];
-                *count += 1;
-                *sum += i128::from(sign) * i128::from(mantissa);
-                *squares += u128::from(mantissa).pow(2);
+                let group = &mut groups[index];
+                group.count += 1;
+                group.sum += i128::from(sign) * i128::from(mantissa);
+                group.squares += u128::from(mantissa).pow(2);
             }
-            for (exponent, count, sum, squares) in groups {
+            for Group { count, exponent, sum, squares } in groups {
                 total.merge(&Self { count, exponent, sum: sum.into(), squares: squares.into() });
             }
         }

@@ -4,6 +4,8 @@ mod claim;
 mod comparison;
 mod standings;
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 pub use claim::Verdict;
@@ -11,9 +13,9 @@ pub use comparison::{Comparison, Sign};
 pub use standings::Standings;
 
 use crate::experiment::Experiment;
-use crate::game::Metric;
-use crate::run::{self, Outcome, Reading, Runner};
-use crate::stats::Estimate;
+use crate::game::{Metric, Role};
+use crate::run::{self, Outcome, Reading, Runner, Sample};
+use crate::stats::{Estimate, Histogram};
 
 /// All that a run of an experiment found.
 pub struct Results<'a> {
@@ -70,6 +72,28 @@ impl<'a> Results<'a> {
         Some(self.outcomes.get(cell)?.reading(self.experiment.cells[cell].metric(metric)?))
     }
 
+    /// The sampled cells, each with its number.
+    pub(crate) fn samples(&self) -> impl Iterator<Item = (usize, &Sample)> {
+        self.outcomes
+            .iter()
+            .enumerate()
+            .filter_map(|(cell, outcome)| Some((cell, outcome.sample()?)))
+    }
+
+    /// How often a whole-number metric took each value, pooled over seeds.
+    pub(crate) fn distribution(&self, cell: usize, metric: &str) -> Option<Histogram> {
+        let sample = self.outcomes[cell].sample()?;
+        sample.pooled(self.experiment.cells[cell].metric(metric)?).into_distribution()
+    }
+
+    /// Each depth of search in a diagnosis, with its points against the depth before.
+    pub(crate) fn rungs(&self, cell: usize) -> impl Iterator<Item = (u32, Estimate)> {
+        self.experiment.cells[cell].metrics().iter().filter_map(move |metric| match metric.role {
+            Role::Rung(depth) => Some((depth, self.estimate(cell, &metric.name)?)),
+            _ => None,
+        })
+    }
+
     /// The cells that have an estimate of `metric`, from the highest down.
     pub(crate) fn ranked(&self, metric: &Metric) -> Vec<(usize, Estimate)> {
         let mut ranked: Vec<_> = (0..self.cells())
@@ -86,7 +110,7 @@ impl<'a> Results<'a> {
             .find(|comparison| comparison.metric.name == metric)
     }
 
-    pub(crate) fn comparisons_of(&self, cells: std::ops::Range<usize>) -> &[Comparison<'a>] {
+    pub(crate) fn comparisons_of(&self, cells: Range<usize>) -> &[Comparison<'a>] {
         let before =
             |cell: usize| self.comparisons.partition_point(|comparison| comparison.cell < cell);
         &self.comparisons[before(cells.start)..before(cells.end)]

@@ -17,10 +17,9 @@ impl Colour {
     pub const GREY: Self = Self(0x777777);
     pub const FAINT: Self = Self(0xE4E4E4);
     pub const WHITE: Self = Self(0xFFFFFF);
-    pub const SERIES: usize = SERIES.len();
 
     pub fn series(index: usize) -> Self {
-        Self(SERIES[index % Self::SERIES])
+        Self(SERIES[index % SERIES.len()])
     }
 
     /// From dark at 0 to light at 1.
@@ -42,7 +41,9 @@ impl Colour {
     /// Dark or white, whichever reads better on this colour.
     pub fn contrast(self) -> Self {
         let [_, red, green, blue] = self.0.to_be_bytes().map(u32::from);
-        if 2 * red + 7 * green + blue > 1250 { Self::INK } else { Self::WHITE }
+        // From 0 to 2,550, with each channel weighted as the eye weighs it.
+        let brightness = 2 * red + 7 * green + blue;
+        if brightness > 1250 { Self::INK } else { Self::WHITE }
     }
 }
 

@@ -108,8 +108,9 @@ impl Label {
     /// The corners of the space that the text takes: top left, then bottom right.
     #[cfg(test)]
     pub fn bounds(&self) -> [Point; 2] {
-        let ((x, y), lead, width, half) =
-            (self.at, self.lead(), text::width(&self.text, self.size), self.size / 2.0);
+        let (x, y) = self.at;
+        let (lead, half) = (self.lead(), self.size / 2.0);
+        let width = text::width(&self.text, self.size);
         match self.upright {
             true => [(x - half, y + lead - width), (x + half, y + lead)],
             false => [(x - lead, y - half), (x - lead + width, y + half)],
@@ -140,7 +141,9 @@ impl Canvas {
     }
 
     pub fn label(&mut self, label: Label) {
-        self.items.extend((!label.text.is_empty()).then_some(Item::Label(label)));
+        if !label.text.is_empty() {
+            self.items.push(Item::Label(label));
+        }
     }
 
     pub fn labels(&self) -> impl Iterator<Item = &Label> {

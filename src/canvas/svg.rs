@@ -39,41 +39,25 @@ impl Canvas {
             r#"<svg {spaces} width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" stroke-linejoin="round">"#
         )?;
         writeln!(svg, r##"<rect width="{width}" height="{height}" fill="#fff"/>"##)?;
-        let glyphs = |label: &Label| {
-            label
-                .text
-                .chars()
-                .map(text::plain_glyph)
-                .collect::<Option<Vec<_>>>()
-                .filter(|_| lettering == Lettering::Outlines)
+        let glyphs = |label: &Label| match lettering {
+            Lettering::Outlines => {
+                label.text.chars().map(text::plain_glyph).collect::<Option<Vec<_>>>()
+            }
+            Lettering::Text => None,
         };
-        writeln!(svg, "<defs>")?;
-        for glyph in self.labels().filter_map(glyphs).flatten().collect::<BTreeSet<_>>() {
-            let mut outline = Outline(String::new());
-            FACE.outline_glyph(glyph, &mut outline);
-            writeln!(svg, r#"<path id="g{}" d="{}"/>"#, glyph.0, outline.0)?;
-        }
-        writeln!(svg, "</defs>")?;
+        write_definitions(svg, self.labels().filter_map(glyphs).flatten().collect())?;
         for item in &self.items {
             match item {
                 Item::Path { points, closed, paint } => {
                     let points = points.iter().format_with(" ", |&(x, y), f| {
                         f(&format_args!("{} {}", Short(x), Short(y)))
                     });
-                    writeln!(
-                        svg,
-                        r#"<path d="M{points}{}"{paint}/>"#,
-                        if *closed { "Z" } else { "" }
-                    )?;
+                    let end = if *closed { "Z" } else { "" };
+                    writeln!(svg, r#"<path d="M{points}{end}"{paint}/>"#)?;
                 }
                 Item::Circle { centre: (x, y), radius, paint } => {
-                    writeln!(
-                        svg,
-                        r#"<circle cx="{}" cy="{}" r="{}"{paint}/>"#,
-                        Short(*x),
-                        Short(*y),
-                        Short(*radius)
-                    )?;
+                    let [x, y, radius] = [*x, *y, *radius].map(Short);
+                    writeln!(svg, r#"<circle cx="{x}" cy="{y}" r="{radius}"{paint}/>"#)?;
                 }
                 Item::Label(label) => match glyphs(label) {
                     Some(glyphs) => write_outlines(svg, label, &glyphs)?,
@@ -83,6 +67,17 @@ impl Canvas {
         }
         writeln!(svg, "</svg>")
     }
+}
+
+/// Each glyph's outline, once, for the labels to refer to.
+fn write_definitions(svg: &mut String, glyphs: BTreeSet<GlyphId>) -> fmt::Result {
+    writeln!(svg, "<defs>")?;
+    for glyph in glyphs {
+        let mut outline = Outline(String::new());
+        FACE.outline_glyph(glyph, &mut outline);
+        writeln!(svg, r#"<path id="g{}" d="{}"/>"#, glyph.0, outline.0)?;
+    }
+    writeln!(svg, "</defs>")
 }
 
 fn placement(label: &Label) -> String {
@@ -96,11 +91,8 @@ fn placement(label: &Label) -> String {
 
 /// The title keeps the words for searches and screen readers.
 fn write_outlines(svg: &mut String, label: &Label, glyphs: &[GlyphId]) -> fmt::Result {
-    let em = f64::from(FACE.units_per_em());
-    let (start, scale) = (
-        format!("translate({} {})", Short(-label.lead()), Short(BASELINE * label.size)),
-        label.size / em,
-    );
+    let start = format!("translate({} {})", Short(-label.lead()), Short(BASELINE * label.size));
+    let scale = label.size / f64::from(FACE.units_per_em());
     write!(
         svg,
         r#"<g fill="{}" transform="{} {start} scale({scale:.6} -{scale:.6})">"#,

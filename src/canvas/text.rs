@@ -6,7 +6,7 @@ use ttf_parser::{Face, GlyphId};
 use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthChar;
 
-pub const FAMILY: &str = "DejaVu Sans";
+pub(super) const FAMILY: &str = "DejaVu Sans";
 
 pub(super) static FACE: LazyLock<Face<'static>> =
     LazyLock::new(|| Face::parse(dejavu::sans::regular(), 0).expect("the built-in font is valid"));
@@ -23,7 +23,7 @@ pub(super) fn plain_glyph(c: char) -> Option<GlyphId> {
 }
 
 /// In ems. A character that the font lacks is given a full em, as Chinese and Japanese take.
-pub(super) fn advance(c: char) -> f64 {
+fn advance(c: char) -> f64 {
     match FACE.glyph_index(c).and_then(|glyph| FACE.glyph_hor_advance(glyph)) {
         Some(units) => f64::from(units) / f64::from(FACE.units_per_em()),
         None => c.width().unwrap_or(0).min(1) as f64,
@@ -32,6 +32,10 @@ pub(super) fn advance(c: char) -> f64 {
 
 pub fn width(text: &str, size: f64) -> f64 {
     size * text.chars().map(advance).sum::<f64>()
+}
+
+pub fn widest(lines: impl IntoIterator<Item = impl AsRef<str>>, size: f64) -> f64 {
+    lines.into_iter().map(|line| width(line.as_ref(), size)).fold(0.0, f64::max)
 }
 
 /// One line, with accents composed, and without the characters that XML cannot hold.
@@ -50,8 +54,8 @@ pub fn wrap(text: &str, size: f64, room: f64, max_lines: usize) -> Vec<String> {
         let fits = fitting(rest.chars(), size, room).max(rest.ceil_char_boundary(1));
         if fits < rest.len() && lines.len() + 1 == max_lines {
             let half = (room - width("…", size)) / 2.0;
-            let (head, tail) =
-                (fitting(rest.chars(), size, half), fitting(rest.chars().rev(), size, half));
+            let head = fitting(rest.chars(), size, half);
+            let tail = fitting(rest.chars().rev(), size, half);
             lines.push(format!("{}…{}", &rest[..head], &rest[rest.len() - tail..]));
             break;
         }

@@ -9,7 +9,8 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::page;
+use super::sections::claims::{self, ClaimRow};
+use super::sections::headline;
 use crate::analysis::Results;
 use crate::experiment::{Breakdown, Cell, Claim, Experiment, Overrides, Precision, Tune};
 use crate::game::Value;
@@ -27,7 +28,7 @@ pub struct Manifest {
     pub title: String,
     pub headline: String,
     /// Each claim as a row of the replication table.
-    pub replication: Vec<page::ClaimRow>,
+    pub replication: Vec<ClaimRow>,
     pub overrides: Overrides,
     /// The BLAKE3 hash of each text that was read, by the name that the experiment gave it.
     pub inputs: BTreeMap<String, String>,
@@ -42,8 +43,8 @@ impl Manifest {
             format_version: FORMAT_VERSION,
             playlab: env!("CARGO_PKG_VERSION").to_owned(),
             title: experiment.title(),
-            headline: page::headline(results),
-            replication: page::claim_rows(results),
+            headline: headline(results),
+            replication: claims::rows(results),
             overrides: experiment.overrides.clone(),
             inputs: experiment.files.hashes(),
             results: hashes,
@@ -66,10 +67,8 @@ impl Manifest {
             manifest: &'a Manifest,
             experiment: Resolved<'a>,
         }
-        serde_json::to_writer_pretty(
-            &mut *file,
-            &Whole { manifest: self, experiment: Resolved::new(experiment) },
-        )?;
+        let whole = Whole { manifest: self, experiment: Resolved::new(experiment) };
+        serde_json::to_writer_pretty(&mut *file, &whole)?;
         Ok(writeln!(file)?)
     }
 }
@@ -99,10 +98,11 @@ impl<'a> Resolved<'a> {
             ("trials", |cell| cell.is_sampled().then_some(Value::Whole(cell.trials as i64))),
             ("baseline_cell", |cell| cell.baseline.map(|baseline| Value::Whole(baseline as i64))),
         ];
-        let fixed = fixed.map(|(name, value)| (name, PerCell(cells, Box::new(value))));
+        let fixed = fixed.map(|(name, value)| (name, PerCell { cells, value: Box::new(value) }));
         let paths = experiment.schema.parameters.iter().map(|parameter| &*parameter.path);
-        let parameters = paths
-            .map(|path| (path, PerCell(cells, Box::new(move |cell| cell.value(path).cloned()))));
+        let parameters = paths.map(|path| {
+            (path, PerCell { cells, value: Box::new(move |cell| cell.value(path).cloned()) })
+        });
         Self {
             seeds: &experiment.seeds,
             keep_trials: experiment.keep_trials,
@@ -126,11 +126,14 @@ type Field = fn(&Cell) -> Option<Value>;
 type Getter<'a> = Box<dyn Fn(&Cell) -> Option<Value> + 'a>;
 
 /// One value where all cells agree, and otherwise a list with a value for each.
-struct PerCell<'a>(&'a [Cell], Getter<'a>);
+struct PerCell<'a> {
+    cells: &'a [Cell],
+    value: Getter<'a>,
+}
 
 impl Serialize for PerCell<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let values = || self.0.iter().map(&self.1);
+        let values = || self.cells.iter().map(&self.value);
         match values().all_equal_value() {
             Ok(value) => value.serialize(serializer),
             Err(_) => serializer.collect_seq(values()),

@@ -1,22 +1,28 @@
 //! From results to files: tables for programs, and a page with figures for people.
+//!
+//! `data` makes the tables. `figure` says what to plot, and `chart` draws it. `sections` says what
+//! to tell the reader, and `page` formats it.
 
 mod chart;
 mod data;
+mod digits;
 mod figure;
+mod files;
+mod index;
 mod manifest;
 mod page;
+mod sections;
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use anyhow::Context;
-
 pub use self::data::StoredTrials;
+pub use self::digits::counted;
+use self::figure::Picture;
 pub use self::figure::export;
+use self::files::Files;
+pub use self::index::index;
 pub use self::manifest::{MANIFEST, Manifest};
-pub use self::page::{Page, Table, counted, index};
+pub use self::page::{Page, Table};
 use crate::analysis::Results;
 use crate::experiment::TableFormat;
 use crate::run::{Progress, Runner};
@@ -30,41 +36,67 @@ pub fn write(
     folder: &Path,
     progress: &dyn Progress,
 ) -> anyhow::Result<Manifest> {
-    let mut files = Files { folder, hashes: BTreeMap::new() };
-    let formats = &results.experiment.presentation.tables;
-    for table in data::tables(results, runner) {
-        files
-            .create(&format!("{}.parquet", table.name), |file| data::write_parquet(&table, file))?;
-        if formats.contains(&TableFormat::Csv) && table.name != data::TRIALS {
-            files.create(&format!("tables/{}.csv", table.name), |file| {
-                data::write_csv(&table, file)
-            })?;
-        }
-    }
+    let mut files = Files::new(folder);
+    write_data(&mut files, results, runner)?;
     let pictures = figure::draw_all(results);
-    for (picture, format) in pictures
-        .iter()
-        .flat_map(|picture| picture.formats().into_iter().map(move |format| (picture, format)))
-    {
-        files.create(&picture.path(format), |file| {
-            Ok(file.write_all(&export(&picture.canvas, format)?)?)
-        })?;
-    }
-    if let Some(warning) = pictures.iter().find_map(|picture| figure::missing_font(&picture.canvas))
-    {
-        progress.note(&format!("warning: {warning}"));
-    }
-    let page = page::summary(results, &pictures);
-    files.text("summary.md", &page.markdown())?;
-    for (name, table) in page.tables().filter(|_| formats.contains(&TableFormat::Latex)) {
-        files.text(&format!("tables/{name}.tex"), &table.latex())?;
-    }
+    write_pictures(&mut files, &pictures, progress)?;
+    write_summary(&mut files, results, &pictures)?;
     if let Some(tune) = &results.experiment.tune {
-        files.text("tuned.toml", &page::winner(results, tune))?;
+        files.text("tuned.toml", &sections::winner(results, tune))?;
     }
     let manifest = Manifest::new(results, files.hashes.clone());
     files.create(MANIFEST, |file| manifest.write(results.experiment, file))?;
     Ok(manifest)
+}
+
+fn write_data(
+    files: &mut Files<'_>,
+    results: &Results<'_>,
+    runner: &Runner<'_>,
+) -> anyhow::Result<()> {
+    let wants_csv = results.experiment.presentation.tables.contains(&TableFormat::Csv);
+    for table in data::tables(results, runner) {
+        files.create(&table.file(), |file| data::write_parquet(&table, file))?;
+        if wants_csv && table.name != data::TRIALS {
+            let name = format!("tables/{}.csv", table.name);
+            files.create(&name, |file| data::write_csv(&table, file))?;
+        }
+    }
+    Ok(())
+}
+
+fn write_pictures(
+    files: &mut Files<'_>,
+    pictures: &[Picture<'_>],
+    progress: &dyn Progress,
+) -> anyhow::Result<()> {
+    for picture in pictures {
+        for format in picture.formats() {
+            files.create(&picture.path(format), |file| {
+                Ok(file.write_all(&export(&picture.canvas, format)?)?)
+            })?;
+        }
+    }
+    let warning = pictures.iter().find_map(|picture| figure::missing_font(&picture.canvas));
+    if let Some(warning) = warning {
+        progress.note(&format!("warning: {warning}"));
+    }
+    Ok(())
+}
+
+fn write_summary(
+    files: &mut Files<'_>,
+    results: &Results<'_>,
+    pictures: &[Picture<'_>],
+) -> anyhow::Result<()> {
+    let page = sections::summary(results, pictures);
+    files.text("summary.md", &page.markdown())?;
+    if results.experiment.presentation.tables.contains(&TableFormat::Latex) {
+        for (name, table) in page.tables() {
+            files.text(&format!("tables/{name}.tex"), &table.latex())?;
+        }
+    }
+    Ok(())
 }
 
 /// How the tables in `folder` differ from these results.
@@ -76,49 +108,20 @@ pub fn differences(
 ) -> Vec<String> {
     let skipped: Vec<bool> =
         results.experiment.cells.iter().map(|cell| !cell.is_reproducible()).collect();
-    let (mut found, mut compared) = (Vec::new(), vec![TRIALS_FILE.to_owned()]);
+    let mut found = Vec::new();
+    // The trial table may be left out of a comparison, and is no stray for that.
+    let mut expected = vec![TRIALS_FILE.to_owned()];
     for table in data::tables(results, runner) {
-        let name = format!("{}.parquet", table.name);
+        let name = table.file();
         let differences = data::differences(&table, &folder.join(&name), &skipped)
             .unwrap_or_else(|error| vec![format!("cannot be read: {error}")]);
         found.extend(differences.into_iter().map(|difference| format!("{name}: {difference}")));
-        compared.push(name);
+        expected.push(name);
     }
-    let stored = manifest.iter().flat_map(|manifest| manifest.results.keys());
-    found.extend(
-        stored
-            .filter(|name| name.ends_with(".parquet") && !compared.contains(name))
-            .map(|name| format!("{name}: the experiment has no such table now")),
-    );
+    for name in manifest.iter().flat_map(|manifest| manifest.results.keys()) {
+        if name.ends_with(".parquet") && !expected.contains(name) {
+            found.push(format!("{name}: the experiment has no such table now"));
+        }
+    }
     found
-}
-
-/// The files written so far, each with its BLAKE3 hash.
-struct Files<'a> {
-    folder: &'a Path,
-    hashes: BTreeMap<String, String>,
-}
-
-impl Files<'_> {
-    fn create(
-        &mut self,
-        name: &str,
-        fill: impl FnOnce(&mut (dyn Write + Send)) -> anyhow::Result<()>,
-    ) -> anyhow::Result<()> {
-        let path = self.folder.join(name);
-        let write = || {
-            fs::create_dir_all(path.parent().unwrap_or(self.folder))?;
-            let mut file = BufWriter::new(File::create(&path)?);
-            fill(&mut file)?;
-            file.flush()?;
-            anyhow::Ok(blake3::Hasher::new().update_reader(File::open(&path)?)?.finalize())
-        };
-        let hash = write().with_context(|| format!("cannot write {name}"))?;
-        self.hashes.insert(name.to_owned(), hash.to_string());
-        Ok(())
-    }
-
-    fn text(&mut self, name: &str, text: &str) -> anyhow::Result<()> {
-        self.create(name, |file| Ok(file.write_all(text.as_bytes())?))
-    }
 }

@@ -3,6 +3,7 @@
 use super::moments::Moments;
 use super::{Estimate, Histogram, Interval};
 
+/// What an undecided trial is counted as, beside 0 and 1.
 const OPEN: i64 = 2;
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -23,12 +24,8 @@ impl Tally {
 
     /// Tallies zeros and ones, and NaN for the undecided.
     pub fn undecidable(values: &[f64]) -> Self {
-        Self::Undecidable(Histogram::of(
-            &values
-                .iter()
-                .map(|&value| if value.is_nan() { OPEN as f64 } else { value })
-                .collect::<Vec<_>>(),
-        ))
+        let marked = |&value: &f64| if value.is_nan() { OPEN as f64 } else { value };
+        Self::Undecidable(Histogram::of(&values.iter().map(marked).collect::<Vec<_>>()))
     }
 
     pub fn whole(values: &[f64]) -> Self {
@@ -71,31 +68,27 @@ impl Tally {
             Self::Whole(histogram) => {
                 Estimate::mean(&Moments::of_counts(histogram.counts().iter().copied()))
             }
-            Self::Undecidable(histogram) => {
-                let rate = |successes: u64| {
-                    Estimate::rate(successes, histogram.total()).map(|rate| rate.bounds())
-                };
-                let (yes, open) = (histogram.count_of(1), histogram.count_of(OPEN));
-                let decided = Estimate::rate(yes, self.count())?;
-                Some(Estimate {
-                    interval: Some(Interval {
-                        low: rate(yes)?.0,
-                        high: rate(yes + open)?.1,
-                        ..decided.interval?
-                    }),
-                    ..decided
-                })
-            }
+            Self::Undecidable(histogram) => undecidable_rate(histogram),
             Self::Share(moments) => Estimate::share(moments),
             Self::Real(moments) => Estimate::mean(moments),
         }
     }
 
     /// The distribution of a whole-number metric.
-    pub fn distribution(&self) -> Option<&Histogram> {
+    pub fn into_distribution(self) -> Option<Histogram> {
         match self {
             Self::Whole(histogram) => Some(histogram),
             _ => None,
         }
     }
+}
+
+/// The rate among the decided trials. Its interval counts the others as 0 at the low end, and as
+/// 1 at the high.
+fn undecidable_rate(histogram: &Histogram) -> Option<Estimate> {
+    let (yes, open, all) = (histogram.count_of(1), histogram.count_of(OPEN), histogram.total());
+    let decided = Estimate::rate(yes, all - open)?;
+    let (low, _) = Estimate::rate(yes, all)?.bounds();
+    let (_, high) = Estimate::rate(yes + open, all)?.bounds();
+    Some(Estimate { interval: Some(Interval { low, high, ..decided.interval? }), ..decided })
 }

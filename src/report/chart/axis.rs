@@ -8,6 +8,8 @@ use crate::canvas::text;
 /// The room left beyond the outermost marks, as a share of their span.
 const PADDING: f64 = 0.04;
 const MAX_TICKS: usize = 8;
+/// A logarithmic axis that spans fewer powers of ten is labelled in even steps.
+const MIN_DECADES: f64 = 0.7;
 
 #[derive(Debug)]
 pub struct Axis {
@@ -29,6 +31,43 @@ pub struct Numbers {
     pub log: bool,
     /// Whether the axis starts at 0, as that of bars must.
     pub from_zero: bool,
+}
+
+impl Numbers {
+    pub const WHOLE: Self = Self { percent: false, whole: true, log: false, from_zero: false };
+}
+
+impl Axis {
+    pub fn of_numbers(title: impl Into<String>, numbers: Numbers) -> Self {
+        Self { title: title.into(), ticks: Ticks::Numbers(numbers) }
+    }
+
+    pub fn of_names(title: impl Into<String>, names: impl IntoIterator<Item = String>) -> Self {
+        Self { title: title.into(), ticks: Ticks::Names(names.into_iter().collect()) }
+    }
+
+    pub(super) fn names(&self) -> Option<&[String]> {
+        match &self.ticks {
+            Ticks::Names(names) => Some(names),
+            Ticks::Numbers(_) => None,
+        }
+    }
+
+    /// The range that has room for every name, or for all of `values`.
+    pub(super) fn span(&self, values: impl Iterator<Item = f64>) -> Span {
+        match &self.ticks {
+            Ticks::Numbers(numbers) => {
+                Span::padded(*numbers, values.filter(|value| !value.is_nan()))
+            }
+            Ticks::Names(names) => Span::of_names(names.len()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Direction {
+    Across,
+    Up,
 }
 
 /// An axis's numbers with the range that they have to cover.
@@ -55,11 +94,13 @@ impl Span {
             (size, _) if size > 1e-200 => 0.05 * size,
             _ => 0.05,
         };
-        (span.low, span.high) = ((low - room).max(-1e300), (high + room).min(1e300));
+        // The limits keep the span's own width finite.
+        span.low = (low - room).max(-1e300);
+        span.high = (high + room).min(1e300);
         span
     }
 
-    pub fn padded(numbers: Numbers, values: impl Iterator<Item = f64>) -> Self {
+    fn padded(numbers: Numbers, values: impl Iterator<Item = f64>) -> Self {
         let span = Self::tight(numbers, values);
         let room = PADDING * (span.high - span.low);
         Self {
@@ -69,7 +110,7 @@ impl Span {
         }
     }
 
-    pub fn of_names(count: usize) -> Self {
+    fn of_names(count: usize) -> Self {
         Self { numbers: Numbers::default(), low: -0.5, high: count.max(1) as f64 - 0.5 }
     }
 
@@ -83,9 +124,11 @@ impl Span {
     }
 
     /// Round values with their labels: as many as fit in `length` with room to breathe.
-    pub fn ticks(&self, length: f64, across: bool) -> Vec<(f64, String)> {
-        let extent =
-            |label: &str| if across { text::width(label, FONT) + 3.0 * GAP } else { 2.0 * LINE };
+    pub fn ticks(&self, length: f64, direction: Direction) -> Vec<(f64, String)> {
+        let extent = |label: &str| match direction {
+            Direction::Across => text::width(label, FONT) + 3.0 * GAP,
+            Direction::Up => 2.0 * LINE,
+        };
         let fits = |ticks: &Vec<(f64, String)>| {
             let apart = |(a, b): (&(f64, String), &(f64, String))| {
                 (self.share(b.0) - self.share(a.0)) * length >= (extent(&a.1) + extent(&b.1)) / 2.0
@@ -97,7 +140,7 @@ impl Span {
 
     /// Every set of ticks that some length could get, from fine to coarse.
     pub fn candidates(&self) -> impl Iterator<Item = Vec<(f64, String)>> + use<> {
-        let sets = if self.numbers.log && self.high - self.low > 0.7 {
+        let sets = if self.numbers.log && self.high - self.low > MIN_DECADES {
             self.decades()
         } else {
             self.steps()
@@ -112,11 +155,8 @@ impl Span {
         } else {
             (self.low, self.high)
         };
-        let finest = (libm::log10(high - low).floor() as i32 - 1).max(if self.numbers.whole {
-            0
-        } else {
-            i32::MIN
-        });
+        let finest = libm::log10(high - low).floor() as i32 - 1;
+        let finest = if self.numbers.whole { finest.max(0) } else { finest };
         let set = |(power, digit): (i32, f64)| {
             let step = digit * libm::exp10(power.into());
             let multiples = (low / step - 1e-9).ceil() as i64..=(high / step + 1e-9).floor() as i64;
@@ -155,10 +195,10 @@ impl Span {
         let text = match power {
             _ if value == 0.0 => "0".to_owned(),
             -5..=5 => format!("{value:.*}", (-power).max(0) as usize),
-            _ => format!(
-                "{value:.*e}",
-                (libm::log10(value.abs() * 1.000_001).floor() as i32 - power).clamp(0, 9) as usize
-            ),
+            _ => {
+                let leading = libm::log10(value.abs() * 1.000_001).floor() as i32;
+                format!("{value:.*e}", (leading - power).clamp(0, 9) as usize)
+            }
         };
         text.replace('-', "−") + unit
     }

@@ -1,8 +1,8 @@
 //! What stands above the panels: the title, the keys and the colour scale.
 
-use super::axis::Span;
-use super::{Chart, FONT, GAP, LINE};
-use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, text};
+use super::axis::{Direction, Span};
+use super::{Chart, FONT, GAP, Key, LINE, Shades};
+use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point, text};
 
 /// The width of a key's sample.
 const SAMPLE: f64 = 16.0;
@@ -18,7 +18,7 @@ pub fn draw(chart: &Chart, shades: Span, canvas: &mut Canvas) -> f64 {
     if !chart.legend.is_empty() {
         top = keys(chart, canvas, top) + GAP;
     }
-    if let Some((title, _)) = &chart.shades {
+    if let Some(Shades { title, .. }) = &chart.shades {
         top = centred(canvas, title, FONT, top);
         top = ramp(shades, canvas, top + 1.0) + GAP;
     }
@@ -46,37 +46,34 @@ fn keys(chart: &Chart, canvas: &mut Canvas, mut top: f64) -> f64 {
         .iter()
         .map(|key| text::wrap(&key.text, FONT, room - SAMPLE - 3.0 * GAP, 2))
         .collect();
-    let width = |lines: &Vec<String>| {
-        SAMPLE + 3.0 * GAP + lines.iter().map(|line| text::width(line, FONT)).fold(0.0, f64::max)
-    };
+    let width = |lines: &Vec<String>| SAMPLE + 3.0 * GAP + text::widest(lines, FONT);
     let mut widths: Vec<f64> = texts.iter().map(width).collect();
     if widths.iter().sum::<f64>() > room {
         let widest = widths.iter().copied().fold(0.0, f64::max);
         widths = vec![widest; ((room / widest) as usize).clamp(1, texts.len())];
     }
     for (keys, texts) in chart.legend.chunks(widths.len()).zip(texts.chunks(widths.len())) {
-        let (mut left, middle) =
-            ((chart.width - widths.iter().sum::<f64>()) / 2.0 + GAP, top + LINE / 2.0);
+        let mut left = (chart.width - widths.iter().sum::<f64>()) / 2.0 + GAP;
         for ((key, lines), width) in keys.iter().zip(texts).zip(&widths) {
-            if key.line {
-                canvas.line([(left, middle), (left + SAMPLE, middle)], key.ink.line());
-            }
-            if key.dot {
-                key.ink.dot(canvas, (left + SAMPLE * if key.line { 0.5 } else { 0.8 }, middle));
-            }
-            for (index, line) in lines.iter().enumerate() {
-                canvas.label(Label::new(
-                    line,
-                    (left + SAMPLE + GAP, middle + LINE * index as f64),
-                    FONT,
-                    Anchor::Start,
-                ));
-            }
+            draw_key(canvas, key, lines, (left, top + LINE / 2.0));
             left += width;
         }
         top += LINE * texts.iter().map(Vec::len).max().unwrap_or(0).max(1) as f64;
     }
     top
+}
+
+fn draw_key(canvas: &mut Canvas, key: &Key, lines: &[String], (left, middle): Point) {
+    if key.line {
+        canvas.line([(left, middle), (left + SAMPLE, middle)], key.ink.line());
+    }
+    if key.dot {
+        key.ink.dot(canvas, (left + SAMPLE * if key.line { 0.5 } else { 0.8 }, middle));
+    }
+    for (index, line) in lines.iter().enumerate() {
+        let at = (left + SAMPLE + GAP, middle + LINE * index as f64);
+        canvas.label(Label::new(line, at, FONT, Anchor::Start));
+    }
 }
 
 fn ramp(shades: Span, canvas: &mut Canvas, top: f64) -> f64 {
@@ -91,7 +88,7 @@ fn ramp(shades: Span, canvas: &mut Canvas, top: f64) -> f64 {
         );
     }
     let foot = top + RAMP_HEIGHT;
-    for (value, label) in shades.ticks(width, true) {
+    for (value, label) in shades.ticks(width, Direction::Across) {
         let x = left + width * shades.share(value);
         canvas.line([(x, foot), (x, foot + 2.0)], Paint::line(Colour::INK, 0.5));
         canvas.label(Label::new(label, (x, foot + 2.0 + LINE / 2.0), FONT, Anchor::Middle));

@@ -13,6 +13,7 @@ const SHAPES: [&[Point]; 4] = [
 ];
 const DIAMOND: &[Point] = &[(0.0, -1.3), (1.3, 0.0), (0.0, 1.3), (-1.3, 0.0)];
 const DASHES: [&str; 3] = ["", "5 2", "1.5 1.5"];
+/// The radius of a dot, and the unit of the shapes.
 const DOT: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,8 +56,24 @@ pub struct Frame {
 
 impl Frame {
     pub fn place(&self, (x, y): Point) -> Point {
+        (self.place_x(x), self.place_y(y))
+    }
+
+    pub fn place_x(&self, x: f64) -> f64 {
+        self.left + self.width * self.x.share(x)
+    }
+
+    pub fn place_y(&self, y: f64) -> f64 {
         let down = if self.y_runs_down { self.y.share(y) } else { 1.0 - self.y.share(y) };
-        (self.left + self.width * self.x.share(x), self.top + self.height * down)
+        self.top + self.height * down
+    }
+
+    pub fn right(&self) -> f64 {
+        self.left + self.width
+    }
+
+    pub fn bottom(&self) -> f64 {
+        self.top + self.height
     }
 }
 
@@ -133,14 +150,12 @@ impl Mark {
             Self::Band(outline, ink) => {
                 canvas.polygon(outline.iter().map(place), Paint::fill(ink.colour()).faded(0.2))
             }
-            Self::Level(y, ink) => canvas.line(
-                [frame.left, frame.left + frame.width].map(|x| (x, place(&(1.0, *y)).1)),
-                ink.line(),
-            ),
-            Self::Post(x, ink) => canvas.line(
-                [frame.top, frame.top + frame.height].map(|y| (place(&(*x, 1.0)).0, y)),
-                ink.line(),
-            ),
+            Self::Level(y, ink) => {
+                canvas.line([frame.left, frame.right()].map(|x| (x, frame.place_y(*y))), ink.line())
+            }
+            Self::Post(x, ink) => {
+                canvas.line([frame.top, frame.bottom()].map(|y| (frame.place_x(*x), y)), ink.line())
+            }
             Self::Tile((x, y), value, label) => {
                 let colour = Colour::ramp(frame.shades.share(*value));
                 // The edge hides the hairlines that viewers leave between touching shapes.

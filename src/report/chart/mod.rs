@@ -3,13 +3,14 @@
 //! Text is measured before anything is placed. Nothing here knows of experiments.
 
 mod axis;
+mod draw;
 mod layout;
 mod legend;
 mod marks;
 #[cfg(test)]
 mod tests;
 
-pub use self::axis::{Axis, Numbers, Ticks};
+pub use self::axis::{Axis, Numbers};
 pub use self::marks::{Ink, Mark};
 
 /// The size of all text, in points.
@@ -18,6 +19,10 @@ const FONT: f64 = 8.0;
 const LINE: f64 = 1.25 * FONT;
 /// Between things that must not touch.
 const GAP: f64 = 4.0;
+/// The length of the mark beside a label.
+const TICK: f64 = 2.5;
+/// The most lines in a name or a title.
+const MAX_LINES: usize = 3;
 
 #[derive(Debug)]
 pub struct Chart {
@@ -26,11 +31,23 @@ pub struct Chart {
     pub y: Axis,
     pub panels: Vec<Panel>,
     pub legend: Vec<Key>,
-    /// The scale of the colours of tiles, with its title.
-    pub shades: Option<(String, Numbers)>,
+    pub shades: Option<Shades>,
     /// In points.
     pub width: f64,
     pub height: Option<f64>,
+}
+
+impl Chart {
+    fn marks(&self) -> impl Iterator<Item = &Mark> {
+        self.panels.iter().flat_map(|panel| &panel.marks)
+    }
+}
+
+/// The scale of the colours of tiles.
+#[derive(Debug)]
+pub struct Shades {
+    pub title: String,
+    pub numbers: Numbers,
 }
 
 /// One of several plots that share their axes.

@@ -1,6 +1,7 @@
 use itertools::Itertools;
 use proptest::prelude::*;
 
+use super::axis::Ticks;
 use super::*;
 use crate::canvas::Lettering;
 

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::DataTable;
-use super::frame::Frame;
+use super::frame::{Column, Frame};
 use super::parquet::Stored;
+use super::table::DataTable;
 
 /// A table is not searched for more differences than this.
 const MAX_DIFFERENCES: usize = 10;
@@ -24,10 +24,12 @@ pub fn differences(
     skipped: &[bool],
 ) -> anyhow::Result<Vec<String>> {
     let stored = Stored::open(path)?;
-    let (mut found, mut read, mut waiting) =
-        (Vec::new(), 0, comparable(stored.read(0, 0)?, skipped));
+    let mut found = Vec::new();
+    // The stored rows that are read and not yet compared.
+    let mut waiting = comparable(stored.read(0, 0)?, skipped);
+    let mut read = 0;
     for part in 0..table.parts {
-        let ours = comparable((table.part)(part)?, skipped);
+        let ours = comparable(table.part(part)?, skipped);
         if !ours.names().eq(waiting.names()) {
             return Ok(vec![format!(
                 "the columns are {}, and should be {}",
@@ -36,64 +38,64 @@ pub fn differences(
             )]);
         }
         // After the last part, one row more is asked for, which must not be there.
-        while waiting.rows() < ours.rows() + usize::from(part + 1 == table.parts)
-            && read < stored.rows()
-        {
+        let wanted = ours.rows() + usize::from(part + 1 == table.parts);
+        while waiting.rows() < wanted && read < stored.rows() {
             waiting.append(comparable(stored.read(read, SLICE)?, skipped));
             read += SLICE;
         }
         let theirs = waiting.take_first(ours.rows());
         if ours != theirs {
-            found.extend(
-                (0..theirs.rows())
-                    .filter_map(|row| difference(&ours, &theirs, row))
-                    .take(MAX_DIFFERENCES - found.len()),
-            );
+            let differing = (0..theirs.rows()).filter_map(|row| difference(&ours, &theirs, row));
+            found.extend(differing.take(MAX_DIFFERENCES - found.len()));
         }
-        if found.len() == MAX_DIFFERENCES || theirs.rows() < ours.rows() {
-            found.push(
-                if theirs.rows() < ours.rows() { "rows are missing" } else { "and perhaps more" }
-                    .to_owned(),
-            );
+        if theirs.rows() < ours.rows() {
+            found.push("rows are missing".to_owned());
+            return Ok(found);
+        }
+        if found.len() == MAX_DIFFERENCES {
+            found.push("and perhaps more".to_owned());
             return Ok(found);
         }
     }
-    found.extend((waiting.rows() > 0).then(|| "there are rows too many".to_owned()));
+    if waiting.rows() > 0 {
+        found.push("there are rows too many".to_owned());
+    }
     Ok(found)
 }
 
-/// Holm's adjustment and the ratings depend on every cell.
+/// Leaves out what depends on a skipped cell. Holm's adjustment and the ratings, whose rows name
+/// no cell, depend on them all.
 fn comparable(mut frame: Frame, skipped: &[bool]) -> Frame {
     if !skipped.contains(&true) {
         return frame;
     }
-    frame.0.retain(|(name, _)| name != "p_holm");
-    let is_skipped = |row: usize| {
-        let cells = frame.0.iter().filter(|(name, _)| name == "cell" || name == "baseline_cell");
-        let mut cells =
-            cells.filter_map(|(_, values)| values.text(row)?.parse::<usize>().ok()).peekable();
-        cells.peek().is_none() || cells.any(|cell| skipped.get(cell) == Some(&true))
+    frame.columns.retain(|column| column.name != "p_holm");
+    let is_kept = |row: usize| {
+        let cell_in = |name: &str| frame.get(name)?.text(row)?.parse::<usize>().ok();
+        let mut cells = ["cell", "baseline_cell"].into_iter().filter_map(cell_in).peekable();
+        cells.peek().is_some() && cells.all(|cell| skipped.get(cell) != Some(&true))
     };
-    let kept: Vec<bool> = (0..frame.rows()).map(|row| !is_skipped(row)).collect();
+    let kept: Vec<bool> = (0..frame.rows()).map(is_kept).collect();
     frame.retain(&kept);
     frame
 }
 
 fn difference(ours: &Frame, theirs: &Frame, row: usize) -> Option<String> {
-    let show = |text: Option<String>| {
-        text.map_or("null".to_owned(), |text| text.escape_debug().to_string())
+    let show = |column: &Column| {
+        column.values.text(row).map_or("null".to_owned(), |text| text.escape_debug().to_string())
     };
-    let ((name, ours_values), (_, stored)) =
-        ours.0.iter().zip(&theirs.0).find(|((_, a), (_, b))| a.text(row) != b.text(row))?;
+    let mut pairs = ours.columns.iter().zip(&theirs.columns);
+    let (recomputed, stored) = pairs.find(|(a, b)| a.values.text(row) != b.values.text(row))?;
     let keys = ours
-        .0
+        .columns
         .iter()
-        .filter(|(name, _)| KEYS.contains(&name.as_str()))
-        .map(|(name, values)| format!("{name} {}", show(values.text(row))))
+        .filter(|column| KEYS.contains(&column.name.as_str()))
+        .map(|column| format!("{} {}", column.name, show(column)))
         .join(", ");
     Some(format!(
-        "{keys}: {name} is stored as {}, and recomputed as {}",
-        show(stored.text(row)),
-        show(ours_values.text(row))
+        "{keys}: {} is stored as {}, and recomputed as {}",
+        recomputed.name,
+        show(stored),
+        show(recomputed)
     ))
 }

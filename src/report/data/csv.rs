@@ -2,18 +2,18 @@
 
 use std::io::Write;
 
-use super::DataTable;
 use super::frame::Values;
+use super::table::DataTable;
 
 pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Result<()> {
     let mut writer = csv::Writer::from_writer(file);
     for part in 0..table.parts {
-        let frame = (table.part)(part)?;
+        let frame = table.part(part)?;
         if part == 0 {
-            writer.write_record(frame.0.iter().map(|(name, _)| name))?;
+            writer.write_record(frame.names())?;
         }
         for row in 0..frame.rows() {
-            writer.write_record(frame.0.iter().map(|(_, values)| field(values, row)))?;
+            writer.write_record(frame.columns.iter().map(|column| field(&column.values, row)))?;
         }
     }
     Ok(writer.flush()?)

@@ -3,7 +3,15 @@
 use std::sync::Arc;
 
 #[derive(Debug, Default, PartialEq)]
-pub struct Frame(pub Vec<(String, Values)>);
+pub struct Frame {
+    pub columns: Vec<Column>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Column {
+    pub name: String,
+    pub values: Values,
+}
 
 #[derive(Debug, PartialEq)]
 pub enum Values {
@@ -39,11 +47,15 @@ macro_rules! each_type {
 
 impl Frame {
     pub fn rows(&self) -> usize {
-        self.0.first().map_or(0, |(_, values)| values.len())
+        self.columns.first().map_or(0, |column| column.values.len())
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(name, _)| name.as_str())
+        self.columns.iter().map(|column| column.name.as_str())
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Values> {
+        self.columns.iter().find(|column| column.name == name).map(|column| &column.values)
     }
 
     pub fn flags(self, name: &str, values: impl Iterator<Item = Option<bool>>) -> Self {
@@ -72,7 +84,7 @@ impl Frame {
 
     /// Keeps the rows that are marked.
     pub fn retain(&mut self, kept: &[bool]) {
-        for (_, values) in &mut self.0 {
+        for Column { values, .. } in &mut self.columns {
             let mut kept = kept.iter();
             each_type!(values, |list, _| list.retain(|_| kept.next() == Some(&true)));
         }
@@ -81,23 +93,17 @@ impl Frame {
     /// Removes up to `count` rows from the front, and gives them.
     pub fn take_first(&mut self, count: usize) -> Self {
         let count = count.min(self.rows());
-        Self(
-            self.0
-                .iter_mut()
-                .map(|(name, values)| {
-                    (
-                        name.clone(),
-                        each_type!(values, |list, variant| variant(list.drain(..count).collect())),
-                    )
-                })
-                .collect(),
-        )
+        let front = |Column { name, values }: &mut Column| Column {
+            name: name.clone(),
+            values: each_type!(values, |list, variant| variant(list.drain(..count).collect())),
+        };
+        Self { columns: self.columns.iter_mut().map(front).collect() }
     }
 
     /// Adds the rows of a frame with the same columns.
     pub fn append(&mut self, other: Self) {
-        for ((_, ours), (_, theirs)) in self.0.iter_mut().zip(other.0) {
-            match (ours, theirs) {
+        for (ours, theirs) in self.columns.iter_mut().zip(other.columns) {
+            match (&mut ours.values, theirs.values) {
                 (Values::Flags(ours), Values::Flags(theirs)) => ours.extend(theirs),
                 (Values::Wholes(ours), Values::Wholes(theirs)) => ours.extend(theirs),
                 (Values::Numbers(ours), Values::Numbers(theirs)) => ours.extend(theirs),
@@ -108,7 +114,7 @@ impl Frame {
     }
 
     fn with(mut self, name: &str, values: Values) -> Self {
-        self.0.push((name.to_owned(), values));
+        self.columns.push(Column { name: name.to_owned(), values });
         self
     }
 }

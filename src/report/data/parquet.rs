@@ -8,27 +8,27 @@ use std::path::{Path, PathBuf};
 use polars::prelude::*;
 use rayon::prelude::*;
 
-use super::DataTable;
-use super::frame::{Frame, Values};
+use super::frame::{self, Frame, Values};
+use super::table::DataTable;
 
 /// Row groups being encoded at once. Each takes some tens of megabytes.
 const MAX_PARALLEL_GROUPS: usize = 4;
 
 pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Result<()> {
-    let empty = to_polars((table.part)(table.parts)?)?;
+    let shape = to_polars(table.shape()?)?;
     let writer = ParquetWriter::new(file)
         .with_compression(ParquetCompression::Zstd(None))
         .set_parallel(false)
-        .batched(empty.schema())?;
+        .batched(shape.schema())?;
     let encode = |part: usize| {
-        let frame = to_polars((table.part)(part)?)?;
+        let frame = to_polars(table.part(part)?)?;
         anyhow::Ok(writer.encode_and_compress(&frame).collect::<PolarsResult<Vec<_>>>()?)
     };
     let wave = rayon::current_num_threads().min(MAX_PARALLEL_GROUPS);
     for first in (0..table.parts).step_by(wave) {
-        for groups in
-            (first..table.parts.min(first + wave)).into_par_iter().map(encode).collect::<Vec<_>>()
-        {
+        let parts = first..table.parts.min(first + wave);
+        let encoded: Vec<_> = parts.into_par_iter().map(encode).collect();
+        for groups in encoded {
             writer.write_row_groups(groups?)?;
         }
     }
@@ -38,7 +38,7 @@ pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Re
 
 fn to_polars(frame: Frame) -> PolarsResult<DataFrame> {
     let rows = frame.rows();
-    let column = |(name, values): (String, Values)| match values {
+    let column = |frame::Column { name, values }| match values {
         Values::Flags(values) => {
             BooleanChunked::from_iter_options(name.into(), values.into_iter()).into_column()
         }
@@ -48,7 +48,7 @@ fn to_polars(frame: Frame) -> PolarsResult<DataFrame> {
             StringChunked::from_iter_options(name.into(), values.into_iter()).into_column()
         }
     };
-    DataFrame::new(rows, frame.0.into_iter().map(column).collect())
+    DataFrame::new(rows, frame.columns.into_iter().map(column).collect())
 }
 
 /// Hands over whole buffers, so that little of the work is left to polars' unoptimised parts.
@@ -89,13 +89,8 @@ impl Stored {
             reader.set_metadata(self.metadata.clone());
             let slice =
                 reader.with_slice(Some((first, count.min(self.rows() - first)))).finish()?;
-            Ok(Frame(
-                slice
-                    .columns()
-                    .iter()
-                    .map(|column| Ok((column.name().to_string(), from_polars(column)?)))
-                    .collect::<PolarsResult<_>>()?,
-            ))
+            let columns = slice.columns().iter().map(from_polars).collect::<PolarsResult<_>>()?;
+            Ok(Frame { columns })
         })
     }
 }
@@ -106,13 +101,14 @@ fn guarded<T>(read: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
         .unwrap_or_else(|_| Err(anyhow::anyhow!("the file is damaged")))
 }
 
-fn from_polars(column: &Column) -> PolarsResult<Values> {
-    Ok(match column.dtype() {
+fn from_polars(column: &Column) -> PolarsResult<frame::Column> {
+    let values = match column.dtype() {
         DataType::Boolean => {
             Values::Flags(column.bool()?.downcast_iter().flat_map(|array| array.iter()).collect())
         }
         DataType::Int64 => Values::Wholes(column.i64()?.iter().collect()),
         DataType::Float64 => Values::Numbers(column.f64()?.iter().collect()),
         _ => Values::Texts(column.str()?.iter().map(|text| text.map(Into::into)).collect()),
-    })
+    };
+    Ok(frame::Column { name: column.name().to_string(), values })
 }

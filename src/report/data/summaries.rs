@@ -1,11 +1,12 @@
 //! The tables with a few rows for each cell.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use itertools::iproduct;
 
-use super::DataTable;
 use super::frame::Frame;
+use super::table::DataTable;
 use crate::analysis::Results;
 use crate::experiment::{Cell, ParameterColumn};
 use crate::game::{Domain, Method, Metric, Value};
@@ -14,44 +15,33 @@ use crate::stats::{Estimate, Interval};
 
 const CELLS_PER_PART: usize = 4096;
 
-type Maker = fn(&Results<'_>, Range<usize>) -> Frame;
-
 pub fn tables<'a>(results: &'a Results<'a>) -> Vec<DataTable<'a>> {
     let experiment = results.experiment;
-    let sampled = experiment.cells.iter().any(Cell::is_sampled);
-    let kinds: [(&str, bool, Maker); 7] = [
-        ("cells", true, cells),
-        ("summary", true, summary),
-        ("distributions", sampled, distributions),
-        ("by_seed", sampled && experiment.seeds.len() > 1, by_seed),
-        ("breakdowns", !experiment.breakdowns.is_empty(), breakdowns),
-        ("comparisons", experiment.cells.iter().any(|cell| cell.baseline.is_some()), comparisons),
-        (
-            "moves",
-            experiment.cells.iter().any(|cell| cell.method == Method::Solve && !cell.is_sampled()),
-            moves,
-        ),
-    ];
     let count = experiment.cells.len();
-    let by_cells = |(name, _, make): (&'static str, bool, Maker)| DataTable {
-        name,
-        parts: count.div_ceil(CELLS_PER_PART),
-        part: Box::new(move |part| {
-            Ok(make(
-                results,
-                count.min(part * CELLS_PER_PART)..count.min((part + 1) * CELLS_PER_PART),
-            ))
-        }),
+    let by_cells = |name, make: fn(&Results<'_>, Range<usize>) -> Frame| {
+        DataTable::new(name, count.div_ceil(CELLS_PER_PART), move |part| {
+            let first = count.min(part * CELLS_PER_PART);
+            Ok(make(results, first..count.min(first + CELLS_PER_PART)))
+        })
     };
-    let ratings = DataTable { name: "ratings", parts: 1, part: Box::new(|_| Ok(ratings(results))) };
-    let claims = DataTable { name: "claims", parts: 1, part: Box::new(|_| Ok(claims(results))) };
-    kinds
-        .into_iter()
-        .filter(|&(_, wanted, _)| wanted)
-        .map(by_cells)
-        .chain((!results.verdicts.is_empty()).then_some(claims))
-        .chain(experiment.tournament.as_ref().map(|_| ratings))
-        .collect()
+    let whole =
+        |name, make: fn(&Results<'_>) -> Frame| DataTable::new(name, 1, move |_| Ok(make(results)));
+    let sampled = experiment.cells.iter().any(Cell::is_sampled);
+    let compared = experiment.cells.iter().any(|cell| cell.baseline.is_some());
+    let solved =
+        experiment.cells.iter().any(|cell| cell.method == Method::Solve && !cell.is_sampled());
+    let tables = [
+        Some(by_cells("cells", cells)),
+        Some(by_cells("summary", summary)),
+        sampled.then(|| by_cells("distributions", distributions)),
+        (sampled && experiment.seeds.len() > 1).then(|| by_cells("by_seed", by_seed)),
+        (!experiment.breakdowns.is_empty()).then(|| by_cells("breakdowns", breakdowns)),
+        compared.then(|| by_cells("comparisons", comparisons)),
+        solved.then(|| by_cells("moves", moves)),
+        (!results.verdicts.is_empty()).then(|| whole("claims", claims)),
+        experiment.tournament.is_some().then(|| whole("ratings", ratings)),
+    ];
+    tables.into_iter().flatten().collect()
 }
 
 fn cells(results: &Results<'_>, numbers: Range<usize>) -> Frame {
@@ -64,12 +54,8 @@ fn cells(results: &Results<'_>, numbers: Range<usize>) -> Frame {
             "reproducible",
             numbers.iter().map(|&number| Some(results.experiment.cells[number].is_reproducible())),
         );
-    results
-        .experiment
-        .schema
-        .parameters
-        .iter()
-        .fold(frame, |frame, column| parameter(frame, column, results, &numbers))
+    let parameters = results.experiment.schema.parameters.iter();
+    parameters.fold(frame, |frame, column| parameter(frame, column, results, &numbers))
 }
 
 /// One metric's reading in one cell, or in a part of its trials.
@@ -92,14 +78,13 @@ fn summary(results: &Results<'_>, numbers: Range<usize>) -> Frame {
 }
 
 fn by_seed(results: &Results<'_>, numbers: Range<usize>) -> Frame {
-    let (seeds, rows): (Vec<u64>, Vec<Row<'_>>) = samples(results, numbers)
-        .flat_map(|(number, cell, sample)| {
-            let row = move |(&seed, (index, metric))| {
-                (seed, Row { cell: number, metric, reading: sample.of_seed(seed, index).into() })
-            };
-            iproduct!(&results.experiment.seeds, cell.measured()).map(row)
-        })
-        .unzip();
+    let (mut seeds, mut rows) = (Vec::new(), Vec::new());
+    for (number, cell, sample) in samples(results, numbers) {
+        for (&seed, (index, metric)) in iproduct!(&results.experiment.seeds, cell.measured()) {
+            seeds.push(seed);
+            rows.push(Row { cell: number, metric, reading: sample.of_seed(seed, index).into() });
+        }
+    }
     readings(results, &rows, |frame| frame.wholes("seed", seeds.into_iter().map(Some)))
 }
 
@@ -129,17 +114,17 @@ fn distributions(results: &Results<'_>, numbers: Range<usize>) -> Frame {
     let mut rows = Vec::new();
     for (number, cell, sample) in samples(results, numbers) {
         for (index, metric) in cell.measured() {
-            let (name, tally): (std::sync::Arc<str>, _) =
-                (metric.name.as_ref().into(), sample.pooled(index));
-            let counts = tally.distribution().map_or(&[][..], |histogram| histogram.counts());
-            rows.extend(counts.iter().map(|&(value, count)| (number, name.clone(), value, count)));
+            let Some(histogram) = sample.pooled(index).into_distribution() else { continue };
+            let name: Arc<str> = metric.name.as_ref().into();
+            let counts = histogram.counts().iter();
+            rows.extend(counts.map(|&(value, count)| (number, name.clone(), value, count)));
         }
     }
     Frame::default()
-        .wholes("cell", rows.iter().map(|row| Some(row.0)))
-        .texts("metric", rows.iter().map(|row| Some(row.1.clone())))
-        .wholes("value", rows.iter().map(|row| Some(row.2)))
-        .wholes("count", rows.iter().map(|row| Some(row.3)))
+        .wholes("cell", rows.iter().map(|&(cell, ..)| Some(cell)))
+        .texts("metric", rows.iter().map(|(_, metric, ..)| Some(metric.clone())))
+        .wholes("value", rows.iter().map(|&(.., value, _)| Some(value)))
+        .wholes("count", rows.iter().map(|&(.., count)| Some(count)))
 }
 
 fn comparisons(results: &Results<'_>, numbers: Range<usize>) -> Frame {
@@ -215,17 +200,14 @@ fn samples<'a>(
 /// The summary's columns, with those that `extra` adds before `metric`.
 fn readings(results: &Results<'_>, rows: &[Row<'_>], extra: impl FnOnce(Frame) -> Frame) -> Frame {
     let numbers: Vec<usize> = rows.iter().map(|row| row.cell).collect();
-    let varied = results
-        .experiment
-        .schema
-        .parameters
-        .iter()
-        .filter(|column| column.varies || column.on_axis);
-    let frame = extra(varied.fold(identities(results, &numbers), |frame, column| {
-        parameter(frame, column, results, &numbers)
-    }))
-    .texts("metric", rows.iter().map(|row| Some(&*row.metric.name)))
-    .wholes("n", rows.iter().map(|row| row.reading.n));
+    let parameters = results.experiment.schema.parameters.iter();
+    let mut frame = identities(results, &numbers);
+    for column in parameters.filter(|column| column.varies || column.on_axis) {
+        frame = parameter(frame, column, results, &numbers);
+    }
+    let frame = extra(frame)
+        .texts("metric", rows.iter().map(|row| Some(&*row.metric.name)))
+        .wholes("n", rows.iter().map(|row| row.reading.n));
     estimates(frame, "estimate", rows.iter().map(|row| row.reading.estimate))
         .texts("exact", rows.iter().map(|row| row.reading.exact.as_deref()))
 }

@@ -4,16 +4,15 @@ use std::io;
 use std::iter::repeat_n;
 use std::ops::Range;
 
-use super::frame::{Frame, Values};
-use super::parquet::Stored;
-use super::{DataTable, TRIALS};
+use super::frame::Frame;
+use super::table::DataTable;
 use crate::analysis::Results;
 use crate::experiment::Experiment;
-use crate::game::{Columns, Metric, Scale};
+use crate::game::{Metric, Scale};
 use crate::run::{Cache, Runner};
-use std::path::Path;
 
-const ROWS_PER_PART: u64 = 1 << 17;
+pub const TRIALS: &str = "trials";
+pub const ROWS_PER_PART: u64 = 1 << 17;
 
 /// The trials of one cell and seed.
 struct Stretch {
@@ -29,23 +28,16 @@ pub fn table<'a>(
     cache: &'a Cache,
 ) -> DataTable<'a> {
     let (mut stretches, mut end) = (Vec::new(), 0);
-    for (cell, outcome) in results.outcomes.iter().enumerate() {
-        let Some(sample) = outcome.sample() else { continue };
+    for (cell, sample) in results.samples() {
         for &seed in &results.experiment.seeds {
             stretches.push(Stretch { cell, seed, rows: end..end + sample.trials });
             end += sample.trials;
         }
     }
-    let part = move |part: usize| {
-        frame(
-            results.experiment,
-            runner,
-            cache,
-            &stretches,
-            part as u64 * ROWS_PER_PART..(part as u64 + 1) * ROWS_PER_PART,
-        )
-    };
-    DataTable { name: TRIALS, parts: end.div_ceil(ROWS_PER_PART) as usize, part: Box::new(part) }
+    DataTable::new(TRIALS, end.div_ceil(ROWS_PER_PART) as usize, move |part| {
+        let first = part as u64 * ROWS_PER_PART;
+        frame(results.experiment, runner, cache, &stretches, first..first + ROWS_PER_PART)
+    })
 }
 
 fn frame(
@@ -63,7 +55,8 @@ fn frame(
     for stretch in stretches[first..].iter().take_while(|stretch| stretch.rows.start < rows.end) {
         let trials = rows.start.saturating_sub(stretch.rows.start)
             ..rows.end.min(stretch.rows.end) - stretch.rows.start;
-        let (cell, count) = (&experiment.cells[stretch.cell], (trials.end - trials.start) as usize);
+        let cell = &experiment.cells[stretch.cell];
+        let count = (trials.end - trials.start) as usize;
         let played = runner.rows(cache, stretch.cell, stretch.seed, trials.clone())?;
         for (column, metric) in columns.iter_mut().zip(&metrics) {
             match cell.metric(&metric.name) {
@@ -87,52 +80,4 @@ fn frame(
             Scale::Share | Scale::Real => frame.numbers(&metric.name, values),
         }
     }))
-}
-
-/// A trial table on disk, read in order.
-pub struct StoredTrials {
-    stored: Stored,
-    /// The rows read so far, and the last part of them, of which `used` have been given out.
-    read: usize,
-    part: Frame,
-    used: usize,
-}
-
-impl StoredTrials {
-    pub fn open(path: &Path) -> anyhow::Result<Self> {
-        Ok(Self { stored: Stored::open(path)?, read: 0, part: Frame::default(), used: 0 })
-    }
-
-    /// These metrics' columns, for the next `rows` rows.
-    pub fn next(&mut self, mut rows: usize, metrics: &[String]) -> anyhow::Result<Columns> {
-        let mut columns = Columns::new(metrics.len(), rows);
-        while rows > 0 {
-            if self.used == self.part.rows() {
-                (self.part, self.used) = (self.stored.read(self.read, ROWS_PER_PART as usize)?, 0);
-                self.read += self.part.rows();
-                anyhow::ensure!(self.part.rows() > 0, "the trial table lacks rows");
-            }
-            let taken = self.used..self.part.rows().min(self.used + rows);
-            for (column, metric) in columns.0.iter_mut().zip(metrics) {
-                match self.part.0.iter().find(|(name, _)| name == metric) {
-                    Some((_, Values::Flags(values))) => {
-                        extend(column, &values[taken.clone()], f64::from)
-                    }
-                    Some((_, Values::Wholes(values))) => {
-                        extend(column, &values[taken.clone()], |value| value as f64)
-                    }
-                    Some((_, Values::Numbers(values))) => {
-                        extend(column, &values[taken.clone()], |value| value)
-                    }
-                    _ => anyhow::bail!("the trial table lacks `{metric}`"),
-                }
-            }
-            (self.used, rows) = (taken.end, rows - taken.len());
-        }
-        Ok(columns)
-    }
-}
-
-fn extend<T: Copy>(column: &mut Vec<f64>, values: &[Option<T>], number: impl Fn(T) -> f64) {
-    column.extend(values.iter().map(|value| value.map_or(f64::NAN, &number)));
 }

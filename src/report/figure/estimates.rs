@@ -1,24 +1,16 @@
 //! Charts with a mark for each cell's estimate.
 
-use itertools::Itertools;
+use indexmap::IndexSet;
+use itertools::{Itertools, chain};
 
-use super::plot::{Plot, metric_axis, names_axis};
-use crate::canvas::Point;
+use super::curve::{curve, level_whisker, upright_point};
+use super::plot::{Plot, metric_axis, names_axis, numbers};
 use crate::experiment::Factor;
-use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Ticks};
-use crate::report::page::Digits;
-use crate::stats::Estimate;
+use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Shades};
+use crate::report::digits::Digits;
 
-/// A line with more points than this shows no dots.
-const MAX_DOTS: usize = 30;
-
-fn by(factors: &[Factor]) -> String {
-    if factors.is_empty() {
-        String::new()
-    } else {
-        format!(" by {}", factors.iter().map(Factor::name).join(" and "))
-    }
-}
+/// The share of a row of points over which its series sit side by side.
+const ROW_SHARE: f64 = 0.7;
 
 pub fn points(plot: &Plot<'_>) -> (Chart, String) {
     let rows = &plot.figure.roles.x;
@@ -26,102 +18,69 @@ pub fn points(plot: &Plot<'_>) -> (Chart, String) {
     let panels = plot.panels(|cells| {
         let mut marks = Vec::from_iter(plot.is_difference().then_some(Mark::Post(0.0, Ink::Guide)));
         for (series, cells) in plot.by_series(cells) {
-            // Series sit side by side within their row.
-            let (ink, shift) = (
-                Ink::Series(series),
-                0.7 * ((series as f64 + 0.5) / plot.series_count() as f64 - 0.5),
-            );
+            let ink = Ink::Series(series);
+            let shift = ROW_SHARE * ((series as f64 + 0.5) / plot.series_count() as f64 - 0.5);
             for number in cells {
                 let y = names.get_index_of(&plot.name(number, rows)).unwrap_or(0) as f64 + shift;
-                marks
-                    .extend(plot.claims(number).map(|value| Mark::Dot((value, y), Ink::Published)));
-                let Some(estimate) = plot.estimate(number) else { continue };
-                let (low, high) = estimate.bounds();
-                marks.extend([
-                    Mark::Whisker((low, y), (high, y), ink),
-                    Mark::Dot((estimate.value, y), ink),
-                ]);
+                marks.extend(plot.claims(number).map(|x| Mark::Dot((x, y), Ink::Published)));
+                if let Some(found) = plot.estimate(number) {
+                    marks.extend([level_whisker(found, y, ink), Mark::Dot((found.value, y), ink)]);
+                }
             }
         }
         marks
     });
-    let chart = plot.chart(
-        plot.value_axis(plot.figure.look.log_x == Some(true)),
-        names_axis(names, rows),
-        panels,
-    );
-    (
-        chart,
-        format!(
-            "{}{}.{}",
-            plot.subject(),
-            by(rows),
-            if plot.has_intervals() { " Bars are 95% intervals." } else { "" }
-        ),
-    )
+    let x = plot.value_axis(plot.figure.look.log_x == Some(true));
+    let key = if plot.has_intervals() { " Bars are 95% intervals." } else { "" };
+    (plot.chart(x, names_axis(names, rows), panels), caption(plot, rows) + key)
 }
 
 pub fn lines(plot: &Plot<'_>) -> (Chart, String) {
-    let factor = &plot.figure.roles.x[0];
-    let x_of = |number: usize| factor.number(plot.cell(number));
-    let xs = plot
-        .figure
-        .cells
-        .iter()
-        .filter_map(|&number| x_of(number))
-        .sorted_by(f64::total_cmp)
-        .dedup()
-        .collect_vec();
-    let is_mixed =
-        !plot.figure.cells.iter().map(|&number| plot.cell(number).is_sampled()).all_equal();
+    let figure = plot.figure;
+    let factor = &figure.roles.x[0];
+    let xs = figure.cells.iter().filter_map(|&number| factor.number(plot.cell(number)));
+    let xs = xs.sorted_by(f64::total_cmp).dedup().collect_vec();
     let panels = plot.panels(|cells| {
-        let mut marks =
-            Vec::from_iter(plot.is_difference().then_some(Mark::Level(0.0, Ink::Guide)));
-        for (series, cells) in plot.by_series(cells) {
-            let ink = Ink::Series(series);
-            let (mut sampled, mut computed) = (Vec::new(), Vec::new());
-            for number in cells {
-                marks.extend(x_of(number).into_iter().flat_map(|x| {
-                    plot.claims(number).map(move |y| Mark::Dot((x, y), Ink::Published))
-                }));
-                match (x_of(number), plot.estimate(number)) {
-                    (Some(x), Some(estimate)) if plot.cell(number).is_sampled() => {
-                        sampled.push((x, estimate))
-                    }
-                    (Some(x), Some(estimate)) => computed.push((x, estimate)),
-                    // A cell that lacks the parameter is the same all along the axis.
-                    (None, Some(estimate)) => marks.extend(curve(
-                        &mut [(xs[0], estimate), (xs[xs.len() - 1], estimate)],
-                        ink,
-                        false,
-                    )),
-                    (_, None) => {}
-                }
-            }
-            if computed.is_empty() {
-                marks.extend(curve(&mut sampled, ink, true));
-            } else {
-                marks.extend(curve(&mut computed, ink, sampled.is_empty()));
-                marks.extend(
-                    sampled.iter().flat_map(|&(x, estimate)| upright_point(x, estimate, ink)),
-                );
-            }
-        }
-        marks
+        let zero = plot.is_difference().then_some(Mark::Level(0.0, Ink::Guide));
+        let series = plot.each_series(cells, |cells, ink| line(plot, factor, &xs, cells, ink));
+        chain!(zero, series).collect()
     });
-    let log = plot.figure.look.log_x.unwrap_or_else(|| is_geometric(&xs));
-    let numbers = Numbers { whole: xs.iter().all(|x| x.fract() == 0.0), log, ..Numbers::default() };
-    let chart = plot.chart(
-        Axis { title: factor.name(), ticks: Ticks::Numbers(numbers) },
-        plot.value_axis(plot.figure.look.log_y),
-        panels,
-    );
+    let log = figure.look.log_x.unwrap_or_else(|| is_geometric(&xs));
+    let whole = xs.iter().all(|x| x.fract() == 0.0);
+    let x = Axis::of_numbers(factor.name(), Numbers { whole, log, ..Numbers::default() });
+    let is_mixed = !figure.cells.iter().map(|&number| plot.cell(number).is_sampled()).all_equal();
     let key = match (is_mixed, plot.has_intervals()) {
         (true, _) => " Lines are computed; points are sampled, with 95% intervals.",
         (false, true) => " Bands are 95% intervals.",
         (false, false) => "",
     };
-    (chart, format!("{}{}.{key}", plot.subject(), by(&plot.figure.roles.x)))
+    let chart = plot.chart(x, plot.value_axis(figure.look.log_y), panels);
+    (chart, caption(plot, &figure.roles.x) + key)
+}
+
+/// One series, on an axis with the values `xs`. Where some cells are computed, they make the line
+/// and the sampled ones are points beside it.
+fn line(plot: &Plot<'_>, factor: &Factor, xs: &[f64], cells: &[usize], ink: Ink) -> Vec<Mark> {
+    let (mut marks, mut sampled, mut computed) = (Vec::new(), Vec::new(), Vec::new());
+    for &number in cells {
+        let cell = plot.cell(number);
+        let estimate = plot.estimate(number);
+        if let Some(x) = factor.number(cell) {
+            marks.extend(plot.claims(number).map(|y| Mark::Dot((x, y), Ink::Published)));
+            let points = if cell.is_sampled() { &mut sampled } else { &mut computed };
+            points.extend(estimate.map(|estimate| (x, estimate)));
+        } else if let Some(estimate) = estimate {
+            // A cell that lacks the parameter is the same all along the axis.
+            marks.extend(curve(vec![(xs[0], estimate), (xs[xs.len() - 1], estimate)], ink, false));
+        }
+    }
+    if computed.is_empty() {
+        marks.extend(curve(sampled, ink, true));
+    } else {
+        marks.extend(curve(computed, ink, sampled.is_empty()));
+        marks.extend(sampled.iter().flat_map(|&(x, estimate)| upright_point(x, estimate, ink)));
+    }
+    marks
 }
 
 /// Whether values that span a wide range are more evenly spaced on a logarithmic axis.
@@ -130,89 +89,57 @@ fn is_geometric(xs: &[f64]) -> bool {
     first > 0.0 && last / first >= 16.0 && (middle - first) / (last - first) < 0.3
 }
 
-/// A line through the estimates, in the band of their intervals.
-pub fn curve(points: &mut [(f64, Estimate)], ink: Ink, dotted: bool) -> Vec<Mark> {
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    if let [(x, estimate)] = *points {
-        return upright_point(x, estimate, ink).into();
-    }
-    let middle: Vec<Point> = points.iter().map(|&(x, estimate)| (x, estimate.value)).collect();
-    let lows = points.iter().map(|(x, estimate)| (*x, estimate.bounds().0));
-    let highs = points.iter().rev().map(|(x, estimate)| (*x, estimate.bounds().1));
-    let band = points
-        .iter()
-        .any(|(_, estimate)| estimate.half_width() > Some(0.0))
-        .then(|| Mark::Band(lows.chain(highs).collect(), ink));
-    let dots = middle
-        .iter()
-        .filter(|_| dotted && middle.len() <= MAX_DOTS)
-        .map(|&point| Mark::Dot(point, ink));
-    dots.chain(band).chain((!middle.is_empty()).then(|| Mark::Line(middle.clone(), ink))).collect()
-}
-
-pub fn upright_point(x: f64, estimate: Estimate, ink: Ink) -> [Mark; 2] {
-    let (low, high) = estimate.bounds();
-    [Mark::Whisker((x, low), (x, high), ink), Mark::Dot((x, estimate.value), ink)]
-}
-
 pub fn heatmap(plot: &Plot<'_>) -> (Chart, String) {
     let roles = &plot.figure.roles;
-    let (mut columns, mut rows) = (plot.names(&roles.x), plot.names(&roles.y));
-    for (names, direction) in [(&mut columns, 1.0), (&mut rows, -1.0)] {
-        if names.iter().all(|name| name.parse::<f64>().is_ok()) {
-            let place = |name: &String| direction * name.parse::<f64>().unwrap_or(0.0);
-            names.sort_by(|a, b| place(a).total_cmp(&place(b)));
-        }
-    }
-    let digits = Digits::new(
-        plot.metric,
-        plot.figure.cells.iter().filter_map(|&number| plot.estimate(number)),
-    )
-    .brief();
+    let columns = sorted_if_numbers(plot.names(&roles.x), 1.0);
+    // Names run down the page, and numbers should rise up it.
+    let rows = sorted_if_numbers(plot.names(&roles.y), -1.0);
+    let estimates = plot.figure.cells.iter().filter_map(|&number| plot.estimate(number));
+    let digits = Digits::new(plot.metric, estimates).brief();
     let tile = |&number: &usize| {
-        let place = (
-            columns.get_index_of(&plot.name(number, &roles.x))? as f64,
-            rows.get_index_of(&plot.name(number, &roles.y))? as f64,
-        );
+        let column = columns.get_index_of(&plot.name(number, &roles.x))?;
+        let row = rows.get_index_of(&plot.name(number, &roles.y))?;
         let value = plot.estimate(number)?.value;
-        Some(Mark::Tile(place, value, digits.bare(value)))
+        Some(Mark::Tile((column as f64, row as f64), value, digits.bare(value)))
     };
     let panels = plot.panels(|cells| cells.iter().filter_map(tile).collect());
     let mut chart = plot.chart(names_axis(columns, &roles.x), names_axis(rows, &roles.y), panels);
-    if let Axis { title, ticks: Ticks::Numbers(numbers) } = plot.value_axis(false) {
-        chart.shades = Some((title, numbers));
+    chart.shades = Some(Shades { title: plot.value_title(), numbers: numbers(plot.metric, false) });
+    (chart, caption(plot, &[&roles.x[..], &roles.y].concat()))
+}
+
+/// Ascending if `sign` is positive, and otherwise descending.
+fn sorted_if_numbers(mut names: IndexSet<String>, sign: f64) -> IndexSet<String> {
+    if names.iter().all(|name| name.parse::<f64>().is_ok()) {
+        let place = |name: &String| sign * name.parse::<f64>().unwrap_or(0.0);
+        names.sort_by(|a, b| place(a).total_cmp(&place(b)));
     }
-    (chart, format!("{}{}.", plot.subject(), by(&[&roles.x[..], &roles.y].concat())))
+    names
 }
 
 pub fn scatter(plot: &Plot<'_>) -> (Chart, String) {
-    let against = plot
-        .figure
-        .against
-        .as_deref()
-        .and_then(|name| plot.results.experiment.schema.metric(name))
-        .unwrap_or(plot.metric);
-    let panels = plot.panels(|cells| {
-        let marks = plot.by_series(cells).into_iter().flat_map(|(series, cells)| {
-            let pairs = cells.into_iter().filter_map(|number| {
-                plot.results.estimate(number, &against.name).zip(plot.estimate(number))
-            });
-            pairs.flat_map(move |(x, y)| {
-                let (ink, (low, high)) = (Ink::Series(series), x.bounds());
-                upright_point(x.value, y, ink).into_iter().chain([Mark::Whisker(
-                    (low, y.value),
-                    (high, y.value),
-                    ink,
-                )])
-            })
-        });
-        marks.collect()
-    });
+    let against = plot.against();
+    let crosses = |cells: &[usize], ink: Ink| {
+        let mut marks = Vec::new();
+        for &number in cells {
+            let x = plot.results.estimate(number, &against.name);
+            let Some((x, y)) = x.zip(plot.estimate(number)) else { continue };
+            marks.extend(upright_point(x.value, y, ink));
+            marks.push(level_whisker(x, y.value, ink));
+        }
+        marks
+    };
+    let panels = plot.panels(|cells| plot.each_series(cells, crosses));
     let look = &plot.figure.look;
-    let chart = plot.chart(
-        metric_axis(against, look.log_x == Some(true)),
-        plot.value_axis(look.log_y),
-        panels,
-    );
-    (chart, format!("{} against {}, a point for each cell.", plot.subject(), against.name))
+    let x = metric_axis(against, look.log_x == Some(true));
+    let caption = format!("{} against {}, a point for each cell.", plot.subject(), against.name);
+    (plot.chart(x, plot.value_axis(look.log_y), panels), caption)
+}
+
+/// Such as `cleared by layout and dealer.`
+fn caption(plot: &Plot<'_>, factors: &[Factor]) -> String {
+    match factors {
+        [] => format!("{}.", plot.subject()),
+        _ => format!("{} by {}.", plot.subject(), factors.iter().map(Factor::name).join(" and ")),
+    }
 }

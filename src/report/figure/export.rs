@@ -39,16 +39,17 @@ pub fn export(canvas: &Canvas, format: Format) -> anyhow::Result<Vec<u8>> {
 
 /// What to tell the user if no font on this machine has some of the drawing's characters.
 pub fn missing_font(canvas: &Canvas) -> Option<String> {
-    let has = |c: char| {
-        ALL_FONTS.faces().any(|face| {
-            ALL_FONTS.with_face_data(face.id, |data, index| {
-                ttf_parser::Face::parse(data, index).is_ok_and(|face| face.glyph_index(c).is_some())
-            }) == Some(true)
-        })
-    };
-    let missing: String = foreign_characters(canvas).filter(|&c| !has(c)).take(8).collect();
+    let missing: String =
+        foreign_characters(canvas).filter(|&c| !is_installed(c)).take(8).collect();
     let cure = "install Noto Sans CJK for Chinese, Japanese and Korean (on Debian, fonts-noto-cjk), or the Noto font of another script, and run again";
     (!missing.is_empty()).then(|| format!("no font here has `{missing}`, so it shows as boxes in PNG and PDF files and when an SVG is viewed here; {cure}"))
+}
+
+fn is_installed(c: char) -> bool {
+    let has_glyph = |data: &[u8], index: u32| {
+        ttf_parser::Face::parse(data, index).is_ok_and(|face| face.glyph_index(c).is_some())
+    };
+    ALL_FONTS.faces().any(|face| ALL_FONTS.with_face_data(face.id, has_glyph) == Some(true))
 }
 
 fn foreign_characters(canvas: &Canvas) -> impl Iterator<Item = char> {

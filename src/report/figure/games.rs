@@ -1,6 +1,6 @@
 //! Pictures of a cell's best and worst games.
 
-use super::Picture;
+use super::picture::Picture;
 use crate::analysis::Results;
 use crate::canvas::{Anchor, Canvas, Label, text};
 use crate::experiment::Figure;
@@ -9,6 +9,10 @@ use crate::game::{Better, Replay};
 /// Of a game with no picture, at most this many lines are shown.
 const MAX_LINES: usize = 60;
 const FONT: f64 = 7.0;
+/// From one line of text to the next.
+const LINE: f64 = 1.3 * FONT;
+const TEXT_WIDTH: f64 = 280.0;
+const MARGIN: f64 = 5.0;
 
 pub fn best_and_worst<'a>(results: &Results<'_>, figure: &'a Figure) -> Vec<Picture<'a>> {
     let number = figure.cells[0];
@@ -60,12 +64,12 @@ fn transcript(lines: &[String]) -> Canvas {
     let lines: Vec<String> = lines
         .iter()
         .take(MAX_LINES)
-        .flat_map(|line| text::wrap(line, FONT, 280.0, 4))
+        .flat_map(|line| text::wrap(line, FONT, TEXT_WIDTH, 4))
         .chain(more)
         .collect();
-    let mut canvas = Canvas::new(290.0, 1.3 * FONT * (lines.len() + 1) as f64);
+    let mut canvas = Canvas::new(TEXT_WIDTH + 2.0 * MARGIN, LINE * (lines.len() + 1) as f64);
     for (row, line) in (1..).zip(lines) {
-        canvas.label(Label::new(line, (5.0, 1.3 * FONT * f64::from(row)), FONT, Anchor::Start));
+        canvas.label(Label::new(line, (MARGIN, LINE * f64::from(row)), FONT, Anchor::Start));
     }
     canvas
 }

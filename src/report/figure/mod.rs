@@ -1,43 +1,21 @@
 //! Figures: each one's cells as a chart, or as pictures of games.
+//!
+//! Each kind of chart is one function, from a [`Plot`] to the chart and its caption.
 
+mod curve;
 mod distributions;
 mod estimates;
 mod export;
 mod games;
+mod picture;
 mod players;
 mod plot;
 
 pub use self::export::{export, missing_font};
+pub use self::picture::Picture;
 use self::plot::Plot;
 use crate::analysis::Results;
-use crate::canvas::Canvas;
-use crate::experiment::{Figure, FigureKind, Format};
-
-/// A finished figure.
-pub struct Picture<'a> {
-    /// The stem of its files.
-    pub name: String,
-    pub caption: String,
-    pub canvas: Canvas,
-    pub figure: &'a Figure,
-}
-
-impl Picture<'_> {
-    /// The formats asked for, and SVG for the report if it could show none of them.
-    pub fn formats(&self) -> Vec<Format> {
-        let asked = &self.figure.look.formats;
-        asked.iter().copied().chain((asked == &[Format::Pdf]).then_some(Format::Svg)).collect()
-    }
-
-    pub fn path(&self, format: Format) -> String {
-        format!("figures/{}.{}", self.name, <&str>::from(format))
-    }
-
-    /// The file that the report shows.
-    pub fn embedded(&self) -> String {
-        self.path(if self.formats().contains(&Format::Svg) { Format::Svg } else { Format::Png })
-    }
-}
+use crate::experiment::FigureKind;
 
 pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
     let mut pictures = Vec::new();

@@ -1,19 +1,17 @@
 //! Charts of how strong players are.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
-use super::estimates::curve;
+use super::curve::curve;
 use super::plot::{Plot, metric_axis};
 use crate::analysis::Standings;
-use crate::game::{Metric, Role};
-use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Panel, Ticks};
+use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Panel};
 use crate::stats::Rating;
 
 const MAX_PANELS: usize = 12;
 /// The Elo points drawn of an interval that has no end.
 const OPEN_END: f64 = 200.0;
 
-/// A bound is a bar with no dot, from the bound outwards.
 pub fn ratings(plot: &Plot<'_>) -> (Chart, String) {
     let shown = plot
         .results
@@ -23,97 +21,58 @@ pub fn ratings(plot: &Plot<'_>) -> (Chart, String) {
         .take(MAX_PANELS)
         .collect_vec();
     let order = shown.first().map(|standings| standings.order()).unwrap_or_default();
-    let marks = |(row, &player): (usize, &usize), standings: &Standings| {
-        let (Rating { elo, low, high }, y, ink) =
-            (standings.ratings[player], row as f64, Ink::Series(0));
-        let ends =
-            low.or(high.map(|high| high - OPEN_END)).zip(high.or(low.map(|low| low + OPEN_END)));
-        let bar = ends.map(|(low, high)| {
-            if elo.is_some() {
-                Mark::Whisker((low, y), (high, y), ink)
-            } else {
-                Mark::Line(vec![(low, y), (high, y)], Ink::Guide)
-            }
-        });
-        bar.into_iter().chain(elo.map(|elo| Mark::Dot((elo, y), ink)))
+    let panel = |standings: &Standings| {
+        let rows = order.iter().enumerate();
+        let marks = rows.flat_map(|(row, &player)| rating(standings.ratings[player], row as f64));
+        Panel { title: standings.name.clone(), marks: marks.collect() }
     };
-    let panel = |standings: &&Standings| Panel {
-        title: standings.name.clone(),
-        marks: order.iter().enumerate().flat_map(|row| marks(row, standings)).collect(),
-    };
-    let names = plot
-        .results
-        .experiment
-        .tournament
-        .iter()
-        .flat_map(|tournament| order.iter().map(|&player| tournament.players[player].clone()));
-    let x = Axis { title: "Elo".to_owned(), ticks: Ticks::Numbers(Numbers::default()) };
-    let chart = plot.chart(
-        x,
-        Axis { title: String::new(), ticks: Ticks::Names(names.collect()) },
-        shown.iter().map(panel).collect(),
-    );
+    let tournament = plot.results.experiment.tournament.as_ref();
+    let names = order.iter().filter_map(|&player| Some(tournament?.players[player].clone()));
+    let x = Axis::of_numbers("Elo", Numbers::default());
+    let chart = plot.chart(x, Axis::of_names("", names), shown.into_iter().map(panel).collect());
     (chart, "Elo ratings. Bars are 95% intervals; a dashed one has only its inner end.".to_owned())
 }
 
+/// A bound is a bar with no dot, from the bound outwards.
+fn rating(Rating { elo, low, high }: Rating, y: f64) -> impl Iterator<Item = Mark> {
+    let ink = Ink::Series(0);
+    let from = low.or(high.map(|high| high - OPEN_END));
+    let to = high.or(low.map(|low| low + OPEN_END));
+    let bar = from.zip(to).map(|(from, to)| match elo {
+        Some(_) => Mark::Whisker((from, y), (to, y), ink),
+        None => Mark::Line(vec![(from, y), (to, y)], Ink::Guide),
+    });
+    chain!(bar, elo.map(|elo| Mark::Dot((elo, y), ink)))
+}
+
 pub fn tuning(plot: &Plot<'_>) -> (Chart, String) {
-    let tune = plot.results.experiment.tune.as_ref();
-    let metric = tune
-        .and_then(|tune| plot.results.experiment.schema.metric(&tune.metric))
-        .unwrap_or(plot.metric);
-    let scores = (1..)
-        .zip(tune.iter().flat_map(|tune| &tune.progress))
-        .filter(|(_, score)| score.is_finite());
-    let winner = tune
-        .and_then(|tune| plot.results.estimate(tune.cell, &tune.metric))
-        .map(|estimate| Mark::Level(estimate.value, Ink::Guide));
-    let marks = winner
-        .into_iter()
-        .chain([Mark::Line(
-            scores.map(|(generation, &score): (u32, _)| (generation.into(), score)).collect(),
-            Ink::Series(0),
-        )])
-        .collect();
-    let x = Axis {
-        title: "generation".to_owned(),
-        ticks: Ticks::Numbers(Numbers { whole: true, ..Numbers::default() }),
-    };
-    let chart =
-        plot.chart(x, metric_axis(metric, false), vec![Panel { title: String::new(), marks }]);
-    (
-        chart,
-        format!(
-            "The mean {} of each generation's candidates. The dashed line is the winner's, on fresh trials.",
-            metric.name
-        ),
-    )
+    let experiment = plot.results.experiment;
+    let tune = experiment.tune.as_ref().expect("a figure of tuning was checked to have `[tune]`");
+    let metric = experiment.schema.metric(&tune.metric).unwrap_or(plot.metric);
+    let winner = plot.results.estimate(tune.cell, &tune.metric);
+    let scores = (1u32..).map(f64::from).zip(tune.progress.iter().copied());
+    let line = Mark::Line(scores.filter(|(_, score)| score.is_finite()).collect(), Ink::Series(0));
+    let marks =
+        chain!(winner.map(|winner| Mark::Level(winner.value, Ink::Guide)), [line]).collect();
+    let x = Axis::of_numbers("generation", Numbers::WHOLE);
+    let panel = Panel { title: String::new(), marks };
+    let caption = format!(
+        "The mean {} of each generation's candidates. The dashed line is the winner's, on fresh trials.",
+        metric.name
+    );
+    (plot.chart(x, metric_axis(metric, false), vec![panel]), caption)
 }
 
 pub fn thinking(plot: &Plot<'_>) -> (Chart, String) {
-    let rungs = |number: usize| {
-        let rung = move |metric: &Metric| {
-            if let Role::Rung(depth) = metric.role {
-                Some((depth.into(), plot.results.estimate(number, &metric.name)?))
-            } else {
-                None
-            }
-        };
-        plot.cell(number).metrics().iter().filter_map(rung)
-    };
-    let series = |(series, cells): (usize, Vec<usize>)| {
-        curve(&mut cells.into_iter().flat_map(rungs).collect_vec(), Ink::Series(series), true)
+    let ladder = |cells: &[usize], ink: Ink| {
+        let rungs = cells.iter().flat_map(|&number| plot.results.rungs(number));
+        curve(rungs.map(|(depth, points)| (depth.into(), points)).collect(), ink, true)
     };
     let panels = plot.panels(|cells| {
-        plot.by_series(cells)
-            .into_iter()
-            .flat_map(series)
-            .chain([Mark::Level(0.5, Ink::Guide)])
-            .collect()
+        chain!(plot.each_series(cells, ladder), [Mark::Level(0.5, Ink::Guide)]).collect()
     });
-    let x = Axis {
-        title: "plies of search".to_owned(),
-        ticks: Ticks::Numbers(Numbers { whole: true, ..Numbers::default() }),
-    };
+    let x = Axis::of_numbers("plies of search", Numbers::WHOLE);
     let y = Axis { title: "points against one ply less".to_owned(), ..plot.value_axis(false) };
-    (plot.chart(x, y, panels), "Does more thinking keep winning more? Above 50%, the deeper search is the stronger. Bands are 95% intervals.".to_owned())
+    let caption = "Does more thinking keep winning more? Above 50%, the deeper search is the stronger. Bands are 95% intervals.";
+    (plot.chart(x, y, panels), caption.to_owned())
 }

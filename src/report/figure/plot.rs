@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::analysis::Results;
 use crate::experiment::{Aim, Cell, Factor, Figure, describe};
 use crate::game::Metric;
-use crate::report::chart::{Axis, Chart, Ink, Key, Mark, Numbers, Panel, Ticks};
+use crate::report::chart::{Axis, Chart, Ink, Key, Mark, Numbers, Panel};
 use crate::stats::Estimate;
 
 const POINTS_PER_MILLIMETRE: f64 = 72.0 / 25.4;
@@ -38,6 +38,12 @@ impl<'a> Plot<'a> {
 
     pub fn cell(&self, number: usize) -> &'a Cell {
         &self.results.experiment.cells[number]
+    }
+
+    /// The other metric of a scatter plot or a breakdown.
+    pub fn against(&self) -> &'a Metric {
+        let schema = &self.results.experiment.schema;
+        self.figure.against.as_deref().and_then(|name| schema.metric(name)).unwrap_or(self.metric)
     }
 
     pub fn is_difference(&self) -> bool {
@@ -91,6 +97,16 @@ impl<'a> Plot<'a> {
         facets.into_iter().map(|(title, cells)| Panel { title, marks: draw(&cells) }).collect()
     }
 
+    /// The marks that `draw` makes of each series among `cells`, in the series' ink.
+    pub fn each_series(
+        &self,
+        cells: &[usize],
+        draw: impl Fn(&[usize], Ink) -> Vec<Mark>,
+    ) -> Vec<Mark> {
+        let marks = |(series, cells): (usize, Vec<usize>)| draw(&cells, Ink::Series(series));
+        self.by_series(cells).into_iter().flat_map(marks).collect()
+    }
+
     /// A cell's place along an axis of names. One factor needs no name beside its level.
     pub fn name(&self, number: usize, factors: &[Factor]) -> String {
         match factors {
@@ -104,16 +120,12 @@ impl<'a> Plot<'a> {
     }
 
     pub fn value_axis(&self, log: bool) -> Axis {
-        let Axis { title, .. } = metric_axis(self.metric, log);
-        let title = if self.is_difference() { format!("difference in {title}") } else { title };
-        Axis {
-            title,
-            ticks: Ticks::Numbers(Numbers {
-                percent: self.metric.is_percent(),
-                log,
-                ..Numbers::default()
-            }),
-        }
+        Axis::of_numbers(self.value_title(), numbers(self.metric, log))
+    }
+
+    pub fn value_title(&self) -> String {
+        let name = &self.metric.name;
+        if self.is_difference() { format!("difference in {name}") } else { name.to_string() }
     }
 
     /// What the values are, to begin a caption.
@@ -129,37 +141,44 @@ impl<'a> Plot<'a> {
         self.figure.cells.iter().any(|&number| self.cell(number).is_sampled())
     }
 
-    /// Finishes a chart with the user's own labels. Each series' key shows what its marks have.
-    pub fn chart(&self, mut x: Axis, mut y: Axis, panels: Vec<Panel>) -> Chart {
+    /// Finishes a chart with a legend, and with the user's own labels and size.
+    pub fn chart(&self, x: Axis, y: Axis, panels: Vec<Panel>) -> Chart {
         let look = &self.figure.look;
-        x.title = look.x_label.clone().unwrap_or(x.title);
-        y.title = look.y_label.clone().unwrap_or(y.title);
+        Chart {
+            title: look.title.clone(),
+            x: Axis { title: look.x_label.clone().unwrap_or(x.title), ..x },
+            y: Axis { title: look.y_label.clone().unwrap_or(y.title), ..y },
+            legend: self.legend(&panels),
+            panels,
+            shades: None,
+            width: look.width * POINTS_PER_MILLIMETRE,
+            height: look.height.map(|height| height * POINTS_PER_MILLIMETRE),
+        }
+    }
+
+    /// Each key shows what its marks have. A lone series needs none.
+    fn legend(&self, panels: &[Panel]) -> Vec<Key> {
+        let marks = || panels.iter().flat_map(|panel| &panel.marks);
         let key = |text: &str, ink: Ink| {
-            let marks = || panels.iter().flat_map(|panel| &panel.marks);
-            let line = marks().any(|mark| matches!(mark, Mark::Line(_, of) | Mark::Level(_, of) | Mark::Post(_, of) if *of == ink));
+            let line = marks().any(|mark| match mark {
+                Mark::Line(_, of) | Mark::Level(_, of) | Mark::Post(_, of) => *of == ink,
+                _ => false,
+            });
             let dot = marks().any(|mark| matches!(mark, Mark::Dot(_, of) if *of == ink));
             (line || dot).then(|| Key { text: text.to_owned(), ink, line, dot })
         };
-        let series = self
-            .series
-            .iter()
-            .enumerate()
-            .filter(|_| self.series.len() > 1)
-            .filter_map(|(index, text)| key(text, Ink::Series(index)));
-        let legend = series.chain(key("published", Ink::Published)).collect();
-        let (width, height) = (
-            look.width * POINTS_PER_MILLIMETRE,
-            look.height.map(|height| height * POINTS_PER_MILLIMETRE),
-        );
-        Chart { title: look.title.clone(), x, y, panels, legend, shades: None, width, height }
+        let named = self.series.iter().enumerate().filter(|_| self.series.len() > 1);
+        let series = named.filter_map(|(index, text)| key(text, Ink::Series(index)));
+        series.chain(key("published", Ink::Published)).collect()
     }
 }
 
+pub fn numbers(metric: &Metric, log: bool) -> Numbers {
+    Numbers { percent: metric.is_percent(), log, ..Numbers::default() }
+}
+
 pub fn metric_axis(metric: &Metric, log: bool) -> Axis {
-    Axis {
-        title: metric.name.to_string(),
-        ticks: Ticks::Numbers(Numbers { percent: metric.is_percent(), log, ..Numbers::default() }),
-    }
+    Axis::of_numbers(&*metric.name, numbers(metric, log))
 }
 
 /// The title of an axis of names. Cases and combinations speak for themselves.
@@ -168,5 +187,5 @@ pub fn names_axis(names: IndexSet<String>, factors: &[Factor]) -> Axis {
         [factor @ Factor::Parameters(_)] => factor.name(),
         _ => String::new(),
     };
-    Axis { title, ticks: Ticks::Names(names.into_iter().collect()) }
+    Axis::of_names(title, names)
 }

@@ -1,7 +1,5 @@
 //! A page as Markdown, in GitHub's dialect.
 
-use std::fmt::Write;
-
 use itertools::Itertools;
 
 use super::table::{Entry, Style, one_line};
@@ -15,16 +13,16 @@ impl Page {
 
 fn block(block: &Block) -> String {
     match block {
-        Block::Heading(level, text) => format!("{} {}", "#".repeat(*level), escape(text)),
+        Block::Heading { level, text } => format!("{} {}", "#".repeat(*level), escape(text)),
         Block::Paragraph(text) => escape_line(text),
         Block::List(items) => {
             items.iter().map(|item| format!("- {}", escape_line(item))).join("\n")
         }
-        Block::Table(_, rows) => table(rows),
-        Block::Image(path, caption) => {
+        Block::Table { table: rows, .. } => table(rows),
+        Block::Image { path, caption } => {
             format!("![{}]({})\n\n{}", escape(caption), url(path), escape_line(caption))
         }
-        Block::Command(command) => command.lines().map(|line| format!("    {line}")).join("\n"),
+        Block::Code(code) => code.lines().map(|line| format!("    {line}")).join("\n"),
     }
 }
 
@@ -48,13 +46,14 @@ fn entry(entry: &Entry) -> String {
 }
 
 fn url(path: &str) -> String {
-    path.bytes().fold(String::new(), |mut url, byte| {
-        let _ = match byte.is_ascii_alphanumeric() || b"/._-".contains(&byte) {
-            true => url.write_char(byte.into()),
-            false => write!(url, "%{byte:02X}"),
-        };
-        url
-    })
+    let encode = |byte: u8| {
+        if byte.is_ascii_alphanumeric() || b"/._-".contains(&byte) {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
+    };
+    path.bytes().map(encode).collect()
 }
 
 /// Escapes only what could be markup, so that the file also reads well as it is.
@@ -62,8 +61,8 @@ fn escape(text: &str) -> String {
     let chars: Vec<char> = one_line(text).trim().chars().collect();
     let mut escaped = String::new();
     for (index, &c) in chars.iter().enumerate() {
-        let (before, after) =
-            (index.checked_sub(1).map(|index| chars[index]), chars.get(index + 1).copied());
+        let before = index.checked_sub(1).map(|index| chars[index]);
+        let after = chars.get(index + 1).copied();
         let both = |test: fn(char) -> bool| before.is_some_and(test) && after.is_some_and(test);
         match c {
             '<' if after.is_some_and(|next| next != ' ') => escaped.push_str("&lt;"),
@@ -82,10 +81,11 @@ fn escape_line(text: &str) -> String {
     let mut line = escape(text);
     let digits = line.find(|c: char| !c.is_ascii_digit()).unwrap_or(line.len());
     let rest = &line[digits..];
-    if (digits == 0 && rest.starts_with(['-', '+', '>', '=']))
-        || (digits > 0
-            && ([".", ")"].contains(&rest) || rest.starts_with(". ") || rest.starts_with(") ")))
-    {
+    let is_markup = match digits {
+        0 => rest.starts_with(['-', '+', '>', '=']),
+        _ => matches!(rest.split(' ').next(), Some("." | ")")),
+    };
+    if is_markup {
         line.insert(digits, '\\');
     }
     line

@@ -1,5 +1,7 @@
 //! A table of text, and how a terminal shows it.
 
+use std::iter::once;
+
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
@@ -45,13 +47,19 @@ impl Table {
         self.rows.push(row.into_iter().map_into().collect());
     }
 
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
     /// Drops the columns that are empty in every row.
     #[must_use]
     pub fn without_blank_columns(mut self) -> Self {
         for column in (0..self.headings.len()).rev() {
             if self.rows.iter().all(|row| row[column].text.is_empty()) {
                 self.headings.remove(column);
-                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+                for row in &mut self.rows {
+                    row.remove(column);
+                }
             }
         }
         self
@@ -73,27 +81,20 @@ impl Table {
 
     /// Aligned columns, for a terminal.
     pub fn plain(&self) -> String {
-        let texts = |row: &Vec<Entry>| row.iter().map(|entry| one_line(&entry.text)).collect_vec();
-        let lines = [self.headings.iter().map(|heading| one_line(heading)).collect()]
-            .into_iter()
-            .chain(self.rows.iter().map(texts))
-            .collect_vec();
-        let columns = (0..self.headings.len())
-            .map(|column| {
-                (
-                    lines.iter().map(|line| line[column].width()).max().unwrap_or(0),
-                    self.is_numeric(column),
-                )
-            })
-            .collect_vec();
-        let pad = |(text, &(width, numeric)): (&String, &(usize, bool))| {
-            let room = " ".repeat(width - text.width());
-            if numeric { room + text } else { format!("{text}{room}") }
-        };
-        lines
-            .iter()
-            .map(|line| line.iter().zip(&columns).map(pad).join("  ").trim_end().to_owned())
-            .join("\n")
+        let headings = self.headings.iter().map(|heading| one_line(heading)).collect_vec();
+        let rows =
+            self.rows.iter().map(|row| row.iter().map(|entry| one_line(&entry.text)).collect());
+        let mut lines = once(headings).chain(rows).collect_vec();
+        for column in 0..self.headings.len() {
+            let width = lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
+            let is_numeric = self.is_numeric(column);
+            for line in &mut lines {
+                let text = &mut line[column];
+                let padding = " ".repeat(width - text.width());
+                text.insert_str(if is_numeric { 0 } else { text.len() }, &padding);
+            }
+        }
+        lines.iter().map(|line| line.join("  ").trim_end().to_owned()).join("\n")
     }
 }
 

@@ -10,6 +10,10 @@ use crate::stats::Estimate;
 /// Significant digits of a value with no sampling error.
 const CERTAIN_DIGITS: i32 = 4;
 const MAX_DECIMALS: i32 = 8;
+/// A half-width whose leading digits are below these is shown with two digits, others with one.
+const TWO_DIGITS_BELOW: f64 = 3.5;
+/// A longer count is rounded.
+const MAX_COUNT_DIGITS: usize = 30;
 
 /// How to write one metric's values, so that a column of them lines up.
 #[derive(Clone, Copy, Debug)]
@@ -32,8 +36,9 @@ impl Digits {
             .sorted_by(f64::total_cmp)
             .collect_vec();
         let largest = estimates.iter().map(|estimate| estimate.value.abs()).fold(0.0, f64::max);
-        let decimals = match if percent { widths.last() } else { widths.get(widths.len() / 2) } {
-            Some(width) => -magnitude(width * unit / 3.5),
+        let typical = if percent { widths.last() } else { widths.get(widths.len() / 2) };
+        let decimals = match typical {
+            Some(width) => -magnitude(width * unit / TWO_DIGITS_BELOW),
             None if estimates.iter().all(|estimate| estimate.value.fract() == 0.0) => 0,
             None if percent => 2,
             None => (CERTAIN_DIGITS - 1 - magnitude(largest)).max(1),
@@ -98,7 +103,9 @@ impl Digits {
                 format!("{} = {}", self.value(estimate), fraction.replace('-', "−"))
             }
             // A count past 2⁵³ is whole only in its exact form.
-            Some(whole) if !self.percent && !whole.contains('/') && whole.len() <= 30 => {
+            Some(whole)
+                if !self.percent && !whole.contains('/') && whole.len() <= MAX_COUNT_DIGITS =>
+            {
                 group(whole)
             }
             _ => self.estimate(estimate),
@@ -115,6 +122,7 @@ impl Digits {
         format!(" ({low}{}{high})", if is_plain(&low) && is_plain(&high) { "–" } else { " to " })
     }
 
+    /// A number with no unit.
     pub fn bare(self, value: f64) -> String {
         let value = if self.percent { 100.0 * value } else { value };
         let text = format!("{value:.*}", self.decimals);
@@ -140,8 +148,8 @@ pub fn as_printed(metric: &Metric, value: f64, rounded_to: Option<f64>) -> Strin
     let scaled =
         |value: f64| Some(decimal::as_typed(value)?.checked_mul(factor.into())?.normalize());
     let Some(mut printed) = scaled(value) else { return format!("{value:e}") };
-    printed
-        .rescale(printed.scale().max(rounded_to.and_then(scaled).map_or(0, |step| step.scale())));
+    let decimals = rounded_to.and_then(scaled).map_or(0, |step| step.scale());
+    printed.rescale(printed.scale().max(decimals));
     group(&printed.to_string()) + unit
 }
 

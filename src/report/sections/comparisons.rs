@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 
-use super::digits::{self, Digits};
-use super::{MAX_ROWS, Page, Table, setup_of};
+use super::MAX_ROWS;
+use super::names::setup_of;
 use crate::analysis::{Comparison, Results, Sign};
 use crate::game::{Better, Metric};
+use crate::report::digits::{self, Digits};
+use crate::report::page::{Page, Table};
 
 /// A sentence names at most this many cells.
 const MAX_NAMED: usize = 8;
@@ -25,13 +27,12 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     } else {
         "its baseline".to_owned()
     };
-    let method = match results.comparisons.iter().any(|comparison| comparison.pairs.is_some()) {
-        true => {
-            ", paired by trial. A difference counts as established when its p-value, after Holm's adjustment within the metric, is below 0.05. The intervals are not adjusted."
-        }
-        false => ".",
+    let pairing = if results.comparisons.iter().any(|comparison| comparison.pairs.is_some()) {
+        ", paired by trial. A difference counts as established when its p-value, after Holm's adjustment within the metric, is below 0.05. The intervals are not adjusted."
+    } else {
+        "."
     };
-    page.paragraph(format!("Each cell less {baseline}{method}"));
+    page.paragraph(format!("Each cell less {baseline}{pairing}"));
     let method_of = |comparison: &Comparison<'_>| results.experiment.cells[comparison.cell].method;
     let methods = results.comparisons.iter().map(method_of).unique().collect_vec();
     for (metric, &method) in results.experiment.shown().into_iter().cartesian_product(&methods) {
@@ -43,27 +44,28 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         if rows.is_empty() {
             continue;
         }
-        page.heading(
-            3,
-            if methods.len() > 1 {
-                format!("{} ({})", metric.name, method.name())
-            } else {
-                metric.name.to_string()
-            },
-        );
-        let digits = Digits::new(metric, rows.iter().filter_map(|row| row.estimate));
-        let groups = rows
-            .iter()
-            .copied()
-            .into_group_map_by(|row| row.sign())
-            .into_iter()
-            .sorted_by_key(|&(sign, _)| sign);
-        page.list(
-            groups.map(|(sign, rows)| sentence(results, metric, sign, &rows, digits)).collect(),
-        );
-        if rows.len() <= MAX_ROWS && rows.iter().any(|row| row.sign() != Sign::Same) {
-            page.table("comparisons", table(results, &rows, digits, one_baseline));
+        match methods.len() {
+            1 => page.heading(3, &*metric.name),
+            _ => page.heading(3, format!("{} ({})", metric.name, method.name())),
         }
+        add_metric(page, results, metric, &rows, one_baseline);
+    }
+}
+
+/// A sentence for each finding, and the table if it is short and says more than they do.
+fn add_metric(
+    page: &mut Page,
+    results: &Results<'_>,
+    metric: &Metric,
+    rows: &[&Comparison<'_>],
+    one_baseline: bool,
+) {
+    let digits = Digits::new(metric, rows.iter().filter_map(|row| row.estimate));
+    let by_sign = rows.iter().copied().into_group_map_by(|row| row.sign());
+    let groups = by_sign.into_iter().sorted_by_key(|&(sign, _)| sign);
+    page.list(groups.map(|(sign, rows)| sentence(results, metric, sign, &rows, digits)).collect());
+    if rows.len() <= MAX_ROWS && rows.iter().any(|row| row.sign() != Sign::Same) {
+        page.table("comparisons", table(results, rows, digits, one_baseline));
     }
 }
 

@@ -2,11 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::digits::{self, Digits};
-use super::table::Entry;
-use super::{Page, Table};
 use crate::analysis::{Results, Verdict};
 use crate::experiment::describe;
+use crate::report::digits::{self, Digits};
+use crate::report::page::{Entry, Page, Table};
 
 pub const HEADINGS: [&str; 6] = ["source", "what", "published", "playlab", "tolerance", "verdict"];
 pub const METHOD: &str = "A figure differs when it is further from ours than the tolerance: half of its last printed digit, plus 2.576 standard errors, ours and the source's combined. A wide tolerance makes a weak test. A difference is a finding, not a failure.";
@@ -19,7 +18,7 @@ pub struct ClaimRow {
     published: String,
     playlab: String,
     tolerance: String,
-    pub(super) verdict: String,
+    pub verdict: String,
 }
 
 impl ClaimRow {
@@ -46,14 +45,14 @@ impl ClaimRow {
         }
     }
 
-    pub(super) fn entries(&self) -> impl Iterator<Item = Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
         let plain = [&self.source, &self.what, &self.published, &self.playlab, &self.tolerance]
             .map(Entry::from);
         plain.into_iter().chain([Entry::strong_if(&self.verdict, self.verdict == "differs")])
     }
 }
 
-pub fn claim_rows(results: &Results<'_>) -> Vec<ClaimRow> {
+pub fn rows(results: &Results<'_>) -> Vec<ClaimRow> {
     results.verdicts.iter().map(|verdict| ClaimRow::new(results, verdict)).collect()
 }
 
@@ -63,7 +62,9 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     }
     page.heading(2, "Published figures");
     let mut table = Table::new(HEADINGS);
-    claim_rows(results).iter().for_each(|row| table.push(row.entries()));
+    for row in rows(results) {
+        table.push(row.entries());
+    }
     page.table("claims", table);
     page.paragraph(METHOD);
 }

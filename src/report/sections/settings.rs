@@ -2,13 +2,15 @@
 
 use std::path::{Component, Path};
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
-use super::digits;
-use super::results::case_columns;
-use super::{Block, MAX_ROWS, Page, Table};
+use super::MAX_ROWS;
+use super::names::setup_factors;
+use super::setups::case_columns;
 use crate::analysis::Results;
 use crate::experiment::{Aim, Cell, Experiment};
+use crate::report::digits;
+use crate::report::page::{Page, Table};
 
 /// Seeds beyond these are counted, not listed.
 const MAX_SEEDS: usize = 10;
@@ -17,45 +19,35 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     let experiment = results.experiment;
     page.heading(2, "Settings");
     let mut table = Table::new(["setting", "value"]);
-    run_settings(results)
-        .into_iter()
-        .chain(shared_parameters(experiment))
-        .for_each(|(name, value)| table.push([name, value]));
+    for (name, value) in run_settings(results).into_iter().chain(shared_parameters(experiment)) {
+        table.push([name, &value]);
+    }
     page.table("settings", table);
-    experiment
-        .cells
-        .iter()
-        .filter_map(|cell| cell.listing.outline.caveat)
-        .unique()
-        .for_each(|caveat| page.paragraph(caveat));
+    for caveat in experiment.cells.iter().filter_map(|cell| cell.listing.outline.caveat).unique() {
+        page.paragraph(caveat);
+    }
     add_cases(page, experiment);
-    if !experiment.schema.factors.iter().all(|factor| *factor == crate::experiment::Factor::Method)
-    {
+    // The table of a single setup has already said what the metrics mean.
+    if setup_factors(experiment).next().is_some() {
         let mut table = Table::new(["metric", "meaning"]);
-        experiment
-            .shown()
-            .into_iter()
-            .for_each(|metric| table.push([&*metric.name, &*metric.help]));
+        for metric in experiment.shown() {
+            table.push([&*metric.name, &*metric.help]);
+        }
         page.table("metrics", table);
     }
     page.heading(2, "Reproduce");
-    page.0.push(Block::Command(command(experiment)));
+    page.code(command(experiment));
 }
 
-fn run_settings(results: &Results<'_>) -> Vec<(String, String)> {
+fn run_settings<'a>(results: &Results<'a>) -> Vec<(&'a str, String)> {
     let experiment = results.experiment;
     let cells = || experiment.cells.iter();
     let mut rows = vec![
         ("game", cells().map(Cell::game).unique().join(", ")),
         ("method", cells().map(|cell| cell.method.name()).unique().join(", ")),
     ];
-    if let Some((least, most)) = results
-        .outcomes
-        .iter()
-        .filter_map(|outcome| Some(outcome.sample()?.trials))
-        .minmax()
-        .into_option()
-    {
+    let trials = results.samples().map(|(_, sample)| sample.trials);
+    if let Some((least, most)) = trials.minmax().into_option() {
         let seeds = &experiment.seeds;
         let range = [least, most].into_iter().dedup().map(digits::count).join(" to ");
         rows.push((
@@ -78,17 +70,16 @@ fn run_settings(results: &Results<'_>) -> Vec<(String, String)> {
     if let Some((text, dropped)) = &experiment.filter {
         rows.push(("where", format!("{text}, which drops {}", digits::counted(*dropped, "cell"))));
     }
-    rows.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+    rows
 }
 
 /// The parameters with one value wherever they apply. Weights left at 0 are not worth a line.
-fn shared_parameters(experiment: &Experiment) -> impl Iterator<Item = (String, String)> {
+fn shared_parameters(experiment: &Experiment) -> impl Iterator<Item = (&str, String)> {
     experiment.schema.parameters.iter().filter(|column| !column.differs).filter_map(|column| {
         let cell = experiment.cells.iter().find(|cell| cell.value(&column.path).is_some())?;
         let value = cell.value(&column.path)?;
         let is_off = value.number() == Some(0.0) || value.flag() == Some(false);
-        (!(is_off && cell.has_default(&column.path)))
-            .then(|| (column.path.to_string(), value.to_string()))
+        (!(is_off && cell.has_default(&column.path))).then(|| (&*column.path, value.to_string()))
     })
 }
 
@@ -102,33 +93,40 @@ fn add_cases(page: &mut Page, experiment: &Experiment) {
     let several_games = !experiment.cells.iter().map(Cell::game).all_equal();
     let mut table = Table::new(["case", "game", "settings that are not the default"]);
     for cells in cases {
-        let written =
-            experiment.schema.parameters.iter().filter(|column| column.differs).filter_map(
-                |column| {
-                    let holders = cells.iter().filter(|cell| cell.value(&column.path).is_some());
-                    let value = holders
-                        .clone()
-                        .filter_map(|cell| cell.value(&column.path))
-                        .all_equal_value()
-                        .ok()?;
-                    (!holders.clone().all(|cell| cell.has_default(&column.path)))
-                        .then(|| format!("{} = {value}", column.path))
-                },
-            );
+        let differing = experiment.schema.parameters.iter().filter(|column| column.differs);
+        let settings = differing.filter_map(|column| setting(cells, &column.path)).join(", ");
         let game = if several_games { cells[0].game() } else { "" };
-        table.push([
-            cells[0].label.as_deref().unwrap_or_default().to_owned(),
-            game.to_owned(),
-            written.format(", ").to_string(),
-        ]);
+        table.push([cells[0].label.as_deref().unwrap_or_default(), game, &settings]);
     }
     page.table("cases", table.without_blank_columns());
 }
 
-/// The file is named from a folder called `experiments` down, or else alone, so that the command
-/// does not depend on where it was typed.
+/// `path = value`, if the cells that have the parameter agree on it and it is not the default.
+fn setting(cells: &[Cell], path: &str) -> Option<String> {
+    let value = cells.iter().filter_map(|cell| cell.value(path)).all_equal_value().ok()?;
+    let is_set = |cell: &Cell| cell.value(path).is_some() && !cell.has_default(path);
+    cells.iter().any(is_set).then(|| format!("{path} = {value}"))
+}
+
 fn command(experiment: &Experiment) -> String {
-    let path = std::path::absolute(&experiment.path).unwrap_or_else(|_| experiment.path.clone());
+    let is_named = |name: &&str| {
+        let mut values = experiment.cells.iter().flat_map(|cell| cell.values.iter().flatten());
+        values.any(|value| value.text().is_some_and(|text| text.eq_ignore_ascii_case(name)))
+    };
+    let engines = experiment.overrides.engines.names().filter(is_named).sorted().dedup();
+    let words = chain!(
+        [portable_name(&experiment.path)],
+        experiment.overrides.arguments(),
+        engines.flat_map(|name| ["--engine".to_owned(), format!("{name}=COMMAND")])
+    );
+    let quote = |word: String| shlex::try_quote(&word).map_or_else(|_| word.clone(), String::from);
+    format!("playlab run {}", words.map(quote).join(" "))
+}
+
+/// The file is named from a nearby folder called `experiments` down, or else alone, so that the
+/// command does not depend on where it was typed.
+fn portable_name(path: &Path) -> String {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let parts = path
         .components()
         .rev()
@@ -137,32 +135,7 @@ fn command(experiment: &Experiment) -> String {
         .collect_vec();
     let depth =
         parts.iter().position(|part| Path::new(part) == Path::new("experiments")).unwrap_or(0);
-    let file =
+    let name =
         parts.iter().take(depth + 1).rev().map(|part| part.as_os_str().to_string_lossy()).join("/");
-    let file = if file.starts_with('-') { format!("./{file}") } else { file };
-    let is_named = |name: &&str| {
-        experiment
-            .cells
-            .iter()
-            .flat_map(|cell| cell.values.iter().flatten())
-            .any(|value| value.text().is_some_and(|text| text.eq_ignore_ascii_case(name)))
-    };
-    let engines = experiment
-        .overrides
-        .engines
-        .names()
-        .filter(is_named)
-        .sorted()
-        .dedup()
-        .flat_map(|name| ["--engine".to_owned(), format!("{name}=COMMAND")]);
-    let quote = |word: String| shlex::try_quote(&word).map_or_else(|_| word.clone(), String::from);
-    format!(
-        "playlab run {}",
-        [file]
-            .into_iter()
-            .chain(experiment.overrides.arguments())
-            .chain(engines)
-            .map(quote)
-            .join(" ")
-    )
+    if name.starts_with('-') { format!("./{name}") } else { name }
 }

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::digits::{Digits, count};
-use super::{Block, Page};
 use crate::analysis::Results;
 use crate::experiment::Tune;
+use crate::report::digits::{Digits, count};
+use crate::report::page::Page;
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
     let Some(tune) = &results.experiment.tune else { return };
@@ -25,7 +25,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         count(tune.trials)
     );
     page.paragraph(format!("The search played {effort}. Its winner is cell {}. Measured afresh, on trials that the search never saw, its {} is {score}.", tune.cell, tune.metric));
-    page.0.push(Block::Command(winner(results, tune)));
+    page.code(winner(results, tune));
 }
 
 /// TOML to paste.

@@ -1,9 +1,11 @@
 //! The list of all the experiments in an output folder.
 
+use itertools::chain;
+
 use super::digits::counted;
-use super::table::{Entry, Style};
-use super::{Page, Table, claims};
-use crate::report::Manifest;
+use super::manifest::Manifest;
+use super::page::{Entry, Page, Style, Table};
+use super::sections::claims;
 
 /// `experiments` are folder names with their manifests.
 pub fn index(experiments: &[(String, Manifest)]) -> Page {
@@ -33,9 +35,10 @@ pub fn index(experiments: &[(String, Manifest)]) -> Page {
             with("differs")
         ));
         page.paragraph(claims::METHOD);
-        let mut table = Table::new(["experiment"].into_iter().chain(claims::HEADINGS));
-        rows.iter()
-            .for_each(|(name, row)| table.push([link(name)].into_iter().chain(row.entries())));
+        let mut table = Table::new(chain!(["experiment"], claims::HEADINGS));
+        for (name, row) in rows {
+            table.push(chain!([link(name)], row.entries()));
+        }
         page.table("replication", table);
     }
     page

@@ -1,10 +1,11 @@
 //! A tournament's cross table and ratings.
 
-use itertools::Itertools;
+use itertools::chain;
 
-use super::{Page, Table, digits};
 use crate::analysis::{Results, Standings};
 use crate::experiment::Tournament;
+use crate::report::digits;
+use crate::report::page::{Page, Table};
 use crate::stats::Rating;
 
 /// With a larger grid, the ratings are left to ratings.parquet.
@@ -39,37 +40,22 @@ pub fn elo(rating: Rating) -> String {
 }
 
 fn cross_table(results: &Results<'_>, tournament: &Tournament, standings: &Standings) -> Table {
-    let order = standings.order();
+    let points = |pair: [usize; 2]| {
+        let is_match =
+            |&&cell: &&usize| tournament.pairs[results.experiment.cells[cell].case] == pair;
+        Some(results.estimate(*standings.cells.iter().find(is_match)?, "points")?.value)
+    };
     let share = |row: usize, column: usize| {
-        let find = |pair: [usize; 2]| {
-            standings
-                .cells
-                .iter()
-                .find(|&&cell| tournament.pairs[results.experiment.cells[cell].case] == pair)
-        };
-        let points = |cell: &usize| Some(results.estimate(*cell, "points")?.value);
-        let share = find([row, column])
-            .and_then(points)
-            .or_else(|| Some(1.0 - find([column, row]).and_then(points)?));
+        let share = points([row, column]).or_else(|| Some(1.0 - points([column, row])?));
         share.map_or(String::new(), |share| format!("{:.1}%", 100.0 * share))
     };
-    let mut table = Table::new(
-        ["rank", "player", "Elo"]
-            .map(String::from)
-            .into_iter()
-            .chain((1..=order.len()).map(|rank| rank.to_string())),
-    );
-    for (rank, &player) in order.iter().enumerate() {
-        let shares = order.iter().map(|&other| share(player, other)).collect_vec();
-        table.push(
-            [
-                (rank + 1).to_string(),
-                tournament.players[player].clone(),
-                elo(standings.ratings[player]),
-            ]
-            .into_iter()
-            .chain(shares),
-        );
+    let order = standings.order();
+    let ranks = || (1..=order.len()).map(|rank| rank.to_string());
+    let mut table = Table::new(chain!(["rank", "player", "Elo"].map(String::from), ranks()));
+    for (rank, &player) in ranks().zip(&order) {
+        let shares = order.iter().map(|&other| share(player, other));
+        let name = tournament.players[player].clone();
+        table.push(chain!([rank, name, elo(standings.ratings[player])], shares));
     }
     table
 }

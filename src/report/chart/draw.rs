@@ -1,0 +1,130 @@
+//! Draws the panels, with their axes and titles, where the layout puts them.
+
+use itertools::Itertools;
+
+use super::axis::Span;
+use super::layout::{Layout, Tick};
+use super::marks::Frame;
+use super::{Chart, FONT, GAP, LINE, MAX_LINES, Mark, Panel, TICK, legend};
+use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point, text};
+
+/// The width of an axis, a tick or a grid line.
+const RULE: f64 = 0.5;
+/// Smaller text in a tile is left out.
+const MIN_FONT: f64 = 5.5;
+
+impl Chart {
+    pub fn draw(&self) -> Canvas {
+        let points = self.marks().flat_map(Mark::points).collect_vec();
+        let x = self.x.span(points.iter().map(|&(x, _)| x));
+        let y = self.y.span(points.iter().map(|&(_, y)| y));
+        let shades = self.shade_span();
+
+        let mut canvas = Canvas::new(self.width, 0.0);
+        let top = legend::draw(self, shades, &mut canvas);
+        let layout = Layout::new(self, x, y, top);
+        for (index, panel) in self.panels.iter().enumerate() {
+            let (row, column) = (index / layout.columns, index % layout.columns);
+            let frame = Frame {
+                left: layout.left + column as f64 * (layout.width + layout.right),
+                top: top + row as f64 * layout.pitch() + layout.head,
+                width: layout.width,
+                height: layout.height,
+                x,
+                y,
+                y_runs_down: self.y.names().is_some(),
+                shades,
+            };
+            draw_panel_title(&mut canvas, &frame, &panel.title);
+            self.draw_y_ticks(&mut canvas, &frame, &layout.y_ticks, column == 0);
+            self.draw_x_ticks(&mut canvas, &frame, &layout.x_ticks, layout.x_upright);
+            self.draw_marks(&mut canvas, &frame, panel);
+            draw_axes(&mut canvas, &frame);
+        }
+        canvas.height = draw_axis_titles(&mut canvas, &layout, top) + GAP;
+        canvas
+    }
+
+    fn shade_span(&self) -> Span {
+        let numbers = self.shades.as_ref().map(|shades| shades.numbers).unwrap_or_default();
+        let values = self.marks().filter_map(|mark| match mark {
+            Mark::Tile(_, value, _) => Some(*value),
+            _ => None,
+        });
+        Span::tight(numbers, values)
+    }
+
+    fn draw_y_ticks(&self, canvas: &mut Canvas, frame: &Frame, ticks: &[Tick], labelled: bool) {
+        for Tick { value, lines } in ticks {
+            let y = frame.place_y(*value);
+            canvas.line([(frame.left - TICK, y), (frame.left, y)], Paint::line(Colour::INK, RULE));
+            if self.shades.is_none() {
+                canvas
+                    .line([(frame.left, y), (frame.right(), y)], Paint::line(Colour::FAINT, RULE));
+            }
+            if labelled {
+                stack(canvas, lines, (frame.left - TICK - GAP / 2.0, y), Anchor::End);
+            }
+        }
+    }
+
+    fn draw_x_ticks(&self, canvas: &mut Canvas, frame: &Frame, ticks: &[Tick], upright: bool) {
+        let bottom = frame.bottom();
+        for Tick { value, lines } in ticks {
+            let x = frame.place_x(*value);
+            canvas.line([(x, bottom), (x, bottom + TICK)], Paint::line(Colour::INK, RULE));
+            if self.x.names().is_none() {
+                canvas.line([(x, frame.top), (x, bottom)], Paint::line(Colour::FAINT, RULE));
+            }
+            if upright {
+                let end = (x, bottom + TICK + GAP / 2.0);
+                canvas.label(Label::new(lines.concat(), end, FONT, Anchor::End).upright());
+            } else {
+                let middle = (x, bottom + TICK + 1.0 + LINE * lines.len() as f64 / 2.0);
+                stack(canvas, lines, middle, Anchor::Middle);
+            }
+        }
+    }
+
+    fn draw_marks(&self, canvas: &mut Canvas, frame: &Frame, panel: &Panel) {
+        // The tiles of all panels share one size of text.
+        let text_size = self.marks().map(|mark| mark.text_size(frame)).fold(FONT, f64::min);
+        for mark in panel.marks.iter().sorted_by_key(|mark| mark.layer()) {
+            mark.draw(canvas, frame, (text_size >= MIN_FONT).then_some(text_size));
+        }
+    }
+}
+
+fn draw_panel_title(canvas: &mut Canvas, frame: &Frame, title: &str) {
+    let lines = text::wrap(title, FONT, frame.width, MAX_LINES);
+    let y = frame.top - (GAP + LINE * lines.len() as f64) / 2.0;
+    stack(canvas, &lines, (frame.left + frame.width / 2.0, y), Anchor::Middle);
+}
+
+fn draw_axes(canvas: &mut Canvas, frame: &Frame) {
+    let origin = (frame.left, frame.bottom());
+    let corners = [(frame.left, frame.top), origin, (frame.right(), frame.bottom())];
+    canvas.line(corners, Paint::line(Colour::INK, RULE));
+}
+
+/// Gives the y at which the lower title ends.
+fn draw_axis_titles(canvas: &mut Canvas, layout: &Layout, top: f64) -> f64 {
+    let bottom = top + layout.rows as f64 * layout.pitch();
+    let middle = (top + layout.head + bottom - layout.foot) / 2.0;
+    for (index, line) in layout.y_title.iter().enumerate() {
+        let x = GAP + LINE * (index as f64 + 0.5);
+        canvas.label(Label::new(line, (x, middle), FONT, Anchor::Middle).upright());
+    }
+    let centre = (layout.left + canvas.width - layout.right) / 2.0;
+    let height = LINE * layout.x_title.len() as f64;
+    stack(canvas, &layout.x_title, (centre, bottom + height / 2.0), Anchor::Middle);
+    bottom + height
+}
+
+/// Lines of text, centred from top to bottom on a point.
+fn stack(canvas: &mut Canvas, lines: &[String], (x, y): Point, anchor: Anchor) {
+    for (index, line) in lines.iter().enumerate() {
+        let y = y + LINE * (index as f64 - (lines.len() - 1) as f64 / 2.0);
+        canvas.label(Label::new(line, (x, y), FONT, anchor));
+    }
+}

@@ -1,0 +1,88 @@
+//! What `summary.md` says. Each section has a file, whose `add` writes it if it has anything to say.
+
+mod cautions;
+pub mod claims;
+mod comparisons;
+mod details;
+mod first_moves;
+mod headline;
+mod names;
+mod overview;
+mod results;
+mod settings;
+mod setups;
+mod study;
+mod tournament;
+mod tuning;
+mod verdict;
+mod zermelo;
+
+pub use self::headline::headline;
+pub use self::tuning::winner;
+use super::figure::Picture;
+use super::page::Page;
+use crate::analysis::Results;
+use crate::experiment::{Aim, Figure, FigureKind};
+use crate::game::Method;
+
+/// A longer list of cells is summarised instead.
+const MAX_ROWS: usize = 60;
+/// Wider tables are split.
+const MAX_VALUE_COLUMNS: usize = 4;
+/// The percentiles that describe a distribution, and their headings.
+const PERCENTILES: [u64; 7] = [0, 5, 25, 50, 75, 95, 100];
+const PERCENTILE_HEADINGS: [&str; 7] = ["least", "5%", "25%", "median", "75%", "95%", "greatest"];
+
+pub fn summary(results: &Results<'_>, pictures: &[Picture<'_>]) -> Page {
+    let experiment = results.experiment;
+    let is_game = |figure: &Figure| figure.kind == FigureKind::Games;
+    let is_difference = |figure: &Figure| figure.of == Aim::Difference;
+    let leads_with_verdict = experiment.cells.iter().any(|cell| {
+        (!cell.is_sampled() && cell.method == Method::Solve) || cell.method == Method::Diagnose
+    });
+
+    let mut page = Page::default();
+    page.heading(1, experiment.title());
+    let description = experiment.presentation.description.as_deref().unwrap_or_default();
+    for part in description.split("\n\n").filter(|part| !part.trim().is_empty()) {
+        page.paragraph(part);
+    }
+    if leads_with_verdict {
+        verdict::add(&mut page, results);
+    }
+    tournament::add(&mut page, results);
+    tuning::add(&mut page, results);
+    page.heading(2, "Results");
+    results::add(&mut page, results);
+    cautions::add(&mut page, results);
+    add_pictures(&mut page, pictures, |figure| !is_game(figure) && !is_difference(figure));
+    comparisons::add(&mut page, results);
+    add_pictures(&mut page, pictures, is_difference);
+    claims::add(&mut page, results);
+    details::add(&mut page, results);
+    if pictures.iter().any(|picture| is_game(picture.figure)) {
+        page.heading(2, "Games");
+        add_pictures(&mut page, pictures, is_game);
+    }
+    if !leads_with_verdict {
+        verdict::add(&mut page, results);
+    }
+    settings::add(&mut page, results);
+    page
+}
+
+impl Page {
+    /// The main results alone, as a terminal shows them.
+    pub fn brief(results: &Results<'_>) -> Self {
+        let mut page = Self::default();
+        tournament::add(&mut page, results);
+        results::add(&mut page, results);
+        page
+    }
+}
+
+fn add_pictures(page: &mut Page, pictures: &[Picture<'_>], belongs: impl Fn(&Figure) -> bool) {
+    for picture in pictures.iter().filter(|picture| belongs(picture.figure)) {
+        page.image(picture.embedded(), picture.caption.clone());
+    }
+}

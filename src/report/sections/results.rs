@@ -1,0 +1,99 @@
+//! The main results, in the shape that suits their number, and the notes below them.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::names::{name_of, setup_factors};
+use super::overview::{self, Matrix};
+use super::setups::{self, Setup};
+use super::{MAX_ROWS, verdict};
+use crate::analysis::Results;
+use crate::experiment::{Cell, Experiment};
+use crate::report::digits;
+use crate::report::page::Page;
+
+/// A note that more cells share counts them instead.
+const MAX_NAMED: usize = 4;
+
+pub fn add(page: &mut Page, results: &Results<'_>) {
+    let setups = few_setups(results.experiment);
+    if let Some([setup]) = setups.as_deref() {
+        setups::add_one(page, results, setup);
+    } else if let Some(matrix) = Matrix::of(results) {
+        matrix.add(page);
+    } else if let Some(setups) = setups {
+        setups::add_many(page, results, &setups);
+    } else {
+        overview::add_spread(page, results);
+    }
+    page.paragraph(notes(results).join(" "));
+    page.list(answer_notes(results));
+}
+
+/// Every setup, unless there are too many to list.
+fn few_setups(experiment: &Experiment) -> Option<Vec<Setup>> {
+    let mut setups: IndexMap<Vec<Option<String>>, Setup> = IndexMap::new();
+    for (number, cell) in experiment.cells.iter().enumerate() {
+        let levels = setup_factors(experiment).map(|factor| factor.level(cell)).collect();
+        setups.entry(levels).or_default().push(number);
+        if setups.len() > MAX_ROWS {
+            return None;
+        }
+    }
+    Some(setups.into_values().collect())
+}
+
+fn notes(results: &Results<'_>) -> Vec<String> {
+    let experiment = results.experiment;
+    let mut notes = Vec::new();
+    if experiment.cells.iter().any(Cell::is_sampled) {
+        notes.push("Intervals are 95%.".to_owned());
+    }
+    if !experiment.cells.iter().all(Cell::is_sampled) {
+        notes.push(
+            "Computed values have no sampling error; summary.parquet has each fraction in full."
+                .to_owned(),
+        );
+    }
+    if let Some(band) = &experiment.presentation.band {
+        let written = |value: f64| {
+            experiment
+                .schema
+                .metric(&band.metric)
+                .map_or(String::new(), |metric| digits::as_printed(metric, value, None))
+        };
+        notes.push(format!(
+            "Bold marks {} from {} to {}.",
+            band.metric,
+            written(band.from),
+            written(band.to)
+        ));
+    }
+    let capped = results.samples().filter(|(_, sample)| sample.capped).count();
+    if capped > 0 {
+        let cells = digits::counted(capped as u64, "cell");
+        notes.push(format!("{cells} reached the cap on trials before the precision asked for, and cells.parquet says capped; raise trials to go on."));
+    }
+    notes
+}
+
+/// What the computations said of themselves. A note that many cells share is given once.
+fn answer_notes(results: &Results<'_>) -> Vec<String> {
+    let noted = verdict::noted_cells(results);
+    let mut cells_by_note: IndexMap<&str, Vec<usize>> = IndexMap::new();
+    for (cell, outcome) in results.outcomes.iter().enumerate() {
+        let Some(answer) = outcome.answer().filter(|_| !noted.contains(&cell)) else { continue };
+        for note in &answer.notes {
+            cells_by_note.entry(note).or_default().push(cell);
+        }
+    }
+    let item = |(note, cells): (&str, Vec<usize>)| match cells[..] {
+        _ if cells.len() == results.cells() => note.to_owned(),
+        [cell] => format!("{}: {note}", name_of(results, cell)),
+        _ if cells.len() <= MAX_NAMED => {
+            format!("Cells {}: {note}", cells.iter().join(", "))
+        }
+        _ => format!("{}: {note}", digits::counted(cells.len() as u64, "cell")),
+    };
+    cells_by_note.into_iter().take(MAX_ROWS).map(item).collect()
+}

@@ -1,0 +1,185 @@
+//! Tables of setups: the cells that differ in nothing but their method, side by side.
+
+use itertools::{Itertools, chain};
+
+use super::MAX_VALUE_COLUMNS;
+use super::names::setup_factors;
+use crate::analysis::Results;
+use crate::experiment::{Experiment, Factor};
+use crate::game::{Method, Metric};
+use crate::report::digits::{self, Digits};
+use crate::report::page::{Entry, Page, Table};
+use crate::stats::Estimate;
+
+/// If the cases set more parameters than this, the settings list them instead.
+const MAX_CASE_COLUMNS: usize = 3;
+/// The characters that a fraction may take in a table of one setup, and in one of many.
+const FRACTION_ROOM_ALONE: usize = 80;
+const FRACTION_ROOM_AMONG_MANY: usize = 15;
+
+/// The numbers of its cells.
+pub type Setup = Vec<usize>;
+
+#[derive(Clone, Copy)]
+struct Column<'a> {
+    metric: &'a Metric,
+    method: Method,
+}
+
+/// A row for each metric.
+pub fn add_one(page: &mut Page, results: &Results<'_>, setup: &Setup) {
+    let heading = |&cell: &usize| {
+        if setup.len() > 1 { results.experiment.cells[cell].method.name() } else { "value" }
+    };
+    let mut table = Table::new(chain!(["metric"], setup.iter().map(heading), ["meaning"]));
+    for metric in results.experiment.shown() {
+        let digits = digits_of(results, metric, setup.iter().copied());
+        let values =
+            setup.iter().map(|&cell| entry(results, cell, metric, digits, FRACTION_ROOM_ALONE));
+        table.push(chain!([Entry::from(&*metric.name)], values, [Entry::from(&*metric.help)]));
+    }
+    page.table("results", table);
+}
+
+/// A row for each setup, in as many tables as the metrics need. No metric is split between two.
+pub fn add_many(page: &mut Page, results: &Results<'_>, setups: &[Setup]) {
+    let experiment = results.experiment;
+    let mut tables: Vec<Vec<Column<'_>>> = Vec::new();
+    for metric in experiment.shown() {
+        let cells = setups.iter().flatten().map(|&cell| &experiment.cells[cell]);
+        let methods =
+            cells.filter(|cell| cell.metric(&metric.name).is_some()).map(|cell| cell.method);
+        let columns = methods.unique().map(|method| Column { metric, method }).collect_vec();
+        match tables.last_mut() {
+            Some(last) if last.len() + columns.len() <= MAX_VALUE_COLUMNS => last.extend(columns),
+            _ => tables.push(columns),
+        }
+    }
+    for columns in tables.iter().filter(|columns| !columns.is_empty()) {
+        page.table("results", side_by_side(results, setups, columns));
+    }
+}
+
+fn side_by_side(results: &Results<'_>, setups: &[Setup], columns: &[Column<'_>]) -> Table {
+    let cells = &results.experiment.cells;
+    let keys = Keys::new(results);
+    let heading = |&Column { metric, method }: &Column<'_>| match columns
+        .iter()
+        .filter(|other| other.metric == metric)
+        .count()
+    {
+        1 => metric.name.to_string(),
+        _ => format!("{} ({})", metric.name, method.name()),
+    };
+    let mut table = Table::new(chain!(keys.headings(), columns.iter().map(heading)));
+    let digits = columns
+        .iter()
+        .map(|column| digits_of(results, column.metric, setups.iter().flatten().copied()))
+        .collect_vec();
+    for setup in setups {
+        let values = columns.iter().zip(&digits).map(|(column, &digits)| {
+            match setup.iter().find(|&&cell| cells[cell].method == column.method) {
+                Some(&cell) => {
+                    entry(results, cell, column.metric, digits, FRACTION_ROOM_AMONG_MANY)
+                }
+                None => Entry::default(),
+            }
+        });
+        let values = values.collect_vec();
+        if values.iter().any(|value| !value.text.is_empty()) {
+            table.push(keys.of(setup).into_iter().map(Entry::from).chain(values));
+        }
+    }
+    table.without_blank_columns()
+}
+
+/// The columns that say which setup a row is.
+struct Keys<'a> {
+    results: &'a Results<'a>,
+    factors: Vec<Factor>,
+    trials_vary: bool,
+}
+
+impl<'a> Keys<'a> {
+    fn new(results: &'a Results<'a>) -> Self {
+        let experiment = results.experiment;
+        let of_cases = case_columns(experiment).unwrap_or_default();
+        Self {
+            results,
+            factors: setup_factors(experiment).cloned().chain(of_cases).collect(),
+            trials_vary: !results.samples().map(|(_, sample)| sample.trials).all_equal(),
+        }
+    }
+
+    fn headings(&self) -> Vec<String> {
+        let factors = self.factors.iter().map(Factor::name);
+        chain!(["cell".to_owned()], factors, ["trials".to_owned()]).collect()
+    }
+
+    fn of(&self, setup: &Setup) -> Vec<String> {
+        let cells = &self.results.experiment.cells;
+        let level = |factor: &Factor| {
+            setup.iter().find_map(|&cell| factor.level(&cells[cell])).unwrap_or_default()
+        };
+        let trials = if self.trials_vary { self.trials(setup) } else { String::new() };
+        chain!([setup.iter().join(", ")], self.factors.iter().map(level), [trials]).collect()
+    }
+
+    fn trials(&self, setup: &Setup) -> String {
+        let seeds = self.results.experiment.seeds.len() as u64;
+        let samples = setup.iter().filter_map(|&cell| self.results.outcomes[cell].sample());
+        let counts = samples.map(|sample| {
+            digits::count(sample.trials * seeds) + if sample.capped { " (capped)" } else { "" }
+        });
+        counts.dedup().join(", ")
+    }
+}
+
+/// The parameters in which cases differ, if they are few enough to be columns.
+pub fn case_columns(experiment: &Experiment) -> Option<Vec<Factor>> {
+    let columns = experiment
+        .schema
+        .parameters
+        .iter()
+        .filter(|column| !column.on_axis && column.differs)
+        .map(|column| Factor::Parameters(vec![column.path.clone()]))
+        .collect_vec();
+    (columns.len() <= MAX_CASE_COLUMNS && experiment.tournament.is_none()).then_some(columns)
+}
+
+/// Digits that suit the metric in all of `cells`.
+pub fn digits_of(
+    results: &Results<'_>,
+    metric: &Metric,
+    cells: impl Iterator<Item = usize>,
+) -> Digits {
+    Digits::new(metric, cells.filter_map(|cell| results.estimate(cell, &metric.name)))
+}
+
+/// One cell's value of a metric. A sample size is added where some trials had no value.
+fn entry(
+    results: &Results<'_>,
+    cell: usize,
+    metric: &Metric,
+    digits: Digits,
+    room: usize,
+) -> Entry {
+    let Some(reading) = results.reading(cell, &metric.name) else { return Entry::default() };
+    let outcome = &results.outcomes[cell];
+    if outcome.answer().is_some_and(|answer| !answer.is_solved()) {
+        return "unsolved".into();
+    }
+    let seeds = results.experiment.seeds.len() as u64;
+    let played = outcome.sample().map(|sample| sample.trials * seeds);
+    let size = match reading.n {
+        Some(n) if Some(n) != played => format!(", n = {}", digits::count(n)),
+        _ => String::new(),
+    };
+    let is_marked = reading.estimate.is_some_and(|estimate| in_band(results, metric, estimate));
+    Entry::strong_if(digits.reading(&reading, room) + &size, is_marked)
+}
+
+pub fn in_band(results: &Results<'_>, metric: &Metric, estimate: Estimate) -> bool {
+    let band = results.experiment.presentation.band.as_ref();
+    band.is_some_and(|band| band.holds(&metric.name, estimate.value))
+}

@@ -26,16 +26,20 @@ pub struct Ladder {
     tried_to: u32,
 }
 
-/// The studies of two-player games, until there are `enough`.
-pub fn studies<'a>(results: &'a Results<'a>, enough: usize) -> Vec<Study<'a>> {
+/// The first studies of two-player games, at most `limit`, each with all of its cells.
+pub fn studies<'a>(results: &'a Results<'a>, limit: usize) -> Vec<Study<'a>> {
     let experiment = results.experiment;
     let is_judging = |(_, cell): &(usize, &Cell)| {
         cell.nature.is_some_and(|nature| nature.two_players)
             && matches!(cell.method, Method::Solve | Method::Diagnose)
     };
     let mut studies: IndexMap<_, Study<'a>> = IndexMap::new();
-    for (number, cell) in experiment.cells.iter().enumerate().filter(is_judging).take(2 * enough) {
-        let study = studies.entry((cell.game(), rules(cell))).or_insert_with(|| Study {
+    for (number, cell) in experiment.cells.iter().enumerate().filter(is_judging) {
+        let key = (cell.game(), rules(cell));
+        if studies.len() == limit && !studies.contains_key(&key) {
+            continue;
+        }
+        let study = studies.entry(key).or_insert_with(|| Study {
             results,
             name: describe(cell, setup_factors(experiment)),
             solved: None,

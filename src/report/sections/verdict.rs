@@ -89,3 +89,31 @@ fn add_ranking(page: &mut Page, studies: &[Study<'_>]) {
     }
     page.table("ranking", table.without_blank_columns());
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::experiment::{Experiment, Overrides};
+
+    fn verdict_on_nim(methods: &str, rule_sets: usize) -> String {
+        let text = format!(
+            "game = 'nim'\nmethod = {methods}\ntrials = 2\nparams = {{ take = [1, 2] }}\n\
+             grid = {{ stones = {{ from = 1, to = {rule_sets}, step = 1 }} }}"
+        );
+        let mut experiment =
+            Experiment::parse(&text, "nim.toml".as_ref(), &crate::catalog(), &Overrides::default())
+                .unwrap();
+        let mut page = Page::default();
+        add(&mut page, &Results::compute(&mut experiment).unwrap());
+        page.markdown()
+    }
+
+    #[test]
+    fn a_diagnosis_is_asked_for_only_where_there_is_none() {
+        for rule_sets in [2, MAX_RANKED + 2, 3 * MAX_RANKED] {
+            let asks = |methods| verdict_on_nim(methods, rule_sets).contains("add \"diagnose\"");
+            assert!(asks("['solve']"), "{rule_sets}");
+            assert!(!asks("['solve', 'diagnose']"), "{rule_sets}");
+        }
+    }
+}

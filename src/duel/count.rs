@@ -7,9 +7,9 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rules::legal;
+use super::budget::{BUDGET, allowance};
+use super::rules::{Rules, legal};
 use super::solve::Knowledge;
-use super::{BUDGET, Rules, allowance};
 use crate::game::{
     Answer, Computation, Declaration, Method, Metric, Parameter, Quantity, Scale, Settings,
 };
@@ -28,23 +28,27 @@ const MAX_MERGED: usize = 100_000;
 const UNWATCHED_PLIES: u32 = 4;
 /// A walk holds nothing, so it may visit this many positions for each one of the budget.
 const VISITS_PER_ENTRY: u64 = 200;
+/// Merging a move costs as much as this many visits.
+const VISITS_PER_MERGE: u64 = 20;
+
+const TOO_LARGE: &str =
+    "The tree is too large to count within the budget; raise budget, or set a smaller depth.";
 
 pub fn parameters() -> Vec<Declaration> {
     vec![DEPTH.declare()]
 }
 
-pub const METRICS: [Metric; 2] = [
-    Metric::new(
-        "positions",
-        Scale::Whole,
-        "count: distinct reachable positions, with the side to move",
-    ),
-    Metric::new(
-        "leaves",
-        Scale::Whole,
-        "count with a depth: games of that many plies, or fewer if they end",
-    ),
-];
+const POSITIONS: Metric = Metric::new(
+    "positions",
+    Scale::Whole,
+    "count: distinct reachable positions, with the side to move",
+);
+const LEAVES: Metric = Metric::new(
+    "leaves",
+    Scale::Whole,
+    "count with a depth: games of that many plies, or fewer if they end",
+);
+pub const METRICS: &[Metric] = &[POSITIONS, LEAVES];
 
 pub struct Count<R: Rules> {
     game: Arc<Knowledge<R>>,
@@ -58,7 +62,9 @@ impl<R: Rules> Count<R> {
     }
 
     fn positions(&self) -> Option<usize> {
-        let (rules, room) = (&self.game.rules, allowance::<R::Position>(self.budget));
+        let rules = &self.game.rules;
+        let room = allowance::<R::Position>(self.budget);
+        // By the side to move, which a position need not say.
         let mut seen = [FxHashSet::from_iter([rules.start()]), FxHashSet::default()];
         let (mut layer, mut side) = (vec![rules.start()], 0);
         while !layer.is_empty() {
@@ -66,12 +72,12 @@ impl<R: Rules> Count<R> {
             for position in std::mem::take(&mut layer) {
                 let moves = legal(rules, &position);
                 seen[side].try_reserve(moves.len()).ok()?;
-                layer.extend(
-                    moves
-                        .into_iter()
-                        .map(|turn| rules.play(&position, turn))
-                        .filter(|&next| seen[side].insert(next)),
-                );
+                for turn in moves {
+                    let next = rules.play(&position, turn);
+                    if seen[side].insert(next) {
+                        layer.push(next);
+                    }
+                }
                 if seen[0].len() + seen[1].len() > room {
                     return None;
                 }
@@ -82,20 +88,21 @@ impl<R: Rules> Count<R> {
 
     fn leaves(&self, mut depth: u32) -> Option<BigUint> {
         let rules = &self.game.rules;
-        let (mut layer, mut ended) =
-            (FxHashMap::from_iter([(rules.start(), BigUint::from(1u8))]), BigUint::ZERO);
+        // The positions at one ply, each with the paths that lead to it.
+        let mut layer = FxHashMap::from_iter([(rules.start(), BigUint::from(1u8))]);
+        let mut ended = BigUint::ZERO;
         let visits = AtomicU64::new(0);
         while depth > 1 && (1..MAX_MERGED).contains(&layer.len()) {
             for (position, paths) in std::mem::take(&mut layer) {
                 let moves = legal(rules, &position);
-                self.spend(&visits, VISITS_PER_ENTRY / 10 * moves.len() as u64)?;
+                self.spend(&visits, VISITS_PER_MERGE * moves.len() as u64)?;
                 if moves.is_empty() {
                     ended += &paths;
                 }
-                moves.into_iter().for_each(|turn| {
-                    *layer.entry(rules.canonical(&rules.play(&position, turn))).or_default() +=
-                        &paths
-                });
+                for turn in moves {
+                    let next = rules.canonical(&rules.play(&position, turn));
+                    *layer.entry(next).or_default() += &paths;
+                }
             }
             depth -= 1;
         }
@@ -112,39 +119,43 @@ impl<R: Rules> Count<R> {
         scratch: &mut Vec<R::Move>,
         visits: &AtomicU64,
     ) -> Option<u64> {
-        let (rules, mut open, mut leaves) = (&self.game.rules, vec![(*start, depth)], 0);
+        let rules = &self.game.rules;
+        let mut open = vec![(*start, depth)];
+        let mut found = 0;
         while let Some((position, depth)) = open.pop() {
             if depth > UNWATCHED_PLIES && rules.outcome(&position).is_none() {
-                open.extend(
-                    legal(rules, &position)
-                        .into_iter()
-                        .map(|turn| (rules.play(&position, turn), depth - 1)),
-                );
+                for turn in legal(rules, &position) {
+                    open.push((rules.play(&position, turn), depth - 1));
+                }
             } else {
-                let (found, visited) = rules.leaves(&position, depth, scratch);
-                self.spend(visits, visited)?;
-                leaves += found;
+                let leaves = rules.leaves(&position, depth, scratch);
+                self.spend(visits, leaves.visited)?;
+                found += leaves.found;
             }
         }
-        Some(leaves)
+        Some(found)
     }
 
     /// The total does not depend on the order of the work, so neither does running out.
     fn spend(&self, visits: &AtomicU64, more: u64) -> Option<()> {
-        (visits.fetch_add(more, Ordering::Relaxed) + more <= VISITS_PER_ENTRY * self.budget as u64)
-            .then_some(())
+        let spent = visits.fetch_add(more, Ordering::Relaxed) + more;
+        (spent <= VISITS_PER_ENTRY * self.budget as u64).then_some(())
     }
 }
 
 impl<R: Rules> Computation for Count<R> {
     fn metrics(&self) -> Vec<Metric> {
-        vec![METRICS[usize::from(self.depth.is_some())].clone()]
+        vec![if self.depth.is_some() { LEAVES } else { POSITIONS }]
     }
 
     fn compute(&self) -> Answer {
-        let count = self
-            .depth
-            .map_or_else(|| self.positions().map(BigUint::from), |depth| self.leaves(depth));
-        count.map_or_else(|| Answer::unsolved("The tree is too large to count within the budget; raise budget, or set a smaller depth."), |count| Answer::new([Quantity::whole(count)]))
+        let count = match self.depth {
+            Some(depth) => self.leaves(depth),
+            None => self.positions().map(BigUint::from),
+        };
+        match count {
+            Some(count) => Answer::new([Quantity::whole(count)]),
+            None => Answer::unsolved(TOO_LARGE),
+        }
     }
 }

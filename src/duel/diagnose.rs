@@ -3,16 +3,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::picture;
-use super::play::{self, End, Record, Side, Terms};
-use super::players::{Mind, Pruning, SEATS, Search, SearchMind};
-use super::rules::legal;
+use super::play::{Match, Record, Side};
+use super::players::{Player, Pruning, Search};
+use super::replay;
+use super::rules::{Rules, Value, legal};
 use super::solve::{Knowledge, Solution, Solver};
-use super::{Rules, Value};
+use super::terms::{self, SEATS, Terms, UNFINISHED};
 use crate::game::{
     Columns, Declaration, Method, Metric, Parameter, Replay, Role, Sampler, Scale, Settings,
 };
-use crate::random::{Purpose, Trial};
+use crate::random::Trial;
 
 const DIAGNOSE: &[Method] = &[Method::Diagnose];
 const LADDER: Parameter<u32> = Parameter::whole(
@@ -38,7 +38,10 @@ pub fn parameters() -> Vec<Declaration> {
     vec![LADDER.declare(), JUDGE_BUDGET.declare()]
 }
 
-pub const METRICS: [Metric; 5] = [
+/// The place in [`METRICS`] of the last, which stands for a metric of each rung of the ladder.
+const RUNGS: usize = 4;
+
+pub const METRICS: &[Metric] = &[
     Metric::new("branching", Scale::Real, "diagnose: legal moves in a position of a random game"),
     Metric::new(
         "judged",
@@ -64,7 +67,8 @@ pub const METRICS: [Metric; 5] = [
 
 pub struct Diagnosis<R: Rules> {
     game: Arc<Knowledge<R>>,
-    limit: usize,
+    /// Those of the ladder. Their limit is the random game's too.
+    terms: Terms,
     judge_budget: usize,
     /// By depth. At 0 plies every move looks alike.
     ladder: Vec<Search<R>>,
@@ -75,73 +79,56 @@ impl<R: Rules> Diagnosis<R> {
         let ladder = (0..=settings.get(&LADDER))
             .map(|depth| Search::new(game.clone(), depth, Pruning::AlphaBeta))
             .collect();
-        Self {
-            limit: Terms::read(&game.rules, settings).limit(),
-            judge_budget: settings.get(&JUDGE_BUDGET),
-            ladder,
-            game,
-        }
+        let terms = Terms {
+            opening_plies: LADDER_OPENING,
+            swap: true,
+            ..Terms::read(&game.rules, settings)
+        };
+        Self { game, terms, judge_budget: settings.get(&JUDGE_BUDGET), ladder }
     }
 
-    /// A game at random, and the solver's view of it from the end back, as far as the budget goes.
-    fn random_game(&self, trial: Trial, record: &mut Record<R>) -> [f64; 9] {
+    /// The metrics before [`RUNGS`]: the solver's view of a game from the end back, as far as the
+    /// budget goes.
+    fn review(&self, record: &Record<R>) -> [f64; RUNGS] {
         let rules = &self.game.rules;
-        record.open(rules, self.limit, &mut trial.stream(Purpose::Chance));
-        let (positions, mut solver) =
-            (&record.positions[..record.moves.len()], self.game.solver(self.judge_budget));
-        let judged: Vec<_> = positions
+        let positions = &record.positions[..record.moves.len()];
+        let plies = positions.len() as f64;
+        let choices: usize = positions.iter().map(|position| legal(rules, position).len()).sum();
+
+        let mut solver = self.game.solver(self.judge_budget);
+        let judged: Vec<Judgement> = positions
             .iter()
             .rev()
             .map_while(|position| judge(rules, &mut solver, position))
             .collect();
         let shares: Vec<f64> = judged.iter().filter_map(|judgement| judgement.safe_share).collect();
-        let value = End::of(rules, record.last(), positions.len()).value().unwrap_or(Value::Draw);
-        let (is, plies) = (|wanted: Value| f64::from(value == wanted), positions.len() as f64);
-        let branching = positions.iter().map(|position| legal(rules, position).len()).sum::<usize>()
-            as f64
-            / plies;
-        let lookahead = judged
-            .iter()
-            .filter_map(|judgement| judgement.lookahead)
-            .max()
-            .map_or(f64::NAN, f64::from);
-        let safe_moves = shares.iter().sum::<f64>() / shares.len() as f64;
+        let lookahead = judged.iter().filter_map(|judgement| judgement.lookahead).max();
         [
-            is(Value::Win),
-            is(Value::Draw),
-            is(Value::Loss),
-            value.points(),
-            plies,
-            branching,
+            choices as f64 / plies,
             judged.len() as f64 / plies,
-            safe_moves,
-            lookahead,
+            shares.iter().sum::<f64>() / shares.len() as f64,
+            lookahead.map_or(f64::NAN, f64::from),
         ]
     }
 
-    /// The deeper search's points from one opening, played from both seats.
-    fn rung(
-        &self,
-        trial: Trial,
-        minds: &mut [SearchMind<'_, R>; 2],
-        record: &mut Record<R>,
-    ) -> f64 {
-        let mut streams = [0, 1].map(|seat| trial.stream(Purpose::Seat(seat)));
-        let game = |leader: usize| {
-            record.open(&self.game.rules, LADDER_OPENING, &mut trial.stream(Purpose::Chance));
-            let ([shallow, deep], [one, two]) = (&mut *minds, &mut streams);
-            let mut sides = [
-                Side { mind: deep as &mut dyn Mind<R>, error: 0.0, stream: one },
-                Side { mind: shallow, error: 0.0, stream: two },
-            ];
-            sides.rotate_left(leader);
-            record
-                .finish(&self.game.rules, self.limit, sides)
-                .value()
-                .map_or(f64::NAN, |value| value.after(leader).points())
-        };
-        [0, 1].map(game).iter().sum::<f64>() / 2.0
+    /// Each search, in the first seat, against the one of a ply less.
+    fn rungs(&self) -> Vec<Match<'_, R>> {
+        let mut rungs = Vec::new();
+        for [shallow, deep] in self.ladder.array_windows() {
+            let sides = [deep, shallow].map(|search| Side { mind: search.mind(), error: 0.0 });
+            rungs.push(Match::new(&self.game.rules, self.terms, sides));
+        }
+        rungs
     }
+}
+
+/// The deeper search's points from one opening, played from both seats.
+fn climb<R: Rules>(rung: &mut Match<'_, R>, trial: Trial) -> f64 {
+    let mut points = 0.0;
+    rung.play(trial, |_, end, leader| {
+        points += end.value().map_or(f64::NAN, |value| value.after(leader).points());
+    });
+    points / 2.0
 }
 
 struct Judgement {
@@ -187,29 +174,25 @@ impl<R: Rules> Sampler for Diagnosis<R> {
             Metric::named(format!("depth_{depth}_points"), Scale::Share, help)
                 .in_role(Role::Rung(depth))
         });
-        play::METRICS[..5].iter().chain(&METRICS[..4]).cloned().chain(rungs).collect()
+        terms::METRICS[..UNFINISHED].iter().chain(&METRICS[..RUNGS]).cloned().chain(rungs).collect()
     }
 
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
-        let mut record = Record::new();
-        let mut rungs: Vec<_> = self
-            .ladder
-            .array_windows()
-            .map(|pair: &[Search<R>; 2]| pair.each_ref().map(Search::searcher))
-            .collect();
+        let rules = &self.game.rules;
+        let (mut record, mut rungs) = (Record::new(), self.rungs());
         for trial in trials.map(|number| Trial { seed, number }) {
-            let game = self.random_game(trial, &mut record);
-            rows.push(
-                game.into_iter()
-                    .chain(rungs.iter_mut().map(|minds| self.rung(trial, minds, &mut record))),
-            );
+            record.open(rules, self.terms.limit(), trial);
+            let value = record.end(rules).value().unwrap_or(Value::Draw);
+            let result = terms::result(value, record.moves.len());
+            let points = rungs.iter_mut().map(|rung| climb(rung, trial));
+            rows.push(result.into_iter().chain(self.review(&record)).chain(points));
         }
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut record = Record::new();
-        record.open(&self.game.rules, self.limit, &mut trial.stream(Purpose::Chance));
-        Some(picture::replay(&self.game.rules, &record.moves, SEATS, None))
+        record.open(&self.game.rules, self.terms.limit(), trial);
+        Some(replay::of_game(&self.game.rules, &record.moves, SEATS, None))
     }
 
     fn default_trials(&self) -> Option<u64> {

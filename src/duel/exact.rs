@@ -6,17 +6,112 @@ use num_rational::BigRational;
 use num_traits::{One, Zero};
 use rustc_hash::FxHashMap;
 
-use super::players::{Lineup, Mind, Turn, kind_of};
-use super::{BUDGET, Rules, Value, allowance};
+use super::budget::{BUDGET, allowance};
+use super::lineup::Lineup;
+use super::play::Side;
+use super::players::{SeatSettings, Turn};
+use super::rules::{Rules, Value, legal};
+use super::terms::{self, SEATS};
 use crate::decimal;
 use crate::game::{Answer, Computation, Metric, Quantity, Settings};
 use crate::input::Problem;
-use crate::random::{Purpose, Trial};
+use crate::random::{Purpose, Stream, Trial};
+
+/// Long games have long fractions. Each so many bits of one cost as much as a position.
+const BITS_PER_ENTRY: usize = 2048;
+
+const TOO_LARGE: &str =
+    "The game is too large to follow exactly within the budget; simulate it, or raise budget.";
 
 pub struct Exact<R: Rules> {
     lineup: Lineup<R>,
     budget: usize,
 }
+
+impl<R: Rules> Exact<R> {
+    pub fn read(lineup: Lineup<R>, settings: &Settings<'_>) -> Result<Self, Problem> {
+        if let Some(seat) = lineup.seats.iter().position(|seat| !seat.traits().has_known_odds) {
+            let problem = Problem::new("the exact method cannot follow this player's choices")
+                .help("simulate it, or choose random, first_legal, perfect or search");
+            return Err(SeatSettings { cell: settings, seat: SEATS[seat] }.blame_kind(problem));
+        }
+        Ok(Self { lineup, budget: settings.get(&BUDGET) })
+    }
+
+    /// The game in which the player of seat `leader` moves first. `None` if the budget runs out.
+    fn flow(&self, leader: usize) -> Option<Totals> {
+        let (rules, terms) = (&self.lineup.game.rules, &self.lineup.terms);
+        let mut chooser = Chooser::new(&self.lineup, leader);
+        let mut totals = Totals { denominator: BigUint::one(), ..Totals::default() };
+        let mut layer = Layer::<R>::from_iter([(rules.start(), BigUint::one())]);
+        let mut room = allowance::<R::Position>(self.budget);
+        for ply in 0.. {
+            let mut branches = Vec::new();
+            for (position, mass) in layer.drain() {
+                match rules.outcome(&position).map(|value| value.after(ply)) {
+                    Some(Value::Win) => totals.wins += mass,
+                    Some(Value::Loss) => totals.losses += mass,
+                    Some(Value::Draw) => totals.draws += mass,
+                    None if ply == terms.limit() => totals.unfinished += mass,
+                    None => {
+                        chooser.branch(ply, position, &mass, &mut branches)?;
+                        totals.plies += mass;
+                    }
+                }
+            }
+            if branches.is_empty() {
+                break;
+            }
+            let common = common_multiple(&branches);
+            totals.refine(&common);
+            let cost = 1 + totals.denominator.bits() as usize / BITS_PER_ENTRY;
+            for branch in branches {
+                let added = self.spread(branch, &common, &mut layer);
+                room = room.checked_sub(cost * added)?;
+            }
+        }
+        Some(totals)
+    }
+
+    /// Adds a branch to the next layer, whose denominator is `common` times this one's. Gives the
+    /// number of positions that are new there.
+    fn spread(&self, branch: Branch<R>, common: &BigUint, layer: &mut Layer<R>) -> usize {
+        let rules = &self.lineup.game.rules;
+        let is_symmetric = self.lineup.both(|player| player.is_symmetric);
+        let mass = branch.mass * (common / branch.parts);
+        let before = layer.len();
+        for turn in branch.moves {
+            let next = rules.play(&branch.position, turn);
+            let next = if is_symmetric { rules.canonical(&next) } else { next };
+            *layer.entry(next).or_default() += &mass;
+        }
+        layer.len() - before
+    }
+}
+
+impl<R: Rules> Computation for Exact<R> {
+    fn metrics(&self) -> Vec<Metric> {
+        self.lineup.terms.metrics()
+    }
+
+    fn compute(&self) -> Answer {
+        let games = self.lineup.terms.games();
+        let mut means: Means = Default::default();
+        for leader in 0..games {
+            let Some(totals) = self.flow(leader) else { return Answer::unsolved(TOO_LARGE) };
+            for (mean, share) in means.iter_mut().zip(totals.shares(leader, games)) {
+                *mean += share;
+            }
+        }
+        Answer::new(means.into_iter().take(self.metrics().len()).map(Quantity::Exact))
+    }
+}
+
+/// The positions at one ply, each with its chance over the denominator of the [`Totals`].
+type Layer<R> = FxHashMap<<R as Rules>::Position, BigUint>;
+
+/// One for each of [`terms::METRICS`].
+type Means = [BigRational; terms::METRICS.len()];
 
 /// Chances over one denominator: of the ends for the side that moves first, and of going on.
 #[derive(Default)]
@@ -29,138 +124,90 @@ struct Totals {
     denominator: BigUint,
 }
 
-impl<R: Rules> Exact<R> {
-    pub fn read(lineup: Lineup<R>, settings: &Settings<'_>) -> Result<Self, Problem> {
-        if let Some(seat) =
-            lineup.seats.iter().position(|seat| !seat.player.traits().has_known_odds)
-        {
-            let problem = Problem::new("the exact method cannot follow this player's choices")
-                .help("simulate it, or choose random, first_legal, perfect or search");
-            return Err(settings.blame(&kind_of(seat), problem));
+impl Totals {
+    /// Restates them over a denominator that is `factor` times larger.
+    fn refine(&mut self, factor: &BigUint) {
+        let Self { wins, draws, losses, plies, unfinished, denominator } = self;
+        for total in [wins, draws, losses, plies, unfinished, denominator] {
+            *total *= factor;
         }
-        Ok(Self { lineup, budget: settings.get(&BUDGET) })
     }
 
-    /// The game in which the player of seat `leader` moves first. `None` if the budget runs out.
-    fn flow(&self, leader: usize) -> Option<Totals> {
-        let (rules, terms) = (&self.lineup.game.rules, &self.lineup.terms);
-        let is_symmetric = !self.lineup.any(|traits| !traits.is_symmetric);
-        let mut minds = self.lineup.seats.each_ref().map(|seat| seat.player.mind());
-        let mut totals = Totals { denominator: BigUint::one(), ..Totals::default() };
-        let mut layer = FxHashMap::from_iter([(rules.start(), BigUint::one())]);
-        let mut room = allowance::<R::Position>(self.budget);
-        for ply in 0.. {
-            let (mut shares, mut common) = (Vec::new(), BigUint::one());
-            for (position, mass) in layer.drain() {
-                match rules.outcome(&position).map(|value| value.after(ply)) {
-                    Some(Value::Win) => totals.wins += mass,
-                    Some(Value::Loss) => totals.losses += mass,
-                    Some(Value::Draw) => totals.draws += mass,
-                    None if ply == terms.limit() => totals.unfinished += mass,
-                    None => {
-                        let seat = (ply + leader) % 2;
-                        let error = if ply < terms.opening_plies {
-                            1.0
-                        } else {
-                            self.lineup.seats[seat].error
-                        };
-                        for (moves, share, of) in
-                            self.choices(&mut *minds[seat], &position, error)?
-                        {
-                            let parts = of * moves.len();
-                            common = if common.is_multiple_of(&parts) {
-                                common
-                            } else {
-                                common.lcm(&parts)
-                            };
-                            shares.push((position, moves, &mass * share, parts));
-                        }
-                        totals.plies += mass;
-                    }
-                }
-            }
-            if shares.is_empty() {
-                break;
-            }
-            let Totals { wins, draws, losses, plies, unfinished, denominator } = &mut totals;
-            [wins, draws, losses, plies, unfinished, denominator]
-                .into_iter()
-                .for_each(|total| *total *= &common);
-            // Long games have long fractions, which cost as much as several positions.
-            let cost = 1 + totals.denominator.bits() as usize / 2048;
-            for (position, moves, mass, parts) in shares {
-                let (mass, before) = (mass * (&common / parts), layer.len());
-                for next in moves.into_iter().map(|turn| rules.play(&position, turn)) {
-                    *layer
-                        .entry(if is_symmetric { rules.canonical(&next) } else { next })
-                        .or_default() += &mass;
-                }
-                room = room.checked_sub(cost * (layer.len() - before))?;
-            }
-        }
-        Some(totals)
-    }
-
-    /// Sets of moves, each with the fraction of the time that one of them is chosen at random.
-    fn choices(
-        &self,
-        mind: &mut dyn Mind<R>,
-        position: &R::Position,
-        error: f64,
-    ) -> Option<Vec<Choice<R>>> {
-        let error = decimal::as_typed(error).unwrap_or_default().normalize();
-        let (slips, all) = (
-            BigUint::from(error.mantissa().unsigned_abs()),
-            BigUint::from(10u8).pow(error.scale()),
-        );
-        let mut choices = Vec::new();
-        if slips < all {
-            let (mut favourites, mut unused) =
-                (Vec::new(), Trial { seed: 0, number: 0 }.stream(Purpose::Chance));
-            mind.favourites(Turn { position, history: &[] }, &mut unused, &mut favourites).ok()?;
-            choices.push((favourites, &all - &slips, all.clone()));
-        }
-        choices.extend(
-            (!slips.is_zero())
-                .then(|| (super::rules::legal(&self.lineup.game.rules, position), slips, all)),
-        );
-        Some(choices)
+    /// What one of a trial's `games` adds to its means, as the player named first sees them.
+    fn shares(self, leader: usize, games: usize) -> Means {
+        let Self { wins, draws, losses, plies, unfinished, denominator } = self;
+        let (wins, losses) = if leader == 0 { (wins, losses) } else { (losses, wins) };
+        let draws = draws + &unfinished;
+        let half_points = &wins * 2u8 + &draws;
+        let halves =
+            [wins * 2u8, draws * 2u8, losses * 2u8, half_points, plies * 2u8, unfinished * 2u8];
+        let denominator = BigInt::from(denominator * 2u8 * games);
+        halves.map(|halves| BigRational::new(halves.into(), denominator.clone()))
     }
 }
 
-type Choice<R> = (Vec<<R as Rules>::Move>, BigUint, BigUint);
+/// Moves from a position, each of which has the chance `mass / parts` in its layer's units.
+struct Branch<R: Rules> {
+    position: R::Position,
+    moves: Vec<R::Move>,
+    mass: BigUint,
+    parts: BigUint,
+}
 
-impl<R: Rules> Computation for Exact<R> {
-    fn metrics(&self) -> Vec<Metric> {
-        self.lineup.terms.metrics()
+/// The least number that the `parts` of every branch divide.
+fn common_multiple<R: Rules>(branches: &[Branch<R>]) -> BigUint {
+    let mut common = BigUint::one();
+    for Branch { parts, .. } in branches {
+        if !common.is_multiple_of(parts) {
+            common = common.lcm(parts);
+        }
+    }
+    common
+}
+
+/// Asks the two minds of one game what they might play.
+struct Chooser<'a, R: Rules> {
+    lineup: &'a Lineup<R>,
+    leader: usize,
+    sides: [Side<'a, R>; 2],
+    /// A mind whose odds are known draws nothing from it.
+    stream: Stream,
+}
+
+impl<'a, R: Rules> Chooser<'a, R> {
+    fn new(lineup: &'a Lineup<R>, leader: usize) -> Self {
+        let stream = Trial { seed: 0, number: 0 }.stream(Purpose::Chance);
+        Self { lineup, leader, sides: lineup.sides(), stream }
     }
 
-    fn compute(&self) -> Answer {
-        let games = 1 + usize::from(self.lineup.terms.swap);
-        let mut means: [BigRational; 6] = Default::default();
-        for leader in 0..games {
-            let Some(Totals { wins, draws, losses, plies, unfinished, denominator }) =
-                self.flow(leader)
-            else {
-                return Answer::unsolved(
-                    "The game is too large to follow exactly within the budget; simulate it, or raise budget.",
-                );
-            };
-            let (wins, losses) = if leader == 0 { (wins, losses) } else { (losses, wins) };
-            let draws = draws + &unfinished;
-            let halves = [
-                &wins * 2u8,
-                &draws * 2u8,
-                losses * 2u8,
-                wins * 2u8 + draws,
-                plies * 2u8,
-                unfinished * 2u8,
-            ];
-            let denominator = BigInt::from(denominator * 2u8 * games);
-            means.iter_mut().zip(halves).for_each(|(mean, halves)| {
-                *mean += BigRational::new(halves.into(), denominator.clone())
-            });
+    /// Shares a position's mass between the mover's favourites and its slips. `None` if it cannot
+    /// decide.
+    fn branch(
+        &mut self,
+        ply: usize,
+        position: R::Position,
+        mass: &BigUint,
+        branches: &mut Vec<Branch<R>>,
+    ) -> Option<()> {
+        let side = &mut self.sides[(ply + self.leader) % 2];
+        let error = if ply < self.lineup.terms.opening_plies { 1.0 } else { side.error };
+        let error = decimal::as_typed(error).unwrap_or_default().normalize();
+        // It errs `slips` times in `all`.
+        let slips = BigUint::from(error.mantissa().unsigned_abs());
+        let all = BigUint::from(10u8).pow(error.scale());
+        let mut add = |moves: Vec<R::Move>, times: &BigUint| {
+            let parts = &all * moves.len();
+            branches.push(Branch { position, moves, mass: mass * times, parts });
+        };
+        if slips < all {
+            let turn = Turn { position: &position, history: &[], stream: &mut self.stream };
+            let mut favourites = Vec::new();
+            side.mind.favourites(turn, &mut favourites).ok()?;
+            add(favourites, &(&all - &slips));
         }
-        Answer::new(means.into_iter().take(self.metrics().len()).map(Quantity::Exact))
+        if !slips.is_zero() {
+            add(legal(&self.lineup.game.rules, &position), &slips);
+        }
+        Some(())
     }
 }

@@ -1,95 +1,9 @@
-//! One game between two minds, and the terms that it is played on.
+//! Games between two minds.
 
 use super::players::{Failure, Mind, Turn};
-use super::{PLAYED, Rules, Value};
-use crate::game::{Better, Declaration, Method, Metric, Parameter, Scale, Settings};
-use crate::random::Stream;
-
-/// The limit for a game whose positions can repeat.
-const USUAL_MAX_PLIES: usize = 200;
-
-pub const OPENING_PLIES: Parameter<usize> = Parameter::whole(
-    "opening_plies",
-    0..=1_000_000,
-    Some(0),
-    "moves played at random before the players take over",
-)
-.for_methods(PLAYED);
-const SWAP: Parameter<bool> =
-    Parameter::flag("swap", false, "play each opening from both seats, and average the two games")
-        .for_methods(PLAYED);
-const MAX_PLIES: Parameter<usize> = Parameter::whole(
-    "max_plies",
-    1..=1_000_000_000,
-    None,
-    "call a draw after this many moves; 200 if play can be endless",
-)
-.for_methods(&[Method::Simulate, Method::Exact, Method::Diagnose]);
-
-pub fn parameters() -> Vec<Declaration> {
-    vec![OPENING_PLIES.declare(), SWAP.declare(), MAX_PLIES.declare()]
-}
-
-pub const METRICS: [Metric; 6] = [
-    Metric::new("first_wins", Scale::Rate, "the player named first won").better(Better::Higher),
-    Metric::new("draws", Scale::Rate, "nobody won"),
-    Metric::new("second_wins", Scale::Rate, "the player named second won").better(Better::Lower),
-    Metric::new(
-        "points",
-        Scale::Share,
-        "1 for a win, a half for a draw and 0 for a loss, for first",
-    )
-    .better(Better::Higher),
-    Metric::new("plies", Scale::Whole, "moves by both sides"),
-    Metric::new(
-        "unfinished",
-        Scale::Rate,
-        "with a ply limit: the game reached it, and counts as a draw",
-    ),
-];
-
-#[derive(Clone, Copy, Debug)]
-pub struct Terms {
-    pub opening_plies: usize,
-    pub swap: bool,
-    pub max_plies: Option<usize>,
-}
-
-impl Terms {
-    pub fn read(rules: &impl Rules, settings: &Settings<'_>) -> Self {
-        Self {
-            opening_plies: settings.optional(&OPENING_PLIES).unwrap_or(0),
-            swap: settings.optional(&SWAP).unwrap_or(false),
-            max_plies: settings.optional(&MAX_PLIES).or(usual_limit(rules)),
-        }
-    }
-
-    pub fn limit(&self) -> usize {
-        self.max_plies.unwrap_or(usize::MAX)
-    }
-
-    /// Those of [`METRICS`] that these terms have.
-    pub fn metrics(&self) -> Vec<Metric> {
-        METRICS[..5 + usize::from(self.max_plies.is_some())]
-            .iter()
-            .map(|metric| self.averaged(metric))
-            .collect()
-    }
-
-    /// The mean of a pair of games is no longer true or false, nor whole.
-    pub fn averaged(&self, metric: &Metric) -> Metric {
-        let scale = match metric.scale {
-            Scale::Rate if self.swap => Scale::Share,
-            Scale::Whole if self.swap => Scale::Real,
-            scale => scale,
-        };
-        Metric { scale, ..metric.clone() }
-    }
-}
-
-pub fn usual_limit(rules: &impl Rules) -> Option<usize> {
-    rules.can_repeat().then_some(USUAL_MAX_PLIES)
-}
+use super::rules::{Rules, Value};
+use super::terms::Terms;
+use crate::random::{Purpose, Stream, Trial};
 
 /// How a game ended, for the side that moved first in it.
 #[derive(Clone, Copy, Debug)]
@@ -119,19 +33,70 @@ impl End {
 }
 
 /// A mind in its seat.
-pub struct Side<'a, 'b, R: Rules> {
-    pub mind: &'a mut (dyn Mind<R> + 'b),
+pub struct Side<'a, R: Rules> {
+    pub mind: Box<dyn Mind<R> + 'a>,
     /// The chance of a move at random instead of its own.
     pub error: f64,
-    pub stream: &'a mut Stream,
 }
 
-/// A game's moves, and room to work in.
+/// Two sides that play one trial after another, reusing their memory.
+pub struct Match<'a, R: Rules> {
+    rules: &'a R,
+    terms: Terms,
+    /// By seat.
+    pub sides: [Side<'a, R>; 2],
+    /// The latest game.
+    pub record: Record<R>,
+}
+
+impl<'a, R: Rules> Match<'a, R> {
+    pub fn new(rules: &'a R, terms: Terms, sides: [Side<'a, R>; 2]) -> Self {
+        Self { rules, terms, sides, record: Record::new() }
+    }
+
+    /// Plays a trial's one or two games. `see` is told each one's end, and which seat moved first.
+    pub fn play(&mut self, trial: Trial, mut see: impl FnMut(&Self, End, usize)) {
+        let mut streams = [0, 1].map(|seat| trial.stream(Purpose::Seat(seat)));
+        for leader in 0..self.terms.games() {
+            self.record.open(self.rules, self.terms.opening_plies, trial);
+            let end = self.finish(leader, &mut streams);
+            see(self, end, leader);
+        }
+    }
+
+    /// Plays on from the opening. The side in seat `leader` has the even plies.
+    fn finish(&mut self, leader: usize, streams: &mut [Stream; 2]) -> End {
+        let (rules, record) = (self.rules, &mut self.record);
+        for side in &mut self.sides {
+            side.mind.begin();
+        }
+        while record.goes_on(rules, self.terms.limit()) {
+            let ply = record.moves.len();
+            let seat = (ply + leader) % 2;
+            let (side, stream) = (&mut self.sides[seat], &mut streams[seat]);
+            let position = &record.positions[ply];
+            record.choices.clear();
+            if side.error > 0.0 && stream.unit() < side.error {
+                rules.moves(position, &mut record.choices);
+            } else {
+                let turn = Turn { position, history: &record.moves, stream };
+                if let Err(failure) = side.mind.favourites(turn, &mut record.choices) {
+                    return End::Failed(ply % 2, failure);
+                }
+            }
+            record.choose(rules, stream);
+        }
+        record.end(rules)
+    }
+}
+
+/// A game's moves and positions.
 pub struct Record<R: Rules> {
     pub moves: Vec<R::Move>,
     /// The position before each move, and then the last.
     pub positions: Vec<R::Position>,
-    pub choices: Vec<R::Move>,
+    /// What the next move is drawn from.
+    choices: Vec<R::Move>,
 }
 
 impl<R: Rules> Record<R> {
@@ -139,36 +104,29 @@ impl<R: Rules> Record<R> {
         Self { moves: Vec::new(), positions: Vec::new(), choices: Vec::new() }
     }
 
-    /// Starts again with up to `plies` moves at random.
-    pub fn open(&mut self, rules: &R, plies: usize, chance: &mut Stream) {
+    /// Starts again with up to `plies` moves at random, the same each time for one trial.
+    pub fn open(&mut self, rules: &R, plies: usize, trial: Trial) {
         self.moves.clear();
         self.positions.clear();
         self.positions.push(rules.start());
-        while self.moves.len() < plies && rules.outcome(self.last()).is_none() {
+        // Most games have no opening, and need not seed a stream for it.
+        if plies == 0 {
+            return;
+        }
+        let mut chance = trial.stream(Purpose::Chance);
+        while self.goes_on(rules, plies) {
             self.choices.clear();
             rules.moves(&self.positions[self.moves.len()], &mut self.choices);
-            self.choose(rules, chance);
+            self.choose(rules, &mut chance);
         }
     }
 
-    /// Plays on to the end. The first of `sides` has the even plies.
-    pub fn finish(&mut self, rules: &R, limit: usize, mut sides: [Side<'_, '_, R>; 2]) -> End {
-        sides.iter_mut().for_each(|side| side.mind.begin());
-        while self.moves.len() < limit && rules.outcome(self.last()).is_none() {
-            let ply = self.moves.len();
-            let (Side { mind, error, stream }, position) =
-                (&mut sides[ply % 2], &self.positions[ply]);
-            self.choices.clear();
-            if *error > 0.0 && stream.unit() < *error {
-                rules.moves(position, &mut self.choices);
-            } else if let Err(failure) =
-                mind.favourites(Turn { position, history: &self.moves }, stream, &mut self.choices)
-            {
-                return End::Failed(ply % 2, failure);
-            }
-            self.choose(rules, stream);
-        }
+    pub fn end(&self, rules: &R) -> End {
         End::of(rules, self.last(), self.moves.len())
+    }
+
+    fn goes_on(&self, rules: &R, limit: usize) -> bool {
+        self.moves.len() < limit && rules.outcome(self.last()).is_none()
     }
 
     fn choose(&mut self, rules: &R, stream: &mut Stream) {
@@ -177,7 +135,7 @@ impl<R: Rules> Record<R> {
         self.moves.push(turn);
     }
 
-    pub fn last(&self) -> &R::Position {
+    fn last(&self) -> &R::Position {
         &self.positions[self.moves.len()]
     }
 }

@@ -3,16 +3,16 @@
 use std::hash::Hash;
 use std::ops::Neg;
 
-use super::Diagram;
+use super::diagram::Diagram;
 
-/// How a game ends for the side to move.
+/// How a game ends for the side to move. Negation gives the same end for the other side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
-    /// −1
+    /// It loses.
     Loss = -1,
-    /// 0
+    /// Nobody wins.
     Draw = 0,
-    /// +1
+    /// It wins.
     Win = 1,
 }
 
@@ -57,7 +57,8 @@ pub trait Rules: Send + Sync + Sized + 'static {
     /// The result for the side to move, if the game is over.
     fn outcome(&self, position: &Self::Position) -> Option<Value>;
 
-    /// Appends the legal moves, in a fixed order. A game that is not over has at least one.
+    /// Appends the legal moves, in a fixed order. It is asked only of a game that is not over,
+    /// which has at least one.
     fn moves(&self, position: &Self::Position, moves: &mut Vec<Self::Move>);
 
     /// The position after a legal move, as the opponent sees it.
@@ -66,12 +67,13 @@ pub trait Rules: Send + Sync + Sized + 'static {
     /// A move as people would write it.
     fn name(&self, position: &Self::Position, turn: Self::Move) -> String;
 
-    /// Whether a position can come again. Endless play is a draw.
+    /// Whether a position can come again; by default, none can. Endless play is a draw.
     fn can_repeat(&self) -> bool {
         false
     }
 
-    /// One position that stands for all those with the same future, such as mirror images.
+    /// One position that stands for all those with the same future, such as mirror images. It
+    /// saves work, and by default is the position itself.
     fn canonical(&self, position: &Self::Position) -> Self::Position {
         *position
     }
@@ -82,25 +84,29 @@ pub trait Rules: Send + Sync + Sized + 'static {
         0
     }
 
-    /// The board, for pictures. `ply` counts the moves since the start.
+    /// The board, if replays are to have a picture. `ply` counts the moves since the start.
     fn diagram(&self, _position: &Self::Position, _ply: usize) -> Option<Diagram> {
         None
     }
 
-    /// The square of the diagram that a move ends on.
+    /// The square that a move ends on, counted from 0 in the diagram's order. A picture writes the
+    /// move's number there.
     fn square(&self, _turn: Self::Move) -> Option<usize> {
         None
     }
 
-    /// Plays up to `limit` moves, and gives the last position and the number played. `pick` is
-    /// told the ply and the number of moves, and chooses one. Override it only to be faster.
+    // The built-in games override the next two for speed. No other crate can, since it cannot name
+    // what they return, so they stay free to change.
+
+    /// Plays up to `limit` moves. `pick` is told the ply and the number of moves, and chooses one.
+    #[doc(hidden)]
     fn playout(
         &self,
         start: &Self::Position,
         limit: usize,
         scratch: &mut Vec<Self::Move>,
         mut pick: impl FnMut(usize, usize) -> usize,
-    ) -> (Self::Position, usize) {
+    ) -> Playout<Self::Position> {
         let (mut position, mut ply) = (*start, 0);
         while ply < limit && self.outcome(&position).is_none() {
             scratch.clear();
@@ -108,34 +114,48 @@ pub trait Rules: Send + Sync + Sized + 'static {
             position = self.play(&position, scratch[pick(ply, scratch.len())]);
             ply += 1;
         }
-        (position, ply)
+        Playout { last: position, plies: ply }
     }
 
-    /// The games of `depth` plies, or fewer if they end, and the positions visited to count them.
-    /// Override it only to be faster.
+    /// Counts the games of `depth` plies, or fewer if they end.
+    #[doc(hidden)]
     fn leaves(
         &self,
         position: &Self::Position,
         depth: u32,
         scratch: &mut Vec<Self::Move>,
-    ) -> (u64, u64) {
+    ) -> Leaves {
         if depth == 0 || self.outcome(position).is_some() {
-            return (1, 1);
+            return Leaves { found: 1, visited: 1 };
         }
         let first = scratch.len();
         self.moves(position, scratch);
-        let (mut leaves, mut visited) = (0, 1);
+        let mut total = Leaves { found: 0, visited: 1 };
         for index in first..scratch.len() {
             let below = if depth == 1 {
-                (1, 0)
+                Leaves { found: 1, visited: 0 }
             } else {
                 self.leaves(&self.play(position, scratch[index]), depth - 1, scratch)
             };
-            (leaves, visited) = (leaves + below.0, visited + below.1);
+            total.found += below.found;
+            total.visited += below.visited;
         }
         scratch.truncate(first);
-        (leaves, visited)
+        total
     }
+}
+
+/// Where a playout stopped, and after how many moves.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Playout<P> {
+    pub(crate) last: P,
+    pub(crate) plies: usize,
+}
+
+/// A count of games, and the positions visited to make it.
+pub struct Leaves {
+    pub(crate) found: u64,
+    pub(crate) visited: u64,
 }
 
 /// The legal moves of a position that may be over.

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::picture;
-use super::play::{End, Record, Side};
-use super::players::{Failure, Lineup, Mind, SEATS};
-use super::rules::legal;
-use super::{Rules, Value};
+use super::lineup::Lineup;
+use super::play::{End, Match, Record};
+use super::players::Failure;
+use super::replay;
+use super::rules::{Playout, Rules, Value, legal};
+use super::terms::{self, SEATS, UNFINISHED};
 use crate::game::{
     Columns, Declaration, IDENTIFIED_TRIALS, Method, Metric, Parameter, Replay, Sampler, Scale,
     Settings,
@@ -32,7 +33,7 @@ pub fn parameters() -> Vec<Declaration> {
 }
 
 /// What a cell may measure besides the result, in the order of a game's row.
-pub const METRICS: [Metric; 8] = [
+pub const METRICS: &[Metric] = &[
     Metric::new(
         "undecided",
         Scale::Rate,
@@ -62,8 +63,19 @@ pub const METRICS: [Metric; 8] = [
     ),
 ];
 
-/// One game's value of each of `play::METRICS` and [`METRICS`].
-type Row = [f64; 14];
+/// One game's value of each of [`terms::METRICS`] and [`METRICS`].
+type Row = [f64; WIDTH];
+const WIDTH: usize = terms::METRICS.len() + METRICS.len();
+
+// The places of `METRICS` in a row.
+const UNDECIDED: usize = terms::METRICS.len();
+const FORFEITS: Range<usize> = UNDECIDED + 1..UNDECIDED + 4;
+const NODES: Range<usize> = FORFEITS.end..FORFEITS.end + 2;
+const THREW_WIN: usize = NODES.end;
+const GAME_ID: usize = THREW_WIN + 1;
+
+/// An identity is this much of a hash, which a float holds exactly.
+const ID_BYTES: usize = 6;
 
 pub struct Simulation<R: Rules> {
     lineup: Lineup<R>,
@@ -72,127 +84,81 @@ pub struct Simulation<R: Rules> {
     kept: Vec<usize>,
 }
 
-/// What a batch of trials reuses.
-struct Bench<'a, R: Rules> {
-    minds: [Box<dyn Mind<R> + 'a>; 2],
-    record: Record<R>,
-}
-
 impl<R: Rules> Simulation<R> {
     pub fn read(lineup: Lineup<R>, settings: &Settings<'_>) -> Self {
-        let (nodes, audit_plies) = (settings.get(&COUNT_NODES), settings.optional(&AUDIT));
-        let (solves, is_outside) =
-            (lineup.any(|traits| traits.may_be_undecided), lineup.any(|traits| traits.is_outside));
-        let wanted = [
-            true,
-            true,
-            true,
-            true,
-            true,
-            lineup.terms.max_plies.is_some(),
-            solves,
-            is_outside,
-            is_outside,
-            is_outside,
-            nodes,
-            nodes,
-            audit_plies.is_some(),
-            true,
-        ];
-        Self {
-            lineup,
-            audit_plies,
-            kept: (0..wanted.len()).filter(|&index| wanted[index]).collect(),
-        }
+        let audit_plies = settings.optional(&AUDIT);
+        let mut is_kept = [true; WIDTH];
+        is_kept[UNFINISHED] = lineup.terms.max_plies.is_some();
+        is_kept[UNDECIDED] = lineup.either(|player| player.may_be_undecided);
+        is_kept[FORFEITS].fill(lineup.either(|player| player.is_outside));
+        is_kept[NODES].fill(settings.get(&COUNT_NODES));
+        is_kept[THREW_WIN] = audit_plies.is_some();
+        Self { lineup, audit_plies, kept: (0..WIDTH).filter(|&place| is_kept[place]).collect() }
     }
 
-    fn bench(&self) -> Bench<'_, R> {
-        Bench {
-            minds: self.lineup.seats.each_ref().map(|seat| seat.player.mind()),
-            record: Record::new(),
-        }
+    fn new_match(&self) -> Match<'_, R> {
+        Match::new(&self.lineup.game.rules, self.lineup.terms, self.lineup.sides())
     }
 
-    /// Plays a trial's one or two games. `see` is told each one's end, and which seat moved first.
-    fn play(
-        &self,
-        trial: Trial,
-        bench: &mut Bench<'_, R>,
-        mut see: impl FnMut(&Bench<'_, R>, End, usize),
-    ) {
-        let (rules, terms) = (&self.lineup.game.rules, &self.lineup.terms);
-        let mut streams = [0, 1].map(|seat| trial.stream(Purpose::Seat(seat)));
-        for leader in 0..=usize::from(terms.swap) {
-            bench.record.open(
-                rules,
-                terms.opening_plies.min(terms.limit()),
-                &mut trial.stream(Purpose::Chance),
-            );
-            let ([first, second], [one, two]) = (&mut bench.minds, &mut streams);
-            let errors = self.lineup.seats.each_ref().map(|seat| seat.error);
-            let mut sides = [
-                Side { mind: &mut **first, error: errors[0], stream: one },
-                Side { mind: &mut **second, error: errors[1], stream: two },
-            ];
-            sides.rotate_left(leader);
-            let end = bench.record.finish(rules, terms.limit(), sides);
-            see(bench, end, leader);
-        }
-    }
-
-    fn measure(&self, trial: Trial, bench: &mut Bench<'_, R>) -> Row {
-        let (mut sums, mut counts, mut id) = ([0.0; 14], [0.0; 14], blake3::Hasher::new());
+    /// The mean of a trial's games. It has a result only if each of them has.
+    fn measure(&self, trial: Trial, contest: &mut Match<'_, R>) -> Row {
         let rules = &self.lineup.game.rules;
-        self.play(trial, bench, |Bench { minds, record }, end, leader| {
+        let (mut sums, mut counts) = ([0.0; WIDTH], [0.0; WIDTH]);
+        let mut identity = (trial.number < IDENTIFIED_TRIALS).then(blake3::Hasher::new);
+        contest.play(trial, |Match { sides, record, .. }, end, leader| {
             let mut row = result(end, leader, record.moves.len());
-            row[10..12].copy_from_slice(&minds.each_ref().map(|mind| mind.nodes() as f64));
-            row[12] = self
-                .audit_plies
-                .and_then(|plies| self.threw_win(record, leader, plies))
-                .map_or(f64::NAN, f64::from);
-            for (index, value) in
-                row.into_iter().enumerate().filter(|&(index, value)| index < 6 || !value.is_nan())
-            {
-                (sums[index], counts[index]) = (sums[index] + value, counts[index] + 1.0);
+            row[NODES].copy_from_slice(&sides.each_ref().map(|side| side.mind.nodes() as f64));
+            row[THREW_WIN] = self.threw_win(record, leader).map_or(f64::NAN, f64::from);
+            for (place, value) in row.into_iter().enumerate() {
+                if place <= UNFINISHED || !value.is_nan() {
+                    sums[place] += value;
+                    counts[place] += 1.0;
+                }
             }
-            for (position, &turn) in record
-                .positions
-                .iter()
-                .zip(&record.moves)
-                .take_while(|_| trial.number < IDENTIFIED_TRIALS)
-            {
-                id.update(rules.name(position, turn).as_bytes()).update(b"\n");
+            if let Some(hasher) = &mut identity {
+                for (position, &turn) in record.positions.iter().zip(&record.moves) {
+                    hasher.update(rules.name(position, turn).as_bytes()).update(b"\n");
+                }
             }
         });
-        let mut row: Row = std::array::from_fn(|index| sums[index] / counts[index]);
-        if trial.number < IDENTIFIED_TRIALS {
-            row[13] = id.finalize().as_bytes()[..6]
-                .iter()
-                .fold(0.0, |id, &byte| id * 256.0 + f64::from(byte));
+        let mut row: Row = std::array::from_fn(|place| sums[place] / counts[place]);
+        if let Some(hasher) = &identity {
+            let hash = hasher.finalize();
+            let bytes = &hash.as_bytes()[..ID_BYTES];
+            row[GAME_ID] = bytes.iter().fold(0.0, |id, &byte| id * 256.0 + f64::from(byte));
         }
         row
     }
 
-    /// `None` if the player named first never had a position that is known to be won.
-    fn threw_win(&self, record: &Record<R>, leader: usize, plies: usize) -> Option<bool> {
-        let (rules, mut solver, mut had_win) =
-            (&self.lineup.game.rules, self.lineup.game.solver(AUDIT_BUDGET), None);
-        let late = record.moves.len().saturating_sub(plies).max(self.lineup.terms.opening_plies)
-            ..record.moves.len();
-        for ply in late
-            .rev()
-            .filter(|ply| ply % 2 == leader && legal(rules, &record.positions[*ply]).len() > 1)
-        {
+    /// `None` with no audit, or if the player named first never had a position known to be won.
+    fn threw_win(&self, record: &Record<R>, leader: usize) -> Option<bool> {
+        let (game, plies) = (&self.lineup.game, record.moves.len());
+        let from = plies.saturating_sub(self.audit_plies?).max(self.lineup.terms.opening_plies);
+        let had_choice = |&ply: &usize| {
+            ply % 2 == leader && legal(&game.rules, &record.positions[ply]).len() > 1
+        };
+        let mut solver = game.solver(AUDIT_BUDGET);
+        let mut verdict = None;
+        for ply in (from..plies).rev().filter(had_choice) {
             match (solver.value(&record.positions[ply]), solver.value(&record.positions[ply + 1])) {
-                (Some(Value::Win), Some(Value::Loss)) => had_win = Some(false),
+                (Some(Value::Win), Some(Value::Loss)) => verdict = Some(false),
                 (Some(Value::Win), Some(_)) => return Some(true),
                 _ => {}
             }
         }
-        had_win
+        verdict
     }
 
-    /// Two random players on plain terms need no minds and no record, and play the same games.
+    /// Whether two random players meet on plain terms, and only their result and identity are kept.
+    fn is_plain(&self) -> bool {
+        let terms = &self.lineup.terms;
+        self.lineup.both(|player| player.is_random)
+            && terms.opening_plies == 0
+            && !terms.swap
+            && self.kept.iter().all(|&place| place <= UNFINISHED || place == GAME_ID)
+    }
+
+    /// Plain games need no minds and no record. These are the same games, without their identity.
     fn sample_random(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
         let (rules, limit) = (&self.lineup.game.rules, self.lineup.terms.limit());
         let (start, mut scratch) = (rules.start(), Vec::new());
@@ -200,19 +166,15 @@ impl<R: Rules> Simulation<R> {
         for (index, number) in (first_row..).zip(trials) {
             let mut streams: [Stream; 2] =
                 [0, 1].map(|seat| Trial { seed, number }.stream(Purpose::Seat(seat)));
-            let (last, plies) = rules.playout(
+            let Playout { last, plies } = rules.playout(
                 &start,
                 limit,
                 &mut scratch,
                 #[inline(always)]
                 |ply, count| streams[ply % 2].below(count),
             );
-            rows.set(
-                index,
-                result(End::of(rules, &last, plies), 0, plies)
-                    .into_iter()
-                    .take(self.kept.len() - 1),
-            );
+            let row = result(End::of(rules, &last, plies), 0, plies);
+            rows.set(index, row.into_iter().take(self.kept.len() - 1));
         }
     }
 }
@@ -220,76 +182,60 @@ impl<R: Rules> Simulation<R> {
 /// The part of a row that follows from how the game ended.
 #[inline]
 fn result(end: End, leader: usize, plies: usize) -> Row {
-    let mut row = [f64::NAN; 14];
-    if let Some(value) = end.value().map(|value| value.after(leader)) {
-        let is = |wanted: Value| f64::from(value == wanted);
-        row[..6].copy_from_slice(&[
-            is(Value::Win),
-            is(Value::Draw),
-            is(Value::Loss),
-            value.points(),
-            plies as f64,
-            matches!(end, End::Unfinished).into(),
-        ]);
+    let mut row = [f64::NAN; WIDTH];
+    if let Some(value) = end.value() {
+        row[..UNFINISHED].copy_from_slice(&terms::result(value.after(leader), plies));
+        row[UNFINISHED] = matches!(end, End::Unfinished).into();
     }
-    let failures = [Failure::Undecided, Failure::Timeout, Failure::Crash, Failure::IllegalMove];
-    row[6..10].copy_from_slice(
-        &failures.map(|failure| matches!(end, End::Failed(_, found) if found == failure).into()),
-    );
+    let failed = |failure| f64::from(matches!(end, End::Failed(_, found) if found == failure));
+    row[UNDECIDED] = failed(Failure::Undecided);
+    row[FORFEITS].copy_from_slice(&[
+        failed(Failure::Timeout),
+        failed(Failure::Crash),
+        failed(Failure::IllegalMove),
+    ]);
     row
 }
 
 impl<R: Rules> Sampler for Simulation<R> {
     fn metrics(&self) -> Vec<Metric> {
-        let all = [&super::play::METRICS[..], &METRICS].concat();
-        self.kept
-            .iter()
-            .map(|&index| {
-                if all[index].is_identity() {
-                    all[index].clone()
-                } else {
-                    self.lineup.terms.averaged(&all[index])
-                }
-            })
-            .collect()
+        let all = [terms::METRICS, METRICS].concat();
+        self.kept.iter().map(|&place| self.lineup.terms.averaged(&all[place])).collect()
     }
 
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
-        let terms = &self.lineup.terms;
-        let is_plain = !self.lineup.any(|traits| !traits.is_random)
-            && terms.opening_plies == 0
-            && !terms.swap
-            && self.kept.len() == terms.metrics().len() + 1;
-        let quick_from =
-            if is_plain { IDENTIFIED_TRIALS.clamp(trials.start, trials.end) } else { trials.end };
-        let mut bench = self.bench();
+        let quick_from = if self.is_plain() {
+            IDENTIFIED_TRIALS.clamp(trials.start, trials.end)
+        } else {
+            trials.end
+        };
+        let mut contest = self.new_match();
         for number in trials.start..quick_from {
-            let row = self.measure(Trial { seed, number }, &mut bench);
-            rows.push(self.kept.iter().map(|&index| row[index]));
+            let row = self.measure(Trial { seed, number }, &mut contest);
+            rows.push(self.kept.iter().map(|&place| row[place]));
         }
         self.sample_random(seed, quick_from..trials.end, rows);
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut games = Vec::new();
-        self.play(trial, &mut self.bench(), |bench, end, leader| {
+        self.new_match().play(trial, |Match { record, .. }, end, leader| {
             let seats = [SEATS[leader], SEATS[1 - leader]];
             let end = match end {
                 End::Played(_) => None,
                 End::Unfinished => Some("a draw, at the ply limit".to_owned()),
                 End::Failed(side, failure) => Some(format!("{} {}", seats[side], failure.phrase())),
             };
-            games.push(picture::replay(&self.lineup.game.rules, &bench.record.moves, seats, end));
+            games.push(replay::of_game(&self.lineup.game.rules, &record.moves, seats, end));
         });
         games.into_iter().reduce(|mut first, second| {
-            first.lines.extend(
-                ["then with the seats swapped:".to_owned()].into_iter().chain(second.lines),
-            );
+            first.lines.push("then with the seats swapped:".to_owned());
+            first.lines.extend(second.lines);
             first
         })
     }
 
     fn is_reproducible(&self) -> bool {
-        !self.lineup.any(|traits| traits.is_outside)
+        !self.lineup.either(|player| player.is_outside)
     }
 }

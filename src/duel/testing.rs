@@ -5,90 +5,75 @@ use std::fmt::Debug;
 
 use indexmap::IndexSet;
 
-use super::rules::legal;
-use super::solve::{Knowledge, Solution};
-use super::{Rules, Value};
+use super::rules::{Playout, Rules, Value, legal};
+use super::solve::{Knowledge, Solution, Solver};
 use crate::random::{Purpose, Trial};
+
+/// The random games that are checked, and the most plies of each.
+const GAMES: u64 = 30;
+const PLIES: usize = 30;
 
 /// Every reachable position, with no symmetry: in round n, those that end in n plies are marked.
 pub fn brute_force<R: Rules>(rules: &R) -> HashMap<R::Position, Solution> {
-    let (mut positions, mut children) = (IndexSet::from([rules.start()]), Vec::new());
+    let mut positions = IndexSet::from([rules.start()]);
+    let mut children: Vec<Vec<usize>> = Vec::new();
     while let Some(&position) = positions.get_index(children.len()) {
-        children.push(
-            legal(rules, &position)
-                .into_iter()
-                .map(|turn| positions.insert_full(rules.play(&position, turn)).0)
-                .collect::<Vec<_>>(),
-        );
+        let child = |turn| positions.insert_full(rules.play(&position, turn)).0;
+        children.push(legal(rules, &position).into_iter().map(child).collect());
     }
-    let mut values: Vec<Option<(Value, u32)>> =
-        positions.iter().map(|position| Some((rules.outcome(position)?, 0))).collect();
+    let ended = |position| Some(Solution::in_plies(rules.outcome(position)?, 0));
+    let mut solutions: Vec<Option<Solution>> = positions.iter().map(ended).collect();
     for round in 1.. {
-        let before = values.clone();
-        let is = |wanted: Value| {
-            let before = &before;
-            move |&child: &usize| before[child].is_some_and(|(value, _)| value == wanted)
-        };
-        for (value, children) in
-            values.iter_mut().zip(&children).filter(|(value, _)| value.is_none())
-        {
-            if children.iter().any(is(Value::Loss)) {
-                *value = Some((Value::Win, round));
-            } else if children.iter().all(is(Value::Win)) {
-                *value = Some((Value::Loss, round));
+        let before = solutions.clone();
+        let value = |child: usize| before[child].map(|solution| solution.value);
+        for (solution, children) in solutions.iter_mut().zip(&children) {
+            if solution.is_some() {
+                continue;
+            }
+            if children.iter().any(|&child| value(child) == Some(Value::Loss)) {
+                *solution = Some(Solution::in_plies(Value::Win, round));
+            } else if children.iter().all(|&child| value(child) == Some(Value::Win)) {
+                *solution = Some(Solution::in_plies(Value::Loss, round));
             }
         }
-        if values == before {
+        if solutions == before {
             break;
         }
     }
-    positions
-        .into_iter()
-        .zip(values)
-        .map(|(position, value)| {
-            (
-                position,
-                value.map_or(Solution::DRAW, |(value, plies)| Solution::in_plies(value, plies)),
-            )
-        })
-        .collect()
+    let solutions = solutions.into_iter().map(|solution| solution.unwrap_or(Solution::DRAW));
+    positions.into_iter().zip(solutions).collect()
 }
 
 /// Along random games, the atlas and the search both agree with brute force, and a quick playout
 /// is the plain one.
 pub fn assert_solvers_agree<R: Rules<Position: Debug, Move: Debug>>(rules: R) {
-    let (expected, game) = (brute_force(&rules), Knowledge::new(rules, None));
+    let expected = brute_force(&rules);
+    let game = Knowledge::new(rules, None);
     let rules = &game.rules;
     let (mut atlas, mut search) = (game.solver(0), game.search_only(10_000_000));
-    for number in 0..30 {
-        let (mut stream, mut position, mut plies) =
-            (Trial { seed: 0, number }.stream(Purpose::Chance), rules.start(), 0);
-        let quick = rules.playout(&position, 30, &mut Vec::new(), {
-            let mut stream = stream.clone();
-            move |_, count| stream.below(count)
-        });
-        while let (moves @ [_, ..], ..30) = (&legal(rules, &position)[..], plies) {
+    for number in 0..GAMES {
+        let mut stream = Trial { seed: 0, number }.stream(Purpose::Chance);
+        let mut copy = stream.clone();
+        let quick =
+            rules.playout(&rules.start(), PLIES, &mut Vec::new(), |_, count| copy.below(count));
+
+        let (mut position, mut plies) = (rules.start(), 0);
+        while plies < PLIES && rules.outcome(&position).is_none() {
+            let moves = legal(rules, &position);
             let solution = expected[&position];
-            let best: Vec<_> = moves
-                .iter()
-                .copied()
-                .filter(|&turn| expected[&rules.play(&position, turn)].earlier() == solution)
-                .collect();
-            assert_eq!(
-                (atlas.solve(&position), atlas.best_moves(&position)),
-                (Some(solution), Some(best.clone())),
-                "{position:?}"
-            );
+            let mut best = moves.clone();
+            best.retain(|&turn| expected[&rules.play(&position, turn)].earlier() == solution);
+            let check = |solver: &mut Solver<'_, R>| {
+                assert_eq!(solver.solve(&position), Some(solution), "{position:?}");
+                assert_eq!(solver.best_moves(&position).as_ref(), Some(&best), "{position:?}");
+            };
+            check(&mut atlas);
             if solution.value != Value::Draw || !rules.can_repeat() {
-                assert_eq!(
-                    (search.solve(&position), search.best_moves(&position)),
-                    (Some(solution), Some(best)),
-                    "{position:?}"
-                );
+                check(&mut search);
             }
-            (position, plies) =
-                (rules.play(&position, moves[stream.below(moves.len())]), plies + 1);
+            position = rules.play(&position, moves[stream.below(moves.len())]);
+            plies += 1;
         }
-        assert_eq!(quick, (position, plies));
+        assert_eq!(quick, Playout { last: position, plies });
     }
 }

@@ -3,14 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::super::play::{End, usual_limit};
-use super::super::solve::Knowledge;
-use super::super::{Rules, Value};
-use super::{Failure, Mind, Player, Traits, Turn};
+use super::player::{Failure, Mind, Player, Traits, Turn};
+use crate::duel::solve::Knowledge;
+use crate::duel::terms::usual_limit;
+use crate::duel::{Playout, Rules, Value};
 use crate::random::Stream;
 
 /// A tree this large grows no more.
 const MAX_NODES: usize = 5_000_000;
+const ROOT: usize = 0;
 
 pub struct Mcts<R: Rules> {
     pub game: Arc<Knowledge<R>>,
@@ -59,29 +60,25 @@ impl<M> Node<M> {
 impl<R: Rules> Tree<'_, R> {
     /// Walks down to a position that has not been visited, plays on at random, and credits the path.
     fn grow(&mut self, mut position: R::Position, stream: &mut Stream) {
-        let (rules, mut here) = (&self.player.game.rules, 0);
+        let rules = &self.player.game.rules;
+        let mut here = ROOT;
         self.path.clear();
         self.path.push(here);
-        while (here == 0 || self.nodes[here].visits > 0) && rules.outcome(&position).is_none() {
+        while (here == ROOT || self.nodes[here].visits > 0) && rules.outcome(&position).is_none() {
             if self.nodes[here].children.is_empty() && self.nodes.len() < MAX_NODES {
                 self.expand(here, &position, stream);
             }
-            let Some((child, turn)) =
-                self.select(here).and_then(|child| Some((child, self.nodes[child].turn?)))
-            else {
-                break;
-            };
-            (here, position) = (child, rules.play(&position, turn));
+            let Some(child) = self.select(here) else { break };
+            let Some(turn) = self.nodes[child].turn else { break };
+            position = rules.play(&position, turn);
+            here = child;
             self.path.push(here);
         }
-        let (last, plies) = rules.playout(
-            &position,
-            usual_limit(rules).unwrap_or(usize::MAX),
-            &mut self.scratch,
-            |_, count| stream.below(count),
-        );
+        let limit = usual_limit(rules).unwrap_or(usize::MAX);
+        let Playout { last, plies } =
+            rules.playout(&position, limit, &mut self.scratch, |_, count| stream.below(count));
         self.visited += (self.path.len() + plies) as u64;
-        let mut value = End::of(rules, &last, plies).value().unwrap_or(Value::Draw);
+        let mut value = rules.outcome(&last).map_or(Value::Draw, |value| value.after(plies));
         for &index in self.path.iter().rev() {
             value = -value;
             self.nodes[index].visits += 1;
@@ -120,16 +117,13 @@ impl<R: Rules> Mind<R> for Tree<'_, R> {
         self.visited = 0;
     }
 
-    fn favourites(
-        &mut self,
-        turn: Turn<'_, R>,
-        stream: &mut Stream,
-        moves: &mut Vec<R::Move>,
-    ) -> Result<(), Failure> {
+    fn favourites(&mut self, turn: Turn<'_, R>, moves: &mut Vec<R::Move>) -> Result<(), Failure> {
         self.nodes.clear();
         self.nodes.push(Node::new(None));
-        (0..self.player.playouts).for_each(|_| self.grow(*turn.position, stream));
-        let best = self.nodes[self.nodes[0].children.clone()]
+        for _ in 0..self.player.playouts {
+            self.grow(*turn.position, turn.stream);
+        }
+        let best = self.nodes[self.nodes[ROOT].children.clone()]
             .iter()
             .max_by(|a, b| a.visits.cmp(&b.visits).then(a.points.total_cmp(&b.points)));
         moves.extend(best.and_then(|node| node.turn));

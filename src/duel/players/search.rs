@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::super::Rules;
-use super::super::solve::Knowledge;
-use super::{Failure, Mind, Player, Traits, Turn};
-use crate::random::Stream;
+use super::player::{Failure, Mind, Player, Traits, Turn};
+use crate::duel::Rules;
+use crate::duel::solve::Knowledge;
 
 /// More than any estimate, to which the plies left are added so that a nearer win is better.
 const WIN: i32 = 1 << 30;
@@ -38,10 +37,6 @@ impl<R: Rules> Search<R> {
     ) -> Self {
         Self { estimate: Box::new(estimate), ..self }
     }
-
-    pub fn searcher(&self) -> SearchMind<'_, R> {
-        SearchMind { player: self, moves: Vec::new(), nodes: 0 }
-    }
 }
 
 impl<R: Rules> Player<R> for Search<R> {
@@ -50,11 +45,11 @@ impl<R: Rules> Player<R> for Search<R> {
     }
 
     fn mind(&self) -> Box<dyn Mind<R> + '_> {
-        Box::new(self.searcher())
+        Box::new(SearchMind { player: self, moves: Vec::new(), nodes: 0 })
     }
 }
 
-pub struct SearchMind<'a, R: Rules> {
+struct SearchMind<'a, R: Rules> {
     player: &'a Search<R>,
     /// The moves of each position on the current line.
     moves: Vec<R::Move>,
@@ -76,12 +71,8 @@ impl<R: Rules> SearchMind<'_, R> {
         let (first, mut best) = (self.moves.len(), -i32::MAX);
         game.rules.moves(position, &mut self.moves);
         for index in first..self.moves.len() {
-            best = best.max(-self.worth(
-                &game.rules.play(position, self.moves[index]),
-                depth - 1,
-                -beta,
-                -alpha,
-            ));
+            let next = game.rules.play(position, self.moves[index]);
+            best = best.max(-self.worth(&next, depth - 1, -beta, -alpha));
             alpha = alpha.max(best);
             if alpha >= beta && *pruning == Pruning::AlphaBeta {
                 break;
@@ -97,20 +88,15 @@ impl<R: Rules> Mind<R> for SearchMind<'_, R> {
         self.nodes = 0;
     }
 
-    fn favourites(
-        &mut self,
-        turn: Turn<'_, R>,
-        _: &mut Stream,
-        moves: &mut Vec<R::Move>,
-    ) -> Result<(), Failure> {
+    fn favourites(&mut self, turn: Turn<'_, R>, moves: &mut Vec<R::Move>) -> Result<(), Failure> {
         let rules = &self.player.game.rules;
         rules.moves(turn.position, moves);
         let Some(depth) = self.player.depth.checked_sub(1) else { return Ok(()) };
         let (mut best, mut kept) = (1 - i32::MAX, 0);
         for index in 0..moves.len() {
-            // A window that starts just below the best finds ties exactly, so pruning changes no choice.
-            let worth =
-                -self.worth(&rules.play(turn.position, moves[index]), depth, -i32::MAX, 1 - best);
+            let next = rules.play(turn.position, moves[index]);
+            // A window from just below the best finds ties exactly, so pruning changes no choice.
+            let worth = -self.worth(&next, depth, -i32::MAX, 1 - best);
             if worth > best {
                 (best, kept) = (worth, 0);
             }

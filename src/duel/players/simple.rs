@@ -2,26 +2,23 @@
 
 use std::sync::Arc;
 
-use super::super::Rules;
-use super::super::solve::{Knowledge, Solver};
-use super::{Failure, Mind, Player, Traits, Turn};
-use crate::random::Stream;
+use super::player::{Failure, Mind, Player, Traits, Turn};
+use crate::duel::Rules;
+use crate::duel::solve::{Knowledge, Solver};
 
 pub struct Random<R: Rules>(pub Arc<Knowledge<R>>);
 pub struct FirstLegal<R: Rules>(pub Arc<Knowledge<R>>);
 
-/// Likes the first so many of the legal moves.
-struct Listing<'a, R>(&'a R, usize);
+/// Likes the first of the legal moves, up to `most` of them.
+struct Listing<'a, R> {
+    rules: &'a R,
+    most: usize,
+}
 
 impl<R: Rules> Mind<R> for Listing<'_, R> {
-    fn favourites(
-        &mut self,
-        turn: Turn<'_, R>,
-        _: &mut Stream,
-        moves: &mut Vec<R::Move>,
-    ) -> Result<(), Failure> {
-        self.0.moves(turn.position, moves);
-        moves.truncate(self.1);
+    fn favourites(&mut self, turn: Turn<'_, R>, moves: &mut Vec<R::Move>) -> Result<(), Failure> {
+        self.rules.moves(turn.position, moves);
+        moves.truncate(self.most);
         Ok(())
     }
 }
@@ -32,7 +29,7 @@ impl<R: Rules> Player<R> for Random<R> {
     }
 
     fn mind(&self) -> Box<dyn Mind<R> + '_> {
-        Box::new(Listing(&self.0.rules, usize::MAX))
+        Box::new(Listing { rules: &self.0.rules, most: usize::MAX })
     }
 }
 
@@ -42,7 +39,7 @@ impl<R: Rules> Player<R> for FirstLegal<R> {
     }
 
     fn mind(&self) -> Box<dyn Mind<R> + '_> {
-        Box::new(Listing(&self.0.rules, 1))
+        Box::new(Listing { rules: &self.0.rules, most: 1 })
     }
 }
 
@@ -78,12 +75,7 @@ impl<R: Rules> Mind<R> for PerfectMind<'_, R> {
         self.solver = self.player.game.solver(self.player.budget);
     }
 
-    fn favourites(
-        &mut self,
-        turn: Turn<'_, R>,
-        _: &mut Stream,
-        moves: &mut Vec<R::Move>,
-    ) -> Result<(), Failure> {
+    fn favourites(&mut self, turn: Turn<'_, R>, moves: &mut Vec<R::Move>) -> Result<(), Failure> {
         moves.extend(self.solver.best_moves(turn.position).ok_or(Failure::Undecided)?);
         Ok(())
     }

@@ -4,25 +4,26 @@ mod atlas;
 mod prover;
 mod solution;
 mod solver;
+mod theory;
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 pub use self::solution::Solution;
-pub use self::solver::{Knowledge, Solver, Theory};
-use super::picture;
-use super::players::SEATS;
-use super::rules::legal;
-use super::{Rules, Value};
-use crate::game::{Answer, Computation, Metric, MoveValue, Quantity, Replay, Scale};
+pub use self::solver::{Knowledge, Solver};
+pub use self::theory::Theory;
+use super::budget::BUDGET;
+use super::replay;
+use super::rules::{Rules, Value, legal};
+use crate::game::{Answer, Computation, Metric, MoveValue, Quantity, Replay, Scale, Settings};
 
 /// Past this many first moves, only a best one is listed.
 pub const MAX_MOVES: usize = 1000;
 /// A best line is not followed further.
 pub const MAX_LINE: usize = 100;
 
-pub const METRICS: [Metric; 3] = [
+pub const METRICS: &[Metric] = &[
     Metric::new(
         "value",
         Scale::Whole,
@@ -41,11 +42,15 @@ pub const METRICS: [Metric; 3] = [
 ];
 
 pub struct Solve<R: Rules> {
-    pub game: Arc<Knowledge<R>>,
-    pub budget: usize,
+    game: Arc<Knowledge<R>>,
+    budget: usize,
 }
 
 impl<R: Rules> Solve<R> {
+    pub fn read(game: Arc<Knowledge<R>>, settings: &Settings<'_>) -> Self {
+        Self { game, budget: settings.get(&BUDGET) }
+    }
+
     /// A line with no end in sight, that of a draw in a game that can repeat, stops when it does.
     fn best_line(&self, solver: &mut Solver<'_, R>) -> Vec<R::Move> {
         let rules = &self.game.rules;
@@ -65,7 +70,8 @@ impl<R: Rules> Computation for Solve<R> {
     }
 
     fn compute(&self) -> Answer {
-        let (rules, mut solver) = (&self.game.rules, self.game.lone_solver(self.budget));
+        let rules = &self.game.rules;
+        let mut solver = self.game.lone_solver(self.budget);
         let start = rules.start();
         let Some(solution) = solver.solve(&start) else {
             let cause = if rules.can_repeat() {
@@ -79,38 +85,26 @@ impl<R: Rules> Computation for Solve<R> {
         };
         let rule = solver.rule(&start);
         let line = self.best_line(&mut solver);
-        let moves = Some(legal(rules, &start))
-            .filter(|moves| moves.len() <= MAX_MOVES)
-            .unwrap_or_else(|| line.iter().copied().take(1).collect());
-        let moves = moves
-            .into_iter()
-            .map(|turn| {
-                first_move(
-                    rules.name(&start, turn),
-                    solver.solve(&rules.play(&start, turn)).map(Solution::earlier),
-                )
-            })
-            .collect_vec();
-        let positions = line.iter().scan(start, |position, &turn| {
-            Some((std::mem::replace(position, rules.play(position, turn)), turn))
+        let mut turns = legal(rules, &start);
+        if turns.len() > MAX_MOVES {
+            turns = line.first().copied().into_iter().collect();
+        }
+        let moves = turns.into_iter().map(|turn| {
+            let reply = solver.solve(&rules.play(&start, turn));
+            first_move(rules.name(&start, turn), reply)
         });
-        let names = positions.map(|(position, turn)| rules.name(&position, turn)).collect();
-        answer(solution, rule, moves, names)
+        answer(solution, rule, moves.collect(), replay::names(rules, &line))
     }
 
     fn replay(&self) -> Option<Replay> {
         let line = self.best_line(&mut self.game.lone_solver(self.budget));
-        Some(picture::replay(
-            &self.game.rules,
-            &line,
-            SEATS,
-            line.is_empty().then(|| "no line is known".to_owned()),
-        ))
+        Some(replay::of_best_line(&self.game.rules, &line))
     }
 }
 
-/// `solution` is as the move's maker sees it.
-pub fn first_move(name: String, solution: Option<Solution>) -> MoveValue {
+/// `reply` is the solution of the position that the move leads to.
+pub fn first_move(name: String, reply: Option<Solution>) -> MoveValue {
+    let solution = reply.map(Solution::earlier);
     MoveValue {
         name,
         value: solution.map(|solution| solution.value as i32),

@@ -6,8 +6,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::{Rules, Value, allowance};
-use super::Solution;
+use super::solution::Solution;
+use crate::duel::budget::allowance;
+use crate::duel::{Rules, Value};
 
 /// No limit on plies. Only a game that cannot repeat is searched so.
 const EVER: u16 = u16::MAX;
@@ -66,18 +67,17 @@ pub struct Prover<'a, R: Rules> {
     moves: Vec<R::Move>,
     /// The positions still to try along the current line, each with its order.
     children: Vec<(i32, R::Position)>,
+    /// The length of that line.
     height: usize,
 }
 
 impl<'a, R: Rules> Prover<'a, R> {
     pub fn new(rules: &'a R, budget: usize) -> Self {
-        let (room, visits_left) =
-            (allowance::<(R::Position, Facts)>(budget), budget.saturating_mul(VISITS_PER_ENTRY));
         Self {
             rules,
             table: FxHashMap::default(),
-            room,
-            visits_left,
+            room: allowance::<(R::Position, Facts)>(budget),
+            visits_left: budget.saturating_mul(VISITS_PER_ENTRY),
             moves: Vec::new(),
             children: Vec::new(),
             height: 0,
@@ -97,8 +97,8 @@ impl<'a, R: Rules> Prover<'a, R> {
                 break;
             }
         }
-        while let Some(Some(found)) =
-            within.checked_sub(1).map(|plies| self.prove(position, claim, plies)).transpose()?
+        while within > 0
+            && let Some(found) = self.prove(position, claim, within - 1)?
         {
             within = found;
         }
@@ -115,20 +115,29 @@ impl<'a, R: Rules> Prover<'a, R> {
         })
     }
 
+    /// The claim that holds and within how many plies, or `None` for a draw.
     fn decide(&mut self, position: &R::Position) -> Result<Option<(Claim, u16)>, Exhausted> {
-        let repeats = self.rules.can_repeat() && self.rules.outcome(position).is_none();
-        for plies in if repeats { 1..=MAX_PLIES as u16 } else { EVER..=EVER } {
-            // A win mostly takes an odd number of plies and a loss an even, so each is tried at its own.
-            for claim in [Claim::Wins, Claim::Loses]
-                .into_iter()
-                .filter(|&claim| !repeats || (claim == Claim::Wins) == (plies % 2 == 1))
-            {
-                if let Some(within) = self.prove(position, claim, plies)? {
-                    return Ok(Some((claim, within)));
-                }
+        if self.rules.can_repeat() && self.rules.outcome(position).is_none() {
+            return self.deepen(position).map(Some);
+        }
+        for claim in [Claim::Wins, Claim::Loses] {
+            if let Some(within) = self.prove(position, claim, EVER)? {
+                return Ok(Some((claim, within)));
             }
         }
-        if repeats { Err(Exhausted) } else { Ok(None) }
+        Ok(None)
+    }
+
+    /// Where play can be endless, every search needs a limit, so this tries ever larger ones.
+    fn deepen(&mut self, position: &R::Position) -> Result<(Claim, u16), Exhausted> {
+        for plies in 1..=MAX_PLIES as u16 {
+            // A win mostly takes an odd number of plies, and a loss an even.
+            let claim = if plies % 2 == 1 { Claim::Wins } else { Claim::Loses };
+            if let Some(within) = self.prove(position, claim, plies)? {
+                return Ok((claim, within));
+            }
+        }
+        Err(Exhausted)
     }
 
     /// If the claim holds within `plies`, a number of plies that it is now known to hold within.
@@ -160,10 +169,11 @@ impl<'a, R: Rules> Prover<'a, R> {
         let found = self.search(position, claim, plies, first);
         self.height -= 1;
         self.children.truncate(first);
-        key.map_or(Ok(()), |key| {
-            self.remember(key, claim, plies, found.as_ref().map_err(|_| Exhausted).copied()?)
-        })?;
-        found
+        let found = found?;
+        if let Some(key) = key {
+            self.remember(key, claim, plies, found)?;
+        }
+        Ok(found)
     }
 
     fn holds_at_once(&mut self, position: &R::Position, claim: Claim) -> bool {
@@ -195,17 +205,11 @@ impl<'a, R: Rules> Prover<'a, R> {
             }
         }
         self.children[first..].sort_by_key(|&(estimate, _)| estimate);
+        let plies_left = if plies == EVER { EVER } else { plies - 1 };
         let mut slowest = 0;
         for index in first..self.children.len() {
             let next = self.children[index].1;
-            match (
-                claim,
-                self.prove(
-                    &next,
-                    claim.of_opponent(),
-                    if plies == EVER { EVER } else { plies - 1 },
-                )?,
-            ) {
+            match (claim, self.prove(&next, claim.of_opponent(), plies_left)?) {
                 (Claim::Wins, Some(within)) => return Ok(Some(within + 1)),
                 (Claim::Loses, None) => return Ok(None),
                 (_, within) => slowest = slowest.max(within.unwrap_or(0)),

@@ -1,6 +1,6 @@
 //! What perfect play makes of a position.
 
-use super::super::Value;
+use crate::duel::Value;
 
 /// For the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,38 +4,17 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 
-use super::super::rules::legal;
-use super::super::{Rules, Value, allowance};
-use super::Solution;
 use super::atlas::Atlas;
 use super::prover::Prover;
+use super::solution::Solution;
+use super::theory::{Theory, TheoryMaker};
+use crate::duel::budget::allowance;
+use crate::duel::{Rules, Value, legal};
 
 /// A game with more positions than this is searched instead.
 const ATLAS_BUDGET: usize = 1_500_000;
-
-/// What a game knows of itself, beyond its rules.
-pub trait Theory<R: Rules> {
-    /// `None` where the theory is silent.
-    fn solve(&mut self, position: &R::Position) -> Option<Solution>;
-
-    /// The argument in a sentence, if it is a rule that a person could play by.
-    fn rule(&self) -> Option<String> {
-        None
-    }
-
-    /// The best moves, where the theory tells them apart more finely than their solutions do.
-    fn best_moves(&mut self, _position: &R::Position) -> Option<Vec<R::Move>> {
-        None
-    }
-
-    /// Whether no search could do better where the theory is silent.
-    fn is_complete(&self) -> bool {
-        false
-    }
-}
-
-/// Makes a theory with a budget, and with nothing yet learnt.
-pub type TheoryMaker<R> = for<'a> fn(&'a R, usize) -> Box<dyn Theory<R> + 'a>;
+/// A lone solver's atlas may take one part in this many of its budget.
+const LONE_ATLAS_PARTS: usize = 10;
 
 /// A game's rules, and what all of a cell's trials may share: nothing that depends on a trial.
 pub struct Knowledge<R: Rules> {
@@ -62,16 +41,15 @@ impl<R: Rules> Knowledge<R> {
 
     /// A solver for one question. It needs an atlas only to prove a draw by endless play.
     pub fn lone_solver(&self, budget: usize) -> Solver<'_, R> {
-        let atlas = self
-            .rules
-            .can_repeat()
-            .then(|| Atlas::new(&self.rules, allowance::<R::Position>(budget / 10)))
-            .flatten();
+        let room = allowance::<R::Position>(budget / LONE_ATLAS_PARTS);
+        let atlas = if self.rules.can_repeat() { Atlas::new(&self.rules, room) } else { None };
         Solver { atlas: Source::Own(atlas), ..self.solver(budget) }
     }
 }
 
+/// Where a solver's atlas comes from.
 enum Source<P> {
+    /// The game's, made when it is first needed.
     Shared,
     Own(Option<Atlas<P>>),
 }
@@ -106,18 +84,21 @@ impl<'a, R: Rules> Solver<'a, R> {
         if let Some(moves) = self.theory.as_mut().and_then(|theory| theory.best_moves(position)) {
             return Some(moves);
         }
-        let (solution, mut best) = (self.solve(position)?, Vec::new());
-        for turn in legal(&self.game.rules, position) {
-            best.extend(
-                self.keeps(solution, &self.game.rules.play(position, turn))?.then_some(turn),
-            );
+        let rules = &self.game.rules;
+        let solution = self.solve(position)?;
+        let mut best = Vec::new();
+        for turn in legal(rules, position) {
+            if self.keeps(solution, &rules.play(position, turn))? {
+                best.push(turn);
+            }
         }
         Some(best)
     }
 
     /// One best move. One that needs no search is preferred.
     pub fn best_move(&mut self, position: &R::Position) -> Option<R::Move> {
-        let (rules, solution) = (&self.game.rules, self.solve(position)?);
+        let rules = &self.game.rules;
+        let solution = self.solve(position)?;
         let moves = legal(rules, position)
             .into_iter()
             .map(|turn| (turn, rules.play(position, turn)))
@@ -130,19 +111,21 @@ impl<'a, R: Rules> Solver<'a, R> {
             .map(|&(turn, _)| turn)
     }
 
+    /// Whether moving to `next` from a position with this solution is as good as any move.
     fn keeps(&mut self, solution: Solution, next: &R::Position) -> Option<bool> {
         self.look_up(next)
             .map(|next| is_as_good(next.earlier(), solution))
             .or_else(|| self.prover()?.keeps(solution, next).ok())
     }
 
+    /// The solution, if it takes no search.
     fn look_up(&mut self, position: &R::Position) -> Option<Solution> {
         let rules = &self.game.rules;
-        let known = rules
-            .outcome(position)
-            .map(|value| Solution::in_plies(value, 0))
-            .or_else(|| self.theory.as_mut()?.solve(position));
-        if known.is_some() || self.prover().is_none() {
+        if let Some(value) = rules.outcome(position) {
+            return Some(Solution::in_plies(value, 0));
+        }
+        let known = self.theory.as_mut().and_then(|theory| theory.solve(position));
+        if known.is_some() || self.has_complete_theory() {
             return known;
         }
         let atlas = match &self.atlas {
@@ -156,8 +139,11 @@ impl<'a, R: Rules> Solver<'a, R> {
     }
 
     fn prover(&mut self) -> Option<&mut Prover<'a, R>> {
-        (!self.theory.as_ref().is_some_and(|theory| theory.is_complete()))
-            .then_some(&mut self.prover)
+        (!self.has_complete_theory()).then_some(&mut self.prover)
+    }
+
+    fn has_complete_theory(&self) -> bool {
+        self.theory.as_ref().is_some_and(|theory| theory.is_complete())
     }
 }
 

@@ -1,10 +1,12 @@
 //! Gobblet Gobblers: tic-tac-toe in which a larger piece covers a smaller, and pieces may move.
 
+mod notation;
 mod position;
 mod rules;
 
 use std::sync::Arc;
 
+use self::notation::Start;
 use self::rules::{BothLines, Gobblers, Uncovering};
 use crate::duel;
 use crate::game::{Game, Method, Nature, Outline, Parameter, Settings, Work};
@@ -40,29 +42,25 @@ impl Game for Gobblet {
             COVER_OWN.declare(),
             POSITION.declare(),
         ];
-        duel::outline(
-            "gobblet",
-            "Gobblet Gobblers: tic-tac-toe in which a larger piece covers a smaller, and pieces may move.",
-            parameters,
-        )
+        let about = "Gobblet Gobblers: tic-tac-toe in which a larger piece covers a smaller, \
+            and pieces may move.";
+        duel::outline("gobblet", about, parameters)
     }
 
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
         let sizes = settings.get(&SIZES);
-        let given =
-            settings.optional(&POSITION).map(|text| position::read(&text, sizes)).transpose();
-        let (start, x_starts) = given
-            .map_err(|problem| settings.blame(&POSITION, problem))?
-            .unwrap_or((Default::default(), true));
-        let (moving, cover_own) = (settings.get(&MOVING), settings.get(&COVER_OWN));
+        let start = match settings.optional(&POSITION) {
+            Some(text) => notation::read(&text, sizes)
+                .map_err(|problem| settings.blame(&POSITION, problem))?,
+            None => Start::EMPTY,
+        };
         let rules = Gobblers {
             sizes,
-            moving,
-            cover_own,
+            moving: settings.get(&MOVING),
+            cover_own: settings.get(&COVER_OWN),
             uncovering: settings.get(&UNCOVERING),
             both_lines: settings.get(&BOTH_LINES),
             start,
-            x_starts,
         };
         duel::prepare(rules, method, settings)
     }

@@ -1,9 +1,11 @@
 //! Where the pieces are, in one word.
 
-use crate::input::Problem;
-
 /// A set of the nine squares.
 pub type Squares = u32;
+
+/// The two sides.
+pub const MOVER: usize = 0;
+pub const OPPONENT: usize = 1;
 
 pub const ALL: Squares = 0o777;
 /// One side's three sets of squares.
@@ -12,14 +14,14 @@ const SIDE_BITS: u32 = 27;
 const EACH_SET: u64 = 0o001_001_001_001_001_001;
 
 /// Nine bits for each size of the side to move, from the smallest up; then the same for the other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position(u64);
 
 impl Position {
+    pub const EMPTY: Self = Self(0);
     /// Stands for every game that was lost by the lifting of a piece.
     pub const FORFEITED: Self = Self(1 << 63);
 
-    /// `side` is 0 for the side to move.
     #[inline]
     pub fn pieces(self, side: usize, size: usize) -> Squares {
         (self.0 >> (SIDE_BITS as usize * side + 9 * size)) as Squares & ALL
@@ -41,6 +43,11 @@ impl Position {
             | self.pieces(side, 0) & !self.at_least(1)
     }
 
+    /// With one more piece, for setting up.
+    pub fn with(self, side: usize, size: usize, square: usize) -> Self {
+        Self(self.0 | 1 << (SIDE_BITS as usize * side + 9 * size + square))
+    }
+
     /// Puts down or lifts the mover's pieces of one size.
     #[inline]
     pub fn toggled(self, size: usize, squares: Squares) -> Self {
@@ -56,6 +63,7 @@ impl Position {
     /// The least of its eight images.
     #[inline]
     pub fn canonical(self) -> Self {
+        // Exchanges these squares of every set with those that are `distance` above them.
         let swap = |word: u64, squares: u64, distance: u32| {
             let differing = (word ^ word >> distance) & (squares * EACH_SET);
             word ^ differing ^ differing << distance
@@ -64,40 +72,7 @@ impl Position {
             let mirrored = swap(word, 0o111, 2);
             word.min(mirrored).min(swap(word, 0o007, 6)).min(swap(mirrored, 0o007, 6))
         };
-        Self(least_flip(self.0).min(least_flip(swap(swap(self.0, 0o042, 2), 0o004, 4))))
+        let transposed = swap(swap(self.0, 0o042, 2), 0o004, 4);
+        Self(least_flip(self.0).min(least_flip(transposed)))
     }
-}
-
-/// The position for the side to move, and whether that is X.
-pub fn read(text: &str, sizes: usize) -> Result<(Position, bool), Problem> {
-    let form = "write nine squares and the side to move, as in `-,X1O3,-/-,X2,-/-,-,- O`, where 1 is the smallest size";
-    let refuse = |fault: String| Err(Problem::new(format!("`position` {fault}")).help(form));
-    let text = text.to_ascii_uppercase();
-    let words: Vec<&str> = text.split([',', '/', ' ']).filter(|word| !word.is_empty()).collect();
-    let [squares @ .., side @ ("X" | "O")] = &words[..] else {
-        return refuse("does not end with the side to move".to_owned());
-    };
-    if squares.len() != 9 {
-        return refuse(format!("has {} squares", squares.len()));
-    }
-    let mut position = Position::default();
-    for (square, stack) in squares.iter().enumerate().filter(|(_, stack)| **stack != "-") {
-        for piece in stack.as_bytes().chunks(2) {
-            let &[owner @ (b'X' | b'O'), digit @ b'1'..=b'3'] = piece else {
-                return refuse(format!("cannot hold `{stack}`"));
-            };
-            let (owner, size) =
-                (usize::from(owner != side.as_bytes()[0]), usize::from(digit - b'1'));
-            if size >= sizes
-                || position.pieces(owner, size).count_ones() == 2
-                || (position.pieces(0, size) | position.pieces(1, size)) >> square & 1 == 1
-            {
-                return refuse(format!(
-                    "has a piece too many in `{stack}`: each side has two of each size, and a square holds one of each size"
-                ));
-            }
-            position.0 |= 1 << (SIDE_BITS as usize * owner + 9 * size + square);
-        }
-    }
-    Ok((position, *side == "X"))
 }

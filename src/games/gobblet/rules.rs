@@ -1,6 +1,7 @@
 //! The rules, with those that printed versions disagree on left open.
 
-use super::position::{ALL, Position, Squares};
+use super::notation::Start;
+use super::position::{ALL, MOVER, OPPONENT, Position, Squares};
 use crate::cpu::ones;
 use crate::duel::{Diagram, Mark, Rules, Value, square_name};
 
@@ -13,7 +14,11 @@ const THREATS: [u16; 512] = {
     while entry < 512 * 8 {
         let (set, line) = (entry / 8, LINES[entry % 8]);
         let lacking = line & !(set as Squares);
-        table[set] |= [1 << 9, lacking as u16, 0, 0][lacking.count_ones() as usize];
+        table[set] |= match lacking.count_ones() {
+            0 => 1 << 9,
+            1 => lacking as u16,
+            _ => 0,
+        };
         entry += 1;
     }
     table
@@ -54,26 +59,26 @@ pub struct Gobblers {
     pub cover_own: bool,
     pub uncovering: Uncovering,
     pub both_lines: BothLines,
-    pub start: Position,
-    pub x_starts: bool,
+    pub start: Start,
 }
 
 impl Gobblers {
     /// The squares that a piece of this size may go to.
     #[inline]
     fn targets(&self, position: Position, size: usize) -> Squares {
-        ALL & !position.at_least(size) & if self.cover_own { ALL } else { !position.tops(0) }
+        ALL & !position.at_least(size) & if self.cover_own { ALL } else { !position.tops(MOVER) }
     }
 
+    /// Whether the mover has placed fewer than both pieces of this size.
     #[inline]
     fn in_hand(position: Position, size: usize) -> bool {
-        let placed = position.pieces(0, size);
+        let placed = position.pieces(MOVER, size);
         placed & placed.wrapping_sub(1) == 0
     }
 
     #[inline]
     fn movable(&self, position: Position, size: usize) -> Squares {
-        if self.moving { position.pieces(0, size) & !position.at_least(size + 1) } else { 0 }
+        if self.moving { position.pieces(MOVER, size) & !position.at_least(size + 1) } else { 0 }
     }
 }
 
@@ -82,7 +87,7 @@ impl Rules for Gobblers {
     type Move = Move;
 
     fn start(&self) -> Position {
-        self.start
+        self.start.position
     }
 
     #[inline]
@@ -91,7 +96,7 @@ impl Rules for Gobblers {
             (Self::in_hand(position, size) || self.movable(position, size) != 0)
                 && self.targets(position, size) != 0
         };
-        match (has_line(position.tops(0)), has_line(position.tops(1)), self.both_lines) {
+        match (has_line(position.tops(MOVER)), has_line(position.tops(OPPONENT)), self.both_lines) {
             _ if position == Position::FORFEITED => Some(Value::Win),
             (true, false, _) | (true, true, BothLines::Opponent) => Some(Value::Win),
             (false, true, _) | (true, true, BothLines::Mover) => Some(Value::Loss),
@@ -115,7 +120,7 @@ impl Rules for Gobblers {
     #[inline]
     fn play(&self, position: &Position, Move { size, to, from }: Move) -> Position {
         let lifted = position.toggled(size.into(), from.into());
-        if self.uncovering == Uncovering::Loses && has_line(lifted.tops(1)) {
+        if self.uncovering == Uncovering::Loses && has_line(lifted.tops(OPPONENT)) {
             return Position::FORFEITED;
         }
         lifted.toggled(size.into(), 1 << to).turned()
@@ -124,11 +129,8 @@ impl Rules for Gobblers {
     fn name(&self, _: &Position, Move { size, to, from }: Move) -> String {
         let from =
             ones(from.into()).next().map_or(String::new(), |from| square_name(from, 3) + "-");
-        format!(
-            "{} {from}{}",
-            SIZE_NAMES[self.sizes - 1][usize::from(size)],
-            square_name(to.into(), 3)
-        )
+        let piece = SIZE_NAMES[self.sizes - 1][usize::from(size)];
+        format!("{piece} {from}{}", square_name(to.into(), 3))
     }
 
     fn can_repeat(&self) -> bool {
@@ -148,23 +150,19 @@ impl Rules for Gobblers {
             let threats = Squares::from(THREATS[tops as usize % 512]) & ALL & !position.at_least(2);
             (2 * tops.count_ones() + (tops >> 4 & 1) + 4 * threats.count_ones()) as i32
         };
-        worth(0) - worth(1)
+        worth(MOVER) - worth(OPPONENT)
     }
 
     fn diagram(&self, &position: &Position, ply: usize) -> Option<Diagram> {
         let mark = |square: usize| {
             let size = (0..3).rfind(|&size| position.at_least(size) >> square & 1 == 1)?;
-            let is_movers = position.tops(0) >> square & 1 == 1;
+            let is_movers = position.tops(MOVER) >> square & 1 == 1;
             Some(Mark {
-                is_dark: is_movers == (self.x_starts == ply.is_multiple_of(2)),
+                is_dark: is_movers == (self.start.x_moves == ply.is_multiple_of(2)),
                 size: 0.9 - 0.22 * (self.sizes - 1 - size) as f64,
             })
         };
-        (position != Position::FORFEITED).then(|| Diagram {
-            width: 3,
-            height: 3,
-            squares: (0..9).map(mark).collect(),
-        })
+        (position != Position::FORFEITED).then(|| Diagram::new(3, 3, (0..9).map(mark)))
     }
 
     fn square(&self, turn: Move) -> Option<usize> {
@@ -174,9 +172,9 @@ impl Rules for Gobblers {
 
 #[cfg(test)]
 mod tests {
-    use super::super::position::read;
     use super::*;
     use crate::duel::testing::assert_solvers_agree;
+    use crate::games::gobblet::notation::read;
 
     const USUAL: Gobblers = Gobblers {
         sizes: 3,
@@ -184,27 +182,24 @@ mod tests {
         cover_own: true,
         uncovering: Uncovering::MayCover,
         both_lines: BothLines::Opponent,
-        start: Position::FORFEITED,
-        x_starts: true,
+        start: Start::EMPTY,
     };
 
     #[test]
     fn the_solvers_agree_with_brute_force_despite_cycles() {
-        let start = Position::default();
-        assert_solvers_agree(Gobblers { sizes: 1, start, ..USUAL });
-        assert_solvers_agree(Gobblers { sizes: 2, moving: false, start, ..USUAL });
+        assert_solvers_agree(Gobblers { sizes: 1, ..USUAL });
+        assert_solvers_agree(Gobblers { sizes: 2, moving: false, ..USUAL });
         assert_solvers_agree(Gobblers {
             sizes: 2,
             uncovering: Uncovering::Loses,
             cover_own: false,
-            start,
             ..USUAL
         });
     }
 
     #[test]
     fn uncovering_a_line_is_judged_by_the_chosen_rules() {
-        let start = read("O1,O1X3,O2/-,-,-/X1,X1,- X", 3).unwrap().0;
+        let start = read("O1,O1X3,O2/-,-,-/X1,X1,- X", 3).unwrap().position;
         let result = |rules: Gobblers, name: &str| {
             let mut moves = Vec::new();
             rules.moves(&start, &mut moves);

@@ -2,9 +2,16 @@
 
 use std::sync::OnceLock;
 
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
 use super::takes::Takes;
 use crate::duel::solve::{Solution, Theory};
 use crate::duel::{Rules, Value};
+
+const MAX_STONES: u32 = 1_000_000;
+/// The most that the heap times the number of takes may be.
+const MAX_MOVES: u64 = 100_000_000;
 
 pub struct Heap {
     stones: u32,
@@ -19,9 +26,11 @@ impl Heap {
         Self { stones, takes: takes.up_to(stones), misere, solutions: OnceLock::new() }
     }
 
-    /// A bound on the moves of all its positions together.
-    pub fn size(&self) -> u64 {
-        u64::from(self.stones) * self.takes.len() as u64
+    /// `None` if it has too many positions or moves to go through.
+    pub fn if_small(stones: &BigUint, takes: &Takes, misere: bool) -> Option<Self> {
+        let stones = stones.to_u32().filter(|&stones| stones <= MAX_STONES)?;
+        let heap = Self::new(stones, takes, misere);
+        (u64::from(stones) * heap.takes.len() as u64 <= MAX_MOVES).then_some(heap)
     }
 
     fn takes(&self, stones: u32) -> &[u32] {

@@ -1,21 +1,16 @@
-use num_bigint::BigUint;
 use proptest::prelude::*;
 
-use super::solve::Pattern;
+use super::pattern::Pattern;
 use super::*;
 use crate::duel::testing::{assert_solvers_agree, brute_force};
 use crate::game::Computation;
 
 fn assert_pattern_holds(takes: Takes, misere: bool, stones: u32) {
     let heap = Heap::new(stones, &takes, misere);
-    let pattern =
-        Pattern::find(&Solve { stones: stones.into(), takes, misere, budget: 1_000_000 }).unwrap();
+    let pattern = Pattern::find(&stones.into(), &takes, misere, 1_000_000).unwrap();
     for (stones, solution) in brute_force(&heap) {
-        assert_eq!(
-            (pattern.value(&stones.into()), heap.solutions()[stones as usize]),
-            (solution.value, solution),
-            "{stones}"
-        );
+        assert_eq!(pattern.value(&stones.into()), solution.value, "{stones}");
+        assert_eq!(heap.solutions()[stones as usize], solution, "{stones}");
     }
 }
 
@@ -33,28 +28,24 @@ fn the_general_solvers_agree_too() {
 
 #[test]
 fn a_huge_heap_has_its_winning_move() {
-    let solve = |stones: &str| {
-        Solve {
-            stones: heap::read(stones).unwrap(),
-            takes: Takes::FewPrimes(9),
-            misere: false,
-            budget: 1000,
-        }
-        .compute()
+    let solve = |text: &str| {
+        let stones = stones::read(text).unwrap();
+        Solve { stones, takes: Takes::FewPrimes(9), misere: false, budget: 1000 }.compute()
     };
     assert_eq!(solve("100!").quantity(0).unwrap().to_f64(), -1.0);
     let moves = solve("100! - 1").moves;
-    assert_eq!(
-        (moves.len(), moves[0].name.parse(), moves[0].value),
-        (1, Ok(BigUint::from(6_469_693_229u64)), Some(1))
-    );
+    assert_eq!(moves.len(), 1);
+    assert_eq!((moves[0].name.as_str(), moves[0].value), ("6469693229", Some(1)));
 }
 
 proptest! {
     #![proptest_config(crate::testing::seeded(200))]
 
     #[test]
-    fn a_period_agrees_with_brute_force(takes in prop::collection::btree_set(1..14u32, 1..5), misere: bool) {
+    fn a_period_agrees_with_brute_force(
+        takes in prop::collection::btree_set(1..14u32, 1..5),
+        misere: bool,
+    ) {
         assert_pattern_holds(Takes::Listed(takes.into_iter().collect()), misere, 500);
     }
 }

@@ -2,24 +2,29 @@
 
 mod board;
 mod endgame;
+mod midgame;
 mod notation;
 mod players;
 mod rules;
 mod solve;
+mod theory;
+mod weights;
 
 use std::sync::Arc;
 
 use self::notation::Start;
 use self::rules::Reversi;
+use self::solve::Solve;
+use crate::duel;
 use crate::duel::solve::Knowledge;
-use crate::duel::{self, BUDGET};
 use crate::game::{Game, Method, Nature, Outline, Parameter, Settings, Variant, Work};
 use crate::input::Problem;
 
 const POSITION: Parameter<Arc<str>> = Parameter::text(
     "position",
     "f5d6c3",
-    "where play starts: a list of moves, or 64 of X, O and - from a1 along the rows, a space and the side to move",
+    "where play starts: a list of moves, or 64 of X, O and - from a1 along the rows, \
+     a space and the side to move",
 );
 const POSITIONS_FILE: Parameter<Arc<str>> = Parameter::file(
     "positions_file",
@@ -33,13 +38,6 @@ const PROBLEM: Parameter<usize> = Parameter::whole(
     "which position of positions_file, counted from 1; all of them if absent",
 )
 .nominal();
-const ALL_MOVES_UP_TO: Parameter<u32> = Parameter::whole(
-    "all_moves_up_to",
-    0..=64,
-    Some(20),
-    "with more empty squares than this, only a best first move gets its score",
-)
-.for_methods(&[Method::Solve]);
 
 pub struct Othello;
 
@@ -49,7 +47,7 @@ impl Game for Othello {
             POSITION.declare(),
             POSITIONS_FILE.declare(),
             PROBLEM.declare(),
-            ALL_MOVES_UP_TO.declare(),
+            solve::ALL_MOVES_UP_TO.declare(),
         ];
         duel::outline_with(
             "othello",
@@ -61,25 +59,18 @@ impl Game for Othello {
     }
 
     fn variants(&self, settings: &Settings<'_>) -> Result<Option<Vec<Variant>>, Problem> {
-        let (name, chosen) = match (settings.optional(&POSITIONS_FILE), settings.optional(&PROBLEM))
-        {
-            (None, None) => return Ok(None),
-            (None, Some(_)) => {
-                return Err(settings.blame(
-                    &PROBLEM,
-                    Problem::new("`problem` needs a `positions_file`")
-                        .help("add one, or remove it"),
-                ));
+        let chosen = settings.optional(&PROBLEM);
+        let Some(name) = settings.optional(&POSITIONS_FILE) else {
+            if chosen.is_none() {
+                return Ok(None);
             }
-            (Some(_), _) if settings.is_written(&POSITION) => {
-                return Err(settings.blame(
-                    &POSITION,
-                    Problem::new("`position` and `positions_file` cannot both be set")
-                        .help("keep one of the two"),
-                ));
-            }
-            (Some(name), chosen) => (name, chosen),
+            let problem = Problem::new("`problem` needs a `positions_file`");
+            return Err(settings.blame(&PROBLEM, problem.help("add one, or remove it")));
         };
+        if settings.is_written(&POSITION) {
+            let problem = Problem::new("`position` and `positions_file` cannot both be set");
+            return Err(settings.blame(&POSITION, problem.help("keep one of the two")));
+        }
         let lines = settings
             .once(&name, || notation::read_file(&settings.read(&name)?))
             .map_err(|problem| settings.blame(&POSITIONS_FILE, problem))?;
@@ -97,25 +88,19 @@ impl Game for Othello {
     }
 
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
-        let start = settings
-            .optional(&POSITION)
-            .map_or_else(|| Ok(Start::default()), |text| notation::read(&text));
-        let rules = Reversi { start: start.map_err(|problem| settings.blame(&POSITION, problem))? };
+        let start = match settings.optional(&POSITION) {
+            Some(text) => {
+                notation::read(&text).map_err(|problem| settings.blame(&POSITION, problem))?
+            }
+            None => Start::default(),
+        };
+        let rules = Reversi { start };
         if method == Method::Solve {
-            return Ok(Work::Compute(Box::new(solve::Solve {
-                rules,
-                budget: settings.get(&BUDGET),
-                all_moves_up_to: settings.get(&ALL_MOVES_UP_TO),
-            })));
+            return Ok(Work::Compute(Box::new(Solve::read(rules, settings))));
         }
         // A diagnosis needs distances to the end, which only the general solver gives.
-        let theory = (method != Method::Diagnose).then_some(solve::theory as _);
-        duel::prepare_with(
-            Arc::new(Knowledge::new(rules, theory)),
-            method,
-            settings,
-            &players::recruit,
-        )
+        let theory = (method != Method::Diagnose).then_some(theory::new as _);
+        duel::prepare_with(Knowledge::new(rules, theory), method, settings, players::recruit)
     }
 
     fn nature(&self, _: &Settings<'_>) -> Option<Nature> {

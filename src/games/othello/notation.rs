@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use super::board::Board;
-use super::rules::{self, Move, PASS};
+use itertools::Itertools;
+
+use super::board::{Board, Move, PASS};
 use crate::cpu::{Portable, ones};
+use crate::duel::square_name;
 use crate::input::{Place, Problem, Source};
 
-const FORMS: &str = "write moves such as `f5d6c3`, or 64 of X, O and - from a1 along the rows, a space, and X or O for the side to move";
+const FORMS: &str = "write moves such as `f5d6c3`, or 64 of X, O and - from a1 along the rows, \
+    a space, and X or O for the side to move";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Start {
@@ -32,6 +35,10 @@ pub fn read(text: &str) -> Result<Start, Problem> {
     if is_list { read_moves(text) } else { read_board(text) }
 }
 
+pub fn name(turn: Move) -> String {
+    if turn == PASS { "pass".to_owned() } else { square_name(turn.into(), 8) }
+}
+
 /// Such as `f5`, in either case.
 pub fn square(text: &str) -> Option<Move> {
     let &[column @ b'a'..=b'h', row @ b'1'..=b'8'] = text.to_ascii_lowercase().as_bytes() else {
@@ -54,20 +61,15 @@ fn read_board(text: &str) -> Result<Start, Problem> {
         }
         count += 1;
     }
-    match (side.to_ascii_uppercase().as_str(), count) {
-        ("X" | "*", 64) => Ok(Start {
-            board: Board { mine: black, theirs: white },
-            black_moves: true,
-            history: None,
-        }),
-        ("O", 64) => Ok(Start {
-            board: Board { mine: white, theirs: black },
-            black_moves: false,
-            history: None,
-        }),
-        ("X" | "*" | "O", _) => refuse(format!("has {count} squares, not 64")),
-        _ => refuse("does not end with a space and the side to move".to_owned()),
+    let (board, black_moves) = match side {
+        "X" | "x" | "*" => (Board { mine: black, theirs: white }, true),
+        "O" | "o" => (Board { mine: white, theirs: black }, false),
+        _ => return refuse("does not end with a space and the side to move".to_owned()),
+    };
+    if count != 64 {
+        return refuse(format!("has {count} squares, not 64"));
     }
+    Ok(Start { board, black_moves, history: None })
 }
 
 /// A pass may be written `pa` or `ps`, or left out.
@@ -80,10 +82,8 @@ fn read_moves(text: &str) -> Result<Start, Problem> {
         .collect();
     let (mut board, mut history) = (Board::OPENING, Vec::new());
     for (number, name) in (1..).zip(letters.chunks(2).map(String::from_iter)) {
-        let (is_pass, must_pass) = (
-            name == "pa" || name == "ps",
-            board.moves(Portable) == 0 && board.passed().moves(Portable) != 0,
-        );
+        let is_pass = name == "pa" || name == "ps";
+        let must_pass = board.moves(Portable) == 0 && !board.is_over(Portable);
         if must_pass {
             board = board.passed();
             history.push(PASS);
@@ -94,42 +94,37 @@ fn read_moves(text: &str) -> Result<Start, Problem> {
                 board = board.after(Portable, square.into());
                 history.push(square);
             }
-            _ => {
-                let legal: Vec<String> =
-                    ones(board.moves(Portable)).map(|square| rules::name(square as Move)).collect();
-                let cure = if legal.is_empty() {
-                    "the game is over by then; remove it".to_owned()
-                } else {
-                    format!("the legal moves there are {}", legal.join(", "))
-                };
-                return Err(Problem::new(format!(
-                    "move {number} of this `position`, `{name}`, is illegal"
-                ))
-                .help(cure));
-            }
+            _ => return Err(illegal_move(board, number, &name)),
         }
     }
     Ok(Start { board, black_moves: history.len() % 2 == 0, history: Some(history) })
 }
 
+fn illegal_move(board: Board, number: usize, written: &str) -> Problem {
+    let legal = ones(board.moves(Portable)).map(|square| name(square as Move)).join(", ");
+    let cure = if legal.is_empty() {
+        "the game is over by then; remove it".to_owned()
+    } else {
+        format!("the legal moves there are {legal}")
+    };
+    Problem::new(format!("move {number} of this `position`, `{written}`, is illegal")).help(cure)
+}
+
 /// Each position's text and place. `%` and `#` start comments.
 pub fn read_file(source: &Arc<Source>) -> Result<Vec<(String, Place)>, Problem> {
-    let lines = source
-        .text()
-        .lines()
-        .map(|line| line.split(['%', '#', ';']).next().unwrap_or(line).trim())
-        .filter(|line| !line.is_empty());
-    let checked = lines.map(|line| {
-        read(line)
-            .map(|_| (line.to_owned(), source.place_of(line)))
-            .map_err(|problem| problem.at(&source.place_of(line)))
-    });
-    let positions: Vec<_> = checked.collect::<Result<_, _>>()?;
-    if positions.is_empty() {
-        Err(source.place(0..0).problem("this file has no positions").help(FORMS))
-    } else {
-        Ok(positions)
+    let mut positions = Vec::new();
+    for line in source.text().lines() {
+        let text = line.split(['%', '#', ';']).next().unwrap_or(line).trim();
+        if !text.is_empty() {
+            let place = source.place_of(text);
+            read(text).map_err(|problem| problem.at(&place))?;
+            positions.push((text.to_owned(), place));
+        }
     }
+    if positions.is_empty() {
+        return Err(source.place(0..0).problem("this file has no positions").help(FORMS));
+    }
+    Ok(positions)
 }
 
 #[cfg(test)]
@@ -146,10 +141,8 @@ mod tests {
     #[test]
     fn a_pass_may_be_written_or_not() {
         let quiet = read("d3c3b3b2f5a3a1c1e3").unwrap();
-        assert_eq!(
-            (read("d3 c3 b3 b2 f5 a3 a1 c1 pass e3").unwrap(), quiet.history.as_ref().unwrap()[8]),
-            (quiet, PASS)
-        );
+        assert_eq!(read("d3 c3 b3 b2 f5 a3 a1 c1 pass e3").unwrap(), quiet);
+        assert_eq!(quiet.history.unwrap()[8], PASS);
     }
 
     #[test]

@@ -1,26 +1,13 @@
 //! Othello as the two-player machinery sees it.
 
-use super::board::Board;
-use super::notation::Start;
-use super::players::Weights;
+use super::board::{Board, Move, PASS};
+use super::notation::{self, Start};
+use super::weights::Weights;
 use crate::cpu::{Isa, ones, with_isa};
-use crate::duel::{Diagram, Mark, Rules, Value, square_name};
-
-/// A square, or [`PASS`].
-pub type Move = u8;
-pub const PASS: Move = 64;
+use crate::duel::{Diagram, Leaves, Mark, Playout, Rules, Value};
 
 pub struct Reversi {
     pub start: Start,
-}
-
-pub fn name(turn: Move) -> String {
-    if turn == PASS { "pass".to_owned() } else { square_name(turn.into(), 8) }
-}
-
-#[inline(always)]
-pub fn play(isa: impl Isa, board: Board, turn: Move) -> Board {
-    if turn == PASS { board.passed() } else { board.after(isa, turn.into()) }
 }
 
 impl Rules for Reversi {
@@ -32,8 +19,7 @@ impl Rules for Reversi {
     }
 
     fn outcome(&self, &board: &Board) -> Option<Value> {
-        with_isa!(|isa| (board.moves(isa) == 0 && board.passed().moves(isa) == 0)
-            .then(|| Value::of_sign(board.final_score())))
+        with_isa!(|isa| board.is_over(isa).then(|| Value::of_sign(board.final_score())))
     }
 
     fn moves(&self, &board: &Board, moves: &mut Vec<Move>) {
@@ -44,11 +30,11 @@ impl Rules for Reversi {
     }
 
     fn play(&self, &board: &Board, turn: Move) -> Board {
-        with_isa!(|isa| play(isa, board, turn))
+        with_isa!(|isa| board.play(isa, turn))
     }
 
     fn name(&self, _: &Board, turn: Move) -> String {
-        name(turn)
+        notation::name(turn)
     }
 
     fn canonical(&self, board: &Board) -> Board {
@@ -67,7 +53,7 @@ impl Rules for Reversi {
                 size: 0.85,
             })
         };
-        Some(Diagram { width: 8, height: 8, squares: (0..64).map(disc).collect() })
+        Some(Diagram::new(8, 8, (0..64).map(disc)))
     }
 
     fn square(&self, turn: Move) -> Option<usize> {
@@ -81,7 +67,7 @@ impl Rules for Reversi {
         limit: usize,
         _: &mut Vec<Move>,
         mut pick: impl FnMut(usize, usize) -> usize,
-    ) -> (Board, usize) {
+    ) -> Playout<Board> {
         with_isa!(|isa| {
             let (mut board, mut ply) = (start, 0);
             while ply < limit {
@@ -92,21 +78,21 @@ impl Rules for Reversi {
                         pick(ply, 1);
                         board.passed()
                     }
-                    moves => board.after(
-                        isa,
-                        isa.nth_one(moves, pick(ply, moves.count_ones() as usize) as u32) as usize,
-                    ),
+                    moves => {
+                        let choice = pick(ply, moves.count_ones() as usize);
+                        board.after(isa, isa.nth_one(moves, choice as u32) as usize)
+                    }
                 };
                 ply += 1;
             }
-            (board, ply)
+            Playout { last: board, plies: ply }
         })
     }
 
-    fn leaves(&self, &board: &Board, depth: u32, _: &mut Vec<Move>) -> (u64, u64) {
+    fn leaves(&self, &board: &Board, depth: u32, _: &mut Vec<Move>) -> Leaves {
         // The last ply is counted without being played, and has about eight moves.
-        let leaves = with_isa!(|isa| perft(isa, board, depth));
-        (leaves, 1 + leaves / 8)
+        let found = with_isa!(|isa| perft(isa, board, depth));
+        Leaves { found, visited: 1 + found / 8 }
     }
 }
 

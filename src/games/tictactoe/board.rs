@@ -1,35 +1,12 @@
-//! The rules. Squares are numbered board by board, and along the rows from the top.
-
-use itertools::{Itertools, iproduct};
+//! The rules, for boards whose squares fit in `N` words.
 
 use super::bits::Bits;
-use crate::cpu::{self, with_isa};
-use crate::duel::{Diagram, Mark, Rules, Value, square_name};
+use super::shape::Shape;
+use crate::cpu::{ones, with_isa};
+use crate::duel::{Diagram, Mark, Playout, Rules, Value, square_name};
 
 /// One board with at most this many squares has its lines looked up, not sought.
 const MAX_TABULATED: usize = 12;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Shape {
-    pub width: usize,
-    pub height: usize,
-    pub line: usize,
-    pub boards: usize,
-    pub to_win: u8,
-    pub gravity: bool,
-    pub misere: bool,
-}
-
-impl Shape {
-    /// The squares of one board.
-    pub fn area(&self) -> usize {
-        self.width * self.height
-    }
-
-    pub fn squares(&self) -> usize {
-        self.boards * self.area()
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position<const N: usize> {
@@ -41,14 +18,22 @@ pub struct Position<const N: usize> {
     pub won: [u8; 2],
 }
 
+/// One way that a line can run.
+struct Direction<const N: usize> {
+    /// From each square of a line to the next.
+    step: usize,
+    /// The squares where a line can start.
+    starts: Bits<N>,
+}
+
 pub struct Boards<const N: usize> {
     pub shape: Shape,
     pub start: Position<N>,
     pub x_starts: bool,
     /// By board, its squares.
     pub regions: Vec<Bits<N>>,
-    /// For each direction, the step between squares and the squares where a line can start.
-    directions: Vec<(usize, Bits<N>)>,
+    /// Those in which a line fits.
+    directions: Vec<Direction<N>>,
     /// The bottom row, or every square if there is no gravity.
     floor: Bits<N>,
     /// Each turn or mirror image other than the identity, as the square that each square goes to.
@@ -59,57 +44,37 @@ pub struct Boards<const N: usize> {
 
 impl<const N: usize> Boards<N> {
     pub fn new(shape: Shape) -> Self {
-        let Shape { width, height, line, .. } = shape;
-        let place = |square: usize| (square % width, square / width % height);
-        let all = |test: &dyn Fn(usize, usize) -> bool| {
-            (0..shape.squares())
-                .filter(|&square| test(place(square).0, place(square).1))
-                .collect::<Bits<N>>()
-        };
-        let (across, down) = (|x: usize| x + line <= width, |y: usize| y + line <= height);
-        let directions = [
-            (1, all(&|x, _| across(x))),
-            (width, all(&|_, y| down(y))),
-            (width + 1, all(&|x, y| across(x) && down(y))),
-            (width - 1, all(&|x, y| x + 1 >= line && down(y))),
+        let Shape { width, height, line, gravity, .. } = shape;
+        let fits_across = |x: usize| x + line <= width;
+        let fits_down = |y: usize| y + line <= height;
+        let mut directions = vec![
+            Direction { step: 1, starts: shape.select(|x, _| fits_across(x)) },
+            Direction { step: width, starts: shape.select(|_, y| fits_down(y)) },
+            Direction {
+                step: width + 1,
+                starts: shape.select(|x, y| fits_across(x) && fits_down(y)),
+            },
+            Direction {
+                step: width - 1,
+                starts: shape.select(|x, y| x + 1 >= line && fits_down(y)),
+            },
         ];
-        let flips = iproduct!([false, true], [false, true], [false, true]).skip(1);
-        let allowed = flips.filter(|&(_, flip_y, turn)| {
-            !(shape.gravity && (flip_y || turn)) && (!turn || width == height)
-        });
-        let image = |(flip_x, flip_y, turn): (bool, bool, bool), square: usize| {
-            let (x, y) = place(square);
-            let (x, y) =
-                (if flip_x { width - 1 - x } else { x }, if flip_y { height - 1 - y } else { y });
-            (square / shape.area() * shape.area()
-                + if turn { x * width + y } else { y * width + x }) as u16
-        };
+        directions.retain(|direction| direction.starts != Bits::NONE);
+        let open = (0..shape.squares()).collect();
+        let region = |board: usize| (board * shape.area()..(board + 1) * shape.area()).collect();
         let mut boards = Self {
             shape,
-            start: Position {
-                mine: Bits::NONE,
-                theirs: Bits::NONE,
-                open: all(&|_, _| true),
-                won: [0; 2],
-            },
+            start: Position { mine: Bits::NONE, theirs: Bits::NONE, open, won: [0; 2] },
             x_starts: true,
-            regions: (0..shape.boards)
-                .map(|board| (board * shape.area()..(board + 1) * shape.area()).collect())
-                .collect(),
-            directions: directions
-                .into_iter()
-                .filter(|&(_, starts)| starts != Bits::NONE)
-                .collect(),
-            floor: all(&|_, y| !shape.gravity || y + 1 == height),
-            symmetries: allowed
-                .map(|flips| (0..shape.squares()).map(|square| image(flips, square)).collect())
-                .collect(),
+            regions: (0..shape.boards).map(region).collect(),
+            directions,
+            floor: shape.select(|_, y| !gravity || y + 1 == height),
+            symmetries: shape.symmetries(),
             lined: Vec::new(),
         };
         if shape.boards == 1 && shape.area() <= MAX_TABULATED {
-            boards.lined = (0..1 << shape.area())
-                .map(|set| boards.has_line(cpu::ones(set).collect()))
-                .collect();
+            boards.lined =
+                (0..1 << shape.area()).map(|set| boards.has_line(ones(set).collect())).collect();
         }
         boards
     }
@@ -119,7 +84,7 @@ impl<const N: usize> Boards<N> {
         if let Some(&lined) = self.lined.get(marks.0[0] as usize) {
             return lined;
         }
-        let starts = |&(step, starts): &(usize, Bits<N>)| {
+        let starts = |&Direction { step, starts }: &Direction<N>| {
             (0..self.shape.line).fold(starts, |starts, index| starts & marks >> (index * step))
         };
         self.directions.iter().fold(Bits::NONE, |any, direction| any | starts(direction))
@@ -156,15 +121,17 @@ impl<const N: usize> Rules for Boards<N> {
 
     #[inline(always)]
     fn play(&self, position: &Position<N>, square: u16) -> Position<N> {
-        let (mark, [ours, others]) = (Bits::one(square.into()), position.won);
+        let mark = Bits::one(square.into());
+        let [ours, others] = position.won;
         let mut next = Position {
             mine: position.theirs,
             theirs: position.mine | mark,
             open: position.open & !mark,
             won: [others, ours],
         };
-        let region = self.regions
-            [if self.shape.boards == 1 { 0 } else { usize::from(square) / self.shape.area() }];
+        let board =
+            if self.shape.boards == 1 { 0 } else { usize::from(square) / self.shape.area() };
+        let region = self.regions[board];
         if self.has_line(next.theirs & region) {
             next.open = next.open & !region;
             next.won[usize::from(!self.shape.misere)] += 1;
@@ -173,10 +140,9 @@ impl<const N: usize> Rules for Boards<N> {
     }
 
     fn name(&self, _: &Position<N>, square: u16) -> String {
-        let (board, square) =
-            (usize::from(square) / self.shape.area(), usize::from(square) % self.shape.area());
-        let name = square_name(square, self.shape.width);
-        if self.shape.boards == 1 { name } else { format!("{}:{name}", board + 1) }
+        let (square, area) = (usize::from(square), self.shape.area());
+        let name = square_name(square % area, self.shape.width);
+        if self.shape.boards == 1 { name } else { format!("{}:{name}", square / area + 1) }
     }
 
     /// Marks on a board that is won or full no longer matter.
@@ -203,11 +169,7 @@ impl<const N: usize> Rules for Boards<N> {
                 .has(square)
                 .then(|| Mark { is_dark: position.mine.has(square) == x_moves, size: 0.8 })
         };
-        Some(Diagram {
-            width: self.shape.width,
-            height: self.shape.height,
-            squares: (0..self.shape.squares()).map(mark).collect_vec(),
-        })
+        Some(Diagram::new(self.shape.width, self.shape.height, (0..self.shape.squares()).map(mark)))
     }
 
     fn square(&self, square: u16) -> Option<usize> {
@@ -221,16 +183,16 @@ impl<const N: usize> Rules for Boards<N> {
         limit: usize,
         _: &mut Vec<u16>,
         mut pick: impl FnMut(usize, usize) -> usize,
-    ) -> (Position<N>, usize) {
+    ) -> Playout<Position<N>> {
         with_isa!(|isa| {
             let (mut position, mut ply) = (*start, 0);
             while ply < limit && self.outcome(&position).is_none() {
                 let playable = self.playable(position.open);
-                position =
-                    self.play(&position, playable.nth(isa, pick(ply, playable.len())) as u16);
+                let square = playable.nth(isa, pick(ply, playable.len()));
+                position = self.play(&position, square as u16);
                 ply += 1;
             }
-            (position, ply)
+            Playout { last: position, plies: ply }
         })
     }
 }

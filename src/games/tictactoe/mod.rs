@@ -4,20 +4,23 @@ mod bits;
 mod board;
 mod pairing;
 mod position;
+mod shape;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use self::board::{Boards, Shape};
+use self::board::Boards;
+use self::shape::Shape;
+use crate::duel;
 use crate::duel::players::{self, Roster};
 use crate::duel::solve::{self, Knowledge};
-use crate::duel::{self};
 use crate::game::{Game, Method, Nature, Outline, Parameter, Settings, Work};
 use crate::input::Problem;
 
 /// Boards with more squares in all than one word holds take this many.
 const WIDE: usize = 6;
+const MAX_SQUARES: usize = 64 * WIDE;
 
 const WIDTH: Parameter<usize> = Parameter::whole("width", 1..=64, Some(3), "columns of a board");
 const HEIGHT: Parameter<usize> = Parameter::whole("height", 1..=64, Some(3), "rows of a board");
@@ -39,7 +42,8 @@ const TO_WIN: Parameter<u8> =
 const POSITION: Parameter<Arc<str>> = Parameter::text(
     "position",
     "X-O/-X-/--- O",
-    "where play starts: X, O or - for each square from a1 along the rows, and perhaps the side to move",
+    "where play starts: X, O or - for each square from a1 along the rows, \
+     and perhaps the side to move",
 );
 
 const ROSTER: Roster = Roster {
@@ -62,7 +66,7 @@ impl Game for TicTacToe {
             "Tic-tac-toe on any number of boards of any size, with gravity or as misère.",
             parameters,
             &ROSTER,
-            &solve::METRICS,
+            solve::METRICS,
         )
     }
 
@@ -84,41 +88,27 @@ fn read_shape(settings: &Settings<'_>) -> Result<Shape, Problem> {
     let [width, height, line, boards] =
         [WIDTH, HEIGHT, LINE, BOARDS].map(|parameter| settings.get(&parameter));
     let to_win = settings.optional(&TO_WIN).unwrap_or(boards as u8 / 2 + 1);
-    let shape = Shape {
-        width,
-        height,
-        line,
-        boards,
-        to_win,
-        gravity: settings.get(&GRAVITY),
-        misere: settings.get(&MISERE),
-    };
-    let blame = |suspects: &[Parameter<usize>], problem: Problem| {
-        settings.blame(
-            suspects.iter().find(|&suspect| settings.is_written(suspect)).unwrap_or(&LINE),
-            problem,
-        )
+    let (gravity, misere) = (settings.get(&GRAVITY), settings.get(&MISERE));
+    let shape = Shape { width, height, line, boards, to_win, gravity, misere };
+    let blame = |suspects: &[Parameter<usize>], fault: String, cure: &str| {
+        let written = suspects.iter().find(|&suspect| settings.is_written(suspect));
+        settings.blame(written.unwrap_or(&LINE), Problem::new(fault).help(cure))
     };
     if line > width.max(height) {
-        let problem = Problem::new(format!(
-            "a `line` of {line} does not fit on a board of {width} by {height}"
-        ));
-        return Err(blame(&[LINE, WIDTH, HEIGHT], problem.help("shorten it or enlarge the board; in a grid, add `where = \"line <= max(width, height)\"`")));
+        let fault = format!("a `line` of {line} does not fit on a board of {width} by {height}");
+        let cure = "shorten it or enlarge the board; \
+            in a grid, add `where = \"line <= max(width, height)\"`";
+        return Err(blame(&[LINE, WIDTH, HEIGHT], fault, cure));
     }
-    if shape.squares() > 64 * WIDE {
-        let problem = Problem::new(format!(
-            "the boards have {} squares in all, and the limit is {}",
-            shape.squares(),
-            64 * WIDE
-        ));
-        return Err(blame(&[BOARDS, WIDTH, HEIGHT], problem.help("take fewer or smaller boards")));
+    let squares = shape.squares();
+    if squares > MAX_SQUARES {
+        let fault =
+            format!("the boards have {squares} squares in all, and the limit is {MAX_SQUARES}");
+        return Err(blame(&[BOARDS, WIDTH, HEIGHT], fault, "take fewer or smaller boards"));
     }
     if usize::from(to_win) > boards {
-        return Err(settings.blame(
-            &TO_WIN,
-            Problem::new(format!("`to_win` is {to_win}, and `boards` only {boards}"))
-                .help("lower it, or add boards"),
-        ));
+        let problem = Problem::new(format!("`to_win` is {to_win}, and `boards` only {boards}"));
+        return Err(settings.blame(&TO_WIN, problem.help("lower it, or add boards")));
     }
     Ok(shape)
 }
@@ -134,13 +124,7 @@ fn prepare<const N: usize>(
             .map_err(|problem| settings.blame(&POSITION, problem))?;
     }
     let theory = (shape.boards > 1 && pairing::suits(&shape)).then_some(pairing::theory::<N> as _);
-    duel::prepare_with(
-        Arc::new(Knowledge::new(rules, theory)),
-        method,
-        settings,
-        &|game, kind, seat, settings| match kind {
-            "pairing" => pairing::player(game),
-            _ => players::usual(game, kind, seat, settings),
-        },
-    )
+    duel::prepare_with(Knowledge::new(rules, theory), method, settings, |game, seat| {
+        if &*seat.kind() == "pairing" { pairing::player(game) } else { players::usual(game, seat) }
+    })
 }

@@ -11,25 +11,49 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::bits::Bits;
-use super::board::{Boards, Position, Shape};
+use super::board::{Boards, Position};
+use super::shape::Shape;
 use crate::duel::Rules;
 use crate::duel::players::{Failure, Mind, Player, Recruited, Traits, Turn};
 use crate::duel::solve::{Knowledge, Solution, Theory};
 use crate::input::Problem;
-use crate::random::Stream;
 
 /// Larger boards have too many positions to check.
 const MAX_AREA: usize = 16;
+
+const RULE: &str = "Either player can answer on the board where the other has just played, and \
+    make a spare move when there is nothing to answer. Every line of that strategy was checked on \
+    one board, for both seats: the opponent never wins a board.";
 
 pub fn suits(shape: &Shape) -> bool {
     shape.area() <= MAX_AREA
 }
 
-/// One board: the holder's marks, then the opponent's.
-type Marks = [u16; 2];
+/// One board, as its holder sees it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Marks {
+    ours: u16,
+    theirs: u16,
+}
+
+impl Marks {
+    fn with_ours(self, square: usize) -> Self {
+        Self { ours: self.ours | 1 << square, ..self }
+    }
+
+    fn with_theirs(self, square: usize) -> Self {
+        Self { theirs: self.theirs | 1 << square, ..self }
+    }
+
+    /// As the opponent sees it.
+    fn turned(self) -> Self {
+        Self { ours: self.theirs, theirs: self.ours }
+    }
+}
 
 struct Pairing<'a, const N: usize> {
     rules: &'a Boards<N>,
+    /// The same game on one board.
     one: Boards<1>,
     held: FxHashMap<Marks, bool>,
 }
@@ -43,16 +67,15 @@ impl<'a, const N: usize> Pairing<'a, N> {
         }
     }
 
-    fn free(&self, [ours, theirs]: Marks) -> impl Iterator<Item = usize> + use<N> {
+    fn free(&self, Marks { ours, theirs }: Marks) -> impl Iterator<Item = usize> + use<N> {
         self.one.playable(self.one.start.open & !Bits([(ours | theirs).into()])).squares()
     }
 
     /// Whether the board is won, and if so whether by the holder.
     fn winner(&self, marks: Marks) -> Option<bool> {
-        marks
-            .iter()
-            .position(|&marks| self.one.has_line(Bits([marks.into()])))
-            .map(|side| (side == 0) != self.one.shape.misere)
+        let has_line = |marks: u16| self.one.has_line(Bits([marks.into()]));
+        let misere = self.one.shape.misere;
+        if has_line(marks.ours) { Some(!misere) } else { has_line(marks.theirs).then_some(misere) }
     }
 
     fn holds(&mut self, marks: Marks) -> bool {
@@ -60,7 +83,7 @@ impl<'a, const N: usize> Pairing<'a, N> {
             return known;
         }
         let holds = self.can_mend(marks)
-            && self.free(marks).all(|square| self.can_mend([marks[0], marks[1] | 1 << square]));
+            && self.free(marks).all(|square| self.can_mend(marks.with_theirs(square)));
         self.held.insert(marks, holds);
         holds
     }
@@ -69,7 +92,7 @@ impl<'a, const N: usize> Pairing<'a, N> {
     fn can_mend(&mut self, marks: Marks) -> bool {
         self.winner(marks).unwrap_or_else(|| {
             self.free(marks).next().is_none()
-                || self.free(marks).any(|square| self.holds([marks[0] | 1 << square, marks[1]]))
+                || self.free(marks).any(|square| self.holds(marks.with_ours(square)))
         })
     }
 
@@ -80,8 +103,11 @@ impl<'a, const N: usize> Pairing<'a, N> {
             ((marks >> (board * area)).0[0] & ((1 << area) - 1)) as u16
         };
         let open = (0..self.rules.shape.boards).filter(|&board| part(position.open, board) != 0);
-        open.map(|board| (board, [part(position.mine, board), part(position.theirs, board)]))
-            .collect()
+        let marks = |board| Marks {
+            ours: part(position.mine, board),
+            theirs: part(position.theirs, board),
+        };
+        open.map(|board| (board, marks(board))).collect()
     }
 }
 
@@ -96,15 +122,12 @@ impl<const N: usize> Theory<Boards<N>> for Pairing<'_, N> {
         let loose: Vec<Marks> =
             boards.iter().map(|&(_, marks)| marks).filter(|&marks| !self.holds(marks)).collect();
         let mover_holds = loose.len() <= 1 && loose.into_iter().all(|marks| self.can_mend(marks));
-        (mover_holds && boards.iter().all(|&(_, [mine, theirs])| self.holds([theirs, mine])))
+        (mover_holds && boards.iter().all(|&(_, marks)| self.holds(marks.turned())))
             .then_some(Solution::DRAW)
     }
 
     fn rule(&self) -> Option<String> {
-        let rule = "Either player can answer on the board where the other has just played, and make a spare move when there is nothing to answer.";
-        Some(format!(
-            "{rule} Every line of that strategy was checked on one board, for both seats: the opponent never wins a board."
-        ))
+        Some(RULE.to_owned())
     }
 }
 
@@ -112,10 +135,8 @@ struct PairingPlayer<const N: usize>(Arc<Knowledge<Boards<N>>>);
 
 pub fn player<const N: usize>(game: &Arc<Knowledge<Boards<N>>>) -> Recruited<Boards<N>> {
     if !suits(&game.rules.shape) {
-        return Err(Problem::new(format!(
-            "the `pairing` player needs boards of at most {MAX_AREA} squares"
-        ))
-        .help("take smaller boards, or another kind"));
+        let fault = format!("the `pairing` player needs boards of at most {MAX_AREA} squares");
+        return Err(Problem::new(fault).help("take smaller boards, or another kind"));
     }
     Ok(Box::new(PairingPlayer(Arc::clone(game))))
 }
@@ -136,20 +157,20 @@ impl<const N: usize> Mind<Boards<N>> for Pairing<'_, N> {
     fn favourites(
         &mut self,
         turn: Turn<'_, Boards<N>>,
-        _: &mut Stream,
         moves: &mut Vec<u16>,
     ) -> Result<(), Failure> {
-        let (area, boards) = (self.rules.shape.area(), self.boards(turn.position));
+        let area = self.rules.shape.area();
+        let boards = self.boards(turn.position);
         let loose = boards.iter().find(|&&(_, marks)| !self.holds(marks) && self.can_mend(marks));
         let answered = boards.iter().find(|&&(board, _)| {
             turn.history.last().is_some_and(|&last| usize::from(last) / area == board)
         });
         for &(board, marks) in loose.or(answered).map_or(&boards[..], std::slice::from_ref) {
-            moves.extend(
-                self.free(marks)
-                    .filter(|square| self.holds([marks[0] | 1 << square, marks[1]]))
-                    .map(|square| (board * area + square) as u16),
-            );
+            for square in self.free(marks) {
+                if self.holds(marks.with_ours(square)) {
+                    moves.push((board * area + square) as u16);
+                }
+            }
         }
         if moves.is_empty() {
             self.rules.moves(turn.position, moves);

@@ -4,51 +4,31 @@ use super::bits::Bits;
 use super::board::{Boards, Position};
 use crate::input::Problem;
 
-const FORM: &str = "write X, O or - for each square, along the rows from the top, as in `X-O/-X-/--- O`; the last letter is the side to move";
+const FORM: &str = "write X, O or - for each square, along the rows from the top, \
+    as in `X-O/-X-/--- O`; the last letter is the side to move";
 
 pub fn set_up<const N: usize>(rules: &mut Boards<N>, text: &str) -> Result<(), Problem> {
     let shape = rules.shape;
-    let letters =
-        text.chars().filter(|&c| !c.is_whitespace() && !"/|,".contains(c)).map(|c| {
-            match c.to_ascii_uppercase() {
-                letter @ ('X' | 'O' | '-') => Ok(letter),
-                '.' | '_' => Ok('-'),
-                _ => Err(Problem::new(format!("`position` cannot hold `{c}`")).help(FORM)),
-            }
-        });
-    let letters: Vec<char> = letters.collect::<Result<_, _>>()?;
+    let letters = letters(text)?;
     let marks = |letter: char| {
         (0..shape.squares())
             .filter(|&square| letters.get(square) == Some(&letter))
             .collect::<Bits<N>>()
     };
     let (x, o) = (marks('X'), marks('O'));
+    let refuse = |fault: String| Err(Problem::new(format!("`position` {fault}")).help(FORM));
+    let last_word = text.split_whitespace().next_back().unwrap_or_default();
     rules.x_starts = match letters.get(shape.squares()..) {
-        Some(&[side @ ('X' | 'O')])
-            if text
-                .trim_end()
-                .rsplit(char::is_whitespace)
-                .next()
-                .is_some_and(|last| last.len() == 1) =>
-        {
-            side == 'X'
-        }
-        Some([]) if x.len() == o.len() || x.len() == o.len() + 1 => x.len() == o.len(),
+        Some(&[side @ ('X' | 'O')]) if last_word.len() == 1 => side == 'X',
+        Some([]) if x.len() == o.len() => true,
+        Some([]) if x.len() == o.len() + 1 => false,
         Some([]) => {
-            return Err(Problem::new(format!(
-                "`position` has {} X and {} O, so whose turn it is cannot be told",
-                x.len(),
-                o.len()
-            ))
-            .help(FORM));
+            let (x, o) = (x.len(), o.len());
+            return refuse(format!("has {x} X and {o} O, so whose turn it is cannot be told"));
         }
         _ => {
-            return Err(Problem::new(format!(
-                "`position` has {} squares, and the game has {}",
-                letters.len(),
-                shape.squares()
-            ))
-            .help(FORM));
+            let (found, wanted) = (letters.len(), shape.squares());
+            return refuse(format!("has {found} squares, and the game has {wanted}"));
         }
     };
 
@@ -71,6 +51,16 @@ pub fn set_up<const N: usize>(rules: &mut Boards<N>, text: &str) -> Result<(), P
     }
     rules.start = position;
     Ok(())
+}
+
+/// Each as `X`, `O` or `-`, without the separators.
+fn letters(text: &str) -> Result<Vec<char>, Problem> {
+    let letter = |c: char| match c.to_ascii_uppercase() {
+        letter @ ('X' | 'O' | '-') => Ok(letter),
+        '.' | '_' => Ok('-'),
+        _ => Err(Problem::new(format!("`position` cannot hold `{c}`")).help(FORM)),
+    };
+    text.chars().filter(|&c| !c.is_whitespace() && !"/|,".contains(c)).map(letter).collect()
 }
 
 fn is_floating<const N: usize>(rules: &Boards<N>, marks: Bits<N>) -> bool {

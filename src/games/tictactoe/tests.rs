@@ -46,26 +46,40 @@ fn the_pairing_argument_is_never_wrong_and_fails_where_there_is_a_win() {
             );
         }
         if !gravity && !misere {
-            let (proved, value) =
-                (theory.solve(&rules.start()).is_some(), values[&rules.start()].value);
-            assert_eq!(
-                (proved, value),
-                if shape.line == 3 { (true, Value::Draw) } else { (false, Value::Win) },
-                "{shape:?}"
-            );
+            let is_drawn = shape.line == 3;
+            let value = if is_drawn { Value::Draw } else { Value::Win };
+            assert_eq!(values[&rules.start()].value, value, "{shape:?}");
+            assert_eq!(theory.solve(&rules.start()).is_some(), is_drawn, "{shape:?}");
         }
     }
+}
+
+fn plainly_has_line(shape: Shape, marks: &[bool]) -> bool {
+    let (columns, rows) = (0..shape.width as i32, 0..shape.height as i32);
+    let is_marked = |board: usize, x: i32, y: i32| {
+        columns.contains(&x)
+            && rows.contains(&y)
+            && marks[board * shape.area() + y as usize * shape.width + x as usize]
+    };
+    let directions = [(1, 0), (0, 1), (1, 1), (1, -1)];
+    let mut lines = iproduct!(0..shape.boards, columns.clone(), rows.clone(), directions);
+    lines.any(|(board, x, y, (dx, dy))| {
+        (0..shape.line as i32).all(|step| is_marked(board, x + step * dx, y + step * dy))
+    })
 }
 
 proptest! {
     #![proptest_config(crate::testing::seeded(500))]
 
     #[test]
-    fn lines_are_those_found_square_by_square(width in 1..11usize, height in 1..11usize, line in 1..5usize, marks in prop::collection::vec(prop::bool::weighted(0.3), 300)) {
-        let rules = Boards::<WIDE>::new(shape(width, height, line, 3, 1));
-        let is_marked = |board: usize, x: i32, y: i32| (0..width as i32).contains(&x) && (0..height as i32).contains(&y) && marks[(board * height + y as usize) * width + x as usize];
-        let mut lines = iproduct!(0..3, 0..width as i32, 0..height as i32, [(1, 0), (0, 1), (1, 1), (1, -1)]);
-        let expected = lines.any(|(board, x, y, (dx, dy))| (0..line as i32).all(|step| is_marked(board, x + step * dx, y + step * dy)));
-        prop_assert_eq!(rules.has_line((0..3 * width * height).filter(|&square| marks[square]).collect::<Bits<WIDE>>()), expected);
+    fn lines_are_those_found_square_by_square(
+        width in 1..11usize,
+        height in 1..11usize,
+        line in 1..5usize,
+        marks in prop::collection::vec(prop::bool::weighted(0.3), 300),
+    ) {
+        let shape = shape(width, height, line, 3, 1);
+        let bits: Bits<WIDE> = (0..shape.squares()).filter(|&square| marks[square]).collect();
+        prop_assert_eq!(Boards::new(shape).has_line(bits), plainly_has_line(shape, &marks));
     }
 }

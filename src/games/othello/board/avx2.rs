@@ -26,7 +26,14 @@ macro_rules! operators {
     )*};
 }
 
-operators!(BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, Add add _mm256_add_epi64, Sub sub _mm256_sub_epi64, Shl shl _mm256_sllv_epi64, Shr shr _mm256_srlv_epi64);
+operators! {
+    BitAnd bitand _mm256_and_si256,
+    BitOr bitor _mm256_or_si256,
+    Add add _mm256_add_epi64,
+    Sub sub _mm256_sub_epi64,
+    Shl shl _mm256_sllv_epi64,
+    Shr shr _mm256_srlv_epi64
+}
 
 impl Lanes {
     #[inline(always)]
@@ -63,8 +70,8 @@ impl Lanes {
 #[inline(always)]
 pub fn moves(proof: Avx2, board: Board) -> u64 {
     let (mine, step) = (Lanes::new(proof, [board.mine; 4]), Lanes::new(proof, STEPS));
-    let (over, leap) =
-        (Lanes::new(proof, [board.theirs; 4]) & Lanes::new(proof, PASSABLE), step + step);
+    let over = Lanes::new(proof, [board.theirs; 4]) & Lanes::new(proof, PASSABLE);
+    let leap = step + step;
     let (mut up, mut down) = (over & mine << step, over & mine >> step);
     (up, down) = (up | over & up << step, down | over & down >> step);
     let twos = over & over << step;
@@ -77,8 +84,8 @@ pub fn moves(proof: Avx2, board: Board) -> u64 {
 #[inline(always)]
 pub fn flips(proof: Avx2, board: Board, rays: &[[u64; 4]; 2]) -> u64 {
     let (mine, theirs) = (Lanes::new(proof, [board.mine; 4]), Lanes::new(proof, [board.theirs; 4]));
-    let (up, down, step) =
-        (Lanes::new(proof, rays[0]), Lanes::new(proof, rays[1]), Lanes::new(proof, STEPS));
+    let (up, down) = (Lanes::new(proof, rays[0]), Lanes::new(proof, rays[1]));
+    let step = Lanes::new(proof, STEPS);
 
     // Upwards, a borrow runs through their discs to the first square that is not theirs.
     let stops = up.without(theirs);

@@ -9,7 +9,16 @@ pub mod tests;
 
 use crate::cpu::Isa;
 
+/// A square, or [`PASS`].
+pub type Move = u8;
+pub const PASS: Move = 64;
+
+/// The disc difference when one side has the whole board.
+pub const MAX_SCORE: i32 = 64;
+
 pub const CORNERS: u64 = 0x8100_0000_0000_0081;
+/// The squares that touch a corner along a diagonal.
+pub const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 const NOT_A_FILE: u64 = 0xFEFE_FEFE_FEFE_FEFE;
 const NOT_H_FILE: u64 = 0x7F7F_7F7F_7F7F_7F7F;
 const INNER_FILES: u64 = NOT_A_FILE & NOT_H_FILE;
@@ -24,7 +33,8 @@ static RAYS: [[[u64; 4]; 2]; 64] = {
     let (mut rays, mut entry) = ([[[0; 4]; 2]; 64], 0);
     while entry < 64 * 8 {
         let (square, side, line) = (entry / 8, entry / 4 % 2, entry % 4);
-        let ((dx, dy), sign) = ([(1, 0), (0, 1), (1, 1), (-1, 1)][line], 1 - 2 * side as i32);
+        let (dx, dy) = [(1, 0), (0, 1), (1, 1), (-1, 1)][line];
+        let sign = if side == 0 { 1 } else { -1 };
         let (mut x, mut y) = (square as i32 % 8 + sign * dx, square as i32 / 8 + sign * dy);
         while x >= 0 && x < 8 && y >= 0 && y < 8 {
             rays[square][side][line] |= 1 << (8 * y + x);
@@ -83,6 +93,7 @@ impl Board {
         portable::flips(self, &RAYS[square % 64])
     }
 
+    /// The position after a move that turns these discs, as the opponent sees it.
     #[inline(always)]
     pub fn flipped(self, square: usize, flips: u64) -> Self {
         Self { mine: self.theirs ^ flips, theirs: self.mine | flips | 1 << square }
@@ -91,6 +102,17 @@ impl Board {
     #[inline(always)]
     pub fn after(self, isa: impl Isa, square: usize) -> Self {
         self.flipped(square, self.flips(isa, square))
+    }
+
+    #[inline(always)]
+    pub fn play(self, isa: impl Isa, turn: Move) -> Self {
+        if turn == PASS { self.passed() } else { self.after(isa, turn.into()) }
+    }
+
+    /// Whether neither side can move.
+    #[inline(always)]
+    pub fn is_over(self, isa: impl Isa) -> bool {
+        self.moves(isa) == 0 && self.passed().moves(isa) == 0
     }
 
     /// The disc difference of a finished game. Empty squares go to the winner.
@@ -115,13 +137,15 @@ impl Board {
     }
 }
 
-fn transposed(discs: u64) -> u64 {
-    [(0x0F0F_0F0F_0000_0000, 28), (0x3333_0000_3333_0000, 14), (0x5500_5500_5500_5500, 7)]
-        .into_iter()
-        .fold(discs, |discs, (mask, distance): (u64, u32)| {
-            let differing = mask & (discs ^ discs << distance);
-            discs ^ differing ^ differing >> distance
-        })
+/// Mirrored in the diagonal, by swapping blocks of four squares a side, then two, then one.
+fn transposed(mut discs: u64) -> u64 {
+    for (mask, distance) in
+        [(0x0F0F_0F0F_0000_0000, 28), (0x3333_0000_3333_0000, 14), (0x5500_5500_5500_5500, 7)]
+    {
+        let differing = mask & (discs ^ discs << distance);
+        discs ^= differing ^ differing >> distance;
+    }
+    discs
 }
 
 /// The squares that touch any of these, with these themselves.

@@ -26,10 +26,8 @@ impl Board {
         let empty = self.empty();
         let across = full_lines(empty, 1, NOT_A_FILE, NOT_H_FILE) | SIDE_FILES;
         let along = full_lines(empty, 8, u64::MAX, u64::MAX) | END_ROWS;
-        let (falling, rising) = (
-            full_lines(empty, 9, NOT_A_FILE, NOT_H_FILE) | RIM,
-            full_lines(empty, 7, NOT_H_FILE, NOT_A_FILE) | RIM,
-        );
+        let falling = full_lines(empty, 9, NOT_A_FILE, NOT_H_FILE) | RIM;
+        let rising = full_lines(empty, 7, NOT_H_FILE, NOT_A_FILE) | RIM;
         let mut stable = self.theirs & across & along & falling & rising;
         loop {
             // A step that wraps round the board lands on the rim, which is safe on that line anyway.
@@ -50,10 +48,9 @@ impl Board {
             | full_lines(self.empty(), 8, u64::MAX, u64::MAX) & SIDE_FILES;
         let mut stable = self.mine & (CORNERS | full);
         loop {
-            let more = stable
-                | self.mine
-                    & ((stable << 1 & NOT_A_FILE | stable >> 1 & NOT_H_FILE) & END_ROWS
-                        | (stable << 8 | stable >> 8) & SIDE_FILES);
+            let across = (stable << 1 & NOT_A_FILE | stable >> 1 & NOT_H_FILE) & END_ROWS;
+            let along = (stable << 8 | stable >> 8) & SIDE_FILES;
+            let more = stable | self.mine & (across | along);
             if more == stable {
                 return stable;
             }

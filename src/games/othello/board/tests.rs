@@ -38,10 +38,8 @@ pub fn random_game(number: u64) -> Vec<Board> {
 fn check(isa: impl Isa, board: Board) {
     for square in ones(board.empty()) {
         let expected = plain_flips(board, square);
-        assert_eq!(
-            (board.flips(isa, square), board.moves(isa) >> square & 1 == 1),
-            (expected, expected != 0)
-        );
+        assert_eq!(board.flips(isa, square), expected);
+        assert_eq!(board.moves(isa) >> square & 1 == 1, expected != 0);
     }
     assert_eq!(board.moves(isa) & !board.empty(), 0);
 }
@@ -56,7 +54,8 @@ proptest! {
             let board = Board { mine: filled & !theirs, theirs: filled & theirs };
             check(Portable, board);
             with_isa!(|isa| check(isa, board));
-            prop_assert_eq!(board.canonical().moves(Portable).count_ones(), board.moves(Portable).count_ones());
+            let choices = |board: Board| board.moves(Portable).count_ones();
+            prop_assert_eq!(choices(board.canonical()), choices(board));
         }
     }
 }
@@ -65,16 +64,11 @@ proptest! {
 fn stable_discs_stay_to_the_end() {
     let mut found = 0;
     for game in (0..2000).map(random_game) {
-        for (ply, board) in game.iter().enumerate() {
-            let last = if (game.len() - 1 - ply) % 2 == 0 {
-                game[game.len() - 1]
-            } else {
-                game[game.len() - 1].passed()
-            };
-            assert_eq!(
-                (board.their_stable() & !last.theirs, board.my_stable_edges() & !last.mine),
-                (0, 0)
-            );
+        let end = game[game.len() - 1];
+        for (plies_left, board) in game.iter().rev().enumerate() {
+            let last = if plies_left % 2 == 0 { end } else { end.passed() };
+            assert_eq!(board.their_stable() & !last.theirs, 0);
+            assert_eq!(board.my_stable_edges() & !last.mine, 0);
             found += (board.their_stable() | board.my_stable_edges()).count_ones();
         }
     }

@@ -1,8 +1,11 @@
 //! The last five squares, where trying a square is cheaper than listing the moves.
+//!
+//! Each number of squares has a function of its own, so that each can be inlined in the next.
 
-use super::super::board::{Board, around};
+use super::NO_SCORE;
 use super::order::odd_quadrants;
 use crate::cpu::Isa;
+use crate::games::othello::board::{Board, around};
 
 /// A lower bound if it is above `alpha`, and otherwise an upper bound.
 #[inline(always)]
@@ -41,7 +44,7 @@ fn best_of(
 ) -> i32 {
     let (mut board, mut alpha) = (board, alpha);
     for sign in [1, -1] {
-        let (mut best, near) = (-65, around(board.theirs));
+        let (mut best, near) = (NO_SCORE, around(board.theirs));
         let (mut squares, mut later) = (order[0] & near, order[1] & near);
         while squares | later != 0 {
             (squares, later) =
@@ -56,7 +59,7 @@ fn best_of(
                 }
             }
         }
-        if best > -65 {
+        if best > NO_SCORE {
             return sign * best;
         }
         (board, alpha) = (board.passed(), -alpha - 1);

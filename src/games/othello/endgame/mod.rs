@@ -9,9 +9,8 @@ mod table;
 
 use self::order::Candidates;
 use self::table::{Bounds, Table};
-use super::board::Board;
-use super::players::strong;
-use super::rules::{self, Move, PASS};
+use super::board::{Board, MAX_SCORE, Move, PASS};
+use super::midgame::{self, INFINITY};
 use crate::cpu::{Isa, ones, with_isa};
 
 /// With more empty squares, no budget is enough.
@@ -20,6 +19,10 @@ pub const MAX_EMPTIES: u32 = 36;
 const SORTED: u32 = 6;
 const STORED: u32 = 8;
 const PROBED_AHEAD: u32 = 12;
+/// The table has a fixed size, so a budget buys time: this many positions for each entry.
+const NODES_PER_ENTRY: u64 = 300;
+/// The best score so far, before any move has been tried.
+const NO_SCORE: i32 = -MAX_SCORE - 1;
 
 /// The budget ran out.
 #[derive(Debug)]
@@ -37,6 +40,10 @@ impl Endgame {
         Self { table: Table::new(empties), nodes: 0, max_nodes }
     }
 
+    pub fn with_budget(empties: u32, budget: usize) -> Self {
+        Self::new(empties, NODES_PER_ENTRY * budget as u64)
+    }
+
     /// Forgets all that it has learnt.
     pub fn reset(&mut self) {
         self.table.clear();
@@ -45,7 +52,7 @@ impl Endgame {
 
     pub fn score(&mut self, board: Board) -> Result<i32, Exhausted> {
         // Scores are even, so the bounds are too.
-        let (mut low, mut high, mut guess) = (-64, 64, 0);
+        let (mut low, mut high, mut guess) = (-MAX_SCORE, MAX_SCORE, 0);
         while low < high {
             let alpha = if guess == low { guess + 1 } else { guess - 1 };
             guess = self.bound(board, alpha)?;
@@ -54,31 +61,41 @@ impl Endgame {
         Ok(low)
     }
 
-    /// The moves that achieve the score, in order. `all` says whether to go on after the first.
-    pub fn best_moves(&mut self, board: Board, all: bool) -> Result<Vec<Move>, Exhausted> {
-        let (score, mut best) = (self.score(board)?, Vec::new());
-        let mut moves: Vec<Move> = with_isa!(|isa| match board.moves(isa) {
-            0 => Vec::from_iter((board.passed().moves(isa) != 0).then_some(PASS)),
-            moves => ones(moves).map(|square| square as Move).collect(),
-        });
-        if !all {
-            let likeliest = self.table.get(board).map(|bounds| bounds.best);
-            moves.sort_by_key(|&turn| Some(turn) != likeliest);
-        }
-        for turn in moves {
-            if (all || best.is_empty())
-                && -self.bound(with_isa!(|isa| rules::play(isa, board, turn)), 1 - score)? >= score
-            {
+    /// The moves that achieve the score, in order.
+    pub fn best_moves(&mut self, board: Board) -> Result<Vec<Move>, Exhausted> {
+        let score = self.score(board)?;
+        let mut best = Vec::new();
+        for turn in turns(board) {
+            if self.achieves(board, turn, score)? {
                 best.push(turn);
             }
         }
         Ok(best)
     }
 
+    /// The one of them that is quickest to find, or `None` if the game is over.
+    pub fn best_move(&mut self, board: Board) -> Result<Option<Move>, Exhausted> {
+        let score = self.score(board)?;
+        let likeliest = self.table.get(board).map(|bounds| bounds.best);
+        let mut turns = turns(board);
+        turns.sort_by_key(|&turn| Some(turn) != likeliest);
+        for turn in turns {
+            if self.achieves(board, turn, score)? {
+                return Ok(Some(turn));
+            }
+        }
+        Ok(None)
+    }
+
+    fn achieves(&mut self, board: Board, turn: Move, score: i32) -> Result<bool, Exhausted> {
+        let next = with_isa!(|isa| board.play(isa, turn));
+        Ok(-self.bound(next, 1 - score)? >= score)
+    }
+
     /// A lower bound if it is above `alpha`, and otherwise an upper bound.
     pub fn bound(&mut self, board: Board, alpha: i32) -> Result<i32, Exhausted> {
         if board.empties() > MAX_EMPTIES {
-            let is_over = with_isa!(|isa| board.moves(isa) | board.passed().moves(isa) == 0);
+            let is_over = with_isa!(|isa| board.is_over(isa));
             return if is_over { Ok(board.final_score()) } else { Err(Exhausted) };
         }
         let bound = with_isa!(|isa| self.search(isa, board, alpha, board.empties()));
@@ -123,6 +140,7 @@ impl Endgame {
         )
     }
 
+    /// The best bound and its move. `first` is tried before the others are even put in order.
     #[inline(always)]
     fn try_moves(
         &mut self,
@@ -133,10 +151,10 @@ impl Endgame {
         alpha: i32,
         empties: u32,
     ) -> (i32, Move) {
-        let mut best = (-65, PASS);
+        let mut best = (NO_SCORE, PASS);
         if first != PASS {
-            best =
-                (-self.search(isa, board.after(isa, first.into()), -alpha - 1, empties - 1), first);
+            let next = board.after(isa, first.into());
+            best = (-self.search(isa, next, -alpha - 1, empties - 1), first);
             moves &= !(1 << first);
         }
         if best.0 > alpha || moves == 0 || self.nodes > self.max_nodes {
@@ -149,29 +167,19 @@ impl Endgame {
         });
         if empties >= PROBED_AHEAD {
             for (turn, next) in candidates.all() {
-                if let Some(bound) = self
-                    .table
-                    .get(next)
-                    .and_then(|bounds| bounds.settle(-alpha - 1))
-                    .filter(|&bound| -bound > alpha)
+                if let Some(bounds) = self.table.get(next)
+                    && let Some(bound) = bounds.settle(-alpha - 1)
+                    && -bound > alpha
                 {
                     return (-bound, turn);
                 }
             }
         }
-        if let Some(depth) = order::look_ahead(empties).filter(|_| moves & (moves - 1) != 0) {
+        let has_choice = moves & (moves - 1) != 0;
+        if has_choice && let Some(depth) = order::look_ahead(empties) {
             candidates.refine(
                 #[inline(always)]
-                |next| {
-                    strong::search(
-                        isa,
-                        next,
-                        depth,
-                        -strong::INFINITY,
-                        strong::INFINITY,
-                        &mut self.nodes,
-                    )
-                },
+                |next| midgame::search(isa, next, depth, -INFINITY, INFINITY, &mut self.nodes),
             );
         }
         while let Some((turn, next)) = candidates.pop() {
@@ -187,11 +195,20 @@ impl Endgame {
     }
 }
 
+/// The legal moves, of which a finished game has none.
+fn turns(board: Board) -> Vec<Move> {
+    with_isa!(|isa| match board.moves(isa) {
+        0 if board.is_over(isa) => Vec::new(),
+        0 => vec![PASS],
+        moves => ones(moves).map(|square| square as Move).collect(),
+    })
+}
+
 /// The most that can be scored given their stable discs, if that is no more than `alpha`. Early on
 /// so few are stable that only a high `alpha` is worth the count.
 #[inline(always)]
 fn stability_cut(board: Board, alpha: i32, empties: u32) -> Option<i32> {
-    let ceiling = |discs: u64| 64 - 2 * discs.count_ones() as i32;
+    let ceiling = |discs: u64| MAX_SCORE - 2 * discs.count_ones() as i32;
     if alpha < 2 * empties as i32 - 4 || ceiling(board.theirs) > alpha {
         return None;
     }
@@ -200,8 +217,9 @@ fn stability_cut(board: Board, alpha: i32, empties: u32) -> Option<i32> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::board::tests::{plain_flips, random_game};
     use super::*;
+    use crate::cpu::Portable;
+    use crate::games::othello::board::tests::{plain_flips, random_game};
 
     fn minimax(board: Board, passed: bool) -> i32 {
         let children = ones(board.empty())
@@ -218,18 +236,13 @@ mod tests {
     fn scores_and_best_moves_are_those_of_plain_minimax() {
         let mut endgame = Endgame::new(9, u64::MAX);
         for (number, game) in (0..150).map(random_game).enumerate() {
-            for board in
-                game.into_iter().filter(|board| board.empties() <= if number < 12 { 9 } else { 7 })
-            {
+            let most = if number < 12 { 9 } else { 7 };
+            for board in game.into_iter().filter(|board| board.empties() <= most) {
                 let score = minimax(board, false);
                 assert_eq!(endgame.score(board).unwrap(), score, "{board:?}");
-                let best = endgame.best_moves(board, false).unwrap();
-                assert!(
-                    best.iter().all(|&turn| -minimax(
-                        rules::play(crate::cpu::Portable, board, turn),
-                        false
-                    ) == score)
-                );
+                if let Some(turn) = endgame.best_move(board).unwrap() {
+                    assert_eq!(-minimax(board.play(Portable, turn), false), score, "{board:?}");
+                }
             }
         }
     }
@@ -239,8 +252,8 @@ mod tests {
     fn deep_scores_are_consistent() {
         for board in (0..6).flat_map(random_game).filter(|board| board.empties() == 16) {
             let score = |board: Board| Endgame::new(16, u64::MAX).score(board).unwrap();
-            let children = ones(board.moves(crate::cpu::Portable))
-                .map(|square| -score(board.after(crate::cpu::Portable, square)));
+            let children =
+                ones(board.moves(Portable)).map(|square| -score(board.after(Portable, square)));
             assert_eq!(
                 children.max().unwrap_or_else(|| -score(board.passed())),
                 score(board.canonical())

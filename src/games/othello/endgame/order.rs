@@ -1,13 +1,13 @@
 //! Which move to try first: the one that leaves the opponent least.
 
-use super::super::board::{Board, CORNERS, around};
-use super::super::rules::Move;
+use super::MAX_EMPTIES;
 use crate::cpu::{Isa, ones};
+use crate::games::othello::board::{Board, CORNERS, Move, X_SQUARES, around};
 
 /// No position with this few empty squares has more moves.
-const MAX_MOVES: usize = super::MAX_EMPTIES as usize;
-/// The squares that touch a corner along a diagonal.
-const X_SQUARES: u64 = 0x0042_0000_0000_4200;
+const MAX_MOVES: usize = MAX_EMPTIES as usize;
+/// Worth is cut off here, so that a cost still fits in its key.
+const MAX_WORTH: i32 = 50_000;
 
 /// Every square of the quadrants that have an odd number of empty ones.
 #[inline(always)]
@@ -44,7 +44,8 @@ impl Candidates {
             let flips = board.flips(isa, square);
             let next = board.flipped(square, flips);
             note(next);
-            let (replies, is) = (next.moves(isa), |squares: u64| (squares >> square & 1) as i32);
+            let is = |squares: u64| (squares >> square & 1) as i32;
+            let replies = next.moves(isa);
             let mobility = (replies.count_ones() + (replies & CORNERS).count_ones()) as i32;
             let frontier = (around(next.theirs) & next.empty()).count_ones() as i32;
             let cost =
@@ -72,10 +73,12 @@ impl Candidates {
     #[inline(always)]
     pub fn refine(&mut self, mut worth: impl FnMut(Board) -> i32) {
         for index in 0..self.count {
-            self.keys[index] += worth(self.get(self.keys[index]).1).clamp(-50_000, 50_000) << 12;
+            let (_, next) = self.get(self.keys[index]);
+            self.keys[index] += worth(next).clamp(-MAX_WORTH, MAX_WORTH) << 12;
         }
     }
 
+    /// The cheapest of the moves that are left.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(Move, Board)> {
         self.count = self.count.checked_sub(1)?;

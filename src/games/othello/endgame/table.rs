@@ -1,11 +1,13 @@
 //! What is known of positions that have been searched.
 
-use super::super::board::Board;
-use super::super::rules::{Move, PASS};
 use crate::cpu::Isa;
+use crate::games::othello::board::{Board, MAX_SCORE, Move, PASS};
 
 /// The table has between 2⁶ and 2²¹ buckets of 64 bytes.
-const BITS: (u32, u32) = (6, 21);
+const MIN_BITS: u32 = 6;
+const MAX_BITS: u32 = 21;
+/// The positions in a bucket.
+const WAYS: usize = 3;
 
 #[derive(Clone, Copy, Default)]
 pub struct Bounds {
@@ -16,7 +18,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub const ANY: Self = Self { low: -64, high: 64, best: PASS };
+    pub const ANY: Self = Self { low: -MAX_SCORE as i8, high: MAX_SCORE as i8, best: PASS };
 
     /// The bound that answers whether the score is above `alpha`, if either does.
     #[inline(always)]
@@ -39,9 +41,9 @@ impl Bounds {
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Bucket {
-    boards: [Board; 3],
-    bounds: [Bounds; 3],
-    empties: [u8; 3],
+    boards: [Board; WAYS],
+    bounds: [Bounds; WAYS],
+    empties: [u8; WAYS],
 }
 
 pub struct Table {
@@ -51,7 +53,7 @@ pub struct Table {
 
 impl Table {
     pub fn new(empties: u32) -> Self {
-        let bits = (3 * empties / 2).saturating_sub(11).clamp(BITS.0, BITS.1);
+        let bits = (3 * empties / 2).saturating_sub(11).clamp(MIN_BITS, MAX_BITS);
         Self { buckets: vec![Bucket::default(); 1 << bits], shift: 64 - bits }
     }
 
@@ -82,12 +84,11 @@ impl Table {
     pub fn put(&mut self, board: Board, empties: u32, bounds: Bounds) {
         let index = self.index(board);
         let bucket = &mut self.buckets[index];
-        let way = (0..3)
-            .min_by_key(
-                |&way| if bucket.boards[way] == board { 0 } else { 1 + bucket.empties[way] },
-            )
-            .unwrap_or(0);
-        (bucket.boards[way], bucket.bounds[way], bucket.empties[way]) =
-            (board, bounds, empties as u8);
+        let worth =
+            |&way: &usize| if bucket.boards[way] == board { 0 } else { 1 + bucket.empties[way] };
+        let way = (0..WAYS).min_by_key(worth).unwrap_or(0);
+        bucket.boards[way] = board;
+        bucket.bounds[way] = bounds;
+        bucket.empties[way] = empties as u8;
     }
 }

@@ -1,8 +1,8 @@
 //! A program that answers GTP commands, and that never outlives its use.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -10,6 +10,8 @@ use crate::duel::players::Failure;
 
 /// Longer lines are cut, so that an engine that babbles cannot fill the memory.
 const MAX_LINE: u64 = 4096;
+/// Nor can it get further ahead than this many lines.
+const MAX_UNREAD: usize = 64;
 
 pub struct Engine {
     process: Child,
@@ -31,20 +33,9 @@ impl Engine {
             dismiss(&mut guard);
             Failure::Crash
         })?;
-        let (sender, lines) = sync_channel(64);
-        if let Some(mut output) = process.stdout.take().map(BufReader::new) {
-            thread::spawn(move || {
-                let mut line = Vec::new();
-                while output
-                    .by_ref()
-                    .take(MAX_LINE)
-                    .read_until(b'\n', &mut line)
-                    .is_ok_and(|read| read > 0)
-                    && sender.send(String::from_utf8_lossy(&line).trim().to_owned()).is_ok()
-                {
-                    line.clear();
-                }
-            });
+        let (sender, lines) = sync_channel(MAX_UNREAD);
+        if let Some(output) = process.stdout.take() {
+            thread::spawn(move || forward_lines(output, &sender));
         }
         Ok(Self { process, lines, timeout, guard })
     }
@@ -55,11 +46,10 @@ impl Engine {
         input.write_all(format!("{command}\n").as_bytes()).map_err(|_| Failure::Crash)?;
         let deadline = Instant::now() + self.timeout;
         loop {
-            let line = self.lines.recv_timeout(
-                deadline.checked_duration_since(Instant::now()).ok_or(Failure::Timeout)?,
-            );
-            let line = line.map_err(|error| {
-                if error == RecvTimeoutError::Timeout { Failure::Timeout } else { Failure::Crash }
+            let wait = deadline.checked_duration_since(Instant::now()).ok_or(Failure::Timeout)?;
+            let line = self.lines.recv_timeout(wait).map_err(|error| match error {
+                RecvTimeoutError::Timeout => Failure::Timeout,
+                RecvTimeoutError::Disconnected => Failure::Crash,
             })?;
             // Banners, blank lines and the rest of a longer answer are passed over.
             if line.starts_with(['=', '?']) {
@@ -75,6 +65,18 @@ impl Drop for Engine {
         // It may well have ended already.
         let _ = self.process.kill();
         let _ = self.process.wait();
+    }
+}
+
+/// Until the engine closes its output, or nobody listens.
+fn forward_lines(output: ChildStdout, sender: &SyncSender<String>) {
+    let mut output = BufReader::new(output);
+    let mut line = Vec::new();
+    while let Ok(1..) = output.by_ref().take(MAX_LINE).read_until(b'\n', &mut line) {
+        if sender.send(String::from_utf8_lossy(&line).trim().to_owned()).is_err() {
+            return;
+        }
+        line.clear();
     }
 }
 

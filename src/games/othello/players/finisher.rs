@@ -1,11 +1,10 @@
 //! A player that reads the last moves to the end, and leaves the rest to another.
 
-use super::super::board::Board;
-use super::super::endgame::Endgame;
-use super::super::rules::{Move, PASS, Reversi};
 use crate::cpu::{Isa, ones, with_isa};
 use crate::duel::players::{Failure, Mind, Player, Traits, Turn};
-use crate::random::Stream;
+use crate::games::othello::board::{Board, Move, PASS};
+use crate::games::othello::endgame::Endgame;
+use crate::games::othello::rules::Reversi;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -51,20 +50,16 @@ impl Mind<Reversi> for FinisherMind<'_> {
     fn favourites(
         &mut self,
         turn: Turn<'_, Reversi>,
-        stream: &mut Stream,
         moves: &mut Vec<Move>,
     ) -> Result<(), Failure> {
         let board = *turn.position;
-        match self.player.finish {
-            _ if board.empties() > self.player.empties => {
-                return self.middle.favourites(turn, stream, moves);
-            }
-            Finish::WinRatio => {
-                with_isa!(|isa| by_win_ratio(isa, board, moves, &mut self.endgame.nodes))
-            }
-            _ => {
-                moves.extend(self.endgame.best_moves(board, true).map_err(|_| Failure::Undecided)?)
-            }
+        if board.empties() > self.player.empties {
+            return self.middle.favourites(turn, moves);
+        }
+        if self.player.finish == Finish::WinRatio {
+            with_isa!(|isa| by_win_ratio(isa, board, moves, &mut self.endgame.nodes));
+        } else {
+            moves.extend(self.endgame.best_moves(board).map_err(|_| Failure::Undecided)?);
         }
         Ok(())
     }
@@ -76,38 +71,54 @@ impl Mind<Reversi> for FinisherMind<'_> {
 
 #[inline(always)]
 fn by_win_ratio(isa: impl Isa, board: Board, moves: &mut Vec<Move>, nodes: &mut u64) {
-    let mut best = (0, 1);
+    let (mut best_won, mut best_all) = (0, 1);
     for square in ones(board.moves(isa)) {
-        let [_, won, all] = endings(isa, board.after(isa, square));
+        let Endings { lost: won, all, .. } = endings(isa, board.after(isa, square));
         *nodes += all;
-        let (ours, theirs) =
-            (u128::from(won) * u128::from(best.1), u128::from(best.0) * u128::from(all));
-        if ours > theirs {
-            best = (won, all);
+        // The two ratios, over one denominator.
+        let ratio = u128::from(won) * u128::from(best_all);
+        let best = u128::from(best_won) * u128::from(all);
+        if ratio > best {
+            (best_won, best_all) = (won, all);
             moves.clear();
         }
-        moves.extend((ours >= theirs).then_some(square as Move));
+        moves.extend((ratio >= best).then_some(square as Move));
     }
     moves.extend(moves.is_empty().then_some(PASS));
 }
 
-/// The ways for the game to end that the side to move wins, that it loses, and in all.
+/// The ways for the game to end, for the side to move.
+#[derive(Default)]
+struct Endings {
+    won: u64,
+    lost: u64,
+    all: u64,
+}
+
+impl Endings {
+    /// Adds those after a move, which the opponent's side counted.
+    #[inline(always)]
+    fn include(&mut self, next: Self) {
+        self.won += next.lost;
+        self.lost += next.won;
+        self.all += next.all;
+    }
+}
+
 #[inline(always)]
-fn endings(isa: impl Isa, board: Board) -> [u64; 3] {
+fn endings(isa: impl Isa, board: Board) -> Endings {
     isa.call(
         #[inline(always)]
         move || {
-            let (moves, mut totals) = (board.moves(isa), [0; 3]);
-            let mut add = |[won, lost, all]: [u64; 3]| {
-                totals = [totals[0] + lost, totals[1] + won, totals[2] + all]
-            };
+            let (moves, mut totals) = (board.moves(isa), Endings::default());
             if moves == 0 && board.passed().moves(isa) == 0 {
-                return [(board.final_score() > 0).into(), (board.final_score() < 0).into(), 1];
+                let score = board.final_score();
+                return Endings { won: (score > 0).into(), lost: (score < 0).into(), all: 1 };
             } else if moves == 0 {
-                add(endings(isa, board.passed()));
+                totals.include(endings(isa, board.passed()));
             }
             for square in ones(moves) {
-                add(endings(isa, board.after(isa, square)));
+                totals.include(endings(isa, board.after(isa, square)));
             }
             totals
         },

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::super::notation;
-use super::super::rules::{self, Move, PASS, Reversi};
 use super::engine::Engine;
 use crate::duel::legal;
-use crate::duel::players::{Failure, Mind, Player, Traits, Turn};
+use crate::duel::players::{Failure, Mind, Player, SeatSettings, Traits, Turn};
 use crate::duel::solve::Knowledge;
-use crate::game::{Declaration, Parameter, Settings};
+use crate::game::{Declaration, Parameter};
+use crate::games::othello::board::{Move, PASS};
+use crate::games::othello::notation;
+use crate::games::othello::rules::Reversi;
 use crate::input::Problem;
-use crate::random::Stream;
 
 const ENGINE: Parameter<Arc<str>> =
     Parameter::text("engine", "rhino", "a name, which `--engine NAME=COMMAND` gives a program")
@@ -36,13 +36,8 @@ pub struct Gtp {
 }
 
 impl Gtp {
-    pub fn read(
-        game: &Arc<Knowledge<Reversi>>,
-        seat: &'static str,
-        settings: &Settings<'_>,
-    ) -> Result<Self, Problem> {
-        let name = settings.optional(&ENGINE.within(seat));
-        let name = name.ok_or_else(|| {
+    pub fn read(game: &Arc<Knowledge<Reversi>>, seat: &SeatSettings<'_>) -> Result<Self, Problem> {
+        let name = seat.optional(ENGINE).ok_or_else(|| {
             Problem::new("a `gtp` player needs an `engine`")
                 .help("add `engine = \"rhino\"`, and run with `--engine rhino=gtp-rhino`")
         })?;
@@ -50,14 +45,9 @@ impl Gtp {
             return Err(Problem::new("GTP cannot set up a board square by square")
                 .help("give `position` as a list of moves"));
         }
-        let command = settings
-            .engine(&name)
-            .map_err(|problem| settings.blame(&ENGINE.within(seat), problem))?;
-        Ok(Self {
-            game: Arc::clone(game),
-            command,
-            timeout: Duration::from_secs_f64(settings.get(&TIMEOUT.within(seat))),
-        })
+        let command = seat.cell.engine(&name).map_err(|problem| seat.blame(ENGINE, problem))?;
+        let timeout = Duration::from_secs_f64(seat.get(TIMEOUT));
+        Ok(Self { game: Arc::clone(game), command, timeout })
     }
 }
 
@@ -93,7 +83,7 @@ impl Session<'_> {
             rules.start.history.iter().flatten().chain(turn.history).copied().collect();
         let colour = |ply: usize| ["black", "white"][ply % 2];
         for (ply, &played) in moves.iter().enumerate().skip(self.told.unwrap_or(0)) {
-            let reply = engine.send(&format!("play {} {}", colour(ply), rules::name(played)))?;
+            let reply = engine.send(&format!("play {} {}", colour(ply), notation::name(played)))?;
             // Some engines pass by themselves, and refuse to be told.
             if played != PASS {
                 accepted(reply)?;
@@ -103,7 +93,9 @@ impl Session<'_> {
         let chosen = notation::square(&reply)
             .filter(|square| legal(rules, turn.position).contains(square))
             .ok_or(Failure::IllegalMove)?;
-        (self.engine, self.told) = (Some(engine), Some(moves.len() + 1));
+        // An engine that has failed is not put back, and so ends.
+        self.engine = Some(engine);
+        self.told = Some(moves.len() + 1);
         Ok(chosen)
     }
 }
@@ -116,7 +108,6 @@ impl Mind<Reversi> for Session<'_> {
     fn favourites(
         &mut self,
         turn: Turn<'_, Reversi>,
-        _: &mut Stream,
         moves: &mut Vec<Move>,
     ) -> Result<(), Failure> {
         let command = self.player.command.as_deref().ok_or(Failure::Undecided)?;

@@ -3,18 +3,17 @@
 mod engine;
 mod finisher;
 mod gtp;
-pub mod strong;
-mod weights;
+mod strong;
 
 use std::sync::Arc;
 
 use self::finisher::{Finish, Finisher};
 use self::gtp::Gtp;
 use self::strong::Strong;
-pub use self::weights::Weights;
 use super::rules::Reversi;
-use super::solve::MAX_PERFECT_EMPTIES;
-use crate::duel::players::{self, Player, Recruited, Roster, SEATS, Search};
+use super::theory::MAX_PERFECT_EMPTIES;
+use super::weights::{USUAL_POINTS, Weights};
+use crate::duel::players::{self, Player, Recruited, Roster, Search, SeatSettings};
 use crate::duel::solve::Knowledge;
 use crate::duel::{OPENING_PLIES, Rules};
 use crate::game::{Parameter, Settings};
@@ -34,9 +33,9 @@ const KINDS: [&str; 11] = [
     "level3",
 ];
 /// `search` and its presets.
-const SEARCHERS: &[&str] = KINDS.split_at(6).1;
+const SEARCHERS: &[&str] = &["search", "level0", "level1", "level2", "level3"];
 /// Those, and `strong`.
-const THINKERS: &[&str] = KINDS.split_at(5).1;
+const THINKERS: &[&str] = &["strong", "search", "level0", "level1", "level2", "level3"];
 
 const DEPTH: Parameter<u32> = players::DEPTH.for_kinds(THINKERS).with_presets(&[
     ("level0", 1),
@@ -58,6 +57,21 @@ const EMPTIES: Parameter<u32> = Parameter::whole(
 .for_kinds(THINKERS)
 .with_presets(&[("strong", 14)]);
 
+const WEIGHTS: [Parameter<f64>; 4] = [
+    weight("corner", 0, "points for a corner"),
+    weight(
+        "edge",
+        1,
+        "points for an edge with its middle four or six squares held and the rest empty",
+    ),
+    weight("mobility", 2, "points for a legal move"),
+    weight("stable", 3, "points for a disc on the rim that can never be turned"),
+];
+
+const fn weight(name: &'static str, index: usize, help: &'static str) -> Parameter<f64> {
+    Parameter::number(name, -1000.0..=1000.0, USUAL_POINTS[index], help).for_kinds(SEARCHERS)
+}
+
 pub const ROSTER: Roster = Roster {
     kinds: &KINDS,
     own: || {
@@ -67,45 +81,47 @@ pub const ROSTER: Roster = Roster {
             ENDGAME.declare(),
             EMPTIES.declare(),
         ];
-        [&search[..], &weights::PARAMETERS.map(|weight| weight.declare()), &gtp::parameters()]
-            .concat()
+        [&search[..], &WEIGHTS.map(|weight| weight.declare()), &gtp::parameters()].concat()
     },
 };
 
-pub fn recruit(
-    game: &Arc<Knowledge<Reversi>>,
-    kind: &str,
-    seat: usize,
-    settings: &Settings<'_>,
-) -> Recruited<Reversi> {
-    let table = SEATS[seat];
-    let middle: Box<dyn Player<Reversi>> = match kind {
-        "gtp" => return Ok(Box::new(Gtp::read(game, table, settings)?)),
-        "perfect"
-            if game.rules.start().empties() as usize
-                > MAX_PERFECT_EMPTIES as usize + settings.get(&OPENING_PLIES) =>
-        {
-            let problem = Problem::new(format!(
-                "`perfect` cannot play Othello with more than {MAX_PERFECT_EMPTIES} empty squares"
-            ));
-            return Err(problem.help("start from a later `position`, raise `opening_plies`, or use `strong`, which ends perfectly"));
+pub fn recruit(game: &Arc<Knowledge<Reversi>>, seat: &SeatSettings<'_>) -> Recruited<Reversi> {
+    match &*seat.kind() {
+        "gtp" => Ok(Box::new(Gtp::read(game, seat)?)),
+        "perfect" => {
+            check_within_reach(&game.rules, seat.cell)?;
+            players::usual(game, seat)
         }
-        "strong" => Box::new(Strong { depth: settings.get(&DEPTH.within(table)) }),
-        _ if SEARCHERS.contains(&kind) => {
-            let weights = Weights::read(table, settings);
-            let search = Search::new(
-                Arc::clone(game),
-                settings.get(&DEPTH.within(table)),
-                settings.get(&players::PRUNING.within(table)),
-            );
-            Box::new(search.judging_by(move |_, &board| weights.estimate(board)))
+        "strong" => Ok(with_endgame(Box::new(Strong { depth: seat.get(DEPTH) }), seat)),
+        kind if SEARCHERS.contains(&kind) => {
+            let weights = Weights::new(WEIGHTS.map(|weight| seat.get(weight)));
+            let search = Search::new(Arc::clone(game), seat.get(DEPTH), seat.get(players::PRUNING))
+                .judging_by(move |_, &board| weights.estimate(board));
+            Ok(with_endgame(Box::new(search), seat))
         }
-        _ => return players::usual(game, kind, seat, settings),
-    };
-    Ok(match settings.get(&ENDGAME.within(table)) {
+        _ => players::usual(game, seat),
+    }
+}
+
+fn with_endgame(
+    middle: Box<dyn Player<Reversi>>,
+    seat: &SeatSettings<'_>,
+) -> Box<dyn Player<Reversi>> {
+    match seat.get(ENDGAME) {
         Finish::None => middle,
-        finish => {
-            Box::new(Finisher { middle, finish, empties: settings.get(&EMPTIES.within(table)) })
-        }
-    })
+        finish => Box::new(Finisher { middle, finish, empties: seat.get(EMPTIES) }),
+    }
+}
+
+/// Whether the opening leaves few enough empty squares for a perfect player.
+fn check_within_reach(rules: &Reversi, settings: &Settings<'_>) -> Result<(), Problem> {
+    let most = MAX_PERFECT_EMPTIES as usize + settings.get(&OPENING_PLIES);
+    if rules.start().empties() as usize <= most {
+        return Ok(());
+    }
+    let fault =
+        format!("`perfect` cannot play Othello with more than {MAX_PERFECT_EMPTIES} empty squares");
+    let cure = "start from a later `position`, raise `opening_plies`, or use `strong`, \
+        which ends perfectly";
+    Err(Problem::new(fault).help(cure))
 }

@@ -10,20 +10,27 @@ const MAX_BITS: u64 = 1_000_000;
 const MAX_BYTES: usize = 10_000;
 
 pub fn read(text: &str) -> Result<BigUint, Problem> {
+    sum(text).and_then(|sum| sum.to_biguint()).ok_or_else(|| {
+        Problem::new("`stones` must be a whole number from 0 up, of at most 300,000 digits")
+            .help("write digits, or use + - * ^ and ! with no brackets, as in \"100! + 1\"")
+    })
+}
+
+fn sum(text: &str) -> Option<BigInt> {
     let text = text.replace(char::is_whitespace, "").replace('_', "").replace('-', "+-");
-    let term = |term: &str| {
-        let (sign, product) = term.strip_prefix('-').map_or((1, term), |rest| (-1, rest));
-        let product = product.split('*').try_fold(BigUint::one(), |product, factor| {
-            Some(product * power(factor)?).filter(|product| product.bits() <= MAX_BITS)
-        });
-        Some(BigInt::from(product?) * sign)
+    if text.len() > MAX_BYTES {
+        return None;
+    }
+    let signed = |term: &str| match term.strip_prefix('-') {
+        Some(rest) => product(rest).map(|product| -BigInt::from(product)),
+        None => product(term).map(BigInt::from),
     };
-    let sum =
-        text.split('+').map(term).take_while(|_| text.len() <= MAX_BYTES).sum::<Option<BigInt>>();
-    sum.filter(|_| text.len() <= MAX_BYTES).and_then(|sum| sum.to_biguint()).ok_or_else(|| {
-        let problem =
-            Problem::new("`stones` must be a whole number from 0 up, of at most 300,000 digits");
-        problem.help("write digits, or use + - * ^ and ! with no brackets, as in \"100! + 1\"")
+    text.split('+').map(signed).sum()
+}
+
+fn product(text: &str) -> Option<BigUint> {
+    text.split('*').try_fold(BigUint::one(), |product, factor| {
+        Some(product * power(factor)?).filter(|product| product.bits() <= MAX_BITS)
     })
 }
 
@@ -56,10 +63,9 @@ mod tests {
         {
             assert_eq!(read(text).unwrap(), expected.into());
         }
-        assert!(
-            ["", "-1", "1.5", "3!!", "2^2^2", "9^9999999", "99999999!", "1+", "(1)", "1e3"]
-                .iter()
-                .all(|text| read(text).is_err())
-        );
+        for text in ["", "-1", "1.5", "3!!", "2^2^2", "9^9999999", "99999999!", "1+", "(1)", "1e3"]
+        {
+            assert!(read(text).is_err(), "{text}");
+        }
     }
 }

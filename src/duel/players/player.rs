@@ -1,0 +1,69 @@
+//! What the methods ask of a player.
+
+use crate::duel::Rules;
+use crate::random::Stream;
+
+/// What the methods need to know of a player.
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    /// Its favourites are all the legal moves.
+    pub is_random: bool,
+    /// Its favourites depend on the position alone.
+    pub has_known_odds: bool,
+    /// And on no more than the canonical position.
+    pub is_symmetric: bool,
+    /// It can fail with [`Failure::Undecided`].
+    pub may_be_undecided: bool,
+    /// It is another program, which can forfeit and need not repeat itself.
+    pub is_outside: bool,
+}
+
+/// A way to choose moves, shared by all the threads that play a cell.
+pub trait Player<R: Rules>: Send + Sync {
+    fn traits(&self) -> Traits;
+
+    fn mind(&self) -> Box<dyn Mind<R> + '_>;
+}
+
+/// A player's working memory, which one thread uses for one game after another.
+pub trait Mind<R: Rules> {
+    /// Forgets whatever could affect the next game.
+    fn begin(&mut self) {}
+
+    /// Appends the moves that it likes best. One of them is then drawn from its stream.
+    fn favourites(&mut self, turn: Turn<'_, R>, moves: &mut Vec<R::Move>) -> Result<(), Failure>;
+
+    /// The positions looked at since the game began.
+    fn nodes(&self) -> u64 {
+        0
+    }
+}
+
+/// What a mind is given to choose a move.
+pub struct Turn<'a, R: Rules> {
+    pub position: &'a R::Position,
+    /// Every move since the start.
+    pub history: &'a [R::Move],
+    /// Its seat's.
+    pub stream: &'a mut Stream,
+}
+
+/// Why a mind has no move to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Undecided,
+    Timeout,
+    Crash,
+    IllegalMove,
+}
+
+impl Failure {
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Undecided => "cannot solve the position within its budget",
+            Self::Timeout => "forfeits by not answering in time",
+            Self::Crash => "forfeits by stopping, or by refusing a command",
+            Self::IllegalMove => "forfeits by an illegal move",
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The terms that two players meet on, and what is measured of their result.
+
+use super::rules::{Rules, Value};
+use crate::game::{Better, Declaration, Method, Metric, Parameter, Scale, Settings};
+
+/// The players' names, which are also their tables in an experiment.
+pub const SEATS: [&str; 2] = ["first", "second"];
+/// The methods in which they play.
+pub const PLAYED: &[Method] = &[Method::Simulate, Method::Exact];
+
+/// The limit for a game whose positions can repeat.
+const USUAL_MAX_PLIES: usize = 200;
+
+pub const OPENING_PLIES: Parameter<usize> = Parameter::whole(
+    "opening_plies",
+    0..=1_000_000,
+    Some(0),
+    "moves played at random before the players take over",
+)
+.for_methods(PLAYED);
+const SWAP: Parameter<bool> =
+    Parameter::flag("swap", false, "play each opening from both seats, and average the two games")
+        .for_methods(PLAYED);
+const MAX_PLIES: Parameter<usize> = Parameter::whole(
+    "max_plies",
+    1..=1_000_000_000,
+    None,
+    "call a draw after this many moves; 200 if play can be endless",
+)
+.for_methods(&[Method::Simulate, Method::Exact, Method::Diagnose]);
+
+pub fn parameters() -> Vec<Declaration> {
+    vec![OPENING_PLIES.declare(), SWAP.declare(), MAX_PLIES.declare()]
+}
+
+/// The place of `unfinished` in [`METRICS`]. Every result has the metrics before it.
+pub const UNFINISHED: usize = 5;
+
+pub const METRICS: &[Metric] = &[
+    Metric::new("first_wins", Scale::Rate, "the player named first won").better(Better::Higher),
+    Metric::new("draws", Scale::Rate, "nobody won"),
+    Metric::new("second_wins", Scale::Rate, "the player named second won").better(Better::Lower),
+    Metric::new(
+        "points",
+        Scale::Share,
+        "1 for a win, a half for a draw and 0 for a loss, for first",
+    )
+    .better(Better::Higher),
+    Metric::new("plies", Scale::Whole, "moves by both sides"),
+    Metric::new(
+        "unfinished",
+        Scale::Rate,
+        "with a ply limit: the game reached it, and counts as a draw",
+    ),
+];
+
+/// The metrics that every result has, for a game that ended in `value` for the player named first.
+#[inline]
+pub fn result(value: Value, plies: usize) -> [f64; UNFINISHED] {
+    let is = |wanted: Value| f64::from(value == wanted);
+    [is(Value::Win), is(Value::Draw), is(Value::Loss), value.points(), plies as f64]
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Terms {
+    pub opening_plies: usize,
+    pub swap: bool,
+    pub max_plies: Option<usize>,
+}
+
+impl Terms {
+    pub fn read(rules: &impl Rules, settings: &Settings<'_>) -> Self {
+        let max_plies = settings.optional(&MAX_PLIES).or(usual_limit(rules));
+        let opening_plies = settings.optional(&OPENING_PLIES).unwrap_or(0);
+        Self {
+            opening_plies: opening_plies.min(max_plies.unwrap_or(usize::MAX)),
+            swap: settings.optional(&SWAP).unwrap_or(false),
+            max_plies,
+        }
+    }
+
+    /// The games in a trial. Game `n` is led by the player in seat `n`.
+    pub fn games(&self) -> usize {
+        if self.swap { 2 } else { 1 }
+    }
+
+    pub fn limit(&self) -> usize {
+        self.max_plies.unwrap_or(usize::MAX)
+    }
+
+    /// Those of [`METRICS`] that these terms have.
+    pub fn metrics(&self) -> Vec<Metric> {
+        let metrics = if self.max_plies.is_some() { METRICS } else { &METRICS[..UNFINISHED] };
+        metrics.iter().map(|metric| self.averaged(metric)).collect()
+    }
+
+    /// The mean of a pair of games is no longer true or false, nor whole.
+    pub fn averaged(&self, metric: &Metric) -> Metric {
+        let scale = match metric.scale {
+            scale if metric.is_identity() => scale,
+            Scale::Rate if self.swap => Scale::Share,
+            Scale::Whole if self.swap => Scale::Real,
+            scale => scale,
+        };
+        Metric { scale, ..metric.clone() }
+    }
+}
+
+pub fn usual_limit(rules: &impl Rules) -> Option<usize> {
+    rules.can_repeat().then_some(USUAL_MAX_PLIES)
+}

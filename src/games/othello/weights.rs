@@ -1,0 +1,57 @@
+//! The study's evaluation. It gives the first two weights; the others and the shapes are ours.
+
+use super::board::{Board, CORNERS};
+use crate::cpu::with_isa;
+
+/// For a corner, a shaped edge, a legal move and a stable disc on the rim.
+pub const USUAL_POINTS: [f64; 4] = [100.0, 30.0, 10.0, 20.0];
+/// Weights are kept to a sixteenth of a point.
+const UNITS: f64 = 16.0;
+
+/// Each edge whole, its middle six squares, and its middle four.
+const EDGES: [[u64; 3]; 4] = {
+    let row = [0xFF, 0x7E, 0x3C];
+    let file = [0x0101_0101_0101_0101, 0x0001_0101_0101_0100, 0x0000_0101_0101_0000];
+    [
+        row,
+        [row[0] << 56, row[1] << 56, row[2] << 56],
+        file,
+        [file[0] << 7, file[1] << 7, file[2] << 7],
+    ]
+};
+
+#[derive(Clone, Copy)]
+pub struct Weights([i32; 4]);
+
+impl Weights {
+    pub const USUAL: Self = Self::new(USUAL_POINTS);
+
+    pub const fn new([corner, edge, mobility, stable]: [f64; 4]) -> Self {
+        Self([units(corner), units(edge), units(mobility), units(stable)])
+    }
+
+    /// The mover's points less the opponent's.
+    pub fn estimate(self, board: Board) -> i32 {
+        with_isa!(|isa| {
+            let mut total = 0;
+            for (sign, side) in [(1, board), (-1, board.passed())] {
+                let is_shaped = |&&[edge, six, four]: &&[u64; 3]| {
+                    side.theirs & edge == 0 && (side.mine & edge == six || side.mine & edge == four)
+                };
+                let counts = [
+                    (side.mine & CORNERS).count_ones(),
+                    EDGES.iter().filter(is_shaped).count() as u32,
+                    side.moves(isa).count_ones(),
+                    side.my_stable_edges().count_ones(),
+                ];
+                let points = self.0.iter().zip(counts).map(|(weight, count)| weight * count as i32);
+                total += sign * points.sum::<i32>();
+            }
+            total
+        })
+    }
+}
+
+const fn units(points: f64) -> i32 {
+    (UNITS * points).round() as i32
+}

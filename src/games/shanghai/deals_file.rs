@@ -10,6 +10,8 @@ use crate::random::Stream;
 
 /// Stands for `?`: a tile drawn at random from those that the line leaves.
 const ANY: Kind = Kind::MAX;
+/// The tiles of a kind. The last kind of a layout may have only two.
+const COPIES: usize = 4;
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 const SPREADSHEET_ERRORS: [&str; 7] =
     ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
@@ -58,18 +60,19 @@ impl DealsFile {
     }
 
     fn fill_wildcards(&self, deal: &mut [Kind], chance: &mut Stream) {
-        let mut given = [0u16; 256];
-        deal.iter().for_each(|&kind| given[usize::from(kind)] += 1);
+        let mut given = [0u16; Kind::MAX as usize + 1];
+        for &kind in &*deal {
+            given[usize::from(kind)] += 1;
+        }
         let (mut rest, mut count) = ([0; MAX_TILES], 0);
-        for tile in (0..self.tiles).filter(|tile| tile % 4 >= given[tile / 4].into()) {
-            rest[count] = (tile / 4) as Kind;
+        for tile in (0..self.tiles).filter(|tile| tile % COPIES >= given[tile / COPIES].into()) {
+            rest[count] = (tile / COPIES) as Kind;
             count += 1;
         }
         chance.shuffle(&mut rest[..count]);
-        deal.iter_mut()
-            .filter(|kind| **kind == ANY)
-            .zip(rest)
-            .for_each(|(kind, drawn)| *kind = drawn);
+        for (kind, drawn) in deal.iter_mut().filter(|kind| **kind == ANY).zip(rest) {
+            *kind = drawn;
+        }
     }
 }
 
@@ -102,49 +105,53 @@ fn is_header(line: &str) -> bool {
 }
 
 fn read_line(source: &Arc<Source>, line: &str, tiles: usize) -> Result<Vec<Kind>, Problem> {
-    let kinds = tiles.div_ceil(4);
+    let refuse = |part: &str, fault: String, cure: &str| {
+        Err(source.place_of(part).problem(fault).help(cure))
+    };
     let found = fields(line).count();
     if found != tiles {
-        let problem = source
-            .place_of(line)
-            .problem(format!("this deal has {found} tiles, and the layout has {tiles}"));
-        return Err(problem.help("write one kind for each slot, all on one line, with no column for names or row numbers"));
+        let cure = "write one kind for each slot, all on one line, \
+            with no column for names or row numbers";
+        return refuse(
+            line,
+            format!("this deal has {found} tiles, and the layout has {tiles}"),
+            cure,
+        );
     }
+
+    let kinds = tiles.div_ceil(COPIES);
     let mut counts = vec![0; kinds];
-    let read = |field: &str| match field.strip_suffix(".0").unwrap_or(field).parse::<usize>() {
-        _ if field == "?" => Ok(ANY),
-        Ok(kind) if (1..=kinds).contains(&kind) => {
-            counts[kind - 1] += 1;
-            match counts[kind - 1] {
-                5.. => Err(source
-                    .place_of(field)
-                    .problem(format!("this is the fifth tile of kind {kind}"))
-                    .help("a kind has four tiles")),
-                _ => Ok((kind - 1) as Kind),
-            }
+    let mut deal = Vec::with_capacity(tiles);
+    for field in fields(line) {
+        if field == "?" {
+            deal.push(ANY);
+            continue;
         }
-        _ => {
-            let problem =
-                source.place_of(field).problem(format!("`{field}` is not a kind of tile"));
-            Err(problem.help(format!("write a number from 1 to {kinds}, or `?` for any tile")))
+        let number = field.strip_suffix(".0").unwrap_or(field).parse::<usize>().ok();
+        let Some(number) = number.filter(|number| (1..=kinds).contains(number)) else {
+            let cure = format!("write a number from 1 to {kinds}, or `?` for any tile");
+            return refuse(field, format!("`{field}` is not a kind of tile"), &cure);
+        };
+        counts[number - 1] += 1;
+        if counts[number - 1] > COPIES {
+            let fault = format!("this is the fifth tile of kind {number}");
+            return refuse(field, fault, "a kind has four tiles");
         }
-    };
-    let deal: Vec<Kind> = fields(line).map(read).collect::<Result<_, _>>()?;
-    let refuse = |kind: usize, cure: &str| {
-        Err(source
-            .place_of(line)
-            .problem(format!("kind {} has {} tiles", kind + 1, counts[kind]))
-            .help(cure))
-    };
-    match counts.iter().position(|count| count % 2 == 1) {
-        _ if deal.contains(&ANY) && counts[kinds - 1] > tiles - 4 * (kinds - 1) => {
-            refuse(kinds - 1, "in a line with `?`, the last kind is the one with two tiles")
-        }
-        Some(odd) if !deal.contains(&ANY) => {
-            refuse(odd, "one kind has two tiles in this layout, and the others four")
-        }
-        _ => Ok(deal),
+        deal.push((number - 1) as Kind);
     }
+
+    let miscounted = |kind: usize, cure: &str| {
+        refuse(line, format!("kind {} has {} tiles", kind + 1, counts[kind]), cure)
+    };
+    if deal.contains(&ANY) {
+        let last = kinds - 1;
+        if counts[last] > tiles - COPIES * last {
+            return miscounted(last, "in a line with `?`, the last kind is the one with two tiles");
+        }
+    } else if let Some(odd) = counts.iter().position(|count| count % 2 == 1) {
+        return miscounted(odd, "one kind has two tiles in this layout, and the others four");
+    }
+    Ok(deal)
 }
 
 #[cfg(test)]

@@ -22,11 +22,9 @@ pub struct Facts {
 impl Facts {
     pub fn of(layout: Layout) -> Self {
         let layers = layout.positions().iter().map(|position| position.layer).dedup().count();
-        let (name, centre, board) = (
-            layout.name.clone(),
-            layout.centre().iter().map(ToString::to_string).collect(),
-            Board::new(layout),
-        );
+        let name = layout.name.clone();
+        let centre = layout.centre().iter().map(ToString::to_string).collect();
+        let board = Board::new(layout);
         Self { name, tiles: board.tiles(), free: board.open.len(), layers, centre }
     }
 }
@@ -42,8 +40,9 @@ pub fn text(layout: &Layout) -> String {
     let range = |axis: fn(&(i32, i32)) -> i32| {
         heights.keys().map(axis).minmax().into_option().unwrap_or_default()
     };
-    let (columns, rows) = (range(|quarter| quarter.0), range(|quarter| quarter.1));
-    if columns.1 - columns.0 > MAX_EXTENT || rows.1 - rows.0 > MAX_EXTENT {
+    let (left, right) = range(|&(x, _)| x);
+    let (top, bottom) = range(|&(_, y)| y);
+    if right - left > MAX_EXTENT || bottom - top > MAX_EXTENT {
         return "too large to draw as text; use --picture".to_owned();
     }
     let letter = |quarter: (i32, i32)| {
@@ -51,15 +50,9 @@ pub fn text(layout: &Layout) -> String {
             .get(&quarter)
             .map_or(' ', |&layer| char::from_digit(layer as u32 + 1, 36).unwrap_or('#'))
     };
-    (rows.0..=rows.1)
-        .map(|y| {
-            (columns.0..=columns.1)
-                .flat_map(|x| [letter((x, y)); 2])
-                .collect::<String>()
-                .trim_end()
-                .to_owned()
-        })
-        .join("\n")
+    // Two letters side by side are about square.
+    let line = |y: i32| (left..=right).flat_map(|x| [letter((x, y)); 2]).collect::<String>();
+    (top..=bottom).map(|y| line(y).trim_end().to_owned()).join("\n")
 }
 
 pub fn picture(layout: Layout) -> Canvas {

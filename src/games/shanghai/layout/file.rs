@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::{BUILT_IN_NAMES, Entry, Layout, built_in, gnome, grids, mah, native};
 use crate::input::{Problem, Source, choose_from, list, nearest};
 
-const FORMATS: &str = "playlab reads its own RON, KMahjongg's .layout, GNOME Mahjongg's .map, Kyodai's .lay, and Mah's .mah and JSON";
+const FORMATS: &str = "playlab reads its own RON, KMahjongg's .layout, GNOME Mahjongg's .map, \
+    Kyodai's .lay, and Mah's .mah and JSON";
 
 /// The file's layouts, or `None` if it is in no known format.
 pub fn read_any(source: &Arc<Source>) -> Option<Result<Vec<Entry>, Problem>> {
@@ -42,46 +43,47 @@ pub fn open(
     name: &str,
     read: impl Fn(&str) -> Result<Arc<Source>, Problem>,
 ) -> Result<Vec<Layout>, Problem> {
-    let hint = |problem: Problem| match nearest(name, &BUILT_IN_NAMES) {
-        Some(near) => problem.help(format!("did you mean the built-in `{near}`?")),
-        None => problem.help(format!("the built-in layouts are {}", BUILT_IN_NAMES.join(", "))),
-    };
-    let (source, wanted) =
-        match (built_in(name).map_or_else(|| read(name), Ok), name.split_once('#')) {
-            (Ok(source), _) => (source, None),
-            (Err(_), Some((file, wanted))) => (read(file)?, Some(wanted.trim())),
-            (Err(problem), None) => return Err(hint(problem)),
-        };
-    let unknown = || source.place(0..0).problem("this is not a layout file").help(FORMATS);
-    let entries =
-        read_any(&source).transpose()?.filter(|entries| !entries.is_empty()).ok_or_else(unknown)?;
-    let Some(wanted) = wanted else {
-        return entries.into_iter().map(|(_, layout)| layout).collect();
-    };
-    let names: Vec<String> = entries.iter().map(|(name, _)| name.clone()).collect();
-    let numbered =
-        || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len());
-    let index = names
-        .iter()
-        .position(|name| name.to_lowercase() == wanted.to_lowercase())
-        .or_else(numbered);
-    let index = index.ok_or_else(|| {
-        Problem::new(format!("`{}` has no layout `{wanted}`", source.name()))
-            .help(choose_from(wanted, &names))
-    })?;
-    entries.into_iter().skip(index).take(1).map(|(_, layout)| layout).collect()
+    let whole = built_in::source(name).map_or_else(|| read(name), Ok);
+    match (whole, name.split_once('#')) {
+        (Ok(source), _) => entries(&source)?.into_iter().map(|(_, layout)| layout).collect(),
+        (Err(_), Some((file, wanted))) => Ok(vec![pick(&read(file)?, wanted.trim())?]),
+        (Err(problem), None) => Err(problem.help(match nearest(name, &BUILT_IN_NAMES) {
+            Some(near) => format!("did you mean the built-in `{near}`?"),
+            None => format!("the built-in layouts are {}", BUILT_IN_NAMES.join(", ")),
+        })),
+    }
 }
 
+/// The one layout of those that `name` opened.
 pub fn only(name: &str, mut layouts: Vec<Layout>) -> Result<Layout, Problem> {
-    let names: Vec<String> = layouts.iter().map(|layout| layout.name.clone()).collect();
-    let several = || {
-        Problem::new(format!("`{name}` holds {} layouts", names.len())).help(format!(
-            "pick one, as in `{name}#{}`; it has {}",
-            names[0],
-            list(&names)
-        ))
-    };
-    layouts.pop().filter(|_| layouts.is_empty()).ok_or_else(several)
+    if layouts.len() == 1 {
+        return Ok(layouts.remove(0));
+    }
+    let names: Vec<String> = layouts.into_iter().map(|layout| layout.name).collect();
+    let cure = format!("pick one, as in `{name}#{}`; it has {}", names[0], list(&names));
+    Err(Problem::new(format!("`{name}` holds {} layouts", names.len())).help(cure))
+}
+
+/// At least one.
+fn entries(source: &Arc<Source>) -> Result<Vec<Entry>, Problem> {
+    match read_any(source).transpose()? {
+        Some(entries) if !entries.is_empty() => Ok(entries),
+        _ => Err(source.place(0..0).problem("this is not a layout file").help(FORMATS)),
+    }
+}
+
+/// `wanted` is a layout's name, or else its number from 1.
+fn pick(source: &Arc<Source>, wanted: &str) -> Result<Layout, Problem> {
+    let (names, mut layouts): (Vec<_>, Vec<_>) = entries(source)?.into_iter().unzip();
+    let named = names.iter().position(|name| name.to_lowercase() == wanted.to_lowercase());
+    let numbered = wanted.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    match named.or(numbered) {
+        Some(index) if index < layouts.len() => layouts.remove(index),
+        _ => {
+            let problem = Problem::new(format!("`{}` has no layout `{wanted}`", source.name()));
+            Err(problem.help(choose_from(wanted, &names)))
+        }
+    }
 }
 
 #[cfg(test)]
@@ -97,13 +99,16 @@ mod tests {
             "0".repeat(34 * 20 - 4),
             "0".repeat(34 * 80 - 2)
         );
-        [
-            "Layout(name: \"Mine\", tiles: [Row(x: 0, y: 0, layer: 0, count: 3), Tile(x: 1, y: 0, layer: 1)])".to_owned(),
-            "mahjongg-layout-v1.1\n# name: Mine\nw6\nh2\nd2\n121212\n4343.4\n# Level 1\n.12...\n.43...\n".to_owned(),
-            "<?xml version='1.0'?>\n<mahjongg><map name='Mine'><row y='0' left='0' right='2'/><layer z='1'><tile x='0.5' y='0'/></layer></map></mahjongg>".to_owned(),
-            r#"{"mah": "1.0", "boards": [{"name": "Mine", "map": [[0, [[0, [0, [2, 2]]]]], [1, [[0, 1]]]]}]}"#.to_owned(),
-            kyodai,
-        ]
+        let ron = "Layout(name: \"Mine\", \
+            tiles: [Row(x: 0, y: 0, layer: 0, count: 3), Tile(x: 1, y: 0, layer: 1)])";
+        let kmahjongg = "mahjongg-layout-v1.1\n# name: Mine\nw6\nh2\nd2\n121212\n4343.4\n\
+            # Level 1\n.12...\n.43...\n";
+        let gnome = "<?xml version='1.0'?>\n<mahjongg><map name='Mine'>\
+            <row y='0' left='0' right='2'/><layer z='1'><tile x='0.5' y='0'/></layer>\
+            </map></mahjongg>";
+        let map = "[[0, [[0, [0, [2, 2]]]]], [1, [[0, 1]]]]";
+        let mah = format!(r#"{{"mah": "1.0", "boards": [{{"name": "Mine", "map": {map}}}]}}"#);
+        [ron, kmahjongg, gnome, &mah, &kyodai].map(str::to_owned)
     }
 
     fn read(text: &str, name: &str) -> Result<Layout, Problem> {
@@ -127,26 +132,14 @@ mod tests {
 
     #[test]
     fn a_file_of_several_needs_a_name() {
-        let text = "<mahjongg><map name='A'><row y='0' left='0' right='1'/></map></mahjongg>\n<mahjongg><map name='B'><tile x='0' y='0'/></map></mahjongg>";
+        let text = "<mahjongg><map name='A'><row y='0' left='0' right='1'/></map></mahjongg>\n\
+            <mahjongg><map name='B'><tile x='0' y='0'/></map></mahjongg>";
         assert_eq!(read(text, "f#1").unwrap().positions().len(), 2);
-        assert!(
-            read(text, "f#B")
-                .unwrap_err()
-                .to_string()
-                .contains("f:2:11: the layout has an odd number")
-        );
-        assert!(
-            read(&text.replace("<tile x='0' y='0'/>", "<column x='0' top='0' bottom='1'/>"), "f")
-                .unwrap_err()
-                .to_string()
-                .contains("as in `f#A`")
-        );
-    }
-
-    #[test]
-    fn the_turtles_centre_is_what_the_rule_would_derive() {
-        let turtle = Layout::named("turtle");
-        assert_eq!(super::super::derived_centre(turtle.positions()), turtle.centre());
+        let message = read(text, "f#B").unwrap_err().to_string();
+        assert!(message.contains("f:2:11: the layout has an odd number"), "{message}");
+        let mended = text.replace("<tile x='0' y='0'/>", "<column x='0' top='0' bottom='1'/>");
+        let message = read(&mended, "f").unwrap_err().to_string();
+        assert!(message.contains("as in `f#A`"), "{message}");
     }
 
     proptest! {

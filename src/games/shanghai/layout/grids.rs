@@ -2,12 +2,22 @@
 
 use std::sync::Arc;
 
-use super::{Builder, Cover, Layout, Position};
+use super::builder::Builder;
+use super::{Cover, Layout, Position};
 use crate::input::{Problem, Source};
 
-/// The width, height and depth of every board in KMahjongg's format 1.0, and in Kyodai's.
-const KMAHJONGG: [usize; 3] = [32, 16, 5];
-const KYODAI: [usize; 3] = [34, 20, 5];
+/// A board's extent, in half tiles and layers.
+#[derive(Clone, Copy)]
+struct Size {
+    width: usize,
+    height: usize,
+    depth: usize,
+}
+
+/// That of every board in KMahjongg's format 1.0, and in Kyodai's.
+const KMAHJONGG: Size = Size { width: 32, height: 16, depth: 5 };
+const KYODAI: Size = Size { width: 34, height: 20, depth: 5 };
+const MAX_EXTENT: usize = 10_000;
 
 /// Real files have mistakes in the other three corners, so those are not read.
 pub fn read_kmahjongg(source: &Arc<Source>) -> Result<Layout, Problem> {
@@ -21,37 +31,37 @@ pub fn read_kmahjongg(source: &Arc<Source>) -> Result<Layout, Problem> {
     }
     let (mut size, mut name, mut rows) = (KMAHJONGG, "", Vec::new());
     for line in lines {
-        match (line.strip_prefix('#'), line.chars().next().and_then(|letter| "whd".find(letter))) {
-            (Some(comment), _) => {
-                name = comment.trim().strip_prefix("name:").map_or(name, str::trim)
+        match line.split_at_checked(1) {
+            Some(("#", comment)) => {
+                name = comment.trim().strip_prefix("name:").map_or(name, str::trim);
             }
-            (_, Some(axis)) => {
-                let number =
-                    line[1..].trim().parse().ok().filter(|number| (1..=10_000).contains(number));
-                size[axis] = number.ok_or_else(|| {
-                    source
-                        .place_of(line)
-                        .problem("this is not a size")
-                        .help("write a letter and a number, such as `w32`")
-                })?;
-            }
+            Some(("w", _)) => size.width = extent(source, line)?,
+            Some(("h", _)) => size.height = extent(source, line)?,
+            Some(("d", _)) => size.depth = extent(source, line)?,
             _ => rows.push(line),
         }
     }
-    if let Some(row) = rows
-        .iter()
-        .find(|row| row.len() != size[0] || row.contains(|c: char| !c.is_ascii_graphic()))
-    {
-        let problem = source.place_of(row).problem(format!(
-            "this row has {} characters, and the board is {} wide",
-            row.chars().count(),
-            size[0]
-        ));
-        return Err(
-            problem.help("the file may be cut off; a row is made of `.` and the digits 1 to 4")
-        );
+    for row in &rows {
+        if row.len() != size.width || row.contains(|c: char| !c.is_ascii_graphic()) {
+            let (found, width) = (row.chars().count(), size.width);
+            return Err(source
+                .place_of(row)
+                .problem(format!("this row has {found} characters, and the board is {width} wide"))
+                .help("the file may be cut off; a row is made of `.` and the digits 1 to 4"));
+        }
     }
     build(source, name, rows.into_iter().flat_map(characters), size)
+}
+
+/// The number in a line such as `w32`.
+fn extent(source: &Arc<Source>, line: &str) -> Result<usize, Problem> {
+    match line[1..].trim().parse() {
+        Ok(number @ 1..=MAX_EXTENT) => Ok(number),
+        _ => Err(source
+            .place_of(line)
+            .problem("this is not a size")
+            .help("write a letter and a number, such as `w32`")),
+    }
 }
 
 pub fn read_kyodai(source: &Arc<Source>) -> Result<Layout, Problem> {
@@ -77,7 +87,7 @@ fn build<'a>(
     source: &Arc<Source>,
     name: &str,
     cells: impl Iterator<Item = &'a str>,
-    [width, height, depth]: [usize; 3],
+    Size { width, height, depth }: Size,
 ) -> Result<Layout, Problem> {
     let (mut builder, mut count) = (Builder::default(), 0);
     for cell in cells {
@@ -91,10 +101,14 @@ fn build<'a>(
         }
         count += 1;
     }
-    let end = source.text().trim_end().len();
-    if count != width * height * depth {
-        let fault = if count < width * height * depth { "is cut off" } else { "goes on too long" };
-        let problem = source.place(end.saturating_sub(1)..end).problem(format!("the file {fault}: it has {count} squares, and {depth} layers of {width} by {height} make {}", width * height * depth));
+    let expected = width * height * depth;
+    if count != expected {
+        let fault = if count < expected { "is cut off" } else { "goes on too long" };
+        let end = source.text().trim_end().len();
+        let problem = source.place(end.saturating_sub(1)..end).problem(format!(
+            "the file {fault}: it has {count} squares, \
+             and {depth} layers of {width} by {height} make {expected}"
+        ));
         return Err(problem.help("get the whole file again, or mend its sizes"));
     }
     builder.finish(name.to_owned(), Cover::NextLayer, &source.place(0..0))

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Builder, Cover, Entry, Layout, Position};
+use super::builder::Builder;
+use super::{Cover, Entry, Layout, Position};
 use crate::input::{Problem, Source};
 
 #[derive(Deserialize)]
@@ -53,6 +54,7 @@ fn read_board(source: &Arc<Source>, board: Board<'_>) -> Result<Layout, Problem>
     for (layer, rows) in parse::<Vec<(i16, Vec<&RawValue>)>>(source, board.map.get())? {
         for row in rows {
             let (y, cells): (i16, Cells) = parse(source, row.get())?;
+            let place = source.place_of(row.get());
             let runs = match cells {
                 Cells::One(x) => vec![Run::One(x)],
                 Cells::Many(runs) => runs,
@@ -62,14 +64,10 @@ fn read_board(source: &Arc<Source>, board: Board<'_>) -> Result<Layout, Problem>
                     Run::One(x) => (x, 1),
                     Run::Counted(x, count) => (x, count),
                 };
-                let position = |index: i32| Position {
-                    layer: layer.into(),
-                    y: y.into(),
-                    x: i32::from(x) + 2 * index,
-                };
-                (0..count.into()).try_for_each(|index| {
-                    builder.add(position(index), &source.place_of(row.get()))
-                })?;
+                for index in 0..i32::from(count) {
+                    let x = i32::from(x) + 2 * index;
+                    builder.add(Position { layer: layer.into(), y: y.into(), x }, &place)?;
+                }
             }
         }
     }

@@ -7,8 +7,12 @@ use ron::error::SpannedError;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::{Builder, Cover, Layout, Position};
+use super::builder::Builder;
+use super::{Cover, Layout, Position};
 use crate::input::{Problem, Source, choose_from};
+
+const EXAMPLE: &str =
+    "a layout is like `Layout(name: \"Line\", tiles: [Row(x: 0, y: 0, layer: 0, count: 8)])`";
 
 #[derive(Deserialize)]
 #[serde(rename = "Layout", deny_unknown_fields)]
@@ -70,7 +74,9 @@ pub fn read(source: &Arc<Source>) -> Result<Layout, Problem> {
                 x: i32::from(x) + 2 * column,
             };
             builder.add(position, &place)?;
-            builder.centre.extend(centre.then_some(position));
+            if centre {
+                builder.mark_centre(position);
+            }
         }
     }
     let start = source.text().find("tiles:").unwrap_or(0);
@@ -86,31 +92,30 @@ pub fn write(layout: &Layout) -> String {
     let shape = |run: &[Position]| {
         let Position { x, y, layer } = run[0];
         match run.len() {
-            1 => format!(
-                "        Tile(x: {x}, y: {y}, layer: {layer}{}),\n",
-                if is_centre(&run[0]) { ", centre: true" } else { "" }
-            ),
+            1 => {
+                let centre = if is_centre(&run[0]) { ", centre: true" } else { "" };
+                format!("        Tile(x: {x}, y: {y}, layer: {layer}{centre}),\n")
+            }
             count => format!("        Row(x: {x}, y: {y}, layer: {layer}, count: {count}),\n"),
         }
     };
     let name = ron::to_string(&layout.name).unwrap_or_default();
-    format!(
-        "Layout(\n    name: {name},\n    cover: {:?},\n    tiles: [\n{}    ],\n)\n",
-        layout.cover,
-        runs.map(shape).collect::<String>()
-    )
+    let (cover, tiles) = (layout.cover, runs.map(shape).collect::<String>());
+    format!("Layout(\n    name: {name},\n    cover: {cover:?},\n    tiles: [\n{tiles}    ],\n)\n")
 }
 
 /// Parses `text`, a slice of the source.
 fn parse<'a, T: Deserialize<'a>>(source: &Arc<Source>, text: &'a str) -> Result<T, Problem> {
     ron::from_str(text).map_err(|SpannedError { code, span }| {
         let line = text.split('\n').nth(span.start.line.saturating_sub(1)).unwrap_or(text);
-        let column = line.char_indices().nth(span.start.col.saturating_sub(1)).map_or(line.len(), |(byte, _)| byte);
+        let column = line.char_indices().nth(span.start.col.saturating_sub(1));
+        let rest = &line[column.map_or(line.len(), |(byte, _)| byte)..];
         let cure = match &code {
-            ron::Error::NoSuchEnumVariant { expected, found, .. } | ron::Error::NoSuchStructField { expected, found, .. } => choose_from(found, expected),
-            _ => "a layout is like `Layout(name: \"Line\", tiles: [Row(x: 0, y: 0, layer: 0, count: 8)])`".to_owned(),
+            ron::Error::NoSuchEnumVariant { expected, found, .. }
+            | ron::Error::NoSuchStructField { expected, found, .. } => choose_from(found, expected),
+            _ => EXAMPLE.to_owned(),
         };
-        source.place_of(&line[column..]).problem(format!("this is not a valid layout: {code}")).help(cure)
+        source.place_of(rest).problem(format!("this is not a valid layout: {code}")).help(cure)
     })
 }
 
@@ -130,7 +135,8 @@ mod tests {
             ("Block(x: 0, y: 4, layer: 0, columns: 60, rows: 60000)", "more than 512"),
         ] {
             let text = format!(
-                "Layout(tiles: [\n  Row(x: 0, y: 0, layer: 0, count: 2), // two\n  // more\n  {shape},\n])"
+                "Layout(tiles: [\n  Row(x: 0, y: 0, layer: 0, count: 2), // two\n  \
+                 // more\n  {shape},\n])"
             );
             let message = read(&Source::new("l.ron", text)).unwrap_err().to_string();
             assert!(message.contains("l.ron:4:") && message.contains(expected), "{message}");

@@ -22,7 +22,8 @@ impl Progress for Counter {
 fn played(lab: &Lab, text: &str, reuse: Reuse) -> u64 {
     lab.write("e.toml", text);
     let run = |out: &str, reuse| {
-        let (path, counter) = (lab.path("e.toml"), Counter(0.into()));
+        let path = lab.path("e.toml");
+        let counter = Counter(AtomicU64::new(0));
         let mut experiment =
             Experiment::parse(text, &path, &playlab::catalog(), &Overrides::default()).unwrap();
         playlab::publish(&mut experiment, &lab.path(out), reuse, &counter).unwrap();
@@ -37,7 +38,8 @@ fn played(lab: &Lab, text: &str, reuse: Reuse) -> u64 {
 #[test]
 fn only_what_is_new_is_computed() {
     for start in ["", "keep_trials = false\n"] {
-        let (lab, mut text) = (Lab::new(""), format!("{start}{TWO_CASES}"));
+        let lab = Lab::new("");
+        let mut text = format!("{start}{TWO_CASES}");
         assert_eq!(played(&lab, &text, Reuse::Cached), 6000);
         text.insert_str(0, "# a comment\ntitle = 'New'\n");
         assert_eq!(played(&lab, &text, Reuse::Cached), 0);
@@ -51,7 +53,8 @@ fn only_what_is_new_is_computed() {
 
 #[test]
 fn a_changed_input_file_is_never_served_an_old_result() {
-    let (lab, text) = (Lab::new(""), "game = 'shanghai'\ntrials = 50\nparams.layout = 'mine.ron'");
+    let lab = Lab::new("");
+    let text = "game = 'shanghai'\ntrials = 50\nparams.layout = 'mine.ron'";
     for layout in
         [include_str!("../../layouts/cairn.ron"), include_str!("../../layouts/bridge.ron")]
     {
@@ -64,12 +67,12 @@ fn a_changed_input_file_is_never_served_an_old_result() {
 fn damage_is_noticed_and_recomputed() {
     let lab = Lab::new("");
     played(&lab, TWO_CASES, Reuse::Cached);
-    for (name, mut bytes) in lab.files("outputs").into_iter().filter(|(name, _)| {
-        ["cache-", "trials."].iter().any(|part| name.to_str().unwrap().contains(part))
-    }) {
-        let middle = bytes.len() / 3;
-        bytes[middle] ^= 1;
-        fs::write(lab.path("outputs").join(name), bytes).unwrap();
+    for (name, mut bytes) in lab.files("outputs") {
+        if ["cache-", "trials."].iter().any(|part| name.to_str().unwrap().contains(part)) {
+            let inside = bytes.len() / 3;
+            bytes[inside] ^= 1;
+            fs::write(lab.path("outputs").join(name), bytes).unwrap();
+        }
     }
     assert!(played(&lab, TWO_CASES, Reuse::Cached) > 0);
 }
@@ -99,12 +102,13 @@ fn shards_merge_to_the_bytes_of_one_run() {
     let shard = |index: u32, options: &str| {
         lab.ok(&format!("run e.toml --out parts --shard {index}/3 {options}"))
     };
-    let refusal = || {
-        Some(lab.call("merge e.toml --out parts")).filter(|call| call.status != 0).unwrap().stderr
-    };
     shard(0, "");
     shard(2, "--trials 10");
-    assert!(refusal().contains("missing or unfinished: 1/3") && refusal().contains("changed: 2/3"));
+    let early = lab.call("merge e.toml --out parts");
+    assert_ne!(early.status, 0);
+    for fault in ["missing or unfinished: 1/3", "changed: 2/3"] {
+        assert!(early.stderr.contains(fault), "{}", early.stderr);
+    }
     shard(1, "");
     shard(2, "");
     lab.ok("merge e.toml --out parts");

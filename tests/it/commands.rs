@@ -2,34 +2,27 @@
 
 use crate::lab::Lab;
 
+/// A starter file with its examples no longer commented out. Comments that are sentences go.
+fn with_examples(starter: &str) -> String {
+    let (head, examples) = starter.split_at(starter.find("# [[cases]]").unwrap());
+    let examples = examples.lines().filter(|line| !line.ends_with('.'));
+    let examples: Vec<&str> = examples.map(|line| line.trim_start_matches('#')).collect();
+    head.replace("# baseline", "baseline") + &examples.join("\n")
+}
+
 #[test]
 fn every_starter_file_runs_with_and_without_its_examples() {
     let lab = Lab::new("");
     let listed = lab.ok("games").stdout;
-    for game in listed
-        .lines()
-        .skip(1)
-        .take_while(|line| !line.is_empty())
-        .filter_map(|line| line.split(' ').next())
-    {
+    let rows = listed.lines().skip(1).take_while(|line| !line.is_empty());
+    for game in rows.filter_map(|row| row.split(' ').next()) {
         let starter = lab.ok(&format!("new {game}")).stdout;
         lab.write("e.toml", &starter);
         assert_eq!(lab.ok("check e.toml").stderr, "");
-        let start = starter.find("# [[cases]]").unwrap();
-        let examples = starter[start..]
-            .lines()
-            .filter(|line| !line.ends_with('.'))
-            .map(|line| line.trim_start_matches('#'));
-        lab.write(
-            "e.toml",
-            starter[..start].replace("# baseline", "baseline")
-                + &examples.collect::<Vec<_>>().join("\n"),
-        );
+        lab.write("e.toml", with_examples(&starter));
         lab.ok("run e.toml --trials 20");
-        assert!(
-            lab.path("outputs/e/comparisons.parquet").exists()
-                && lab.ok(&format!("games {game}")).stdout.contains("metric")
-        );
+        assert!(lab.path("outputs/e/comparisons.parquet").exists());
+        assert!(lab.ok(&format!("games {game}")).stdout.contains("metric"));
     }
 }
 

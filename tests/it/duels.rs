@@ -2,12 +2,7 @@
 
 use playlab::Results;
 
-use crate::lab::{Lab, parse};
-use crate::refusals::assert_refused;
-
-fn value(text: &str, metric: &str) -> Option<f64> {
-    Some(Results::compute(&mut parse(text)).unwrap().estimate(0, metric)?.value)
-}
+use crate::lab::{Lab, assert_refused, estimate, parse};
 
 #[test]
 fn known_answers() {
@@ -25,25 +20,16 @@ fn known_answers() {
         ("gobblet", "solve", "moving = false", "value", 0.0),
         ("othello", "count", "depth = 10", "leaves", 24_571_284.0),
     ] {
-        assert_eq!(
-            value(
-                &format!("game = '{game}'\nmethod = '{method}'\nparams = {{ {params} }}"),
-                metric
-            ),
-            Some(expected),
-            "{game} {params}"
-        );
+        let text = format!("game = '{game}'\nmethod = '{method}'\nparams = {{ {params} }}");
+        assert_eq!(estimate(&text, metric).value, expected, "{game} {params}");
     }
 }
 
 #[test]
 fn gobblets_opening_table() {
     let lab = Lab::ran("game = 'gobblet'\nmethod = 'solve'");
-    let (names, values, plies) = (
-        lab.column("moves", "move"),
-        lab.numbers("moves", "value"),
-        lab.numbers("moves", "remoteness"),
-    );
+    let names = lab.column("moves", "move");
+    let [values, plies] = ["value", "remoteness"].map(|column| lab.numbers("moves", column));
     let signed = |name: String| {
         names.iter().position(|known| *known == name).map(|row| values[row] * plies[row]).unwrap()
     };
@@ -55,7 +41,8 @@ fn gobblets_opening_table() {
 #[test]
 fn a_game_too_large_is_unsolved_by_every_method() {
     let lab = Lab::ran(
-        "game = 'tictactoe'\nmethod = ['solve', 'exact', 'count']\nparams = { width = 9, height = 9, line = 5, budget = 2000 }",
+        "game = 'tictactoe'\nmethod = ['solve', 'exact', 'count']
+        params = { width = 9, height = 9, line = 5, budget = 2000 }",
     );
     assert_eq!(lab.column("cells", "status"), ["unsolved"; 3]);
     assert!(lab.numbers("summary", "estimate").iter().all(|estimate| estimate.is_nan()));
@@ -66,19 +53,21 @@ fn sampling_agrees_with_the_exact_method_for_every_player() {
     for (game, params) in [
         (
             "tictactoe",
-            "first = { kind = 'perfect', error = 0.3 }, second = { kind = 'search', depth = 2 }, swap = true, opening_plies = 1",
+            "first = { kind = 'perfect', error = 0.3 }, second = { kind = 'search', depth = 2 }, \
+             swap = true, opening_plies = 1",
         ),
         ("tictactoe", "first = 'first_legal', misere = true, gravity = true"),
         ("gobblet", "sizes = 1, max_plies = 7"),
         ("nim", "take = [1, 4], second = { kind = 'perfect', error = 0.5 }"),
     ] {
         let mut experiment = parse(&format!(
-            "game = '{game}'\nmethod = ['simulate', 'exact']\ntrials = 20_000\nparams = {{ {params} }}"
+            "game = '{game}'\nmethod = ['simulate', 'exact']\ntrials = 20_000
+            params = {{ {params} }}"
         ));
         let results = Results::compute(&mut experiment).unwrap();
         for metric in ["first_wins", "draws", "second_wins", "points", "plies"] {
-            let (sampled, exact) =
-                (results.estimate(0, metric).unwrap(), results.estimate(1, metric).unwrap().value);
+            let sampled = results.estimate(0, metric).unwrap();
+            let exact = results.estimate(1, metric).unwrap().value;
             assert!(
                 (sampled.value - exact).abs() <= 4.0 * sampled.interval.unwrap().se + 1e-12,
                 "{params} {metric}: {sampled:?}, not {exact}"
@@ -92,12 +81,10 @@ fn the_quick_path_plays_the_games_of_the_general_one() {
     for game in ["tictactoe", "othello"] {
         let lab =
             Lab::ran(&format!("game = '{game}'\ntrials = 600\ngrid.count_nodes = [false, true]"));
-        assert!(
-            ["plies", "points"]
-                .iter()
-                .map(|metric| lab.column("trials", metric))
-                .all(|column| column[..600] == column[600..])
-        );
+        for metric in ["plies", "points"] {
+            let column = lab.column("trials", metric);
+            assert_eq!(column[..600], column[600..], "{game} {metric}");
+        }
     }
 }
 
@@ -108,30 +95,24 @@ fn strong_players_do_not_lose() {
         ("boards = 9, second = 'pairing', to_win = 1", 0.0),
         ("second = 'mcts'", 0.01),
     ] {
-        assert!(
-            value(
-                &format!("game = 'tictactoe'\ntrials = 300\nparams = {{ swap = true, {params} }}"),
-                "first_wins"
-            )
-            .unwrap()
-                <= most,
-            "{params}"
-        );
+        let text =
+            format!("game = 'tictactoe'\ntrials = 300\nparams = {{ swap = true, {params} }}");
+        assert!(estimate(&text, "first_wins").value <= most, "{params}");
     }
 }
 
 #[test]
 fn the_report_warns_of_one_game_played_over_and_over() {
     let lab = Lab::ran(
-        "game = 'tictactoe'\ntrials = 40\nparams = { first = 'first_legal', second = 'first_legal' }",
+        "game = 'tictactoe'\ntrials = 40
+        params = { first = 'first_legal', second = 'first_legal' }",
     );
-    assert!(lab.read("outputs/e/summary.md").contains("few distinct games (1 among the first 40)"));
+    assert!(lab.report().contains("few distinct games (1 among the first 40)"));
 }
 
 #[test]
 fn the_verdict_on_tictactoe() {
-    let report =
-        Lab::ran("game = 'tictactoe'\nmethod = ['solve', 'diagnose']").read("outputs/e/summary.md");
+    let report = Lab::ran("game = 'tictactoe'\nmethod = ['solve', 'diagnose']").report();
     insta::assert_snapshot!(report[..report.find("## Results").unwrap()]);
 }
 

@@ -2,7 +2,7 @@
 
 use playlab::Results;
 
-use crate::lab::{Lab, parse};
+use crate::lab::{Lab, estimate};
 
 #[test]
 fn cells_are_numbered_by_case_then_method_then_axis() {
@@ -27,7 +27,7 @@ fn cells_are_numbered_by_case_then_method_then_axis() {
         lab.column("cells", "trials"),
         ["10", "10", "10", "null", "null", "null", "null", "null"]
     );
-    assert!(lab.read("outputs/e/summary.md").contains("which drops 2 cells"));
+    assert!(lab.report().contains("which drops 2 cells"));
 }
 
 #[test]
@@ -42,16 +42,15 @@ fn ranges_are_exact_and_axes_can_move_together() {
     );
     assert_eq!(lab.column("cells", "policy.length"), ["0.1", "0.1", "0.2", "0.2", "0.3", "0.3"]);
     assert_eq!(lab.column("cells", "deal")[..2], ["1", "100"]);
-    assert_eq!(
-        (&*lab.column("cells", "policy.centre")[0], &*lab.column("cells", "policy.overlap")[0]),
-        ("1", "2")
-    );
+    assert_eq!(lab.column("cells", "policy.centre")[0], "1");
+    assert_eq!(lab.column("cells", "policy.overlap")[0], "2");
 }
 
 #[test]
 fn a_table_of_another_kind_replaces_the_one_beneath() {
     let lab = Lab::ran(
-        "game = 'shanghai'\ntrials = 1\nparams.policy.centre = 1\ncases = [{ policy.overlap = 2 }, { policy.kind = 'random' }]",
+        "game = 'shanghai'\ntrials = 1\nparams.policy.centre = 1
+        cases = [{ policy.overlap = 2 }, { policy.kind = 'random' }]",
     );
     assert_eq!(lab.column("cells", "policy.centre"), ["1", "null"]);
 }
@@ -59,8 +58,10 @@ fn a_table_of_another_kind_replaces_the_one_beneath() {
 #[test]
 fn every_table_follows_from_the_trials() {
     let lab = Lab::ran(
-        "game = 'shanghai'\nseeds = [4, 3]\ntrials = 500\nbaseline = { policy.centre = 0 }\ngrid.policy.centre = [0, 1]
-        metrics.late = 'if(pairs > 50, pairs / 2, null)'\nbreakdowns = [{ metric = 'opening_pairs', by = 'cleared' }]",
+        "game = 'shanghai'\nseeds = [4, 3]\ntrials = 500\nbaseline = { policy.centre = 0 }
+        grid.policy.centre = [0, 1]
+        metrics.late = 'if(pairs > 50, pairs / 2, null)'
+        breakdowns = [{ metric = 'opening_pairs', by = 'cleared' }]",
     );
     let [cleared, pairs, opening] =
         ["cleared", "pairs", "opening_pairs"].map(|metric| lab.numbers("trials", metric));
@@ -76,12 +77,8 @@ fn every_table_follows_from_the_trials() {
     );
     assert_eq!(lab.numbers("summary", "n")[3], late.len() as f64);
     assert_eq!(lab.numbers("by_seed", "estimate")[5], mean(&pairs[500..1000]));
-    assert!(
-        (lab.numbers("comparisons", "difference")[1]
-            - (mean(&pairs[1000..]) - mean(&pairs[..1000])))
-        .abs()
-            < 1e-12
-    );
+    let gain = mean(&pairs[1000..]) - mean(&pairs[..1000]);
+    assert!((lab.numbers("comparisons", "difference")[1] - gain).abs() < 1e-12);
     let when_cleared: Vec<f64> =
         (0..1000).filter(|&trial| cleared[trial] == 1.0).map(|trial| opening[trial]).collect();
     assert_eq!(lab.numbers("breakdowns", "estimate")[1], mean(&when_cleared));
@@ -92,7 +89,8 @@ fn every_table_follows_from_the_trials() {
 #[test]
 fn precision_stops_at_a_checkpoint_or_says_capped() {
     let lab = Lab::ran(
-        "game = 'werewolf'\nprecision = { metric = 'village_wins', half_width = 0.02 }\nbaseline = 'free'\ntrials = 1e6
+        "game = 'werewolf'\nprecision = { metric = 'village_wins', half_width = 0.02 }
+        baseline = 'free'\ntrials = 1e6
         cases = [{ label = 'free' }, { label = 'short', trials = 300, knights = 1 }]",
     );
     let checkpoints: Vec<f64> =
@@ -103,7 +101,7 @@ fn precision_stops_at_a_checkpoint_or_says_capped() {
     assert!(checkpoints.contains(&trials[0]) && (1300.0..1900.0).contains(&trials[0]));
     assert_eq!(lab.column("cells", "status"), ["done", "capped"]);
     assert_eq!(lab.numbers("comparisons", "n"), [300.0, 300.0]);
-    assert!(lab.read("outputs/e/summary.md").contains("300 (capped)"));
+    assert!(lab.report().contains("300 (capped)"));
 }
 
 #[test]
@@ -113,10 +111,8 @@ fn the_constructed_deals_do_what_their_arguments_say() {
         playlab::Experiment::load(path.as_ref(), &playlab::catalog(), &Default::default()).unwrap();
     let results = Results::compute(&mut experiment).unwrap();
     let cleared = |cell| results.estimate(cell, "cleared").unwrap().value;
-    assert_eq!(
-        (results.estimate(0, "pairs").unwrap().value, cleared(1), cleared(4)),
-        (0.0, 0.0, 1.0)
-    );
+    assert_eq!(results.estimate(0, "pairs").unwrap().value, 0.0);
+    assert_eq!([cleared(1), cleared(4)], [0.0, 1.0]);
     assert!(cleared(2) < 0.005 && (cleared(3) - 2.0 / 3.0).abs() < 0.01);
 }
 
@@ -128,9 +124,8 @@ fn shanghai_agrees_with_an_independent_program() {
         ("{}", 0.05793),
         ("{ centre = 0.6, overlap = 0.4, length = 0.2 }", 0.08269),
     ] {
-        let mut experiment =
-            parse(&format!("game = 'shanghai'\ntrials = 100_000\nparams.policy = {policy}"));
-        let found = Results::compute(&mut experiment).unwrap().estimate(0, "cleared").unwrap();
+        let text = format!("game = 'shanghai'\ntrials = 100_000\nparams.policy = {policy}");
+        let found = estimate(&text, "cleared");
         assert!(
             (found.value - expected).abs() < 4.0 * found.interval.unwrap().se,
             "{policy}: {found:?}"

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use playlab::{Experiment, Overrides};
+use playlab::{Estimate, Experiment, Overrides, Results};
 use polars::prelude::*;
 use tempfile::TempDir;
 
@@ -68,11 +68,8 @@ impl Lab {
 
     /// A column of one of `e.toml`'s tables, as text.
     pub fn column(&self, table: &str, name: &str) -> Vec<String> {
-        let frame = ParquetReader::new(
-            File::open(self.path(&format!("outputs/e/{table}.parquet"))).unwrap(),
-        )
-        .finish()
-        .unwrap();
+        let file = File::open(self.path(&format!("outputs/e/{table}.parquet"))).unwrap();
+        let frame = ParquetReader::new(file).finish().unwrap();
         let column = frame.column(name).unwrap();
         let text = |value: AnyValue| match value {
             AnyValue::Float64(number) => number.to_string(),
@@ -81,26 +78,32 @@ impl Lab {
         (0..column.len()).map(|row| text(column.get(row).unwrap())).collect()
     }
 
+    /// The same as numbers. A truth is 0 or 1, and a null is NaN.
     pub fn numbers(&self, table: &str, name: &str) -> Vec<f64> {
-        let number = |text: &String| {
-            text.parse().unwrap_or(if text == "null" {
-                f64::NAN
-            } else {
-                f64::from(text == "true")
-            })
+        let number = |text: &String| match text.as_str() {
+            "null" => f64::NAN,
+            "false" => 0.0,
+            "true" => 1.0,
+            digits => digits.parse().unwrap(),
         };
         self.column(table, name).iter().map(number).collect()
     }
 
+    /// The report on `e.toml`.
+    pub fn report(&self) -> String {
+        self.read("outputs/e/summary.md")
+    }
+
     /// The bytes of every file below a folder.
     pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
-        let (root, mut files) = (self.path(folder), BTreeMap::new());
+        let root = self.path(folder);
+        let mut files = BTreeMap::new();
         let mut folders = vec![root.clone()];
         while let Some(folder) = folders.pop() {
             for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
                 match fs::read(&path) {
                     Ok(bytes) => {
-                        drop(files.insert(path.strip_prefix(&root).unwrap().to_owned(), bytes))
+                        files.insert(path.strip_prefix(&root).unwrap().to_owned(), bytes);
                     }
                     Err(_) => folders.push(path),
                 }
@@ -113,4 +116,23 @@ impl Lab {
 pub fn parse(text: &str) -> Experiment {
     Experiment::parse(text, Path::new("e.toml"), &playlab::catalog(), &Overrides::default())
         .unwrap_or_else(|problem| panic!("{problem}"))
+}
+
+/// A metric in the first cell of an experiment that is run in memory.
+#[track_caller]
+pub fn estimate(text: &str, metric: &str) -> Estimate {
+    Results::compute(&mut parse(text)).unwrap().estimate(0, metric).unwrap()
+}
+
+/// An experiment with this `line` gets status 2, its place and a cure, and nothing is written.
+#[track_caller]
+pub fn assert_refused(game: &str, line: &str, expected: &str) {
+    let lab = Lab::new(&format!("game = '{game}'\n\n{line}\n"));
+    let call = lab.call("run e.toml");
+    let is_helpful = ["e.toml:3:", "help:", expected].iter().all(|part| call.stderr.contains(part));
+    assert!(
+        call.status == 2 && is_helpful && !lab.path("outputs").exists(),
+        "{line}\n{}",
+        call.stderr
+    );
 }

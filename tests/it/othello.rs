@@ -1,7 +1,6 @@
 //! Othello's solver, players and tournaments.
 
-use crate::lab::Lab;
-use crate::refusals::assert_refused;
+use crate::lab::{Lab, assert_refused};
 
 #[test]
 fn a_file_of_positions_makes_a_cell_of_each() {
@@ -13,41 +12,40 @@ fn a_file_of_positions_makes_a_cell_of_each() {
     );
     lab.ok("run e.toml");
     assert_eq!(lab.column("summary", "estimate"), ["-64", "64", "null"]);
-    assert_eq!(
-        (lab.column("moves", "move"), lab.column("cells", "status")[2].as_str()),
-        (vec!["h8".to_owned()], "unsolved")
-    );
+    assert_eq!(lab.column("moves", "move"), ["h8"]);
+    assert_eq!(lab.column("cells", "status")[2], "unsolved");
     assert_eq!(lab.column("cells", "position")[2], "f5");
 }
 
 #[test]
 fn alpha_beta_plays_the_games_of_minimax_with_fewer_nodes() {
     let lab = Lab::ran(
-        "game = 'othello'\ntrials = 10\nparams = { first = 'level2', count_nodes = true }\ngrid.first.pruning = ['minimax', 'alpha_beta']",
+        "game = 'othello'\ntrials = 10\nparams = { first = 'level2', count_nodes = true }
+        grid.first.pruning = ['minimax', 'alpha_beta']",
     );
     let (games, nodes) = (lab.column("trials", "game_id"), lab.numbers("trials", "first_nodes"));
-    assert!(games[..10] == games[10..] && (0..10).all(|trial| nodes[10 + trial] < nodes[trial]));
+    assert_eq!(games[..10], games[10..]);
+    assert!((0..10).all(|trial| nodes[10 + trial] < nodes[trial]));
 }
 
 #[test]
 fn only_the_win_ratio_throws_wins_away() {
     let lab = Lab::ran(
-        "game = 'othello'\ntrials = 300\nparams = { first = 'level3', second = 'level2', opening_plies = 50, audit_plies = 10 }
+        "game = 'othello'\ntrials = 300
+        params = { first = 'level3', second = 'level2', opening_plies = 50, audit_plies = 10 }
         grid.first.endgame = ['exact', 'win_ratio']",
     );
-    let thrown = |cell: usize| {
-        lab.numbers("trials", "threw_win")[300 * cell..][..300]
-            .iter()
-            .filter(|&&threw| threw == 1.0)
-            .count()
-    };
-    assert!(thrown(0) == 0 && thrown(1) > 0);
+    let threw = lab.numbers("trials", "threw_win");
+    let (exact, win_ratio) = threw.split_at(300);
+    assert!(!exact.contains(&1.0));
+    assert!(win_ratio.contains(&1.0));
 }
 
 #[test]
 fn a_tournament_is_ordinary_cells_with_ratings() {
     let lab = Lab::ran(
-        "game = 'othello'\ntrials = 8\ntournament.players = ['random', 'first_legal', { kind = 'strong', depth = 4, empties = 8 }]",
+        "game = 'othello'\ntrials = 8
+        tournament.players = ['random', 'first_legal', { kind = 'strong', depth = 4, empties = 8 }]",
     );
     assert_eq!(
         lab.column("cells", "label"),
@@ -60,10 +58,9 @@ fn a_tournament_is_ordinary_cells_with_ratings() {
     assert_eq!(lab.column("cells", "swap"), ["true"; 3]);
     let [elo, low, high] =
         ["elo", "ci_low", "ci_high"].map(|column| lab.numbers("ratings", column));
-    assert!(
-        low[1] < elo[1] && elo[1] < high[1] && elo[2].is_nan() && low[2] > 0.0 && high[2].is_nan()
-    );
-    assert!(lab.read("outputs/e/summary.md").contains("at least"));
+    assert!(low[1] < elo[1] && elo[1] < high[1]);
+    assert!(elo[2].is_nan() && low[2] > 0.0 && high[2].is_nan());
+    assert!(lab.report().contains("at least"));
 }
 
 #[test]
@@ -81,7 +78,8 @@ fn bad_positions_players_and_engines() {
 }
 
 #[cfg(unix)]
-const AGAINST_ENGINE: &str = "game = 'othello'\ntrials = 2\n[[cases]]\nlabel = 'own'\n[[cases]]\nsecond = { kind = 'gtp', engine = 'e', timeout = 2 }";
+const AGAINST_ENGINE: &str = "game = 'othello'\ntrials = 2\n[[cases]]\nlabel = 'own'
+    [[cases]]\nsecond = { kind = 'gtp', engine = 'e', timeout = 2 }";
 
 #[cfg(unix)]
 #[test]
@@ -92,13 +90,12 @@ fn an_engine_that_misbehaves_forfeits_and_is_gone() {
         ("echo '= a1'", "illegal_moves"),
     ] {
         let lab = Lab::new(AGAINST_ENGINE);
-        lab.write("engine.sh", format!("echo $$ >> pids\nwhile read c rest; do if [ $c = genmove ]; then {on_move}; else echo =; fi; echo; done"));
+        let answer = format!("if [ $c = genmove ]; then {on_move}; else echo =; fi; echo");
+        lab.write("engine.sh", format!("echo $$ >> pids\nwhile read c rest; do {answer}; done"));
         lab.ok("run e.toml --engine 'e=sh engine.sh'");
-        assert_eq!(
-            [&lab.numbers("trials", "first_wins")[2..], &lab.numbers("trials", metric)[2..]],
-            [[1.0; 2]; 2]
-        );
-        assert!(lab.read("outputs/e/summary.md").contains(&format!("Warning, {metric}")));
+        assert_eq!(lab.numbers("trials", "first_wins")[2..], [1.0; 2]);
+        assert_eq!(lab.numbers("trials", metric)[2..], [1.0; 2]);
+        assert!(lab.report().contains(&format!("Warning, {metric}")));
         let is_running = |pid: &str| {
             std::fs::read_to_string(format!("/proc/{pid}/stat"))
                 .is_ok_and(|stat| stat.contains(") S "))
@@ -119,8 +116,6 @@ fn gtp_rhino_plays_whole_games_and_beats_random_play() {
     );
     lab.ok("run e.toml --engine 'e=gtp-rhino --level=1'");
     let total = |metric: &str| lab.numbers("trials", metric)[10..].iter().sum::<f64>();
-    assert!(
-        ["timeouts", "crashes", "illegal_moves"].map(total) == [0.0; 3]
-            && total("second_wins") > 8.0
-    );
+    assert_eq!(["timeouts", "crashes", "illegal_moves"].map(total), [0.0; 3]);
+    assert!(total("second_wins") > 8.0);
 }

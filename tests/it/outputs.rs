@@ -2,7 +2,8 @@
 
 use crate::lab::Lab;
 
-const GRID: &str = "game = 'memory'\ntrials = 70_001\nseeds = [1, 2]\nbaseline = { length = 5 }\ngrid.length = [5, 9]
+const GRID: &str = "game = 'memory'\ntrials = 70_001\nseeds = [1, 2]
+    baseline = { length = 5 }\ngrid.length = [5, 9]
     figures = [{ formats = ['svg', 'pdf', 'png'] }, { kind = 'games', metric = 'longest_run', at = { length = 9 } }]";
 
 #[test]
@@ -17,10 +18,8 @@ fn the_bytes_do_not_depend_on_threads_or_folders() {
 
 #[test]
 fn the_summaries_are_the_same_without_the_trial_table() {
-    let (with, without) = (
-        Lab::ran(GRID).files("outputs/e"),
-        Lab::ran(&format!("keep_trials = false\n{GRID}")).files("outputs/e"),
-    );
+    let with = Lab::ran(GRID).files("outputs/e");
+    let without = Lab::ran(&format!("keep_trials = false\n{GRID}")).files("outputs/e");
     let differing: Vec<_> = with
         .keys()
         .filter(|&name| with.get(name) != without.get(name))
@@ -63,14 +62,9 @@ fn verify_names_the_cell_and_metric_that_differ() {
     let before = lab.files("outputs");
     lab.write("e.toml", "game = 'werewolf'\ngrid.knights = [0, 1]\nparams.departures.lynch = true");
     let call = lab.call("verify e.toml");
-    assert!(
-        call.status == 1
-            && call
-                .stderr
-                .contains("summary.parquet: cell 1, metric village_wins: estimate is stored as"),
-        "{}",
-        call.stderr
-    );
+    let expected = "summary.parquet: cell 1, metric village_wins: estimate is stored as";
+    assert_eq!(call.status, 1);
+    assert!(call.stderr.contains(expected), "{}", call.stderr);
     assert!(before == lab.files("outputs"));
     lab.write("outputs/e/cells.parquet", "damaged");
     assert!(lab.call("verify e.toml").stderr.contains("cells.parquet: cannot be read"));

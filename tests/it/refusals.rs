@@ -1,18 +1,6 @@
 //! Bad input gets status 2, its line and a cure, and nothing is written.
 
-use crate::lab::Lab;
-
-#[track_caller]
-pub fn assert_refused(game: &str, line: &str, expected: &str) {
-    let lab = Lab::new(&format!("game = '{game}'\n\n{line}\n"));
-    let call = lab.call("run e.toml");
-    let is_helpful = ["e.toml:3:", "help:", expected].iter().all(|part| call.stderr.contains(part));
-    assert!(
-        call.status == 2 && is_helpful && !lab.path("outputs").exists(),
-        "{line}\n{}",
-        call.stderr
-    );
-}
+use crate::lab::{Lab, assert_refused};
 
 #[test]
 fn mistakes_in_any_experiment() {

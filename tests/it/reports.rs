@@ -31,7 +31,7 @@ fn a_label_is_text_in_every_format() {
         "game = 'werewolf'\ntables = ['csv', 'latex']\ncases = [{{ label = '{label}' }}, {{ label = '中央' }}]"
     ));
     assert_eq!(lab.column("cells", "label"), [label, "中央"]);
-    assert!(lab.read("outputs/e/summary.md").contains(r"| =1+1\|&lt;b>&amp;\\input{x} |"));
+    assert!(lab.report().contains(r"| =1+1\|&lt;b>&amp;\\input{x} |"));
     assert!(lab.read("outputs/e/tables/summary.csv").contains(&format!(",'{label},")));
     assert!(
         lab.read("outputs/e/tables/results.tex")
@@ -69,10 +69,6 @@ fn the_shape_of_the_grid_chooses_the_figure() {
         ),
     ] {
         let lab = Lab::ran(&format!("game = 'werewolf'\nmethod = 'exact'\ngrid = {{ {grid} }}"));
-        assert!(
-            lab.read("outputs/e/summary.md")
-                .contains(&format!("(figures/village_wins-{kind}.svg)")),
-            "{grid}"
-        );
+        assert!(lab.report().contains(&format!("(figures/village_wins-{kind}.svg)")), "{grid}");
     }
 }

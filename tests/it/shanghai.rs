@@ -1,3 +1,5 @@
+//! Shanghai's policies, dealers and files, through experiments.
+
 use playlab::Results;
 
 use crate::lab::{Lab, parse};
@@ -20,20 +22,19 @@ fn the_expert_is_the_winner_of_the_shipped_search() {
 
 #[test]
 fn a_formula_plays_as_the_same_weights_do() {
-    let [weighted, formula] = estimates("trials = 2000\ncases = [{ policy = { centre = 0.5, height = 0.25, frees = 2, safe = 8 } },
-{ policy = { kind = 'formula', score = 'noise + centre/2 + height/4 + k*frees + 8*safe', k = 2 } }]", "pairs");
+    let text = "trials = 2000\ncases = [
+        { policy = { centre = 0.5, height = 0.25, frees = 2, safe = 8 } },
+        { policy = { kind = 'formula', score = 'noise + centre/2 + height/4 + k*frees + 8*safe', k = 2 } },
+    ]";
+    let [weighted, formula] = estimates(text, "pairs");
     assert_eq!(weighted, formula);
 }
 
 #[test]
 fn every_reverse_deal_can_be_cleared() {
-    assert_eq!(
-        estimates(
-            "trials = 200\nmethod = 'solve'\nparams.dealer = 'reverse'\ngrid.layout = ['turtle', 'cairn', 'bridge', 'terraces', 'citadel']",
-            "solvable"
-        ),
-        [1.0; 5]
-    );
+    let text = "trials = 200\nmethod = 'solve'\nparams.dealer = 'reverse'
+        grid.layout = ['turtle', 'cairn', 'bridge', 'terraces', 'citadel']";
+    assert_eq!(estimates(text, "solvable"), [1.0; 5]);
 }
 
 #[test]
@@ -41,9 +42,8 @@ fn reshuffles_only_add_to_a_game() {
     let lab = Lab::ran("game = 'shanghai'\ntrials = 300\ngrid.reshuffles = [0, 2]");
     let pairs = lab.numbers("trials", "pairs");
     let (plain, shuffled) = pairs.split_at(300);
-    assert!(
-        plain.iter().zip(shuffled).all(|(plain, shuffled)| plain <= shuffled) && plain != shuffled
-    );
+    assert!(plain.iter().zip(shuffled).all(|(plain, shuffled)| plain <= shuffled));
+    assert_ne!(plain, shuffled);
 }
 
 #[test]
@@ -67,7 +67,10 @@ fn an_imported_layout_plays_the_same_games() {
 
 #[test]
 fn tuning_finds_a_known_best() {
-    let lab = Lab::ran("game = 'shanghai'\ntrials = 10\nparams.layout = 'cairn'\nmetrics.nearness = '0*pairs - (policy.centre - 3)^2'
-tune = { metric = 'nearness', budget = 4000, ranges = { 'policy.centre' = [-10, 10] } }");
+    let lab = Lab::ran(
+        "game = 'shanghai'\ntrials = 10\nparams.layout = 'cairn'
+        metrics.nearness = '0*pairs - (policy.centre - 3)^2'
+        tune = { metric = 'nearness', budget = 4000, ranges = { 'policy.centre' = [-10, 10] } }",
+    );
     assert!((lab.numbers("cells", "policy.centre")[0] - 3.0).abs() < 0.3);
 }

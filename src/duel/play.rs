@@ -32,6 +32,13 @@ impl End {
     }
 }
 
+/// Not `[0, 1].map(..)`, whose closure is left as a call: then the mixing of the seed and the seat,
+/// which is the same for every trial, cannot be lifted out of a loop over trials.
+#[inline(always)]
+pub fn seat_streams(trial: Trial) -> [Stream; 2] {
+    [trial.stream(Purpose::Seat(0)), trial.stream(Purpose::Seat(1))]
+}
+
 /// A mind in its seat.
 pub struct Side<'a, R: Rules> {
     pub mind: Box<dyn Mind<R> + 'a>,
@@ -56,7 +63,7 @@ impl<'a, R: Rules> Match<'a, R> {
 
     /// Plays a trial's one or two games. `see` is told each one's end, and which seat moved first.
     pub fn play(&mut self, trial: Trial, mut see: impl FnMut(&Self, End, usize)) {
-        let mut streams = [0, 1].map(|seat| trial.stream(Purpose::Seat(seat)));
+        let mut streams = seat_streams(trial);
         for leader in 0..self.terms.games() {
             self.record.open(self.rules, self.terms.opening_plies, trial);
             let end = self.finish(leader, &mut streams);

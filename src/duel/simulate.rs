@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lineup::Lineup;
-use super::play::{End, Match, Record};
+use super::play::{End, Match, Record, seat_streams};
 use super::players::Failure;
 use super::replay;
 use super::rules::{Playout, Rules, Value, legal};
@@ -12,7 +12,7 @@ use crate::game::{
     Columns, Declaration, IDENTIFIED_TRIALS, Method, Metric, Parameter, Replay, Sampler, Scale,
     Settings,
 };
-use crate::random::{Purpose, Stream, Trial};
+use crate::random::Trial;
 
 const SAMPLED: &[Method] = &[Method::Simulate];
 const COUNT_NODES: Parameter<bool> =
@@ -164,8 +164,7 @@ impl<R: Rules> Simulation<R> {
         let (start, mut scratch) = (rules.start(), Vec::new());
         let first_row = rows.extend_missing((trials.end - trials.start) as usize);
         for (index, number) in (first_row..).zip(trials) {
-            let mut streams: [Stream; 2] =
-                [0, 1].map(|seat| Trial { seed, number }.stream(Purpose::Seat(seat)));
+            let mut streams = seat_streams(Trial { seed, number });
             let Playout { last, plies } = rules.playout(
                 &start,
                 limit,

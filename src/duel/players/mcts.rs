@@ -58,7 +58,7 @@ impl<M> Node<M> {
 }
 
 impl<R: Rules> Tree<'_, R> {
-    /// Walks down to a position that has not been visited, plays on at random, and credits the path.
+    /// Walks down to a position not yet visited, plays on at random, and credits the path.
     fn grow(&mut self, mut position: R::Position, stream: &mut Stream) {
         let rules = &self.player.game.rules;
         let mut here = ROOT;

@@ -30,7 +30,7 @@ impl Board {
         let rising = full_lines(empty, 7, NOT_H_FILE, NOT_A_FILE) | RIM;
         let mut stable = self.theirs & across & along & falling & rising;
         loop {
-            // A step that wraps round the board lands on the rim, which is safe on that line anyway.
+            // A step that wraps round lands on the rim, which is safe on that line anyway.
             let held = |safe: u64, step: u32| safe | stable << step | stable >> step;
             let more =
                 self.theirs & held(across, 1) & held(along, 8) & held(falling, 9) & held(rising, 7);

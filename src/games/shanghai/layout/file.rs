@@ -38,7 +38,8 @@ pub fn read_any(source: &Arc<Source>) -> Option<Result<Vec<Entry>, Problem>> {
     Some(entries.map(|entries| entries.into_iter().map(named).collect()))
 }
 
-/// The layouts that `name` stands for: a built-in one, a file's, or with `file#Name` one of a file's.
+/// The layouts that `name` stands for: a built-in one, a file's, or with `file#Name` one of a
+/// file's.
 pub fn open(
     name: &str,
     read: impl Fn(&str) -> Result<Arc<Source>, Problem>,

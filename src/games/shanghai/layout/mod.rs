@@ -77,7 +77,7 @@ impl Layout {
         native::read(&built_in::source(name).unwrap()).unwrap()
     }
 
-    /// Those of `positions` that fit, less one if their number is odd. Every third is a centre slot.
+    /// Those of `positions` that fit, less one if their number is odd. Every third is a centre.
     pub fn fitting(positions: impl IntoIterator<Item = Position>, cover: Cover) -> Option<Self> {
         let mut kept: Vec<Position> = Vec::new();
         for new in positions {

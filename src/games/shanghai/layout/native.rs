@@ -134,10 +134,8 @@ mod tests {
             ("Row(x: 3, y: 1, layer: 0, count: 2)", "(3, 1, 0) overlaps the one at (2, 0, 0)"),
             ("Block(x: 0, y: 4, layer: 0, columns: 60, rows: 60000)", "more than 512"),
         ] {
-            let text = format!(
-                "Layout(tiles: [\n  Row(x: 0, y: 0, layer: 0, count: 2), // two\n  \
-                 // more\n  {shape},\n])"
-            );
+            let good = "Row(x: 0, y: 0, layer: 0, count: 2), // two\n  // more";
+            let text = format!("Layout(tiles: [\n  {good}\n  {shape},\n])");
             let message = read(&Source::new("l.ron", text)).unwrap_err().to_string();
             assert!(message.contains("l.ron:4:") && message.contains(expected), "{message}");
         }

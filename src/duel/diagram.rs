@@ -9,12 +9,9 @@
 /// ```
 #[derive(Clone, Debug)]
 pub struct Diagram {
-    /// The columns of each board.
-    pub width: usize,
-    /// The rows of each board.
-    pub height: usize,
-    /// Board by board, and along the rows from the top.
-    pub squares: Vec<Option<Mark>>,
+    pub(super) width: usize,
+    pub(super) height: usize,
+    pub(super) squares: Vec<Option<Mark>>,
 }
 
 impl Diagram {
@@ -32,10 +29,9 @@ impl Diagram {
 /// A piece on a square.
 #[derive(Clone, Copy, Debug)]
 pub struct Mark {
-    /// Whether it is black's, or X's.
-    pub is_dark: bool,
+    pub(crate) is_dark: bool,
     /// Its width, as a share of the square's.
-    pub size: f64,
+    pub(crate) size: f64,
 }
 
 impl Mark {

@@ -81,13 +81,8 @@ impl Rules for Alley {
     }
 
     fn diagram(&self, &standing: &u64, _: usize) -> Option<Diagram> {
-        let pin =
-            |pin: u32| (standing >> pin & 1 == 1).then_some(Mark { is_dark: false, size: 0.6 });
-        Some(Diagram {
-            width: self.pins as usize,
-            height: 1,
-            squares: (0..self.pins).map(pin).collect(),
-        })
+        let pin = |pin: u32| (standing >> pin & 1 == 1).then_some(Mark::light(0.6));
+        Some(Diagram::new(self.pins as usize, 1, (0..self.pins).map(pin)))
     }
 
     fn square(&self, shot: u64) -> Option<usize> {

@@ -32,7 +32,7 @@ pub struct Results<'a> {
 impl<'a> Results<'a> {
     /// Runs every cell on rayon's current pool, and writes nothing. A cell under `[tune]` is
     /// given its winning values first.
-    pub fn compute(experiment: &'a mut Experiment) -> anyhow::Result<Self> {
+    pub fn compute(experiment: &'a mut Experiment) -> Result<Self, crate::Error> {
         run::settle(experiment, None, &())?;
         Ok(Self::new(experiment, Runner::new(experiment, None, &()).run()?))
     }

@@ -11,6 +11,7 @@ use crate::experiment::{Cell, Experiment};
 use crate::game::{Catalog, Scale, Work};
 use crate::input::Problem;
 use crate::random::Trial;
+use crate::report::picture_of;
 use crate::run::{play, settle};
 
 /// Show one trial move by move, without running any other
@@ -67,7 +68,7 @@ impl Replay {
         lines.extend(replay.lines.iter().cloned());
         lines.extend(cell.is_sampled().then(|| metrics(cell, trial)));
         print(&lines.join("\n"))?;
-        picture.map_or(Ok(()), |file| file.write(&replay.into_picture_or_lines()))
+        picture.map_or(Ok(()), |file| file.write(&picture_of(replay)))
     }
 
     fn choose<'a>(&self, experiment: &'a Experiment) -> Result<(&'a Cell, Trial), Problem> {

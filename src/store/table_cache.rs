@@ -1,7 +1,7 @@
 //! Lets the trial table serve as the cache of its own rows, so that they are on disk only once.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use itertools::iproduct;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Results;
-use crate::report::{Manifest, StoredTrials, TRIALS_FILE};
+use crate::report::{Manifest, StoredTrials, TRIALS_FILE, hash_file};
 use crate::run::{Cache, Key, Keys, Label, MAX_ROWS, Runner, chunks, length};
 
 /// What a trial table holds, in order.
@@ -73,7 +73,7 @@ impl Contents {
 pub fn recall(cache: &Cache, folder: &Path) -> anyhow::Result<()> {
     let path = folder.join(TRIALS_FILE);
     let Some(contents) = cache.get::<Contents>(Contents::label())? else { return Ok(()) };
-    if !hash(&path).is_ok_and(|hash| hash == contents.hash) {
+    if !hash_file(&path).is_ok_and(|hash| hash == contents.hash) {
         return Ok(());
     }
     let mut table = StoredTrials::open(&path)?;
@@ -109,8 +109,4 @@ pub fn release(
         copy.put(Contents::label(), contents)?;
     }
     fs::rename(draft, path)
-}
-
-fn hash(path: &Path) -> io::Result<String> {
-    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_string())
 }

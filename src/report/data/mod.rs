@@ -16,7 +16,6 @@ pub use self::stored_trials::StoredTrials;
 use self::table::DataTable;
 pub use self::trials::TRIALS;
 use crate::analysis::Results;
-use crate::experiment::Cell;
 use crate::run::Runner;
 
 /// Every table that the experiment has. The trial table needs the runner to have a cache.
@@ -24,8 +23,7 @@ pub fn tables<'a>(results: &'a Results<'a>, runner: &'a Runner<'a>) -> Vec<DataT
     let experiment = results.experiment;
     let mut tables = summaries::tables(results);
     if let Some(cache) = runner.cache
-        && experiment.keep_trials
-        && experiment.cells.iter().any(Cell::is_sampled)
+        && experiment.has_trial_table()
     {
         tables.push(trials::table(results, runner, cache));
     }

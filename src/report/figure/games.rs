@@ -37,10 +37,9 @@ pub fn best_and_worst<'a>(results: &Results<'_>, figure: &'a Figure) -> Vec<Pict
                 "The {word} games by {}, number {rank}: cell {number}, seed {}, trial {}, with {value}.",
                 figure.metric, trial.seed, trial.number
             );
-            let canvas = sampler.replay(trial).map_or_else(
-                || transcript(&["This game has no replay.".to_owned()]),
-                Replay::into_picture_or_lines,
-            );
+            let canvas = sampler
+                .replay(trial)
+                .map_or_else(|| transcript(&["This game has no replay.".to_owned()]), picture_of);
             pictures.push(Picture {
                 name: format!("{}.{word}-{rank}", figure.name),
                 caption,
@@ -52,11 +51,9 @@ pub fn best_and_worst<'a>(results: &Results<'_>, figure: &'a Figure) -> Vec<Pict
     pictures
 }
 
-impl Replay {
-    /// The picture, or else the lines set as text.
-    pub(crate) fn into_picture_or_lines(self) -> Canvas {
-        self.picture.unwrap_or_else(|| transcript(&self.lines))
-    }
+/// A game's picture, or else its lines set as text.
+pub fn picture_of(replay: Replay) -> Canvas {
+    replay.picture.unwrap_or_else(|| transcript(&replay.lines))
 }
 
 fn transcript(lines: &[String]) -> Canvas {

@@ -12,6 +12,7 @@ mod players;
 mod plot;
 
 pub use self::export::{export, missing_font};
+pub use self::games::picture_of;
 pub use self::picture::Picture;
 use self::plot::Plot;
 use crate::analysis::Results;

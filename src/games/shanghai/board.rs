@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::hold::{Grip, Hold};
 use super::layout::{Cover, Layout, MAX_TILES, Position};
+use super::masked::BySlot;
 
 /// A place for a tile, numbered from 0 in ascending order of (layer, y, x).
 pub type Slot = u16;
@@ -68,7 +69,7 @@ pub struct Board {
     pub sites: Vec<Site>,
     /// The rest describes the full board. By slot: its hold, the tiles that lie on it, and the
     /// tiles at its sides with nothing on them.
-    pub holds: Vec<Hold>,
+    pub holds: BySlot<Hold>,
     pub covers: Vec<u8>,
     pub visible_sides: Vec<u8>,
     /// The slots that are free.
@@ -81,9 +82,10 @@ impl Board {
         let rows: Vec<&[Position]> =
             layout.positions().chunk_by(|a, b| (a.layer, a.y) == (b.layer, b.y)).collect();
         let sites = sites(&layout, &rows);
-        let (mut holds, mut covers) = (vec![Hold::NONE; sites.len()], vec![0; sites.len()]);
+        let (mut holds, mut covers) = (BySlot::filled(Hold::GONE), vec![0; sites.len()]);
+        holds.0[..sites.len()].fill(Hold::NONE);
         for &Link { slot, grip } in sites.iter().flat_map(Site::links) {
-            holds[usize::from(slot)] = holds[usize::from(slot)].with(grip);
+            holds[slot] = holds[slot].with(grip);
             covers[usize::from(slot)] += u8::from(grip == Grip::ABOVE);
         }
         let is_visible = |slot: &Slot| covers.get(usize::from(*slot)) == Some(&0);
@@ -91,8 +93,7 @@ impl Board {
             .iter()
             .map(|site| site.sides.into_iter().filter(is_visible).count() as u8)
             .collect();
-        let open =
-            (0..).zip(&holds).filter(|(_, hold)| hold.is_free()).map(|(slot, _)| slot).collect();
+        let open = (0..sites.len() as Slot).filter(|&slot| holds[slot].is_free()).collect();
         let row_lengths = rows.iter().map(|row| row.len() as u16).collect();
         Self { layout, sites, holds, covers, visible_sides, open, row_lengths }
     }

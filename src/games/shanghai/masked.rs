@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 /// An array whose length is a power of two, so that a mask does the work of a bounds check.
+#[derive(Clone, Debug)]
 #[repr(align(32))]
 pub struct Masked<T, const N: usize>(pub [T; N]);
 

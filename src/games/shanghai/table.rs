@@ -55,14 +55,13 @@ impl<'a, N: Notes> Table<'a, N> {
 
     /// Sets out the deal's tiles, given each slot's hold.
     #[inline(always)]
-    fn arrange(&mut self, holds: &[Hold]) {
+    fn arrange(&mut self, holds: &BySlot<Hold>) {
         for kind in 0..self.deal.kinds() as Kind {
             let slots = self.deal.slots_of(kind);
-            let holds = slots.map(|slot| holds.get(usize::from(slot)).copied());
-            for (copy, (slot, hold)) in (0..).zip(slots.into_iter().zip(holds)) {
-                let tile = copy * MAX_KINDS as Tile + Tile::from(kind);
+            for (copy, &slot) in slots.iter().enumerate() {
+                let tile = (copy * MAX_KINDS) as Tile + Tile::from(kind);
                 self.tiles[slot] = tile;
-                self.holds[tile] = hold.unwrap_or(Hold::GONE);
+                self.holds[tile] = holds[slot];
             }
         }
         self.tiles[NOWHERE] = NO_TILE;
@@ -113,21 +112,21 @@ impl<'a, N: Notes> Table<'a, N> {
     /// Shuffles the tiles of the chosen slots among them. Which was where makes no difference.
     pub fn shuffle(&mut self, chosen: impl Fn(Hold) -> bool, stream: &mut Stream) {
         let tiles = self.board.tiles();
-        let (mut kinds, mut holds) = ([0; MAX_TILES], [Hold::GONE; MAX_TILES]);
+        let (mut kinds, mut holds) = ([0; MAX_TILES], BySlot::filled(Hold::GONE));
         let (mut pool, mut count) = ([0; MAX_TILES], 0);
         for kind in 0..self.deal.kinds() as Kind {
             for slot in self.deal.slots_of(kind).into_iter().filter(|&slot| slot != NOWHERE) {
                 let hold = self.hold(slot);
-                (kinds[usize::from(slot)], holds[usize::from(slot)]) = (kind, hold);
+                (kinds[usize::from(slot)], holds[slot]) = (kind, hold);
                 pool[count % MAX_TILES] = kind;
                 count += usize::from(chosen(hold));
             }
         }
         stream.shuffle(&mut pool[..count]);
-        let places = kinds.iter_mut().zip(&holds[..tiles]).filter(|&(_, &hold)| chosen(hold));
+        let places = kinds.iter_mut().zip(&holds.0[..tiles]).filter(|&(_, &hold)| chosen(hold));
         places.zip(pool).for_each(|((kind, _), drawn)| *kind = drawn);
         self.deal.place(&kinds[..tiles]);
-        self.arrange(&holds[..tiles]);
+        self.arrange(&holds);
     }
 }
 

@@ -83,7 +83,7 @@ impl<'a> Game<'a> {
         }
         (self.now.free, self.now.gone, self.now.left) = ([0; _], [0; _], self.board.tiles());
         for (kind, copy, slot) in placed() {
-            let (site, hold) = (self.board.site(slot), self.board.holds[usize::from(slot)]);
+            let (site, hold) = (self.board.site(slot), self.board.holds[slot]);
             let links =
                 site.links.map(|link| Link { grip: link.grip, ..by_slot[usize::from(link.slot)] });
             self.tiles[kind][copy] = Tile { links, link_count: site.link_count.into() };

@@ -88,12 +88,12 @@ impl<'a> Solver<'a> {
         while moves.len() < self.board.tiles() / 2 {
             let before = moves.len();
             pairs.retain(|pair| {
-                let is_free = pair.iter().all(|&slot| holds[usize::from(slot)].is_free());
+                let is_free = pair.iter().all(|&slot| holds[slot].is_free());
                 for link in
                     pair.iter().filter(|_| is_free).flat_map(|&slot| self.board.site(slot).links())
                 {
-                    holds[usize::from(link.slot)] =
-                        holds[usize::from(link.slot)].without(link.grip);
+                    holds[link.slot] =
+                        holds[link.slot].without(link.grip);
                 }
                 moves.extend(is_free.then_some(*pair));
                 !is_free

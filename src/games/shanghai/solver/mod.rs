@@ -7,22 +7,25 @@
 
 mod clauses;
 mod game;
+mod promise;
 mod sampler;
 mod splits;
+mod state;
 #[cfg(test)]
 mod tests;
 
+use std::hint::select_unpredictable;
+
 use self::clauses::{Clause, Clauses};
 use self::game::Game;
+use self::promise::Promise;
 pub use self::sampler::{METRICS, Solving, parameters};
-use self::splits::{ALL, Copies, PAIRS, TAKEN, each};
-use super::board::Board;
+use self::splits::{ALL, PAIRS, Ranks, TAKEN, each};
+use super::board::{Board, NOWHERE};
 use super::deal::Deal;
-use super::kinds::MAX_KINDS;
-use super::table::Pair;
-
-/// How much more each jam counts than the one before, in choosing what to try.
-const RECENCY: f32 = 1.08;
+use super::kinds::{Copies, MAX_KINDS, members};
+use super::table::{Pair, Table};
+use crate::cpu::with_isa;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -35,157 +38,122 @@ pub struct Solver<'a> {
     board: &'a Board,
     game: Game<'a>,
     clauses: Clauses,
-    /// By kind and split, how much it has been wanted lately.
-    promise: [[f32; 3]; MAX_KINDS],
-    reward: f32,
-    kinds: usize,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(board: &'a Board) -> Self {
-        let kinds = board.tiles().div_ceil(4);
-        Self {
-            board,
-            game: Game::new(board),
-            clauses: Clauses::new(kinds),
-            promise: [[0.0; 3]; _],
-            reward: 1.0,
-            kinds,
-        }
+        Self { board, game: Game::new(board), clauses: Clauses::new(board.kinds()) }
     }
 
     /// `budget` is the number of jams that it may learn from.
     pub fn solve(&mut self, deal: &Deal, budget: u64) -> Verdict {
-        self.begin(deal);
+        self.game.lay(deal);
+        // A kind of two has only the split whose first pair is its own.
+        self.clauses.reset(|kind| if deal.slots[3][kind] == NOWHERE { 1 } else { ALL });
+        let mut promise = Promise::new(self.board, deal);
         for _ in 0..=budget {
-            let Some(conflict) = self.advance() else { return Verdict::Solvable };
+            let Some(conflict) = with_isa!(|_isa| self.advance(&mut promise)) else {
+                return Verdict::Solvable;
+            };
             let Some(learnt) = self.clauses.learn(conflict) else { return Verdict::Unsolvable };
             self.game.rewind(self.clauses.level());
-            for (kind, splits) in learnt.parts() {
-                each(splits).for_each(|split| self.promise[kind][split] += self.reward);
-            }
-            self.reward *= RECENCY;
-            if self.reward > 1e30 {
-                self.promise
-                    .as_flattened_mut()
-                    .iter_mut()
-                    .chain([&mut self.reward])
-                    .for_each(|value| *value *= 1e-30);
-            }
+            promise.learn(&learnt);
         }
         Verdict::Undecided
     }
 
-    /// The moves that clear a deal which has just been found solvable.
-    pub fn solution(&mut self, deal: &Deal) -> Vec<Pair> {
-        let split = |kind: usize| self.clauses.open[kind].trailing_zeros() as usize;
-        let pairs = (0..self.kinds).flat_map(|kind| {
-            PAIRS[split(kind)].map(|pair| pair.map(|copy| deal.slots[copy][kind]))
-        });
-        let mut pairs: Vec<Pair> =
-            pairs.filter(|pair| usize::from(pair[1]) < self.board.tiles()).collect();
-        let (mut holds, mut moves) = (self.board.holds.clone(), Vec::with_capacity(pairs.len()));
-        while moves.len() < self.board.tiles() / 2 {
+    /// Plays the splits of a deal that has just been found solvable, on a table laid with it, and
+    /// gives the moves that the rules allowed.
+    pub fn play_out(&self, table: &mut Table<'_>) -> Vec<Pair> {
+        let pairs_of = |kind: usize| {
+            let split = self.clauses.open[kind].trailing_zeros() as usize;
+            PAIRS[split].map(|pair| pair.map(|copy| table.deal().slots[copy][kind]))
+        };
+        let mut waiting: Vec<Pair> =
+            (0..self.board.kinds()).flat_map(pairs_of).filter(|pair| pair[1] != NOWHERE).collect();
+        let mut moves = Vec::with_capacity(waiting.len());
+        loop {
             let before = moves.len();
-            pairs.retain(|pair| {
-                let is_free = pair.iter().all(|&slot| holds[slot].is_free());
-                for link in
-                    pair.iter().filter(|_| is_free).flat_map(|&slot| self.board.site(slot).links())
-                {
-                    holds[link.slot] =
-                        holds[link.slot].without(link.grip);
-                }
-                moves.extend(is_free.then_some(*pair));
-                !is_free
-            });
+            moves.extend(waiting.extract_if(.., |&mut pair| table.try_take(pair)));
             if moves.len() == before {
-                break;
+                return moves;
             }
-        }
-        moves
-    }
-
-    fn begin(&mut self, deal: &Deal) {
-        self.game.lay(deal);
-        self.reward = 1.0;
-        self.clauses.reset(|kind| {
-            if usize::from(deal.slots[3][kind]) < self.board.tiles() { ALL } else { 1 }
-        });
-        // Until something is learnt, the split that takes the two most obstructive tiles together.
-        for kind in 0..self.kinds {
-            let weight = |copy: usize| {
-                self.board
-                    .sites
-                    .get(usize::from(deal.slots[copy][kind]))
-                    .map_or(0.0, |site| f32::from(site.root_blocks))
-            };
-            self.promise[kind] = PAIRS.map(|pairs| {
-                1e-4 * pairs.map(|[a, b]| weight(a) + weight(b)).into_iter().fold(0.0, f32::max)
-            });
         }
     }
 
     /// Plays on to the end, or to a clause that the choices so far break.
-    fn advance(&mut self) -> Option<Clause> {
+    #[inline(always)]
+    fn advance(&mut self, promise: &mut Promise) -> Option<Clause> {
         loop {
             if let Some(broken) = self.clauses.propagate() {
                 return Some(broken);
             }
-            let open = &self.clauses.open;
-            let chosen = |kind: usize| open[kind] * u8::from(open[kind].is_power_of_two());
-            if self.game.run(0..self.kinds, chosen, |_, _| false) {
+            let mut settled = self.clauses.open;
+            for splits in &mut settled {
+                *splits = if *splits & splits.wrapping_sub(1) == 0 { *splits } else { 0 };
+            }
+            if self.game.run(&settled) {
                 return None;
             }
-            let Some((kind, split)) = self.best_choice() else { return Some(self.explain()) };
+            let Some((kind, split)) = self.best_choice(promise) else {
+                return Some(self.explain());
+            };
+            promise.choose(kind, split);
             self.game.save(self.clauses.level());
             self.clauses.decide(kind, 1 << split);
         }
     }
 
-    /// A split that is still open and whose first pair is free. Three free tiles make for a safer
-    /// choice than two, since one of the three splits must be right.
-    fn best_choice(&mut self) -> Option<(usize, usize)> {
-        let mut best = (f32::MIN, None);
-        for (kind, offered) in self.game.offers(|kind| self.clauses.open[kind]) {
-            for split in each(offered) {
-                let promise = self.promise[kind][split]
-                    + if offered == self.clauses.open[kind] { 0.01 } else { 0.0 };
-                if promise > best.0 {
-                    best = (promise, Some((kind, split)));
-                }
+    /// A kind, and a split of it that is still open and has a free pair.
+    #[inline(always)]
+    fn best_choice(&self, promise: &Promise) -> Option<(usize, usize)> {
+        let choices = |kind: usize| self.game.offered(kind) & self.clauses.open[kind];
+        let (mut most, mut best) = (f32::MIN, None);
+        for kind in members(self.game.kinds_where(|kind| choices(kind) != 0)).map(usize::from) {
+            for split in each(choices(kind)) {
+                let promised = promise.of(kind, split, self.game.free(kind));
+                best = select_unpredictable(promised > most, Some((kind, split)), best);
+                most = most.max(promised);
             }
         }
-        best.1
+        best
     }
 
     /// Splits of which one must be taken. The game is played on as if the closed splits were open
     /// too, the latest first; one that would clear the board is kept closed, and is in the clause.
+    #[inline(always)]
     fn explain(&mut self) -> Clause {
         let (mut clause, spare) = (Clause::default(), self.clauses.level() + 1);
-        let (mut allowed, mut tried) = (self.clauses.open, self.clauses.open);
+        let (mut allowed, mut untried) = (self.clauses.open, self.rank_closed_splits());
         // By kind, tiles whose going is known to clear the board, so that no trial need go further.
         let mut goals = [Copies::MAX; MAX_KINDS];
-        loop {
-            let mut latest = (0, 0, 0);
-            for (kind, offered) in self.game.offers(|kind| !tried[kind]) {
-                for split in each(offered) {
-                    latest = latest.max((self.clauses.closed_at(kind, split), kind, split));
-                }
-            }
-            let (1.., kind, split) = latest else { return clause };
-            self.game.save(spare);
-            tried[kind] |= 1 << split;
+        while let rank @ 1.. = usize::from(self.game.best_offer(&untried)) {
+            let (kind, split) = (rank / 4 % MAX_KINDS, rank % 4);
+            untried[split][kind] = 0;
             allowed[kind] |= 1 << split;
-            if self.game.run(
-                kind..kind + 1,
-                |kind| allowed[kind],
-                |kind, gone| goals[kind] & !gone == 0,
-            ) {
+            self.game.save(spare);
+            if self.game.run_from(kind, &allowed, &goals) {
                 self.game.rewind(spare);
                 goals[kind] = TAKEN[usize::from(allowed[kind])][usize::from(self.game.free(kind))];
                 allowed[kind] &= !(1 << split);
                 clause.add(kind, 1 << split);
             }
         }
+        clause
+    }
+
+    /// Ranks the splits that choices have closed. A rank's digits are the level, the kind and the split.
+    #[inline(always)]
+    fn rank_closed_splits(&self) -> Ranks {
+        let mut ranks = [[0; MAX_KINDS]; 3];
+        for kind in 0..self.board.kinds().min(MAX_KINDS) {
+            for (split, ranks) in ranks.iter_mut().enumerate() {
+                let level = self.clauses.closed_at(kind, split).min(127);
+                let is_closed = (self.clauses.open[kind] >> split & 1 == 0) & (level > 0);
+                ranks[kind] =
+                    ((level * MAX_KINDS + kind) * 4 + split) as u16 * u16::from(is_closed);
+            }
+        }
+        ranks
     }
 }

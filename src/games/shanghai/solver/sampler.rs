@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::super::board::Board;
-use super::super::dealer::Dealer;
-use super::super::replay::replay;
-use super::super::table::{Pair, Table};
 use super::{Solver, Verdict};
 use crate::game::{
     Better, Columns, Declaration, Method, Metric, Parameter, Replay, Role, Sampler, Scale, Settings,
 };
+use crate::games::shanghai::board::Board;
+use crate::games::shanghai::dealer::Dealer;
+use crate::games::shanghai::replay::replay;
+use crate::games::shanghai::table::{Pair, Table};
 use crate::random::Trial;
 
 const BUDGET: Parameter<u64> = Parameter::whole(
@@ -56,13 +56,11 @@ impl Solving {
     ) -> (Verdict, Vec<Pair>) {
         table.lay(|deal| self.dealer.deal(trial, deal));
         let verdict = solver.solve(table.deal(), self.budget);
-        let moves =
-            if verdict == Verdict::Solvable { solver.solution(table.deal()) } else { Vec::new() };
-        let is_legal = moves.iter().all(|&pair| table.try_take(pair));
-        assert!(
-            is_legal && table.is_cleared() == (verdict == Verdict::Solvable),
-            "the solution of {trial:?} does not clear the board"
-        );
+        if verdict != Verdict::Solvable {
+            return (verdict, Vec::new());
+        }
+        let moves = solver.play_out(table);
+        assert!(table.is_cleared(), "the solution of {trial:?} does not clear the board");
         (verdict, moves)
     }
 }

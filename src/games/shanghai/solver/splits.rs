@@ -1,11 +1,15 @@
 //! The three ways to split a kind's four tiles into two pairs.
 
+use crate::games::shanghai::kinds::{Copies, MAX_KINDS};
+
 /// A set of splits, a bit each.
 pub type Splits = u8;
-/// A set of a kind's four tiles, a bit each.
-pub type Copies = u8;
+
+/// A number for each split and kind.
+pub type Ranks = [[u16; MAX_KINDS]; 3];
 
 pub const ALL: Splits = 0b111;
+/// Split `n` pairs the first tile with tile `n` + 1.
 pub const PAIRS: [[[usize; 2]; 2]; 3] = [[[0, 1], [2, 3]], [[0, 2], [1, 3]], [[0, 3], [1, 2]]];
 
 /// By the splits allowed and the tiles that have come free, the tiles that may go. With several

@@ -3,11 +3,10 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::super::layout::Layout;
-use super::super::reference::Plain;
-use super::super::table::Table;
-use super::super::tests::{layouts, plain, stream};
 use super::*;
+use crate::games::shanghai::layout::Layout;
+use crate::games::shanghai::reference::Plain;
+use crate::games::shanghai::tests::{layouts, plain, stream};
 use crate::random::Purpose;
 
 /// Tries every move in every position.
@@ -38,11 +37,10 @@ fn assert_like_brute_force(layout: Layout, deals: u64) -> usize {
             solver.solve(table.deal(), 1_000_000),
             if expected { Verdict::Solvable } else { Verdict::Unsolvable }
         );
-        assert!(
-            !expected
-                || (solver.solution(table.deal()).into_iter().all(|pair| table.try_take(pair))
-                    && table.is_cleared())
-        );
+        if expected {
+            let moves = solver.play_out(&mut table);
+            assert!(table.is_cleared() && 2 * moves.len() == board.tiles());
+        }
         expected
     };
     (0..deals).filter(is_solvable).count()

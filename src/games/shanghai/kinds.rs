@@ -23,6 +23,12 @@ pub fn members(mut kinds: Kinds) -> impl Iterator<Item = Kind> {
     })
 }
 
+/// A set as two words, each with its first kind. They are quicker to go through than the whole.
+#[inline(always)]
+pub fn halves(kinds: Kinds) -> [(Kind, u64); 2] {
+    [(0, kinds as u64), (64, (kinds >> 64) as u64)]
+}
+
 /// Member number `n` of a set, counting up from 0.
 #[inline(always)]
 pub fn nth(isa: impl crate::cpu::Isa, kinds: Kinds, n: u32) -> Kind {

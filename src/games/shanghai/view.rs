@@ -17,12 +17,22 @@ pub struct View<'a, N> {
     matching: [Kinds; 3],
 }
 
+/// One of a kind's four tiles. As an index it needs no check.
+#[derive(Clone, Copy)]
+enum Nth {
+    First,
+    Second,
+    Third,
+    Fourth,
+}
+
 /// By the set of a kind's copies that are free, those copies in order.
-const IN_ORDER: [[u8; 4]; 16] = {
-    let (mut copies, mut entry) = ([[0; 4]; 16], 0);
+const IN_ORDER: [[Nth; 4]; 256] = {
+    let (mut copies, mut entry) = ([[Nth::First; 4]; 256], 0_usize);
     while entry < 64 {
         let (set, copy) = (entry / 4, entry % 4);
-        copies[set][(set & ((1 << copy) - 1)).count_ones() as usize] = copy as u8;
+        let place = (set & ((1 << copy) - 1)).count_ones() as usize;
+        copies[set][place] = [Nth::First, Nth::Second, Nth::Third, Nth::Fourth][copy];
         entry += 1;
     }
     copies
@@ -147,7 +157,7 @@ impl FreeTiles<'_> {
     /// The slot of the one at `index`, which is below [`Self::len`].
     #[inline(always)]
     pub fn slot(self, index: usize) -> Slot {
-        let copy = IN_ORDER[usize::from(self.copies) % 16][index % 4];
-        self.deal.slots[usize::from(copy) % 4][usize::from(self.kind) % MAX_KINDS]
+        let copy = IN_ORDER[usize::from(self.copies)][index % 4];
+        self.deal.slots[copy as usize][usize::from(self.kind) % MAX_KINDS]
     }
 }

@@ -1,23 +1,32 @@
 //! The matching pair with the largest sum of scores.
 
-use std::hint::{cold_path, select_unpredictable};
+use std::hint::select_unpredictable;
 use std::ops::Add;
 
+use crate::cpu::ones;
 use crate::games::shanghai::board::Slot;
-use crate::games::shanghai::kinds::{Kind, members};
+use crate::games::shanghai::kinds::{Kind, halves};
 use crate::games::shanghai::table::Pair;
 use crate::games::shanghai::view::View;
 
-pub trait Score: Copy + PartialOrd + Add<Output = Self> {
-    const LEAST: Self;
+pub trait Score: Copy + Add<Output = Self> {
+    /// A whole number that is in the same order as the scores.
+    fn rank(self) -> i64;
 }
 
 impl Score for i64 {
-    const LEAST: Self = Self::MIN;
+    #[inline(always)]
+    fn rank(self) -> i64 {
+        self
+    }
 }
 
 impl Score for f64 {
-    const LEAST: Self = Self::MIN;
+    #[inline(always)]
+    fn rank(self) -> i64 {
+        let size = self.abs().to_bits() as i64;
+        select_unpredictable(self < 0.0, -size, size)
+    }
 }
 
 /// Asks `of_tile` once about each free tile that has a free mate, in order of kind and then of slot.
@@ -28,42 +37,50 @@ pub fn best_pair<N, K: Copy, T: Score>(
     mut of_kind: impl FnMut(Kind) -> K,
     mut of_tile: impl FnMut(K, Slot) -> T,
 ) -> Pair {
-    let mut best = Best { sum: T::LEAST, slots: 0 };
-    for kind in members(view.matching()[0]) {
-        let (tiles, shared) = (view.free_tiles(kind), of_kind(kind));
-        let (first, second) = (tiles.slot(0), tiles.slot(1));
-        let (first, second) = ((first, of_tile(shared, first)), (second, of_tile(shared, second)));
-        best.offer(first, second);
-        if tiles.len() > 2 {
-            let third = (tiles.slot(2), of_tile(shared, tiles.slot(2)));
-            best.offer(first, third);
-            best.offer(second, third);
-            if tiles.len() > 3 {
-                let fourth = (tiles.slot(3), of_tile(shared, tiles.slot(3)));
-                for earlier in [first, second, third] {
-                    best.offer(earlier, fourth);
+    let mut best = Best { rank: i64::MIN, slots: 0 };
+    let (low, high) = (view.matching()[0] as u64, (view.matching()[0] >> 64) as u64);
+    for half in 0..if high == 0 { 1 } else { 2 } {
+        for kind in ones(if half == 0 { low } else { high }) {
+            let kind = (64 * half + kind) as Kind;
+            let (tiles, shared) = (view.free_tiles(kind), of_kind(kind));
+            let (first, second) = (tiles.slot(0), tiles.slot(1));
+            let (first, second) =
+                ((first, of_tile(shared, first)), (second, of_tile(shared, second)));
+            best.offer(first, second);
+            if tiles.len() > 2 {
+                let third = (tiles.slot(2), of_tile(shared, tiles.slot(2)));
+                best.offer(first, third);
+                best.offer(second, third);
+                if tiles.len() > 3 {
+                    let fourth = (tiles.slot(3), of_tile(shared, tiles.slot(3)));
+                    for earlier in [first, second, third] {
+                        best.offer(earlier, fourth);
+                    }
                 }
             }
         }
     }
-    [(best.slots >> 16) as Slot, best.slots as Slot]
+    best.pair()
 }
 
-struct Best<T> {
-    sum: T,
+struct Best {
+    rank: i64,
     /// The lower slot is in the upper half, so that lower pairs are lesser numbers.
     slots: u32,
 }
 
-impl<T: Score> Best<T> {
+impl Best {
     #[inline(always)]
-    fn offer(&mut self, (low, low_score): (Slot, T), (high, high_score): (Slot, T)) {
-        let (sum, slots) = (low_score + high_score, u32::from(low) << 16 | u32::from(high));
-        if sum == self.sum {
-            cold_path();
-            self.slots = self.slots.min(slots);
-        }
-        self.slots = select_unpredictable(sum > self.sum, slots, self.slots);
-        self.sum = select_unpredictable(sum > self.sum, sum, self.sum);
+    fn offer<T: Score>(&mut self, (low, low_score): (Slot, T), (high, high_score): (Slot, T)) {
+        let (rank, slots) =
+            ((low_score + high_score).rank(), u32::from(low) << 16 | u32::from(high));
+        let is_better = rank + i64::from(slots < self.slots) > self.rank;
+        self.rank = select_unpredictable(is_better, rank, self.rank);
+        self.slots = select_unpredictable(is_better, slots, self.slots);
+    }
+
+    #[inline(always)]
+    fn pair(self) -> Pair {
+        [(self.slots >> 16) as Slot, self.slots as Slot]
     }
 }

@@ -13,8 +13,7 @@ use super::weights::Weights;
 use crate::cpu::Isa;
 use crate::games::shanghai::board::{Board, Slot};
 use crate::games::shanghai::kinds::Kind;
-use crate::games::shanghai::layout::MAX_TILES;
-use crate::games::shanghai::masked::Masked;
+use crate::games::shanghai::masked::BySlot;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::Pair;
 use crate::games::shanghai::view::View;
@@ -22,19 +21,13 @@ use crate::random::{Stream, Ticket};
 
 const UNITS: f64 = (1u64 << 32) as f64;
 
-/// What a slot's score needs of the board.
-#[derive(Clone, Copy)]
-struct Place {
-    ticket: Ticket,
-    /// The terms that are the same all through a game.
-    fixed: i64,
-    row: u16,
-}
-
 pub struct Weighted {
     /// By feature, what each unit of its count adds to a score.
     steps: [i64; Feature::VARIANTS.len()],
-    places: Masked<Place, MAX_TILES>,
+    tickets: BySlot<Ticket>,
+    /// The terms that are the same all through a game.
+    fixed: BySlot<i64>,
+    rows: BySlot<u16>,
 }
 
 impl Weighted {
@@ -42,16 +35,19 @@ impl Weighted {
         let step = |feature: Feature| (weights.of(feature) * UNITS / feature.scale(board)).round();
         let mut weighted = Self {
             steps: std::array::from_fn(|index| step(Feature::VARIANTS[index]) as i64),
-            places: Masked::filled(Place { ticket: Ticket::of(0), fixed: 0, row: 0 }),
+            tickets: BySlot::filled(Ticket::of(0)),
+            fixed: BySlot::filled(0),
+            rows: BySlot::filled(0),
         };
         for (slot, site) in board.slots().zip(&board.sites) {
-            let fixed = weighted.sum([
+            weighted.fixed[slot] = weighted.sum([
                 (Feature::Centre, site.centre.into()),
                 (Feature::Height, site.layer),
                 (Feature::Blocks, site.blocks),
                 (Feature::RootBlocks, site.root_blocks),
             ]);
-            weighted.places[slot] = Place { ticket: Ticket::of(slot.into()), fixed, row: site.row };
+            weighted.tickets[slot] = Ticket::of(slot.into());
+            weighted.rows[slot] = site.row;
         }
         weighted
     }
@@ -64,11 +60,11 @@ impl Weighted {
 
     #[inline(always)]
     fn of_place(&self, view: &View<'_, Survey>, slot: Slot) -> i64 {
-        let (place, survey) = (&self.places[slot], view.notes());
+        let survey = view.notes();
         let overlap = self.steps[Feature::Overlap as usize];
-        place.fixed
+        self.fixed[slot]
             + select_unpredictable(survey.touches_visible(slot), overlap, 0)
-            + self.sum([(Feature::Length, survey.row_length(place.row))])
+            + self.sum([(Feature::Length, survey.row_length(self.rows[slot]))])
     }
 
     #[inline(always)]
@@ -120,7 +116,7 @@ impl Player for Weighted {
             |kind| self.of_kind(view, kind),
             #[inline(always)]
             |of_kind, slot| {
-                let noise = i64::from(lots.of(self.places[slot].ticket));
+                let noise = i64::from(lots.of(self.tickets[slot]));
                 noise + self.of_place(view, slot) + self.of_effects(view, slot) + of_kind
             },
         )
@@ -140,9 +136,7 @@ impl Player for ByPlace {
             view,
             |_| (),
             #[inline(always)]
-            |(), slot| {
-                i64::from(lots.of(weighted.places[slot].ticket)) + weighted.of_place(view, slot)
-            },
+            |(), slot| i64::from(lots.of(weighted.tickets[slot])) + weighted.of_place(view, slot),
         )
     }
 }

@@ -1,6 +1,7 @@
 //! Kinds of tile, and sets of them.
 
 use super::layout::MAX_TILES;
+use crate::cpu::Isa;
 
 /// A tile's face, numbered from 0.
 pub type Kind = u8;
@@ -23,15 +24,9 @@ pub fn members(mut kinds: Kinds) -> impl Iterator<Item = Kind> {
     })
 }
 
-/// A set as two words, each with its first kind. They are quicker to go through than the whole.
-#[inline(always)]
-pub fn halves(kinds: Kinds) -> [(Kind, u64); 2] {
-    [(0, kinds as u64), (64, (kinds >> 64) as u64)]
-}
-
 /// Member number `n` of a set, counting up from 0.
 #[inline(always)]
-pub fn nth(isa: impl crate::cpu::Isa, kinds: Kinds, n: u32) -> Kind {
+pub fn nth(isa: impl Isa, kinds: Kinds, n: u32) -> Kind {
     let (low, high) = (kinds as u64, (kinds >> 64) as u64);
     match n.checked_sub(low.count_ones()) {
         Some(later) if high != 0 => 64 + isa.nth_one(high, later) as Kind,

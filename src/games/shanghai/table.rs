@@ -28,7 +28,6 @@ pub struct Table<'a, N = ()> {
     /// By tile.
     holds: BySlot<Hold>,
     notes: N,
-    removed: usize,
 }
 
 impl<'a, N: Notes> Table<'a, N> {
@@ -40,7 +39,6 @@ impl<'a, N: Notes> Table<'a, N> {
             tiles: BySlot::filled(NO_TILE),
             holds: BySlot::filled(Hold::GONE),
             notes: N::BLANK,
-            removed: 0,
         }
     }
 
@@ -48,7 +46,6 @@ impl<'a, N: Notes> Table<'a, N> {
     #[inline(always)]
     pub fn lay(&mut self, make: impl FnOnce(&mut Deal)) {
         self.notes.begin(self.board);
-        self.removed = 0;
         make(&mut self.deal);
         self.arrange(&self.board.holds);
     }
@@ -72,27 +69,31 @@ impl<'a, N: Notes> Table<'a, N> {
     pub fn take(&mut self, [a, b]: Pair) {
         let (site_a, site_b) = (self.board.site(a), self.board.site(b));
         if site_a.is_plain & site_b.is_plain {
-            self.lift::<PLAIN_LINKS>(a, site_a);
-            self.lift::<PLAIN_LINKS>(b, site_b);
+            // Every address is read before any is written to. A processor that guards against
+            // speculative store bypass would otherwise wait for each in turn.
+            let (own_a, held_a) = (self.tiles[a], self.held::<PLAIN_LINKS>(site_a));
+            let (own_b, held_b) = (self.tiles[b], self.held::<PLAIN_LINKS>(site_b));
+            self.lift(own_a, &held_a, site_a);
+            self.lift(own_b, &held_b, site_b);
             self.notes.lift_plain(site_a);
             self.notes.lift_plain(site_b);
         } else {
             for (slot, site) in [(a, site_a), (b, site_b)] {
-                self.lift::<MAX_LINKS>(slot, site);
+                self.lift(self.tiles[slot], &self.held::<MAX_LINKS>(site), site);
                 self.notes.lift(self.board, site);
             }
         }
-        self.removed += 1;
     }
 
-    /// Every address is read before any hold is written. A processor that guards against
-    /// speculative store bypass would otherwise wait for each in turn.
     #[inline(always)]
-    fn lift<const LINKS: usize>(&mut self, slot: Slot, site: &Site) {
-        let own = self.tiles[slot];
-        let held: [Tile; LINKS] = std::array::from_fn(|index| self.tiles[site.links[index].slot]);
+    fn held<const LINKS: usize>(&self, site: &Site) -> [Tile; LINKS] {
+        std::array::from_fn(|index| self.tiles[site.links[index].slot])
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, own: Tile, held: &[Tile], site: &Site) {
         self.holds[own] = self.holds[own].without(Grip::OWN);
-        for (tile, link) in held.into_iter().zip(&site.links) {
+        for (&tile, link) in held.iter().zip(&site.links) {
             self.holds[tile] = self.holds[tile].without(link.grip);
         }
     }
@@ -137,7 +138,6 @@ impl Table<'_> {
         self.deal.clone_from(&other.deal);
         self.tiles.begin_with(&other.tiles.0[..self.board.tiles()]);
         self.holds.begin_with(&other.holds.0[..NO_TILE.into()]);
-        self.removed = other.removed;
     }
 }
 
@@ -157,13 +157,8 @@ impl<'a, N> Table<'a, N> {
         &self.notes
     }
 
-    /// The number of pairs taken so far.
-    pub fn removed(&self) -> usize {
-        self.removed
-    }
-
     pub fn is_cleared(&self) -> bool {
-        2 * self.removed == self.board.tiles()
+        self.board.slots().all(|slot| self.hold(slot).is_gone())
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use super::layout::{BUILT_IN_NAMES, Cover, Layout, Position};
 use super::playout::Playout;
 use super::policy::{Feature, Lookahead, Player, Policy, Random, Weighted, Weights};
 use super::reference::{self, Plain};
+use super::scan::Scan;
 use super::table::Table;
 use super::view::View;
 use super::*;
@@ -43,7 +44,7 @@ fn games(board: &Arc<Board>, dealer: Dealer, policy: Policy, trials: u64) -> Vec
     };
     playout.play(1, 0..trials, |record, _| {
         games[record.trial.number as usize] =
-            record.moves().iter().map(|pair| pair.map(usize::from)).collect()
+            record.moves.iter().map(|pair| pair.map(usize::from)).collect()
     });
     games
 }
@@ -96,9 +97,13 @@ fn the_engine_plays_the_games_of_the_reference_on_every_built_in_layout() {
 /// Plays some moves, and then asks for the next on the table as it is and with its hidden tiles shuffled.
 fn assert_no_peeking<P: Player>(board: &Board, mut player: P, number: u64) {
     let (mut table, mut other) = (Table::<P::Notes>::new(board), Table::new(board));
-    let (mut room, mut moves) = ([0; _], Vec::new());
+    let (mut scan, mut moves) = (Scan::EMPTY, Vec::new());
     table.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
-    while !View::new::<128>(Portable, &table, &mut room).is_stuck() {
+    loop {
+        scan.update::<128>(Portable, table.holds(), board.kinds());
+        if View::new::<128>(&table, &scan).is_stuck() {
+            return;
+        }
         let turn = number + moves.len() as u64;
         let is_hidden = |&slot: &u16| !table.hold(slot).is_visible() && !table.hold(slot).is_gone();
         let hidden = Vec::from_iter(board.slots().filter(is_hidden).map(usize::from));
@@ -110,7 +115,8 @@ fn assert_no_peeking<P: Player>(board: &Board, mut player: P, number: u64) {
         assert!(moves.iter().all(|&pair| other.try_take(pair)));
 
         let [ours, theirs] = [&table, &other].map(|table| {
-            let view = View::new::<128>(Portable, table, &mut room);
+            scan.update::<128>(Portable, table.holds(), board.kinds());
+            let view = View::new::<128>(table, &scan);
             player.choose(Portable, &view, &mut stream(turn, Purpose::Seat(0)))
         });
         assert!(ours == theirs && table.try_take(ours));

@@ -4,9 +4,8 @@ use super::board::{Board, Slot};
 use super::deal::Deal;
 use super::hold::Hold;
 use super::kinds::{Copies, Kind, Kinds, MAX_KINDS};
-use super::scan::scan;
+use super::scan::Scan;
 use super::table::Table;
-use crate::cpu::Isa;
 use crate::random::Stream;
 
 /// No answer depends on which hidden tile is where.
@@ -39,15 +38,10 @@ const IN_ORDER: [[Nth; 4]; 256] = {
 };
 
 impl<'a, N> View<'a, N> {
-    /// Looks at a table of at most `LIMIT` kinds, with `room` to work in.
+    /// `scan` is of the table as it stands, which has at most `LIMIT` kinds.
     #[inline(always)]
-    pub fn new<const LIMIT: usize>(
-        isa: impl Isa,
-        table: &'a Table<'a, N>,
-        room: &'a mut [Copies; MAX_KINDS],
-    ) -> Self {
-        let matching = scan::<LIMIT>(isa, table.holds(), table.deal().kinds(), room);
-        Self { table, free: room, matching }
+    pub fn new<const LIMIT: usize>(table: &'a Table<'a, N>, scan: &'a Scan) -> Self {
+        Self { table, free: &scan.free, matching: scan.matching::<LIMIT>() }
     }
 
     #[inline(always)]

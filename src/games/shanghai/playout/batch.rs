@@ -10,7 +10,6 @@ use crate::games::shanghai::kinds::MAX_KINDS;
 use crate::games::shanghai::policy::{
     ByPlace, Lookahead, Player, Policy, Random, Weighted, Weights,
 };
-use crate::games::shanghai::view::View;
 use crate::random::Trial;
 
 /// Games under way on one thread, so that one's wait for memory is another's work.
@@ -47,42 +46,33 @@ impl Batch<'_> {
         }
     }
 
-    /// `LIMIT` is at least the number of kinds.
+    /// Each step is taken in all the games before the next, so that the processor always has
+    /// independent work in sight. `LIMIT` is at least the number of kinds.
     #[inline(always)]
     fn run<const LIMIT: usize, P: Player>(self, isa: impl Isa, mut player: P) {
         let Self { playout, seed, trials, finish } = self;
         let mut trials = trials.map(|number| Trial { seed, number });
-        let mut room = [0; MAX_KINDS];
-        let mut games = Vec::with_capacity(LANES);
+        let mut games: Vec<Game<'_, P::Notes>> = Vec::with_capacity(LANES);
         for trial in trials.by_ref().take(LANES) {
-            let game = games.push_mut(Game::<P::Notes>::new(&playout.board, trial));
-            game.start(playout, trial);
-            game.record.opening_pairs =
-                View::new::<LIMIT>(isa, &game.table, &mut room).pair_count();
+            games.push_mut(Game::new(&playout.board, trial)).start::<LIMIT>(isa, playout, trial);
         }
         while !games.is_empty() {
             let mut lane = 0;
             while let Some(game) = games.get_mut(lane) {
-                let view = View::new::<LIMIT>(isa, &game.table, &mut room);
-                if !view.is_stuck() {
-                    let pair = player.choose(isa, &view, &mut game.stream);
-                    game.plan(pair);
+                if !game.look::<LIMIT>(isa).is_stuck() {
                     lane += 1;
-                } else if game.record.reshuffles.len() < playout.reshuffles
-                    && !game.table.is_cleared()
-                {
+                } else if game.may_reshuffle(playout) {
                     game.reshuffle();
                 } else {
-                    let (record, deal) = game.finish();
-                    finish(record, deal);
-                    let Some(trial) = trials.next() else {
-                        games.swap_remove(lane);
-                        continue;
-                    };
-                    game.start(playout, trial);
-                    game.record.opening_pairs =
-                        View::new::<LIMIT>(isa, &game.table, &mut room).pair_count();
+                    finish(&game.record, game.table.deal());
+                    match trials.next() {
+                        Some(trial) => game.start::<LIMIT>(isa, playout, trial),
+                        None => drop(games.swap_remove(lane)),
+                    }
                 }
+            }
+            for game in &mut games {
+                game.choose::<LIMIT>(isa, &mut player);
             }
             for game in &mut games {
                 game.make_move();

@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::Playout;
+use crate::cpu::Isa;
 use crate::games::shanghai::board::Board;
-use crate::games::shanghai::deal::Deal;
-use crate::games::shanghai::layout::MAX_TILES;
+use crate::games::shanghai::policy::Player;
+use crate::games::shanghai::scan::Scan;
 use crate::games::shanghai::survey::Notes;
 use crate::games::shanghai::table::{Pair, Table};
+use crate::games::shanghai::view::View;
 use crate::random::{Purpose, Stream, Trial};
-
-const MAX_MOVES: usize = MAX_TILES / 2;
 
 /// What happened in a game.
 pub struct Record {
@@ -19,21 +19,15 @@ pub struct Record {
     pub pairs_under_top: usize,
     /// The number of pairs taken before each reshuffle.
     pub reshuffles: Vec<usize>,
-    /// The first `taken` have been made, and the next may have been chosen.
-    moves: [Pair; MAX_MOVES],
-    taken: usize,
-}
-
-impl Record {
-    pub fn moves(&self) -> &[Pair] {
-        &self.moves[..self.taken]
-    }
+    pub moves: Vec<Pair>,
 }
 
 pub struct Game<'a, N> {
     pub table: Table<'a, N>,
-    pub stream: Stream,
     pub record: Record,
+    scan: Scan,
+    stream: Stream,
+    chosen: Pair,
 }
 
 impl<'a, N: Notes> Game<'a, N> {
@@ -44,21 +38,28 @@ impl<'a, N: Notes> Game<'a, N> {
             opening_pairs: 0,
             pairs_under_top: 0,
             reshuffles: Vec::new(),
-            moves: [[0; 2]; _],
-            taken: 0,
+            moves: Vec::with_capacity(board.tiles() / 2),
         };
-        Self { table: Table::new(board), stream: trial.stream(Purpose::Seat(0)), record }
+        Self {
+            table: Table::new(board),
+            record,
+            scan: Scan::EMPTY,
+            stream: trial.stream(Purpose::Seat(0)),
+            chosen: [0; 2],
+        }
     }
 
     #[inline(always)]
-    pub fn start(&mut self, playout: &Playout, trial: Trial) {
+    pub fn start<const LIMIT: usize>(&mut self, isa: impl Isa, playout: &Playout, trial: Trial) {
         self.table.lay(
             #[inline(always)]
             |deal| playout.dealer.deal(trial, deal),
         );
         self.stream = trial.stream(Purpose::Seat(0));
         self.record.trial = trial;
+        self.record.opening_pairs = self.look::<LIMIT>(isa).pair_count();
         self.record.reshuffles.clear();
+        self.record.moves.clear();
         if let Some(slots) = &playout.under_top {
             let kinds = slots.iter().map(|&slot| self.table.kind(slot));
             self.record.pairs_under_top =
@@ -67,14 +68,32 @@ impl<'a, N: Notes> Game<'a, N> {
     }
 
     #[inline(always)]
-    pub fn plan(&mut self, pair: Pair) {
-        self.record.moves[self.table.removed() % MAX_MOVES] = pair;
+    pub fn look<const LIMIT: usize>(&mut self, isa: impl Isa) -> View<'_, N> {
+        self.scan.update::<LIMIT>(isa, self.table.holds(), self.table.deal().kinds());
+        View::new::<LIMIT>(&self.table, &self.scan)
     }
 
-    /// Makes the move that was planned.
+    /// Chooses a move in a game that has been looked at, and is not stuck.
+    #[inline(always)]
+    pub fn choose<const LIMIT: usize>(
+        &mut self,
+        isa: impl Isa,
+        player: &mut impl Player<Notes = N>,
+    ) {
+        let view = View::new::<LIMIT>(&self.table, &self.scan);
+        self.chosen = player.choose(isa, &view, &mut self.stream);
+    }
+
     #[inline(always)]
     pub fn make_move(&mut self) {
-        self.table.take(self.record.moves[self.table.removed() % MAX_MOVES]);
+        self.table.take(self.chosen);
+        self.record.moves.push(self.chosen);
+    }
+
+    #[inline(always)]
+    pub fn may_reshuffle(&self, playout: &Playout) -> bool {
+        self.record.reshuffles.len() < playout.reshuffles
+            && 2 * self.record.moves.len() < playout.board.tiles()
     }
 
     /// Shuffles a game that is stuck.
@@ -82,13 +101,6 @@ impl<'a, N: Notes> Game<'a, N> {
         let mut streams = self.record.trial.stream(Purpose::Aside(0));
         self.record.reshuffles.iter().for_each(|_| _ = streams.word());
         self.table.shuffle(|hold| !hold.is_gone(), &mut streams.fork());
-        self.record.reshuffles.push(self.table.removed());
-    }
-
-    /// The record of a game that is over, and where its tiles were last dealt.
-    #[inline(always)]
-    pub fn finish(&mut self) -> (&Record, &Deal) {
-        self.record.taken = self.table.removed();
-        (&self.record, self.table.deal())
+        self.record.reshuffles.push(self.record.moves.len());
     }
 }

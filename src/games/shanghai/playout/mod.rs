@@ -114,7 +114,7 @@ impl Sampler for Playout {
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
         let first_row = rows.extend_missing((trials.end - trials.start) as usize);
         self.play(seed, trials.clone(), |record, _| {
-            let moves = record.moves();
+            let moves = &record.moves;
             let is_cleared = 2 * moves.len() == self.board.tiles();
             let usual = [is_cleared.into(), moves.len() as f64, record.opening_pairs.into()];
             let shuffled = (self.reshuffles > 0).then_some(record.reshuffles.len() as f64);
@@ -133,7 +133,7 @@ impl Sampler for Playout {
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut shown = None;
         self.play(trial.seed, trial.number..trial.number + 1, |record, deal| {
-            shown = Some(replay(&self.board, &deal.by_slot(), record.moves(), &record.reshuffles));
+            shown = Some(replay(&self.board, &deal.by_slot(), &record.moves, &record.reshuffles));
         });
         shown
     }

@@ -5,7 +5,7 @@ use std::ops::Add;
 
 use crate::cpu::ones;
 use crate::games::shanghai::board::Slot;
-use crate::games::shanghai::kinds::{Kind, halves};
+use crate::games::shanghai::kinds::Kind;
 use crate::games::shanghai::table::Pair;
 use crate::games::shanghai::view::View;
 
@@ -38,6 +38,7 @@ pub fn best_pair<N, K: Copy, T: Score>(
     mut of_tile: impl FnMut(K, Slot) -> T,
 ) -> Pair {
     let mut best = Best { rank: i64::MIN, slots: 0 };
+    // A word at a time is quicker than the whole set, and usually there is only one.
     let (low, high) = (view.matching()[0] as u64, (view.matching()[0] >> 64) as u64);
     for half in 0..if high == 0 { 1 } else { 2 } {
         for kind in ones(if half == 0 { low } else { high }) {

@@ -87,10 +87,8 @@ impl Player for Lookahead<'_> {
             // Every move meets the same world, so that only the moves differ.
             view.imagine(stream, &mut self.world);
             self.rollout.lay(&self.world, stream);
-            for (points, pair) in &mut self.moves {
-                let left = self.rollout.play(*pair);
-                *points += if left == 0 { CLEARED } else { -(left as i64) };
-            }
+            self.rollout
+                .judge(&mut self.moves, |left| if left == 0 { CLEARED } else { -(left as i64) });
             if world % self.worlds.div_ceil(ROUNDS).max(2) == 0 || world == self.worlds {
                 self.moves.sort_unstable_by_key(|&(points, pair)| (-points, pair));
                 self.moves.truncate(self.moves.len().div_ceil(2).max(2));

@@ -5,10 +5,10 @@
 //! go singly, as if the right pairs had been chosen.
 
 use crate::cpu::ones;
-use crate::games::shanghai::board::{Board, PLAIN_LINKS, Slot};
+use crate::games::shanghai::board::{Board, MAX_LINKS, PLAIN_LINKS, Site, Slot};
 use crate::games::shanghai::hold::{Grip, Hold};
 use crate::games::shanghai::kinds::{Kind, MAX_KINDS};
-use crate::games::shanghai::layout::MAX_TILES;
+use crate::games::shanghai::masked::BySlot;
 use crate::games::shanghai::table::{Pair, Table};
 use crate::random::Stream;
 
@@ -26,7 +26,6 @@ const HEAVIEST: u32 = 60;
 const EVEN: i16 = 127;
 /// The rank of a move that can do no harm.
 const SURE: i16 = 255;
-const SLOTS: usize = 2 * MAX_TILES;
 
 /// By state, the tiles that the kind's move takes.
 const TAKEN: [State; 64] = {
@@ -42,25 +41,34 @@ const TAKEN: [State; 64] = {
     taken
 };
 
+/// Games played by turns, so that one's wait for memory is another's work.
+const LANES: usize = 4;
+
+#[derive(Clone)]
 struct Game {
-    holds: [Hold; SLOTS],
+    holds: BySlot<Hold>,
     states: [State; MAX_KINDS],
     /// By kind, its rank times [`MAX_KINDS`] plus itself; negative if it has no move.
     urgencies: [i16; MAX_KINDS],
     left: usize,
 }
 
-pub struct Rollout<'a> {
+/// What the games in one world share.
+struct World<'a> {
     board: &'a Board,
-    /// Each slot with its weight, the heaviest first.
-    order: Vec<(Slot, i16)>,
     /// By slot, its tile's kind and bit; and by kind, the slot of each bit.
-    tiles: [(Kind, State); SLOTS],
+    tiles: BySlot<(Kind, State)>,
     slots: [[Slot; 4]; MAX_KINDS],
     /// By kind and state.
     urgencies: Box<[[i16; 64]; MAX_KINDS]>,
+}
+
+pub struct Rollout<'a> {
+    /// Each slot with its weight, the heaviest first.
+    order: Vec<(Slot, i16)>,
+    world: World<'a>,
     start: Game,
-    now: Game,
+    games: [Game; LANES],
 }
 
 fn urgency(rank: i16, kind: usize) -> i16 {
@@ -80,36 +88,36 @@ impl<'a> Rollout<'a> {
         order.sort_by_key(|&(_, weight)| -weight);
         let sure =
             |kind: usize| TAKEN.map(|taken| if taken == 0 { -1 } else { urgency(SURE, kind) });
-        let game = || Game { holds: [Hold::GONE; _], states: [0; _], urgencies: [-1; _], left: 0 };
-        Self {
+        let start =
+            Game { holds: BySlot::filled(Hold::GONE), states: [0; _], urgencies: [-1; _], left: 0 };
+        let world = World {
             board,
-            order,
-            tiles: [(0, 0); _],
+            tiles: BySlot::filled((0, 0)),
             slots: [[0; 4]; _],
             urgencies: Box::new(std::array::from_fn(sure)),
-            start: game(),
-            now: game(),
-        }
+        };
+        Self { order, world, games: std::array::from_fn(|_| start.clone()), start }
     }
 
-    /// Starts from `world`, and draws which kinds are relaxed.
+    /// Starts from `table`, and draws which kinds are relaxed.
     #[inline(always)]
-    pub fn lay(&mut self, world: &Table<'_>, stream: &mut Stream) {
-        let (start, mut counts, mut weights) =
-            (&mut self.start, [0; MAX_KINDS], [[0; 4]; MAX_KINDS]);
-        (start.states, start.left) = ([0; _], self.board.tiles() - 2 * world.removed());
-        for &(slot, weight) in &self.order {
-            let (kind, hold) = (usize::from(world.kind(slot)) % MAX_KINDS, world.hold(slot));
+    pub fn lay(&mut self, table: &Table<'_>, stream: &mut Stream) {
+        let Self { order, world, start, .. } = self;
+        let (mut counts, mut weights) = ([0; MAX_KINDS], [[0; 4]; MAX_KINDS]);
+        (start.states, start.left) = ([0; _], 0);
+        for &(slot, weight) in &*order {
+            let (kind, hold) = (usize::from(table.kind(slot)) % MAX_KINDS, table.hold(slot));
             let (copy, is_there) = (counts[kind] % 4, !hold.is_gone());
-            start.holds[usize::from(slot) % SLOTS] = hold;
-            self.tiles[usize::from(slot) % SLOTS] = (kind as Kind, 1 << copy);
+            start.holds[slot] = hold;
+            world.tiles[slot] = (kind as Kind, 1 << copy);
             // A tile that is gone leaves its place to the next.
-            (self.slots[kind][copy], weights[kind][copy]) = (slot, weight);
+            (world.slots[kind][copy], weights[kind][copy]) = (slot, weight);
             start.states[kind] |= State::from(hold.is_free()) << copy;
             counts[kind] += usize::from(is_there);
+            start.left += usize::from(is_there);
         }
         let relaxed = u128::from(stream.word()) << 64 | u128::from(stream.word());
-        for kind in 0..world.deal().kinds() {
+        for kind in 0..table.deal().kinds() {
             let phase = if counts[kind] < 4 {
                 LAST
             } else {
@@ -120,55 +128,94 @@ impl<'a> Rollout<'a> {
                     let signed = |copy: usize| {
                         weights[kind][copy] * (2 * i16::from(TAKEN[free] >> copy & 1) - 1)
                     };
-                    self.urgencies[kind][free] =
+                    world.urgencies[kind][free] =
                         urgency(EVEN + (0..4).map(signed).sum::<i16>(), kind);
                 }
             }
             start.states[kind] |= phase;
-            start.urgencies[kind] = self.urgencies[kind][usize::from(start.states[kind])];
+            start.urgencies[kind] = world.urgencies[kind][usize::from(start.states[kind])];
         }
     }
 
-    /// The tiles left at the end of a game that opens with `first`.
+    /// Plays a game that opens with each move, and gives it points for the tiles left at the end.
     #[inline(always)]
-    pub fn play(&mut self, first: Pair) -> usize {
-        let (tiles, start) = (self.board.tiles(), &self.start);
-        self.now.holds[..tiles].copy_from_slice(&start.holds[..tiles]);
-        (self.now.states, self.now.urgencies, self.now.left) =
-            (start.states, start.urgencies, start.left);
-        let [(kind, one), (_, other)] = first.map(|slot| self.tiles[usize::from(slot)]);
-        self.take(kind.into(), one | other, LAST);
-        loop {
-            let blocks = self.now.urgencies.as_chunks::<16>().0.iter().take(tiles.div_ceil(64));
-            let lanes = blocks.fold([-1; 16], |most, block| {
-                std::array::from_fn(|lane| block[lane].max(most[lane]))
-            });
-            let Ok(most) = usize::try_from(lanes.into_iter().fold(-1, i16::max)) else {
-                return self.now.left;
-            };
-            let (kind, state) = (most % MAX_KINDS, self.now.states[most % MAX_KINDS]);
-            // Of the phases, only `RELAXED` and `SINGLY` have that bit.
-            self.take(kind, TAKEN[usize::from(state) % 64], LAST | state & RELAXED);
-        }
-    }
-
-    #[inline(always)]
-    fn take(&mut self, kind: usize, taken: State, phase: State) {
-        let now = &mut self.now;
-        now.states[kind] = now.states[kind] & FREE & !taken | phase;
-        now.urgencies[kind] = self.urgencies[kind][usize::from(now.states[kind]) % 64];
-        for slot in ones(taken.into()).map(|copy| self.slots[kind][copy % 4]) {
-            now.left -= 1;
-            now.holds[usize::from(slot) % SLOTS] =
-                now.holds[usize::from(slot) % SLOTS].without(Grip::OWN);
-            let site = self.board.site(slot);
-            for link in &site.links[..PLAIN_LINKS.max(site.link_count.into())] {
-                let slot = usize::from(link.slot) % SLOTS;
-                let (kind, bit) = (usize::from(self.tiles[slot].0) % MAX_KINDS, self.tiles[slot].1);
-                now.holds[slot] = now.holds[slot].without(link.grip);
-                now.states[kind] |= bit * State::from(now.holds[slot].is_free());
-                now.urgencies[kind] = self.urgencies[kind][usize::from(now.states[kind]) % 64];
+    pub fn judge(&mut self, moves: &mut [(i64, Pair)], points: impl Fn(usize) -> i64) {
+        let Self { world, start, games, .. } = self;
+        let tiles = world.board.tiles();
+        for moves in moves.chunks_mut(LANES) {
+            let games = &mut games[..moves.len()];
+            for (game, &(_, [a, b])) in games.iter_mut().zip(&*moves) {
+                game.holds.begin_with(&start.holds.0[..tiles]);
+                (game.states, game.urgencies, game.left) =
+                    (start.states, start.urgencies, start.left);
+                let ((kind, one), (_, other)) = (world.tiles[a], world.tiles[b]);
+                game.take(world, kind.into(), one | other, LAST);
+            }
+            let mut most = [-1; LANES];
+            loop {
+                for (game, most) in games.iter().zip(&mut most) {
+                    *most = game.most_urgent(tiles);
+                }
+                if most.iter().all(|&most| most < 0) {
+                    break;
+                }
+                for (game, &most) in games.iter_mut().zip(&most).filter(|&(_, &most)| most >= 0) {
+                    let kind = most as usize % MAX_KINDS;
+                    let state = game.states[kind];
+                    // Of the phases, only `RELAXED` and `SINGLY` have that bit.
+                    game.take(world, kind, TAKEN[usize::from(state) % 64], LAST | state & RELAXED);
+                }
+            }
+            for (game, (total, _)) in games.iter().zip(moves) {
+                *total += points(game.left);
             }
         }
+    }
+}
+
+impl Game {
+    /// The compiler runs this on sixteen kinds at once.
+    #[inline(always)]
+    fn most_urgent(&self, tiles: usize) -> i16 {
+        let mut most = [-1; 16];
+        for block in self.urgencies.as_chunks::<16>().0.iter().take(tiles.div_ceil(64)) {
+            for (most, &urgency) in most.iter_mut().zip(block) {
+                *most = urgency.max(*most);
+            }
+        }
+        most.into_iter().fold(-1, i16::max)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, world: &World<'_>, kind: usize, taken: State, phase: State) {
+        self.set_state(world, kind, self.states[kind] & FREE & !taken | phase);
+        for slot in ones(taken.into()).map(|copy| world.slots[kind][copy % 4]) {
+            let site = world.board.site(slot);
+            self.left -= 1;
+            self.holds[slot] = self.holds[slot].without(Grip::OWN);
+            if site.is_plain {
+                self.release::<PLAIN_LINKS>(world, site);
+            } else {
+                self.release::<MAX_LINKS>(world, site);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn release<const LINKS: usize>(&mut self, world: &World<'_>, site: &Site) {
+        // Every address is read before any is written to, as in `Table::take`.
+        let tiles: [_; LINKS] = std::array::from_fn(|index| world.tiles[site.links[index].slot]);
+        for (&(kind, bit), link) in tiles.iter().zip(&site.links) {
+            let (kind, hold) =
+                (usize::from(kind) % MAX_KINDS, self.holds[link.slot].without(link.grip));
+            self.holds[link.slot] = hold;
+            self.set_state(world, kind, self.states[kind] | (bit * State::from(hold.is_free())));
+        }
+    }
+
+    #[inline(always)]
+    fn set_state(&mut self, world: &World<'_>, kind: usize, state: State) {
+        self.states[kind] = state;
+        self.urgencies[kind] = world.urgencies[kind][usize::from(state) % 64];
     }
 }

@@ -7,22 +7,41 @@ use super::hold::Hold;
 use super::kinds::{Copies, Kinds, MAX_KINDS};
 use crate::cpu::Isa;
 
-/// Writes each kind's free tiles to `free`, and gives the kinds with at least two, at least three,
-/// and four. The holds of kinds from `kinds` on are gone, and `kinds` is at most `LIMIT`. With a
-/// limit of 64 the upper half of every set compiles away.
-#[inline(always)]
-pub fn scan<const LIMIT: usize>(
-    isa: impl Isa,
-    holds: &[[Hold; MAX_KINDS]; 4],
-    kinds: usize,
-    free: &mut [Copies; MAX_KINDS],
-) -> [Kinds; 3] {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = isa.avx2() {
-        return avx2::scan::<LIMIT>(avx2, holds, free);
+/// The free tiles of a table.
+#[repr(align(32))]
+pub struct Scan {
+    /// By kind.
+    pub free: [Copies; MAX_KINDS],
+    matching: [Kinds; 3],
+}
+
+impl Scan {
+    pub const EMPTY: Self = Self { free: [0; _], matching: [0; 3] };
+
+    /// The holds of kinds from `kinds` on are gone, and `kinds` is at most `LIMIT`.
+    #[inline(always)]
+    pub fn update<const LIMIT: usize>(
+        &mut self,
+        isa: impl Isa,
+        holds: &[[Hold; MAX_KINDS]; 4],
+        kinds: usize,
+    ) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = isa.avx2() {
+            self.matching = avx2::scan::<LIMIT>(avx2, holds, &mut self.free);
+            return;
+        }
+        let _ = isa;
+        self.matching = portable(holds, kinds.min(LIMIT), &mut self.free);
     }
-    let _ = isa;
-    portable(holds, kinds.min(LIMIT), free)
+
+    /// The kinds with at least two free tiles, at least three, and four. With a `LIMIT` of 64,
+    /// all work on the upper halves compiles away.
+    #[inline(always)]
+    pub fn matching<const LIMIT: usize>(&self) -> [Kinds; 3] {
+        let ([two, three, four], all) = (self.matching, Kinds::MAX >> (MAX_KINDS - LIMIT));
+        [two & all, three & all, four & all]
+    }
 }
 
 /// Looks at eight kinds at a time, in 64-bit words.
@@ -68,13 +87,13 @@ mod tests {
         let expected: [Copies; MAX_KINDS] = std::array::from_fn(|kind| {
             (0..4).map(|copy| u8::from(hold(copy, kind).is_free()) << copy).sum()
         });
-        let mut free = [0; MAX_KINDS];
-        let matching = match kinds.len() {
-            ..=64 => scan::<64>(isa, &holds, kinds.len(), &mut free),
-            _ => scan::<128>(isa, &holds, kinds.len(), &mut free),
-        };
-        assert_eq!(free, expected);
-        for (least, set) in (2..).zip(matching) {
+        let mut scan = Scan::EMPTY;
+        match kinds.len() {
+            ..=64 => scan.update::<64>(isa, &holds, kinds.len()),
+            _ => scan.update::<128>(isa, &holds, kinds.len()),
+        }
+        assert_eq!(scan.free, expected);
+        for (least, set) in (2..).zip(scan.matching::<128>()) {
             let found = (0..set.count_ones()).map(|n| usize::from(nth(isa, set, n)));
             assert!(found.eq((0..MAX_KINDS).filter(|&kind| expected[kind].count_ones() >= least)));
         }

@@ -20,6 +20,12 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         }
         page.table("tournament", cross_table(results, tournament, standings));
     }
+    if results.standings.len() > MAX_TABLES {
+        page.paragraph(format!(
+            "These are the first {MAX_TABLES} of {} tournaments. ratings.parquet has them all.",
+            results.standings.len()
+        ));
+    }
     page.paragraph(
         "Each entry is the row's share of the points against the column's number. Elo is measured from the player at 0, \
          with 95% intervals from the paired games. A player who won or lost everything against the rest has only a bound.",

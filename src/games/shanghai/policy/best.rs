@@ -7,7 +7,7 @@ use crate::cpu::ones;
 use crate::games::shanghai::board::Slot;
 use crate::games::shanghai::kinds::Kind;
 use crate::games::shanghai::table::Pair;
-use crate::games::shanghai::view::View;
+use crate::games::shanghai::view::{FreeTiles, View};
 
 pub trait Score: Copy + Add<Output = Self> {
     /// A whole number that is in the same order as the scores.
@@ -43,22 +43,12 @@ pub fn best_pair<N, K: Copy, T: Score>(
     for half in 0..if high == 0 { 1 } else { 2 } {
         for kind in ones(if half == 0 { low } else { high }) {
             let kind = (64 * half + kind) as Kind;
-            let (tiles, shared) = (view.free_tiles(kind), of_kind(kind));
-            let (first, second) = (tiles.slot(0), tiles.slot(1));
-            let (first, second) =
-                ((first, of_tile(shared, first)), (second, of_tile(shared, second)));
-            best.offer(first, second);
-            if tiles.len() > 2 {
-                let third = (tiles.slot(2), of_tile(shared, tiles.slot(2)));
-                best.offer(first, third);
-                best.offer(second, third);
-                if tiles.len() > 3 {
-                    let fourth = (tiles.slot(3), of_tile(shared, tiles.slot(3)));
-                    for earlier in [first, second, third] {
-                        best.offer(earlier, fourth);
-                    }
-                }
-            }
+            let shared = of_kind(kind);
+            best.offer_kind(
+                view.free_tiles(kind),
+                #[inline(always)]
+                |slot| (slot, of_tile(shared, slot)),
+            );
         }
     }
     best.pair()
@@ -71,10 +61,34 @@ struct Best {
 }
 
 impl Best {
+    /// Offers every pair of two to four tiles.
+    #[inline(always)]
+    fn offer_kind<T: Score>(
+        &mut self,
+        tiles: FreeTiles<'_>,
+        mut scored: impl FnMut(Slot) -> (Slot, T),
+    ) {
+        let (first, second) = (scored(tiles.slot(0)), scored(tiles.slot(1)));
+        self.offer(first, second);
+        if tiles.len() == 2 {
+            return;
+        }
+        let third = scored(tiles.slot(2));
+        self.offer(first, third);
+        self.offer(second, third);
+        if tiles.len() == 4 {
+            let fourth = scored(tiles.slot(3));
+            for earlier in [first, second, third] {
+                self.offer(earlier, fourth);
+            }
+        }
+    }
+
     #[inline(always)]
     fn offer<T: Score>(&mut self, (low, low_score): (Slot, T), (high, high_score): (Slot, T)) {
         let (rank, slots) =
             ((low_score + high_score).rank(), u32::from(low) << 16 | u32::from(high));
+        // Lower slots win a tie.
         let is_better = rank + i64::from(slots < self.slots) > self.rank;
         self.rank = select_unpredictable(is_better, rank, self.rank);
         self.slots = select_unpredictable(is_better, slots, self.slots);

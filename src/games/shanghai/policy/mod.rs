@@ -2,6 +2,7 @@
 
 mod best;
 mod feature;
+mod formula;
 mod lookahead;
 mod random;
 mod rollout;
@@ -11,9 +12,10 @@ mod weights;
 
 #[cfg(test)]
 pub use self::feature::Feature;
+pub use self::formula::CONSTANTS;
 pub use self::lookahead::Lookahead;
 pub use self::random::Random;
-pub use self::scored::{CONSTANTS, Scored};
+use self::scored::Scored;
 pub use self::weighted::{ByPlace, Weighted};
 pub use self::weights::Weights;
 use super::survey::Notes;
@@ -34,7 +36,7 @@ pub fn parameters() -> Vec<Declaration> {
     [
         vec![KIND.declare()],
         weights::parameters(),
-        vec![scored::SCORE.declare(), lookahead::WORLDS.declare()],
+        vec![formula::SCORE.declare(), lookahead::WORLDS.declare()],
     ]
     .concat()
 }
@@ -69,7 +71,7 @@ impl Policy {
         Ok(match settings.get(&KIND) {
             PolicyKind::Random => Self::Random,
             PolicyKind::Weighted => Self::Weighted(Weights::read(settings)),
-            PolicyKind::Formula => scored::read(settings).map_err(|problem| {
+            PolicyKind::Formula => formula::read(settings).map_err(|problem| {
                 if problem.place().is_some() { problem } else { settings.blame(&KIND, problem) }
             })?,
             PolicyKind::Expert => Self::Weighted(Weights::expert()),

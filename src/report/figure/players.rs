@@ -30,7 +30,12 @@ pub fn ratings(plot: &Plot<'_>) -> (Chart, String) {
     let names = order.iter().filter_map(|&player| Some(tournament?.players[player].clone()));
     let x = Axis::of_numbers("Elo", Numbers::default());
     let chart = plot.chart(x, Axis::of_names("", names), shown.into_iter().map(panel).collect());
-    (chart, "Elo ratings. Bars are 95% intervals; a dashed one has only its inner end.".to_owned())
+    let which =
+        if plot.results.standings.len() > MAX_PANELS { ", of the first tournaments" } else { "" };
+    (
+        chart,
+        format!("Elo ratings{which}. Bars are 95% intervals; a dashed one has only its inner end."),
+    )
 }
 
 /// A bound is a bar with no dot, from the bound outwards.

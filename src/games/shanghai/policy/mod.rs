@@ -7,6 +7,8 @@ mod lookahead;
 mod random;
 mod rollout;
 mod scored;
+#[cfg(test)]
+mod tests;
 mod weighted;
 mod weights;
 

@@ -75,3 +75,20 @@ fn the_turtle_has_its_published_share_of_unsolvable_deals() {
         "{counts:?}"
     );
 }
+
+/// Kinds from 64 on are kept apart from the first, so swapping the two tests both.
+#[test]
+fn renaming_the_kinds_of_a_large_layout_changes_no_verdict() {
+    let board = Board::new(Layout::named("citadel"));
+    let (mut solver, mut deal) = (Solver::new(&board), Deal::new(board.tiles()));
+    let last = (board.tiles() / 4 - 1) as u8;
+    let is_unsolvable = |&number: &u64| {
+        deal.shuffle(&mut stream(number, Purpose::Chance));
+        let verdict = solver.solve(&deal, 100_000);
+        let renamed = |kind: u8| last.checked_sub(kind).unwrap_or(kind);
+        deal.place(&deal.by_slot().into_iter().map(renamed).collect_vec());
+        assert_eq!(solver.solve(&deal, 100_000), verdict);
+        verdict == Verdict::Unsolvable
+    };
+    assert!(last > 64 && (0..400).filter(is_unsolvable).count() > 0);
+}

@@ -1,0 +1,85 @@
+//! Shanghai's policies and solver, on the Turtle.
+
+use std::hint::black_box;
+use std::process::Command;
+use std::time::Instant;
+use std::{env, fs};
+
+use playlab::random::{Purpose, Trial};
+
+use crate::reference;
+use crate::timing::{cost, playlab, quickest, rate, show};
+
+pub const GAME: &str = "game = 'shanghai'\n";
+pub const WEIGHTS: &str = "params.policy = { centre = 0.3, overlap = 0.2, length = 0.1 }";
+const TERMS: &str = "0.3*centre + 0.2*overlap + 0.1*length";
+
+pub fn policies() {
+    let play = |trials: u32, policy: &str| rate(trials, &format!("{GAME}{policy}"));
+    let formula = |noise: &str| {
+        format!("params.policy = {{ kind = 'formula', score = '{noise} + {TERMS}' }}")
+    };
+    let peers = |weights: Option<[f64; 3]>| {
+        [("the plain reference", Some(plain_rate(weights))), ("TURTLE", hard_wired_rate(weights))]
+    };
+    show("random play", play(1_000_000, "params.policy = 'random'"), &peers(None));
+    let weighted = play(400_000, WEIGHTS);
+    show("three weights", weighted, &peers(Some([0.3, 0.2, 0.1])));
+    let beside_weights = [("three weights", Some(weighted))];
+    show("the same as a formula", play(400_000, &formula("noise")), &beside_weights);
+    show(
+        "a formula that is no weighted sum",
+        play(100_000, &formula("abs(noise)")),
+        &beside_weights,
+    );
+    show("expert", play(40_000, "params.policy = 'expert'"), &beside_weights);
+    show("lookahead", play(24, "params.policy = 'lookahead'"), &[]);
+}
+
+pub fn solver() {
+    const DEALS: u32 = 4000;
+    let theirs = env::var_os("DE_BONDT").map(|program| {
+        let folder = tempfile::tempdir().expect("there is a temporary folder");
+        let mut export = playlab(folder.path(), "deals", &format!("{GAME}trials = {DEALS}"));
+        let file = folder.path().join("deals.txt");
+        fs::write(&file, export.output().expect("the program starts").stdout)
+            .expect("it can be written");
+        f64::from(DEALS) / cost(Command::new(program).arg(file)).seconds
+    });
+    show("Turtle deals", rate(DEALS, &format!("{GAME}method = 'solve'")), &[("DE_BONDT", theirs)]);
+}
+
+fn hard_wired_rate(weights: Option<[f64; 3]>) -> Option<f64> {
+    const GAMES: u32 = 100_000;
+    let mut command = Command::new(env::var_os("TURTLE")?);
+    command.arg(if weights.is_some() { "weighted" } else { "uniform" }).arg(GAMES.to_string());
+    command.args(weights.iter().flatten().map(f64::to_string));
+    Some(f64::from(GAMES) / quickest(|| cost(&mut command)))
+}
+
+fn plain_rate(weights: Option<[f64; 3]>) -> f64 {
+    const GAMES: u32 = 300;
+    let row = |layer: i32, y: i32, tiles: i32| {
+        (0..tiles).map(move |tile| (14 - tiles + 2 * tile, y, layer))
+    };
+    let base =
+        (0..).zip([12, 8, 10, 12, 12, 10, 8, 12]).flat_map(|(y, tiles)| row(0, 2 * y, tiles));
+    let above = (1..)
+        .zip([6, 4, 2])
+        .flat_map(|(layer, side)| (0..side).flat_map(move |y| row(layer, 8 - side + 2 * y, side)));
+    let centre = vec![(0, 7, 0), (26, 7, 0), (28, 7, 0), (13, 7, 4)];
+    let turtle = reference::Plain {
+        spots: base.chain(above).chain(centre.clone()).collect(),
+        centre,
+        covers_across_gaps: false,
+    };
+    let start = Instant::now();
+    for trial in (0..GAMES.into()).map(|number| Trial { seed: 0, number }) {
+        black_box(turtle.play(
+            &reference::deal(144, &mut trial.stream(Purpose::Chance)),
+            weights,
+            &mut trial.stream(Purpose::Seat(0)),
+        ));
+    }
+    f64::from(GAMES) / start.elapsed().as_secs_f64()
+}

@@ -13,6 +13,7 @@ use super::picture::PictureFile;
 use crate::games::shanghai::layout::{self, Layout};
 use crate::games::shanghai::{Facts, sketch};
 use crate::input::{Problem, Source};
+use crate::report::counted;
 
 const MAX_STEM_BYTES: usize = 100;
 
@@ -73,8 +74,9 @@ fn show(name: &str, json: bool, picture: Option<&Path>) -> anyhow::Result<()> {
         let drawing = sketch::text(&layout);
         let Facts { name, tiles, free, layers, centre } = Facts::of(layout);
         format!(
-            "{}: {tiles} tiles on {layers} layers, {free} free at the start\ncentre: {}\n\n{drawing}",
+            "{}: {tiles} tiles on {}, {free} free at the start\ncentre: {}\n\n{drawing}",
             name.replace(char::is_control, " "),
+            counted(layers as u64, "layer"),
             centre.join(" ")
         )
     };

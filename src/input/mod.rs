@@ -4,6 +4,7 @@ mod decode;
 mod files;
 mod problem;
 mod source;
+pub(crate) mod spreadsheet;
 mod suggest;
 
 pub(crate) use files::Files;

@@ -42,16 +42,16 @@ pub fn verify(
     let runner = Runner::new(experiment, cache.as_ref(), progress);
     let results = Results::new(experiment, runner.run().context("cannot store the trials")?);
     let manifest = Manifest::read(&folder);
-    let mut differences = report::differences(&results, &runner, &folder, manifest.as_ref());
+    let differences = report::differences(&results, &runner, &folder, manifest.as_ref());
     let arguments = manifest.map(|manifest| manifest.overrides.arguments()).unwrap_or_default();
     if !differences.is_empty()
         && !arguments.is_empty()
         && arguments != experiment.overrides.arguments()
     {
-        differences.push(format!(
-            "the stored run was made with `{}`; give `verify` the same",
-            arguments.join(" ")
-        ));
+        let arguments = arguments.join(" ");
+        return Ok(vec![format!(
+            "the stored run was made with `{arguments}`; give `verify` the same"
+        )]);
     }
     Ok(differences)
 }

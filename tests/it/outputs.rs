@@ -28,6 +28,15 @@ fn the_summaries_are_the_same_without_the_trial_table() {
     assert_eq!(differing, ["manifest.json", "trials.parquet"]);
 }
 
+/// Other readers take their types from an Arrow schema if there is one, and polars' has string views.
+#[test]
+fn tables_carry_only_parquets_own_types() {
+    let lab = Lab::ran("game = 'werewolf'\ntrials = 10");
+    let table = std::fs::read(lab.path("outputs/e/summary.parquet")).unwrap();
+    assert!(!String::from_utf8_lossy(&table).contains("ARROW:schema"));
+    assert_eq!(lab.column("summary", "metric"), ["village_wins", "days"]);
+}
+
 #[test]
 fn a_new_run_replaces_its_own_files_and_keeps_the_users() {
     let lab = Lab::ran("game = 'werewolf'\nseeds = [1, 2]");

@@ -198,10 +198,12 @@ impl Sampler for Course {
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut lines = Vec::new();
         let tell = |round: i32, sequence: &[Symbol], attempt: &Attempt| {
-            let hearings = attempt.replays + 1;
+            let heard = match attempt.replays {
+                0 => "once".to_owned(),
+                replays => format!("{} times", replays + 1),
+            };
             let end = if attempt.right { "right" } else { "wrong" };
-            lines
-                .push(format!("round {round}: {}; heard {hearings} times; {end}", spell(sequence)));
+            lines.push(format!("round {round}: {}; heard {heard}; {end}", spell(sequence)));
         };
         self.play(trial, &mut Observer::new(&self.generator), &mut Vec::new(), tell);
         Some(Replay::new(lines))

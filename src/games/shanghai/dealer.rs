@@ -93,7 +93,7 @@ impl Dealer {
         Self { supply: Supply::Uniform, fixed: None }
     }
 
-    pub fn of(kinds: Vec<super::Kind>) -> Self {
+    pub fn of(kinds: Vec<super::kinds::Kind>) -> Self {
         Self {
             supply: Supply::File(Arc::new(DealsFile { tiles: kinds.len(), kinds })),
             fixed: None,

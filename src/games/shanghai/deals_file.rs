@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Kind;
 use super::deal::Deal;
+use super::kinds::Kind;
 use super::layout::MAX_TILES;
-use crate::input::{Problem, Source};
+use crate::input::{Problem, Source, spreadsheet};
 use crate::random::Stream;
 
 /// Stands for `?`: a tile drawn at random from those that the line leaves.
@@ -13,8 +13,6 @@ const ANY: Kind = Kind::MAX;
 /// The tiles of a kind. The last kind of a layout may have only two.
 const COPIES: usize = 4;
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
-const SPREADSHEET_ERRORS: [&str; 7] =
-    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 pub struct DealsFile {
     pub(super) tiles: usize,
@@ -30,6 +28,7 @@ impl DealsFile {
                 .trim_end_matches(|c: char| c.is_whitespace() || SEPARATORS.contains(&c))
         });
         let mut lines = trimmed.filter(|line| !line.is_empty()).peekable();
+        lines.next_if(|line| spreadsheet::is_separator_hint(line));
         lines.next_if(|line| is_header(line));
         let mut kinds = Vec::new();
         for line in lines {
@@ -76,10 +75,9 @@ impl DealsFile {
     }
 }
 
-/// A spreadsheet's error is no comment, or its deal would be dropped in silence.
 fn without_comment(line: &str) -> &str {
-    let is_error = |rest: &str| SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error));
-    line.find('#').filter(|&start| !is_error(&line[start..])).map_or(line, |start| &line[..start])
+    let comment = line.find('#').filter(|&start| spreadsheet::error_at(&line[start..]).is_none());
+    &line[..comment.unwrap_or(line.len())]
 }
 
 /// An empty field between two separators is kept, so that it can be refused.
@@ -129,7 +127,11 @@ fn read_line(source: &Arc<Source>, line: &str, tiles: usize) -> Result<Vec<Kind>
         }
         let number = field.strip_suffix(".0").unwrap_or(field).parse::<usize>().ok();
         let Some(number) = number.filter(|number| (1..=kinds).contains(number)) else {
-            let cure = format!("write a number from 1 to {kinds}, or `?` for any tile");
+            let cure = if is_header(line) {
+                "only the first line may be a header; put `#` before a title".to_owned()
+            } else {
+                format!("write a number from 1 to {kinds}, or `?` for any tile")
+            };
             return refuse(field, format!("`{field}` is not a kind of tile"), &cure);
         };
         counts[number - 1] += 1;
@@ -168,7 +170,7 @@ mod tests {
         for text in [
             "# two deals\n1 1 2 1 2 1 # first\n\n2 2 1 2 1 2",
             "slot 1,slot 2,slot 3,slot 4,slot 5,slot 6\n1,1,2,1,2,1\n2, 2, 1, 2, 1, 2,\n,,,,,\n",
-            "1;2;3;4;5;6\n\"1\";1.0;2;1;2;1\n2;2;1;2;1;2\n",
+            "sep=;\n1;2;3;4;5;6\n\"1\";1.0;2;1;2;1\n2;2;1;2;1;2\n",
             "a\tb\tc\td\te\tf\n1\t1\t2\t1\t2\t1\n2\t2\t1\t2\t1\t2\n",
         ] {
             assert_eq!(read(text).unwrap().kinds, [0, 0, 1, 0, 1, 0, 1, 1, 0, 1, 0, 1], "{text}");

@@ -27,7 +27,6 @@ use std::sync::Arc;
 
 use self::board::Board;
 use self::dealer::Dealer;
-use self::kinds::Kind;
 use self::playout::Playout;
 pub use self::sketch::Facts;
 use self::solver::Solving;

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use super::board::Board;
 use super::deal::Deal;
 use super::dealer::Dealer;
+use super::kinds::Kind;
 use super::layout::{BUILT_IN_NAMES, Cover, Layout, Position};
 use super::playout::Playout;
 use super::policy::{Feature, Lookahead, Player, Policy, Random, Weighted, Weights};
@@ -12,7 +13,6 @@ use super::reference::{self, Plain};
 use super::scan::Scan;
 use super::table::Table;
 use super::view::View;
-use super::*;
 use crate::cpu::Portable;
 use crate::random::{Purpose, Stream, Trial};
 

@@ -32,7 +32,9 @@ pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Re
             writer.write_row_groups(groups?)?;
         }
     }
-    writer.finish()?;
+    // `finish` would add an Arrow schema that calls text "string views", which R cannot read.
+    let mut file = writer.get_writer().lock().expect("no writer panicked");
+    file.end(Some(Vec::new()))?;
     Ok(())
 }
 

@@ -1,6 +1,7 @@
 //! Which generator made some sequences.
 
 mod game;
+mod line;
 mod observed;
 mod split;
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::split::{self, Line, NAME_THEM};
+use super::line::Line;
+use super::split::{self, NAME_THEM};
 use crate::games::memory::Symbol;
-use crate::input::{Problem, Source};
+use crate::input::{Problem, Source, spreadsheet};
 
 pub enum Alphabet {
     Size(usize),
@@ -52,22 +53,17 @@ impl Observed {
 
 /// The lines that have something on them.
 fn read_lines(source: &Arc<Source>) -> Result<Vec<Line<'_>>, Problem> {
-    let lines = (1..)
+    let lines: Vec<Line<'_>> = (1..)
         .zip(source.text().lines())
-        .map(|(number, text)| Line::new(number, text))
-        .filter(|line| !line.tokens.is_empty())
-        .collect_vec();
+        .filter(|&(_, text)| !spreadsheet::is_separator_hint(text))
+        .map(|(number, text)| Line::read(source, number, text))
+        .filter_ok(|line| !line.tokens.is_empty())
+        .try_collect()?;
     if lines.is_empty() {
         return Err(source
             .place(0..0)
             .problem("this file has no sequences")
             .help("write one on each line, such as `1 3 3 2`"));
-    }
-    if let Some(line) = lines.iter().find(|line| line.is_labelled()) {
-        return Err(source
-            .place_of(line.text)
-            .problem("this line starts with a label, which could be taken for a symbol")
-            .help("remove it, or put it at the end after `#`"));
     }
     Ok(lines)
 }
@@ -117,6 +113,10 @@ mod tests {
             ("ドレレミファ\nﾌｧﾐﾄﾞ", "ド,レ,ミ,ファ"),
             ("redgreengreenbluegold\ngoldblue red", "gold,red,green,blue"),
             ("10 11 11 12 13\n13 12 10", "10,11,12,13"),
+            ("1.0,2.0,2.0,3.0,4.0\n4.0 3.0 1.0", ""),
+            ("sep=;\n1,0;2,0;2,0;3,0;4,0\n4;3;1;;", ""),
+            ("1.2.2.3.4#first\n\t4\t3\t1", ""),
+            ("C C# C# D E # a tune\nE D C", "C,C#,D,E"),
             ("12\n122\n1223\n12234\n43\n431", ""),
         ] {
             assert_eq!(read(text, names), Ok(vec![vec![0, 1, 1, 2, 3], vec![3, 2, 0]]), "{text}");
@@ -132,6 +132,11 @@ mod tests {
             ("1\n2\n2", "", "where a sequence ends"),
             ("1: 1234\n2: 4321", "", "starts with a label"),
             ("1. 1 2 3\n2. 4 3 2", "", "starts with a label"),
+            ("1,2,#N/A,3", "", "a spreadsheet's error"),
+            ("123\n#DIV/0!,2,3", "", "s.txt:2:1: `#DIV/0!`"),
+            ("1,,2,3", "", "an empty cell"),
+            (";2;2;3", "", "an empty cell"),
+            ("1.5,2.5", "", "`1.5` is ambiguous"),
             ("aba", "a,b,ab", "several ways"),
             ("abx", "a,b", "cannot be spelt"),
             ("# none", "", "no sequences"),

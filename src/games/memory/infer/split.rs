@@ -4,49 +4,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use unicode_normalization::UnicodeNormalization;
 
+use super::line::{Line, fold};
 use crate::games::memory::generator::MAX_SYMBOLS;
 use crate::input::{Problem, Source, list};
 
-const SEPARATORS: &str = ",;、。・·/|→>-–—.\"";
 pub const NAME_THEM: &str =
     "name the symbols with `--alphabet`, as in `--alphabet red,green,blue,gold`";
-
-pub struct Line<'a> {
-    pub number: usize,
-    pub text: &'a str,
-    /// At first what stands between the separators, and once the line is split its symbols.
-    pub tokens: Vec<String>,
-}
-
-impl<'a> Line<'a> {
-    pub fn new(number: usize, text: &'a str) -> Self {
-        let folded = fold(text);
-        let content = folded.split('#').next().unwrap_or_default();
-        let tokens = content.split(|c: char| c.is_whitespace() || SEPARATORS.contains(c));
-        Self {
-            number,
-            text,
-            tokens: tokens.filter(|token| !token.is_empty()).map(str::to_owned).collect(),
-        }
-    }
-
-    /// Such as `round 2: …`, `2) …` or `2. …`.
-    pub fn is_labelled(&self) -> bool {
-        let is_numbered = fold(self.text)
-            .trim_start()
-            .trim_start_matches(|c: char| c.is_ascii_digit())
-            .strip_prefix(". ")
-            .is_some_and(|rest| !rest.contains(". "));
-        is_numbered || self.tokens.iter().any(|token| token.contains([':', ')', '=']))
-    }
-}
-
-/// Full-width characters become ordinary ones, and letter case is dropped.
-fn fold(text: &str) -> String {
-    text.nfkc().flat_map(char::to_lowercase).collect()
-}
 
 /// Takes each character for a symbol, or else each word, whichever fits an alphabet of this size.
 pub fn by_guess(source: &Arc<Source>, lines: &mut [Line<'_>], size: usize) -> Result<(), Problem> {

@@ -4,22 +4,14 @@
 //! move in noise. So half of the kinds are relaxed: once two of their tiles are free, the others may
 //! go singly, as if the right pairs had been chosen.
 
-use crate::cpu::ones;
-use crate::games::shanghai::board::{Board, MAX_LINKS, PLAIN_LINKS, Site, Slot};
-use crate::games::shanghai::hold::{Grip, Hold};
+mod game;
+
+use self::game::{Game, LAST, RELAXED, STRICT, State, TAKEN, World};
+use crate::games::shanghai::board::{Board, Slot};
 use crate::games::shanghai::kinds::{Kind, MAX_KINDS};
 use crate::games::shanghai::masked::BySlot;
 use crate::games::shanghai::table::{Pair, Table};
 use crate::random::Stream;
-
-/// A kind's state is its phase plus a bit for each free tile, the most obstructive first.
-type State = u8;
-const STRICT: State = 0;
-const RELAXED: State = 16;
-/// Two tiles remain, and must go together.
-const LAST: State = 32;
-const SINGLY: State = 48;
-const FREE: State = 15;
 
 /// The weight of the most obstructive slot. Ranks are sums of four, with signs, about [`EVEN`].
 const HEAVIEST: u32 = 60;
@@ -27,41 +19,8 @@ const EVEN: i16 = 127;
 /// The rank of a move that can do no harm.
 const SURE: i16 = 255;
 
-/// By state, the tiles that the kind's move takes.
-const TAKEN: [State; 64] = {
-    let (mut taken, mut state) = ([0; 64], 0);
-    while state < 64 {
-        let (phase, free) = (state & !FREE, state & FREE);
-        if phase == SINGLY || free.count_ones() >= 2 {
-            let is_choice = phase == STRICT && free.count_ones() == 3;
-            taken[state as usize] = if is_choice { free ^ (1 << free.ilog2()) } else { free };
-        }
-        state += 1;
-    }
-    taken
-};
-
 /// Games played by turns, so that one's wait for memory is another's work.
 const LANES: usize = 4;
-
-#[derive(Clone)]
-struct Game {
-    holds: BySlot<Hold>,
-    states: [State; MAX_KINDS],
-    /// By kind, its rank times [`MAX_KINDS`] plus itself; negative if it has no move.
-    urgencies: [i16; MAX_KINDS],
-    left: usize,
-}
-
-/// What the games in one world share.
-struct World<'a> {
-    board: &'a Board,
-    /// By slot, its tile's kind and bit; and by kind, the slot of each bit.
-    tiles: BySlot<(Kind, State)>,
-    slots: [[Slot; 4]; MAX_KINDS],
-    /// By kind and state.
-    urgencies: Box<[[i16; 64]; MAX_KINDS]>,
-}
 
 pub struct Rollout<'a> {
     /// Each slot with its weight, the heaviest first.
@@ -88,15 +47,13 @@ impl<'a> Rollout<'a> {
         order.sort_by_key(|&(_, weight)| -weight);
         let sure =
             |kind: usize| TAKEN.map(|taken| if taken == 0 { -1 } else { urgency(SURE, kind) });
-        let start =
-            Game { holds: BySlot::filled(Hold::GONE), states: [0; _], urgencies: [-1; _], left: 0 };
         let world = World {
             board,
             tiles: BySlot::filled((0, 0)),
             slots: [[0; 4]; _],
             urgencies: Box::new(std::array::from_fn(sure)),
         };
-        Self { order, world, games: std::array::from_fn(|_| start.clone()), start }
+        Self { order, world, start: Game::EMPTY, games: [Game::EMPTY; _] }
     }
 
     /// Starts from `table`, and draws which kinds are relaxed.
@@ -124,6 +81,7 @@ impl<'a> Rollout<'a> {
                 RELAXED * State::from(relaxed >> kind & 1 == 1)
             };
             if phase == STRICT {
+                // The states in which two or three tiles are free.
                 for free in [3, 5, 6, 7, 9, 10, 11, 12, 13, 14] {
                     let signed = |copy: usize| {
                         weights[kind][copy] * (2 * i16::from(TAKEN[free] >> copy & 1) - 1)
@@ -144,12 +102,8 @@ impl<'a> Rollout<'a> {
         let tiles = world.board.tiles();
         for moves in moves.chunks_mut(LANES) {
             let games = &mut games[..moves.len()];
-            for (game, &(_, [a, b])) in games.iter_mut().zip(&*moves) {
-                game.holds.begin_with(&start.holds.0[..tiles]);
-                (game.states, game.urgencies, game.left) =
-                    (start.states, start.urgencies, start.left);
-                let ((kind, one), (_, other)) = (world.tiles[a], world.tiles[b]);
-                game.take(world, kind.into(), one | other, LAST);
+            for (game, &(_, pair)) in games.iter_mut().zip(&*moves) {
+                game.open(world, start, pair);
             }
             let mut most = [-1; LANES];
             loop {
@@ -160,62 +114,12 @@ impl<'a> Rollout<'a> {
                     break;
                 }
                 for (game, &most) in games.iter_mut().zip(&most).filter(|&(_, &most)| most >= 0) {
-                    let kind = most as usize % MAX_KINDS;
-                    let state = game.states[kind];
-                    // Of the phases, only `RELAXED` and `SINGLY` have that bit.
-                    game.take(world, kind, TAKEN[usize::from(state) % 64], LAST | state & RELAXED);
+                    game.make_move(world, most);
                 }
             }
             for (game, (total, _)) in games.iter().zip(moves) {
                 *total += points(game.left);
             }
         }
-    }
-}
-
-impl Game {
-    /// The compiler runs this on sixteen kinds at once.
-    #[inline(always)]
-    fn most_urgent(&self, tiles: usize) -> i16 {
-        let mut most = [-1; 16];
-        for block in self.urgencies.as_chunks::<16>().0.iter().take(tiles.div_ceil(64)) {
-            for (most, &urgency) in most.iter_mut().zip(block) {
-                *most = urgency.max(*most);
-            }
-        }
-        most.into_iter().fold(-1, i16::max)
-    }
-
-    #[inline(always)]
-    fn take(&mut self, world: &World<'_>, kind: usize, taken: State, phase: State) {
-        self.set_state(world, kind, self.states[kind] & FREE & !taken | phase);
-        for slot in ones(taken.into()).map(|copy| world.slots[kind][copy % 4]) {
-            let site = world.board.site(slot);
-            self.left -= 1;
-            self.holds[slot] = self.holds[slot].without(Grip::OWN);
-            if site.is_plain {
-                self.release::<PLAIN_LINKS>(world, site);
-            } else {
-                self.release::<MAX_LINKS>(world, site);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn release<const LINKS: usize>(&mut self, world: &World<'_>, site: &Site) {
-        // Every address is read before any is written to, as in `Table::take`.
-        let tiles: [_; LINKS] = std::array::from_fn(|index| world.tiles[site.links[index].slot]);
-        for (&(kind, bit), link) in tiles.iter().zip(&site.links) {
-            let (kind, hold) =
-                (usize::from(kind) % MAX_KINDS, self.holds[link.slot].without(link.grip));
-            self.holds[link.slot] = hold;
-            self.set_state(world, kind, self.states[kind] | (bit * State::from(hold.is_free())));
-        }
-    }
-
-    #[inline(always)]
-    fn set_state(&mut self, world: &World<'_>, kind: usize, state: State) {
-        self.states[kind] = state;
-        self.urgencies[kind] = world.urgencies[kind][usize::from(state) % 64];
     }
 }

@@ -46,17 +46,17 @@ pub const METRICS: &[Metric] = &[
     Metric::new(
         "judged",
         Scale::Share,
-        "diagnose: the share of that game's positions whose every move was solved",
+        "diagnose: the share of a random game's positions whose every move was solved",
     ),
     Metric::new(
         "safe_moves",
         Scale::Share,
-        "diagnose: in those that are not lost, the share of moves that keep the value",
+        "diagnose: the share of moves that keep the value, in the judged positions of a random game that are not lost",
     ),
     Metric::new(
         "lookahead",
         Scale::Whole,
-        "diagnose: plies that a search must see to play all of them perfectly",
+        "diagnose: plies that a search must see to play every judged position of a random game perfectly",
     ),
     Metric::new(
         "depth_N_points",

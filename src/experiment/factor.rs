@@ -34,15 +34,9 @@ impl Factor {
         if paths.len() > 1 && paths.iter().any(|path| path.ends_with(".kind")) {
             return kind_and_changes(paths, cell);
         }
-        match paths.iter().map(|path| cell.value(path)).all_equal_value() {
-            Ok(value) => value.map(ToString::to_string),
-            Err(_) => Some(
-                paths
-                    .iter()
-                    .map(|path| cell.value(path).map_or("–".to_owned(), ToString::to_string))
-                    .join(", "),
-            ),
-        }
+        let values = || paths.iter().map(|path| cell.value(path));
+        values().flatten().next()?;
+        Some(values().map(|value| value.map_or("–".to_owned(), ToString::to_string)).join(", "))
     }
 
     /// The level as a place on a scale, if it is one number whose order means something.

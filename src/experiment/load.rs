@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::case::read_cases;
-use super::document::Node;
+use super::document::{Item, Node};
 use super::expand::{Context, Expansion, expand};
 use super::filter::Filter;
 use super::measures::Binder;
@@ -64,8 +64,9 @@ impl Experiment {
         overrides::check(&set, &cases)?;
 
         let context = Context { filter: filter.as_ref(), files: &files, set: &set, overrides };
-        let Expansion { mut cells, axes, dropped, warnings } =
+        let Expansion { mut cells, axes, dropped, mut warnings } =
             expand(&cases, &mut binder, &context)?;
+        warnings.extend(lone_seed(&top));
         let formulas = binder.finish()?;
         top.optional("baseline", |node| baseline::link(node, &mut cells, &axes))?;
         let schema = Schema::new(&cells, axes.into_iter().flatten().unique().collect());
@@ -116,6 +117,16 @@ fn read_seeds(top: &Fields<'_>) -> Result<Vec<u64>, Problem> {
     let mut seeds = node.distinct(|seed| seed.whole_in(0..=i64::MAX as u64))?;
     seeds.sort_unstable();
     Ok(seeds)
+}
+
+/// `seeds = 3` looks like a count, but is the one seed 3.
+fn lone_seed(top: &Fields<'_>) -> Option<Problem> {
+    let node = top.get("seeds").filter(|node| !matches!(node.item, Item::List(_)))?;
+    let seed = node.whole().ok()?;
+    let problem = node.place.problem(format!("`seeds = {seed}` runs only the one seed {seed}"));
+    Some(problem.help(format!(
+        "for several, list them, as in `seeds = [1, 2, 3]`; for one, write `seed = {seed}`"
+    )))
 }
 
 /// Adds the cure for a game's parameter that was written at the top of the file.

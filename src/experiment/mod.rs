@@ -44,7 +44,7 @@ pub use figure::{Figure, Format, Kind as FigureKind, MAX_GAMES_SHOWN};
 pub use json_schema::json_schema;
 pub use overrides::Overrides;
 pub use precision::{Aim, Precision};
-pub use presentation::{Presentation, TableFormat};
+pub use presentation::{Band, Presentation, TableFormat};
 pub use schema::{ParameterColumn, Schema};
 pub use tournament::Tournament;
 pub use tune::Tune;
@@ -125,8 +125,10 @@ impl Experiment {
     /// The cell that a user asks for by its number.
     pub(crate) fn cell(&self, number: u64) -> Result<&Cell, Problem> {
         self.cells.get(number as usize).ok_or_else(|| {
-            Problem::new(format!("there is no cell {number}"))
-                .help(format!("the cells of this file are 0 to {}", self.cells.len() - 1))
+            Problem::new(format!("there is no cell {number}")).help(match self.cells.len() {
+                1 => "this file has only cell 0".to_owned(),
+                count => format!("the cells of this file are 0 to {}", count - 1),
+            })
         })
     }
 
@@ -154,6 +156,11 @@ impl Experiment {
             (None, Some(_)) => tournament::METRICS.into_iter().filter_map(named).collect(),
             (None, None) => self.schema.metrics.iter().filter(is_telling).collect(),
         }
+    }
+
+    /// The range of this metric that the report marks, if there is one.
+    pub(crate) fn band_of(&self, metric: &Metric) -> Option<&Band> {
+        self.presentation.band.as_ref().filter(|band| band.metric == metric.name)
     }
 
     /// What is odd about the file without being wrong.

@@ -63,7 +63,7 @@ impl Band {
         })
     }
 
-    pub fn holds(&self, metric: &str, value: f64) -> bool {
-        self.metric == metric && (self.from..=self.to).contains(&value)
+    pub fn holds(&self, value: f64) -> bool {
+        (self.from..=self.to).contains(&value)
     }
 }

@@ -158,6 +158,9 @@ impl Node {
         let found = match &self.item {
             Item::Flag(flag) => flag.to_string(),
             Item::Whole(whole) => whole.to_string(),
+            Item::Number(number) if self.place.text().parse() == Ok(*number) => {
+                self.place.text().to_owned()
+            }
             Item::Number(number) => format!("{number:?}"),
             Item::Text(text) => format!("the text {text:?}"),
             Item::List(_) => "a list".to_owned(),

@@ -60,6 +60,11 @@ impl Tournament {
             players: players.into_iter().map(|player| player.label).collect(),
         })
     }
+
+    /// Whether several players meet the first, and not one another.
+    pub fn is_gauntlet(&self) -> bool {
+        self.pairs.len() > 1 && self.pairs.iter().all(|&[first, _]| first == 0)
+    }
 }
 
 /// Refuses the keys at the top of the file that a tournament cannot go with.

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::decimal;
+use crate::experiment::Band;
 use crate::game::Metric;
 use crate::run::Reading;
 use crate::stats::Estimate;
@@ -44,6 +45,12 @@ impl Digits {
             None => (CERTAIN_DIGITS - 1 - magnitude(largest)).max(1),
         };
         Self { percent, decimals: decimals.clamp(0, MAX_DECIMALS) as usize }
+    }
+
+    /// Whole percentages, and one decimal otherwise, as suits a sentence.
+    pub fn rough(metric: &Metric) -> Self {
+        let percent = metric.is_percent();
+        Self { percent, decimals: usize::from(!percent) }
     }
 
     /// One decimal fewer, where room is short.
@@ -151,6 +158,16 @@ pub fn as_printed(metric: &Metric, value: f64, rounded_to: Option<f64>) -> Strin
     let decimals = rounded_to.and_then(scaled).map_or(0, |step| step.scale());
     printed.rescale(printed.scale().max(decimals));
     group(&printed.to_string()) + unit
+}
+
+/// Such as `20% to 50%`, or `38% or more`.
+pub fn band(metric: &Metric, band: &Band) -> String {
+    let [from, to] = [band.from, band.to].map(|end| as_printed(metric, end, None));
+    match (metric.is_percent(), band.from > 0.0, band.to < 1.0) {
+        (true, true, false) => format!("{from} or more"),
+        (true, false, true) => format!("{to} or less"),
+        _ => format!("{from} to {to}"),
+    }
 }
 
 /// The power of ten of the leading digit.

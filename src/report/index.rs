@@ -29,8 +29,8 @@ pub fn index(experiments: &[(String, Manifest)]) -> Page {
         let with = |verdict: &str| rows.iter().filter(|(_, row)| row.verdict == verdict).count();
         page.heading(2, "Replication");
         page.paragraph(format!(
-            "{} tested. Agreeing: {}. Differing: {}.",
-            counted(rows.len() as u64, "published figure"),
+            "{} with published figures. Agreeing: {}. Differing: {}. A figure that is tested in two ways counts twice.",
+            counted(rows.len() as u64, "comparison"),
             with("agrees"),
             with("differs")
         ));

@@ -31,11 +31,13 @@ pub fn verify(
             experiment.name()
         ));
     }
-    let skipped = experiment.cells.iter().positions(|cell| !cell.is_reproducible()).join(", ");
+    let skipped = experiment.cells.iter().positions(|cell| !cell.is_reproducible()).collect_vec();
     if !skipped.is_empty() {
         progress.note(&format!(
-            "{}: skipped, because an outside engine makes them not reproducible: cells {skipped}",
-            experiment.name()
+            "{}: skipped, because an outside engine makes them not reproducible: {} {}",
+            experiment.name(),
+            if skipped.len() == 1 { "cell" } else { "cells" },
+            skipped.iter().join(", ")
         ));
     }
     let cache = compares_trials.then(Cache::temporary).transpose()?;

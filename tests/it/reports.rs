@@ -72,3 +72,79 @@ fn the_shape_of_the_grid_chooses_the_figure() {
         assert!(lab.report().contains(&format!("(figures/village_wins-{kind}.svg)")), "{grid}");
     }
 }
+
+#[test]
+fn the_headline_follows_what_the_file_asks() {
+    for (text, expected) in [
+        ("game = 'tictactoe'\nmethod = 'solve'", "| with perfect play: a draw |"),
+        (
+            "game = 'nim'\nmethod = ['solve', 'diagnose']\ntrials = 5\ngrid.stones = [21, 4]",
+            "| the most broken: stones = 4 (the second player wins) |",
+        ),
+        (
+            "game = 'memory'\nmethod = ['simulate', 'exact']\ntrials = 50\nshow = 'has_repeat'
+            params.length = 6\ngrid.generator = ['plain', 'bag']",
+            "from 25.00% (generator = bag) to 76.27% (generator = plain) |",
+        ),
+        (
+            "game = 'memory'\nmethod = 'exact'\nshow = 'has_repeat'\nbaseline = { generator = 'plain' }
+            grid = { generator = ['plain', 'bag'], length = [6, 8] }",
+            "25.00% (generator = bag, length = 8) against 86.65% (generator = plain) |",
+        ),
+        (
+            "game = 'werewolf'\nshow = 'days'\nbreakdowns = [{ metric = 'days', by = 'village_wins' }]",
+            "(village_wins = 1) |",
+        ),
+        (
+            "game = 'shanghai'\ntrials = 2\ngrid.deal = { from = 0, to = 69, step = 1 }
+            band = { metric = 'cleared', from = 0, to = 1 }",
+            "70 of 70 = 100% (95–100) |",
+        ),
+    ] {
+        let index = Lab::ran(text).read("outputs/README.md");
+        assert!(index.contains(expected), "{index}");
+    }
+}
+
+#[test]
+fn points_set_two_methods_on_one_axis() {
+    let lab = Lab::ran(
+        "game = 'shanghai'\ntrials = 20\ncases = [{ label = 'play' }, { label = 'solver', method = 'solve' }]
+        figures = [{ kind = 'points', metric = ['cleared', 'solvable'] }]",
+    );
+    assert_eq!(lab.read("outputs/e/figures/cleared-points.svg").matches("<circle").count(), 2);
+}
+
+#[test]
+fn linked_parameters_are_named_in_full() {
+    let lab = Lab::ran(
+        "game = 'tictactoe'\nmethod = 'count'\nparams.depth = 1\ngrid.'width, height' = [3, [4, 3]]",
+    );
+    assert!(lab.report().contains("| 3, 3 |"));
+}
+
+#[test]
+fn a_gauntlet_has_one_column_and_a_row_for_each_player() {
+    let report = Lab::ran(
+        "game = 'tictactoe'\ntrials = 20\n[tournament]\nformat = 'gauntlet'
+        players = ['random', 'first_legal', { kind = 'search', depth = 1, label = 'hasty' }]",
+    )
+    .report();
+    assert!(report.contains("| Elo | points against random |\n"), "{report}");
+    assert!(report.contains("| hasty | search | depth = 1 |"), "{report}");
+}
+
+#[test]
+fn a_winner_at_the_end_of_its_range_is_pointed_out() {
+    let lab = Lab::ran(
+        "game = 'werewolf'\ntrials = 10
+        tune = { metric = 'village_wins', budget = 100_000, ranges = { wolves = [1, 3] } }",
+    );
+    assert!(lab.report().contains("at an end of its range in wolves"));
+}
+
+#[test]
+fn a_lone_number_of_seeds_gets_a_warning() {
+    let call = Lab::new("game = 'werewolf'\nseeds = 3").ok("check e.toml");
+    assert!(call.stderr.contains("only the one seed 3"));
+}

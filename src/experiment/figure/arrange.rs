@@ -25,14 +25,15 @@ pub struct Material<'a> {
 impl<'a> Material<'a> {
     pub fn new(all: &'a [Cell], numbers: &[usize], factors: &[Factor]) -> Self {
         let cells = numbers.iter().map(|&number| &all[number]).collect_vec();
-        Self {
-            factors: factors
-                .iter()
-                .filter(|factor| factor.varies(cells.iter().copied()))
-                .cloned()
-                .collect(),
-            cells,
+        let varied = factors.iter().filter(|factor| factor.varies(cells.iter().copied()));
+        let mut material = Self { factors: varied.cloned().collect(), cells };
+        // The method needs no role where the other factors tell the cells apart.
+        let others = material.factors.iter().filter(|&factor| *factor != Factor::Method);
+        let others = others.cloned().collect_vec();
+        if others.len() < material.factors.len() && material.count(&others) == numbers.len() {
+            material.factors = others;
         }
+        material
     }
 
     /// The kind that shows these cells best, given the roles that are already filled.

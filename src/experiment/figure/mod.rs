@@ -73,6 +73,8 @@ pub struct Figure {
     pub name: String,
     pub kind: Kind,
     pub metric: String,
+    /// A cell that lacks `metric` shows the first of these that it has.
+    pub stand_ins: Vec<String>,
     pub of: Aim,
     /// The cells that it shows.
     pub cells: Vec<usize>,
@@ -132,6 +134,7 @@ impl Figure {
             name: String::new(),
             kind,
             metric: metric.to_owned(),
+            stand_ins: Vec::new(),
             of: Aim::Estimate,
             cells,
             roles,

@@ -11,7 +11,7 @@ use crate::experiment::metric::read_metric;
 use crate::experiment::read::Fields;
 use crate::experiment::selector::Selector;
 use crate::experiment::{Aim, Cell, Experiment, Factor};
-use crate::game::Scale;
+use crate::game::{Metric, Scale};
 use crate::input::{Problem, choose_from, list};
 
 pub const KEYS: [&str; 19] = [
@@ -42,7 +42,8 @@ pub fn read_all(list: &Node, experiment: &Experiment) -> Result<Vec<Figure>, Pro
 
 fn read(node: &Node, experiment: &Experiment) -> Result<Figure, Problem> {
     let fields = node.fields(&KEYS)?;
-    let Subject { kind, metric, of, against, cells } = Subject::read(node, &fields, experiment)?;
+    let Subject { kind, metric, stand_ins, of, against, cells } =
+        Subject::read(node, &fields, experiment)?;
 
     let given = read_roles(&fields, kind, experiment)?;
     let material = Material::new(&experiment.cells, &cells, &experiment.schema.factors);
@@ -60,13 +61,14 @@ fn read(node: &Node, experiment: &Experiment) -> Result<Figure, Problem> {
     let count = fields.optional("count", |count| count.whole_in(1..=MAX_GAMES_SHOWN as u64))?;
     let usual = Figure::new(kind, &metric, cells, roles);
     let count = count.map_or(usual.count, |count| count as usize);
-    Ok(Figure { name, of, against, count, look: read_look(&fields)?, ..usual })
+    Ok(Figure { name, stand_ins, of, against, count, look: read_look(&fields)?, ..usual })
 }
 
 /// What a figure shows, before it is laid out.
 struct Subject {
     kind: Option<Kind>,
     metric: String,
+    stand_ins: Vec<String>,
     of: Aim,
     against: Option<String>,
     cells: Vec<usize>,
@@ -79,11 +81,15 @@ impl Subject {
             .optional("at", |at| Selector::pick(at, all))?
             .unwrap_or_else(|| (0..all.len()).collect());
         let picked_metric = |node: &Node| read_metric(node, picked.iter().map(|&cell| &all[cell]));
-        let written = fields.optional("metric", picked_metric)?;
         let kind: Option<Kind> = fields.optional("kind", Node::choice)?;
+        let written = fields.optional("metric", |node| {
+            let names = node.distinct(picked_metric)?;
+            check_shared_axis(node, &names, kind, experiment).map(|()| names)
+        })?;
+        let mut written = written.into_iter().flatten();
         let metric = match kind {
             Some(Kind::Thinking) => FIRST_RUNG.to_owned(),
-            _ => written.unwrap_or_else(|| experiment.shown()[0].name.to_string()),
+            _ => written.next().unwrap_or_else(|| experiment.shown()[0].name.to_string()),
         };
         let of = fields.optional("of", |of| Aim::read(of, all))?.unwrap_or_default();
         let lacks = |need: &str| node.place.problem(need).help("add one, or choose another `kind`");
@@ -99,7 +105,8 @@ impl Subject {
             _ => None,
         };
 
-        let mut subject = Self { kind, metric, of, against, cells: Vec::new() };
+        let stand_ins = written.collect();
+        let mut subject = Self { kind, metric, stand_ins, of, against, cells: Vec::new() };
         subject.cells = picked.into_iter().filter(|&cell| subject.suits(&all[cell])).collect();
         if subject.cells.is_empty() {
             let message = format!("none of this figure's cells can show `{}`", subject.metric);
@@ -114,7 +121,9 @@ impl Subject {
     fn suits(&self, cell: &Cell) -> bool {
         let needs_trials =
             matches!(self.kind, Some(Kind::Histogram | Kind::Breakdown | Kind::Games));
-        [&self.metric].into_iter().chain(&self.against).all(|name| cell.metric(name).is_some())
+        let has = |name: &String| cell.metric(name).is_some();
+        (has(&self.metric) || self.stand_ins.iter().any(has))
+            && self.against.iter().all(has)
             && (cell.is_sampled() || !needs_trials)
             && (cell.baseline.is_some() || self.of == Aim::Estimate)
     }
@@ -132,6 +141,25 @@ fn read_roles(
     // A scatter plot's `x` is a metric.
     let x = if kind == Some(Kind::Scatter) { Vec::new() } else { role("x")? };
     Ok(Roles { x, y: role("y")?, series: role("series")?, facet: role("facet")? })
+}
+
+/// Several metrics can share only the axis of points, and only if they have one unit.
+fn check_shared_axis(
+    node: &Node,
+    names: &[String],
+    kind: Option<Kind>,
+    experiment: &Experiment,
+) -> Result<(), Problem> {
+    let metrics = names.iter().filter_map(|name| experiment.schema.metric(name));
+    if names.len() > 1 && kind != Some(Kind::Points) {
+        let problem = node.place.problem("only a figure of points takes a list for `metric`");
+        Err(problem.help("add `kind = \"points\"`, or give each metric a figure"))
+    } else if !metrics.map(Metric::is_percent).all_equal() {
+        let problem = node.place.problem("`metric` mixes percentages with other numbers");
+        Err(problem.help("give each metric a figure"))
+    } else {
+        Ok(())
+    }
 }
 
 fn check_whole(node: &Node, metric: &str, experiment: &Experiment) -> Result<(), Problem> {

@@ -1,15 +1,20 @@
 //! Axes: from values to places, and which values get a label.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
 use super::{FONT, GAP, LINE};
 use crate::canvas::text;
+use crate::report::digits;
 
 /// The room left beyond the outermost marks, as a share of their span.
 const PADDING: f64 = 0.04;
 const MAX_TICKS: usize = 8;
 /// A logarithmic axis that spans fewer powers of ten is labelled in even steps.
 const MIN_DECADES: f64 = 0.7;
+/// The powers of ten that are written out in full.
+const PLAIN_POWERS: RangeInclusive<i32> = -5..=7;
 
 #[derive(Debug)]
 pub struct Axis {
@@ -27,6 +32,8 @@ pub enum Ticks {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Numbers {
     pub percent: bool,
+    /// Whether the percentages are differences, whose labels have no sign of percent.
+    pub points: bool,
     pub whole: bool,
     pub log: bool,
     /// Whether the axis starts at 0, as that of bars must.
@@ -34,7 +41,8 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    pub const WHOLE: Self = Self { percent: false, whole: true, log: false, from_zero: false };
+    pub const WHOLE: Self =
+        Self { percent: false, points: false, whole: true, log: false, from_zero: false };
 }
 
 impl Axis {
@@ -160,15 +168,16 @@ impl Span {
         let set = |(power, digit): (i32, f64)| {
             let step = digit * libm::exp10(power.into());
             let multiples = (low / step - 1e-9).ceil() as i64..=(high / step + 1e-9).floor() as i64;
-            multiples
-                .map(|multiple| (multiple as f64 * step, self.label(multiple as f64 * step, power)))
-                .collect()
+            let values = multiples.map(|multiple| multiple as f64 * step);
+            values.map(|value| (value, self.label(value, power, self.is_plain(power)))).collect()
         };
         (finest..finest + 3).cartesian_product([1.0, 2.0, 5.0]).map(set).collect()
     }
 
     /// Sets for a logarithmic axis, from fine to coarse.
     fn decades(&self) -> Vec<Vec<(f64, String)>> {
+        let is_plain =
+            self.is_plain(self.low.floor() as i32) && self.is_plain(self.high.floor() as i32);
         let set = |(digits, every): (&[f64], i32)| {
             let powers = (self.low.floor() as i32..=self.high.ceil() as i32)
                 .filter(|power| power % every == 0);
@@ -177,7 +186,7 @@ impl Span {
                 .map(|(power, digit)| (digit * libm::exp10(power.into()), power));
             values
                 .filter(|&(value, _)| (self.low..=self.high).contains(&self.warp(value)))
-                .map(|(value, power)| (value, self.label(value, power)))
+                .map(|(value, power)| (value, self.label(value, power, is_plain)))
                 .collect()
         };
         let coarse = [1, 2, 3, 5, 10, 20, 50, 100].map(|every| (&[1.0][..], every));
@@ -188,18 +197,22 @@ impl Span {
             .collect()
     }
 
-    /// `power` is that of the last digit that matters.
-    fn label(&self, value: f64, power: i32) -> String {
-        let (value, power, unit) =
-            if self.numbers.percent { (100.0 * value, power + 2, "%") } else { (value, power, "") };
-        let text = match power {
-            _ if value == 0.0 => "0".to_owned(),
-            -5..=5 => format!("{value:.*}", (-power).max(0) as usize),
-            _ => {
-                let leading = libm::log10(value.abs() * 1.000_001).floor() as i32;
-                format!("{value:.*e}", (leading - power).clamp(0, 9) as usize)
-            }
+    fn is_plain(&self, power: i32) -> bool {
+        PLAIN_POWERS.contains(&(power + if self.numbers.percent { 2 } else { 0 }))
+    }
+
+    /// `power` is that of the last digit that matters. A label that is not plain has an exponent.
+    fn label(&self, value: f64, power: i32, is_plain: bool) -> String {
+        let Numbers { percent, points, .. } = self.numbers;
+        let (value, power) = if percent { (100.0 * value, power + 2) } else { (value, power) };
+        let text = if value == 0.0 {
+            "0".to_owned()
+        } else if is_plain {
+            digits::count(format!("{value:.*}", (-power).max(0) as usize))
+        } else {
+            let leading = libm::log10(value.abs() * 1.000_001).floor() as i32;
+            format!("{value:.*e}", (leading - power).clamp(0, 9) as usize).replace('-', "−")
         };
-        text.replace('-', "−") + unit
+        text + if percent && !points { "%" } else { "" }
     }
 }

@@ -15,6 +15,8 @@ const DIAMOND: &[Point] = &[(0.0, -1.3), (1.3, 0.0), (0.0, 1.3), (-1.3, 0.0)];
 const DASHES: [&str; 3] = ["", "5 2", "1.5 1.5"];
 /// The radius of a dot, and the unit of the shapes.
 const DOT: f64 = 2.0;
+/// From the edge of a tile to its outline.
+const INSET: f64 = 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ink {
@@ -39,6 +41,8 @@ pub enum Mark {
     Post(f64, Ink),
     /// A square of a heat map, with its value and how to write it.
     Tile(Point, f64, String),
+    /// An outline just inside the tile that has this place and value.
+    Outline(Point, f64),
 }
 
 /// A panel's place on the page.
@@ -113,7 +117,7 @@ impl Mark {
     /// The values that the axes must cover. NaN is no demand.
     pub(super) fn points(&self) -> Vec<Point> {
         match self {
-            Self::Dot(point, _) | Self::Tile(point, ..) => vec![*point],
+            Self::Dot(point, _) | Self::Tile(point, ..) | Self::Outline(point, _) => vec![*point],
             Self::Line(points, _) | Self::Band(points, _) => points.clone(),
             Self::Whisker(from, to, _) => vec![*from, *to],
             Self::Level(y, _) => vec![(f64::NAN, *y)],
@@ -125,7 +129,7 @@ impl Mark {
     pub(super) fn layer(&self) -> u8 {
         match self {
             Self::Band(..) | Self::Tile(..) => 0,
-            Self::Level(..) | Self::Post(..) | Self::Line(..) => 1,
+            Self::Level(..) | Self::Post(..) | Self::Line(..) | Self::Outline(..) => 1,
             Self::Whisker(..) => 2,
             Self::Dot(..) => 3,
         }
@@ -155,6 +159,15 @@ impl Mark {
             }
             Self::Post(x, ink) => {
                 canvas.line([frame.top, frame.bottom()].map(|y| (frame.place_x(*x), y)), ink.line())
+            }
+            Self::Outline((x, y), value) => {
+                let (from, to) = (place(&(x - 0.5, y - 0.5)), place(&(x + 0.5, y + 0.5)));
+                let (left, top) = (from.0 + INSET, from.1 + INSET);
+                let (right, bottom) = (to.0 - INSET, to.1 - INSET);
+                let colour = Colour::ramp(frame.shades.share(*value)).contrast();
+                let corners =
+                    [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
+                canvas.line(corners, Paint::line(colour, 0.7));
             }
             Self::Tile((x, y), value, label) => {
                 let colour = Colour::ramp(frame.shades.share(*value));

@@ -11,7 +11,7 @@ fn words() -> impl Strategy<Value = String> {
 
 fn axis() -> impl Strategy<Value = Axis> {
     let numbers = any::<[bool; 3]>().prop_map(|[percent, whole, log]| {
-        Ticks::Numbers(Numbers { percent, whole, log, from_zero: false })
+        Ticks::Numbers(Numbers { percent, whole, log, ..Numbers::default() })
     });
     let names = prop_oneof![
         prop::collection::vec(words(), 1..12),

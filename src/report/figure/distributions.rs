@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 
 use super::curve::curve;
-use super::plot::{Plot, metric_axis};
+use super::plot::{Plot, explained, metric_axis};
 use crate::game::Scale;
 use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers};
 
@@ -77,7 +77,7 @@ pub fn histogram(plot: &Plot<'_>) -> (Chart, String) {
     let chart = plot.chart(Axis::of_numbers(name, Numbers::WHOLE), share_axis("trials"), panels);
     let width =
         if bins.width > 1.0 { format!(", in bins of {}", bins.width) } else { String::new() };
-    (chart, format!("The distribution of {name} over the trials{width}."))
+    (chart, format!("The distribution of {} over the trials{width}.", plot.subject()))
 }
 
 pub fn spread(plot: &Plot<'_>) -> (Chart, String) {
@@ -91,10 +91,11 @@ pub fn spread(plot: &Plot<'_>) -> (Chart, String) {
     let panels = plot.panels(|cells| {
         let claims = cells.iter().flat_map(|&number| plot.claims(number));
         let posts = claims.map(|value| Mark::Post(value, Ink::Published));
-        chain!(plot.each_series(cells, steps), posts).collect()
+        let band = plot.band_ends().into_iter().map(|x| Mark::Post(x, Ink::Guide));
+        chain!(plot.each_series(cells, steps), posts, band).collect()
     });
     let chart = plot.chart(plot.value_axis(false), share_axis("cells"), panels);
-    (chart, format!("{}: how the cells' estimates are spread.", plot.subject()))
+    (chart, format!("{}: how the cells' estimates are spread.{}", plot.subject(), plot.band_key()))
 }
 
 pub fn breakdown(plot: &Plot<'_>) -> (Chart, String) {
@@ -114,5 +115,6 @@ pub fn breakdown(plot: &Plot<'_>) -> (Chart, String) {
         _ => Axis::of_numbers(&*by.name, Numbers::WHOLE),
     };
     let chart = plot.chart(x, metric_axis(plot.metric, false), panels);
-    (chart, format!("{} for each value of {}. Bands are 95% intervals.", plot.metric.name, by.name))
+    let (subject, by) = (plot.subject(), explained(by));
+    (chart, format!("{subject} for each value of {by}. Bands are 95% intervals."))
 }

@@ -4,10 +4,10 @@ use indexmap::IndexSet;
 use itertools::{Itertools, chain};
 
 use super::curve::{curve, level_whisker, upright_point};
-use super::plot::{Plot, metric_axis, names_axis, numbers};
+use super::plot::{Plot, explained, metric_axis, names_axis};
 use crate::experiment::Factor;
 use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Shades};
-use crate::report::digits::Digits;
+use crate::report::digits::{self, Digits};
 
 /// The share of a row of points over which its series sit side by side.
 const ROW_SHARE: f64 = 0.7;
@@ -17,6 +17,7 @@ pub fn points(plot: &Plot<'_>) -> (Chart, String) {
     let names = plot.names(rows);
     let panels = plot.panels(|cells| {
         let mut marks = Vec::from_iter(plot.is_difference().then_some(Mark::Post(0.0, Ink::Guide)));
+        marks.extend(plot.band_ends().into_iter().map(|x| Mark::Post(x, Ink::Guide)));
         for (series, cells) in plot.by_series(cells) {
             let ink = Ink::Series(series);
             let shift = ROW_SHARE * ((series as f64 + 0.5) / plot.series_count() as f64 - 0.5);
@@ -32,7 +33,7 @@ pub fn points(plot: &Plot<'_>) -> (Chart, String) {
     });
     let x = plot.value_axis(plot.figure.look.log_x == Some(true));
     let key = if plot.has_intervals() { " Bars are 95% intervals." } else { "" };
-    (plot.chart(x, names_axis(names, rows), panels), caption(plot, rows) + key)
+    (plot.chart(x, names_axis(names, rows), panels), caption(plot, rows) + key + &plot.band_key())
 }
 
 pub fn lines(plot: &Plot<'_>) -> (Chart, String) {
@@ -43,7 +44,8 @@ pub fn lines(plot: &Plot<'_>) -> (Chart, String) {
     let panels = plot.panels(|cells| {
         let zero = plot.is_difference().then_some(Mark::Level(0.0, Ink::Guide));
         let series = plot.each_series(cells, |cells, ink| line(plot, factor, &xs, cells, ink));
-        chain!(zero, series).collect()
+        let band = plot.band_ends().into_iter().map(|y| Mark::Level(y, Ink::Guide));
+        chain!(zero, band, series).collect()
     });
     let log = figure.look.log_x.unwrap_or_else(|| is_geometric(&xs));
     let whole = xs.iter().all(|x| x.fract() == 0.0);
@@ -55,7 +57,7 @@ pub fn lines(plot: &Plot<'_>) -> (Chart, String) {
         (false, false) => "",
     };
     let chart = plot.chart(x, plot.value_axis(figure.look.log_y), panels);
-    (chart, caption(plot, &figure.roles.x) + key)
+    (chart, caption(plot, &figure.roles.x) + key + &plot.band_key())
 }
 
 /// One series, on an axis with the values `xs`. Where some cells are computed, they make the line
@@ -100,12 +102,17 @@ pub fn heatmap(plot: &Plot<'_>) -> (Chart, String) {
         let column = columns.get_index_of(&plot.name(number, &roles.x))?;
         let row = rows.get_index_of(&plot.name(number, &roles.y))?;
         let value = plot.estimate(number)?.value;
-        Some(Mark::Tile((column as f64, row as f64), value, digits.bare(value)))
+        let place = (column as f64, row as f64);
+        let outline =
+            plot.band().filter(|band| band.holds(value)).map(|_| Mark::Outline(place, value));
+        Some(chain!([Mark::Tile(place, value, digits.bare(value))], outline))
     };
-    let panels = plot.panels(|cells| cells.iter().filter_map(tile).collect());
+    let panels = plot.panels(|cells| cells.iter().filter_map(tile).flatten().collect());
     let mut chart = plot.chart(names_axis(columns, &roles.x), names_axis(rows, &roles.y), panels);
-    chart.shades = Some(Shades { title: plot.value_title(), numbers: numbers(plot.metric, false) });
-    (chart, caption(plot, &[&roles.x[..], &roles.y].concat()))
+    chart.shades = Some(Shades { title: plot.value_title(), numbers: plot.value_numbers(false) });
+    let key =
+        plot.band().map(|band| format!(" Outlines mark {}.", digits::band(plot.metric, band)));
+    (chart, caption(plot, &[&roles.x[..], &roles.y].concat()) + &key.unwrap_or_default())
 }
 
 /// Ascending if `sign` is positive, and otherwise descending.
@@ -132,14 +139,15 @@ pub fn scatter(plot: &Plot<'_>) -> (Chart, String) {
     let panels = plot.panels(|cells| plot.each_series(cells, crosses));
     let look = &plot.figure.look;
     let x = metric_axis(against, look.log_x == Some(true));
-    let caption = format!("{} against {}, a point for each cell.", plot.subject(), against.name);
+    let caption =
+        format!("{} against {}, a point for each cell.", plot.subject(), explained(against));
     (plot.chart(x, plot.value_axis(look.log_y), panels), caption)
 }
 
-/// Such as `cleared by layout and dealer.`
+/// Such as `cleared (every tile was taken), by layout and dealer.`
 fn caption(plot: &Plot<'_>, factors: &[Factor]) -> String {
     match factors {
         [] => format!("{}.", plot.subject()),
-        _ => format!("{} by {}.", plot.subject(), factors.iter().map(Factor::name).join(" and ")),
+        _ => format!("{}, by {}.", plot.subject(), factors.iter().map(Factor::name).join(" and ")),
     }
 }

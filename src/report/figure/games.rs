@@ -3,7 +3,7 @@
 use super::picture::Picture;
 use crate::analysis::Results;
 use crate::canvas::{Anchor, Canvas, Label, text};
-use crate::experiment::Figure;
+use crate::experiment::{Figure, MAX_GAMES_SHOWN};
 use crate::game::{Better, Replay};
 
 /// Of a game with no picture, at most this many lines are shown.
@@ -13,6 +13,10 @@ const FONT: f64 = 7.0;
 const LINE: f64 = 1.3 * FONT;
 const TEXT_WIDTH: f64 = 280.0;
 const MARGIN: f64 = 5.0;
+const ORDINALS: [&str; MAX_GAMES_SHOWN] = [
+    "", "second ", "third ", "fourth ", "fifth ", "sixth ", "seventh ", "eighth ", "ninth ",
+    "tenth ",
+];
 
 pub fn best_and_worst<'a>(results: &Results<'_>, figure: &'a Figure) -> Vec<Picture<'a>> {
     let number = figure.cells[0];
@@ -34,8 +38,11 @@ pub fn best_and_worst<'a>(results: &Results<'_>, figure: &'a Figure) -> Vec<Pict
     for (word, games) in ends {
         for (rank, &(value, trial)) in (1..).zip(games.iter().take(figure.count)) {
             let caption = format!(
-                "The {word} games by {}, number {rank}: cell {number}, seed {}, trial {}, with {value}.",
-                figure.metric, trial.seed, trial.number
+                "The {}{word} game ({} = {value}): cell {number}, seed {}, trial {}.",
+                ORDINALS[rank - 1],
+                figure.metric,
+                trial.seed,
+                trial.number
             );
             let canvas = sampler
                 .replay(trial)

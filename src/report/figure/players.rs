@@ -28,14 +28,14 @@ pub fn ratings(plot: &Plot<'_>) -> (Chart, String) {
     };
     let tournament = plot.results.experiment.tournament.as_ref();
     let names = order.iter().filter_map(|&player| Some(tournament?.players[player].clone()));
+    let has_bound =
+        shown.iter().flat_map(|shown| &shown.ratings).any(|rating| rating.elo.is_none());
     let x = Axis::of_numbers("Elo", Numbers::default());
     let chart = plot.chart(x, Axis::of_names("", names), shown.into_iter().map(panel).collect());
     let which =
         if plot.results.standings.len() > MAX_PANELS { ", of the first tournaments" } else { "" };
-    (
-        chart,
-        format!("Elo ratings{which}. Bars are 95% intervals; a dashed one has only its inner end."),
-    )
+    let dashed = if has_bound { "; a dashed one has only its inner end" } else { "" };
+    (chart, format!("Elo ratings{which}. Bars are 95% intervals{dashed}."))
 }
 
 /// A bound is a bar with no dot, from the bound outwards.

@@ -1,12 +1,13 @@
 //! What every kind of chart needs of its figure: values, series, panels and axes.
 
 use indexmap::{IndexMap, IndexSet};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use crate::analysis::Results;
-use crate::experiment::{Aim, Cell, Factor, Figure, describe};
+use crate::experiment::{Aim, Band, Cell, Factor, Figure, describe};
 use crate::game::Metric;
 use crate::report::chart::{Axis, Chart, Ink, Key, Mark, Numbers, Panel};
+use crate::report::digits::as_printed;
 use crate::stats::Estimate;
 
 const POINTS_PER_MILLIMETRE: f64 = 72.0 / 25.4;
@@ -50,11 +51,47 @@ impl<'a> Plot<'a> {
         self.figure.of == Aim::Difference
     }
 
+    /// The figure's metric, then those that stand in for it.
+    fn metrics(&self) -> impl Iterator<Item = &'a Metric> {
+        let schema = &self.results.experiment.schema;
+        chain!([self.metric], self.figure.stand_ins.iter().filter_map(|name| schema.metric(name)))
+    }
+
+    /// The name of the metric that a cell shows.
+    fn metric_of(&self, number: usize) -> &'a str {
+        let has = |metric: &&Metric| self.cell(number).metric(&metric.name).is_some();
+        &self.metrics().find(has).unwrap_or(self.metric).name
+    }
+
     pub fn estimate(&self, number: usize) -> Option<Estimate> {
         if self.is_difference() {
-            self.results.difference(number, &self.metric.name)
+            self.results.difference(number, self.metric_of(number))
         } else {
-            self.results.estimate(number, &self.metric.name)
+            self.results.estimate(number, self.metric_of(number))
+        }
+    }
+
+    /// The file's band, if it is a range of the values shown.
+    pub fn band(&self) -> Option<&'a Band> {
+        self.results.experiment.band_of(self.metric).filter(|_| !self.is_difference())
+    }
+
+    /// The ends of the band that lie among the values, so that they never stretch an axis.
+    pub fn band_ends(&self) -> Vec<f64> {
+        let Some(band) = self.band() else { return Vec::new() };
+        let estimates = self.figure.cells.iter().filter_map(|&number| self.estimate(number));
+        let values = estimates.map(|estimate| estimate.value);
+        let (low, high) = values.minmax().into_option().unwrap_or_default();
+        [band.from, band.to].into_iter().filter(|&end| low < end && end < high).dedup().collect()
+    }
+
+    /// What a caption says of the lines at the band's ends.
+    pub fn band_key(&self) -> String {
+        let written = |end: f64| as_printed(self.metric, end, None);
+        match self.band_ends()[..] {
+            [end] => format!(" The grey line is at {}.", written(end)),
+            [from, to] => format!(" The grey lines are at {} and {}.", written(from), written(to)),
+            _ => String::new(),
         }
     }
 
@@ -67,7 +104,7 @@ impl<'a> Plot<'a> {
             .iter()
             .filter(|_| self.figure.look.claims && !self.is_difference());
         claims
-            .filter(move |claim| claim.cell == number && claim.metric == self.metric.name)
+            .filter(move |claim| claim.cell == number && claim.metric == self.metric_of(number))
             .map(|claim| claim.value)
     }
 
@@ -120,20 +157,29 @@ impl<'a> Plot<'a> {
     }
 
     pub fn value_axis(&self, log: bool) -> Axis {
-        Axis::of_numbers(self.value_title(), numbers(self.metric, log))
+        Axis::of_numbers(self.value_title(), self.value_numbers(log))
+    }
+
+    pub fn value_numbers(&self, log: bool) -> Numbers {
+        Numbers { points: self.is_difference(), ..numbers(self.metric, log) }
     }
 
     pub fn value_title(&self) -> String {
-        let name = &self.metric.name;
-        if self.is_difference() { format!("difference in {name}") } else { name.to_string() }
+        let names = self.metrics().map(|metric| &metric.name).join(" or ");
+        match (self.is_difference(), self.metric.is_percent()) {
+            (true, true) => format!("difference in {names} (percentage points)"),
+            (true, false) => format!("difference in {names}"),
+            (false, _) => names,
+        }
     }
 
     /// What the values are, to begin a caption.
     pub fn subject(&self) -> String {
+        let names = self.metrics().map(explained).join(" or ");
         if self.is_difference() {
-            format!("The difference in {} from the baseline", self.metric.name)
+            format!("The difference from the baseline in {names}")
         } else {
-            self.metric.name.to_string()
+            names
         }
     }
 
@@ -173,7 +219,17 @@ impl<'a> Plot<'a> {
     }
 }
 
-pub fn numbers(metric: &Metric, log: bool) -> Numbers {
+/// A metric's name and its meaning, less the condition before a colon and the remark after a
+/// semicolon.
+pub fn explained(metric: &Metric) -> String {
+    let meaning = metric.help.split_once(": ").map_or(&*metric.help, |(_, rest)| rest);
+    match meaning.split_once("; ").map_or(meaning, |(first, _)| first) {
+        "" => metric.name.to_string(),
+        meaning => format!("{} ({meaning})", metric.name),
+    }
+}
+
+fn numbers(metric: &Metric, log: bool) -> Numbers {
     Numbers { percent: metric.is_percent(), log, ..Numbers::default() }
 }
 

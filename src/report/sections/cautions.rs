@@ -45,6 +45,10 @@ fn distinct_games(results: &Results<'_>) -> Option<String> {
     }
     let Variety { distinct, among, .. } =
         varieties.iter().min_by_key(|variety| 1000 * variety.distinct / variety.among)?;
+    if distinct == among {
+        let which = if varieties.len() > 1 { " of a cell" } else { "" };
+        return Some(format!("No game repeated among the first {among} trials{which}."));
+    }
     let which = if varieties.len() > 1 { ", in the cell with the fewest" } else { "" };
     Some(format!("Distinct games: {distinct} among the first {among} trials{which}."))
 }

@@ -27,8 +27,9 @@ impl ClaimRow {
         let digits = Digits::new(metric, verdict.reading.estimate);
         let cell =
             describe(&results.experiment.cells[claim.cell], &results.experiment.schema.factors);
-        let sample =
-            claim.trials.map_or(String::new(), |trials| format!(" of {}", digits::count(trials)));
+        let sample = claim
+            .trials
+            .map_or(String::new(), |trials| format!(" (n = {})", digits::count(trials)));
         Self {
             source: claim.source.clone(),
             what: if cell.is_empty() {

@@ -1,44 +1,39 @@
 //! Differences from the baseline, in words and in a table.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 use super::MAX_ROWS;
-use super::names::setup_of;
+use super::names::{setup_of, setups_or_count};
 use crate::analysis::{Comparison, Results, Sign};
 use crate::game::{Better, Metric};
 use crate::report::digits::{self, Digits};
 use crate::report::page::{Page, Table};
 
-/// A sentence names at most this many cells.
-const MAX_NAMED: usize = 8;
-
 pub fn add(page: &mut Page, results: &Results<'_>) {
-    let Some(first) = results.comparisons.first() else { return };
+    let comparisons = telling(results);
+    let Some(first) = comparisons.first() else { return };
     page.heading(2, "Comparisons");
-    let one_baseline = results
-        .comparisons
-        .iter()
-        .map(|comparison| comparison.baseline)
-        .dedup()
-        .map(|cell| setup_of(results, cell))
-        .all_equal();
+    let baselines = comparisons.iter().map(|comparison| comparison.baseline).dedup();
+    let one_baseline = baselines.map(|cell| setup_of(results, cell)).all_equal();
     let baseline = if one_baseline {
         format!("the baseline ({})", setup_of(results, first.baseline))
     } else {
         "its baseline".to_owned()
     };
-    let pairing = if results.comparisons.iter().any(|comparison| comparison.pairs.is_some()) {
+    let pairing = if comparisons.iter().any(|comparison| comparison.pairs.is_some()) {
         ", paired by trial. A difference counts as established when its p-value, after Holm's adjustment within the metric, is below 0.05. The intervals are not adjusted."
     } else {
         "."
     };
     page.paragraph(format!("Each cell less {baseline}{pairing}"));
     let method_of = |comparison: &Comparison<'_>| results.experiment.cells[comparison.cell].method;
-    let methods = results.comparisons.iter().map(method_of).unique().collect_vec();
+    let methods = comparisons.iter().copied().map(method_of).unique().collect_vec();
     for (metric, &method) in results.experiment.shown().into_iter().cartesian_product(&methods) {
-        let rows = results
-            .comparisons
+        let rows = comparisons
             .iter()
+            .copied()
             .filter(|row| row.metric.name == metric.name && method_of(row) == method)
             .collect_vec();
         if rows.is_empty() {
@@ -50,6 +45,18 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         }
         add_metric(page, results, metric, &rows, one_baseline);
     }
+}
+
+/// The comparisons of the metrics shown, without the sampled ones that are also known exactly.
+pub fn telling<'r, 'a>(results: &'r Results<'a>) -> Vec<&'r Comparison<'a>> {
+    let shown = results.experiment.shown();
+    let is_shown =
+        |row: &&Comparison<'_>| shown.iter().any(|metric| metric.name == row.metric.name);
+    let rows = || results.comparisons.iter().filter(is_shown);
+    let subject = |row: &Comparison<'a>| (setup_of(results, row.cell), &*row.metric.name);
+    let exact: HashSet<_> =
+        rows().filter(|row| row.pairs.is_none() && row.estimate.is_some()).map(subject).collect();
+    rows().filter(|row| row.pairs.is_none() || !exact.contains(&subject(row))).collect()
 }
 
 /// A sentence for each finding, and the table if it is short and says more than they do.
@@ -89,10 +96,7 @@ fn sentence(
     digits: Digits,
 ) -> String {
     let word = word(metric, sign, rows[0].pairs.is_some());
-    let names = match rows.len() {
-        ..=MAX_NAMED => rows.iter().map(|row| setup_of(results, row.cell)).join("; "),
-        many => digits::counted(many as u64, "cell"),
-    };
+    let names = setups_or_count(results, &rows.iter().map(|row| row.cell).collect_vec());
     let estimates = || rows.iter().filter_map(|row| Some((row.cell, row.estimate?)));
     let largest = estimates().max_by(|a, b| a.1.value.abs().total_cmp(&b.1.value.abs()));
     let allowed = estimates()
@@ -124,7 +128,11 @@ fn table(
     digits: Digits,
     one_baseline: bool,
 ) -> Table {
-    let unit = if digits.gap_unit().is_empty() { "difference" } else { "difference, in points" };
+    let unit = if digits.gap_unit().is_empty() {
+        "difference"
+    } else {
+        "difference, in percentage points"
+    };
     let mut table = Table::new(["cell", "baseline", "trials", unit, "p", "p (Holm)", "finding"]);
     let pairs_vary =
         !rows.iter().map(|row| row.pairs).all_equal() || results.experiment.precision.is_some();

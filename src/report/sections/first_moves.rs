@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use crate::analysis::Results;
 use crate::game::MoveValue;
+use crate::report::digits::count;
 use crate::report::page::{Page, Table};
 
 /// A row names at most this many moves, and the table has at most this many rows.
@@ -19,7 +20,7 @@ pub fn add(page: &mut Page, results: &Results<'_>, cell: usize) {
     };
     let is_score = results.experiment.cells[cell].metric("score").is_some();
     let ranked = answer.moves.iter().sorted_by_key(|first| Reverse(merit(first))).collect_vec();
-    let mut table = Table::new(["for its maker", "first moves"]);
+    let mut table = Table::new(["the player who moves", "first moves"]);
     for alike in ranked.chunk_by(|a, b| merit(a) == merit(b)).take(MAX_NAMED) {
         let mut names = alike.iter().take(MAX_NAMED).map(|first| &first.name).join(", ");
         if alike.len() > MAX_NAMED {
@@ -46,7 +47,8 @@ fn result(first: &MoveValue, is_score: bool) -> String {
         Some(0) => "draws".to_owned(),
         Some(value) => {
             let verb = if value > 0 { "wins" } else { "loses" };
-            let plies = first.remoteness.map_or(String::new(), |plies| format!(" in {plies}"));
+            let plies =
+                first.remoteness.map_or(String::new(), |plies| format!(" in {}", count(plies)));
             let margin = if is_score { format!(" by {}", value.abs()) } else { String::new() };
             format!("{verb}{plies}{margin}")
         }

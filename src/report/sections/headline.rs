@@ -1,34 +1,149 @@
 //! An experiment's finding in one line, for the list of them all.
 
-use super::names::name_of;
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::names::{setup_factors, setup_of, setups_or_count};
+use super::ranking::{MAX_RANKED, ranked};
+use super::study::{result_in_words, studies};
 use super::tournament::elo;
-use crate::analysis::{Results, Standings};
-use crate::experiment::Tournament;
+use super::{band, comparisons, overview};
+use crate::analysis::{Results, Sign};
+use crate::experiment::{Cell, Factor, describe};
+use crate::game::{Method, Metric};
 use crate::report::digits::Digits;
+use crate::stats::{Estimate, Rating};
 
+/// A headline rates at most this many players.
+const MAX_PLAYERS: usize = 8;
+
+/// The first of these that the experiment has. What a file takes the trouble to ask for is
+/// likeliest to be its question.
 pub fn headline(results: &Results<'_>) -> String {
-    match (&results.experiment.tournament, &results.standings[..]) {
-        (Some(tournament), [standings]) => leader(tournament, standings),
-        _ => first_metric(results),
-    }
-}
-
-/// The rating of the strongest player other than the anchor.
-fn leader(tournament: &Tournament, standings: &Standings) -> String {
-    let order = standings.order();
-    let leader = if order[0] == standings.anchor { order[1] } else { order[0] };
-    format!(
-        "{}: Elo {}, with {} at 0",
-        tournament.players[leader],
-        elo(standings.ratings[leader]),
-        tournament.players[standings.anchor]
-    )
-}
-
-/// The value of the first metric shown, or its least and greatest.
-fn first_metric(results: &Results<'_>) -> String {
     let metric = results.experiment.shown()[0];
-    let ranked = results.ranked(metric);
+    ratings(results)
+        .or_else(|| most_broken(results))
+        .or_else(|| perfect_play(results, metric))
+        .or_else(|| cells_in_band(results, metric))
+        .or_else(|| largest_difference(results, metric))
+        .or_else(|| breakdown(results, metric))
+        .unwrap_or_else(|| range(results, metric))
+}
+
+/// From the strongest down; in a gauntlet, the clear differences from the largest down.
+fn ratings(results: &Results<'_>) -> Option<String> {
+    let tournament = results.experiment.tournament.as_ref()?;
+    let [standings] = &results.standings[..] else { return None };
+    let mut players = standings.order();
+    let mut subject = "Elo".to_owned();
+    if tournament.is_gauntlet() && standings.anchor == 0 {
+        let size = |player: usize| standings.ratings[player].elo.map_or(f64::INFINITY, f64::abs);
+        players.retain(|&player| is_clear(standings.ratings[player]));
+        players.sort_by(|&a, &b| size(b).total_cmp(&size(a)));
+        subject = format!("Elo against {}", tournament.players[0]);
+    }
+    let rated = |&player: &usize| {
+        let rating = standings.ratings[player];
+        let brief =
+            Rating { low: rating.elo.or(rating.low), high: rating.elo.or(rating.high), ..rating };
+        format!("{} ({})", elo(brief), tournament.players[player])
+    };
+    let more = (players.len() > MAX_PLAYERS).then(|| "…".to_owned());
+    let list = players.iter().take(MAX_PLAYERS).map(rated).chain(more).join(", ");
+    Some(format!("{subject}: {}", if list.is_empty() { "no clear difference" } else { &list }))
+}
+
+/// Whether the interval, as printed, leaves out 0.
+fn is_clear(rating: Rating) -> bool {
+    rating.low.is_some_and(|low| low.round() > 0.0)
+        || rating.high.is_some_and(|high| high.round() < 0.0)
+}
+
+fn most_broken(results: &Results<'_>) -> Option<String> {
+    let studies = studies(results, MAX_RANKED + 1);
+    let first = *ranked(&studies).first()?;
+    let result = first.result().map_or(String::new(), |result| format!(" ({result})"));
+    Some(format!("the most broken: {}{result}", first.name))
+}
+
+/// Each result of perfect play, with the rules that have it.
+fn perfect_play(results: &Results<'_>, metric: &Metric) -> Option<String> {
+    let is_solving = |cell: &Cell| {
+        cell.method == Method::Solve && cell.nature.is_some_and(|nature| nature.two_players)
+    };
+    let mut by_result: IndexMap<&str, Vec<usize>> = IndexMap::new();
+    for cell in results.experiment.cells.iter().positions(is_solving) {
+        let value = results.reading(cell, &metric.name).filter(|_| metric.name == "value")?;
+        let result = value.estimate.map_or("unsolved", |found| result_in_words(found.value));
+        by_result.entry(result).or_default().push(cell);
+    }
+    let is_alone = by_result.len() == 1;
+    let phrase = |(result, cells): (&str, Vec<usize>)| {
+        if is_alone {
+            result.to_owned()
+        } else {
+            format!("{result} ({})", setups_or_count(results, &cells))
+        }
+    };
+    (!by_result.is_empty())
+        .then(|| format!("with perfect play: {}", by_result.into_iter().map(phrase).join(", ")))
+}
+
+fn cells_in_band(results: &Results<'_>, metric: &Metric) -> Option<String> {
+    let (_, range) = band::described(results.experiment)?;
+    let groups = overview::groups(results, metric);
+    let is_many = groups.iter().all(|(_, estimates)| estimates.len() > 1);
+    let phrase = |(name, estimates): &(String, Vec<Estimate>)| {
+        let tally = band::tally(results, metric, estimates);
+        if name.is_empty() { tally } else { format!("{tally} with {name}") }
+    };
+    (is_many && band::is_reached(results, metric)).then(|| {
+        format!("cells where {} is {range}: {}", metric.name, groups.iter().map(phrase).join("; "))
+    })
+}
+
+/// The cell that is furthest from its baseline, among those that clearly differ from it.
+fn largest_difference(results: &Results<'_>, metric: &Metric) -> Option<String> {
+    let rows = comparisons::telling(results).into_iter();
+    let mut rows = rows.filter(|row| row.metric.name == metric.name).peekable();
+    rows.peek()?;
+    let clear = rows.filter(|row| matches!(row.sign(), Sign::Higher | Sign::Lower));
+    let sized = clear.filter_map(|row| Some((row, row.estimate?.value.abs())));
+    let Some((row, _)) = sized.max_by(|a, b| a.1.total_cmp(&b.1)) else {
+        return Some(format!("{}: no clear difference from the baseline", metric.name));
+    };
+    let ours = results.estimate(row.cell, &metric.name)?;
+    let theirs = results.estimate(row.baseline, &metric.name)?;
+    let [cell, baseline] = [row.cell, row.baseline].map(|cell| &results.experiment.cells[cell]);
+    let changed =
+        setup_factors(results.experiment).filter(|factor| factor.varies([cell, baseline]));
+    let digits = Digits::new(metric, [ours, theirs]);
+    Some(format!(
+        "{}: {} ({}) against {} ({})",
+        metric.name,
+        digits.value(ours),
+        setup_of(results, row.cell),
+        digits.value(theirs),
+        describe(baseline, changed)
+    ))
+}
+
+/// The metric at the two ends of its first breakdown, if only one cell is sampled.
+fn breakdown(results: &Results<'_>, metric: &Metric) -> Option<String> {
+    let (_, sample) = results.samples().exactly_one().ok()?;
+    let mut breakdowns = results.experiment.breakdowns.iter();
+    let (index, found) = breakdowns.find_position(|found| found.metric == metric.name)?;
+    let groups =
+        sample.groups(index).filter_map(|(value, tally)| Some((value?, tally.estimate()?)));
+    let [first, .., last] = groups.collect_vec()[..] else { return None };
+    let digits = Digits::new(metric, [first.1, last.1]);
+    let end = |(value, estimate)| format!("{} ({} = {value})", digits.value(estimate), found.by);
+    Some(format!("{}: from {} to {}", metric.name, end(first), end(last)))
+}
+
+/// The metric's value, or its least and greatest.
+fn range(results: &Results<'_>, metric: &Metric) -> String {
+    let ranked = best_known(results, metric);
     let digits = Digits::new(metric, ranked.iter().map(|&(_, estimate)| estimate));
     let (Some(&(highest, high)), Some(&(lowest, low))) = (ranked.first(), ranked.last()) else {
         return format!("{}: no value", metric.name);
@@ -40,6 +155,19 @@ fn first_metric(results: &Results<'_>) -> String {
         return format!("{}: {} throughout", metric.name, digits.value(high));
     }
     let end =
-        |cell: usize, estimate| format!("{} ({})", digits.value(estimate), name_of(results, cell));
+        |cell: usize, estimate| format!("{} ({})", digits.value(estimate), setup_of(results, cell));
     format!("{}: from {} to {}", metric.name, end(lowest, low), end(highest, high))
+}
+
+/// One estimate for each setup, the computed one if there is one, from the highest down.
+fn best_known(results: &Results<'_>, metric: &Metric) -> Vec<(usize, Estimate)> {
+    let experiment = results.experiment;
+    let mut ranked = results.ranked(metric);
+    if experiment.schema.factors.contains(&Factor::Method) {
+        let setup = |cell: usize| describe(&experiment.cells[cell], setup_factors(experiment));
+        ranked.sort_by_key(|&(cell, _)| (experiment.cells[cell].is_sampled(), cell));
+        ranked = ranked.into_iter().unique_by(|&(cell, _)| setup(cell)).collect();
+        ranked.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+    }
+    ranked
 }

@@ -1,5 +1,6 @@
 //! What `summary.md` says. Each section has a file, whose `add` writes it if it has anything to say.
 
+mod band;
 mod cautions;
 pub mod claims;
 mod comparisons;
@@ -8,6 +9,7 @@ mod first_moves;
 mod headline;
 mod names;
 mod overview;
+mod ranking;
 mod results;
 mod settings;
 mod setups;

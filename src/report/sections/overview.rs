@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 use itertools::{Itertools, chain};
 
-use super::setups::{self, digits_of, in_band};
+use super::band::{self, in_band};
+use super::setups::{self, digits_of};
 use super::{MAX_ROWS, PERCENTILE_HEADINGS, PERCENTILES};
 use crate::analysis::Results;
 use crate::experiment::Factor;
@@ -23,7 +24,7 @@ const MAX_GROUPS: usize = 8;
 /// How many of the highest cells are listed, and of the lowest.
 const EXTREMES: usize = 5;
 
-/// The first metric with one factor down, one across and a table for each level of a third.
+/// Each metric with one factor down, one across and a table for each level of a third.
 pub struct Matrix<'a> {
     results: &'a Results<'a>,
     down: Side<'a>,
@@ -63,8 +64,23 @@ impl<'a> Matrix<'a> {
 
     pub fn add(&self, page: &mut Page) {
         let results = self.results;
+        let metrics = results.experiment.shown();
+        for metric in &metrics {
+            if metrics.len() > 1 {
+                page.heading(3, &*metric.name);
+            }
+            self.add_metric(page, metric, if metrics.len() > 1 { 4 } else { 3 });
+        }
+        if results.samples().next().is_some() && results.cells() > MAX_ROWS {
+            page.heading(3, "Highest and lowest");
+            add_extremes(page, results);
+        }
+    }
+
+    /// `level` is that of the tables' headings.
+    fn add_metric(&self, page: &mut Page, metric: &Metric, level: usize) {
+        let results = self.results;
         let cells = &results.experiment.cells;
-        let metric = results.experiment.shown()[0];
         let digits = digits_of(results, metric, 0..cells.len());
         let widest = results
             .ranked(metric)
@@ -85,14 +101,10 @@ impl<'a> Matrix<'a> {
         let title_of = |cell: usize| self.facet.as_ref()?.factor.phrase(&cells[cell]);
         for title in (0..cells.len()).map(title_of).unique() {
             if let Some(title) = &title {
-                page.heading(3, title);
+                page.heading(level, title);
             }
             let numbers = (0..cells.len()).filter(|&cell| title_of(cell) == title);
             page.table("results", self.table(numbers, metric, digits));
-        }
-        if widest > 0.0 && cells.len() > MAX_ROWS {
-            page.heading(3, "Highest and lowest");
-            add_extremes(page, results);
         }
     }
 
@@ -135,28 +147,33 @@ impl<'a> Matrix<'a> {
 /// How each metric spreads over the cells, and the cells at the ends of the first.
 pub fn add_spread(page: &mut Page, results: &Results<'_>) {
     let experiment = results.experiment;
-    let cells = &experiment.cells;
-    let count = digits::counted(cells.len() as u64, "cell");
+    let count = digits::counted(results.cells() as u64, "cell");
     page.paragraph(format!("How the estimates of {count} are spread:"));
-    let has_few_levels = |factor: &&Factor| (2..=MAX_GROUPS).contains(&factor.levels(cells).len());
-    let grouping = experiment.schema.factors.iter().find(has_few_levels);
-    let group_of =
-        |cell: usize| grouping.and_then(|factor| factor.phrase(&cells[cell])).unwrap_or_default();
-    let mut table =
-        Table::new(chain!(["metric", "cells", "mean"], PERCENTILE_HEADINGS, ["in the band"]));
+    let range = band::described(experiment).map(|(_, range)| range).unwrap_or_default();
+    let mut table = Table::new(chain!(["metric", "cells", "mean"], PERCENTILE_HEADINGS, [&*range]));
     for metric in experiment.shown() {
-        let ascending = results.ranked(metric).into_iter().rev();
-        let groups = ascending.map(|(cell, estimate)| (group_of(cell), estimate)).into_group_map();
-        for name in (0..cells.len()).map(group_of).unique() {
-            let Some(estimates) = groups.get(&name) else { continue };
-            table.push(chain!([metric.name.to_string(), name], spread(results, metric, estimates)));
+        for (name, estimates) in groups(results, metric) {
+            table
+                .push(chain!([metric.name.to_string(), name], spread(results, metric, &estimates)));
         }
     }
     page.table("spread", table.without_blank_columns());
     add_extremes(page, results);
 }
 
-/// The mean of some estimates, their percentiles, and the share of them that is in the band.
+/// The estimates in ascending order, under each level of the first factor that has few.
+pub fn groups(results: &Results<'_>, metric: &Metric) -> Vec<(String, Vec<Estimate>)> {
+    let cells = &results.experiment.cells;
+    let has_few_levels = |factor: &&Factor| (2..=MAX_GROUPS).contains(&factor.levels(cells).len());
+    let grouping = results.experiment.schema.factors.iter().find(has_few_levels);
+    let group_of =
+        |cell: usize| grouping.and_then(|factor| factor.phrase(&cells[cell])).unwrap_or_default();
+    let ascending = results.ranked(metric).into_iter().rev();
+    let mut groups = ascending.map(|(cell, estimate)| (group_of(cell), estimate)).into_group_map();
+    (0..cells.len()).map(group_of).unique().filter_map(|name| groups.remove_entry(&name)).collect()
+}
+
+/// The mean of some estimates, their percentiles, and how many of them are in the band.
 fn spread(results: &Results<'_>, metric: &Metric, ascending: &[Estimate]) -> Vec<String> {
     let digits = Digits::new(metric, ascending.iter().copied());
     let count = ascending.len() as f64;
@@ -165,14 +182,9 @@ fn spread(results: &Results<'_>, metric: &Metric, ascending: &[Estimate]) -> Vec
         let nearest = ((ascending.len() - 1) * percent as usize + 50) / 100;
         digits.value(ascending[nearest])
     });
-    let share = match &results.experiment.presentation.band {
-        Some(band) if band.metric == metric.name => {
-            let inside = ascending.iter().filter(|&&estimate| in_band(results, metric, estimate));
-            format!("{:.1}%", 100.0 * inside.count() as f64 / count)
-        }
-        _ => String::new(),
-    };
-    chain!([digits.number(mean)], percentiles, [share]).collect()
+    let inside =
+        results.experiment.band_of(metric).map(|_| band::tally(results, metric, ascending));
+    chain!([digits.number(mean)], percentiles, [inside.unwrap_or_default()]).collect()
 }
 
 fn add_extremes(page: &mut Page, results: &Results<'_>) {

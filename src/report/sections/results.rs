@@ -1,12 +1,12 @@
 //! The main results, in the shape that suits their number, and the notes below them.
 
 use indexmap::IndexMap;
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use super::names::{name_of, setup_factors};
 use super::overview::{self, Matrix};
 use super::setups::{self, Setup};
-use super::{MAX_ROWS, verdict};
+use super::{MAX_ROWS, band, verdict};
 use crate::analysis::Results;
 use crate::experiment::{Cell, Experiment};
 use crate::report::digits;
@@ -50,24 +50,16 @@ fn notes(results: &Results<'_>) -> Vec<String> {
         notes.push("Intervals are 95%.".to_owned());
     }
     if !experiment.cells.iter().all(Cell::is_sampled) {
-        notes.push(
-            "Computed values have no sampling error; summary.parquet has each fraction in full."
-                .to_owned(),
-        );
+        let fractions =
+            if has_fractions(results) { "; summary.parquet has their exact fractions" } else { "" };
+        notes.push(format!("Computed values have no sampling error{fractions}."));
     }
-    if let Some(band) = &experiment.presentation.band {
-        let written = |value: f64| {
-            experiment
-                .schema
-                .metric(&band.metric)
-                .map_or(String::new(), |metric| digits::as_printed(metric, value, None))
-        };
-        notes.push(format!(
-            "Bold marks {} from {} to {}.",
-            band.metric,
-            written(band.from),
-            written(band.to)
-        ));
+    if let Some((metric, range)) = band::described(experiment) {
+        notes.push(if band::is_reached(results, metric) {
+            format!("Bold marks where {} is {range}.", metric.name)
+        } else {
+            format!("In no cell is {} {range}.", metric.name)
+        });
     }
     let capped = results.samples().filter(|(_, sample)| sample.capped).count();
     if capped > 0 {
@@ -75,6 +67,13 @@ fn notes(results: &Results<'_>) -> Vec<String> {
         notes.push(format!("{cells} reached the cap on trials before the precision asked for, and cells.parquet says capped; raise trials to go on."));
     }
     notes
+}
+
+fn has_fractions(results: &Results<'_>) -> bool {
+    let computed = results.experiment.cells.iter().positions(|cell| !cell.is_sampled());
+    iproduct!(computed, results.experiment.shown())
+        .filter_map(|(cell, metric)| results.reading(cell, &metric.name)?.exact)
+        .any(|exact| exact.contains('/'))
 }
 
 /// What the computations said of themselves. A note that many cells share is given once.

@@ -8,10 +8,12 @@ use super::MAX_ROWS;
 use super::names::setup_factors;
 use super::setups::case_columns;
 use crate::analysis::Results;
-use crate::experiment::{Aim, Cell, Experiment};
+use crate::experiment::{Aim, Cell, Experiment, Tournament};
 use crate::report::digits;
 use crate::report::page::{Page, Table};
 
+/// The tables of a match's two players.
+const SEATS: [&str; 2] = ["first", "second"];
 /// Seeds beyond these are counted, not listed.
 const MAX_SEEDS: usize = 10;
 
@@ -26,7 +28,10 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     for caveat in experiment.cells.iter().filter_map(|cell| cell.listing.outline.caveat).unique() {
         page.paragraph(caveat);
     }
-    add_cases(page, experiment);
+    match &experiment.tournament {
+        Some(tournament) => add_players(page, experiment, tournament),
+        None => add_cases(page, experiment),
+    }
     // The table of a single setup has already said what the metrics mean.
     if setup_factors(experiment).next().is_some() {
         let mut table = Table::new(["metric", "meaning"]);
@@ -99,6 +104,26 @@ fn add_cases(page: &mut Page, experiment: &Experiment) {
         table.push([cells[0].label.as_deref().unwrap_or_default(), game, &settings]);
     }
     page.table("cases", table.without_blank_columns());
+}
+
+/// What each player sets, as seen in its first match.
+fn add_players(page: &mut Page, experiment: &Experiment, tournament: &Tournament) {
+    let mut table = Table::new(["player", "kind", "settings that are not the default"]);
+    for (player, name) in tournament.players.iter().enumerate() {
+        let seated = experiment.cells.chunk_by(|a, b| a.case == b.case).find_map(|cells| {
+            let seat = tournament.pairs[cells[0].case].iter().position(|&other| other == player)?;
+            Some((cells, format!("{}.", SEATS[seat])))
+        });
+        let Some((cells, seat)) = seated else { continue };
+        let kind = format!("{seat}kind");
+        let paths = cells[0].listing.paths.iter().filter(|path| ***path != *kind);
+        let settings = paths
+            .filter_map(|path| Some(setting(cells, path)?.strip_prefix(&seat)?.to_owned()))
+            .join(", ");
+        let kind = cells[0].value(&kind).map(ToString::to_string).unwrap_or_default();
+        table.push([name, &kind, &settings]);
+    }
+    page.table("players", table.without_blank_columns());
 }
 
 /// `path = value`, if the cells that have the parameter agree on it and it is not the default.

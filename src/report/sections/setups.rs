@@ -3,13 +3,13 @@
 use itertools::{Itertools, chain};
 
 use super::MAX_VALUE_COLUMNS;
+use super::band::in_band;
 use super::names::setup_factors;
 use crate::analysis::Results;
 use crate::experiment::{Experiment, Factor};
 use crate::game::{Method, Metric};
 use crate::report::digits::{self, Digits};
 use crate::report::page::{Entry, Page, Table};
-use crate::stats::Estimate;
 
 /// If the cases set more parameters than this, the settings list them instead.
 const MAX_CASE_COLUMNS: usize = 3;
@@ -177,9 +177,4 @@ fn entry(
     };
     let is_marked = reading.estimate.is_some_and(|estimate| in_band(results, metric, estimate));
     Entry::strong_if(digits.reading(&reading, room) + &size, is_marked)
-}
-
-pub fn in_band(results: &Results<'_>, metric: &Metric, estimate: Estimate) -> bool {
-    let band = results.experiment.presentation.band.as_ref();
-    band.is_some_and(|band| band.holds(&metric.name, estimate.value))
 }

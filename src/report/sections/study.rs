@@ -7,7 +7,7 @@ use super::names::setup_factors;
 use crate::analysis::Results;
 use crate::experiment::{Cell, describe};
 use crate::game::{Method, Value};
-use crate::report::digits::Digits;
+use crate::report::digits::{Digits, count};
 use crate::stats::Estimate;
 
 /// The cells that study one set of rules.
@@ -20,9 +20,9 @@ pub struct Study<'a> {
 
 /// How searches of each depth fared against the depth before. 0 stands for none.
 #[derive(Default)]
-pub struct Ladder {
+struct Ladder {
     /// The last depth that is shown to be the stronger.
-    pub pays_to: u32,
+    pays_to: u32,
     tried_to: u32,
 }
 
@@ -62,6 +62,20 @@ fn rules(cell: &Cell) -> Vec<&Option<Value>> {
         .collect_vec()
 }
 
+pub fn result_in_words(value: f64) -> &'static str {
+    match value {
+        0.0 => "a draw",
+        0.0.. => "the first player wins",
+        _ => "the second player wins",
+    }
+}
+
+/// Such as `1 ply` or `1,009 plies`.
+fn plies(number: impl ToString) -> String {
+    let number = count(number);
+    format!("{number} {}", if number == "1" { "ply" } else { "plies" })
+}
+
 impl Study<'_> {
     pub fn solution(&self, metric: &str) -> Option<f64> {
         Some(self.results.estimate(self.solved?, metric)?.value)
@@ -73,10 +87,16 @@ impl Study<'_> {
 
     /// A metric of the diagnosis, as text.
     pub fn shown(&self, metric: &str) -> String {
+        self.written(metric, Digits::value)
+    }
+
+    pub fn with_interval(&self, metric: &str) -> String {
+        self.written(metric, Digits::estimate)
+    }
+
+    fn written(&self, metric: &str, write: fn(Digits, Estimate) -> String) -> String {
         let found = self.results.experiment.schema.metric(metric).zip(self.diagnosis(metric));
-        found.map_or("–".to_owned(), |(metric, estimate)| {
-            Digits::new(metric, [estimate]).value(estimate)
-        })
+        found.map_or("–".to_owned(), |(metric, estimate)| write(Digits::rough(metric), estimate))
     }
 
     pub fn has_rule(&self) -> bool {
@@ -88,14 +108,20 @@ impl Study<'_> {
     }
 
     pub fn result(&self) -> Option<&'static str> {
-        Some(match self.solution("value").or_else(|| self.solution("score"))? {
-            0.0 => "a draw",
-            0.0.. => "the first player wins",
-            _ => "the second player wins",
-        })
+        self.solution("value").or_else(|| self.solution("score")).map(result_in_words)
     }
 
-    pub fn ladder(&self) -> Ladder {
+    /// The depth up to which thinking is shown to pay, for a table.
+    pub fn paying_depth(&self) -> String {
+        match self.ladder() {
+            Ladder { tried_to: 0, .. } => String::new(),
+            Ladder { pays_to: 0, .. } => "not shown".to_owned(),
+            Ladder { pays_to, tried_to } if pays_to == tried_to => format!("{pays_to} or more"),
+            Ladder { pays_to, .. } => pays_to.to_string(),
+        }
+    }
+
+    fn ladder(&self) -> Ladder {
         let mut ladder = Ladder::default();
         for (depth, points) in self.diagnosed.into_iter().flat_map(|cell| self.results.rungs(cell))
         {
@@ -123,9 +149,7 @@ impl Study<'_> {
         let Some(result) = self.result() else {
             return self.solved.map(|_| "The result of perfect play is not known.".to_owned());
         };
-        let plies = self
-            .solution("remoteness")
-            .map(|plies| format!(" in {plies} {}", if plies == 1.0 { "ply" } else { "plies" }));
+        let length = self.solution("remoteness").map(|number| format!(" in {}", plies(number)));
         let margin = self
             .solution("score")
             .filter(|&score| score != 0.0)
@@ -135,47 +159,52 @@ impl Study<'_> {
         } else {
             ""
         };
-        Some(format!("With perfect play: {result}{}.{rule}", plies.or(margin).unwrap_or_default()))
+        Some(format!("With perfect play: {result}{}.{rule}", length.or(margin).unwrap_or_default()))
     }
 
     fn random_play(&self, points: Estimate) -> [String; 2] {
         let edge = match points.bounds() {
-            (low, _) if low > 0.5 => "so moving first is an advantage even without thought",
-            (_, high) if high < 0.5 => "so moving second is an advantage even without thought",
-            _ => "which shows no advantage to either seat",
+            (low, _) if low > 0.5 => "So moving first is an advantage even without thought.",
+            (_, high) if high < 0.5 => "So moving second is an advantage even without thought.",
+            _ => "These are too few games to tell whether either seat has an advantage.",
         };
-        let [first, draws, second, plies, branching] =
-            ["first_wins", "draws", "second_wins", "plies", "branching"]
-                .map(|metric| self.shown(metric));
+        let [first, draws, second] =
+            ["first_wins", "draws", "second_wins"].map(|metric| self.with_interval(metric));
+        let [length, branching] = ["plies", "branching"].map(|metric| self.shown(metric));
         [
             format!(
-                "In random play the first player wins {first}, the second {second}, and {draws} are drawn, {edge}."
+                "In random play the first player wins {first} of the games, the second {second}, and {draws} are drawn. {edge}"
             ),
-            format!("Such a game lasts {plies} plies, with {branching} moves to choose from."),
+            format!("Such a game lasts {length} plies, with {branching} moves to choose from."),
         ]
     }
 
     fn safe_moves(&self) -> Option<String> {
         let safe = self.diagnosis("safe_moves").map(|_| self.shown("safe_moves"))?;
         let scope = if self.is_fully_judged() {
-            String::new()
+            "Where the position is".to_owned()
         } else {
             let judged = self.shown("judged");
             format!(
-                " This and the next are of the last {judged} of each game, which the solver could judge."
+                "The solver could judge only the last {judged} of each game. Where a position in that part is"
             )
         };
-        Some(format!(
-            "Where the position is not already lost, {safe} of the moves keep its value.{scope}"
-        ))
+        Some(format!("{scope} not already lost, {safe} of the moves keep its value."))
     }
 
     fn lookahead(&self) -> Option<String> {
-        let deepest = self.results.distribution(self.diagnosed?, "lookahead")?.percentile(100)?;
-        let mean = self.shown("lookahead");
-        Some(format!(
-            "Playing such a game's positions perfectly takes {mean} plies of look-ahead on average, and at most {deepest} in this sample."
-        ))
+        let depths = self.results.distribution(self.diagnosed?, "lookahead")?;
+        let deepest = depths.percentile(100)?;
+        let part = if self.is_fully_judged() { "such a game" } else { "the judged part" };
+        let need = match depths.counts().len() {
+            1 => format!("{} of look-ahead, in every game sampled", plies(deepest)),
+            _ => format!(
+                "{} plies of look-ahead on average, and at most {} in this sample",
+                self.shown("lookahead"),
+                count(deepest)
+            ),
+        };
+        Some(format!("Finding a perfect move throughout {part} takes {need}."))
     }
 
     fn thinking(&self) -> Option<String> {

@@ -26,10 +26,20 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
             results.standings.len()
         ));
     }
-    page.paragraph(
-        "Each entry is the row's share of the points against the column's number. Elo is measured from the player at 0, \
-         with 95% intervals from the paired games. A player who won or lost everything against the rest has only a bound.",
-    );
+    let entries = if tournament.is_gauntlet() {
+        ""
+    } else {
+        "Each entry is the row's share of the points against the column's number. "
+    };
+    let mut ratings = results.standings.iter().take(MAX_TABLES).flat_map(|shown| &shown.ratings);
+    let bounds = if ratings.any(|rating| rating.elo.is_none()) {
+        " A player who won or lost everything against the rest has only a bound."
+    } else {
+        ""
+    };
+    page.paragraph(format!(
+        "{entries}Elo is measured from the player at 0, with 95% intervals from the paired games.{bounds}"
+    ));
 }
 
 pub fn elo(rating: Rating) -> String {
@@ -57,9 +67,14 @@ fn cross_table(results: &Results<'_>, tournament: &Tournament, standings: &Stand
     };
     let order = standings.order();
     let ranks = || (1..=order.len()).map(|rank| rank.to_string());
-    let mut table = Table::new(chain!(["rank", "player", "Elo"].map(String::from), ranks()));
+    let (opponents, headings): (Vec<usize>, Vec<String>) = if tournament.is_gauntlet() {
+        (vec![0], vec![format!("points against {}", tournament.players[0])])
+    } else {
+        (order.clone(), ranks().collect())
+    };
+    let mut table = Table::new(chain!(["rank", "player", "Elo"].map(String::from), headings));
     for (rank, &player) in ranks().zip(&order) {
-        let shares = order.iter().map(|&other| share(player, other));
+        let shares = opponents.iter().map(|&other| share(player, other));
         let name = tournament.players[player].clone();
         table.push(chain!([rank, name, elo(standings.ratings[player])], shares));
     }

@@ -98,7 +98,7 @@ fn the_headline_follows_what_the_file_asks() {
         (
             "game = 'shanghai'\ntrials = 2\ngrid.deal = { from = 0, to = 69, step = 1 }
             band = { metric = 'cleared', from = 0, to = 1 }",
-            "70 of 70 = 100% (95–100) |",
+            "70 of 70 = 100.0% (94.8–100.0) |",
         ),
     ] {
         let index = Lab::ran(text).read("outputs/README.md");
@@ -147,4 +147,18 @@ fn a_winner_at_the_end_of_its_range_is_pointed_out() {
 fn a_lone_number_of_seeds_gets_a_warning() {
     let call = Lab::new("game = 'werewolf'\nseeds = 3").ok("check e.toml");
     assert!(call.stderr.contains("only the one seed 3"));
+}
+
+#[test]
+fn a_sampled_comparison_says_what_cannot_be_told() {
+    let lab = Lab::ran(
+        "game = 'werewolf'\nseeds = [1, 2]\ntrials = 2000\nbaseline = { knights = 0 }
+        grid.knights = [0, 1, 3]",
+    );
+    for expected in [
+        "Cannot be told yet: knights = 3. The data still allow a difference of up to 2.3 points.",
+        "| knights = 1 | −1.8 (−3.2 to −0.3) | 0.020 | 0.041 | worse |",
+    ] {
+        assert!(lab.report().contains(expected), "{expected}");
+    }
 }

@@ -7,7 +7,7 @@ use crate::experiment::{Experiment, Factor, describe};
 use crate::report::digits::counted;
 
 /// The characters that a list of names may take in a sentence.
-const MAX_LIST_LENGTH: usize = 100;
+const MAX_LIST_LENGTH: usize = 120;
 
 /// What tells a cell from the others.
 pub fn name_of(results: &Results<'_>, cell: usize) -> String {

@@ -58,7 +58,7 @@ fn notes(results: &Results<'_>) -> Vec<String> {
         notes.push(if band::is_reached(results, metric) {
             format!("Bold marks where {} is {range}.", metric.name)
         } else {
-            format!("In no cell is {} {range}.", metric.name)
+            format!("No estimate of {} is in the band of {range}.", metric.name)
         });
     }
     let capped = results.samples().filter(|(_, sample)| sample.capped).count();

@@ -23,7 +23,7 @@ const CONFIDENCE: Parameter<f64> =
 const METRICS: [Metric; 3] = [
     Metric::new("sure", Scale::Rate, "the true generator's posterior reached the confidence")
         .better(Better::Higher),
-    Metric::new("misled", Scale::Rate, "another generator's posterior reached it")
+    Metric::new("misled", Scale::Rate, "another generator's posterior reached the confidence")
         .better(Better::Lower),
     Metric::new(
         "posterior",

@@ -24,14 +24,19 @@ pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Re
         let frame = to_polars(table.part(part)?)?;
         anyhow::Ok(writer.encode_and_compress(&frame).collect::<PolarsResult<Vec<_>>>()?)
     };
-    let wave = rayon::current_num_threads().min(MAX_PARALLEL_GROUPS);
+    // polars compresses a group only as it writes it, so one wave is written while the next is encoded.
+    let wave = (rayon::current_num_threads() + 1).min(MAX_PARALLEL_GROUPS);
+    let mut encoded = Vec::new();
     for first in (0..table.parts).step_by(wave) {
-        let parts = first..table.parts.min(first + wave);
-        let encoded: Vec<_> = parts.into_par_iter().map(encode).collect();
-        for groups in encoded {
-            writer.write_row_groups(groups?)?;
-        }
+        let parts = (first..table.parts.min(first + wave)).into_par_iter();
+        let (written, next) = rayon::join(
+            || writer.write_row_groups(encoded),
+            || parts.map(encode).collect::<anyhow::Result<Vec<_>>>(),
+        );
+        written?;
+        encoded = next?.into_iter().flatten().collect();
     }
+    writer.write_row_groups(encoded)?;
     // `finish` would add an Arrow schema that calls text "string views", which R cannot read.
     let mut file = writer.get_writer().lock().expect("no writer panicked");
     file.end(Some(Vec::new()))?;

@@ -158,6 +158,9 @@ impl Ticket {
 }
 
 impl Lots {
+    /// How many different lots there are: a lot over this is below 1.
+    pub(crate) const COUNT: f64 = (1u64 << 32) as f64;
+
     /// Over all words, the lots of any items form a lattice of 2⁶⁴ points with a random generator,
     /// which fills their cube as evenly as that many independent points would.
     #[inline]

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::by_slot::BySlot;
 use super::hold::{Grip, Hold};
+use super::kinds;
 use super::layout::{Cover, Layout, MAX_TILES, Position};
-use super::masked::BySlot;
 
 /// A place for a tile, numbered from 0 in ascending order of (layer, y, x).
 pub type Slot = u16;
@@ -102,9 +103,8 @@ impl Board {
         self.sites.len()
     }
 
-    /// Four tiles make a kind, and two that are left over make one more.
     pub fn kinds(&self) -> usize {
-        self.tiles().div_ceil(4)
+        kinds::count_for(self.tiles())
     }
 
     #[inline]

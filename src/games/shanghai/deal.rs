@@ -1,7 +1,7 @@
 //! A deal, kept as the slots of each kind.
 
 use super::board::{NOWHERE, Slot};
-use super::kinds::{Kind, MAX_KINDS};
+use super::kinds::{self, Kind, MAX_KINDS};
 use super::layout::MAX_TILES;
 use crate::random::Stream;
 
@@ -18,10 +18,9 @@ impl Deal {
         Self { slots: [[NOWHERE; MAX_KINDS]; 4], tiles }
     }
 
-    /// Four tiles make a kind, and two that are left over make one more.
     #[inline]
     pub fn kinds(&self) -> usize {
-        self.tiles.div_ceil(4)
+        kinds::count_for(self.tiles)
     }
 
     #[inline]

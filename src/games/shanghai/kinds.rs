@@ -14,6 +14,12 @@ pub type Kinds = u128;
 /// A set of one kind's four tiles: bit `n` stands for the one in its `n`th lowest slot.
 pub type Copies = u8;
 
+/// Four tiles make a kind, and two that are left over make one more.
+#[inline]
+pub fn count_for(tiles: usize) -> usize {
+    tiles.div_ceil(4)
+}
+
 /// The members of a set, in order.
 #[inline(always)]
 pub fn members(mut kinds: Kinds) -> impl Iterator<Item = Kind> {

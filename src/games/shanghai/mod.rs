@@ -1,13 +1,13 @@
 //! Shanghai, or Mahjong solitaire: clear a stack of tiles by taking free ones in matching pairs.
 
 mod board;
+mod by_slot;
 mod deal;
 mod dealer;
 mod deals_file;
 mod hold;
 mod kinds;
 pub mod layout;
-mod masked;
 mod playout;
 mod policy;
 #[cfg(test)]

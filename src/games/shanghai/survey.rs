@@ -1,7 +1,7 @@
 //! Running counts of the shape of the heap, which depend on no tile's face.
 
 use super::board::{Board, Site, Slot};
-use super::masked::BySlot;
+use super::by_slot::BySlot;
 
 /// What a table keeps count of for its player. One who needs nothing pays nothing.
 pub trait Notes {

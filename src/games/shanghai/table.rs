@@ -4,11 +4,11 @@
 //! legal move with no list to maintain.
 
 use super::board::{Board, MAX_LINKS, NOWHERE, PLAIN_LINKS, Site, Slot};
+use super::by_slot::BySlot;
 use super::deal::Deal;
 use super::hold::{Grip, Hold};
 use super::kinds::{Kind, MAX_KINDS};
 use super::layout::MAX_TILES;
-use super::masked::BySlot;
 use super::survey::Notes;
 use crate::random::Stream;
 

@@ -11,10 +11,7 @@ use crate::games::shanghai::layout::MAX_TILES;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::Pair;
 use crate::games::shanghai::view::View;
-use crate::random::{Stream, Ticket};
-
-/// The number of different lots.
-const LOTS: f64 = (1u64 << 32) as f64;
+use crate::random::{Lots, Stream, Ticket};
 
 /// A score that is not a number ranks below all that are.
 const MISSING: f64 = f64::MIN / 4.0;
@@ -37,7 +34,7 @@ impl Scored {
     pub fn player(&self, board: &Board) -> Scorer<'_> {
         let scale = |meaning: &Meaning| match meaning {
             Meaning::Feature(feature) => feature.scale(board),
-            _ => LOTS,
+            _ => Lots::COUNT,
         };
         Scorer {
             meanings: &self.meanings,

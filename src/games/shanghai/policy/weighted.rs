@@ -12,14 +12,12 @@ use super::feature::{Effects, Feature, Kin};
 use super::weights::Weights;
 use crate::cpu::Isa;
 use crate::games::shanghai::board::{Board, Slot};
+use crate::games::shanghai::by_slot::BySlot;
 use crate::games::shanghai::kinds::Kind;
-use crate::games::shanghai::masked::BySlot;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::Pair;
 use crate::games::shanghai::view::View;
-use crate::random::{Stream, Ticket};
-
-const UNITS: f64 = (1u64 << 32) as f64;
+use crate::random::{Lots, Stream, Ticket};
 
 pub struct Weighted {
     /// By feature, what each unit of its count adds to a score.
@@ -32,7 +30,8 @@ pub struct Weighted {
 
 impl Weighted {
     pub fn new(board: &Board, weights: &Weights) -> Self {
-        let step = |feature: Feature| (weights.of(feature) * UNITS / feature.scale(board)).round();
+        let step =
+            |feature: Feature| (weights.of(feature) * Lots::COUNT / feature.scale(board)).round();
         let mut weighted = Self {
             steps: std::array::from_fn(|index| step(Feature::VARIANTS[index]) as i64),
             tickets: BySlot::filled(Ticket::of(0)),

@@ -48,7 +48,7 @@ pub fn parameters() -> Vec<Declaration> {
 
 /// By feature. The noise has a weight of 1.
 #[derive(Clone, Debug)]
-pub struct Weights(pub [f64; Feature::VARIANTS.len()]);
+pub struct Weights([f64; Feature::VARIANTS.len()]);
 
 impl Weights {
     pub fn new(weight: impl Fn(Feature) -> f64) -> Self {

@@ -2,9 +2,9 @@
 
 use crate::cpu::ones;
 use crate::games::shanghai::board::{Board, MAX_LINKS, PLAIN_LINKS, Site, Slot};
+use crate::games::shanghai::by_slot::BySlot;
 use crate::games::shanghai::hold::{Grip, Hold};
 use crate::games::shanghai::kinds::{Kind, MAX_KINDS};
-use crate::games::shanghai::masked::BySlot;
 use crate::games::shanghai::table::Pair;
 
 /// A kind's state is its phase plus a bit for each free tile, the most obstructive first.

@@ -8,8 +8,8 @@ mod game;
 
 use self::game::{Game, LAST, RELAXED, STRICT, State, TAKEN, World};
 use crate::games::shanghai::board::{Board, Slot};
+use crate::games::shanghai::by_slot::BySlot;
 use crate::games::shanghai::kinds::{Kind, MAX_KINDS};
-use crate::games::shanghai::masked::BySlot;
 use crate::games::shanghai::table::{Pair, Table};
 use crate::random::Stream;
 

@@ -13,13 +13,12 @@ const MAX_PANELS: usize = 12;
 const OPEN_END: f64 = 200.0;
 
 pub fn ratings(plot: &Plot<'_>) -> (Chart, String) {
-    let shown = plot
+    let mut chosen = plot
         .results
         .standings
         .iter()
-        .filter(|standings| plot.figure.cells.contains(&standings.cells[0]))
-        .take(MAX_PANELS)
-        .collect_vec();
+        .filter(|standings| plot.figure.cells.contains(&standings.cells[0]));
+    let shown = chosen.by_ref().take(MAX_PANELS).collect_vec();
     let order = shown.first().map(|standings| standings.order()).unwrap_or_default();
     let panel = |standings: &Standings| {
         let rows = order.iter().enumerate();
@@ -32,8 +31,7 @@ pub fn ratings(plot: &Plot<'_>) -> (Chart, String) {
         shown.iter().flat_map(|shown| &shown.ratings).any(|rating| rating.elo.is_none());
     let x = Axis::of_numbers("Elo", Numbers::default());
     let chart = plot.chart(x, Axis::of_names("", names), shown.into_iter().map(panel).collect());
-    let which =
-        if plot.results.standings.len() > MAX_PANELS { ", of the first tournaments" } else { "" };
+    let which = if chosen.next().is_some() { ", of the first tournaments" } else { "" };
     let dashed = if has_bound { "; a dashed one has only its inner end" } else { "" };
     (chart, format!("Elo ratings{which}. Bars are 95% intervals{dashed}."))
 }

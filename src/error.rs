@@ -2,6 +2,7 @@
 
 use std::{fmt, io};
 
+use crate::game::Stop;
 use crate::input::Problem;
 
 /// Why a run failed: a [`Problem`] with its input, or a fault such as a full disk.
@@ -12,6 +13,11 @@ impl Error {
     /// What the user has to mend, if the input is to blame.
     pub fn problem(&self) -> Option<&Problem> {
         self.0.downcast_ref()
+    }
+
+    /// Whether the run stopped because its [`Progress`](crate::Progress) cancelled it.
+    pub fn is_cancelled(&self) -> bool {
+        matches!(self.0.downcast_ref(), Some(Stop::Cancelled))
     }
 }
 

@@ -3,11 +3,16 @@
 use crate::experiment::{Cell, Claim};
 use crate::game::{Metric, Scale};
 use crate::run::{Outcome, Reading};
+use crate::stats::Tally;
 
 /// The normal quantile that leaves 0.5% in each tail.
 const Z_99: f64 = 2.576;
 /// The relative rounding of a computed float, which is no disagreement.
 const FLOAT_SLACK: f64 = 1e-12;
+/// A test of a rate that allows more than this either way is too weak to count.
+const MAX_RATE_TOLERANCE: f64 = 0.1;
+/// With fewer expected events, a count is too skewed for the normal test to condemn it narrowly.
+const FEW_EVENTS: f64 = 5.0;
 
 pub struct Verdict<'a> {
     pub claim: &'a Claim,
@@ -20,80 +25,134 @@ pub struct Verdict<'a> {
 impl<'a> Verdict<'a> {
     pub(super) fn of(claim: &'a Claim, cell: &'a Cell, outcome: &Outcome) -> Self {
         let index = cell.metric(&claim.metric).expect("a claim names a metric of its cell");
-        let metric = &cell.metrics()[index];
-        let reading = outcome.reading(index);
-        let error = combined_error(claim, metric.scale, &reading);
-        let tolerance = error.map(|error| claim.rounded_to.unwrap_or(0.0) / 2.0 + Z_99 * error);
-        Self { claim, metric, reading, tolerance }
+        let tally = outcome.sample().map(|sample| sample.pooled(index));
+        Self::new(claim, &cell.metrics()[index], outcome.reading(index), tally.as_ref())
+    }
+
+    fn new(claim: &'a Claim, metric: &'a Metric, reading: Reading, tally: Option<&Tally>) -> Self {
+        let mut verdict = Self { claim, metric, reading, tolerance: None };
+        verdict.tolerance = verdict.variance(tally).map(|variance| verdict.tolerance_for(variance));
+        verdict
     }
 
     /// `None` where nothing can be said.
     pub fn agrees(&self) -> Option<bool> {
-        let off = (self.reading.estimate?.value - self.claim.value).abs();
-        Some(off <= self.tolerance? + FLOAT_SLACK * self.claim.value.abs())
+        Some(self.distance()? <= self.tolerance? + FLOAT_SLACK * self.claim.value.abs())
     }
 
     pub fn word(&self) -> Option<&'static str> {
         self.agrees().map(|agrees| if agrees { "agrees" } else { "differs" })
     }
+
+    /// Whether the verdict tells nothing: the claim could hardly have failed, or failed by a few
+    /// rare events.
+    pub fn is_inconclusive(&self) -> bool {
+        match self.agrees().zip(self.tolerance) {
+            Some((true, tolerance)) => self.reading.estimate.is_none() || self.is_weak(tolerance),
+            Some((false, _)) => self.hangs_on_few_events().unwrap_or(false),
+            None => true,
+        }
+    }
+
+    fn is_weak(&self, tolerance: f64) -> bool {
+        let (value, is_percent) = (self.claim.value, self.metric.is_percent());
+        let size = if is_percent { value.min(1.0 - value) } else { value.abs() };
+        (size > 0.0 && tolerance > (0.5 + FLOAT_SLACK) * size)
+            || (is_percent && tolerance > MAX_RATE_TOLERANCE)
+    }
+
+    /// Whether a rare rate would have agreed with the errors taken at our estimate instead.
+    fn hangs_on_few_events(&self) -> Option<bool> {
+        let trials = self.reading.n.into_iter().chain(self.claim.trials).min()?;
+        let expected = trials as f64 * spread(self.claim.value);
+        let tolerance = self.tolerance_for(spread(self.reading.estimate?.value));
+        let is_rare = self.metric.scale == Scale::Rate && expected > 0.0 && expected < FEW_EVENTS;
+        Some(is_rare && self.distance()? <= tolerance)
+    }
+
+    /// From the claim to the estimate, or else to the nearer bound.
+    fn distance(&self) -> Option<f64> {
+        let estimate = self.reading.estimate.map(|estimate| (estimate.value, estimate.value));
+        let (low, high) = estimate.or(self.reading.only_bounds)?;
+        Some((self.claim.value - self.claim.value.clamp(low, high)).abs())
+    }
+
+    /// That of one trial, if the claim is true.
+    fn variance(&self, tally: Option<&Tally>) -> Option<f64> {
+        let Claim { value, trials, rounded_to, .. } = *self.claim;
+        let Some(estimate) = self.reading.estimate else {
+            return self.reading.only_bounds.map(|_| spread(value));
+        };
+        // A rate of 0 or 1 has no variance, but one that was sampled or rounded may be only near.
+        let may_be_near = self.metric.is_percent() && (trials.is_some() || rounded_to.is_some());
+        let mean = if may_be_near && spread(value) == 0.0 { estimate.value } else { value };
+        match tally {
+            Some(tally) => tally.variance_at(mean),
+            None if self.metric.scale == Scale::Rate => Some(spread(mean)),
+            None => Some(0.0),
+        }
+    }
+
+    fn tolerance_for(&self, variance: f64) -> f64 {
+        let of_mean = |trials: Option<u64>| trials.map_or(0.0, |trials| variance / trials as f64);
+        // Bounds have our error in them already.
+        let ours = of_mean(self.reading.estimate.and(self.reading.n));
+        let theirs = self.claim.se.map_or(of_mean(self.claim.trials), |se| se * se);
+        self.claim.rounded_to.unwrap_or(0.0) / 2.0 + Z_99 * (ours + theirs).sqrt()
+    }
 }
 
-/// The standard error of the gap between the claim and the reading.
-fn combined_error(claim: &Claim, scale: Scale, reading: &Reading) -> Option<f64> {
-    let estimate = reading.estimate?;
-    let se = estimate.interval?.se;
-    // The variance of one trial, here and at the source.
-    let (ours, theirs) = if scale == Scale::Rate {
-        // A rate of 0 or 1 shows no spread of its own, and borrows the other side's.
-        let spread = |rate: f64, other: f64| {
-            if rate == 0.0 || rate == 1.0 { other * (1.0 - other) } else { rate * (1.0 - rate) }
-        };
-        (spread(estimate.value, claim.value), spread(claim.value, estimate.value))
-    } else {
-        let variance = se * se * reading.n.unwrap_or(0) as f64;
-        (variance, variance)
-    };
-    let of_mean =
-        |variance: f64, trials: Option<u64>| trials.map_or(0.0, |trials| variance / trials as f64);
-    let of_claim = claim.se.map_or(of_mean(theirs, claim.trials), |se| se * se);
-    Some((of_mean(ours, reading.n) + of_claim).sqrt())
+/// The variance of a trial that is true at this rate.
+fn spread(rate: f64) -> f64 {
+    (rate * (1.0 - rate)).max(0.0)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::{Estimate, Tally};
 
-    fn claim(value: f64, trials: Option<u64>) -> Claim {
-        Claim {
-            source: String::new(),
-            cell: 0,
-            metric: String::new(),
-            value,
-            rounded_to: None,
-            trials,
-            se: None,
+    /// The tolerance, whether the claim agrees, and whether that is inconclusive.
+    fn judge(value: f64, trials: Option<u64>, tally: &Tally) -> (f64, bool, bool) {
+        let (source, name) = (String::new(), String::new());
+        let claim =
+            Claim { source, cell: 0, metric: name, value, rounded_to: None, trials, se: None };
+        let scale = if matches!(tally, Tally::Whole(_)) { Scale::Whole } else { Scale::Rate };
+        let metric = Metric::new("m", scale, "");
+        let verdict = Verdict::new(&claim, &metric, tally.into(), Some(tally));
+        (verdict.tolerance.unwrap(), verdict.agrees().unwrap(), verdict.is_inconclusive())
+    }
+
+    fn rate(successes: usize, trials: usize) -> Tally {
+        Tally::rate(&Vec::from_iter((0..trials).map(|trial| f64::from(trial < successes))))
+    }
+
+    #[test]
+    fn both_samples_count_with_the_variance_at_the_claimed_value() {
+        let (tolerance, ..) = judge(0.2, Some(400), &rate(50, 100));
+        assert!((tolerance - Z_99 * (0.16 / 100.0 + 0.16 / 400.0f64).sqrt()).abs() < 1e-15);
+        assert_eq!(judge(9.0, Some(2), &Tally::whole(&[1.0, 3.0])).0, Z_99 * 2f64.sqrt());
+    }
+
+    #[test]
+    fn one_event_refutes_never_but_not_none_seen() {
+        assert_eq!(judge(0.0, None, &rate(1, 1000)), (0.0, false, false));
+        assert!(judge(0.0, Some(100), &rate(1, 1000)).1);
+    }
+
+    #[test]
+    fn a_test_that_could_hardly_fail_is_inconclusive() {
+        for (value, trials, tally, expected) in [
+            (0.042, Some(100), rate(580, 10_000), (true, true)),
+            (0.052, Some(5000), rate(580, 10_000), (true, false)),
+            (0.5, None, rate(50, 100), (true, true)),
+            (0.9, None, rate(50, 100), (false, false)),
+            (0.0001, None, rate(1, 1000), (false, true)),
+            (0.0001, None, rate(20, 1000), (false, false)),
+            (0.5, None, rate(400, 700).undecidable(1000), (true, true)),
+            (0.1, None, rate(400, 700).undecidable(1000), (false, false)),
+        ] {
+            let (_, agrees, is_inconclusive) = judge(value, trials, &tally);
+            assert_eq!((agrees, is_inconclusive), expected, "{value}");
         }
-    }
-
-    fn rate(successes: u64, trials: u64) -> Reading {
-        Reading { n: Some(trials), estimate: Estimate::rate(successes, trials), exact: None }
-    }
-
-    #[test]
-    fn both_samples_count() {
-        let error = combined_error(&claim(0.2, Some(100)), Scale::Rate, &rate(50, 100)).unwrap();
-        assert!((error * error - (0.25 + 0.16) / 100.0).abs() < 1e-15);
-        let mean = Reading::from(&Tally::whole(&[1.0, 3.0]));
-        assert_eq!(combined_error(&claim(9.0, Some(2)), Scale::Whole, &mean), Some(2f64.sqrt()));
-    }
-
-    #[test]
-    fn no_events_in_a_few_trials_is_not_certainty() {
-        assert_eq!(
-            combined_error(&claim(0.0, Some(100)), Scale::Rate, &Reading { n: None, ..rate(1, 2) }),
-            Some(0.05)
-        );
-        assert_eq!(combined_error(&claim(0.5, None), Scale::Rate, &rate(0, 4)), Some(0.25));
     }
 }

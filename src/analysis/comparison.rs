@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::experiment::Cell;
-use crate::game::Metric;
+use crate::game::{Metric, Role};
 use crate::run::Outcome;
 use crate::stats::{Difference, Estimate, holm};
 
@@ -82,9 +82,13 @@ fn compare_one<'a>(
         p_holm: None,
     };
     match (&outcomes[cell], &outcomes[baseline]) {
-        (Outcome::Sampled(sample), _) => {
+        (Outcome::Sampled(sample), theirs) => {
             let tally = sample.differences(index)?;
-            let difference = Difference::of(tally);
+            // The trials that both cells decided are no fair sample of the rest.
+            let is_bounded = metric.role == Role::Undecidable
+                && (sample.pooled(index).estimate().is_none()
+                    || theirs.reading(other).estimate.is_none());
+            let difference = Difference::of(tally).filter(|_| !is_bounded);
             Some(Comparison {
                 pairs: Some(tally.count()),
                 estimate: difference.map(|found| found.estimate),

@@ -12,6 +12,7 @@ pub use claim::Verdict;
 pub use comparison::{Comparison, Sign};
 pub use standings::Standings;
 
+use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::game::{Metric, Role};
 use crate::run::{self, Outcome, Reading, Runner, Sample};
@@ -32,9 +33,9 @@ pub struct Results<'a> {
 impl<'a> Results<'a> {
     /// Runs every cell on rayon's current pool, and writes nothing. A cell under `[tune]` is
     /// given its winning values first.
-    pub fn compute(experiment: &'a mut Experiment) -> Result<Self, crate::Error> {
-        run::settle(experiment, None, &())?;
-        Ok(Self::new(experiment, Runner::new(experiment, None, &()).run()?))
+    pub fn compute(experiment: &'a mut Experiment) -> Result<Self, Error> {
+        run::settle(experiment, None, &()).map_err(Error)?;
+        Ok(Self::new(experiment, Runner::new(experiment, None, &()).run().map_err(Error)?))
     }
 
     pub(crate) fn new(experiment: &'a Experiment, outcomes: Vec<Outcome>) -> Self {

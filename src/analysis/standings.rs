@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use crate::experiment::{Experiment, Factor, describe};
 use crate::run::Outcome;
-use crate::stats::{Match, Rating, ratings};
+use crate::stats::{Match, Rating, Ratings, effective_trials};
 
 pub struct Standings {
     /// The point of the grid, or nothing if there is no grid.
@@ -15,6 +15,8 @@ pub struct Standings {
     pub anchor: usize,
     /// By player.
     pub ratings: Vec<Rating>,
+    /// The players, from the strongest down.
+    pub order: Vec<usize>,
 }
 
 pub fn standings(experiment: &Experiment, outcomes: &[Outcome]) -> Vec<Standings> {
@@ -29,26 +31,14 @@ pub fn standings(experiment: &Experiment, outcomes: &[Outcome]) -> Vec<Standings
         let reading = outcomes[number].reading(cell.metric("points")?);
         let (share, se) = (reading.estimate?.value, reading.estimate?.interval?.se);
         // Pairs of games vary less than single ones, and the weight credits that.
-        let weight = if se > 0.0 { share * (1.0 - share) / (se * se) } else { reading.n? as f64 };
-        Some(Match { players: tournament.pairs[cell.case], share, weight })
+        let weight = effective_trials(share, se, reading.n?);
+        let residuals = outcomes[number].sample()?.blocks.residuals(share);
+        Some(Match { players: tournament.pairs[cell.case], share, weight, residuals })
     };
     let rate = |(name, cells): (String, Vec<usize>)| {
         let matches: Vec<Match> = cells.iter().filter_map(played).collect();
-        let (anchor, ratings) = ratings(tournament.players.len(), &matches);
-        Standings { name, cells, anchor, ratings }
+        let Ratings { anchor, by_player, order } = Ratings::fit(tournament.players.len(), &matches);
+        Standings { name, cells, anchor, ratings: by_player, order }
     };
     groups.into_iter().map(rate).collect()
-}
-
-impl Standings {
-    /// The players, from the strongest down.
-    pub fn order(&self) -> Vec<usize> {
-        let place = |player: usize| {
-            let Rating { elo, low, high } = self.ratings[player];
-            elo.or(low).or(high).unwrap_or(0.0)
-        };
-        let mut order: Vec<usize> = (0..self.ratings.len()).collect();
-        order.sort_by(|&a, &b| place(b).total_cmp(&place(a)));
-        order
-    }
 }

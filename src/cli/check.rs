@@ -2,7 +2,7 @@
 
 use super::inputs::{Inputs, Outside};
 use super::output::print;
-use crate::experiment::{Experiment, Factor};
+use crate::experiment::{Experiment, Factor, Filtered};
 use crate::game::Catalog;
 use crate::report::{Table, counted};
 
@@ -52,7 +52,9 @@ fn size(experiment: &Experiment) -> String {
     let trials = counted(per_seed.saturating_mul(experiment.seeds.len() as u64), "trial");
     let cap = if experiment.precision.is_some() { "at most " } else { "" };
     match &experiment.filter {
-        Some((_, dropped)) => format!("{cells}, {cap}{trials}; `where` drops {dropped}"),
+        Some(Filtered { dropped, .. }) => {
+            format!("{cells}, {cap}{trials}; `where` drops {dropped}")
+        }
         None => format!("{cells}, {cap}{trials}"),
     }
 }

@@ -2,19 +2,24 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Once;
 
 use rayon::prelude::*;
 
 use super::inputs::{Changes, Outside, whole};
 use super::output::{print, say};
+use super::replay::tune_first;
 use crate::experiment::Experiment;
-use crate::game::{Catalog, Value};
+use crate::game::{Catalog, Metric, Role, Value};
 use crate::input::Problem;
 use crate::random::Trial;
 use crate::run::{chunks, measure};
 
 /// Deals are measured this many at a time.
 const BATCH: u64 = 64;
+
+/// A fault in the policy is told of for the first deal that shows it.
+static WARNED: Once = Once::new();
 
 /// Print a Shanghai cell's deals as a deals file, perhaps only those of some difficulty
 #[derive(clap::Args)]
@@ -43,18 +48,26 @@ fn band(text: &str) -> Result<RangeInclusive<f64>, String> {
         .and_then(|(from, to)| from.trim().parse().ok().zip(to.trim().parse().ok()));
     ends.filter(|&(from, to)| 0.0 <= from && from <= to && to <= 1.0)
         .map(|(from, to)| from..=to)
-        .ok_or_else(|| "write two rates from 0 to 1, such as 0.2..0.4".to_owned())
+        .ok_or_else(|| {
+            "write two rates from 0 to 1, such as 0.2..0.4 for 20 to 40 percent".to_owned()
+        })
 }
 
 impl Deals {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
-        let experiment = self.changes.load(&self.file, catalog, Outside::Skipped)?;
-        let cell = experiment.cell(self.cell)?;
+        let mut experiment = self.changes.load(&self.file, catalog, Outside::Skipped)?;
         // A game without deals is refused before anything is played.
         self.deal(&experiment, 0)?;
+        if self.band.is_some() {
+            tune_first(&mut experiment, self.cell)?;
+        }
+        let cell = experiment.cell(self.cell)?;
         let wanted = self.count.unwrap_or(u64::MAX) as usize;
         let mut kept = 0;
-        for batch in chunks(0..cell.trials, BATCH) {
+        // With `deal = 7` every trial has the one deal, so a band has only that to judge.
+        let is_one_deal = self.band.is_some() && cell.value("deal").is_some();
+        let tried = if is_one_deal { 1 } else { cell.trials };
+        for batch in chunks(0..tried, BATCH) {
             let lines: Vec<Option<String>> = batch
                 .into_par_iter()
                 .map(|number| self.line(&experiment, number))
@@ -67,7 +80,7 @@ impl Deals {
                 return Ok(());
             }
         }
-        say(&format!("kept {kept} of {} deals; `--trials` sets how many are tried", cell.trials));
+        say(&format!("kept {kept} of {tried} deals; `--trials` sets how many are tried"));
         Ok(())
     }
 
@@ -80,17 +93,31 @@ impl Deals {
     }
 
     /// A deal's line of the file, unless it is outside the band.
-    fn line(&self, experiment: &Experiment, number: u64) -> Result<Option<String>, Problem> {
+    fn line(&self, experiment: &Experiment, trial: u64) -> anyhow::Result<Option<String>> {
+        let cell = experiment.cell(self.cell)?;
+        let number = cell.value("deal").and_then(Value::whole).unwrap_or(trial as i64);
         let mut comment = format!("deal {number}");
         if let Some(band) = &self.band {
-            let fixed = [("deal", Value::Whole(number as i64))];
-            let cell = experiment.altered_cell(self.cell as usize, fixed)?;
-            let metric = &cell.metrics()[0].name;
-            match measure(&cell, metric, experiment.seeds[0], 0..self.replays.into()) {
-                Some(rate) if band.contains(&rate) => comment += &format!(", {metric} {rate}"),
+            let fixed = [("deal", Value::Whole(number))];
+            let cell = experiment.altered_cell(self.cell as usize, fixed, &cell.place)?;
+            let mean = |metric: &Metric| {
+                measure(&cell, &metric.name, experiment.seeds[0], 0..self.replays.into(), &())
+            };
+            for metric in cell.metrics().iter().filter(|metric| metric.role == Role::Warning) {
+                if mean(metric)? > Some(0.0) {
+                    WARNED.call_once(|| {
+                        say(&format!("warning: on deal {number}, {}", metric.meaning()))
+                    });
+                }
+            }
+            let metric = &cell.metrics()[0];
+            match mean(metric)? {
+                Some(rate) if band.contains(&rate) => {
+                    comment += &format!(", {} {rate}", metric.name)
+                }
                 _ => return Ok(None),
             }
         }
-        Ok(Some(format!("{}  # {comment}", self.deal(experiment, number)?)))
+        Ok(Some(format!("{}  # {comment}", self.deal(experiment, trial)?)))
     }
 }

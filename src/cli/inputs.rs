@@ -10,6 +10,7 @@ use super::output::{all_or_problems, show};
 use crate::experiment::{Experiment, Overrides};
 use crate::game::{Catalog, Engines};
 use crate::input::Problem;
+use crate::store;
 
 pub const MAX_THREADS: i64 = 4096;
 
@@ -104,10 +105,7 @@ pub fn is_hidden(file: &Path) -> bool {
 fn check_names(files: &[PathBuf]) -> Result<(), Problem> {
     let mut stems = HashMap::new();
     for file in files {
-        if is_hidden(file) {
-            return Err(Problem::new(format!("`{}` would have hidden outputs", file.display()))
-                .help("give it a name that does not start with a dot"));
-        }
+        store::check_name(file)?;
         let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         if let Some(other) = stems.insert(stem, file) {
             let problem = Problem::new(format!(

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use itertools::Itertools;
+use walkdir::{DirEntry, WalkDir};
 
 use super::inputs::is_hidden;
 use super::output::{all_or_problems, print, say};
@@ -122,34 +123,31 @@ fn file_stem(name: &str) -> String {
 
 /// The files in a folder and those below it, in order, except for hidden ones.
 fn files_below(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    let mut folders = vec![folder.to_owned()];
-    let mut files = Vec::new();
-    while let Some(folder) = folders.pop() {
-        let failed = || format!("cannot read `{}`", folder.display());
-        for entry in fs::read_dir(&folder).with_context(failed)? {
-            let entry = entry?;
-            if is_hidden(&entry.path()) {
-                continue;
-            }
-            if entry.file_type()?.is_dir() {
-                folders.push(entry.path());
-            } else {
-                files.push(entry.path());
-            }
-        }
-    }
-    files.sort();
-    Ok(files)
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let shown = entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()));
+    // A pipe or a device would never end.
+    let files = shown.map_ok(DirEntry::into_path).filter_ok(|path| path.is_file());
+    files.collect::<Result<_, _>>().with_context(|| format!("cannot read `{}`", folder.display()))
 }
 
-/// Every layout in a folder. Each faulty file is shown before the last stops the import.
+/// Every layout in a folder. A faulty file that is named like a layout stops the import, once all
+/// such have been shown. Any other file is passed over.
 fn read_folder(folder: &Path) -> anyhow::Result<Vec<Layout>> {
     let mut found = Vec::new();
     for file in files_below(folder)? {
-        match Source::read_legacy(&file).ok().and_then(|source| layout::read_any(&source)) {
-            Some(Ok(entries)) => found.extend(entries.into_iter().map(|(_, layout)| layout)),
-            Some(Err(problem)) => found.push(Err(problem)),
-            None => say(&format!("passed over {}, which is not a layout", file.display())),
+        let read = Source::read_legacy(&file).ok().and_then(|source| layout::read_any(&source));
+        let layouts = match read {
+            Some(Ok(entries)) => entries.into_iter().map(|(_, layout)| layout).collect(),
+            Some(Err(problem)) => vec![Err(problem)],
+            None => Vec::new(),
+        };
+        let passed_over = format!("passed over {}, which is not a layout", file.display());
+        match &layouts[..] {
+            [] => say(&passed_over),
+            [Err(problem)] if !layout::has_layout_extension(&file) => {
+                say(&format!("{passed_over} that can be read ({})", problem.headline()))
+            }
+            _ => found.extend(layouts),
         }
     }
     if found.is_empty() {

@@ -22,7 +22,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use self::output::{complain, print};
+use self::output::{PipeClosed, complain, print};
 use crate::experiment::json_schema;
 use crate::game::Catalog;
 use crate::input::Problem;
@@ -79,6 +79,7 @@ pub fn main(catalog: &Catalog) -> ExitCode {
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<PipeClosed>() => ExitCode::SUCCESS,
         Err(error) => {
             complain(&error);
             if error.is::<Problem>() { BAD_INPUT.into() } else { ExitCode::FAILURE }

@@ -1,5 +1,7 @@
 //! Results go to standard output, and everything else to standard error.
 
+use std::ffi::OsString;
+use std::fmt;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
@@ -7,7 +9,7 @@ use itertools::Itertools;
 
 use crate::analysis::Results;
 use crate::input::Problem;
-use crate::report::Page;
+use crate::report::{self, Page};
 
 pub fn complain(error: &anyhow::Error) {
     match error.downcast_ref::<Problem>() {
@@ -27,7 +29,12 @@ pub fn all_or_problems<T>(
 }
 
 pub fn show(problem: &Problem) {
-    say(&problem.render(io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()));
+    say(&problem.render(io::stderr().is_terminal() && allows_colour(std::env::var_os("NO_COLOR"))));
+}
+
+/// As no-color.org has it, only a value that is not empty turns colour off.
+fn allows_colour(no_color: Option<OsString>) -> bool {
+    no_color.is_none_or(|value| value.is_empty())
 }
 
 /// Writes a line to standard error. If that fails, there is nowhere to say so.
@@ -35,11 +42,22 @@ pub fn say(message: &str) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// Writes a line to standard output. A reader that has seen enough, such as `head`, is no failure.
+/// Nobody reads standard output any more, as when `head` has seen enough. That ends the command,
+/// and is no failure.
+#[derive(Debug)]
+pub struct PipeClosed;
+
+impl fmt::Display for PipeClosed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("standard output is closed")
+    }
+}
+
+/// Writes a line to standard output.
 pub fn print(text: &str) -> anyhow::Result<()> {
     match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(anyhow::anyhow!(PipeClosed)),
+        written => Ok(written?),
     }
 }
 
@@ -50,6 +68,20 @@ pub fn announce(results: &Results<'_>, out: &Path) -> anyhow::Result<()> {
             .tables()
             .try_for_each(|(_, table)| print(&format!("{}\n", table.plain())))?;
     }
+    for warning in report::warnings(results) {
+        say(&format!("warning: {}", warning.replace(char::is_control, " ")));
+    }
     say(&format!("wrote {}", out.join(results.experiment.name()).join("summary.md").display()));
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_empty_no_color_leaves_colour_on() {
+        assert_eq!(
+            [None, Some("".into()), Some("1".into())].map(super::allows_colour),
+            [true, true, false]
+        );
+    }
 }

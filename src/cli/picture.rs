@@ -6,10 +6,11 @@ use std::path::Path;
 use anyhow::Context;
 use strum::VariantArray;
 
+use super::progress::Notes;
 use crate::canvas::Canvas;
 use crate::experiment::Format;
 use crate::input::Problem;
-use crate::report;
+use crate::{report, store};
 
 /// A file to draw in, whose extension names its format.
 pub struct PictureFile<'a> {
@@ -28,8 +29,15 @@ impl<'a> PictureFile<'a> {
         }
     }
 
+    /// A different file of that name is kept beside it.
     pub fn write(&self, canvas: &Canvas) -> anyhow::Result<()> {
-        fs::write(self.path, report::export(canvas, self.format)?)
-            .with_context(|| format!("cannot write `{}`", self.path.display()))
+        let bytes = report::export(canvas, self.format)?;
+        let write = || {
+            if self.path.is_file() && !fs::read(self.path).is_ok_and(|old| old == bytes) {
+                store::keep_beside(self.path, "was there already", &Notes)?;
+            }
+            fs::write(self.path, &bytes)
+        };
+        write().with_context(|| format!("cannot write `{}`", self.path.display()))
     }
 }

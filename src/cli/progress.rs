@@ -1,5 +1,8 @@
-//! The progress bar, which shows only on a terminal.
+//! Progress: a bar on a terminal, and elsewhere a line now and then.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -8,38 +11,75 @@ use super::output::say;
 use crate::experiment::Experiment;
 use crate::run::{self, Progress};
 
-pub struct Bar(ProgressBar);
+/// The wait for the first line. Each later one comes after twice as long, up to the longest wait.
+const FIRST_WAIT: Duration = Duration::from_secs(5);
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
+
+pub struct Bar {
+    bar: ProgressBar,
+    shown_percent: AtomicUsize,
+    /// Dropping it ends the lines.
+    _lines: Option<Sender<()>>,
+}
 
 impl Bar {
     pub fn new(experiment: &Experiment) -> Self {
-        let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}%  {eta} left");
+        let style = ProgressStyle::with_template(
+            "{prefix} {wide_bar} {percent:>3}% in {elapsed}, {eta} left{msg}",
+        );
         let bar = ProgressBar::new(run::units(experiment))
             .with_style(style.expect("the template is valid"))
             .with_prefix(experiment.name());
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(200));
         }
-        Self(bar)
+        Self {
+            _lines: bar.is_hidden().then(|| write_lines(bar.clone())),
+            bar,
+            shown_percent: usize::MAX.into(),
+        }
     }
+}
+
+fn write_lines(bar: ProgressBar) -> Sender<()> {
+    let (sender, end) = mpsc::channel();
+    thread::spawn(move || {
+        let mut wait = FIRST_WAIT;
+        while end.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+            let percent = 100.0 * bar.position() as f64 / bar.length().unwrap_or(0).max(1) as f64;
+            let seconds = bar.elapsed().as_secs();
+            say(&format!("{}: {}% in {seconds} s{}", bar.prefix(), percent.floor(), bar.message()));
+            wait = LONGEST_WAIT.min(2 * wait);
+        }
+    });
+    sender
 }
 
 impl Progress for Bar {
     fn advance(&self, units: u64) {
-        self.0.inc(units);
+        self.bar.inc(units);
     }
 
     fn skip(&self, units: u64) {
-        self.0.dec_length(units);
+        self.bar.dec_length(units);
     }
 
     fn note(&self, message: &str) {
-        self.0.suspend(|| say(message));
+        self.bar.suspend(|| say(message));
+    }
+
+    fn computing(&self, cell: usize, share: f64) {
+        // Reports can come thousands of times a second, and the text seldom changes.
+        let percent = (100.0 * share.min(1.0)) as usize;
+        if self.shown_percent.swap(percent, Ordering::Relaxed) != percent {
+            self.bar.set_message(format!("; cell {cell} is at {percent}%"));
+        }
     }
 }
 
 impl Drop for Bar {
     fn drop(&mut self) {
-        self.0.finish_and_clear();
+        self.bar.finish_and_clear();
     }
 }
 

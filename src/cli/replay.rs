@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::inputs::{Changes, Outside, whole};
 use super::output::{print, say};
 use super::picture::PictureFile;
+use super::progress::Bar;
 use crate::experiment::{Cell, Experiment};
 use crate::game::{Catalog, Scale, Work};
 use crate::input::Problem;
@@ -39,13 +40,9 @@ impl Replay {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         let mut experiment = self.changes.load(&self.file, catalog, Outside::Played)?;
         let picture = self.picture.as_deref().map(PictureFile::new).transpose()?;
-        if experiment.tune.as_ref().is_some_and(|tune| tune.cell as u64 == self.cell) {
-            say(
-                "note: this cell is tuned first; to skip that, paste the report's values into the file",
-            );
-            settle(&mut experiment, None, &())?;
-        }
+        tune_first(&mut experiment, self.cell)?;
         let (cell, trial) = self.choose(&experiment)?;
+        let row = cell.is_sampled().then(|| metrics(cell, trial)).transpose()?;
         let (heading, replay) = match &cell.work {
             Work::Sample(sampler) => (
                 format!("cell {}, seed {}, trial {}", self.cell, trial.seed, trial.number),
@@ -66,9 +63,9 @@ impl Replay {
         })?;
         let mut lines = vec![heading];
         lines.extend(replay.lines.iter().cloned());
-        lines.extend(cell.is_sampled().then(|| metrics(cell, trial)));
-        print(&lines.join("\n"))?;
-        picture.map_or(Ok(()), |file| file.write(&picture_of(replay)))
+        lines.extend(row);
+        picture.map_or(Ok(()), |file| file.write(&picture_of(replay)))?;
+        print(&lines.join("\n"))
     }
 
     fn choose<'a>(&self, experiment: &'a Experiment) -> Result<(&'a Cell, Trial), Problem> {
@@ -90,14 +87,26 @@ impl Replay {
     }
 }
 
+/// Gives a cell under `[tune]` the values that a run would give it.
+pub fn tune_first(experiment: &mut Experiment, cell: u64) -> anyhow::Result<()> {
+    if experiment.tune.as_ref().is_some_and(|tune| tune.cell as u64 == cell) {
+        say(
+            "note: this cell is tuned first; to skip that, paste the report's values into the file",
+        );
+        let bar = Bar::new(experiment);
+        settle(experiment, None, &bar)?;
+    }
+    Ok(())
+}
+
 /// The trial's row of the trial table.
-fn metrics(cell: &Cell, trial: Trial) -> String {
-    let row = play(cell, trial.seed, trial.number..trial.number + 1);
+fn metrics(cell: &Cell, trial: Trial) -> anyhow::Result<String> {
+    let row = play(cell, trial.seed, trial.number..trial.number + 1, &())?;
     let mut values =
         cell.metrics().iter().enumerate().map(|(index, metric)| match row.column(index)[0] {
             value if value.is_nan() => format!("{} = null", metric.name),
             value if metric.scale == Scale::Rate => format!("{} = {}", metric.name, value == 1.0),
             value => format!("{} = {value}", metric.name),
         });
-    values.join(", ")
+    Ok(values.join(", "))
 }

@@ -1,5 +1,7 @@
 //! Slurm's own commands.
 
+use std::env;
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -15,6 +17,8 @@ pub struct Queued {
 pub fn queued(name: &str) -> anyhow::Result<Vec<Queued>> {
     let arguments = [
         "--noheader",
+        // Without it, jobs in hidden partitions are not shown.
+        "--all",
         "--array",
         "--states=PENDING,RUNNING,SUSPENDED,CONFIGURING",
         "--format=%F %K",
@@ -38,7 +42,11 @@ pub fn cancel(job: &str) -> anyhow::Result<()> {
 }
 
 fn call(program: &str, arguments: &[&str], input: &str) -> anyhow::Result<String> {
+    // Such variables narrow what squeue shows, and a job that it does not show is submitted again.
+    let is_filter = |name: &OsString| name.as_encoded_bytes().starts_with(b"SQUEUE_");
     let started = Command::new(program)
+        .env_clear()
+        .envs(env::vars_os().filter(|(name, _)| !is_filter(name)))
         .args(arguments)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

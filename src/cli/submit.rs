@@ -1,6 +1,7 @@
 //! `playlab submit`
 
 use std::collections::BTreeSet;
+use std::iter;
 use std::path::{Path, PathBuf, absolute};
 
 use anyhow::Context;
@@ -28,6 +29,15 @@ pub struct Submit {
     /// The partition
     #[arg(long)]
     partition: Option<String>,
+    /// The account to charge
+    #[arg(long)]
+    account: Option<String>,
+    /// The quality of service
+    #[arg(long)]
+    qos: Option<String>,
+    /// Any other option for sbatch, as in --sbatch=--constraint=avx2
+    #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
     /// Each job's time limit, as sbatch takes it
     #[arg(long)]
     time: Option<String>,
@@ -69,14 +79,21 @@ impl Submit {
         }
 
         let arguments = self.arguments(&experiment, &out)?;
+        // Slurm opens a job's log before the job runs, and makes no folder for it.
+        if self.dry_run {
+            print(&format!("mkdir -p {}\n", shlex::try_quote(text(&shards.folder)?)?))?;
+        } else {
+            shards.create_folder()?;
+        }
+        let log = |task: &str| output_option(&shards.folder, task);
         let mut awaited: BTreeSet<String> = queued.into_iter().map(|queued| queued.job).collect();
         if !missing.is_empty() {
             let command =
                 format!("run {arguments} --shard \"$SLURM_ARRAY_TASK_ID/{}\"", self.shards);
-            let script = script(&command, &shards.folder, "\"$SLURM_ARRAY_TASK_ID\"")?;
-            awaited.insert(self.submit(&name, Some(format!("--array={missing}")), &script)?);
+            let options = [log("%a")?, format!("--array={missing}")];
+            awaited.insert(self.submit(&name, options, &script(&command)?)?);
         }
-        let script = script(&format!("merge {arguments}"), &shards.folder, "merge")?;
+        let script = script(&format!("merge {arguments}"))?;
         if !self.dry_run {
             merges.iter().try_for_each(|merge| slurm::cancel(&merge.job))?;
         }
@@ -84,7 +101,8 @@ impl Submit {
         // wait for ever.
         let dependency = (!awaited.is_empty())
             .then(|| format!("--dependency=afterany:{}", awaited.iter().join(":")));
-        let merge = self.submit(&merge_name, dependency, &script)?;
+        let merge =
+            self.submit(&merge_name, iter::once(log("merge")?).chain(dependency), &script)?;
         if !self.dry_run {
             let parts = if missing.is_empty() { "no shard" } else { &format!("shards {missing}") };
             say(&format!(
@@ -110,17 +128,33 @@ impl Submit {
     }
 
     /// Gives the job's number. Options go as arguments, where no text can become a directive.
-    fn submit(&self, name: &str, own: Option<String>, script: &str) -> anyhow::Result<String> {
-        let asked = [("partition", &self.partition), ("time", &self.time), ("mem", &self.mem)]
-            .into_iter()
-            .filter_map(|(option, value)| Some(format!("--{option}={}", value.as_ref()?)));
+    fn submit(
+        &self,
+        name: &str,
+        own: impl IntoIterator<Item = String>,
+        script: &str,
+    ) -> anyhow::Result<String> {
+        let asked = [
+            ("partition", &self.partition),
+            ("account", &self.account),
+            ("qos", &self.qos),
+            ("time", &self.time),
+            ("mem", &self.mem),
+        ]
+        .into_iter()
+        .filter_map(|(option, value)| Some(format!("--{option}={}", value.as_ref()?)));
         let usual = [
             "--parsable".to_owned(),
             format!("--job-name={name}"),
-            "--output=/dev/null".to_owned(),
+            "--open-mode=append".to_owned(),
             format!("--cpus-per-task={}", self.cpus),
         ];
-        let options = usual.into_iter().chain(asked).chain(own).collect_vec();
+        let options = usual
+            .into_iter()
+            .chain(asked)
+            .chain(self.sbatch.iter().cloned())
+            .chain(own)
+            .collect_vec();
         let options = options.iter().map(String::as_str).collect_vec();
         if !self.dry_run {
             return slurm::submit(&options, script);
@@ -131,14 +165,21 @@ impl Submit {
     }
 }
 
-/// A job that gives this program a `command`, and keeps its `log` in `folder`.
-fn script(command: &str, folder: &Path, log: &str) -> anyhow::Result<String> {
+/// A job that gives this program a `command`.
+fn script(command: &str) -> anyhow::Result<String> {
     let program = std::env::current_exe()?;
-    let program = shlex::try_quote(text(&program)?)?;
-    let folder = shlex::try_quote(text(folder)?)?;
-    Ok(format!(
-        "#!/bin/sh\nmkdir -p {folder}\nexec {program} {command} >{folder}/{LOG}{log} 2>&1\n"
-    ))
+    Ok(format!("#!/bin/sh\nexec {} {command}\n", shlex::try_quote(text(&program)?)?))
+}
+
+/// Has Slurm write the log, so that its own messages, such as that of a time limit, are in it.
+fn output_option(folder: &Path, task: &str) -> anyhow::Result<String> {
+    let folder = text(folder)?;
+    // In a file name, sbatch reads `%%` as `%`, and a backslash as the end of all substitution.
+    anyhow::ensure!(
+        !folder.contains('\\'),
+        "Slurm cannot write logs in `{folder}`; choose an `--out` with no backslash"
+    );
+    Ok(format!("--output={}/{LOG}{task}", folder.replace('%', "%%")))
 }
 
 fn text(path: &Path) -> anyhow::Result<&str> {

@@ -5,6 +5,9 @@ use crate::game::{Method, Parameter};
 /// An entry of up to this size counts as one against a budget.
 const ENTRY_BYTES: usize = 40;
 
+/// The positions between two reports of progress.
+pub const REPORTED_POSITIONS: usize = 1 << 16;
+
 pub const BUDGET: Parameter<usize> = Parameter::whole(
     "budget",
     1..=1_000_000_000,

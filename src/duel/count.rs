@@ -7,12 +7,13 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::budget::{BUDGET, allowance};
+use super::budget::{BUDGET, REPORTED_POSITIONS, allowance};
 use super::rules::{Rules, legal};
 use super::solve::Knowledge;
 use crate::game::{
     Answer, Computation, Declaration, Method, Metric, Parameter, Quantity, Scale, Settings,
 };
+use crate::game::{Monitor, Stop};
 
 const DEPTH: Parameter<u32> = Parameter::whole(
     "depth",
@@ -61,7 +62,7 @@ impl<R: Rules> Count<R> {
         Self { game, depth: settings.optional(&DEPTH), budget: settings.get(&BUDGET) }
     }
 
-    fn positions(&self) -> Option<usize> {
+    fn positions(&self, monitor: Monitor<'_>) -> Option<usize> {
         let rules = &self.game.rules;
         let room = allowance::<R::Position>(self.budget);
         // By the side to move, which a position need not say.
@@ -69,7 +70,10 @@ impl<R: Rules> Count<R> {
         let (mut layer, mut side) = (vec![rules.start()], 0);
         while !layer.is_empty() {
             side = 1 - side;
-            for position in std::mem::take(&mut layer) {
+            for (index, position) in std::mem::take(&mut layer).into_iter().enumerate() {
+                if index % REPORTED_POSITIONS == 0 {
+                    monitor.report((seen[0].len() + seen[1].len()) as f64 / room as f64).ok()?;
+                }
                 let moves = legal(rules, &position);
                 seen[side].try_reserve(moves.len()).ok()?;
                 for turn in moves {
@@ -86,16 +90,20 @@ impl<R: Rules> Count<R> {
         Some(seen[0].len() + seen[1].len())
     }
 
-    fn leaves(&self, mut depth: u32) -> Option<BigUint> {
+    fn leaves(&self, mut depth: u32, monitor: Monitor<'_>) -> Option<BigUint> {
         let rules = &self.game.rules;
         // The positions at one ply, each with the paths that lead to it.
         let mut layer = FxHashMap::from_iter([(rules.start(), BigUint::from(1u8))]);
         let mut ended = BigUint::ZERO;
-        let visits = AtomicU64::new(0);
+        let visits = Visits {
+            spent: AtomicU64::new(0),
+            most: VISITS_PER_ENTRY * self.budget as u64,
+            monitor,
+        };
         while depth > 1 && (1..MAX_MERGED).contains(&layer.len()) {
             for (position, paths) in std::mem::take(&mut layer) {
                 let moves = legal(rules, &position);
-                self.spend(&visits, VISITS_PER_MERGE * moves.len() as u64)?;
+                visits.spend(VISITS_PER_MERGE * moves.len() as u64)?;
                 if moves.is_empty() {
                     ended += &paths;
                 }
@@ -117,7 +125,7 @@ impl<R: Rules> Count<R> {
         start: &R::Position,
         depth: u32,
         scratch: &mut Vec<R::Move>,
-        visits: &AtomicU64,
+        visits: &Visits<'_>,
     ) -> Option<u64> {
         let rules = &self.game.rules;
         let mut open = vec![(*start, depth)];
@@ -129,17 +137,29 @@ impl<R: Rules> Count<R> {
                 }
             } else {
                 let leaves = rules.leaves(&position, depth, scratch);
-                self.spend(visits, leaves.visited)?;
+                visits.spend(leaves.visited)?;
                 found += leaves.found;
             }
         }
         Some(found)
     }
+}
 
+struct Visits<'a> {
+    spent: AtomicU64,
+    most: u64,
+    monitor: Monitor<'a>,
+}
+
+impl Visits<'_> {
     /// The total does not depend on the order of the work, so neither does running out.
-    fn spend(&self, visits: &AtomicU64, more: u64) -> Option<()> {
-        let spent = visits.fetch_add(more, Ordering::Relaxed) + more;
-        (spent <= VISITS_PER_ENTRY * self.budget as u64).then_some(())
+    fn spend(&self, more: u64) -> Option<()> {
+        let before = self.spent.fetch_add(more, Ordering::Relaxed);
+        let (spent, reports) = (before + more, |visits: u64| visits / REPORTED_POSITIONS as u64);
+        if reports(spent) > reports(before) {
+            self.monitor.report(spent as f64 / self.most as f64).ok()?;
+        }
+        (spent <= self.most).then_some(())
     }
 }
 
@@ -149,13 +169,17 @@ impl<R: Rules> Computation for Count<R> {
     }
 
     fn compute(&self) -> Answer {
+        self.try_compute(Monitor::NONE).expect("only cancelling stops it")
+    }
+
+    fn try_compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop> {
         let count = match self.depth {
-            Some(depth) => self.leaves(depth),
-            None => self.positions().map(BigUint::from),
+            Some(depth) => self.leaves(depth, monitor),
+            None => self.positions(monitor).map(BigUint::from),
         };
-        match count {
-            Some(count) => Answer::new([Quantity::whole(count)]),
-            None => Answer::unsolved(TOO_LARGE),
-        }
+        Ok(count.map_or_else(
+            || Answer::unsolved(TOO_LARGE),
+            |count| Answer::new([Quantity::whole(count)]),
+        ))
     }
 }

@@ -10,7 +10,8 @@ use super::rules::{Rules, Value, legal};
 use super::solve::{Knowledge, Solution, Solver};
 use super::terms::{self, SEATS, Terms, UNFINISHED};
 use crate::game::{
-    Columns, Declaration, Method, Metric, Parameter, Replay, Role, Sampler, Scale, Settings,
+    Columns, Declaration, Method, Metric, Monitor, Parameter, Replay, Role, Sampler, Scale,
+    Settings, Stop,
 };
 use crate::random::Trial;
 
@@ -112,23 +113,23 @@ impl<R: Rules> Diagnosis<R> {
     }
 
     /// Each search, in the first seat, against the one of a ply less.
-    fn rungs(&self) -> Vec<Match<'_, R>> {
+    fn rungs<'a>(&'a self, monitor: Monitor<'a>) -> Vec<Match<'a, R>> {
         let mut rungs = Vec::new();
         for [shallow, deep] in self.ladder.array_windows() {
             let sides = [deep, shallow].map(|search| Side { mind: search.mind(), error: 0.0 });
-            rungs.push(Match::new(&self.game.rules, self.terms, sides));
+            rungs.push(Match::new(&self.game.rules, &self.terms, sides, monitor));
         }
         rungs
     }
 }
 
 /// The deeper search's points from one opening, played from both seats.
-fn climb<R: Rules>(rung: &mut Match<'_, R>, trial: Trial) -> f64 {
+fn climb<R: Rules>(rung: &mut Match<'_, R>, trial: Trial) -> Result<f64, Stop> {
     let mut points = 0.0;
     rung.play(trial, |_, end, leader| {
         points += end.value().map_or(f64::NAN, |value| value.after(leader).points());
-    });
-    points / 2.0
+    })?;
+    Ok(points / 2.0)
 }
 
 struct Judgement {
@@ -178,15 +179,27 @@ impl<R: Rules> Sampler for Diagnosis<R> {
     }
 
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
+        self.try_sample(seed, trials, rows, Monitor::NONE).unwrap_or_else(|stop| panic!("{stop}"));
+    }
+
+    fn try_sample(
+        &self,
+        seed: u64,
+        trials: Range<u64>,
+        rows: &mut Columns,
+        monitor: Monitor<'_>,
+    ) -> Result<(), Stop> {
         let rules = &self.game.rules;
-        let (mut record, mut rungs) = (Record::new(), self.rungs());
+        let (mut record, mut rungs) = (Record::new(), self.rungs(monitor));
         for trial in trials.map(|number| Trial { seed, number }) {
             record.open(rules, self.terms.limit(), trial);
             let value = record.end(rules).value().unwrap_or(Value::Draw);
             let result = terms::result(value, record.moves.len());
-            let points = rungs.iter_mut().map(|rung| climb(rung, trial));
+            let points: Vec<f64> =
+                rungs.iter_mut().map(|rung| climb(rung, trial)).collect::<Result<_, _>>()?;
             rows.push(result.into_iter().chain(self.review(&record)).chain(points));
         }
+        Ok(())
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {

@@ -14,6 +14,7 @@ use super::rules::{Rules, Value, legal};
 use super::terms::{self, SEATS};
 use crate::decimal;
 use crate::game::{Answer, Computation, Metric, Quantity, Settings};
+use crate::game::{Monitor, Stop};
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
 
@@ -39,15 +40,17 @@ impl<R: Rules> Exact<R> {
     }
 
     /// The game in which the player of seat `leader` moves first. `None` if the budget runs out.
-    fn flow(&self, leader: usize) -> Option<Totals> {
+    fn flow(&self, leader: usize, monitor: Monitor<'_>) -> Option<Totals> {
         let (rules, terms) = (&self.lineup.game.rules, &self.lineup.terms);
         let mut chooser = Chooser::new(&self.lineup, leader);
         let mut totals = Totals { denominator: BigUint::one(), ..Totals::default() };
         let mut layer = Layer::<R>::from_iter([(rules.start(), BigUint::one())]);
-        let mut room = allowance::<R::Position>(self.budget);
+        let (room, mut used) = (allowance::<R::Position>(self.budget), 0);
         for ply in 0.. {
             let mut branches = Vec::new();
+            monitor.report(used as f64 / room as f64).ok()?;
             for (position, mass) in layer.drain() {
+                monitor.check().ok()?;
                 match rules.outcome(&position).map(|value| value.after(ply)) {
                     Some(Value::Win) => totals.wins += mass,
                     Some(Value::Loss) => totals.losses += mass,
@@ -66,8 +69,10 @@ impl<R: Rules> Exact<R> {
             totals.refine(&common);
             let cost = 1 + totals.denominator.bits() as usize / BITS_PER_ENTRY;
             for branch in branches {
-                let added = self.spread(branch, &common, &mut layer);
-                room = room.checked_sub(cost * added)?;
+                used += cost * self.spread(branch, &common, &mut layer);
+                if used > room {
+                    return None;
+                }
             }
         }
         Some(totals)
@@ -95,15 +100,21 @@ impl<R: Rules> Computation for Exact<R> {
     }
 
     fn compute(&self) -> Answer {
+        self.try_compute(Monitor::NONE).expect("only cancelling stops it")
+    }
+
+    fn try_compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop> {
         let games = self.lineup.terms.games();
         let mut means: Means = Default::default();
         for leader in 0..games {
-            let Some(totals) = self.flow(leader) else { return Answer::unsolved(TOO_LARGE) };
+            let Some(totals) = self.flow(leader, monitor) else {
+                return Ok(Answer::unsolved(TOO_LARGE));
+            };
             for (mean, share) in means.iter_mut().zip(totals.shares(leader, games)) {
                 *mean += share;
             }
         }
-        Answer::new(means.into_iter().take(self.metrics().len()).map(Quantity::Exact))
+        Ok(Answer::new(means.into_iter().take(self.metrics().len()).map(Quantity::Exact)))
     }
 }
 

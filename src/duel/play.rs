@@ -3,6 +3,7 @@
 use super::players::{Failure, Mind, Turn};
 use super::rules::{Rules, Value};
 use super::terms::Terms;
+use crate::game::{Monitor, Stop};
 use crate::random::{Purpose, Stream, Trial};
 
 /// How a game ended, for the side that moved first in it.
@@ -49,7 +50,8 @@ pub struct Side<'a, R: Rules> {
 /// Two sides that play one trial after another, reusing their memory.
 pub struct Match<'a, R: Rules> {
     rules: &'a R,
-    terms: Terms,
+    terms: &'a Terms,
+    monitor: Monitor<'a>,
     /// By seat.
     pub sides: [Side<'a, R>; 2],
     /// The latest game.
@@ -57,28 +59,40 @@ pub struct Match<'a, R: Rules> {
 }
 
 impl<'a, R: Rules> Match<'a, R> {
-    pub fn new(rules: &'a R, terms: Terms, sides: [Side<'a, R>; 2]) -> Self {
-        Self { rules, terms, sides, record: Record::new() }
+    pub fn new(
+        rules: &'a R,
+        terms: &'a Terms,
+        sides: [Side<'a, R>; 2],
+        monitor: Monitor<'a>,
+    ) -> Self {
+        Self { rules, terms, monitor, sides, record: Record::new() }
     }
 
     /// Plays a trial's one or two games. `see` is told each one's end, and which seat moved first.
-    pub fn play(&mut self, trial: Trial, mut see: impl FnMut(&Self, End, usize)) {
+    pub fn play(
+        &mut self,
+        trial: Trial,
+        mut see: impl FnMut(&Self, End, usize),
+    ) -> Result<(), Stop> {
         let mut streams = seat_streams(trial);
         for leader in 0..self.terms.games() {
             self.record.open(self.rules, self.terms.opening_plies, trial);
-            let end = self.finish(leader, &mut streams);
+            let end = self.finish(leader, &mut streams)?;
             see(self, end, leader);
         }
+        Ok(())
     }
 
     /// Plays on from the opening. The side in seat `leader` has the even plies.
-    fn finish(&mut self, leader: usize, streams: &mut [Stream; 2]) -> End {
+    fn finish(&mut self, leader: usize, streams: &mut [Stream; 2]) -> Result<End, Stop> {
         let (rules, record) = (self.rules, &mut self.record);
         for side in &mut self.sides {
-            side.mind.begin();
+            side.mind.begin()?;
         }
         while record.goes_on(rules, self.terms.limit()) {
             let ply = record.moves.len();
+            self.terms.check_length(ply)?;
+            self.monitor.check()?;
             let seat = (ply + leader) % 2;
             let (side, stream) = (&mut self.sides[seat], &mut streams[seat]);
             let position = &record.positions[ply];
@@ -88,12 +102,12 @@ impl<'a, R: Rules> Match<'a, R> {
             } else {
                 let turn = Turn { position, history: &record.moves, stream };
                 if let Err(failure) = side.mind.favourites(turn, &mut record.choices) {
-                    return End::Failed(ply % 2, failure);
+                    return Ok(End::Failed(ply % 2, failure));
                 }
             }
             record.choose(rules, stream);
         }
-        record.end(rules)
+        Ok(record.end(rules))
     }
 }
 

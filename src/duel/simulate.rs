@@ -9,8 +9,8 @@ use super::replay;
 use super::rules::{Playout, Rules, Value, legal};
 use super::terms::{self, SEATS, UNFINISHED};
 use crate::game::{
-    Columns, Declaration, IDENTIFIED_TRIALS, Method, Metric, Parameter, Replay, Sampler, Scale,
-    Settings,
+    Columns, Declaration, IDENTIFIED_TRIALS, Method, Metric, Monitor, Parameter, Replay, Role,
+    Sampler, Scale, Settings, Stop,
 };
 use crate::random::Trial;
 
@@ -37,19 +37,20 @@ pub const METRICS: &[Metric] = &[
     Metric::new(
         "undecided",
         Scale::Rate,
-        "a perfect player ran out of budget, and the game has no result",
+        "a perfect player ran out of budget, and the game is undecided",
     )
-    .mishap(),
+    .warning(),
     Metric::new("timeouts", Scale::Rate, "an outside engine forfeited by not answering in time")
-        .mishap(),
+        .warning(),
     Metric::new(
         "crashes",
         Scale::Rate,
         "an outside engine forfeited by stopping, or by refusing a command",
     )
-    .mishap(),
+    .warning(),
     Metric::new("illegal_moves", Scale::Rate, "an outside engine forfeited by an illegal move")
-        .mishap(),
+        .warning(),
+    Metric::new("resignations", Scale::Rate, "an outside engine resigned"),
     Metric::new("first_nodes", Scale::Whole, "with count_nodes: positions that first looked at"),
     Metric::new("second_nodes", Scale::Whole, "with count_nodes: positions that second looked at"),
     Metric::new(
@@ -69,7 +70,7 @@ const WIDTH: usize = terms::METRICS.len() + METRICS.len();
 
 // The places of `METRICS` in a row.
 const UNDECIDED: usize = terms::METRICS.len();
-const FORFEITS: Range<usize> = UNDECIDED + 1..UNDECIDED + 4;
+const FORFEITS: Range<usize> = UNDECIDED + 1..UNDECIDED + 5;
 const NODES: Range<usize> = FORFEITS.end..FORFEITS.end + 2;
 const THREW_WIN: usize = NODES.end;
 const GAME_ID: usize = THREW_WIN + 1;
@@ -96,12 +97,12 @@ impl<R: Rules> Simulation<R> {
         Self { lineup, audit_plies, kept: (0..WIDTH).filter(|&place| is_kept[place]).collect() }
     }
 
-    fn new_match(&self) -> Match<'_, R> {
-        Match::new(&self.lineup.game.rules, self.lineup.terms, self.lineup.sides())
+    fn new_match<'a>(&'a self, monitor: Monitor<'a>) -> Match<'a, R> {
+        Match::new(&self.lineup.game.rules, &self.lineup.terms, self.lineup.sides(), monitor)
     }
 
     /// The mean of a trial's games. It has a result only if each of them has.
-    fn measure(&self, trial: Trial, contest: &mut Match<'_, R>) -> Row {
+    fn measure(&self, trial: Trial, contest: &mut Match<'_, R>) -> Result<Row, Stop> {
         let rules = &self.lineup.game.rules;
         let (mut sums, mut counts) = ([0.0; WIDTH], [0.0; WIDTH]);
         let mut identity = (trial.number < IDENTIFIED_TRIALS).then(blake3::Hasher::new);
@@ -120,14 +121,14 @@ impl<R: Rules> Simulation<R> {
                     hasher.update(rules.name(position, turn).as_bytes()).update(b"\n");
                 }
             }
-        });
+        })?;
         let mut row: Row = std::array::from_fn(|place| sums[place] / counts[place]);
         if let Some(hasher) = &identity {
             let hash = hasher.finalize();
             let bytes = &hash.as_bytes()[..ID_BYTES];
             row[GAME_ID] = bytes.iter().fold(0.0, |id, &byte| id * 256.0 + f64::from(byte));
         }
-        row
+        Ok(row)
     }
 
     /// `None` with no audit, or if the player named first never had a position known to be won.
@@ -192,6 +193,7 @@ fn result(end: End, leader: usize, plies: usize) -> Row {
         failed(Failure::Timeout),
         failed(Failure::Crash),
         failed(Failure::IllegalMove),
+        failed(Failure::Resignation),
     ]);
     row
 }
@@ -199,34 +201,56 @@ fn result(end: End, leader: usize, plies: usize) -> Row {
 impl<R: Rules> Sampler for Simulation<R> {
     fn metrics(&self) -> Vec<Metric> {
         let all = [terms::METRICS, METRICS].concat();
-        self.kept.iter().map(|&place| self.lineup.terms.averaged(&all[place])).collect()
+        let metric = |&place: &usize| {
+            let metric = self.lineup.terms.averaged(&all[place]);
+            // A game that a player could not finish might have had any result.
+            let is_open =
+                metric.is_percent() && place <= UNFINISHED && self.kept.contains(&UNDECIDED);
+            if is_open { metric.in_role(Role::Undecidable) } else { metric }
+        };
+        self.kept.iter().map(metric).collect()
     }
 
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
+        self.try_sample(seed, trials, rows, Monitor::NONE).unwrap_or_else(|stop| panic!("{stop}"));
+    }
+
+    fn try_sample(
+        &self,
+        seed: u64,
+        trials: Range<u64>,
+        rows: &mut Columns,
+        monitor: Monitor<'_>,
+    ) -> Result<(), Stop> {
         let quick_from = if self.is_plain() {
             IDENTIFIED_TRIALS.clamp(trials.start, trials.end)
         } else {
             trials.end
         };
-        let mut contest = self.new_match();
+        let mut contest = self.new_match(monitor);
         for number in trials.start..quick_from {
-            let row = self.measure(Trial { seed, number }, &mut contest);
+            let row = self.measure(Trial { seed, number }, &mut contest)?;
             rows.push(self.kept.iter().map(|&place| row[place]));
         }
         self.sample_random(seed, quick_from..trials.end, rows);
+        Ok(())
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut games = Vec::new();
-        self.new_match().play(trial, |Match { record, .. }, end, leader| {
-            let seats = [SEATS[leader], SEATS[1 - leader]];
-            let end = match end {
-                End::Played(_) => None,
-                End::Unfinished => Some("a draw, at the ply limit".to_owned()),
-                End::Failed(side, failure) => Some(format!("{} {}", seats[side], failure.phrase())),
-            };
-            games.push(replay::of_game(&self.lineup.game.rules, &record.moves, seats, end));
-        });
+        self.new_match(Monitor::NONE)
+            .play(trial, |Match { record, .. }, end, leader| {
+                let seats = [SEATS[leader], SEATS[1 - leader]];
+                let end = match end {
+                    End::Played(_) => None,
+                    End::Unfinished => Some("a draw, at the ply limit".to_owned()),
+                    End::Failed(side, failure) => {
+                        Some(format!("{} {}", seats[side], failure.phrase()))
+                    }
+                };
+                games.push(replay::of_game(&self.lineup.game.rules, &record.moves, seats, end));
+            })
+            .ok()?;
         games.into_iter().reduce(|mut first, second| {
             first.lines.push("then with the seats swapped:".to_owned());
             first.lines.extend(second.lines);

@@ -2,6 +2,7 @@
 
 use super::rules::{Rules, Value};
 use crate::game::{Better, Declaration, Method, Metric, Parameter, Scale, Settings};
+use crate::input::Problem;
 
 /// The players' names, which are also their tables in an experiment.
 pub const SEATS: [&str; 2] = ["first", "second"];
@@ -10,6 +11,11 @@ pub const PLAYED: &[Method] = &[Method::Simulate, Method::Exact];
 
 /// The limit for a game whose positions can repeat.
 const USUAL_MAX_PLIES: usize = 200;
+
+/// A higher limit could never be played out, and is taken to promise that the games end.
+const MAX_REACHED_PLIES: usize = 1_000_000;
+/// A game that can repeat has broken that promise by now.
+const ENDLESS_PLIES: usize = 10_000;
 
 pub const OPENING_PLIES: Parameter<usize> = Parameter::whole(
     "opening_plies",
@@ -61,11 +67,13 @@ pub fn result(value: Value, plies: usize) -> [f64; UNFINISHED] {
     [is(Value::Win), is(Value::Draw), is(Value::Loss), value.points(), plies as f64]
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Terms {
     pub opening_plies: usize,
     pub swap: bool,
     pub max_plies: Option<usize>,
+    /// What to say of a game that reaches [`ENDLESS_PLIES`], if it may not.
+    pub endless: Option<Problem>,
 }
 
 impl Terms {
@@ -76,6 +84,11 @@ impl Terms {
             opening_plies: opening_plies.min(max_plies.unwrap_or(usize::MAX)),
             swap: settings.optional(&SWAP).unwrap_or(false),
             max_plies,
+            endless: (rules.can_repeat() && max_plies > Some(MAX_REACHED_PLIES)).then(|| {
+                let fault = format!("a game has gone on for {ENDLESS_PLIES} plies, and `max_plies` is too large ever to end it");
+                let cure = format!("where play can be endless, set it to {MAX_REACHED_PLIES} at most");
+                settings.blame(&MAX_PLIES, Problem::new(fault).help(cure))
+            }),
         }
     }
 
@@ -86,6 +99,14 @@ impl Terms {
 
     pub fn limit(&self) -> usize {
         self.max_plies.unwrap_or(usize::MAX)
+    }
+
+    /// Refuses to go on with a game that would fill the memory before it met its limit.
+    pub fn check_length(&self, ply: usize) -> Result<(), Problem> {
+        self.endless
+            .as_ref()
+            .filter(|_| ply >= ENDLESS_PLIES)
+            .map_or(Ok(()), |problem| Err(problem.clone()))
     }
 
     /// Those of [`METRICS`] that these terms have.

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::document::{Item, Node};
+use super::slips::as_fraction;
 use crate::game::{Declaration, Domain, Listing, Value};
 use crate::input::Problem;
 
@@ -42,7 +43,9 @@ pub fn assign(
                 assign(listing, &format!("{path}.{}", entry.key), entry, assignments)
             }),
             // `policy = "random"` is short for `policy = { kind = "random" }`.
-            Item::Text(_) => assign(listing, &format!("{path}.kind"), node, assignments),
+            _ if listing.position(&format!("{path}.kind")).is_some() => {
+                assign(listing, &format!("{path}.kind"), node, assignments)
+            }
             _ => Err(node.expected("a table")),
         };
     };
@@ -105,6 +108,13 @@ impl Assignment {
             }
             _ => None,
         };
-        stray.map_or(Ok(()), |node| Err(node.expected(&parameter.domain.describe())))
+        let Some(stray) = stray else { return Ok(()) };
+        let problem = stray.expected(&parameter.domain.describe());
+        Err(match (parameter.domain, self.value.number()) {
+            (Domain::Number { max: 1.0, .. }, Some(percent @ 1.0..=100.0)) => {
+                problem.help(as_fraction(percent))
+            }
+            _ => problem,
+        })
     }
 }

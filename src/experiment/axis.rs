@@ -14,8 +14,24 @@ use crate::input::Problem;
 pub struct Axis {
     /// More than one where parameters move together.
     paths: Vec<String>,
-    range: Option<Range>,
+    steps: Vec<Step>,
     pub node: Node,
+}
+
+/// One entry of an axis's list, or the range that is the whole axis.
+#[derive(Debug)]
+struct Step {
+    node: Node,
+    range: Option<Range>,
+}
+
+impl Step {
+    /// In a list, any other table is a value, such as a player.
+    fn read(node: &Node) -> Result<Self, Problem> {
+        let has = |key: &str| matches!(&node.item, Item::Table(entries) if entries.iter().any(|entry| entry.is_named(key)));
+        let is_range = has("from") && has("to");
+        Ok(Self { node: node.clone(), range: is_range.then(|| Range::read(node)).transpose()? })
+    }
 }
 
 /// The canonical paths of the parameters that one axis sets.
@@ -40,14 +56,18 @@ fn collect(prefix: &str, entry: &Node, axes: &mut Vec<Axis>) -> Result<(), Probl
         entry.key.split(',').map(|path| format!("{prefix}{}", path.trim())).collect();
     let node = entry.with_key(paths.join(", "));
     let is_bound = |entry: &Node| entry.is_one_of(&range::KEYS);
-    let range = match &node.item {
-        Item::Table(entries) if entries.iter().any(is_bound) => Some(Range::read(&node)?),
+    let steps = match &node.item {
+        Item::Table(entries) if entries.iter().any(is_bound) => {
+            vec![Step { range: Some(Range::read(&node)?), node: node.clone() }]
+        }
         Item::Table(entries) if paths.len() == 1 && !entries.is_empty() => {
             return entries
                 .iter()
                 .try_for_each(|entry| collect(&format!("{}.", node.key), entry, axes));
         }
-        Item::List(values) if !values.is_empty() => None,
+        Item::List(values) if !values.is_empty() => {
+            values.iter().map(Step::read).collect::<Result<_, _>>()?
+        }
         Item::List(_) => {
             let problem = node.place.problem(format!("the axis `{}` is empty", node.key));
             return Err(problem.help("list at least one value, or remove the line"));
@@ -61,26 +81,36 @@ fn collect(prefix: &str, entry: &Node, axes: &mut Vec<Axis>) -> Result<(), Probl
             ));
         }
     };
-    axes.push(Axis { paths, range, node });
+    // The steps hold the values, so the axis needs only its key and place.
+    axes.push(Axis { paths, steps, node: node.with_item(Item::List(Vec::new())) });
     Ok(())
 }
 
 impl Axis {
     pub fn len(&self) -> u64 {
-        self.range.as_ref().map_or(self.node.items().len() as u64, Range::count)
+        self.steps
+            .iter()
+            .map(|step| step.range.as_ref().map_or(1, Range::count))
+            .fold(0, u64::saturating_add)
     }
 
     pub fn points(&self, listing: &Listing) -> Result<Vec<Point>, Problem> {
-        let Some(range) = &self.range else {
-            return self.node.items().iter().map(|value| self.point(listing, value)).collect();
-        };
         let is_whole = |path: &String| {
             listing.parameter(path).is_some_and(|parameter| {
                 matches!(parameter.domain, Domain::Whole { .. } | Domain::Huge { .. })
             })
         };
-        let values = range.values(self.paths.iter().any(is_whole));
-        values.into_iter().map(|value| self.point(listing, &self.node.with_item(value))).collect()
+        let mut points = Vec::new();
+        for Step { node, range } in &self.steps {
+            let Some(range) = range else {
+                points.push(self.point(listing, node)?);
+                continue;
+            };
+            for value in range.values(self.paths.iter().any(is_whole)) {
+                points.push(self.point(listing, &node.with_item(value))?);
+            }
+        }
+        Ok(points)
     }
 
     fn point(&self, listing: &Listing, value: &Node) -> Result<Point, Problem> {

@@ -1,5 +1,6 @@
 //! `[[breakdowns]]`: one metric's estimate for each value of another.
 
+use super::MAX_ENTRIES;
 use super::cell::Cell;
 use super::document::Node;
 use super::metric::read_metric;
@@ -30,6 +31,7 @@ impl Breakdown {
             .distinct(|metric| read_metric(metric, sampled()))?;
         let by_node = fields.require("by", "\"opening_pairs\"")?;
         let mut breakdowns = Vec::new();
+        node.check_count(metrics.len() * by_node.items().len(), MAX_ENTRIES)?;
         for by in by_node.distinct(|by| read_metric(by, sampled()))? {
             if sampled().any(|cell| matches!(cell.scale(&by), Some(Scale::Share | Scale::Real))) {
                 let problem = by_node.place.problem(format!(

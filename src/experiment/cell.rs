@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use super::measures::Measures;
 use crate::game::{Columns, Listing, Method, Metric, Nature, Sampler, Scale, Value, Work};
+use crate::input::Place;
 
 pub struct Cell {
     /// The number of its case.
     pub case: usize,
+    /// That of its case, or else of its game's name.
+    pub place: Place,
     pub label: Option<Arc<str>>,
     pub listing: Arc<Listing>,
     pub method: Method,
@@ -55,7 +58,7 @@ impl Cell {
 
     /// The position of a metric, by its canonical name.
     pub fn metric(&self, name: &str) -> Option<usize> {
-        self.metrics().iter().position(|metric| metric.name == name)
+        self.measures.position(name)
     }
 
     /// The scale of a metric, by its canonical name.

@@ -8,6 +8,9 @@ use toml::de::{DeTable, DeValue};
 use super::syntax;
 use crate::input::{Place, Problem, Source};
 
+/// Room for an axis that lists a value for each of the most cells.
+const MAX_TOKENS: usize = 4_000_000;
+
 /// A value with its key. The items of a list share the list's key.
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -30,6 +33,7 @@ pub enum Item {
 
 impl Node {
     pub fn parse(source: &Arc<Source>) -> Result<Self, Problem> {
+        check_length(source)?;
         let table =
             DeTable::parse(source.text()).map_err(|error| syntax::explain(source, &error))?;
         let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
@@ -71,6 +75,17 @@ impl Node {
             item,
         }
     }
+}
+
+/// Parsing takes about a hundred bytes for each token, and counting them takes none.
+fn check_length(source: &Arc<Source>) -> Result<(), Problem> {
+    let Some(token) = toml_parser::Source::new(source.text()).lex().nth(MAX_TOKENS) else {
+        return Ok(());
+    };
+    let place = source.place(token.span().start()..token.span().end());
+    let problem =
+        place.problem(format!("the file has more than {MAX_TOKENS} keys, values and signs"));
+    Err(problem.help("write a long axis as a range, or split the file into several experiments"))
 }
 
 struct Converter<'a> {

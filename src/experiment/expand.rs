@@ -14,7 +14,7 @@ use super::filter::Filter;
 use super::layers::Layers;
 use super::measures::Binder;
 use super::usage::Usage;
-use super::{DEFAULT_TRIALS, MAX_CELLS, Overrides, overrides};
+use super::{DEFAULT_TRIALS, MAX_CELLS, Overrides, overrides, slips};
 use crate::game::{Listing, Method, Setting, Settings, Value, Variant, Work};
 use crate::input::{Files, Problem};
 
@@ -39,6 +39,8 @@ pub struct Expansion {
     pub axes: Vec<Vec<AxisPaths>>,
     /// How many cells `where` dropped.
     pub dropped: u64,
+    /// How many it was undefined for.
+    pub undefined: u64,
     pub warnings: Vec<Problem>,
 }
 
@@ -48,8 +50,13 @@ pub fn expand(
     context: &Context<'_>,
 ) -> Result<Expansion, Problem> {
     check_size(cases)?;
-    let mut expander =
-        Expander { context, binder, done: Expansion::default(), usage: Usage::default() };
+    let mut expander = Expander {
+        context,
+        binder,
+        done: Expansion::default(),
+        usage: Usage::default(),
+        checked_axes: HashSet::new(),
+    };
     for (number, case) in cases.iter().enumerate() {
         expander.case(number, case)?;
     }
@@ -60,7 +67,7 @@ pub fn expand(
             .problem("`where` drops every cell")
             .help("loosen the condition, or widen the grid"));
     }
-    done.warnings = usage.finish()?;
+    done.warnings.extend(usage.finish()?);
     Ok(done)
 }
 
@@ -87,6 +94,8 @@ struct Expander<'a> {
     binder: &'a mut Binder,
     done: Expansion,
     usage: Usage,
+    /// By their place in the file, so that an axis which cases share is warned of once.
+    checked_axes: HashSet<usize>,
 }
 
 impl Expander<'_> {
@@ -95,6 +104,11 @@ impl Expander<'_> {
         let axes: Vec<Vec<Point>> =
             case.axes.iter().map(|axis| axis.points(&case.listing)).try_collect()?;
         check_conflicts(case, &axes)?;
+        for (axis, points) in case.axes.iter().zip(&axes) {
+            if self.checked_axes.insert(axis.node.place.start()) {
+                self.done.warnings.extend(slips::repeated_point(points));
+            }
+        }
         let paths = |axis: &Vec<Point>| {
             axis.iter().flatten().map(|assignment| assignment.node.key.clone()).unique().collect()
         };
@@ -114,8 +128,9 @@ impl Expander<'_> {
                 layers.lay(set.iter());
                 layers.keep_suitable(&set);
                 self.usage.note_overrides(&set, &layers);
-                let kept =
-                    self.context.filter.is_none_or(|filter| filter.keeps(&case.listing, &layers));
+                let verdict =
+                    self.context.filter.map(|filter| filter.evaluate(&case.listing, &layers));
+                let kept = verdict.is_none_or(|verdict| verdict.value != 0.0);
                 // Along an axis that is overridden or that the method ignores, cells repeat.
                 let distinct = points.iter().copied().flatten().all(|step| {
                     layers.holds(step) && layers.heeded(step.parameter, method).is_some()
@@ -124,6 +139,8 @@ impl Expander<'_> {
                     continue;
                 }
                 if kept {
+                    self.done.undefined +=
+                        u64::from(verdict.is_some_and(|verdict| verdict.is_undefined));
                     self.cell(number, case, method, &layers)?;
                 } else {
                     self.done.dropped += 1;
@@ -185,6 +202,7 @@ impl Expander<'_> {
         };
         self.done.cells.push(Cell {
             case: number,
+            place: case.place.clone(),
             label: case.label.clone(),
             listing: Arc::clone(listing),
             method,

@@ -14,18 +14,21 @@ pub fn json_schema(catalog: &Catalog) -> Json {
     let games: Vec<&str> = outlines.clone().map(|outline| outline.name).collect();
     let for_game = |outline: &Outline| {
         json!({
-            "if": { "required": ["game"], "properties": { "game": { "const": outline.name } } },
-            "then": { "properties": { "params": parameters(outline, None) } },
+            "required": ["game"],
+            "properties": { "game": { "const": outline.name }, "params": parameters(outline, None) },
         })
     };
+    // Cases may each name their own game.
+    let no_game = json!({ "not": { "required": ["game"] } });
     json!({
-        "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "playlab experiment",
-        "type": "object",
-        "additionalProperties": false,
-        "properties": top_keys(&games),
-        "allOf": outlines.map(for_game).collect::<Vec<_>>(),
-    })
+           "$schema": "http://json-schema.org/draft-07/schema#",
+           "title": "playlab experiment",
+           "type": "object",
+           "additionalProperties": false,
+           "properties": top_keys(&games),
+           // Taplo completes no key beside an `allOf`, and none within an `if`.
+    "anyOf": outlines.map(for_game).chain([no_game]).collect::<Vec<_>>(),
+       })
 }
 
 fn top_keys(games: &[&str]) -> Map<String, Json> {

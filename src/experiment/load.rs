@@ -7,14 +7,14 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::case::read_cases;
-use super::document::{Item, Node};
+use super::document::Node;
 use super::expand::{Context, Expansion, expand};
 use super::filter::Filter;
 use super::measures::Binder;
 use super::read::Fields;
 use super::{
     Breakdown, Claim, Experiment, Overrides, Precision, Presentation, Schema, TOP_KEYS, Tournament,
-    Tune, baseline, constants, figure, overrides,
+    Tune, baseline, constants, figure, overrides, slips,
 };
 use crate::game::Catalog;
 use crate::input::{Files, Problem, Source};
@@ -64,9 +64,9 @@ impl Experiment {
         overrides::check(&set, &cases)?;
 
         let context = Context { filter: filter.as_ref(), files: &files, set: &set, overrides };
-        let Expansion { mut cells, axes, dropped, mut warnings } =
+        let Expansion { mut cells, axes, dropped, undefined, mut warnings } =
             expand(&cases, &mut binder, &context)?;
-        warnings.extend(lone_seed(&top));
+        let filter = filter.map(|filter| filter.finish(dropped, undefined, &mut warnings));
         let formulas = binder.finish()?;
         top.optional("baseline", |node| baseline::link(node, &mut cells, &axes))?;
         let schema = Schema::new(&cells, axes.into_iter().flatten().unique().collect());
@@ -77,7 +77,7 @@ impl Experiment {
             tournament,
             seeds,
             keep_trials: top.optional("keep_trials", Node::flag)?.unwrap_or(true),
-            filter: filter.map(|filter| (filter.formula.text().to_owned(), dropped)),
+            filter,
             formulas,
             breakdowns: top
                 .each("breakdowns", |node| Breakdown::read(node, &cells))?
@@ -92,8 +92,10 @@ impl Experiment {
             files,
             cells,
             schema,
-            warnings,
+            warnings: Vec::new(),
         };
+        warnings.extend(slips::find(&top, &experiment));
+        experiment.warnings = warnings.into_iter().map(Problem::into_warning).collect();
         experiment.figures = top
             .optional("figures", |list| figure::read_all(list, &experiment))?
             .unwrap_or_else(|| figure::automatic(&experiment));
@@ -117,16 +119,6 @@ fn read_seeds(top: &Fields<'_>) -> Result<Vec<u64>, Problem> {
     let mut seeds = node.distinct(|seed| seed.whole_in(0..=i64::MAX as u64))?;
     seeds.sort_unstable();
     Ok(seeds)
-}
-
-/// `seeds = 3` looks like a count, but is the one seed 3.
-fn lone_seed(top: &Fields<'_>) -> Option<Problem> {
-    let node = top.get("seeds").filter(|node| !matches!(node.item, Item::List(_)))?;
-    let seed = node.whole().ok()?;
-    let problem = node.place.problem(format!("`seeds = {seed}` runs only the one seed {seed}"));
-    Some(problem.help(format!(
-        "for several, list them, as in `seeds = [1, 2, 3]`; for one, write `seed = {seed}`"
-    )))
 }
 
 /// Adds the cure for a game's parameter that was written at the top of the file.

@@ -1,23 +1,28 @@
 //! A cell's metrics: the game's own, then those of `[metrics]`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::MAX_EXACT_FLOAT;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
 use super::case::Case;
 use super::document::Node;
 use super::operand::{check_choices, input, type_of};
+use super::{MAX_ENTRIES, MAX_EXACT_FLOAT};
 use crate::formula::{Formula, Input, Name, Type};
 use crate::game::{Columns, FIXED_COLUMNS, Listing, Metric, Scale, Value, Work};
 use crate::input::{Place, Problem, choose_from};
 
 const MAX_NAME_BYTES: usize = 64;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Measures {
     pub metrics: Vec<Metric>,
     /// The formulas of the last metrics.
     derived: Vec<(Arc<Formula>, Vec<Operand>)>,
+    /// By name, a metric's position.
+    positions: FxHashMap<String, usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +32,14 @@ enum Operand {
 }
 
 impl Measures {
+    fn push(&mut self, metric: Metric) {
+        self.positions.insert(metric.name.to_string(), self.metrics.len());
+        self.metrics.push(metric);
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.positions.get(name).copied()
+    }
     /// How many of the metrics the game itself gives.
     pub fn native(&self) -> usize {
         self.metrics.len() - self.derived.len()
@@ -37,12 +50,7 @@ impl Measures {
         let rows = columns.column(0).len();
         for ((formula, operands), metric) in self.derived.iter().zip(&self.metrics[self.native()..])
         {
-            let operand = |operand: &Operand| match *operand {
-                Operand::Metric(metric) => Input::Column(columns.column(metric)),
-                Operand::Parameter(parameter) => Input::Constant(input(values[parameter].as_ref())),
-            };
-            let inputs: Vec<Input<'_>> = operands.iter().map(operand).collect();
-            let mut column = formula.over_columns(&inputs, rows);
+            let mut column = formula.over_columns(&inputs(operands, values, columns), rows);
             if metric.scale == Scale::Whole {
                 column
                     .iter_mut()
@@ -52,6 +60,33 @@ impl Measures {
             columns.0.push(column);
         }
     }
+
+    /// The position of each of the user's metrics that is undefined in some rows, and in how many.
+    pub fn count_undefined(
+        &self,
+        values: &[Option<Value>],
+        columns: &Columns,
+    ) -> impl Iterator<Item = (usize, u64)> {
+        let counts = (self.native()..).zip(&self.derived).map(|(metric, (formula, operands))| {
+            (
+                metric,
+                formula.count_undefined(&inputs(operands, values, columns), columns.column(metric)),
+            )
+        });
+        counts.filter(|&(_, count)| count > 0)
+    }
+}
+
+fn inputs<'a>(
+    operands: &[Operand],
+    values: &[Option<Value>],
+    columns: &'a Columns,
+) -> Vec<Input<'a>> {
+    let operand = |operand: &Operand| match *operand {
+        Operand::Metric(metric) => Input::Column(columns.column(metric)),
+        Operand::Parameter(parameter) => Input::Constant(input(values[parameter].as_ref())),
+    };
+    operands.iter().map(operand).collect()
 }
 
 /// One entry of `[metrics]`.
@@ -82,8 +117,10 @@ pub struct Binder {
 impl Binder {
     pub fn read(table: &Node, cases: &[Case]) -> Result<Self, Problem> {
         let mut binder = Self::default();
+        let mut taken = reserved_names(cases);
+        table.check_count(table.entries()?.len(), MAX_ENTRIES)?;
         for entry in table.entries()? {
-            binder.check_name(entry, cases)?;
+            Self::check_name(entry, &mut taken)?;
             let formula = Arc::new(Formula::parse(entry.text()?, &entry.place)?);
             let (name, place) = (entry.key.to_string(), entry.key_place.clone());
             binder.definitions.push(Definition {
@@ -97,7 +134,7 @@ impl Binder {
         Ok(binder)
     }
 
-    fn check_name(&self, entry: &Node, cases: &[Case]) -> Result<(), Problem> {
+    fn check_name(entry: &Node, taken: &mut HashSet<String>) -> Result<(), Problem> {
         let name = &*entry.key;
         let refuse = |fault: &str, cure: &str| {
             Err(entry.key_place.problem(format!("the metric `{name}` {fault}")).help(cure))
@@ -113,16 +150,7 @@ impl Binder {
                 ),
             );
         }
-        let games = cases.iter().flat_map(|case| {
-            let metrics = case.listing.outline.metrics.iter().map(|metric| &*metric.name);
-            metrics.chain(case.listing.paths.iter().map(|path| &**path))
-        });
-        let ours = self.definitions.iter().map(|definition| &*definition.name);
-        let mut taken = games
-            .chain(ours)
-            .chain(FIXED_COLUMNS)
-            .chain(["true", "false", "null", "and", "or", "not"]);
-        if taken.any(|taken| entry.is_named(taken)) {
+        if !taken.insert(name.to_ascii_lowercase()) {
             return refuse(
                 "has a name that is taken",
                 "choose one that no column, parameter or other metric has; top-level keys go above the first [table]",
@@ -140,7 +168,8 @@ impl Binder {
         if let Some(measures) = self.known.get(&shape) {
             return Ok(Arc::clone(measures));
         }
-        let mut measures = Measures { metrics: shape.metrics.clone(), derived: Vec::new() };
+        let mut measures = Measures::default();
+        shape.metrics.iter().for_each(|metric| measures.push(metric.clone()));
         if is_sampled {
             for definition in &mut self.definitions {
                 definition.add_to(&mut measures, listing)?;
@@ -166,14 +195,14 @@ impl Binder {
 
 impl Definition {
     fn add_to(&mut self, measures: &mut Measures, listing: &Listing) -> Result<(), Problem> {
-        if measures.metrics.iter().any(|metric| metric.name.eq_ignore_ascii_case(&self.name)) {
+        let native = &measures.metrics[..measures.native()];
+        if native.iter().any(|metric| metric.name.eq_ignore_ascii_case(&self.name)) {
             return Err(self
                 .place
                 .problem(format!("the game already has a metric `{}`", self.name))
                 .help("choose another name"));
         }
-        let operands =
-            self.formula.names().iter().map(|name| find(name, &measures.metrics, listing));
+        let operands = self.formula.names().iter().map(|name| find(name, measures, listing));
         let operands = match operands.collect::<Result<Vec<Operand>, Problem>>() {
             Ok(operands) => operands,
             Err(problem) => {
@@ -183,7 +212,7 @@ impl Definition {
         };
         let scale = self.check(&operands, &measures.metrics, listing)?;
         let help = self.formula.text().to_owned();
-        measures.metrics.push(Metric::named(self.name.clone(), scale, help));
+        measures.push(Metric::named(self.name.clone(), scale, help));
         measures.derived.push((Arc::clone(&self.formula), operands));
         self.used = true;
         Ok(())
@@ -222,8 +251,22 @@ impl Definition {
     }
 }
 
-fn find(name: &Name, metrics: &[Metric], listing: &Listing) -> Result<Operand, Problem> {
-    let metric = metrics.iter().position(|metric| metric.name.eq_ignore_ascii_case(&name.text));
+/// The names that a user's metric may not have, in lower case.
+fn reserved_names(cases: &[Case]) -> HashSet<String> {
+    let listings = cases.iter().map(|case| &case.listing).unique_by(|listing| Arc::as_ptr(listing));
+    let declared = listings.flat_map(|listing| {
+        let metrics = listing.outline.metrics.iter().map(|metric| &*metric.name);
+        metrics.chain(listing.paths.iter().map(|path| &**path))
+    });
+    let words = ["true", "false", "null", "and", "or", "not"];
+    declared.chain(FIXED_COLUMNS).chain(words).map(str::to_ascii_lowercase).collect()
+}
+
+fn find(name: &Name, measures: &Measures, listing: &Listing) -> Result<Operand, Problem> {
+    let metrics = &measures.metrics;
+    let in_any_case =
+        || metrics.iter().position(|metric| metric.name.eq_ignore_ascii_case(&name.text));
+    let metric = measures.position(&name.text).or_else(in_any_case);
     let found = metric
         .map(Operand::Metric)
         .or_else(|| listing.position(&name.text).map(Operand::Parameter));

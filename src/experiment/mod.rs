@@ -27,6 +27,7 @@ mod range;
 mod read;
 mod schema;
 mod selector;
+mod slips;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -41,6 +42,7 @@ pub use cell::Cell;
 pub use claim::Claim;
 pub use factor::{Factor, describe};
 pub use figure::{Figure, Format, Kind as FigureKind, MAX_GAMES_SHOWN};
+pub use filter::Filtered;
 pub use json_schema::json_schema;
 pub use overrides::Overrides;
 pub use precision::{Aim, Precision};
@@ -53,6 +55,8 @@ use crate::game::{Metric, Role};
 use crate::input::{Files, Problem};
 
 const MAX_CELLS: u64 = 1_000_000;
+/// The most metrics, claims or breakdowns in a file.
+const MAX_ENTRIES: usize = 10_000;
 const MAX_TRIALS: u64 = 1_000_000_000_000;
 /// Floats are whole numbers exactly up to here.
 const MAX_EXACT_FLOAT: f64 = (1u64 << 53) as f64;
@@ -91,8 +95,7 @@ pub struct Experiment {
     pub(crate) keep_trials: bool,
     pub(crate) cells: Vec<Cell>,
     pub(crate) schema: Schema,
-    /// The text of `where`, and how many cells it dropped.
-    pub(crate) filter: Option<(String, u64)>,
+    pub(crate) filter: Option<Filtered>,
     /// The name and formula of each of the user's metrics.
     pub(crate) formulas: Vec<(String, String)>,
     pub(crate) breakdowns: Vec<Breakdown>,

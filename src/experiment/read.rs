@@ -6,9 +6,9 @@ use std::slice;
 use strum::{VariantArray, VariantNames};
 
 use super::document::{Item, Node};
-use super::{MAX_EXACT_FLOAT, TOP_KEYS};
+use super::{MAX_ENTRIES, MAX_EXACT_FLOAT, TOP_KEYS};
 use crate::game::Choice;
-use crate::input::{Problem, choose_from};
+use crate::input::{Problem, choose_from, list};
 
 impl Node {
     pub fn flag(&self) -> Result<bool, Problem> {
@@ -63,7 +63,9 @@ impl Node {
 
     /// The position among `names` of this text, in any letter case.
     pub fn position_in(&self, names: &[impl AsRef<str>]) -> Result<usize, Problem> {
-        let text = self.text()?;
+        let text = self
+            .text()
+            .map_err(|_| self.expected(&format!("one of {}, in quotes", list(names))))?;
         let position =
             names.iter().position(|name| name.as_ref().eq_ignore_ascii_case(text.trim()));
         position.ok_or_else(|| {
@@ -106,6 +108,17 @@ impl Node {
                 .help("list at least one value, or remove the key"));
         }
         Ok(values.into_iter().collect())
+    }
+
+    /// Refuses more than `most` of what this node holds.
+    pub fn check_count(&self, count: usize, most: usize) -> Result<(), Problem> {
+        if count <= most {
+            return Ok(());
+        }
+        let problem = self
+            .key_place
+            .problem(format!("there are {count} `{}`, and the limit is {most}", self.key));
+        Err(problem.help("split the file into several experiments"))
     }
 
     pub fn entries(&self) -> Result<&[Self], Problem> {
@@ -218,6 +231,7 @@ impl<'a> Fields<'a> {
         key: &str,
         read: impl FnMut(&'a Node) -> Result<T, Problem>,
     ) -> Result<Vec<T>, Problem> {
+        self.optional(key, |node| node.check_count(node.items().len(), MAX_ENTRIES))?;
         self.list(key).iter().map(read).collect()
     }
 }

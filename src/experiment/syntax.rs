@@ -8,7 +8,7 @@ use crate::input::{Problem, Source};
 
 pub fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Problem {
     let place = source.place(error.span().unwrap_or(0..0));
-    let cure = cause(place.lines(), error.message()).unwrap_or_else(|| {
+    let cure = cause(place.whole_line(), error.message()).unwrap_or_else(|| {
         "each line is `key = value` or a `[table]` header; text goes in \"quotes\"".to_owned()
     });
     place.problem(format!("this is not valid TOML: {}", error.message())).help(cure)

@@ -9,7 +9,7 @@ use super::document::{Item, Node};
 use super::metric::read_metric;
 use super::selector::Selector;
 use crate::game::{Better, Domain, Value};
-use crate::input::{Problem, choose_from};
+use crate::input::{Place, Problem, choose_from};
 
 pub const KEYS: [&str; 7] =
     ["metric", "goal", "budget", "generations", "population", "at", "ranges"];
@@ -20,6 +20,8 @@ const BASE_POPULATION: u64 = 16;
 const MIN_POPULATION: u64 = 4;
 /// The most generations, and the largest population.
 const MAX_COUNT: u64 = 10_000;
+/// The search settles a little inside an end that it presses on: within this share of the range.
+const NEAR_END: f64 = 0.05;
 
 #[derive(Debug, serde::Serialize)]
 pub struct Tune {
@@ -34,6 +36,9 @@ pub struct Tune {
     /// The mean score of each generation's candidates, once they have been played.
     #[serde(skip)]
     pub progress: Vec<f64>,
+    /// That of its `ranges`.
+    #[serde(skip)]
+    pub place: Place,
 }
 
 #[derive(Debug, serde::Serialize)]
@@ -42,6 +47,9 @@ pub struct Span {
     pub from: f64,
     pub to: f64,
     is_whole: bool,
+    /// What the parameter allows.
+    #[serde(skip)]
+    limits: RangeInclusive<f64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
@@ -99,6 +107,7 @@ impl Tune {
             trials: budget / (generations * population),
             ranges,
             progress: Vec::new(),
+            place: table.key_place.clone(),
         })
     }
 
@@ -148,7 +157,7 @@ fn read_spans(path: &str, node: &Node, cell: &Cell, spans: &mut Vec<Span>) -> Re
         );
     }
     let is_whole = matches!(parameter.domain, Domain::Whole { .. });
-    spans.push(Span { path: parameter.path().into(), from, to, is_whole });
+    spans.push(Span { path: parameter.path().into(), from, to, is_whole, limits: bounds });
     Ok(())
 }
 
@@ -162,6 +171,12 @@ fn bounds(domain: Domain) -> Option<RangeInclusive<f64>> {
 }
 
 impl Span {
+    /// Whether `value` is close to an end that could be moved further out.
+    pub fn hems_in(&self, value: f64) -> bool {
+        let margin = NEAR_END * (self.to - self.from);
+        (value <= self.from + margin && self.from > *self.limits.start())
+            || (value >= self.to - margin && self.to < *self.limits.end())
+    }
     /// The value at a share of the way along, to about a thousandth of the range.
     fn at(&self, share: f64) -> Value {
         let value = self.from + share.clamp(0.0, 1.0) * (self.to - self.from);

@@ -31,7 +31,7 @@ impl Usage {
                 let problem = node
                     .key_place
                     .problem(format!("`{}` has no effect on the methods in this file", node.key));
-                Some(problem.help(format!("it affects only {}", list(&heeding))).into_warning())
+                Some(problem.help(format!("it affects only {}", list(&heeding))))
             });
             complaint.take_if(|_| case.methods.iter().any(|&method| parameter.affects(method)));
         }

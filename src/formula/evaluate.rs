@@ -11,6 +11,13 @@ pub enum Input<'a> {
     Column(&'a [f64]),
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Evaluated {
+    pub value: f64,
+    /// Whether it is missing only because of something like a division by zero.
+    pub is_undefined: bool,
+}
+
 impl Formula {
     pub fn over_columns(&self, inputs: &[Input<'_>], rows: usize) -> Vec<f64> {
         let constants: Vec<Option<f64>> = inputs
@@ -32,20 +39,63 @@ impl Formula {
     }
 
     /// In decimal arithmetic, where 0.1 + 0.2 is 0.3.
-    pub fn as_typed(&self, names: &[f64]) -> f64 {
+    pub fn as_typed(&self, names: &[f64]) -> Evaluated {
+        let apply = |operator: Operator, operands: [f64; 3]| {
+            in_decimal(operator, operands[0], operands[1])
+                .unwrap_or_else(|| operator.apply(operands))
+        };
+        self.interpret(|name| names[name], apply, &mut Vec::new())
+    }
+
+    /// How many of the `values` that [`Self::over_columns`] gave are missing through a fault of
+    /// arithmetic, and not because an input was, or by design.
+    pub fn count_undefined(&self, inputs: &[Input<'_>], values: &[f64]) -> u64 {
         let mut stack = Vec::new();
+        let is_undefined = |&row: &usize| {
+            let load = |name: usize| match inputs[name] {
+                Input::Constant(value) => value,
+                Input::Column(column) => column[row],
+            };
+            // A whole number that is too large to hold is dropped after the formula has given it.
+            let Evaluated { value, is_undefined } =
+                self.interpret(load, Operator::apply, &mut stack);
+            is_undefined || !value.is_nan()
+        };
+        (0..values.len()).filter(|&row| values[row].is_nan()).filter(is_undefined).count() as u64
+    }
+
+    fn interpret(
+        &self,
+        load: impl Fn(usize) -> f64,
+        apply: impl Fn(Operator, [f64; 3]) -> f64,
+        stack: &mut Vec<Evaluated>,
+    ) -> Evaluated {
+        let plain = |value: f64| Evaluated { value, is_undefined: false };
+        stack.clear();
         for (step, _) in &self.steps {
-            let value = match *step {
-                Step::Constant(value, _) => value,
-                Step::Load(name) => names[name],
+            let result = match *step {
+                Step::Constant(value, _) => plain(value),
+                Step::Load(name) => plain(load(name)),
                 Step::Apply(operator) => {
-                    let taken: Vec<f64> = stack.split_off(stack.len() - operator.arity());
-                    let operands = [0, 1, 2].map(|index| taken.get(index).copied().unwrap_or(0.0));
-                    in_decimal(operator, operands[0], operands[1])
-                        .unwrap_or_else(|| operator.apply(operands))
+                    let first = stack.len() - operator.arity();
+                    let taken = &stack[first..];
+                    let operands =
+                        [0, 1, 2].map(|index| taken.get(index).map_or(0.0, |one| one.value));
+                    let value = apply(operator, operands);
+                    let causes = match operator {
+                        Operator::If if operands[0] == 1.0 => &taken[1..2],
+                        Operator::If if operands[0] == 0.0 => &taken[2..],
+                        Operator::If => &taken[..1],
+                        Operator::Coalesce => &taken[1..],
+                        _ => taken,
+                    };
+                    let is_undefined = value.is_nan()
+                        && causes.iter().all(|cause| cause.is_undefined || !cause.value.is_nan());
+                    stack.truncate(first);
+                    Evaluated { value, is_undefined }
                 }
             };
-            stack.push(value);
+            stack.push(result);
         }
         stack[0]
     }

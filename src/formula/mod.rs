@@ -12,7 +12,7 @@ mod parse;
 mod tests;
 
 pub use compile::{LANES, Machine, Program};
-pub use evaluate::Input;
+pub use evaluate::{Evaluated, Input};
 use operator::Operator;
 
 use crate::input::{Place, Problem};

@@ -31,7 +31,9 @@ fn run(text: &str, arithmetic: Arithmetic) -> Result<(f64, Type), Problem> {
     Ok((
         match arithmetic {
             Arithmetic::Binary => formula.over_columns(&inputs, 1)[0],
-            Arithmetic::Decimal => formula.as_typed(&inputs.iter().map(first).collect::<Vec<_>>()),
+            Arithmetic::Decimal => {
+                formula.as_typed(&inputs.iter().map(first).collect::<Vec<_>>()).value
+            }
         },
         result,
     ))
@@ -81,6 +83,29 @@ fn a_missing_operand_makes_a_missing_result() {
     ] {
         assert!(run(text, Arithmetic::Binary).unwrap().0.is_nan(), "{text}");
     }
+}
+
+#[test]
+fn a_fault_of_arithmetic_is_told_from_a_null() {
+    let undefined = |text: &str| {
+        let (formula, inputs) = (parse(text).unwrap(), [Input::Column(&[0.0, 0.0, 2.0, f64::NAN])]);
+        formula.count_undefined(&inputs, &formula.over_columns(&inputs, 4))
+    };
+    for text in
+        ["1 / x", "x / x + 1", "ln(x) > 0", "if(1 / x > 0, 1, null)", "5 % x", "sqrt(x - 1)"]
+    {
+        assert_eq!(undefined(text), 2, "{text}");
+    }
+    for text in [
+        "x + 1",
+        "if(x > 0, 1 / x, null)",
+        "coalesce(1 / x, 0)",
+        "coalesce(1 / x, null)",
+        "x > 0 and 1 / x > 0",
+    ] {
+        assert_eq!(undefined(text), 0, "{text}");
+    }
+    assert_eq!(undefined("exp(1000 * x)"), 1);
 }
 
 #[test]

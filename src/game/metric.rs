@@ -26,8 +26,8 @@ pub enum Role {
     Plain,
     /// It names a trial's game. It is counted, and never averaged.
     Identity,
-    /// Something went wrong in the trial, and the reader is warned.
-    Mishap,
+    /// Where it is above 0, something went wrong in the trial, and the reader is warned.
+    Warning,
     /// The points of a search of this depth against a shallower one.
     Rung(u32),
     /// Where it is missing it could have been either 0 or 1, which widens the interval both ways.
@@ -96,13 +96,18 @@ impl Metric {
         Self::new(name, Scale::Whole, help).in_role(Role::Identity)
     }
 
-    pub(crate) const fn mishap(self) -> Self {
-        self.in_role(Role::Mishap)
+    pub(crate) const fn warning(self) -> Self {
+        self.in_role(Role::Warning)
     }
 
     pub(crate) const fn in_role(mut self, role: Role) -> Self {
         self.role = role;
         self
+    }
+
+    /// Its help, less a leading condition such as `solve: `.
+    pub(crate) fn meaning(&self) -> &str {
+        self.help.split_once(": ").map_or(&*self.help, |(_, rest)| rest)
     }
 
     pub(crate) fn is_identity(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Answer, Metric, Replay};
+use super::{Answer, Metric, Monitor, Replay, Stop};
 use crate::random::Trial;
 
 /// How a cell gets its numbers.
@@ -22,6 +22,18 @@ pub trait Sampler: Send + Sync {
     /// Adds a row for each trial. A row must depend only on the seed and the trial's number,
     /// because the runner cuts ranges wherever it likes.
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns);
+
+    /// What the runner calls: [`Self::sample`], for a game that can fail or whose one trial is slow.
+    fn try_sample(
+        &self,
+        seed: u64,
+        trials: Range<u64>,
+        rows: &mut Columns,
+        _monitor: Monitor<'_>,
+    ) -> Result<(), Stop> {
+        self.sample(seed, trials, rows);
+        Ok(())
+    }
 
     /// One trial, move by move.
     fn replay(&self, _trial: Trial) -> Option<Replay> {
@@ -51,6 +63,11 @@ pub trait Computation: Send + Sync {
 
     /// Does the work. The same settings must always give the same answer.
     fn compute(&self) -> Answer;
+
+    /// What the runner calls: [`Self::compute`], for work that can fail or takes long.
+    fn try_compute(&self, _monitor: Monitor<'_>) -> Result<Answer, Stop> {
+        Ok(self.compute())
+    }
 
     /// A game that shows the answer, such as a best line of play.
     fn replay(&self) -> Option<Replay> {

@@ -1,16 +1,20 @@
 //! Bad input: what is wrong, where, and how to mend it.
 
 use std::fmt;
+use std::ops::Range;
 
+use itertools::Itertools;
 use miette::{
-    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
-    Severity,
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError,
+    MietteSpanContents, Report, Severity, SourceCode, SourceSpan, SpanContents,
 };
 
 use super::Place;
 
-/// Longer lines are named but not quoted.
-const MAX_QUOTED_BYTES: usize = 1000;
+/// Of a longer line, only so much on each side of the fault is quoted.
+const MAX_QUOTED_BYTES: usize = 240;
+const CONTEXT_BYTES: usize = 50;
+const MAX_MESSAGE_BYTES: usize = 1000;
 
 /// Something wrong with a user's input. It displays with its line quoted.
 #[derive(Clone, Debug)]
@@ -72,8 +76,9 @@ impl Problem {
         }
     }
 
-    fn headline(&self) -> String {
-        let message = printable(&self.0.message);
+    /// The place and the message, on one line.
+    pub(crate) fn headline(&self) -> String {
+        let message = abridged(&self.0.message);
         match &self.0.place {
             Some(place) => format!("{}: {message}", printable(&place.to_string())),
             None => message,
@@ -83,20 +88,86 @@ impl Problem {
     fn report(&self) -> Report {
         let mut diagnostic = MietteDiagnostic::new(self.headline()).with_severity(self.0.severity);
         if !self.0.help.is_empty() {
-            diagnostic = diagnostic.with_help(printable(&self.0.help.join("\n")));
+            diagnostic = diagnostic.with_help(abridged(&self.0.help.join("\n")));
         }
-        match self.place().filter(|place| place.lines().len() <= MAX_QUOTED_BYTES) {
-            Some(place) => {
-                let source = NamedSource::new(
-                    printable(place.source.name()),
-                    printable(place.source.text()),
-                );
-                let label = LabeledSpan::underline(place.bytes.clone());
-                Report::new(diagnostic.with_label(label)).with_source_code(source)
+        match self.place().and_then(Excerpt::of) {
+            Some(excerpt) => {
+                let label = LabeledSpan::underline(excerpt.marked.clone());
+                Report::new(diagnostic.with_label(label)).with_source_code(excerpt)
             }
             None => Report::new(diagnostic),
         }
     }
+}
+
+/// The line on which a place starts, cut down to the place's surroundings if it is long.
+struct Excerpt {
+    name: String,
+    /// Both from 0.
+    line: usize,
+    column: usize,
+    text: String,
+    marked: Range<usize>,
+}
+
+impl Excerpt {
+    /// A blank line shows nothing, so the end of the last line before it stands in.
+    fn of(place: &Place) -> Option<Self> {
+        if place.whole_line().trim().is_empty() {
+            let end = place.source.text()[..place.bytes.start].trim_end().len();
+            return (end > 0).then(|| Self::of(&place.source.place(end - 1..end)))?;
+        }
+        let (line, start) = (place.whole_line(), place.bytes.start - place.line_start());
+        let (from, to) = match line.len() {
+            ..=MAX_QUOTED_BYTES => (0, line.len()),
+            _ => (
+                line.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES)),
+                line.floor_char_boundary(start + CONTEXT_BYTES),
+            ),
+        };
+        let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+        let first = cut(from > 0).len() + start - from;
+        Some(Self {
+            name: printable(place.source.name()),
+            line: place.line() - 1,
+            column: place.column() - 1,
+            text: [cut(from > 0), &printable(&line[from..to]), cut(to < line.len())].concat(),
+            marked: first..first + place.bytes.len().min(to - start),
+        })
+    }
+}
+
+impl SourceCode for Excerpt {
+    fn read_span<'a>(
+        &'a self,
+        _: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let Self { name, line, column, text, .. } = self;
+        let span = (0..text.len()).into();
+        Ok(Box::new(MietteSpanContents::new_named(
+            name.clone(),
+            text.as_bytes(),
+            span,
+            *line,
+            *column,
+            1,
+        )))
+    }
+}
+
+/// A message without the middle of any line that quotes a huge value.
+fn abridged(message: &str) -> String {
+    let line = |line: &str| match line.len() {
+        ..=MAX_MESSAGE_BYTES => printable(line),
+        length => {
+            let head = &line[..line.floor_char_boundary(MAX_QUOTED_BYTES)];
+            let tail = &line[line.ceil_char_boundary(length - MAX_QUOTED_BYTES)..];
+            printable(&format!("{head} … {tail}"))
+        }
+    };
+    message.lines().map(line).join("\n")
 }
 
 /// Keeps a file's control characters from commanding the terminal; byte offsets stay as they are.
@@ -118,3 +189,34 @@ impl fmt::Display for Problem {
 }
 
 impl std::error::Error for Problem {}
+
+#[cfg(test)]
+mod tests {
+    use crate::input::Source;
+
+    fn shown(text: &str, bytes: std::ops::Range<usize>) -> String {
+        Source::new("f", text).place(bytes).problem("wrong").to_string()
+    }
+
+    #[test]
+    fn the_whole_line_is_quoted_under_its_number() {
+        let message = shown("a\nkey = [1, 二, 3]\nb", 12..15);
+        assert!(
+            message.contains("[f:2:11]") && message.contains(" 2 │ key = [1, 二, 3]\n"),
+            "{message}"
+        );
+        assert!(shown("game\n", 0..0).contains(" 1 │ game"));
+        assert!(shown("a = [\n\n", 7..7).contains(" 1 │ a = ["));
+        assert_eq!(shown("", 0..0).lines().count(), 1);
+    }
+
+    #[test]
+    fn a_huge_line_is_cut_around_the_fault() {
+        let text = format!("{0}here{0}", "é".repeat(100_000));
+        let message = Source::new("f", &*text).place(200_000..200_004).problem(&*text).to_string();
+        assert!(
+            message.contains("éhereé") && message.contains("│ …é") && message.len() < 1500,
+            "{message}"
+        );
+    }
+}

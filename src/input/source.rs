@@ -131,26 +131,27 @@ impl Place {
         }
     }
 
-    /// The whole lines that the place touches.
-    pub(crate) fn lines(&self) -> &str {
-        let text = self.source.text();
-        let end =
-            text[self.bytes.end..].find('\n').map_or(text.len(), |rest| self.bytes.end + rest);
-        &text[self.line_start()..end]
+    /// The line on which the place starts.
+    pub(crate) fn whole_line(&self) -> &str {
+        self.source.text[self.line_start()..].split('\n').next().unwrap_or_default()
+    }
+
+    /// From 1.
+    pub(super) fn column(&self) -> usize {
+        1 + self.before()[self.line_start()..].chars().count()
     }
 
     fn before(&self) -> &str {
         &self.source.text[..self.bytes.start]
     }
 
-    fn line_start(&self) -> usize {
+    pub(super) fn line_start(&self) -> usize {
         self.before().rfind('\n').map_or(0, |newline| newline + 1)
     }
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let column = 1 + self.before()[self.line_start()..].chars().count();
-        write!(f, "{}:{}:{column}", self.source.name, self.line())
+        write!(f, "{}:{}:{}", self.source.name, self.line(), self.column())
     }
 }

@@ -101,7 +101,11 @@ impl Digits {
 
     /// A reading with its fraction, if that takes at most `room` characters.
     pub fn reading(self, reading: &Reading, room: usize) -> String {
-        let Some(estimate) = reading.estimate else { return "–".to_owned() };
+        let Some(estimate) = reading.estimate else {
+            let between =
+                |(low, high)| format!("between {} and {}", self.number(low), self.number(high));
+            return reading.only_bounds.map_or("–".to_owned(), between);
+        };
         match reading.exact.as_deref() {
             Some(fraction) if fraction.contains('/') && estimate.value.fract() == 0.0 => {
                 format!("nearly {}", self.value(estimate))

@@ -29,10 +29,10 @@ pub fn index(experiments: &[(String, Manifest)]) -> Page {
         let with = |verdict: &str| rows.iter().filter(|(_, row)| row.verdict == verdict).count();
         page.heading(2, "Replication");
         page.paragraph(format!(
-            "{} with published figures. Agreeing: {}. Differing: {}. A figure that is tested in two ways counts twice.",
+            "{} with published figures. Agreeing: {}. Differing: {}. Inconclusive: {}. A figure that is tested in two ways counts twice.",
             counted(rows.len() as u64, "comparison"),
             with("agrees"),
-            with("differs")
+            with("differs"), rows.len() - with("agrees") - with("differs")
         ));
         page.paragraph(claims::METHOD);
         let mut table = Table::new(chain!(["experiment"], claims::HEADINGS));

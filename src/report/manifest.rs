@@ -1,8 +1,8 @@
 //! `manifest.json`: what was run, from which inputs, and what it wrote.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufReader, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -18,6 +18,11 @@ use crate::game::Value;
 pub const MANIFEST: &str = "manifest.json";
 /// The version of the output folder's format.
 const FORMAT_VERSION: u32 = 1;
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// The one version whose manifests have no checksum.
+const UNCHECKED_VERSION: &str = "0.1.0";
+/// The last key, whose value is the hash of all the text before it.
+const CHECKSUM: &str = ",\n  \"checksum\": ";
 
 /// The part of a manifest that playlab reads back.
 #[derive(Debug, Serialize, Deserialize)]
@@ -34,6 +39,9 @@ pub struct Manifest {
     pub inputs: BTreeMap<String, String>,
     /// The BLAKE3 hash of each other file that playlab wrote in the folder.
     pub results: BTreeMap<String, String>,
+    /// Whether its text is as playlab wrote it.
+    #[serde(skip)]
+    pub is_intact: bool,
 }
 
 impl Manifest {
@@ -41,19 +49,30 @@ impl Manifest {
         let experiment = results.experiment;
         Self {
             format_version: FORMAT_VERSION,
-            playlab: env!("CARGO_PKG_VERSION").to_owned(),
+            playlab: VERSION.to_owned(),
             title: experiment.title(),
             headline: headline(results),
             replication: claims::rows(results),
             overrides: experiment.overrides.clone(),
             inputs: experiment.files.hashes(),
             results: hashes,
+            is_intact: true,
         }
     }
 
-    /// The manifest of an output folder, if it has one that playlab wrote.
-    pub fn read(folder: &Path) -> Option<Self> {
-        serde_json::from_reader(BufReader::new(File::open(folder.join(MANIFEST)).ok()?)).ok()
+    pub fn read(folder: &Path) -> io::Result<Self> {
+        let text = fs::read_to_string(folder.join(MANIFEST))?;
+        let manifest: Self = serde_json::from_str(&text)?;
+        let is_intact = match text.rsplit_once(CHECKSUM) {
+            Some((body, _)) => text == with_checksum(body),
+            None => manifest.playlab == UNCHECKED_VERSION,
+        };
+        Ok(Self { is_intact: is_intact && manifest.results.contains_key("summary.md"), ..manifest })
+    }
+
+    /// Whether a version of playlab other than this one wrote it.
+    pub fn is_of_other_version(&self) -> bool {
+        self.playlab != VERSION
     }
 
     pub(super) fn write(
@@ -68,9 +87,14 @@ impl Manifest {
             experiment: Resolved<'a>,
         }
         let whole = Whole { manifest: self, experiment: Resolved::new(experiment) };
-        serde_json::to_writer_pretty(&mut *file, &whole)?;
-        Ok(writeln!(file)?)
+        let text = serde_json::to_string_pretty(&whole)?;
+        Ok(file.write_all(with_checksum(text.strip_suffix("\n}").unwrap_or(&text)).as_bytes())?)
     }
+}
+
+/// Closes an object whose other keys are in `body`.
+fn with_checksum(body: &str) -> String {
+    format!("{body}{CHECKSUM}\"{}\"\n}}\n", blake3::hash(body.as_bytes()))
 }
 
 /// An experiment with every default filled in.
@@ -106,7 +130,7 @@ impl<'a> Resolved<'a> {
         Self {
             seeds: &experiment.seeds,
             keep_trials: experiment.keep_trials,
-            r#where: experiment.filter.as_ref().map(|(text, _)| &**text),
+            r#where: experiment.filter.as_ref().map(|filter| &*filter.text),
             metrics: experiment
                 .formulas
                 .iter()

@@ -15,7 +15,7 @@ mod sections;
 
 use std::path::Path;
 
-pub use self::data::StoredTrials;
+pub use self::data::{Differences, StoredTrials, compare};
 pub use self::digits::counted;
 use self::figure::Picture;
 pub use self::figure::{export, picture_of};
@@ -24,6 +24,7 @@ pub use self::files::hash_file;
 pub use self::index::index;
 pub use self::manifest::{MANIFEST, Manifest};
 pub use self::page::{Page, Table};
+pub use self::sections::warnings;
 use crate::analysis::Results;
 use crate::experiment::TableFormat;
 use crate::run::{Progress, Runner};
@@ -41,7 +42,7 @@ pub fn write(
     write_data(&mut files, results, runner)?;
     let pictures = figure::draw_all(results);
     write_pictures(&mut files, &pictures, progress)?;
-    write_summary(&mut files, results, &pictures)?;
+    write_summary(&mut files, results, &pictures, progress)?;
     if let Some(tune) = &results.experiment.tune {
         files.text("tuned.toml", &sections::winner(results, tune))?;
     }
@@ -72,6 +73,9 @@ fn write_pictures(
     progress: &dyn Progress,
 ) -> anyhow::Result<()> {
     for picture in pictures {
+        for warning in &picture.warnings {
+            progress.note(&format!("warning: in the figure `{}`, {warning}", picture.name));
+        }
         for format in picture.formats() {
             files.create(&picture.path(format), |file| {
                 Ok(file.write_all(&export(&picture.canvas, format)?)?)
@@ -89,6 +93,7 @@ fn write_summary(
     files: &mut Files<'_>,
     results: &Results<'_>,
     pictures: &[Picture<'_>],
+    progress: &dyn Progress,
 ) -> anyhow::Result<()> {
     let page = sections::summary(results, pictures);
     files.text("summary.md", &page.markdown())?;
@@ -96,33 +101,9 @@ fn write_summary(
         for (name, table) in page.tables() {
             files.text(&format!("tables/{name}.tex"), &table.latex())?;
         }
-    }
-    Ok(())
-}
-
-/// How the tables in `folder` differ from these results.
-pub fn differences(
-    results: &Results<'_>,
-    runner: &Runner<'_>,
-    folder: &Path,
-    manifest: Option<&Manifest>,
-) -> Vec<String> {
-    let skipped: Vec<bool> =
-        results.experiment.cells.iter().map(|cell| !cell.is_reproducible()).collect();
-    let mut found = Vec::new();
-    // The trial table may be left out of a comparison, and is no stray for that.
-    let mut expected = vec![TRIALS_FILE.to_owned()];
-    for table in data::tables(results, runner) {
-        let name = table.file();
-        let differences = data::differences(&table, &folder.join(&name), &skipped)
-            .unwrap_or_else(|error| vec![format!("cannot be read: {error}")]);
-        found.extend(differences.into_iter().map(|difference| format!("{name}: {difference}")));
-        expected.push(name);
-    }
-    for name in manifest.iter().flat_map(|manifest| manifest.results.keys()) {
-        if name.ends_with(".parquet") && !expected.contains(name) {
-            found.push(format!("{name}: the experiment has no such table now"));
+        if let Some(warning) = page.tables().find_map(|(_, table)| table.latex_warning()) {
+            progress.note(&format!("warning: {warning}"));
         }
     }
-    found
+    Ok(())
 }

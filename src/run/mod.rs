@@ -21,7 +21,7 @@ pub use self::cache::{Cache, Key, Keys, Label, MAX_ROWS, program};
 pub use self::outcome::{Outcome, Reading};
 pub use self::play::{measure, play};
 pub use self::progress::{Progress, units};
-pub use self::ranges::{chunks, length};
+pub use self::ranges::{chunks, length, rows_at_once};
 pub use self::runner::Runner;
 pub use self::sample::Sample;
 pub use self::shard::{MAX_SHARDS, Shard};

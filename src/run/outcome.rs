@@ -15,6 +15,8 @@ pub struct Reading {
     /// The trials in which it had a value; `None` if it was computed.
     pub n: Option<u64>,
     pub estimate: Option<Estimate>,
+    /// The 95% interval, where undecided trials leave nothing more.
+    pub only_bounds: Option<(f64, f64)>,
     /// The value as a fraction in lowest terms, where one is known.
     pub exact: Option<String>,
 }
@@ -55,7 +57,9 @@ impl Outcome {
 
 impl From<&Tally> for Reading {
     fn from(tally: &Tally) -> Self {
-        Self { n: Some(tally.count()), estimate: tally.estimate(), exact: None }
+        let estimate = tally.estimate();
+        let only_bounds = if estimate.is_none() { tally.bounds() } else { None };
+        Self { n: Some(tally.count()), estimate, only_bounds, exact: None }
     }
 }
 
@@ -65,6 +69,6 @@ impl From<&Quantity> for Reading {
             Quantity::Exact(fraction) => Some(fraction.to_string()),
             Quantity::Float(_) => None,
         };
-        Self { n: None, estimate: Some(Estimate::certain(quantity.to_f64())), exact }
+        Self { estimate: Some(Estimate::certain(quantity.to_f64())), exact, ..Self::default() }
     }
 }

@@ -2,9 +2,10 @@
 
 use crate::experiment::{Cell, Experiment};
 
-/// Hears of work as it is finished, from any thread. A unit is a trial, or a computed cell.
+/// Follows a run, and can cancel it. It is called from any thread. A unit of work is a trial, or a
+/// computed cell.
 ///
-/// `&()` hears nothing.
+/// `&()` ignores everything.
 pub trait Progress: Sync {
     /// `units` more are done.
     fn advance(&self, _units: u64) {}
@@ -14,6 +15,14 @@ pub trait Progress: Sync {
 
     /// Something that the user should know, such as that the run is waiting.
     fn note(&self, _message: &str) {}
+
+    /// A computed cell has used this `share`, from 0 to 1, of its work or its budget.
+    fn computing(&self, _cell: usize, _share: f64) {}
+
+    /// Whether the run should stop. Its finished work stays in the cache, and no output changes.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
 }
 
 impl Progress for () {}

@@ -5,6 +5,14 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+/// The most values that one piece of work holds in memory.
+const MAX_VALUES: u64 = 1 << 22;
+
+/// The `usual` number of rows, or fewer if they are very wide.
+pub fn rows_at_once(usual: u64, columns: usize) -> u64 {
+    usual.min(MAX_VALUES.div_ceil(columns.max(1) as u64))
+}
+
 pub fn length(trials: &Range<u64>) -> u64 {
     trials.end - trials.start
 }

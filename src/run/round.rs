@@ -4,7 +4,7 @@
 //! played beside its baseline, and only the tallies are cached.
 
 use std::collections::HashMap;
-use std::io;
+
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::batch::spread;
 use super::cache::{Cache, Keys, Label, MAX_ROWS};
 use super::play::{play, play_native};
-use super::ranges::{gaps, length, par_chunks};
+use super::ranges::{gaps, length, par_chunks, rows_at_once};
 use super::{Progress, Sample, Shard};
 use crate::experiment::Experiment;
 use crate::game::Columns;
@@ -45,7 +45,7 @@ struct Family<'a> {
 }
 
 impl Round<'_> {
-    pub fn play(&self) -> io::Result<()> {
+    pub fn play(&self) -> anyhow::Result<()> {
         let cells = self.running.iter().positions(|&runs| runs).collect_vec();
         match self.cache {
             Some(cache) if self.experiment.keep_trials => self.play_rows(cache, &cells),
@@ -53,7 +53,7 @@ impl Round<'_> {
         }
     }
 
-    fn play_rows(&self, cache: &Cache, cells: &[usize]) -> io::Result<()> {
+    fn play_rows(&self, cache: &Cache, cells: &[usize]) -> anyhow::Result<()> {
         self.with_each_seed(cells, |&cell, seed| self.fill(cache, cell, seed))?;
         if self.shard.is_none() {
             self.with_each_seed(cells, |&cell, seed| self.tally(cache, cell, seed))?;
@@ -62,21 +62,22 @@ impl Round<'_> {
     }
 
     /// Plays the rows that the cache lacks.
-    fn fill(&self, cache: &Cache, cell: usize, seed: u64) -> io::Result<()> {
+    fn fill(&self, cache: &Cache, cell: usize, seed: u64) -> anyhow::Result<()> {
         let label = |trials| Label::new(self.keys.cells[cell], seed, trials);
         let share = self.share(cell, 1);
         let gaps = cache.missing_rows(label(share.clone()));
         self.progress.skip(length(&share) - gaps.iter().map(length).sum::<u64>());
         let store = |trials: Range<u64>| {
+            let columns =
+                play_native(&self.experiment.cells[cell], seed, trials.clone(), self.progress)?;
             self.progress.advance(length(&trials));
-            let columns = play_native(&self.experiment.cells[cell], seed, trials.clone());
-            cache.put_rows(label(trials), &columns)
+            Ok(cache.put_rows(label(trials), &columns)?)
         };
-        gaps.into_iter().try_for_each(|gap| spread(gap, store, |_, _| Ok(())))
+        gaps.into_iter().try_for_each(|gap| spread(gap, MAX_ROWS, store, |_, _| Ok(())))
     }
 
-    fn tally(&self, cache: &Cache, cell: usize, seed: u64) -> io::Result<()> {
-        par_chunks(self.trials.clone(), TALLIED_ROWS).try_for_each(|trials| {
+    fn tally(&self, cache: &Cache, cell: usize, seed: u64) -> anyhow::Result<()> {
+        par_chunks(self.trials.clone(), self.rows_at_once(TALLIED_ROWS)).try_for_each(|trials| {
             let read = |cell: usize| {
                 let label = Label::new(self.keys.cells[cell], seed, trials.clone());
                 cache.cell_rows(&self.experiment.cells[cell], label)
@@ -88,7 +89,7 @@ impl Round<'_> {
         })
     }
 
-    fn play_families(&self, cells: Vec<usize>) -> io::Result<()> {
+    fn play_families(&self, cells: Vec<usize>) -> anyhow::Result<()> {
         let by_head =
             cells.into_iter().into_group_map_by(|&cell| self.baseline(cell).unwrap_or(cell));
         let mut families = Vec::new();
@@ -99,7 +100,7 @@ impl Round<'_> {
     }
 
     /// Those of the family that lack the same trials play them together.
-    fn sum_up(&self, family: Family<'_>, seed: u64) -> io::Result<()> {
+    fn sum_up(&self, family: Family<'_>, seed: u64) -> anyhow::Result<()> {
         let share = self.share(family.head, family.cells.len());
         let mut lacking: HashMap<Range<u64>, Vec<usize>> = HashMap::new();
         for &cell in family.cells {
@@ -109,8 +110,9 @@ impl Round<'_> {
         }
         for (gap, cells) in lacking {
             let family = Family { cells: &cells, ..family };
-            let batch = |trials| Ok(self.sample_family(family, seed, trials));
-            spread(gap, batch, |trials, batches| self.add_batches(&cells, seed, trials, batches))?;
+            let batch = |trials| self.sample_family(family, seed, trials);
+            let finish = |trials, batches| self.add_batches(&cells, seed, trials, batches);
+            spread(gap, self.rows_at_once(MAX_ROWS), batch, finish)?;
         }
         Ok(())
     }
@@ -121,7 +123,7 @@ impl Round<'_> {
         cell: usize,
         seed: u64,
         trials: Range<u64>,
-    ) -> io::Result<Vec<Range<u64>>> {
+    ) -> anyhow::Result<Vec<Range<u64>>> {
         let Some(cache) = self.cache else { return Ok(vec![trials]) };
         let known = cache.tiles(self.sums_label(cell, seed, trials.clone()));
         let mut gaps = gaps(&known, trials);
@@ -138,17 +140,23 @@ impl Round<'_> {
     }
 
     /// A sample for each of the family's cells, from one play of its head.
-    fn sample_family(&self, family: Family<'_>, seed: u64, trials: Range<u64>) -> Vec<Sample> {
-        let columns = |cell: usize| play(&self.experiment.cells[cell], seed, trials.clone());
+    fn sample_family(
+        &self,
+        family: Family<'_>,
+        seed: u64,
+        trials: Range<u64>,
+    ) -> anyhow::Result<Vec<Sample>> {
+        let columns =
+            |cell: usize| play(&self.experiment.cells[cell], seed, trials.clone(), self.progress);
         let first = Trial { seed, number: trials.start };
-        let head = columns(family.head);
+        let head = columns(family.head)?;
         self.progress.advance(length(&trials) * family.cells.len() as u64);
         let sample = |&cell: &usize| {
-            if cell == family.head {
+            Ok(if cell == family.head {
                 self.sample(cell, first, &head, None)
             } else {
-                self.sample(cell, first, &columns(cell), Some(&head))
-            }
+                self.sample(cell, first, &columns(cell)?, Some(&head))
+            })
         };
         family.cells.iter().map(sample).collect()
     }
@@ -160,7 +168,7 @@ impl Round<'_> {
         seed: u64,
         trials: Range<u64>,
         batches: Vec<Vec<Sample>>,
-    ) -> io::Result<()> {
+    ) -> anyhow::Result<()> {
         let mut sums = cells.iter().map(|_| Sample::default()).collect_vec();
         for batch in batches {
             sums.iter_mut().zip(batch).for_each(|(sum, sample)| sum.merge(sample));
@@ -176,6 +184,10 @@ impl Round<'_> {
 
     fn sums_label(&self, cell: usize, seed: u64, trials: Range<u64>) -> Label {
         Label::new(self.keys.sums(self.experiment, cell, self.baseline(cell)), seed, trials)
+    }
+
+    fn rows_at_once(&self, usual: u64) -> u64 {
+        rows_at_once(usual, self.experiment.schema.metrics.len())
     }
 
     fn baseline(&self, cell: usize) -> Option<usize> {
@@ -214,8 +226,8 @@ impl Round<'_> {
     fn with_each_seed<T: Sync>(
         &self,
         items: &[T],
-        work: impl Fn(&T, u64) -> io::Result<()> + Sync,
-    ) -> io::Result<()> {
+        work: impl Fn(&T, u64) -> anyhow::Result<()> + Sync,
+    ) -> anyhow::Result<()> {
         let seeds = &self.experiment.seeds;
         (0..items.len() * seeds.len())
             .into_par_iter()

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::cache::{Cache, Keys, Label};
+use super::play::compute;
 use super::round::Round;
 use super::stopping::stop_cells;
 use super::{Outcome, Progress, Sample, Shard};
@@ -33,7 +34,7 @@ impl<'a> Runner<'a> {
         Self { experiment, keys: Keys::new(experiment), cache, shard: None, progress }
     }
 
-    pub fn run(&self) -> io::Result<Vec<Outcome>> {
+    pub fn run(&self) -> anyhow::Result<Vec<Outcome>> {
         let samples = self.sample()?.into_par_iter().enumerate().with_max_len(1);
         samples
             .map(|(cell, sample)| match &self.experiment.cells[cell].work {
@@ -46,7 +47,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Only fills the cache, with one shard's part.
-    pub fn run_shard(self, shard: Shard) -> io::Result<()> {
+    pub fn run_shard(self, shard: Shard) -> anyhow::Result<()> {
         Self { shard: Some(shard), ..self }.run().map(drop)
     }
 
@@ -62,7 +63,7 @@ impl<'a> Runner<'a> {
         cache.cell_rows(&self.experiment.cells[cell], label)
     }
 
-    fn answer(&self, cell: usize, computation: &dyn Computation) -> io::Result<Answer> {
+    fn answer(&self, cell: usize, computation: &dyn Computation) -> anyhow::Result<Answer> {
         let label = Label::whole(self.keys.cells[cell]);
         if let Some(cache) = self.cache
             && let Some(known) = cache.get(label)?
@@ -74,7 +75,7 @@ impl<'a> Runner<'a> {
             self.progress.skip(1);
             return Ok(Answer::default());
         }
-        let answer = computation.compute();
+        let answer = compute(&self.experiment.cells[cell], cell, computation, self.progress)?;
         self.progress.advance(1);
         if let Some(cache) = self.cache {
             cache.put(label, &answer)?;
@@ -84,7 +85,7 @@ impl<'a> Runner<'a> {
 
     /// A sample for each cell; a computed cell's is empty. A round ends at the next trial count
     /// where a cell might stop, so without `precision` there is usually just one.
-    fn sample(&self) -> io::Result<Vec<Sample>> {
+    fn sample(&self) -> anyhow::Result<Vec<Sample>> {
         let Self { experiment, ref keys, cache, shard, progress } = *self;
         let cells = &experiment.cells;
         let mut samples: Vec<Mutex<Sample>> = cells.iter().map(|_| Mutex::default()).collect();

@@ -5,9 +5,9 @@ use std::collections::btree_map::Entry;
 
 use super::extremes::Extremes;
 use crate::experiment::{Cell, Experiment};
-use crate::game::{Columns, Role, Scale};
+use crate::game::{Columns, Metric, Role, Scale};
 use crate::random::Trial;
-use crate::stats::Tally;
+use crate::stats::{Blocks, Tally};
 
 #[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Sample {
@@ -23,6 +23,10 @@ pub struct Sample {
     differences: BTreeMap<usize, Tally>,
     /// By metric, where a figure asks for them.
     extremes: BTreeMap<usize, Extremes>,
+    /// By metric, the trials in which its formula was undefined.
+    pub undefined: BTreeMap<usize, u64>,
+    /// A tournament match's points.
+    pub blocks: Blocks,
 }
 
 impl Sample {
@@ -34,13 +38,14 @@ impl Sample {
         columns: &Columns,
     ) -> Self {
         let cell = &experiment.cells[number];
-        let scale = |metric: usize| cell.metrics()[metric].scale;
-        let of_metric = |metric: usize| match cell.metrics()[metric].role {
-            Role::Undecidable => Tally::undecidable(columns.column(metric)),
-            _ => tally(scale(metric), columns.column(metric)),
-        };
-        let tallies = vec![(first.seed, (0..cell.metrics().len()).map(of_metric).collect())];
-        let mut sample = Self { tallies, ..Self::default() };
+        let of_metric = |(index, metric)| tally_metric(metric, columns.column(index));
+        let tallies =
+            vec![(first.seed, cell.metrics().iter().enumerate().map(of_metric).collect())];
+        let undefined = cell.measures.count_undefined(&cell.values, columns).collect();
+        let mut sample = Self { tallies, undefined, ..Self::default() };
+        if let Some(points) = experiment.tournament.as_ref().and_then(|_| cell.metric("points")) {
+            sample.blocks = Blocks::of(columns.column(points), first.seed + first.number);
+        }
         sample.extremes = experiment
             .ranked_metrics(number)
             .map(|metric| (metric, Extremes::of(columns.column(metric), first)))
@@ -52,7 +57,7 @@ impl Sample {
                 groups.entry((!by.is_nan()).then_some(by as i64)).or_default().push(value);
             }
             for (by, values) in groups {
-                sample.groups.insert((index, by), tally(scale(metric), &values));
+                sample.groups.insert((index, by), tally_metric(&cell.metrics()[metric], &values));
             }
         }
         sample
@@ -86,6 +91,10 @@ impl Sample {
                 }
                 Err(place) => self.tallies.insert(place, (seed, theirs)),
             }
+        }
+        self.blocks.merge(&other.blocks);
+        for (metric, count) in other.undefined {
+            *self.undefined.entry(metric).or_default() += count;
         }
         merge(&mut self.groups, other.groups);
         merge(&mut self.differences, other.differences);
@@ -127,6 +136,11 @@ impl Sample {
     pub fn differences(&self, metric: usize) -> Option<&Tally> {
         self.differences.get(&metric)
     }
+}
+
+fn tally_metric(metric: &Metric, values: &[f64]) -> Tally {
+    let tally = tally(metric.scale, values);
+    if metric.role == Role::Undecidable { tally.undecidable(values.len() as u64) } else { tally }
 }
 
 fn tally(scale: Scale, values: &[f64]) -> Tally {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Sample;
 use crate::experiment::{Aim, Cell, Experiment};
 use crate::game::Scale;
-use crate::stats::{Difference, Estimate};
+use crate::stats::Difference;
 
 /// Closes the samples of the running cells that stop after `played` trials, and names those cells.
 pub fn stop_cells(
@@ -56,19 +56,22 @@ pub fn stop_cells(
 fn is_precise(experiment: &Experiment, cell: &Cell, sample: &Sample) -> Option<bool> {
     let precision = experiment.precision.as_ref()?;
     let metric = cell.metric(&precision.metric)?;
+    let tally = match precision.of {
+        Aim::Estimate => &sample.pooled(metric),
+        Aim::Difference => sample.differences(metric)?,
+    };
     let estimate = match precision.of {
-        Aim::Estimate => sample.pooled(metric).estimate(),
-        Aim::Difference => {
-            Difference::of(sample.differences(metric)?).map(|difference| difference.estimate)
-        }
+        Aim::Estimate => tally.estimate(),
+        Aim::Difference => Difference::of(tally).map(|difference| difference.estimate),
     };
-    // A mean that has not varied yet proves nothing. A rate's interval allows for that by itself.
-    let is_telling = |estimate: &Estimate| {
-        cell.metrics()[metric].scale == Scale::Rate
-            || estimate.interval.is_some_and(|interval| interval.se > 0.0)
-    };
-    let half_width = estimate.filter(is_telling).and_then(|estimate| estimate.half_width());
-    Some(
-        half_width.is_some_and(|half_width| half_width > 0.0 && half_width <= precision.half_width),
-    )
+    // A mean that has hardly varied yet proves nothing. A rate's interval allows for that by itself.
+    let is_telling = cell.metrics()[metric].scale == Scale::Rate
+        || (tally.rare_events().is_none()
+            && estimate
+                .and_then(|estimate| estimate.interval)
+                .is_some_and(|interval| interval.se > 0.0));
+    let bounds = estimate.map(|estimate| estimate.bounds()).or_else(|| tally.bounds());
+    let is_narrow =
+        |(low, high): (f64, f64)| high > low && (high - low) / 2.0 <= precision.half_width;
+    Some(is_telling && bounds.is_some_and(is_narrow))
 }

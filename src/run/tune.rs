@@ -13,7 +13,7 @@ use super::Progress;
 use super::cache::{Cache, Key, Keys, Label};
 use super::play::measure;
 use crate::experiment::{Experiment, Tune};
-use crate::input::Problem;
+
 use crate::random::{Purpose, Stream, Trial};
 
 /// No experiment's seed has this bit.
@@ -32,7 +32,7 @@ pub fn settle(
     experiment: &mut Experiment,
     cache: Option<&Cache>,
     progress: &dyn Progress,
-) -> Result<(), Problem> {
+) -> anyhow::Result<()> {
     let Some(tune) = experiment.tune.as_ref().filter(|tune| tune.progress.is_empty()) else {
         return Ok(());
     };
@@ -44,11 +44,11 @@ pub fn settle(
     for generation in 0..tune.generations {
         let mut stream = Trial { seed, number: generation }.stream(Purpose::Aside(u8::MAX));
         let candidates = cloud.draw(tune.population as usize, &mut stream);
-        let scores = judge.scores(&candidates, generation);
+        let scores = judge.scores(&candidates, generation)?;
         history.push(scores.iter().flatten().sum::<f64>() / scores.iter().flatten().count() as f64);
         cloud.follow(&rank(candidates, &scores, tune.maximise));
     }
-    experiment.adopt(&cloud.mean, history)
+    Ok(experiment.adopt(&cloud.mean, history)?)
 }
 
 /// The normal distribution that candidates are drawn from.
@@ -107,29 +107,33 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     /// A cache that fails here costs only time; the run that follows reports it.
-    fn scores(&self, candidates: &[Point], generation: u64) -> Vec<Option<f64>> {
+    fn scores(&self, candidates: &[Point], generation: u64) -> anyhow::Result<Vec<Option<f64>>> {
         let label = Label::new(self.key, self.seed, generation..generation);
         if let Some(known) = self.cache.and_then(|cache| cache.get(label).ok()?) {
             self.progress.skip(self.tune.trials * self.tune.population);
-            return known;
+            return Ok(known);
         }
         let score = |candidate: &Point| {
             let score = self.score(candidate, generation);
             self.progress.advance(self.tune.trials);
             score
         };
-        let scores = candidates.par_iter().with_max_len(1).map(score).collect();
+        let scores = candidates.par_iter().with_max_len(1).map(score).collect::<Result<_, _>>()?;
         if let Some(cache) = self.cache {
             let _ = cache.put(label, &scores);
         }
-        scores
+        Ok(scores)
     }
 
     /// A candidate that the game refuses has no score.
-    fn score(&self, candidate: &[f64], generation: u64) -> Option<f64> {
-        let Tune { cell, metric, trials, .. } = self.tune;
-        let cell = self.experiment.altered_cell(*cell, self.tune.values_at(candidate)).ok()?;
-        measure(&cell, metric, self.seed, generation * trials..(generation + 1) * trials)
+    fn score(&self, candidate: &[f64], generation: u64) -> anyhow::Result<Option<f64>> {
+        let Tune { cell, metric, trials, place, .. } = self.tune;
+        let Ok(cell) = self.experiment.altered_cell(*cell, self.tune.values_at(candidate), place)
+        else {
+            return Ok(None);
+        };
+        let trials = generation * trials..(generation + 1) * trials;
+        measure(&cell, metric, self.seed, trials, self.progress)
     }
 }
 

@@ -3,7 +3,7 @@
 //! A rating has no finite estimate when its player won or lost everything against the rest. Its
 //! profile still has one finite end, which is the bound that the data give.
 
-use super::Z_95;
+use super::{Blocks, Z_95};
 
 /// Elo points in one unit of log odds.
 const ELO: f64 = 400.0 / std::f64::consts::LN_10;
@@ -12,14 +12,19 @@ const FAR: f64 = 60.0;
 /// A pull towards 0, too faint to move a finite rating, that keeps the others from running off.
 const RIDGE: f64 = 1e-9;
 
+/// A covariance from few blocks is rough, so this many more vote for none.
+const PRIOR_BLOCKS: f64 = 10.0;
+
 /// What two players scored against each other.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Match {
     pub players: [usize; 2],
     /// The first one's share of the points.
     pub share: f64,
     /// The number of independent games that would tell as much.
     pub weight: f64,
+    /// What each of the [`Blocks`] of openings adds to the error of `share`.
+    pub residuals: Vec<f64>,
 }
 
 /// Elo points above the anchor. Each part is absent where it is infinite.
@@ -30,36 +35,108 @@ pub struct Rating {
     pub high: Option<f64>,
 }
 
-/// The anchor, and each player's rating. The anchor is the first player of the largest group in
-/// which everyone took points off the others, directly or not.
-pub fn ratings(players: usize, matches: &[Match]) -> (usize, Vec<Rating>) {
-    let scored_on = reach(players, matches);
-    let is_level = |a: usize, b: usize| scored_on[a][b] && scored_on[b][a];
-    let anchor = (0..players)
-        .rev()
-        .max_by_key(|&a| (0..players).filter(|&b| is_level(a, b)).count())
-        .unwrap_or(0);
-    let mut best = vec![0.0; players];
-    let peak = fit(matches, &mut best, &[anchor]);
-    let rate = |player: usize| {
-        if player == anchor {
-            return Rating { elo: Some(0.0), low: Some(0.0), high: Some(0.0) };
-        }
-        let end = |direction: f64| {
-            let mut strengths = best.clone();
-            let allows = |strength: f64| {
-                strengths[player] = strength;
-                peak - fit(matches, &mut strengths, &[anchor, player]) <= Z_95 * Z_95 / 2.0
+pub struct Ratings {
+    /// The player whose rating is 0: the first of the largest group in which everyone took points
+    /// off the others, directly or not.
+    pub anchor: usize,
+    pub by_player: Vec<Rating>,
+    /// The players, from the strongest down.
+    pub order: Vec<usize>,
+}
+
+impl Ratings {
+    pub fn fit(players: usize, matches: &[Match]) -> Self {
+        let scored_on = reach(players, matches);
+        let is_level = |a: usize, b: usize| scored_on[a][b] && scored_on[b][a];
+        let anchor = (0..players)
+            .rev()
+            .max_by_key(|&a| (0..players).filter(|&b| is_level(a, b)).count())
+            .unwrap_or(0);
+        let mut best = vec![0.0; players];
+        let peak = fit(matches, &mut best, &[anchor]);
+        let rate = |player: usize| {
+            if player == anchor {
+                return Rating { elo: Some(0.0), low: Some(0.0), high: Some(0.0) };
+            }
+            let design_effect = if is_level(player, anchor) {
+                design_effect(matches, &best, anchor, player)
+            } else {
+                worst_design_effect(matches, &best, player)
             };
-            Some(ELO * furthest_allowed(best[player], direction, allows)?)
+            let end = |direction: f64| {
+                let mut strengths = best.clone();
+                let allows = |strength: f64| {
+                    strengths[player] = strength;
+                    let loss = peak - fit(matches, &mut strengths, &[anchor, player]);
+                    loss <= design_effect * Z_95 * Z_95 / 2.0
+                };
+                Some(ELO * furthest_allowed(best[player], direction, allows)?)
+            };
+            Rating {
+                elo: is_level(player, anchor).then_some(ELO * best[player]),
+                low: if scored_on[player][anchor] { end(-1.0) } else { None },
+                high: if scored_on[anchor][player] { end(1.0) } else { None },
+            }
         };
-        Rating {
-            elo: is_level(player, anchor).then_some(ELO * best[player]),
-            low: if scored_on[player][anchor] { end(-1.0) } else { None },
-            high: if scored_on[anchor][player] { end(1.0) } else { None },
-        }
+        let by_player: Vec<Rating> = (0..players).map(rate).collect();
+        Self { anchor, order: order(&by_player, &scored_on), by_player }
+    }
+}
+
+/// A bound is no rating, and cannot be set beside one. Whoever beat another outright has scored on
+/// more players, so that decides first.
+fn order(ratings: &[Rating], scored_on: &[Vec<bool>]) -> Vec<usize> {
+    let victims = |player: usize| scored_on[player].iter().filter(|&&scored| scored).count();
+    let number = |player: usize| {
+        let Rating { elo, low, high } = ratings[player];
+        elo.or(low).or(high).unwrap_or(0.0)
     };
-    (anchor, (0..players).map(rate).collect())
+    let mut order: Vec<usize> = (0..ratings.len()).collect();
+    order.sort_by(|&a, &b| victims(b).cmp(&victims(a)).then(number(b).total_cmp(&number(a))));
+    order
+}
+
+/// The variance of a rating when matches share their openings, over what it would be if they did
+/// not: a sandwich estimate, clustered by block.
+fn design_effect(matches: &[Match], strengths: &[f64], anchor: usize, player: usize) -> f64 {
+    let mut unit = vec![0.0; strengths.len()];
+    unit[player] = 1.0;
+    let influence = solve_curvature(matches, strengths, &[anchor], &unit);
+    let (mut shared, mut apart, mut blocks) = (0.0, 0.0, 0.0);
+    for block in 0..Blocks::COUNT {
+        let pulls = matches.iter().map(|Match { players: [a, b], weight, residuals, .. }| {
+            (influence[*a] - influence[*b]) * weight * residuals[block]
+        });
+        let (sum, squares) =
+            pulls.fold((0.0, 0.0), |(sum, squares), pull| (sum + pull, squares + pull * pull));
+        (shared, apart, blocks) =
+            (shared + sum * sum, apart + squares, blocks + f64::from(squares > 0.0));
+    }
+    if apart > 0.0 {
+        (blocks * shared / apart + PRIOR_BLOCKS) / (blocks + PRIOR_BLOCKS)
+    } else {
+        1.0
+    }
+}
+
+/// A whitewash shows no covariance, so its bound assumes that an opening which would lose one of
+/// the player's matches would lose them all.
+fn worst_design_effect(matches: &[Match], strengths: &[f64], player: usize) -> f64 {
+    let own = matches.iter().filter(|played| played.players.contains(&player));
+    let variances: Vec<f64> = own.map(|played| played.information(strengths)).collect();
+    let together: f64 = variances.iter().map(|variance| variance.sqrt()).sum();
+    (together * together / variances.iter().sum::<f64>()).max(1.0)
+}
+
+impl Match {
+    fn expected(&self, strengths: &[f64]) -> f64 {
+        1.0 / (1.0 + libm::exp(strengths[self.players[1]] - strengths[self.players[0]]))
+    }
+
+    fn information(&self, strengths: &[f64]) -> f64 {
+        let expected = self.expected(strengths);
+        self.weight * expected * (1.0 - expected)
+    }
 }
 
 /// Walks from an allowed strength to the last one in a direction, if there is a last. Small steps
@@ -98,7 +175,7 @@ fn reach(players: usize, matches: &[Match]) -> Vec<Vec<bool>> {
 
 fn log_likelihood(matches: &[Match], strengths: &[f64]) -> f64 {
     let log_chance = |lead: f64| lead.min(0.0) - libm::log1p(libm::exp(-lead.abs()));
-    let of = |&Match { players: [a, b], share, weight }: &Match| {
+    let of = |&Match { players: [a, b], share, weight, .. }: &Match| {
         weight
             * (share * log_chance(strengths[a] - strengths[b])
                 + (1.0 - share) * log_chance(strengths[b] - strengths[a]))
@@ -135,19 +212,33 @@ fn fit(matches: &[Match], strengths: &mut Vec<f64>, fixed: &[usize]) -> f64 {
 }
 
 fn newton_step(matches: &[Match], strengths: &[f64], fixed: &[usize]) -> Vec<f64> {
+    let mut slope: Vec<f64> = strengths.iter().map(|strength| -RIDGE * strength).collect();
+    for played in matches {
+        let surprise = played.weight * (played.share - played.expected(strengths));
+        slope[played.players[0]] += surprise;
+        slope[played.players[1]] -= surprise;
+    }
+    solve_curvature(matches, strengths, fixed, &slope)
+}
+
+/// The inverse of the likelihood's curvature, times `vector`.
+fn solve_curvature(
+    matches: &[Match],
+    strengths: &[f64],
+    fixed: &[usize],
+    vector: &[f64],
+) -> Vec<f64> {
     let count = strengths.len();
-    // Each row is the curvature, then the slope.
     let mut rows = vec![vec![0.0; count + 1]; count];
     for (player, row) in rows.iter_mut().enumerate() {
         row[player] = RIDGE;
-        row[count] = -RIDGE * strengths[player];
+        row[count] = vector[player];
     }
-    for &Match { players: [a, b], share, weight } in matches {
-        let expected = 1.0 / (1.0 + libm::exp(strengths[b] - strengths[a]));
-        for (one, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
-            rows[one][one] += weight * expected * (1.0 - expected);
-            rows[one][other] -= weight * expected * (1.0 - expected);
-            rows[one][count] += sign * weight * (share - expected);
+    for played in matches {
+        let ([a, b], information) = (played.players, played.information(strengths));
+        for (one, other) in [(a, b), (b, a)] {
+            rows[one][one] += information;
+            rows[one][other] -= information;
         }
     }
     for &player in fixed {
@@ -172,48 +263,84 @@ fn solve(mut rows: Vec<Vec<f64>>) -> Vec<f64> {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
+    use crate::random::{Purpose, Trial};
 
     fn near(found: Option<f64>, expected: f64) -> bool {
         found.is_some_and(|found| (found - expected).abs() < 0.5)
     }
 
+    fn played(players: [usize; 2], share: f64, weight: f64) -> Match {
+        Match { players, share, weight, residuals: vec![0.0; Blocks::COUNT] }
+    }
+
     #[test]
     fn consistent_results_give_back_their_ratings() {
         let elos = [0.0, 150.0, -80.0, 600.0];
-        let game = |(a, b): (usize, usize)| Match {
-            players: [a, b],
-            share: 1.0 / (1.0 + libm::exp10((elos[b] - elos[a]) / 400.0)),
-            weight: 100.0,
+        let game = |[a, b]: [usize; 2]| {
+            played([a, b], 1.0 / (1.0 + libm::exp10((elos[b] - elos[a]) / 400.0)), 100.0)
         };
-        let (anchor, found) = ratings(4, &[(0, 1), (0, 2), (1, 2), (3, 1)].map(game));
-        assert!(
-            anchor == 0 && found.iter().zip(elos).all(|(rating, elo)| near(rating.elo, elo)),
-            "{found:?}"
-        );
+        let found = Ratings::fit(4, &[[0, 1], [0, 2], [1, 2], [3, 1]].map(game));
+        assert_eq!((found.anchor, found.order), (0, vec![3, 1, 0, 2]));
+        assert!(found.by_player.iter().zip(elos).all(|(rating, elo)| near(rating.elo, elo)));
     }
 
     /// With many games the interval is the normal one: 1.96 / √(n p q) in log odds.
     #[test]
     fn one_long_match_has_the_textbook_interval() {
-        let rating = ratings(2, &[Match { players: [1, 0], share: 0.5, weight: 10_000.0 }]).1[1];
+        let rating = Ratings::fit(2, &[played([1, 0], 0.5, 10_000.0)]).by_player[1];
         assert!(near(rating.low, -6.81) && near(rating.high, 6.81), "{rating:?}");
     }
 
     /// Fifty wins in fifty allow any chance p with p⁵⁰ ≥ e^−1.92.
     #[test]
     fn a_whitewash_gets_a_bound() {
-        let matches = [
-            Match { players: [1, 2], share: 0.5, weight: 1e9 },
-            Match { players: [1, 0], share: 1.0, weight: 50.0 },
-            Match { players: [3, 2], share: 1.0, weight: 50.0 },
-        ];
-        let ((anchor, found), p) = (ratings(4, &matches), libm::exp(-Z_95 * Z_95 / 100.0));
+        let matches =
+            [played([1, 2], 0.5, 1e9), played([1, 0], 1.0, 50.0), played([3, 2], 1.0, 50.0)];
+        let Ratings { anchor, by_player: found, .. } = Ratings::fit(4, &matches);
+        let p = libm::exp(-Z_95 * Z_95 / 100.0);
         let bound = 400.0 * libm::log10(p / (1.0 - p));
         assert!(
             anchor == 1 && near(found[3].low, bound) && near(found[0].high, -bound),
             "{found:?}"
         );
         assert_eq!([found[3].elo, found[3].high, found[0].elo, found[0].low], [None; 4]);
+    }
+
+    #[test]
+    fn a_perfect_score_ranks_above_any_other_and_none_below() {
+        let gauntlet = [
+            played([0, 1], 0.002, 400.0),
+            played([0, 2], 0.0, 2.0),
+            played([0, 3], 1.0, 2.0),
+            played([0, 4], 0.998, 400.0),
+        ];
+        assert_eq!(Ratings::fit(5, &gauntlet).order, [2, 1, 0, 4, 3]);
+        let chain = [[0, 1], [0, 2], [1, 2]].map(|pair| played(pair, 0.0, 1.0));
+        assert_eq!(Ratings::fit(3, &chain).order, [2, 1, 0]);
+    }
+
+    /// Six equal players, of whom the luckier on an opening wins it. Intervals that took the
+    /// matches for independent would cover 0 about 80% of the time.
+    #[test]
+    fn intervals_cover_when_matches_share_their_openings() {
+        let covers = |&number: &u64| {
+            let mut chance = Trial { seed: 1, number }.stream(Purpose::Chance);
+            let luck = (0..200).map(|_| [0; 6].map(|_| chance.unit())).collect_vec();
+            let matches = (0..6).tuple_combinations().map(|(a, b)| {
+                let points = luck.iter().map(|luck| f64::from(luck[a] > luck[b])).collect_vec();
+                let share = points.iter().sum::<f64>() / 200.0;
+                Match {
+                    residuals: Blocks::of(&points, 0).residuals(share),
+                    ..played([a, b], share, 200.0)
+                }
+            });
+            let rating = Ratings::fit(6, &matches.collect_vec()).by_player[1];
+            rating.low.unwrap() <= 0.0 && 0.0 <= rating.high.unwrap()
+        };
+        let covered = (0..1000).filter(covers).count();
+        assert!((925..=975).contains(&covered), "{covered}");
     }
 }

@@ -3,6 +3,9 @@
 use super::moments::Moments;
 use super::{Z_95, student};
 
+/// Just over z² / 2, the least with which a share's interval never narrows as it leaves 0 or 1.
+const UNSEEN_EVENTS: f64 = 2.0;
+
 /// A mean or a rate, and how well it is known.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -38,12 +41,14 @@ impl Estimate {
             .then(|| Self { value: p, interval: Some(wilson(p, n, (p * (1.0 - p) / n).sqrt())) })
     }
 
-    /// A mean of values from 0 to 1. It gets the interval of a rate with the same error, which
-    /// stays within 0 and 1; if no value differs yet, that of a rate with as many trials.
+    /// A mean of values from 0 to 1. It gets the interval of a rate that would tell as much, which
+    /// stays within 0 and 1.
     pub(super) fn share(moments: &Moments) -> Option<Self> {
         let (p, se) = (moments.mean()?, moments.standard_error().unwrap_or(0.0));
-        let n = if se > 0.0 { p * (1.0 - p) / (se * se) } else { moments.count() as f64 };
-        Some(Self { value: p, interval: Some(wilson(p, n, se)) })
+        Some(Self {
+            value: p,
+            interval: Some(wilson(p, effective_trials(p, se, moments.count()), se)),
+        })
     }
 
     /// A mean, with Student's interval.
@@ -64,6 +69,17 @@ impl Estimate {
     pub(crate) fn bounds(&self) -> (f64, f64) {
         self.interval.map_or((self.value, self.value), |interval| (interval.low, interval.high))
     }
+}
+
+/// The number of true-or-false trials that would tell as much as `trials` shares with this mean
+/// and standard error.
+///
+/// A sample with little variation cannot show that large departures are rare, so it is credited
+/// with at least [`UNSEEN_EVENTS`] of them. One draw in a whitewash then widens the interval.
+pub fn effective_trials(mean: f64, se: f64, trials: u64) -> f64 {
+    let (n, spread) = (trials as f64, mean * (1.0 - mean));
+    let most = n * (1.0 + n * spread / UNSEEN_EVENTS);
+    if se > 0.0 { most.min(spread / (se * se)) } else { most }
 }
 
 fn wilson(p: f64, n: f64, se: f64) -> Interval {
@@ -118,6 +134,22 @@ mod tests {
             .round()
         };
         assert_eq!([least(1..100), least(100..500), least(500..3000)], [844.0, 916.0, 935.0]);
+    }
+
+    #[test]
+    fn a_draw_in_a_whitewash_widens_the_interval() {
+        for trials in [2, 10, 100, 1000] {
+            let with_draws = |draws: usize| {
+                let points = (0..trials).map(|trial| if trial < draws { 0.25 } else { 0.0 });
+                Estimate::share(&Moments::of(&Vec::from_iter(points))).unwrap()
+            };
+            assert_eq!(with_draws(0).bounds(), Estimate::rate(0, trials as u64).unwrap().bounds());
+            assert!(
+                (0..trials)
+                    .all(|draws| with_draws(draws + 1).bounds().1 > with_draws(draws).bounds().1)
+            );
+            assert!(trials < 100 || with_draws(1).half_width() > with_draws(0).half_width());
+        }
     }
 
     #[test]

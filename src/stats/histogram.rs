@@ -27,6 +27,10 @@ impl Histogram {
         Self((-1..=1).map(|sign| (sign, count(sign))).filter(|&(_, count)| count > 0).collect())
     }
 
+    pub fn repeating(value: i64, times: u64) -> Self {
+        Self(Vec::from_iter((times > 0).then_some((value, times))))
+    }
+
     pub fn merge(&mut self, other: &Self) {
         *self = Self::sorted([&self.0[..], &other.0[..]].concat());
     }
@@ -48,6 +52,11 @@ impl Histogram {
 
     pub fn total(&self) -> u64 {
         self.0.iter().map(|&(_, count)| count).sum()
+    }
+
+    /// The commonest value, and how often it came.
+    pub fn mode(&self) -> Option<(i64, u64)> {
+        self.0.iter().copied().max_by_key(|&(_, count)| count)
     }
 
     /// The least value with at least `percent` of the whole at or below it.

@@ -1,5 +1,6 @@
 //! Pure functions, and accumulators that merge exactly in any order.
 
+mod blocks;
 mod elo;
 mod estimate;
 mod histogram;
@@ -8,8 +9,9 @@ mod paired;
 mod student;
 mod tally;
 
-pub use elo::{Match, Rating, ratings};
-pub use estimate::{Estimate, Interval};
+pub use blocks::Blocks;
+pub use elo::{Match, Rating, Ratings};
+pub use estimate::{Estimate, Interval, effective_trials};
 pub use histogram::Histogram;
 pub use paired::{Difference, holm};
 pub use tally::Tally;

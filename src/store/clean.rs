@@ -1,9 +1,10 @@
 //! Removes cached work. Outputs are never touched.
 
-use std::fs::{self, DirEntry, File, TryLockError};
+use std::fs::{self, DirEntry};
 use std::io;
 use std::path::Path;
 
+use super::lock::Lock;
 use super::paths::{self, CACHE, LOCK, LOG, SHARD};
 use crate::run::Progress;
 
@@ -30,11 +31,9 @@ fn clean_folder(folder: &Path) -> io::Result<Option<u64>> {
     let (locks, others): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| name_of(file).ends_with(LOCK));
     // Held to the end, so that no run starts meanwhile.
-    let locks: Vec<File> = locks
-        .iter()
-        .map(|lock| File::options().append(true).open(lock.path()))
-        .collect::<io::Result<_>>()?;
-    if locks.iter().any(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock))) {
+    let locks: Option<Vec<Lock>> =
+        locks.iter().map(|lock| Lock::if_free(&lock.path())).collect::<io::Result<_>>()?;
+    if locks.is_none() {
         return Ok(None);
     }
     let mut freed = 0;

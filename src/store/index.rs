@@ -6,41 +6,55 @@ use std::path::Path;
 
 use anyhow::Context;
 
-use super::lock::lock;
-use super::paths;
+use super::keep::keep_beside;
+use super::lock::Lock;
+use super::paths::{self, INDEX};
 use crate::report::{self, Manifest};
-use crate::run::Progress;
+use crate::run::{Key, Progress};
 
 const SIGNATURE: &str =
     "<!-- Written by playlab after every run. Remove this line to keep your own edits. -->";
+/// Begins the second line, which has the hash of all that follows it.
+const CHECKSUM: &str = "<!-- Checksum: ";
 
 pub fn update(out: &Path, progress: &dyn Progress) -> anyhow::Result<()> {
-    let path = out.join("README.md");
+    let path = out.join(INDEX);
     let update = || {
         let hidden = paths::create_hidden(out)?;
-        let _lock = lock(&hidden.join("index.lock"), || {})?;
-        if path.symlink_metadata().is_ok()
-            && !fs::read(&path).is_ok_and(|text| text.starts_with(SIGNATURE.as_bytes()))
-        {
-            progress
-                .note(&format!("playlab did not write {}, and leaves it as it is", path.display()));
-            return Ok(());
+        let _lock = Lock::wait(&hidden.join("index.lock"), || {})?;
+        if path.symlink_metadata().is_ok() {
+            match fs::read_to_string(&path).unwrap_or_default().strip_prefix(SIGNATURE) {
+                Some(text) if is_edited(text) => keep_beside(&path, "was edited", progress)?,
+                Some(_) => {}
+                None => {
+                    let path = path.display();
+                    progress.note(&format!("playlab did not write {path}, and leaves it as it is"));
+                    return Ok(());
+                }
+            }
         }
-        let draft = hidden.join("index.md");
-        fs::write(
-            &draft,
-            format!("{SIGNATURE}\n\n{}", report::index(&manifests(out)?).markdown()),
-        )?;
+        let (draft, page) = (hidden.join("index.md"), report::index(&manifests(out)?).markdown());
+        fs::write(&draft, format!("{SIGNATURE}\n{}\n\n{page}", checksum(&page)))?;
         fs::rename(draft, &path)
     };
     update().with_context(|| format!("cannot write `{}`", path.display()))
+}
+
+fn checksum(page: &str) -> String {
+    format!("{CHECKSUM}{} -->", Key::of(page.trim().replace('\r', "")))
+}
+
+/// Whether the text below the signature fails its checksum. An earlier version's has none.
+fn is_edited(text: &str) -> bool {
+    let (line, page) = text.trim_start().split_once('\n').unwrap_or_default();
+    text.contains(CHECKSUM) && line.trim_end() != checksum(page)
 }
 
 fn manifests(out: &Path) -> io::Result<Vec<(String, Manifest)>> {
     let mut found = Vec::new();
     for entry in fs::read_dir(out)? {
         let entry = entry?;
-        if let Some(manifest) = Manifest::read(&entry.path()) {
+        if let Ok(manifest) = Manifest::read(&entry.path()) {
             found.push((entry.file_name().to_string_lossy().into_owned(), manifest));
         }
     }

@@ -4,6 +4,10 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::input::Problem;
+
+/// The list of all the experiments in an output folder.
+pub const INDEX: &str = "README.md";
 const HIDDEN: &str = ".playlab";
 
 /// How the names of an experiment's caches, shards and cluster logs start.
@@ -12,6 +16,20 @@ pub const SHARD: &str = "shard-";
 pub const LOG: &str = "log-";
 /// How the name of every lock ends.
 pub const LOCK: &str = "lock";
+
+/// Refuses an experiment file whose folder of outputs would be hidden, or would be the index.
+pub fn check_name(file: &Path) -> Result<(), Problem> {
+    let stem = file.file_stem().unwrap_or_default();
+    let fault = if stem.as_encoded_bytes().starts_with(b".") {
+        "would have hidden outputs"
+    } else if stem.eq_ignore_ascii_case(INDEX) {
+        "would have its outputs where the list of all experiments is"
+    } else {
+        return Ok(());
+    };
+    let cure = format!("give it a name that starts with neither a dot nor `{INDEX}`");
+    Err(Problem::new(format!("`{}` {fault}", file.display())).help(cure))
+}
 
 /// The folder that holds each experiment's working folder.
 pub fn experiments(out: &Path) -> PathBuf {

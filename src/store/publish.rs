@@ -1,5 +1,6 @@
 //! A run from start to finish: the cache, the work, and the outputs.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -19,7 +20,7 @@ pub fn publish<'a>(
     reuse: Reuse,
     progress: &dyn Progress,
 ) -> Result<Results<'a>, Error> {
-    let workspace = Workspace::open(out, &experiment.name(), progress).map_err(Error)?;
+    let workspace = Workspace::open(out, experiment, progress).map_err(Error)?;
     publish_with(experiment, &workspace, reuse, &[], progress).map_err(Error)
 }
 
@@ -31,17 +32,24 @@ pub fn publish_with<'a>(
     shards: &[PathBuf],
     progress: &dyn Progress,
 ) -> anyhow::Result<Results<'a>> {
-    workspace.check_target()?;
     let failed = || format!("cannot use the cache in `{}`", workspace.folder().display());
     let cache = workspace.cache(reuse, shards).with_context(failed)?;
-    table_cache::recall(&cache, workspace.target()).with_context(failed)?;
+    table_cache::recall(&cache, &workspace.outputs.path).with_context(failed)?;
     run::settle(experiment, Some(&cache), progress)?;
 
     let runner = Runner::new(experiment, Some(&cache), progress);
-    let results = Results::new(experiment, runner.run().with_context(failed)?);
+    let results = Results::new(
+        experiment,
+        runner.run().map_err(|error| {
+            if error.is::<io::Error>() { error.context(failed()) } else { error }
+        })?,
+    );
     let stage = workspace.stage()?;
     let manifest = report::write(&results, &runner, stage.path(), progress)?;
-    workspace.commit(stage, &manifest)?;
+    let replaced = workspace.outputs.replace(stage.path(), &manifest, progress);
+    replaced.with_context(|| {
+        format!("cannot replace the files in `{}`", workspace.outputs.path.display())
+    })?;
     table_cache::release(&results, &runner, &manifest, &workspace.cache_path())
         .with_context(failed)?;
     index::update(workspace.out(), progress)?;

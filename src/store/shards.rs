@@ -8,7 +8,7 @@ use anyhow::Context;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::lock::lock;
+use super::lock::Lock;
 use super::paths::{self, LOCK, SHARD};
 use super::publish::publish_with;
 use super::workspace::{Reuse, Workspace};
@@ -57,6 +57,7 @@ impl Seal {
 
 /// The shards of one experiment in one output folder. Each is a cache that ends with a seal.
 pub struct Shards {
+    out: PathBuf,
     pub folder: PathBuf,
     /// The key of all the work.
     pub key: Key,
@@ -70,9 +71,15 @@ impl Shards {
             return Err(Problem::new(message).help("remove that, or run it on one machine"));
         }
         Ok(Self {
+            out: out.to_owned(),
             folder: paths::experiments(out).join(experiment.name()),
             key: Keys::new(experiment).whole(experiment),
         })
+    }
+
+    pub fn create_folder(&self) -> io::Result<()> {
+        paths::create_hidden(&self.out)?;
+        fs::create_dir_all(&self.folder)
     }
 
     pub fn state(&self, shard: Shard) -> State {
@@ -125,7 +132,8 @@ impl Shards {
                 "the shards cannot be merged; {}",
                 faults.join("; ")
             ))
-            .help("run those again with `--shard`, with the same file, options and program"));
+            .help("run those again with `--shard`, with the same file, options and program")
+            .help(format!("the logs of jobs on a cluster are in `{}`", self.folder.display())));
         }
         Ok(set.into_iter().map(|(shard, _)| shard).collect())
     }
@@ -160,10 +168,9 @@ pub fn run_shard(
 ) -> anyhow::Result<()> {
     let shards = Shards::of(experiment, out)?;
     let run = || {
-        paths::create_hidden(out)?;
-        fs::create_dir_all(&shards.folder)?;
+        shards.create_folder()?;
         let path = shards.path(shard);
-        let _lock = lock(&path.with_extension(LOCK), || {
+        let _lock = Lock::wait(&path.with_extension(LOCK), || {
             progress.note(&format!("waiting for another run of shard {shard}"))
         })?;
         match shards.state(shard) {
@@ -173,7 +180,7 @@ pub fn run_shard(
         }
         let cache = Cache::open(&path)?;
         Runner::new(experiment, Some(&cache), progress).run_shard(shard)?;
-        shards.seal(&cache, false)
+        anyhow::Ok(shards.seal(&cache, false)?)
     };
     run().with_context(|| format!("cannot write shard {shard} in `{}`", shards.folder.display()))
 }
@@ -185,7 +192,7 @@ pub fn merge<'a>(
 ) -> anyhow::Result<Results<'a>> {
     let shards = Shards::of(experiment, out)?;
     let paths = shards.whole_set()?.into_iter().map(|shard| shards.path(shard)).collect_vec();
-    let workspace = Workspace::open(out, &experiment.name(), progress)?;
+    let workspace = Workspace::open(out, experiment, progress)?;
     let results = publish_with(experiment, &workspace, Reuse::Cached, &paths, progress)?;
     for path in &paths {
         fs::write(path, "")?;

@@ -1,7 +1,7 @@
 //! Work is done once, and survives whatever happens to the run.
 
 use std::fs;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use playlab::{Experiment, Overrides, Progress, Reuse};
 
@@ -122,4 +122,47 @@ fn cleaning_keeps_every_output() {
     lab.ok("clean");
     assert!(lab.files("outputs/e") == before);
     assert!(lab.files("outputs/.playlab").values().map(Vec::len).sum::<usize>() < 1000);
+}
+
+/// Cancels at the first sign of work.
+#[derive(Default)]
+struct Impatient(AtomicBool);
+
+impl Progress for Impatient {
+    fn advance(&self, _: u64) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    fn computing(&self, _: usize, _: f64) {
+        self.advance(0);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Each of these would take minutes or more.
+#[test]
+fn long_work_reports_progress_and_can_be_cancelled() {
+    for text in [
+        "game = 'shanghai'\ntrials = 1e12",
+        "game = 'werewolf'\nmethod = 'exact'\nparams = { players = 100_000, wolves = 1000 }",
+        "game = 'othello'\nmethod = 'count'\nparams = { depth = 20, budget = 1e9 }",
+        "game = 'othello'\nmethod = 'count'\nparams.budget = 1e9",
+        "game = 'othello'\nmethod = 'exact'\nparams.budget = 1e9",
+        "game = 'othello'\nmethod = 'solve'\nparams = { budget = 1e9, position = 'c4c3c2f4g4g3f5g5h2c5b6g2h5b4d3d6f6e2c6f7a5a3a4a7e7' }",
+        "game = 'tictactoe'\nmethod = 'solve'\nparams = { width = 8, height = 8, line = 6, budget = 1e9 }",
+    ] {
+        let lab = Lab::new("");
+        let mut experiment = crate::lab::parse(text);
+        let ended = playlab::publish(
+            &mut experiment,
+            &lab.path("out"),
+            Reuse::Cached,
+            &Impatient::default(),
+        );
+        assert!(ended.err().is_some_and(|error| error.is_cancelled()), "{text}");
+        assert!(!lab.path("out/e").exists());
+    }
 }

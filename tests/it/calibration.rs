@@ -2,7 +2,7 @@
 
 use playlab::{Estimate, Results};
 
-use crate::lab::parse;
+use crate::lab::{Lab, parse};
 
 const RUNS: u32 = 1000;
 
@@ -57,6 +57,35 @@ fn differences() {
     assert_covers(TRUSTED, "trials = 300", "village_wins", DIFFERENCE);
     assert_covers(LENGTHS, "trials = 200", "has_triple", DIFFERENCE);
     assert_covers(LENGTHS, "trials = 300", "longest_run", DIFFERENCE);
+}
+
+#[test]
+fn early_stopping_on_a_mean_that_is_mostly_zero() {
+    let sampling = "trials = 1e6\nprecision = { metric = 'triple_windows', half_width = 0.02 }";
+    assert_covers(
+        "game = 'memory'\nparams = { length = 10, symbols = 14 }",
+        sampling,
+        "triple_windows",
+        ESTIMATE,
+    );
+}
+
+/// The level is 1%. The counts are small and skewed, so it may be missed by a little.
+#[test]
+fn a_true_claim_about_a_rare_event_seldom_differs() {
+    let value = 1.0 / 324.0;
+    for metric in ["has_triple", "triple_windows"] {
+        let seeds = (0..500).map(|seed| {
+            let lab = Lab::ran(&format!(
+                "game = 'memory'\nseed = {seed}\ntrials = 1200\nfigures = []\nparams = {{ length = 3, symbols = 18 }}
+                claims = [{{ source = 's', metric = '{metric}', value = {value} }}]"
+            ));
+            lab.column("claims", "verdict")
+        });
+        let differing = seeds.filter(|verdicts| verdicts == &["differs"]).count();
+        println!("{metric}: {differing} of 500 differ");
+        assert!(differing <= 15, "{metric}: {differing}");
+    }
 }
 
 #[test]

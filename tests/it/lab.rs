@@ -94,6 +94,18 @@ impl Lab {
         self.read("outputs/e/summary.md")
     }
 
+    /// Whether the terminal, the report and the headline all warn in these words.
+    pub fn warns(&self, call: &Call, words: &str) -> bool {
+        let manifest: serde_json::Value =
+            serde_json::from_str(&self.read("outputs/e/manifest.json")).unwrap();
+        let texts = [
+            &call.stderr,
+            &self.report().replace('\\', ""),
+            manifest["headline"].as_str().unwrap(),
+        ];
+        texts.iter().all(|text| text.contains(words))
+    }
+
     /// The bytes of every file below a folder.
     pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
         let root = self.path(folder);

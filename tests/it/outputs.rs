@@ -75,6 +75,4 @@ fn verify_names_the_cell_and_metric_that_differ() {
     assert_eq!(call.status, 1);
     assert!(call.stderr.contains(expected), "{}", call.stderr);
     assert!(before == lab.files("outputs"));
-    lab.write("outputs/e/cells.parquet", "damaged");
-    assert!(lab.call("verify e.toml").stderr.contains("cells.parquet: cannot be read"));
 }

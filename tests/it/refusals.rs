@@ -56,6 +56,9 @@ fn rules_that_make_no_sense() {
         ("werewolf", "params = { players = 6, wolves = 3 }", "2 * wolves < players"),
         ("werewolf", "params.knights = 11", "too few"),
         ("werewolf", "params = { rules = 'blog', knights = 2 }", "at most one"),
+        ("werewolf", "params.seer = true", "one of `none`, `on_wolf`, `at_once`"),
+        ("nim", "params.first = 3", "one of `random`"),
+        ("nim", "params.first.error = 5", "for 5 percent, write 0.05"),
         ("memory", "params.symbols = 1", "from 2"),
         ("memory", "params = { generator = 'sorted_bag', symbols = 9 }", "at most 8"),
     ] {
@@ -71,4 +74,27 @@ fn one_bad_file_stops_a_folder_before_anything_runs() {
     lab.write("more/E.toml", "game = 'memory'");
     assert!(lab.call("run e.toml more").stderr.contains("the same folder"));
     assert!(!lab.path("outputs").exists());
+}
+
+#[test]
+fn input_past_a_limit() {
+    let metrics = String::from_iter((0..10_001).map(|number| format!("m{number} = 'days',")));
+    assert_refused("werewolf", &format!("metrics = {{ {metrics} }}"), "the limit is 10000");
+    assert_refused(
+        "werewolf",
+        &format!("grid.players = [{}]", "9,".repeat(2_000_001)),
+        "more than 4000000",
+    );
+}
+
+#[test]
+fn an_endless_game_with_no_real_limit_stops_the_run() {
+    let lab = Lab::new("game = 'gobblet'\nparams = { sizes = 1, max_plies = 1e9 }");
+    let call = lab.call("run e.toml");
+    assert!(
+        call.status == 2 && call.stderr.contains("e.toml:2:35: a game has gone on"),
+        "{}",
+        call.stderr
+    );
+    lab.ok("run e.toml --set sizes=3");
 }

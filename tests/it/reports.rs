@@ -138,9 +138,9 @@ fn a_gauntlet_has_one_column_and_a_row_for_each_player() {
 fn a_winner_at_the_end_of_its_range_is_pointed_out() {
     let lab = Lab::ran(
         "game = 'werewolf'\ntrials = 10
-        tune = { metric = 'village_wins', budget = 100_000, ranges = { wolves = [1, 3] } }",
+        tune = { metric = 'village_wins', budget = 100_000, ranges = { wolves = [2, 4] } }",
     );
-    assert!(lab.report().contains("at an end of its range in wolves"));
+    assert!(lab.report().contains("the end of a range (wolves ="));
 }
 
 #[test]

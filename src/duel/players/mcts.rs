@@ -7,6 +7,7 @@ use super::player::{Failure, Mind, Player, Traits, Turn};
 use crate::duel::solve::Knowledge;
 use crate::duel::terms::usual_limit;
 use crate::duel::{Playout, Rules, Value};
+use crate::input::Problem;
 use crate::random::Stream;
 
 /// A tree this large grows no more.
@@ -113,8 +114,9 @@ impl<R: Rules> Tree<'_, R> {
 }
 
 impl<R: Rules> Mind<R> for Tree<'_, R> {
-    fn begin(&mut self) {
+    fn begin(&mut self) -> Result<(), Problem> {
         self.visited = 0;
+        Ok(())
     }
 
     fn favourites(&mut self, turn: Turn<'_, R>, moves: &mut Vec<R::Move>) -> Result<(), Failure> {

@@ -1,6 +1,7 @@
 //! What the methods ask of a player.
 
 use crate::duel::Rules;
+use crate::input::Problem;
 use crate::random::Stream;
 
 /// What the methods need to know of a player.
@@ -27,8 +28,10 @@ pub trait Player<R: Rules>: Send + Sync {
 
 /// A player's working memory, which one thread uses for one game after another.
 pub trait Mind<R: Rules> {
-    /// Forgets whatever could affect the next game.
-    fn begin(&mut self) {}
+    /// Forgets whatever could affect the next game. A player that cannot play at all ends the run.
+    fn begin(&mut self) -> Result<(), Problem> {
+        Ok(())
+    }
 
     /// Appends the moves that it likes best. One of them is then drawn from its stream.
     fn favourites(&mut self, turn: Turn<'_, R>, moves: &mut Vec<R::Move>) -> Result<(), Failure>;
@@ -52,6 +55,7 @@ pub struct Turn<'a, R: Rules> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
     Undecided,
+    Resignation,
     Timeout,
     Crash,
     IllegalMove,
@@ -61,6 +65,7 @@ impl Failure {
     pub fn phrase(self) -> &'static str {
         match self {
             Self::Undecided => "cannot solve the position within its budget",
+            Self::Resignation => "resigns",
             Self::Timeout => "forfeits by not answering in time",
             Self::Crash => "forfeits by stopping, or by refusing a command",
             Self::IllegalMove => "forfeits by an illegal move",

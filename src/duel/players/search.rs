@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::player::{Failure, Mind, Player, Traits, Turn};
 use crate::duel::Rules;
 use crate::duel::solve::Knowledge;
+use crate::input::Problem;
 
 /// More than any estimate, to which the plies left are added so that a nearer win is better.
 const WIN: i32 = 1 << 30;
@@ -84,8 +85,9 @@ impl<R: Rules> SearchMind<'_, R> {
 }
 
 impl<R: Rules> Mind<R> for SearchMind<'_, R> {
-    fn begin(&mut self) {
+    fn begin(&mut self) -> Result<(), Problem> {
         self.nodes = 0;
+        Ok(())
     }
 
     fn favourites(&mut self, turn: Turn<'_, R>, moves: &mut Vec<R::Move>) -> Result<(), Failure> {

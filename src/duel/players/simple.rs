@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::player::{Failure, Mind, Player, Traits, Turn};
 use crate::duel::Rules;
 use crate::duel::solve::{Knowledge, Solver};
+use crate::input::Problem;
 
 pub struct Random<R: Rules>(pub Arc<Knowledge<R>>);
 pub struct FirstLegal<R: Rules>(pub Arc<Knowledge<R>>);
@@ -71,8 +72,9 @@ impl<R: Rules> Player<R> for Perfect<R> {
 
 impl<R: Rules> Mind<R> for PerfectMind<'_, R> {
     /// What one game left in the table could decide whether the next stays within its budget.
-    fn begin(&mut self) {
+    fn begin(&mut self) -> Result<(), Problem> {
         self.solver = self.player.game.solver(self.player.budget);
+        Ok(())
     }
 
     fn favourites(&mut self, turn: Turn<'_, R>, moves: &mut Vec<R::Move>) -> Result<(), Failure> {

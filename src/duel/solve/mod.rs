@@ -17,6 +17,7 @@ use super::budget::BUDGET;
 use super::replay;
 use super::rules::{Rules, Value, legal};
 use crate::game::{Answer, Computation, Metric, MoveValue, Quantity, Replay, Scale, Settings};
+use crate::game::{Monitor, Stop};
 
 /// Past this many first moves, only a best one is listed.
 pub const MAX_MOVES: usize = 1000;
@@ -70,8 +71,12 @@ impl<R: Rules> Computation for Solve<R> {
     }
 
     fn compute(&self) -> Answer {
+        self.try_compute(Monitor::NONE).expect("only cancelling stops it")
+    }
+
+    fn try_compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop> {
         let rules = &self.game.rules;
-        let mut solver = self.game.lone_solver(self.budget);
+        let mut solver = self.game.lone_solver(self.budget, monitor);
         let start = rules.start();
         let Some(solution) = solver.solve(&start) else {
             let cause = if rules.can_repeat() {
@@ -79,9 +84,9 @@ impl<R: Rules> Computation for Solve<R> {
             } else {
                 "too large to solve within the budget"
             };
-            return Answer::unsolved(format!(
+            return Ok(Answer::unsolved(format!(
                 "The game is {cause}; raise budget, or start from a later position."
-            ));
+            )));
         };
         let rule = solver.rule(&start);
         let line = self.best_line(&mut solver);
@@ -93,11 +98,11 @@ impl<R: Rules> Computation for Solve<R> {
             let reply = solver.solve(&rules.play(&start, turn));
             first_move(rules.name(&start, turn), reply)
         });
-        answer(solution, rule, moves.collect(), replay::names(rules, &line))
+        Ok(answer(solution, rule, moves.collect(), replay::names(rules, &line)))
     }
 
     fn replay(&self) -> Option<Replay> {
-        let line = self.best_line(&mut self.game.lone_solver(self.budget));
+        let line = self.best_line(&mut self.game.lone_solver(self.budget, Monitor::NONE));
         Some(replay::of_best_line(&self.game.rules, &line))
     }
 }

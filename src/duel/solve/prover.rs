@@ -7,8 +7,9 @@
 use rustc_hash::FxHashMap;
 
 use super::solution::Solution;
-use crate::duel::budget::allowance;
+use crate::duel::budget::{REPORTED_POSITIONS, allowance};
 use crate::duel::{Rules, Value};
+use crate::game::Monitor;
 
 /// No limit on plies. Only a game that cannot repeat is searched so.
 const EVER: u16 = u16::MAX;
@@ -63,7 +64,9 @@ pub struct Prover<'a, R: Rules> {
     rules: &'a R,
     table: FxHashMap<R::Position, Facts>,
     room: usize,
-    visits_left: usize,
+    visits: usize,
+    max_visits: usize,
+    monitor: Monitor<'a>,
     moves: Vec<R::Move>,
     /// The positions still to try along the current line, each with its order.
     children: Vec<(i32, R::Position)>,
@@ -72,12 +75,14 @@ pub struct Prover<'a, R: Rules> {
 }
 
 impl<'a, R: Rules> Prover<'a, R> {
-    pub fn new(rules: &'a R, budget: usize) -> Self {
+    pub fn new(rules: &'a R, budget: usize, monitor: Monitor<'a>) -> Self {
         Self {
             rules,
             table: FxHashMap::default(),
             room: allowance::<(R::Position, Facts)>(budget),
-            visits_left: budget.saturating_mul(VISITS_PER_ENTRY),
+            visits: 0,
+            max_visits: budget.saturating_mul(VISITS_PER_ENTRY),
+            monitor,
             moves: Vec::new(),
             children: Vec::new(),
             height: 0,
@@ -153,7 +158,7 @@ impl<'a, R: Rules> Prover<'a, R> {
         if plies == 0 {
             return Ok(None);
         }
-        self.visits_left = self.visits_left.checked_sub(1).ok_or(Exhausted)?;
+        self.visit()?;
         if plies == 1 {
             return Ok(self.holds_at_once(position, claim).then_some(1));
         }
@@ -174,6 +179,19 @@ impl<'a, R: Rules> Prover<'a, R> {
             self.remember(key, claim, plies, found)?;
         }
         Ok(found)
+    }
+
+    /// A run that is cancelled has no budget left.
+    fn visit(&mut self) -> Result<(), Exhausted> {
+        self.visits += 1;
+        if self.visits.is_multiple_of(REPORTED_POSITIONS) {
+            let used = (self.visits as f64 / self.max_visits as f64)
+                .max(self.table.len() as f64 / self.room as f64);
+            if self.monitor.report(used).is_err() {
+                self.max_visits = 0;
+            }
+        }
+        if self.visits > self.max_visits { Err(Exhausted) } else { Ok(()) }
     }
 
     fn holds_at_once(&mut self, position: &R::Position, claim: Claim) -> bool {

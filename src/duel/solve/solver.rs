@@ -10,6 +10,7 @@ use super::solution::Solution;
 use super::theory::{Theory, TheoryMaker};
 use crate::duel::budget::allowance;
 use crate::duel::{Rules, Value, legal};
+use crate::game::Monitor;
 
 /// A game with more positions than this is searched instead.
 const ATLAS_BUDGET: usize = 1_500_000;
@@ -34,16 +35,17 @@ impl<R: Rules> Knowledge<R> {
         Solver {
             game: self,
             theory,
-            prover: Prover::new(&self.rules, budget),
+            prover: Prover::new(&self.rules, budget, Monitor::NONE),
             atlas: Source::Shared,
         }
     }
 
     /// A solver for one question. It needs an atlas only to prove a draw by endless play.
-    pub fn lone_solver(&self, budget: usize) -> Solver<'_, R> {
+    pub fn lone_solver<'a>(&'a self, budget: usize, monitor: Monitor<'a>) -> Solver<'a, R> {
         let room = allowance::<R::Position>(budget / LONE_ATLAS_PARTS);
         let atlas = if self.rules.can_repeat() { Atlas::new(&self.rules, room) } else { None };
-        Solver { atlas: Source::Own(atlas), ..self.solver(budget) }
+        let prover = Prover::new(&self.rules, budget, monitor);
+        Solver { atlas: Source::Own(atlas), prover, ..self.solver(budget) }
     }
 }
 

@@ -4,6 +4,9 @@ mod arrange;
 mod automatic;
 mod read;
 
+use std::collections::HashSet;
+use std::iter;
+
 pub use self::automatic::automatic;
 pub use self::read::{KEYS, read_all};
 use super::factor::Factor;
@@ -156,17 +159,13 @@ impl Figure {
 
 /// Names the figures that have no name after what they show, such as `cleared-lines`.
 fn christen(figures: &mut [Figure]) {
-    for index in 0..figures.len() {
-        if !figures[index].name.is_empty() {
-            continue;
-        }
-        let stem = figures[index].stem();
-        let mut name = stem.clone();
-        let mut number = 1;
-        while figures.iter().any(|other| other.name.eq_ignore_ascii_case(&name)) {
-            number += 1;
-            name = format!("{stem}-{number}");
-        }
-        figures[index].name = name;
+    let mut taken: HashSet<String> =
+        figures.iter().map(|figure| figure.name.to_ascii_lowercase()).collect();
+    for figure in figures.iter_mut().filter(|figure| figure.name.is_empty()) {
+        let stem = figure.stem();
+        let mut names =
+            iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
+        figure.name =
+            names.find(|name| taken.insert(name.to_ascii_lowercase())).unwrap_or_default();
     }
 }

@@ -20,9 +20,11 @@ pub const KEYS: [&str; 19] = [
 ];
 /// The least and greatest width or height, in millimetres.
 const SIZES: RangeInclusive<f64> = 50.0..=500.0;
+const MAX_FIGURES: usize = 1000;
 const MAX_NAME_BYTES: usize = 100;
 
 pub fn read_all(list: &Node, experiment: &Experiment) -> Result<Vec<Figure>, Problem> {
+    list.check_count(list.items().len(), MAX_FIGURES)?;
     let mut figures: Vec<Figure> = Vec::new();
     for node in list.items() {
         let figure = read(node, experiment)?;

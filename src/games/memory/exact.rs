@@ -1,5 +1,7 @@
 //! Sequences exactly, by recurrences over whole numbers.
 
+use std::ops::Range;
+
 use itertools::iproduct;
 use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
@@ -9,6 +11,9 @@ use super::METRICS;
 use super::generator::{Generator, Rule};
 use super::sorting::{MAX_TOSSES, Orders};
 use crate::game::{Answer, Computation, Metric, Quantity};
+
+/// Below this, counting by places is quicker than a series.
+const SHORT_RUNS: usize = 24;
 
 pub struct Exact {
     pub generator: Generator,
@@ -57,6 +62,10 @@ fn runs(symbols: usize, length: usize, limit: usize) -> Totals {
     let longer_than = |run: usize| {
         if run < limit { &all - with_runs_up_to(run, symbols, length) } else { BigUint::zero() }
     };
+    let short = limit.min(SHORT_RUNS);
+    let longest_runs =
+        BigInt::from((0..short).map(longer_than).sum::<BigUint>() + &all * (limit - short))
+            - total_with_runs_up_to(short..limit, symbols, length);
 
     // `starts[i]` / symbols^i is the chance that a run starts at place i. One that has just
     // reached the limit ends for certain, not only when the draw differs.
@@ -85,7 +94,7 @@ fn runs(symbols: usize, length: usize, limit: usize) -> Totals {
         has_repeat: ratio(longer_than(1), all.clone()),
         has_triple: ratio(longer_than(2), all.clone()),
         triple_windows: ratio(length, 1) - count(1, length) - count(2, length),
-        longest_run: ratio((0..limit).map(longer_than).sum::<BigUint>(), all.clone()),
+        longest_run: ratio(longest_runs, all.clone()),
         bits: bits(&free, symbols) + bits(&forced, symbols - 1),
         foreseen: free / BigInt::from(symbols) + forced / BigInt::from(symbols - 1),
         in_place: ratio(length, symbols),
@@ -104,6 +113,28 @@ fn with_runs_up_to(longest: usize, symbols: usize, length: usize) -> BigUint {
         }
     }
     open
+}
+
+/// The sum of [`with_runs_up_to`] over long runs, by inclusion and exclusion.
+///
+/// With q symbols and runs up to r, the count's generating function is
+/// (x − x^(r+1)) / (1 − qx + (q − 1)x^(r+1)). Its series has only `length` / r terms, each a small
+/// number times a power of q, so the terms are gathered by power and multiplied out once.
+fn total_with_runs_up_to(longest: Range<usize>, symbols: usize, length: usize) -> BigInt {
+    let mut by_power = vec![BigInt::zero(); length];
+    for run in longest {
+        for (places, sign) in [(length - 1, 1), (length - 1 - run, -1)] {
+            let mut factor = BigInt::from(sign);
+            for overruns in 0..=places / (run + 1) {
+                let power = places - (run + 1) * overruns;
+                // Times the binomial coefficient of `power + overruns` over `overruns`.
+                by_power[power] +=
+                    (1..=overruns).fold(factor.clone(), |term, step| term * (power + step) / step);
+                factor *= 1 - symbols as i64;
+            }
+        }
+    }
+    by_power.into_iter().rev().fold(BigInt::zero(), |total, term| total * symbols + term)
 }
 
 /// Within a bag nothing repeats, so a run is at most the end of one bag and the start of the next.
@@ -185,4 +216,19 @@ fn no_repeat_between(by_ends: &[Vec<u64>], bags: usize) -> BigRational {
         ending = next;
     }
     ratio(ending.iter().sum::<BigUint>(), BigUint::one() << (MAX_TOSSES * bags))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_series_agrees_with_the_recurrence() {
+        for (symbols, length) in iproduct!([2, 3, 10_000], [2, 7, 60]) {
+            for run in 1..length {
+                let counted = with_runs_up_to(run, symbols, length);
+                assert_eq!(total_with_runs_up_to(run..run + 1, symbols, length), counted.into());
+            }
+        }
+    }
 }

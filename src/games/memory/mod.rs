@@ -23,7 +23,7 @@ type Symbol = u16;
 
 const LENGTH: Parameter<usize> =
     Parameter::whole("length", 1..=1_000_000, Some(8), "symbols in a sequence");
-/// The exact method's time grows with the cube of the length.
+/// The exact method's fractions have digits in proportion to the length.
 const MAX_EXACT_LENGTH: usize = 5000;
 
 const METRICS: [Metric; 7] = [

@@ -51,7 +51,9 @@ impl Game for Nim {
     }
 
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
-        let stones = stones::read(&settings.get(&STONES))
+        let text = settings.get(&STONES);
+        let stones = settings
+            .once(&text, || stones::read(&text))
             .map_err(|problem| settings.blame(&STONES, problem))?;
         let takes = match settings.optional(&MAX_PRIME_FACTORS) {
             Some(most) => Takes::FewPrimes(most),

@@ -13,10 +13,14 @@ use num_traits::ToPrimitive;
 
 use super::takes::{Takes, primorial};
 use crate::duel::Value;
+use crate::game::Monitor;
 
 /// A rule lists no more remainders than this, and writes out no longer number.
 const MAX_LISTED: usize = 12;
 const MAX_DIGITS: usize = 40;
+
+/// The moves that are tried between two reports of progress.
+const REPORTED_MOVES: usize = 1 << 24;
 
 pub enum Pattern {
     /// With no `cycle`, only the `outcomes` themselves are known.
@@ -34,7 +38,13 @@ pub struct Cycle {
 
 impl Pattern {
     /// `None` if neither a period nor the heap itself is reached within the budget.
-    pub fn find(stones: &BigUint, takes: &Takes, misere: bool, budget: usize) -> Option<Self> {
+    pub fn find(
+        stones: &BigUint,
+        takes: &Takes,
+        misere: bool,
+        budget: usize,
+        monitor: Monitor<'_>,
+    ) -> Option<Self> {
         let takes = match takes {
             Takes::Listed(takes) => takes,
             Takes::FewPrimes(most) => {
@@ -46,7 +56,14 @@ impl Pattern {
         let mut outcomes = Outcomes(String::new());
         loop {
             let length = (2 * outcomes.0.len()).max(4 * window).min(budget);
-            outcomes.extend_to(length, takes, misere);
+            while outcomes.0.len() < length {
+                monitor.report(outcomes.0.len() as f64 / budget as f64).ok()?;
+                outcomes.extend_to(
+                    length.min(outcomes.0.len() + REPORTED_MOVES / takes.len()),
+                    takes,
+                    misere,
+                );
+            }
             let cycle = outcomes.cycle(window);
             if cycle.is_some() || length == budget {
                 let is_settled = cycle.is_some() || *stones < length.into();

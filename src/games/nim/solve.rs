@@ -1,6 +1,7 @@
 //! Solves any heap: by its pattern, and with distances too where it is small.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -11,7 +12,7 @@ use super::rules::{Heap, stuck};
 use super::takes::Takes;
 use crate::duel::solve::{self, MAX_LINE, MAX_MOVES, METRICS, Solution};
 use crate::duel::{Rules, SEATS, Value, replay};
-use crate::game::{Answer, Computation, Metric, Replay};
+use crate::game::{Answer, Computation, Metric, Monitor, Replay, Stop};
 
 /// Primes alone give more than `MAX_MOVES` takes up to here.
 const ENOUGH_FOR_MAX_MOVES: u32 = 10_000;
@@ -19,7 +20,7 @@ const ENOUGH_FOR_MAX_MOVES: u32 = 10_000;
 const MAX_UNTABULATED_LINE: usize = 12;
 
 pub struct Solve {
-    pub stones: BigUint,
+    pub stones: Arc<BigUint>,
     pub takes: Takes,
     pub misere: bool,
     pub budget: usize,
@@ -35,10 +36,10 @@ struct Solved<'a> {
 }
 
 impl<'a> Solved<'a> {
-    fn new(game: &'a Solve) -> Option<Self> {
+    fn new(game: &'a Solve, monitor: Monitor<'_>) -> Option<Self> {
         let Solve { stones, takes, misere, budget } = game;
-        let pattern = Pattern::find(stones, takes, *misere, *budget)?;
-        let fits = *stones <= BigUint::from(*budget);
+        let pattern = Pattern::find(stones, takes, *misere, *budget, monitor)?;
+        let fits = **stones <= BigUint::from(*budget);
         let table = if fits { Heap::if_small(stones, takes, *misere) } else { None };
         let largest = match (&table, takes) {
             (Some(table), _) => table.start(),
@@ -75,7 +76,7 @@ impl<'a> Solved<'a> {
     /// The takes of a best line, and whether it reaches the end.
     fn line(&self) -> (Vec<String>, bool) {
         let most = if self.table.is_some() { MAX_LINE } else { MAX_UNTABULATED_LINE };
-        let (mut stones, mut line) = (self.game.stones.clone(), Vec::new());
+        let (mut stones, mut line) = (BigUint::clone(&self.game.stones), Vec::new());
         while let Some(take) = self.best_take(&stones) {
             if line.len() == most {
                 return (line, false);
@@ -93,23 +94,27 @@ impl Computation for Solve {
     }
 
     fn compute(&self) -> Answer {
-        let Some(solved) = Solved::new(self) else {
-            return Answer::unsolved("No period shows within the budget; raise budget.");
+        self.try_compute(Monitor::NONE).expect("only cancelling stops it")
+    }
+
+    fn try_compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop> {
+        let Some(solved) = Solved::new(self, monitor) else {
+            return Ok(Answer::unsolved("No period shows within the budget; raise budget."));
         };
         let mut takes = solved.takes(&self.stones).take(MAX_MOVES + 1).collect_vec();
         if takes.len() > MAX_MOVES {
             takes = solved.best_take(&self.stones).into_iter().collect();
         }
         let first_move = |take: &BigUint| {
-            solve::first_move(take.to_string(), Some(solved.solution(&(&self.stones - take))))
+            solve::first_move(take.to_string(), Some(solved.solution(&(&*self.stones - take))))
         };
         let moves = takes.iter().map(first_move).collect();
         let (line, _) = solved.line();
-        solve::answer(solved.solution(&self.stones), solved.pattern.rule(), moves, line)
+        Ok(solve::answer(solved.solution(&self.stones), solved.pattern.rule(), moves, line))
     }
 
     fn replay(&self) -> Option<Replay> {
-        let (takes, is_whole) = Solved::new(self)?.line();
+        let (takes, is_whole) = Solved::new(self, Monitor::NONE)?.line();
         let value = is_whole.then(|| stuck(self.misere).after(takes.len()));
         Some(replay::in_words(&takes, SEATS, replay::ending(value, SEATS)))
     }

@@ -3,11 +3,11 @@ use proptest::prelude::*;
 use super::pattern::Pattern;
 use super::*;
 use crate::duel::testing::{assert_solvers_agree, brute_force};
-use crate::game::Computation;
+use crate::game::{Computation, Monitor};
 
 fn assert_pattern_holds(takes: Takes, misere: bool, stones: u32) {
     let heap = Heap::new(stones, &takes, misere);
-    let pattern = Pattern::find(&stones.into(), &takes, misere, 1_000_000).unwrap();
+    let pattern = Pattern::find(&stones.into(), &takes, misere, 1_000_000, Monitor::NONE).unwrap();
     for (stones, solution) in brute_force(&heap) {
         assert_eq!(pattern.value(&stones.into()), solution.value, "{stones}");
         assert_eq!(heap.solutions()[stones as usize], solution, "{stones}");
@@ -29,7 +29,7 @@ fn the_general_solvers_agree_too() {
 #[test]
 fn a_huge_heap_has_its_winning_move() {
     let solve = |text: &str| {
-        let stones = stones::read(text).unwrap();
+        let stones = stones::read(text).unwrap().into();
         Solve { stones, takes: Takes::FewPrimes(9), misere: false, budget: 1000 }.compute()
     };
     assert_eq!(solve("100!").quantity(0).unwrap().to_f64(), -1.0);

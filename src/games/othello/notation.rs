@@ -28,11 +28,27 @@ impl Default for Start {
 
 /// Whatever follows a `;` is a remark, as the scores are in an .obf file.
 pub fn read(text: &str) -> Result<Start, Problem> {
+    check_format(text)?;
     let text = text.split(';').next().unwrap_or(text).trim();
     let is_list = text.is_empty()
         || text.starts_with(|c: char| matches!(c.to_ascii_lowercase(), 'a'..='h'))
             && text[1..].starts_with(|c: char| c.is_ascii_digit());
     if is_list { read_moves(text) } else { read_board(text) }
+}
+
+/// Refuses the game records that other programs save.
+fn check_format(text: &str) -> Result<(), Problem> {
+    let format = match text.trim_start() {
+        record if record.split(';').next().is_some_and(|start| start.ends_with('(')) => {
+            "GGF or SGF"
+        }
+        record if record.starts_with("[Event ") => "PGN",
+        _ => return Ok(()),
+    };
+    Err(Problem::new(format!(
+        "this is a game record in {format}, a format that playlab does not read"
+    ))
+    .help(FORMS))
 }
 
 pub fn name(turn: Move) -> String {
@@ -114,7 +130,9 @@ fn illegal_move(board: Board, number: usize, written: &str) -> Problem {
 pub fn read_file(source: &Arc<Source>) -> Result<Vec<(String, Place)>, Problem> {
     let mut positions = Vec::new();
     for line in source.text().lines() {
-        let text = line.split(['%', '#', ';']).next().unwrap_or(line).trim();
+        let record = line.split(['%', '#']).next().unwrap_or(line);
+        check_format(record).map_err(|problem| problem.at(&source.place_of(record)))?;
+        let text = record.split(';').next().unwrap_or(record).trim();
         if !text.is_empty() {
             let place = source.place_of(text);
             read(text).map_err(|problem| problem.at(&place))?;
@@ -154,6 +172,7 @@ mod tests {
             ("--XO X", "4 squares"),
             ("--0 X", "`0` for square 3"),
             ("----", "side to move"),
+            ("(;GM[Othello]PC[NIOS]B[f5]", "GGF or SGF, a format that playlab does not read"),
         ] {
             let message = read_file(&Source::new("p.obf", format!("% mine\nf5\n{line};")))
                 .unwrap_err()

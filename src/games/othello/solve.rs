@@ -8,6 +8,7 @@ use crate::duel::{BUDGET, Rules, legal, replay};
 use crate::game::{
     Answer, Computation, Method, Metric, MoveValue, Parameter, Quantity, Replay, Scale, Settings,
 };
+use crate::game::{Monitor, Stop};
 
 pub const ALL_MOVES_UP_TO: Parameter<u32> = Parameter::whole(
     "all_moves_up_to",
@@ -43,13 +44,14 @@ impl Solve {
     }
 
     /// `None` if the position is out of reach.
-    fn endgame(&self) -> Option<Endgame> {
+    fn endgame<'a>(&self, monitor: Monitor<'a>) -> Option<Endgame<'a>> {
         let board = self.rules.start();
         let empties = if self.rules.outcome(&board).is_some() { 0 } else { board.empties() };
-        (empties <= MAX_EMPTIES).then(|| Endgame::with_budget(empties, self.budget))
+        (empties <= MAX_EMPTIES)
+            .then(|| Endgame::with_budget(empties, self.budget).monitored(monitor))
     }
 
-    fn best_line(&self, endgame: &mut Endgame) -> Vec<Move> {
+    fn best_line(&self, endgame: &mut Endgame<'_>) -> Vec<Move> {
         let (mut board, mut line) = (self.rules.start(), Vec::new());
         while let Ok(Some(turn)) = endgame.best_move(board) {
             board = self.rules.play(&board, turn);
@@ -65,14 +67,18 @@ impl Computation for Solve {
     }
 
     fn compute(&self) -> Answer {
+        self.try_compute(Monitor::NONE).expect("only cancelling stops it")
+    }
+
+    fn try_compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop> {
         let board = self.rules.start();
-        let Some(mut endgame) = self.endgame() else {
-            return Answer::unsolved(format!(
+        let Some(mut endgame) = self.endgame(monitor) else {
+            return Ok(Answer::unsolved(format!(
                 "A position with more than {MAX_EMPTIES} empty squares is out of reach; \
                  start from a later one."
-            ));
+            )));
         };
-        let Ok(score) = endgame.score(board) else { return Answer::unsolved(TOO_HARD) };
+        let Ok(score) = endgame.score(board) else { return Ok(Answer::unsolved(TOO_HARD)) };
         let line = self.best_line(&mut endgame);
         let scores_all = board.empties() <= self.all_moves_up_to;
         let first_move = |turn: Move| {
@@ -90,11 +96,11 @@ impl Computation for Solve {
             line: replay::names(&self.rules, &line),
             ..Answer::new([Quantity::whole(score)])
         };
-        if scores_all { answer } else { answer.note(ONLY_BEST) }
+        Ok(if scores_all { answer } else { answer.note(ONLY_BEST) })
     }
 
     fn replay(&self) -> Option<Replay> {
-        let line = self.endgame().map(|mut endgame| self.best_line(&mut endgame));
+        let line = self.endgame(Monitor::NONE).map(|mut endgame| self.best_line(&mut endgame));
         Some(replay::of_best_line(&self.rules, &line.unwrap_or_default()))
     }
 }

@@ -13,7 +13,7 @@ const MIN_TABLE_EMPTIES: u32 = 14;
 
 /// The solver is made when it is first needed, to suit that position.
 struct Exactly {
-    endgame: Option<Endgame>,
+    endgame: Option<Endgame<'static>>,
     budget: usize,
 }
 
@@ -22,7 +22,7 @@ pub fn new(_: &Reversi, budget: usize) -> Box<dyn Theory<Reversi> + '_> {
 }
 
 impl Exactly {
-    fn endgame(&mut self, board: Board) -> Option<&mut Endgame> {
+    fn endgame(&mut self, board: Board) -> Option<&mut Endgame<'static>> {
         let make = || Endgame::with_budget(board.empties().max(MIN_TABLE_EMPTIES), self.budget);
         (board.empties() <= MAX_PERFECT_EMPTIES).then(|| self.endgame.get_or_insert_with(make))
     }

@@ -35,6 +35,7 @@ pub fn plain(layout: &Layout) -> Plain {
 fn games(board: &Arc<Board>, dealer: Dealer, policy: Policy, trials: u64) -> Vec<Vec<[usize; 2]>> {
     let mut games = vec![Vec::new(); trials as usize];
     let playout = Playout {
+        score: None,
         board: board.clone(),
         dealer,
         policy,

@@ -3,7 +3,7 @@ use num_bigint::BigUint;
 use strum::VariantArray;
 
 use super::*;
-use crate::game::{Columns, Quantity, Sampler};
+use crate::game::{Columns, Monitor, Quantity, Sampler};
 
 /// The game again, with a record for each player and every draw spelt out.
 #[derive(Clone)]
@@ -143,7 +143,9 @@ fn the_exact_method_agrees_with_playing_out_every_game() {
             Plain { players, revealed: false, rules }.day(),
             Exact { rules, village: village(roles) },
         );
-        for found in [floats(exact.flow::<BigUint>()), floats(exact.flow::<f64>())] {
+        for found in
+            [floats(exact.flow::<BigUint>(Monitor::NONE)), floats(exact.flow::<f64>(Monitor::NONE))]
+        {
             assert!(
                 (0..2).all(|index| (found[index] - expected[index]).abs() < 1e-12),
                 "{roles} {rules:?}: {found:?}, not {expected:?}"
@@ -156,7 +158,9 @@ fn the_exact_method_agrees_with_playing_out_every_game() {
 fn the_published_table_has_its_known_fractions() {
     let mut rules = standard(WolvesWin::Parity, Hunt::Anyone, Seer::None);
     let wins = |rules| {
-        Exact { rules, village: village("wwwkvvvvvvvvv") }.flow::<BigUint>().unwrap()[0].clone()
+        Exact { rules, village: village("wwwkvvvvvvvvv") }.flow::<BigUint>(Monitor::NONE).unwrap()
+            [0]
+        .clone()
     };
     assert_eq!(
         wins(rules),
@@ -176,7 +180,7 @@ fn a_lone_wolf_among_ten_thousand_follows_the_product_formula() {
         rules: standard(WolvesWin::Majority, Hunt::Anyone, Seer::None),
         village: Village::new([(Role::Wolf, 1), (Role::Villager, 9999)]),
     };
-    assert!((floats(exact.flow::<f64>())[0] - (1.0 - survives)).abs() < 1e-11);
+    assert!((floats(exact.flow::<f64>(Monitor::NONE))[0] - (1.0 - survives)).abs() < 1e-11);
 }
 
 #[test]
@@ -195,9 +199,22 @@ fn sampling_agrees_with_the_exact_method() {
         let (village, mut rows) = (village(roles), Columns::new(2, 0));
         Simulation { rules, village }.sample(5, 0..200_000, &mut rows);
         for (metric, expected) in
-            floats(Exact { rules, village }.flow::<f64>()).into_iter().enumerate()
+            floats(Exact { rules, village }.flow::<f64>(Monitor::NONE)).into_iter().enumerate()
         {
             crate::testing::assert_mean(rows.column(metric), expected, roles);
         }
     }
+}
+
+#[test]
+fn a_table_whose_fractions_would_take_minutes_gives_them_up_early() {
+    let roles = [
+        (Role::Wolf, 20),
+        (Role::Knight, 20),
+        (Role::Trusted, 20),
+        (Role::Seer, 1),
+        (Role::Villager, 39),
+    ];
+    let rules = standard(WolvesWin::Parity, Hunt::Anyone, Seer::OnWolf);
+    assert!(Exact { rules, village: Village::new(roles) }.flow::<BigUint>(Monitor::NONE).is_none());
 }

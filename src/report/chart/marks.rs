@@ -18,7 +18,7 @@ const DOT: f64 = 2.0;
 /// From the edge of a tile to its outline.
 const INSET: f64 = 1.2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ink {
     Series(usize),
     Published,

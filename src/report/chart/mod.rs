@@ -6,6 +6,7 @@ mod axis;
 mod draw;
 mod layout;
 mod legend;
+mod logarithmic;
 mod marks;
 #[cfg(test)]
 mod tests;

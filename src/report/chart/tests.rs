@@ -53,3 +53,35 @@ proptest! {
         prop_assert!(roxmltree::Document::parse(&svg).is_ok() && !svg.contains("NaN"));
     }
 }
+
+#[test]
+fn a_logarithmic_axis_leaves_out_what_it_cannot_place_and_says_so() {
+    let (ink, line) = (Ink::Series(0), vec![(1.0, 2.0), (2.0, -0.25), (3.0, 1.0), (4.0, 5.0)]);
+    let marks = vec![
+        Mark::Dot(line[1], ink),
+        Mark::Line(line, ink),
+        Mark::Level(0.0, Ink::Guide),
+        Mark::Whisker((3.0, 0.0), (3.0, 2.0), ink),
+    ];
+    let axis = |log| Axis::of_numbers("", Numbers { log, ..Numbers::default() });
+    let panels = vec![Panel { title: String::new(), marks }];
+    let mut chart = Chart {
+        title: None,
+        x: axis(false),
+        y: axis(true),
+        panels,
+        legend: Vec::new(),
+        shades: None,
+        width: 200.0,
+        height: None,
+    };
+    let notes = chart.fit_log_axes();
+    assert!(
+        notes[0].contains("leaves out 1 point ") && notes[1].contains("runs to the edge"),
+        "{notes:?}"
+    );
+    assert_eq!(
+        chart.marks().map(Mark::points).collect_vec(),
+        [vec![(1.0, 2.0)], vec![(3.0, 1.0), (4.0, 5.0)], vec![(3.0, 0.0), (3.0, 2.0)]]
+    );
+}

@@ -1,5 +1,6 @@
-//! Sets a recomputed table beside a stored one.
+//! Sets recomputed tables beside the stored ones.
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use itertools::Itertools;
@@ -7,65 +8,200 @@ use itertools::Itertools;
 use super::frame::{Column, Frame};
 use super::parquet::Stored;
 use super::table::DataTable;
+use crate::analysis::Results;
+use crate::game::{Metric, Role};
+use crate::report::{Manifest, TRIALS_FILE};
+use crate::run::{Runner, rows_at_once};
 
 /// A table is not searched for more differences than this.
 const MAX_DIFFERENCES: usize = 10;
 /// The columns that say which row a row is.
-const KEYS: [&str; 7] = ["cell", "seed", "trial", "metric", "by", "source", "move"];
+const KEYS: [&str; 8] = ["cell", "seed", "trial", "metric", "by", "source", "move", "player"];
+/// Statistics whose method a later version may correct. Counts and estimates must stay the same.
+const CORRECTABLE: [&str; 8] =
+    ["se", "ci_low", "ci_high", "p_value", "p_holm", "tolerance", "verdict", "elo"];
 
 /// The rows of a stored table that are read at a time.
-const SLICE: usize = 1 << 17;
+const SLICE: u64 = 1 << 17;
 
-/// The first few rows that differ, each with its first differing column. Whatever depends on a
-/// cell that is `skipped` is left out.
-pub fn differences(
-    table: &DataTable<'_>,
-    path: &Path,
-    skipped: &[bool],
-) -> anyhow::Result<Vec<String>> {
-    let stored = Stored::open(path)?;
-    let mut found = Vec::new();
-    // The stored rows that are read and not yet compared.
-    let mut waiting = comparable(stored.read(0, 0)?, skipped);
-    let mut read = 0;
-    for part in 0..table.parts {
-        let ours = comparable(table.part(part)?, skipped);
-        if !ours.names().eq(waiting.names()) {
-            return Ok(vec![format!(
-                "the columns are {}, and should be {}",
-                waiting.names().join(", "),
-                ours.names().join(", ")
-            )]);
-        }
-        // After the last part, one row more is asked for, which must not be there.
-        let wanted = ours.rows() + usize::from(part + 1 == table.parts);
-        while waiting.rows() < wanted && read < stored.rows() {
-            waiting.append(comparable(stored.read(read, SLICE)?, skipped));
-            read += SLICE;
-        }
-        let theirs = waiting.take_first(ours.rows());
-        if ours != theirs {
-            let differing = (0..theirs.rows()).filter_map(|row| difference(&ours, &theirs, row));
-            found.extend(differing.take(MAX_DIFFERENCES - found.len()));
-        }
-        if theirs.rows() < ours.rows() {
-            found.push("rows are missing".to_owned());
-            return Ok(found);
-        }
-        if found.len() == MAX_DIFFERENCES {
-            found.push("and perhaps more".to_owned());
-            return Ok(found);
+#[derive(Default)]
+pub struct Differences {
+    pub faults: Vec<String>,
+    /// What was left out of the comparison, or differs only because the outputs are older.
+    pub notes: Vec<String>,
+}
+
+/// How the tables in `folder` differ from these results.
+pub fn compare(
+    results: &Results<'_>,
+    runner: &Runner<'_>,
+    folder: &Path,
+    manifest: &Manifest,
+) -> Differences {
+    let is_older = manifest.is_of_other_version();
+    let mut found = Differences::default();
+    // The trial table may be left out of a comparison, and is no stray for that.
+    let mut expected = vec![TRIALS_FILE.to_owned()];
+    let mut comparison = Comparison {
+        skipped: results.experiment.cells.iter().map(|cell| !cell.is_reproducible()).collect(),
+        new_metrics: if is_older {
+            new_metrics(results, folder).unwrap_or_default()
+        } else {
+            HashSet::new()
+        },
+        results,
+        is_older,
+        corrected: BTreeSet::new(),
+        added: BTreeSet::new(),
+    };
+    for table in super::tables(results, runner) {
+        let name = table.file();
+        let faults = match manifest.results.contains_key(&name) {
+            true => comparison
+                .table(&table, &folder.join(&name))
+                .unwrap_or_else(|error| vec![format!("cannot be read: {error}")]),
+            false if is_older => {
+                comparison.added.insert(name.clone());
+                Vec::new()
+            }
+            false => vec!["the stored run has no such table".to_owned()],
+        };
+        found.faults.extend(faults.into_iter().map(|fault| format!("{name}: {fault}")));
+        expected.push(name);
+    }
+    let strays = manifest
+        .results
+        .keys()
+        .filter(|name| name.ends_with(".parquet") && !expected.contains(name));
+    found.faults.extend(strays.map(|name| format!("{name}: the experiment has no such table now")));
+
+    let Comparison { mut added, corrected, new_metrics, .. } = comparison;
+    added.extend(new_metrics);
+    for (names, note) in
+        [(added, "skipped, being new"), (corrected, "differing, having been corrected")]
+    {
+        if !names.is_empty() {
+            found.notes.push(format!(
+                "{note} since playlab {}: {}",
+                manifest.playlab,
+                names.iter().join(", ")
+            ));
         }
     }
-    if waiting.rows() > 0 {
-        found.push("there are rows too many".to_owned());
+    found
+}
+
+/// The games' own metrics that the stored summary lacks.
+fn new_metrics(results: &Results<'_>, folder: &Path) -> Option<HashSet<String>> {
+    let stored = Stored::open(&folder.join("summary.parquet")).ok()?;
+    let native = results.experiment.cells.iter().flat_map(|cell| cell.native_metrics());
+    let measured = native.filter(|metric| !metric.is_identity()).map(|metric| &*metric.name);
+    let mut names: HashSet<String> = measured.unique().map(str::to_owned).collect();
+    for first in (0..stored.rows()).step_by(SLICE as usize) {
+        let frame = stored.read(first, SLICE as usize).ok()?;
+        for row in 0..frame.rows() {
+            names.remove(&frame.get("metric")?.text(row)?);
+        }
     }
-    Ok(found)
+    Some(names)
+}
+
+struct Comparison<'a> {
+    results: &'a Results<'a>,
+    /// By cell.
+    skipped: Vec<bool>,
+    /// Whether the stored tables may lack what has been added since, and have older statistics.
+    is_older: bool,
+    new_metrics: HashSet<String>,
+    /// The columns that were let off, each after its table's name.
+    corrected: BTreeSet<String>,
+    added: BTreeSet<String>,
+}
+
+impl Comparison<'_> {
+    /// The first few rows that differ, each with its first differing column.
+    fn table(&mut self, table: &DataTable<'_>, path: &Path) -> anyhow::Result<Vec<String>> {
+        let stored = Stored::open(path)?;
+        let mut found = Vec::new();
+        // The stored rows that are read and not yet compared.
+        let mut waiting = reproducible(stored.read(0, 0)?, &self.skipped);
+        let (mut read, slice) = (0, rows_at_once(SLICE, waiting.columns.len()) as usize);
+        for part in 0..table.parts {
+            let mut ours = reproducible(table.part(part)?, &self.skipped);
+            if self.is_older {
+                self.leave_out_additions(table.name, &mut ours, &waiting);
+            }
+            if !ours.names().eq(waiting.names()) {
+                return Ok(vec![format!(
+                    "the columns are {}, and should be {}",
+                    waiting.names().join(", "),
+                    ours.names().join(", ")
+                )]);
+            }
+            // After the last part, one row more is asked for, which must not be there.
+            let wanted = ours.rows() + usize::from(part + 1 == table.parts);
+            while waiting.rows() < wanted && read < stored.rows() {
+                waiting.append(reproducible(stored.read(read, slice)?, &self.skipped));
+                read += slice;
+            }
+            let theirs = waiting.take_first(ours.rows());
+            if ours != theirs {
+                let differing =
+                    (0..theirs.rows()).filter_map(|row| self.row(table.name, &ours, &theirs, row));
+                found.extend(differing.take(MAX_DIFFERENCES - found.len()));
+            }
+            if theirs.rows() < ours.rows() {
+                found.push("rows are missing".to_owned());
+                return Ok(found);
+            }
+            if found.len() == MAX_DIFFERENCES {
+                found.push("and perhaps more".to_owned());
+                return Ok(found);
+            }
+        }
+        if waiting.rows() > 0 {
+            found.push("there are rows too many".to_owned());
+        }
+        Ok(found)
+    }
+
+    fn leave_out_additions(&mut self, table: &str, ours: &mut Frame, stored: &Frame) {
+        let added = ours.columns.extract_if(.., |column| stored.get(&column.name).is_none());
+        self.added.extend(added.map(|column| format!("{table}.{}", column.name)));
+        let is_old = |row: usize| {
+            ours.get("metric")
+                .and_then(|names| names.text(row))
+                .is_none_or(|name| !self.new_metrics.contains(&name))
+        };
+        ours.retain(&(0..ours.rows()).map(is_old).collect_vec());
+    }
+
+    fn row(&mut self, table: &str, ours: &Frame, theirs: &Frame, row: usize) -> Option<String> {
+        // An estimate from the decided trials alone has been withdrawn where they were too few.
+        let metric = ours
+            .get("metric")
+            .and_then(|names| self.results.experiment.schema.metric(&names.text(row)?));
+        let is_withdrawn = |column: &Column| {
+            matches!(metric, Some(Metric { role: Role::Undecidable, .. }))
+                && column.values.text(row).is_none()
+        };
+        let pairs = ours.columns.iter().zip(&theirs.columns);
+        for (recomputed, stored) in pairs.filter(|(a, b)| a.values.text(row) != b.values.text(row))
+        {
+            if !self.is_older
+                || !(CORRECTABLE.contains(&&*recomputed.name) || is_withdrawn(recomputed))
+            {
+                return Some(difference(ours, row, recomputed, stored));
+            }
+            self.corrected.insert(format!("{table}.{}", recomputed.name));
+        }
+        None
+    }
 }
 
 /// Leaves out what depends on a skipped cell. Holm's adjustment and the ratings, whose rows name
 /// no cell, depend on them all.
-fn comparable(mut frame: Frame, skipped: &[bool]) -> Frame {
+fn reproducible(mut frame: Frame, skipped: &[bool]) -> Frame {
     if !skipped.contains(&true) {
         return frame;
     }
@@ -80,22 +216,21 @@ fn comparable(mut frame: Frame, skipped: &[bool]) -> Frame {
     frame
 }
 
-fn difference(ours: &Frame, theirs: &Frame, row: usize) -> Option<String> {
+fn difference(ours: &Frame, row: usize, recomputed: &Column, stored: &Column) -> String {
     let show = |column: &Column| {
         column.values.text(row).map_or("null".to_owned(), |text| text.escape_debug().to_string())
     };
-    let mut pairs = ours.columns.iter().zip(&theirs.columns);
-    let (recomputed, stored) = pairs.find(|(a, b)| a.values.text(row) != b.values.text(row))?;
+
     let keys = ours
         .columns
         .iter()
         .filter(|column| KEYS.contains(&column.name.as_str()))
         .map(|column| format!("{} {}", column.name, show(column)))
         .join(", ");
-    Some(format!(
+    format!(
         "{keys}: {} is stored as {}, and recomputed as {}",
         recomputed.name,
         show(stored),
         show(recomputed)
-    ))
+    )
 }

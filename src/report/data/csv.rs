@@ -23,5 +23,31 @@ fn field(values: &Values, row: usize) -> String {
     let text = values.text(row).unwrap_or_default();
     let is_formula = text.starts_with(['\t', '\r'])
         || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if matches!(values, Values::Texts(_)) && is_formula { format!("'{text}") } else { text }
+    if matches!(values, Values::Texts(_)) && is_formula && !is_number(&text) {
+        format!("'{text}")
+    } else {
+        text
+    }
+}
+
+/// Such as `-1`, `-0.5` or `-1/3`, which can run nothing.
+fn is_number(text: &str) -> bool {
+    let mut parts = text.strip_prefix(['-', '+']).unwrap_or(text).splitn(2, ['/', '.']);
+    parts.all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn formulas_are_disarmed_and_numbers_left_alone() {
+        let written = |text: &str| field(&Values::Texts(vec![Some(text.into())]), 0);
+        for text in ["-1", "-16/77", "+0.5", "a=b"] {
+            assert_eq!(written(text), text);
+        }
+        for text in ["=1", "-1+A1", "-", "-1/2/3", " @x", "--1"] {
+            assert_eq!(written(text), format!("'{text}"));
+        }
+    }
 }

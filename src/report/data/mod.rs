@@ -9,7 +9,7 @@ mod summaries;
 mod table;
 mod trials;
 
-pub use self::compare::differences;
+pub use self::compare::{Differences, compare};
 pub use self::csv::write as write_csv;
 pub use self::parquet::write as write_parquet;
 pub use self::stored_trials::StoredTrials;

@@ -86,6 +86,10 @@ impl Stored {
         self.metadata.num_rows
     }
 
+    pub fn columns(&self) -> usize {
+        self.metadata.schema().columns().len()
+    }
+
     /// Up to `count` rows, from row `first` on.
     pub fn read(&self, first: usize, count: usize) -> anyhow::Result<Frame> {
         let first = first.min(self.rows());

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::frame::{Frame, Values};
 use super::parquet::Stored;
-use super::trials::ROWS_PER_PART;
+use super::trials::{KEY_COLUMNS, ROWS_PER_PART};
 use crate::game::Columns;
+use crate::run::rows_at_once;
 
 pub struct StoredTrials {
     stored: Stored,
@@ -47,7 +48,8 @@ impl StoredTrials {
     }
 
     fn read_part(&mut self) -> anyhow::Result<()> {
-        self.part = self.stored.read(self.read, ROWS_PER_PART as usize)?;
+        let rows = rows_at_once(ROWS_PER_PART, self.stored.columns().saturating_sub(KEY_COLUMNS));
+        self.part = self.stored.read(self.read, rows as usize)?;
         self.read += self.part.rows();
         self.used = 0;
         anyhow::ensure!(self.part.rows() > 0, "the trial table lacks rows");

@@ -11,7 +11,7 @@ use crate::analysis::Results;
 use crate::experiment::{Cell, ParameterColumn};
 use crate::game::{Domain, Method, Metric, Value};
 use crate::run::{Reading, Sample};
-use crate::stats::{Estimate, Interval};
+use crate::stats::Estimate;
 
 const CELLS_PER_PART: usize = 4096;
 
@@ -134,7 +134,7 @@ fn comparisons(results: &Results<'_>, numbers: Range<usize>) -> Frame {
         .wholes("baseline_cell", rows().map(|row| Some(row.baseline)))
         .texts("metric", rows().map(|row| Some(&*row.metric.name)))
         .wholes("n", rows().map(|row| row.pairs));
-    estimates(frame, "difference", rows().map(|row| row.estimate))
+    estimates(frame, "difference", rows().map(|row| (row.estimate, None)))
         .numbers("p_value", rows().map(|row| row.p_value))
         .numbers("p_holm", rows().map(|row| row.p_holm))
 }
@@ -186,6 +186,7 @@ fn claims(results: &Results<'_>) -> Frame {
         .numbers("estimate", rows().map(|row| Some(row.reading.estimate?.value)))
         .numbers("tolerance", rows().map(|row| row.tolerance))
         .texts("verdict", rows().map(|row| row.word()))
+        .flags("inconclusive", rows().map(|row| Some(row.is_inconclusive())))
 }
 
 fn samples<'a>(
@@ -208,8 +209,12 @@ fn readings(results: &Results<'_>, rows: &[Row<'_>], extra: impl FnOnce(Frame) -
     let frame = extra(frame)
         .texts("metric", rows.iter().map(|row| Some(&*row.metric.name)))
         .wholes("n", rows.iter().map(|row| row.reading.n));
-    estimates(frame, "estimate", rows.iter().map(|row| row.reading.estimate))
-        .texts("exact", rows.iter().map(|row| row.reading.exact.as_deref()))
+    estimates(
+        frame,
+        "estimate",
+        rows.iter().map(|row| (row.reading.estimate, row.reading.only_bounds)),
+    )
+    .texts("exact", rows.iter().map(|row| row.reading.exact.as_deref()))
 }
 
 fn identities(results: &Results<'_>, numbers: &[usize]) -> Frame {
@@ -237,17 +242,21 @@ fn parameter(
     }
 }
 
+/// Each row has an estimate, or else perhaps its bounds.
 fn estimates(
     frame: Frame,
     name: &str,
-    estimates: impl Iterator<Item = Option<Estimate>> + Clone,
+    rows: impl Iterator<Item = (Option<Estimate>, Option<(f64, f64)>)> + Clone,
 ) -> Frame {
-    let part = |get: fn(Interval) -> f64| {
-        estimates.clone().map(move |estimate| estimate?.interval.map(get))
+    let interval = |estimate: Option<Estimate>| estimate?.interval;
+    let bounds = || {
+        rows.clone().map(|(estimate, bounds)| {
+            interval(estimate).map(|found| (found.low, found.high)).or(bounds)
+        })
     };
     frame
-        .numbers(name, estimates.clone().map(|estimate| Some(estimate?.value)))
-        .numbers("se", part(|interval| interval.se))
-        .numbers("ci_low", part(|interval| interval.low))
-        .numbers("ci_high", part(|interval| interval.high))
+        .numbers(name, rows.clone().map(|(estimate, _)| Some(estimate?.value)))
+        .numbers("se", rows.clone().map(|(estimate, _)| Some(interval(estimate)?.se)))
+        .numbers("ci_low", bounds().map(|bounds| Some(bounds?.0)))
+        .numbers("ci_high", bounds().map(|bounds| Some(bounds?.1)))
 }

@@ -9,10 +9,12 @@ use super::table::DataTable;
 use crate::analysis::Results;
 use crate::experiment::Experiment;
 use crate::game::{Metric, Scale};
-use crate::run::{Cache, Runner};
+use crate::run::{Cache, Runner, rows_at_once};
 
 pub const TRIALS: &str = "trials";
 pub const ROWS_PER_PART: u64 = 1 << 17;
+/// The cell, the seed and the trial.
+pub const KEY_COLUMNS: usize = 3;
 
 /// The trials of one cell and seed.
 struct Stretch {
@@ -34,9 +36,10 @@ pub fn table<'a>(
             end += sample.trials;
         }
     }
-    DataTable::new(TRIALS, end.div_ceil(ROWS_PER_PART) as usize, move |part| {
-        let first = part as u64 * ROWS_PER_PART;
-        frame(results.experiment, runner, cache, &stretches, first..first + ROWS_PER_PART)
+    let rows = rows_at_once(ROWS_PER_PART, results.experiment.schema.metrics.len());
+    DataTable::new(TRIALS, end.div_ceil(rows) as usize, move |part| {
+        let first = part as u64 * rows;
+        frame(results.experiment, runner, cache, &stretches, first..first + rows)
     })
 }
 

@@ -51,6 +51,7 @@ pub fn best_and_worst<'a>(results: &Results<'_>, figure: &'a Figure) -> Vec<Pict
                 name: format!("{}.{word}-{rank}", figure.name),
                 caption,
                 canvas,
+                warnings: Vec::new(),
                 figure,
             });
         }

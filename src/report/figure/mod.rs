@@ -11,6 +11,8 @@ mod picture;
 mod players;
 mod plot;
 
+use itertools::{Itertools, chain};
+
 pub use self::export::{export, missing_font};
 pub use self::games::picture_of;
 pub use self::picture::Picture;
@@ -22,7 +24,7 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
     let mut pictures = Vec::new();
     for figure in &results.experiment.figures {
         let plot = Plot::new(results, figure);
-        let (chart, caption) = match figure.kind {
+        let (mut chart, caption) = match figure.kind {
             FigureKind::Points => estimates::points(&plot),
             FigureKind::Lines => estimates::lines(&plot),
             FigureKind::Heatmap => estimates::heatmap(&plot),
@@ -38,7 +40,13 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
                 continue;
             }
         };
-        pictures.push(Picture { name: figure.name.clone(), caption, canvas: chart.draw(), figure });
+        let omissions = chain!(plot.cells_without_estimates(), chart.fit_log_axes()).collect_vec();
+        let caption = omissions
+            .iter()
+            .fold(caption, |caption, omission| format!("{caption} Note: {omission}."));
+        let canvas = chart.draw();
+        let warnings = omissions.into_iter().chain(plot.overridden_height(&canvas)).collect();
+        pictures.push(Picture { name: figure.name.clone(), caption, canvas, warnings, figure });
     }
     pictures
 }

@@ -8,6 +8,8 @@ pub struct Picture<'a> {
     pub name: String,
     pub caption: String,
     pub canvas: Canvas,
+    /// Where it is not what the file asked for, each as a clause.
+    pub warnings: Vec<String>,
     pub figure: &'a Figure,
 }
 

@@ -19,7 +19,7 @@ pub fn ratings(plot: &Plot<'_>) -> (Chart, String) {
         .iter()
         .filter(|standings| plot.figure.cells.contains(&standings.cells[0]));
     let shown = chosen.by_ref().take(MAX_PANELS).collect_vec();
-    let order = shown.first().map(|standings| standings.order()).unwrap_or_default();
+    let order = shown.first().map(|standings| &standings.order[..]).unwrap_or_default();
     let panel = |standings: &Standings| {
         let rows = order.iter().enumerate();
         let marks = rows.flat_map(|(row, &player)| rating(standings.ratings[player], row as f64));

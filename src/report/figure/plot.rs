@@ -4,10 +4,11 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::{Itertools, chain};
 
 use crate::analysis::Results;
-use crate::experiment::{Aim, Band, Cell, Factor, Figure, describe};
+use crate::canvas::Canvas;
+use crate::experiment::{Aim, Band, Cell, Factor, Figure, FigureKind, describe};
 use crate::game::Metric;
 use crate::report::chart::{Axis, Chart, Ink, Key, Mark, Numbers, Panel};
-use crate::report::digits::as_printed;
+use crate::report::digits::{as_printed, counted};
 use crate::stats::Estimate;
 
 const POINTS_PER_MILLIMETRE: f64 = 72.0 / 25.4;
@@ -183,6 +184,29 @@ impl<'a> Plot<'a> {
         }
     }
 
+    /// What to say of cells that have no mark, being unsolved or too undecided.
+    pub fn cells_without_estimates(&self) -> Option<String> {
+        use FigureKind::{Heatmap, Lines, Points, Scatter, Spread};
+        let marks_cells = matches!(self.figure.kind, Points | Lines | Heatmap | Scatter | Spread);
+        let missing = self
+            .figure
+            .cells
+            .iter()
+            .filter(|&&number| marks_cells && self.estimate(number).is_none())
+            .count();
+        (missing > 0).then(|| {
+            format!("nothing is drawn for {} with no estimate", counted(missing as u64, "cell"))
+        })
+    }
+
+    /// What to say if the drawing is not as high as `size` asked.
+    pub fn overridden_height(&self, canvas: &Canvas) -> Option<String> {
+        let (asked, drawn) = (self.figure.look.height?, canvas.height / POINTS_PER_MILLIMETRE);
+        ((drawn - asked).abs() > 0.5).then(|| {
+            format!("the height is {} mm and not the {asked} of its `size`, because the labels need the room; enlarge it, or show less", drawn.ceil())
+        })
+    }
+
     pub fn has_intervals(&self) -> bool {
         self.figure.cells.iter().any(|&number| self.cell(number).is_sampled())
     }
@@ -222,7 +246,7 @@ impl<'a> Plot<'a> {
 /// A metric's name and its meaning, less the condition before a colon and the remark after a
 /// semicolon.
 pub fn explained(metric: &Metric) -> String {
-    let meaning = metric.help.split_once(": ").map_or(&*metric.help, |(_, rest)| rest);
+    let meaning = metric.meaning();
     match meaning.split_once("; ").map_or(meaning, |(first, _)| first) {
         "" => metric.name.to_string(),
         meaning => format!("{} ({meaning})", metric.name),

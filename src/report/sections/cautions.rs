@@ -1,12 +1,15 @@
 //! What a reader must know before trusting the results.
 
+use indexmap::IndexMap;
 use itertools::{Itertools, chain};
 
 use super::names::name_of;
+use super::tuning;
 use crate::analysis::Results;
 use crate::game::{Metric, Role};
-use crate::report::digits::{Digits, counted};
+use crate::report::digits::{Digits, count, counted};
 use crate::report::page::Page;
+use crate::run::Sample;
 
 /// A caution names at most this many cells.
 const MAX_NAMED: usize = 6;
@@ -18,33 +21,120 @@ struct Variety {
     among: u64,
 }
 
+impl Variety {
+    fn is_poor(&self) -> bool {
+        2 * self.distinct <= self.among
+    }
+}
+
 pub fn add(page: &mut Page, results: &Results<'_>) {
-    let metrics = &results.experiment.schema.metrics;
-    let mishaps = metrics
+    page.list(
+        chain!(distinct_games(results), rare_events(results), outside_engines(results)).collect(),
+    );
+}
+
+/// What makes the numbers other than they seem, each as a clause. They open the report, and the
+/// terminal and the headline repeat them.
+pub fn warnings(results: &Results<'_>) -> Vec<String> {
+    let experiment = results.experiment;
+    let filter = experiment.filter.as_ref().filter(|filter| filter.undefined > 0).map(|filter| {
+        format!(
+            "where = `{}` is undefined for {}, which it keeps",
+            filter.text,
+            counted(filter.undefined, "cell")
+        )
+    });
+    chain!(filter, faulty_trials(results), few_games(results), tuning::warning(results)).collect()
+}
+
+/// Each thing that went wrong in some trials, with how often in each cell.
+fn faulty_trials(results: &Results<'_>) -> Vec<String> {
+    let mut found: IndexMap<String, Vec<(usize, String)>> = IndexMap::new();
+    for (number, sample) in results.samples() {
+        let metrics = results.experiment.cells[number].metrics();
+        let all = sample.trials * results.experiment.seeds.len() as u64;
+        let mut note = |fault: String, how_often: String| {
+            found.entry(fault).or_default().push((number, how_often))
+        };
+        for (index, metric) in
+            metrics.iter().enumerate().filter(|(_, metric)| metric.role == Role::Warning)
+        {
+            let tally = sample.pooled(index);
+            let Some(mean) = tally.estimate().filter(|mean| mean.value > 0.0) else { continue };
+            let total = mean.value * tally.count() as f64;
+            note(
+                metric.meaning().to_owned(),
+                match tally.into_distribution() {
+                    Some(times) => format!(
+                        "{}, in {}",
+                        counted(total.round() as u64, "time"),
+                        share_of(all - times.count_of(0), all)
+                    ),
+                    None => format!("{} of the games", Digits::new(metric, [mean]).value(mean)),
+                },
+            );
+        }
+        for (&index, &trials) in &sample.undefined {
+            let Metric { name, help: formula, .. } = &metrics[index];
+            note(
+                format!(
+                    "{name} = `{formula}` was undefined or infinite, and those trials are left out of it"
+                ),
+                share_of(trials, all),
+            );
+        }
+    }
+    let more = found
+        .len()
+        .checked_sub(MAX_NAMED + 1)
+        .map(|more| format!("there are {} more such warnings", more + 1));
+    found
         .iter()
-        .filter(|metric| metric.role == Role::Mishap)
-        .filter_map(|metric| mishap(results, metric));
-    page.list(chain!(distinct_games(results), mishaps, outside_engines(results)).collect());
+        .take(MAX_NAMED)
+        .map(|(fault, cells)| format!("{fault} ({})", listed(results, cells)))
+        .chain(more)
+        .collect()
+}
+
+fn share_of(trials: u64, all: u64) -> String {
+    format!("{} of {}", count(trials), counted(all, "trial"))
+}
+
+/// Means whose intervals rest on a handful of trials.
+fn rare_events(results: &Results<'_>) -> Option<String> {
+    let metric = results.experiment.shown()[0];
+    let events = |(number, sample): (usize, &Sample)| {
+        let (usual, events) =
+            sample.pooled(results.experiment.cells[number].metric(&metric.name)?).rare_events()?;
+        (events > 0).then(|| (number, format!("{} other than {usual}", counted(events, "trial"))))
+    };
+    let found = results.samples().filter_map(events).collect_vec();
+    (!found.is_empty()).then(|| {
+        format!(
+            "The interval of {} may be too narrow, because it seldom varies ({}). Raise trials.",
+            metric.name,
+            listed(results, &found)
+        )
+    })
+}
+
+fn few_games(results: &Results<'_>) -> Option<String> {
+    let few = (0..results.cells())
+        .filter_map(|cell| variety(results, cell))
+        .filter(Variety::is_poor)
+        .map(|Variety { cell, distinct, among }| {
+            (cell, format!("{distinct} among the first {among}"))
+        })
+        .collect_vec();
+    let cure = "so the intervals describe those games and not the players; raise opening_plies, or give a player an error";
+    (!few.is_empty())
+        .then(|| format!("there are few distinct games ({}), {cure}", listed(results, &few)))
 }
 
 fn distinct_games(results: &Results<'_>) -> Option<String> {
     let varieties = (0..results.cells()).filter_map(|cell| variety(results, cell)).collect_vec();
-    let few = varieties
-        .iter()
-        .filter(|variety| 2 * variety.distinct <= variety.among)
-        .map(|Variety { cell, distinct, among }| {
-            (*cell, format!("{distinct} among the first {among}"))
-        })
-        .collect_vec();
-    if !few.is_empty() {
-        let cure = "The intervals then describe those few games, not the players. Raise opening_plies, or give a player an error.";
-        return Some(format!(
-            "Warning: there are few distinct games ({}). {cure}",
-            listed(results, &few)
-        ));
-    }
-    let Variety { distinct, among, .. } =
-        varieties.iter().min_by_key(|variety| 1000 * variety.distinct / variety.among)?;
+    let poorest = varieties.iter().min_by_key(|variety| 1000 * variety.distinct / variety.among);
+    let Variety { distinct, among, .. } = poorest.filter(|variety| !variety.is_poor())?;
     if distinct == among {
         let which = if varieties.len() > 1 { " of a cell" } else { "" };
         return Some(format!("No game repeated among the first {among} trials{which}."));
@@ -59,17 +149,6 @@ fn variety(results: &Results<'_>, cell: usize) -> Option<Variety> {
     let games = results.distribution(cell, &metric.name)?;
     let among = games.total();
     (among > 1).then_some(Variety { cell, distinct: games.counts().len() as u64, among })
-}
-
-fn mishap(results: &Results<'_>, metric: &Metric) -> Option<String> {
-    let rate = |cell: usize| {
-        let rate = results.estimate(cell, &metric.name).filter(|rate| rate.value > 0.0)?;
-        Some((cell, Digits::new(metric, [rate]).value(rate)))
-    };
-    let found = (0..results.cells()).filter_map(rate).collect_vec();
-    (!found.is_empty()).then(|| {
-        format!("Warning, {} ({}): {}.", metric.name, listed(results, &found), metric.help)
-    })
 }
 
 fn outside_engines(results: &Results<'_>) -> Option<String> {

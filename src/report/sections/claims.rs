@@ -8,7 +8,7 @@ use crate::report::digits::{self, Digits};
 use crate::report::page::{Entry, Page, Table};
 
 pub const HEADINGS: [&str; 6] = ["source", "what", "published", "playlab", "tolerance", "verdict"];
-pub const METHOD: &str = "A figure differs when it is further from ours than the tolerance: half of its last printed digit, plus 2.576 standard errors, ours and the source's combined. A wide tolerance makes a weak test. A difference is a finding, not a failure.";
+pub const METHOD: &str = "A figure differs when it is further from ours than the tolerance: half of its last printed digit, plus 2.576 standard errors, ours and the source's combined. A test is inconclusive if it could hardly have failed (the tolerance is over 10 points, or over half the way from the figure to 0 or to 100%), or failed only by a few rare events. A difference is a finding, not a failure.";
 
 /// A verdict in words. The manifest keeps it for the list of all experiments.
 #[derive(Debug, Serialize, Deserialize)]
@@ -42,7 +42,11 @@ impl ClaimRow {
             tolerance: verdict
                 .tolerance
                 .map_or("–".to_owned(), |tolerance| format!("±{}", digits.gap(tolerance))),
-            verdict: verdict.word().unwrap_or("untested").to_owned(),
+            verdict: match verdict.word() {
+                Some(_) if verdict.is_inconclusive() => "inconclusive",
+                word => word.unwrap_or("untested"),
+            }
+            .to_owned(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! An experiment's finding in one line, for the list of them all.
 
+use std::iter;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -7,7 +9,7 @@ use super::names::{setup_factors, setup_of, setups_or_count};
 use super::ranking::{MAX_RANKED, ranked};
 use super::study::{result_in_words, studies};
 use super::tournament::elo;
-use super::{band, comparisons, overview};
+use super::{band, cautions, comparisons, overview};
 use crate::analysis::{Results, Sign};
 use crate::experiment::{Cell, Factor, describe};
 use crate::game::{Method, Metric};
@@ -21,20 +23,21 @@ const MAX_PLAYERS: usize = 8;
 /// likeliest to be its question.
 pub fn headline(results: &Results<'_>) -> String {
     let metric = results.experiment.shown()[0];
-    ratings(results)
+    let finding = ratings(results)
         .or_else(|| most_broken(results))
         .or_else(|| perfect_play(results, metric))
         .or_else(|| cells_in_band(results, metric))
         .or_else(|| largest_difference(results, metric))
         .or_else(|| breakdown(results, metric))
-        .unwrap_or_else(|| range(results, metric))
+        .unwrap_or_else(|| range(results, metric));
+    iter::once(finding).chain(cautions::warnings(results)).join(". Warning: ")
 }
 
 /// From the strongest down; in a gauntlet, the clear differences from the largest down.
 fn ratings(results: &Results<'_>) -> Option<String> {
     let tournament = results.experiment.tournament.as_ref()?;
     let [standings] = &results.standings[..] else { return None };
-    let mut players = standings.order();
+    let mut players = standings.order.clone();
     let mut subject = "Elo".to_owned();
     if tournament.is_gauntlet() && standings.anchor == 0 {
         let size = |player: usize| standings.ratings[player].elo.map_or(f64::INFINITY, f64::abs);
@@ -146,7 +149,14 @@ fn range(results: &Results<'_>, metric: &Metric) -> String {
     let ranked = best_known(results, metric);
     let digits = Digits::new(metric, ranked.iter().map(|&(_, estimate)| estimate));
     let (Some(&(highest, high)), Some(&(lowest, low))) = (ranked.first(), ranked.last()) else {
-        return format!("{}: no value", metric.name);
+        let only = results
+            .reading(0, &metric.name)
+            .filter(|only| only.only_bounds.is_some() && results.cells() == 1);
+        return format!(
+            "{}: {}",
+            metric.name,
+            only.map_or("no value".to_owned(), |only| digits.reading(&only, 0))
+        );
     };
     if ranked.len() == 1 {
         return format!("{}: {}", metric.name, digits.estimate(high));

@@ -19,6 +19,7 @@ mod tuning;
 mod verdict;
 mod zermelo;
 
+pub use self::cautions::warnings;
 pub use self::headline::headline;
 pub use self::tuning::winner;
 use super::figure::Picture;
@@ -45,6 +46,9 @@ pub fn summary(results: &Results<'_>, pictures: &[Picture<'_>]) -> Page {
 
     let mut page = Page::default();
     page.heading(1, experiment.title());
+    for warning in warnings(results) {
+        page.paragraph(format!("Warning: {warning}."));
+    }
     let description = experiment.presentation.description.as_deref().unwrap_or_default();
     for part in description.split("\n\n").filter(|part| !part.trim().is_empty()) {
         page.paragraph(part);

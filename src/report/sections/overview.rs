@@ -129,7 +129,9 @@ impl<'a> Matrix<'a> {
                 Some(found) => {
                     Entry::strong_if(digits.value(found), in_band(results, metric, found))
                 }
-                None => "–".into(),
+                None => digits
+                    .reading(&results.reading(cell, &metric.name).unwrap_or_default(), 0)
+                    .into(),
             }
         };
         let corner = format!("{} / {}", down.factor.name(), across.factor.name());

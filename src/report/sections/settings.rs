@@ -8,7 +8,7 @@ use super::MAX_ROWS;
 use super::names::setup_factors;
 use super::setups::case_columns;
 use crate::analysis::Results;
-use crate::experiment::{Aim, Cell, Experiment, Tournament};
+use crate::experiment::{Aim, Cell, Experiment, Filtered, Tournament};
 use crate::report::digits;
 use crate::report::page::{Page, Table};
 
@@ -72,7 +72,7 @@ fn run_settings<'a>(results: &Results<'a>) -> Vec<(&'a str, String)> {
             format!("until {of}{} is known to ±{}", precision.metric, precision.half_width),
         ));
     }
-    if let Some((text, dropped)) = &experiment.filter {
+    if let Some(Filtered { text, dropped, .. }) = &experiment.filter {
         rows.push(("where", format!("{text}, which drops {}", digits::counted(*dropped, "cell"))));
     }
     rows

@@ -65,7 +65,7 @@ fn cross_table(results: &Results<'_>, tournament: &Tournament, standings: &Stand
         let share = points([row, column]).or_else(|| Some(1.0 - points([column, row])?));
         share.map_or(String::new(), |share| format!("{:.1}%", 100.0 * share))
     };
-    let order = standings.order();
+    let order = &standings.order;
     let ranks = || (1..=order.len()).map(|rank| rank.to_string());
     let (opponents, headings): (Vec<usize>, Vec<String>) = if tournament.is_gauntlet() {
         (vec![0], vec![format!("points against {}", tournament.players[0])])
@@ -73,7 +73,7 @@ fn cross_table(results: &Results<'_>, tournament: &Tournament, standings: &Stand
         (order.clone(), ranks().collect())
     };
     let mut table = Table::new(chain!(["rank", "player", "Elo"].map(String::from), headings));
-    for (rank, &player) in ranks().zip(&order) {
+    for (rank, &player) in ranks().zip(order) {
         let shares = opponents.iter().map(|&other| share(player, other));
         let name = tournament.players[player].clone();
         table.push(chain!([rank, name, elo(standings.ratings[player])], shares));

@@ -26,24 +26,20 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     );
     page.paragraph(format!("The search played {effort}. Its winner is cell {}. Measured afresh, on trials that the search never saw, its {} is {score}.", tune.cell, tune.metric));
     page.code(winner(results, tune));
-    let at_bounds = at_bounds(results, tune);
-    if !at_bounds.is_empty() {
-        page.paragraph(format!(
-            "The winner is at an end of its range in {}, so a wider range may do better.",
-            at_bounds.join(", ")
-        ));
-    }
 }
 
-/// The searched parameters whose winning value is the least or the greatest allowed.
-fn at_bounds<'a>(results: &Results<'_>, tune: &'a Tune) -> Vec<&'a str> {
+/// Names the searched parameters whose range may have held the winner back.
+pub fn warning(results: &Results<'_>) -> Option<String> {
+    let tune = results.experiment.tune.as_ref()?;
     let cell = &results.experiment.cells[tune.cell];
-    let won = |path: &str| cell.value(path)?.number();
-    let spans = tune.ranges.iter();
-    spans
-        .filter(|span| [Some(span.from), Some(span.to)].contains(&won(&span.path)))
-        .map(|span| &*span.path)
-        .collect()
+    let hemmed_in = tune.ranges.iter().filter_map(|span| {
+        let won = cell.value(&span.path)?.number().filter(|&won| span.hems_in(won))?;
+        Some(format!("{} = {won} in [{}, {}]", span.path, span.from, span.to))
+    });
+    let hemmed_in = Some(hemmed_in.format("; ").to_string()).filter(|list| !list.is_empty())?;
+    Some(format!(
+        "tuning ended at or near the end of a range ({hemmed_in}), so a wider one may do better"
+    ))
 }
 
 /// TOML to paste.

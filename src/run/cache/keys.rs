@@ -65,7 +65,7 @@ impl Keys {
     /// The key of a search's scores. It is needed before the tuned cell has its final values.
     pub fn tuning(experiment: &Experiment, tune: &Tune) -> Key {
         let start = Inputs::of(experiment).key(&experiment.cells[tune.cell]);
-        Key::describing((start, tune, tallied(experiment)))
+        Key::describing((start, serde_json::json!(tune), tallied(experiment)))
     }
 
     /// The key of a cell's tallies, when it is compared with this baseline.
@@ -93,7 +93,7 @@ impl Keys {
 
 /// The key of what is tallied besides the game's own metrics.
 fn tallied(experiment: &Experiment) -> Key {
-    Key::describing((&experiment.formulas, &experiment.breakdowns))
+    Key::describing((&experiment.formulas, &experiment.breakdowns, experiment.tournament.is_some()))
 }
 
 /// The hashes of the files that an experiment's games read, by name.

@@ -12,6 +12,7 @@ use self::table::{Bounds, Table};
 use super::board::{Board, MAX_SCORE, Move, PASS};
 use super::midgame::{self, INFINITY};
 use crate::cpu::{Isa, ones, with_isa};
+use crate::game::Monitor;
 
 /// With more empty squares, no budget is enough.
 pub const MAX_EMPTIES: u32 = 36;
@@ -22,22 +23,30 @@ const PROBED_AHEAD: u32 = 12;
 /// The table has a fixed size, so a budget buys time: this many positions for each entry.
 const NODES_PER_ENTRY: u64 = 300;
 /// The best score so far, before any move has been tried.
+/// A search from this many empty squares takes a few milliseconds.
+const REPORTED: u32 = 18;
 const NO_SCORE: i32 = -MAX_SCORE - 1;
 
 /// The budget ran out.
 #[derive(Debug)]
 pub struct Exhausted;
 
-pub struct Endgame {
+pub struct Endgame<'a> {
     table: Table,
     pub nodes: u64,
     max_nodes: u64,
+    monitor: Monitor<'a>,
 }
 
-impl Endgame {
+impl<'a> Endgame<'a> {
     /// A solver for positions with up to about this many empty squares.
     pub fn new(empties: u32, max_nodes: u64) -> Self {
-        Self { table: Table::new(empties), nodes: 0, max_nodes }
+        Self { table: Table::new(empties), nodes: 0, max_nodes, monitor: Monitor::NONE }
+    }
+
+    /// Reports the share of its budget that it has used. A run that is cancelled has none left.
+    pub fn monitored(self, monitor: Monitor<'a>) -> Self {
+        Self { monitor, ..self }
     }
 
     pub fn with_budget(empties: u32, budget: usize) -> Self {
@@ -130,6 +139,11 @@ impl Endgame {
                 };
                 if let Some(bound) = known.settle(alpha) {
                     return bound;
+                }
+                if empties >= REPORTED
+                    && self.monitor.report(self.nodes as f64 / self.max_nodes as f64).is_err()
+                {
+                    self.max_nodes = 0;
                 }
                 let (best, turn) = self.try_moves(isa, board, moves, known.best, alpha, empties);
                 if empties >= STORED && self.nodes <= self.max_nodes {

@@ -1,10 +1,11 @@
 //! A program that answers GTP commands, and that never outlives its use.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
-use std::thread;
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
+use std::{iter, thread};
 
 use crate::duel::players::Failure;
 
@@ -12,55 +13,79 @@ use crate::duel::players::Failure;
 const MAX_LINE: u64 = 4096;
 /// Nor can it get further ahead than this many lines.
 const MAX_UNREAD: usize = 64;
+/// How many of the last lines on its standard error are kept.
+const MAX_COMPLAINTS: usize = 20;
+/// How long those may take to arrive once it has been stopped.
+const LAST_WORDS: Duration = Duration::from_secs(1);
 
 pub struct Engine {
     process: Child,
     lines: Receiver<String>,
-    timeout: Duration,
+    /// Sent once, when its standard error closes.
+    complaints: Receiver<Vec<String>>,
     guard: Option<Child>,
 }
 
+/// An answer's first line, without its `=` or `?`.
+pub type Reply = Result<String, String>;
+
 impl Engine {
-    pub fn start(words: &[String], timeout: Duration) -> Result<Self, Failure> {
+    pub fn start(words: &[String]) -> io::Result<Self> {
         let mut command = Command::new(&words[0]);
         command
             .args(&words[1..])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::null());
+            .stderr(Stdio::piped());
         let mut guard = guard(&mut command);
-        let mut process = command.spawn().map_err(|_| {
-            dismiss(&mut guard);
-            Failure::Crash
-        })?;
+        let mut process = command.spawn().inspect_err(|_| dismiss(&mut guard))?;
+        let (output, errors) = (process.stdout.take(), process.stderr.take());
         let (sender, lines) = sync_channel(MAX_UNREAD);
-        if let Some(output) = process.stdout.take() {
-            thread::spawn(move || forward_lines(output, &sender));
-        }
-        Ok(Self { process, lines, timeout, guard })
+        thread::spawn(move || {
+            output.into_iter().flat_map(lines_of).try_for_each(|line| sender.send(line))
+        });
+        let (sender, complaints) = sync_channel(1);
+        thread::spawn(move || {
+            let mut last = VecDeque::new();
+            for line in errors.into_iter().flat_map(lines_of) {
+                last.push_back(line);
+                last.drain(..last.len().saturating_sub(MAX_COMPLAINTS));
+            }
+            sender.send(last.into())
+        });
+        Ok(Self { process, lines, complaints, guard })
     }
 
-    /// The first line of the answer, or `None` if the engine refuses the command.
-    pub fn send(&mut self, command: &str) -> Result<Option<String>, Failure> {
+    /// Sends a command and waits for the first answer that is `wanted`. Blank lines, chatter and
+    /// the rest of a longer answer are passed over.
+    pub fn send(
+        &mut self,
+        command: &str,
+        timeout: Duration,
+        wanted: fn(&Reply) -> bool,
+    ) -> Result<Reply, Failure> {
         let input = self.process.stdin.as_mut().ok_or(Failure::Crash)?;
         input.write_all(format!("{command}\n").as_bytes()).map_err(|_| Failure::Crash)?;
-        let deadline = Instant::now() + self.timeout;
+        let deadline = Instant::now() + timeout;
         loop {
             let wait = deadline.checked_duration_since(Instant::now()).ok_or(Failure::Timeout)?;
             let line = self.lines.recv_timeout(wait).map_err(|error| match error {
                 RecvTimeoutError::Timeout => Failure::Timeout,
                 RecvTimeoutError::Disconnected => Failure::Crash,
             })?;
-            // Banners, blank lines and the rest of a longer answer are passed over.
-            if line.starts_with(['=', '?']) {
-                return Ok(line.strip_prefix('=').map(|answer| answer.trim().to_owned()));
+            if let Some(reply) = reply(&line).filter(wanted) {
+                return Ok(reply);
             }
         }
     }
-}
 
-impl Drop for Engine {
-    fn drop(&mut self) {
+    /// Stops the engine, and gives the end of its standard error.
+    pub fn last_words(mut self) -> Vec<String> {
+        self.stop();
+        self.complaints.recv_timeout(LAST_WORDS).unwrap_or_default()
+    }
+
+    fn stop(&mut self) {
         dismiss(&mut self.guard);
         // It may well have ended already.
         let _ = self.process.kill();
@@ -68,16 +93,31 @@ impl Drop for Engine {
     }
 }
 
-/// Until the engine closes its output, or nobody listens.
-fn forward_lines(output: ChildStdout, sender: &SyncSender<String>) {
-    let mut output = BufReader::new(output);
-    let mut line = Vec::new();
-    while let Ok(1..) = output.by_ref().take(MAX_LINE).read_until(b'\n', &mut line) {
-        if sender.send(String::from_utf8_lossy(&line).trim().to_owned()).is_err() {
-            return;
-        }
-        line.clear();
+/// `None` for a line that begins no answer, such as a banner's `=====`.
+fn reply(line: &str) -> Option<Reply> {
+    let (mark, rest) = line.split_at_checked(1)?;
+    let text = rest.trim().to_owned();
+    match mark {
+        "=" | "?" if text.ends_with('=') || rest.starts_with(['=', '?']) => None,
+        "=" => Some(Ok(text)),
+        "?" => Some(Err(text)),
+        _ => None,
     }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+fn lines_of(output: impl Read) -> impl Iterator<Item = String> {
+    let mut output = BufReader::new(output);
+    iter::from_fn(move || {
+        let mut line = Vec::new();
+        let length = output.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).ok()?;
+        (length > 0).then(|| String::from_utf8_lossy(&line).trim().to_owned())
+    })
 }
 
 /// A shell that leads the engine's process group, and kills the group when its input closes. That

@@ -5,6 +5,7 @@ use crate::duel::players::{Failure, Mind, Player, Traits, Turn};
 use crate::games::othello::board::{Board, Move, PASS};
 use crate::games::othello::endgame::Endgame;
 use crate::games::othello::rules::Reversi;
+use crate::input::Problem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -24,7 +25,7 @@ pub struct Finisher {
 struct FinisherMind<'a> {
     player: &'a Finisher,
     middle: Box<dyn Mind<Reversi> + 'a>,
-    endgame: Endgame,
+    endgame: Endgame<'static>,
 }
 
 impl Player<Reversi> for Finisher {
@@ -42,9 +43,9 @@ impl Player<Reversi> for Finisher {
 }
 
 impl Mind<Reversi> for FinisherMind<'_> {
-    fn begin(&mut self) {
-        self.middle.begin();
+    fn begin(&mut self) -> Result<(), Problem> {
         self.endgame.reset();
+        self.middle.begin()
     }
 
     fn favourites(

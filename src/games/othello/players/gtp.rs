@@ -1,9 +1,9 @@
 //! An outside engine as a player, over the Go Text Protocol.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::engine::Engine;
+use super::engine::{Engine, Reply};
 use crate::duel::legal;
 use crate::duel::players::{Failure, Mind, Player, SeatSettings, Traits, Turn};
 use crate::duel::solve::Knowledge;
@@ -24,8 +24,27 @@ const TIMEOUT: Parameter<f64> = Parameter::number(
 )
 .for_kinds(&["gtp"]);
 
-pub fn parameters() -> [Declaration; 2] {
-    [ENGINE.declare(), TIMEOUT.declare()]
+const STARTUP: Parameter<f64> = Parameter::number(
+    "startup",
+    0.01..=86_400.0,
+    60.0,
+    "seconds that the engine may take to start, or `timeout` if that is longer",
+)
+.for_kinds(&["gtp"]);
+
+pub fn parameters() -> [Declaration; 3] {
+    [ENGINE.declare(), TIMEOUT.declare(), STARTUP.declare()]
+}
+
+/// The running engines of one name that no game is using. Every cell draws on them, so one is
+/// started only when a thread finds none.
+#[derive(Default)]
+struct Pool(Mutex<Vec<Engine>>);
+
+impl Pool {
+    fn idle(&self) -> MutexGuard<'_, Vec<Engine>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 pub struct Gtp {
@@ -33,6 +52,10 @@ pub struct Gtp {
     /// Absent when the experiment is only being checked or verified.
     command: Option<Vec<String>>,
     timeout: Duration,
+    startup: Duration,
+    pool: Arc<Pool>,
+    /// What to say, and where, if it does not start.
+    no_start: Problem,
 }
 
 impl Gtp {
@@ -47,7 +70,47 @@ impl Gtp {
         }
         let command = seat.cell.engine(&name).map_err(|problem| seat.blame(ENGINE, problem))?;
         let timeout = Duration::from_secs_f64(seat.get(TIMEOUT));
-        Ok(Self { game: Arc::clone(game), command, timeout })
+        Ok(Self {
+            game: Arc::clone(game),
+            command,
+            timeout,
+            startup: Duration::from_secs_f64(seat.get(STARTUP)).max(timeout),
+            pool: seat.cell.once(&name, || Ok(Pool::default()))?,
+            no_start: seat
+                .blame(ENGINE, Problem::new(format!("the engine `{name}` did not start"))),
+        })
+    }
+
+    /// A new engine, with an empty board.
+    fn start(&self, command: &[String]) -> Result<Engine, Problem> {
+        let refuse = |cause: String| self.no_start.clone().help(cause);
+        let mut engine = Engine::start(command)
+            .map_err(|error| refuse(format!("`{}` cannot be run: {error}", command[0])))?;
+        // These commands have empty answers, which tells them from a banner that starts with `=`.
+        let is_answer = |reply: &Reply| !reply.as_ref().is_ok_and(|text| text.contains(' '));
+        for step in ["boardsize 8", "clear_board"] {
+            let cause = match engine.send(step, self.startup, is_answer) {
+                Ok(Ok(_)) => continue,
+                Ok(Err(why)) => format!("it refused `{step}` ({why}); check that it plays Othello"),
+                Err(Failure::Timeout) => format!(
+                    "it did not answer `{step}` in {} seconds; check that it speaks GTP, or raise `startup`",
+                    self.startup.as_secs_f64()
+                ),
+                Err(_) => {
+                    format!("it ended before it answered `{step}`; check its command in `--engine`")
+                }
+            };
+            let said = engine.last_words();
+            let heading = if said.is_empty() {
+                "its standard error is empty"
+            } else {
+                "its standard error says:"
+            };
+            return Err(said.into_iter().fold(refuse(cause).help(heading), |problem, line| {
+                problem.help(format!("  {line}"))
+            }));
+        }
+        Ok(engine)
     }
 }
 
@@ -57,52 +120,62 @@ impl Player<Reversi> for Gtp {
     }
 
     fn mind(&self) -> Box<dyn Mind<Reversi> + '_> {
-        Box::new(Session { player: self, engine: None, told: None })
+        Box::new(Session { player: self, engine: None, told: 0 })
     }
 }
 
 struct Session<'a> {
     player: &'a Gtp,
-    /// Started when it is first needed, and again after a forfeit.
+    /// One that has forfeited is not put back, and so ends.
     engine: Option<Engine>,
     /// How many plies of this game the engine knows.
-    told: Option<usize>,
+    told: usize,
 }
 
 impl Session<'_> {
-    fn ask(&mut self, turn: &Turn<'_, Reversi>, command: &[String]) -> Result<Move, Failure> {
+    fn ask(&mut self, turn: &Turn<'_, Reversi>) -> Result<Move, Failure> {
         let rules = &self.player.game.rules;
-        let mut engine =
-            self.engine.take().map_or_else(|| Engine::start(command, self.player.timeout), Ok)?;
-        let accepted = |reply: Option<String>| reply.ok_or(Failure::Crash);
-        if self.told.is_none() {
-            accepted(engine.send("boardsize 8")?)?;
-            accepted(engine.send("clear_board")?)?;
-        }
+        // With no command there is no engine, and the game has no result.
+        let mut engine = self.engine.take().ok_or(Failure::Undecided)?;
+        let mut send = |command: String| engine.send(&command, self.player.timeout, |_| true);
         let moves: Vec<Move> =
             rules.start.history.iter().flatten().chain(turn.history).copied().collect();
         let colour = |ply: usize| ["black", "white"][ply % 2];
-        for (ply, &played) in moves.iter().enumerate().skip(self.told.unwrap_or(0)) {
-            let reply = engine.send(&format!("play {} {}", colour(ply), notation::name(played)))?;
+        for (ply, &played) in moves.iter().enumerate().skip(self.told) {
             // Some engines pass by themselves, and refuse to be told.
-            if played != PASS {
-                accepted(reply)?;
+            if send(format!("play {} {}", colour(ply), notation::name(played)))?.is_err()
+                && played != PASS
+            {
+                return Err(Failure::Crash);
             }
         }
-        let reply = accepted(engine.send(&format!("genmove {}", colour(moves.len())))?)?;
-        let chosen = notation::square(&reply)
-            .filter(|square| legal(rules, turn.position).contains(square))
-            .ok_or(Failure::IllegalMove)?;
-        // An engine that has failed is not put back, and so ends.
-        self.engine = Some(engine);
-        self.told = Some(moves.len() + 1);
-        Ok(chosen)
+        let reply =
+            send(format!("genmove {}", colour(moves.len())))?.map_err(|_| Failure::Crash)?;
+        let chosen = match notation::square(&reply) {
+            Some(square) if legal(rules, turn.position).contains(&square) => Ok(square),
+            None if reply.eq_ignore_ascii_case("resign") => Err(Failure::Resignation),
+            _ => return Err(Failure::IllegalMove),
+        };
+        (self.engine, self.told) = (Some(engine), moves.len() + 1);
+        chosen
+    }
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        self.player.pool.idle().extend(self.engine.take());
     }
 }
 
 impl Mind<Reversi> for Session<'_> {
-    fn begin(&mut self) {
-        self.told = None;
+    fn begin(&mut self) -> Result<(), Problem> {
+        let Gtp { command: Some(command), timeout, pool, .. } = self.player else { return Ok(()) };
+        let mut running = self.engine.take().or_else(|| pool.idle().pop());
+        running
+            .take_if(|engine| !matches!(engine.send("clear_board", *timeout, |_| true), Ok(Ok(_))));
+        self.engine = Some(running.map_or_else(|| self.player.start(command), Ok)?);
+        self.told = 0;
+        Ok(())
     }
 
     fn favourites(
@@ -110,9 +183,8 @@ impl Mind<Reversi> for Session<'_> {
         turn: Turn<'_, Reversi>,
         moves: &mut Vec<Move>,
     ) -> Result<(), Failure> {
-        let command = self.player.command.as_deref().ok_or(Failure::Undecided)?;
         let must_pass = legal(&self.player.game.rules, turn.position) == [PASS];
-        moves.push(if must_pass { PASS } else { self.ask(&turn, command)? });
+        moves.push(if must_pass { PASS } else { self.ask(&turn)? });
         Ok(())
     }
 }

@@ -5,6 +5,7 @@ use crate::duel::players::{Failure, Mind, Player, Traits, Turn};
 use crate::games::othello::board::{Move, PASS};
 use crate::games::othello::midgame::{INFINITY, search};
 use crate::games::othello::rules::Reversi;
+use crate::input::Problem;
 
 pub struct Strong {
     pub depth: u32,
@@ -26,8 +27,9 @@ impl Player<Reversi> for Strong {
 }
 
 impl Mind<Reversi> for StrongMind {
-    fn begin(&mut self) {
+    fn begin(&mut self) -> Result<(), Problem> {
         self.nodes = 0;
+        Ok(())
     }
 
     fn favourites(

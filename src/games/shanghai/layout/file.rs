@@ -3,11 +3,18 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{BUILT_IN_NAMES, Entry, Layout, built_in, gnome, grids, mah, native};
+use super::{BUILT_IN_NAMES, Entry, Layout, built_in, gnome, grids, mah, native, xmahjongg};
 use crate::input::{Problem, Source, choose_from, list, nearest};
 
 const FORMATS: &str = "playlab reads its own RON, KMahjongg's .layout, GNOME Mahjongg's .map, \
-    Kyodai's .lay, and Mah's .mah and JSON";
+    Kyodai's .lay, Mah's .mah and JSON, and xmahjongg's lists of tiles";
+/// A file that is named so is meant to be a layout.
+const EXTENSIONS: [&str; 5] = ["ron", "layout", "map", "lay", "mah"];
+
+pub fn has_layout_extension(file: &Path) -> bool {
+    file.extension()
+        .is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
 
 /// The file's layouts, or `None` if it is in no known format.
 pub fn read_any(source: &Arc<Source>) -> Option<Result<Vec<Entry>, Problem>> {
@@ -20,6 +27,7 @@ pub fn read_any(source: &Arc<Source>) -> Option<Result<Vec<Entry>, Problem>> {
             one(grids::read_kmahjongg(source))
         }
         _ if text.starts_with("Kyodai") => one(grids::read_kyodai(source)),
+        _ if xmahjongg::begins(text) => one(xmahjongg::read(source)),
         '<' if text.contains("<mahjongg") || text.contains("<map") => gnome::read(source),
         '[' | '{' if text[1..].trim_start().starts_with(['{', '"']) => mah::read(source),
         _ if text.starts_with('(')
@@ -129,6 +137,15 @@ mod tests {
             let message = read(&text[..text.len() - 12], "f").unwrap_err().to_string();
             assert!(message.contains(" f:") && message.contains("help"), "{message}");
         }
+    }
+
+    #[test]
+    fn an_xmahjongg_layout_gives_row_then_column() {
+        let layout =
+            read("# row col lev\n\t0\t0\t0\n0 2 0 # second\n\n0 4 0\n0 1 1\n", "f").unwrap();
+        assert_eq!(layout.positions(), read(&samples()[0], "f").unwrap().positions());
+        let message = read("0 0 0\n0 2\n", "f").unwrap_err().to_string();
+        assert!(message.contains("f:2:1: this line is not a tile"), "{message}");
     }
 
     #[test]

@@ -7,11 +7,12 @@ mod gnome;
 mod grids;
 mod mah;
 mod native;
+mod xmahjongg;
 
 use std::fmt;
 
 pub use self::built_in::BUILT_IN_NAMES;
-pub use self::file::{only, open, read_any};
+pub use self::file::{has_layout_extension, only, open, read_any};
 pub use self::native::write;
 use crate::input::Problem;
 

@@ -20,6 +20,7 @@ pub struct Record {
     /// The number of pairs taken before each reshuffle.
     pub reshuffles: Vec<usize>,
     pub moves: Vec<Pair>,
+    pub undefined_scores: u32,
 }
 
 pub struct Game<'a, N> {
@@ -39,6 +40,7 @@ impl<'a, N: Notes> Game<'a, N> {
             pairs_under_top: 0,
             reshuffles: Vec::new(),
             moves: Vec::with_capacity(board.tiles() / 2),
+            undefined_scores: 0,
         };
         Self {
             table: Table::new(board),
@@ -60,6 +62,7 @@ impl<'a, N: Notes> Game<'a, N> {
         self.record.opening_pairs = self.look::<LIMIT>(isa).pair_count();
         self.record.reshuffles.clear();
         self.record.moves.clear();
+        self.record.undefined_scores = 0;
         if let Some(slots) = &playout.under_top {
             let kinds = slots.iter().map(|&slot| self.table.kind(slot));
             self.record.pairs_under_top =
@@ -82,6 +85,7 @@ impl<'a, N: Notes> Game<'a, N> {
     ) {
         let view = View::new::<LIMIT>(&self.table, &self.scan);
         self.chosen = player.choose(isa, &view, &mut self.stream);
+        self.record.undefined_scores += player.take_undefined();
     }
 
     #[inline(always)]

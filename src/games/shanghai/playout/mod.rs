@@ -11,7 +11,7 @@ use self::game::Record;
 use super::board::{Board, Slot};
 use super::deal::Deal;
 use super::dealer::Dealer;
-use super::policy::{PLAYED, Policy};
+use super::policy::{PLAYED, Policy, SCORE};
 use super::replay::replay;
 use crate::game::{
     Better, Columns, Declaration, Metric, Parameter, Replay, Sampler, Scale, Settings,
@@ -38,7 +38,10 @@ pub fn parameters() -> Vec<Declaration> {
     vec![RESHUFFLES.declare(), TRACK_CENTRE.declare(), TRACK_TOP.declare()]
 }
 
-pub const METRICS: [Metric; 6] = [
+/// Its place in [`METRICS`].
+const UNDEFINED_SCORES: usize = 5;
+
+pub const METRICS: [Metric; 7] = [
     Metric::new("cleared", Scale::Rate, "every tile was taken").better(Better::Higher),
     Metric::new("pairs", Scale::Whole, "pairs taken by the end").better(Better::Higher),
     Metric::new("opening_pairs", Scale::Whole, "matching free pairs before the first move"),
@@ -50,6 +53,12 @@ pub const METRICS: [Metric; 6] = [
         "with track_top: matching pairs among the tiles that the last slot lies on",
     ),
     Metric::new(
+        "undefined_scores",
+        Scale::Whole,
+        "with a formula: how often a tile's score was undefined or infinite",
+    )
+    .warning(),
+    Metric::new(
         "centre_N_move",
         Scale::Whole,
         "with track_centre: the move that took centre slot N, counted from 1; null if none did",
@@ -60,6 +69,8 @@ pub struct Playout {
     pub board: Arc<Board>,
     pub dealer: Dealer,
     pub policy: Policy,
+    /// The policy's formula, if it has one.
+    pub score: Option<Arc<str>>,
     pub reshuffles: usize,
     /// The slots under the last, if their matches are measured.
     pub under_top: Option<Vec<Slot>>,
@@ -79,6 +90,7 @@ impl Playout {
         let under_top = settings.get(&TRACK_TOP).then(|| under.collect());
         Ok(Self {
             policy: Policy::read(settings)?,
+            score: settings.optional(&SCORE),
             board,
             dealer,
             reshuffles: settings.get(&RESHUFFLES),
@@ -102,11 +114,18 @@ impl Sampler for Playout {
             );
             Metric::named(format!("centre_{number}_move"), Scale::Whole, help)
         });
+        let undefined = self.score.as_ref().map(|score| {
+            let help = format!(
+                "the score `{score}` was undefined or infinite for a tile, which then ranked last"
+            );
+            Metric { help: help.into(), ..METRICS[UNDEFINED_SCORES].clone() }
+        });
         let wanted = [true, true, true, self.reshuffles > 0, self.under_top.is_some()];
         METRICS
             .into_iter()
             .zip(wanted)
             .filter_map(|(metric, wanted)| wanted.then_some(metric))
+            .chain(undefined)
             .chain(moves)
             .collect()
     }
@@ -119,13 +138,14 @@ impl Sampler for Playout {
             let usual = [is_cleared.into(), moves.len() as f64, record.opening_pairs.into()];
             let shuffled = (self.reshuffles > 0).then_some(record.reshuffles.len() as f64);
             let under_top = self.under_top.as_ref().map(|_| record.pairs_under_top as f64);
+            let undefined = self.score.as_ref().map(|_| record.undefined_scores.into());
             let taken_at = self.tracked.iter().map(|slot| {
                 let index = moves.iter().position(|pair| pair.contains(slot));
                 index.map_or(f64::NAN, |index| (index + 1) as f64)
             });
             rows.set(
                 first_row + (record.trial.number - trials.start) as usize,
-                usual.into_iter().chain(shuffled).chain(under_top).chain(taken_at),
+                usual.into_iter().chain(shuffled).chain(under_top).chain(undefined).chain(taken_at),
             );
         });
     }

@@ -14,7 +14,7 @@ mod weights;
 
 #[cfg(test)]
 pub use self::feature::Feature;
-pub use self::formula::CONSTANTS;
+pub use self::formula::{CONSTANTS, SCORE};
 pub use self::lookahead::Lookahead;
 pub use self::random::Random;
 use self::scored::Scored;
@@ -59,6 +59,12 @@ pub trait Player {
 
     /// A matching free pair, of which there is at least one.
     fn choose(&mut self, isa: impl Isa, view: &View<'_, Self::Notes>, stream: &mut Stream) -> Pair;
+
+    /// How many tiles' scores were undefined or infinite since it was last asked.
+    #[inline(always)]
+    fn take_undefined(&mut self) -> u32 {
+        0
+    }
 }
 
 pub enum Policy {

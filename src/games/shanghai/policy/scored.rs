@@ -43,6 +43,7 @@ impl Scored {
             machine: self.program.machine(),
             tiles: [(0, 0); _],
             scores: [0.0; _],
+            undefined: 0,
         }
     }
 }
@@ -56,6 +57,7 @@ pub struct Scorer<'a> {
     /// The free tiles that have a free mate, and their scores.
     tiles: [(Kind, Slot); MAX_TILES],
     scores: [f64; MAX_TILES],
+    undefined: u32,
 }
 
 impl Player for Scorer<'_> {
@@ -98,7 +100,10 @@ impl Player for Scorer<'_> {
                 }
             }
             let ranked = |score: f64| if score > MISSING { score.min(-MISSING) } else { MISSING };
-            *scores = self.machine.run().map(ranked);
+            let values = self.machine.run();
+            self.undefined +=
+                values[..tiles.len()].iter().filter(|value| value.is_nan()).count() as u32;
+            *scores = values.map(ranked);
         }
         let mut scores = self.scores.iter().copied();
         best_pair(
@@ -107,6 +112,11 @@ impl Player for Scorer<'_> {
             #[inline(always)]
             |(), _| scores.next().unwrap_or(MISSING),
         )
+    }
+
+    #[inline(always)]
+    fn take_undefined(&mut self) -> u32 {
+        std::mem::take(&mut self.undefined)
     }
 }
 

@@ -33,7 +33,8 @@ pub const METRICS: [Metric; 2] = [
     )
     .better(Better::Higher)
     .in_role(Role::Undecidable),
-    Metric::new("undecided", Scale::Rate, "solve: the budget ran out"),
+    Metric::new("undecided", Scale::Rate, "solve: the budget ran out, and the deal is undecided")
+        .warning(),
 ];
 
 pub struct Solving {

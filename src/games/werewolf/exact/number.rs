@@ -15,8 +15,18 @@ pub struct Chance<N> {
 
 /// A numerator or a denominator.
 pub trait Number:
-    Clone + Zero + One + From<u32> + for<'a> AddAssign<&'a Self> + for<'a> MulAssign<&'a Self>
+    Clone
+    + PartialEq
+    + Zero
+    + One
+    + From<u32>
+    + for<'a> AddAssign<&'a Self>
+    + for<'a> MulAssign<&'a Self>
 {
+    /// How many states are branched before their mass moves on. Fractions take all of a half-day's,
+    /// which share a denominator.
+    const STATES_AT_ONCE: usize;
+
     /// The chance that none of `tries` chances of one in `odds` comes up, and that one does, over
     /// their denominator.
     fn misses_and_hits(tries: u32, odds: u32) -> ([Self; 2], Self);
@@ -28,9 +38,16 @@ pub trait Number:
     fn over(self, denominator: &Self, common: &Self) -> Self;
 
     fn quantity(self, denominator: Self) -> Quantity;
+
+    /// The work of one step with numbers of this size, beyond what floats would take.
+    fn cost(&self) -> u64 {
+        0
+    }
 }
 
 impl Number for BigUint {
+    const STATES_AT_ONCE: usize = usize::MAX;
+
     fn misses_and_hits(tries: u32, odds: u32) -> ([Self; 2], Self) {
         let (misses, all) = (Self::from(odds - 1).pow(tries), Self::from(odds).pow(tries));
         ([misses.clone(), &all - misses], all)
@@ -47,9 +64,16 @@ impl Number for BigUint {
     fn quantity(self, denominator: Self) -> Quantity {
         Quantity::ratio(self, denominator)
     }
+
+    /// Its words, and about a hundred more for the allocations.
+    fn cost(&self) -> u64 {
+        self.bits() / 64 + 100
+    }
 }
 
 impl Number for f64 {
+    const STATES_AT_ONCE: usize = 1024;
+
     fn misses_and_hits(tries: u32, odds: u32) -> ([Self; 2], Self) {
         let log = Self::from(tries) * libm::log1p(-1.0 / Self::from(odds));
         ([libm::exp(log), -libm::expm1(log)], 1.0)

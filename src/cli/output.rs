@@ -71,7 +71,9 @@ pub fn announce(results: &Results<'_>, out: &Path) -> anyhow::Result<()> {
     for warning in report::warnings(results) {
         say(&format!("warning: {}", warning.replace(char::is_control, " ")));
     }
-    say(&format!("wrote {}", out.join(results.experiment.name()).join("summary.md").display()));
+    let report = out.join(results.experiment.name()).join("summary.md");
+    let here = std::env::current_dir().unwrap_or_default();
+    say(&format!("wrote {}", report.strip_prefix(here).unwrap_or(&report).display()));
     Ok(())
 }
 

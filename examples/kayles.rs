@@ -1,4 +1,4 @@
-//! A game from outside the crate: Kayles, in which each turn bowls down one pin or two neighbours.
+//! A game from outside the crate: Kayles, in which each move bowls down one pin or two neighbours.
 //!
 //! ```sh
 //! cargo run --release --example kayles -- run examples/kayles.toml
@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use playlab::Problem;
 use playlab::duel::{self, Diagram, Mark, Rules, Value};
-use playlab::game::{Game, Method, Nature, Outline, Parameter, Settings, Work};
+use playlab::game::{Definition, Game, Method, Nature, Parameter, Settings, Work};
 
 const PINS: Parameter<u32> = Parameter::whole("pins", 1..=63, Some(10), "pins in the row");
 const MISERE: Parameter<bool> =
@@ -18,9 +18,9 @@ const MISERE: Parameter<bool> =
 struct Kayles;
 
 impl Game for Kayles {
-    fn outline(&self) -> Outline {
+    fn definition(&self) -> Definition {
         let about = "Kayles: bowl down one pin or two neighbours, and the last pin wins.";
-        duel::outline("kayles", about, [PINS.declare(), MISERE.declare()])
+        duel::definition("kayles", about, [PINS.field(), MISERE.field()])
     }
 
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {

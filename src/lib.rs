@@ -16,9 +16,17 @@
 //! ```
 //!
 //! To add a game, implement [`game::Game`] and hand a longer [`catalog`] to [`cli::main`].
+//!
+//! The default feature `cli` brings [`publish`], [`cli`] and polars. Without it, games and
+//! [`Results::compute`] build much sooner.
+
+// Much of what is computed is read only by reports.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
+#[cfg(feature = "cli")]
 mod canvas;
+#[cfg(feature = "cli")]
 pub mod cli;
 mod cpu;
 mod decimal;
@@ -29,11 +37,17 @@ mod formula;
 pub mod game;
 mod games;
 mod input;
+#[cfg(feature = "cli")]
+mod pipeline;
 pub mod random;
+#[cfg(feature = "cli")]
 mod report;
 mod run;
 mod stats;
+#[cfg(feature = "cli")]
 mod store;
+#[cfg(feature = "cli")]
+mod terminal;
 #[cfg(test)]
 mod testing;
 
@@ -44,4 +58,5 @@ pub use games::catalog;
 pub use input::{Place, Problem, Source};
 pub use run::Progress;
 pub use stats::{Estimate, Interval};
-pub use store::{Reuse, publish};
+#[cfg(feature = "cli")]
+pub use {pipeline::publish, store::Reuse};

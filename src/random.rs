@@ -102,10 +102,10 @@ impl Stream {
         (self.word() >> 11) as f64 / (1u64 << 53) as f64
     }
 
-    /// A fresh lot for every item of a set, however large. Takes one word.
+    /// Fresh noise for every item of a set, however large. Takes one word.
     #[inline]
-    pub(crate) fn lots(&mut self) -> Lots {
-        Lots(self.word())
+    pub(crate) fn noise(&mut self) -> Noise {
+        Noise(self.word())
     }
 
     /// Puts `items` in an order chosen at random: Fisher–Yates, from the last place down.
@@ -145,27 +145,27 @@ fn next_digit(word: &mut u64, bound: usize) -> usize {
 
 /// Random numbers looked up by item, so that skipping or reordering items changes no draw.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lots(u64);
+pub(crate) struct Noise(u64);
 
 /// An item's multiplier, to be worked out once.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Ticket(u64);
+pub(crate) struct Multiplier(u64);
 
-impl Ticket {
+impl Multiplier {
     pub(crate) fn of(item: u64) -> Self {
         Self(split_mix(0, item) | 1)
     }
 }
 
-impl Lots {
-    /// How many different lots there are: a lot over this is below 1.
+impl Noise {
+    /// How many values there are: noise over this is below 1.
     pub(crate) const COUNT: f64 = (1u64 << 32) as f64;
 
-    /// Over all words, the lots of any items form a lattice of 2⁶⁴ points with a random generator,
+    /// Over all words, the values of any items form a lattice of 2⁶⁴ points with a random generator,
     /// which fills their cube as evenly as that many independent points would.
     #[inline]
-    pub(crate) fn of(self, ticket: Ticket) -> u32 {
-        (self.0.wrapping_mul(ticket.0) >> 32) as u32
+    pub(crate) fn of(self, multiplier: Multiplier) -> u32 {
+        (self.0.wrapping_mul(multiplier.0) >> 32) as u32
     }
 }
 
@@ -203,7 +203,7 @@ mod tests {
         assert_eq!(chance.word(), 9_589_079_661_930_427_268);
         assert_eq!(chance.below(1000), 434);
         assert_eq!(chance.unit(), 0.29692100716913816);
-        assert_eq!(chance.lots().of(Ticket::of(143)), 334_158_046);
+        assert_eq!(chance.noise().of(Multiplier::of(143)), 334_158_046);
         let mut items = [0, 1, 2, 3, 4, 5, 6, 7, 8];
         chance.shuffle(&mut items);
         assert_eq!(items, [7, 3, 2, 4, 8, 1, 0, 6, 5]);
@@ -237,8 +237,8 @@ mod tests {
     fn every_ranking_of_lots_is_as_likely() {
         for items in [[0, 1, 2, 3, 4], [1, 2, 143, 256, 511]] {
             assert_uniform(120, |mut stream| {
-                let (lots, mut ranked) = (stream.lots(), items);
-                ranked.sort_by_key(|&item| lots.of(Ticket::of(item)));
+                let (noise, mut ranked) = (stream.noise(), items);
+                ranked.sort_by_key(|&item| noise.of(Multiplier::of(item)));
                 ranked
             });
         }

@@ -1,8 +1,8 @@
 //! Whether a published figure agrees with ours.
 
 use crate::experiment::{Cell, Claim};
-use crate::game::{Metric, Scale};
-use crate::run::{Outcome, Reading};
+use crate::game::{Metric, Reading, Scale};
+use crate::run::Outcome;
 use crate::stats::Tally;
 
 /// The normal quantile that leaves 0.5% in each tail.

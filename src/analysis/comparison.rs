@@ -1,12 +1,13 @@
-//! Each cell's difference from its baseline.
+//! Cells set against each other: differences from a baseline, and a tournament's ratings.
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::experiment::Cell;
+use crate::experiment::{Cell, Experiment, Factor, describe};
 use crate::game::{Metric, Role};
 use crate::run::Outcome;
-use crate::stats::{Difference, Estimate, holm};
+use crate::stats::{Difference, Estimate, Match, Rating, Ratings, effective_trials, holm};
 
 /// A difference is established when its adjusted p-value is below this.
 const LEVEL: f64 = 0.05;
@@ -85,7 +86,7 @@ fn compare_one<'a>(
         (Outcome::Sampled(sample), theirs) => {
             let tally = sample.differences(index)?;
             // The trials that both cells decided are no fair sample of the rest.
-            let is_bounded = metric.role == Role::Undecidable
+            let is_bounded = metric.is_undecidable
                 && (sample.pooled(index).estimate().is_none()
                     || theirs.reading(other).estimate.is_none());
             let difference = Difference::of(tally).filter(|_| !is_bounded);
@@ -103,4 +104,41 @@ fn compare_one<'a>(
         }
         (Outcome::Computed(_), Outcome::Sampled(_)) => None,
     }
+}
+
+pub struct Standings {
+    /// The point of the grid, or nothing if there is no grid.
+    pub name: String,
+    /// A cell for each pair of players.
+    pub cells: Vec<usize>,
+    /// The player whose rating is 0.
+    pub anchor: usize,
+    /// By player.
+    pub ratings: Vec<Rating>,
+    /// The players, from the strongest down.
+    pub order: Vec<usize>,
+}
+
+pub fn standings(experiment: &Experiment, outcomes: &[Outcome]) -> Vec<Standings> {
+    let Some(tournament) = &experiment.tournament else { return Vec::new() };
+    let mut groups: IndexMap<String, Vec<usize>> = IndexMap::new();
+    for (number, cell) in experiment.cells.iter().enumerate() {
+        let axes = experiment.schema.factors.iter().filter(|&factor| *factor != Factor::Case);
+        groups.entry(describe(cell, axes)).or_default().push(number);
+    }
+    let played = |&number: &usize| {
+        let cell = &experiment.cells[number];
+        let reading = outcomes[number].reading(cell.metric_in_role(Role::Points)?.0);
+        let (share, se) = (reading.estimate?.value, reading.estimate?.interval?.se);
+        // Pairs of games vary less than single ones, and the weight credits that.
+        let weight = effective_trials(share, se, reading.n?);
+        let residuals = outcomes[number].sample()?.blocks.residuals(share);
+        Some(Match { players: tournament.pairs[cell.case], share, weight, residuals })
+    };
+    let rate = |(name, cells): (String, Vec<usize>)| {
+        let matches: Vec<Match> = cells.iter().filter_map(played).collect();
+        let Ratings { anchor, by_player, order } = Ratings::fit(tournament.players.len(), &matches);
+        Standings { name, cells, anchor, ratings: by_player, order }
+    };
+    groups.into_iter().map(rate).collect()
 }

@@ -2,20 +2,19 @@
 
 mod claim;
 mod comparison;
-mod standings;
+mod studies;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 pub use claim::Verdict;
-pub use comparison::{Comparison, Sign};
-pub use standings::Standings;
+pub use comparison::{Comparison, Sign, Standings};
+use rayon::prelude::*;
+pub use studies::Judged;
 
 use crate::error::Error;
 use crate::experiment::Experiment;
-use crate::game::{Metric, Role};
-use crate::run::{self, Outcome, Reading, Runner, Sample};
+use crate::game::{Answer, Metric, Observed, Reading, Role};
+use crate::run::{self, Outcome, Runner, Sample};
 use crate::stats::{Estimate, Histogram};
 
 /// All that a run of an experiment found.
@@ -28,6 +27,8 @@ pub struct Results<'a> {
     /// One for each claim.
     pub(crate) verdicts: Vec<Verdict<'a>>,
     pub(crate) standings: Vec<Standings>,
+    /// One for each set of rules that its game has a verdict on.
+    pub(crate) judged: Vec<Judged>,
 }
 
 impl<'a> Results<'a> {
@@ -45,13 +46,10 @@ impl<'a> Results<'a> {
             .iter()
             .map(|claim| Verdict::of(claim, &experiment.cells[claim.cell], &outcomes[claim.cell]))
             .collect();
-        Self {
-            experiment,
-            standings: standings::standings(experiment, &outcomes),
-            outcomes,
-            comparisons,
-            verdicts,
-        }
+        let standings = comparison::standings(experiment, &outcomes);
+        let results =
+            Self { experiment, outcomes, comparisons, verdicts, standings, judged: Vec::new() };
+        Self { judged: studies::judge(&results), ..results }
     }
 
     /// The number of cells.
@@ -88,9 +86,9 @@ impl<'a> Results<'a> {
     }
 
     /// Each depth of search in a diagnosis, with its points against the depth before.
-    pub(crate) fn rungs(&self, cell: usize) -> impl Iterator<Item = (u32, Estimate)> {
+    pub(crate) fn search_ladder(&self, cell: usize) -> impl Iterator<Item = (u32, Estimate)> {
         self.experiment.cells[cell].metrics().iter().filter_map(move |metric| match metric.role {
-            Role::Rung(depth) => Some((depth, self.estimate(cell, &metric.name)?)),
+            Role::SearchDepth(depth) => Some((depth, self.estimate(cell, &metric.name)?)),
             _ => None,
         })
     }
@@ -115,5 +113,23 @@ impl<'a> Results<'a> {
         let before =
             |cell: usize| self.comparisons.partition_point(|comparison| comparison.cell < cell);
         &self.comparisons[before(cells.start)..before(cells.end)]
+    }
+}
+
+impl Observed for Results<'_> {
+    fn metrics(&self, cell: usize) -> &[Metric] {
+        self.experiment.cells[cell].metrics()
+    }
+
+    fn estimate(&self, cell: usize, metric: &str) -> Option<Estimate> {
+        self.estimate(cell, metric)
+    }
+
+    fn distribution(&self, cell: usize, metric: &str) -> Option<Histogram> {
+        self.distribution(cell, metric)
+    }
+
+    fn answer(&self, cell: usize) -> Option<&Answer> {
+        self.outcomes[cell].answer()
     }
 }

@@ -1,10 +1,11 @@
 //! `playlab check`
 
-use super::inputs::{Inputs, Outside};
-use super::output::print;
 use crate::experiment::{Experiment, Factor, Filtered};
 use crate::game::Catalog;
-use crate::report::{Table, counted};
+use crate::game::digits::counted;
+use crate::report::Table;
+use crate::terminal::inputs::{Inputs, Outside};
+use crate::terminal::output::print;
 
 /// Validate experiments and list their cells, without running or writing anything
 #[derive(clap::Args)]

@@ -1,10 +1,12 @@
 //! `playlab games`
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
-use super::output::print;
-use crate::game::{Catalog, Declaration, Method, Outline, Scale};
+use crate::game::{Catalog, Listed, Listing, Method, Scale};
 use crate::report::Table;
+use crate::terminal::output::print;
 
 /// List the games, or one game's parameters and metrics
 #[derive(clap::Args)]
@@ -16,27 +18,27 @@ pub struct Games {
 impl Games {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         print(&match &self.game {
-            Some(name) => describe(&catalog.find(name)?.outline),
-            None => list(catalog),
+            Some(name) => describe(catalog.find(name)?),
+            None => list(catalog.listings()?),
         })
     }
 }
 
-fn methods(outline: &Outline) -> String {
-    Method::names(&outline.methods).join(", ")
+fn methods(listing: &Listing) -> String {
+    Method::names(&listing.definition.methods).join(", ")
 }
 
-fn list(catalog: &Catalog) -> String {
+fn list(listings: &[Arc<Listing>]) -> String {
     let mut table = Table::new(["game", "methods", "about"]);
-    for outline in catalog.listings().iter().map(|listing| &listing.outline) {
-        table.push([outline.name, &methods(outline), outline.about]);
+    for listing in listings {
+        table.push([listing.name(), &methods(listing), &listing.definition.about]);
     }
     table.plain() + "\n\n`playlab games GAME` lists a game's parameters and metrics."
 }
 
-fn describe(outline: &Outline) -> String {
+fn describe(listing: &Listing) -> String {
     let mut metrics = Table::new(["metric", "type", "meaning"]);
-    for metric in &outline.metrics {
+    for metric in &listing.definition.metrics {
         let scale = match metric.scale {
             Scale::Rate => "true or false",
             Scale::Whole => "whole number",
@@ -45,21 +47,22 @@ fn describe(outline: &Outline) -> String {
         };
         metrics.push([&metric.name, scale, &metric.help]);
     }
-    let parameters = outline.parameters.iter().map(parameter).join("\n");
+    let parameters = listing.parameters.iter().map(parameter).join("\n");
     format!(
         "{}: {}\nmethods: {}\n\n{parameters}\n\n{}",
-        outline.name,
-        outline.about,
-        methods(outline),
+        listing.name(),
+        listing.definition.about,
+        methods(listing),
         metrics.plain()
     )
 }
 
-fn parameter(parameter: &Declaration) -> String {
+fn parameter(listed: &Listed) -> String {
+    let field = &listed.field;
     let default =
-        parameter.domain.default().map_or(String::new(), |value| format!(" = {}", value.toml()));
-    let mut notes = vec![parameter.domain.describe()];
-    notes.extend(parameter.alias.map(|alias| format!("also spelt {alias}")));
-    notes.extend(parameter.scope());
-    format!("{}{default}\n    {}\n    {}", parameter.path(), parameter.help, notes.join("; "))
+        field.default.as_ref().map_or(String::new(), |value| format!(" = {}", value.toml()));
+    let mut notes = vec![field.domain.describe()];
+    notes.extend(field.alias.as_ref().map(|alias| format!("also spelt {alias}")));
+    notes.extend(listed.scope());
+    format!("{}{default}\n    {}\n    {}", listed.path, field.help, notes.join("; "))
 }

@@ -1,31 +1,25 @@
 //! The command line: arguments, progress and exit status.
 
 mod check;
-mod clean;
-mod deals;
+mod outputs;
+
 mod games;
-mod infer;
-mod inputs;
-mod layout;
-mod merge;
+
 mod new;
-mod output;
-mod picture;
-mod progress;
+
 mod replay;
 mod run;
 mod slurm;
 mod submit;
-mod verify;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use self::output::{PipeClosed, complain, print};
 use crate::experiment::json_schema;
 use crate::game::Catalog;
 use crate::input::Problem;
+use crate::terminal::output::{PipeClosed, complain, print};
 
 const BAD_INPUT: u8 = 2;
 
@@ -39,16 +33,15 @@ const BAD_INPUT: u8 = 2;
 enum Command {
     Run(run::Run),
     Check(check::Check),
-    Verify(verify::Verify),
+    Verify(outputs::Verify),
     Replay(replay::Replay),
     Games(games::Games),
     New(new::New),
-    Layout(layout::LayoutCommand),
-    Deals(deals::Deals),
-    Infer(infer::Infer),
-    Merge(merge::Merge),
+    #[command(flatten)]
+    OfGame(crate::games::Command),
+    Merge(run::Merge),
     Submit(submit::Submit),
-    Clean(clean::Clean),
+    Clean(outputs::Clean),
     /// Print a JSON Schema of experiment files, for editors
     Schema,
     /// Print completions for a shell
@@ -68,13 +61,11 @@ pub fn main(catalog: &Catalog) -> ExitCode {
         Command::Replay(command) => command.run(catalog),
         Command::Games(command) => command.run(catalog),
         Command::New(command) => command.run(catalog),
-        Command::Layout(command) => command.run(),
-        Command::Deals(command) => command.run(catalog),
-        Command::Infer(command) => command.run(),
+        Command::OfGame(command) => command.run(catalog),
         Command::Merge(command) => command.run(catalog),
         Command::Submit(command) => command.run(catalog),
         Command::Clean(command) => command.run(),
-        Command::Schema => print(&format!("{:#}", json_schema(catalog))),
+        Command::Schema => schema(catalog),
         Command::Completions { shell } => print(&completions(shell)),
     };
     match done {
@@ -85,6 +76,10 @@ pub fn main(catalog: &Catalog) -> ExitCode {
             if error.is::<Problem>() { BAD_INPUT.into() } else { ExitCode::FAILURE }
         }
     }
+}
+
+fn schema(catalog: &Catalog) -> anyhow::Result<()> {
+    print(&format!("{:#}", json_schema(catalog.listings()?)))
 }
 
 fn completions(shell: clap_complete::Shell) -> String {

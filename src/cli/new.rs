@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::output::print;
 use crate::experiment::DEFAULT_TRIALS;
-use crate::game::{Catalog, Declaration, Domain, Outline, Value};
+use crate::game::{Catalog, Definition, Domain, Listed, Listing, Value};
+use crate::terminal::output::print;
 
 /// Print a commented experiment file to start from
 #[derive(clap::Args)]
@@ -15,23 +15,22 @@ pub struct New {
 
 impl New {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
-        print(&starter(&catalog.find(&self.game)?.outline))
+        print(&starter(catalog.find(&self.game)?))
     }
 }
 
-fn starter(outline: &Outline) -> String {
-    let Outline { name, about, .. } = outline;
-    let methods =
-        outline.methods.iter().map(|method| format!("\"{}\"", method.name())).collect_vec();
+fn starter(listing: &Listing) -> String {
+    let Definition { name, about, methods, metrics, .. } = &listing.definition;
+    let methods = methods.iter().map(|method| format!("\"{}\"", method.name())).collect_vec();
     let (method, methods) = (&methods[0], methods.join(", "));
     let tables = [None]
         .into_iter()
-        .chain(outline.parameters.iter().map(|parameter| parameter.table))
+        .chain(listing.parameters.iter().map(|listed| listed.table.as_deref()))
         .unique();
-    let parameters = tables.map(|table| section(outline, table)).join("\n\n");
-    let (path, values) = example(outline);
+    let parameters = tables.map(|table| section(listing, table)).join("\n\n");
+    let (path, values) = example(listing);
     let (first, second) = (values[0].toml(), values[1].toml());
-    let metric = outline.metrics.first().map_or("1", |metric| &metric.name);
+    let metric = metrics.first().map_or("1", |metric| &metric.name);
     format!(
         r#"# {about}
 # Run this file with `playlab run FILE`. `playlab games {name}` describes every parameter.
@@ -63,49 +62,56 @@ trials = {DEFAULT_TRIALS}
     )
 }
 
+/// Whether the starter file, as it stands, would heed a parameter.
+fn is_heeded(listing: &Listing, listed: &Listed) -> bool {
+    listed.field.affects(listing.definition.methods[0])
+}
+
 /// Parameters that every method and kind has are written out; the others are comments.
-fn section(outline: &Outline, table: Option<&str>) -> String {
-    let line = |parameter: &Declaration| {
-        let default = parameter.domain.default();
-        let is_live = default.is_some()
-            && parameter.kinds.is_empty()
-            && parameter.affects(outline.methods[0]);
-        let choices = match parameter.domain {
+fn section(listing: &Listing, table: Option<&str>) -> String {
+    let line = |listed: &Listed| {
+        let field = &listed.field;
+        let is_live =
+            field.default.is_some() && listed.kinds().len() == 0 && is_heeded(listing, listed);
+        let choices = match &field.domain {
             Domain::Choice { names } => format!(": {}", names.join(", ")),
             _ => String::new(),
         };
-        let scope = parameter.scope().map_or(String::new(), |scope| format!(" ({scope})"));
-        let value = default.unwrap_or_else(|| parameter.domain.example()).toml();
+        let scope = listed.scope().map_or(String::new(), |scope| format!(" ({scope})"));
+        let mark = if is_live { "" } else { "# " };
         format!(
-            "{}{} = {value}  # {}{choices}{scope}",
-            if is_live { "" } else { "# " },
-            parameter.name,
-            parameter.help
+            "{mark}{} = {}  # {}{choices}{scope}",
+            field.name,
+            field.example().toml(),
+            field.help
         )
     };
-    let lines =
-        outline.parameters.iter().filter(|parameter| parameter.table == table).map(line).join("\n");
+    let lines = listing
+        .parameters
+        .iter()
+        .filter(|listed| listed.table.as_deref() == table)
+        .map(line)
+        .join("\n");
     format!("[params{}]\n{lines}", table.map_or(String::new(), |table| format!(".{table}")))
 }
 
 /// A parameter to vary, with its default and one other value.
-fn example(outline: &Outline) -> (String, [Value; 2]) {
-    let pair = |parameter: &Declaration| {
-        let other = match parameter.domain {
-            Domain::Number { default, max, .. } => Value::Number((default? + 0.5).min(max)),
-            Domain::Whole { default, max, .. } => {
-                Value::Whole(Some(default? + 1).filter(|&next| next <= max)?)
+fn example(listing: &Listing) -> (&str, [Value; 2]) {
+    let pair = |listed: &Listed| {
+        let default = listed.field.default.clone().filter(|_| is_heeded(listing, listed))?;
+        let other = match (&listed.field.domain, &default) {
+            (&Domain::Number { max, .. }, Value::Number(number)) => {
+                Value::Number((number + 0.5).min(max))
             }
-            Domain::Choice { names } => Value::Text((*names.get(1)?).into()),
-            Domain::Flag { default } => Value::Flag(!default),
+            (&Domain::Whole { max, .. }, &Value::Whole(whole)) if whole < max => {
+                Value::Whole(whole + 1)
+            }
+            (Domain::Choice { names }, _) => Value::Text(names.get(1)?.clone()),
+            (Domain::Flag, Value::Flag(flag)) => Value::Flag(!flag),
             _ => return None,
         };
-        Some((parameter.path(), [parameter.domain.default()?, other]))
-            .filter(|_| parameter.affects(outline.methods[0]))
+        Some([default, other])
     };
-    outline
-        .parameters
-        .iter()
-        .find_map(pair)
-        .unwrap_or(("parameter".to_owned(), [Value::Whole(1), Value::Whole(2)]))
+    let found = listing.parameters.iter().find_map(|listed| Some((&*listed.path, pair(listed)?)));
+    found.unwrap_or(("parameter", [Value::Whole(1), Value::Whole(2)]))
 }

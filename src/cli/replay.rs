@@ -4,16 +4,15 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::inputs::{Changes, Outside, whole};
-use super::output::{print, say};
-use super::picture::PictureFile;
-use super::progress::Bar;
 use crate::experiment::{Cell, Experiment};
-use crate::game::{Catalog, Scale, Work};
+use crate::game::{self, Catalog, Columns, Scale, Scene, Work};
 use crate::input::Problem;
 use crate::random::Trial;
-use crate::report::picture_of;
-use crate::run::{play, settle};
+use crate::report::scene;
+use crate::run::play;
+use crate::terminal::inputs::{Changes, Outside, whole};
+use crate::terminal::output::{PictureFile, print, say};
+use crate::terminal::tune_first;
 
 /// Show one trial move by move, without running any other
 #[derive(clap::Args)]
@@ -32,6 +31,12 @@ pub struct Replay {
     /// Also draw the game in this .svg, .png or .pdf file
     #[arg(long, value_name = "FILE", visible_alias = "svg")]
     picture: Option<PathBuf>,
+    /// Show how things stand after each step
+    #[arg(long)]
+    scenes: bool,
+    /// Draw how things stand after this step, counted from 1, and not the whole game
+    #[arg(long, value_name = "N", value_parser = whole, requires = "picture")]
+    step: Option<u64>,
     #[command(flatten)]
     changes: Changes,
 }
@@ -42,7 +47,7 @@ impl Replay {
         let picture = self.picture.as_deref().map(PictureFile::new).transpose()?;
         tune_first(&mut experiment, self.cell)?;
         let (cell, trial) = self.choose(&experiment)?;
-        let row = cell.is_sampled().then(|| metrics(cell, trial)).transpose()?;
+
         let (heading, replay) = match &cell.work {
             Work::Sample(sampler) => (
                 format!("cell {}, seed {}, trial {}", self.cell, trial.seed, trial.number),
@@ -52,6 +57,9 @@ impl Replay {
                 (format!("cell {}, a best line", self.cell), computation.replay())
             }
         };
+        // A trial that has no replay because it fails says why when it is played.
+        let told = replay.as_ref().and_then(|replay| replay.row.as_deref());
+        let row = cell.is_sampled().then(|| metrics(cell, trial, told)).transpose()?;
         let replay = replay.ok_or_else(|| {
             let problem = Problem::new(format!(
                 "cell {} has no game to show: it is {} by `{}`",
@@ -61,10 +69,19 @@ impl Replay {
             ));
             problem.help("choose a cell that is simulated; `playlab check` lists them")
         })?;
+        if let Some(file) = picture {
+            file.write(&match self.step {
+                Some(step) => scene::draw(scene_after(&replay, step)?),
+                None => scene::picture(&replay),
+            })?;
+        }
         let mut lines = vec![heading];
-        lines.extend(replay.lines.iter().cloned());
+        for step in replay.steps() {
+            lines.push(step.text.replace(char::is_control, " "));
+            let shown = step.scene.iter().filter(|_| self.scenes).flat_map(scene::spell);
+            lines.extend(shown.map(|line| format!("       {line}")));
+        }
         lines.extend(row);
-        picture.map_or(Ok(()), |file| file.write(&picture_of(replay)))?;
         print(&lines.join("\n"))
     }
 
@@ -87,21 +104,25 @@ impl Replay {
     }
 }
 
-/// Gives a cell under `[tune]` the values that a run would give it.
-pub fn tune_first(experiment: &mut Experiment, cell: u64) -> anyhow::Result<()> {
-    if experiment.tune.as_ref().is_some_and(|tune| tune.cell as u64 == cell) {
-        say(
-            "note: this cell is tuned first; to skip that, paste the report's values into the file",
-        );
-        let bar = Bar::new(experiment);
-        settle(experiment, None, &bar)?;
-    }
-    Ok(())
+fn scene_after(replay: &game::Replay, step: u64) -> Result<&Scene, Problem> {
+    let steps = replay.steps();
+    let found = step.checked_sub(1).and_then(|index| steps.get(index as usize)?.scene.as_ref());
+    found.ok_or_else(|| {
+        Problem::new(format!("step {step} has no scene to draw")).help(
+            match steps.iter().rposition(|step| step.scene.is_some()) {
+                Some(last) => format!("this game has scenes for steps 1 to {}", last + 1),
+                None => "this game has none; leave out `--step`".to_owned(),
+            },
+        )
+    })
 }
 
-/// The trial's row of the trial table.
-fn metrics(cell: &Cell, trial: Trial) -> anyhow::Result<String> {
-    let row = play(cell, trial.seed, trial.number..trial.number + 1, &())?;
+/// The trial's row of the trial table. `told` is the game's own part of it, if the replay has that.
+fn metrics(cell: &Cell, trial: Trial, told: Option<&[f64]>) -> anyhow::Result<String> {
+    let row = match told.filter(|told| told.len() == cell.native_metrics().len()) {
+        Some(told) => cell.with_derived(Columns(told.iter().map(|&value| vec![value]).collect())),
+        None => play(cell, trial.seed, trial.number..trial.number + 1, &())?,
+    };
     let mut values =
         cell.metrics().iter().enumerate().map(|(index, metric)| match row.column(index)[0] {
             value if value.is_nan() => format!("{} = null", metric.name),

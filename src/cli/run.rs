@@ -1,17 +1,20 @@
-//! `playlab run`
+//! `playlab run`, and `playlab merge`, which finishes a run that was split into shards.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 
 use anyhow::{anyhow, bail};
 
-use super::inputs::{Inputs, Out, Outside, Threads};
-use super::output::{announce, complain, say};
-use super::progress::Bar;
 use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::game::Catalog;
+use crate::pipeline;
+use crate::pipeline::publish;
 use crate::run::Shard;
 use crate::store::{self, Reuse};
+use crate::terminal::inputs::{Changes, Inputs, Out, Outside, Threads};
+use crate::terminal::output::{announce, complain, say};
+use crate::terminal::progress::{Bar, Notes};
 
 /// Run experiments, and write their tables, reports and figures
 #[derive(clap::Args)]
@@ -71,8 +74,29 @@ impl Run {
             ));
             return Ok(());
         }
-        let results = store::publish(experiment, out, reuse, &bar).map_err(|Error(cause)| cause)?;
+        let results = publish(experiment, out, reuse, &bar).map_err(|Error(cause)| cause)?;
         drop(bar);
         announce(&results, out)
+    }
+}
+
+/// Write an experiment's outputs from its shards, once they are all there
+#[derive(clap::Args)]
+pub struct Merge {
+    /// The experiment file
+    file: PathBuf,
+    #[command(flatten)]
+    changes: Changes,
+    #[command(flatten)]
+    out: Out,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Merge {
+    pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
+        self.threads.start()?;
+        let mut experiment = self.changes.load(&self.file, catalog, Outside::Skipped)?;
+        announce(&pipeline::merge(&mut experiment, &self.out.folder, &Notes)?, &self.out.folder)
     }
 }

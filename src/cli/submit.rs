@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf, absolute};
 use anyhow::Context;
 use itertools::Itertools;
 
-use super::inputs::{Changes, MAX_THREADS, Out, Outside};
-use super::output::{print, say};
 use super::slurm::{self, Queued};
 use crate::experiment::Experiment;
 use crate::game::Catalog;
 use crate::run::{Key, MAX_SHARDS, Shard};
 use crate::store::{LOG, Shards, State};
+use crate::terminal::inputs::{Changes, MAX_THREADS, Out, Outside};
+use crate::terminal::output::{print, say};
 
 /// Send an experiment's shards to a cluster, and then its merge. Repeat it to send what is missing
 #[derive(clap::Args)]

@@ -8,13 +8,14 @@ const ENTRY_BYTES: usize = 40;
 /// The positions between two reports of progress.
 pub const REPORTED_POSITIONS: usize = 1 << 16;
 
-pub const BUDGET: Parameter<usize> = Parameter::whole(
-    "budget",
-    1..=1_000_000_000,
-    Some(10_000_000),
-    "the positions that may be held in memory before a cell is called unsolved",
-)
-.for_methods(&[Method::Solve, Method::Exact, Method::Count]);
+pub const BUDGET: Parameter<usize> =
+    budget("the positions that may be held in memory before a cell is called unsolved")
+        .for_methods(&[Method::Solve, Method::Exact, Method::Count]);
+
+/// The parameter that a cell has, and a perfect player too.
+pub const fn budget(help: &'static str) -> Parameter<usize> {
+    Parameter::whole("budget", 1..=1_000_000_000, Some(10_000_000), help)
+}
 
 /// How many entries of this type a budget allows. A large entry counts as several.
 pub fn allowance<T>(budget: usize) -> usize {

@@ -9,11 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::{BUDGET, REPORTED_POSITIONS, allowance};
 use super::rules::{Rules, legal};
-use super::solve::Knowledge;
+use super::solve::SharedGame;
 use crate::game::{
-    Answer, Computation, Declaration, Method, Metric, Parameter, Quantity, Scale, Settings,
+    Answer, Computation, Field, Method, Metric, Monitor, Parameter, Quantity, Scale, Settings, Stop,
 };
-use crate::game::{Monitor, Stop};
 
 const DEPTH: Parameter<u32> = Parameter::whole(
     "depth",
@@ -35,8 +34,8 @@ const VISITS_PER_MERGE: u64 = 20;
 const TOO_LARGE: &str =
     "The tree is too large to count within the budget; raise budget, or set a smaller depth.";
 
-pub fn parameters() -> Vec<Declaration> {
-    vec![DEPTH.declare()]
+pub fn parameters() -> Vec<Field> {
+    vec![DEPTH.field()]
 }
 
 const POSITIONS: Metric = Metric::new(
@@ -52,13 +51,13 @@ const LEAVES: Metric = Metric::new(
 pub const METRICS: &[Metric] = &[POSITIONS, LEAVES];
 
 pub struct Count<R: Rules> {
-    game: Arc<Knowledge<R>>,
+    game: Arc<SharedGame<R>>,
     depth: Option<u32>,
     budget: usize,
 }
 
 impl<R: Rules> Count<R> {
-    pub fn read(game: Arc<Knowledge<R>>, settings: &Settings<'_>) -> Self {
+    pub fn read(game: Arc<SharedGame<R>>, settings: &Settings<'_>) -> Self {
         Self { game, depth: settings.optional(&DEPTH), budget: settings.get(&BUDGET) }
     }
 
@@ -76,8 +75,8 @@ impl<R: Rules> Count<R> {
                 }
                 let moves = legal(rules, &position);
                 seen[side].try_reserve(moves.len()).ok()?;
-                for turn in moves {
-                    let next = rules.play(&position, turn);
+                for mv in moves {
+                    let next = rules.play(&position, mv);
                     if seen[side].insert(next) {
                         layer.push(next);
                     }
@@ -107,8 +106,8 @@ impl<R: Rules> Count<R> {
                 if moves.is_empty() {
                     ended += &paths;
                 }
-                for turn in moves {
-                    let next = rules.canonical(&rules.play(&position, turn));
+                for mv in moves {
+                    let next = rules.canonical(&rules.play(&position, mv));
                     *layer.entry(next).or_default() += &paths;
                 }
             }
@@ -132,8 +131,8 @@ impl<R: Rules> Count<R> {
         let mut found = 0;
         while let Some((position, depth)) = open.pop() {
             if depth > UNWATCHED_PLIES && rules.outcome(&position).is_none() {
-                for turn in legal(rules, &position) {
-                    open.push((rules.play(&position, turn), depth - 1));
+                for mv in legal(rules, &position) {
+                    open.push((rules.play(&position, mv), depth - 1));
                 }
             } else {
                 let leaves = rules.leaves(&position, depth, scratch);

@@ -7,11 +7,11 @@ use super::play::{Match, Record, Side};
 use super::players::{Player, Pruning, Search};
 use super::replay;
 use super::rules::{Rules, Value, legal};
-use super::solve::{Knowledge, Solution, Solver};
+use super::solve::{SharedGame, Solution, Solver};
 use super::terms::{self, SEATS, Terms, UNFINISHED};
 use crate::game::{
-    Columns, Declaration, Method, Metric, Monitor, Parameter, Replay, Role, Sampler, Scale,
-    Settings, Stop,
+    Columns, Field, Method, Metric, Monitor, Parameter, Replay, Role, Sampler, Scale, Settings,
+    Stop,
 };
 use crate::random::Trial;
 
@@ -35,30 +35,36 @@ const DEFAULT_TRIALS: u64 = 200;
 /// Random moves before each match of the ladder, so that its games differ.
 const LADDER_OPENING: usize = 2;
 
-pub fn parameters() -> Vec<Declaration> {
-    vec![LADDER.declare(), JUDGE_BUDGET.declare()]
+pub fn parameters() -> Vec<Field> {
+    vec![LADDER.field(), JUDGE_BUDGET.field()]
 }
 
-/// The place in [`METRICS`] of the last, which stands for a metric of each rung of the ladder.
-const RUNGS: usize = 4;
+/// The place in [`METRICS`] of the last, which stands for a metric for each depth of the ladder.
+const REVIEWED: usize = 4;
+
+pub const BRANCHING: Metric =
+    Metric::new("branching", Scale::Real, "diagnose: legal moves in a position of a random game");
+pub const JUDGED: Metric = Metric::new(
+    "judged",
+    Scale::Share,
+    "diagnose: the share of a random game's positions whose every move was solved",
+);
+pub const SAFE_MOVES: Metric = Metric::new(
+    "safe_moves",
+    Scale::Share,
+    "diagnose: the share of moves that keep the value, in the judged positions of a random game that are not lost",
+);
+pub const LOOKAHEAD: Metric = Metric::new(
+    "lookahead",
+    Scale::Whole,
+    "diagnose: plies that a search must see to play every judged position of a random game perfectly",
+);
 
 pub const METRICS: &[Metric] = &[
-    Metric::new("branching", Scale::Real, "diagnose: legal moves in a position of a random game"),
-    Metric::new(
-        "judged",
-        Scale::Share,
-        "diagnose: the share of a random game's positions whose every move was solved",
-    ),
-    Metric::new(
-        "safe_moves",
-        Scale::Share,
-        "diagnose: the share of moves that keep the value, in the judged positions of a random game that are not lost",
-    ),
-    Metric::new(
-        "lookahead",
-        Scale::Whole,
-        "diagnose: plies that a search must see to play every judged position of a random game perfectly",
-    ),
+    BRANCHING,
+    JUDGED,
+    SAFE_MOVES,
+    LOOKAHEAD,
     Metric::new(
         "depth_N_points",
         Scale::Share,
@@ -67,7 +73,7 @@ pub const METRICS: &[Metric] = &[
 ];
 
 pub struct Diagnosis<R: Rules> {
-    game: Arc<Knowledge<R>>,
+    game: Arc<SharedGame<R>>,
     /// Those of the ladder. Their limit is the random game's too.
     terms: Terms,
     judge_budget: usize,
@@ -76,7 +82,7 @@ pub struct Diagnosis<R: Rules> {
 }
 
 impl<R: Rules> Diagnosis<R> {
-    pub fn read(game: Arc<Knowledge<R>>, settings: &Settings<'_>) -> Self {
+    pub fn read(game: Arc<SharedGame<R>>, settings: &Settings<'_>) -> Self {
         let ladder = (0..=settings.get(&LADDER))
             .map(|depth| Search::new(game.clone(), depth, Pruning::AlphaBeta))
             .collect();
@@ -88,9 +94,9 @@ impl<R: Rules> Diagnosis<R> {
         Self { game, terms, judge_budget: settings.get(&JUDGE_BUDGET), ladder }
     }
 
-    /// The metrics before [`RUNGS`]: the solver's view of a game from the end back, as far as the
+    /// The metrics before [`REVIEWED`]: the solver's view of a game from the end back, as far as the
     /// budget goes.
-    fn review(&self, record: &Record<R>) -> [f64; RUNGS] {
+    fn review(&self, record: &Record<R>) -> [f64; REVIEWED] {
         let rules = &self.game.rules;
         let positions = &record.positions[..record.moves.len()];
         let plies = positions.len() as f64;
@@ -113,20 +119,20 @@ impl<R: Rules> Diagnosis<R> {
     }
 
     /// Each search, in the first seat, against the one of a ply less.
-    fn rungs<'a>(&'a self, monitor: Monitor<'a>) -> Vec<Match<'a, R>> {
-        let mut rungs = Vec::new();
+    fn matches<'a>(&'a self, monitor: Monitor<'a>) -> Vec<Match<'a, R>> {
+        let mut matches = Vec::new();
         for [shallow, deep] in self.ladder.array_windows() {
-            let sides = [deep, shallow].map(|search| Side { mind: search.mind(), error: 0.0 });
-            rungs.push(Match::new(&self.game.rules, &self.terms, sides, monitor));
+            let sides = [deep, shallow].map(|search| Side { agent: search.agent(), error: 0.0 });
+            matches.push(Match::new(&self.game.rules, &self.terms, sides, monitor));
         }
-        rungs
+        matches
     }
 }
 
 /// The deeper search's points from one opening, played from both seats.
-fn climb<R: Rules>(rung: &mut Match<'_, R>, trial: Trial) -> Result<f64, Stop> {
+fn points_of_deeper<R: Rules>(contest: &mut Match<'_, R>, trial: Trial) -> Result<f64, Stop> {
     let mut points = 0.0;
-    rung.play(trial, |_, end, leader| {
+    contest.play(trial, |_, end, leader| {
         points += end.value().map_or(f64::NAN, |value| value.after(leader).points());
     })?;
     Ok(points / 2.0)
@@ -146,7 +152,7 @@ fn judge<R: Rules>(
 ) -> Option<Judgement> {
     let moves: Vec<Solution> = legal(rules, position)
         .into_iter()
-        .map(|turn| Some(solver.solve(&rules.play(position, turn))?.earlier()))
+        .map(|mv| Some(solver.solve(&rules.play(position, mv))?.earlier()))
         .collect::<Option<_>>()?;
     let value = moves.iter().map(|solution| solution.value).max()?;
     let (safe, mistakes): (Vec<Solution>, Vec<Solution>) =
@@ -167,15 +173,20 @@ fn judge<R: Rules>(
 
 impl<R: Rules> Sampler for Diagnosis<R> {
     fn metrics(&self) -> Vec<Metric> {
-        let rungs = (1..self.ladder.len() as u32).map(|depth| {
+        let depths = (1..self.ladder.len() as u32).map(|depth| {
             let help = format!(
                 "the points of a search of depth {depth} against one of depth {}",
                 depth - 1
             );
             Metric::named(format!("depth_{depth}_points"), Scale::Share, help)
-                .in_role(Role::Rung(depth))
+                .in_role(Role::SearchDepth(depth))
         });
-        terms::METRICS[..UNFINISHED].iter().chain(&METRICS[..RUNGS]).cloned().chain(rungs).collect()
+        terms::METRICS[..UNFINISHED]
+            .iter()
+            .chain(&METRICS[..REVIEWED])
+            .cloned()
+            .chain(depths)
+            .collect()
     }
 
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
@@ -190,13 +201,15 @@ impl<R: Rules> Sampler for Diagnosis<R> {
         monitor: Monitor<'_>,
     ) -> Result<(), Stop> {
         let rules = &self.game.rules;
-        let (mut record, mut rungs) = (Record::new(), self.rungs(monitor));
+        let (mut record, mut matches) = (Record::new(), self.matches(monitor));
         for trial in trials.map(|number| Trial { seed, number }) {
             record.open(rules, self.terms.limit(), trial);
             let value = record.end(rules).value().unwrap_or(Value::Draw);
             let result = terms::result(value, record.moves.len());
-            let points: Vec<f64> =
-                rungs.iter_mut().map(|rung| climb(rung, trial)).collect::<Result<_, _>>()?;
+            let points: Vec<f64> = matches
+                .iter_mut()
+                .map(|contest| points_of_deeper(contest, trial))
+                .collect::<Result<_, _>>()?;
             rows.push(result.into_iter().chain(self.review(&record)).chain(points));
         }
         Ok(())

@@ -7,14 +7,12 @@ use num_traits::{One, Zero};
 use rustc_hash::FxHashMap;
 
 use super::budget::{BUDGET, allowance};
-use super::lineup::Lineup;
 use super::play::Side;
-use super::players::{SeatSettings, Turn};
+use super::players::Decision;
 use super::rules::{Rules, Value, legal};
-use super::terms::{self, SEATS};
+use super::terms::{self, Lineup, SEATS};
 use crate::decimal;
-use crate::game::{Answer, Computation, Metric, Quantity, Settings};
-use crate::game::{Monitor, Stop};
+use crate::game::{Answer, Computation, Metric, Monitor, Quantity, Settings, Stop};
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
 
@@ -34,7 +32,7 @@ impl<R: Rules> Exact<R> {
         if let Some(seat) = lineup.seats.iter().position(|seat| !seat.traits().has_known_odds) {
             let problem = Problem::new("the exact method cannot follow this player's choices")
                 .help("simulate it, or choose random, first_legal, perfect or search");
-            return Err(SeatSettings { cell: settings, seat: SEATS[seat] }.blame_kind(problem));
+            return Err(settings.table(SEATS[seat]).blame_kind(problem));
         }
         Ok(Self { lineup, budget: settings.get(&BUDGET) })
     }
@@ -85,8 +83,8 @@ impl<R: Rules> Exact<R> {
         let is_symmetric = self.lineup.both(|player| player.is_symmetric);
         let mass = branch.mass * (common / branch.parts);
         let before = layer.len();
-        for turn in branch.moves {
-            let next = rules.play(&branch.position, turn);
+        for mv in branch.moves {
+            let next = rules.play(&branch.position, mv);
             let next = if is_symmetric { rules.canonical(&next) } else { next };
             *layer.entry(next).or_default() += &mass;
         }
@@ -176,12 +174,12 @@ fn common_multiple<R: Rules>(branches: &[Branch<R>]) -> BigUint {
     common
 }
 
-/// Asks the two minds of one game what they might play.
+/// Asks the two agents of one game what they might play.
 struct Chooser<'a, R: Rules> {
     lineup: &'a Lineup<R>,
     leader: usize,
     sides: [Side<'a, R>; 2],
-    /// A mind whose odds are known draws nothing from it.
+    /// An agent whose odds are known draws nothing from it.
     stream: Stream,
 }
 
@@ -191,7 +189,7 @@ impl<'a, R: Rules> Chooser<'a, R> {
         Self { lineup, leader, sides: lineup.sides(), stream }
     }
 
-    /// Shares a position's mass between the mover's favourites and its slips. `None` if it cannot
+    /// Shares a position's mass between the mover's best_moves and its slips. `None` if it cannot
     /// decide.
     fn branch(
         &mut self,
@@ -211,10 +209,10 @@ impl<'a, R: Rules> Chooser<'a, R> {
             branches.push(Branch { position, moves, mass: mass * times, parts });
         };
         if slips < all {
-            let turn = Turn { position: &position, history: &[], stream: &mut self.stream };
-            let mut favourites = Vec::new();
-            side.mind.favourites(turn, &mut favourites).ok()?;
-            add(favourites, &(&all - &slips));
+            let decision = Decision { position: &position, history: &[], stream: &mut self.stream };
+            let mut best_moves = Vec::new();
+            side.agent.best_moves(decision, &mut best_moves).ok()?;
+            add(best_moves, &(&all - &slips));
         }
         if !slips.is_zero() {
             add(legal(&self.lineup.game.rules, &position), &slips);

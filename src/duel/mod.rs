@@ -1,16 +1,14 @@
 //! What two-player games share: players, solvers, counting and a diagnosis.
 //!
 //! A game states its [`Rules`]. Its [`Game`](crate::game::Game) then hands its parameters to
-//! [`outline`] and its rules to [`prepare`], and has every method and player.
+//! [`definition`] and its rules to [`prepare`], and has every method and player.
 //! `examples/kayles.rs` is a whole one.
 
 mod budget;
 mod count;
 mod diagnose;
-mod diagram;
 mod exact;
-mod lineup;
-mod picture;
+mod findings;
 mod play;
 pub(crate) mod players;
 pub(crate) mod replay;
@@ -26,52 +24,63 @@ use std::sync::Arc;
 pub(crate) use self::budget::BUDGET;
 use self::count::Count;
 use self::diagnose::Diagnosis;
-pub(crate) use self::diagram::square_name;
-pub use self::diagram::{Diagram, Mark};
 use self::exact::Exact;
-use self::lineup::Lineup;
-use self::players::{Recruit, Roster};
+use self::players::MakePlayer;
+pub(crate) use self::replay::square_name;
+pub use self::replay::{Diagram, Mark};
 pub(crate) use self::rules::{Leaves, Playout, legal};
 pub use self::rules::{Rules, Value};
 use self::simulate::Simulation;
-use self::solve::{Knowledge, Solve};
+use self::solve::{SharedGame, Solve};
+use self::terms::Lineup;
 pub(crate) use self::terms::{OPENING_PLIES, SEATS};
-use crate::game::{Declaration, Method, Metric, Outline, Settings, Work};
+#[allow(deprecated)]
+use crate::game::Outline;
+use crate::game::{Declaration, Definition, Field, Method, Metric, Settings, TableKind, Work};
 use crate::input::Problem;
 
-/// The outline of a two-player game whose rules have these `parameters`. The players' and the
-/// methods' own parameters are added.
+/// The definition of a two-player game whose rules have these `fields`. The players' and the
+/// methods' own are added.
+pub fn definition(name: &str, about: &str, fields: impl IntoIterator<Item = Field>) -> Definition {
+    definition_with(name, about, fields, players::usual_kinds(), solve::METRICS)
+}
+
+/// [`definition`] for a game with kinds of player of its own, or whose `solve` gives other metrics.
+pub(crate) fn definition_with(
+    name: &str,
+    about: &str,
+    rules: impl IntoIterator<Item = Field>,
+    kinds: Vec<TableKind>,
+    solved: &[Metric],
+) -> Definition {
+    let methods = [Method::Simulate, Method::Exact, Method::Solve, Method::Count, Method::Diagnose];
+    let metrics = [terms::METRICS, simulate::METRICS, solved, count::METRICS, diagnose::METRICS];
+    let [first, second] = SEATS.map(|seat| players::table(seat, kinds.clone()));
+    Definition::new(name, about, methods, metrics.concat())
+        .fields(rules)
+        .fields(terms::parameters())
+        .fields(simulate::parameters())
+        .fields([BUDGET.field()])
+        .fields(count::parameters())
+        .fields(diagnose::parameters())
+        .table(first)
+        .table(second)
+        .seats(terms::seats())
+        .judged_by(findings::judge)
+}
+
+/// [`definition`], as an outline.
+#[deprecated(since = "0.2.0", note = "use `definition`")]
+#[allow(deprecated)]
 pub fn outline(
     name: &'static str,
     about: &'static str,
     parameters: impl Into<Vec<Declaration>>,
 ) -> Outline {
-    outline_with(name, about, parameters.into(), &Roster::USUAL, solve::METRICS)
+    Outline::over(definition(name, about, []), name, about, parameters.into())
 }
 
-/// [`outline`] for a game with players of its own, or whose `solve` gives other metrics.
-pub(crate) fn outline_with(
-    name: &'static str,
-    about: &'static str,
-    rules: Vec<Declaration>,
-    roster: &Roster,
-    solved: &[Metric],
-) -> Outline {
-    let methods = [Method::Simulate, Method::Exact, Method::Solve, Method::Count, Method::Diagnose];
-    let parameters = [
-        rules,
-        terms::parameters(),
-        simulate::parameters(),
-        vec![BUDGET.declare()],
-        count::parameters(),
-        diagnose::parameters(),
-        roster.parameters(),
-    ];
-    let metrics = [terms::METRICS, simulate::METRICS, solved, count::METRICS, diagnose::METRICS];
-    Outline::new(name, about, methods, parameters.concat(), metrics.concat())
-}
-
-/// Readies one cell of a game whose outline came from [`outline`].
+/// Readies one cell of a game whose definition came from [`definition`].
 ///
 /// # Errors
 /// If the method cannot take the cell's players, as `exact` cannot take `mcts`.
@@ -80,18 +89,18 @@ pub fn prepare<R: Rules>(
     method: Method,
     settings: &Settings<'_>,
 ) -> Result<Work, Problem> {
-    prepare_with(Knowledge::new(rules, None), method, settings, players::usual)
+    prepare_with(SharedGame::new(rules, None), method, settings, players::usual)
 }
 
 /// [`prepare`] for a game with a theory or players of its own.
 pub(crate) fn prepare_with<R: Rules>(
-    game: Knowledge<R>,
+    game: SharedGame<R>,
     method: Method,
     settings: &Settings<'_>,
-    recruit: Recruit<R>,
+    make_player: MakePlayer<R>,
 ) -> Result<Work, Problem> {
     let game = Arc::new(game);
-    let lineup = |game| Lineup::read(game, settings, recruit);
+    let lineup = |game| Lineup::read(game, settings, make_player);
     Ok(match method {
         Method::Simulate => Work::Sample(Box::new(Simulation::read(lineup(game)?, settings))),
         Method::Exact => Work::Compute(Box::new(Exact::read(lineup(game)?, settings)?)),

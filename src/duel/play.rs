@@ -1,6 +1,6 @@
-//! Games between two minds.
+//! Games between two agents.
 
-use super::players::{Failure, Mind, Turn};
+use super::players::{Agent, Decision, Failure};
 use super::rules::{Rules, Value};
 use super::terms::Terms;
 use crate::game::{Monitor, Stop};
@@ -40,9 +40,9 @@ pub fn seat_streams(trial: Trial) -> [Stream; 2] {
     [trial.stream(Purpose::Seat(0)), trial.stream(Purpose::Seat(1))]
 }
 
-/// A mind in its seat.
+/// An agent in its seat.
 pub struct Side<'a, R: Rules> {
-    pub mind: Box<dyn Mind<R> + 'a>,
+    pub agent: Box<dyn Agent<R> + 'a>,
     /// The chance of a move at random instead of its own.
     pub error: f64,
 }
@@ -87,7 +87,7 @@ impl<'a, R: Rules> Match<'a, R> {
     fn finish(&mut self, leader: usize, streams: &mut [Stream; 2]) -> Result<End, Stop> {
         let (rules, record) = (self.rules, &mut self.record);
         for side in &mut self.sides {
-            side.mind.begin()?;
+            side.agent.begin()?;
         }
         while record.goes_on(rules, self.terms.limit()) {
             let ply = record.moves.len();
@@ -100,8 +100,8 @@ impl<'a, R: Rules> Match<'a, R> {
             if side.error > 0.0 && stream.unit() < side.error {
                 rules.moves(position, &mut record.choices);
             } else {
-                let turn = Turn { position, history: &record.moves, stream };
-                if let Err(failure) = side.mind.favourites(turn, &mut record.choices) {
+                let decision = Decision { position, history: &record.moves, stream };
+                if let Err(failure) = side.agent.best_moves(decision, &mut record.choices) {
                     return Ok(End::Failed(ply % 2, failure));
                 }
             }
@@ -151,9 +151,9 @@ impl<R: Rules> Record<R> {
     }
 
     fn choose(&mut self, rules: &R, stream: &mut Stream) {
-        let turn = self.choices[stream.below(self.choices.len())];
-        self.positions.push(rules.play(self.last(), turn));
-        self.moves.push(turn);
+        let mv = self.choices[stream.below(self.choices.len())];
+        self.positions.push(rules.play(self.last(), mv));
+        self.moves.push(mv);
     }
 
     fn last(&self) -> &R::Position {

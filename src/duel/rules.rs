@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::ops::Neg;
 
-use super::diagram::Diagram;
+use super::replay::Diagram;
 
 /// How a game ends for the side to move. Negation gives the same end for the other side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,7 +48,7 @@ impl Neg for Value {
 pub trait Rules: Send + Sync + Sized + 'static {
     /// All that the rest of the game depends on. Small positions make for large solvable games.
     type Position: Copy + Eq + Hash + Send + Sync;
-    /// One turn.
+    /// One player's move.
     type Move: Copy + Eq + Send + Sync;
 
     /// Where play begins.
@@ -62,10 +62,10 @@ pub trait Rules: Send + Sync + Sized + 'static {
     fn moves(&self, position: &Self::Position, moves: &mut Vec<Self::Move>);
 
     /// The position after a legal move, as the opponent sees it.
-    fn play(&self, position: &Self::Position, turn: Self::Move) -> Self::Position;
+    fn play(&self, position: &Self::Position, mv: Self::Move) -> Self::Position;
 
     /// A move as people would write it.
-    fn name(&self, position: &Self::Position, turn: Self::Move) -> String;
+    fn name(&self, position: &Self::Position, mv: Self::Move) -> String;
 
     /// Whether a position can come again; by default, none can. Endless play is a draw.
     fn can_repeat(&self) -> bool {

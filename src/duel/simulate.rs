@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::lineup::Lineup;
 use super::play::{End, Match, Record, seat_streams};
 use super::players::Failure;
 use super::replay;
 use super::rules::{Playout, Rules, Value, legal};
-use super::terms::{self, SEATS, UNFINISHED};
+use super::terms::{self, Lineup, SEATS, UNFINISHED};
+use crate::decimal;
 use crate::game::{
-    Columns, Declaration, IDENTIFIED_TRIALS, Method, Metric, Monitor, Parameter, Replay, Role,
-    Sampler, Scale, Settings, Stop,
+    Columns, Field, Method, Metric, Monitor, Parameter, Replay, Role, Sampler, Scale, Settings,
+    Stop,
 };
 use crate::random::Trial;
 
@@ -28,8 +28,8 @@ const AUDIT: Parameter<usize> = Parameter::whole(
 /// The solver's budget for the audit of one game.
 const AUDIT_BUDGET: usize = 1_000_000;
 
-pub fn parameters() -> Vec<Declaration> {
-    vec![COUNT_NODES.declare(), AUDIT.declare()]
+pub fn parameters() -> Vec<Field> {
+    vec![COUNT_NODES.field(), AUDIT.field()]
 }
 
 /// What a cell may measure besides the result, in the order of a game's row.
@@ -39,17 +39,17 @@ pub const METRICS: &[Metric] = &[
         Scale::Rate,
         "a perfect player ran out of budget, and the game is undecided",
     )
-    .warning(),
+    .in_role(Role::Warning),
     Metric::new("timeouts", Scale::Rate, "an outside engine forfeited by not answering in time")
-        .warning(),
+        .in_role(Role::Warning),
     Metric::new(
         "crashes",
         Scale::Rate,
         "an outside engine forfeited by stopping, or by refusing a command",
     )
-    .warning(),
+    .in_role(Role::Warning),
     Metric::new("illegal_moves", Scale::Rate, "an outside engine forfeited by an illegal move")
-        .warning(),
+        .in_role(Role::Warning),
     Metric::new("resignations", Scale::Rate, "an outside engine resigned"),
     Metric::new("first_nodes", Scale::Whole, "with count_nodes: positions that first looked at"),
     Metric::new("second_nodes", Scale::Whole, "with count_nodes: positions that second looked at"),
@@ -58,10 +58,12 @@ pub const METRICS: &[Metric] = &[
         Scale::Rate,
         "with audit_plies: first gave up a won position; null if it never had one",
     ),
-    Metric::identity(
+    Metric::new(
         "game_id",
+        Scale::Whole,
         "in the first 250 trials: a number that is the same for the same moves",
-    ),
+    )
+    .in_role(Role::Identity),
 ];
 
 /// One game's value of each of [`terms::METRICS`] and [`METRICS`].
@@ -75,8 +77,8 @@ const NODES: Range<usize> = FORFEITS.end..FORFEITS.end + 2;
 const THREW_WIN: usize = NODES.end;
 const GAME_ID: usize = THREW_WIN + 1;
 
-/// An identity is this much of a hash, which a float holds exactly.
-const ID_BYTES: usize = 6;
+/// The trials that have a `game_id`.
+const IDENTIFIED_TRIALS: u64 = 250;
 
 pub struct Simulation<R: Rules> {
     lineup: Lineup<R>,
@@ -101,14 +103,20 @@ impl<R: Rules> Simulation<R> {
         Match::new(&self.lineup.game.rules, &self.lineup.terms, self.lineup.sides(), monitor)
     }
 
-    /// The mean of a trial's games. It has a result only if each of them has.
-    fn measure(&self, trial: Trial, contest: &mut Match<'_, R>) -> Result<Row, Stop> {
+    /// The mean of a trial's games. It has a result only if each of them has. `see` is shown each game.
+    fn measure(
+        &self,
+        trial: Trial,
+        contest: &mut Match<'_, R>,
+        mut see: impl FnMut(&Record<R>, End, usize),
+    ) -> Result<Row, Stop> {
         let rules = &self.lineup.game.rules;
         let (mut sums, mut counts) = ([0.0; WIDTH], [0.0; WIDTH]);
         let mut identity = (trial.number < IDENTIFIED_TRIALS).then(blake3::Hasher::new);
         contest.play(trial, |Match { sides, record, .. }, end, leader| {
+            see(record, end, leader);
             let mut row = result(end, leader, record.moves.len());
-            row[NODES].copy_from_slice(&sides.each_ref().map(|side| side.mind.nodes() as f64));
+            row[NODES].copy_from_slice(&sides.each_ref().map(|side| side.agent.nodes() as f64));
             row[THREW_WIN] = self.threw_win(record, leader).map_or(f64::NAN, f64::from);
             for (place, value) in row.into_iter().enumerate() {
                 if place <= UNFINISHED || !value.is_nan() {
@@ -117,16 +125,14 @@ impl<R: Rules> Simulation<R> {
                 }
             }
             if let Some(hasher) = &mut identity {
-                for (position, &turn) in record.positions.iter().zip(&record.moves) {
-                    hasher.update(rules.name(position, turn).as_bytes()).update(b"\n");
+                for (position, &mv) in record.positions.iter().zip(&record.moves) {
+                    hasher.update(rules.name(position, mv).as_bytes()).update(b"\n");
                 }
             }
         })?;
         let mut row: Row = std::array::from_fn(|place| sums[place] / counts[place]);
         if let Some(hasher) = &identity {
-            let hash = hasher.finalize();
-            let bytes = &hash.as_bytes()[..ID_BYTES];
-            row[GAME_ID] = bytes.iter().fold(0.0, |id, &byte| id * 256.0 + f64::from(byte));
+            row[GAME_ID] = decimal::of_hash(&hasher.finalize());
         }
         Ok(row)
     }
@@ -159,7 +165,7 @@ impl<R: Rules> Simulation<R> {
             && self.kept.iter().all(|&place| place <= UNFINISHED || place == GAME_ID)
     }
 
-    /// Plain games need no minds and no record. These are the same games, without their identity.
+    /// Plain games need no agents and no record. These are the same games, without their identity.
     fn sample_random(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
         let (rules, limit) = (&self.lineup.game.rules, self.lineup.terms.limit());
         let (start, mut scratch) = (rules.start(), Vec::new());
@@ -203,10 +209,15 @@ impl<R: Rules> Sampler for Simulation<R> {
         let all = [terms::METRICS, METRICS].concat();
         let metric = |&place: &usize| {
             let metric = self.lineup.terms.averaged(&all[place]);
-            // A game that a player could not finish might have had any result.
-            let is_open =
-                metric.is_percent() && place <= UNFINISHED && self.kept.contains(&UNDECIDED);
-            if is_open { metric.in_role(Role::Undecidable) } else { metric }
+            match place {
+                // A game that a player could not finish might have had any result.
+                ..=UNFINISHED if metric.is_percent() && self.kept.contains(&UNDECIDED) => {
+                    metric.undecidable()
+                }
+                UNDECIDED => metric.with_advice("raise its budget"),
+                GAME_ID => metric.with_advice("raise opening_plies, or give a player an error"),
+                _ => metric,
+            }
         };
         self.kept.iter().map(metric).collect()
     }
@@ -229,7 +240,7 @@ impl<R: Rules> Sampler for Simulation<R> {
         };
         let mut contest = self.new_match(monitor);
         for number in trials.start..quick_from {
-            let row = self.measure(Trial { seed, number }, &mut contest)?;
+            let row = self.measure(Trial { seed, number }, &mut contest, |_, _, _| {})?;
             rows.push(self.kept.iter().map(|&place| row[place]));
         }
         self.sample_random(seed, quick_from..trials.end, rows);
@@ -238,24 +249,22 @@ impl<R: Rules> Sampler for Simulation<R> {
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut games = Vec::new();
-        self.new_match(Monitor::NONE)
-            .play(trial, |Match { record, .. }, end, leader| {
-                let seats = [SEATS[leader], SEATS[1 - leader]];
-                let end = match end {
-                    End::Played(_) => None,
-                    End::Unfinished => Some("a draw, at the ply limit".to_owned()),
-                    End::Failed(side, failure) => {
-                        Some(format!("{} {}", seats[side], failure.phrase()))
-                    }
-                };
-                games.push(replay::of_game(&self.lineup.game.rules, &record.moves, seats, end));
-            })
-            .ok()?;
-        games.into_iter().reduce(|mut first, second| {
-            first.lines.push("then with the seats swapped:".to_owned());
-            first.lines.extend(second.lines);
+        let tell = |record: &Record<R>, end: End, leader: usize| {
+            let seats = [SEATS[leader], SEATS[1 - leader]];
+            let end = match end {
+                End::Played(_) => None,
+                End::Unfinished => Some("a draw, at the ply limit".to_owned()),
+                End::Failed(side, failure) => Some(format!("{} {}", seats[side], failure.phrase())),
+            };
+            games.push(replay::of_game(&self.lineup.game.rules, &record.moves, seats, end));
+        };
+        let row = self.measure(trial, &mut self.new_match(Monitor::NONE), tell).ok()?;
+        let both = games.into_iter().reduce(|mut first, second| {
+            first.push("then with the seats swapped:", || None);
+            first.steps.extend(second.steps);
             first
-        })
+        });
+        Some(both?.with_row(self.kept.iter().map(|&place| row[place])))
     }
 
     fn is_reproducible(&self) -> bool {

@@ -1,7 +1,12 @@
-//! The terms that two players meet on, and what is measured of their result.
+//! A game, its two players and the terms of their match.
 
+use std::sync::Arc;
+
+use super::play::Side;
+use super::players::{ERROR, MakePlayer, Player, Traits};
 use super::rules::{Rules, Value};
-use crate::game::{Better, Declaration, Method, Metric, Parameter, Scale, Settings};
+use super::solve::SharedGame;
+use crate::game::{Better, Field, Method, Metric, Parameter, Role, Scale, Seats, Settings};
 use crate::input::Problem;
 
 /// The players' names, which are also their tables in an experiment.
@@ -35,24 +40,41 @@ const MAX_PLIES: Parameter<usize> = Parameter::whole(
 )
 .for_methods(&[Method::Simulate, Method::Exact, Method::Diagnose]);
 
-pub fn parameters() -> Vec<Declaration> {
-    vec![OPENING_PLIES.declare(), SWAP.declare(), MAX_PLIES.declare()]
+pub fn parameters() -> Vec<Field> {
+    vec![OPENING_PLIES.field(), SWAP.field(), MAX_PLIES.field()]
+}
+
+/// In a tournament, each opening is played from both seats. Four plies make 244 openings of Othello.
+pub fn seats() -> Seats {
+    Seats::new(SEATS).with_flag(SWAP.name(), true).with_whole(OPENING_PLIES.name(), 4)
 }
 
 /// The place of `unfinished` in [`METRICS`]. Every result has the metrics before it.
 pub const UNFINISHED: usize = 5;
 
+pub const FIRST_WINS: Metric = Metric::new("first_wins", Scale::Rate, "the player named first won")
+    .better(Better::Higher)
+    .in_role(Role::Ending);
+pub const DRAWS: Metric = Metric::new("draws", Scale::Rate, "nobody won").in_role(Role::Ending);
+pub const SECOND_WINS: Metric =
+    Metric::new("second_wins", Scale::Rate, "the player named second won")
+        .better(Better::Lower)
+        .in_role(Role::Ending);
+pub const POINTS: Metric = Metric::new(
+    "points",
+    Scale::Share,
+    "1 for a win, a half for a draw and 0 for a loss, for first",
+)
+.better(Better::Higher)
+.in_role(Role::Points);
+pub const PLIES: Metric = Metric::new("plies", Scale::Whole, "moves by both sides");
+
 pub const METRICS: &[Metric] = &[
-    Metric::new("first_wins", Scale::Rate, "the player named first won").better(Better::Higher),
-    Metric::new("draws", Scale::Rate, "nobody won"),
-    Metric::new("second_wins", Scale::Rate, "the player named second won").better(Better::Lower),
-    Metric::new(
-        "points",
-        Scale::Share,
-        "1 for a win, a half for a draw and 0 for a loss, for first",
-    )
-    .better(Better::Higher),
-    Metric::new("plies", Scale::Whole, "moves by both sides"),
+    FIRST_WINS,
+    DRAWS,
+    SECOND_WINS,
+    POINTS,
+    PLIES,
     Metric::new(
         "unfinished",
         Scale::Rate,
@@ -129,4 +151,52 @@ impl Terms {
 
 pub fn usual_limit(rules: &impl Rules) -> Option<usize> {
     rules.can_repeat().then_some(USUAL_MAX_PLIES)
+}
+
+pub struct Lineup<R: Rules> {
+    pub game: Arc<SharedGame<R>>,
+    pub seats: [Seat<R>; 2],
+    pub terms: Terms,
+}
+
+pub struct Seat<R: Rules> {
+    player: Box<dyn Player<R>>,
+    error: f64,
+}
+
+impl<R: Rules> Lineup<R> {
+    pub fn read(
+        game: Arc<SharedGame<R>>,
+        settings: &Settings<'_>,
+        make_player: MakePlayer<R>,
+    ) -> Result<Self, Problem> {
+        let fill = |seat: &'static str| -> Result<Seat<R>, Problem> {
+            let seat = settings.table(seat);
+            let player = make_player(&game, &seat).map_err(|problem| seat.blame_kind(problem))?;
+            Ok(Seat { player, error: seat.get(&ERROR) })
+        };
+        let seats = [fill(SEATS[0])?, fill(SEATS[1])?];
+        Ok(Self { seats, terms: Terms::read(&game.rules, settings), game })
+    }
+
+    pub fn either(&self, has: impl Fn(Traits) -> bool) -> bool {
+        self.seats.iter().map(Seat::traits).any(has)
+    }
+
+    pub fn both(&self, have: impl Fn(Traits) -> bool) -> bool {
+        self.seats.iter().map(Seat::traits).all(have)
+    }
+
+    /// A fresh agent for each seat.
+    pub fn sides(&self) -> [Side<'_, R>; 2] {
+        self.seats.each_ref().map(|seat| Side { agent: seat.player.agent(), error: seat.error })
+    }
+}
+
+impl<R: Rules> Seat<R> {
+    /// A random player that errs does not count as random, because it draws more numbers.
+    pub fn traits(&self) -> Traits {
+        let traits = self.player.traits();
+        Traits { is_random: traits.is_random && self.error == 0.0, ..traits }
+    }
 }

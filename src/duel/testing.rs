@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use indexmap::IndexSet;
 
 use super::rules::{Playout, Rules, Value, legal};
-use super::solve::{Knowledge, Solution, Solver};
+use super::solve::{SharedGame, Solution, Solver};
 use crate::random::{Purpose, Trial};
 
 /// The random games that are checked, and the most plies of each.
@@ -18,7 +18,7 @@ pub fn brute_force<R: Rules>(rules: &R) -> HashMap<R::Position, Solution> {
     let mut positions = IndexSet::from([rules.start()]);
     let mut children: Vec<Vec<usize>> = Vec::new();
     while let Some(&position) = positions.get_index(children.len()) {
-        let child = |turn| positions.insert_full(rules.play(&position, turn)).0;
+        let child = |mv| positions.insert_full(rules.play(&position, mv)).0;
         children.push(legal(rules, &position).into_iter().map(child).collect());
     }
     let ended = |position| Some(Solution::in_plies(rules.outcome(position)?, 0));
@@ -44,13 +44,13 @@ pub fn brute_force<R: Rules>(rules: &R) -> HashMap<R::Position, Solution> {
     positions.into_iter().zip(solutions).collect()
 }
 
-/// Along random games, the atlas and the search both agree with brute force, and a quick playout
+/// Along random games, the tablebase and the search both agree with brute force, and a quick playout
 /// is the plain one.
 pub fn assert_solvers_agree<R: Rules<Position: Debug, Move: Debug>>(rules: R) {
     let expected = brute_force(&rules);
-    let game = Knowledge::new(rules, None);
+    let game = SharedGame::new(rules, None);
     let rules = &game.rules;
-    let (mut atlas, mut search) = (game.solver(0), game.search_only(10_000_000));
+    let (mut tablebase, mut search) = (game.solver(0), game.search_only(10_000_000));
     for number in 0..GAMES {
         let mut stream = Trial { seed: 0, number }.stream(Purpose::Chance);
         let mut copy = stream.clone();
@@ -62,12 +62,12 @@ pub fn assert_solvers_agree<R: Rules<Position: Debug, Move: Debug>>(rules: R) {
             let moves = legal(rules, &position);
             let solution = expected[&position];
             let mut best = moves.clone();
-            best.retain(|&turn| expected[&rules.play(&position, turn)].earlier() == solution);
+            best.retain(|&mv| expected[&rules.play(&position, mv)].earlier() == solution);
             let check = |solver: &mut Solver<'_, R>| {
                 assert_eq!(solver.solve(&position), Some(solution), "{position:?}");
                 assert_eq!(solver.best_moves(&position).as_ref(), Some(&best), "{position:?}");
             };
-            check(&mut atlas);
+            check(&mut tablebase);
             if solution.value != Value::Draw || !rules.can_repeat() {
                 check(&mut search);
             }

@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::document::{Item, Node};
-use super::slips::as_fraction;
-use crate::game::{Declaration, Domain, Listing, Value};
+use super::warnings::as_fraction;
+use crate::game::{Domain, Field, Listing, Value};
 use crate::input::Problem;
 
 /// A value of the right type for a parameter. Its range is checked only once `where` has kept it.
 #[derive(Clone, Debug)]
 pub struct Assignment {
-    /// The parameter's position in the game's outline.
+    /// The parameter's position in the game's listing.
     pub parameter: usize,
     pub value: Value,
     pub node: Node,
@@ -42,18 +42,18 @@ pub fn assign(
             Item::Table(entries) => entries.iter().try_for_each(|entry| {
                 assign(listing, &format!("{path}.{}", entry.key), entry, assignments)
             }),
-            // `policy = "random"` is short for `policy = { kind = "random" }`.
+            // A table may be written as its kind alone.
             _ if listing.position(&format!("{path}.kind")).is_some() => {
                 assign(listing, &format!("{path}.kind"), node, assignments)
             }
             _ => Err(node.expected("a table")),
         };
     };
+    let listed = &listing.parameters[parameter];
     if let Some(earlier) = assignments.iter().find(|earlier| earlier.parameter == parameter) {
-        return Err(node.repeats(&listing.paths[parameter], &earlier.node));
+        return Err(node.repeats(&listed.path, &earlier.node));
     }
-    let node = node.with_key(listing.paths[parameter].clone());
-    let domain = listing.outline.parameters[parameter].domain;
+    let (node, domain) = (node.with_key(listed.path.clone()), &listed.field.domain);
     if matches!(node.item, Item::List(_)) && !matches!(domain, Domain::Wholes { .. }) {
         let cure = format!("to try several values, write `\"{}\" = [...]` under [grid]", node.key);
         return Err(node
@@ -61,48 +61,59 @@ pub fn assign(
             .problem(format!("`{}` takes one value, not a list", node.key))
             .help(cure));
     }
-    let value = convert(domain, &node)?;
+    // Kinds may offer different choices, and which kind the cell has is not known yet.
+    let value = listed
+        .fields()
+        .map(|field| convert(&field.domain, &node))
+        .find_or_first(Result::is_ok)
+        .expect("a parameter has a field")?;
     assignments.push(Assignment { parameter, value, node });
     Ok(())
 }
 
 fn unknown(listing: &Listing, path: &str, node: &Node) -> Problem {
-    let tables = listing.outline.parameters.iter().filter_map(|parameter| parameter.table);
+    let tables = listing.parameters.iter().filter_map(|parameter| parameter.table.as_deref());
     let names: indexmap::IndexSet<&str> =
-        listing.paths.iter().map(|path| &**path).chain(tables).collect();
-    node.unknown(&format!("{} parameter", listing.outline.name), path, &Vec::from_iter(names))
+        listing.paths().map(|path| &**path).chain(tables).collect();
+    node.unknown(&format!("{} parameter", listing.name()), path, &Vec::from_iter(names))
 }
 
-fn convert(domain: Domain, node: &Node) -> Result<Value, Problem> {
+fn convert(domain: &Domain, node: &Node) -> Result<Value, Problem> {
     Ok(match domain {
-        Domain::Flag { .. } => Value::Flag(node.flag()?),
+        Domain::Flag => Value::Flag(node.flag()?),
         Domain::Whole { .. } => Value::Whole(node.whole()?),
         Domain::Number { .. } => Value::Number(node.number()?),
         Domain::Text { .. } => Value::Text(node.text()?.into()),
         Domain::Wholes { .. } => {
             Value::Wholes(node.distinct(Node::whole)?.into_iter().sorted().collect())
         }
-        Domain::Huge { .. } => match node.text().map(str::trim) {
-            Ok(text) => text.parse().map_or_else(|_| Value::Huge(text.into()), Value::Whole),
+        Domain::WholeOrText => match node.text().map(str::trim) {
+            Ok(text) => text.parse().map_or_else(|_| Value::Text(text.into()), Value::Whole),
             Err(_) => Value::Whole(node.whole()?),
         },
-        Domain::Choice { names } => Value::Text(names[node.position_in(names)?].into()),
+        Domain::Choice { names } => Value::Text(names[node.position_in(names)?].clone()),
         Domain::File { built_in } => Value::Text(
-            node.position_in(built_in).map(|name| built_in[name]).or_else(|_| node.text())?.into(),
+            node.position_in(built_in)
+                .map(|name| &*built_in[name])
+                .or_else(|_| node.text())?
+                .into(),
         ),
     })
 }
 
 impl Assignment {
-    pub fn check_range(&self, parameter: &Declaration) -> Result<(), Problem> {
-        let stray = match (parameter.domain, &self.value) {
-            (Domain::Whole { min, max, .. }, Value::Whole(whole)) => {
+    pub fn check_range(&self, parameter: &Field) -> Result<(), Problem> {
+        let stray = match (&parameter.domain, &self.value) {
+            (&Domain::Whole { min, max }, Value::Whole(whole)) => {
                 (!(min..=max).contains(whole)).then_some(&self.node)
             }
-            (Domain::Number { min, max, .. }, Value::Number(number)) => {
+            (&Domain::Number { min, max }, Value::Number(number)) => {
                 (!(min..=max).contains(number)).then_some(&self.node)
             }
-            (Domain::Wholes { min, max, .. }, _) => {
+            (Domain::Choice { names }, Value::Text(name)) => {
+                (!names.contains(name)).then_some(&self.node)
+            }
+            (&Domain::Wholes { min, max }, _) => {
                 let mut items = self.node.items().iter();
                 items.find(|item| item.whole().is_ok_and(|whole| !(min..=max).contains(&whole)))
             }
@@ -110,7 +121,7 @@ impl Assignment {
         };
         let Some(stray) = stray else { return Ok(()) };
         let problem = stray.expected(&parameter.domain.describe());
-        Err(match (parameter.domain, self.value.number()) {
+        Err(match (&parameter.domain, self.value.number()) {
             (Domain::Number { max: 1.0, .. }, Some(percent @ 1.0..=100.0)) => {
                 problem.help(as_fraction(percent))
             }

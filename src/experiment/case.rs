@@ -4,18 +4,19 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::MAX_TRIALS;
 use super::assignment::{Assignment, assign_all};
 use super::axis::{Axis, read_grid};
 use super::document::Node;
 use super::read::Fields;
-use crate::game::{Catalog, Listing, Method};
+use super::{MAX_TRIALS, Tournament};
+use crate::game::{Listing, Method};
 use crate::input::{Place, Problem, list, nearest};
 
 /// The keys of a case that are not parameters.
 const KEYS: [&str; 6] = ["label", "game", "method", "trials", "grid", "params"];
 
 /// A case with all that it inherits. A file without cases has one, with no label.
+#[derive(Clone)]
 pub struct Case {
     pub label: Option<Arc<str>>,
     pub place: Place,
@@ -28,14 +29,26 @@ pub struct Case {
     pub axes: Vec<Rc<Axis>>,
 }
 
+/// Gives the game that a value of `game` names.
+pub type FindGame<'a> = &'a dyn Fn(&Node) -> Result<Arc<Listing>, Problem>;
+
+/// The cases of a file, or the matches of its tournament.
 pub fn read_cases(
     top: &Fields<'_>,
-    written: &[Node],
-    catalog: &Catalog,
-) -> Result<Vec<Case>, Problem> {
+    find_game: FindGame<'_>,
+) -> Result<(Vec<Case>, Option<Tournament>), Problem> {
     let grid: Vec<Rc<Axis>> =
         top.optional("grid", read_grid)?.into_iter().flatten().map(Rc::new).collect();
-    let reader = Reader { top, catalog, grid };
+    let reader = Reader { top, find_game, grid };
+    match top.get("tournament") {
+        Some(node) => Tournament::read(node, top, &reader.case(None, 0)?)
+            .map(|(tournament, cases)| (cases, Some(tournament))),
+        None => Ok((written_cases(&reader)?, None)),
+    }
+}
+
+fn written_cases(reader: &Reader<'_>) -> Result<Vec<Case>, Problem> {
+    let (top, written) = (reader.top, reader.top.list("cases"));
     let mut labels = HashMap::new();
     let mut cases = Vec::new();
     for (number, node) in written.iter().enumerate() {
@@ -51,7 +64,7 @@ pub fn read_cases(
     }
     if let Some(params) = top.get("params") {
         // Even if no case inherits them, they must not be passed over in silence.
-        let listing = reader.game(top.require("game", "\"shanghai\"")?)?;
+        let listing = (reader.find_game)(require_game(top)?)?;
         assign_all(&listing, params.entries()?)?;
     }
     Ok(cases)
@@ -59,7 +72,7 @@ pub fn read_cases(
 
 struct Reader<'a> {
     top: &'a Fields<'a>,
-    catalog: &'a Catalog,
+    find_game: FindGame<'a>,
     grid: Vec<Rc<Axis>>,
 }
 
@@ -76,9 +89,8 @@ impl Reader<'_> {
         }
         let either = |key: &str| own(key).or_else(|| self.top.get(key));
 
-        let game = own("game").map_or_else(|| self.top.require("game", "\"shanghai\""), Ok)?;
-        let listing = self.game(game)?;
-        self.check_seats(&listing)?;
+        let game = own("game").map_or_else(|| require_game(self.top), Ok)?;
+        let listing = (self.find_game)(game)?;
         let params = self.params_for(&listing)?;
         let nested = own("params").map(Node::entries).transpose()?.unwrap_or_default();
         let grid = own("grid").map(read_grid).transpose()?.into_iter().flatten().map(Rc::new);
@@ -101,21 +113,9 @@ impl Reader<'_> {
         })
     }
 
-    fn check_seats(&self, listing: &Listing) -> Result<(), Problem> {
-        match self.top.get("tournament") {
-            Some(tournament) if !listing.has_table("second") => {
-                let game = listing.outline.name;
-                let message = format!("a `tournament` needs two players, and {game} has no seats");
-                let problem = tournament.key_place.problem(message);
-                Err(problem.help("compare policies with [[cases]] and a `baseline`"))
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// The entries of the file's `[params]`, which only the file's own game inherits.
     fn params_for(&self, listing: &Arc<Listing>) -> Result<&[Node], Problem> {
-        let game = self.top.optional("game", |game| self.game(game))?;
+        let game = self.top.optional("game", self.find_game)?;
         match self.top.get("params") {
             Some(params) if game.is_some_and(|game| Arc::ptr_eq(&game, listing)) => {
                 params.entries()
@@ -123,10 +123,11 @@ impl Reader<'_> {
             _ => Ok(&[]),
         }
     }
+}
 
-    fn game(&self, node: &Node) -> Result<Arc<Listing>, Problem> {
-        self.catalog.find(node.text()?.trim()).cloned().map_err(|problem| problem.at(&node.place))
-    }
+fn require_game<'a>(top: &Fields<'a>) -> Result<&'a Node, Problem> {
+    top.require("game", "\"NAME\"")
+        .map_err(|problem| problem.help("`playlab games` lists the names"))
 }
 
 /// A slip in `label` or `trials` would otherwise be reported only as an unknown parameter.
@@ -142,9 +143,9 @@ fn hint_at_case_keys(problem: Problem, entries: &[Node]) -> Problem {
 
 fn methods(node: Option<&Node>, game: &Node, listing: &Listing) -> Result<Vec<Method>, Problem> {
     let methods = node.map_or(Ok(vec![Method::Simulate]), |node| node.distinct(Node::choice))?;
-    let offered = &listing.outline.methods;
+    let offered = &listing.definition.methods;
     if let Some(lacking) = methods.iter().find(|method| !offered.contains(method)) {
-        let message = format!("{} has no `method` `{}`", listing.outline.name, lacking.name());
+        let message = format!("{} has no `method` `{}`", listing.name(), lacking.name());
         let problem = node.unwrap_or(game).place.problem(message);
         return Err(problem.help(format!("it has {}", list(&Method::names(offered)))));
     }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::measures::Measures;
-use crate::game::{Columns, Listing, Method, Metric, Nature, Sampler, Scale, Value, Work};
+use crate::game::{
+    Columns, Field, Listed, Listing, Method, Metric, Nature, Role, Sampler, Scale, Value, Work,
+};
 use crate::input::Place;
 
 pub struct Cell {
@@ -14,7 +16,7 @@ pub struct Cell {
     pub label: Option<Arc<str>>,
     pub listing: Arc<Listing>,
     pub method: Method,
-    /// In the order of the game's outline; `None` where a parameter does not apply.
+    /// In the order of the game's listing; `None` where a parameter does not apply.
     pub values: Vec<Option<Value>>,
     pub work: Work,
     /// Trials for each seed, or their cap under `precision`; 0 for a computed cell.
@@ -26,20 +28,25 @@ pub struct Cell {
 }
 
 impl Cell {
-    pub fn game(&self) -> &'static str {
-        self.listing.outline.name
+    pub fn game(&self) -> &str {
+        self.listing.name()
     }
 
     /// The value of a parameter, by its canonical path.
     pub fn value(&self, path: &str) -> Option<&Value> {
-        self.values[self.listing.paths.iter().position(|known| **known == *path)?].as_ref()
+        self.values[self.listing.paths().position(|known| **known == *path)?].as_ref()
     }
 
     pub fn has_default(&self, path: &str) -> bool {
-        let kind = path.split_once('.').and_then(|(table, _)| self.value(&format!("{table}.kind")));
         self.listing
             .parameter(path)
-            .is_some_and(|parameter| parameter.default(kind).as_ref() == self.value(path))
+            .is_some_and(|parameter| self.field(parameter).default.as_ref() == self.value(path))
+    }
+
+    /// A parameter as this cell's kind declares it.
+    pub fn field<'a>(&self, parameter: &'a Listed) -> &'a Field {
+        let kind = || self.values[self.listing.kind_of(parameter)?].clone();
+        parameter.in_kind(kind).unwrap_or(&parameter.field)
     }
 
     pub fn metrics(&self) -> &[Metric] {
@@ -59,6 +66,11 @@ impl Cell {
     /// The position of a metric, by its canonical name.
     pub fn metric(&self, name: &str) -> Option<usize> {
         self.measures.position(name)
+    }
+
+    /// The first metric that has this role, with its position.
+    pub fn metric_in_role(&self, role: Role) -> Option<(usize, &Metric)> {
+        self.native_metrics().iter().enumerate().find(|(_, metric)| metric.role == role)
     }
 
     /// The scale of a metric, by its canonical name.

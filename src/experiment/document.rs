@@ -1,11 +1,13 @@
 //! TOML as a tree in which every key and value knows its place.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use unicode_normalization::UnicodeNormalization;
 
-use super::syntax;
+use crate::game::Written;
 use crate::input::{Place, Problem, Source};
 
 /// Room for an axis that lists a value for each of the most cells.
@@ -35,7 +37,7 @@ impl Node {
     pub fn parse(source: &Arc<Source>) -> Result<Self, Problem> {
         check_length(source)?;
         let table =
-            DeTable::parse(source.text()).map_err(|error| syntax::explain(source, &error))?;
+            DeTable::parse(source.text()).map_err(|error| explain_syntax(source, &error))?;
         let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
         Converter { source, offset: 0 }.node("the file".into(), source.place(0..0), &root)
     }
@@ -46,7 +48,8 @@ impl Node {
         let Some((key, value)) = source.text().split_once('=') else {
             let problem =
                 source.place_of(source.text()).problem("expected a parameter, `=` and a value");
-            return Err(problem.help("write it like `--set policy.centre=0.5`"));
+            return Err(problem
+                .help("write it like `--set PATH=VALUE`; `playlab games GAME` lists the paths"));
         };
         let (key, value) = (key.trim(), value.trim());
         let (key_place, place) = (source.place_of(key), source.place_of(value));
@@ -59,6 +62,31 @@ impl Node {
             });
         };
         Converter { source: &source, offset: place.start() }.node(key.into(), key_place, &parsed)
+    }
+
+    /// The last part of each path that is a key in these trees, breadth first, with any text that it has.
+    pub fn written<'a>(roots: impl Iterator<Item = &'a Self>) -> Box<Written> {
+        let mut waiting: VecDeque<&Self> = roots.collect();
+        let mut written = Vec::new();
+        while let Some(node) = waiting.pop_front() {
+            let text = match &node.item {
+                Item::Text(text) => Some((text.clone(), node.place.clone())),
+                _ => None,
+            };
+            let names = node.key.split(',').filter_map(|path| path.rsplit('.').next());
+            written.extend(names.map(|name| (name.trim().to_ascii_lowercase(), text.clone())));
+            match &node.item {
+                // The items of a list share its key, so a number among them adds nothing.
+                Item::List(items) => waiting.extend(
+                    items
+                        .iter()
+                        .filter(|item| !matches!(item.item, Item::Whole(_) | Item::Number(_))),
+                ),
+                Item::Table(entries) => waiting.extend(entries),
+                _ => {}
+            }
+        }
+        written.into()
     }
 
     /// The same value under another key.
@@ -144,4 +172,78 @@ impl Converter<'_> {
         let span = spanned.span();
         self.source.place(self.offset + span.start..self.offset + span.end)
     }
+}
+
+fn explain_syntax(source: &Arc<Source>, error: &toml::de::Error) -> Problem {
+    let place = source.place(error.span().unwrap_or(0..0));
+    let cure = cause(place.whole_line(), error.message()).unwrap_or_else(|| {
+        "each line is `key = value` or a `[table]` header; text goes in \"quotes\"".to_owned()
+    });
+    place.problem(format!("this is not valid TOML: {}", error.message())).help(cure)
+}
+
+fn cause(line: &str, message: &str) -> Option<String> {
+    if message.contains("duplicate") {
+        return Some(
+            "a key or a table may be given only once; remove one, or merge the two".to_owned(),
+        );
+    }
+    if message.contains("escape") || message.contains("unicode") {
+        return Some(
+            "a backslash starts an escape; write a path with / or in 'single quotes'".to_owned(),
+        );
+    }
+    let bare = outside_strings(line);
+    if let Some(quote) = bare.iter().find(|c| "“”‘’„«»「」".contains(**c)) {
+        return Some(format!("`{quote}` is a curly quote; use a straight one, \""));
+    }
+    if let Some(odd) = bare.iter().find_map(|&c| look_alike(c)) {
+        return Some(odd);
+    }
+    let decimal_comma =
+        |three: &[char]| three[0].is_ascii_digit() && three[1] == ',' && three[2].is_ascii_digit();
+    if bare.windows(3).any(decimal_comma) {
+        return Some("a number has no comma: write decimals with a point (0.3) and thousands with `_` (10_000)".to_owned());
+    }
+    if bare.contains(&'%') {
+        return Some("write a share as a fraction of 1: 0.05 for 5%".to_owned());
+    }
+    let bare_point = |two: &[char]| matches!(two, [' ' | '=' | '[' | '-', '.']);
+    bare.windows(2)
+        .any(bare_point)
+        .then(|| "a decimal needs a digit before its point: 0.5".to_owned())
+}
+
+fn look_alike(c: char) -> Option<String> {
+    let plain: String = match c {
+        '−' | '–' | '—' => "-".to_owned(),
+        _ => c.nfkc().collect(),
+    };
+    let kind = if matches!(c, '\u{3000}' | '\u{ff01}'..='\u{ff5e}') {
+        "full-width"
+    } else {
+        "typographic"
+    };
+    let code = u32::from(c);
+    match plain.as_str() {
+        _ if c.is_ascii() || !plain.is_ascii() => None,
+        " " => Some(format!("the line has a {kind} space (U+{code:04X}); type an ordinary one")),
+        _ => Some(format!("`{c}` is a {kind} character; type `{plain}`")),
+    }
+}
+
+/// The characters of a line that are in neither a string nor a comment.
+fn outside_strings(line: &str) -> Vec<char> {
+    let mut quote = None;
+    let mut bare = Vec::new();
+    for c in line.chars() {
+        match (quote, c) {
+            (None, '#') => break,
+            (None, '"' | '\'') => quote = Some(c),
+            (None, _) => bare.push(c),
+            (Some(open), _) if open == c => quote = None,
+            (Some(_), _) => {}
+        }
+    }
+    bare
 }

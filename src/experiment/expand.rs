@@ -12,9 +12,9 @@ use super::cell::Cell;
 use super::document::Node;
 use super::filter::Filter;
 use super::layers::Layers;
-use super::measures::Binder;
-use super::usage::Usage;
-use super::{DEFAULT_TRIALS, MAX_CELLS, Overrides, overrides, slips};
+use super::measures::UserMetrics;
+use super::warnings::Usage;
+use super::{DEFAULT_TRIALS, MAX_CELLS, Overrides, load, warnings};
 use crate::game::{Listing, Method, Setting, Settings, Value, Variant, Work};
 use crate::input::{Files, Problem};
 
@@ -28,7 +28,7 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     fn view<'a>(&'a self, listing: &'a Listing, settings: &'a [Option<Setting>]) -> Settings<'a> {
-        Settings { listing, settings, files: self.files, engines: &self.overrides.engines }
+        Settings::new(listing, settings, self.files)
     }
 }
 
@@ -46,13 +46,13 @@ pub struct Expansion {
 
 pub fn expand(
     cases: &[Case],
-    binder: &mut Binder,
+    user_metrics: &mut UserMetrics,
     context: &Context<'_>,
 ) -> Result<Expansion, Problem> {
     check_size(cases)?;
     let mut expander = Expander {
         context,
-        binder,
+        user_metrics,
         done: Expansion::default(),
         usage: Usage::default(),
         checked_axes: HashSet::new(),
@@ -91,7 +91,7 @@ fn check_size(cases: &[Case]) -> Result<(), Problem> {
 
 struct Expander<'a> {
     context: &'a Context<'a>,
-    binder: &'a mut Binder,
+    user_metrics: &'a mut UserMetrics,
     done: Expansion,
     usage: Usage,
     /// By their place in the file, so that an axis which cases share is warned of once.
@@ -100,13 +100,13 @@ struct Expander<'a> {
 
 impl Expander<'_> {
     fn case(&mut self, number: usize, case: &Case) -> Result<(), Problem> {
-        let set = overrides::assignments(&case.listing, self.context.set)?;
+        let set = load::overriding(&case.listing, self.context.set)?;
         let axes: Vec<Vec<Point>> =
             case.axes.iter().map(|axis| axis.points(&case.listing)).try_collect()?;
         check_conflicts(case, &axes)?;
         for (axis, points) in case.axes.iter().zip(&axes) {
             if self.checked_axes.insert(axis.node.place.start()) {
-                self.done.warnings.extend(slips::repeated_point(points));
+                self.done.warnings.extend(warnings::repeated_point(points));
             }
         }
         let paths = |axis: &Vec<Point>| {
@@ -169,13 +169,13 @@ impl Expander<'_> {
                     .problem(format!("this makes more than {MAX_CELLS} cells"))
                     .help("split the file"));
             }
-            let axis = vec![Arc::from(values[0].0.path())];
+            let axis = vec![Arc::from(&*values[0].0)];
             if !self.done.axes[number].contains(&axis) {
                 self.done.axes[number].push(axis);
             }
             let mut settings = settings.clone();
-            for (parameter, value) in values {
-                if let Some(index) = listing.position(&parameter.path()) {
+            for (path, value) in values {
+                if let Some(index) = listing.position(&path) {
                     settings[index] = Some(Setting { value, place: Some(place.clone()) });
                 }
             }
@@ -207,7 +207,7 @@ impl Expander<'_> {
             listing: Arc::clone(listing),
             method,
             values: settings.iter().map(|setting| Some(setting.as_ref()?.value.clone())).collect(),
-            measures: self.binder.bind(listing, &work)?,
+            measures: self.user_metrics.bind(listing, &work)?,
             work,
             trials,
             baseline: None,

@@ -42,7 +42,7 @@ impl Factor {
     /// The level as a place on a scale, if it is one number whose order means something.
     pub fn number(&self, cell: &Cell) -> Option<f64> {
         let Self::Parameters(paths) = self else { return None };
-        if cell.listing.parameter(&paths[0])?.nominal {
+        if cell.listing.parameter(&paths[0])?.field.nominal {
             return None;
         }
         let common = paths.iter().map(|path| cell.value(path)).all_equal_value().ok()?;
@@ -94,7 +94,7 @@ fn joint_name(paths: &[Arc<str>]) -> String {
     paths.iter().map(|path| &path[dropped..]).join(", ")
 }
 
-/// A table's `kind` with the values that are not its defaults, such as `search, depth 3`.
+/// A table's `kind` with the values that are not its defaults.
 fn kind_and_changes(paths: &[Arc<str>], cell: &Cell) -> Option<String> {
     let phrase = |path: &Arc<str>| {
         let value = cell.value(path)?;
@@ -107,7 +107,7 @@ fn kind_and_changes(paths: &[Arc<str>], cell: &Cell) -> Option<String> {
     Some(paths.iter().filter_map(phrase).join(", ")).filter(|text| !text.is_empty())
 }
 
-/// What tells a cell from the others along `factors`, such as `greedy, layout = turtle`.
+/// What tells a cell from the others along `factors`, such as `a case, size = 5`.
 pub fn describe<'a>(cell: &Cell, factors: impl IntoIterator<Item = &'a Factor>) -> String {
     factors.into_iter().filter_map(|factor| factor.phrase(cell)).join(", ")
 }

@@ -1,21 +1,22 @@
 //! A JSON Schema of experiment files, from the same declarations that check them.
 
+use std::sync::Arc;
+
+use itertools::Itertools;
 use serde_json::{Map, Value as Json, json};
 use strum::VariantNames;
 
 use super::{
-    Aim, FigureKind, Format, TableFormat, breakdown, claim, figure, precision, presentation, range,
+    Aim, FigureKind, Format, TableFormat, axis, figure, precision, presentation, questions,
     tournament, tune,
 };
-use crate::game::{Catalog, Constants, Declaration, Domain, Method, Outline};
+use crate::game::{Domain, Listed, Listing, Method};
 
-pub fn json_schema(catalog: &Catalog) -> Json {
-    let outlines = catalog.listings().iter().map(|listing| &listing.outline);
-    let games: Vec<&str> = outlines.clone().map(|outline| outline.name).collect();
-    let for_game = |outline: &Outline| {
+pub fn json_schema(listings: &[Arc<Listing>]) -> Json {
+    let for_game = |listing: &Arc<Listing>| {
         json!({
             "required": ["game"],
-            "properties": { "game": { "const": outline.name }, "params": parameters(outline, None) },
+            "properties": { "game": { "const": listing.name() }, "params": parameters(listing, None) },
         })
     };
     // Cases may each name their own game.
@@ -25,14 +26,20 @@ pub fn json_schema(catalog: &Catalog) -> Json {
            "title": "playlab experiment",
            "type": "object",
            "additionalProperties": false,
-           "properties": top_keys(&games),
+           "properties": top_keys(listings),
            // Taplo completes no key beside an `allOf`, and none within an `if`.
-    "anyOf": outlines.map(for_game).chain([no_game]).collect::<Vec<_>>(),
+    "anyOf": listings.iter().map(for_game).chain([no_game]).collect::<Vec<_>>(),
        })
 }
 
-fn top_keys(games: &[&str]) -> Map<String, Json> {
-    let games = json!({ "enum": games });
+fn top_keys(listings: &[Arc<Listing>]) -> Map<String, Json> {
+    let games = json!({ "enum": listings.iter().map(|listing| listing.name()).collect_vec() });
+    let terms = listings
+        .iter()
+        .flat_map(|listing| &listing.definition.seats)
+        .flat_map(|seats| &seats.terms);
+    let tournament_keys =
+        tournament::KEYS.into_iter().chain(terms.map(|(key, _)| &**key)).collect_vec();
     let methods = one_or_many(json!({ "enum": Method::VARIANTS }));
     let text = json!({ "type": "string" });
     let count = |least: u64| json!({ "type": "integer", "minimum": least });
@@ -41,7 +48,7 @@ fn top_keys(games: &[&str]) -> Map<String, Json> {
     let axis = json!({
         "anyOf": [
             { "type": "array", "minItems": 1 },
-            table(&range::KEYS, json!({})),
+            table(&axis::RANGE_KEYS, json!({})),
             { "type": "object" },
         ],
     });
@@ -104,12 +111,12 @@ fn top_keys(games: &[&str]) -> Map<String, Json> {
         (
             "breakdowns",
             "One metric's estimate for each value of another.",
-            one_or_many(table(&breakdown::KEYS, json!({}))),
+            one_or_many(table(&questions::BREAKDOWN_KEYS, json!({}))),
         ),
         (
             "claims",
             "Published figures to test.",
-            one_or_many(table(&claim::KEYS, json!({ "at": selector }))),
+            one_or_many(table(&questions::CLAIM_KEYS, json!({ "at": selector }))),
         ),
         (
             "figures",
@@ -119,7 +126,7 @@ fn top_keys(games: &[&str]) -> Map<String, Json> {
         (
             "tournament",
             "Players who meet one another.",
-            table(&tournament::KEYS, json!({ "format": { "enum": tournament::Format::VARIANTS } })),
+            table(&tournament_keys, json!({ "format": { "enum": tournament::Format::VARIANTS } })),
         ),
         (
             "tune",
@@ -147,56 +154,52 @@ fn table(keys: &[&str], known: Json) -> Json {
     json!({ "type": "object", "additionalProperties": false, "properties": properties })
 }
 
-fn parameters(outline: &Outline, table: Option<&str>) -> Json {
+fn parameters(listing: &Listing, table: Option<&str>) -> Json {
     let mut properties = Map::new();
-    for declared in &outline.parameters {
-        if declared.table == table {
-            for name in [declared.name].into_iter().chain(declared.alias) {
-                properties.insert(name.to_owned(), parameter(declared));
+    for listed in &listing.parameters {
+        if listed.table.as_deref() == table {
+            for name in [&listed.field.name].into_iter().chain(&listed.field.alias) {
+                properties.insert(name.to_string(), parameter(listed));
             }
-        } else if let (Some(inner), None) = (declared.table, table) {
-            if declared.is_kind() {
+        } else if let (Some(inner), None) = (listed.table.as_deref(), table) {
+            if listed.is_kind() {
                 // The table may be written as its kind alone.
-                let forms = [parameter(declared), parameters(outline, Some(inner))];
+                let forms = [parameter(listed), parameters(listing, Some(inner))];
                 properties.insert(inner.to_owned(), json!({ "anyOf": forms }));
             } else {
-                properties.entry(inner).or_insert_with(|| parameters(outline, Some(inner)));
+                properties.entry(inner).or_insert_with(|| parameters(listing, Some(inner)));
             }
         }
     }
     let mut schema =
         json!({ "type": "object", "additionalProperties": false, "properties": properties });
-    if let Some(Constants { formula, .. }) = outline.constants
-        && formula.table == table
-    {
-        // Only beside a formula may a table hold numbers under other names.
+    let open_kinds = listing.open_kinds(table.unwrap_or_default()).collect_vec();
+    if !open_kinds.is_empty() {
+        // Only with such a kind may a table hold numbers under other names.
         schema["additionalProperties"] = json!({ "type": "number" });
-        let known: Vec<&String> = properties.keys().collect();
+        let is_open =
+            json!({ "required": ["kind"], "properties": { "kind": { "enum": open_kinds } } });
         schema["anyOf"] =
-            json!([{ "required": [formula.name] }, { "propertyNames": { "enum": known } }]);
+            json!([is_open, { "propertyNames": { "enum": properties.keys().collect_vec() } }]);
     }
     schema
 }
 
-fn parameter(declared: &Declaration) -> Json {
-    let mut schema = match declared.domain {
-        Domain::Flag { .. } => json!({ "type": "boolean" }),
-        Domain::Whole { min, max, .. } => {
-            json!({ "type": "integer", "minimum": min, "maximum": max })
-        }
-        Domain::Number { min, max, .. } => {
-            json!({ "type": "number", "minimum": min, "maximum": max })
-        }
+fn parameter(Listed { field, .. }: &Listed) -> Json {
+    let range =
+        |min: Json, max: Json, of: &str| json!({ "type": of, "minimum": min, "maximum": max });
+    let mut schema = match &field.domain {
+        Domain::Flag => json!({ "type": "boolean" }),
+        &Domain::Whole { min, max } => range(min.into(), max.into(), "integer"),
+        &Domain::Number { min, max } => range(min.into(), max.into(), "number"),
         Domain::Choice { names } => json!({ "enum": names }),
         Domain::File { built_in } => json!({ "type": "string", "examples": built_in }),
         Domain::Text { example } => json!({ "type": "string", "examples": [example] }),
-        Domain::Wholes { min, max, .. } => {
-            one_or_many(json!({ "type": "integer", "minimum": min, "maximum": max }))
-        }
-        Domain::Huge { .. } => json!({ "type": ["integer", "string"] }),
+        &Domain::Wholes { min, max } => one_or_many(range(min.into(), max.into(), "integer")),
+        Domain::WholeOrText => json!({ "type": ["integer", "string"] }),
     };
-    schema["description"] = declared.help.into();
-    if let Some(default) = declared.domain.default() {
+    schema["description"] = json!(field.help);
+    if let Some(default) = &field.default {
         schema["default"] = json!(default);
     }
     schema
@@ -206,7 +209,7 @@ fn parameter(declared: &Declaration) -> Json {
 mod tests {
     #[test]
     fn it_has_every_key_of_a_file() {
-        let schema = super::json_schema(&crate::catalog());
+        let schema = super::json_schema(&[]);
         assert!(schema["properties"].as_object().unwrap().keys().eq(crate::experiment::TOP_KEYS));
     }
 }

@@ -1,7 +1,7 @@
 //! One cell's parameters: defaults, then `[params]`, the case, the grid and the command line.
 
 use super::assignment::Assignment;
-use crate::game::{Declaration, Listing, Method, Setting, Value};
+use crate::game::{Field, Listed, Listing, Method, Setting, Value};
 use crate::input::{Problem, list};
 
 /// The assignment that holds for each parameter so far.
@@ -13,7 +13,7 @@ pub struct Layers<'a> {
 
 impl<'a> Layers<'a> {
     pub fn new(listing: &'a Listing) -> Self {
-        Self { listing, winners: vec![None; listing.paths.len()] }
+        Self { listing, winners: vec![None; listing.parameters.len()] }
     }
 
     /// Lays assignments over what is there. A table of another `kind` replaces the one beneath.
@@ -33,10 +33,10 @@ impl<'a> Layers<'a> {
 
     /// Keys written without a `kind` that the default kind lacks were meant for another, and stay.
     fn clear_table(&mut self, kind: usize) {
-        let table = self.parameter(kind).table;
+        let table = &self.parameter(kind).table;
         let stale: Vec<usize> = (0..self.winners.len())
             .filter(|&index| {
-                self.parameter(index).table == table
+                self.parameter(index).table == *table
                     && (self.winners[kind].is_some() || self.suits_kind(index))
             })
             .collect();
@@ -59,21 +59,14 @@ impl<'a> Layers<'a> {
 
     /// The value of a parameter, if it has one and the cell's kinds have the parameter.
     pub fn value(&self, index: usize) -> Option<Value> {
-        let parameter = self.parameter(index);
-        if !self.suits_kind(index) || self.replacement(index).is_some() {
-            return None;
-        }
-        if let Some(winner) = self.winners[index] {
-            return Some(winner.value.clone());
-        }
-        // The `kind` itself has no presets, which ends the recursion.
-        let kind = if parameter.presets.is_empty() { None } else { self.kind_of(parameter) };
-        parameter.default(kind.as_ref())
+        let field = self.field(index).filter(|_| self.replacement(index).is_none())?;
+        self.winners[index]
+            .map_or_else(|| field.default.clone(), |winner| Some(winner.value.clone()))
     }
 
     /// The same, unless `method` ignores the parameter.
     pub fn heeded(&self, index: usize, method: Method) -> Option<Value> {
-        self.value(index).filter(|_| self.parameter(index).affects(method))
+        self.value(index).filter(|_| self.parameter(index).field.affects(method))
     }
 
     pub fn values(&self, method: Method) -> Vec<Option<Value>> {
@@ -83,10 +76,9 @@ impl<'a> Layers<'a> {
     /// Checks every value that holds, and gives those that `method` heeds.
     pub fn settings(&self, method: Method) -> Result<Vec<Option<Setting>>, Problem> {
         for winner in self.winners.iter().flatten() {
-            winner.check_range(self.parameter(winner.parameter))?;
-            if !self.suits_kind(winner.parameter) {
-                return Err(self.foreign_key(winner));
-            }
+            winner.check_range(
+                self.field(winner.parameter).ok_or_else(|| self.foreign_key(winner))?,
+            )?;
             if let Some(other) = self.replacement(winner.parameter) {
                 let problem = winner.node.key_place.problem(format!(
                     "`{}` and `{}` cannot both be set",
@@ -110,9 +102,10 @@ impl<'a> Layers<'a> {
 
     fn foreign_key(&self, assignment: &Assignment) -> Problem {
         let parameter = self.parameter(assignment.parameter);
-        let (table, name) = (parameter.table.unwrap_or_default(), parameter.name);
+        let (table, name) =
+            (parameter.table.as_deref().unwrap_or_default(), parameter.field.name());
         let kind = self.kind_of(parameter).map_or_else(String::new, |kind| kind.to_string());
-        let kinds = list(parameter.kinds);
+        let kinds = list(&Vec::from_iter(parameter.kinds()));
         let message = format!("`{table}` has no `{name}` when its kind is `{kind}`");
         assignment
             .node
@@ -124,23 +117,24 @@ impl<'a> Layers<'a> {
 
     /// The assignment that takes a parameter's place, if there is one.
     fn replacement(&self, index: usize) -> Option<&'a Assignment> {
-        self.winners[self.listing.position(self.parameter(index).unless?)?]
+        self.winners[self.listing.position(self.parameter(index).field.unless.as_ref()?)?]
     }
 
     fn suits_kind(&self, index: usize) -> bool {
+        self.field(index).is_some()
+    }
+
+    /// A parameter as the cell's kind declares it, if it does.
+    fn field(&self, index: usize) -> Option<&'a Field> {
         let parameter = self.parameter(index);
-        parameter.kinds.is_empty()
-            || self
-                .kind_of(parameter)
-                .is_some_and(|kind| parameter.kinds.iter().any(|&name| Some(name) == kind.text()))
+        parameter.in_kind(|| self.kind_of(parameter))
     }
 
-    fn kind_of(&self, parameter: &Declaration) -> Option<Value> {
-        let mut parameters = self.listing.outline.parameters.iter();
-        self.value(parameters.position(|other| other.is_kind() && other.table == parameter.table)?)
+    fn kind_of(&self, parameter: &Listed) -> Option<Value> {
+        self.value(self.listing.kind_of(parameter)?)
     }
 
-    fn parameter(&self, index: usize) -> &'a Declaration {
-        &self.listing.outline.parameters[index]
+    fn parameter(&self, index: usize) -> &'a Listed {
+        &self.listing.parameters[index]
     }
 }

@@ -6,18 +6,19 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::case::read_cases;
+use super::assignment::{Assignment, assign, assign_all};
+use super::case::{Case, read_cases};
 use super::document::Node;
 use super::expand::{Context, Expansion, expand};
 use super::filter::Filter;
-use super::measures::Binder;
+use super::measures::UserMetrics;
 use super::read::Fields;
 use super::{
-    Breakdown, Claim, Experiment, Overrides, Precision, Presentation, Schema, TOP_KEYS, Tournament,
-    Tune, baseline, constants, figure, overrides, slips,
+    Breakdown, Claim, Experiment, MAX_TRIALS, Precision, Presentation, Schema, TOP_KEYS, Tune,
+    figure, questions, warnings,
 };
-use crate::game::Catalog;
-use crate::input::{Files, Problem, Source};
+use crate::game::{Catalog, Listing};
+use crate::input::{Files, Problem, Programs, Source};
 
 const MAX_SEEDS: usize = 10_000;
 
@@ -43,32 +44,32 @@ impl Experiment {
         catalog: &Catalog,
         overrides: &Overrides,
     ) -> Result<Self, Problem> {
-        let files = Files::new(path.parent().unwrap_or(path).to_owned());
+        let files =
+            Files::new(path.parent().unwrap_or(path).to_owned(), overrides.programs.clone());
         files.record(&path.file_name().unwrap_or_default().to_string_lossy(), source);
         let root = Node::parse(source)?;
         let top =
             root.fields(&TOP_KEYS).map_err(|problem| hint_at_params(problem, &root, catalog))?;
         let seeds = read_seeds(&top)?;
         let set = overrides.read()?;
-        let catalog = constants::declare(catalog, iter::once(&root).chain(&set));
-
-        let tournament = top.optional("tournament", |node| Tournament::read(node, &top))?;
-        let written = match &tournament {
-            Some(tournament) => &tournament.cases,
-            None => top.list("cases"),
+        let written = Node::written(iter::once(&root).chain(&set));
+        let find_game = |game: &Node| {
+            catalog
+                .open(game.text()?.trim(), &files, &written)
+                .map_err(|problem| problem.at(&game.place))
         };
-        let cases = read_cases(&top, written, &catalog)?;
+        let (cases, tournament) = read_cases(&top, &find_game)?;
         let filter = top.optional("where", |node| Filter::read(node, &cases))?;
-        let mut binder =
-            top.optional("metrics", |node| Binder::read(node, &cases))?.unwrap_or_default();
-        overrides::check(&set, &cases)?;
+        let mut user_metrics =
+            top.optional("metrics", |node| UserMetrics::read(node, &cases))?.unwrap_or_default();
+        check_overrides(&set, &cases)?;
 
         let context = Context { filter: filter.as_ref(), files: &files, set: &set, overrides };
         let Expansion { mut cells, axes, dropped, undefined, mut warnings } =
-            expand(&cases, &mut binder, &context)?;
+            expand(&cases, &mut user_metrics, &context)?;
         let filter = filter.map(|filter| filter.finish(dropped, undefined, &mut warnings));
-        let formulas = binder.finish()?;
-        top.optional("baseline", |node| baseline::link(node, &mut cells, &axes))?;
+        let formulas = user_metrics.finish()?;
+        top.optional("baseline", |node| questions::link_baselines(node, &mut cells, &axes))?;
         let schema = Schema::new(&cells, axes.into_iter().flatten().unique().collect());
 
         let mut experiment = Self {
@@ -94,7 +95,7 @@ impl Experiment {
             schema,
             warnings: Vec::new(),
         };
-        warnings.extend(slips::find(&top, &experiment));
+        warnings.extend(warnings::slips(&top, &experiment));
         experiment.warnings = warnings.into_iter().map(Problem::into_warning).collect();
         experiment.figures = top
             .optional("figures", |list| figure::read_all(list, &experiment))?
@@ -123,7 +124,8 @@ fn read_seeds(top: &Fields<'_>) -> Result<Vec<u64>, Problem> {
 
 /// Adds the cure for a game's parameter that was written at the top of the file.
 fn hint_at_params(problem: Problem, root: &Node, catalog: &Catalog) -> Problem {
-    let is_parameter = |key: &str| catalog.listings().iter().any(|listing| listing.knows(key));
+    let is_parameter =
+        |key: &str| catalog.listings().unwrap_or_default().iter().any(|listing| listing.knows(key));
     match root.entries().unwrap_or_default().iter().find(|entry| !entry.is_one_of(&TOP_KEYS)) {
         Some(entry) if is_parameter(&entry.key) => {
             let problem = entry.key_place.problem(format!("unknown key `{}`", entry.key));
@@ -131,4 +133,63 @@ fn hint_at_params(problem: Problem, root: &Node, catalog: &Catalog) -> Problem {
         }
         _ => problem,
     }
+}
+
+/// Changes that win over an experiment file.
+///
+/// ```
+/// let mut overrides = playlab::Overrides::default();
+/// overrides.trials = Some(500);
+/// overrides.set.push("size=5".to_owned());
+/// ```
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// The number of trials in every sampled cell.
+    pub trials: Option<u64>,
+    /// Parameters, each written `PATH=VALUE`. An axis that is set has one value.
+    pub set: Vec<String>,
+    /// What each outside program that the file names runs.
+    #[serde(skip)]
+    pub(crate) programs: Programs,
+}
+
+impl Overrides {
+    /// Says what runs for an outside engine that the file calls `name`. The command is split into words as a
+    /// shell would, and run without one.
+    pub fn add_engine(&mut self, name: &str, command: &str) {
+        self.programs.commands.push(format!("{name}={command}"));
+    }
+
+    pub(super) fn read(&self) -> Result<Vec<Node>, Problem> {
+        if self.trials.is_some_and(|trials| !(1..=MAX_TRIALS).contains(&trials)) {
+            return Err(Problem::new("`--trials` is out of range")
+                .help(format!("give a whole number from 1 to {MAX_TRIALS}")));
+        }
+        self.set.iter().map(|setting| Node::parse_setting(setting)).collect()
+    }
+
+    /// The same changes as arguments for a shell.
+    pub(crate) fn arguments(&self) -> Vec<String> {
+        let trials =
+            self.trials.iter().flat_map(|trials| ["--trials".to_owned(), trials.to_string()]);
+        trials
+            .chain(self.set.iter().flat_map(|setting| ["--set".to_owned(), setting.clone()]))
+            .collect()
+    }
+}
+
+/// Each setting must suit the game of some case.
+fn check_overrides(settings: &[Node], cases: &[Case]) -> Result<(), Problem> {
+    for node in settings {
+        if !cases.iter().any(|case| case.listing.knows(&node.key)) {
+            assign(&cases[0].listing, &node.key, node, &mut Vec::new())?;
+        }
+    }
+    Ok(())
+}
+
+/// What the settings assign in one game, which passes over those meant for another.
+pub fn overriding(listing: &Listing, settings: &[Node]) -> Result<Vec<Assignment>, Problem> {
+    assign_all(listing, settings.iter().filter(|node| listing.knows(&node.key)))
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::case::Case;
 use super::document::Node;
-use super::operand::{check_choices, input, type_of};
+use super::filter::{check_choices, input, type_of};
 use super::{MAX_ENTRIES, MAX_EXACT_FLOAT};
 use crate::formula::{Formula, Input, Name, Type};
 use crate::game::{Columns, FIXED_COLUMNS, Listing, Metric, Scale, Value, Work};
@@ -28,7 +28,7 @@ pub struct Measures {
 #[derive(Clone, Copy, Debug)]
 enum Operand {
     Metric(usize),
-    Parameter(usize),
+    Parameter(usize, Type),
 }
 
 impl Measures {
@@ -84,7 +84,9 @@ fn inputs<'a>(
 ) -> Vec<Input<'a>> {
     let operand = |operand: &Operand| match *operand {
         Operand::Metric(metric) => Input::Column(columns.column(metric)),
-        Operand::Parameter(parameter) => Input::Constant(input(values[parameter].as_ref())),
+        Operand::Parameter(parameter, wanted) => {
+            Input::Constant(input(values[parameter].as_ref(), wanted))
+        }
     };
     operands.iter().map(operand).collect()
 }
@@ -102,28 +104,28 @@ struct Definition {
 /// All that decides which of the user's metrics a cell can have.
 #[derive(PartialEq, Eq, Hash)]
 struct Shape {
-    game: &'static str,
+    game: Arc<str>,
     is_sampled: bool,
     metrics: Vec<Metric>,
 }
 
 /// Gives each cell the user's metrics that its game can feed; like cells share the result.
 #[derive(Default)]
-pub struct Binder {
+pub struct UserMetrics {
     definitions: Vec<Definition>,
     known: HashMap<Shape, Arc<Measures>>,
 }
 
-impl Binder {
+impl UserMetrics {
     pub fn read(table: &Node, cases: &[Case]) -> Result<Self, Problem> {
-        let mut binder = Self::default();
+        let mut user_metrics = Self::default();
         let mut taken = reserved_names(cases);
         table.check_count(table.entries()?.len(), MAX_ENTRIES)?;
         for entry in table.entries()? {
             Self::check_name(entry, &mut taken)?;
             let formula = Arc::new(Formula::parse(entry.text()?, &entry.place)?);
             let (name, place) = (entry.key.to_string(), entry.key_place.clone());
-            binder.definitions.push(Definition {
+            user_metrics.definitions.push(Definition {
                 name,
                 place,
                 formula,
@@ -131,7 +133,7 @@ impl Binder {
                 obstacle: None,
             });
         }
-        Ok(binder)
+        Ok(user_metrics)
     }
 
     fn check_name(entry: &Node, taken: &mut HashSet<String>) -> Result<(), Problem> {
@@ -164,7 +166,7 @@ impl Binder {
             Work::Sample(sampler) => (true, sampler.metrics()),
             Work::Compute(computation) => (false, computation.metrics()),
         };
-        let shape = Shape { game: listing.outline.name, is_sampled, metrics };
+        let shape = Shape { game: listing.definition.name.clone(), is_sampled, metrics };
         if let Some(measures) = self.known.get(&shape) {
             return Ok(Arc::clone(measures));
         }
@@ -212,7 +214,10 @@ impl Definition {
         };
         let scale = self.check(&operands, &measures.metrics, listing)?;
         let help = self.formula.text().to_owned();
-        measures.push(Metric::named(self.name.clone(), scale, help));
+        measures.push(
+            Metric::named(self.name.clone(), scale, help)
+                .with_advice("guard it with `if` or `coalesce`"),
+        );
         measures.derived.push((Arc::clone(&self.formula), operands));
         self.used = true;
         Ok(())
@@ -225,13 +230,12 @@ impl Definition {
         metrics: &[Metric],
         listing: &Listing,
     ) -> Result<Scale, Problem> {
-        let domain = |parameter: usize| listing.outline.parameters[parameter].domain;
         check_choices(&self.formula, |name| match operands[name] {
-            Operand::Parameter(parameter) => Some(domain(parameter)),
+            Operand::Parameter(parameter, _) => Some(&listing.parameters[parameter].field.domain),
             Operand::Metric(_) => None,
         })?;
         let operand_type = |operand: &Operand| match *operand {
-            Operand::Parameter(parameter) => type_of(domain(parameter)),
+            Operand::Parameter(_, wanted) => wanted,
             Operand::Metric(metric) => match metrics[metric].scale {
                 Scale::Rate => Type::Truth,
                 Scale::Whole => Type::Whole,
@@ -255,8 +259,8 @@ impl Definition {
 fn reserved_names(cases: &[Case]) -> HashSet<String> {
     let listings = cases.iter().map(|case| &case.listing).unique_by(|listing| Arc::as_ptr(listing));
     let declared = listings.flat_map(|listing| {
-        let metrics = listing.outline.metrics.iter().map(|metric| &*metric.name);
-        metrics.chain(listing.paths.iter().map(|path| &**path))
+        let metrics = listing.definition.metrics.iter().map(|metric| &*metric.name);
+        metrics.chain(listing.paths().map(|path| &**path))
     });
     let words = ["true", "false", "null", "and", "or", "not"];
     declared.chain(FIXED_COLUMNS).chain(words).map(str::to_ascii_lowercase).collect()
@@ -267,20 +271,21 @@ fn find(name: &Name, measures: &Measures, listing: &Listing) -> Result<Operand, 
     let in_any_case =
         || metrics.iter().position(|metric| metric.name.eq_ignore_ascii_case(&name.text));
     let metric = measures.position(&name.text).or_else(in_any_case);
-    let found = metric
-        .map(Operand::Metric)
-        .or_else(|| listing.position(&name.text).map(Operand::Parameter));
+    let found = metric.map(Operand::Metric).or_else(|| {
+        listing.position(&name.text).map(|index| {
+            Operand::Parameter(index, type_of(&listing.parameters[index].field.domain))
+        })
+    });
     found.ok_or_else(|| {
         let known: Vec<&str> = metrics
             .iter()
             .map(|metric| &*metric.name)
-            .chain(listing.paths.iter().map(|path| &**path))
+            .chain(listing.paths().map(|path| &**path))
             .collect();
         let problem =
             name.place.problem(format!("`{}` is not a parameter or an earlier metric", name.text));
-        problem.help(choose_from(&name.text, &known)).help(format!(
-            "`playlab games {}` says when each metric is measured",
-            listing.outline.name
-        ))
+        problem
+            .help(choose_from(&name.text, &known))
+            .help(format!("`playlab games {}` says when each metric is measured", listing.name()))
     })
 }

@@ -1,14 +1,11 @@
 //! From the text of an experiment to validated cells. Nothing here knows a particular game.
 
-mod alter;
 mod assignment;
 mod axis;
-mod baseline;
-mod breakdown;
 mod case;
 mod cell;
-mod claim;
-mod constants;
+mod questions;
+
 mod document;
 mod expand;
 mod factor;
@@ -18,35 +15,28 @@ mod json_schema;
 mod layers;
 mod load;
 mod measures;
-mod metric;
-mod operand;
-mod overrides;
 mod precision;
 mod presentation;
-mod range;
 mod read;
 mod schema;
 mod selector;
-mod slips;
-mod syntax;
 #[cfg(test)]
 mod tests;
 mod tournament;
 mod tune;
-mod usage;
+mod warnings;
 
 use std::path::PathBuf;
 
-pub use breakdown::Breakdown;
 pub use cell::Cell;
-pub use claim::Claim;
 pub use factor::{Factor, describe};
 pub use figure::{Figure, Format, Kind as FigureKind, MAX_GAMES_SHOWN};
 pub use filter::Filtered;
 pub use json_schema::json_schema;
-pub use overrides::Overrides;
+pub use load::Overrides;
 pub use precision::{Aim, Precision};
 pub use presentation::{Band, Presentation, TableFormat};
+pub use questions::{Breakdown, Claim};
 pub use schema::{ParameterColumn, Schema};
 pub use tournament::Tournament;
 pub use tune::Tune;
@@ -151,12 +141,12 @@ impl Experiment {
     /// The metrics that the report shows, the headline first. There is at least one.
     pub(crate) fn shown(&self) -> Vec<&Metric> {
         let named = |name: &str| self.schema.metric(name);
-        let is_telling = |metric: &&Metric| {
-            matches!(metric.role, Role::Plain | Role::Rung(_) | Role::Undecidable)
-        };
+        let in_role =
+            |role: Role| self.schema.metrics.iter().filter(move |metric| metric.role == role);
+        let is_telling = |metric: &&Metric| !matches!(metric.role, Role::Identity | Role::Warning);
         match (&self.presentation.show, &self.tournament) {
             (Some(names), _) => names.iter().filter_map(|name| named(name)).collect(),
-            (None, Some(_)) => tournament::METRICS.into_iter().filter_map(named).collect(),
+            (None, Some(_)) => in_role(Role::Points).chain(in_role(Role::Ending)).collect(),
             (None, None) => self.schema.metrics.iter().filter(is_telling).collect(),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::cell::Cell;
 use super::document::Node;
-use super::metric::read_metric;
+use super::schema::require_metric;
 use crate::input::Problem;
 
 pub const KEYS: [&str; 3] = ["metric", "half_width", "of"];
@@ -57,8 +57,9 @@ impl Precision {
                 .help("add \"simulate\" to `method`, or remove it"));
         }
         Ok(Self {
-            metric: read_metric(
-                fields.require("metric", "\"cleared\"")?,
+            metric: require_metric(
+                &fields,
+                "metric",
                 cells.iter().filter(|cell| cell.is_sampled()),
             )?,
             half_width: fields.require("half_width", "0.002")?.positive()?,

@@ -2,8 +2,10 @@
 
 use super::cell::Cell;
 use super::document::Node;
-use super::metric::read_metric;
 use super::read::Fields;
+use super::schema::{read_metric, require_metric};
+use crate::game::Metric;
+use crate::game::digits::as_printed;
 use crate::input::Problem;
 
 pub const BAND_KEYS: [&str; 3] = ["metric", "from", "to"];
@@ -56,11 +58,17 @@ impl Band {
         if to.number()? < from {
             return Err(to.expected(&format!("at least `from`, which is {from}")));
         }
-        Ok(Self {
-            metric: read_metric(fields.require("metric", "\"cleared\"")?, cells)?,
-            from,
-            to: to.number()?,
-        })
+        Ok(Self { metric: require_metric(&fields, "metric", cells)?, from, to: to.number()? })
+    }
+
+    /// Such as `20% to 50%`, or `38% or more`.
+    pub fn describe(&self, metric: &Metric) -> String {
+        let [from, to] = [self.from, self.to].map(|end| as_printed(metric, end, None));
+        match (metric.is_percent(), self.from > 0.0, self.to < 1.0) {
+            (true, true, false) => format!("{from} or more"),
+            (true, false, true) => format!("{to} or less"),
+            _ => format!("{from} to {to}"),
+        }
     }
 
     pub fn holds(&self, value: f64) -> bool {

@@ -9,12 +9,14 @@ use itertools::Itertools;
 
 use super::axis::AxisPaths;
 use super::cell::Cell;
+use super::document::Node;
 use super::factor::Factor;
-use super::metric::metrics_of;
-use crate::game::{Domain, Metric};
+use super::read::Fields;
+use crate::game::{Domain, Listed, Metric};
+use crate::input::Problem;
 
 pub struct Schema {
-    /// Every parameter of the games, in the order of their outlines.
+    /// Every parameter of the games, in the order of their listings.
     pub parameters: Vec<ParameterColumn>,
     /// Every metric, on the widest scale that any cell gives it.
     pub metrics: Vec<Metric>,
@@ -61,9 +63,9 @@ impl Schema {
 fn parameters(cells: &[Cell], axes: &[AxisPaths]) -> Vec<ParameterColumn> {
     let mut domains: IndexMap<&Arc<str>, Option<Domain>> = IndexMap::new();
     for Cell { listing, .. } in cells.iter().unique_by(|cell| cell.game()) {
-        for (path, parameter) in listing.paths.iter().zip(&listing.outline.parameters) {
-            let domain = domains.entry(path).or_insert(Some(parameter.domain));
-            domain.take_if(|domain| discriminant(domain) != discriminant(&parameter.domain));
+        for Listed { path, field, .. } in &listing.parameters {
+            let domain = domains.entry(path).or_insert_with(|| Some(field.domain.clone()));
+            domain.take_if(|domain| discriminant(domain) != discriminant(&field.domain));
         }
     }
     let column = |(path, domain): (&Arc<str>, Option<Domain>)| ParameterColumn {
@@ -81,6 +83,38 @@ fn widest_metrics(cells: &[Cell]) -> Vec<Metric> {
     for metric in metrics_of(cells) {
         let known = metrics.entry(&metric.name).or_insert_with(|| metric.clone());
         known.scale = known.scale.or(metric.scale);
+        known.is_undecidable |= metric.is_undecidable;
     }
     metrics.into_values().collect()
+}
+
+/// Every metric that one of `cells` has. A name comes again for each list of metrics that has it.
+pub fn metrics_of<'a>(
+    cells: impl IntoIterator<Item = &'a Cell>,
+) -> impl Iterator<Item = &'a Metric> {
+    cells.into_iter().unique_by(|cell| Arc::as_ptr(&cell.measures)).flat_map(Cell::metrics)
+}
+
+/// The canonical name of the metric that `node` names, which one of `cells` must have.
+pub fn read_metric<'a>(
+    node: &Node,
+    cells: impl IntoIterator<Item = &'a Cell>,
+) -> Result<String, Problem> {
+    let measured = metrics_of(cells).filter(|metric| !metric.is_identity());
+    let names: Vec<&str> = measured.map(|metric| &*metric.name).unique().collect();
+    Ok(names[node.position_in(&names)?].to_owned())
+}
+
+/// The same for a key that must be there.
+pub fn require_metric<'a>(
+    fields: &Fields<'_>,
+    key: &str,
+    cells: impl IntoIterator<Item = &'a Cell> + Clone,
+) -> Result<String, Problem> {
+    read_metric(fields.require(key, &example_metric(cells.clone()))?, cells)
+}
+
+/// One to name in a message, in quotes.
+pub fn example_metric<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> String {
+    format!("\"{}\"", metrics_of(cells).next().map_or("", |metric| &metric.name))
 }

@@ -1,4 +1,4 @@
-//! Tables such as `{ label = "none", "policy.length" = 0 }`, which pick cells.
+//! Tables of a label, a method and values, which pick cells.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::input::{Problem, choose_from, list};
 #[derive(Default)]
 pub struct Selector {
     label: Option<Arc<str>>,
-    game: Option<&'static str>,
+    game: Option<String>,
     method: Option<Method>,
     /// Parameters by canonical path.
     pub values: Vec<(Arc<str>, Value)>,
@@ -27,20 +27,16 @@ impl Selector {
             selector.label = Some(read_label(node, cells)?);
             return Ok(selector);
         }
-        let listings: Vec<_> = cells
-            .iter()
-            .map(|cell| &cell.listing)
-            .unique_by(|listing| listing.outline.name)
-            .collect();
+        let listings: Vec<_> =
+            cells.iter().map(|cell| &cell.listing).unique_by(|listing| listing.name()).collect();
         let mut parameters = Vec::new();
         for entry in node.entries()? {
             match entry.key.to_ascii_lowercase().as_str() {
                 "label" => selector.label = Some(read_label(entry, cells)?),
                 "method" => selector.method = Some(entry.choice()?),
                 "game" => {
-                    let names: Vec<&str> =
-                        listings.iter().map(|listing| listing.outline.name).collect();
-                    selector.game = Some(names[entry.position_in(&names)?]);
+                    let names: Vec<&str> = listings.iter().map(|listing| listing.name()).collect();
+                    selector.game = Some(names[entry.position_in(&names)?].to_owned());
                 }
                 _ => parameters.push(entry),
             }
@@ -57,7 +53,7 @@ impl Selector {
 
     pub fn matches(&self, cell: &Cell) -> bool {
         self.label.as_ref().is_none_or(|label| cell.label.as_ref() == Some(label))
-            && self.game.is_none_or(|game| game == cell.game())
+            && self.game.as_ref().is_none_or(|game| game == cell.game())
             && self.method.is_none_or(|method| method == cell.method)
             && self.values.iter().all(|(path, value)| cell.value(path) == Some(value))
     }
@@ -119,7 +115,7 @@ pub fn distinctions(all: &[Cell], picked: &[usize]) -> Vec<String> {
     if !cells.iter().map(|cell| cell.method).all_equal() {
         keys.push("method".to_owned());
     }
-    let paths = cells.first().into_iter().flat_map(|cell| &cell.listing.paths);
+    let paths = cells.first().into_iter().flat_map(|cell| cell.listing.paths());
     keys.extend(
         paths
             .filter(|path| !cells.iter().map(|cell| cell.value(path)).all_equal())

@@ -1,19 +1,20 @@
 //! `[tournament]`: shorthand for a case for each pair of players.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
+use super::assignment::assign;
+use super::case::Case;
 use super::document::{Item, Node};
 use super::read::Fields;
+use crate::game::{Role, Seats, Value};
 use crate::input::Problem;
 
-pub const KEYS: [&str; 3] = ["format", "players", "opening_plies"];
+/// It also takes the terms that the game's seats name.
+pub const KEYS: [&str; 2] = ["format", "players"];
 
-/// What the report shows unless the file says otherwise.
-pub const METRICS: [&str; 4] = ["points", "first_wins", "draws", "second_wins"];
-
-const MAX_PLAYERS: usize = 32;
-/// Enough for 244 different games of Othello.
-const OPENING_PLIES: i64 = 4;
+const MAX_ENTRANTS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -26,45 +27,62 @@ pub enum Format {
 #[derive(Debug)]
 pub struct Tournament {
     pub players: Vec<String>,
-    /// By case, the players who sit as `first` and `second`.
+    /// The game's table for each seat.
+    pub seats: [Arc<str>; 2],
+    /// By case, the player in each seat.
     pub pairs: Vec<[usize; 2]>,
-    /// As if they had been written under `[[cases]]`.
-    pub(super) cases: Vec<Node>,
 }
 
 impl Tournament {
-    pub(super) fn read(node: &Node, top: &Fields<'_>) -> Result<Self, Problem> {
-        let fields = node.fields(&KEYS)?;
+    /// Also gives a case for each match: `base`, with the players seated.
+    pub(super) fn read(
+        node: &Node,
+        top: &Fields<'_>,
+        base: &Case,
+    ) -> Result<(Self, Vec<Case>), Problem> {
         check_top(top)?;
-        let players = read_players(fields.require("players", "[\"random\", \"mcts\"]")?)?;
+        let (seats, tables) = two_seats(node, base)?;
+        let keys = KEYS.into_iter().chain(seats.terms.iter().map(|(key, _)| &**key)).collect_vec();
+        let fields = node.fields(&keys)?;
+        let entrants =
+            read_entrants(fields.require("players", "[\"KIND\", { kind = \"KIND\" }]")?)?;
         let is_gauntlet = fields.optional("format", Node::choice)? == Some(Format::Gauntlet);
-        let pairs = (0..players.len())
+        let pairs = (0..entrants.len())
             .tuple_combinations()
-            .filter(|&(first, _)| !is_gauntlet || first == 0)
+            .filter(|&(leader, _)| !is_gauntlet || leader == 0)
             .map(<[usize; 2]>::from)
             .collect_vec();
-        let terms = terms(node, &fields, top);
+        let terms = terms(node, &fields, top, seats);
         let case = |pair: &[usize; 2]| {
-            let [first, second] = pair.map(|player| &players[player]);
-            let label = node.with_item(Item::Text(format!("{} v {}", first.label, second.label)));
-            let seats = [
-                label.with_key("label"),
-                first.node.with_key("first"),
-                second.node.with_key("second"),
-            ];
-            node.with_item(Item::Table(seats.into_iter().chain(terms.clone()).collect()))
+            let seated = pair.map(|entrant| &entrants[entrant]);
+            let players = tables.iter().zip(seated).map(|(table, entrant)| (table, &entrant.node));
+            let mut own = Vec::new();
+            for (path, node) in players.chain(terms.iter().map(|term| (&term.key, term))) {
+                assign(&base.listing, path, &node.with_key(path.clone()), &mut own)?;
+            }
+            let label = seated.iter().map(|entrant| &entrant.label).join(" v ");
+            Ok(Case { label: Some(label.into()), place: node.place.clone(), own, ..base.clone() })
         };
-        Ok(Self {
-            cases: pairs.iter().map(case).collect(),
-            pairs,
-            players: players.into_iter().map(|player| player.label).collect(),
-        })
+        let cases = pairs.iter().map(case).collect::<Result<_, Problem>>()?;
+        let players = entrants.into_iter().map(|entrant| entrant.label).collect();
+        Ok((Self { players, seats: tables, pairs }, cases))
     }
 
     /// Whether several players meet the first, and not one another.
     pub fn is_gauntlet(&self) -> bool {
-        self.pairs.len() > 1 && self.pairs.iter().all(|&[first, _]| first == 0)
+        self.pairs.len() > 1 && self.pairs.iter().all(|&[leader, _]| leader == 0)
     }
+}
+
+fn two_seats<'a>(node: &Node, base: &'a Case) -> Result<(&'a Seats, [Arc<str>; 2]), Problem> {
+    let definition = &base.listing.definition;
+    let has_points = definition.metrics.iter().any(|metric| metric.role == Role::Points);
+    let seats = definition.seats.as_ref().filter(|_| has_points);
+    seats.and_then(|seats| Some((seats, seats.tables.clone().try_into().ok()?))).ok_or_else(|| {
+        let message =
+            format!("a `tournament` needs two players, and {} has no such seats", definition.name);
+        node.key_place.problem(message).help("compare strategies with [[cases]] and a `baseline`")
+    })
 }
 
 /// Refuses the keys at the top of the file that a tournament cannot go with.
@@ -84,37 +102,36 @@ fn check_top(top: &Fields<'_>) -> Result<(), Problem> {
     Ok(())
 }
 
-/// What every match sets besides its players. The usual terms give way to `[params]` and `[grid]`.
-fn terms(node: &Node, fields: &Fields<'_>, top: &Fields<'_>) -> Vec<Node> {
+/// What every match sets besides its players. The game's terms give way to `[params]` and `[grid]`.
+fn terms(node: &Node, fields: &Fields<'_>, top: &Fields<'_>, seats: &Seats) -> Vec<Node> {
     let is_set = |key: &str| {
         let tables = ["params", "grid"].iter().filter_map(|table| top.get(table)?.entries().ok());
         tables.flatten().any(|entry| entry.is_named(key))
     };
-    let mut terms = Vec::new();
-    for (key, usual) in [("swap", Item::Flag(true)), ("opening_plies", Item::Whole(OPENING_PLIES))]
-    {
-        if let Some(own) = fields.get(key) {
-            terms.push(own.clone());
-        } else if !is_set(key) {
-            terms.push(node.with_item(usual).with_key(key));
-        }
-    }
-    terms
+    let term = |(key, usual): &(Arc<str>, Value)| {
+        let usual = usual
+            .flag()
+            .map(Item::Flag)
+            .or(usual.whole().map(Item::Whole))
+            .filter(|_| !is_set(key));
+        fields.get(key).cloned().or_else(|| Some(node.with_item(usual?).with_key(key.clone())))
+    };
+    seats.terms.iter().filter_map(term).collect()
 }
 
-struct Player {
+struct Entrant {
     /// Made of its settings if it has none of its own.
     label: String,
     /// Its kind, or its table without the label.
     node: Node,
 }
 
-fn read_players(list: &Node) -> Result<Vec<Player>, Problem> {
-    let players: Vec<Player> = list.items().iter().map(read_player).try_collect()?;
-    if !(2..=MAX_PLAYERS).contains(&players.len()) {
-        return Err(list.expected(&format!("a list of 2 to {MAX_PLAYERS} players")));
+fn read_entrants(list: &Node) -> Result<Vec<Entrant>, Problem> {
+    let players: Vec<Entrant> = list.items().iter().map(read_entrant).try_collect()?;
+    if !(2..=MAX_ENTRANTS).contains(&players.len()) {
+        return Err(list.expected(&format!("a list of 2 to {MAX_ENTRANTS} players")));
     }
-    if let Some(Player { label, node }) =
+    if let Some(Entrant { label, node }) =
         players.iter().duplicates_by(|player| &player.label).next()
     {
         let problem = node.place.problem(format!("two `players` are called `{label}`"));
@@ -123,9 +140,9 @@ fn read_players(list: &Node) -> Result<Vec<Player>, Problem> {
     Ok(players)
 }
 
-fn read_player(node: &Node) -> Result<Player, Problem> {
+fn read_entrant(node: &Node) -> Result<Entrant, Problem> {
     if let Ok(kind) = node.text() {
-        return Ok(Player { label: kind.to_owned(), node: node.clone() });
+        return Ok(Entrant { label: kind.to_owned(), node: node.clone() });
     }
     let (labels, settings): (Vec<Node>, Vec<Node>) =
         node.entries()?.iter().cloned().partition(|entry| entry.is_one_of(&["label", "name"]));
@@ -137,5 +154,5 @@ fn read_player(node: &Node) -> Result<Player, Problem> {
         Some(label) => label.string()?,
         None => settings.iter().map(phrase).join(", "),
     };
-    Ok(Player { label, node: node.with_item(Item::Table(settings)) })
+    Ok(Entrant { label, node: node.with_item(Item::Table(settings)) })
 }

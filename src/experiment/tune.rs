@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::MAX_TRIALS;
-use super::cell::Cell;
+use itertools::Itertools;
+
 use super::document::{Item, Node};
-use super::metric::read_metric;
+use super::schema::{Schema, require_metric};
 use super::selector::Selector;
-use crate::game::{Better, Domain, Value};
+use super::{Cell, Experiment, MAX_TRIALS};
+use crate::game::{Better, Domain, Setting, Settings, Value, Work};
 use crate::input::{Place, Problem, choose_from};
 
 pub const KEYS: [&str; 7] =
@@ -75,11 +76,11 @@ impl Tune {
                 .problem("`tune` needs a cell with trials that can be reproduced")
                 .help("use the method `simulate`, with no outside engine"));
         }
-        let metric = read_metric(fields.require("metric", "\"cleared\"")?, [cell])?;
+        let metric = require_metric(&fields, "metric", [cell])?;
         let is_more_better = cell
             .metric(&metric)
             .is_none_or(|index| cell.metrics()[index].better != Some(Better::Lower));
-        let table = fields.require("ranges", "{ \"policy.centre\" = [0, 2] }")?;
+        let table = fields.require("ranges", "{ PATH = [0, 2] }")?;
         let mut ranges = Vec::new();
         for entry in table.entries()? {
             read_spans(&entry.key, entry, cell, &mut ranges)?;
@@ -132,14 +133,13 @@ fn read_spans(path: &str, node: &Node, cell: &Cell, spans: &mut Vec<Span>) -> Re
         _ => return Err(node.expected("a range like [0, 2]")),
     };
     let held =
-        cell.listing.parameter(path).filter(|parameter| cell.value(&parameter.path()).is_some());
+        cell.listing.parameter(path).filter(|parameter| cell.value(&parameter.path).is_some());
     let Some((parameter, bounds)) =
-        held.and_then(|parameter| Some((parameter, bounds(parameter.domain)?)))
+        held.and_then(|parameter| Some((parameter, bounds(&cell.field(parameter).domain)?)))
     else {
         let numeric: Vec<&Arc<str>> = cell
             .listing
-            .paths
-            .iter()
+            .paths()
             .filter(|path| cell.value(path).is_some_and(|value| value.number().is_some()))
             .collect();
         return Err(node
@@ -149,21 +149,21 @@ fn read_spans(path: &str, node: &Node, cell: &Cell, spans: &mut Vec<Span>) -> Re
     };
     let [from, to] = [ends[0].number()?, ends[1].number()?];
     let is_sound = from < to && bounds.contains(&from) && bounds.contains(&to);
-    if !is_sound || spans.iter().any(|span| *span.path == parameter.path()) {
+    if !is_sound || spans.iter().any(|span| span.path == parameter.path) {
         let problem = node.place.problem(format!("the range of `{path}` cannot be searched"));
-        let allowed = parameter.domain.describe();
+        let allowed = parameter.field.domain.describe();
         return Err(
             problem.help(format!("give it once, from a lower to a higher end, each {allowed}"))
         );
     }
-    let is_whole = matches!(parameter.domain, Domain::Whole { .. });
-    spans.push(Span { path: parameter.path().into(), from, to, is_whole, limits: bounds });
+    let is_whole = matches!(parameter.field.domain, Domain::Whole { .. });
+    spans.push(Span { path: parameter.path.clone(), from, to, is_whole, limits: bounds });
     Ok(())
 }
 
 /// The values of a domain that can be searched.
-fn bounds(domain: Domain) -> Option<RangeInclusive<f64>> {
-    match domain {
+fn bounds(domain: &Domain) -> Option<RangeInclusive<f64>> {
+    match *domain {
         Domain::Number { min, max, .. } => Some(min..=max),
         Domain::Whole { min, max, .. } => Some(min as f64..=max as f64),
         _ => None,
@@ -188,4 +188,67 @@ impl Span {
             format!("{value:.decimals$}").parse().unwrap_or(value).clamp(self.from, self.to) + 0.0,
         )
     }
+}
+
+impl Experiment {
+    /// A sampled cell with other values, which must leave it the same metrics. A fault in them is
+    /// shown at `place`.
+    pub(crate) fn altered_cell<'a>(
+        &self,
+        number: usize,
+        changes: impl IntoIterator<Item = (&'a str, Value)>,
+        place: &Place,
+    ) -> Result<Cell, Problem> {
+        let cell = &self.cells[number];
+        let listing = &cell.listing;
+        let mut values = cell.values.clone();
+        for (path, value) in changes {
+            if let Some(index) = listing.position(path) {
+                values[index] = Some(value);
+            }
+        }
+        let settings: Vec<Option<Setting>> = listing
+            .paths()
+            .zip(&values)
+            .map(|(path, value)| Some(as_if_written(cell, path, value.clone()?, place)))
+            .collect();
+        let view = Settings::new(listing, &settings, &self.files);
+        let work = listing.game.prepare(cell.method, &view).map_err(|problem| problem.at(place))?;
+        if !matches!(&work, Work::Sample(sampler) if sampler.metrics() == cell.native_metrics()) {
+            let message = format!("these values would change the metrics of cell {number}");
+            return Err(place.problem(message).help("keep to a range in which they stay the same"));
+        }
+        Ok(Cell {
+            values,
+            work,
+            place: cell.place.clone(),
+            label: cell.label.clone(),
+            listing: Arc::clone(listing),
+            measures: Arc::clone(&cell.measures),
+            ..*cell
+        })
+    }
+
+    /// Gives the tuned cell the values at the point that the search found.
+    pub(crate) fn adopt(&mut self, winner: &[f64], progress: Vec<f64>) -> Result<(), Problem> {
+        let Some(tune) = &self.tune else { return Ok(()) };
+        let explain = |problem: Problem| {
+            let values =
+                tune.values_at(winner).map(|(path, value)| format!("{path} = {value}")).join(", ");
+            problem.help(format!("the search of `tune` ended at {values}; narrow its `ranges`"))
+        };
+        self.cells[tune.cell] =
+            self.altered_cell(tune.cell, tune.values_at(winner), &tune.place).map_err(explain)?;
+        self.schema = Schema::new(&self.cells, self.schema.axes.clone());
+        if let Some(tune) = &mut self.tune {
+            tune.progress = progress;
+        }
+        Ok(())
+    }
+}
+
+/// A value that is not the cell's default counts as written, at `place`.
+fn as_if_written(cell: &Cell, path: &str, value: Value, place: &Place) -> Setting {
+    let is_default = cell.value(path) == Some(&value) && cell.has_default(path);
+    Setting { value, place: (!is_default).then(|| place.clone()) }
 }

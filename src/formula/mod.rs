@@ -2,10 +2,9 @@
 //!
 //! Every value is an `f64`: a truth is 0 or 1, a text is a code, and a missing value is NaN.
 
-mod check;
+mod analyse;
 mod compile;
 mod evaluate;
-mod linear;
 mod operator;
 mod parse;
 #[cfg(test)]
@@ -15,6 +14,7 @@ pub use compile::{LANES, Machine, Program};
 pub use evaluate::{Evaluated, Input};
 use operator::Operator;
 
+use crate::decimal;
 use crate::input::{Place, Problem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +85,5 @@ impl Formula {
 
 /// The number that stands for `text`, whatever its letter case.
 pub fn text_code(text: &str) -> f64 {
-    let hash = blake3::hash(text.to_lowercase().as_bytes());
-    hash.as_bytes()[..6].iter().fold(0.0, |code, &byte| code * 256.0 + f64::from(byte))
+    decimal::of_hash(&blake3::hash(text.to_lowercase().as_bytes()))
 }

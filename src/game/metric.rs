@@ -1,6 +1,7 @@
 //! What a game measures.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 /// One measurement, taken in every trial or computed exactly.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -15,23 +16,28 @@ pub struct Metric {
     /// What it means, in a phrase.
     pub help: Cow<'static, str>,
     pub(crate) role: Role,
+    pub(crate) is_undecidable: bool,
+    pub(crate) advice: Option<Arc<str>>,
 }
 
-/// The trials in which an identity has a value.
-pub const IDENTIFIED_TRIALS: u64 = 250;
-
-/// What reports make of a metric, besides its estimate.
+/// What a metric means to the runner and its reports, which know no metric by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Role {
+    /// Nothing more than its estimate.
     Plain,
-    /// It names a trial's game. It is counted, and never averaged.
+    /// The first seat's share of a match, from 0 to 1, by which tournaments rate their players.
+    Points,
+    /// One of the ways in which a match can end, which tournaments show beside the points.
+    Ending,
+    /// The result of perfect play.
+    Value,
+    /// The points of a search of this depth against one of a ply less.
+    SearchDepth(u32),
+    /// It names a trial's game, so that repeats can be counted. It is never averaged.
     Identity,
     /// Where it is above 0, something went wrong in the trial, and the reader is warned.
     Warning,
-    /// The points of a search of this depth against a shallower one.
-    Rung(u32),
-    /// Where it is missing it could have been either 0 or 1, which widens the interval both ways.
-    Undecidable,
 }
 
 /// The kind of number that a metric is. It decides the column's type and the interval.
@@ -77,12 +83,14 @@ impl Metric {
             better: None,
             help: Cow::Borrowed(help),
             role: Role::Plain,
+            is_undecidable: false,
+            advice: None,
         }
     }
 
     /// A metric whose name is known only at run time.
     pub fn named(name: String, scale: Scale, help: String) -> Self {
-        Self { name: name.into(), scale, better: None, help: help.into(), role: Role::Plain }
+        Self { name: name.into(), help: help.into(), ..Self::new("", scale, "") }
     }
 
     /// Says which way is better, so that reports can say so too.
@@ -92,17 +100,25 @@ impl Metric {
         self
     }
 
-    pub(crate) const fn identity(name: &'static str, help: &'static str) -> Self {
-        Self::new(name, Scale::Whole, help).in_role(Role::Identity)
-    }
-
-    pub(crate) const fn warning(self) -> Self {
-        self.in_role(Role::Warning)
-    }
-
-    pub(crate) const fn in_role(mut self, role: Role) -> Self {
+    /// Says what it means to the runner.
+    #[must_use]
+    pub const fn in_role(mut self, role: Role) -> Self {
         self.role = role;
         self
+    }
+
+    /// Says of a rate or a share that a trial without a value could have gone either way. Its
+    /// interval then allows for both.
+    #[must_use]
+    pub const fn undecidable(mut self) -> Self {
+        self.is_undecidable = true;
+        self
+    }
+
+    /// Says what to do when a report warns of it.
+    #[must_use]
+    pub fn with_advice(self, advice: &str) -> Self {
+        Self { advice: Some(advice.into()), ..self }
     }
 
     /// Its help, less a leading condition such as `solve: `.

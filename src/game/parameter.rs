@@ -1,25 +1,87 @@
-//! Parameters: each one's name, range, default and help, written once.
+//! Parameters as constants: each one's name, range, default, help and Rust type, written once.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use strum::{VariantArray, VariantNames};
 
-use super::{Declaration, Domain, Method, Value};
+use super::{Domain, Field, Method, Value};
 
-/// A parameter whose values are of type `T`. Declare it as a constant, list it in the game's
-/// outline, and read it from the cell's settings.
+/// A parameter whose values are of type `T`. Declare it as a constant, list its [field](Self::field)
+/// in the game's definition, and read it from the cell's settings.
 ///
 /// ```
 /// use playlab::game::Parameter;
 ///
 /// const SIDES: Parameter<usize> = Parameter::whole("sides", 2..=100, Some(6), "faces of the die");
-/// assert_eq!(SIDES.declare().path(), "sides");
+/// assert_eq!(SIDES.field().name(), "sides");
 /// ```
 #[derive(Debug)]
 pub struct Parameter<T> {
     pub(super) declaration: Declaration,
     pub(super) read: fn(&Value) -> Option<T>,
+}
+
+/// A [`Parameter`] without its type: what a constant can hold of a [`Field`].
+#[derive(Clone, Copy, Debug)]
+pub struct Declaration {
+    pub(super) name: &'static str,
+    domain: Domain<&'static str, &'static [&'static str]>,
+    default: Literal,
+    help: &'static str,
+    alias: Option<&'static str>,
+    methods: &'static [Method],
+    nominal: bool,
+    unless: Option<&'static str>,
+    /// Only the deprecated modifiers set these two.
+    pub(super) table: Option<&'static str>,
+    pub(super) kinds: &'static [&'static str],
+}
+
+/// A default, as a constant can hold it.
+#[derive(Clone, Copy, Debug)]
+enum Literal {
+    Flag(bool),
+    Whole(Option<i64>),
+    Number(f64),
+    Text(Option<&'static str>),
+    Wholes(&'static [i64]),
+}
+
+impl Literal {
+    const fn first_of(names: &[&'static str]) -> Self {
+        Self::Text(names.first().copied())
+    }
+}
+
+impl From<Declaration> for Field {
+    fn from(declared: Declaration) -> Self {
+        let owned = |names: &[&str]| names.iter().map(|&name| Arc::from(name)).collect();
+        let domain = match declared.domain {
+            Domain::Flag => Domain::Flag,
+            Domain::Whole { min, max } => Domain::Whole { min, max },
+            Domain::Number { min, max } => Domain::Number { min, max },
+            Domain::Choice { names } => Domain::Choice { names: owned(names) },
+            Domain::File { built_in } => Domain::File { built_in: owned(built_in) },
+            Domain::Text { example } => Domain::Text { example: example.into() },
+            Domain::Wholes { min, max } => Domain::Wholes { min, max },
+            Domain::WholeOrText => Domain::WholeOrText,
+        };
+        let default = match declared.default {
+            Literal::Flag(flag) => Some(Value::Flag(flag)),
+            Literal::Whole(whole) => whole.map(Value::Whole),
+            Literal::Number(number) => Some(Value::Number(number)),
+            Literal::Text(text) => text.map(|text| Value::Text(text.into())),
+            Literal::Wholes(wholes) => Some(Value::Wholes(wholes.into())),
+        };
+        Self {
+            alias: declared.alias.map(Arc::from),
+            methods: declared.methods.into(),
+            nominal: declared.nominal,
+            unless: declared.unless.map(Arc::from),
+            ..Self::new(declared.name, domain, default, declared.help)
+        }
+    }
 }
 
 /// An enum whose variants an experiment chooses by name. Derive the two traits with `strum`.
@@ -30,7 +92,7 @@ impl<T: VariantArray + VariantNames + Copy> Choice for T {}
 impl Parameter<bool> {
     /// True or false.
     pub const fn flag(name: &'static str, default: bool, help: &'static str) -> Self {
-        Self::new(name, Domain::Flag { default }, help, Value::flag)
+        Self::new(name, Domain::Flag, Literal::Flag(default), help, Value::flag)
     }
 }
 
@@ -42,8 +104,10 @@ impl<T: TryFrom<i64>> Parameter<T> {
         default: Option<i64>,
         help: &'static str,
     ) -> Self {
-        let domain = Domain::Whole { min: *range.start(), max: *range.end(), default };
-        Self::new(name, domain, help, |value| value.whole()?.try_into().ok())
+        let domain = Domain::Whole { min: *range.start(), max: *range.end() };
+        Self::new(name, domain, Literal::Whole(default), help, |value| {
+            value.whole()?.try_into().ok()
+        })
     }
 }
 
@@ -55,9 +119,8 @@ impl Parameter<f64> {
         default: f64,
         help: &'static str,
     ) -> Self {
-        let domain =
-            Domain::Number { min: *range.start(), max: *range.end(), default: Some(default) };
-        Self::new(name, domain, help, Value::number)
+        let domain = Domain::Number { min: *range.start(), max: *range.end() };
+        Self::new(name, domain, Literal::Number(default), help, Value::number)
     }
 }
 
@@ -67,8 +130,8 @@ impl<T> Parameter<T> {
     where
         T: Choice,
     {
-        let domain = Domain::Choice { names: <T as VariantNames>::VARIANTS };
-        Self::new(name, domain, help, |value| {
+        let names = <T as VariantNames>::VARIANTS;
+        Self::new(name, Domain::Choice { names }, Literal::first_of(names), help, |value| {
             let position = <T as VariantNames>::VARIANTS
                 .iter()
                 .position(|&name| Some(name) == value.text())?;
@@ -85,12 +148,18 @@ impl Parameter<Arc<str>> {
         built_in: &'static [&'static str],
         help: &'static str,
     ) -> Self {
-        Self::new(name, Domain::File { built_in }, help, Value::shared_text)
+        Self::new(
+            name,
+            Domain::File { built_in },
+            Literal::first_of(built_in),
+            help,
+            Value::shared_text,
+        )
     }
 
     /// Any text, with no default.
     pub const fn text(name: &'static str, example: &'static str, help: &'static str) -> Self {
-        Self::new(name, Domain::Text { example }, help, Value::shared_text)
+        Self::new(name, Domain::Text { example }, Literal::Text(None), help, Value::shared_text)
     }
 
     /// One of `names`, in the spelling given here. The first is the default.
@@ -99,12 +168,20 @@ impl Parameter<Arc<str>> {
         names: &'static [&'static str],
         help: &'static str,
     ) -> Self {
-        Self::new(name, Domain::Choice { names }, help, Value::shared_text)
+        Self::new(
+            name,
+            Domain::Choice { names },
+            Literal::first_of(names),
+            help,
+            Value::shared_text,
+        )
     }
 
-    /// A whole number, or text for one that is too large. The game gets text either way.
-    pub(crate) const fn huge(name: &'static str, default: i64, help: &'static str) -> Self {
-        Self::new(name, Domain::Huge { default }, help, |value| Some(value.to_string().into()))
+    /// A whole number, or any text. The game gets text either way.
+    pub const fn whole_or_text(name: &'static str, default: i64, help: &'static str) -> Self {
+        Self::new(name, Domain::WholeOrText, Literal::Whole(Some(default)), help, |value| {
+            Some(value.to_string().into())
+        })
     }
 }
 
@@ -116,15 +193,18 @@ impl Parameter<Vec<i64>> {
         default: &'static [i64],
         help: &'static str,
     ) -> Self {
-        let domain = Domain::Wholes { min: *range.start(), max: *range.end(), default };
-        Self::new(name, domain, help, |value| value.wholes().map(Vec::from))
+        let domain = Domain::Wholes { min: *range.start(), max: *range.end() };
+        Self::new(name, domain, Literal::Wholes(default), help, |value| {
+            value.wholes().map(Vec::from)
+        })
     }
 }
 
 impl<T> Parameter<T> {
     const fn new(
         name: &'static str,
-        domain: Domain,
+        domain: Domain<&'static str, &'static [&'static str]>,
+        default: Literal,
         help: &'static str,
         read: fn(&Value) -> Option<T>,
     ) -> Self {
@@ -132,29 +212,15 @@ impl<T> Parameter<T> {
             table: None,
             name,
             domain,
+            default,
             help,
             alias: None,
             kinds: &[],
             methods: &[],
             nominal: false,
             unless: None,
-            presets: &[],
         };
         Self { declaration, read }
-    }
-
-    /// Puts it in a table, as `centre` is in `policy`.
-    #[must_use]
-    pub const fn within(mut self, table: &'static str) -> Self {
-        self.declaration.table = Some(table);
-        self
-    }
-
-    /// Gives it only to tables whose `kind` is one of these.
-    #[must_use]
-    pub const fn for_kinds(mut self, kinds: &'static [&'static str]) -> Self {
-        self.declaration.kinds = kinds;
-        self
     }
 
     /// Says that only these methods heed it.
@@ -185,13 +251,13 @@ impl<T> Parameter<T> {
         self
     }
 
-    pub(crate) const fn with_presets(mut self, presets: &'static [(&'static str, i64)]) -> Self {
-        self.declaration.presets = presets;
-        self
+    /// Its entry for the game's definition.
+    pub fn field(&self) -> Field {
+        self.declaration.into()
     }
 
-    /// Its entry for the game's outline.
-    pub const fn declare(&self) -> Declaration {
-        self.declaration
+    /// Its key.
+    pub const fn name(&self) -> &'static str {
+        self.declaration.name
     }
 }

@@ -1,21 +1,179 @@
-//! One game, told move by move.
+//! One game, told step by step. A game says what is on the table, and never draws it.
 
-use crate::canvas::Canvas;
+/// The steps that have a scene. A longer game would fill the memory with them.
+const MAX_SCENES: usize = 2000;
 
 /// What `playlab replay` shows.
+///
+/// ```
+/// use playlab::game::{Board, Piece, Replay, Scene, Tone};
+///
+/// let mut replay = Replay::default();
+/// replay.push("a 6 is rolled", || {
+///     Some(Scene::new([Board::new("", [Piece::tile(0.0, 0.0, Tone::Light).labelled("6")])]))
+/// });
+/// assert_eq!(replay.steps()[0].text, "a 6 is rolled");
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Replay {
-    pub(crate) lines: Vec<String>,
-    pub(crate) picture: Option<Canvas>,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) overview: Option<Scene>,
+    pub(crate) row: Option<Vec<f64>>,
+}
+
+/// One move or event.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Step {
+    /// What happened, in a line.
+    pub text: String,
+    /// How things stand after it.
+    pub scene: Option<Scene>,
 }
 
 impl Replay {
-    /// A replay in words, a line for each move.
+    /// A replay in words alone, a line for each step.
     pub fn new(lines: Vec<String>) -> Self {
-        Self { lines, picture: None }
+        Self {
+            steps: lines.into_iter().map(|text| Step { text, scene: None }).collect(),
+            ..Self::default()
+        }
     }
 
-    pub(crate) fn pictured(self, picture: Option<Canvas>) -> Self {
-        Self { picture, ..self }
+    /// Adds a step. Only the first 2,000 are asked for their scene.
+    pub fn push(&mut self, text: impl Into<String>, scene: impl FnOnce() -> Option<Scene>) {
+        let scene = if self.steps.len() < MAX_SCENES { scene() } else { None };
+        self.steps.push(Step { text: text.into(), scene });
+    }
+
+    /// Adds one scene that shows the whole game, for a figure.
+    #[must_use]
+    pub fn with_overview(self, overview: Scene) -> Self {
+        Self { overview: Some(overview), ..self }
+    }
+
+    /// Adds the metrics of the very game that the steps tell, in the order of a trial's row.
+    /// Without them, the trial is played a second time.
+    #[must_use]
+    pub fn with_row(self, row: impl IntoIterator<Item = f64>) -> Self {
+        Self { row: Some(row.into_iter().collect()), ..self }
+    }
+
+    /// In order.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+}
+
+/// Boards side by side.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) boards: Vec<Board>,
+    pub(crate) caption: String,
+}
+
+impl Scene {
+    /// A scene with no caption.
+    pub fn new(boards: impl IntoIterator<Item = Board>) -> Self {
+        Self { boards: boards.into_iter().collect(), caption: String::new() }
+    }
+
+    /// Says how to read it.
+    #[must_use]
+    pub fn captioned(self, caption: impl Into<String>) -> Self {
+        Self { caption: caption.into(), ..self }
+    }
+}
+
+/// A surface with pieces on it: a board, a layer of tiles, a hand of cards.
+#[derive(Clone, Debug)]
+pub struct Board {
+    pub(crate) title: String,
+    /// The columns and rows of squares that are marked out and named, if any are.
+    pub(crate) grid: Option<(usize, usize)>,
+    pub(crate) pieces: Vec<Piece>,
+}
+
+impl Board {
+    /// A bare surface, just large enough for its pieces.
+    pub fn new(title: impl Into<String>, pieces: impl IntoIterator<Item = Piece>) -> Self {
+        Self { title: title.into(), grid: None, pieces: pieces.into_iter().collect() }
+    }
+
+    /// Tiles side by side, each with its label and tone.
+    pub fn row(title: impl Into<String>, tiles: impl IntoIterator<Item = (String, Tone)>) -> Self {
+        let tile = |(x, (label, tone)): (u32, _)| Piece::tile(x.into(), 0.0, tone).labelled(label);
+        Self::new(title, (0..).zip(tiles).map(tile))
+    }
+
+    /// Marks out squares, with columns named `a`, `b`, … and rows numbered from the top.
+    #[must_use]
+    pub fn with_grid(self, columns: usize, rows: usize) -> Self {
+        Self { grid: Some((columns, rows)), ..self }
+    }
+
+    /// `a` to `z`, then `aa` and on.
+    pub(crate) fn column_name(column: usize) -> String {
+        let letter = char::from(b'a' + (column % 26) as u8);
+        (column / 26).checked_sub(1).map_or(String::new(), Self::column_name) + &letter.to_string()
+    }
+}
+
+/// Something that takes up one square. Places count squares from the top left, and may be halves.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub(crate) x: f64,
+    pub(crate) y: f64,
+    pub(crate) shape: Shape,
+    pub(crate) tone: Tone,
+    pub(crate) label: String,
+    pub(crate) detail: String,
+}
+
+/// What a piece looks like.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// It fills its square.
+    Tile,
+    /// Its width is this share of its square's. One of no width shows only its label.
+    Disc(f64),
+}
+
+/// What a piece's colour says. Each way of showing a scene chooses the colours.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Tone {
+    /// White's, or nobody's.
+    Light,
+    /// Black's.
+    Dark,
+    /// It stands out by this much, from 0 to 1.
+    Marked(f64),
+    /// Something is wrong with it.
+    Alert,
+}
+
+impl Piece {
+    /// A piece with no text.
+    pub fn new(x: f64, y: f64, shape: Shape, tone: Tone) -> Self {
+        Self { x, y, shape, tone, label: String::new(), detail: String::new() }
+    }
+
+    /// A tile or a card.
+    pub fn tile(x: f64, y: f64, tone: Tone) -> Self {
+        Self::new(x, y, Shape::Tile, tone)
+    }
+
+    /// Writes a few characters on it.
+    #[must_use]
+    pub fn labelled(self, label: impl Into<String>) -> Self {
+        Self { label: label.into(), ..self }
+    }
+
+    /// Writes a few more, smaller.
+    #[must_use]
+    pub fn detailed(self, detail: impl Into<String>) -> Self {
+        Self { detail: detail.into(), ..self }
     }
 }

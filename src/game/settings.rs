@@ -1,10 +1,11 @@
 //! One cell's parameter values, as its game sees them.
 
 use std::any::Any;
+use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Engines, Listing, Parameter, Value};
-use crate::formula::Formula;
+use super::definition::KIND;
+use super::{Listing, Parameter, Value};
 use crate::input::{Files, Place, Problem, Source};
 
 /// A parameter's value, and where it was written unless it is the default.
@@ -15,63 +16,121 @@ pub struct Setting {
 }
 
 /// The values of one cell's parameters, each already within its declared range.
+#[derive(Clone, Copy)]
 pub struct Settings<'a> {
-    pub(crate) listing: &'a Listing,
-    /// In the order of the game's outline; `None` where a parameter has no value or does not apply.
-    pub(crate) settings: &'a [Option<Setting>],
+    listing: &'a Listing,
+    /// In the listing's order; `None` where a parameter has no value or does not apply.
+    settings: &'a [Option<Setting>],
     pub(crate) files: &'a Files,
-    pub(crate) engines: &'a Engines,
+    /// The table in which names are looked up.
+    table: Option<&'a str>,
 }
 
-impl Settings<'_> {
+impl<'a> Settings<'a> {
+    pub(crate) fn new(
+        listing: &'a Listing,
+        settings: &'a [Option<Setting>],
+        files: &'a Files,
+    ) -> Self {
+        Self { listing, settings, files, table: None }
+    }
+
+    /// The settings within a [`ParameterTable`](super::ParameterTable).
+    #[must_use]
+    pub fn table(&self, name: &'a str) -> Self {
+        Self { table: Some(name), ..*self }
+    }
+
+    /// The settings outside any table.
+    #[must_use]
+    pub fn top(&self) -> Self {
+        Self { table: None, ..*self }
+    }
+
+    /// This table's `kind`, as an enum of the kinds that the game handles, or as a `String`.
+    pub fn kind<K: FromStr>(&self) -> Result<K, Problem> {
+        let kind = self.text(KIND).unwrap_or_default();
+        kind.parse().map_err(|_| {
+            let fault = format!(
+                "{} declares the kind `{kind}`, and does not handle it",
+                self.listing.name()
+            );
+            self.blame_kind(
+                Problem::new(fault).help("this is a fault in the game's code; choose another kind"),
+            )
+        })
+    }
+
     /// The value of a parameter that has a default and applies to this cell.
     ///
     /// # Panics
     /// If it has no value; use [`Self::optional`] for such a parameter.
     pub fn get<T>(&self, parameter: &Parameter<T>) -> T {
-        let path = || parameter.declaration.path();
-        self.optional(parameter).unwrap_or_else(|| panic!("`{}` has no value in this cell", path()))
+        self.optional(parameter)
+            .unwrap_or_else(|| panic!("`{}` has no value in this cell", parameter.name()))
     }
 
     /// The value of a parameter, if it has one in this cell.
     pub fn optional<T>(&self, parameter: &Parameter<T>) -> Option<T> {
-        (parameter.read)(&self.setting(parameter)?.value)
+        (parameter.read)(self.of(parameter).value(parameter.name())?)
+    }
+
+    /// The value of a [`Field`](super::Field) that is true or false.
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        self.value(name)?.flag()
+    }
+
+    /// The value of a field that is a whole number.
+    pub fn whole(&self, name: &str) -> Option<i64> {
+        self.value(name)?.whole()
+    }
+
+    /// The value of a field that is any number.
+    pub fn number(&self, name: &str) -> Option<f64> {
+        self.value(name)?.number()
+    }
+
+    /// The value of a field that is text, or a choice.
+    pub fn text(&self, name: &str) -> Option<&'a str> {
+        self.value(name)?.text()
+    }
+
+    /// Where a field's value was written, unless it is the default.
+    pub fn place(&self, name: &str) -> Option<&'a Place> {
+        self.settings[self.position(name)?].as_ref()?.place.as_ref()
     }
 
     /// Whether the user wrote a value, as opposed to leaving the default.
     pub fn is_written<T>(&self, parameter: &Parameter<T>) -> bool {
-        self.place(parameter).is_some()
+        self.of(parameter).place(parameter.name()).is_some()
     }
 
     /// Points `problem` at the line that set `parameter`, unless it already has a place.
     pub fn blame<T>(&self, parameter: &Parameter<T>, problem: Problem) -> Problem {
-        match (self.place(parameter), problem.place()) {
-            (Some(place), Some(other)) if other.to_string() != place.to_string() => {
-                problem.help(format!("`{}` is set at {place}", parameter.declaration.path()))
+        self.of(parameter).blame_field(parameter.name(), problem)
+    }
+
+    /// Points `problem` at the line that set this table's `kind`, unless it already has a place.
+    pub fn blame_kind(&self, problem: Problem) -> Problem {
+        self.place(KIND).into_iter().fold(problem, Problem::at)
+    }
+
+    /// The same for a field, and a problem that has a place is told of the field's too.
+    pub fn blame_field(&self, name: &str, problem: Problem) -> Problem {
+        let (Some(index), Some(place)) = (self.position(name), self.place(name)) else {
+            return problem;
+        };
+        match problem.place() {
+            Some(other) if other.to_string() != place.to_string() => {
+                problem.help(format!("`{}` is set at {place}", self.listing.parameters[index].path))
             }
-            (Some(place), None) => problem.at(place),
-            _ => problem,
+            _ => problem.at(place),
         }
     }
 
     /// The text of a file, named relative to the experiment. Its hash goes into the manifest.
     pub fn read(&self, name: &str) -> Result<Arc<Source>, Problem> {
         self.files.read(name, Source::read)
-    }
-
-    pub(crate) fn read_legacy(&self, name: &str) -> Result<Arc<Source>, Problem> {
-        self.files.read(name, Source::read_legacy)
-    }
-
-    /// A parameter's text as a formula, whose mistakes are shown at their column.
-    pub(crate) fn formula<T>(&self, parameter: &Parameter<T>) -> Option<Result<Formula, Problem>> {
-        Some(Formula::parse(self.setting(parameter)?.value.text()?, self.place(parameter)?))
-    }
-
-    /// The value of a constant that the user has set beside a formula.
-    pub(crate) fn constant<T>(&self, formula: &Parameter<T>, name: &str) -> Option<f64> {
-        let index = self.listing.position(&format!("{}.{name}", formula.declaration.table?))?;
-        self.settings[index].as_ref()?.value.number()
     }
 
     /// Builds a value once for all the cells that ask for its type with the same `key`.
@@ -83,19 +142,44 @@ impl Settings<'_> {
         self.files.once(key, build)
     }
 
-    /// The words of the command that an engine's name stands for, unless engines are left out.
-    pub(crate) fn engine(&self, name: &str) -> Result<Option<Vec<String>>, Problem> {
-        self.engines.command(name)
+    /// A parameter may name its own table, by the deprecated `within`.
+    fn of<T>(&self, parameter: &Parameter<T>) -> Self {
+        Self { table: parameter.declaration.table.or(self.table), ..*self }
     }
 
-    fn place<T>(&self, parameter: &Parameter<T>) -> Option<&Place> {
-        self.setting(parameter)?.place.as_ref()
+    fn value(&self, name: &str) -> Option<&'a Value> {
+        Some(&self.settings[self.position(name)?].as_ref()?.value)
     }
 
-    fn setting<T>(&self, parameter: &Parameter<T>) -> Option<&Setting> {
-        let wanted = (parameter.declaration.table, parameter.declaration.name);
-        let mut declared = self.listing.outline.parameters.iter();
-        let index = declared.position(|declared| (declared.table, declared.name) == wanted)?;
-        self.settings[index].as_ref()
+    fn position(&self, name: &str) -> Option<usize> {
+        let mut parameters = self.listing.parameters.iter();
+        parameters
+            .position(|listed| *listed.field.name == *name && listed.table.as_deref() == self.table)
+    }
+}
+
+/// Values to lay over a cell's settings, for one of the cells that a file of several makes. The
+/// first tells the variants apart, as an axis would.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    /// By path.
+    pub(crate) values: Vec<(String, Value)>,
+    pub(crate) place: Place,
+}
+
+impl Variant {
+    /// A variant with its number, and the place that it comes from.
+    pub fn new<T>(parameter: &Parameter<T>, number: i64, place: &Place) -> Self {
+        Self {
+            values: vec![(parameter.declaration.path(), Value::Whole(number))],
+            place: place.clone(),
+        }
+    }
+
+    /// Also sets a parameter whose values are text.
+    #[must_use]
+    pub fn with_text<T>(mut self, parameter: &Parameter<T>, text: &str) -> Self {
+        self.values.push((parameter.declaration.path(), Value::Text(text.into())));
+        self
     }
 }

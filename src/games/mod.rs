@@ -1,10 +1,10 @@
 //! The games that come with playlab. A new one is a folder here and a line in [`catalog`].
 
 mod gobblet;
-pub(crate) mod memory;
+mod memory;
 mod nim;
 mod othello;
-pub(crate) mod shanghai;
+mod shanghai;
 mod tictactoe;
 mod werewolf;
 
@@ -22,4 +22,24 @@ pub fn catalog() -> Catalog {
         .with(nim::Nim)
         .with(gobblet::Gobblet)
         .with(othello::Othello)
+}
+
+/// The commands that belong to one game.
+#[cfg(feature = "cli")]
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Layout(shanghai::commands::LayoutCommand),
+    Deals(shanghai::commands::Deals),
+    Infer(memory::command::Infer),
+}
+
+#[cfg(feature = "cli")]
+impl Command {
+    pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
+        match self {
+            Self::Layout(command) => command.run(),
+            Self::Deals(command) => command.run(catalog),
+            Self::Infer(command) => command.run(),
+        }
+    }
 }

@@ -1,4 +1,5 @@
-//! The files that an experiment names, each read and parsed once however many cells use it.
+//! What an experiment names outside itself: files, each read and parsed once however many cells
+//! use it, and programs, which only the command line can supply.
 
 use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, HashMap};
@@ -11,14 +12,15 @@ type Shared = Arc<dyn Any + Send + Sync>;
 
 pub struct Files {
     folder: PathBuf,
+    pub programs: Programs,
     shared: Mutex<HashMap<(TypeId, String), Shared>>,
     hashes: Mutex<BTreeMap<String, String>>,
 }
 
 impl Files {
     /// Names are relative to `folder`.
-    pub fn new(folder: PathBuf) -> Self {
-        Self { folder, shared: Mutex::default(), hashes: Mutex::default() }
+    pub fn new(folder: PathBuf, programs: Programs) -> Self {
+        Self { folder, programs, shared: Mutex::default(), hashes: Mutex::default() }
     }
 
     pub fn read(
@@ -62,4 +64,26 @@ impl Files {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The commands that names stand for. An experiment file gives only a name, and never starts a program.
+#[derive(Clone, Debug, Default)]
+pub struct Programs {
+    /// Each written `NAME=COMMAND`.
+    pub commands: Vec<String>,
+    /// Whether none is to be started, in a run that skips their games.
+    pub are_skipped: bool,
+}
+
+impl Programs {
+    /// The names, without the commands, which are one machine's business.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.commands.iter().filter_map(|entry| Some(entry.split_once('=')?.0))
+    }
+
+    /// The last that was given for `name`.
+    pub fn command(&self, name: &str) -> Option<&str> {
+        let mut given = self.commands.iter().rev().filter_map(|entry| entry.split_once('='));
+        given.find(|(known, _)| known.trim().eq_ignore_ascii_case(name)).map(|(_, command)| command)
+    }
 }

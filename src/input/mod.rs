@@ -1,13 +1,13 @@
 //! The one way by which text comes in, and errors that point back into it.
 
-mod decode;
 mod files;
 mod problem;
 mod source;
-pub(crate) mod spreadsheet;
 mod suggest;
+pub(crate) mod table;
 
-pub(crate) use files::Files;
+pub(crate) use files::{Files, Programs};
 pub use problem::Problem;
+pub(crate) use source::SAVE_AS_UTF_8;
 pub use source::{Place, Source};
 pub(crate) use suggest::{choose_from, list, nearest};

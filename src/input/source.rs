@@ -8,9 +8,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Problem;
-use super::decode::decode;
 
 const MAX_MEBIBYTES: u64 = 64;
+pub const SAVE_AS_UTF_8: &str = "save it again with the encoding set to UTF-8";
 
 /// The text of a file, with the name by which errors call it. A game gets one from
 /// [`Settings::read`](crate::game::Settings::read).
@@ -26,30 +26,32 @@ impl Source {
         Arc::new(Self { name: name.into(), text: text.into() })
     }
 
-    /// Reads UTF-8 or UTF-16, with any line endings.
+    /// Reads UTF-8, or what a byte-order mark says, with `\n` for every line ending.
     pub(crate) fn read(path: &Path) -> Result<Arc<Self>, Problem> {
-        Self::read_with(path, decode)
-    }
-
-    /// The same, but text that is neither is taken for Windows-1252. Only its names may be misread.
-    pub(crate) fn read_legacy(path: &Path) -> Result<Arc<Self>, Problem> {
-        Self::read_with(path, |bytes| {
-            decode(bytes).or_else(|_| decode(encoding_rs::WINDOWS_1252.decode(bytes).0.as_bytes()))
-        })
-    }
-
-    fn read_with(
-        path: &Path,
-        decode: fn(&[u8]) -> Result<String, String>,
-    ) -> Result<Arc<Self>, Problem> {
-        let name = path.display().to_string();
-        match decode(&read_bytes(path)?) {
-            Ok(text) => Ok(Self::new(name, text)),
-            Err(before) => Err(Self::new(name, format!("{before}\u{fffd}"))
-                .place(before.len()..before.len() + '\u{fffd}'.len_utf8())
-                .problem("this file is not UTF-8 or UTF-16 text")
-                .help("save it again with the encoding set to UTF-8")),
+        let (source, has_bad_bytes) = Self::decode(path)?;
+        // UTF-16 without its mark is valid UTF-8, with a NUL beside every letter.
+        match source.text.find(|c| c == '\0' || (has_bad_bytes && c == char::REPLACEMENT_CHARACTER))
+        {
+            Some(start) => Err(source
+                .place(start..start + 1)
+                .problem("this file is not UTF-8 text")
+                .help(SAVE_AS_UTF_8)),
+            None => Ok(source),
         }
+    }
+
+    /// The same for a format in which a bad byte can spoil only a name. It becomes U+FFFD.
+    pub(crate) fn read_lossy(path: &Path) -> Result<Arc<Self>, Problem> {
+        Ok(Self::decode(path)?.0)
+    }
+
+    fn decode(path: &Path) -> Result<(Arc<Self>, bool), Problem> {
+        let bytes = read_bytes(path)?;
+        let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
+        Ok((
+            Self::new(path.display().to_string(), text.replace("\r\n", "\n").replace('\r', "\n")),
+            has_bad_bytes,
+        ))
     }
 
     /// The name shown in errors.
@@ -153,5 +155,45 @@ impl Place {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}", self.source.name, self.line(), self.column())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(bytes: &[u8]) -> Result<String, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        Source::read(file.path())
+            .map(|source| source.text.clone())
+            .map_err(|problem| problem.to_string())
+    }
+
+    fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(bytes).collect()
+    }
+
+    #[test]
+    fn every_marked_encoding_and_line_ending_gives_the_same_text() {
+        let marked = "\u{feff}a\r\n上海\r\n";
+        for bytes in [
+            "a\r上海\r".into(),
+            marked.into(),
+            utf16(marked, u16::to_le_bytes),
+            utf16(marked, u16::to_be_bytes),
+        ] {
+            assert_eq!(read(&bytes).unwrap(), "a\n上海\n");
+        }
+    }
+
+    #[test]
+    fn an_encoding_that_could_only_be_guessed_is_refused_where_it_shows() {
+        for (bytes, place) in
+            [(b"one\ncaf\xe9 noir".into(), ":2:4: "), (utf16("ab", u16::to_le_bytes), ":1:2: ")]
+        {
+            let message = read(&bytes).unwrap_err();
+            assert!(message.contains(place) && message.contains(SAVE_AS_UTF_8), "{message}");
+        }
     }
 }

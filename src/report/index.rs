@@ -2,10 +2,10 @@
 
 use itertools::chain;
 
-use super::digits::counted;
 use super::manifest::Manifest;
 use super::page::{Entry, Page, Style, Table};
 use super::sections::claims;
+use crate::game::digits::counted;
 
 /// `experiments` are folder names with their manifests.
 pub fn index(experiments: &[(String, Manifest)]) -> Page {

@@ -5,24 +5,22 @@
 
 mod chart;
 mod data;
-mod digits;
+
 mod figure;
-mod files;
 mod index;
 mod manifest;
 mod page;
+pub mod scene;
 mod sections;
 
 use std::path::Path;
 
 pub use self::data::{Differences, StoredTrials, compare};
-pub use self::digits::counted;
 use self::figure::Picture;
-pub use self::figure::{export, picture_of};
-use self::files::Files;
-pub use self::files::hash_file;
+pub use self::figure::export;
 pub use self::index::index;
-pub use self::manifest::{MANIFEST, Manifest};
+use self::manifest::Files;
+pub use self::manifest::{MANIFEST, Manifest, hash_file};
 pub use self::page::{Page, Table};
 pub use self::sections::warnings;
 use crate::analysis::Results;

@@ -1,11 +1,11 @@
-//! Cuts a range of trials into batches of a few milliseconds, and spreads them over the threads.
+//! How trials are divided: into ranges, among machines, and into batches for the threads.
 
 use std::ops::Range;
+use std::str::FromStr;
 use std::time::{Duration, Instant};
+use std::{fmt, iter};
 
 use rayon::prelude::*;
-
-use super::ranges::{chunks, length, par_chunks};
 
 /// Long enough to hide the bookkeeping, short enough that threads finish together.
 const BATCH_TIME: Duration = Duration::from_millis(10);
@@ -50,4 +50,92 @@ pub fn spread<T>(
             chunks(piece.clone(), batch_size).map(&batch).collect::<anyhow::Result<_>>()?;
         finish(piece, results)
     })
+}
+
+/// The most values that one piece of work holds in memory.
+const MAX_VALUES: u64 = 1 << 22;
+
+/// The `usual` number of rows, or fewer if they are very wide.
+pub fn rows_at_once(usual: u64, columns: usize) -> u64 {
+    usual.min(MAX_VALUES.div_ceil(columns.max(1) as u64))
+}
+
+pub fn length(trials: &Range<u64>) -> u64 {
+    trials.end - trials.start
+}
+
+/// `trials` in order, at most `size` at a time.
+pub fn chunks(trials: Range<u64>, size: u64) -> impl Iterator<Item = Range<u64>> {
+    let end = trials.end;
+    trials.step_by(size as usize).map(move |start| start..end.min(start + size))
+}
+
+/// The same parts, for every thread.
+pub fn par_chunks(
+    trials: Range<u64>,
+    size: u64,
+) -> impl IndexedParallelIterator<Item = Range<u64>> {
+    (0..length(&trials).div_ceil(size) as usize).into_par_iter().map(move |index| {
+        let start = trials.start + index as u64 * size;
+        start..trials.end.min(start + size)
+    })
+}
+
+/// What is left of `trials` after ranges that come in order of their starts.
+pub fn gaps(covered: &[Range<u64>], trials: Range<u64>) -> Vec<Range<u64>> {
+    let mut gaps = Vec::new();
+    let mut next = trials.start;
+    for range in covered.iter().chain(iter::once(&(trials.end..trials.end))) {
+        if next < range.start {
+            gaps.push(next..range.start);
+        }
+        next = next.max(range.end);
+    }
+    gaps
+}
+
+pub const MAX_SHARDS: u64 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+impl Shard {
+    /// Every shard of a set of `count`.
+    pub fn all(count: u64) -> impl Iterator<Item = Self> {
+        (0..count).map(move |index| Self { index, count })
+    }
+
+    /// Its part of some trials. Which shard gets which part goes round with `rotation`.
+    pub(super) fn part(self, trials: Range<u64>, rotation: usize) -> Range<u64> {
+        let place = (self.index + rotation as u64) % self.count;
+        let cut = |place: u64| trials.start + length(&trials) * place / self.count;
+        cut(place)..cut(place + 1)
+    }
+
+    /// Whether a computed cell falls to it. Such a cell goes round as a single trial would.
+    pub(super) fn computes(self, cell: usize) -> bool {
+        !self.part(0..1, cell).is_empty()
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parsed = text.split_once('/').and_then(|(index, count)| {
+            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+        });
+        parsed.filter(|shard| shard.index < shard.count && shard.count <= MAX_SHARDS).ok_or_else(
+            || format!("write I/N, with I from 0 to N - 1 and N at most {MAX_SHARDS}, as in 0/4"),
+        )
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
 }

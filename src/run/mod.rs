@@ -5,24 +5,18 @@
 
 mod batch;
 mod cache;
-mod extremes;
 mod outcome;
 mod play;
-mod progress;
-mod ranges;
 mod round;
 mod runner;
 mod sample;
-mod shard;
 mod stopping;
 mod tune;
 
+pub use self::batch::{MAX_SHARDS, Shard, chunks, length, rows_at_once};
 pub use self::cache::{Cache, Key, Keys, Label, MAX_ROWS, program};
-pub use self::outcome::{Outcome, Reading};
+pub use self::outcome::Outcome;
 pub use self::play::{measure, play};
-pub use self::progress::{Progress, units};
-pub use self::ranges::{chunks, length, rows_at_once};
-pub use self::runner::Runner;
+pub use self::runner::{Progress, Runner, units};
 pub use self::sample::Sample;
-pub use self::shard::{MAX_SHARDS, Shard};
 pub use self::tune::settle;

@@ -1,24 +1,13 @@
 //! What running a cell gives.
 
 use super::Sample;
-use crate::game::{Answer, Quantity};
-use crate::stats::{Estimate, Tally};
+use crate::experiment::MAX_GAMES_SHOWN;
+use crate::game::{Answer, Reading};
+use crate::random::Trial;
 
 pub enum Outcome {
     Sampled(Sample),
     Computed(Answer),
-}
-
-/// One metric of one cell.
-#[derive(Clone, Debug, Default)]
-pub struct Reading {
-    /// The trials in which it had a value; `None` if it was computed.
-    pub n: Option<u64>,
-    pub estimate: Option<Estimate>,
-    /// The 95% interval, where undecided trials leave nothing more.
-    pub only_bounds: Option<(f64, f64)>,
-    /// The value as a fraction in lowest terms, where one is known.
-    pub exact: Option<String>,
 }
 
 impl Outcome {
@@ -46,29 +35,46 @@ impl Outcome {
         }
     }
 
+    pub fn is_unsolved(&self) -> bool {
+        self.answer().is_some_and(|answer| !answer.is_solved())
+    }
+
     pub fn status(&self) -> &'static str {
         match self {
             Self::Sampled(sample) if sample.capped => "capped",
-            Self::Computed(answer) if !answer.is_solved() => "unsolved",
+            _ if self.is_unsolved() => "unsolved",
             _ => "done",
         }
     }
 }
 
-impl From<&Tally> for Reading {
-    fn from(tally: &Tally) -> Self {
-        let estimate = tally.estimate();
-        let only_bounds = if estimate.is_none() { tally.bounds() } else { None };
-        Self { n: Some(tally.count()), estimate, only_bounds, exact: None }
-    }
+/// Each list starts with the most extreme. Ties go to the lowest seed, then to the earliest trial.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Extremes {
+    pub highest: Vec<(f64, Trial)>,
+    pub lowest: Vec<(f64, Trial)>,
 }
 
-impl From<&Quantity> for Reading {
-    fn from(quantity: &Quantity) -> Self {
-        let exact = match quantity {
-            Quantity::Exact(fraction) => Some(fraction.to_string()),
-            Quantity::Float(_) => None,
-        };
-        Self { estimate: Some(Estimate::certain(quantity.to_f64())), exact, ..Self::default() }
+impl Extremes {
+    /// `values` are those of `first` and the trials after it.
+    pub fn of(values: &[f64], first: Trial) -> Self {
+        let trials = (first.number..).map(|number| Trial { number, ..first });
+        let all: Vec<(f64, Trial)> =
+            values.iter().copied().zip(trials).filter(|(value, _)| !value.is_nan()).collect();
+        let mut extremes = Self::default();
+        extremes.merge(&Self { highest: all.clone(), lowest: all });
+        extremes
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        for (ours, theirs, sign) in
+            [(&mut self.highest, &other.highest, -1.0), (&mut self.lowest, &other.lowest, 1.0)]
+        {
+            ours.extend(theirs);
+            ours.sort_unstable_by(|a, b| {
+                f64::total_cmp(&(sign * a.0), &(sign * b.0)).then(a.1.cmp(&b.1))
+            });
+            ours.truncate(MAX_GAMES_SHOWN);
+        }
     }
 }

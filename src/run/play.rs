@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::ranges::{chunks, length, rows_at_once};
+use super::batch::{chunks, length, rows_at_once};
 use super::{MAX_ROWS, Progress};
 use crate::experiment::Cell;
 use crate::game::{Answer, Columns, Computation, Monitor, Stop};

@@ -4,17 +4,15 @@
 //! played beside its baseline, and only the tallies are cached.
 
 use std::collections::HashMap;
-
 use std::ops::Range;
 use std::sync::Mutex;
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::batch::spread;
+use super::batch::{gaps, length, par_chunks, rows_at_once, spread};
 use super::cache::{Cache, Keys, Label, MAX_ROWS};
 use super::play::{play, play_native};
-use super::ranges::{gaps, length, par_chunks, rows_at_once};
 use super::{Progress, Sample, Shard};
 use crate::experiment::Experiment;
 use crate::game::Columns;
@@ -194,10 +192,10 @@ impl Round<'_> {
         self.experiment.cells[cell].baseline.filter(|&baseline| self.running[baseline])
     }
 
-    /// This run's part of the round. `turn` spreads the odd trials over the shards.
-    fn share(&self, turn: usize, cells: usize) -> Range<u64> {
+    /// This run's part of the round. `rotation` spreads the odd trials over the shards.
+    fn share(&self, rotation: usize, cells: usize) -> Range<u64> {
         let share = match self.shard {
-            Some(shard) => shard.part(self.trials.clone(), turn),
+            Some(shard) => shard.part(self.trials.clone(), rotation),
             None => self.trials.clone(),
         };
         self.progress.skip((length(&self.trials) - length(&share)) * cells as u64);

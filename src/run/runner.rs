@@ -11,7 +11,7 @@ use super::cache::{Cache, Keys, Label};
 use super::play::compute;
 use super::round::Round;
 use super::stopping::stop_cells;
-use super::{Outcome, Progress, Sample, Shard};
+use super::{Outcome, Sample, Shard};
 use crate::experiment::{Cell, Experiment, Precision};
 use crate::game::{Answer, Columns, Computation, Work};
 
@@ -123,4 +123,37 @@ impl<'a> Runner<'a> {
         let unlock = |sample: Mutex<Sample>| sample.into_inner().expect("no player panicked");
         Ok(samples.into_iter().map(unlock).collect())
     }
+}
+
+/// Follows a run, and can cancel it. It is called from any thread. A unit of work is a trial, or a
+/// computed cell.
+///
+/// `&()` ignores everything.
+pub trait Progress: Sync {
+    /// `units` more are done.
+    fn advance(&self, _units: u64) {}
+
+    /// `units` need not be done after all: they are cached, or another shard's, or past the precision.
+    fn skip(&self, _units: u64) {}
+
+    /// Something that the user should know, such as that the run is waiting.
+    fn note(&self, _message: &str) {}
+
+    /// A computed cell has used this `share`, from 0 to 1, of its work or its budget.
+    fn computing(&self, _cell: usize, _share: f64) {}
+
+    /// Whether the run should stop. Its finished work stays in the cache, and no output changes.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+impl Progress for () {}
+
+/// The units that a whole run reports to its [`Progress`].
+pub fn units(experiment: &Experiment) -> u64 {
+    let tuning =
+        experiment.tune.as_ref().map_or(0, |tune| tune.generations * tune.population * tune.trials);
+    let of_cell = |cell: &Cell| (cell.trials * experiment.seeds.len() as u64).max(1);
+    experiment.cells.iter().map(of_cell).fold(tuning, u64::saturating_add)
 }

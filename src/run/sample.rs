@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::extremes::Extremes;
+use super::outcome::Extremes;
 use crate::experiment::{Cell, Experiment};
 use crate::game::{Columns, Metric, Role, Scale};
 use crate::random::Trial;
@@ -43,7 +43,9 @@ impl Sample {
             vec![(first.seed, cell.metrics().iter().enumerate().map(of_metric).collect())];
         let undefined = cell.measures.count_undefined(&cell.values, columns).collect();
         let mut sample = Self { tallies, undefined, ..Self::default() };
-        if let Some(points) = experiment.tournament.as_ref().and_then(|_| cell.metric("points")) {
+        if let Some((points, _)) =
+            cell.metric_in_role(Role::Points).filter(|_| experiment.tournament.is_some())
+        {
             sample.blocks = Blocks::of(columns.column(points), first.seed + first.number);
         }
         sample.extremes = experiment
@@ -140,7 +142,7 @@ impl Sample {
 
 fn tally_metric(metric: &Metric, values: &[f64]) -> Tally {
     let tally = tally(metric.scale, values);
-    if metric.role == Role::Undecidable { tally.undecidable(values.len() as u64) } else { tally }
+    if metric.is_undecidable { tally.undecidable(values.len() as u64) } else { tally }
 }
 
 fn tally(scale: Scale, values: &[f64]) -> Tally {

@@ -13,7 +13,6 @@ use super::Progress;
 use super::cache::{Cache, Key, Keys, Label};
 use super::play::measure;
 use crate::experiment::{Experiment, Tune};
-
 use crate::random::{Purpose, Stream, Trial};
 
 /// No experiment's seed has this bit.
@@ -38,26 +37,26 @@ pub fn settle(
     };
     let seed = experiment.seeds[0] | TUNING_SEEDS;
     let key = Keys::tuning(experiment, tune);
-    let judge = Judge { experiment, tune, seed, key, cache, progress };
-    let mut cloud = Cloud::new(tune.ranges.len());
+    let evaluator = Evaluator { experiment, tune, seed, key, cache, progress };
+    let mut gaussian = Gaussian::new(tune.ranges.len());
     let mut history = Vec::new();
     for generation in 0..tune.generations {
         let mut stream = Trial { seed, number: generation }.stream(Purpose::Aside(u8::MAX));
-        let candidates = cloud.draw(tune.population as usize, &mut stream);
-        let scores = judge.scores(&candidates, generation)?;
+        let candidates = gaussian.draw(tune.population as usize, &mut stream);
+        let scores = evaluator.scores(&candidates, generation)?;
         history.push(scores.iter().flatten().sum::<f64>() / scores.iter().flatten().count() as f64);
-        cloud.follow(&rank(candidates, &scores, tune.maximise));
+        gaussian.follow(&rank(candidates, &scores, tune.maximise));
     }
-    Ok(experiment.adopt(&cloud.mean, history)?)
+    Ok(experiment.adopt(&gaussian.mean, history)?)
 }
 
 /// The normal distribution that candidates are drawn from.
-struct Cloud {
+struct Gaussian {
     mean: Point,
     spread: Vec<f64>,
 }
 
-impl Cloud {
+impl Gaussian {
     fn new(dimensions: usize) -> Self {
         Self { mean: vec![0.5; dimensions], spread: vec![MAX_SPREAD; dimensions] }
     }
@@ -96,7 +95,7 @@ impl Cloud {
 }
 
 /// Plays candidates, or finds their scores in the cache.
-struct Judge<'a> {
+struct Evaluator<'a> {
     experiment: &'a Experiment,
     tune: &'a Tune,
     seed: u64,
@@ -105,7 +104,7 @@ struct Judge<'a> {
     progress: &'a dyn Progress,
 }
 
-impl Judge<'_> {
+impl Evaluator<'_> {
     /// A cache that fails here costs only time; the run that follows reports it.
     fn scores(&self, candidates: &[Point], generation: u64) -> anyhow::Result<Vec<Option<f64>>> {
         let label = Label::new(self.key, self.seed, generation..generation);

@@ -1,6 +1,5 @@
 //! Pure functions, and accumulators that merge exactly in any order.
 
-mod blocks;
 mod elo;
 mod estimate;
 mod histogram;
@@ -9,11 +8,10 @@ mod paired;
 mod student;
 mod tally;
 
-pub use blocks::Blocks;
 pub use elo::{Match, Rating, Ratings};
 pub use estimate::{Estimate, Interval, effective_trials};
 pub use histogram::Histogram;
-pub use paired::{Difference, holm};
+pub use paired::{Blocks, Difference, holm};
 pub use tally::Tally;
 
 /// The normal quantile that leaves 2.5% in each tail.

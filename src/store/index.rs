@@ -1,14 +1,12 @@
 //! Keeps the output folder's README up to date.
 
-use std::fs;
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 use anyhow::Context;
 
-use super::keep::keep_beside;
-use super::lock::Lock;
-use super::paths::{self, INDEX};
+use super::folder::keep_beside;
+use super::paths::{self, INDEX, Lock};
 use crate::report::{self, Manifest};
 use crate::run::{Key, Progress};
 

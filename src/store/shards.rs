@@ -1,18 +1,14 @@
 //! Parts of an experiment that run apart, and their merging.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::Context;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::lock::Lock;
-use super::paths::{self, LOCK, SHARD};
-use super::publish::publish_with;
-use super::workspace::{Reuse, Workspace};
-use crate::analysis::Results;
+use super::paths::{self, LOCK, Lock, SHARD};
+use super::workspace::Reuse;
 use crate::experiment::Experiment;
 use crate::input::Problem;
 use crate::run::{Cache, Key, Keys, Label, Progress, Runner, Shard, program};
@@ -43,19 +39,19 @@ impl State {
 
 /// The last record of a finished shard.
 #[derive(Serialize, Deserialize)]
-struct Seal {
+struct Footer {
     program: Key,
     work: Key,
     is_merged: bool,
 }
 
-impl Seal {
+impl Footer {
     fn label() -> Label {
-        Label::whole(Key::of("seal"))
+        Label::whole(Key::of("footer"))
     }
 }
 
-/// The shards of one experiment in one output folder. Each is a cache that ends with a seal.
+/// The shards of one experiment in one output folder. Each is a cache that ends with a footer.
 pub struct Shards {
     out: PathBuf,
     pub folder: PathBuf,
@@ -84,11 +80,11 @@ impl Shards {
 
     pub fn state(&self, shard: Shard) -> State {
         let cache = Cache::read_only(&self.path(shard)).ok();
-        match cache.and_then(|cache| cache.get::<Seal>(Seal::label()).ok()?) {
+        match cache.and_then(|cache| cache.get::<Footer>(Footer::label()).ok()?) {
             None => State::Missing,
-            Some(seal) if seal.program != program() => State::OtherProgram,
-            Some(seal) if seal.work != self.key => State::OtherExperiment,
-            Some(seal) if seal.is_merged => State::Merged,
+            Some(footer) if footer.program != program() => State::OtherProgram,
+            Some(footer) if footer.work != self.key => State::OtherExperiment,
+            Some(footer) if footer.is_merged => State::Merged,
             Some(_) => State::Done,
         }
     }
@@ -105,12 +101,20 @@ impl Shards {
         })
     }
 
-    fn seal(&self, cache: &Cache, is_merged: bool) -> io::Result<()> {
-        cache.put(Seal::label(), &Seal { program: program(), work: self.key, is_merged })
+    fn footer(&self, cache: &Cache, is_merged: bool) -> io::Result<()> {
+        cache.put(Footer::label(), &Footer { program: program(), work: self.key, is_merged })
     }
 
-    /// The shards of a whole set, or else what is wrong with the set that is nearest to whole.
-    fn whole_set(&self) -> Result<Vec<Shard>, Problem> {
+    /// Empties these shards, whose work is now in the outputs and the cache.
+    pub fn mark_merged(&self, paths: &[PathBuf]) -> io::Result<()> {
+        paths.iter().try_for_each(|path| {
+            fs::write(path, "")?;
+            self.footer(&Cache::open(path)?, true)
+        })
+    }
+
+    /// The files of a whole set, or else what is wrong with the set that is nearest to whole.
+    pub fn whole_set(&self) -> Result<Vec<PathBuf>, Problem> {
         let counts = self.present().map(|shard| shard.count).sorted().dedup();
         let sets = counts
             .map(|count| Shard::all(count).map(|shard| (shard, self.state(shard))).collect_vec());
@@ -135,7 +139,7 @@ impl Shards {
             .help("run those again with `--shard`, with the same file, options and program")
             .help(format!("the logs of jobs on a cluster are in `{}`", self.folder.display())));
         }
-        Ok(set.into_iter().map(|(shard, _)| shard).collect())
+        Ok(set.into_iter().map(|(shard, _)| self.path(shard)).collect())
     }
 }
 
@@ -180,23 +184,7 @@ pub fn run_shard(
         }
         let cache = Cache::open(&path)?;
         Runner::new(experiment, Some(&cache), progress).run_shard(shard)?;
-        anyhow::Ok(shards.seal(&cache, false)?)
+        anyhow::Ok(shards.footer(&cache, false)?)
     };
     run().with_context(|| format!("cannot write shard {shard} in `{}`", shards.folder.display()))
-}
-
-pub fn merge<'a>(
-    experiment: &'a mut Experiment,
-    out: &Path,
-    progress: &dyn Progress,
-) -> anyhow::Result<Results<'a>> {
-    let shards = Shards::of(experiment, out)?;
-    let paths = shards.whole_set()?.into_iter().map(|shard| shards.path(shard)).collect_vec();
-    let workspace = Workspace::open(out, experiment, progress)?;
-    let results = publish_with(experiment, &workspace, Reuse::Cached, &paths, progress)?;
-    for path in &paths {
-        fs::write(path, "")?;
-        shards.seal(&Cache::open(path)?, true)?;
-    }
-    Ok(results)
 }

@@ -1,9 +1,8 @@
 //! Lets the trial table serve as the cache of its own rows, so that they are on disk only once.
 
 use std::collections::HashMap;
-use std::fs;
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 use indexmap::IndexSet;
 use itertools::iproduct;

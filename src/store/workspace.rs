@@ -1,15 +1,18 @@
 //! One experiment's hidden working folder, held by one run at a time.
 
+use std::fs::{self, DirEntry};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use anyhow::Context;
 
 use super::folder::{Folder, unless_missing};
-use super::lock::Lock;
-use super::paths;
+use super::paths::{self, CACHE, LOCK, LOG, Lock, SHARD};
+use super::{index, table_cache};
+use crate::analysis::Results;
 use crate::experiment::Experiment;
-use crate::run::{Cache, Progress, program};
+use crate::report::Manifest;
+use crate::run::{Cache, Progress, Runner, program};
 
 /// Whether a run may use what earlier runs computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +26,7 @@ pub enum Reuse {
 
 pub struct Workspace {
     out: PathBuf,
-    pub outputs: Folder,
+    outputs: Folder,
     folder: PathBuf,
     _lock: Lock,
 }
@@ -60,28 +63,51 @@ impl Workspace {
         open().with_context(|| format!("cannot write in `{}`", out.display()))
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
-    pub fn out(&self) -> &Path {
-        &self.out
-    }
-
-    pub fn cache_path(&self) -> PathBuf {
-        self.folder.join(format!("{}{}", paths::CACHE, program()))
-    }
-
-    /// Opens this build's cache, and removes those of others, which nothing would read again.
-    pub fn cache(&self, reuse: Reuse, shards: &[PathBuf]) -> io::Result<Cache> {
-        for entry in fs::read_dir(&self.folder)? {
-            let entry = entry?;
-            let is_wanted = reuse == Reuse::Cached && entry.path() == self.cache_path();
-            if entry.file_name().to_string_lossy().starts_with(paths::CACHE) && !is_wanted {
-                fs::remove_file(entry.path())?;
+    /// Opens this build's cache, with the rows of the last trial table back in it. The caches of
+    /// other builds are removed, since nothing would read them again.
+    pub fn cache(&self, reuse: Reuse, shards: &[PathBuf]) -> anyhow::Result<Cache> {
+        let open = || {
+            for entry in fs::read_dir(&self.folder)? {
+                let entry = entry?;
+                let is_wanted = reuse == Reuse::Cached && entry.path() == self.cache_path();
+                if entry.file_name().to_string_lossy().starts_with(paths::CACHE) && !is_wanted {
+                    fs::remove_file(entry.path())?;
+                }
             }
+            let cache = Cache::open_with(&self.cache_path(), shards)?;
+            table_cache::recall(&cache, &self.outputs.path)?;
+            Ok(cache)
+        };
+        open().map_err(|error| self.explain(error))
+    }
+
+    /// Names the cache in an error of input or output, which while games are played is the cache's.
+    pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        if error.is::<io::Error>() {
+            error.context(format!("cannot use the cache in `{}`", self.folder.display()))
+        } else {
+            error
         }
-        Cache::open_with(&self.cache_path(), shards)
+    }
+
+    /// Puts the staged outputs in place, lets the cache drop the rows that they hold, and lists them.
+    pub fn commit(
+        &self,
+        stage: Stage,
+        manifest: &Manifest,
+        results: &Results<'_>,
+        runner: &Runner<'_>,
+        progress: &dyn Progress,
+    ) -> anyhow::Result<()> {
+        let failed = || format!("cannot replace the files in `{}`", self.outputs.path.display());
+        self.outputs.replace(stage.path(), manifest, progress).with_context(failed)?;
+        table_cache::release(results, runner, manifest, &self.cache_path())
+            .map_err(|error| self.explain(error.into()))?;
+        index::update(&self.out, progress)
+    }
+
+    fn cache_path(&self) -> PathBuf {
+        self.folder.join(format!("{}{}", paths::CACHE, program()))
     }
 
     pub fn stage(&self) -> io::Result<Stage> {
@@ -103,4 +129,46 @@ impl Drop for Stage {
         // The next run tries again.
         let _ = fs::remove_dir_all(&self.0);
     }
+}
+
+/// Gives the bytes freed. With no `names`, every experiment is cleaned; one that is running is left alone.
+pub fn clean(out: &Path, names: &[String], progress: &dyn Progress) -> io::Result<u64> {
+    let mut freed = 0;
+    for entry in fs::read_dir(paths::experiments(out)).into_iter().flatten() {
+        let entry = entry?;
+        let name = name_of(&entry);
+        if !names.is_empty() && !names.contains(&name) {
+            continue;
+        }
+        match clean_folder(&entry.path())? {
+            Some(bytes) => freed += bytes,
+            None => progress.note(&format!("{name} is running, and is left alone")),
+        }
+    }
+    Ok(freed)
+}
+
+/// The bytes freed, or `None` if a run holds one of the folder's locks.
+fn clean_folder(folder: &Path) -> io::Result<Option<u64>> {
+    let files: Vec<DirEntry> = fs::read_dir(folder)?.collect::<io::Result<_>>()?;
+    let (locks, others): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|file| name_of(file).ends_with(LOCK));
+    // Held to the end, so that no run starts meanwhile.
+    let locks: Option<Vec<Lock>> =
+        locks.iter().map(|lock| Lock::if_free(&lock.path())).collect::<io::Result<_>>()?;
+    if locks.is_none() {
+        return Ok(None);
+    }
+    let mut freed = 0;
+    for file in others {
+        if [CACHE, SHARD, LOG].iter().any(|start| name_of(&file).starts_with(start)) {
+            freed += file.metadata()?.len();
+            fs::remove_file(file.path())?;
+        }
+    }
+    Ok(Some(freed))
+}
+
+fn name_of(entry: &DirEntry) -> String {
+    entry.file_name().to_string_lossy().into_owned()
 }

@@ -134,3 +134,17 @@ fn rules_that_make_no_sense() {
         assert_refused(game, line, expected);
     }
 }
+
+#[test]
+fn a_diagnosis_is_asked_for_only_where_there_is_none() {
+    for rule_sets in [2, 62, 180] {
+        let asks = |methods: &str| {
+            let lab = Lab::ran(&format!(
+                "game = 'nim'\nmethod = {methods}\ntrials = 2\nparams.take = [1, 2]
+                grid.stones = {{ from = 1, to = {rule_sets}, step = 1 }}"
+            ));
+            lab.report().contains("add \"diagnose\"")
+        };
+        assert_eq!(["['solve']", "['solve', 'diagnose']"].map(asks), [true, false], "{rule_sets}");
+    }
+}

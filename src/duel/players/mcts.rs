@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::player::{Failure, Mind, Player, Traits, Turn};
-use crate::duel::solve::Knowledge;
+use super::{Agent, Decision, Failure, Player, Traits};
+use crate::duel::solve::SharedGame;
 use crate::duel::terms::usual_limit;
 use crate::duel::{Playout, Rules, Value};
 use crate::input::Problem;
@@ -15,14 +15,14 @@ const MAX_NODES: usize = 5_000_000;
 const ROOT: usize = 0;
 
 pub struct Mcts<R: Rules> {
-    pub game: Arc<Knowledge<R>>,
+    pub game: Arc<SharedGame<R>>,
     pub playouts: u32,
     pub exploration: f64,
 }
 
 struct Node<M> {
     /// The move that leads here, and the points that it has earned for its maker.
-    turn: Option<M>,
+    mv: Option<M>,
     points: f64,
     visits: u32,
     children: Range<usize>,
@@ -41,7 +41,7 @@ impl<R: Rules> Player<R> for Mcts<R> {
         Traits::default()
     }
 
-    fn mind(&self) -> Box<dyn Mind<R> + '_> {
+    fn agent(&self) -> Box<dyn Agent<R> + '_> {
         Box::new(Tree {
             player: self,
             nodes: Vec::new(),
@@ -53,8 +53,8 @@ impl<R: Rules> Player<R> for Mcts<R> {
 }
 
 impl<M> Node<M> {
-    fn new(turn: Option<M>) -> Self {
-        Self { turn, points: 0.0, visits: 0, children: 0..0 }
+    fn new(mv: Option<M>) -> Self {
+        Self { mv, points: 0.0, visits: 0, children: 0..0 }
     }
 }
 
@@ -70,8 +70,8 @@ impl<R: Rules> Tree<'_, R> {
                 self.expand(here, &position, stream);
             }
             let Some(child) = self.select(here) else { break };
-            let Some(turn) = self.nodes[child].turn else { break };
-            position = rules.play(&position, turn);
+            let Some(mv) = self.nodes[child].mv else { break };
+            position = rules.play(&position, mv);
             here = child;
             self.path.push(here);
         }
@@ -93,7 +93,7 @@ impl<R: Rules> Tree<'_, R> {
         self.player.game.rules.moves(position, &mut self.scratch);
         stream.shuffle(&mut self.scratch);
         self.nodes[index].children = self.nodes.len()..self.nodes.len() + self.scratch.len();
-        self.nodes.extend(self.scratch.iter().map(|&turn| Node::new(Some(turn))));
+        self.nodes.extend(self.scratch.iter().map(|&mv| Node::new(Some(mv))));
     }
 
     fn select(&self, parent: usize) -> Option<usize> {
@@ -113,22 +113,26 @@ impl<R: Rules> Tree<'_, R> {
     }
 }
 
-impl<R: Rules> Mind<R> for Tree<'_, R> {
+impl<R: Rules> Agent<R> for Tree<'_, R> {
     fn begin(&mut self) -> Result<(), Problem> {
         self.visited = 0;
         Ok(())
     }
 
-    fn favourites(&mut self, turn: Turn<'_, R>, moves: &mut Vec<R::Move>) -> Result<(), Failure> {
+    fn best_moves(
+        &mut self,
+        decision: Decision<'_, R>,
+        moves: &mut Vec<R::Move>,
+    ) -> Result<(), Failure> {
         self.nodes.clear();
         self.nodes.push(Node::new(None));
         for _ in 0..self.player.playouts {
-            self.grow(*turn.position, turn.stream);
+            self.grow(*decision.position, decision.stream);
         }
         let best = self.nodes[self.nodes[ROOT].children.clone()]
             .iter()
             .max_by(|a, b| a.visits.cmp(&b.visits).then(a.points.total_cmp(&b.points)));
-        moves.extend(best.and_then(|node| node.turn));
+        moves.extend(best.and_then(|node| node.mv));
         Ok(())
     }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::player::{Failure, Mind, Player, Traits, Turn};
+use super::{Agent, Decision, Failure, Player, Traits};
 use crate::duel::Rules;
-use crate::duel::solve::Knowledge;
+use crate::duel::solve::SharedGame;
 use crate::input::Problem;
 
 /// More than any estimate, to which the plies left are added so that a nearer win is better.
@@ -20,7 +20,7 @@ pub enum Pruning {
 type Estimate<R> = dyn Fn(&R, &<R as Rules>::Position) -> i32 + Send + Sync;
 
 pub struct Search<R: Rules> {
-    game: Arc<Knowledge<R>>,
+    game: Arc<SharedGame<R>>,
     depth: u32,
     pruning: Pruning,
     estimate: Box<Estimate<R>>,
@@ -28,7 +28,7 @@ pub struct Search<R: Rules> {
 
 impl<R: Rules> Search<R> {
     /// Judges positions by the game's own estimate.
-    pub fn new(game: Arc<Knowledge<R>>, depth: u32, pruning: Pruning) -> Self {
+    pub fn new(game: Arc<SharedGame<R>>, depth: u32, pruning: Pruning) -> Self {
         Self { game, depth, pruning, estimate: Box::new(R::estimate) }
     }
 
@@ -45,19 +45,19 @@ impl<R: Rules> Player<R> for Search<R> {
         Traits { has_known_odds: true, ..Traits::default() }
     }
 
-    fn mind(&self) -> Box<dyn Mind<R> + '_> {
-        Box::new(SearchMind { player: self, moves: Vec::new(), nodes: 0 })
+    fn agent(&self) -> Box<dyn Agent<R> + '_> {
+        Box::new(SearchAgent { player: self, moves: Vec::new(), nodes: 0 })
     }
 }
 
-struct SearchMind<'a, R: Rules> {
+struct SearchAgent<'a, R: Rules> {
     player: &'a Search<R>,
     /// The moves of each position on the current line.
     moves: Vec<R::Move>,
     nodes: u64,
 }
 
-impl<R: Rules> SearchMind<'_, R> {
+impl<R: Rules> SearchAgent<'_, R> {
     /// The worth of a position to its mover: exact if it is between `alpha` and `beta`, and
     /// otherwise a bound on the same side of them.
     fn worth(&mut self, position: &R::Position, depth: u32, mut alpha: i32, beta: i32) -> i32 {
@@ -84,19 +84,23 @@ impl<R: Rules> SearchMind<'_, R> {
     }
 }
 
-impl<R: Rules> Mind<R> for SearchMind<'_, R> {
+impl<R: Rules> Agent<R> for SearchAgent<'_, R> {
     fn begin(&mut self) -> Result<(), Problem> {
         self.nodes = 0;
         Ok(())
     }
 
-    fn favourites(&mut self, turn: Turn<'_, R>, moves: &mut Vec<R::Move>) -> Result<(), Failure> {
+    fn best_moves(
+        &mut self,
+        decision: Decision<'_, R>,
+        moves: &mut Vec<R::Move>,
+    ) -> Result<(), Failure> {
         let rules = &self.player.game.rules;
-        rules.moves(turn.position, moves);
+        rules.moves(decision.position, moves);
         let Some(depth) = self.player.depth.checked_sub(1) else { return Ok(()) };
         let (mut best, mut kept) = (1 - i32::MAX, 0);
         for index in 0..moves.len() {
-            let next = rules.play(turn.position, moves[index]);
+            let next = rules.play(decision.position, moves[index]);
             // A window from just below the best finds ties exactly, so pruning changes no choice.
             let worth = -self.worth(&next, depth, -i32::MAX, 1 - best);
             if worth > best {

@@ -2,23 +2,27 @@
 
 use std::sync::Arc;
 
-use super::player::{Failure, Mind, Player, Traits, Turn};
+use super::{Agent, Decision, Failure, Player, Traits};
 use crate::duel::Rules;
-use crate::duel::solve::{Knowledge, Solver};
+use crate::duel::solve::{SharedGame, Solver};
 use crate::input::Problem;
 
-pub struct Random<R: Rules>(pub Arc<Knowledge<R>>);
-pub struct FirstLegal<R: Rules>(pub Arc<Knowledge<R>>);
+pub struct Random<R: Rules>(pub Arc<SharedGame<R>>);
+pub struct FirstLegal<R: Rules>(pub Arc<SharedGame<R>>);
 
 /// Likes the first of the legal moves, up to `most` of them.
-struct Listing<'a, R> {
+struct FirstMoves<'a, R> {
     rules: &'a R,
     most: usize,
 }
 
-impl<R: Rules> Mind<R> for Listing<'_, R> {
-    fn favourites(&mut self, turn: Turn<'_, R>, moves: &mut Vec<R::Move>) -> Result<(), Failure> {
-        self.rules.moves(turn.position, moves);
+impl<R: Rules> Agent<R> for FirstMoves<'_, R> {
+    fn best_moves(
+        &mut self,
+        decision: Decision<'_, R>,
+        moves: &mut Vec<R::Move>,
+    ) -> Result<(), Failure> {
+        self.rules.moves(decision.position, moves);
         moves.truncate(self.most);
         Ok(())
     }
@@ -29,8 +33,8 @@ impl<R: Rules> Player<R> for Random<R> {
         Traits { is_random: true, has_known_odds: true, is_symmetric: true, ..Traits::default() }
     }
 
-    fn mind(&self) -> Box<dyn Mind<R> + '_> {
-        Box::new(Listing { rules: &self.0.rules, most: usize::MAX })
+    fn agent(&self) -> Box<dyn Agent<R> + '_> {
+        Box::new(FirstMoves { rules: &self.0.rules, most: usize::MAX })
     }
 }
 
@@ -39,18 +43,18 @@ impl<R: Rules> Player<R> for FirstLegal<R> {
         Traits { has_known_odds: true, ..Traits::default() }
     }
 
-    fn mind(&self) -> Box<dyn Mind<R> + '_> {
-        Box::new(Listing { rules: &self.0.rules, most: 1 })
+    fn agent(&self) -> Box<dyn Agent<R> + '_> {
+        Box::new(FirstMoves { rules: &self.0.rules, most: 1 })
     }
 }
 
 /// Wins as soon as it can, and loses as late.
 pub struct Perfect<R: Rules> {
-    pub game: Arc<Knowledge<R>>,
+    pub game: Arc<SharedGame<R>>,
     pub budget: usize,
 }
 
-struct PerfectMind<'a, R: Rules> {
+struct PerfectAgent<'a, R: Rules> {
     player: &'a Perfect<R>,
     solver: Solver<'a, R>,
 }
@@ -65,20 +69,24 @@ impl<R: Rules> Player<R> for Perfect<R> {
         }
     }
 
-    fn mind(&self) -> Box<dyn Mind<R> + '_> {
-        Box::new(PerfectMind { player: self, solver: self.game.solver(self.budget) })
+    fn agent(&self) -> Box<dyn Agent<R> + '_> {
+        Box::new(PerfectAgent { player: self, solver: self.game.solver(self.budget) })
     }
 }
 
-impl<R: Rules> Mind<R> for PerfectMind<'_, R> {
+impl<R: Rules> Agent<R> for PerfectAgent<'_, R> {
     /// What one game left in the table could decide whether the next stays within its budget.
     fn begin(&mut self) -> Result<(), Problem> {
         self.solver = self.player.game.solver(self.player.budget);
         Ok(())
     }
 
-    fn favourites(&mut self, turn: Turn<'_, R>, moves: &mut Vec<R::Move>) -> Result<(), Failure> {
-        moves.extend(self.solver.best_moves(turn.position).ok_or(Failure::Undecided)?);
+    fn best_moves(
+        &mut self,
+        decision: Decision<'_, R>,
+        moves: &mut Vec<R::Move>,
+    ) -> Result<(), Failure> {
+        moves.extend(self.solver.best_moves(decision.position).ok_or(Failure::Undecided)?);
         Ok(())
     }
 }

@@ -1,54 +1,53 @@
 //! Perfect play: the value of the start, of every first move, and a best line.
 
-mod atlas;
 mod prover;
-mod solution;
 mod solver;
-mod theory;
+mod tablebase;
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-pub use self::solution::Solution;
-pub use self::solver::{Knowledge, Solver};
-pub use self::theory::Theory;
+pub use self::solver::{SharedGame, Solution, Solver, Theory};
 use super::budget::BUDGET;
 use super::replay;
 use super::rules::{Rules, Value, legal};
-use crate::game::{Answer, Computation, Metric, MoveValue, Quantity, Replay, Scale, Settings};
-use crate::game::{Monitor, Stop};
+use crate::game::{
+    Answer, Computation, Metric, Monitor, MoveValue, Quantity, Replay, Role, Scale, Settings, Stop,
+};
 
 /// Past this many first moves, only a best one is listed.
 pub const MAX_MOVES: usize = 1000;
 /// A best line is not followed further.
 pub const MAX_LINE: usize = 100;
 
-pub const METRICS: &[Metric] = &[
-    Metric::new(
-        "value",
-        Scale::Whole,
-        "solve: +1, 0 or −1 as the side to move wins, draws or loses",
-    ),
-    Metric::new(
-        "remoteness",
-        Scale::Whole,
-        "solve: plies to the end, if the winner hurries and the loser delays",
-    ),
-    Metric::new(
-        "by_rule",
-        Scale::Whole,
-        "solve: 1 if a rule short enough to remember settles the game",
-    ),
-];
+pub const VALUE: Metric = Metric::new(
+    "value",
+    Scale::Whole,
+    "solve: +1, 0 or −1 as the side to move wins, draws or loses",
+)
+.in_role(Role::Value);
+pub const REMOTENESS: Metric = Metric::new(
+    "remoteness",
+    Scale::Whole,
+    "solve: plies to the end, if the winner hurries and the loser delays",
+);
+pub const BY_RULE: Metric = Metric::new(
+    "by_rule",
+    Scale::Whole,
+    "solve: 1 if a rule short enough to remember settles the game",
+);
+pub const METRICS: &[Metric] = &[VALUE, REMOTENESS, BY_RULE];
+/// The name of what a game that is won by a margin gives instead.
+pub const SCORE_NAME: &str = "score";
 
 pub struct Solve<R: Rules> {
-    game: Arc<Knowledge<R>>,
+    game: Arc<SharedGame<R>>,
     budget: usize,
 }
 
 impl<R: Rules> Solve<R> {
-    pub fn read(game: Arc<Knowledge<R>>, settings: &Settings<'_>) -> Self {
+    pub fn read(game: Arc<SharedGame<R>>, settings: &Settings<'_>) -> Self {
         Self { game, budget: settings.get(&BUDGET) }
     }
 
@@ -57,9 +56,9 @@ impl<R: Rules> Solve<R> {
         let rules = &self.game.rules;
         let (mut positions, mut line) = (vec![rules.start()], Vec::new());
         while line.len() < MAX_LINE && positions.iter().all_unique() {
-            let Some(turn) = solver.best_move(&positions[line.len()]) else { break };
-            positions.push(rules.play(&positions[line.len()], turn));
-            line.push(turn);
+            let Some(mv) = solver.best_move(&positions[line.len()]) else { break };
+            positions.push(rules.play(&positions[line.len()], mv));
+            line.push(mv);
         }
         line
     }
@@ -90,13 +89,13 @@ impl<R: Rules> Computation for Solve<R> {
         };
         let rule = solver.rule(&start);
         let line = self.best_line(&mut solver);
-        let mut turns = legal(rules, &start);
-        if turns.len() > MAX_MOVES {
-            turns = line.first().copied().into_iter().collect();
+        let mut moves = legal(rules, &start);
+        if moves.len() > MAX_MOVES {
+            moves = line.first().copied().into_iter().collect();
         }
-        let moves = turns.into_iter().map(|turn| {
-            let reply = solver.solve(&rules.play(&start, turn));
-            first_move(rules.name(&start, turn), reply)
+        let moves = moves.into_iter().map(|mv| {
+            let reply = solver.solve(&rules.play(&start, mv));
+            first_move(rules.name(&start, mv), reply)
         });
         Ok(answer(solution, rule, moves.collect(), replay::names(rules, &line)))
     }

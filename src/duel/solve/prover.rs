@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::solution::Solution;
+use super::solver::Solution;
 use crate::duel::budget::{REPORTED_POSITIONS, allowance};
 use crate::duel::{Rules, Value};
 use crate::game::Monitor;
@@ -197,9 +197,10 @@ impl<'a, R: Rules> Prover<'a, R> {
     fn holds_at_once(&mut self, position: &R::Position, claim: Claim) -> bool {
         self.moves.clear();
         self.rules.moves(position, &mut self.moves);
-        let mut ends = self.moves.iter().map(|&turn| {
-            self.rules.outcome(&self.rules.play(position, turn)) == Some(-claim.value())
-        });
+        let mut ends = self
+            .moves
+            .iter()
+            .map(|&mv| self.rules.outcome(&self.rules.play(position, mv)) == Some(-claim.value()));
         if claim == Claim::Wins { ends.any(|wins| wins) } else { ends.all(|loses| loses) }
     }
 
@@ -214,7 +215,7 @@ impl<'a, R: Rules> Prover<'a, R> {
         let rules = self.rules;
         self.moves.clear();
         rules.moves(position, &mut self.moves);
-        for next in self.moves.iter().map(|&turn| rules.play(position, turn)) {
+        for next in self.moves.iter().map(|&mv| rules.play(position, mv)) {
             match rules.outcome(&next) {
                 Some(Value::Loss) => return Ok((claim == Claim::Wins).then_some(1)),
                 Some(Value::Draw) if claim == Claim::Loses => return Ok(None),

@@ -1,32 +1,30 @@
-//! Chooses how to solve a position: by a game's own theory, from an atlas, or by search.
+//! Chooses how to solve a position: by a game's own theory, from a tablebase, or by search.
 
 use std::sync::OnceLock;
 
 use itertools::Itertools;
 
-use super::atlas::Atlas;
 use super::prover::Prover;
-use super::solution::Solution;
-use super::theory::{Theory, TheoryMaker};
+use super::tablebase::Tablebase;
 use crate::duel::budget::allowance;
 use crate::duel::{Rules, Value, legal};
 use crate::game::Monitor;
 
 /// A game with more positions than this is searched instead.
-const ATLAS_BUDGET: usize = 1_500_000;
-/// A lone solver's atlas may take one part in this many of its budget.
-const LONE_ATLAS_PARTS: usize = 10;
+const TABLEBASE_BUDGET: usize = 1_500_000;
+/// A lone solver's tablebase may take one part in this many of its budget.
+const LONE_TABLEBASE_PARTS: usize = 10;
 
 /// A game's rules, and what all of a cell's trials may share: nothing that depends on a trial.
-pub struct Knowledge<R: Rules> {
+pub struct SharedGame<R: Rules> {
     pub rules: R,
     theory: Option<TheoryMaker<R>>,
-    atlas: OnceLock<Option<Atlas<R::Position>>>,
+    tablebase: OnceLock<Option<Tablebase<R::Position>>>,
 }
 
-impl<R: Rules> Knowledge<R> {
+impl<R: Rules> SharedGame<R> {
     pub fn new(rules: R, theory: Option<TheoryMaker<R>>) -> Self {
-        Self { rules, theory, atlas: OnceLock::new() }
+        Self { rules, theory, tablebase: OnceLock::new() }
     }
 
     /// One of many solvers, for which it pays to map a small game once.
@@ -36,31 +34,32 @@ impl<R: Rules> Knowledge<R> {
             game: self,
             theory,
             prover: Prover::new(&self.rules, budget, Monitor::NONE),
-            atlas: Source::Shared,
+            tablebase: Source::Shared,
         }
     }
 
-    /// A solver for one question. It needs an atlas only to prove a draw by endless play.
+    /// A solver for one question. It needs a tablebase only to prove a draw by endless play.
     pub fn lone_solver<'a>(&'a self, budget: usize, monitor: Monitor<'a>) -> Solver<'a, R> {
-        let room = allowance::<R::Position>(budget / LONE_ATLAS_PARTS);
-        let atlas = if self.rules.can_repeat() { Atlas::new(&self.rules, room) } else { None };
+        let room = allowance::<R::Position>(budget / LONE_TABLEBASE_PARTS);
+        let tablebase =
+            if self.rules.can_repeat() { Tablebase::new(&self.rules, room) } else { None };
         let prover = Prover::new(&self.rules, budget, monitor);
-        Solver { atlas: Source::Own(atlas), prover, ..self.solver(budget) }
+        Solver { tablebase: Source::Own(tablebase), prover, ..self.solver(budget) }
     }
 }
 
-/// Where a solver's atlas comes from.
+/// Where a solver's tablebase comes from.
 enum Source<P> {
     /// The game's, made when it is first needed.
     Shared,
-    Own(Option<Atlas<P>>),
+    Own(Option<Tablebase<P>>),
 }
 
 /// Every answer is `None` once the budget has run out.
 pub struct Solver<'a, R: Rules> {
-    game: &'a Knowledge<R>,
+    game: &'a SharedGame<R>,
     theory: Option<Box<dyn Theory<R> + 'a>>,
-    atlas: Source<R::Position>,
+    tablebase: Source<R::Position>,
     prover: Prover<'a, R>,
 }
 
@@ -89,9 +88,9 @@ impl<'a, R: Rules> Solver<'a, R> {
         let rules = &self.game.rules;
         let solution = self.solve(position)?;
         let mut best = Vec::new();
-        for turn in legal(rules, position) {
-            if self.keeps(solution, &rules.play(position, turn))? {
-                best.push(turn);
+        for mv in legal(rules, position) {
+            if self.keeps(solution, &rules.play(position, mv))? {
+                best.push(mv);
             }
         }
         Some(best)
@@ -103,14 +102,14 @@ impl<'a, R: Rules> Solver<'a, R> {
         let solution = self.solve(position)?;
         let moves = legal(rules, position)
             .into_iter()
-            .map(|turn| (turn, rules.play(position, turn)))
+            .map(|mv| (mv, rules.play(position, mv)))
             .collect_vec();
         let known = moves.iter().find(|(_, next)| {
             self.look_up(next).is_some_and(|next| is_as_good(next.earlier(), solution))
         });
         known
             .or_else(|| moves.iter().find(|(_, next)| self.keeps(solution, next) == Some(true)))
-            .map(|&(turn, _)| turn)
+            .map(|&(mv, _)| mv)
     }
 
     /// Whether moving to `next` from a position with this solution is as good as any move.
@@ -130,14 +129,14 @@ impl<'a, R: Rules> Solver<'a, R> {
         if known.is_some() || self.has_complete_theory() {
             return known;
         }
-        let atlas = match &self.atlas {
+        let tablebase = match &self.tablebase {
             Source::Shared => self
                 .game
-                .atlas
-                .get_or_init(|| Atlas::new(rules, allowance::<R::Position>(ATLAS_BUDGET))),
-            Source::Own(atlas) => atlas,
+                .tablebase
+                .get_or_init(|| Tablebase::new(rules, allowance::<R::Position>(TABLEBASE_BUDGET))),
+            Source::Own(tablebase) => tablebase,
         };
-        atlas.as_ref()?.get(&rules.canonical(position))
+        tablebase.as_ref()?.get(&rules.canonical(position))
     }
 
     fn prover(&mut self) -> Option<&mut Prover<'a, R>> {
@@ -158,8 +157,58 @@ fn is_as_good(offer: Solution, best: Solution) -> bool {
 }
 
 #[cfg(test)]
-impl<R: Rules> Knowledge<R> {
+impl<R: Rules> SharedGame<R> {
     pub fn search_only(&self, budget: usize) -> Solver<'_, R> {
-        Solver { atlas: Source::Own(None), ..self.solver(budget) }
+        Solver { tablebase: Source::Own(None), ..self.solver(budget) }
     }
 }
+
+/// For the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Solution {
+    pub value: Value,
+    /// Plies to the end. A draw has none, and nor has a result that an argument gave.
+    pub remoteness: Option<u32>,
+}
+
+impl Solution {
+    pub const DRAW: Self = Self { value: Value::Draw, remoteness: None };
+
+    pub fn in_plies(value: Value, plies: u32) -> Self {
+        Self { value, remoteness: (value != Value::Draw).then_some(plies) }
+    }
+
+    /// The same for the player who moved into the position, counting that move.
+    pub fn earlier(self) -> Self {
+        Self { value: -self.value, remoteness: self.remoteness.map(|plies| plies + 1) }
+    }
+
+    /// Greater is better: the winner hurries, and the loser delays.
+    pub fn merit(self) -> (Value, i64) {
+        (self.value, -(self.value as i64) * self.remoteness.map_or(0, i64::from))
+    }
+}
+
+/// What a game knows of itself, beyond its rules.
+pub trait Theory<R: Rules> {
+    /// `None` where the theory is silent.
+    fn solve(&mut self, position: &R::Position) -> Option<Solution>;
+
+    /// The argument in a sentence, if it is a rule that a person could play by.
+    fn rule(&self) -> Option<String> {
+        None
+    }
+
+    /// The best moves, where the theory tells them apart more finely than their solutions do.
+    fn best_moves(&mut self, _position: &R::Position) -> Option<Vec<R::Move>> {
+        None
+    }
+
+    /// Whether no search could do better where the theory is silent.
+    fn is_complete(&self) -> bool {
+        false
+    }
+}
+
+/// Makes a theory with a budget, and with nothing yet learnt.
+pub type TheoryMaker<R> = for<'a> fn(&'a R, usize) -> Box<dyn Theory<R> + 'a>;

@@ -5,8 +5,9 @@ use std::slice::from_ref;
 
 use itertools::Itertools;
 
-use super::{Kind, Roles};
-use crate::experiment::{Cell, Factor};
+use super::{Figure, Kind, Roles, name_figures, shallowest_search};
+use crate::experiment::{Aim, Cell, Experiment, Factor};
+use crate::game::Scale;
 
 /// The most that look well, which an automatic figure keeps to.
 const EASY_SERIES: usize = 6;
@@ -17,23 +18,23 @@ const MAX_FACETS: usize = 16;
 const MAX_ROWS: usize = 200;
 
 /// The cells of a figure, and the factors that vary among them.
-pub struct Material<'a> {
+pub struct Selection<'a> {
     pub cells: Vec<&'a Cell>,
     factors: Vec<Factor>,
 }
 
-impl<'a> Material<'a> {
+impl<'a> Selection<'a> {
     pub fn new(all: &'a [Cell], numbers: &[usize], factors: &[Factor]) -> Self {
         let cells = numbers.iter().map(|&number| &all[number]).collect_vec();
         let varied = factors.iter().filter(|factor| factor.varies(cells.iter().copied()));
-        let mut material = Self { factors: varied.cloned().collect(), cells };
+        let mut selection = Self { factors: varied.cloned().collect(), cells };
         // The method needs no role where the other factors tell the cells apart.
-        let others = material.factors.iter().filter(|&factor| *factor != Factor::Method);
+        let others = selection.factors.iter().filter(|&factor| *factor != Factor::Method);
         let others = others.cloned().collect_vec();
-        if others.len() < material.factors.len() && material.count(&others) == numbers.len() {
-            material.factors = others;
+        if others.len() < selection.factors.len() && selection.count(&others) == numbers.len() {
+            selection.factors = others;
         }
-        material
+        selection
     }
 
     /// The kind that shows these cells best, given the roles that are already filled.
@@ -189,4 +190,64 @@ impl<'a> Material<'a> {
             .unique()
             .count()
     }
+}
+
+/// More distributions than this hide one another.
+const MAX_OVERLAID: usize = 4;
+
+pub fn automatic(experiment: &Experiment) -> Vec<Figure> {
+    let cells = &experiment.cells;
+    let having = |metric: &str, wanted: fn(&Cell) -> bool| {
+        cells.iter().positions(|cell| cell.metric(metric).is_some() && wanted(cell)).collect_vec()
+    };
+    let draw = |kind: Option<Kind>, metric: &str, numbers: Vec<usize>| {
+        let selection = Selection::new(cells, &numbers, &experiment.schema.factors);
+        let kind = kind.unwrap_or_else(|| selection.best_kind(&Roles::default()));
+        let roles =
+            selection.arrange(kind, Roles::default()).ok().filter(|_| !numbers.is_empty())?;
+        let mut figure = Figure::new(kind, metric, numbers, roles);
+        figure.look.claims = true;
+        Some(figure)
+    };
+    let few = |metric: &str| {
+        Some(having(metric, Cell::is_sampled)).filter(|numbers| numbers.len() <= MAX_OVERLAID)
+    };
+
+    let shown = experiment.shown();
+    let headline = &*shown[0].name;
+    let mut figures = Vec::new();
+    let all = having(headline, |_| true);
+    if let Some(tune) = &experiment.tune {
+        figures.extend(draw(Some(Kind::Tuning), &tune.metric, vec![tune.cell]));
+    }
+    let kind = experiment.tournament.as_ref().map(|_| Kind::Ratings);
+    if all.len() > 1 {
+        figures.extend(draw(kind, headline, all));
+    }
+    if let Some(metric) = shallowest_search(experiment) {
+        figures.extend(draw(Some(Kind::Thinking), metric, having(metric, Cell::is_sampled)));
+    }
+    let compared = draw(None, headline, having(headline, |cell| cell.baseline.is_some()));
+    figures.extend(compared.map(|figure| Figure { of: Aim::Difference, ..figure }));
+    let whole = shown.iter().find(|metric| {
+        metric.scale == Scale::Whole && experiment.schema.sampled.contains(&*metric.name)
+    });
+    figures.extend(
+        whole.and_then(|metric| draw(Some(Kind::Histogram), &metric.name, few(&metric.name)?)),
+    );
+    for breakdown in experiment
+        .breakdowns
+        .iter()
+        .filter(|breakdown| breakdown.metric == experiment.breakdowns[0].metric)
+    {
+        let figure = few(&breakdown.metric)
+            .and_then(|numbers| draw(Some(Kind::Breakdown), &breakdown.metric, numbers));
+        figures
+            .extend(figure.map(|figure| Figure { against: Some(breakdown.by.clone()), ..figure }));
+    }
+    if figures.is_empty() {
+        figures.extend(draw(Some(Kind::Points), headline, having(headline, Cell::is_sampled)));
+    }
+    name_figures(&mut figures);
+    figures
 }

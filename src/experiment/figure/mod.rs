@@ -1,22 +1,26 @@
 //! `[[figures]]`: what to draw, settled before anything runs.
 
 mod arrange;
-mod automatic;
 mod read;
 
 use std::collections::HashSet;
 use std::iter;
 
-pub use self::automatic::automatic;
+pub use self::arrange::automatic;
 pub use self::read::{KEYS, read_all};
+use super::Experiment;
 use super::factor::Factor;
 use super::precision::Aim;
+use crate::game::Role;
 
 /// The most best games that a figure may show, and the most worst.
 pub const MAX_GAMES_SHOWN: usize = 10;
 
-/// The metric that every diagnosed cell with a ladder has.
-const FIRST_RUNG: &str = "depth_1_points";
+/// The metric that every cell with a ladder of searches has.
+fn shallowest_search(experiment: &Experiment) -> Option<&str> {
+    let mut metrics = experiment.schema.metrics.iter();
+    metrics.find(|metric| matches!(metric.role, Role::SearchDepth(_))).map(|metric| &*metric.name)
+}
 
 #[derive(
     Clone,
@@ -157,8 +161,8 @@ impl Figure {
     }
 }
 
-/// Names the figures that have no name after what they show, such as `cleared-lines`.
-fn christen(figures: &mut [Figure]) {
+/// Names the figures that have no name after what they show, such as `METRIC-lines`.
+fn name_figures(figures: &mut [Figure]) {
     let mut taken: HashSet<String> =
         figures.iter().map(|figure| figure.name.to_ascii_lowercase()).collect();
     for figure in figures.iter_mut().filter(|figure| figure.name.is_empty()) {

@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::arrange::Material;
-use super::{FIRST_RUNG, Figure, Kind, Look, MAX_GAMES_SHOWN, Roles, christen};
+use super::arrange::Selection;
+use super::{Figure, Kind, Look, MAX_GAMES_SHOWN, Roles, name_figures, shallowest_search};
 use crate::experiment::document::Node;
-use crate::experiment::metric::read_metric;
 use crate::experiment::read::Fields;
+use crate::experiment::schema::{example_metric, read_metric};
 use crate::experiment::selector::Selector;
 use crate::experiment::{Aim, Cell, Experiment, Factor};
 use crate::game::{Metric, Scale};
@@ -38,7 +38,7 @@ pub fn read_all(list: &Node, experiment: &Experiment) -> Result<Vec<Figure>, Pro
         }
         figures.push(figure);
     }
-    christen(&mut figures);
+    name_figures(&mut figures);
     Ok(figures)
 }
 
@@ -48,13 +48,13 @@ fn read(node: &Node, experiment: &Experiment) -> Result<Figure, Problem> {
         Subject::read(node, &fields, experiment)?;
 
     let given = read_roles(&fields, kind, experiment)?;
-    let material = Material::new(&experiment.cells, &cells, &experiment.schema.factors);
-    let kind = kind.unwrap_or_else(|| material.best_kind(&given));
+    let selection = Selection::new(&experiment.cells, &cells, &experiment.schema.factors);
+    let kind = kind.unwrap_or_else(|| selection.best_kind(&given));
     check_keys(&fields, kind)?;
     if kind == Kind::Histogram {
         check_whole(fields.get("metric").unwrap_or(node), &metric, experiment)?;
     }
-    let roles = material.arrange(kind, given).map_err(|lack| {
+    let roles = selection.arrange(kind, given).map_err(|lack| {
         let cure = "narrow the cells with `at = { … }`, or choose another `kind`";
         node.place.problem(lack).help(cure)
     })?;
@@ -90,7 +90,13 @@ impl Subject {
         })?;
         let mut written = written.into_iter().flatten();
         let metric = match kind {
-            Some(Kind::Thinking) => FIRST_RUNG.to_owned(),
+            Some(Kind::Thinking) => shallowest_search(experiment)
+                .ok_or_else(|| {
+                    node.place
+                        .problem("no cell matches searches of different depths")
+                        .help("add \"diagnose\" to `method`, or choose another `kind`")
+                })?
+                .to_owned(),
             _ => written.next().unwrap_or_else(|| experiment.shown()[0].name.to_string()),
         };
         let of = fields.optional("of", |of| Aim::read(of, all))?.unwrap_or_default();
@@ -102,7 +108,7 @@ impl Subject {
             Some(Kind::Ratings) if experiment.tournament.is_none() => {
                 return Err(lacks("ratings need a `tournament`"));
             }
-            Some(Kind::Scatter) => Some(picked_metric(fields.require("x", "\"pairs\"")?)?),
+            Some(Kind::Scatter) => Some(picked_metric(fields.require("x", &example_metric(all))?)?),
             Some(Kind::Breakdown) => Some(read_by(fields, &metric, experiment)?),
             _ => None,
         };
@@ -209,7 +215,7 @@ fn read_factor(node: &Node, experiment: &Experiment) -> Result<Factor, Problem> 
     }
     let canonical = |path: &str| {
         let mut games = experiment.cells.iter().dedup_by(|a, b| a.game() == b.game());
-        Some(games.find_map(|cell| cell.listing.parameter(path.trim()))?.path().into())
+        Some(games.find_map(|cell| cell.listing.parameter(path.trim()))?.path.clone())
     };
     if let Some(paths) = text.split(',').map(canonical).collect() {
         return Ok(Factor::Parameters(paths));
@@ -225,7 +231,7 @@ fn read_factor(node: &Node, experiment: &Experiment) -> Result<Factor, Problem> 
 }
 
 fn read_by(fields: &Fields<'_>, metric: &str, experiment: &Experiment) -> Result<String, Problem> {
-    let node = fields.require("by", "\"opening_pairs\"")?;
+    let node = fields.require("by", &example_metric(&experiment.cells))?;
     let by = read_metric(node, &experiment.cells)?;
     if !experiment
         .breakdowns

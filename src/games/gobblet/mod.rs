@@ -1,15 +1,14 @@
 //! Gobblet Gobblers: tic-tac-toe in which a larger piece covers a smaller, and pieces may move.
 
-mod notation;
 mod position;
 mod rules;
 
 use std::sync::Arc;
 
-use self::notation::Start;
+use self::position::Start;
 use self::rules::{BothLines, Gobblers, Uncovering};
 use crate::duel;
-use crate::game::{Game, Method, Nature, Outline, Parameter, Settings, Work};
+use crate::game::{Definition, Game, Method, Nature, Parameter, Settings, Work};
 use crate::input::Problem;
 
 const SIZES: Parameter<usize> =
@@ -33,24 +32,24 @@ const POSITION: Parameter<Arc<str>> = Parameter::text(
 pub struct Gobblet;
 
 impl Game for Gobblet {
-    fn outline(&self) -> Outline {
+    fn definition(&self) -> Definition {
         let parameters = [
-            SIZES.declare(),
-            MOVING.declare(),
-            UNCOVERING.declare(),
-            BOTH_LINES.declare(),
-            COVER_OWN.declare(),
-            POSITION.declare(),
+            SIZES.field(),
+            MOVING.field(),
+            UNCOVERING.field(),
+            BOTH_LINES.field(),
+            COVER_OWN.field(),
+            POSITION.field(),
         ];
         let about = "Gobblet Gobblers: tic-tac-toe in which a larger piece covers a smaller, \
             and pieces may move.";
-        duel::outline("gobblet", about, parameters)
+        duel::definition("gobblet", about, parameters)
     }
 
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
         let sizes = settings.get(&SIZES);
         let start = match settings.optional(&POSITION) {
-            Some(text) => notation::read(&text, sizes)
+            Some(text) => position::read(&text, sizes)
                 .map_err(|problem| settings.blame(&POSITION, problem))?,
             None => Start::EMPTY,
         };

@@ -1,7 +1,6 @@
 //! The rules, with those that printed versions disagree on left open.
 
-use super::notation::Start;
-use super::position::{ALL, MOVER, OPPONENT, Position, Squares};
+use super::position::{ALL, MOVER, OPPONENT, Position, Squares, Start};
 use crate::cpu::ones;
 use crate::duel::{Diagram, Mark, Rules, Value, square_name};
 
@@ -165,8 +164,8 @@ impl Rules for Gobblers {
         (position != Position::FORFEITED).then(|| Diagram::new(3, 3, (0..9).map(mark)))
     }
 
-    fn square(&self, turn: Move) -> Option<usize> {
-        Some(turn.to.into())
+    fn square(&self, mv: Move) -> Option<usize> {
+        Some(mv.to.into())
     }
 }
 
@@ -174,7 +173,7 @@ impl Rules for Gobblers {
 mod tests {
     use super::*;
     use crate::duel::testing::assert_solvers_agree;
-    use crate::games::gobblet::notation::read;
+    use crate::games::gobblet::position::read;
 
     const USUAL: Gobblers = Gobblers {
         sizes: 3,
@@ -203,8 +202,8 @@ mod tests {
         let result = |rules: Gobblers, name: &str| {
             let mut moves = Vec::new();
             rules.moves(&start, &mut moves);
-            let turn = moves.into_iter().find(|&turn| rules.name(&start, turn) == name).unwrap();
-            rules.outcome(&rules.play(&start, turn)).map(|value| -value)
+            let mv = moves.into_iter().find(|&mv| rules.name(&start, mv) == name).unwrap();
+            rules.outcome(&rules.play(&start, mv)).map(|value| -value)
         };
         assert_eq!(
             ["large b1-b2", "large b1-c1", "large b1-c3"].map(|name| result(USUAL, name)),

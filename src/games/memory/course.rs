@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::generator::{self, Generator};
 use super::observer::Observer;
-use super::{Symbol, spell};
+use super::{Symbol, scene, spell};
 use crate::game::{
-    Better, Columns, Game, Method, Metric, Outline, Parameter, Replay, Sampler, Scale, Settings,
-    Work,
+    Better, Columns, Definition, Game, Method, Metric, Parameter, Replay, Sampler, Scale, Settings,
+    Tone, Work,
 };
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
@@ -66,27 +66,23 @@ const CAVEAT: &str = "The rounds, the two costs and the three lives are those of
 pub struct MemoryCourse;
 
 impl Game for MemoryCourse {
-    fn outline(&self) -> Outline {
-        let game =
-            [ROUNDS.declare(), REPLAY_COST.declare(), MISTAKE_COST.declare(), LIVES.declare()];
+    fn definition(&self) -> Definition {
+        let game = [ROUNDS.field(), REPLAY_COST.field(), MISTAKE_COST.field(), LIVES.field()];
         let assumed = [
-            POINTS.declare(),
-            FIRST_LENGTH.declare(),
-            GROWTH.declare(),
-            FRESH.declare(),
-            RECALL.declare(),
-            MAX_REPLAYS.declare(),
-            INFORMED.declare(),
+            POINTS.field(),
+            FIRST_LENGTH.field(),
+            GROWTH.field(),
+            FRESH.field(),
+            RECALL.field(),
+            MAX_REPLAYS.field(),
+            INFORMED.field(),
         ];
         let about = "A whole course of a memory game, played by a simple model of a player.";
-        Outline::new(
-            "memory_course",
-            about,
-            [Method::Simulate],
-            [&game[..], &assumed, &generator::parameters()].concat(),
-            METRICS,
-        )
-        .caveat(CAVEAT)
+        Definition::new("memory_course", about, [Method::Simulate], METRICS)
+            .fields(game)
+            .fields(assumed)
+            .fields(generator::parameters())
+            .caveat(CAVEAT)
     }
 
     fn prepare(&self, _: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
@@ -196,17 +192,21 @@ impl Sampler for Course {
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
-        let mut lines = Vec::new();
+        let mut replay = Replay::default();
         let tell = |round: i32, sequence: &[Symbol], attempt: &Attempt| {
             let heard = match attempt.replays {
                 0 => "once".to_owned(),
                 replays => format!("{} times", replays + 1),
             };
-            let end = if attempt.right { "right" } else { "wrong" };
-            lines.push(format!("round {round}: {}; heard {heard}; {end}", spell(sequence)));
+            let (end, tone) =
+                if attempt.right { ("right", Tone::Light) } else { ("wrong", Tone::Alert) };
+            replay
+                .push(format!("round {round}: {}; heard {heard}; {end}", spell(sequence)), || {
+                    scene(sequence, tone)
+                });
         };
-        self.play(trial, &mut Observer::new(&self.generator), &mut Vec::new(), tell);
-        Some(Replay::new(lines))
+        let row = self.play(trial, &mut Observer::new(&self.generator), &mut Vec::new(), tell);
+        Some(replay.with_row(row))
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Symbol;
 use super::sorting::{MAX_SORTED, Orders, Sort};
-use crate::game::{Declaration, Parameter, Settings};
+use crate::game::{Field, Parameter, Settings};
 use crate::input::Problem;
 use crate::random::Stream;
 
@@ -18,8 +18,8 @@ pub const MAX_RUN: Parameter<usize> =
 const SORT: Parameter<Sort> =
     Parameter::choice("sort", "the algorithm that sorted_bag gives its random comparator to");
 
-pub fn parameters() -> Vec<Declaration> {
-    vec![SYMBOLS.declare(), GENERATOR.declare(), MAX_RUN.declare(), SORT.declare()]
+pub fn parameters() -> Vec<Field> {
+    vec![SYMBOLS.field(), GENERATOR.field(), MAX_RUN.field(), SORT.field()]
 }
 
 #[derive(

@@ -1,9 +1,11 @@
 //! The sequences of a memory game: how often they repeat, and how well they can be foreseen.
 
+#[cfg(feature = "cli")]
+pub mod command;
 mod course;
 mod exact;
 mod generator;
-pub mod infer;
+mod infer;
 mod observer;
 mod simulate;
 mod sorting;
@@ -15,7 +17,9 @@ use self::exact::Exact;
 use self::generator::Generator;
 pub use self::infer::MemoryInference;
 use self::simulate::Simulation;
-use crate::game::{Game, Method, Metric, Outline, Parameter, Scale, Settings, Work};
+use crate::game::{
+    Board, Definition, Game, Method, Metric, Parameter, Scale, Scene, Settings, Tone, Work,
+};
 use crate::input::Problem;
 
 /// A tone or a colour, numbered from 0.
@@ -51,10 +55,12 @@ const METRICS: [Metric; 7] = [
 pub struct Memory;
 
 impl Game for Memory {
-    fn outline(&self) -> Outline {
+    fn definition(&self) -> Definition {
         let about = "The sequences of a memory game: how often they repeat, and how well they can be foreseen.";
-        let parameters = [vec![LENGTH.declare()], generator::parameters()].concat();
-        Outline::new("memory", about, [Method::Simulate, Method::Exact], parameters, METRICS)
+
+        Definition::new("memory", about, [Method::Simulate, Method::Exact], METRICS)
+            .fields([LENGTH.field()])
+            .fields(generator::parameters())
     }
 
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
@@ -75,4 +81,16 @@ impl Game for Memory {
 /// A sequence as people count, from 1.
 fn spell(sequence: &[Symbol]) -> String {
     sequence.iter().map(|symbol| (symbol + 1).to_string()).collect::<Vec<_>>().join(" ")
+}
+
+/// The end of a sequence as a row of tiles, with the last in this tone.
+fn scene(sequence: &[Symbol], last: Tone) -> Option<Scene> {
+    const MAX_SHOWN: usize = 15;
+    let shown = &sequence[sequence.len().saturating_sub(MAX_SHOWN)..];
+    let tile = |(place, symbol): (usize, &Symbol)| {
+        ((symbol + 1).to_string(), if place == shown.len() { last } else { Tone::Light })
+    };
+    let title =
+        if shown.len() < sequence.len() { format!("the last {MAX_SHOWN}") } else { String::new() };
+    Some(Scene::new([Board::row(title, (1..).zip(shown).map(tile))]))
 }

@@ -30,7 +30,7 @@ impl<'a> Observer<'a> {
         }
     }
 
-    /// Tells `see` of each symbol in turn. After an impossible one, what it hears means nothing.
+    /// Tells `see` of each symbol in turn. After an impossible one, what it is told means nothing.
     #[inline]
     pub fn follow(&mut self, sequence: &[Symbol], mut see: impl FnMut(Symbol, Foresight)) {
         let symbols = self.generator.symbols;

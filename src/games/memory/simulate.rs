@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::generator::Generator;
-use super::observer::Observer;
-use super::{METRICS, Symbol};
-use crate::game::{Columns, Metric, Replay, Sampler};
+use super::observer::{Foresight, Observer};
+use super::{METRICS, Symbol, scene};
+use crate::game::{Columns, Metric, Replay, Sampler, Tone};
 use crate::random::{Purpose, Trial};
 
 pub struct Simulation {
@@ -28,17 +28,17 @@ impl Sampler for Simulation {
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
-        let (mut sequence, mut lines) = (Vec::new(), Vec::new());
+        let (mut sequence, mut replay) = (Vec::new(), Replay::default());
         self.generator.generate(self.length, &mut trial.stream(Purpose::Chance), &mut sequence);
-        Observer::new(&self.generator).follow(&sequence, |symbol, foresight| {
-            lines.push(format!(
-                "{:>3}. symbol {}; the best guess was {}",
-                lines.len() + 1,
-                symbol + 1,
-                foresight.guess + 1
-            ));
+        let mut observer = Observer::new(&self.generator);
+        observer.follow(&sequence, |symbol, Foresight { guess, .. }| {
+            let heard = replay.steps().len() + 1;
+            let tone = if symbol == guess { Tone::Marked(1.0) } else { Tone::Light };
+            let text =
+                format!("{heard:>3}. symbol {}; the best guess was {}", symbol + 1, guess + 1);
+            replay.push(text, || scene(&sequence[..heard], tone));
         });
-        Some(Replay::new(lines))
+        Some(replay.with_row(measure(&sequence, self.generator.symbols, &mut observer)))
     }
 }
 

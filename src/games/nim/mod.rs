@@ -4,23 +4,24 @@ mod pattern;
 mod rules;
 mod solve;
 mod stones;
-mod takes;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use self::rules::Heap;
+use self::rules::{Heap, Takes};
 use self::solve::Solve;
-use self::takes::Takes;
-use crate::duel::solve::Knowledge;
+use crate::duel::solve::SharedGame;
 use crate::duel::{self, BUDGET, players};
-use crate::game::{Game, Method, Nature, Outline, Parameter, Settings, Work};
+use crate::game::{Definition, Game, Method, Nature, Parameter, Settings, Work};
 use crate::input::Problem;
 
-const STONES: Parameter<Arc<str>> =
-    Parameter::huge("stones", 21, "the heap: a number, or text such as \"100!\" or \"2^64 + 1\"")
-        .also_spelt("position");
+const STONES: Parameter<Arc<str>> = Parameter::whole_or_text(
+    "stones",
+    21,
+    "the heap: a number, or text such as \"100!\" or \"2^64 + 1\"",
+)
+.also_spelt("position");
 const MAX_PRIME_FACTORS: Parameter<usize> = Parameter::whole(
     "max_prime_factors",
     0..=10_000,
@@ -40,10 +41,9 @@ const MISERE: Parameter<bool> =
 pub struct Nim;
 
 impl Game for Nim {
-    fn outline(&self) -> Outline {
-        let parameters =
-            [STONES.declare(), MAX_PRIME_FACTORS.declare(), TAKE.declare(), MISERE.declare()];
-        duel::outline(
+    fn definition(&self) -> Definition {
+        let parameters = [STONES.field(), MAX_PRIME_FACTORS.field(), TAKE.field(), MISERE.field()];
+        duel::definition(
             "nim",
             "Nim with one heap: take stones by turns, and whoever cannot move loses.",
             parameters,
@@ -71,7 +71,7 @@ impl Game for Nim {
             let cure = "use `method = \"solve\"`, which takes any heap, or a smaller one";
             return Err(settings.blame(&STONES, Problem::new(fault).help(cure)));
         };
-        let game = Knowledge::new(heap, Some(rules::theory));
+        let game = SharedGame::new(heap, Some(rules::theory));
         duel::prepare_with(game, method, settings, players::usual)
     }
 

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::takes::{Takes, primorial};
+use super::rules::{Takes, primorial};
 use crate::duel::Value;
 use crate::game::Monitor;
 

@@ -1,15 +1,15 @@
-//! A heap small enough to play.
+//! The numbers of stones that a move may take, and a heap small enough to play.
 
 use std::sync::OnceLock;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::takes::Takes;
 use crate::duel::solve::{Solution, Theory};
-use crate::duel::{Rules, Value};
+use crate::duel::{Diagram, Mark, Rules, Value};
 
 const MAX_STONES: u32 = 1_000_000;
+const MAX_DRAWN: u32 = 100;
 /// The most that the heap times the number of takes may be.
 const MAX_MOVES: u64 = 100_000_000;
 
@@ -82,6 +82,14 @@ impl Rules for Heap {
     fn name(&self, _: &u32, take: u32) -> String {
         take.to_string()
     }
+
+    /// In rows of ten, for a heap that can be taken in at a glance.
+    fn diagram(&self, &stones: &u32, _: usize) -> Option<Diagram> {
+        let stone = |place: u32| (place < stones).then_some(Mark::light(0.6));
+        (self.stones <= MAX_DRAWN).then(|| {
+            Diagram::new(10, self.stones.div_ceil(10) as usize, (0..self.stones).map(stone))
+        })
+    }
 }
 
 pub fn theory(heap: &Heap, _: usize) -> Box<dyn Theory<Heap> + '_> {
@@ -92,4 +100,45 @@ impl Theory<Heap> for &Heap {
     fn solve(&mut self, &stones: &u32) -> Option<Solution> {
         self.solutions().get(stones as usize).copied()
     }
+}
+
+#[derive(Clone, Debug)]
+pub enum Takes {
+    /// In ascending order.
+    Listed(Vec<u32>),
+    /// Any number with at most this many distinct prime factors. 1 has none.
+    FewPrimes(usize),
+}
+
+impl Takes {
+    /// Those up to `most`, in ascending order.
+    pub fn up_to(&self, most: u32) -> Vec<u32> {
+        match self {
+            Self::Listed(takes) => takes.iter().copied().filter(|&take| take <= most).collect(),
+            &Self::FewPrimes(bound) => (0..)
+                .zip(distinct_primes(most as usize))
+                .skip(1)
+                .filter(|&(_, primes)| usize::from(primes) <= bound)
+                .map(|(take, _)| take)
+                .collect(),
+        }
+    }
+}
+
+/// By number up to `most`, how many distinct primes divide it.
+fn distinct_primes(most: usize) -> Vec<u8> {
+    let mut counts = vec![0; most + 1];
+    for number in 2..=most {
+        if counts[number] == 0 {
+            counts[number..].iter_mut().step_by(number).for_each(|count| *count += 1);
+        }
+    }
+    counts
+}
+
+/// The product of the first `count` primes: the least number that has so many.
+pub fn primorial(count: usize) -> BigUint {
+    let is_prime =
+        |&number: &u32| (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor));
+    (2..).filter(is_prime).take(count).map(BigUint::from).product()
 }

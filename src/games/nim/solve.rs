@@ -8,8 +8,7 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::pattern::Pattern;
-use super::rules::{Heap, stuck};
-use super::takes::Takes;
+use super::rules::{Heap, Takes, stuck};
 use crate::duel::solve::{self, MAX_LINE, MAX_MOVES, METRICS, Solution};
 use crate::duel::{Rules, SEATS, Value, replay};
 use crate::game::{Answer, Computation, Metric, Monitor, Replay, Stop};

@@ -7,7 +7,6 @@ mod notation;
 mod players;
 mod rules;
 mod solve;
-mod theory;
 mod weights;
 
 use std::sync::Arc;
@@ -16,8 +15,8 @@ use self::notation::Start;
 use self::rules::Reversi;
 use self::solve::Solve;
 use crate::duel;
-use crate::duel::solve::Knowledge;
-use crate::game::{Game, Method, Nature, Outline, Parameter, Settings, Variant, Work};
+use crate::duel::solve::SharedGame;
+use crate::game::{Definition, Game, Method, Nature, Parameter, Settings, Variant, Work};
 use crate::input::Problem;
 
 const POSITION: Parameter<Arc<str>> = Parameter::text(
@@ -42,18 +41,18 @@ const PROBLEM: Parameter<usize> = Parameter::whole(
 pub struct Othello;
 
 impl Game for Othello {
-    fn outline(&self) -> Outline {
+    fn definition(&self) -> Definition {
         let parameters = vec![
-            POSITION.declare(),
-            POSITIONS_FILE.declare(),
-            PROBLEM.declare(),
-            solve::ALL_MOVES_UP_TO.declare(),
+            POSITION.field(),
+            POSITIONS_FILE.field(),
+            PROBLEM.field(),
+            solve::ALL_MOVES_UP_TO.field(),
         ];
-        duel::outline_with(
+        duel::definition_with(
             "othello",
             "Othello, or Reversi, on the 8 by 8 board.",
             parameters,
-            &players::ROSTER,
+            players::kinds(),
             &[solve::SCORE],
         )
     }
@@ -99,8 +98,8 @@ impl Game for Othello {
             return Ok(Work::Compute(Box::new(Solve::read(rules, settings))));
         }
         // A diagnosis needs distances to the end, which only the general solver gives.
-        let theory = (method != Method::Diagnose).then_some(theory::new as _);
-        duel::prepare_with(Knowledge::new(rules, theory), method, settings, players::recruit)
+        let theory = (method != Method::Diagnose).then_some(solve::theory as _);
+        duel::prepare_with(SharedGame::new(rules, theory), method, settings, players::make)
     }
 
     fn nature(&self, _: &Settings<'_>) -> Option<Nature> {

@@ -51,8 +51,8 @@ fn check_format(text: &str) -> Result<(), Problem> {
     .help(FORMS))
 }
 
-pub fn name(turn: Move) -> String {
-    if turn == PASS { "pass".to_owned() } else { square_name(turn.into(), 8) }
+pub fn name(mv: Move) -> String {
+    if mv == PASS { "pass".to_owned() } else { square_name(mv.into(), 8) }
 }
 
 /// Such as `f5`, in either case.

@@ -29,12 +29,12 @@ impl Rules for Reversi {
         }
     }
 
-    fn play(&self, &board: &Board, turn: Move) -> Board {
-        with_isa!(|isa| board.play(isa, turn))
+    fn play(&self, &board: &Board, mv: Move) -> Board {
+        with_isa!(|isa| board.play(isa, mv))
     }
 
-    fn name(&self, _: &Board, turn: Move) -> String {
-        notation::name(turn)
+    fn name(&self, _: &Board, mv: Move) -> String {
+        notation::name(mv)
     }
 
     fn canonical(&self, board: &Board) -> Board {
@@ -56,8 +56,8 @@ impl Rules for Reversi {
         Some(Diagram::new(8, 8, (0..64).map(disc)))
     }
 
-    fn square(&self, turn: Move) -> Option<usize> {
-        (turn != PASS).then_some(turn.into())
+    fn square(&self, mv: Move) -> Option<usize> {
+        (mv != PASS).then_some(mv.into())
     }
 
     #[inline]

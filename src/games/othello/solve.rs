@@ -1,14 +1,15 @@
-//! The exact score, as a method.
+//! The exact score: as a method, and as a perfect player's theory.
 
-use super::board::Move;
+use super::board::{Board, Move};
 use super::endgame::{Endgame, MAX_EMPTIES};
 use super::notation;
 use super::rules::Reversi;
-use crate::duel::{BUDGET, Rules, legal, replay};
+use crate::duel::solve::{Solution, Theory};
+use crate::duel::{self, BUDGET, Rules, Value, legal, replay};
 use crate::game::{
-    Answer, Computation, Method, Metric, MoveValue, Parameter, Quantity, Replay, Scale, Settings,
+    Answer, Computation, Method, Metric, Monitor, MoveValue, Parameter, Quantity, Replay, Scale,
+    Settings, Stop,
 };
-use crate::game::{Monitor, Stop};
 
 pub const ALL_MOVES_UP_TO: Parameter<u32> = Parameter::whole(
     "all_moves_up_to",
@@ -19,7 +20,7 @@ pub const ALL_MOVES_UP_TO: Parameter<u32> = Parameter::whole(
 .for_methods(&[Method::Solve]);
 
 pub const SCORE: Metric = Metric::new(
-    "score",
+    duel::solve::SCORE_NAME,
     Scale::Whole,
     "solve: the disc difference for the side to move; empty squares go to the winner",
 );
@@ -53,9 +54,9 @@ impl Solve {
 
     fn best_line(&self, endgame: &mut Endgame<'_>) -> Vec<Move> {
         let (mut board, mut line) = (self.rules.start(), Vec::new());
-        while let Ok(Some(turn)) = endgame.best_move(board) {
-            board = self.rules.play(&board, turn);
-            line.push(turn);
+        while let Ok(Some(mv)) = endgame.best_move(board) {
+            board = self.rules.play(&board, mv);
+            line.push(mv);
         }
         line
     }
@@ -81,15 +82,15 @@ impl Computation for Solve {
         let Ok(score) = endgame.score(board) else { return Ok(Answer::unsolved(TOO_HARD)) };
         let line = self.best_line(&mut endgame);
         let scores_all = board.empties() <= self.all_moves_up_to;
-        let first_move = |turn: Move| {
-            let value = if line.first() == Some(&turn) {
+        let first_move = |mv: Move| {
+            let value = if line.first() == Some(&mv) {
                 Some(score)
             } else if scores_all {
-                endgame.score(self.rules.play(&board, turn)).ok().map(|reply| -reply)
+                endgame.score(self.rules.play(&board, mv)).ok().map(|reply| -reply)
             } else {
                 None
             };
-            MoveValue { name: notation::name(turn), value, remoteness: None }
+            MoveValue { name: notation::name(mv), value, remoteness: None }
         };
         let answer = Answer {
             moves: legal(&self.rules, &board).into_iter().map(first_move).collect(),
@@ -102,5 +103,47 @@ impl Computation for Solve {
     fn replay(&self) -> Option<Replay> {
         let line = self.endgame(Monitor::NONE).map(|mut endgame| self.best_line(&mut endgame));
         Some(replay::of_best_line(&self.rules, &line.unwrap_or_default()))
+    }
+}
+
+/// A perfect player does not try positions with more empty squares.
+pub const MAX_PERFECT_EMPTIES: u32 = 24;
+/// The table suits at least this many, because an audit asks about ever earlier positions.
+const MIN_TABLE_EMPTIES: u32 = 14;
+
+/// The solver is made when it is first needed, to suit that position.
+struct Exactly {
+    endgame: Option<Endgame<'static>>,
+    budget: usize,
+}
+
+pub fn theory(_: &Reversi, budget: usize) -> Box<dyn Theory<Reversi> + '_> {
+    Box::new(Exactly { endgame: None, budget })
+}
+
+impl Exactly {
+    fn endgame(&mut self, board: Board) -> Option<&mut Endgame<'static>> {
+        let make = || Endgame::with_budget(board.empties().max(MIN_TABLE_EMPTIES), self.budget);
+        (board.empties() <= MAX_PERFECT_EMPTIES).then(|| self.endgame.get_or_insert_with(make))
+    }
+}
+
+impl Theory<Reversi> for Exactly {
+    fn solve(&mut self, &board: &Board) -> Option<Solution> {
+        let endgame = self.endgame(board)?;
+        let value = if endgame.bound(board, 0).ok()? > 0 {
+            Value::Win
+        } else {
+            Value::of_sign(endgame.bound(board, -1).ok()?.min(0))
+        };
+        Some(Solution { value, remoteness: None })
+    }
+
+    fn best_moves(&mut self, &board: &Board) -> Option<Vec<Move>> {
+        self.endgame(board)?.best_moves(board).ok()
+    }
+
+    fn is_complete(&self) -> bool {
+        true
     }
 }

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
+use super::blockers::{Blocker, Blockers};
 use super::by_slot::BySlot;
-use super::hold::{Grip, Hold};
-use super::kinds;
+use super::deal;
 use super::layout::{Cover, Layout, MAX_TILES, Position};
 
 /// A place for a tile, numbered from 0 in ascending order of (layer, y, x).
@@ -23,11 +23,11 @@ pub const PLAIN_LINKS: usize = 3;
 /// `root_blocks` is counted in parts of this size.
 pub const ROOT_PARTS: f64 = 16.0;
 
-/// A tile's grip on a neighbour.
+/// A tile's blocker on a neighbour.
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
     pub slot: Slot,
-    pub grip: Grip,
+    pub blocker: Blocker,
 }
 
 /// What the board knows of one slot. Each list is filled up with [`NOWHERE`].
@@ -68,9 +68,9 @@ impl Site {
 pub struct Board {
     pub layout: Layout,
     pub sites: Vec<Site>,
-    /// The rest describes the full board. By slot: its hold, the tiles that lie on it, and the
+    /// The rest describes the full board. By slot: its blockers, the tiles that lie on it, and the
     /// tiles at its sides with nothing on them.
-    pub holds: BySlot<Hold>,
+    pub blockers: BySlot<Blockers>,
     pub covers: Vec<u8>,
     pub visible_sides: Vec<u8>,
     /// The slots that are free.
@@ -83,20 +83,20 @@ impl Board {
         let rows: Vec<&[Position]> =
             layout.positions().chunk_by(|a, b| (a.layer, a.y) == (b.layer, b.y)).collect();
         let sites = sites(&layout, &rows);
-        let (mut holds, mut covers) = (BySlot::filled(Hold::GONE), vec![0; sites.len()]);
-        holds.0[..sites.len()].fill(Hold::NONE);
-        for &Link { slot, grip } in sites.iter().flat_map(Site::links) {
-            holds[slot] = holds[slot].with(grip);
-            covers[usize::from(slot)] += u8::from(grip == Grip::ABOVE);
+        let (mut blockers, mut covers) = (BySlot::filled(Blockers::GONE), vec![0; sites.len()]);
+        blockers.0[..sites.len()].fill(Blockers::NONE);
+        for &Link { slot, blocker } in sites.iter().flat_map(Site::links) {
+            blockers[slot] = blockers[slot].with(blocker);
+            covers[usize::from(slot)] += u8::from(blocker == Blocker::ABOVE);
         }
         let is_visible = |slot: &Slot| covers.get(usize::from(*slot)) == Some(&0);
         let visible_sides = sites
             .iter()
             .map(|site| site.sides.into_iter().filter(is_visible).count() as u8)
             .collect();
-        let open = (0..sites.len() as Slot).filter(|&slot| holds[slot].is_free()).collect();
+        let open = (0..sites.len() as Slot).filter(|&slot| blockers[slot].is_free()).collect();
         let row_lengths = rows.iter().map(|row| row.len() as u16).collect();
-        Self { layout, sites, holds, covers, visible_sides, open, row_lengths }
+        Self { layout, sites, blockers, covers, visible_sides, open, row_lengths }
     }
 
     pub fn tiles(&self) -> usize {
@@ -104,7 +104,7 @@ impl Board {
     }
 
     pub fn kinds(&self) -> usize {
-        kinds::count_for(self.tiles())
+        deal::kinds_for(self.tiles())
     }
 
     #[inline]
@@ -149,7 +149,7 @@ fn blocked(sites: &[Site], positions: &[Position], slot: usize) -> u16 {
     let (mut seen, mut open) = (vec![false; sites.len()], vec![slot]);
     while let Some(holder) = open.pop() {
         let held = sites[holder].links().iter().filter(|link| {
-            link.grip == Grip::ABOVE || from_middle(link.slot.into()) < from_middle(holder)
+            link.blocker == Blocker::ABOVE || from_middle(link.slot.into()) < from_middle(holder)
         });
         open.extend(
             held.map(|link| usize::from(link.slot))
@@ -162,13 +162,15 @@ fn blocked(sites: &[Site], positions: &[Position], slot: usize) -> u16 {
 /// A site, but for what depends on the others.
 fn site(layout: &Layout, position: Position, row: u16) -> Site {
     let slots = || (0..).zip(layout.positions().iter().copied());
-    let beside = |dx: i32, grip: Grip| {
+    let beside = |dx: i32, blocker: Blocker| {
         let touches = move |other: &Position| {
             other.layer == position.layer
                 && other.x == position.x + dx
                 && (other.y - position.y).abs() < 2
         };
-        slots().filter(move |(_, other)| touches(other)).map(move |(slot, _)| Link { slot, grip })
+        slots()
+            .filter(move |(_, other)| touches(other))
+            .map(move |(slot, _)| Link { slot, blocker })
     };
     // Under each quarter only the nearest tile matters: any lower one is held by that in turn.
     let under = |quarter: (i32, i32)| {
@@ -179,9 +181,9 @@ fn site(layout: &Layout, position: Position, row: u16) -> Site {
             .last()?;
         (layout.cover == Cover::AnyLayer || other.layer + 1 == position.layer).then_some(slot)
     };
-    let sides: Vec<Link> = beside(-2, Grip::RIGHT).chain(beside(2, Grip::LEFT)).collect();
+    let sides: Vec<Link> = beside(-2, Blocker::RIGHT).chain(beside(2, Blocker::LEFT)).collect();
     let below: Vec<Link> = (position.quarters().into_iter().filter_map(under).unique())
-        .map(|slot| Link { slot, grip: Grip::ABOVE })
+        .map(|slot| Link { slot, blocker: Blocker::ABOVE })
         .collect();
     let links = [&sides[..], &below].concat();
     Site {
@@ -200,6 +202,6 @@ fn site(layout: &Layout, position: Position, row: u16) -> Site {
 }
 
 fn filled_up<const N: usize>(links: &[Link]) -> [Link; N] {
-    let absent = Link { slot: NOWHERE, grip: Grip::NONE };
+    let absent = Link { slot: NOWHERE, blocker: Blocker::NONE };
     std::array::from_fn(|index| links.get(index).copied().unwrap_or(absent))
 }

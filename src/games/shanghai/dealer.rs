@@ -6,20 +6,20 @@ use super::board::Board;
 use super::deal::Deal;
 use super::deals_file::DealsFile;
 use super::{LAYOUT, reverse};
-use crate::game::{Declaration, Parameter, Settings};
+use crate::game::{Field, Parameter, Settings};
 use crate::input::Problem;
 use crate::random::{Purpose, Trial};
 
 const DEALER: Parameter<Shuffle> =
     Parameter::choice("dealer", "how the tiles are shuffled").unless("deals");
-const DEAL: Parameter<u64> =
+pub const DEAL: Parameter<u64> =
     Parameter::whole("deal", 0..=i64::MAX, None, "play the deal of this trial in every trial")
         .nominal();
 const DEALS: Parameter<Arc<str>> =
     Parameter::file("deals", &[], "deals to play in turn, one to a line");
 
-pub fn parameters() -> Vec<Declaration> {
-    vec![DEALER.declare(), DEAL.declare(), DEALS.declare()]
+pub fn parameters() -> Vec<Field> {
+    vec![DEALER.field(), DEAL.field(), DEALS.field()]
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
@@ -93,7 +93,7 @@ impl Dealer {
         Self { supply: Supply::Uniform, fixed: None }
     }
 
-    pub fn of(kinds: Vec<super::kinds::Kind>) -> Self {
+    pub fn of(kinds: Vec<super::deal::Kind>) -> Self {
         Self {
             supply: Supply::File(Arc::new(DealsFile { tiles: kinds.len(), kinds })),
             fixed: None,

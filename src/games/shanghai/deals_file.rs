@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use super::deal::Deal;
-use super::kinds::Kind;
+use super::deal::{Deal, Kind};
 use super::layout::MAX_TILES;
-use crate::input::{Problem, Source, spreadsheet};
+use crate::input::table::{self, Row};
+use crate::input::{Problem, Source};
 use crate::random::Stream;
 
 /// Stands for `?`: a tile drawn at random from those that the line leaves.
 const ANY: Kind = Kind::MAX;
 /// The tiles of a kind. The last kind of a layout may have only two.
 const COPIES: usize = 4;
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 pub struct DealsFile {
     pub(super) tiles: usize,
@@ -22,17 +21,12 @@ pub struct DealsFile {
 
 impl DealsFile {
     pub fn read(source: &Arc<Source>, tiles: usize) -> Result<Self, Problem> {
-        let lines = source.text().lines().map(without_comment);
-        let trimmed = lines.map(|line| {
-            line.trim_start_matches(' ')
-                .trim_end_matches(|c: char| c.is_whitespace() || SEPARATORS.contains(&c))
-        });
-        let mut lines = trimmed.filter(|line| !line.is_empty()).peekable();
-        lines.next_if(|line| spreadsheet::is_separator_hint(line));
-        lines.next_if(|line| is_header(line));
         let mut kinds = Vec::new();
-        for line in lines {
-            kinds.extend(read_line(source, line, tiles)?);
+        for row in table::rows(source) {
+            let row = row?;
+            if !kinds.is_empty() || !is_heading(&row, tiles) {
+                kinds.extend(read_row(&row, tiles)?);
+            }
         }
         if kinds.is_empty() {
             return Err(source
@@ -75,75 +69,68 @@ impl DealsFile {
     }
 }
 
-fn without_comment(line: &str) -> &str {
-    let comment = line.find('#').filter(|&start| spreadsheet::error_at(&line[start..]).is_none());
-    &line[..comment.unwrap_or(line.len())]
+/// The words of a row. An empty cell is kept, so that it can be refused, unless tabs align the row.
+fn fields(row: &Row) -> impl Iterator<Item = &str> {
+    let cells = row.cells.iter().filter(|cell| !cell.is_empty() || row.separator != Some('\t'));
+    cells.flat_map(|cell| {
+        let words =
+            cell.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
+        words.map(|word| word.trim_matches('"')).chain(cell.is_empty().then_some(cell))
+    })
 }
 
-/// An empty field between two separators is kept, so that it can be refused.
-fn fields(line: &str) -> impl Iterator<Item = &str> {
-    let separators = if line.contains([',', ';']) { &SEPARATORS[..2] } else { &SEPARATORS[..0] };
-    let cells = line.split(separators);
-    cells
-        .flat_map(|cell| cell.split_whitespace().chain(cell.trim().is_empty().then_some(cell)))
-        .map(|field| field.trim_matches('"'))
-}
-
-/// A row of names, or of the slots' own numbers. A deal with a slip in it is neither.
-fn is_header(line: &str) -> bool {
-    let columns = || line.split(SEPARATORS).map(|column| column.trim().trim_matches('"'));
-    let is_name = |column: &str| column.starts_with(char::is_alphabetic);
+/// A title, or a header of names or of the slots' own numbers. A deal with a slip in it is neither.
+fn is_heading(row: &Row, tiles: usize) -> bool {
+    let is_name = |text: &str| text.starts_with(char::is_alphabetic);
     let counts_from =
-        |first: usize| fields(line).zip(first..).all(|(field, number)| field.parse() == Ok(number));
-    let named = match columns().count() {
-        1 => fields(line).all(is_name),
-        _ => columns().all(is_name),
-    };
-    named || (fields(line).count() > 1 && (counts_from(0) || counts_from(1)))
+        |first: usize| fields(row).zip(first..).all(|(field, number)| field.parse() == Ok(number));
+    let tile_like =
+        fields(row).filter(|field| *field == "?" || field.parse::<f64>().is_ok()).count();
+    (row.cells.len() > 1 && row.cells.iter().all(is_name))
+        || (fields(row).any(is_name) && 2 * tile_like < tiles)
+        || (fields(row).count() > 1 && (counts_from(0) || counts_from(1)))
 }
 
-fn read_line(source: &Arc<Source>, line: &str, tiles: usize) -> Result<Vec<Kind>, Problem> {
-    let refuse = |part: &str, fault: String, cure: &str| {
-        Err(source.place_of(part).problem(fault).help(cure))
+fn read_row(row: &Row, tiles: usize) -> Result<Vec<Kind>, Problem> {
+    let refuse = |fault: String, cure: &str| Err(row.place.problem(fault).help(cure));
+    let refuse_field = |index: usize, fault: String, cure: &str| {
+        Err(row.place_of(fields(row).take(index + 1)).problem(fault).help(cure))
     };
-    let found = fields(line).count();
+    let found = fields(row).count();
     if found != tiles {
         let cure = "write one kind for each slot, all on one line, \
             with no column for names or row numbers";
-        return refuse(
-            line,
-            format!("this deal has {found} tiles, and the layout has {tiles}"),
-            cure,
-        );
+        return refuse(format!("this deal has {found} tiles, and the layout has {tiles}"), cure);
     }
 
     let kinds = tiles.div_ceil(COPIES);
     let mut counts = vec![0; kinds];
     let mut deal = Vec::with_capacity(tiles);
-    for field in fields(line) {
+    for (index, field) in fields(row).enumerate() {
         if field == "?" {
             deal.push(ANY);
             continue;
         }
         let number = field.strip_suffix(".0").unwrap_or(field).parse::<usize>().ok();
         let Some(number) = number.filter(|number| (1..=kinds).contains(number)) else {
-            let cure = if is_header(line) {
-                "only the first line may be a header; put `#` before a title".to_owned()
+            let cure = if is_heading(row, tiles) {
+                "a header belongs above the first deal; remove this one, or put `#` before it"
+                    .to_owned()
             } else {
                 format!("write a number from 1 to {kinds}, or `?` for any tile")
             };
-            return refuse(field, format!("`{field}` is not a kind of tile"), &cure);
+            return refuse_field(index, format!("`{field}` is not a kind of tile"), &cure);
         };
         counts[number - 1] += 1;
         if counts[number - 1] > COPIES {
             let fault = format!("this is the fifth tile of kind {number}");
-            return refuse(field, fault, "a kind has four tiles");
+            return refuse_field(index, fault, "a kind has four tiles");
         }
         deal.push((number - 1) as Kind);
     }
 
     let miscounted = |kind: usize, cure: &str| {
-        refuse(line, format!("kind {} has {} tiles", kind + 1, counts[kind]), cure)
+        refuse(format!("kind {} has {} tiles", kind + 1, counts[kind]), cure)
     };
     if deal.contains(&ANY) {
         let last = kinds - 1;
@@ -169,7 +156,7 @@ mod tests {
     fn spreadsheets_and_plain_text_give_the_same_deals() {
         for text in [
             "# two deals\n1 1 2 1 2 1 # first\n\n2 2 1 2 1 2",
-            "slot 1,slot 2,slot 3,slot 4,slot 5,slot 6\n1,1,2,1,2,1\n2, 2, 1, 2, 1, 2,\n,,,,,\n",
+            "Deals of 3 May,,,,,\n,,,,,\nslot 1,slot 2,slot 3,slot 4,slot 5,slot 6\n1,1,2,1,2,1\n2, 2, 1, 2, 1, 2,\n,,,,,\n",
             "sep=;\n1;2;3;4;5;6\n\"1\";1.0;2;1;2;1\n2;2;1;2;1;2\n",
             "a\tb\tc\td\te\tf\n1\t1\t2\t1\t2\t1\n2\t2\t1\t2\t1\t2\n",
         ] {
@@ -183,7 +170,7 @@ mod tests {
             ("1 1 2 1 2", "has 5 tiles"),
             ("l 1 2 1 2 1", "`l` is not a kind"),
             ("0 1 2 1 2 1", "from 1 to 2"),
-            ("#N/A,1,2,1,2,1", "`#N/A` is not a kind"),
+            ("#N/A,1,2,1,2,1", "`#N/A` is a spreadsheet's error"),
             ("1,1,,1,2,1", "`` is not a kind"),
             ("1 1 1 1 1 2", "fifth tile of kind 1"),
             ("1 1 1 2 2 2", "kind 1 has 3"),

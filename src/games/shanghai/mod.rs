@@ -1,13 +1,14 @@
 //! Shanghai, or Mahjong solitaire: clear a stack of tiles by taking free ones in matching pairs.
 
+mod blockers;
 mod board;
 mod by_slot;
+#[cfg(feature = "cli")]
+pub mod commands;
 mod deal;
 mod dealer;
 mod deals_file;
-mod hold;
-mod kinds;
-pub mod layout;
+mod layout;
 mod playout;
 mod policy;
 #[cfg(test)]
@@ -15,7 +16,7 @@ mod reference;
 mod replay;
 mod reverse;
 mod scan;
-pub mod sketch;
+
 mod solver;
 mod survey;
 mod table;
@@ -28,10 +29,9 @@ use std::sync::Arc;
 use self::board::Board;
 use self::dealer::Dealer;
 use self::playout::Playout;
-pub use self::sketch::Facts;
 use self::solver::Solving;
-use crate::game::{Game, Method, Nature, Outline, Parameter, Settings, Work};
-use crate::input::Problem;
+use crate::game::{Definition, Game, Method, Nature, Parameter, Settings, Work};
+use crate::input::{Problem, Source};
 
 const LAYOUT: Parameter<Arc<str>> =
     Parameter::file("layout", &layout::BUILT_IN_NAMES, "how the tiles are stacked");
@@ -39,22 +39,16 @@ const LAYOUT: Parameter<Arc<str>> =
 pub struct Shanghai;
 
 impl Game for Shanghai {
-    fn outline(&self) -> Outline {
-        let parameters = [
-            vec![LAYOUT.declare()],
-            dealer::parameters(),
-            policy::parameters(),
-            playout::parameters(),
-            solver::parameters(),
-        ];
-        Outline::new(
-            "shanghai",
-            "Mahjong solitaire: clear a stack of tiles by taking free ones in matching pairs.",
-            [Method::Simulate, Method::Solve],
-            parameters.concat(),
-            [&playout::METRICS[..], &solver::METRICS].concat(),
-        )
-        .with_constants(policy::CONSTANTS)
+    fn definition(&self) -> Definition {
+        let about =
+            "Mahjong solitaire: clear a stack of tiles by taking free ones in matching pairs.";
+        let metrics = [&playout::METRICS[..], &solver::METRICS].concat();
+        Definition::new("shanghai", about, [Method::Simulate, Method::Solve], metrics)
+            .fields([LAYOUT.field()])
+            .fields(dealer::parameters())
+            .table(policy::table())
+            .fields(playout::parameters())
+            .fields(solver::parameters())
     }
 
     fn nature(&self, _: &Settings<'_>) -> Option<Nature> {
@@ -66,7 +60,7 @@ impl Game for Shanghai {
         let build = || {
             Ok(Board::new(layout::only(
                 &name,
-                layout::open(&name, |file| settings.read_legacy(file))?,
+                layout::open(&name, |file| settings.files.read(file, Source::read_lossy))?,
             )?))
         };
         let board =

@@ -21,7 +21,7 @@ pub fn deal(tiles: usize, chance: &mut Stream) -> Vec<u8> {
 }
 
 /// A slot's noise, in units of 2⁻³², as `docs/randomness.md` gives it.
-fn lot(word: u64, slot: usize) -> i64 {
+fn noise(word: u64, slot: usize) -> i64 {
     let z = (slot as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     let z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
@@ -58,7 +58,7 @@ impl Plain {
             }
             let chosen = if let Some(weights) = weights {
                 let word = stream.word();
-                let score = |slot: usize| lot(word, slot) + self.bonus(slot, &left, weights);
+                let score = |slot: usize| noise(word, slot) + self.bonus(slot, &left, weights);
                 pairs.sort_by_cached_key(|&[a, b]| -(score(a) + score(b)));
                 0
             } else {

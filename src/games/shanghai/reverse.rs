@@ -1,8 +1,7 @@
 //! The dealer of real games, whose deals can always be cleared.
 
 use super::board::{Board, Slot};
-use super::deal::Deal;
-use super::kinds::Kind;
+use super::deal::{Deal, Kind};
 use super::layout::MAX_TILES;
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
@@ -36,7 +35,7 @@ fn attempt(board: &Board, chance: &mut Stream, kinds: &mut [Kind]) -> bool {
     let pairs = &mut [0; MAX_TILES / 2][..board.tiles() / 2];
     (0..).zip(pairs.iter_mut()).for_each(|(pair, kind): (usize, _)| *kind = (pair / 2) as Kind);
     chance.shuffle(pairs);
-    let (mut holds, mut free) = (board.holds.clone(), Slots::default());
+    let (mut blockers, mut free) = (board.blockers.clone(), Slots::default());
     board.open.iter().for_each(|&slot| free.insert(slot));
     for &kind in &*pairs {
         if free.len < 2 {
@@ -45,9 +44,9 @@ fn attempt(board: &Board, chance: &mut Stream, kinds: &mut [Kind]) -> bool {
         for slot in [free.draw(chance), free.draw(chance)] {
             kinds[usize::from(slot)] = kind;
             for link in board.site(slot).links() {
-                let before = holds[link.slot];
-                holds[link.slot] = before.without(link.grip);
-                if holds[link.slot].is_free() && !before.is_free() {
+                let before = blockers[link.slot];
+                blockers[link.slot] = before.without(link.blocker);
+                if blockers[link.slot].is_free() && !before.is_free() {
                     free.insert(link.slot);
                 }
             }

@@ -4,7 +4,7 @@ use super::board::{Board, Site, Slot};
 use super::by_slot::BySlot;
 
 /// What a table keeps count of for its player. One who needs nothing pays nothing.
-pub trait Notes {
+pub trait Counters {
     const BLANK: Self;
 
     /// Starts from a full board.
@@ -17,7 +17,7 @@ pub trait Notes {
     fn lift_plain(&mut self, _: &Site) {}
 }
 
-impl Notes for () {
+impl Counters for () {
     const BLANK: Self = ();
 }
 
@@ -57,7 +57,7 @@ impl Survey {
     }
 }
 
-impl Notes for Survey {
+impl Counters for Survey {
     const BLANK: Self = Self {
         covers: BySlot::filled(0),
         visible_sides: BySlot::filled(0),

@@ -1,15 +1,14 @@
 //! A game in progress.
 //!
-//! Holds are kept in order of kind. A move is then eight byte updates, and one scan finds every
+//! Blockers are kept in order of kind. A move is then eight byte updates, and one scan finds every
 //! legal move with no list to maintain.
 
+use super::blockers::{Blocker, Blockers};
 use super::board::{Board, MAX_LINKS, NOWHERE, PLAIN_LINKS, Site, Slot};
 use super::by_slot::BySlot;
-use super::deal::Deal;
-use super::hold::{Grip, Hold};
-use super::kinds::{Kind, MAX_KINDS};
+use super::deal::{Deal, Kind, MAX_KINDS};
 use super::layout::MAX_TILES;
-use super::survey::Notes;
+use super::survey::Counters;
 use crate::random::Stream;
 
 /// `MAX_KINDS` × copy + kind.
@@ -26,39 +25,39 @@ pub struct Table<'a, N = ()> {
     deal: Deal,
     tiles: BySlot<Tile>,
     /// By tile.
-    holds: BySlot<Hold>,
-    notes: N,
+    blockers: BySlot<Blockers>,
+    counters: N,
 }
 
-impl<'a, N: Notes> Table<'a, N> {
+impl<'a, N: Counters> Table<'a, N> {
     /// A table with no tiles on it yet.
     pub fn new(board: &'a Board) -> Self {
         Self {
             board,
             deal: Deal::new(board.tiles()),
             tiles: BySlot::filled(NO_TILE),
-            holds: BySlot::filled(Hold::GONE),
-            notes: N::BLANK,
+            blockers: BySlot::filled(Blockers::GONE),
+            counters: N::BLANK,
         }
     }
 
     /// Starts a game with the deal that `make` leaves.
     #[inline(always)]
     pub fn lay(&mut self, make: impl FnOnce(&mut Deal)) {
-        self.notes.begin(self.board);
+        self.counters.begin(self.board);
         make(&mut self.deal);
-        self.arrange(&self.board.holds);
+        self.arrange(&self.board.blockers);
     }
 
-    /// Sets out the deal's tiles, given each slot's hold.
+    /// Sets out the deal's tiles, given each slot's blockers.
     #[inline(always)]
-    fn arrange(&mut self, holds: &BySlot<Hold>) {
+    fn arrange(&mut self, blockers: &BySlot<Blockers>) {
         for kind in 0..self.deal.kinds() as Kind {
             let slots = self.deal.slots_of(kind);
             for (copy, &slot) in slots.iter().enumerate() {
                 let tile = (copy * MAX_KINDS) as Tile + Tile::from(kind);
                 self.tiles[slot] = tile;
-                self.holds[tile] = holds[slot];
+                self.blockers[tile] = blockers[slot];
             }
         }
         self.tiles[NOWHERE] = NO_TILE;
@@ -75,12 +74,12 @@ impl<'a, N: Notes> Table<'a, N> {
             let (own_b, held_b) = (self.tiles[b], self.held::<PLAIN_LINKS>(site_b));
             self.lift(own_a, &held_a, site_a);
             self.lift(own_b, &held_b, site_b);
-            self.notes.lift_plain(site_a);
-            self.notes.lift_plain(site_b);
+            self.counters.lift_plain(site_a);
+            self.counters.lift_plain(site_b);
         } else {
             for (slot, site) in [(a, site_a), (b, site_b)] {
                 self.lift(self.tiles[slot], &self.held::<MAX_LINKS>(site), site);
-                self.notes.lift(self.board, site);
+                self.counters.lift(self.board, site);
             }
         }
     }
@@ -92,17 +91,17 @@ impl<'a, N: Notes> Table<'a, N> {
 
     #[inline(always)]
     fn lift(&mut self, own: Tile, held: &[Tile], site: &Site) {
-        self.holds[own] = self.holds[own].without(Grip::OWN);
+        self.blockers[own] = self.blockers[own].without(Blocker::OWN);
         for (&tile, link) in held.iter().zip(&site.links) {
-            self.holds[tile] = self.holds[tile].without(link.grip);
+            self.blockers[tile] = self.blockers[tile].without(link.blocker);
         }
     }
 
     /// Takes two tiles if the rules allow it.
     pub fn try_take(&mut self, [a, b]: Pair) -> bool {
         let is_legal = a != b
-            && self.hold(a).is_free()
-            && self.hold(b).is_free()
+            && self.blockers(a).is_free()
+            && self.blockers(b).is_free()
             && self.kind(a) == self.kind(b);
         if is_legal {
             self.take([a, b]);
@@ -111,23 +110,23 @@ impl<'a, N: Notes> Table<'a, N> {
     }
 
     /// Shuffles the tiles of the chosen slots among them. Which was where makes no difference.
-    pub fn shuffle(&mut self, chosen: impl Fn(Hold) -> bool, stream: &mut Stream) {
+    pub fn shuffle(&mut self, chosen: impl Fn(Blockers) -> bool, stream: &mut Stream) {
         let tiles = self.board.tiles();
-        let (mut kinds, mut holds) = ([0; MAX_TILES], BySlot::filled(Hold::GONE));
+        let (mut kinds, mut blockers) = ([0; MAX_TILES], BySlot::filled(Blockers::GONE));
         let (mut pool, mut count) = ([0; MAX_TILES], 0);
         for kind in 0..self.deal.kinds() as Kind {
             for slot in self.deal.slots_of(kind).into_iter().filter(|&slot| slot != NOWHERE) {
-                let hold = self.hold(slot);
-                (kinds[usize::from(slot)], holds[slot]) = (kind, hold);
+                (kinds[usize::from(slot)], blockers[slot]) = (kind, self.blockers(slot));
                 pool[count % MAX_TILES] = kind;
-                count += usize::from(chosen(hold));
+                count += usize::from(chosen(blockers[slot]));
             }
         }
         stream.shuffle(&mut pool[..count]);
-        let places = kinds.iter_mut().zip(&holds.0[..tiles]).filter(|&(_, &hold)| chosen(hold));
+        let places =
+            kinds.iter_mut().zip(&blockers.0[..tiles]).filter(|&(_, &blockers)| chosen(blockers));
         places.zip(pool).for_each(|((kind, _), drawn)| *kind = drawn);
         self.deal.place(&kinds[..tiles]);
-        self.arrange(&holds);
+        self.arrange(&blockers);
     }
 }
 
@@ -137,7 +136,7 @@ impl Table<'_> {
     pub fn copy<N>(&mut self, other: &Table<'_, N>) {
         self.deal.clone_from(&other.deal);
         self.tiles.begin_with(&other.tiles.0[..self.board.tiles()]);
-        self.holds.begin_with(&other.holds.0[..NO_TILE.into()]);
+        self.blockers.begin_with(&other.blockers.0[..NO_TILE.into()]);
     }
 }
 
@@ -153,12 +152,12 @@ impl<'a, N> Table<'a, N> {
     }
 
     #[inline(always)]
-    pub fn notes(&self) -> &N {
-        &self.notes
+    pub fn counters(&self) -> &N {
+        &self.counters
     }
 
     pub fn is_cleared(&self) -> bool {
-        self.board.slots().all(|slot| self.hold(slot).is_gone())
+        self.board.slots().all(|slot| self.blockers(slot).is_gone())
     }
 
     #[inline(always)]
@@ -167,13 +166,13 @@ impl<'a, N> Table<'a, N> {
     }
 
     #[inline(always)]
-    pub fn hold(&self, slot: Slot) -> Hold {
-        self.holds[self.tiles[slot]]
+    pub fn blockers(&self, slot: Slot) -> Blockers {
+        self.blockers[self.tiles[slot]]
     }
 
     /// By copy, then by kind.
     #[inline(always)]
-    pub fn holds(&self) -> &[[Hold; MAX_KINDS]; 4] {
-        self.holds.0.as_chunks().0.first_chunk().expect("there is room for four copies")
+    pub fn all_blockers(&self) -> &[[Blockers; MAX_KINDS]; 4] {
+        self.blockers.0.as_chunks().0.first_chunk().expect("there is room for four copies")
     }
 }

@@ -3,12 +3,11 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::board::Board;
-use super::deal::Deal;
+use super::deal::{Deal, Kind};
 use super::dealer::Dealer;
-use super::kinds::Kind;
 use super::layout::{BUILT_IN_NAMES, Cover, Layout, Position};
 use super::playout::Playout;
-use super::policy::{Feature, Lookahead, Player, Policy, Random, Weighted, Weights};
+use super::policy::{Feature, Lookahead, PairChooser, Policy, Random, Weighted, Weights};
 use super::reference::{self, Plain};
 use super::scan::Scan;
 use super::table::Table;
@@ -96,29 +95,30 @@ fn the_engine_plays_the_games_of_the_reference_on_every_built_in_layout() {
 }
 
 /// Plays some moves, and then asks for the next on the table as it is and with its hidden tiles shuffled.
-fn assert_no_peeking<P: Player>(board: &Board, mut player: P, number: u64) {
-    let (mut table, mut other) = (Table::<P::Notes>::new(board), Table::new(board));
+fn assert_no_peeking<P: PairChooser>(board: &Board, mut player: P, number: u64) {
+    let (mut table, mut other) = (Table::<P::Counters>::new(board), Table::new(board));
     let (mut scan, mut moves) = (Scan::EMPTY, Vec::new());
     table.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
     loop {
-        scan.update::<128>(Portable, table.holds(), board.kinds());
+        scan.update::<128>(Portable, table.all_blockers(), board.kinds());
         if View::new::<128>(&table, &scan).is_stuck() {
             return;
         }
-        let turn = number + moves.len() as u64;
-        let is_hidden = |&slot: &u16| !table.hold(slot).is_visible() && !table.hold(slot).is_gone();
+        let seed = number + moves.len() as u64;
+        let is_hidden =
+            |&slot: &u16| !table.blockers(slot).is_visible() && !table.blockers(slot).is_gone();
         let hidden = Vec::from_iter(board.slots().filter(is_hidden).map(usize::from));
         let mut kinds = table.deal().by_slot();
         let mut shuffled = Vec::from_iter(hidden.iter().map(|&slot| kinds[slot]));
-        stream(turn, Purpose::Aside(5)).shuffle(&mut shuffled);
+        stream(seed, Purpose::Aside(5)).shuffle(&mut shuffled);
         hidden.iter().zip(shuffled).for_each(|(&slot, kind)| kinds[slot] = kind);
         other.lay(|deal| deal.place(&kinds));
         assert!(moves.iter().all(|&pair| other.try_take(pair)));
 
         let [ours, theirs] = [&table, &other].map(|table| {
-            scan.update::<128>(Portable, table.holds(), board.kinds());
+            scan.update::<128>(Portable, table.all_blockers(), board.kinds());
             let view = View::new::<128>(table, &scan);
-            player.choose(Portable, &view, &mut stream(turn, Purpose::Seat(0)))
+            player.choose(Portable, &view, &mut stream(seed, Purpose::Seat(0)))
         });
         assert!(ours == theirs && table.try_take(ours));
         moves.push(ours);

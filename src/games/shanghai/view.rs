@@ -1,9 +1,8 @@
 //! What a player can see of a table.
 
+use super::blockers::Blockers;
 use super::board::{Board, Slot};
-use super::deal::Deal;
-use super::hold::Hold;
-use super::kinds::{Copies, Kind, Kinds, MAX_KINDS};
+use super::deal::{Copies, Deal, Kind, Kinds, MAX_KINDS};
 use super::scan::Scan;
 use super::table::Table;
 use crate::random::Stream;
@@ -50,8 +49,8 @@ impl<'a, N> View<'a, N> {
     }
 
     #[inline(always)]
-    pub fn notes(&self) -> &'a N {
-        self.table.notes()
+    pub fn counters(&self) -> &'a N {
+        self.table.counters()
     }
 
     /// The kinds with at least two free tiles, at least three, and four.
@@ -79,42 +78,43 @@ impl<'a, N> View<'a, N> {
     }
 
     #[inline(always)]
-    pub fn hold(&self, slot: Slot) -> Hold {
-        self.table.hold(slot)
+    pub fn blockers(&self, slot: Slot) -> Blockers {
+        self.table.blockers(slot)
     }
 
     /// The kind of a tile with nothing on it.
     #[inline(always)]
     pub fn kind(&self, slot: Slot) -> Option<Kind> {
-        self.hold(slot).is_visible().then_some(self.table.kind(slot))
+        self.blockers(slot).is_visible().then_some(self.table.kind(slot))
     }
 
     /// The slots of a kind's tiles with nothing on them.
     #[inline(always)]
     pub fn visible_tiles(&self, kind: Kind) -> impl Iterator<Item = Slot> {
         let tiles = self.table.deal().slots_of(kind).into_iter().zip(self.holds_of(kind));
-        tiles.filter_map(|(slot, hold)| hold.is_visible().then_some(slot))
+        tiles.filter_map(|(slot, blockers)| blockers.is_visible().then_some(slot))
     }
 
     #[inline(always)]
     pub fn census(&self, kind: Kind) -> Census {
-        let count = |is: fn(Hold) -> bool| self.holds_of(kind).map(is).map(u16::from).iter().sum();
+        let count =
+            |is: fn(Blockers) -> bool| self.holds_of(kind).map(is).map(u16::from).iter().sum();
         Census {
             free: self.free_tiles(kind).len() as u16,
-            visible: count(Hold::is_visible),
-            gone: count(Hold::is_gone),
+            visible: count(Blockers::is_visible),
+            gone: count(Blockers::is_gone),
         }
     }
 
     /// Makes `world` a game that looks like this one, with the hidden tiles dealt afresh.
     pub fn imagine(&self, stream: &mut Stream, world: &mut Table<'_>) {
         world.copy(self.table);
-        world.shuffle(|hold| !hold.is_visible() && !hold.is_gone(), stream);
+        world.shuffle(|blockers| !blockers.is_visible() && !blockers.is_gone(), stream);
     }
 
     #[inline(always)]
-    fn holds_of(&self, kind: Kind) -> [Hold; 4] {
-        self.table.holds().each_ref().map(|holds| holds[usize::from(kind) % MAX_KINDS])
+    fn holds_of(&self, kind: Kind) -> [Blockers; 4] {
+        self.table.all_blockers().each_ref().map(|blockers| blockers[usize::from(kind) % MAX_KINDS])
     }
 }
 

@@ -36,7 +36,7 @@ pub struct Boards<const N: usize> {
     directions: Vec<Direction<N>>,
     /// The bottom row, or every square if there is no gravity.
     floor: Bits<N>,
-    /// Each turn or mirror image other than the identity, as the square that each square goes to.
+    /// Each rotation or mirror image other than the identity, as the square that each square goes to.
     symmetries: Vec<Vec<u16>>,
     /// By set of squares, whether it holds a line; empty unless the game is that small.
     lined: Vec<bool>,

@@ -13,9 +13,9 @@ use std::sync::Arc;
 use self::board::Boards;
 use self::shape::Shape;
 use crate::duel;
-use crate::duel::players::{self, Roster};
-use crate::duel::solve::{self, Knowledge};
-use crate::game::{Game, Method, Nature, Outline, Parameter, Settings, Work};
+use crate::duel::players;
+use crate::duel::solve::{self, SharedGame};
+use crate::game::{Definition, Game, Method, Nature, Parameter, Settings, TableKind, Work};
 use crate::input::Problem;
 
 /// Boards with more squares in all than one word holds take this many.
@@ -46,26 +46,21 @@ const POSITION: Parameter<Arc<str>> = Parameter::text(
      and perhaps the side to move",
 );
 
-const ROSTER: Roster = Roster {
-    kinds: &["random", "first_legal", "perfect", "search", "mcts", "pairing"],
-    ..Roster::USUAL
-};
+const PAIRING: &str = "pairing";
 
 pub struct TicTacToe;
 
 impl Game for TicTacToe {
-    fn outline(&self) -> Outline {
-        let sizes = [WIDTH, HEIGHT, LINE, BOARDS].map(|parameter| parameter.declare());
-        let parameters = [
-            &sizes[..],
-            &[TO_WIN.declare(), GRAVITY.declare(), MISERE.declare(), POSITION.declare()],
-        ]
-        .concat();
-        duel::outline_with(
+    fn definition(&self) -> Definition {
+        let sizes = [WIDTH, HEIGHT, LINE, BOARDS].map(|parameter| parameter.field());
+        let parameters =
+            [&sizes[..], &[TO_WIN.field(), GRAVITY.field(), MISERE.field(), POSITION.field()]]
+                .concat();
+        duel::definition_with(
             "tictactoe",
             "Tic-tac-toe on any number of boards of any size, with gravity or as misère.",
             parameters,
-            &ROSTER,
+            [players::usual_kinds(), vec![TableKind::new(PAIRING, [])]].concat(),
             solve::METRICS,
         )
     }
@@ -124,7 +119,11 @@ fn prepare<const N: usize>(
             .map_err(|problem| settings.blame(&POSITION, problem))?;
     }
     let theory = (shape.boards > 1 && pairing::suits(&shape)).then_some(pairing::theory::<N> as _);
-    duel::prepare_with(Knowledge::new(rules, theory), method, settings, |game, seat| {
-        if &*seat.kind() == "pairing" { pairing::player(game) } else { players::usual(game, seat) }
+    duel::prepare_with(SharedGame::new(rules, theory), method, settings, |game, seat| {
+        if seat.kind::<String>()? == PAIRING {
+            pairing::player(game)
+        } else {
+            players::usual(game, seat)
+        }
     })
 }

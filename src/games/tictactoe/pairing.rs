@@ -14,8 +14,8 @@ use super::bits::Bits;
 use super::board::{Boards, Position};
 use super::shape::Shape;
 use crate::duel::Rules;
-use crate::duel::players::{Failure, Mind, Player, Recruited, Traits, Turn};
-use crate::duel::solve::{Knowledge, Solution, Theory};
+use crate::duel::players::{Agent, Decision, Failure, Player, Traits};
+use crate::duel::solve::{SharedGame, Solution, Theory};
 use crate::input::Problem;
 
 /// Larger boards have too many positions to check.
@@ -131,9 +131,11 @@ impl<const N: usize> Theory<Boards<N>> for Pairing<'_, N> {
     }
 }
 
-struct PairingPlayer<const N: usize>(Arc<Knowledge<Boards<N>>>);
+struct PairingPlayer<const N: usize>(Arc<SharedGame<Boards<N>>>);
 
-pub fn player<const N: usize>(game: &Arc<Knowledge<Boards<N>>>) -> Recruited<Boards<N>> {
+pub fn player<const N: usize>(
+    game: &Arc<SharedGame<Boards<N>>>,
+) -> Result<Box<dyn Player<Boards<N>>>, Problem> {
     if !suits(&game.rules.shape) {
         let fault = format!("the `pairing` player needs boards of at most {MAX_AREA} squares");
         return Err(Problem::new(fault).help("take smaller boards, or another kind"));
@@ -146,24 +148,24 @@ impl<const N: usize> Player<Boards<N>> for PairingPlayer<N> {
         Traits::default()
     }
 
-    fn mind(&self) -> Box<dyn Mind<Boards<N>> + '_> {
+    fn agent(&self) -> Box<dyn Agent<Boards<N>> + '_> {
         Box::new(Pairing::new(&self.0.rules))
     }
 }
 
-impl<const N: usize> Mind<Boards<N>> for Pairing<'_, N> {
+impl<const N: usize> Agent<Boards<N>> for Pairing<'_, N> {
     /// Mends a board that needs it, else answers the last move, else makes a spare one. Where the
     /// strategy fails, any move will do.
-    fn favourites(
+    fn best_moves(
         &mut self,
-        turn: Turn<'_, Boards<N>>,
+        decision: Decision<'_, Boards<N>>,
         moves: &mut Vec<u16>,
     ) -> Result<(), Failure> {
         let area = self.rules.shape.area();
-        let boards = self.boards(turn.position);
+        let boards = self.boards(decision.position);
         let loose = boards.iter().find(|&&(_, marks)| !self.holds(marks) && self.can_mend(marks));
         let answered = boards.iter().find(|&&(board, _)| {
-            turn.history.last().is_some_and(|&last| usize::from(last) / area == board)
+            decision.history.last().is_some_and(|&last| usize::from(last) / area == board)
         });
         for &(board, marks) in loose.or(answered).map_or(&boards[..], std::slice::from_ref) {
             for square in self.free(marks) {
@@ -173,7 +175,7 @@ impl<const N: usize> Mind<Boards<N>> for Pairing<'_, N> {
             }
         }
         if moves.is_empty() {
-            self.rules.moves(turn.position, moves);
+            self.rules.moves(decision.position, moves);
         }
         Ok(())
     }

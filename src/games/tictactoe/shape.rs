@@ -34,7 +34,7 @@ impl Shape {
         (0..self.squares()).filter(passes).collect()
     }
 
-    /// Each turn or mirror image that keeps the rules, other than the identity, as the square that
+    /// Each rotation or mirror image that keeps the rules, other than the identity, as the square that
     /// each square goes to.
     pub fn symmetries(&self) -> Vec<Vec<u16>> {
         let Self { width, height, gravity, .. } = *self;

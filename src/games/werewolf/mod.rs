@@ -1,6 +1,5 @@
 //! Werewolf with no deduction: every vote, attack and guard falls by chance.
 
-mod dice;
 mod exact;
 mod rules;
 mod simulate;
@@ -13,7 +12,8 @@ use self::rules::{Departures, Hunt, Rules, Seer, WolvesWin};
 use self::simulate::Simulation;
 use self::village::{Role, Village};
 use crate::game::{
-    Better, Game, Method, Metric, Nature, Outline, Parameter, Scale, Settings, Work,
+    Better, Definition, Game, Method, Metric, Nature, Parameter, ParameterTable, Scale, Settings,
+    Work,
 };
 use crate::input::Problem;
 
@@ -37,8 +37,10 @@ const TRUSTED: Parameter<u32> = Parameter::whole(
 );
 const WOLVES_WIN: Parameter<WolvesWin> =
     Parameter::choice("wolves_win", "whether wolves must equal the others or outnumber them");
-const RULES: Parameter<RuleSet> =
-    Parameter::choice("rules", "the game as people play it, or as the published script does");
+const RULES: Parameter<RuleSet> = Parameter::choice(
+    "rules",
+    "the usual rules with random lynching, or what the published script does",
+);
 const HUNT: Parameter<Hunt> = Parameter::choice(
     "hunt",
     "whom the wolves attack first: anyone, the trusted, or a revealed seer and then the trusted",
@@ -47,21 +49,19 @@ const SEER: Parameter<Seer> = Parameter::choice(
     "seer",
     "whether one villager is a seer, who reveals on finding a wolf or on the first morning",
 );
+const DEPARTURES_TABLE: &str = "departures";
 const DEPARTURES: [Parameter<bool>; 3] = [
     Parameter::flag(
         "lynch",
         false,
         "as in the script, a second draw decides whether the knight is lynched",
-    )
-    .within("departures"),
+    ),
     Parameter::flag(
         "guard",
         false,
         "as in the script, the knight guards one of the non-wolves, themselves included",
-    )
-    .within("departures"),
-    Parameter::flag("ending", false, "as in the script, the end is checked only after a lynch")
-        .within("departures"),
+    ),
+    Parameter::flag("ending", false, "as in the script, the end is checked only after a lynch"),
 ];
 
 const METRICS: [Metric; 2] = [
@@ -79,13 +79,15 @@ enum RuleSet {
 pub struct Werewolf;
 
 impl Game for Werewolf {
-    fn outline(&self) -> Outline {
-        let table = [PLAYERS, WOLVES, KNIGHTS, TRUSTED].map(|parameter| parameter.declare());
-        let rules = [WOLVES_WIN.declare(), RULES.declare(), HUNT.declare(), SEER.declare()];
-        let parameters =
-            [&table[..], &rules, &DEPARTURES.map(|parameter| parameter.declare())].concat();
+    fn definition(&self) -> Definition {
+        let table = [PLAYERS, WOLVES, KNIGHTS, TRUSTED].map(|parameter| parameter.field());
+        let rules = [WOLVES_WIN.field(), RULES.field(), HUNT.field(), SEER.field()];
+
         let about = "Werewolf with no deduction: every vote, attack and guard falls by chance.";
-        Outline::new("werewolf", about, [Method::Simulate, Method::Exact], parameters, METRICS)
+        Definition::new("werewolf", about, [Method::Simulate, Method::Exact], METRICS)
+            .fields(table)
+            .fields(rules)
+            .table(ParameterTable::new(DEPARTURES_TABLE, DEPARTURES.map(|flag| flag.field())))
     }
 
     fn nature(&self, _: &Settings<'_>) -> Option<Nature> {
@@ -103,15 +105,16 @@ impl Game for Werewolf {
 }
 
 fn read_rules(settings: &Settings<'_>) -> Result<Rules, Problem> {
-    let is_blog = settings.get(&RULES) == RuleSet::Blog;
+    let (is_blog, flags) =
+        (settings.get(&RULES) == RuleSet::Blog, settings.table(DEPARTURES_TABLE));
     if let Some(flag) =
-        DEPARTURES.iter().find(|&flag| is_blog && settings.is_written(flag) && !settings.get(flag))
+        DEPARTURES.iter().find(|&flag| is_blog && flags.is_written(flag) && !flags.get(flag))
     {
         let problem = Problem::new("the `blog` rules have all three `departures`")
             .help("to choose among them, use `rules = \"standard\"`");
-        return Err(settings.blame(flag, problem));
+        return Err(flags.blame(flag, problem));
     }
-    let [lynch, guard, ending] = DEPARTURES.map(|flag| is_blog || settings.get(&flag));
+    let [lynch, guard, ending] = DEPARTURES.map(|flag| is_blog || flags.get(&flag));
     let departures = Departures { lynch, guard, ending };
     let seer = settings.get(&SEER);
     if departures != Departures::default() {

@@ -1,8 +1,8 @@
 //! One day and one night.
 
-use super::dice::Dice;
 use super::village::Role::{self, *};
 use super::village::Village;
+use crate::random::Stream;
 
 const KNIGHTS: [Role; 3] = [Knight, SeenKnight, TrustedKnight];
 
@@ -187,5 +187,30 @@ fn bury(village: &mut Village, role: Role) {
         village.recast(SeenWolf, Wolf);
         village.recast(SeenVillager, Villager);
         village.recast(SeenKnight, Knight);
+    }
+}
+
+pub trait Dice {
+    /// An index, in proportion to its weight. The weights are not all 0.
+    fn pick<const N: usize>(&mut self, weights: [u32; N]) -> usize;
+
+    /// Whether any of `tries` independent chances of one in `odds` comes up.
+    fn any(&mut self, tries: u32, odds: u32) -> bool;
+}
+
+impl Dice for Stream {
+    #[inline]
+    fn pick<const N: usize>(&mut self, weights: [u32; N]) -> usize {
+        let drawn = self.below(weights.iter().sum::<u32>() as usize) as u32;
+        let ends = weights.iter().scan(0, |end, weight| {
+            *end += weight;
+            Some(*end)
+        });
+        ends.filter(|&end| end <= drawn).count()
+    }
+
+    #[inline]
+    fn any(&mut self, tries: u32, odds: u32) -> bool {
+        (0..tries).any(|_| self.below(odds as usize) == 0)
     }
 }

@@ -8,13 +8,13 @@ use crate::game::{Columns, Monitor, Quantity, Sampler};
 /// The game again, with a record for each player and every draw spelt out.
 #[derive(Clone)]
 struct Plain {
-    players: Vec<Player>,
+    players: Vec<Person>,
     revealed: bool,
     rules: Rules,
 }
 
 #[derive(Clone, Copy)]
-struct Player {
+struct Person {
     role: char,
     seen: bool,
     known: bool,
@@ -28,7 +28,7 @@ fn mean(outcomes: impl Iterator<Item = Odds>) -> Odds {
 }
 
 impl Plain {
-    fn who(&self, test: impl Fn(&Player) -> bool) -> Vec<usize> {
+    fn who(&self, test: impl Fn(&Person) -> bool) -> Vec<usize> {
         self.players.iter().positions(test).collect()
     }
 
@@ -138,7 +138,7 @@ fn the_exact_method_agrees_with_playing_out_every_game() {
         }
         let rules = standard(wolves_win, hunt, seer);
         let players =
-            roles.chars().map(|role| Player { role, seen: false, known: role == 't' }).collect();
+            roles.chars().map(|role| Person { role, seen: false, known: role == 't' }).collect();
         let (expected, exact) = (
             Plain { players, revealed: false, rules }.day(),
             Exact { rules, village: village(roles) },

@@ -6,7 +6,6 @@ mod axis;
 mod draw;
 mod layout;
 mod legend;
-mod logarithmic;
 mod marks;
 #[cfg(test)]
 mod tests;

@@ -5,11 +5,10 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::DataTable;
 use super::frame::{Column, Frame};
 use super::parquet::Stored;
-use super::table::DataTable;
 use crate::analysis::Results;
-use crate::game::{Metric, Role};
 use crate::report::{Manifest, TRIALS_FILE};
 use crate::run::{Runner, rows_at_once};
 
@@ -168,6 +167,9 @@ impl Comparison<'_> {
     fn leave_out_additions(&mut self, table: &str, ours: &mut Frame, stored: &Frame) {
         let added = ours.columns.extract_if(.., |column| stored.get(&column.name).is_none());
         self.added.extend(added.map(|column| format!("{table}.{}", column.name)));
+        // A later version may also order the columns in another way.
+        ours.columns
+            .sort_by_cached_key(|column| stored.names().position(|name| name == column.name));
         let is_old = |row: usize| {
             ours.get("metric")
                 .and_then(|names| names.text(row))
@@ -182,8 +184,7 @@ impl Comparison<'_> {
             .get("metric")
             .and_then(|names| self.results.experiment.schema.metric(&names.text(row)?));
         let is_withdrawn = |column: &Column| {
-            matches!(metric, Some(Metric { role: Role::Undecidable, .. }))
-                && column.values.text(row).is_none()
+            metric.is_some_and(|metric| metric.is_undecidable) && column.values.text(row).is_none()
         };
         let pairs = ours.columns.iter().zip(&theirs.columns);
         for (recomputed, stored) in pairs.filter(|(a, b)| a.values.text(row) != b.values.text(row))

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
+use super::DataTable;
 use super::frame::Values;
-use super::table::DataTable;
 
 pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Result<()> {
     let mut writer = csv::Writer::from_writer(file);

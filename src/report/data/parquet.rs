@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use polars::prelude::*;
 use rayon::prelude::*;
 
+use super::DataTable;
 use super::frame::{self, Frame, Values};
-use super::table::DataTable;
 
 /// Row groups being encoded at once. Each takes some tens of megabytes.
 const MAX_PARALLEL_GROUPS: usize = 4;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use itertools::iproduct;
 
+use super::DataTable;
 use super::frame::Frame;
-use super::table::DataTable;
 use crate::analysis::Results;
 use crate::experiment::{Cell, ParameterColumn};
-use crate::game::{Domain, Method, Metric, Value};
-use crate::run::{Reading, Sample};
+use crate::game::{Domain, Method, Metric, Reading, Value};
+use crate::run::Sample;
 use crate::stats::Estimate;
 
 const CELLS_PER_PART: usize = 4096;
@@ -235,7 +235,7 @@ fn parameter(
     let path = &*column.path;
     let values = numbers.iter().map(|&number| results.experiment.cells[number].value(path));
     match column.domain {
-        Some(Domain::Flag { .. }) => frame.flags(path, values.map(|value| value?.flag())),
+        Some(Domain::Flag) => frame.flags(path, values.map(|value| value?.flag())),
         Some(Domain::Whole { .. }) => frame.wholes(path, values.map(|value| value?.whole())),
         Some(Domain::Number { .. }) => frame.numbers(path, values.map(|value| value?.number())),
         _ => frame.texts(path, values.map(|value| value.map(Value::to_string))),

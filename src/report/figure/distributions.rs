@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, chain};
 
-use super::curve::curve;
+use super::estimates::curve;
 use super::plot::{Plot, explained, metric_axis};
 use crate::game::Scale;
 use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers};

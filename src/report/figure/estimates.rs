@@ -3,11 +3,12 @@
 use indexmap::IndexSet;
 use itertools::{Itertools, chain};
 
-use super::curve::{curve, level_whisker, upright_point};
 use super::plot::{Plot, explained, metric_axis, names_axis};
+use crate::canvas::Point;
 use crate::experiment::Factor;
+use crate::game::digits::Digits;
 use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Shades};
-use crate::report::digits::{self, Digits};
+use crate::stats::Estimate;
 
 /// The share of a row of points over which its series sit side by side.
 const ROW_SHARE: f64 = 0.7;
@@ -110,8 +111,7 @@ pub fn heatmap(plot: &Plot<'_>) -> (Chart, String) {
     let panels = plot.panels(|cells| cells.iter().filter_map(tile).flatten().collect());
     let mut chart = plot.chart(names_axis(columns, &roles.x), names_axis(rows, &roles.y), panels);
     chart.shades = Some(Shades { title: plot.value_title(), numbers: plot.value_numbers(false) });
-    let key =
-        plot.band().map(|band| format!(" Outlines mark {}.", digits::band(plot.metric, band)));
+    let key = plot.band().map(|band| format!(" Outlines mark {}.", band.describe(plot.metric)));
     (chart, caption(plot, &[&roles.x[..], &roles.y].concat()) + &key.unwrap_or_default())
 }
 
@@ -144,10 +144,44 @@ pub fn scatter(plot: &Plot<'_>) -> (Chart, String) {
     (plot.chart(x, plot.value_axis(look.log_y), panels), caption)
 }
 
-/// Such as `cleared (every tile was taken), by layout and dealer.`
+/// Such as `METRIC (what it means), by one factor and another.`
 fn caption(plot: &Plot<'_>, factors: &[Factor]) -> String {
     match factors {
         [] => format!("{}.", plot.subject()),
         _ => format!("{}, by {}.", plot.subject(), factors.iter().map(Factor::name).join(" and ")),
     }
+}
+
+/// A line with more points than this shows no dots.
+const MAX_DOTS: usize = 30;
+
+/// A line through the estimates, in the band of their intervals.
+pub fn curve(mut points: Vec<(f64, Estimate)>, ink: Ink, dotted: bool) -> Vec<Mark> {
+    match points[..] {
+        [] => return Vec::new(),
+        [(x, estimate)] => return upright_point(x, estimate, ink).into(),
+        _ => points.sort_by(|a, b| a.0.total_cmp(&b.0)),
+    }
+    let middle: Vec<Point> = points.iter().map(|&(x, estimate)| (x, estimate.value)).collect();
+    let mut marks = Vec::new();
+    if dotted && middle.len() <= MAX_DOTS {
+        marks.extend(middle.iter().map(|&point| Mark::Dot(point, ink)));
+    }
+    if points.iter().any(|(_, estimate)| estimate.half_width() > Some(0.0)) {
+        let lows = points.iter().map(|(x, estimate)| (*x, estimate.bounds().0));
+        let highs = points.iter().rev().map(|(x, estimate)| (*x, estimate.bounds().1));
+        marks.push(Mark::Band(lows.chain(highs).collect(), ink));
+    }
+    marks.push(Mark::Line(middle, ink));
+    marks
+}
+
+pub fn upright_point(x: f64, estimate: Estimate, ink: Ink) -> [Mark; 2] {
+    let (low, high) = estimate.bounds();
+    [Mark::Whisker((x, low), (x, high), ink), Mark::Dot((x, estimate.value), ink)]
+}
+
+pub fn level_whisker(estimate: Estimate, y: f64, ink: Ink) -> Mark {
+    let (low, high) = estimate.bounds();
+    Mark::Whisker((low, y), (high, y), ink)
 }

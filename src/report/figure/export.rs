@@ -1,4 +1,4 @@
-//! A drawing as the bytes of an SVG, PNG or PDF file.
+//! A finished figure, and its bytes as an SVG, PNG or PDF file.
 
 use std::sync::{Arc, LazyLock};
 
@@ -10,7 +10,7 @@ use resvg::usvg::fontdb::{Database, Source};
 use resvg::usvg::{Options, Tree};
 
 use crate::canvas::{Canvas, Lettering, text};
-use crate::experiment::Format;
+use crate::experiment::{Figure, Format};
 
 const PIXELS_PER_POINT: f64 = 300.0 / 72.0;
 /// A very large drawing gets fewer pixels to the inch.
@@ -81,4 +81,31 @@ fn pdf(canvas: &Canvas, tree: &Tree) -> anyhow::Result<Vec<u8>> {
     surface.finish();
     page.finish();
     document.finish().map_err(|error| anyhow!("{error:?}"))
+}
+
+pub struct Picture<'a> {
+    /// The stem of its files.
+    pub name: String,
+    pub caption: String,
+    pub canvas: Canvas,
+    /// Where it is not what the file asked for, each as a clause.
+    pub warnings: Vec<String>,
+    pub figure: &'a Figure,
+}
+
+impl Picture<'_> {
+    /// The formats asked for, and SVG for the report if it could show none of them.
+    pub fn formats(&self) -> Vec<Format> {
+        let asked = &self.figure.look.formats;
+        asked.iter().copied().chain((asked == &[Format::Pdf]).then_some(Format::Svg)).collect()
+    }
+
+    pub fn path(&self, format: Format) -> String {
+        format!("figures/{}.{}", self.name, <&str>::from(format))
+    }
+
+    /// The file that the report shows.
+    pub fn embedded(&self) -> String {
+        self.path(if self.formats().contains(&Format::Svg) { Format::Svg } else { Format::Png })
+    }
 }

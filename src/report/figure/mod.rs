@@ -2,20 +2,16 @@
 //!
 //! Each kind of chart is one function, from a [`Plot`] to the chart and its caption.
 
-mod curve;
 mod distributions;
 mod estimates;
 mod export;
 mod games;
-mod picture;
 mod players;
 mod plot;
 
 use itertools::{Itertools, chain};
 
-pub use self::export::{export, missing_font};
-pub use self::games::picture_of;
-pub use self::picture::Picture;
+pub use self::export::{Picture, export, missing_font};
 use self::plot::Plot;
 use crate::analysis::Results;
 use crate::experiment::FigureKind;

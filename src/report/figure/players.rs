@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, chain};
 
-use super::curve::curve;
+use super::estimates::curve;
 use super::plot::{Plot, metric_axis};
 use crate::analysis::Standings;
 use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Panel};
@@ -68,8 +68,8 @@ pub fn tuning(plot: &Plot<'_>) -> (Chart, String) {
 
 pub fn thinking(plot: &Plot<'_>) -> (Chart, String) {
     let ladder = |cells: &[usize], ink: Ink| {
-        let rungs = cells.iter().flat_map(|&number| plot.results.rungs(number));
-        curve(rungs.map(|(depth, points)| (depth.into(), points)).collect(), ink, true)
+        let depths = cells.iter().flat_map(|&number| plot.results.search_ladder(number));
+        curve(depths.map(|(depth, points)| (depth.into(), points)).collect(), ink, true)
     };
     let panels = plot.panels(|cells| {
         chain!(plot.each_series(cells, ladder), [Mark::Level(0.5, Ink::Guide)]).collect()

@@ -7,8 +7,8 @@ use crate::analysis::Results;
 use crate::canvas::Canvas;
 use crate::experiment::{Aim, Band, Cell, Factor, Figure, FigureKind, describe};
 use crate::game::Metric;
+use crate::game::digits::{as_printed, counted};
 use crate::report::chart::{Axis, Chart, Ink, Key, Mark, Numbers, Panel};
-use crate::report::digits::{as_printed, counted};
 use crate::stats::Estimate;
 
 const POINTS_PER_MILLIMETRE: f64 = 72.0 / 25.4;

@@ -1,6 +1,7 @@
 //! A page as Markdown, in GitHub's dialect.
 
 use itertools::Itertools;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::table::{Entry, Style, one_line};
 use super::{Block, Page, Table};
@@ -46,14 +47,9 @@ fn entry(entry: &Entry) -> String {
 }
 
 fn url(path: &str) -> String {
-    let encode = |byte: u8| {
-        if byte.is_ascii_alphanumeric() || b"/._-".contains(&byte) {
-            char::from(byte).to_string()
-        } else {
-            format!("%{byte:02X}")
-        }
-    };
-    path.bytes().map(encode).collect()
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
+    utf8_percent_encode(path, ESCAPED).to_string()
 }
 
 /// Escapes only what could be markup, so that the file also reads well as it is.

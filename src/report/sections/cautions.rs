@@ -3,11 +3,10 @@
 use indexmap::IndexMap;
 use itertools::{Itertools, chain};
 
-use super::names::name_of;
-use super::tuning;
+use super::{name_of, tuning};
 use crate::analysis::Results;
+use crate::game::digits::{Digits, count, counted};
 use crate::game::{Metric, Role};
-use crate::report::digits::{Digits, count, counted};
 use crate::report::page::Page;
 use crate::run::Sample;
 
@@ -49,12 +48,12 @@ pub fn warnings(results: &Results<'_>) -> Vec<String> {
 
 /// Each thing that went wrong in some trials, with how often in each cell.
 fn faulty_trials(results: &Results<'_>) -> Vec<String> {
-    let mut found: IndexMap<String, Vec<(usize, String)>> = IndexMap::new();
+    let mut found: IndexMap<(String, String), Vec<(usize, String)>> = IndexMap::new();
     for (number, sample) in results.samples() {
         let metrics = results.experiment.cells[number].metrics();
         let all = sample.trials * results.experiment.seeds.len() as u64;
-        let mut note = |fault: String, how_often: String| {
-            found.entry(fault).or_default().push((number, how_often))
+        let mut note = |metric: &Metric, fault: String, how_often: String| {
+            found.entry((fault, advice(metric))).or_default().push((number, how_often))
         };
         for (index, metric) in
             metrics.iter().enumerate().filter(|(_, metric)| metric.role == Role::Warning)
@@ -63,6 +62,7 @@ fn faulty_trials(results: &Results<'_>) -> Vec<String> {
             let Some(mean) = tally.estimate().filter(|mean| mean.value > 0.0) else { continue };
             let total = mean.value * tally.count() as f64;
             note(
+                metric,
                 metric.meaning().to_owned(),
                 match tally.into_distribution() {
                     Some(times) => format!(
@@ -75,8 +75,9 @@ fn faulty_trials(results: &Results<'_>) -> Vec<String> {
             );
         }
         for (&index, &trials) in &sample.undefined {
-            let Metric { name, help: formula, .. } = &metrics[index];
+            let metric @ Metric { name, help: formula, .. } = &metrics[index];
             note(
+                metric,
                 format!(
                     "{name} = `{formula}` was undefined or infinite, and those trials are left out of it"
                 ),
@@ -91,7 +92,7 @@ fn faulty_trials(results: &Results<'_>) -> Vec<String> {
     found
         .iter()
         .take(MAX_NAMED)
-        .map(|(fault, cells)| format!("{fault} ({})", listed(results, cells)))
+        .map(|((fault, advice), cells)| format!("{fault} ({}){advice}", listed(results, cells)))
         .chain(more)
         .collect()
 }
@@ -126,9 +127,16 @@ fn few_games(results: &Results<'_>) -> Option<String> {
             (cell, format!("{distinct} among the first {among}"))
         })
         .collect_vec();
-    let cure = "so the intervals describe those games and not the players; raise opening_plies, or give a player an error";
-    (!few.is_empty())
-        .then(|| format!("there are few distinct games ({}), {cure}", listed(results, &few)))
+    let (_, metric) = results.experiment.cells[few.first()?.0].metric_in_role(Role::Identity)?;
+    let fault = format!(
+        "there are few distinct games ({}), so the intervals describe those games and not the players",
+        listed(results, &few)
+    );
+    Some(fault + &advice(metric))
+}
+
+fn advice(metric: &Metric) -> String {
+    metric.advice.as_ref().map_or(String::new(), |advice| format!("; {advice}"))
 }
 
 fn distinct_games(results: &Results<'_>) -> Option<String> {
@@ -144,8 +152,7 @@ fn distinct_games(results: &Results<'_>) -> Option<String> {
 }
 
 fn variety(results: &Results<'_>, cell: usize) -> Option<Variety> {
-    let metric =
-        results.experiment.cells[cell].metrics().iter().find(|metric| metric.is_identity())?;
+    let (_, metric) = results.experiment.cells[cell].metric_in_role(Role::Identity)?;
     let games = results.distribution(cell, &metric.name)?;
     let among = games.total();
     (among > 1).then_some(Variety { cell, distinct: games.counts().len() as u64, among })

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Results, Verdict};
 use crate::experiment::describe;
-use crate::report::digits::{self, Digits};
+use crate::game::digits::{self, Digits};
 use crate::report::page::{Entry, Page, Table};
 
 pub const HEADINGS: [&str; 6] = ["source", "what", "published", "playlab", "tolerance", "verdict"];

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::MAX_ROWS;
-use super::names::{setup_of, setups_or_count};
+use super::{MAX_ROWS, setup_of, setups_or_count};
 use crate::analysis::{Comparison, Results, Sign};
+use crate::game::digits::{self, Digits};
 use crate::game::{Better, Metric};
-use crate::report::digits::{self, Digits};
 use crate::report::page::{Page, Table};
 
 pub fn add(page: &mut Page, results: &Results<'_>) {

@@ -2,14 +2,13 @@
 
 use itertools::{Itertools, chain, iproduct};
 
-use super::names::{name_of, setup_of};
-use super::{MAX_ROWS, MAX_VALUE_COLUMNS, PERCENTILE_HEADINGS, PERCENTILES};
+use super::{MAX_ROWS, MAX_VALUE_COLUMNS, PERCENTILE_HEADINGS, PERCENTILES, name_of, setup_of};
 use crate::analysis::Results;
 use crate::experiment::Experiment;
-use crate::game::{Metric, Scale};
-use crate::report::digits::{self, Digits};
+use crate::game::digits::{self, Digits};
+use crate::game::{Metric, Reading, Scale};
 use crate::report::page::{Page, Table};
-use crate::run::{Reading, Sample};
+use crate::run::Sample;
 
 /// With more sampled cells than this, the details are left to the Parquet tables.
 const MAX_CELLS: usize = 12;

@@ -5,15 +5,14 @@ use std::iter;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::names::{setup_factors, setup_of, setups_or_count};
-use super::ranking::{MAX_RANKED, ranked};
-use super::study::{result_in_words, studies};
+use super::results::{band_described, band_is_reached, band_tally};
 use super::tournament::elo;
-use super::{band, cautions, comparisons, overview};
-use crate::analysis::{Results, Sign};
-use crate::experiment::{Cell, Factor, describe};
-use crate::game::{Method, Metric};
-use crate::report::digits::Digits;
+use super::verdict::ranked;
+use super::{cautions, comparisons, overview, setup_factors, setup_of, setups_or_count};
+use crate::analysis::{Judged, Results, Sign};
+use crate::experiment::{Factor, describe};
+use crate::game::digits::Digits;
+use crate::game::{Metric, Role};
 use crate::stats::{Estimate, Rating};
 
 /// A headline rates at most this many players.
@@ -63,22 +62,18 @@ fn is_clear(rating: Rating) -> bool {
 }
 
 fn most_broken(results: &Results<'_>) -> Option<String> {
-    let studies = studies(results, MAX_RANKED + 1);
-    let first = *ranked(&studies).first()?;
-    let result = first.result().map_or(String::new(), |result| format!(" ({result})"));
-    Some(format!("the most broken: {}{result}", first.name))
+    let Judged { cells, findings } = *ranked(results).first()?;
+    let result = findings.result.as_ref().map_or(String::new(), |result| format!(" ({result})"));
+    Some(format!("the most broken: {}{result}", setup_of(results, cells[0])))
 }
 
 /// Each result of perfect play, with the rules that have it.
 fn perfect_play(results: &Results<'_>, metric: &Metric) -> Option<String> {
-    let is_solving = |cell: &Cell| {
-        cell.method == Method::Solve && cell.nature.is_some_and(|nature| nature.two_players)
-    };
     let mut by_result: IndexMap<&str, Vec<usize>> = IndexMap::new();
-    for cell in results.experiment.cells.iter().positions(is_solving) {
-        let value = results.reading(cell, &metric.name).filter(|_| metric.name == "value")?;
-        let result = value.estimate.map_or("unsolved", |found| result_in_words(found.value));
-        by_result.entry(result).or_default().push(cell);
+    for Judged { cells, findings } in results.judged.iter().filter(|_| metric.role == Role::Value) {
+        if let Some(result) = &findings.result {
+            by_result.entry(result).or_default().push(cells[0]);
+        }
     }
     let is_alone = by_result.len() == 1;
     let phrase = |(result, cells): (&str, Vec<usize>)| {
@@ -93,14 +88,14 @@ fn perfect_play(results: &Results<'_>, metric: &Metric) -> Option<String> {
 }
 
 fn cells_in_band(results: &Results<'_>, metric: &Metric) -> Option<String> {
-    let (_, range) = band::described(results.experiment)?;
+    let (_, range) = band_described(results.experiment)?;
     let groups = overview::groups(results, metric);
     let is_many = groups.iter().all(|(_, estimates)| estimates.len() > 1);
     let phrase = |(name, estimates): &(String, Vec<Estimate>)| {
-        let tally = band::tally(results, metric, estimates);
+        let tally = band_tally(results, metric, estimates);
         if name.is_empty() { tally } else { format!("{tally} with {name}") }
     };
-    (is_many && band::is_reached(results, metric)).then(|| {
+    (is_many && band_is_reached(results, metric)).then(|| {
         format!("cells where {} is {range}: {}", metric.name, groups.iter().map(phrase).join("; "))
     })
 }

@@ -1,23 +1,19 @@
 //! What `summary.md` says. Each section has a file, whose `add` writes it if it has anything to say.
 
-mod band;
 mod cautions;
 pub mod claims;
 mod comparisons;
 mod details;
-mod first_moves;
 mod headline;
-mod names;
 mod overview;
-mod ranking;
 mod results;
 mod settings;
 mod setups;
-mod study;
 mod tournament;
 mod tuning;
 mod verdict;
-mod zermelo;
+
+use itertools::Itertools;
 
 pub use self::cautions::warnings;
 pub use self::headline::headline;
@@ -25,8 +21,9 @@ pub use self::tuning::winner;
 use super::figure::Picture;
 use super::page::Page;
 use crate::analysis::Results;
-use crate::experiment::{Aim, Figure, FigureKind};
+use crate::experiment::{Aim, Experiment, Factor, Figure, FigureKind, describe};
 use crate::game::Method;
+use crate::game::digits::counted;
 
 /// A longer list of cells is summarised instead.
 const MAX_ROWS: usize = 60;
@@ -91,4 +88,38 @@ fn add_pictures(page: &mut Page, pictures: &[Picture<'_>], belongs: impl Fn(&Fig
     for picture in pictures.iter().filter(|picture| belongs(picture.figure)) {
         page.image(picture.embedded(), picture.caption.clone());
     }
+}
+
+/// The characters that a list of names may take in a sentence.
+const MAX_LIST_LENGTH: usize = 120;
+
+/// What tells a cell from the others.
+pub fn name_of(results: &Results<'_>, cell: usize) -> String {
+    let experiment = results.experiment;
+    or_number(describe(&experiment.cells[cell], &experiment.schema.factors), cell)
+}
+
+/// The same, among cells of one method.
+pub fn setup_of(results: &Results<'_>, cell: usize) -> String {
+    let experiment = results.experiment;
+    or_number(describe(&experiment.cells[cell], setup_factors(experiment)), cell)
+}
+
+/// The cells' setups by name, or else their count if the names would be long.
+pub fn setups_or_count(results: &Results<'_>, cells: &[usize]) -> String {
+    let names = cells.iter().take(MAX_LIST_LENGTH).map(|&cell| setup_of(results, cell)).join("; ");
+    if cells.len() == 1 || names.chars().count() <= MAX_LIST_LENGTH {
+        names
+    } else {
+        counted(cells.len() as u64, "cell")
+    }
+}
+
+/// The factors other than the method. Cells that agree on them all are one setup.
+pub fn setup_factors(experiment: &Experiment) -> impl Iterator<Item = &Factor> {
+    experiment.schema.factors.iter().filter(|&factor| *factor != Factor::Method)
+}
+
+fn or_number(name: String, cell: usize) -> String {
+    if name.is_empty() { format!("cell {cell}") } else { name }
 }

@@ -6,13 +6,13 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 use itertools::{Itertools, chain};
 
-use super::band::{self, in_band};
+use super::results::{band_described, band_tally, in_band};
 use super::setups::{self, digits_of};
 use super::{MAX_ROWS, PERCENTILE_HEADINGS, PERCENTILES};
 use crate::analysis::Results;
 use crate::experiment::Factor;
 use crate::game::Metric;
-use crate::report::digits::{self, Digits};
+use crate::game::digits::{self, Digits};
 use crate::report::page::{Entry, Page, Table};
 use crate::stats::Estimate;
 
@@ -151,7 +151,7 @@ pub fn add_spread(page: &mut Page, results: &Results<'_>) {
     let experiment = results.experiment;
     let count = digits::counted(results.cells() as u64, "cell");
     page.paragraph(format!("How the estimates of {count} are spread:"));
-    let range = band::described(experiment).map(|(_, range)| range).unwrap_or_default();
+    let range = band_described(experiment).map(|(_, range)| range).unwrap_or_default();
     let mut table = Table::new(chain!(["metric", "cells", "mean"], PERCENTILE_HEADINGS, [&*range]));
     for metric in experiment.shown() {
         for (name, estimates) in groups(results, metric) {
@@ -184,8 +184,7 @@ fn spread(results: &Results<'_>, metric: &Metric, ascending: &[Estimate]) -> Vec
         let nearest = ((ascending.len() - 1) * percent as usize + 50) / 100;
         digits.value(ascending[nearest])
     });
-    let inside =
-        results.experiment.band_of(metric).map(|_| band::tally(results, metric, ascending));
+    let inside = results.experiment.band_of(metric).map(|_| band_tally(results, metric, ascending));
     chain!([digits.number(mean)], percentiles, [inside.unwrap_or_default()]).collect()
 }
 

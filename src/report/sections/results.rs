@@ -3,14 +3,15 @@
 use indexmap::IndexMap;
 use itertools::{Itertools, iproduct};
 
-use super::names::{name_of, setup_factors};
 use super::overview::{self, Matrix};
 use super::setups::{self, Setup};
-use super::{MAX_ROWS, band, verdict};
+use super::{MAX_ROWS, name_of, setup_factors, verdict};
 use crate::analysis::Results;
 use crate::experiment::{Cell, Experiment};
-use crate::report::digits;
+use crate::game::digits::{Digits, count};
+use crate::game::{Metric, Scale, digits};
 use crate::report::page::Page;
+use crate::stats::Estimate;
 
 /// A note that more cells share counts them instead.
 const MAX_NAMED: usize = 4;
@@ -54,8 +55,8 @@ fn notes(results: &Results<'_>) -> Vec<String> {
             if has_fractions(results) { "; summary.parquet has their exact fractions" } else { "" };
         notes.push(format!("Computed values have no sampling error{fractions}."));
     }
-    if let Some((metric, range)) = band::described(experiment) {
-        notes.push(if band::is_reached(results, metric) {
+    if let Some((metric, range)) = band_described(experiment) {
+        notes.push(if band_is_reached(results, metric) {
             format!("Bold marks where {} is {range}.", metric.name)
         } else {
             format!("No estimate of {} is in the band of {range}.", metric.name)
@@ -78,10 +79,12 @@ fn has_fractions(results: &Results<'_>) -> bool {
 
 /// What the computations said of themselves. A note that many cells share is given once.
 fn answer_notes(results: &Results<'_>) -> Vec<String> {
-    let noted = verdict::noted_cells(results);
+    // A game gives these among its findings.
+    let noted =
+        verdict::with_sections(results).iter().flat_map(|judged| &judged.cells).collect_vec();
     let mut cells_by_note: IndexMap<&str, Vec<usize>> = IndexMap::new();
     for (cell, outcome) in results.outcomes.iter().enumerate() {
-        let Some(answer) = outcome.answer().filter(|_| !noted.contains(&cell)) else { continue };
+        let Some(answer) = outcome.answer().filter(|_| !noted.contains(&&cell)) else { continue };
         for note in &answer.notes {
             cells_by_note.entry(note).or_default().push(cell);
         }
@@ -95,4 +98,42 @@ fn answer_notes(results: &Results<'_>) -> Vec<String> {
         _ => format!("{}: {note}", digits::counted(cells.len() as u64, "cell")),
     };
     cells_by_note.into_iter().take(MAX_ROWS).map(item).collect()
+}
+
+pub fn in_band(results: &Results<'_>, metric: &Metric, estimate: Estimate) -> bool {
+    results.experiment.band_of(metric).is_some_and(|band| band.holds(estimate.value))
+}
+
+/// The band's metric, and its range in words.
+pub fn band_described(experiment: &Experiment) -> Option<(&Metric, String)> {
+    let band = experiment.presentation.band.as_ref()?;
+    let metric = experiment.schema.metric(&band.metric)?;
+    Some((metric, band.describe(metric)))
+}
+
+pub fn band_is_reached(results: &Results<'_>, metric: &Metric) -> bool {
+    let mut estimates =
+        (0..results.cells()).filter_map(|cell| results.estimate(cell, &metric.name));
+    estimates.any(|estimate| in_band(results, metric, estimate))
+}
+
+/// Such as `13 of 1,000`. Cells that are a random sample also get the share, with its interval.
+pub fn band_tally(results: &Results<'_>, metric: &Metric, estimates: &[Estimate]) -> String {
+    let inside = estimates.iter().filter(|&&estimate| in_band(results, metric, estimate)).count();
+    let counts = format!("{} of {}", count(inside), count(estimates.len()));
+    match Estimate::rate(inside as u64, estimates.len() as u64) {
+        Some(share) if is_random_sample(results.experiment) => {
+            let digits = Digits::new(&Metric::new("share", Scale::Rate, ""), [share]);
+            format!("{counts} = {}", digits.estimate(share))
+        }
+        _ => counts,
+    }
+}
+
+/// Whether an axis only numbers random draws.
+fn is_random_sample(experiment: &Experiment) -> bool {
+    let cell = &experiment.cells[0];
+    let axes = experiment.schema.parameters.iter().filter(|column| column.on_axis);
+    let mut parameters = axes.filter_map(|column| cell.listing.parameter(&column.path));
+    cell.is_sampled() && parameters.any(|parameter| parameter.field.nominal)
 }

@@ -4,16 +4,13 @@ use std::path::{Component, Path};
 
 use itertools::{Itertools, chain};
 
-use super::MAX_ROWS;
-use super::names::setup_factors;
 use super::setups::case_columns;
+use super::{MAX_ROWS, setup_factors};
 use crate::analysis::Results;
 use crate::experiment::{Aim, Cell, Experiment, Filtered, Tournament};
-use crate::report::digits;
+use crate::game::digits;
 use crate::report::page::{Page, Table};
 
-/// The tables of a match's two players.
-const SEATS: [&str; 2] = ["first", "second"];
 /// Seeds beyond these are counted, not listed.
 const MAX_SEEDS: usize = 10;
 
@@ -25,7 +22,9 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         table.push([name, &value]);
     }
     page.table("settings", table);
-    for caveat in experiment.cells.iter().filter_map(|cell| cell.listing.outline.caveat).unique() {
+    for caveat in
+        experiment.cells.iter().filter_map(|cell| cell.listing.definition.caveat.as_ref()).unique()
+    {
         page.paragraph(caveat);
     }
     match &experiment.tournament {
@@ -112,11 +111,11 @@ fn add_players(page: &mut Page, experiment: &Experiment, tournament: &Tournament
     for (player, name) in tournament.players.iter().enumerate() {
         let seated = experiment.cells.chunk_by(|a, b| a.case == b.case).find_map(|cells| {
             let seat = tournament.pairs[cells[0].case].iter().position(|&other| other == player)?;
-            Some((cells, format!("{}.", SEATS[seat])))
+            Some((cells, format!("{}.", tournament.seats[seat])))
         });
         let Some((cells, seat)) = seated else { continue };
         let kind = format!("{seat}kind");
-        let paths = cells[0].listing.paths.iter().filter(|path| ***path != *kind);
+        let paths = cells[0].listing.paths().filter(|path| ***path != *kind);
         let settings = paths
             .filter_map(|path| Some(setting(cells, path)?.strip_prefix(&seat)?.to_owned()))
             .join(", ");
@@ -138,7 +137,7 @@ fn command(experiment: &Experiment) -> String {
         let mut values = experiment.cells.iter().flat_map(|cell| cell.values.iter().flatten());
         values.any(|value| value.text().is_some_and(|text| text.eq_ignore_ascii_case(name)))
     };
-    let engines = experiment.overrides.engines.names().filter(is_named).sorted().dedup();
+    let engines = experiment.overrides.programs.names().filter(is_named).sorted().dedup();
     let words = chain!(
         [portable_name(&experiment.path)],
         experiment.overrides.arguments(),

@@ -2,13 +2,12 @@
 
 use itertools::{Itertools, chain};
 
-use super::MAX_VALUE_COLUMNS;
-use super::band::in_band;
-use super::names::setup_factors;
+use super::results::in_band;
+use super::{MAX_VALUE_COLUMNS, setup_factors};
 use crate::analysis::Results;
 use crate::experiment::{Experiment, Factor};
+use crate::game::digits::{self, Digits};
 use crate::game::{Method, Metric};
-use crate::report::digits::{self, Digits};
 use crate::report::page::{Entry, Page, Table};
 
 /// If the cases set more parameters than this, the settings list them instead.
@@ -166,7 +165,7 @@ fn entry(
 ) -> Entry {
     let Some(reading) = results.reading(cell, &metric.name) else { return Entry::default() };
     let outcome = &results.outcomes[cell];
-    if outcome.answer().is_some_and(|answer| !answer.is_solved()) {
+    if outcome.is_unsolved() {
         return "unsolved".into();
     }
     let seeds = results.experiment.seeds.len() as u64;

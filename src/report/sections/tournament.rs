@@ -4,7 +4,7 @@ use itertools::chain;
 
 use crate::analysis::{Results, Standings};
 use crate::experiment::Tournament;
-use crate::report::digits;
+use crate::game::{Role, digits};
 use crate::report::page::{Page, Table};
 use crate::stats::Rating;
 
@@ -59,7 +59,9 @@ fn cross_table(results: &Results<'_>, tournament: &Tournament, standings: &Stand
     let points = |pair: [usize; 2]| {
         let is_match =
             |&&cell: &&usize| tournament.pairs[results.experiment.cells[cell].case] == pair;
-        Some(results.estimate(*standings.cells.iter().find(is_match)?, "points")?.value)
+        let &cell = standings.cells.iter().find(is_match)?;
+        let (_, points) = results.experiment.cells[cell].metric_in_role(Role::Points)?;
+        Some(results.estimate(cell, &points.name)?.value)
     };
     let share = |row: usize, column: usize| {
         let share = points([row, column]).or_else(|| Some(1.0 - points([column, row])?));

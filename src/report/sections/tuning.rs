@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::analysis::Results;
 use crate::experiment::Tune;
-use crate::report::digits::{Digits, count};
+use crate::game::digits::{Digits, count};
 use crate::report::page::Page;
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
@@ -46,7 +46,7 @@ pub fn warning(results: &Results<'_>) -> Option<String> {
 pub fn winner(results: &Results<'_>, tune: &Tune) -> String {
     let cell = &results.experiment.cells[tune.cell];
     let is_tuned = |path: &str| tune.ranges.iter().any(|span| *span.path == *path);
-    let paths = cell.listing.paths.iter().filter(|path| is_tuned(path) || !cell.has_default(path));
+    let paths = cell.listing.paths().filter(|path| is_tuned(path) || !cell.has_default(path));
     format!(
         "[params]\n{}",
         paths.filter_map(|path| Some(format!("{path} = {}\n", cell.value(path)?.toml()))).join("")

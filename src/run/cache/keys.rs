@@ -115,7 +115,7 @@ impl Inputs {
     }
 
     fn key(&self, cell: &Cell) -> Key {
-        let values = cell.listing.paths.iter().zip(&cell.values);
+        let values = cell.listing.paths().zip(&cell.values);
         let values: Vec<_> = values.filter(|(_, value)| value.is_some()).collect();
         let named = self.named.iter().filter(|(file, _)| names(cell, file));
         let files: Vec<_> = named.chain(&self.others).collect();

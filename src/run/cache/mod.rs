@@ -19,7 +19,7 @@ use serde::de::DeserializeOwned;
 pub use self::keys::{Key, Keys, program};
 pub use self::log::Label;
 use self::log::Log;
-use super::ranges::{gaps, length};
+use super::batch::{gaps, length};
 use crate::experiment::Cell;
 use crate::game::Columns;
 

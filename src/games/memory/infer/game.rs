@@ -6,12 +6,12 @@ use itertools::Itertools;
 
 use super::{CANDIDATES, PerCandidate, candidates, posteriors};
 use crate::game::{
-    Better, Columns, Game, Method, Metric, Outline, Parameter, Replay, Sampler, Scale, Settings,
-    Work,
+    Better, Columns, Definition, Game, Method, Metric, Parameter, Replay, Sampler, Scale, Settings,
+    Tone, Work,
 };
 use crate::games::memory::generator::{self, Generator, MAX_RUN, Name};
 use crate::games::memory::observer::Observer;
-use crate::games::memory::{LENGTH, Symbol, spell};
+use crate::games::memory::{LENGTH, Symbol, scene, spell};
 use crate::input::Problem;
 use crate::random::{Purpose, Trial};
 
@@ -36,19 +36,11 @@ const METRICS: [Metric; 3] = [
 pub struct MemoryInference;
 
 impl Game for MemoryInference {
-    fn outline(&self) -> Outline {
-        let parameters = [
-            vec![SEQUENCES.declare(), CONFIDENCE.declare(), LENGTH.declare()],
-            generator::parameters(),
-        ]
-        .concat();
-        Outline::new(
-            "memory_inference",
-            "Telling a memory game's generator from a few of its sequences.",
-            [Method::Simulate],
-            parameters,
-            METRICS,
-        )
+    fn definition(&self) -> Definition {
+        let about = "Telling a memory game's generator from a few of its sequences.";
+        Definition::new("memory_inference", about, [Method::Simulate], METRICS)
+            .fields([SEQUENCES.field(), CONFIDENCE.field(), LENGTH.field()])
+            .fields(generator::parameters())
     }
 
     fn prepare(&self, _: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
@@ -91,6 +83,19 @@ impl Inference {
         }
         bits
     }
+
+    fn row(&self, bits: PerCandidate<f64>) -> [f64; 3] {
+        let name =
+            if self.generator.name == Name::SortedBag { Name::Bag } else { self.generator.name };
+        let truth = CANDIDATES
+            .iter()
+            .position(|&candidate| candidate == name)
+            .expect("every fair generator is a candidate");
+        let posteriors = posteriors(bits);
+        let is_sure = |candidate: usize| posteriors[candidate] >= self.confidence;
+        let is_misled = (0..CANDIDATES.len()).any(|other| other != truth && is_sure(other));
+        [is_sure(truth).into(), is_misled.into(), posteriors[truth]]
+    }
 }
 
 impl Sampler for Inference {
@@ -99,37 +104,26 @@ impl Sampler for Inference {
     }
 
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
-        let name =
-            if self.generator.name == Name::SortedBag { Name::Bag } else { self.generator.name };
-        let truth = CANDIDATES
-            .iter()
-            .position(|&candidate| candidate == name)
-            .expect("every fair generator is a candidate");
         let mut observers = self.candidates.each_ref().map(Observer::new);
         let mut sequence = Vec::new();
         for number in trials {
             let trial = Trial { seed, number };
-            let posteriors =
-                posteriors(self.observe(trial, &mut observers, &mut sequence, |_, _| {}));
-            let is_sure = |candidate: usize| posteriors[candidate] >= self.confidence;
-            rows.push([
-                is_sure(truth).into(),
-                (0..CANDIDATES.len()).any(|other| other != truth && is_sure(other)).into(),
-                posteriors[truth],
-            ]);
+            rows.push(self.row(self.observe(trial, &mut observers, &mut sequence, |_, _| {})));
         }
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
-        let mut lines = Vec::new();
+        let mut replay = Replay::default();
         let mut observers = self.candidates.each_ref().map(Observer::new);
-        self.observe(trial, &mut observers, &mut Vec::new(), |sequence, bits| {
+        let bits = self.observe(trial, &mut observers, &mut Vec::new(), |sequence, bits| {
             let beliefs = CANDIDATES
                 .iter()
                 .zip(posteriors(bits))
                 .map(|(&name, posterior)| format!("{} {posterior:.3}", <&str>::from(name)));
-            lines.push(format!("{}: {}", spell(sequence), beliefs.format(", ")));
+            replay.push(format!("{}: {}", spell(sequence), beliefs.format(", ")), || {
+                scene(sequence, Tone::Light)
+            });
         });
-        Some(Replay::new(lines))
+        Some(replay.with_row(self.row(bits)))
     }
 }

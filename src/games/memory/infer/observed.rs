@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::line::Line;
 use super::split::{self, NAME_THEM};
 use crate::games::memory::Symbol;
-use crate::input::{Problem, Source, spreadsheet};
+use crate::input::{Problem, Source, table};
 
 pub enum Alphabet {
     Size(usize),
@@ -30,12 +30,12 @@ impl Observed {
     pub fn read(source: &Arc<Source>, alphabet: &Alphabet) -> Result<Self, Problem> {
         let mut lines = read_lines(source)?;
         let symbols = match alphabet {
-            Alphabet::Size(size) => split::by_guess(source, &mut lines, *size).map(|()| *size)?,
-            Alphabet::Names(names) => split::by_names(source, &mut lines, names)?,
+            Alphabet::Size(size) => split::by_guess(&mut lines, *size).map(|()| *size)?,
+            Alphabet::Names(names) => split::by_names(&mut lines, names)?,
         };
         if lines.len() > 1 && lines.iter().all(|line| line.tokens.len() == 1) {
-            return Err(source
-                .place_of(lines[0].text)
+            return Err(lines[0]
+                .place
                 .problem("every line has one symbol, so it is not clear where a sequence ends")
                 .help(format!("put each whole sequence on one line, or {NAME_THEM}")));
         }
@@ -52,11 +52,9 @@ impl Observed {
 }
 
 /// The lines that have something on them.
-fn read_lines(source: &Arc<Source>) -> Result<Vec<Line<'_>>, Problem> {
-    let lines: Vec<Line<'_>> = (1..)
-        .zip(source.text().lines())
-        .filter(|&(_, text)| !spreadsheet::is_separator_hint(text))
-        .map(|(number, text)| Line::read(source, number, text))
+fn read_lines(source: &Arc<Source>) -> Result<Vec<Line>, Problem> {
+    let lines: Vec<Line> = table::rows(source)
+        .map(|row| Line::read(row?))
         .filter_ok(|line| !line.tokens.is_empty())
         .try_collect()?;
     if lines.is_empty() {

@@ -1,32 +1,30 @@
 //! Cuts lines of text into symbols, and refuses to guess where there is more than one way.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::line::{Line, fold};
 use crate::games::memory::generator::MAX_SYMBOLS;
-use crate::input::{Problem, Source, list};
+use crate::input::{Place, Problem, list};
 
 pub const NAME_THEM: &str =
     "name the symbols with `--alphabet`, as in `--alphabet red,green,blue,gold`";
 
 /// Takes each character for a symbol, or else each word, whichever fits an alphabet of this size.
-pub fn by_guess(source: &Arc<Source>, lines: &mut [Line<'_>], size: usize) -> Result<(), Problem> {
-    let letters = |line: &Line<'_>| {
+pub fn by_guess(lines: &mut [Line], size: usize) -> Result<(), Problem> {
+    let letters = |line: &Line| {
         line.tokens.iter().flat_map(|token| token.chars()).map(String::from).collect_vec()
     };
     let by_letter = census(lines, letters);
     let by_word = census(lines, |line| line.tokens.clone());
-    let has_words = |line: &&Line<'_>| {
+    let has_words = |line: &&Line| {
         line.tokens.len() > 1 && line.tokens.iter().any(|token| token.chars().count() > 1)
     };
     let wordy = lines.iter().find(has_words);
     match (by_letter.len() <= size, wordy) {
         (true, Some(line)) if by_word.len() <= size => {
-            let problem = source
-                .place_of(line.text)
+            let problem = line
+                .place
                 .problem("this line is ambiguous: each group could be one symbol, or several");
             return Err(problem.help(format!("separate every symbol, or {NAME_THEM}")));
         }
@@ -34,7 +32,7 @@ pub fn by_guess(source: &Arc<Source>, lines: &mut [Line<'_>], size: usize) -> Re
         (false, Some(_)) if by_word.len() <= size => {}
         (false, _) => {
             let likely_words = wordy.is_some() && by_word.len() < 2 * by_letter.len();
-            return Err(too_many(source, if likely_words { &by_word } else { &by_letter }, size));
+            return Err(too_many(if likely_words { &by_word } else { &by_letter }, size));
         }
     }
     Ok(())
@@ -43,31 +41,31 @@ pub fn by_guess(source: &Arc<Source>, lines: &mut [Line<'_>], size: usize) -> Re
 /// How often a symbol comes, and the line on which it first does.
 struct Sightings<'a> {
     count: usize,
-    first_line: &'a str,
+    first_line: &'a Place,
 }
 
 type Census<'a> = IndexMap<String, Sightings<'a>>;
 
-fn census<'a>(lines: &[Line<'a>], symbols: impl Fn(&Line<'_>) -> Vec<String>) -> Census<'a> {
+fn census<'a>(lines: &'a [Line], symbols: impl Fn(&Line) -> Vec<String>) -> Census<'a> {
     let mut found = Census::new();
     for line in lines {
         for symbol in symbols(line) {
-            found.entry(symbol).or_insert(Sightings { count: 0, first_line: line.text }).count += 1;
+            found.entry(symbol).or_insert(Sightings { count: 0, first_line: &line.place }).count +=
+                1;
         }
     }
     found
 }
 
 /// Points at the rarest symbol, which is the likeliest slip.
-fn too_many(source: &Arc<Source>, found: &Census<'_>, size: usize) -> Problem {
+fn too_many(found: &Census<'_>, size: usize) -> Problem {
     let count = found.len();
     let (rarest, sightings) = found
         .iter()
         .rev()
         .min_by_key(|(_, sightings)| sightings.count)
         .expect("there are more symbols than fit");
-    source
-        .place_of(sightings.first_line)
+    sightings.first_line
         .problem(format!("the file has {count} different symbols, and the alphabet has {size}; the rarest is `{rarest}`"))
         .help(format!("they are {}", list(&found.keys().collect_vec())))
         .help(format!("mend a slip or a heading, or give the alphabet's size with `--symbols {count}`"))
@@ -75,11 +73,7 @@ fn too_many(source: &Arc<Source>, found: &Census<'_>, size: usize) -> Problem {
 }
 
 /// Cuts each token into the names given, and gives the size of the alphabet.
-pub fn by_names(
-    source: &Arc<Source>,
-    lines: &mut [Line<'_>],
-    names: &[String],
-) -> Result<usize, Problem> {
+pub fn by_names(lines: &mut [Line], names: &[String]) -> Result<usize, Problem> {
     let names = names.iter().map(|name| fold(name.trim())).collect_vec();
     if !(2..=MAX_SYMBOLS as usize).contains(&names.len())
         || !names.iter().all_unique()
@@ -91,7 +85,7 @@ pub fn by_names(
     }
     for line in lines {
         let refuse = |token: &str, fault: &str| {
-            source.place_of(line.text).problem(format!("`{token}` {fault} {}", list(&names)))
+            line.place.problem(format!("`{token}` {fault} {}", list(&names)))
         };
         let split = line.tokens.iter().map(|token| match segment(token, &names) {
             (0, _) => {

@@ -105,8 +105,8 @@ impl Board {
     }
 
     #[inline(always)]
-    pub fn play(self, isa: impl Isa, turn: Move) -> Self {
-        if turn == PASS { self.passed() } else { self.after(isa, turn.into()) }
+    pub fn play(self, isa: impl Isa, mv: Move) -> Self {
+        if mv == PASS { self.passed() } else { self.after(isa, mv.into()) }
     }
 
     /// Whether neither side can move.
@@ -128,9 +128,9 @@ impl Board {
             mine: change(board.mine),
             theirs: change(board.theirs),
         };
-        let turns =
+        let moves =
             [self, each(self, transposed)].map(|board| [board, each(board, u64::swap_bytes)]);
-        turns
+        moves
             .as_flattened()
             .iter()
             .fold(self, |least, &board| least.min(board).min(each(board, u64::reverse_bits)))

@@ -74,9 +74,9 @@ impl<'a> Endgame<'a> {
     pub fn best_moves(&mut self, board: Board) -> Result<Vec<Move>, Exhausted> {
         let score = self.score(board)?;
         let mut best = Vec::new();
-        for turn in turns(board) {
-            if self.achieves(board, turn, score)? {
-                best.push(turn);
+        for mv in moves(board) {
+            if self.achieves(board, mv, score)? {
+                best.push(mv);
             }
         }
         Ok(best)
@@ -86,18 +86,18 @@ impl<'a> Endgame<'a> {
     pub fn best_move(&mut self, board: Board) -> Result<Option<Move>, Exhausted> {
         let score = self.score(board)?;
         let likeliest = self.table.get(board).map(|bounds| bounds.best);
-        let mut turns = turns(board);
-        turns.sort_by_key(|&turn| Some(turn) != likeliest);
-        for turn in turns {
-            if self.achieves(board, turn, score)? {
-                return Ok(Some(turn));
+        let mut moves = moves(board);
+        moves.sort_by_key(|&mv| Some(mv) != likeliest);
+        for mv in moves {
+            if self.achieves(board, mv, score)? {
+                return Ok(Some(mv));
             }
         }
         Ok(None)
     }
 
-    fn achieves(&mut self, board: Board, turn: Move, score: i32) -> Result<bool, Exhausted> {
-        let next = with_isa!(|isa| board.play(isa, turn));
+    fn achieves(&mut self, board: Board, mv: Move, score: i32) -> Result<bool, Exhausted> {
+        let next = with_isa!(|isa| board.play(isa, mv));
         Ok(-self.bound(next, 1 - score)? >= score)
     }
 
@@ -145,9 +145,9 @@ impl<'a> Endgame<'a> {
                 {
                     self.max_nodes = 0;
                 }
-                let (best, turn) = self.try_moves(isa, board, moves, known.best, alpha, empties);
+                let (best, mv) = self.try_moves(isa, board, moves, known.best, alpha, empties);
                 if empties >= STORED && self.nodes <= self.max_nodes {
-                    self.table.put(board, empties, known.narrowed(alpha, best, turn));
+                    self.table.put(board, empties, known.narrowed(alpha, best, mv));
                 }
                 best
             },
@@ -180,12 +180,12 @@ impl<'a> Endgame<'a> {
             }
         });
         if empties >= PROBED_AHEAD {
-            for (turn, next) in candidates.all() {
+            for (mv, next) in candidates.all() {
                 if let Some(bounds) = self.table.get(next)
                     && let Some(bound) = bounds.settle(-alpha - 1)
                     && -bound > alpha
                 {
-                    return (-bound, turn);
+                    return (-bound, mv);
                 }
             }
         }
@@ -196,10 +196,10 @@ impl<'a> Endgame<'a> {
                 |next| midgame::search(isa, next, depth, -INFINITY, INFINITY, &mut self.nodes),
             );
         }
-        while let Some((turn, next)) = candidates.pop() {
+        while let Some((mv, next)) = candidates.pop() {
             let bound = -self.search(isa, next, -alpha - 1, empties - 1);
             if bound > best.0 {
-                best = (bound, turn);
+                best = (bound, mv);
                 if bound > alpha {
                     break;
                 }
@@ -210,7 +210,7 @@ impl<'a> Endgame<'a> {
 }
 
 /// The legal moves, of which a finished game has none.
-fn turns(board: Board) -> Vec<Move> {
+fn moves(board: Board) -> Vec<Move> {
     with_isa!(|isa| match board.moves(isa) {
         0 if board.is_over(isa) => Vec::new(),
         0 => vec![PASS],
@@ -254,8 +254,8 @@ mod tests {
             for board in game.into_iter().filter(|board| board.empties() <= most) {
                 let score = minimax(board, false);
                 assert_eq!(endgame.score(board).unwrap(), score, "{board:?}");
-                if let Some(turn) = endgame.best_move(board).unwrap() {
-                    assert_eq!(-minimax(board.play(Portable, turn), false), score, "{board:?}");
+                if let Some(mv) = endgame.best_move(board).unwrap() {
+                    assert_eq!(-minimax(board.play(Portable, mv), false), score, "{board:?}");
                 }
             }
         }

@@ -28,9 +28,9 @@ impl Bounds {
     }
 
     #[inline(always)]
-    pub fn narrowed(self, alpha: i32, bound: i32, turn: Move) -> Self {
+    pub fn narrowed(self, alpha: i32, bound: i32, mv: Move) -> Self {
         if bound > alpha {
-            Self { low: bound as i8, best: turn, ..self }
+            Self { low: bound as i8, best: mv, ..self }
         } else {
             Self { high: bound as i8, ..self }
         }

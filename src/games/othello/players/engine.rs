@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use std::{iter, thread};
 
 use crate::duel::players::Failure;
+use crate::input::{Problem, Programs};
 
 /// Longer lines are cut, so that an engine that babbles cannot fill the memory.
 const MAX_LINE: u64 = 4096;
@@ -91,6 +92,33 @@ impl Engine {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
+}
+
+/// The words of the command that an engine's name stands for, unless engines are skipped.
+pub fn command(programs: &Programs, name: &str) -> Result<Option<Vec<String>>, Problem> {
+    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) {
+        let problem = Problem::new(
+            "`engine` must be a plain name: an experiment file never starts a program",
+        );
+        return Err(
+            problem.help("write `engine = \"mine\"`, and run with `--engine 'mine=COMMAND'`")
+        );
+    }
+    if programs.are_skipped {
+        return Ok(None);
+    }
+    let command = programs.command(name).ok_or_else(|| {
+        Problem::new(format!("nothing says what the `engine` `{name}` runs"))
+            .help(format!("add `--engine '{name}=COMMAND'` to the command line"))
+    })?;
+    let words = shlex::split(command)
+        .filter(|words| words.first().is_some_and(|program| which::which(program).is_ok()));
+    words.map(Some).ok_or_else(|| {
+        Problem::new(format!(
+            "`--engine {name}` names no program that can be run here: `{command}`"
+        ))
+        .help("give the program's full path, make it executable, and close any quotes")
+    })
 }
 
 /// `None` for a line that begins no answer, such as a banner's `=====`.

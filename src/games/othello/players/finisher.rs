@@ -1,13 +1,22 @@
 //! A player that reads the last moves to the end, and leaves the rest to another.
 
 use crate::cpu::{Isa, ones, with_isa};
-use crate::duel::players::{Failure, Mind, Player, Traits, Turn};
+use crate::duel::players::{Agent, Decision, Failure, Player, Traits};
 use crate::games::othello::board::{Board, Move, PASS};
 use crate::games::othello::endgame::Endgame;
 use crate::games::othello::rules::Reversi;
 use crate::input::Problem;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    strum::VariantArray,
+    strum::VariantNames,
+    strum::IntoStaticStr,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum Finish {
     None,
@@ -22,9 +31,9 @@ pub struct Finisher {
     pub empties: u32,
 }
 
-struct FinisherMind<'a> {
+struct FinisherAgent<'a> {
     player: &'a Finisher,
-    middle: Box<dyn Mind<Reversi> + 'a>,
+    middle: Box<dyn Agent<Reversi> + 'a>,
     endgame: Endgame<'static>,
 }
 
@@ -33,29 +42,29 @@ impl Player<Reversi> for Finisher {
         self.middle.traits()
     }
 
-    fn mind(&self) -> Box<dyn Mind<Reversi> + '_> {
-        Box::new(FinisherMind {
+    fn agent(&self) -> Box<dyn Agent<Reversi> + '_> {
+        Box::new(FinisherAgent {
             player: self,
-            middle: self.middle.mind(),
+            middle: self.middle.agent(),
             endgame: Endgame::new(self.empties, u64::MAX),
         })
     }
 }
 
-impl Mind<Reversi> for FinisherMind<'_> {
+impl Agent<Reversi> for FinisherAgent<'_> {
     fn begin(&mut self) -> Result<(), Problem> {
         self.endgame.reset();
         self.middle.begin()
     }
 
-    fn favourites(
+    fn best_moves(
         &mut self,
-        turn: Turn<'_, Reversi>,
+        decision: Decision<'_, Reversi>,
         moves: &mut Vec<Move>,
     ) -> Result<(), Failure> {
-        let board = *turn.position;
+        let board = *decision.position;
         if board.empties() > self.player.empties {
-            return self.middle.favourites(turn, moves);
+            return self.middle.best_moves(decision, moves);
         }
         if self.player.finish == Finish::WinRatio {
             with_isa!(|isa| by_win_ratio(isa, board, moves, &mut self.endgame.nodes));

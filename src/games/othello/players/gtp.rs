@@ -3,37 +3,34 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::engine::{Engine, Reply};
+use super::engine::{self, Engine, Reply};
 use crate::duel::legal;
-use crate::duel::players::{Failure, Mind, Player, SeatSettings, Traits, Turn};
-use crate::duel::solve::Knowledge;
-use crate::game::{Declaration, Parameter};
+use crate::duel::players::{Agent, Decision, Failure, Player, Traits};
+use crate::duel::solve::SharedGame;
+use crate::game::{Field, Parameter, Settings};
 use crate::games::othello::board::{Move, PASS};
 use crate::games::othello::notation;
 use crate::games::othello::rules::Reversi;
 use crate::input::Problem;
 
 const ENGINE: Parameter<Arc<str>> =
-    Parameter::text("engine", "rhino", "a name, which `--engine NAME=COMMAND` gives a program")
-        .for_kinds(&["gtp"]);
+    Parameter::text("engine", "rhino", "a name, which `--engine NAME=COMMAND` gives a program");
 const TIMEOUT: Parameter<f64> = Parameter::number(
     "timeout",
     0.01..=86_400.0,
     10.0,
     "seconds to wait for an answer before the engine forfeits",
-)
-.for_kinds(&["gtp"]);
+);
 
 const STARTUP: Parameter<f64> = Parameter::number(
     "startup",
     0.01..=86_400.0,
     60.0,
     "seconds that the engine may take to start, or `timeout` if that is longer",
-)
-.for_kinds(&["gtp"]);
+);
 
-pub fn parameters() -> [Declaration; 3] {
-    [ENGINE.declare(), TIMEOUT.declare(), STARTUP.declare()]
+pub fn parameters() -> [Field; 3] {
+    [ENGINE.field(), TIMEOUT.field(), STARTUP.field()]
 }
 
 /// The running engines of one name that no game is using. Every cell draws on them, so one is
@@ -48,7 +45,7 @@ impl Pool {
 }
 
 pub struct Gtp {
-    game: Arc<Knowledge<Reversi>>,
+    game: Arc<SharedGame<Reversi>>,
     /// Absent when the experiment is only being checked or verified.
     command: Option<Vec<String>>,
     timeout: Duration,
@@ -59,8 +56,8 @@ pub struct Gtp {
 }
 
 impl Gtp {
-    pub fn read(game: &Arc<Knowledge<Reversi>>, seat: &SeatSettings<'_>) -> Result<Self, Problem> {
-        let name = seat.optional(ENGINE).ok_or_else(|| {
+    pub fn read(game: &Arc<SharedGame<Reversi>>, seat: &Settings<'_>) -> Result<Self, Problem> {
+        let name = seat.optional(&ENGINE).ok_or_else(|| {
             Problem::new("a `gtp` player needs an `engine`")
                 .help("add `engine = \"rhino\"`, and run with `--engine rhino=gtp-rhino`")
         })?;
@@ -68,16 +65,17 @@ impl Gtp {
             return Err(Problem::new("GTP cannot set up a board square by square")
                 .help("give `position` as a list of moves"));
         }
-        let command = seat.cell.engine(&name).map_err(|problem| seat.blame(ENGINE, problem))?;
-        let timeout = Duration::from_secs_f64(seat.get(TIMEOUT));
+        let command = engine::command(&seat.files.programs, &name)
+            .map_err(|problem| seat.blame(&ENGINE, problem))?;
+        let timeout = Duration::from_secs_f64(seat.get(&TIMEOUT));
         Ok(Self {
             game: Arc::clone(game),
             command,
             timeout,
-            startup: Duration::from_secs_f64(seat.get(STARTUP)).max(timeout),
-            pool: seat.cell.once(&name, || Ok(Pool::default()))?,
+            startup: Duration::from_secs_f64(seat.get(&STARTUP)).max(timeout),
+            pool: seat.once(&name, || Ok(Pool::default()))?,
             no_start: seat
-                .blame(ENGINE, Problem::new(format!("the engine `{name}` did not start"))),
+                .blame(&ENGINE, Problem::new(format!("the engine `{name}` did not start"))),
         })
     }
 
@@ -119,7 +117,7 @@ impl Player<Reversi> for Gtp {
         Traits { is_outside: true, ..Traits::default() }
     }
 
-    fn mind(&self) -> Box<dyn Mind<Reversi> + '_> {
+    fn agent(&self) -> Box<dyn Agent<Reversi> + '_> {
         Box::new(Session { player: self, engine: None, told: 0 })
     }
 }
@@ -133,13 +131,13 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    fn ask(&mut self, turn: &Turn<'_, Reversi>) -> Result<Move, Failure> {
+    fn ask(&mut self, decision: &Decision<'_, Reversi>) -> Result<Move, Failure> {
         let rules = &self.player.game.rules;
         // With no command there is no engine, and the game has no result.
         let mut engine = self.engine.take().ok_or(Failure::Undecided)?;
         let mut send = |command: String| engine.send(&command, self.player.timeout, |_| true);
         let moves: Vec<Move> =
-            rules.start.history.iter().flatten().chain(turn.history).copied().collect();
+            rules.start.history.iter().flatten().chain(decision.history).copied().collect();
         let colour = |ply: usize| ["black", "white"][ply % 2];
         for (ply, &played) in moves.iter().enumerate().skip(self.told) {
             // Some engines pass by themselves, and refuse to be told.
@@ -152,7 +150,7 @@ impl Session<'_> {
         let reply =
             send(format!("genmove {}", colour(moves.len())))?.map_err(|_| Failure::Crash)?;
         let chosen = match notation::square(&reply) {
-            Some(square) if legal(rules, turn.position).contains(&square) => Ok(square),
+            Some(square) if legal(rules, decision.position).contains(&square) => Ok(square),
             None if reply.eq_ignore_ascii_case("resign") => Err(Failure::Resignation),
             _ => return Err(Failure::IllegalMove),
         };
@@ -167,7 +165,7 @@ impl Drop for Session<'_> {
     }
 }
 
-impl Mind<Reversi> for Session<'_> {
+impl Agent<Reversi> for Session<'_> {
     fn begin(&mut self) -> Result<(), Problem> {
         let Gtp { command: Some(command), timeout, pool, .. } = self.player else { return Ok(()) };
         let mut running = self.engine.take().or_else(|| pool.idle().pop());
@@ -178,13 +176,13 @@ impl Mind<Reversi> for Session<'_> {
         Ok(())
     }
 
-    fn favourites(
+    fn best_moves(
         &mut self,
-        turn: Turn<'_, Reversi>,
+        decision: Decision<'_, Reversi>,
         moves: &mut Vec<Move>,
     ) -> Result<(), Failure> {
-        let must_pass = legal(&self.player.game.rules, turn.position) == [PASS];
-        moves.push(if must_pass { PASS } else { self.ask(&turn)? });
+        let must_pass = legal(&self.player.game.rules, decision.position) == [PASS];
+        moves.push(if must_pass { PASS } else { self.ask(&decision)? });
         Ok(())
     }
 }

@@ -7,56 +7,28 @@ mod strong;
 
 use std::sync::Arc;
 
+use strum::VariantArray;
+
 use self::finisher::{Finish, Finisher};
 use self::gtp::Gtp;
 use self::strong::Strong;
 use super::rules::Reversi;
-use super::theory::MAX_PERFECT_EMPTIES;
+use super::solve::MAX_PERFECT_EMPTIES;
 use super::weights::{USUAL_POINTS, Weights};
-use crate::duel::players::{self, Player, Recruited, Roster, Search, SeatSettings};
-use crate::duel::solve::Knowledge;
+use crate::duel::players::{self, DEPTH, PRUNING, Player, Search, Usual};
+use crate::duel::solve::SharedGame;
 use crate::duel::{OPENING_PLIES, Rules};
-use crate::game::{Parameter, Settings};
+use crate::game::{Field, Parameter, Settings, TableKind, Value};
 use crate::input::Problem;
 
-const KINDS: [&str; 11] = [
-    "random",
-    "first_legal",
-    "perfect",
-    "mcts",
-    "gtp",
-    "strong",
-    "search",
-    "level0",
-    "level1",
-    "level2",
-    "level3",
-];
-/// `search` and its presets.
-const SEARCHERS: &[&str] = &["search", "level0", "level1", "level2", "level3"];
-/// Those, and `strong`.
-const THINKERS: &[&str] = &["strong", "search", "level0", "level1", "level2", "level3"];
-
-const DEPTH: Parameter<u32> = players::DEPTH.for_kinds(THINKERS).with_presets(&[
-    ("level0", 1),
-    ("level1", 2),
-    ("level2", 3),
-    ("level3", 3),
-    ("strong", 6),
-]);
 const ENDGAME: Parameter<Finish> =
-    Parameter::choice("endgame", "how the last moves are read to the end")
-        .for_kinds(THINKERS)
-        .with_presets(&[("level3", Finish::WinRatio as i64), ("strong", Finish::Exact as i64)]);
+    Parameter::choice("endgame", "how the last moves are read to the end");
 const EMPTIES: Parameter<u32> = Parameter::whole(
     "empties",
     1..=MAX_PERFECT_EMPTIES as i64,
     Some(10),
     "the empty squares at which the endgame begins",
-)
-.for_kinds(THINKERS)
-.with_presets(&[("strong", 14)]);
-
+);
 const WEIGHTS: [Parameter<f64>; 4] = [
     weight("corner", 0, "points for a corner"),
     weight(
@@ -69,47 +41,82 @@ const WEIGHTS: [Parameter<f64>; 4] = [
 ];
 
 const fn weight(name: &'static str, index: usize, help: &'static str) -> Parameter<f64> {
-    Parameter::number(name, -1000.0..=1000.0, USUAL_POINTS[index], help).for_kinds(SEARCHERS)
+    Parameter::number(name, -1000.0..=1000.0, USUAL_POINTS[index], help)
 }
 
-pub const ROSTER: Roster = Roster {
-    kinds: &KINDS,
-    own: || {
-        let search = [
-            DEPTH.declare(),
-            players::PRUNING.for_kinds(SEARCHERS).declare(),
-            ENDGAME.declare(),
-            EMPTIES.declare(),
-        ];
-        [&search[..], &WEIGHTS.map(|weight| weight.declare()), &gtp::parameters()].concat()
-    },
-};
+/// The levels are `search` with other defaults.
+#[derive(Clone, Copy, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+enum Kind {
+    Random,
+    FirstLegal,
+    Search,
+    Level0,
+    Level1,
+    Level2,
+    Level3,
+    Strong,
+    Gtp,
+    Mcts,
+    Perfect,
+}
 
-pub fn recruit(game: &Arc<Knowledge<Reversi>>, seat: &SeatSettings<'_>) -> Recruited<Reversi> {
-    match &*seat.kind() {
-        "gtp" => Ok(Box::new(Gtp::read(game, seat)?)),
-        "perfect" => {
-            check_within_reach(&game.rules, seat.cell)?;
+pub fn kinds() -> Vec<TableKind> {
+    let depth = |plies: i64| DEPTH.field().with_default(Value::Whole(plies));
+    let endgame =
+        |finish: Finish| ENDGAME.field().with_default(Value::Text(<&str>::from(finish).into()));
+    let search = |depth: Field, finish: Finish| {
+        let weights = WEIGHTS.map(|weight| weight.field());
+        [&[depth, PRUNING.field(), endgame(finish), EMPTIES.field()][..], &weights].concat()
+    };
+    let declare = |&kind: &Kind| {
+        let fields = match kind {
+            Kind::Random => return Usual::Random.declare(),
+            Kind::FirstLegal => return Usual::FirstLegal.declare(),
+            Kind::Mcts => return Usual::Mcts.declare(),
+            Kind::Perfect => return Usual::Perfect.declare(),
+            Kind::Search => search(DEPTH.field(), Finish::None),
+            Kind::Level0 => search(depth(1), Finish::None),
+            Kind::Level1 => search(depth(2), Finish::None),
+            Kind::Level2 => search(depth(3), Finish::None),
+            Kind::Level3 => search(depth(3), Finish::WinRatio),
+            Kind::Strong => vec![
+                depth(6),
+                endgame(Finish::Exact),
+                EMPTIES.field().with_default(Value::Whole(14)),
+            ],
+            Kind::Gtp => gtp::parameters().into(),
+        };
+        TableKind::new(kind.into(), fields)
+    };
+    Kind::VARIANTS.iter().map(declare).collect()
+}
+
+pub fn make(
+    game: &Arc<SharedGame<Reversi>>,
+    seat: &Settings<'_>,
+) -> Result<Box<dyn Player<Reversi>>, Problem> {
+    match seat.kind()? {
+        Kind::Random | Kind::FirstLegal | Kind::Mcts => players::usual(game, seat),
+        Kind::Perfect => {
+            check_within_reach(&game.rules, &seat.top())?;
             players::usual(game, seat)
         }
-        "strong" => Ok(with_endgame(Box::new(Strong { depth: seat.get(DEPTH) }), seat)),
-        kind if SEARCHERS.contains(&kind) => {
-            let weights = Weights::new(WEIGHTS.map(|weight| seat.get(weight)));
-            let search = Search::new(Arc::clone(game), seat.get(DEPTH), seat.get(players::PRUNING))
+        Kind::Search | Kind::Level0 | Kind::Level1 | Kind::Level2 | Kind::Level3 => {
+            let weights = Weights::new(WEIGHTS.map(|weight| seat.get(&weight)));
+            let search = Search::new(Arc::clone(game), seat.get(&DEPTH), seat.get(&PRUNING))
                 .judging_by(move |_, &board| weights.estimate(board));
             Ok(with_endgame(Box::new(search), seat))
         }
-        _ => players::usual(game, seat),
+        Kind::Strong => Ok(with_endgame(Box::new(Strong { depth: seat.get(&DEPTH) }), seat)),
+        Kind::Gtp => Ok(Box::new(Gtp::read(game, seat)?)),
     }
 }
 
-fn with_endgame(
-    middle: Box<dyn Player<Reversi>>,
-    seat: &SeatSettings<'_>,
-) -> Box<dyn Player<Reversi>> {
-    match seat.get(ENDGAME) {
+fn with_endgame(middle: Box<dyn Player<Reversi>>, seat: &Settings<'_>) -> Box<dyn Player<Reversi>> {
+    match seat.get(&ENDGAME) {
         Finish::None => middle,
-        finish => Box::new(Finisher { middle, finish, empties: seat.get(EMPTIES) }),
+        finish => Box::new(Finisher { middle, finish, empties: seat.get(&EMPTIES) }),
     }
 }
 

@@ -1,7 +1,7 @@
 //! A player of our own, which trusts the midgame search.
 
 use crate::cpu::{ones, with_isa};
-use crate::duel::players::{Failure, Mind, Player, Traits, Turn};
+use crate::duel::players::{Agent, Decision, Failure, Player, Traits};
 use crate::games::othello::board::{Move, PASS};
 use crate::games::othello::midgame::{INFINITY, search};
 use crate::games::othello::rules::Reversi;
@@ -11,7 +11,7 @@ pub struct Strong {
     pub depth: u32,
 }
 
-struct StrongMind {
+struct StrongAgent {
     depth: u32,
     nodes: u64,
 }
@@ -21,23 +21,23 @@ impl Player<Reversi> for Strong {
         Traits { has_known_odds: true, is_symmetric: true, ..Traits::default() }
     }
 
-    fn mind(&self) -> Box<dyn Mind<Reversi> + '_> {
-        Box::new(StrongMind { depth: self.depth, nodes: 0 })
+    fn agent(&self) -> Box<dyn Agent<Reversi> + '_> {
+        Box::new(StrongAgent { depth: self.depth, nodes: 0 })
     }
 }
 
-impl Mind<Reversi> for StrongMind {
+impl Agent<Reversi> for StrongAgent {
     fn begin(&mut self) -> Result<(), Problem> {
         self.nodes = 0;
         Ok(())
     }
 
-    fn favourites(
+    fn best_moves(
         &mut self,
-        turn: Turn<'_, Reversi>,
+        decision: Decision<'_, Reversi>,
         moves: &mut Vec<Move>,
     ) -> Result<(), Failure> {
-        let board = *turn.position;
+        let board = *decision.position;
         let mut worth = |square: usize, depth: u32, beta: i32| {
             with_isa!(|isa| {
                 -search(isa, board.after(isa, square), depth, -INFINITY, beta, &mut self.nodes)

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{BUILT_IN_NAMES, Entry, Layout, built_in, gnome, grids, mah, native, xmahjongg};
-use crate::input::{Problem, Source, choose_from, list, nearest};
+use crate::input::{Problem, SAVE_AS_UTF_8, Source, choose_from, list, nearest};
 
 const FORMATS: &str = "playlab reads its own RON, KMahjongg's .layout, GNOME Mahjongg's .map, \
     Kyodai's .lay, Mah's .mah and JSON, and xmahjongg's lists of tiles";
@@ -52,7 +52,7 @@ pub fn open(
     name: &str,
     read: impl Fn(&str) -> Result<Arc<Source>, Problem>,
 ) -> Result<Vec<Layout>, Problem> {
-    let whole = built_in::source(name).map_or_else(|| read(name), Ok);
+    let whole = built_in(name).map_or_else(|| read(name), Ok);
     match (whole, name.split_once('#')) {
         (Ok(source), _) => entries(&source)?.into_iter().map(|(_, layout)| layout).collect(),
         (Err(_), Some((file, wanted))) => Ok(vec![pick(&read(file)?, wanted.trim())?]),
@@ -77,6 +77,9 @@ pub fn only(name: &str, mut layouts: Vec<Layout>) -> Result<Layout, Problem> {
 fn entries(source: &Arc<Source>) -> Result<Vec<Entry>, Problem> {
     match read_any(source).transpose()? {
         Some(entries) if !entries.is_empty() => Ok(entries),
+        _ if source.text().contains('\0') => {
+            Err(source.place(0..0).problem("this file is not UTF-8 text").help(SAVE_AS_UTF_8))
+        }
         _ => Err(source.place(0..0).problem("this is not a layout file").help(FORMATS)),
     }
 }

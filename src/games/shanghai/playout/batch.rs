@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use super::Playout;
-use super::game::{Game, Record};
+use super::game::{Lane, Record};
 use crate::cpu::{Isa, with_isa};
-use crate::games::shanghai::deal::Deal;
-use crate::games::shanghai::kinds::MAX_KINDS;
+use crate::games::shanghai::deal::{Deal, MAX_KINDS};
 use crate::games::shanghai::policy::{
-    ByPlace, Lookahead, Player, Policy, Random, Weighted, Weights,
+    ByPlace, Lookahead, PairChooser, Policy, Random, Weighted, Weights,
 };
 use crate::random::Trial;
 
@@ -39,7 +38,7 @@ impl Batch<'_> {
         }
     }
 
-    fn play_with(self, player: impl Player) {
+    fn play_with(self, player: impl PairChooser) {
         match self.playout.board.kinds() {
             ..=64 => with_isa!(|isa| self.run::<64, _>(isa, player)),
             _ => with_isa!(|isa| self.run::<MAX_KINDS, _>(isa, player)),
@@ -49,12 +48,12 @@ impl Batch<'_> {
     /// Each step is taken in all the games before the next, so that the processor always has
     /// independent work in sight. `LIMIT` is at least the number of kinds.
     #[inline(always)]
-    fn run<const LIMIT: usize, P: Player>(self, isa: impl Isa, mut player: P) {
+    fn run<const LIMIT: usize, P: PairChooser>(self, isa: impl Isa, mut player: P) {
         let Self { playout, seed, trials, finish } = self;
         let mut trials = trials.map(|number| Trial { seed, number });
-        let mut games: Vec<Game<'_, P::Notes>> = Vec::with_capacity(LANES);
+        let mut games: Vec<Lane<'_, P::Counters>> = Vec::with_capacity(LANES);
         for trial in trials.by_ref().take(LANES) {
-            games.push_mut(Game::new(&playout.board, trial)).start::<LIMIT>(isa, playout, trial);
+            games.push_mut(Lane::new(&playout.board, trial)).start::<LIMIT>(isa, playout, trial);
         }
         while !games.is_empty() {
             let mut lane = 0;

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::Playout;
 use crate::cpu::Isa;
 use crate::games::shanghai::board::Board;
-use crate::games::shanghai::policy::Player;
+use crate::games::shanghai::policy::PairChooser;
 use crate::games::shanghai::scan::Scan;
-use crate::games::shanghai::survey::Notes;
+use crate::games::shanghai::survey::Counters;
 use crate::games::shanghai::table::{Pair, Table};
 use crate::games::shanghai::view::View;
 use crate::random::{Purpose, Stream, Trial};
@@ -23,7 +23,7 @@ pub struct Record {
     pub undefined_scores: u32,
 }
 
-pub struct Game<'a, N> {
+pub struct Lane<'a, N> {
     pub table: Table<'a, N>,
     pub record: Record,
     scan: Scan,
@@ -31,7 +31,7 @@ pub struct Game<'a, N> {
     chosen: Pair,
 }
 
-impl<'a, N: Notes> Game<'a, N> {
+impl<'a, N: Counters> Lane<'a, N> {
     /// A game that has yet to be started.
     pub fn new(board: &'a Board, trial: Trial) -> Self {
         let record = Record {
@@ -72,7 +72,7 @@ impl<'a, N: Notes> Game<'a, N> {
 
     #[inline(always)]
     pub fn look<const LIMIT: usize>(&mut self, isa: impl Isa) -> View<'_, N> {
-        self.scan.update::<LIMIT>(isa, self.table.holds(), self.table.deal().kinds());
+        self.scan.update::<LIMIT>(isa, self.table.all_blockers(), self.table.deal().kinds());
         View::new::<LIMIT>(&self.table, &self.scan)
     }
 
@@ -81,7 +81,7 @@ impl<'a, N: Notes> Game<'a, N> {
     pub fn choose<const LIMIT: usize>(
         &mut self,
         isa: impl Isa,
-        player: &mut impl Player<Notes = N>,
+        player: &mut impl PairChooser<Counters = N>,
     ) {
         let view = View::new::<LIMIT>(&self.table, &self.scan);
         self.chosen = player.choose(isa, &view, &mut self.stream);
@@ -104,7 +104,7 @@ impl<'a, N: Notes> Game<'a, N> {
     pub fn reshuffle(&mut self) {
         let mut streams = self.record.trial.stream(Purpose::Aside(0));
         self.record.reshuffles.iter().for_each(|_| _ = streams.word());
-        self.table.shuffle(|hold| !hold.is_gone(), &mut streams.fork());
+        self.table.shuffle(|blockers| !blockers.is_gone(), &mut streams.fork());
         self.record.reshuffles.push(self.record.moves.len());
     }
 }

@@ -11,10 +11,10 @@ use self::game::Record;
 use super::board::{Board, Slot};
 use super::deal::Deal;
 use super::dealer::Dealer;
-use super::policy::{PLAYED, Policy, SCORE};
+use super::policy::{PLAYED, POLICY, Policy, SCORE};
 use super::replay::replay;
 use crate::game::{
-    Better, Columns, Declaration, Metric, Parameter, Replay, Sampler, Scale, Settings,
+    Better, Columns, Field, Metric, Parameter, Replay, Role, Sampler, Scale, Settings,
 };
 use crate::input::Problem;
 use crate::random::Trial;
@@ -34,8 +34,8 @@ const TRACK_TOP: Parameter<bool> =
     Parameter::flag("track_top", false, "measure how the tiles under the last slot match")
         .for_methods(PLAYED);
 
-pub fn parameters() -> Vec<Declaration> {
-    vec![RESHUFFLES.declare(), TRACK_CENTRE.declare(), TRACK_TOP.declare()]
+pub fn parameters() -> Vec<Field> {
+    vec![RESHUFFLES.field(), TRACK_CENTRE.field(), TRACK_TOP.field()]
 }
 
 /// Its place in [`METRICS`].
@@ -57,7 +57,7 @@ pub const METRICS: [Metric; 7] = [
         Scale::Whole,
         "with a formula: how often a tile's score was undefined or infinite",
     )
-    .warning(),
+    .in_role(Role::Warning),
     Metric::new(
         "centre_N_move",
         Scale::Whole,
@@ -89,14 +89,29 @@ impl Playout {
         let under = board.sites[board.tiles() - 1].below();
         let under_top = settings.get(&TRACK_TOP).then(|| under.collect());
         Ok(Self {
-            policy: Policy::read(settings)?,
-            score: settings.optional(&SCORE),
+            policy: Policy::read(&settings.table(POLICY))?,
+            score: settings.table(POLICY).optional(&SCORE),
             board,
             dealer,
             reshuffles: settings.get(&RESHUFFLES),
             under_top,
             tracked,
         })
+    }
+
+    #[inline]
+    fn row(&self, record: &Record) -> impl Iterator<Item = f64> {
+        let moves = &record.moves;
+        let is_cleared = 2 * moves.len() == self.board.tiles();
+        let usual = [is_cleared.into(), moves.len() as f64, record.opening_pairs.into()];
+        let shuffled = (self.reshuffles > 0).then_some(record.reshuffles.len() as f64);
+        let under_top = self.under_top.as_ref().map(|_| record.pairs_under_top as f64);
+        let undefined = self.score.as_ref().map(|_| record.undefined_scores.into());
+        let taken_at = self.tracked.iter().map(|slot| {
+            let index = moves.iter().position(|pair| pair.contains(slot));
+            index.map_or(f64::NAN, |index| (index + 1) as f64)
+        });
+        usual.into_iter().chain(shuffled).chain(under_top).chain(undefined).chain(taken_at)
     }
 
     /// Plays the trials, and shows `finish` each game as it ends, in no particular order.
@@ -119,6 +134,7 @@ impl Sampler for Playout {
                 "the score `{score}` was undefined or infinite for a tile, which then ranked last"
             );
             Metric { help: help.into(), ..METRICS[UNDEFINED_SCORES].clone() }
+                .with_advice("guard it with `if` or `coalesce`")
         });
         let wanted = [true, true, true, self.reshuffles > 0, self.under_top.is_some()];
         METRICS
@@ -133,27 +149,17 @@ impl Sampler for Playout {
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
         let first_row = rows.extend_missing((trials.end - trials.start) as usize);
         self.play(seed, trials.clone(), |record, _| {
-            let moves = &record.moves;
-            let is_cleared = 2 * moves.len() == self.board.tiles();
-            let usual = [is_cleared.into(), moves.len() as f64, record.opening_pairs.into()];
-            let shuffled = (self.reshuffles > 0).then_some(record.reshuffles.len() as f64);
-            let under_top = self.under_top.as_ref().map(|_| record.pairs_under_top as f64);
-            let undefined = self.score.as_ref().map(|_| record.undefined_scores.into());
-            let taken_at = self.tracked.iter().map(|slot| {
-                let index = moves.iter().position(|pair| pair.contains(slot));
-                index.map_or(f64::NAN, |index| (index + 1) as f64)
-            });
-            rows.set(
-                first_row + (record.trial.number - trials.start) as usize,
-                usual.into_iter().chain(shuffled).chain(under_top).chain(undefined).chain(taken_at),
-            );
+            rows.set(first_row + (record.trial.number - trials.start) as usize, self.row(record));
         });
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut shown = None;
         self.play(trial.seed, trial.number..trial.number + 1, |record, deal| {
-            shown = Some(replay(&self.board, &deal.by_slot(), &record.moves, &record.reshuffles));
+            shown = Some(
+                replay(&self.board, deal, &record.moves, &record.reshuffles)
+                    .with_row(self.row(record)),
+            );
         });
         shown
     }

@@ -5,7 +5,7 @@ use std::ops::Add;
 
 use crate::cpu::ones;
 use crate::games::shanghai::board::Slot;
-use crate::games::shanghai::kinds::Kind;
+use crate::games::shanghai::deal::Kind;
 use crate::games::shanghai::table::Pair;
 use crate::games::shanghai::view::{FreeTiles, View};
 

@@ -1,8 +1,8 @@
 //! What a policy may ask about a free tile. All of it can be seen from the player's chair.
 
+use crate::games::shanghai::blockers::Blocker;
 use crate::games::shanghai::board::{Board, PLAIN_LINKS, ROOT_PARTS, Slot};
-use crate::games::shanghai::hold::Grip;
-use crate::games::shanghai::kinds::Kind;
+use crate::games::shanghai::deal::Kind;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::view::View;
 
@@ -101,8 +101,8 @@ impl Feature {
         let site = view.board().site(slot);
         match self {
             Self::Centre => site.centre.into(),
-            Self::Overlap => view.notes().touches_visible(slot).into(),
-            Self::Length => view.notes().row_length(site.row),
+            Self::Overlap => view.counters().touches_visible(slot).into(),
+            Self::Length => view.counters().row_length(site.row),
             Self::Height => site.layer,
             Self::Blocks => site.blocks,
             Self::RootBlocks => site.root_blocks,
@@ -116,14 +116,14 @@ impl Feature {
             Self::Visible => view.census(kind).visible,
             Self::Gone => view.census(kind).gone,
             Self::Safe => view.census(kind).is_safe().into(),
-            Self::KindBlocks => Kin::of(view, kind).blocks,
-            Self::KindHeight => Kin::of(view, kind).height,
-            Self::KindLength => Kin::of(view, kind).length,
+            Self::KindBlocks => KindTotals::of(view, kind).blocks,
+            Self::KindHeight => KindTotals::of(view, kind).height,
+            Self::KindLength => KindTotals::of(view, kind).length,
         }
     }
 }
 
-/// The features that look at the tiles which one tile holds.
+/// The features that look at the tiles which one tile blocks.
 #[derive(Default)]
 pub struct Effects {
     pub beside: u16,
@@ -140,10 +140,10 @@ impl Effects {
         let (site, mut effects) = (view.board().site(slot), Self::default());
         let links = if site.is_plain { &site.links[..PLAIN_LINKS] } else { site.links() };
         for link in links {
-            let before = view.hold(link.slot);
-            let after = before.without(link.grip);
+            let before = view.blockers(link.slot);
+            let after = before.without(link.blocker);
             let is_freed = after.is_free() & !before.is_free();
-            effects.beside |= u16::from((link.grip != Grip::ABOVE) & !before.is_gone());
+            effects.beside |= u16::from((link.blocker != Blocker::ABOVE) & !before.is_gone());
             effects.frees += u16::from(is_freed);
             effects.reveals += u16::from(after.is_visible() & !before.is_visible());
             if let Some(kind) = view.kind(link.slot).filter(|_| is_freed) {
@@ -159,21 +159,21 @@ impl Effects {
 
 /// The features that are sums over the visible tiles of a kind.
 #[derive(Default)]
-pub struct Kin {
+pub struct KindTotals {
     pub blocks: u16,
     pub height: u16,
     pub length: u16,
 }
 
-impl Kin {
+impl KindTotals {
     #[inline(always)]
     pub fn of(view: &View<'_, Survey>, kind: Kind) -> Self {
-        let mut kin = Self::default();
+        let mut totals = Self::default();
         for site in view.visible_tiles(kind).map(|slot| view.board().site(slot)) {
-            kin.blocks += site.root_blocks;
-            kin.height += site.layer;
-            kin.length += view.notes().row_length(site.row);
+            totals.blocks += site.root_blocks;
+            totals.height += site.layer;
+            totals.length += view.counters().row_length(site.row);
         }
-        kin
+        totals
     }
 }

@@ -2,32 +2,56 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use strum::{VariantArray, VariantNames};
 
+use super::Policy;
 use super::feature::Feature;
 use super::scored::{Meaning, Scored};
 use super::weights::Weights;
-use super::{PLAYED, Policy};
-use crate::formula::{Name, Type};
-use crate::game::{Constants, Parameter, Settings};
+use crate::formula::{Formula, Name, Type};
+use crate::game::{Field, Parameter, Settings, Written};
 use crate::input::{Problem, choose_from};
 
 pub const SCORE: Parameter<Arc<str>> = Parameter::text(
     "score",
     "noise + 0.6*centre + k*height",
     "a tile's score, as a formula over noise, the features and constants of your own",
-)
-.within("policy")
-.for_kinds(&["formula"])
-.for_methods(PLAYED);
+);
 
-pub const CONSTANTS: Constants = Constants { formula: SCORE.declare(), reserved: &["noise"] };
+const NOISE: &str = "noise";
+/// The largest size of a constant that a user makes up.
+const MAX_CONSTANT: f64 = 1e15;
+
+/// A parameter for each name that some score reads and some key sets.
+pub fn constants(written: &Written) -> Vec<Field> {
+    let keys: IndexSet<&str> = written.iter().map(|(key, _)| &**key).collect();
+    let scores =
+        written.iter().filter(|(key, _)| key == SCORE.name()).filter_map(|(_, text)| text.as_ref());
+    let formulas: Result<Vec<Formula>, _> =
+        scores.map(|(text, place)| Formula::parse(text, place)).collect();
+    let names: IndexSet<String> = match formulas {
+        Ok(formulas) => formulas
+            .iter()
+            .flat_map(Formula::names)
+            .map(|name| name.text.to_ascii_lowercase())
+            .collect(),
+        // A formula with a mistake in it will say so itself, as long as its constants are let in.
+        Err(_) => keys.iter().map(|&key| key.to_owned()).collect(),
+    };
+    let constants = names.iter().filter(|&name| name != NOISE && keys.contains(&**name));
+    constants
+        .map(|name| {
+            Field::number(name, -MAX_CONSTANT..=MAX_CONSTANT, None, "a constant of the formula")
+        })
+        .collect()
+}
 
 fn meaning(name: &Name, settings: &Settings<'_>) -> Result<Meaning, Problem> {
     let text = name.text.to_ascii_lowercase().replace("center", "centre");
     let mut features = <Feature as VariantArray>::VARIANTS.iter().copied();
     let unknown = || {
-        let known = [<Feature as VariantNames>::VARIANTS, &["noise"]].concat();
+        let known = [<Feature as VariantNames>::VARIANTS, &[NOISE]].concat();
         name.place
             .problem(format!(
                 "`{}` is not a feature, and no constant of that name is set",
@@ -38,8 +62,11 @@ fn meaning(name: &Name, settings: &Settings<'_>) -> Result<Meaning, Problem> {
     };
     match features.find(|feature| feature.into_str() == text) {
         Some(feature) => Ok(Meaning::Feature(feature)),
-        None if text == "noise" => Ok(Meaning::Noise),
-        None => settings.constant(&SCORE, &name.text).map(Meaning::Constant).ok_or_else(unknown),
+        None if text == NOISE => Ok(Meaning::Noise),
+        None => settings
+            .number(&name.text.to_ascii_lowercase())
+            .map(Meaning::Constant)
+            .ok_or_else(unknown),
     }
 }
 
@@ -60,7 +87,9 @@ pub fn read(settings: &Settings<'_>) -> Result<Policy, Problem> {
         Problem::new("a `formula` policy needs a `score`")
             .help("add one, such as `score = \"noise + 0.6*centre\"`")
     };
-    let formula = settings.formula(&SCORE).ok_or_else(lack)??;
+    let (text, place) =
+        settings.text(SCORE.name()).zip(settings.place(SCORE.name())).ok_or_else(lack)?;
+    let formula = Formula::parse(text, place)?;
     let meanings: Vec<Meaning> =
         formula.names().iter().map(|name| meaning(name, settings)).collect::<Result<_, _>>()?;
     let types: Vec<Type> = meanings.iter().map(type_of).collect();

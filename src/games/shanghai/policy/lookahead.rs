@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
+use super::PairChooser;
 use super::rollout::Rollout;
 use super::weighted::Weighted;
 use super::weights::Weights;
-use super::{PLAYED, Player};
 use crate::cpu::Isa;
 use crate::game::Parameter;
 use crate::games::shanghai::board::Board;
-use crate::games::shanghai::kinds::members;
+use crate::games::shanghai::deal::members;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::{Pair, Table};
 use crate::games::shanghai::view::View;
@@ -20,10 +20,7 @@ pub const WORLDS: Parameter<usize> = Parameter::whole(
     1..=100_000,
     Some(350),
     "the guesses at the hidden tiles that the best moves are played out in",
-)
-.within("policy")
-.for_kinds(&["lookahead"])
-.for_methods(PLAYED);
+);
 
 /// The worse half of the moves is dropped after each of these parts of the worlds.
 const ROUNDS: usize = 4;
@@ -63,8 +60,8 @@ fn safe_pair(view: &View<'_, Survey>) -> Option<Pair> {
     Some([0, 1].map(|index| view.free_tiles(kind).slot(index)))
 }
 
-impl Player for Lookahead<'_> {
-    type Notes = Survey;
+impl PairChooser for Lookahead<'_> {
+    type Counters = Survey;
 
     #[inline(always)]
     fn choose(&mut self, _: impl Isa, view: &View<'_, Survey>, stream: &mut Stream) -> Pair {

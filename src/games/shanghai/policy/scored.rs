@@ -1,17 +1,17 @@
 //! The player that works a formula out for every tile.
 
-use super::Player;
+use super::PairChooser;
 use super::best::best_pair;
 use super::feature::Feature::{self, Centre, Height, Length, Overlap};
 use crate::cpu::Isa;
 use crate::formula::{LANES, Machine, Program};
 use crate::games::shanghai::board::{Board, Slot};
-use crate::games::shanghai::kinds::{Kind, members};
+use crate::games::shanghai::deal::{Kind, members};
 use crate::games::shanghai::layout::MAX_TILES;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::Pair;
 use crate::games::shanghai::view::View;
-use crate::random::{Lots, Stream, Ticket};
+use crate::random::{Multiplier, Noise, Stream};
 
 /// A score that is not a number ranks below all that are.
 const MISSING: f64 = f64::MIN / 4.0;
@@ -34,12 +34,12 @@ impl Scored {
     pub fn player(&self, board: &Board) -> Scorer<'_> {
         let scale = |meaning: &Meaning| match meaning {
             Meaning::Feature(feature) => feature.scale(board),
-            _ => Lots::COUNT,
+            _ => Noise::COUNT,
         };
         Scorer {
             meanings: &self.meanings,
             scales: self.meanings.iter().map(scale).collect(),
-            tickets: board.slots().map(|slot| Ticket::of(slot.into())).collect(),
+            multipliers: board.slots().map(|slot| Multiplier::of(slot.into())).collect(),
             machine: self.program.machine(),
             tiles: [(0, 0); _],
             scores: [0.0; _],
@@ -52,7 +52,7 @@ pub struct Scorer<'a> {
     meanings: &'a [Meaning],
     /// By name, what its count is divided by.
     scales: Vec<f64>,
-    tickets: Vec<Ticket>,
+    multipliers: Vec<Multiplier>,
     machine: Machine<'a>,
     /// The free tiles that have a free mate, and their scores.
     tiles: [(Kind, Slot); MAX_TILES],
@@ -60,12 +60,12 @@ pub struct Scorer<'a> {
     undefined: u32,
 }
 
-impl Player for Scorer<'_> {
-    type Notes = Survey;
+impl PairChooser for Scorer<'_> {
+    type Counters = Survey;
 
     #[inline(always)]
     fn choose(&mut self, _: impl Isa, view: &View<'_, Survey>, stream: &mut Stream) -> Pair {
-        let (lots, mut listed) = (stream.lots(), 0);
+        let (noise, mut listed) = (stream.noise(), 0);
         let is_forced = view.pair_count() == 1;
         for kind in members(view.matching()[0]) {
             let tiles = view.free_tiles(kind);
@@ -85,7 +85,7 @@ impl Player for Scorer<'_> {
                     Meaning::Constant(_) => continue,
                     Meaning::Noise => {
                         for (lane, &(_, slot)) in lanes.iter_mut().zip(tiles) {
-                            *lane = lots.of(self.tickets[usize::from(slot)]).into();
+                            *lane = noise.of(self.multipliers[usize::from(slot)]).into();
                         }
                     }
                     // Naming the common features gives each a loop of its own.

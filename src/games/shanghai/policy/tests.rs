@@ -10,7 +10,7 @@ use crate::games::shanghai::scan::Scan;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::Table;
 use crate::games::shanghai::tests::{layouts, plain, stream};
-use crate::random::{Purpose, Ticket};
+use crate::random::{Multiplier, Purpose};
 
 /// A game as the manual describes it.
 struct Position<'a> {
@@ -29,7 +29,7 @@ impl Position<'_> {
         !self.plain.is_covered(slot, &self.left)
     }
 
-    fn kin(&self, slot: usize) -> impl Iterator<Item = usize> {
+    fn totals(&self, slot: usize) -> impl Iterator<Item = usize> {
         self.left.iter().copied().filter(move |&other| self.kinds[other] == self.kinds[slot])
     }
 
@@ -44,8 +44,8 @@ impl Position<'_> {
         let freed =
             others().filter(|&other| self.plain.is_free(other, &rest) && !self.is_free(other));
         let seen_freed = freed.clone().filter(|&other| self.is_visible(other));
-        let free_kin = |slot| self.kin(slot).filter(|&other| self.is_free(other)).count();
-        let visible_kin = |slot| self.kin(slot).filter(|&other| self.is_visible(other));
+        let free_kin = |slot| self.totals(slot).filter(|&other| self.is_free(other)).count();
+        let visible_kin = |slot| self.totals(slot).filter(|&other| self.is_visible(other));
         let over_kin = |feature| visible_kin(slot).map(|other| self.count(feature, other)).sum();
         let in_row =
             |&other: &usize| (self.plain.spots[other].1, self.plain.spots[other].2) == (y, layer);
@@ -65,13 +65,13 @@ impl Position<'_> {
             Feature::FreesVisibleMate => {
                 seen_freed.filter(|&other| visible_kin(other).count() > 1).count()
             }
-            Feature::FreesSafe => {
-                seen_freed.filter(|&other| free_kin(other) + 1 == self.kin(other).count()).count()
-            }
+            Feature::FreesSafe => seen_freed
+                .filter(|&other| free_kin(other) + 1 == self.totals(other).count())
+                .count(),
             Feature::Free => free_kin(slot),
             Feature::Visible => visible_kin(slot).count(),
-            Feature::Gone => 4 - self.kin(slot).count(),
-            Feature::Safe => (free_kin(slot) == self.kin(slot).count()).into(),
+            Feature::Gone => 4 - self.totals(slot).count(),
+            Feature::Safe => (free_kin(slot) == self.totals(slot).count()).into(),
             Feature::KindBlocks => over_kin(Feature::RootBlocks),
             Feature::KindHeight => over_kin(Feature::Height),
             Feature::KindLength => over_kin(Feature::Length),
@@ -91,10 +91,10 @@ fn assert_plays_by_the_manual(board: &Board, weights: &Weights) {
     table.lay(|deal| deal.shuffle(&mut stream(0, Purpose::Chance)));
     let (plain, left) = (&plain(&board.layout), (0..board.tiles()).collect());
     let mut position = Position { plain, board, kinds: table.deal().by_slot(), left };
-    let (mut player, mut noise) = (Weighted::new(board, weights), stream(0, Purpose::Seat(0)));
+    let (mut player, mut seat) = (Weighted::new(board, weights), stream(0, Purpose::Seat(0)));
     loop {
-        scan.update::<128>(Portable, table.holds(), board.kinds());
-        let (view, lots) = (View::new::<128>(&table, &scan), noise.clone().lots());
+        scan.update::<128>(Portable, table.all_blockers(), board.kinds());
+        let (view, noise) = (View::new::<128>(&table, &scan), seat.clone().noise());
         let score = |slot: usize| {
             let term = |&feature: &Feature| {
                 let count = position.count(feature, slot);
@@ -106,13 +106,13 @@ fn assert_plays_by_the_manual(board: &Board, weights: &Weights) {
                 weights.of(feature) * count as f64 / feature.scale(board)
             };
             let terms: f64 = Feature::VARIANTS.iter().map(term).sum();
-            terms + f64::from(lots.of(Ticket::of(slot as u64))) / 4_294_967_296.0
+            terms + f64::from(noise.of(Multiplier::of(slot as u64))) / 4_294_967_296.0
         };
         let scored = position.pairs().map(|(a, b)| (score(a) + score(b), [a, b]));
         let Some((_, best)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else {
             return assert!(view.is_stuck());
         };
-        let pair = player.choose(Portable, &view, &mut noise);
+        let pair = player.choose(Portable, &view, &mut seat);
         assert_eq!(pair.map(usize::from), best);
         table.take(pair);
         position.left.retain(|slot| !best.contains(slot));

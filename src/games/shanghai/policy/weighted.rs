@@ -6,23 +6,23 @@ use std::hint::select_unpredictable;
 
 use strum::VariantArray;
 
-use super::Player;
+use super::PairChooser;
 use super::best::best_pair;
-use super::feature::{Effects, Feature, Kin};
+use super::feature::{Effects, Feature, KindTotals};
 use super::weights::Weights;
 use crate::cpu::Isa;
 use crate::games::shanghai::board::{Board, Slot};
 use crate::games::shanghai::by_slot::BySlot;
-use crate::games::shanghai::kinds::Kind;
+use crate::games::shanghai::deal::Kind;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::Pair;
 use crate::games::shanghai::view::View;
-use crate::random::{Lots, Stream, Ticket};
+use crate::random::{Multiplier, Noise, Stream};
 
 pub struct Weighted {
     /// By feature, what each unit of its count adds to a score.
     steps: [i64; Feature::VARIANTS.len()],
-    tickets: BySlot<Ticket>,
+    multipliers: BySlot<Multiplier>,
     /// The terms that are the same all through a game.
     fixed: BySlot<i64>,
     rows: BySlot<u16>,
@@ -31,10 +31,10 @@ pub struct Weighted {
 impl Weighted {
     pub fn new(board: &Board, weights: &Weights) -> Self {
         let step =
-            |feature: Feature| (weights.of(feature) * Lots::COUNT / feature.scale(board)).round();
+            |feature: Feature| (weights.of(feature) * Noise::COUNT / feature.scale(board)).round();
         let mut weighted = Self {
             steps: std::array::from_fn(|index| step(Feature::VARIANTS[index]) as i64),
-            tickets: BySlot::filled(Ticket::of(0)),
+            multipliers: BySlot::filled(Multiplier::of(0)),
             fixed: BySlot::filled(0),
             rows: BySlot::filled(0),
         };
@@ -45,7 +45,7 @@ impl Weighted {
                 (Feature::Blocks, site.blocks),
                 (Feature::RootBlocks, site.root_blocks),
             ]);
-            weighted.tickets[slot] = Ticket::of(slot.into());
+            weighted.multipliers[slot] = Multiplier::of(slot.into());
             weighted.rows[slot] = site.row;
         }
         weighted
@@ -59,7 +59,7 @@ impl Weighted {
 
     #[inline(always)]
     fn of_place(&self, view: &View<'_, Survey>, slot: Slot) -> i64 {
-        let survey = view.notes();
+        let survey = view.counters();
         let overlap = self.steps[Feature::Overlap as usize];
         self.fixed[slot]
             + select_unpredictable(survey.touches_visible(slot), overlap, 0)
@@ -81,15 +81,15 @@ impl Weighted {
 
     #[inline(always)]
     fn of_kind(&self, view: &View<'_, Survey>, kind: Kind) -> i64 {
-        let (census, kin) = (view.census(kind), Kin::of(view, kind));
+        let (census, totals) = (view.census(kind), KindTotals::of(view, kind));
         self.sum([
             (Feature::Free, census.free),
             (Feature::Visible, census.visible),
             (Feature::Gone, census.gone),
             (Feature::Safe, census.is_safe().into()),
-            (Feature::KindBlocks, kin.blocks),
-            (Feature::KindHeight, kin.height),
-            (Feature::KindLength, kin.length),
+            (Feature::KindBlocks, totals.blocks),
+            (Feature::KindHeight, totals.height),
+            (Feature::KindLength, totals.length),
         ])
     }
 
@@ -103,19 +103,19 @@ impl Weighted {
     }
 }
 
-impl Player for Weighted {
-    type Notes = Survey;
+impl PairChooser for Weighted {
+    type Counters = Survey;
 
     #[inline(always)]
     fn choose(&mut self, _: impl Isa, view: &View<'_, Survey>, stream: &mut Stream) -> Pair {
-        let lots = stream.lots();
+        let noise = stream.noise();
         best_pair(
             view,
             #[inline(always)]
             |kind| self.of_kind(view, kind),
             #[inline(always)]
             |of_kind, slot| {
-                let noise = i64::from(lots.of(self.tickets[slot]));
+                let noise = i64::from(noise.of(self.multipliers[slot]));
                 noise + self.of_place(view, slot) + self.of_effects(view, slot) + of_kind
             },
         )
@@ -125,17 +125,19 @@ impl Player for Weighted {
 /// A quicker [`Weighted`], for weights that [are all of place](Weights::are_all_of_place).
 pub struct ByPlace(pub Weighted);
 
-impl Player for ByPlace {
-    type Notes = Survey;
+impl PairChooser for ByPlace {
+    type Counters = Survey;
 
     #[inline(always)]
     fn choose(&mut self, _: impl Isa, view: &View<'_, Survey>, stream: &mut Stream) -> Pair {
-        let (Self(weighted), lots) = (self, stream.lots());
+        let (Self(weighted), noise) = (self, stream.noise());
         best_pair(
             view,
             |_| (),
             #[inline(always)]
-            |(), slot| i64::from(lots.of(weighted.tickets[slot])) + weighted.of_place(view, slot),
+            |(), slot| {
+                i64::from(noise.of(weighted.multipliers[slot])) + weighted.of_place(view, slot)
+            },
         )
     }
 }

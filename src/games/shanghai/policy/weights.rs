@@ -2,9 +2,8 @@
 
 use strum::VariantArray;
 
-use super::PLAYED;
 use super::feature::Feature;
-use crate::game::{Declaration, Parameter, Settings};
+use crate::game::{Field, Parameter, Settings};
 
 /// The winner of `experiments/long/shanghai-tuning.toml`. A preset never changes.
 const EXPERT: [(Feature, f64); 18] = [
@@ -35,15 +34,12 @@ const fn limit(feature: Feature) -> f64 {
 
 const fn parameter(feature: Feature) -> Parameter<f64> {
     let range = -limit(feature)..=limit(feature);
-    let weight = Parameter::number(feature.into_str(), range, 0.0, feature.help())
-        .within("policy")
-        .for_kinds(&["weighted"])
-        .for_methods(PLAYED);
+    let weight = Parameter::number(feature.into_str(), range, 0.0, feature.help());
     if matches!(feature, Feature::Centre) { weight.also_spelt("center") } else { weight }
 }
 
-pub fn parameters() -> Vec<Declaration> {
-    Feature::VARIANTS.iter().map(|&feature| parameter(feature).declare()).collect()
+pub fn parameters() -> Vec<Field> {
+    Feature::VARIANTS.iter().map(|&feature| parameter(feature).field()).collect()
 }
 
 /// By feature. The noise has a weight of 1.

@@ -4,16 +4,16 @@
 use std::arch::x86_64::{__m256i, _mm256_movemask_epi8, _mm256_or_si256, _mm256_shuffle_epi8};
 use std::mem::transmute;
 
-use super::{Copies, Hold, Kinds, MAX_KINDS};
+use super::{Blockers, Copies, Kinds, MAX_KINDS};
 use crate::cpu::Avx2;
 
-/// By copy and a hold's two side counts, the copy's bit if a side is untouched. A shuffle looks 32
+/// By copy and its blockers' two side counts, the copy's bit if a side is untouched. A shuffle looks 32
 /// holds up at once, and gives 0 for those whose top bit is set: the covered and the gone.
 const FREE: [[u8; 32]; 4] = {
     let (mut tables, mut entry) = ([[0; 32]; 4], 0);
     while entry < 4 * 32 {
         let (copy, index) = (entry / 32, entry % 32);
-        tables[copy][index] = (Hold(index as u8 % 16).is_free() as u8) << copy;
+        tables[copy][index] = (Blockers(index as u8 % 16).is_free() as u8) << copy;
         entry += 1;
     }
     tables
@@ -34,7 +34,7 @@ const AT_LEAST: [[u8; 32]; 3] = {
 #[inline(always)]
 pub fn scan<const LIMIT: usize>(
     _: Avx2,
-    holds: &[[Hold; MAX_KINDS]; 4],
+    blockers: &[[Blockers; MAX_KINDS]; 4],
     free: &mut [Copies; MAX_KINDS],
 ) -> [Kinds; 3] {
     let mut matching = [0; 3];
@@ -43,10 +43,10 @@ pub fn scan<const LIMIT: usize>(
         // vector, as any vector is 32 valid bytes.
         unsafe {
             let mut copies = transmute::<[u8; 32], __m256i>([0; 32]);
-            for (table, holds) in FREE.into_iter().zip(holds) {
+            for (table, blockers) in FREE.into_iter().zip(blockers) {
                 let table = transmute::<[u8; 32], __m256i>(table);
-                let holds = transmute::<[Hold; 32], __m256i>(holds.as_chunks().0[block]);
-                copies = _mm256_or_si256(copies, _mm256_shuffle_epi8(table, holds));
+                let blockers = transmute::<[Blockers; 32], __m256i>(blockers.as_chunks().0[block]);
+                copies = _mm256_or_si256(copies, _mm256_shuffle_epi8(table, blockers));
             }
             *free = transmute::<__m256i, [Copies; 32]>(copies);
             for (set, table) in matching.iter_mut().zip(AT_LEAST) {

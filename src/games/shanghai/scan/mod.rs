@@ -3,8 +3,8 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
-use super::hold::Hold;
-use super::kinds::{Copies, Kinds, MAX_KINDS};
+use super::blockers::Blockers;
+use super::deal::{Copies, Kinds, MAX_KINDS};
 use crate::cpu::Isa;
 
 /// The free tiles of a table.
@@ -18,21 +18,21 @@ pub struct Scan {
 impl Scan {
     pub const EMPTY: Self = Self { free: [0; _], matching: [0; 3] };
 
-    /// The holds of kinds from `kinds` on are gone, and `kinds` is at most `LIMIT`.
+    /// The tiles of kinds from `kinds` on are gone, and `kinds` is at most `LIMIT`.
     #[inline(always)]
     pub fn update<const LIMIT: usize>(
         &mut self,
         isa: impl Isa,
-        holds: &[[Hold; MAX_KINDS]; 4],
+        blockers: &[[Blockers; MAX_KINDS]; 4],
         kinds: usize,
     ) {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = isa.avx2() {
-            self.matching = avx2::scan::<LIMIT>(avx2, holds, &mut self.free);
+            self.matching = avx2::scan::<LIMIT>(avx2, blockers, &mut self.free);
             return;
         }
         let _ = isa;
-        self.matching = portable(holds, kinds.min(LIMIT), &mut self.free);
+        self.matching = portable(blockers, kinds.min(LIMIT), &mut self.free);
     }
 
     /// The kinds with at least two free tiles, at least three, and four. With a `LIMIT` of 64,
@@ -47,7 +47,7 @@ impl Scan {
 /// Looks at eight kinds at a time, in 64-bit words.
 #[inline(always)]
 fn portable(
-    holds: &[[Hold; MAX_KINDS]; 4],
+    blockers: &[[Blockers; MAX_KINDS]; 4],
     kinds: usize,
     free: &mut [Copies; MAX_KINDS],
 ) -> [Kinds; 3] {
@@ -58,8 +58,9 @@ fn portable(
     for (block, free) in
         free.as_chunks_mut::<8>().0[..kinds.div_ceil(8)].iter_mut().enumerate().rev()
     {
-        let [a, b, c, d] = holds.each_ref().map(|holds| {
-            let word = u64::from_le_bytes(holds.as_chunks::<8>().0[block].map(|hold| hold.0));
+        let [a, b, c, d] = blockers.each_ref().map(|blockers| {
+            let word =
+                u64::from_le_bytes(blockers.as_chunks::<8>().0[block].map(|blockers| blockers.0));
             let touched = word | word >> 1;
             !(word >> 7 | touched & touched >> 2) & LOW_BITS
         });
@@ -79,18 +80,20 @@ mod tests {
 
     use super::*;
     use crate::cpu::{Portable, with_isa};
-    use crate::games::shanghai::kinds::nth;
+    use crate::games::shanghai::deal::nth;
 
     fn assert_scans(isa: impl Isa, kinds: &[[u8; 4]]) {
-        let hold = |copy: usize, kind: usize| kinds.get(kind).map_or(Hold::GONE, |k| Hold(k[copy]));
-        let holds = std::array::from_fn(|copy| std::array::from_fn(|kind| hold(copy, kind)));
+        let at = |copy: usize, kind: usize| {
+            kinds.get(kind).map_or(Blockers::GONE, |k| Blockers(k[copy]))
+        };
+        let blockers = std::array::from_fn(|copy| std::array::from_fn(|kind| at(copy, kind)));
         let expected: [Copies; MAX_KINDS] = std::array::from_fn(|kind| {
-            (0..4).map(|copy| u8::from(hold(copy, kind).is_free()) << copy).sum()
+            (0..4).map(|copy| u8::from(at(copy, kind).is_free()) << copy).sum()
         });
         let mut scan = Scan::EMPTY;
         match kinds.len() {
-            ..=64 => scan.update::<64>(isa, &holds, kinds.len()),
-            _ => scan.update::<128>(isa, &holds, kinds.len()),
+            ..=64 => scan.update::<64>(isa, &blockers, kinds.len()),
+            _ => scan.update::<128>(isa, &blockers, kinds.len()),
         }
         assert_eq!(scan.free, expected);
         for (least, set) in (2..).zip(scan.matching::<128>()) {

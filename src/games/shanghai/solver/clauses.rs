@@ -1,7 +1,7 @@
 //! What has been learnt of the splits, and what follows from the choices so far.
 
-use super::splits::{Splits, each};
-use crate::games::shanghai::kinds::{Kinds, MAX_KINDS, members};
+use super::state::{Splits, each};
+use crate::games::shanghai::deal::{Kinds, MAX_KINDS, members};
 
 /// At least one of some splits is taken. By split, it holds the kinds that may have it.
 #[derive(Clone, Copy, Default)]

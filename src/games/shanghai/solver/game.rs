@@ -1,11 +1,9 @@
 //! A game played by splits, not by moves, which can be saved and rewound.
 
-use super::splits::{OFFERED, Ranks, Splits};
-use super::state::{Link, State, Waiting};
+use super::state::{Link, OFFERED, Ranks, Splits, State, Waiting};
 use crate::cpu::ones;
 use crate::games::shanghai::board::{Board, MAX_LINKS, NOWHERE, PLAIN_LINKS};
-use crate::games::shanghai::deal::Deal;
-use crate::games::shanghai::kinds::{Copies, Kind, Kinds, MAX_KINDS};
+use crate::games::shanghai::deal::{Copies, Deal, Kind, Kinds, MAX_KINDS};
 use crate::games::shanghai::layout::MAX_TILES;
 
 #[derive(Clone, Copy)]
@@ -14,7 +12,7 @@ struct Tile {
     is_plain: bool,
 }
 
-pub struct Game<'a> {
+pub struct SplitGame<'a> {
     board: &'a Board,
     kinds: usize,
     /// By kind and copy.
@@ -23,7 +21,7 @@ pub struct Game<'a> {
     saved: Vec<State>,
 }
 
-impl<'a> Game<'a> {
+impl<'a> SplitGame<'a> {
     pub fn new(board: &'a Board) -> Self {
         Self {
             board,
@@ -47,14 +45,14 @@ impl<'a> Game<'a> {
         }
         self.now = State { left: self.board.tiles(), ..State::EMPTY };
         for (kind, copy, slot) in placed() {
-            let (site, hold) = (self.board.site(slot), self.board.holds[slot]);
+            let (site, blockers) = (self.board.site(slot), self.board.blockers[slot]);
             let tile = &mut self.tiles[kind][copy];
             for (ours, link) in tile.links.iter_mut().zip(&site.links) {
-                *ours = Link { grip: link.grip, ..by_slot[usize::from(link.slot)] };
+                *ours = Link { blocker: link.blocker, ..by_slot[usize::from(link.slot)] };
             }
             tile.is_plain = site.is_plain;
-            self.now.holds[kind][copy] = hold;
-            self.now.free[kind] |= Copies::from(hold.is_free()) << copy;
+            self.now.blockers[kind][copy] = blockers;
+            self.now.free[kind] |= Copies::from(blockers.is_free()) << copy;
         }
     }
 
@@ -109,10 +107,10 @@ impl<'a> Game<'a> {
     }
 
     #[inline(always)]
-    pub fn kinds_where(&self, holds: impl Fn(usize) -> bool) -> Kinds {
+    pub fn kinds_where(&self, test: impl Fn(usize) -> bool) -> Kinds {
         let half = |first: usize| {
             let kinds = first..self.kinds.min(first + 64);
-            kinds.rev().fold(0, |set: u64, kind| 2 * set + u64::from(holds(kind)))
+            kinds.rev().fold(0, |set: u64, kind| 2 * set + u64::from(test(kind)))
         };
         Kinds::from(half(0)) | Kinds::from(half(64)) << 64
     }

@@ -9,7 +9,6 @@ mod clauses;
 mod game;
 mod promise;
 mod sampler;
-mod splits;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -17,13 +16,12 @@ mod tests;
 use std::hint::select_unpredictable;
 
 use self::clauses::{Clause, Clauses};
-use self::game::Game;
+use self::game::SplitGame;
 use self::promise::Promise;
 pub use self::sampler::{METRICS, Solving, parameters};
-use self::splits::{ALL, PAIRS, Ranks, TAKEN, each};
+use self::state::{ALL, PAIRS, Ranks, TAKEN, each};
 use super::board::{Board, NOWHERE};
-use super::deal::Deal;
-use super::kinds::{Copies, MAX_KINDS, members};
+use super::deal::{Copies, Deal, MAX_KINDS, members};
 use super::table::{Pair, Table};
 use crate::cpu::with_isa;
 
@@ -36,13 +34,13 @@ pub enum Verdict {
 
 pub struct Solver<'a> {
     board: &'a Board,
-    game: Game<'a>,
+    game: SplitGame<'a>,
     clauses: Clauses,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(board: &'a Board) -> Self {
-        Self { board, game: Game::new(board), clauses: Clauses::new(board.kinds()) }
+        Self { board, game: SplitGame::new(board), clauses: Clauses::new(board.kinds()) }
     }
 
     /// `budget` is the number of jams that it may learn from.

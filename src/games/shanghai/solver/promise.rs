@@ -2,10 +2,9 @@
 //! by the work that 6,000 Turtle deals took.
 
 use super::clauses::Clause;
-use super::splits::{TAKEN, each};
+use super::state::{TAKEN, each};
 use crate::games::shanghai::board::{Board, Site};
-use crate::games::shanghai::deal::Deal;
-use crate::games::shanghai::kinds::{Copies, MAX_KINDS};
+use crate::games::shanghai::deal::{Copies, Deal, MAX_KINDS};
 
 /// How much more each jam counts than the one before.
 const RECENCY: f32 = 1.08;

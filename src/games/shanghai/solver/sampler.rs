@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Solver, Verdict};
 use crate::game::{
-    Better, Columns, Declaration, Method, Metric, Parameter, Replay, Role, Sampler, Scale, Settings,
+    Better, Columns, Field, Method, Metric, Parameter, Replay, Role, Sampler, Scale, Settings,
 };
 use crate::games::shanghai::board::Board;
 use crate::games::shanghai::dealer::Dealer;
@@ -21,8 +21,8 @@ const BUDGET: Parameter<u64> = Parameter::whole(
 )
 .for_methods(&[Method::Solve]);
 
-pub fn parameters() -> Vec<Declaration> {
-    vec![BUDGET.declare()]
+pub fn parameters() -> Vec<Field> {
+    vec![BUDGET.field()]
 }
 
 pub const METRICS: [Metric; 2] = [
@@ -32,9 +32,9 @@ pub const METRICS: [Metric; 2] = [
         "solve: the deal can be cleared with every tile visible; null if undecided",
     )
     .better(Better::Higher)
-    .in_role(Role::Undecidable),
+    .undecidable(),
     Metric::new("undecided", Scale::Rate, "solve: the budget ran out, and the deal is undecided")
-        .warning(),
+        .in_role(Role::Warning),
 ];
 
 pub struct Solving {
@@ -66,34 +66,40 @@ impl Solving {
     }
 }
 
+fn row(verdict: Verdict) -> [f64; 2] {
+    match verdict {
+        Verdict::Solvable => [1.0, 0.0],
+        Verdict::Unsolvable => [0.0, 0.0],
+        Verdict::Undecided => [f64::NAN, 1.0],
+    }
+}
+
 impl Sampler for Solving {
     fn metrics(&self) -> Vec<Metric> {
-        METRICS.into()
+        let [solvable, undecided] = METRICS;
+        vec![solvable, undecided.with_advice("raise budget")]
     }
 
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
         let (mut solver, mut table) = (Solver::new(&self.board), Table::new(&self.board));
         for number in trials {
-            rows.push(match self.judge(Trial { seed, number }, &mut solver, &mut table).0 {
-                Verdict::Solvable => [1.0, 0.0],
-                Verdict::Unsolvable => [0.0, 0.0],
-                Verdict::Undecided => [f64::NAN, 1.0],
-            });
+            rows.push(row(self.judge(Trial { seed, number }, &mut solver, &mut table).0));
         }
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut table = Table::new(&self.board);
         let (verdict, moves) = self.judge(trial, &mut Solver::new(&self.board), &mut table);
-        let mut shown = replay(&self.board, &table.deal().by_slot(), &moves, &[]);
+        let mut shown = replay(&self.board, table.deal(), &moves, &[]);
+        // With no moves, the one step shows the deal.
         match verdict {
             Verdict::Solvable => {}
             Verdict::Unsolvable => {
-                shown.lines = vec!["no order of moves clears this deal".to_owned()]
+                shown.steps[0].text = "no order of moves clears this deal".to_owned()
             }
-            Verdict::Undecided => shown.lines = vec!["undecided within the budget".to_owned()],
+            Verdict::Undecided => shown.steps[0].text = "undecided within the budget".to_owned(),
         }
-        Some(shown)
+        Some(shown.with_row(row(verdict)))
     }
 
     fn setup(&self, trial: Trial) -> Option<String> {

@@ -2,33 +2,32 @@
 
 use std::hint::select_unpredictable;
 
-use super::splits::{Ranks, Splits, TAKEN};
-use crate::games::shanghai::hold::{Grip, Hold};
-use crate::games::shanghai::kinds::{Copies, Kind, MAX_KINDS};
+use crate::games::shanghai::blockers::{Blocker, Blockers};
+use crate::games::shanghai::deal::{Copies, Kind, MAX_KINDS};
 
 /// A set of kinds in which bit `n` stands for both `n` and `n` + 64.
 pub type Waiting = u64;
 
-/// A grip on another tile. One on no tile has no bit.
+/// A blocker on another tile. One on no tile has no bit.
 #[derive(Clone, Copy)]
 #[repr(align(4))]
 pub struct Link {
     pub kind: Kind,
     pub copy: u8,
     pub bit: Copies,
-    pub grip: Grip,
+    pub blocker: Blocker,
 }
 
 impl Link {
-    pub const NONE: Self = Self { kind: 0, copy: 0, bit: 0, grip: Grip::NONE };
+    pub const NONE: Self = Self { kind: 0, copy: 0, bit: 0, blocker: Blocker::NONE };
 }
 
-/// By hold, every copy if it is free.
+/// By its blockers, every copy if it is free.
 const IF_FREE: [Copies; 256] = {
-    let (mut table, mut hold) = ([0; 256], 0);
-    while hold < 256 {
-        table[hold] = if Hold(hold as u8).is_free() { Copies::MAX } else { 0 };
-        hold += 1;
+    let (mut table, mut blockers) = ([0; 256], 0);
+    while blockers < 256 {
+        table[blockers] = if Blockers(blockers as u8).is_free() { Copies::MAX } else { 0 };
+        blockers += 1;
     }
     table
 };
@@ -37,7 +36,7 @@ const IF_FREE: [Copies; 256] = {
 #[repr(align(32))]
 pub struct State {
     /// By kind and copy. A tile that is gone still reads as free.
-    pub holds: [[Hold; 4]; MAX_KINDS],
+    pub blockers: [[Blockers; 4]; MAX_KINDS],
     /// By kind, the tiles that have come free and those that are gone.
     pub free: [Copies; MAX_KINDS],
     pub gone: [Copies; MAX_KINDS],
@@ -46,7 +45,7 @@ pub struct State {
 
 impl State {
     pub const EMPTY: Self =
-        Self { holds: [[Hold::GONE; 4]; _], free: [0; _], gone: [0; _], left: 0 };
+        Self { blockers: [[Blockers::GONE; 4]; _], free: [0; _], gone: [0; _], left: 0 };
 
     /// Copies no more than half where that is enough, which needs no call.
     #[inline(always)]
@@ -55,7 +54,7 @@ impl State {
         if kinds > HALF {
             return self.clone_from(other);
         }
-        self.holds[..HALF].copy_from_slice(&other.holds[..HALF]);
+        self.blockers[..HALF].copy_from_slice(&other.blockers[..HALF]);
         self.free[..HALF].copy_from_slice(&other.free[..HALF]);
         self.gone[..HALF].copy_from_slice(&other.gone[..HALF]);
         self.left = other.left;
@@ -77,9 +76,9 @@ impl State {
         let mut waiting = 0;
         for link in &links {
             let kind = usize::from(link.kind) % MAX_KINDS;
-            let hold = &mut self.holds[kind][usize::from(link.copy) % 4];
-            *hold = hold.without(link.grip);
-            self.free[kind] |= link.bit & IF_FREE[usize::from(hold.0)];
+            let blockers = &mut self.blockers[kind][usize::from(link.copy) % 4];
+            *blockers = blockers.without(link.blocker);
+            self.free[kind] |= link.bit & IF_FREE[usize::from(blockers.0)];
             waiting |= Waiting::from(self.going(kind, allowed) != 0) << (kind % 64);
         }
         waiting
@@ -104,4 +103,47 @@ impl State {
         }
         best.into_iter().fold(0, u16::max)
     }
+}
+
+/// A set of splits, a bit each.
+pub type Splits = u8;
+
+/// A number for each split and kind.
+pub type Ranks = [[u16; MAX_KINDS]; 3];
+
+pub const ALL: Splits = 0b111;
+/// Split `n` pairs the first tile with tile `n` + 1.
+pub const PAIRS: [[[usize; 2]; 2]; 3] = [[[0, 1], [2, 3]], [[0, 2], [1, 3]], [[0, 3], [1, 2]]];
+
+/// By the splits allowed and the tiles that have come free, the tiles that may go. With several
+/// splits allowed this is more than the rules permit, which is what makes a jam a proof.
+pub const TAKEN: [[Copies; 16]; 8] = {
+    let (mut table, mut entry) = ([[0; 16]; 8], 0);
+    while entry < 8 * 16 * 6 {
+        let (allowed, free, split) = (entry / 96, entry / 6 % 16, entry % 6 / 2);
+        let pair = 1 << PAIRS[split][entry % 2][0] | 1 << PAIRS[split][entry % 2][1];
+        if free & pair == pair && (allowed >> split & 1 == 1 || free == 15) {
+            table[allowed][free] |= pair as Copies;
+        }
+        entry += 1;
+    }
+    table
+};
+
+/// By the tiles that have come free and those that are gone, the splits that would take another.
+pub const OFFERED: [[Splits; 16]; 16] = {
+    let (mut table, mut entry) = ([[0; 16]; 16], 0);
+    while entry < 16 * 16 * 3 {
+        let (free, gone, split) = (entry / 48, entry / 3 % 16, entry % 3);
+        if TAKEN[1 << split][free] & !(gone as Copies) != 0 {
+            table[free][gone] |= 1 << split;
+        }
+        entry += 1;
+    }
+    table
+};
+
+#[inline]
+pub fn each(splits: Splits) -> impl Iterator<Item = usize> {
+    crate::cpu::ones(splits.into())
 }

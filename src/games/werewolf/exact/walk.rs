@@ -1,7 +1,7 @@
 //! Dice that fall every possible way, one path of rolls after another.
 
 use super::number::{Chance, Number};
-use crate::games::werewolf::dice::Dice;
+use crate::games::werewolf::rules::Dice;
 
 /// For each roll on the current path, the set of faces still to try. The lowest is the current one.
 #[derive(Default)]

@@ -1,10 +1,10 @@
 //! One quick game, in which the most urgent kind always moves.
 
 use crate::cpu::ones;
+use crate::games::shanghai::blockers::{Blocker, Blockers};
 use crate::games::shanghai::board::{Board, MAX_LINKS, PLAIN_LINKS, Site, Slot};
 use crate::games::shanghai::by_slot::BySlot;
-use crate::games::shanghai::hold::{Grip, Hold};
-use crate::games::shanghai::kinds::{Kind, MAX_KINDS};
+use crate::games::shanghai::deal::{Kind, MAX_KINDS};
 use crate::games::shanghai::table::Pair;
 
 /// A kind's state is its phase plus a bit for each free tile, the most obstructive first.
@@ -30,8 +30,8 @@ pub const TAKEN: [State; 64] = {
     taken
 };
 
-pub struct Game {
-    pub holds: BySlot<Hold>,
+pub struct GreedyGame {
+    pub blockers: BySlot<Blockers>,
     pub states: [State; MAX_KINDS],
     /// By kind, its rank times [`MAX_KINDS`] plus itself; negative if it has no move.
     pub urgencies: [i16; MAX_KINDS],
@@ -48,14 +48,18 @@ pub struct World<'a> {
     pub urgencies: Box<[[i16; 64]; MAX_KINDS]>,
 }
 
-impl Game {
-    pub const EMPTY: Self =
-        Self { holds: BySlot::filled(Hold::GONE), states: [0; _], urgencies: [-1; _], left: 0 };
+impl GreedyGame {
+    pub const EMPTY: Self = Self {
+        blockers: BySlot::filled(Blockers::GONE),
+        states: [0; _],
+        urgencies: [-1; _],
+        left: 0,
+    };
 
     /// Starts from `start`, and takes a pair.
     #[inline(always)]
     pub fn open(&mut self, world: &World<'_>, start: &Self, [a, b]: Pair) {
-        self.holds.begin_with(&start.holds.0[..world.board.tiles()]);
+        self.blockers.begin_with(&start.blockers.0[..world.board.tiles()]);
         self.states = start.states;
         self.urgencies = start.urgencies;
         self.left = start.left;
@@ -90,7 +94,7 @@ impl Game {
         for slot in ones(taken.into()).map(|copy| world.slots[kind][copy % 4]) {
             let site = world.board.site(slot);
             self.left -= 1;
-            self.holds[slot] = self.holds[slot].without(Grip::OWN);
+            self.blockers[slot] = self.blockers[slot].without(Blocker::OWN);
             if site.is_plain {
                 self.release::<PLAIN_LINKS>(world, site);
             } else {
@@ -104,10 +108,14 @@ impl Game {
         // Every address is read before any is written to, as in `Table::take`.
         let tiles: [_; LINKS] = std::array::from_fn(|index| world.tiles[site.links[index].slot]);
         for (&(kind, bit), link) in tiles.iter().zip(&site.links) {
-            let (kind, hold) =
-                (usize::from(kind) % MAX_KINDS, self.holds[link.slot].without(link.grip));
-            self.holds[link.slot] = hold;
-            self.set_state(world, kind, self.states[kind] | (bit * State::from(hold.is_free())));
+            let (kind, blockers) =
+                (usize::from(kind) % MAX_KINDS, self.blockers[link.slot].without(link.blocker));
+            self.blockers[link.slot] = blockers;
+            self.set_state(
+                world,
+                kind,
+                self.states[kind] | (bit * State::from(blockers.is_free())),
+            );
         }
     }
 

@@ -6,10 +6,10 @@
 
 mod game;
 
-use self::game::{Game, LAST, RELAXED, STRICT, State, TAKEN, World};
+use self::game::{GreedyGame, LAST, RELAXED, STRICT, State, TAKEN, World};
 use crate::games::shanghai::board::{Board, Slot};
 use crate::games::shanghai::by_slot::BySlot;
-use crate::games::shanghai::kinds::{Kind, MAX_KINDS};
+use crate::games::shanghai::deal::{Kind, MAX_KINDS};
 use crate::games::shanghai::table::{Pair, Table};
 use crate::random::Stream;
 
@@ -26,8 +26,8 @@ pub struct Rollout<'a> {
     /// Each slot with its weight, the heaviest first.
     order: Vec<(Slot, i16)>,
     world: World<'a>,
-    start: Game,
-    games: [Game; LANES],
+    start: GreedyGame,
+    games: [GreedyGame; LANES],
 }
 
 fn urgency(rank: i16, kind: usize) -> i16 {
@@ -53,7 +53,7 @@ impl<'a> Rollout<'a> {
             slots: [[0; 4]; _],
             urgencies: Box::new(std::array::from_fn(sure)),
         };
-        Self { order, world, start: Game::EMPTY, games: [Game::EMPTY; _] }
+        Self { order, world, start: GreedyGame::EMPTY, games: [GreedyGame::EMPTY; _] }
     }
 
     /// Starts from `table`, and draws which kinds are relaxed.
@@ -63,13 +63,14 @@ impl<'a> Rollout<'a> {
         let (mut counts, mut weights) = ([0; MAX_KINDS], [[0; 4]; MAX_KINDS]);
         (start.states, start.left) = ([0; _], 0);
         for &(slot, weight) in &*order {
-            let (kind, hold) = (usize::from(table.kind(slot)) % MAX_KINDS, table.hold(slot));
-            let (copy, is_there) = (counts[kind] % 4, !hold.is_gone());
-            start.holds[slot] = hold;
+            let (kind, blockers) =
+                (usize::from(table.kind(slot)) % MAX_KINDS, table.blockers(slot));
+            let (copy, is_there) = (counts[kind] % 4, !blockers.is_gone());
+            start.blockers[slot] = blockers;
             world.tiles[slot] = (kind as Kind, 1 << copy);
             // A tile that is gone leaves its place to the next.
             (world.slots[kind][copy], weights[kind][copy]) = (slot, weight);
-            start.states[kind] |= State::from(hold.is_free()) << copy;
+            start.states[kind] |= State::from(blockers.is_free()) << copy;
             counts[kind] += usize::from(is_there);
             start.left += usize::from(is_there);
         }

@@ -1,0 +1,48 @@
+//! Gathers the cells that solve or diagnose one set of rules, and asks their game what they show.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::Results;
+use crate::experiment::Cell;
+use crate::game::{Findings, Method, Observation, Study, Value};
+
+pub struct Judged {
+    /// The first cell of each method.
+    pub cells: Vec<usize>,
+    pub findings: Findings,
+}
+
+pub fn judge(results: &Results<'_>) -> Vec<Judged> {
+    let cells = &results.experiment.cells;
+    let mut studies: IndexMap<_, Vec<usize>> = IndexMap::new();
+    for (number, cell) in cells.iter().enumerate() {
+        if cell.listing.definition.judge.is_some()
+            && matches!(cell.method, Method::Solve | Method::Diagnose)
+        {
+            studies.entry((cell.game(), rules(cell))).or_default().push(number);
+        }
+    }
+    let judge = |numbers: Vec<usize>| {
+        // Of several budgets, one that was enough speaks for the rest.
+        let numbers =
+            numbers.into_iter().sorted_by_key(|&cell| results.outcomes[cell].is_unsolved());
+        let numbers = numbers.unique_by(|&cell| cells[cell].method).sorted().collect_vec();
+        let observe = |&cell: &usize| Observation { cell, method: cells[cell].method, results };
+        let study = Study { cells: numbers.iter().map(observe).collect() };
+        Some(Judged {
+            findings: cells[numbers[0]].listing.definition.judge?(&study)?,
+            cells: numbers,
+        })
+    };
+    studies.into_values().filter_map(judge).collect()
+}
+
+/// The values of the parameters that all methods heed.
+fn rules(cell: &Cell) -> Vec<&Option<Value>> {
+    let parameters = cell.listing.parameters.iter().zip(&cell.values);
+    parameters
+        .filter(|(parameter, _)| parameter.field.methods.is_empty())
+        .map(|(_, value)| value)
+        .collect()
+}

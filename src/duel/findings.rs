@@ -1,0 +1,267 @@
+//! Is the game broken? What solving and diagnosing one set of rules found, in a designer's words.
+
+use std::cmp::Reverse;
+
+use itertools::{Itertools, chain};
+
+use super::diagnose::{BRANCHING, JUDGED, LOOKAHEAD, SAFE_MOVES};
+use super::solve::{BY_RULE, REMOTENESS, SCORE_NAME, VALUE};
+use super::terms::{DRAWS, FIRST_WINS, PLIES, POINTS, SECOND_WINS};
+use crate::game::digits::{Digits, count};
+use crate::game::{Findings, FindingsTable, Method, Metric, MoveValue, Observation, Role, Study};
+use crate::stats::Estimate;
+
+/// A row names at most this many first moves, and their table has at most this many rows.
+const MAX_NAMED: usize = 16;
+const MAX_LINE_PLIES: usize = 32;
+
+const RANKED_BY: &str = "From the most broken to the least: first the games that a short rule settles, \
+    then by how little look-ahead perfect play takes. Where the solver could not judge every position, \
+    the look-ahead is only a lower bound, and the game is ranked after the others.";
+const ASK_FOR_DIAGNOSIS: &str =
+    "To learn whether players would notice, add \"diagnose\" to method.";
+
+pub fn judge(study: &Study<'_>) -> Option<Findings> {
+    let evidence =
+        Evidence { solved: study.by(Method::Solve), diagnosed: study.by(Method::Diagnose) };
+    let result = evidence.solved.map(|_| evidence.result().unwrap_or("unsolved").to_owned());
+    Some(Findings {
+        sentences: evidence.sentences(),
+        tables: Vec::from_iter(evidence.first_moves()),
+        soundness: evidence.diagnosed.map(|_| evidence.soundness()),
+        ranked_by: RANKED_BY.to_owned(),
+        facts: evidence.facts(result.clone()),
+        advice: evidence.diagnosed.is_none().then(|| ASK_FOR_DIAGNOSIS.to_owned()),
+        result,
+    })
+}
+
+struct Evidence<'a> {
+    solved: Option<Observation<'a>>,
+    diagnosed: Option<Observation<'a>>,
+}
+
+/// How searches of each depth fared against the depth before. 0 stands for none.
+#[derive(Default)]
+struct Ladder {
+    /// The last depth that is shown to be the stronger.
+    pays_to: u32,
+    tried_to: u32,
+}
+
+/// Such as `1 ply` or `1,009 plies`.
+fn plies(number: impl ToString) -> String {
+    let number = count(number);
+    format!("{number} {}", if number == "1" { "ply" } else { "plies" })
+}
+
+impl Evidence<'_> {
+    fn solution(&self, metric: &Metric) -> Option<f64> {
+        Some(self.solved?.estimate(metric)?.value)
+    }
+
+    fn score(&self) -> Option<f64> {
+        self.solution(self.solved?.metrics().iter().find(|metric| metric.name == SCORE_NAME)?)
+    }
+
+    fn diagnosis(&self, metric: &Metric) -> Option<Estimate> {
+        self.diagnosed?.estimate(metric)
+    }
+
+    /// A metric of the diagnosis, as text.
+    fn shown(&self, metric: &Metric) -> String {
+        self.diagnosis(metric)
+            .map_or("–".to_owned(), |estimate| Digits::rough(metric).value(estimate))
+    }
+
+    fn with_interval(&self, metric: &Metric) -> String {
+        self.diagnosis(metric)
+            .map_or("–".to_owned(), |estimate| Digits::rough(metric).estimate(estimate))
+    }
+
+    fn has_rule(&self) -> bool {
+        self.solution(&BY_RULE) == Some(1.0)
+    }
+
+    fn is_fully_judged(&self) -> bool {
+        self.diagnosis(&JUDGED).is_some_and(|judged| judged.value == 1.0)
+    }
+
+    fn result(&self) -> Option<&'static str> {
+        Some(match self.solution(&VALUE).or_else(|| self.score())? {
+            0.0 => "a draw",
+            0.0.. => "the first player wins",
+            _ => "the second player wins",
+        })
+    }
+
+    fn soundness(&self) -> Vec<u64> {
+        let needs_thought = !self.has_rule();
+        let is_lower_bound = needs_thought && !self.is_fully_judged();
+        let depth = self.diagnosis(&LOOKAHEAD).map_or(0.0, |estimate| estimate.value);
+        vec![needs_thought.into(), is_lower_bound.into(), (1000.0 * depth) as u64]
+    }
+
+    fn facts(&self, result: Option<String>) -> Vec<(String, String)> {
+        let bound = if self.is_fully_judged() { "" } else { " or more" };
+        let rule =
+            self.solution(&BY_RULE).map_or("", |_| if self.has_rule() { "yes" } else { "no" });
+        let paying_depth = match self.ladder() {
+            Ladder { tried_to: 0, .. } => String::new(),
+            Ladder { pays_to: 0, .. } => "not shown".to_owned(),
+            Ladder { pays_to, tried_to } if pays_to == tried_to => format!("{pays_to} or more"),
+            Ladder { pays_to, .. } => pays_to.to_string(),
+        };
+        let facts = [
+            ("perfect play", result.unwrap_or_default()),
+            ("short rule", rule.to_owned()),
+            ("look-ahead", self.shown(&LOOKAHEAD) + bound),
+            ("safe moves", self.shown(&SAFE_MOVES)),
+            ("random draws", self.with_interval(&DRAWS)),
+            ("thinking pays to depth", paying_depth),
+        ];
+        facts.map(|(heading, text)| (heading.to_owned(), text)).into()
+    }
+
+    fn ladder(&self) -> Ladder {
+        let mut ladder = Ladder::default();
+        for metric in self.diagnosed.into_iter().flat_map(Observation::metrics) {
+            if let (Role::SearchDepth(depth), Some(points)) = (metric.role, self.diagnosis(metric))
+            {
+                ladder.tried_to = depth;
+                if points.bounds().0 > 0.5 {
+                    ladder.pays_to = depth;
+                }
+            }
+        }
+        ladder
+    }
+
+    fn sentences(&self) -> Vec<String> {
+        let notes = self
+            .solved
+            .and_then(Observation::answer)
+            .into_iter()
+            .flat_map(|answer| answer.notes.clone());
+        let mut sentences = chain!(self.perfect_play(), notes).collect_vec();
+        if let Some(points) = self.diagnosis(&POINTS) {
+            sentences.extend(self.random_play(points));
+            sentences.extend(chain!(self.safe_moves(), self.lookahead(), self.thinking()));
+        }
+        sentences
+    }
+
+    fn perfect_play(&self) -> Option<String> {
+        let Some(result) = self.result() else {
+            return self.solved.map(|_| "The result of perfect play is not known.".to_owned());
+        };
+        let length = self.solution(&REMOTENESS).map(|number| format!(" in {}", plies(number)));
+        let margin =
+            self.score().filter(|&score| score != 0.0).map(|score| format!(" by {}", score.abs()));
+        let rule = if self.has_rule() {
+            " A short rule achieves it, so the game is over for anyone who learns the rule."
+        } else {
+            ""
+        };
+        Some(format!("With perfect play: {result}{}.{rule}", length.or(margin).unwrap_or_default()))
+    }
+
+    fn random_play(&self, points: Estimate) -> [String; 2] {
+        let edge = match points.bounds() {
+            (low, _) if low > 0.5 => "So moving first is an advantage even without thought.",
+            (_, high) if high < 0.5 => "So moving second is an advantage even without thought.",
+            _ => "These are too few games to tell whether either seat has an advantage.",
+        };
+        let [first, draws, second] =
+            [FIRST_WINS, DRAWS, SECOND_WINS].map(|metric| self.with_interval(&metric));
+        let [length, branching] = [PLIES, BRANCHING].map(|metric| self.shown(&metric));
+        [
+            format!(
+                "In random play the first player wins {first} of the games, the second {second}, and {draws} are drawn. {edge}"
+            ),
+            format!("Such a game lasts {length} plies, with {branching} moves to choose from."),
+        ]
+    }
+
+    fn safe_moves(&self) -> Option<String> {
+        let safe = self.diagnosis(&SAFE_MOVES).map(|_| self.shown(&SAFE_MOVES))?;
+        let scope = if self.is_fully_judged() {
+            "Where the position is".to_owned()
+        } else {
+            let judged = self.shown(&JUDGED);
+            format!(
+                "The solver could judge only the last {judged} of each game. Where a position in that part is"
+            )
+        };
+        Some(format!("{scope} not already lost, {safe} of the moves keep its value."))
+    }
+
+    fn lookahead(&self) -> Option<String> {
+        let depths = self.diagnosed?.distribution(&LOOKAHEAD)?;
+        let deepest = depths.percentile(100)?;
+        let part = if self.is_fully_judged() { "such a game" } else { "the judged part" };
+        let need = match depths.counts().len() {
+            1 => format!("{} of look-ahead, in every game sampled", plies(deepest)),
+            _ => format!(
+                "{} plies of look-ahead on average, and at most {} in this sample",
+                self.shown(&LOOKAHEAD),
+                count(deepest)
+            ),
+        };
+        Some(format!("Finding a perfect move throughout {part} takes {need}."))
+    }
+
+    fn thinking(&self) -> Option<String> {
+        let Ladder { pays_to, tried_to } = self.ladder();
+        Some(match pays_to {
+            _ if tried_to == 0 => return None,
+            0 => format!("More thinking is not shown to win more, at any depth up to {tried_to}."),
+            _ if pays_to == tried_to => {
+                format!("More thinking still wins more at depth {tried_to}, the deepest tried.")
+            }
+            _ => format!(
+                "More thinking wins more up to depth {pays_to}; from there to {tried_to}, no gain is shown."
+            ),
+        })
+    }
+
+    /// The first moves from the best down, and a best line.
+    fn first_moves(&self) -> Option<FindingsTable> {
+        let answer = self.solved?.answer().filter(|answer| !answer.moves.is_empty())?;
+        let ranked = answer.moves.iter().sorted_by_key(|first| Reverse(merit(first))).collect_vec();
+        let row = |alike: &[&MoveValue]| {
+            let mut names = alike.iter().take(MAX_NAMED).map(|first| &first.name).join(", ");
+            if alike.len() > MAX_NAMED {
+                names += &format!(" and {} more", alike.len() - MAX_NAMED);
+            }
+            vec![result_of(alike[0], self.score().is_some()), names]
+        };
+        let line = answer.line.iter().take(MAX_LINE_PLIES).join(", ");
+        Some(FindingsTable {
+            name: "first_moves".to_owned(),
+            headings: ["the player who moves", "first moves"].map(String::from).into(),
+            rows: ranked.chunk_by(|a, b| merit(a) == merit(b)).take(MAX_NAMED).map(row).collect(),
+            note: (!line.is_empty()).then(|| format!("A best line begins: {line}.")),
+        })
+    }
+}
+
+/// The value comes first. Then the winner hurries, and the loser delays.
+fn merit(first: &MoveValue) -> impl Ord + use<> {
+    let sign = i64::from(first.value.unwrap_or(0).signum());
+    (first.value, -sign * i64::from(first.remoteness.unwrap_or(0)))
+}
+
+fn result_of(first: &MoveValue, is_score: bool) -> String {
+    match first.value {
+        None => "not solved".to_owned(),
+        Some(0) => "draws".to_owned(),
+        Some(value) => {
+            let verb = if value > 0 { "wins" } else { "loses" };
+            let plies =
+                first.remoteness.map_or(String::new(), |plies| format!(" in {}", count(plies)));
+            let margin = if is_score { format!(" by {}", value.abs()) } else { String::new() };
+            format!("{verb}{plies}{margin}")
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Numbers with as many digits as they deserve.
+
+use itertools::Itertools;
+
+use super::{Metric, Reading};
+use crate::decimal;
+use crate::stats::Estimate;
+
+/// Significant digits of a value with no sampling error.
+const CERTAIN_DIGITS: i32 = 4;
+const MAX_DECIMALS: i32 = 8;
+/// A half-width whose leading digits are below these is shown with two digits, others with one.
+const TWO_DIGITS_BELOW: f64 = 3.5;
+/// A longer count is rounded.
+const MAX_COUNT_DIGITS: usize = 30;
+
+/// How to write one metric's values, so that a column of them lines up.
+#[derive(Clone, Copy, Debug)]
+pub struct Digits {
+    percent: bool,
+    decimals: usize,
+}
+
+impl Digits {
+    /// Shows one or two digits of the typical interval's half-width. Rates near 0 or 1 have narrow
+    /// intervals, so among rates the widest is typical.
+    pub fn new(metric: &Metric, estimates: impl IntoIterator<Item = Estimate>) -> Self {
+        let percent = metric.is_percent();
+        let unit = if percent { 100.0 } else { 1.0 };
+        let estimates = estimates.into_iter().collect_vec();
+        let widths = estimates
+            .iter()
+            .filter_map(Estimate::half_width)
+            .filter(|&width| width > 0.0)
+            .sorted_by(f64::total_cmp)
+            .collect_vec();
+        let largest = estimates.iter().map(|estimate| estimate.value.abs()).fold(0.0, f64::max);
+        let typical = if percent { widths.last() } else { widths.get(widths.len() / 2) };
+        let decimals = match typical {
+            Some(width) => -magnitude(width * unit / TWO_DIGITS_BELOW),
+            None if estimates.iter().all(|estimate| estimate.value.fract() == 0.0) => 0,
+            None if percent => 2,
+            None => (CERTAIN_DIGITS - 1 - magnitude(largest)).max(1),
+        };
+        Self { percent, decimals: decimals.clamp(0, MAX_DECIMALS) as usize }
+    }
+
+    /// Whole percentages, and one decimal otherwise, as suits a sentence.
+    pub fn rough(metric: &Metric) -> Self {
+        let percent = metric.is_percent();
+        Self { percent, decimals: usize::from(!percent) }
+    }
+
+    /// One decimal fewer, where room is short.
+    pub fn brief(self) -> Self {
+        Self { decimals: self.decimals.saturating_sub(1).max(self.decimals.min(1)), ..self }
+    }
+
+    /// Such as `5.79%`.
+    pub fn value(self, estimate: Estimate) -> String {
+        self.number(estimate.value)
+    }
+
+    pub fn number(self, value: f64) -> String {
+        self.bare(value) + if self.percent { "%" } else { "" }
+    }
+
+    /// Such as `5.79% (5.65–5.94)`.
+    pub fn estimate(self, estimate: Estimate) -> String {
+        let digits = self.showing(estimate);
+        digits.value(estimate) + &digits.interval(estimate, |bound| digits.bare(bound))
+    }
+
+    /// With more decimals if an interval is so much narrower than its column's that it would vanish.
+    fn showing(self, estimate: Estimate) -> Self {
+        let width = estimate
+            .half_width()
+            .filter(|&width| width > 0.0)
+            .map(|width| width * if self.percent { 100.0 } else { 1.0 });
+        let needed = width.map_or(0, |width| -magnitude(2.0 * width)).clamp(0, MAX_DECIMALS);
+        Self { decimals: self.decimals.max(needed as usize), ..self }
+    }
+
+    /// Such as `+1.20 (+0.85 to +1.55)`, in the unit that [`Self::gap_unit`] names.
+    pub fn difference(self, estimate: Estimate) -> String {
+        let signed =
+            |value: f64| format!("{}{}", if value > 0.0 { "+" } else { "" }, self.bare(value));
+        signed(estimate.value) + &self.interval(estimate, signed)
+    }
+
+    /// The size of a difference, such as `0.35 points`.
+    pub fn gap(self, gap: f64) -> String {
+        self.bare(gap) + self.gap_unit()
+    }
+
+    pub fn gap_unit(self) -> &'static str {
+        if self.percent { " points" } else { "" }
+    }
+
+    /// A reading with its fraction, if that takes at most `room` characters.
+    pub fn reading(self, reading: &Reading, room: usize) -> String {
+        let Some(estimate) = reading.estimate else {
+            let between =
+                |(low, high)| format!("between {} and {}", self.number(low), self.number(high));
+            return reading.only_bounds.map_or("–".to_owned(), between);
+        };
+        match reading.exact.as_deref() {
+            Some(fraction) if fraction.contains('/') && estimate.value.fract() == 0.0 => {
+                format!("nearly {}", self.value(estimate))
+            }
+            Some(fraction) if fraction.contains('/') && fraction.len() <= room => {
+                format!("{} = {}", self.value(estimate), fraction.replace('-', "−"))
+            }
+            // A count past 2⁵³ is whole only in its exact form.
+            Some(whole)
+                if !self.percent && !whole.contains('/') && whole.len() <= MAX_COUNT_DIGITS =>
+            {
+                group(whole)
+            }
+            _ => self.estimate(estimate),
+        }
+    }
+
+    fn interval(self, estimate: Estimate, write: impl Fn(f64) -> String) -> String {
+        let (low, high) = estimate.bounds();
+        if low == high {
+            return String::new();
+        }
+        let (low, high) = (write(low), write(high));
+        let is_plain = |text: &str| !text.contains(['+', '−']);
+        format!(" ({low}{}{high})", if is_plain(&low) && is_plain(&high) { "–" } else { " to " })
+    }
+
+    /// A number with no unit.
+    pub fn bare(self, value: f64) -> String {
+        let value = if self.percent { 100.0 * value } else { value };
+        let text = format!("{value:.*}", self.decimals);
+        // Rounding must not turn "seldom" into "never", nor "nearly always" into "always".
+        let gap = match text.parse::<f64>() {
+            Ok(0.0) => value.abs(),
+            Ok(100.0) if self.percent => (100.0 - value).abs(),
+            _ => 0.0,
+        };
+        match -magnitude(gap) {
+            _ if value.abs() >= 1e15 => format!("{value:.3e}").replace('-', "−"),
+            _ if gap == 0.0 => group(&text),
+            decimals @ ..=6 => group(&format!("{value:.*}", decimals as usize)),
+            _ if value.abs() < 1.0 => format!("{value:.1e}").replace('-', "−"),
+            _ => "99.999999".to_owned(),
+        }
+    }
+}
+
+/// A number that the user wrote, to the digit that it was rounded to, and in percent if it is a rate.
+pub fn as_printed(metric: &Metric, value: f64, rounded_to: Option<f64>) -> String {
+    let (factor, unit) = if metric.is_percent() { (100, "%") } else { (1, "") };
+    let scaled =
+        |value: f64| Some(decimal::as_typed(value)?.checked_mul(factor.into())?.normalize());
+    let Some(mut printed) = scaled(value) else { return format!("{value:e}") };
+    let decimals = rounded_to.and_then(scaled).map_or(0, |step| step.scale());
+    printed.rescale(printed.scale().max(decimals));
+    group(&printed.to_string()) + unit
+}
+
+/// The power of ten of the leading digit.
+fn magnitude(value: f64) -> i32 {
+    if value > 0.0 { libm::log10(value).floor() as i32 } else { 0 }
+}
+
+/// A whole number with commas between its thousands.
+pub fn count(count: impl ToString) -> String {
+    group(&count.to_string())
+}
+
+/// Such as `1 cell` or `2,000 cells`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+fn group(number: &str) -> String {
+    let (sign, unsigned) = number.strip_prefix('-').map_or(("", number), |rest| ("−", rest));
+    let (whole, fraction) = unsigned.split_at(unsigned.find('.').unwrap_or(unsigned.len()));
+    let thousands = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",");
+    format!("{sign}{thousands}{fraction}")
+}
+
+pub fn p_value(p: Option<f64>) -> String {
+    match p {
+        None => String::new(),
+        Some(..0.001) => "< 0.001".to_owned(),
+        Some(p) => format!("{p:.3}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Scale;
+
+    fn written(scale: Scale, estimates: &[Estimate]) -> Vec<String> {
+        let digits = Digits::new(&Metric::new("m", scale, ""), estimates.iter().copied());
+        estimates.iter().map(|&estimate| digits.estimate(estimate)).collect()
+    }
+
+    #[test]
+    fn digits_follow_the_interval() {
+        assert_eq!(
+            written(Scale::Rate, &[Estimate::rate(5793, 100_000).unwrap()]),
+            ["5.79% (5.65–5.94)"]
+        );
+        assert_eq!(written(Scale::Rate, &[Estimate::rate(3, 100).unwrap()]), ["3% (1–8)"]);
+        assert_eq!(written(Scale::Whole, &[-1.0, 5478.0].map(Estimate::certain)), ["−1", "5,478"]);
+        assert_eq!(
+            written(Scale::Real, &[0.375, 12.754_887].map(Estimate::certain)),
+            ["0.38", "12.75"]
+        );
+    }
+
+    #[test]
+    fn rare_is_not_never() {
+        let rates = [0.0, 3e-6, 2e-40, 0.5, 0.999_997, 1.0].map(Estimate::certain);
+        assert_eq!(
+            written(Scale::Rate, &rates),
+            ["0.00%", "0.0003%", "2.0e−38%", "50.00%", "99.9997%", "100.00%"]
+        );
+    }
+}

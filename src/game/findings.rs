@@ -1,0 +1,149 @@
+//! What a game concludes from its results, as data for a report to set out.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+
+use super::{Answer, Method, Metric};
+use crate::stats::{Estimate, Histogram};
+
+/// The cells that study one set of rules by different methods.
+pub struct Study<'a> {
+    pub(crate) cells: Vec<Observation<'a>>,
+}
+
+impl<'a> Study<'a> {
+    /// The first cell with this method.
+    pub fn by(&self, method: Method) -> Option<Observation<'a>> {
+        self.cells.iter().copied().find(|cell| cell.method == method)
+    }
+}
+
+/// What one cell found.
+#[derive(Clone, Copy)]
+pub struct Observation<'a> {
+    pub(crate) cell: usize,
+    pub(crate) method: Method,
+    pub(crate) results: &'a dyn Observed,
+}
+
+/// A run's results, by cell.
+pub trait Observed {
+    fn metrics(&self, cell: usize) -> &[Metric];
+    fn estimate(&self, cell: usize, metric: &str) -> Option<Estimate>;
+    fn distribution(&self, cell: usize, metric: &str) -> Option<Histogram>;
+    fn answer(&self, cell: usize) -> Option<&Answer>;
+}
+
+impl<'a> Observation<'a> {
+    /// The cell's metrics.
+    pub fn metrics(self) -> &'a [Metric] {
+        self.results.metrics(self.cell)
+    }
+
+    /// The value of one, if it has a value.
+    pub fn estimate(self, metric: &Metric) -> Option<Estimate> {
+        self.results.estimate(self.cell, &metric.name)
+    }
+
+    pub(crate) fn distribution(self, metric: &Metric) -> Option<Histogram> {
+        self.results.distribution(self.cell, &metric.name)
+    }
+
+    pub(crate) fn answer(self) -> Option<&'a Answer> {
+        self.results.answer(self.cell)
+    }
+}
+
+/// A game's verdict on one [`Study`]. Start from the default, and fill in what there is to say.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Findings {
+    /// The result of perfect play in a few words, such as `a draw`, or `unsolved`.
+    pub result: Option<String>,
+    /// What was found, a sentence or two at a time.
+    pub sentences: Vec<String>,
+    /// What follows the sentences.
+    pub tables: Vec<FindingsTable>,
+    /// Its place among several sets of rules, if it has one: the lower, the more broken.
+    pub soundness: Option<Vec<u64>>,
+    /// How that is decided.
+    pub ranked_by: String,
+    /// Its row in that ranking: each column's heading and text.
+    pub facts: Vec<(String, String)>,
+    /// What else to run. A report says it once.
+    pub advice: Option<String>,
+}
+
+/// A small table of text.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct FindingsTable {
+    /// The stem of its file, where tables are also written alone.
+    pub name: String,
+    /// One for each column.
+    pub headings: Vec<String>,
+    /// Each as long as the headings.
+    pub rows: Vec<Vec<String>>,
+    /// A paragraph to go under it.
+    pub note: Option<String>,
+}
+
+/// Which of the conditions of Zermelo's theorem a game meets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Nature {
+    /// Two players move by turns.
+    pub two_players: bool,
+    /// Nothing is hidden from them.
+    pub open: bool,
+    /// Chance plays no part.
+    pub no_chance: bool,
+    /// There is a limit to the number of turns. If not, there is one to the number of positions.
+    pub bounded: bool,
+}
+
+impl Nature {
+    /// A game that meets them all.
+    pub const DUEL: Self = Self { two_players: true, open: true, no_chance: true, bounded: true };
+
+    /// The same, except that play can go on for ever.
+    #[must_use]
+    pub const fn endless(self) -> Self {
+        Self { bounded: false, ..self }
+    }
+
+    /// What the theorem promises of `games`, as a paragraph.
+    pub(crate) fn explain(self, games: &[String]) -> String {
+        let games = with_and(games);
+        let conditions = [
+            (self.two_players, "it is not for two players who move by turns"),
+            (self.open, "something is hidden"),
+            (self.no_chance, "chance plays a part"),
+        ];
+        let broken =
+            conditions.iter().filter(|(met, _)| !met).map(|&(_, fault)| fault).collect_vec();
+        let promise = "So one player can force a win, or both can force a draw.";
+        match (broken.is_empty(), self.bounded) {
+            (true, true) => format!(
+                "All four conditions of Zermelo's theorem hold for {games}: two players move by turns, nothing is hidden, chance plays no part, and play must end. {promise}"
+            ),
+            (true, false) => format!(
+                "In {games}, two players move by turns, nothing is hidden and chance plays no part. Play can go on for ever, but there are only so many positions, which is enough for Zermelo's theorem if endless play is a draw. {promise}"
+            ),
+            (false, _) => format!(
+                "Zermelo's theorem does not apply to {games}, because {}. No result is guaranteed, and the most that can be asked for is a rate.",
+                with_and(&broken)
+            ),
+        }
+    }
+}
+
+/// Such as `a, b and c`.
+fn with_and(items: &[impl Display]) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => {
+            format!("{} and {last}", others.iter().join(", "))
+        }
+        _ => items.iter().join(""),
+    }
+}

@@ -1,0 +1,53 @@
+//! A run from start to finish.
+
+use std::path::{Path, PathBuf};
+
+use crate::analysis::Results;
+use crate::error::Error;
+use crate::experiment::Experiment;
+use crate::report;
+use crate::run::{self, Progress, Runner};
+use crate::store::{Reuse, Shards, Workspace};
+
+/// Tunes, plays, analyses, reports and stores. `shards` are further caches to read.
+fn pipeline<'a>(
+    experiment: &'a mut Experiment,
+    out: &Path,
+    reuse: Reuse,
+    shards: &[PathBuf],
+    progress: &dyn Progress,
+) -> anyhow::Result<Results<'a>> {
+    let workspace = Workspace::open(out, experiment, progress)?;
+    let cache = workspace.cache(reuse, shards)?;
+    run::settle(experiment, Some(&cache), progress)?;
+    let runner = Runner::new(experiment, Some(&cache), progress);
+    let outcomes = runner.run().map_err(|error| workspace.explain(error))?;
+    let results = Results::new(experiment, outcomes);
+    let stage = workspace.stage()?;
+    let manifest = report::write(&results, &runner, stage.path(), progress)?;
+    workspace.commit(stage, &manifest, &results, &runner, progress)?;
+    Ok(results)
+}
+
+/// Runs an experiment on rayon's current pool, and writes its outputs to a folder of its name in `out`.
+pub fn publish<'a>(
+    experiment: &'a mut Experiment,
+    out: &Path,
+    reuse: Reuse,
+    progress: &dyn Progress,
+) -> Result<Results<'a>, Error> {
+    pipeline(experiment, out, reuse, &[], progress).map_err(Error)
+}
+
+/// The same, for an experiment whose shards have done the playing.
+pub fn merge<'a>(
+    experiment: &'a mut Experiment,
+    out: &Path,
+    progress: &dyn Progress,
+) -> anyhow::Result<Results<'a>> {
+    let shards = Shards::of(experiment, out)?;
+    let paths = shards.whole_set()?;
+    let results = pipeline(experiment, out, Reuse::Cached, &paths, progress)?;
+    shards.mark_merged(&paths)?;
+    Ok(results)
+}

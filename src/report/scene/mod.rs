@@ -1,0 +1,23 @@
+//! Shows a game's scenes: as a picture, and as text for a terminal.
+
+mod drawing;
+mod terminal;
+
+pub use self::drawing::{draw, picture};
+pub use self::terminal::spell;
+use crate::game::Board;
+
+/// The corner of a board's top left square, and its columns and rows.
+fn extent(board: &Board) -> ((f64, f64), (f64, f64)) {
+    if let Some((columns, rows)) = board.grid {
+        return ((0.0, 0.0), (columns as f64, rows as f64));
+    }
+    let range = |places: &mut dyn Iterator<Item = f64>| {
+        let (least, most) =
+            places.fold((f64::MAX, f64::MIN), |(least, most), at| (least.min(at), most.max(at)));
+        if least <= most { (least, most - least + 1.0) } else { (0.0, 0.0) }
+    };
+    let (left, columns) = range(&mut board.pieces.iter().map(|piece| piece.x));
+    let (top, rows) = range(&mut board.pieces.iter().map(|piece| piece.y));
+    ((left, top), (columns, rows))
+}

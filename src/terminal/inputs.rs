@@ -1,0 +1,154 @@
+//! The arguments that the commands share.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::output::{all_or_problems, show};
+use crate::experiment::{Experiment, Overrides};
+use crate::game::Catalog;
+use crate::input::{Problem, Programs};
+use crate::store;
+
+pub const MAX_THREADS: i64 = 4096;
+
+#[derive(clap::Args)]
+pub struct Changes {
+    /// Play this many trials in every sampled cell
+    #[arg(long, value_name = "N", value_parser = whole)]
+    trials: Option<u64>,
+    /// Set a parameter in every cell, as in policy.centre=0.5
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+    /// Say what a gtp player's engine runs, as in 'rhino=gtp-rhino --level=3'
+    #[arg(long, value_name = "NAME=COMMAND")]
+    engine: Vec<String>,
+}
+
+/// Whether a command plays the games of outside engines.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outside {
+    Played,
+    Skipped,
+}
+
+impl Changes {
+    pub fn load(
+        &self,
+        path: &Path,
+        catalog: &Catalog,
+        outside: Outside,
+    ) -> Result<Experiment, Problem> {
+        let programs = match outside {
+            Outside::Played => Programs { commands: self.engine.clone(), are_skipped: false },
+            Outside::Skipped => Programs { commands: Vec::new(), are_skipped: true },
+        };
+        let overrides = Overrides { trials: self.trials, set: self.set.clone(), programs };
+        let experiment = Experiment::load(path, catalog, &overrides)?;
+        experiment.warnings().iter().for_each(show);
+        Ok(experiment)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// Experiment files, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    changes: Changes,
+}
+
+impl Inputs {
+    /// Reads every file before any is run, and shows the fault of each that has one.
+    pub fn load(&self, catalog: &Catalog, outside: Outside) -> Result<Vec<Experiment>, Problem> {
+        let files: Vec<PathBuf> =
+            self.paths.iter().map(|path| files_in(path)).flatten_ok().try_collect()?;
+        let files = files
+            .into_iter()
+            .unique_by(|file| file.canonicalize().unwrap_or_else(|_| file.clone()))
+            .collect_vec();
+        check_names(&files)?;
+        all_or_problems(files.iter().map(|file| self.changes.load(file, catalog, outside)))
+    }
+}
+
+/// A file itself, or the experiment files in a folder.
+pub fn files_in(path: &Path) -> Result<Vec<PathBuf>, Problem> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let entries = fs::read_dir(path)
+        .and_then(|entries| entries.map_ok(|entry| entry.path()).collect::<Result<Vec<_>, _>>());
+    let entries = entries
+        .map_err(|error| Problem::new(format!("cannot read `{}`: {error}", path.display())))?;
+    let is_experiment = |file: &PathBuf| {
+        file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+            && !is_hidden(file)
+            && !file.is_dir()
+    };
+    let files = entries.into_iter().filter(is_experiment).sorted().collect_vec();
+    if files.is_empty() {
+        return Err(Problem::new(format!("there is no .toml file in `{}`", path.display()))
+            .help("`playlab new shanghai > mine.toml` makes one"));
+    }
+    Ok(files)
+}
+
+pub fn is_hidden(file: &Path) -> bool {
+    file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// A file's stem names its outputs, on file systems that ignore letter case too.
+fn check_names(files: &[PathBuf]) -> Result<(), Problem> {
+    let mut stems = HashMap::new();
+    for file in files {
+        store::check_name(file)?;
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        if let Some(other) = stems.insert(stem, file) {
+            let problem = Problem::new(format!(
+                "`{}` and `{}` would write to the same folder",
+                other.display(),
+                file.display()
+            ));
+            return Err(problem.help("rename one, or run them with different `--out` folders"));
+        }
+    }
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub struct Out {
+    /// Each experiment's outputs are in a folder of its name in here
+    #[arg(long = "out", value_name = "DIR", default_value = "outputs")]
+    pub folder: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// Use this many threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn start(&self) -> anyhow::Result<()> {
+        Ok(rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.unwrap_or(0).into())
+            .build_global()?)
+    }
+}
+
+/// A whole number as an experiment file would have it: `100000`, `100_000` or `1e5`.
+pub fn whole(text: &str) -> Result<u64, String> {
+    let digits = text.replace('_', "");
+    match (digits.parse::<u64>(), digits.parse::<f64>()) {
+        (Ok(whole), _) => Ok(whole),
+        (_, Ok(number)) if number.fract() == 0.0 && (0.0..=1e15).contains(&number) => {
+            Ok(number as u64)
+        }
+        _ => Err("write a whole number, such as 100000 or 1e5".to_owned()),
+    }
+}

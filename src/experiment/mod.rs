@@ -20,8 +20,7 @@ mod presentation;
 mod read;
 mod schema;
 mod selector;
-#[cfg(test)]
-mod tests;
+
 mod tournament;
 mod tune;
 mod warnings;

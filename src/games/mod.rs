@@ -5,6 +5,8 @@ mod memory;
 mod nim;
 mod othello;
 mod shanghai;
+#[cfg(test)]
+mod tests;
 mod tictactoe;
 mod werewolf;
 

@@ -8,7 +8,10 @@ use playlab::{Estimate, Experiment, Overrides, Results};
 use polars::prelude::*;
 use tempfile::TempDir;
 
-pub struct Lab(TempDir);
+pub struct Lab {
+    folder: TempDir,
+    program: PathBuf,
+}
 
 pub struct Call {
     pub status: i32,
@@ -19,7 +22,8 @@ pub struct Call {
 impl Lab {
     /// A folder with `experiment` as `e.toml`.
     pub fn new(experiment: &str) -> Self {
-        let lab = Self(TempDir::new().unwrap());
+        let lab =
+            Self { folder: TempDir::new().unwrap(), program: env!("CARGO_BIN_EXE_playlab").into() };
         lab.write("e.toml", experiment);
         lab
     }
@@ -31,8 +35,13 @@ impl Lab {
         lab
     }
 
+    /// Drives another program that has playlab's command line.
+    pub fn of_program(self, program: &Path) -> Self {
+        Self { program: program.into(), ..self }
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -46,8 +55,8 @@ impl Lab {
 
     /// `arguments` are split as a shell would.
     pub fn command(&self, arguments: &str) -> std::process::Command {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_playlab"));
-        command.current_dir(self.0.path()).args(shlex::split(arguments).unwrap());
+        let mut command = std::process::Command::new(&self.program);
+        command.current_dir(self.folder.path()).args(shlex::split(arguments).unwrap());
         command
     }
 

@@ -3,6 +3,7 @@
 mod cache;
 mod calibration;
 mod commands;
+mod conformance;
 mod duels;
 mod engines;
 mod experiments;
@@ -11,6 +12,7 @@ mod files;
 mod formats;
 mod golden;
 mod lab;
+mod library;
 mod othello;
 mod outputs;
 mod refusals;

@@ -32,7 +32,7 @@ const TAKE: Parameter<Vec<i64>> = Parameter::wholes(
     "take",
     1..=1_000_000,
     &[1, 2, 3],
-    "the numbers of stones that a turn may take",
+    "the numbers of stones that a move may take",
 )
 .unless("max_prime_factors");
 const MISERE: Parameter<bool> =

@@ -35,7 +35,7 @@ const BOARDS: Parameter<usize> = Parameter::whole(
     "boards",
     1..=64,
     Some(1),
-    "boards side by side; a turn is a mark on any open one",
+    "boards side by side; a move is a mark on any open one",
 );
 const TO_WIN: Parameter<u8> =
     Parameter::whole("to_win", 1..=64, None, "boards that win the game; a majority if absent");

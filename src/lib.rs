@@ -39,10 +39,12 @@ mod games;
 mod input;
 #[cfg(feature = "cli")]
 mod pipeline;
+mod play;
 pub mod random;
 #[cfg(feature = "cli")]
 mod report;
 mod run;
+mod script;
 mod stats;
 #[cfg(feature = "cli")]
 mod store;

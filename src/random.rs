@@ -50,7 +50,7 @@ impl Trial {
 
 /// Output number `index`, from 0, of SplitMix64 started at `state`.
 #[inline]
-fn split_mix(state: u64, index: u64) -> u64 {
+pub(crate) fn split_mix(state: u64, index: u64) -> u64 {
     let z = state.wrapping_add(index.wrapping_add(1).wrapping_mul(GAMMA));
     let z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);

@@ -5,6 +5,7 @@
 
 #[path = "../../src/games/shanghai/reference.rs"]
 mod reference;
+mod scripts;
 mod shanghai;
 mod timing;
 
@@ -109,12 +110,14 @@ fn scale() {
 
 fn main() {
     let only = env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let sections: [(&str, fn()); 7] = [
+    let sections: [(&str, fn()); 9] = [
         ("shanghai", shanghai::policies),
         ("solver", shanghai::solver),
         ("chance", chance),
         ("boards", boards),
         ("othello", othello),
+        ("scripts", scripts::play),
+        ("strength", scripts::strength),
         ("runner", runner),
         ("scale", scale),
     ];

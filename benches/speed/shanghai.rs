@@ -49,7 +49,7 @@ pub fn solver() {
     show("Turtle deals", rate(DEALS, &format!("{GAME}method = 'solve'")), &[("DE_BONDT", theirs)]);
 }
 
-fn hard_wired_rate(weights: Option<[f64; 3]>) -> Option<f64> {
+pub fn hard_wired_rate(weights: Option<[f64; 3]>) -> Option<f64> {
     const GAMES: u32 = 100_000;
     let mut command = Command::new(env::var_os("TURTLE")?);
     command.arg(if weights.is_some() { "weighted" } else { "uniform" }).arg(GAMES.to_string());

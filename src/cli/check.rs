@@ -4,10 +4,14 @@ use crate::experiment::{Experiment, Factor, Filtered};
 use crate::game::Catalog;
 use crate::game::digits::counted;
 use crate::report::Table;
+use crate::run::explain;
 use crate::terminal::inputs::{Inputs, Outside};
 use crate::terminal::output::print;
 
-/// Validate experiments and list their cells, without running or writing anything
+/// Cells whose games are tried. Of more, these are spread evenly.
+const MAX_REHEARSED: usize = 50;
+
+/// Validate experiments or scripts, play a few games of each script, and list the cells
 #[derive(clap::Args)]
 pub struct Check {
     #[command(flatten)]
@@ -16,11 +20,21 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
-        self.inputs
-            .load(catalog, Outside::Skipped)?
-            .iter()
-            .try_for_each(|experiment| print(&describe(experiment)))
+        self.inputs.load(catalog, Outside::Skipped)?.iter().try_for_each(|experiment| {
+            rehearse(experiment)?;
+            print(&describe(experiment))
+        })
     }
+}
+
+fn rehearse(experiment: &Experiment) -> anyhow::Result<()> {
+    let cells =
+        experiment.cells.iter().enumerate().step_by(experiment.cells.len().div_ceil(MAX_REHEARSED));
+    cells.filter_map(|(number, cell)| Some((number, cell.sampler()?))).try_for_each(
+        |(number, sampler)| {
+            sampler.rehearse(experiment.seeds[0]).map_err(|stop| explain(experiment, number, stop))
+        },
+    )
 }
 
 fn describe(experiment: &Experiment) -> String {

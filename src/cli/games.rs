@@ -11,14 +11,14 @@ use crate::terminal::output::print;
 /// List the games, or one game's parameters and metrics
 #[derive(clap::Args)]
 pub struct Games {
-    /// The game to describe
+    /// The game to describe, or a script
     game: Option<String>,
 }
 
 impl Games {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         print(&match &self.game {
-            Some(name) => describe(catalog.find(name)?),
+            Some(name) => describe(&*catalog.find_or_load(name)?),
             None => list(catalog.listings()?),
         })
     }
@@ -33,7 +33,8 @@ fn list(listings: &[Arc<Listing>]) -> String {
     for listing in listings {
         table.push([listing.name(), &methods(listing), &listing.definition.about]);
     }
-    table.plain() + "\n\n`playlab games GAME` lists a game's parameters and metrics."
+    table.plain()
+        + "\n\n`playlab games GAME` lists a game's parameters and metrics.\n`playlab new script` starts a game of your own."
 }
 
 fn describe(listing: &Listing) -> String {

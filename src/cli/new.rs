@@ -4,18 +4,23 @@ use itertools::Itertools;
 
 use crate::experiment::DEFAULT_TRIALS;
 use crate::game::{Catalog, Definition, Domain, Listed, Listing, Value};
+use crate::script;
 use crate::terminal::output::print;
 
-/// Print a commented experiment file to start from
+/// Print a commented experiment file, or a script, to start from
 #[derive(clap::Args)]
 pub struct New {
-    /// The game that it studies
+    /// A game or a script to study; `script` for a new game; `types` for luau-lsp's definitions
     game: String,
 }
 
 impl New {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
-        print(&starter(catalog.find(&self.game)?))
+        match self.game.as_str() {
+            "script" => print(script::STARTER.trim_end()),
+            "types" => print(script::TYPES.trim_end()),
+            game => print(&starter(&*catalog.find_or_load(game)?)),
+        }
     }
 }
 
@@ -27,16 +32,28 @@ fn starter(listing: &Listing) -> String {
         .into_iter()
         .chain(listing.parameters.iter().map(|listed| listed.table.as_deref()))
         .unique();
+    let is_entrant = |table: &str| {
+        listing.definition.seats.iter().flat_map(|seats| &seats.tables).any(|seat| **seat == *table)
+    };
+    let is_unset = |table: &str| {
+        listing.parameter(&format!("{table}.kind")).is_some_and(|kind| kind.field.default.is_none())
+    };
+    // Of the tables that may be left out, one shows the form of all.
+    let (unset, tables): (Vec<_>, Vec<_>) = tables.partition(|table| table.is_some_and(is_unset));
+    let tables =
+        tables.into_iter().chain(unset.into_iter().find(|table| !table.is_some_and(is_entrant)));
     let parameters = tables.map(|table| section(listing, table)).join("\n\n");
     let (path, values) = example(listing);
     let (first, second) = (values[0].toml(), values[1].toml());
+    let [title, game] =
+        [&format!("My {name} experiment"), &**name].map(|text| Value::Text(text.into()).toml());
     let metric = metrics.first().map_or("1", |metric| &metric.name);
     format!(
         r#"# {about}
 # Run this file with `playlab run FILE`. `playlab games {name}` describes every parameter.
 
-title = "My {name} experiment"
-game = "{name}"
+title = {title}
+game = {game}
 method = {method}  # or a list from: {methods}
 seed = 0
 trials = {DEFAULT_TRIALS}

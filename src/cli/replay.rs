@@ -9,7 +9,7 @@ use crate::game::{self, Catalog, Columns, Scale, Scene, Work};
 use crate::input::Problem;
 use crate::random::Trial;
 use crate::report::scene;
-use crate::run::play;
+use crate::run::{as_error, play};
 use crate::terminal::inputs::{Changes, Outside, whole};
 use crate::terminal::output::{PictureFile, print, say};
 use crate::terminal::tune_first;
@@ -17,7 +17,7 @@ use crate::terminal::tune_first;
 /// Show one trial move by move, without running any other
 #[derive(clap::Args)]
 pub struct Replay {
-    /// The experiment file
+    /// The experiment file, or a script
     file: PathBuf,
     /// The cell, as `playlab check` numbers them
     #[arg(long, value_name = "C", default_value = "0", value_parser = whole)]
@@ -37,6 +37,9 @@ pub struct Replay {
     /// Draw how things stand after this step, counted from 1, and not the whole game
     #[arg(long, value_name = "N", value_parser = whole, requires = "picture")]
     step: Option<u64>,
+    /// Show only what this player of a script knew, counted from 1
+    #[arg(long = "as", value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    viewer: Option<u8>,
     #[command(flatten)]
     changes: Changes,
 }
@@ -51,15 +54,24 @@ impl Replay {
         let (heading, replay) = match &cell.work {
             Work::Sample(sampler) => (
                 format!("cell {}, seed {}, trial {}", self.cell, trial.seed, trial.number),
-                sampler.replay(trial),
+                match self.viewer {
+                    Some(player) => Some(sampler.replay_as(trial, usize::from(player) - 1)?),
+                    None => sampler.replay(trial),
+                },
             ),
+            Work::Compute(_) if self.viewer.is_some() => {
+                let problem = Problem::new("a best line has no one player's view");
+                return Err(problem.help("leave out `--as`").into());
+            }
             Work::Compute(computation) => {
                 (format!("cell {}, a best line", self.cell), computation.replay())
             }
         };
         // A trial that has no replay because it fails says why when it is played.
         let told = replay.as_ref().and_then(|replay| replay.row.as_deref());
-        let row = cell.is_sampled().then(|| metrics(cell, trial, told)).transpose()?;
+        let failure = replay.as_ref().and_then(|replay| replay.failure.clone());
+        let has_row = cell.is_sampled() && failure.is_none() && self.viewer.is_none();
+        let row = has_row.then(|| metrics(cell, trial, told)).transpose()?;
         let replay = replay.ok_or_else(|| {
             let problem = Problem::new(format!(
                 "cell {} has no game to show: it is {} by `{}`",
@@ -82,7 +94,8 @@ impl Replay {
             lines.extend(shown.map(|line| format!("       {line}")));
         }
         lines.extend(row);
-        print(&lines.join("\n"))
+        print(&lines.join("\n"))?;
+        failure.map_or(Ok(()), |problem| Err(problem.at(&cell.place).into()))
     }
 
     fn choose<'a>(&self, experiment: &'a Experiment) -> Result<(&'a Cell, Trial), Problem> {
@@ -121,7 +134,7 @@ fn scene_after(replay: &game::Replay, step: u64) -> Result<&Scene, Problem> {
 fn metrics(cell: &Cell, trial: Trial, told: Option<&[f64]>) -> anyhow::Result<String> {
     let row = match told.filter(|told| told.len() == cell.native_metrics().len()) {
         Some(told) => cell.with_derived(Columns(told.iter().map(|&value| vec![value]).collect())),
-        None => play(cell, trial.seed, trial.number..trial.number + 1, &())?,
+        None => play(cell, trial.seed, trial.number..trial.number + 1, &()).map_err(as_error)?,
     };
     let mut values =
         cell.metrics().iter().enumerate().map(|(index, metric)| match row.column(index)[0] {

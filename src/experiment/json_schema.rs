@@ -19,21 +19,29 @@ pub fn json_schema(listings: &[Arc<Listing>]) -> Json {
             "properties": { "game": { "const": listing.name() }, "params": parameters(listing, None) },
         })
     };
+    // Its parameters are known only once the file has been read.
+    let own_game = json!({ "required": ["game"], "properties": { "game": own_game() } });
     // Cases may each name their own game.
     let no_game = json!({ "not": { "required": ["game"] } });
     json!({
-           "$schema": "http://json-schema.org/draft-07/schema#",
-           "title": "playlab experiment",
-           "type": "object",
-           "additionalProperties": false,
-           "properties": top_keys(listings),
-           // Taplo completes no key beside an `allOf`, and none within an `if`.
-    "anyOf": listings.iter().map(for_game).chain([no_game]).collect::<Vec<_>>(),
-       })
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "playlab experiment",
+        "type": "object",
+        "additionalProperties": false,
+        "properties": top_keys(listings),
+        // Taplo completes no key beside an `allOf`, and none within an `if`.
+        "anyOf": listings.iter().map(for_game).chain([own_game, no_game]).collect::<Vec<_>>(),
+    })
+}
+
+/// The path of a game's file.
+fn own_game() -> Json {
+    json!({ "type": "string", "pattern": r"\.\w+$" })
 }
 
 fn top_keys(listings: &[Arc<Listing>]) -> Map<String, Json> {
-    let games = json!({ "enum": listings.iter().map(|listing| listing.name()).collect_vec() });
+    let names = listings.iter().map(|listing| listing.name()).collect_vec();
+    let games = json!({ "anyOf": [{ "enum": names }, own_game()] });
     let terms = listings
         .iter()
         .flat_map(|listing| &listing.definition.seats)

@@ -104,9 +104,9 @@ impl<'a> Layers<'a> {
         let parameter = self.parameter(assignment.parameter);
         let (table, name) =
             (parameter.table.as_deref().unwrap_or_default(), parameter.field.name());
-        let kind = self.kind_of(parameter).map_or_else(String::new, |kind| kind.to_string());
+        let kind = self.kind_of(parameter).map_or("not set".to_owned(), |kind| format!("`{kind}`"));
         let kinds = list(&Vec::from_iter(parameter.kinds()));
-        let message = format!("`{table}` has no `{name}` when its kind is `{kind}`");
+        let message = format!("`{table}` has no `{name}` when its kind is {kind}");
         assignment
             .node
             .key_place

@@ -23,8 +23,15 @@ use crate::input::{Files, Problem, Programs, Source};
 const MAX_SEEDS: usize = 10_000;
 
 impl Experiment {
-    /// Reads an experiment file and every file that it names.
+    /// Reads an experiment file and every file that it names. A game's own file stands for an
+    /// experiment that plays it with its defaults.
     pub fn load(path: &Path, catalog: &Catalog, overrides: &Overrides) -> Result<Self, Problem> {
+        if catalog.loader(path).is_some() {
+            // Read here first, so that a missing file is not blamed on a line that nobody wrote.
+            Source::read(path)?;
+            let game = toml::Value::from(&*path.file_name().unwrap_or_default().to_string_lossy());
+            return Self::parse(&format!("game = {game}"), path, catalog, overrides);
+        }
         Self::read(&Source::read(path)?, path, catalog, overrides)
     }
 

@@ -1,7 +1,7 @@
 //! The games that a program knows, each with its parameters listed by path.
 
 use std::mem::discriminant;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::definition::{Entry, KIND};
 use super::{Definition, Field, Game, Method, ParameterTable, TableKind, Value, Written};
-use crate::input::{Files, Problem, Source, choose_from};
+use crate::input::{Files, Problem, Programs, Source, choose_from};
 
 /// The columns that the output tables have whatever the game.
 pub const FIXED_COLUMNS: [&str; 18] = [
@@ -85,8 +85,27 @@ impl Catalog {
         let listings = self.listings()?;
         listings.iter().find(|listing| listing.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
             let names = listings.iter().map(|listing| listing.name()).collect_vec();
-            Problem::new(format!("unknown game `{name}`")).help(choose_from(name, &names))
+            let problem =
+                Problem::new(format!("unknown game `{name}`")).help(choose_from(name, &names));
+            let own = self.loaders.first().map(|(extension, _)| {
+                format!("a game of your own goes by its file, such as `mine.{extension}`")
+            });
+            own.into_iter().fold(problem, Problem::help)
         })
+    }
+
+    /// What reads the game at `path`, if that is the file of one.
+    pub(crate) fn loader(&self, path: &Path) -> Option<Loader> {
+        let extension = path.extension()?;
+        self.loaders
+            .iter()
+            .find(|(known, _)| extension.eq_ignore_ascii_case(known))
+            .map(|&(_, load)| load)
+    }
+
+    /// A game by its name, or by its path from the working folder.
+    pub(crate) fn find_or_load(&self, name: &str) -> Result<Arc<Listing>, Problem> {
+        self.open(name, &Files::new(PathBuf::new(), Programs::default()), &[])
     }
 
     /// The game that one experiment means by a name or a path, with any fields that it makes up.
@@ -96,10 +115,7 @@ impl Catalog {
         files: &Files,
         written: &Written,
     ) -> Result<Arc<Listing>, Problem> {
-        let extension = Path::new(name).extension().unwrap_or_default();
-        if let Some((_, load)) =
-            self.loaders.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known))
-        {
+        if let Some(load) = self.loader(Path::new(name)) {
             return files.once(name, || {
                 let source = files.read(name, Source::read)?;
                 let game = load(&source)?;

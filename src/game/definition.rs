@@ -124,6 +124,16 @@ impl ParameterTable {
         Self { kinds, ..Self::new(name, [choice]) }
     }
 
+    /// Takes away its default kind, so that a table that nobody wrote has no kind at all.
+    #[must_use]
+    pub fn optional(mut self) -> Self {
+        self.shared
+            .iter_mut()
+            .filter(|field| *field.name == *KIND)
+            .for_each(|kind| kind.default = None);
+        self
+    }
+
     /// Adds a field that every kind has.
     #[must_use]
     pub fn field(mut self, field: Field) -> Self {

@@ -118,6 +118,7 @@ impl Field {
             &Domain::Whole { min, .. } => Value::Whole(min),
             &Domain::Number { min, max } => Value::Number(0f64.clamp(min, max)),
             Domain::Text { example } => Value::Text(example.clone()),
+            Domain::Choice { names } => Value::Text(names.first().cloned().unwrap_or_default()),
             _ => Value::Text("".into()),
         })
     }
@@ -158,9 +159,16 @@ impl Domain {
     pub fn describe(&self) -> String {
         match self {
             Self::Flag => "true or false".to_owned(),
+            Self::Whole { min: i64::MIN, max: i64::MAX } => "a whole number".to_owned(),
+            Self::Whole { min: i64::MIN, max } => format!("a whole number up to {max}"),
             Self::Whole { min, max: i64::MAX } => format!("a whole number from {min} up"),
             Self::Whole { min, max } => format!("a whole number from {min} to {max}"),
-            Self::Number { min, max } => format!("a number from {min} to {max}"),
+            Self::Number { min, max } => match (min.is_finite(), max.is_finite()) {
+                (true, true) => format!("a number from {min} to {max}"),
+                (true, false) => format!("a number from {min} up"),
+                (false, true) => format!("a number up to {max}"),
+                (false, false) => "a number".to_owned(),
+            },
             Self::Choice { names } => format!("one of {}", names.join(", ")),
             Self::Text { example } => format!("text such as \"{example}\""),
             Self::Wholes { min, max } => format!("a list of whole numbers from {min} to {max}"),

@@ -1,5 +1,7 @@
 //! One game, told step by step. A game says what is on the table, and never draws it.
 
+use crate::input::Problem;
+
 /// The steps that have a scene. A longer game would fill the memory with them.
 const MAX_SCENES: usize = 2000;
 
@@ -19,6 +21,7 @@ pub struct Replay {
     pub(crate) steps: Vec<Step>,
     pub(crate) overview: Option<Scene>,
     pub(crate) row: Option<Vec<f64>>,
+    pub(crate) failure: Option<Problem>,
 }
 
 /// One move or event.
@@ -57,6 +60,12 @@ impl Replay {
     #[must_use]
     pub fn with_row(self, row: impl IntoIterator<Item = f64>) -> Self {
         Self { row: Some(row.into_iter().collect()), ..self }
+    }
+
+    /// Says that the game failed after its last step.
+    #[must_use]
+    pub fn with_failure(self, problem: Problem) -> Self {
+        Self { failure: Some(problem), ..self }
     }
 
     /// In order.

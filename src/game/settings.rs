@@ -147,7 +147,12 @@ impl<'a> Settings<'a> {
         Self { table: parameter.declaration.table.or(self.table), ..*self }
     }
 
-    fn value(&self, name: &str) -> Option<&'a Value> {
+    /// The game's name, which for a game from a file is its path.
+    pub(crate) fn game(&self) -> &'a str {
+        self.listing.name()
+    }
+
+    pub(crate) fn value(&self, name: &str) -> Option<&'a Value> {
         Some(&self.settings[self.position(name)?].as_ref()?.value)
     }
 

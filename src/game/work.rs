@@ -42,6 +42,16 @@ pub trait Sampler: Send + Sync {
         None
     }
 
+    /// The same as the player in `seat`, counted from 0, saw it.
+    fn replay_as(&self, _trial: Trial, _seat: usize) -> Result<Replay, Problem> {
+        Err(Problem::new("this game cannot show one player's view").help("leave out `--as`"))
+    }
+
+    /// Plays a few quick games for `playlab check`, if the rules can have faults that only play shows.
+    fn rehearse(&self, _seed: u64) -> Result<(), Stop> {
+        Ok(())
+    }
+
     /// What chance sets up in a trial, as a line that a file of such setups could hold.
     fn setup(&self, _trial: Trial) -> Option<String> {
         None
@@ -129,6 +139,8 @@ pub enum Stop {
     Cancelled,
     /// A fault that the user must mend. Earlier outputs stay as they are.
     Failed(Problem),
+    /// The same in one trial, which the user is told how to replay.
+    FailedIn(Trial, Problem),
 }
 
 impl From<Problem> for Stop {
@@ -141,7 +153,7 @@ impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cancelled => f.write_str("the run was cancelled"),
-            Self::Failed(problem) => problem.fmt(f),
+            Self::Failed(problem) | Self::FailedIn(_, problem) => problem.fmt(f),
         }
     }
 }

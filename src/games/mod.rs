@@ -11,10 +11,14 @@ mod tictactoe;
 mod werewolf;
 
 use crate::game::Catalog;
+use crate::script;
 
-/// Every built-in game.
+/// Every built-in game, and the loader of scripts.
 pub fn catalog() -> Catalog {
-    Catalog::default()
+    let add = |catalog: Catalog, extension| catalog.with_loader(extension, script::load);
+    script::EXTENSIONS
+        .into_iter()
+        .fold(Catalog::default(), add)
         .with(shanghai::Shanghai)
         .with(werewolf::Werewolf)
         .with(memory::Memory)

@@ -16,7 +16,7 @@ mod tune;
 pub use self::batch::{MAX_SHARDS, Shard, chunks, length, rows_at_once};
 pub use self::cache::{Cache, Key, Keys, Label, MAX_ROWS, program};
 pub use self::outcome::Outcome;
-pub use self::play::{measure, play};
+pub use self::play::{as_error, explain, measure, play};
 pub use self::runner::{Progress, Runner, units};
 pub use self::sample::Sample;
 pub use self::tune::settle;

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use itertools::{Itertools, chain};
+
 use super::batch::{chunks, length, rows_at_once};
 use super::{MAX_ROWS, Progress};
-use crate::experiment::Cell;
+use crate::experiment::{Cell, Experiment};
 use crate::game::{Answer, Columns, Computation, Monitor, Stop};
 use crate::input::Problem;
+use crate::random::Trial;
 use crate::stats::Tally;
 
 /// Gives a game's work a monitor. A failure that has no place gets the cell's.
@@ -15,7 +18,7 @@ fn monitored<T>(
     progress: &dyn Progress,
     report: impl Fn(f64) + Sync,
     work: impl FnOnce(Monitor<'_>) -> Result<T, Stop>,
-) -> anyhow::Result<T> {
+) -> Result<T, Stop> {
     let is_cancelled = |share: Option<f64>| {
         share.into_iter().for_each(&report);
         progress.is_cancelled()
@@ -25,9 +28,33 @@ fn monitored<T>(
     let done = work(monitor);
     monitor.check()?;
     done.map_err(|stop| match stop {
-        Stop::Failed(problem) => problem.at(&cell.place).into(),
-        Stop::Cancelled => stop.into(),
+        Stop::Failed(problem) => Stop::Failed(problem.at(&cell.place)),
+        Stop::FailedIn(trial, problem) => Stop::FailedIn(trial, problem.at(&cell.place)),
+        Stop::Cancelled => stop,
     })
+}
+
+/// A failure as its [`Problem`], by which callers know bad input.
+pub fn as_error(stop: Stop) -> anyhow::Error {
+    match stop {
+        Stop::Failed(problem) | Stop::FailedIn(_, problem) => problem.into(),
+        Stop::Cancelled => stop.into(),
+    }
+}
+
+/// The same for one of an experiment's own cells, with the command that replays a failed trial.
+pub fn explain(experiment: &Experiment, cell: usize, stop: Stop) -> anyhow::Error {
+    let Stop::FailedIn(Trial { seed, number }, problem) = stop else { return as_error(stop) };
+    let mut overrides = experiment.overrides.clone();
+    if number >= experiment.cells[cell].trials {
+        overrides.trials = Some(number + 1);
+    }
+    let words = chain([experiment.path.display().to_string()], overrides.arguments());
+    let words = words
+        .map(|word| shlex::try_quote(&word).map_or_else(|_| word.clone(), String::from))
+        .join(" ");
+    let command = format!("playlab replay {words} --cell {cell} --seed {seed} --trial {number}");
+    problem.help(format!("to see that game: {command}")).into()
 }
 
 /// The answer of the cell with this `number`.
@@ -38,7 +65,7 @@ pub fn compute(
     progress: &dyn Progress,
 ) -> anyhow::Result<Answer> {
     let report = |share: f64| progress.computing(number, share);
-    monitored(cell, progress, report, |monitor| computation.try_compute(monitor))
+    monitored(cell, progress, report, |monitor| computation.try_compute(monitor)).map_err(as_error)
 }
 
 /// The game's own columns, which are all that the cache holds.
@@ -47,7 +74,7 @@ pub fn play_native(
     seed: u64,
     trials: Range<u64>,
     progress: &dyn Progress,
-) -> anyhow::Result<Columns> {
+) -> Result<Columns, Stop> {
     let rows = length(&trials) as usize;
     let mut columns = Columns::new(cell.native_metrics().len(), rows);
     let sampler = cell.sampler().expect("only sampled cells play");
@@ -68,7 +95,7 @@ pub fn play(
     seed: u64,
     trials: Range<u64>,
     progress: &dyn Progress,
-) -> anyhow::Result<Columns> {
+) -> Result<Columns, Stop> {
     Ok(cell.with_derived(play_native(cell, seed, trials, progress)?))
 }
 
@@ -83,7 +110,9 @@ pub fn measure(
     let Some(metric) = cell.metric(metric) else { return Ok(None) };
     let mut tally = Tally::real(&[]);
     for chunk in chunks(trials, rows_at_once(MAX_ROWS, cell.metrics().len())) {
-        tally.merge(&Tally::real(play(cell, seed, chunk, progress)?.column(metric)));
+        tally.merge(&Tally::real(
+            play(cell, seed, chunk, progress).map_err(as_error)?.column(metric),
+        ));
     }
     Ok(tally.estimate().map(|mean| mean.value))
 }

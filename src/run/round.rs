@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::batch::{gaps, length, par_chunks, rows_at_once, spread};
 use super::cache::{Cache, Keys, Label, MAX_ROWS};
-use super::play::{play, play_native};
+use super::play::{explain, play, play_native};
 use super::{Progress, Sample, Shard};
 use crate::experiment::Experiment;
 use crate::game::Columns;
@@ -67,7 +67,8 @@ impl Round<'_> {
         self.progress.skip(length(&share) - gaps.iter().map(length).sum::<u64>());
         let store = |trials: Range<u64>| {
             let columns =
-                play_native(&self.experiment.cells[cell], seed, trials.clone(), self.progress)?;
+                play_native(&self.experiment.cells[cell], seed, trials.clone(), self.progress)
+                    .map_err(|stop| explain(self.experiment, cell, stop))?;
             self.progress.advance(length(&trials));
             Ok(cache.put_rows(label(trials), &columns)?)
         };
@@ -144,8 +145,10 @@ impl Round<'_> {
         seed: u64,
         trials: Range<u64>,
     ) -> anyhow::Result<Vec<Sample>> {
-        let columns =
-            |cell: usize| play(&self.experiment.cells[cell], seed, trials.clone(), self.progress);
+        let columns = |cell: usize| {
+            play(&self.experiment.cells[cell], seed, trials.clone(), self.progress)
+                .map_err(|stop| explain(self.experiment, cell, stop))
+        };
         let first = Trial { seed, number: trials.start };
         let head = columns(family.head)?;
         self.progress.advance(length(&trials) * family.cells.len() as u64);

@@ -13,6 +13,7 @@ use super::Progress;
 use super::cache::{Cache, Key, Keys, Label};
 use super::play::measure;
 use crate::experiment::{Experiment, Tune};
+use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
 
 /// No experiment's seed has this bit.
@@ -132,7 +133,19 @@ impl Evaluator<'_> {
             return Ok(None);
         };
         let trials = generation * trials..(generation + 1) * trials;
-        measure(&cell, metric, self.seed, trials, self.progress)
+        measure(&cell, metric, self.seed, trials, self.progress).map_err(|error| {
+            match error.downcast::<Problem>() {
+                Ok(problem) => {
+                    let values = self
+                        .tune
+                        .values_at(candidate)
+                        .map(|(path, value)| format!("{path} = {value}"))
+                        .join(", ");
+                    problem.help(format!("this was while tuning, with {values}")).into()
+                }
+                Err(error) => error,
+            }
+        })
     }
 }
 

@@ -54,7 +54,7 @@ impl Changes {
 
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// Experiment files, or folders of them
+    /// Experiment files, folders of them, or scripts
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]

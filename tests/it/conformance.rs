@@ -1,5 +1,5 @@
 //! What every game owes its users. The games are those that the Kayles example lists: the whole
-//! catalog, and one from outside the crate.
+//! catalog, and one from outside the crate. A script joins them.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -16,6 +16,9 @@ static KAYLES: LazyLock<PathBuf> = LazyLock::new(|| {
     Path::new(env!("CARGO_BIN_EXE_playlab")).with_file_name("examples").join("kayles")
 });
 
+/// Stands for all scripts.
+const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/games/market.luau");
+
 fn lab(experiment: &str) -> Lab {
     Lab::new(experiment).of_program(&KAYLES)
 }
@@ -28,14 +31,14 @@ fn games_with(method: &str) -> Vec<String> {
         .map(|row| row.split(' ').next().unwrap().to_owned())
         .collect();
     assert!(games.contains(&"kayles".to_owned()) && games.len() > 4, "{list}");
-    games
+    games.into_iter().chain((method == "simulate").then(|| SCRIPT.to_owned())).collect()
 }
 
 #[test]
 fn a_starter_file_runs_without_a_warning() {
     for game in games_with("simulate") {
         let lab = lab("");
-        lab.write("e.toml", lab.ok(&format!("new {game}")).stdout);
+        lab.write("e.toml", lab.ok(&format!("new '{game}'")).stdout);
         let call = lab.ok("run e.toml --trials 50");
         assert!(!call.stderr.contains("warning"), "{game}: {}", call.stderr);
         assert!(lab.column("cells", "status").iter().all(|status| status == "done"), "{game}");

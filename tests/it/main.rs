@@ -17,4 +17,5 @@ mod othello;
 mod outputs;
 mod refusals;
 mod reports;
+mod scripts;
 mod shanghai;

@@ -107,7 +107,11 @@ struct Inputs {
 impl Inputs {
     fn of(experiment: &Experiment) -> Self {
         let mut files = experiment.files.hashes();
-        files.remove(&*experiment.path.file_name().unwrap_or_default().to_string_lossy());
+        let own = experiment.path.file_name().unwrap_or_default().to_string_lossy();
+        // A script that is run by itself is both the experiment and its game.
+        files.retain(|file, _| {
+            *file != own || experiment.cells.iter().any(|cell| cell.game() == own)
+        });
         let (named, others) = files
             .into_iter()
             .partition(|(file, _)| experiment.cells.iter().any(|cell| names(cell, file)));

@@ -1,0 +1,23 @@
+-- Tic-tac-toe. The squares are numbered as a magic square, so a line is three that add up to 15.
+local game = { name = "Three in a row", players = 2 }
+
+function game.setup()
+	return { free = { 2, 7, 6, 9, 5, 1, 4, 3, 8 }, marked = { {}, {} }, player = 1 }
+end
+
+function game.turn(state)
+	local player, free = state.player, state.free
+	local own, square = state.marked[player], choose(player, free)
+	for one = 2, #own do
+		for other = 1, one - 1 do
+			if own[one] + own[other] + square == 15 then
+				return win(player)
+			end
+		end
+	end
+	table.insert(own, table.remove(free, table.find(free, square)))
+	state.player = 3 - player
+	return if #free == 0 then tie() else nil
+end
+
+return game

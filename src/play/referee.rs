@@ -1,0 +1,159 @@
+//! Plays one real game: throws the dice, asks the players, and tells each what it may know.
+
+use super::lineup::{Kind, Player};
+use super::search::{Imagination, Searcher};
+use super::{Action, Engine, Event, Halt, Host, Values};
+use crate::game::Monitor;
+use crate::random::{Purpose, Stream, Trial};
+
+/// Someone who watches a game, and sees everything.
+pub trait Witness {
+    fn event(&mut self, _event: &Event<'_>, _outcome: usize) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    fn count(&mut self, _metric: usize, _amount: f64) {}
+
+    fn print(&mut self, _values: &dyn Values) {}
+
+    /// Follows the setup, as turn 0, and each turn.
+    fn after_turn(&mut self, _turn: u32, _engine: &mut impl Engine) -> Result<(), Halt> {
+        Ok(())
+    }
+}
+
+impl Witness for () {}
+
+/// How a game ended.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    /// Empty if it was unfinished.
+    pub scores: Vec<f64>,
+    pub turns: u32,
+    /// The rulebook's own metrics.
+    pub counts: Vec<f64>,
+    pub blind_moves: u32,
+}
+
+struct Seat<E: Engine> {
+    player: Player,
+    stream: Stream,
+    searcher: Option<Box<Searcher<E>>>,
+}
+
+pub struct Referee<'a, E: Engine, W> {
+    seats: Vec<Seat<E>>,
+    chance: Stream,
+    /// Where searching players think. The real game's engine is never in their reach.
+    imagination: Option<Imagination<'a, E>>,
+    max_turns: u32,
+    monitor: Monitor<'a>,
+    pub record: Record,
+    pub witness: W,
+}
+
+impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
+    /// Without a `spare` engine, a searching player moves at random.
+    pub fn new(
+        spare: Option<&'a mut E>,
+        metrics: usize,
+        max_turns: u32,
+        monitor: Monitor<'a>,
+        witness: W,
+    ) -> Self {
+        Self {
+            seats: Vec::new(),
+            chance: Trial { seed: 0, number: 0 }.stream(Purpose::Chance),
+            imagination: spare.map(|engine| Imagination { engine, max_turns, monitor }),
+            max_turns,
+            monitor,
+            record: Record { counts: vec![0.0; metrics], ..Record::default() },
+            witness,
+        }
+    }
+
+    /// `engine` has these players' strategies in its seats.
+    pub fn play(&mut self, engine: &mut E, players: &[Player], trial: Trial) -> Result<(), Halt> {
+        self.begin(players, trial);
+        engine.set_up(self)?;
+        self.witness.after_turn(0, engine)?;
+        while self.record.scores.is_empty() && self.record.turns < self.max_turns {
+            self.record.turns += 1;
+            if self.record.turns.is_multiple_of(1024) {
+                self.monitor.check()?;
+            }
+            if let Some(scores) = engine.turn(self)? {
+                self.record.scores.extend(scores);
+            }
+            self.witness.after_turn(self.record.turns, engine)?;
+        }
+        engine.check()?;
+        self.imagination.as_mut().map_or(Ok(()), |imagination| imagination.engine.check())
+    }
+
+    fn begin(&mut self, players: &[Player], trial: Trial) {
+        let can_search = self.imagination.is_some();
+        let seat = |(number, &player): (usize, &Player)| Seat {
+            player,
+            stream: trial.stream(Purpose::Seat(number as u8)),
+            searcher: match player.kind {
+                Kind::Search { playouts } if can_search => {
+                    Some(Box::new(Searcher::new(number, players.len(), playouts)))
+                }
+                _ => None,
+            },
+        };
+        self.seats.clear();
+        self.seats.extend(players.iter().enumerate().map(seat));
+        self.chance = trial.stream(Purpose::Chance);
+        self.record.scores.clear();
+        self.record.counts.fill(0.0);
+        (self.record.turns, self.record.blind_moves) = (0, 0);
+    }
+
+    fn ask(
+        &mut self,
+        seat: usize,
+        advice: Option<usize>,
+        event: &Event<'_>,
+    ) -> Result<usize, Halt> {
+        let Seat { player, stream, searcher } = &mut self.seats[seat];
+        let errs = player.error > 0.0 && stream.unit() < player.error;
+        let wanted = match (player.kind, searcher, &mut self.imagination) {
+            _ if errs => None,
+            (Kind::FirstLegal, ..) => Some(0),
+            (_, Some(searcher), Some(imagination)) => {
+                let found = searcher.choose(event, imagination, stream)?;
+                self.record.blind_moves += u32::from(found.is_none());
+                found
+            }
+            _ => advice,
+        };
+        Ok(wanted.unwrap_or_else(|| event.at_random(stream)))
+    }
+}
+
+impl<E: Engine, W: Witness> Host for Referee<'_, E, W> {
+    fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
+        let outcome = match (event.aside, event.action) {
+            (Some(seat), _) => return Ok(event.at_random(&mut self.seats[seat].stream)),
+            (_, Action::Choice { seat, advice, .. }) => self.ask(seat, advice, event)?,
+            _ => event.at_random(&mut self.chance),
+        };
+        if self.imagination.is_some() {
+            let searchers = self.seats.iter_mut().filter_map(|seat| seat.searcher.as_mut());
+            searchers.for_each(|searcher| searcher.observe(event, outcome));
+        }
+        self.witness.event(event, outcome)?;
+        Ok(outcome)
+    }
+
+    fn count(&mut self, metric: usize, amount: f64) {
+        self.record.counts[metric] += amount;
+        self.witness.count(metric, amount);
+    }
+
+    fn print(&mut self, values: &dyn Values) {
+        self.witness.print(values);
+    }
+}

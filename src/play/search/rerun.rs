@@ -1,0 +1,361 @@
+//! Runs an imagined game beside what a seat observed, to see whether the two agree.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Imagination;
+use crate::play::{Action, Audience, Engine, Event, Halt, Host, Key};
+use crate::random::Stream;
+
+/// Stopping in mid-turn costs as much as many events, so a turn may run on for this many.
+const EVENTS_TO_RUN_ON: u32 = 24;
+
+/// What one seat learnt of one event.
+pub struct Observation {
+    sort: Key,
+    /// For the seat's own choice, what it was asked.
+    question: Option<Key>,
+    /// `None` for the choice that it has yet to make.
+    pub outcome: Option<Key>,
+    /// Those of the question if there is one, and else of the outcome.
+    parts: Vec<Key>,
+}
+
+impl Observation {
+    pub fn of(event: &Event<'_>, seat: usize, outcome: Option<usize>) -> Self {
+        let is_own = event.chooser() == Some(seat);
+        let mut parts = Vec::new();
+        match outcome {
+            Some(outcome) if !is_own => event.parts(outcome, &mut parts),
+            _ => question_parts(event, &mut parts),
+        }
+        let (question, outcome) =
+            (is_own.then(|| event.question()), outcome.map(|at| event.key(at)));
+        Self { sort: event.sort(), question, outcome, parts }
+    }
+}
+
+fn question_parts(event: &Event<'_>, parts: &mut Vec<Key>) {
+    if let Action::Choice { options, seen, .. } = event.action {
+        options.all_parts(parts);
+        parts.sort_unstable();
+        seen.all_parts(parts);
+    }
+}
+
+/// How an event that the seat did not see is supposed to have fallen.
+#[derive(Clone, Copy)]
+pub struct Hidden {
+    /// If the event has no such outcome, it falls at random.
+    pub key: Key,
+    /// Where that outcome was the last time.
+    pub index: u32,
+    pub audience: Audience,
+}
+
+/// One way in which the game may have gone, up to one of the seat's choices.
+pub struct Guess<E: Engine> {
+    /// The state after `turns` turns, or `None` for the game's beginning.
+    snapshot: Option<Rc<E::Snapshot>>,
+    turns: u32,
+    /// The outcomes of all events from there to the choice.
+    pub trail: Vec<u32>,
+    /// The number of turns, and of events on the trail, before the choice's own turn.
+    last_turn: Option<(u32, usize)>,
+    observed: usize,
+    pub hidden: Vec<Hidden>,
+    /// By seat, all that it was shown and others were not.
+    pub secrets: Vec<Key>,
+    /// Of all the observations, if the other players choose at random.
+    pub log_likelihood: f64,
+    pub log_weight: f64,
+}
+
+impl<E: Engine> Guess<E> {
+    pub fn beginning(players: usize) -> Self {
+        Self {
+            snapshot: None,
+            turns: 0,
+            trail: Vec::new(),
+            last_turn: None,
+            observed: 0,
+            hidden: Vec::new(),
+            secrets: vec![Key::NOTHING; players],
+            log_likelihood: 0.0,
+            log_weight: 0.0,
+        }
+    }
+
+    /// Puts its state on the table, and gives the number of turns played. `host` must follow the trail.
+    pub fn resume(&self, engine: &mut E, host: &mut dyn Host) -> Result<u32, Halt> {
+        match &self.snapshot {
+            Some(snapshot) => engine.restore(snapshot)?,
+            None => engine.set_up(host)?,
+        }
+        Ok(self.turns)
+    }
+
+    /// The turns and events that each use of it must first play through, and need not.
+    pub fn lag(&self) -> usize {
+        self.last_turn.map_or(0, |(turns, events)| (turns - self.turns) as usize + events)
+    }
+
+    /// Moves its snapshot up to the turn of its choice.
+    pub fn catch_up(&mut self, engine: &mut E) -> Result<(), Halt> {
+        let Some((turns, events)) = self.last_turn else { return Ok(()) };
+        let mut host = Trail(self.trail.iter());
+        for _ in self.resume(engine, &mut host)?..turns {
+            engine.turn(&mut host)?;
+        }
+        self.snapshot = Some(Rc::new(engine.save()?));
+        self.trail.drain(..events);
+        (self.turns, self.last_turn) = (turns, Some((turns, 0)));
+        Ok(())
+    }
+}
+
+/// Outcomes that are already known.
+pub struct Trail<'a>(pub std::slice::Iter<'a, u32>);
+
+impl Trail<'_> {
+    #[inline]
+    pub fn next(&mut self, event: &Event<'_>) -> Option<usize> {
+        self.0.next().map(|&outcome| (outcome as usize).min(event.len() - 1))
+    }
+}
+
+impl Host for Trail<'_> {
+    fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
+        Ok(self.next(event).unwrap_or(0))
+    }
+}
+
+/// Where an imagined game parts from the observations, and clues to why.
+#[derive(Default)]
+pub struct Mismatch {
+    /// The observations that it did agree with.
+    pub matched: usize,
+    /// What was observed and is not in the imagined event, and the reverse.
+    pub missing: Vec<Key>,
+    pub surplus: Vec<Key>,
+    /// Whether the seat saw something drawn that the imagined list had lost.
+    pub is_draw: bool,
+    /// How far the two events are apart, if they are of one sort at all.
+    pub distance: Option<usize>,
+    /// How the hidden events fell, followed by the rest of the plan.
+    pub hidden: Vec<Hidden>,
+}
+
+/// All that a seat has to go on.
+pub struct Evidence {
+    pub seat: usize,
+    /// While it thinks, the last is the choice before it.
+    pub observations: Vec<Observation>,
+    /// The outcomes among them.
+    pub revealed: FxHashSet<Key>,
+    /// By part, the hidden outcomes that have it: from a card's name to the card, say.
+    pub wholes: FxHashMap<Key, Vec<Key>>,
+}
+
+impl Evidence {
+    /// Carries `from` on to the choice before the seat. Hidden events fall as `plan` says, which
+    /// begins with those of `from`, and at random after its end.
+    pub fn rerun<E: Engine>(
+        &mut self,
+        from: &Guess<E>,
+        plan: &[Hidden],
+        imagination: &mut Imagination<'_, E>,
+        stream: &mut Stream,
+    ) -> Result<Result<Guess<E>, Mismatch>, Halt> {
+        imagination.monitor.check()?;
+        let guess = Guess {
+            snapshot: from.snapshot.clone(),
+            trail: Vec::new(),
+            last_turn: None,
+            hidden: from.hidden.clone(),
+            secrets: from.secrets.clone(),
+            ..*from
+        };
+        let trail = Trail(from.trail.iter());
+        let mut host = Rerun {
+            evidence: self,
+            trail,
+            plan,
+            stream,
+            guess,
+            likelihood: 1.0,
+            verdict: None,
+            run_on: 0,
+        };
+        let mut play = || {
+            let mut turns = from.resume(imagination.engine, &mut host)?;
+            while host.verdict.is_none() && turns < imagination.max_turns {
+                host.guess.last_turn = Some((turns, host.guess.trail.len()));
+                turns += 1;
+                if imagination.engine.turn(&mut host)?.is_some() {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        if let Err(halt @ (Halt::Cancelled | Halt::Failed(_))) = play() {
+            return Err(halt);
+        }
+        let Rerun { mut guess, likelihood, verdict, .. } = host;
+        Ok(match verdict.unwrap_or(Err(Mismatch::default())) {
+            Ok(()) => {
+                guess.log_likelihood += libm::log(likelihood);
+                Ok(guess)
+            }
+            Err(mismatch) => {
+                guess.hidden.extend(plan.iter().skip(guess.hidden.len()));
+                Err(Mismatch { matched: guess.observed, hidden: guess.hidden, ..mismatch })
+            }
+        })
+    }
+}
+
+struct Rerun<'a, E: Engine> {
+    evidence: &'a mut Evidence,
+    trail: Trail<'a>,
+    plan: &'a [Hidden],
+    stream: &'a mut Stream,
+    guess: Guess<E>,
+    /// The part that is not yet in the guess's logarithm.
+    likelihood: f64,
+    verdict: Option<Result<(), Mismatch>>,
+    run_on: u32,
+}
+
+impl<E: Engine> Rerun<'_, E> {
+    fn suppose(&mut self, event: &Event<'_>) -> usize {
+        if let Action::Message { .. } = event.action {
+            return 0;
+        }
+        let planned =
+            self.plan.get(self.guess.hidden.len()).and_then(|&Hidden { key, index, .. }| {
+                let index = index as usize;
+                // A flag may have lost its chance and kept its place.
+                let is_listed = !matches!(event.action, Action::Chance { .. });
+                let is_in_place = is_listed && index < event.len() && event.key(index) == key;
+                if is_in_place { Some(index) } else { Some(event.find(key, self.stream)?.0) }
+            });
+        let outcome = planned.unwrap_or_else(|| event.at_random(self.stream));
+        let key = event.key(outcome);
+        self.guess.hidden.push(Hidden { key, index: outcome as u32, audience: event.audience });
+        if !self.evidence.wholes.get(&key).is_some_and(|wholes| wholes.contains(&key)) {
+            let mut parts = Vec::new();
+            event.parts(outcome, &mut parts);
+            parts
+                .into_iter()
+                .for_each(|part| self.evidence.wholes.entry(part).or_default().push(key));
+        }
+        outcome
+    }
+
+    /// The outcome that was observed, or `None` at the choice before the seat.
+    fn follow(&mut self, event: &Event<'_>) -> Result<Option<usize>, Mismatch> {
+        let observation = &self.evidence.observations[self.guess.observed];
+        if observation.sort != event.sort() {
+            return Err(Mismatch::default());
+        }
+        if observation.question.is_some_and(|question| question != event.question()) {
+            let mut imagined = Vec::new();
+            question_parts(event, &mut imagined);
+            return Err(compare(&observation.parts, &imagined, true));
+        }
+        let Some(key) = observation.outcome else { return Ok(None) };
+        let (outcome, chance) = event.find(key, self.stream).ok_or_else(|| {
+            let mut imagined = Vec::new();
+            match event.action {
+                Action::Draw { items } => {
+                    let (missing, surplus) = (vec![key], items.keys().collect());
+                    let distance = Some(1);
+                    return Mismatch {
+                        missing,
+                        surplus,
+                        is_draw: true,
+                        distance,
+                        ..Mismatch::default()
+                    };
+                }
+                Action::Choice { options: values, .. } | Action::Message { values } => {
+                    values.all_parts(&mut imagined);
+                }
+                Action::Roll { .. } | Action::Chance { .. } => return Mismatch::default(),
+            }
+            compare(&observation.parts, &imagined, event.chooser().is_none())
+        })?;
+        self.likelihood *= chance;
+        if self.likelihood < 1e-150 {
+            self.guess.log_likelihood += libm::log(std::mem::replace(&mut self.likelihood, 1.0));
+        }
+        self.guess.observed += 1;
+        Ok(Some(outcome))
+    }
+}
+
+/// `must_be_equal` is false where the observed parts need only be among the imagined ones.
+fn compare(observed: &[Key], imagined: &[Key], must_be_equal: bool) -> Mismatch {
+    let less = |keys: &[Key], others: &[Key]| {
+        let mut left = FxHashMap::<Key, usize>::default();
+        others.iter().for_each(|&key| *left.entry(key).or_default() += 1);
+        let mut is_matched =
+            |key| left.get_mut(key).filter(|left| **left > 0).map(|left| *left -= 1);
+        Vec::from_iter(keys.iter().filter(|&key| is_matched(key).is_none()).copied())
+    };
+    let (mut missing, mut surplus) = (less(observed, imagined), less(imagined, observed));
+    if !must_be_equal {
+        return Mismatch { distance: Some(missing.len()), missing, surplus, ..Mismatch::default() };
+    }
+    let pairs = observed.iter().copied().zip(imagined.iter().copied());
+    let misplaced = Vec::from_iter(pairs.filter(|(observed, imagined)| observed != imagined));
+    // Having the right things counts for more than having them in order.
+    let distance = Some((missing.len() + surplus.len()) * (observed.len() + 1) + misplaced.len());
+    // In the wrong order, every table is missing as a whole, so such pairs are clues as well.
+    if let Some(&(observed, imagined)) = misplaced.last() {
+        missing.push(observed);
+        surplus.push(imagined);
+    }
+    Mismatch { missing, surplus, distance, ..Mismatch::default() }
+}
+
+impl<E: Engine> Host for Rerun<'_, E> {
+    fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
+        if let Some(outcome) = self.trail.next(event) {
+            self.guess.trail.push(outcome as u32);
+            return Ok(outcome);
+        }
+        if self.verdict.is_none() {
+            let seat = self.evidence.seat;
+            let is_seen = event.audience.has(seat);
+            match if is_seen { self.follow(event) } else { Ok(Some(self.suppose(event))) } {
+                Ok(Some(outcome)) => {
+                    if event.audience != Audience::EVERYONE {
+                        note_secret(&mut self.guess.secrets, event, outcome);
+                        self.guess.secrets[seat] = Key::NOTHING;
+                    }
+                    self.guess.trail.push(outcome as u32);
+                    return Ok(outcome);
+                }
+                verdict => self.verdict = Some(verdict.map(drop)),
+            }
+        }
+        self.run_on += 1;
+        if self.run_on > EVENTS_TO_RUN_ON {
+            Err(Halt::Enough)
+        } else {
+            Ok(event.at_random(self.stream))
+        }
+    }
+}
+
+/// Adds an event to the secrets of each seat in its audience.
+pub fn note_secret(secrets: &mut [Key], event: &Event<'_>, outcome: usize) {
+    let key = event.sort().then(event.key(outcome));
+    for (_, secret) in secrets.iter_mut().enumerate().filter(|&(seat, _)| event.audience.has(seat))
+    {
+        *secret = secret.then(key);
+    }
+}

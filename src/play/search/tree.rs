@@ -1,0 +1,222 @@
+//! Monte Carlo tree search over information sets (Cowling, Powley and Whitehouse 2012).
+//!
+//! A node is all that one player would know at one choice, so no imagined player acts on a secret
+//! either. Each plays for their own score.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::Imagination;
+use super::belief::Weights;
+use super::rerun::{Guess, Trail, note_secret};
+use crate::play::{Action, Audience, Engine, Event, Halt, Host, Key};
+use crate::random::{Purpose, Stream, Trial};
+
+/// In standard deviations of a player's scores, so that their scale does not matter.
+const EXPLORATION: f64 = 1.6;
+/// The search is given up if none of its first playouts ends.
+const PLAYOUTS_TO_JUDGE: u32 = 4;
+/// Its multiples spread evenly over the unit interval, however many are taken.
+const GOLDEN: f64 = 0.618_033_988_749_895;
+
+/// The best of `options`, or `None` if imagined games do not end.
+pub fn search<E: Engine>(
+    seat: usize,
+    options: &[Key],
+    guesses: &[Guess<E>],
+    playouts: u32,
+    imagination: &mut Imagination<'_, E>,
+    stream: &mut Stream,
+) -> Result<Option<Key>, Halt> {
+    let mut tree = Tree::new(guesses[0].secrets.len());
+    let root = tree.add(options);
+    let (weights, offset, seed) = (Weights::of(guesses), stream.unit(), stream.word());
+    let (mut secrets, mut keys) = (Vec::new(), Vec::new());
+    for playout in 0..playouts {
+        imagination.monitor.check()?;
+        if playout == PLAYOUTS_TO_JUDGE && tree.finished == 0.0 {
+            return Ok(None);
+        }
+        tree.path.clear();
+        let edge = tree.select(root.clone(), seat);
+        // Every option's nth playout has the same guess and the same luck, which sharpens their comparison.
+        let Edge { option, visits, .. } = tree.edges[edge];
+        let guess = &guesses[weights.at((offset + GOLDEN * f64::from(visits)).fract())];
+        let luck = Trial { seed, number: visits.into() };
+        secrets.clone_from(&guess.secrets);
+        let mut host = Playout {
+            trail: Trail(guess.trail.iter()),
+            first: Some(option),
+            tree: &mut tree,
+            is_in_tree: true,
+            public: Key::NOTHING,
+            secrets: &mut secrets,
+            keys: &mut keys,
+            chance: luck.stream(Purpose::Chance),
+            choices: luck.stream(Purpose::Seat(0)),
+        };
+        let mut is_finished = false;
+        for _ in guess.resume(imagination.engine, &mut host)?..imagination.max_turns {
+            if let Some(scores) = imagination.engine.turn(&mut host)? {
+                host.tree.learn(Some(scores));
+                is_finished = true;
+                break;
+            }
+        }
+        if !is_finished {
+            tree.learn(None);
+        }
+    }
+    let rank = |edge: &&Edge| (edge.visits, edge.total);
+    let best = tree.edges[root]
+        .iter()
+        .reduce(|best, edge| if rank(&edge) > rank(&best) { edge } else { best });
+    Ok(best.map(|edge| edge.option))
+}
+
+#[derive(Clone, Copy)]
+struct Edge {
+    option: Key,
+    visits: u32,
+    /// Of the chooser's scores.
+    total: f64,
+}
+
+/// One player's scores in the finished playouts, by Welford's method.
+#[derive(Clone, Copy, Default)]
+struct Scores {
+    mean: f64,
+    squared_deviations: f64,
+}
+
+struct Tree {
+    /// By what the chooser knows.
+    nodes: FxHashMap<Key, Range<usize>>,
+    edges: Vec<Edge>,
+    /// The edges of the playout under way, each with its chooser.
+    path: Vec<(usize, usize)>,
+    scores: Vec<Scores>,
+    finished: f64,
+}
+
+impl Tree {
+    fn new(players: usize) -> Self {
+        let (nodes, edges, path) = Default::default();
+        Self { nodes, edges, path, scores: vec![Scores::default(); players], finished: 0.0 }
+    }
+
+    /// Options are first tried in the order given.
+    fn add(&mut self, options: &[Key]) -> Range<usize> {
+        let start = self.edges.len();
+        self.edges.extend(options.iter().map(|&option| Edge { option, visits: 0, total: 0.0 }));
+        start..self.edges.len()
+    }
+
+    /// The edge with the highest upper confidence bound (UCB1), which joins the path.
+    fn select(&mut self, node: Range<usize>, seat: usize) -> usize {
+        let edges = &self.edges[node.clone()];
+        let best = edges.iter().position(|edge| edge.visits == 0).unwrap_or_else(|| {
+            let variance = self.scores[seat].squared_deviations / self.finished;
+            // While all scores are equal any scale serves that rounding cannot swallow.
+            let scale =
+                if variance > 0.0 { variance.sqrt() } else { 1.0 + self.scores[seat].mean.abs() };
+            let visits: u32 = edges.iter().map(|edge| edge.visits).sum();
+            let bonus = EXPLORATION * scale * libm::log(visits.into()).sqrt();
+            let bound = |edge: &Edge| {
+                let visits = f64::from(edge.visits);
+                edge.total / visits + bonus / visits.sqrt()
+            };
+            let bounds = edges.iter().map(bound).enumerate();
+            bounds.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(best, _)| best)
+        });
+        self.path.push((node.start + best, seat));
+        node.start + best
+    }
+
+    /// An unfinished playout counts as an average one.
+    fn learn(&mut self, scores: Option<&[f64]>) {
+        if let Some(scores) = scores {
+            self.finished += 1.0;
+            for (seen, score) in self.scores.iter_mut().zip(scores) {
+                let deviation = score - seen.mean;
+                seen.mean += deviation / self.finished;
+                seen.squared_deviations += deviation * (score - seen.mean);
+            }
+        }
+        for &(edge, seat) in &self.path {
+            self.edges[edge].visits += 1;
+            self.edges[edge].total += scores.map_or(self.scores[seat].mean, |scores| scores[seat]);
+        }
+    }
+}
+
+/// One imagined game: along a guess's trail, down the tree, and then at random.
+struct Playout<'a> {
+    trail: Trail<'a>,
+    /// The searcher's own option, until it is taken.
+    first: Option<Key>,
+    tree: &'a mut Tree,
+    is_in_tree: bool,
+    /// What everyone has seen since the search's choice.
+    public: Key,
+    secrets: &'a mut [Key],
+    keys: &'a mut Vec<Key>,
+    chance: Stream,
+    choices: Stream,
+}
+
+impl Playout<'_> {
+    fn descend(&mut self, event: &Event<'_>) -> usize {
+        let Action::Choice { seat, options, seen, .. } = event.action else {
+            return event.at_random(&mut self.chance);
+        };
+        // Drawn in any case, so that later choices have the same luck in and out of the tree.
+        let at_random = event.at_random(&mut self.choices);
+        if self.first.is_none() && options.len() == 1 {
+            return 0;
+        }
+        self.keys.clear();
+        self.keys.extend(options.keys());
+        let option = self.first.take().unwrap_or_else(|| {
+            let question = Key::of_set(self.keys.iter().copied()).then(Key::of_list(seen.keys()));
+            let known = self.public.then(self.secrets[seat]).then(event.sort()).then(question);
+            let node = self.tree.nodes.get(&known).cloned().unwrap_or_else(|| {
+                self.is_in_tree = false;
+                let first = self.keys[at_random];
+                let mut others =
+                    Vec::from_iter(self.keys.iter().copied().filter(|&key| key != first));
+                others.sort_unstable_by_key(|&key| known.then(key));
+                others.dedup();
+                others.insert(0, first);
+                let node = self.tree.add(&others);
+                self.tree.nodes.insert(known, node.clone());
+                node
+            });
+            let edge = self.tree.select(node, seat);
+            self.tree.edges[edge].option
+        });
+        self.keys.iter().position(|&key| key == option).unwrap_or(at_random)
+    }
+}
+
+impl Host for Playout<'_> {
+    fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
+        if !self.is_in_tree {
+            let stream =
+                if event.chooser().is_some() { &mut self.choices } else { &mut self.chance };
+            return Ok(event.at_random(stream));
+        }
+        if let Some(outcome) = self.trail.next(event) {
+            return Ok(outcome);
+        }
+        let outcome = self.descend(event);
+        match event.audience {
+            Audience::EVERYONE => {
+                self.public = self.public.then(event.sort()).then(event.key(outcome))
+            }
+            _ => note_secret(self.secrets, event, outcome),
+        }
+        Ok(outcome)
+    }
+}

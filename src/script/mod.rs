@@ -1,0 +1,131 @@
+//! Games written as Luau scripts. This is the only home of `mlua`.
+//!
+//! A script is compiled once. Each thread runs it in sandboxed [`Machine`]s, which are the engines
+//! that [`crate::play`] drives.
+
+mod cards;
+mod declaration;
+mod fault;
+mod functions;
+mod machine;
+#[allow(unsafe_code)]
+mod raw;
+#[cfg(test)]
+mod tests;
+mod value;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use self::cards::Cards;
+use self::declaration::{Declaration, Param, Players};
+use self::machine::{Lease, Machine, Program};
+use crate::game::{Definition, Field, Game, Method, Settings, TableKind, Value, Work};
+use crate::input::{Problem, Source};
+use crate::play::{self, Rulebook, Simulation, Terms};
+
+pub const EXTENSIONS: [&str; 2] = ["luau", "lua"];
+/// What `playlab new script` prints.
+pub const STARTER: &str = include_str!("starter.luau");
+/// For luau-lsp.
+pub const TYPES: &str = include_str!("playlab.d.luau");
+
+/// A [`Loader`](crate::game::Loader) of scripts.
+pub fn load(source: &Arc<Source>) -> Result<Box<dyn Game>, Problem> {
+    let program = Arc::new(Program::compile(source)?);
+    let declaration = Declaration::read(&Machine::new(&program)?.game(), source)?;
+    Ok(Box::new(Script { program, declaration }))
+}
+
+struct Script {
+    program: Arc<Program>,
+    declaration: Declaration,
+}
+
+impl Game for Script {
+    fn definition(&self) -> Definition {
+        let Declaration { about, players, params, metrics, strategies } = &self.declaration;
+        let Players { least, most, usual } = *players;
+        let range = least as i64..=most as i64;
+        let count = (least < most)
+            .then(|| Field::whole("players", range, Some(usual as i64), "the number of players"));
+        let fields =
+            |params: &[Param]| Vec::from_iter(params.iter().map(|param| param.field.clone()));
+        let kinds = strategies.iter().map(|own| TableKind::new(&own.name, fields(&own.params)));
+        play::definition(about, most, count.into_iter().chain(fields(params)), metrics, kinds)
+    }
+
+    fn prepare(&self, _: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
+        let Declaration { players, params, metrics, strategies, .. } = &self.declaration;
+        let count = settings.whole("players").map_or(players.usual, |count| count as usize);
+        let mut chosen = Vec::new();
+        let terms = Terms::read(settings, count, players.most, &mut |name, table| {
+            let own = strategies.iter().filter(|own| own.name == name).flat_map(|own| &own.params);
+            chosen.push((name.to_owned(), arguments(own, table)?));
+            Ok(chosen.len() - 1)
+        })?;
+        let rules = Rules {
+            program: Arc::clone(&self.program),
+            players: count,
+            params: arguments(params, settings)?,
+            metrics: metrics.iter().map(|metric| metric.name.to_string()).collect(),
+            strategies: chosen,
+        };
+        Ok(Work::Sample(Box::new(Simulation::new(rules, metrics.clone(), terms))))
+    }
+}
+
+/// A parameter's value as the script gets it.
+enum Argument {
+    Plain(Value),
+    Cards(Arc<Cards>),
+}
+
+type Arguments = Vec<(String, Argument)>;
+
+fn arguments<'a>(
+    params: impl IntoIterator<Item = &'a Param>,
+    settings: &Settings<'_>,
+) -> Result<Arguments, Problem> {
+    let argument = |param: &Param| {
+        let name = param.field.name();
+        let value = settings.value(name).expect("a script's parameters have defaults");
+        param.check(value).map_err(|problem| settings.blame_field(name, problem))?;
+        let Some(file) = value.text().filter(|_| param.is_file) else {
+            return Ok((name.to_owned(), Argument::Plain(value.clone())));
+        };
+        // A file is named from the file that names it.
+        let beside = Path::new(settings.game()).parent().filter(|_| settings.place(name).is_none());
+        let file = match beside.and_then(Path::to_str) {
+            None | Some("") => file.to_owned(),
+            Some(folder) => format!("{folder}/{file}"),
+        };
+        let cards = settings.once(&file, || Cards::read(&settings.read(&file)?));
+        let cards =
+            cards.map_err(|problem| settings.blame_field(name, problem).at(&param.place))?;
+        Ok((name.to_owned(), Argument::Cards(cards)))
+    };
+    params.into_iter().map(argument).collect()
+}
+
+/// A script with one cell's parameters.
+struct Rules {
+    program: Arc<Program>,
+    players: usize,
+    params: Arguments,
+    metrics: Arc<[String]>,
+    /// Those that the cell's players use, each with its own parameters.
+    strategies: Vec<(String, Arguments)>,
+}
+
+impl Rulebook for Rules {
+    type Engine = Lease;
+
+    fn players(&self) -> usize {
+        self.players
+    }
+
+    fn engine(&self) -> Result<Lease, Problem> {
+        Lease::new(self)
+    }
+}

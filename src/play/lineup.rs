@@ -114,8 +114,8 @@ fn game_metrics(players: usize, own: &[Metric]) -> Vec<Metric> {
 
 fn warnings() -> [Metric; 2] {
     [
-        UNFINISHED.with_advice("Such a game has no scores and no winner. Raise `max_turns`, or give the game a sure end."),
-        BLIND_MOVES.with_advice("It guesses best where hidden things come from `draw`, and are shown or played as they are."),
+        UNFINISHED.with_advice("such a game has no scores and no winner, so raise `max_turns` or give the game a sure end"),
+        BLIND_MOVES.with_advice("it guesses best where hidden things come from `draw`, and are shown or played as they are"),
     ]
 }
 

@@ -20,13 +20,16 @@ pub use self::lineup::{
 pub use self::search::{Imagination, Searcher};
 pub use self::simulate::{Simulation, Terms};
 use crate::game::Stop;
-use crate::input::Problem;
+use crate::input::{Place, Problem};
 
 /// One cell's rules, shared by all threads.
 pub trait Rulebook: Send + Sync + 'static {
     type Engine: Engine;
 
     fn players(&self) -> usize;
+
+    /// What to blame for a fault that no line can be found for.
+    fn place(&self) -> Place;
 
     /// An engine with no strategy in any seat.
     fn engine(&self) -> Result<Self::Engine, Problem>;

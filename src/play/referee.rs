@@ -4,7 +4,12 @@ use super::lineup::{Kind, Player};
 use super::search::{Imagination, Searcher};
 use super::{Action, Engine, Event, Halt, Host, Values};
 use crate::game::Monitor;
+use crate::game::digits::counted;
+use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
+
+/// Each choice costs a searching player a rerun of the turn so far.
+const MAX_SEARCHES_IN_A_TURN: u32 = 1000;
 
 /// Someone who watches a game, and sees everything.
 pub trait Witness {
@@ -48,6 +53,7 @@ pub struct Referee<'a, E: Engine, W> {
     imagination: Option<Imagination<'a, E>>,
     max_turns: u32,
     monitor: Monitor<'a>,
+    searches_in_turn: u32,
     pub record: Record,
     pub witness: W,
 }
@@ -67,6 +73,7 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
             imagination: spare.map(|engine| Imagination { engine, max_turns, monitor }),
             max_turns,
             monitor,
+            searches_in_turn: 0,
             record: Record { counts: vec![0.0; metrics], ..Record::default() },
             witness,
         }
@@ -79,6 +86,7 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
         self.witness.after_turn(0, engine)?;
         while self.record.scores.is_empty() && self.record.turns < self.max_turns {
             self.record.turns += 1;
+            self.searches_in_turn = 0;
             if self.record.turns.is_multiple_of(1024) {
                 self.monitor.check()?;
             }
@@ -108,7 +116,7 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
         self.chance = trial.stream(Purpose::Chance);
         self.record.scores.clear();
         self.record.counts.fill(0.0);
-        (self.record.turns, self.record.blind_moves) = (0, 0);
+        (self.record.turns, self.record.blind_moves, self.searches_in_turn) = (0, 0, 0);
     }
 
     fn ask(
@@ -123,6 +131,10 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
             _ if errs => None,
             (Kind::FirstLegal, ..) => Some(0),
             (_, Some(searcher), Some(imagination)) => {
+                self.searches_in_turn += 1;
+                if self.searches_in_turn > MAX_SEARCHES_IN_A_TURN {
+                    return Err(endless_search());
+                }
                 let found = searcher.choose(event, imagination, stream)?;
                 self.record.blind_moves += u32::from(found.is_none());
                 found
@@ -156,4 +168,13 @@ impl<E: Engine, W: Witness> Host for Referee<'_, E, W> {
     fn print(&mut self, values: &dyn Values) {
         self.witness.print(values);
     }
+}
+
+fn endless_search() -> Halt {
+    let choices = counted(MAX_SEARCHES_IN_A_TURN.into(), "choice");
+    Problem::new(format!("`mcts` has made over {choices} in one turn"))
+        .help(
+            "it may have found a loop that it profits from; if not, return from `turn` more often",
+        )
+        .into()
 }

@@ -90,7 +90,7 @@ impl<R: Rulebook> Simulation<R> {
                     self.max_turns,
                     trial,
                 )
-                .map_err(|halt| stop(halt, trial))?
+                .map_err(|halt| self.stop(halt, trial))?
                 {
                     break;
                 }
@@ -108,7 +108,14 @@ impl<R: Rulebook> Simulation<R> {
             }
             _ => None,
         };
-        stop(traced.map_or(halt, Halt::Failed), trial)
+        self.stop(traced.map_or(halt, Halt::Failed), trial)
+    }
+
+    fn stop(&self, halt: Halt, trial: Trial) -> Stop {
+        match halt {
+            Halt::Failed(problem) => Stop::FailedIn(trial, problem.at(&self.rules.place())),
+            Halt::Enough | Halt::Cancelled => Stop::Cancelled,
+        }
     }
 
     fn tell(
@@ -180,13 +187,6 @@ fn match_points(games: &[Record], players: usize) -> f64 {
     pairs.clone().map(both_games).sum::<f64>() / (2 * pairs.count()) as f64
 }
 
-fn stop(halt: Halt, trial: Trial) -> Stop {
-    match halt {
-        Halt::Failed(problem) => Stop::FailedIn(trial, problem),
-        Halt::Enough | Halt::Cancelled => Stop::Cancelled,
-    }
-}
-
 impl<R: Rulebook> Sampler for Simulation<R> {
     fn metrics(&self) -> Vec<Metric> {
         self.lineup.metrics(&self.metrics)
@@ -230,7 +230,9 @@ impl<R: Rulebook> Sampler for Simulation<R> {
             for (engine, players) in engines.iter_mut().zip(self.lineup.games()) {
                 referee.play(engine, players, trial).map_err(|halt| match halt {
                     Halt::Failed(problem) if self.lineup.has_search() => Stop::Failed(
-                        problem.help("this was in a game with random players in place of `mcts`"),
+                        problem
+                            .help("this was in a game with random players in place of `mcts`")
+                            .at(&self.rules.place()),
                     ),
                     halt => self.locate(halt, trial),
                 })?;

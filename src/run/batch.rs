@@ -9,8 +9,10 @@ use rayon::prelude::*;
 
 /// Long enough to hide the bookkeeping, short enough that threads finish together.
 const BATCH_TIME: Duration = Duration::from_millis(10);
-/// How long trials are timed before the size of a batch is chosen.
+/// How long a batch must take before the size of the others is chosen from it.
 const PROBE_TIME: Duration = Duration::from_micros(500);
+/// The first trial may pay for starting the game, so up to this it is not believed.
+const START_UP_TIME: Duration = Duration::from_millis(25);
 /// Each timed batch multiplies the trials so far by about this.
 const PROBE_GROWTH: u64 = 8;
 /// A long range is stored this many batches at a time, which is still under a second's work.
@@ -26,18 +28,21 @@ pub fn spread<T>(
     batch: impl Fn(Range<u64>) -> anyhow::Result<T> + Sync,
     finish: impl Fn(Range<u64>, Vec<T>) -> anyhow::Result<()> + Sync,
 ) -> anyhow::Result<()> {
-    let began = Instant::now();
     let mut probed = trials.start..trials.start;
     let mut results = Vec::new();
+    // The trials of the last batch, and their time.
+    let mut last = (0, Duration::ZERO);
     while probed.end < trials.end
-        && (results.is_empty() || began.elapsed() < PROBE_TIME)
+        && last.1 < if results.len() == 1 { START_UP_TIME } else { PROBE_TIME }
         && length(&probed) < most.div_ceil(PROBE_GROWTH)
     {
         let end = trials.end.min(probed.start + PROBE_GROWTH * length(&probed) + 1);
+        let began = Instant::now();
         results.push(batch(probed.end..end)?);
+        last = (end - probed.end, began.elapsed());
         probed.end = end;
     }
-    let fitting = length(&probed) as f64 * BATCH_TIME.div_duration_f64(began.elapsed());
+    let fitting = last.0 as f64 * BATCH_TIME.div_duration_f64(last.1);
     let batch_size = (fitting as u64).clamp(1, most);
     let rest = probed.end..trials.end;
     finish(probed, results)?;

@@ -3,11 +3,15 @@
 //! A script is compiled once. Each thread runs it in sandboxed [`Machine`]s, which are the engines
 //! that [`crate::play`] drives.
 
+mod call;
 mod cards;
 mod declaration;
 mod fault;
 mod functions;
+mod lease;
 mod machine;
+mod node;
+mod param;
 #[allow(unsafe_code)]
 mod raw;
 #[cfg(test)]
@@ -18,10 +22,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::cards::Cards;
-use self::declaration::{Declaration, Param, Players};
-use self::machine::{Lease, Machine, Program};
+use self::declaration::{Declaration, Players};
+use self::lease::Lease;
+use self::machine::{Machine, Program};
+use self::param::Param;
 use crate::game::{Definition, Field, Game, Method, Settings, TableKind, Value, Work};
-use crate::input::{Problem, Source};
+use crate::input::{Place, Problem, Source};
 use crate::play::{self, Rulebook, Simulation, Terms};
 
 pub const EXTENSIONS: [&str; 2] = ["luau", "lua"];
@@ -123,6 +129,10 @@ impl Rulebook for Rules {
 
     fn players(&self) -> usize {
         self.players
+    }
+
+    fn place(&self) -> Place {
+        fault::place_of(&self.program.source, &["turn"])
     }
 
     fn engine(&self) -> Result<Lease, Problem> {

@@ -11,7 +11,7 @@ use std::{mem, ptr, slice};
 
 use mlua::{Lua, ffi};
 
-use super::functions::Call;
+use super::call::Call;
 use crate::play::Halt;
 
 /// The chunk name by which the script's frames are told from the prelude's.

@@ -80,7 +80,7 @@ fn a_fault_in_play_names_its_line_and_its_cure() {
             "while true do pcall(function() table.insert(s, string.rep('x', 1e7) .. #s) end) end",
             "memory",
         ),
-        ("local t = {} for _ = 1, 99 do t = { t, t } end announce(t)", "plain values"),
+        
         ("if roll(50) == 1 then error('oops') end return { 1 }", "playlab replay"),
         (
             "local set, list = {}, {} for n = 1, 30 do set[{ n }] = n end for _, n in set do table.insert(list, n) end return { choose(1, list) }",
@@ -121,6 +121,17 @@ fn a_fault_in_the_declarations_names_its_line_and_its_cure() {
         assert_explained(play(&script, settings, b""), "g.luau:2", words);
     }
     assert_explained(play("local game = {}", "", b""), "g.luau:1", "return game");
+}
+
+#[test]
+fn what_would_keep_the_search_busy_for_ever_is_stopped() {
+for (body, words) in [
+("local n = 0 while choose(1, { true, false }) do n += 1 end return { n }", "profits"),
+("local t = {} for _ = 1, 30 do t = { t, t } end announce(t) return { 1 }", "plain values"),
+] {
+let settings = "trials = 1\nparams.everyone = { kind = 'mcts', playouts = 8 }";
+assert_explained(play(&solitaire(body), settings, b""), "g.luau:4", words);
+}
 }
 
 #[test]
@@ -181,6 +192,9 @@ fn the_search_deduces() {
           for place = 1, 5 do hand[place] = draw(deck, {}) end
           tell(1, hand) local last = hand[5].n
           return { choose(1, { last, last % 40 + 1 }) == last and 1 or 0 }", 1.0),
+        // No one clue says which of three digits is wrong, and two may have to change at once.
+("local a, b, c = roll(9, {}), roll(9, {}), roll(9, {}) announce(`s{a + b + c}`) announce(`p{a * b * c}`)
+          return { choose(1, { 0, a * b * c }) > 0 and 1 or 0 }", 1.0),
         // Only words tell of the secret.
         ("local secret = roll(5000, {}) announce(`it is {secret}`)
           return { choose(1, { 'odd', 'even' }) == (secret % 2 == 1 and 'odd' or 'even') and 1 or 0 }", 1.0),
@@ -268,7 +282,7 @@ const STATEMENTS: &[&str] = &[
     "s.alias = s.pile",
     "s.marks = { [s.pile] = true }",
     "pcall(function() s.n += choose(1, { 0, 1 }) error('x') end)",
-    "while choose(1, { true, false }) do s.n += 1 end",
+    "while choose(1, { true, false }) and chance(0.7) do s.n += 1 end",
     "count('things', s.n)",
     "print(s)",
     "if s.n > 9 then return win(roll(2)) end",

@@ -6,13 +6,16 @@
 //! those fit either, as with a hand of cards, they are mended, which is only roughly fair.
 
 use super::Imagination;
+use super::guess::Guess;
 use super::mend::Mender;
-use super::rerun::{Evidence, Guess, Observation};
+use super::rerun::{Evidence, Observation};
 use crate::play::{Engine, Halt};
 use crate::random::Stream;
 
 /// Sampling is given up if fewer than two of this many games fit.
 const TRIES_TO_JUDGE: usize = 24;
+/// A longer game is too slow to sample from its beginning at every move.
+const MAX_EVENTS_AFRESH: usize = 200;
 const MAX_GUESSES: usize = 256;
 /// A snapshot costs about as much as playing through this many events.
 const SNAPSHOT_COST: usize = 32;
@@ -77,7 +80,8 @@ impl<E: Engine> Belief<E> {
         let many = self.playouts.clamp(2 * TRIES_TO_JUDGE, MAX_GUESSES);
         // Where nothing was hidden, the last guess is as good as the beginning, and nearer.
         let is_exact = last.iter().all(|guess| guess.hidden.is_empty());
-        let afresh = (self.can_start_afresh && !is_exact).then_some(beginning);
+        let is_short = last[0].hidden.len() + evidence.observations.len() < MAX_EVENTS_AFRESH;
+        let afresh = (self.can_start_afresh && is_short && !is_exact).then_some(beginning);
         for parents in afresh.into_iter().chain([last]) {
             let (guesses, worth) = sample(evidence, parents, many, imagination, stream)?;
             if worth >= few as f64 / 2.0 {

@@ -7,7 +7,8 @@
 use std::cmp::Reverse;
 
 use super::Imagination;
-use super::rerun::{Evidence, Guess, Hidden, Mismatch};
+use super::guess::{Guess, Hidden};
+use super::rerun::{Evidence, Mismatch};
 use crate::play::{Audience, Engine, Halt, Key};
 use crate::random::Stream;
 
@@ -16,6 +17,9 @@ const RERUNS_PER_GUESS: usize = 120;
 const RERUNS_FOR_THE_FIRST: usize = 4000;
 /// A guess that gets no nearer in this many reruns is given up for the next.
 const PATIENCE: usize = 500;
+/// After this many, it sometimes keeps a change for the worse, since two may be needed at once.
+const RERUNS_TO_BE_STUCK: usize = 40;
+const DETOUR_CHANCE: f64 = 0.15;
 /// Metropolis steps for each guess, which part copies of one parent and favour the likelier.
 const SHAKES: usize = 3;
 
@@ -103,20 +107,26 @@ impl<E: Engine> Work<'_, '_, E> {
             Err(mismatch) => mismatch,
             found => return Ok(found),
         };
-        let mut last_gain = self.reruns;
+        let (mut last_gain, mut detour) = (self.reruns, None);
         while self.reruns < allowed.min(last_gain + PATIENCE) {
-            let mut change = Change::new(&best.hidden, self.evidence, self.stream);
-            change.towards(&best);
+            let is_stuck = self.reruns > last_gain + RERUNS_TO_BE_STUCK;
+            let from = detour.as_ref().unwrap_or(&best);
+            let mut change = Change::new(&from.hidden, self.evidence, self.stream);
+            if is_stuck && change.happens(0.5) {
+                change.blindly()
+            } else {
+                change.towards(from)
+            }
             let plan = change.plan;
-            match self.rerun(parent, &plan)? {
-                Err(mismatch) if fit(&mismatch) < fit(&best) => {}
-                Err(mismatch) => {
-                    if fit(&mismatch) > fit(&best) {
-                        last_gain = self.reruns;
-                    }
-                    best = mismatch;
-                }
+            let next = match self.rerun(parent, &plan)? {
+                Err(mismatch) => mismatch,
                 found => return Ok(found),
+            };
+            if fit(&next) >= fit(&best) {
+                last_gain = if fit(&next) > fit(&best) { self.reruns } else { last_gain };
+                (best, detour) = (next, None);
+            } else if fit(&next) >= fit(from) || (is_stuck && self.stream.unit() < DETOUR_CHANCE) {
+                detour = Some(next);
             }
         }
         Ok(Err(best))

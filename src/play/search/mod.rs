@@ -4,6 +4,7 @@
 //! that is hidden (`belief`), and searches a tree of what each player would know (`tree`).
 
 mod belief;
+mod guess;
 mod mend;
 mod rerun;
 mod tree;

@@ -9,12 +9,14 @@ use rustc_hash::FxHashMap;
 
 use super::Imagination;
 use super::belief::Weights;
-use super::rerun::{Guess, Trail, note_secret};
+use super::guess::{Guess, Trail, note_secret};
 use crate::play::{Action, Audience, Engine, Event, Halt, Host, Key};
 use crate::random::{Purpose, Stream, Trial};
 
-/// In standard deviations of a player's scores, so that their scale does not matter.
-const EXPLORATION: f64 = 1.6;
+/// In standard deviations of a player's scores, so that their scale does not matter. The root
+/// explores to find its best option, and the nodes below it play well so that it can tell.
+const ROOT_EXPLORATION: f64 = 2.0;
+const EXPLORATION: f64 = 0.7;
 /// The search is given up if none of its first playouts ends.
 const PLAYOUTS_TO_JUDGE: u32 = 4;
 /// Its multiples spread evenly over the unit interval, however many are taken.
@@ -116,18 +118,24 @@ impl Tree {
     /// The edge with the highest upper confidence bound (UCB1), which joins the path.
     fn select(&mut self, node: Range<usize>, seat: usize) -> usize {
         let edges = &self.edges[node.clone()];
-        let best = edges.iter().position(|edge| edge.visits == 0).unwrap_or_else(|| {
+        let is_root = node.start == 0;
+        let visits: u32 = edges.iter().map(|edge| edge.visits).sum();
+        let untried =
+            edges.iter().position(|edge| edge.visits == 0).filter(|_| is_root || visits == 0);
+        let best = untried.unwrap_or_else(|| {
             let variance = self.scores[seat].squared_deviations / self.finished;
             // While all scores are equal any scale serves that rounding cannot swallow.
             let scale =
                 if variance > 0.0 { variance.sqrt() } else { 1.0 + self.scores[seat].mean.abs() };
-            let visits: u32 = edges.iter().map(|edge| edge.visits).sum();
-            let bonus = EXPLORATION * scale * libm::log(visits.into()).sqrt();
+            let exploration = if is_root { ROOT_EXPLORATION } else { EXPLORATION };
+            let bonus = exploration * scale * libm::log(f64::from(visits + 1)).sqrt();
+            // Each edge starts with one visit at the node's mean, so a good one need not wait for all the others.
+            let mean = edges.iter().map(|edge| edge.total).sum::<f64>() / f64::from(visits);
             let bound = |edge: &Edge| {
-                let visits = f64::from(edge.visits);
-                edge.total / visits + bonus / visits.sqrt()
+                let visits = f64::from(edge.visits + 1);
+                (edge.total + mean) / visits + bonus / visits.sqrt()
             };
-            let bounds = edges.iter().map(bound).enumerate();
+            let bounds = edges.iter().map(bound).enumerate().rev();
             bounds.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(best, _)| best)
         });
         self.path.push((node.start + best, seat));

@@ -65,7 +65,9 @@ function game.turn(state, params)
 				board[move + distance * step] = player
 			end
 		end
-	elseif #legal(board, params.size, 3 - player) == 0 then
+	elseif #legal(board, params.size, 3 - player) > 0 then
+		choose(player, { "pass" })
+	else
 		local discs = { 0, 0 }
 		for _, disc in board do
 			if disc == 1 or disc == 2 then

@@ -1,17 +1,18 @@
 -- Oh hell for three, by OpenSpiel's rules: a point for each trick, and ten for making one's bid.
 local game = { name = "Oh hell", players = 3 }
 
-local TRICKS = 8
+-- Every card is dealt or turned up. OpenSpiel's guesses keep the true stock, which would be peeking.
+local TRICKS, RANKS = 9, 7
 
 function game.setup()
 	local deck, hands, dealer = {}, { {}, {}, {} }, roll(3)
-	for card = 0, 51 do
+	for card = 0, 4 * RANKS - 1 do
 		table.insert(deck, card)
 	end
 	for dealt = 0, 3 * TRICKS - 1 do
 		table.insert(hands[dealt % 3 + 1], draw(deck, dealt % 3 + 1))
 	end
-	return { hands = hands, trumps = draw(deck) // 13, leader = dealer % 3 + 1, bids = {}, won = { 0, 0, 0 } }
+	return { hands = hands, trumps = draw(deck) // RANKS, leader = dealer % 3 + 1, bids = {}, won = { 0, 0, 0 } }
 end
 
 local function bid(state: any)
@@ -38,14 +39,14 @@ function game.turn(state)
 		local player = (first + place - 1) % 3 + 1
 		local hand, of_suit = state.hands[player], {}
 		for _, card in hand do
-			if card // 13 == led then
+			if card // RANKS == led then
 				table.insert(of_suit, card)
 			end
 		end
 		local card = choose(player, if #of_suit > 0 then of_suit else hand)
 		table.remove(hand, table.find(hand, card))
-		led = led or card // 13
-		if not best or (if card // 13 == best // 13 then card > best else card // 13 == state.trumps) then
+		led = led or card // RANKS
+		if not best or (if card // RANKS == best // RANKS then card > best else card // RANKS == state.trumps) then
 			best, state.leader = card, player
 		end
 	end

@@ -83,9 +83,9 @@ pub fn play() {
 }
 
 pub fn strength() {
-    let oh_hell = "oh_hell(players=3,num_tricks_fixed=8)";
+    let oh_hell = "oh_hell(players=3,num_cards_per_suit=7,num_tricks_fixed=9)";
     for (ours, theirs, exploration, score, playouts, games) in [
-        ("games/three_in_a_row", "tic_tac_toe", "2", "score_1 - score_2", 30, 4000),
+        ("games/three_in_a_row", "tic_tac_toe", "2", "score_1 - score_2", 300, 4000),
         ("games/reversi", "othello", "2", "score_1 - score_2", 10, 300),
         ("benches/speed/oh_hell", oh_hell, "10", "score_1", 300, 400),
     ] {

@@ -88,8 +88,9 @@ fn is_heeded(listing: &Listing, listed: &Listed) -> bool {
 fn section(listing: &Listing, table: Option<&str>) -> String {
     let line = |listed: &Listed| {
         let field = &listed.field;
-        let is_live =
-            field.default.is_some() && listed.kinds().len() == 0 && is_heeded(listing, listed);
+        // Text may name a file beside a script, which would mean another file here.
+        let has_default = field.default.is_some() && !matches!(field.domain, Domain::Text { .. });
+        let is_live = has_default && listed.kinds().len() == 0 && is_heeded(listing, listed);
         let choices = match &field.domain {
             Domain::Choice { names } => format!(": {}", names.join(", ")),
             _ => String::new(),

@@ -119,11 +119,21 @@ impl Replay {
 
 fn scene_after(replay: &game::Replay, step: u64) -> Result<&Scene, Problem> {
     let steps = replay.steps();
-    let found = step.checked_sub(1).and_then(|index| steps.get(index as usize)?.scene.as_ref());
+    // A script has a scene only at the end of each turn, which stands until the next.
+    let until = steps.get(..step as usize).unwrap_or_default();
+    let found = until
+        .iter()
+        .rev()
+        .find_map(|step| step.scene.as_ref())
+        .filter(|_| step as usize <= game::MAX_SCENES);
     found.ok_or_else(|| {
         Problem::new(format!("step {step} has no scene to draw")).help(
-            match steps.iter().rposition(|step| step.scene.is_some()) {
-                Some(last) => format!("this game has scenes for steps 1 to {}", last + 1),
+            match steps.iter().position(|step| step.scene.is_some()) {
+                Some(first) => format!(
+                    "this game has scenes for steps {} to {}",
+                    first + 1,
+                    steps.len().min(game::MAX_SCENES)
+                ),
                 None => "this game has none; leave out `--step`".to_owned(),
             },
         )

@@ -31,6 +31,7 @@ pub use findings::{Findings, FindingsTable, Nature, Observation, Study};
 pub use metric::{Better, Metric, Role, Scale};
 pub(crate) use parameter::Choice;
 pub use parameter::{Declaration, Parameter};
+pub(crate) use replay::MAX_SCENES;
 pub use replay::{Board, Piece, Replay, Scene, Shape, Step, Tone};
 pub(crate) use settings::Setting;
 pub use settings::{Settings, Variant};

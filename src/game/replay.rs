@@ -3,7 +3,7 @@
 use crate::input::Problem;
 
 /// The steps that have a scene. A longer game would fill the memory with them.
-const MAX_SCENES: usize = 2000;
+pub const MAX_SCENES: usize = 2000;
 
 /// What `playlab replay` shows.
 ///

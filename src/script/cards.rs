@@ -67,14 +67,32 @@ impl Cards {
                     "name that column in the header, or put quotes around a cell that has a comma",
                 ));
             }
+            if let Some(text) = row.cells.iter().find(|text| may_be_thousands(text, &row)) {
+                let problem =
+                    row.place.problem(format!("`{text}` could be thousands or a decimal"));
+                return Err(problem.help("write thousands with no mark, as 1500, or a decimal with fewer or more digits, as 1.5"));
+            }
             Ok(row.cells.iter().map(|text| cell(text, &row)).collect())
         };
+        let mut last = None;
+        let rows = rows.inspect(|row| {
+            last = row.as_ref().ok().map(|row| (row.place.clone(), row.cells[0].to_lowercase()))
+        });
         let rows = (1..).zip(rows).map(read).try_collect()?;
+        if let Some((place, _)) = last
+            .filter(|(_, name)| ["total", "totals", "sum"].contains(&name.trim_end_matches(':')))
+        {
+            return Err(place
+                .problem("the last row looks like a total")
+                .help("remove it, or if it is a card, move it up"));
+        }
         Ok(Self { header, rows })
     }
 
-    pub fn to_lua(&self, lua: &Lua) -> mlua::Result<mlua::Table> {
+    /// `any_case` is the metatable by which `card.cost` finds a column headed `Cost`.
+    pub fn to_lua(&self, lua: &Lua, any_case: &mlua::Table) -> mlua::Result<mlua::Table> {
         let list = lua.create_table_with_capacity(self.rows.len(), 0)?;
+        let has_capitals = self.header.iter().any(|name| name.contains(char::is_uppercase));
         for row in &self.rows {
             let card = lua.create_table()?;
             for (name, value) in self.header.iter().zip(row) {
@@ -82,10 +100,21 @@ impl Cards {
                     card.raw_set(name.as_str(), to_lua(lua, value)?)?;
                 }
             }
+            card.set_metatable(has_capitals.then(|| any_case.clone()))?;
             list.raw_push(card)?;
         }
         Ok(list)
     }
+}
+
+/// `1,500` anywhere, and `1.500` from a spreadsheet whose decimal point is a comma.
+fn may_be_thousands(text: &str, row: &Row) -> bool {
+    let marks: &[char] = if row.separator == Some(';') { &[',', '.'] } else { &[','] };
+    text.trim_start_matches('-').split_once(marks).is_some_and(|(first, rest)| {
+        let is_group =
+            |digits: &str| digits.len() == 3 && digits.bytes().all(|digit| digit.is_ascii_digit());
+        matches!(first.parse(), Ok(1..=999u16)) && rest.split(marks).all(is_group)
+    })
 }
 
 fn cell(text: &str, row: &Row) -> Option<Value> {

@@ -154,13 +154,13 @@ impl Machine {
         self.setting.players = rules.players;
         self.setting.metrics = Arc::clone(&rules.metrics);
         self.setting.is_traced = false;
-        let lua = &self.lua;
+        let (lua, any_case) = (&self.lua, self.prelude.raw_get("any_case")?);
         let params = |own: &Arguments| {
             let table = lua.create_table_from([("players", rules.players)])?;
             for (name, argument) in rules.params.iter().chain(own) {
                 let value = match argument {
                     Argument::Plain(value) => to_lua(lua, value)?,
-                    Argument::Cards(cards) => mlua::Value::Table(cards.to_lua(lua)?),
+                    Argument::Cards(cards) => mlua::Value::Table(cards.to_lua(lua, &any_case)?),
                 };
                 table.raw_set(name.as_str(), value)?;
             }

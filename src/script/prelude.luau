@@ -228,13 +228,23 @@ local unknown_params = {
 		fail(`there is no parameter \`{name}\``, name, names_of(known), "declare it in `game.params`")
 	end,
 }
+local any_case = {
+	__index = function(card: Table, name: any): any
+		for column, value in next, card do
+			if type(column) == "string" and string.lower(column) == name then
+				return value
+			end
+		end
+		return nil
+	end,
+}
 setmetatable(environment, unknown_names)
 
 -- What Rust calls. It leaves here, too, what `load` and `configure` read.
-local entries: Table = { environment = environment }
+local entries: Table = { environment = environment, any_case = any_case }
 
 function entries.load()
-	for _, ours in { getmetatable(""), unknown_names, unknown_params, table.clone(environment) } :: { any } do
+	for _, ours in { getmetatable(""), unknown_names, unknown_params, any_case, table.clone(environment) } :: { any } do
 		make_constant(ours, false)
 	end
 	game = entries.script()

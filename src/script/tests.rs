@@ -80,7 +80,6 @@ fn a_fault_in_play_names_its_line_and_its_cure() {
             "while true do pcall(function() table.insert(s, string.rep('x', 1e7) .. #s) end) end",
             "memory",
         ),
-        
         ("if roll(50) == 1 then error('oops') end return { 1 }", "playlab replay"),
         (
             "local set, list = {}, {} for n = 1, 30 do set[{ n }] = n end for _, n in set do table.insert(list, n) end return { choose(1, list) }",
@@ -125,13 +124,13 @@ fn a_fault_in_the_declarations_names_its_line_and_its_cure() {
 
 #[test]
 fn what_would_keep_the_search_busy_for_ever_is_stopped() {
-for (body, words) in [
-("local n = 0 while choose(1, { true, false }) do n += 1 end return { n }", "profits"),
-("local t = {} for _ = 1, 30 do t = { t, t } end announce(t) return { 1 }", "plain values"),
-] {
-let settings = "trials = 1\nparams.everyone = { kind = 'mcts', playouts = 8 }";
-assert_explained(play(&solitaire(body), settings, b""), "g.luau:4", words);
-}
+    for (body, words) in [
+        ("local n = 0 while choose(1, { true, false }) do n += 1 end return { n }", "profits"),
+        ("local t = {} for _ = 1, 30 do t = { t, t } end announce(t) return { 1 }", "plain values"),
+    ] {
+        let settings = "trials = 1\nparams.everyone = { kind = 'mcts', playouts = 8 }";
+        assert_explained(play(&solitaire(body), settings, b""), "g.luau:4", words);
+    }
 }
 
 #[test]
@@ -165,7 +164,7 @@ fn cards_are_the_same_however_they_were_saved() {
     let utf_16 = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let others = [
         "\u{feff}sep=;\r\nMy cards;;\r\n;;\r\nname;power;flies\r\n\"Imp #1; small\";1,5;TRUE\r\n\r\n\"two\r\nlines\";-4\r\n",
-        "# by hand, twice\nname\tpower\tflies\t\n Imp #1; small \t1.5\tTrue\t\nogre\t−4",
+        "# by hand, twice\nName\tPOWER\tflies\t\n Imp #1; small \t1.5\tTrue\t\nogre\t−4",
         clean,
     ];
     for cards in others.map(Vec::from).into_iter().chain([utf_16]) {
@@ -176,6 +175,8 @@ fn cards_are_the_same_however_they_were_saved() {
         ("name,name\na,b", 1, "two columns"),
         ("name,power\n\nimp, the small,1", 3, "quotes"),
         ("name,power\nimp,#REF!", 2, "spreadsheet"),
+        ("name;power\nimp;1.500", 2, "thousands"),
+        ("name,power\nimp,1\nTotal,1", 3, "a total"),
     ] {
         assert_explained(play(script, "", cards.as_bytes()), &format!("cards.csv:{line}"), words);
     }

@@ -5,9 +5,14 @@ use std::fmt::Write;
 
 use crate::lab::Lab;
 
-/// Each cell's estimates, but for those that count a search's effort.
 fn assert_golden(name: &str, text: &str) {
-    let lab = Lab::ran(&format!("seed = 7\n{text}"));
+    assert_golden_in(&Lab::new(""), name, text);
+}
+
+/// Each cell's estimates, but for those that count a search's effort.
+fn assert_golden_in(lab: &Lab, name: &str, text: &str) {
+    lab.write("e.toml", format!("seed = 7\n{text}"));
+    lab.ok("run e.toml");
     let [cells, metrics, estimates] =
         ["cell", "metric", "estimate"].map(|column| lab.column("summary", column));
     let mut numbers = String::new();
@@ -66,4 +71,14 @@ fn othello() {
         "othello",
         "game = 'othello'\ntrials = 4\nparams = { opening_plies = 4, swap = true }\ngrid.first = ['random', 'first_legal', 'level0', 'level1', 'level2', 'level3', 'strong']",
     );
+}
+
+#[test]
+fn scripts() {
+    let lab = Lab::new("");
+    lab.write("market.csv", include_str!("../../games/market.csv"));
+    lab.write("market.luau", include_str!("../../games/market.luau"));
+    let text = "game = 'market.luau'\ntrials = 20\nparams = { players = 3, hand = 4 }
+grid.seat_1 = ['random', 'first_legal', { kind = 'collector', error = 0.2 }, { kind = 'mcts', playouts = 40 }]";
+    assert_golden_in(&lab, "scripts", text);
 }

@@ -17,8 +17,9 @@ const RERUNS_PER_GUESS: usize = 120;
 const RERUNS_FOR_THE_FIRST: usize = 4000;
 /// A guess that gets no nearer in this many reruns is given up for the next.
 const PATIENCE: usize = 500;
-/// After this many, it sometimes keeps a change for the worse, since two may be needed at once.
-const RERUNS_TO_BE_STUCK: usize = 40;
+/// After this many for each hidden event, it sometimes keeps a change for the worse, since two may be
+/// needed at once.
+const RERUNS_TO_BE_STUCK: usize = 10;
 const DETOUR_CHANCE: f64 = 0.15;
 /// Metropolis steps for each guess, which part copies of one parent and favour the likelier.
 const SHAKES: usize = 3;
@@ -109,7 +110,7 @@ impl<E: Engine> Work<'_, '_, E> {
         };
         let (mut last_gain, mut detour) = (self.reruns, None);
         while self.reruns < allowed.min(last_gain + PATIENCE) {
-            let is_stuck = self.reruns > last_gain + RERUNS_TO_BE_STUCK;
+            let is_stuck = self.reruns > last_gain + RERUNS_TO_BE_STUCK * best.hidden.len();
             let from = detour.as_ref().unwrap_or(&best);
             let mut change = Change::new(&from.hidden, self.evidence, self.stream);
             if is_stuck && change.happens(0.5) {

@@ -18,7 +18,11 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     let experiment = results.experiment;
     page.heading(2, "Settings");
     let mut table = Table::new(["setting", "value"]);
-    for (name, value) in run_settings(results).into_iter().chain(shared_parameters(experiment)) {
+    // A tournament's players have a table of their own.
+    let seats = || experiment.tournament.iter().flat_map(|tournament| &tournament.seats);
+    let is_seated = |path: &str| seats().any(|seat| path.split('.').next() == Some(seat));
+    let shared = shared_parameters(experiment).filter(|(path, _)| !is_seated(path));
+    for (name, value) in run_settings(results).into_iter().chain(shared) {
         table.push([name, &value]);
     }
     page.table("settings", table);

@@ -146,7 +146,8 @@ impl Node<'_> {
     }
 
     fn metric(&self) -> Result<Metric, Problem> {
-        Ok(Metric::named(self.name().to_owned(), Scale::Real, self.text()?.unwrap_or_default()))
+        let help = self.text()?.filter(|help| !help.is_empty()).unwrap_or("counted by the script".to_owned());
+Ok(Metric::named(self.name().to_owned(), Scale::Real, help))
     }
 
     fn strategy(&self) -> Result<Strategy, Problem> {

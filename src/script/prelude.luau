@@ -195,6 +195,26 @@ local environment: Table = {
 	tie = tie,
 	print = native.print,
 	math = safe_math,
+	assert = assert,
+	bit32 = bit32,
+	error = error,
+	getmetatable = getmetatable,
+	ipairs = ipairs,
+	next = next,
+	pairs = pairs,
+	rawequal = rawequal,
+	rawget = rawget,
+	rawlen = rawlen,
+	rawset = rawset,
+	select = select,
+	string = string,
+	table = table,
+	tonumber = tonumber,
+	tostring = tostring,
+	type = type,
+	typeof = typeof,
+	unpack = unpack,
+	utf8 = utf8,
 	pcall = function(body: any, ...: any): ...any
 		return caught(pcall(body, ...))
 	end,
@@ -208,11 +228,6 @@ local environment: Table = {
 		return setmetatable(object, metatable)
 	end,
 }
-local KEPT = "assert bit32 error getmetatable ipairs next pairs rawequal rawget rawlen rawset select \z
-	string table tonumber tostring type typeof unpack utf8"
-for _, name in string.split(KEPT, " ") do
-	environment[name] = _G[name]
-end
 
 local WITHHELD = string.split("_G coroutine debug dofile getfenv io load loadfile loadstring os require setfenv", " ")
 local unknown_names = {
@@ -244,7 +259,9 @@ setmetatable(environment, unknown_names)
 local entries: Table = { environment = environment, any_case = any_case }
 
 function entries.load()
-	for _, ours in { getmetatable(""), unknown_names, unknown_params, any_case, table.clone(environment) } :: { any } do
+	-- selene: allow(incorrect_standard_library_use)
+	local of_strings = getmetatable("")
+	for _, ours in { of_strings, unknown_names, unknown_params, any_case, table.clone(environment) } :: { any } do
 		make_constant(ours, false)
 	end
 	game = entries.script()

@@ -41,7 +41,7 @@ end
 
 -- Your own ways to play, to set against `random` and `mcts`, which thinks ahead.
 game.strategies = {
-	careful = function(options, seen)
+	careful = function(_options, seen)
 		return if seen.needed <= 2 then "shallow" else "deep"
 	end,
 }

@@ -146,8 +146,11 @@ impl Node<'_> {
     }
 
     fn metric(&self) -> Result<Metric, Problem> {
-        let help = self.text()?.filter(|help| !help.is_empty()).unwrap_or("counted by the script".to_owned());
-Ok(Metric::named(self.name().to_owned(), Scale::Real, help))
+        let help = self
+            .text()?
+            .filter(|help| !help.is_empty())
+            .unwrap_or("counted by the script".to_owned());
+        Ok(Metric::named(self.name().to_owned(), Scale::Real, help))
     }
 
     fn strategy(&self) -> Result<Strategy, Problem> {

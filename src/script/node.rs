@@ -104,7 +104,9 @@ impl Node<'_> {
     pub fn text(&self) -> Result<Option<String>, Problem> {
         match &self.value {
             Lua::Nil => Ok(None),
-            Lua::String(text) => Ok(Some(text.to_string_lossy().replace(char::is_control, " ").split_whitespace().join(" "))),
+            Lua::String(text) => Ok(Some(
+                text.to_string_lossy().replace(char::is_control, " ").split_whitespace().join(" "),
+            )),
             _ => Err(self.expected("text", &format!("{} = \"…\"", self.name()))),
         }
     }

@@ -13,7 +13,7 @@ pub use studies::Judged;
 
 use crate::error::Error;
 use crate::experiment::Experiment;
-use crate::game::{Answer, Metric, Observed, Reading, Role};
+use crate::game::{Answer, Diagnosis, Metric, Observed, Reading, Role};
 use crate::run::{self, Outcome, Runner, Sample};
 use crate::stats::{Estimate, Histogram};
 
@@ -85,6 +85,10 @@ impl<'a> Results<'a> {
         sample.pooled(self.experiment.cells[cell].metric(metric)?).into_distribution()
     }
 
+    pub(crate) fn diagnosis(&self, cell: usize) -> Option<&Diagnosis> {
+        self.outcomes[cell].sample()?.diagnosis.as_deref()
+    }
+
     /// Each depth of search in a diagnosis, with its points against the depth before.
     pub(crate) fn search_ladder(&self, cell: usize) -> impl Iterator<Item = (u32, Estimate)> {
         self.experiment.cells[cell].metrics().iter().filter_map(move |metric| match metric.role {
@@ -131,5 +135,9 @@ impl Observed for Results<'_> {
 
     fn answer(&self, cell: usize) -> Option<&Answer> {
         self.outcomes[cell].answer()
+    }
+
+    fn diagnosis(&self, cell: usize) -> Option<&Diagnosis> {
+        self.diagnosis(cell)
     }
 }

@@ -11,6 +11,8 @@ pub struct Judged {
     /// The first cell of each method.
     pub cells: Vec<usize>,
     pub findings: Findings,
+    /// The one that its faults are listed under: the diagnosis, if there is one.
+    pub main_cell: usize,
 }
 
 pub fn judge(results: &Results<'_>) -> Vec<Judged> {
@@ -32,6 +34,7 @@ pub fn judge(results: &Results<'_>) -> Vec<Judged> {
         let study = Study { cells: numbers.iter().map(observe).collect() };
         Some(Judged {
             findings: cells[numbers[0]].listing.definition.judge?(&study)?,
+            main_cell: study.by(Method::Diagnose).map_or(numbers[0], |found| found.cell),
             cells: numbers,
         })
     };

@@ -1,6 +1,6 @@
 //! `playlab check`
 
-use crate::experiment::{Experiment, Factor, Filtered};
+use crate::experiment::{Cell, Experiment, Factor, Filtered};
 use crate::game::Catalog;
 use crate::game::digits::counted;
 use crate::report::Table;
@@ -54,7 +54,9 @@ fn cells(experiment: &Experiment) -> Table {
     for (number, cell) in experiment.cells.iter().enumerate() {
         let mut row = vec![Some(number.to_string()), Some(cell.game().to_owned())];
         row.extend(factors.iter().map(|factor| factor.level(cell)));
-        row.push(cell.is_sampled().then(|| cell.trials.to_string()));
+        row.push(cell.is_sampled().then(|| {
+            format!("{}{}", if cell.plans_trials() { "up to " } else { "" }, cell.trials)
+        }));
         row.push(cell.baseline.map(|baseline| baseline.to_string()));
         table.push(row.into_iter().map(Option::unwrap_or_default));
     }
@@ -65,7 +67,11 @@ fn size(experiment: &Experiment) -> String {
     let cells = counted(experiment.cells.len() as u64, "cell");
     let per_seed: u64 = experiment.cells.iter().map(|cell| cell.trials).sum();
     let trials = counted(per_seed.saturating_mul(experiment.seeds.len() as u64), "trial");
-    let cap = if experiment.precision.is_some() { "at most " } else { "" };
+    let cap = if experiment.precision.is_some() || experiment.cells.iter().any(Cell::plans_trials) {
+        "at most "
+    } else {
+        ""
+    };
     match &experiment.filter {
         Some(Filtered { dropped, .. }) => {
             format!("{cells}, {cap}{trials}; `where` drops {dropped}")

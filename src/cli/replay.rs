@@ -40,13 +40,19 @@ pub struct Replay {
     /// Show only what this player of a script knew, counted from 1
     #[arg(long = "as", value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     viewer: Option<u8>,
+    /// For a script by itself, show a skilled game of its diagnosis, and not a random one
+    #[arg(long)]
+    diagnosed: bool,
     #[command(flatten)]
     changes: Changes,
 }
 
 impl Replay {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
-        let mut experiment = self.changes.load(&self.file, catalog, Outside::Played)?;
+        let load = if self.diagnosed { Experiment::load } else { Experiment::load_plain };
+        let mut experiment = self
+            .changes
+            .load_with(Outside::Played, |overrides| load(&self.file, catalog, overrides))?;
         let picture = self.picture.as_deref().map(PictureFile::new).transpose()?;
         tune_first(&mut experiment, self.cell)?;
         let (cell, trial) = self.choose(&experiment)?;

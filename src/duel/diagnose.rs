@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::examine::Examination;
 use super::play::{Match, Record, Side};
 use super::players::{Player, Pruning, Search};
 use super::replay;
@@ -10,8 +11,8 @@ use super::rules::{Rules, Value, legal};
 use super::solve::{SharedGame, Solution, Solver};
 use super::terms::{self, SEATS, Terms, UNFINISHED};
 use crate::game::{
-    Columns, Field, Method, Metric, Monitor, Parameter, Replay, Role, Sampler, Scale, Settings,
-    Stop,
+    Columns, Examiner, Field, Method, Metric, Monitor, Parameter, Replay, Role, Sampler, Scale,
+    Settings, Stop,
 };
 use crate::random::Trial;
 
@@ -73,12 +74,9 @@ pub const METRICS: &[Metric] = &[
 ];
 
 pub struct Diagnosis<R: Rules> {
-    game: Arc<SharedGame<R>>,
-    /// Those of the ladder. Their limit is the random game's too.
-    terms: Terms,
+    /// Its terms are those of the ladder, and their limit is the random game's too.
+    exam: Examination<R>,
     judge_budget: usize,
-    /// By depth. At 0 plies every move looks alike.
-    ladder: Vec<Search<R>>,
 }
 
 impl<R: Rules> Diagnosis<R> {
@@ -91,18 +89,21 @@ impl<R: Rules> Diagnosis<R> {
             swap: true,
             ..Terms::read(&game.rules, settings)
         };
-        Self { game, terms, judge_budget: settings.get(&JUDGE_BUDGET), ladder }
+        Self {
+            exam: Examination { game, terms, ladder },
+            judge_budget: settings.get(&JUDGE_BUDGET),
+        }
     }
 
     /// The metrics before [`REVIEWED`]: the solver's view of a game from the end back, as far as the
     /// budget goes.
     fn review(&self, record: &Record<R>) -> [f64; REVIEWED] {
-        let rules = &self.game.rules;
+        let rules = &self.exam.game.rules;
         let positions = &record.positions[..record.moves.len()];
         let plies = positions.len() as f64;
         let choices: usize = positions.iter().map(|position| legal(rules, position).len()).sum();
 
-        let mut solver = self.game.solver(self.judge_budget);
+        let mut solver = self.exam.game.solver(self.judge_budget);
         let judged: Vec<Judgement> = positions
             .iter()
             .rev()
@@ -121,9 +122,9 @@ impl<R: Rules> Diagnosis<R> {
     /// Each search, in the first seat, against the one of a ply less.
     fn matches<'a>(&'a self, monitor: Monitor<'a>) -> Vec<Match<'a, R>> {
         let mut matches = Vec::new();
-        for [shallow, deep] in self.ladder.array_windows() {
+        for [shallow, deep] in self.exam.ladder.array_windows() {
             let sides = [deep, shallow].map(|search| Side { agent: search.agent(), error: 0.0 });
-            matches.push(Match::new(&self.game.rules, &self.terms, sides, monitor));
+            matches.push(Match::new(&self.exam.game.rules, &self.exam.terms, sides, monitor));
         }
         matches
     }
@@ -173,7 +174,7 @@ fn judge<R: Rules>(
 
 impl<R: Rules> Sampler for Diagnosis<R> {
     fn metrics(&self) -> Vec<Metric> {
-        let depths = (1..self.ladder.len() as u32).map(|depth| {
+        let depths = (1..self.exam.ladder.len() as u32).map(|depth| {
             let help = format!(
                 "the points of a search of depth {depth} against one of depth {}",
                 depth - 1
@@ -200,10 +201,10 @@ impl<R: Rules> Sampler for Diagnosis<R> {
         rows: &mut Columns,
         monitor: Monitor<'_>,
     ) -> Result<(), Stop> {
-        let rules = &self.game.rules;
+        let rules = &self.exam.game.rules;
         let (mut record, mut matches) = (Record::new(), self.matches(monitor));
         for trial in trials.map(|number| Trial { seed, number }) {
-            record.open(rules, self.terms.limit(), trial);
+            record.open(rules, self.exam.terms.limit(), trial);
             let value = record.end(rules).value().unwrap_or(Value::Draw);
             let result = terms::result(value, record.moves.len());
             let points: Vec<f64> = matches
@@ -217,11 +218,15 @@ impl<R: Rules> Sampler for Diagnosis<R> {
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut record = Record::new();
-        record.open(&self.game.rules, self.terms.limit(), trial);
-        Some(replay::of_game(&self.game.rules, &record.moves, SEATS, None))
+        record.open(&self.exam.game.rules, self.exam.terms.limit(), trial);
+        Some(replay::of_game(&self.exam.game.rules, &record.moves, SEATS, None))
     }
 
     fn default_trials(&self) -> Option<u64> {
         Some(DEFAULT_TRIALS)
+    }
+
+    fn examiner(&self) -> Option<&dyn Examiner> {
+        Some(&self.exam)
     }
 }

@@ -5,10 +5,15 @@ use std::cmp::Reverse;
 use itertools::{Itertools, chain};
 
 use super::diagnose::{BRANCHING, JUDGED, LOOKAHEAD, SAFE_MOVES};
+use super::examine::{example, solved_fault};
+use super::replay;
+use super::rules::Value;
 use super::solve::{BY_RULE, REMOTENESS, SCORE_NAME, VALUE};
-use super::terms::{DRAWS, FIRST_WINS, PLIES, POINTS, SECOND_WINS};
+use super::terms::{DRAWS, FIRST_WINS, PLIES, POINTS, SEATS, SECOND_WINS};
 use crate::game::digits::{Digits, count};
-use crate::game::{Findings, FindingsTable, Method, Metric, MoveValue, Observation, Role, Study};
+use crate::game::{
+    Diagnosis, Fault, Findings, FindingsTable, Method, Metric, MoveValue, Observation, Role, Study,
+};
 use crate::stats::Estimate;
 
 /// A row names at most this many first moves, and their table has at most this many rows.
@@ -27,6 +32,8 @@ pub fn judge(study: &Study<'_>) -> Option<Findings> {
     let result = evidence.solved.map(|_| evidence.result().unwrap_or("unsolved").to_owned());
     Some(Findings {
         sentences: evidence.sentences(),
+        conclusion: evidence.examined().map(Diagnosis::all_clear),
+        faults: evidence.faults(),
         tables: Vec::from_iter(evidence.first_moves()),
         soundness: evidence.diagnosed.map(|_| evidence.soundness()),
         ranked_by: RANKED_BY.to_owned(),
@@ -77,6 +84,32 @@ impl Evidence<'_> {
     fn with_interval(&self, metric: &Metric) -> String {
         self.diagnosis(metric)
             .map_or("–".to_owned(), |estimate| Digits::rough(metric).estimate(estimate))
+    }
+
+    fn examined(&self) -> Option<&Diagnosis> {
+        self.diagnosed?.diagnosis()
+    }
+
+    /// A solution outweighs what searches have played.
+    fn faults(&self) -> Vec<Fault> {
+        let found = self.examined().map_or(Vec::new(), |diagnosis| diagnosis.faults.clone());
+        let Some(value) = self.solution(&VALUE).or_else(|| self.score()) else { return found };
+        let value = match value {
+            0.0 => Value::Draw,
+            0.0.. => Value::Win,
+            _ => Value::Loss,
+        };
+        let line = self
+            .solved
+            .and_then(Observation::answer)
+            .map(|answer| &answer.line)
+            .filter(|line| !line.is_empty());
+        let example = line
+            .map(|line| example(replay::in_words(line, SEATS, replay::ending(Some(value), SEATS))));
+        vec![Fault {
+            example,
+            ..solved_fault(value, self.solution(&REMOTENESS).map(|plies| plies as u32))
+        }]
     }
 
     fn has_rule(&self) -> bool {
@@ -143,7 +176,12 @@ impl Evidence<'_> {
             .and_then(Observation::answer)
             .into_iter()
             .flat_map(|answer| answer.notes.clone());
-        let mut sentences = chain!(self.perfect_play(), notes).collect_vec();
+        let sampled = self
+            .examined()
+            .filter(|_| self.result().is_none())
+            .into_iter()
+            .flat_map(|found| found.sentences.clone());
+        let mut sentences = chain!(self.perfect_play(), notes, sampled).collect_vec();
         if let Some(points) = self.diagnosis(&POINTS) {
             sentences.extend(self.random_play(points));
             sentences.extend(chain!(self.safe_moves(), self.lookahead(), self.thinking()));

@@ -8,6 +8,7 @@ mod budget;
 mod count;
 mod diagnose;
 mod exact;
+mod examine;
 mod findings;
 mod play;
 pub(crate) mod players;

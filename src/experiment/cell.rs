@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::measures::Measures;
 use crate::game::{
-    Columns, Field, Listed, Listing, Method, Metric, Nature, Role, Sampler, Scale, Value, Work,
+    Columns, Examiner, Field, Listed, Listing, Method, Metric, Nature, Role, Sampler, Scale, Value,
+    Work,
 };
 use crate::input::Place;
 
@@ -21,6 +22,8 @@ pub struct Cell {
     pub work: Work,
     /// Trials for each seed, or their cap under `precision`; 0 for a computed cell.
     pub trials: u64,
+    /// Whether those are only the usual number, which a diagnosis may replace with what it can afford.
+    pub has_usual_trials: bool,
     pub measures: Arc<Measures>,
     /// The cell that it is compared with.
     pub baseline: Option<usize>,
@@ -89,6 +92,19 @@ impl Cell {
             Work::Sample(sampler) => Some(sampler.as_ref()),
             Work::Compute(_) => None,
         }
+    }
+
+    pub fn examiner(&self) -> Option<&dyn Examiner> {
+        self.sampler()?.examiner()
+    }
+
+    /// Whether its number of trials is known only once it has been played a little.
+    pub fn plans_trials(&self) -> bool {
+        self.has_usual_trials && self.is_thoroughly_examined()
+    }
+
+    pub fn is_thoroughly_examined(&self) -> bool {
+        self.examiner().is_some_and(Examiner::is_thorough)
     }
 
     pub fn is_reproducible(&self) -> bool {

@@ -210,6 +210,7 @@ impl Expander<'_> {
             measures: self.user_metrics.bind(listing, &work)?,
             work,
             trials,
+            has_usual_trials: asked.is_none(),
             baseline: None,
             nature: listing.game.nature(&view),
         });

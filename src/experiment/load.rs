@@ -24,15 +24,41 @@ const MAX_SEEDS: usize = 10_000;
 
 impl Experiment {
     /// Reads an experiment file and every file that it names. A game's own file stands for an
-    /// experiment that plays it with its defaults.
+    /// experiment that diagnoses it.
     pub fn load(path: &Path, catalog: &Catalog, overrides: &Overrides) -> Result<Self, Problem> {
-        if catalog.loader(path).is_some() {
+        match catalog.loader(path) {
             // Read here first, so that a missing file is not blamed on a line that nobody wrote.
-            Source::read(path)?;
-            let game = toml::Value::from(&*path.file_name().unwrap_or_default().to_string_lossy());
-            return Self::parse(&format!("game = {game}"), path, catalog, overrides);
+            Some(load) => Self::of_game(
+                path,
+                &load(&Source::read(path)?)?.definition().by_itself,
+                catalog,
+                overrides,
+            ),
+            None => Self::read(&Source::read(path)?, path, catalog, overrides),
         }
-        Self::read(&Source::read(path)?, path, catalog, overrides)
+    }
+
+    /// The same, except that a game's own file stands for playing it with its defaults.
+    pub(crate) fn load_plain(
+        path: &Path,
+        catalog: &Catalog,
+        overrides: &Overrides,
+    ) -> Result<Self, Problem> {
+        match catalog.loader(path) {
+            Some(_) => Source::read(path).and_then(|_| Self::of_game(path, "", catalog, overrides)),
+            None => Self::load(path, catalog, overrides),
+        }
+    }
+
+    fn of_game(
+        path: &Path,
+        toml: &str,
+        catalog: &Catalog,
+        overrides: &Overrides,
+    ) -> Result<Self, Problem> {
+        let game = toml::Value::from(&*path.file_name().unwrap_or_default().to_string_lossy());
+        let experiment = Self::parse(&format!("game = {game}\n{toml}"), path, catalog, overrides)?;
+        Ok(Self { is_game_alone: true, ..experiment })
     }
 
     /// Reads `text` as if it were the file at `path`.
@@ -81,6 +107,7 @@ impl Experiment {
 
         let mut experiment = Self {
             path: path.to_owned(),
+            is_game_alone: false,
             figures: Vec::new(),
             tournament,
             seeds,

@@ -38,7 +38,7 @@ pub use presentation::{Band, Presentation, TableFormat};
 pub use questions::{Breakdown, Claim};
 pub use schema::{ParameterColumn, Schema};
 pub use tournament::Tournament;
-pub use tune::Tune;
+pub use tune::{Goal, Tune};
 
 use crate::game::{Metric, Role};
 use crate::input::{Files, Problem};
@@ -80,6 +80,8 @@ const TOP_KEYS: [&str; 23] = [
 /// An experiment that has been read and checked, and is ready to run.
 pub struct Experiment {
     pub(crate) path: PathBuf,
+    /// Whether that is a game's own file, and no TOML was written.
+    pub(crate) is_game_alone: bool,
     pub(crate) seeds: Vec<u64>,
     pub(crate) keep_trials: bool,
     pub(crate) cells: Vec<Cell>,

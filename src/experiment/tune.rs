@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::document::{Item, Node};
 use super::schema::{Schema, require_metric};
 use super::selector::Selector;
+use super::warnings::as_fraction;
 use super::{Cell, Experiment, MAX_TRIALS};
 use crate::game::{Better, Domain, Setting, Settings, Value, Work};
 use crate::input::{Place, Problem, choose_from};
@@ -29,6 +30,9 @@ pub struct Tune {
     pub cell: usize,
     pub metric: String,
     pub maximise: bool,
+    /// A number to come closest to, instead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<f64>,
     pub generations: u64,
     pub population: u64,
     /// For each candidate.
@@ -47,17 +51,50 @@ pub struct Span {
     pub path: Arc<str>,
     pub from: f64,
     pub to: f64,
-    is_whole: bool,
+    pub is_whole: bool,
     /// What the parameter allows.
     #[serde(skip)]
     limits: RangeInclusive<f64>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
-#[strum(serialize_all = "snake_case")]
-enum Goal {
+/// What is wanted of a metric.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
     Max,
     Min,
+    Near(f64),
+}
+
+impl Goal {
+    pub(super) fn read(node: &Node, metric: &str, cell: &Cell) -> Result<Self, Problem> {
+        let is_percent =
+            cell.metric(metric).is_some_and(|index| cell.metrics()[index].is_percent());
+        match (node.number(), node.text().map(|text| text.trim().to_ascii_lowercase()).as_deref()) {
+            (Ok(number), _) if is_percent && !(0.0..=1.0).contains(&number) => {
+                let problem = node
+                    .place
+                    .problem(format!("`{metric}` runs from 0 to 1, and cannot come near {number}"));
+                Err(problem.help(as_fraction(number)))
+            }
+            (Ok(number), _) => Ok(Self::Near(number)),
+            (_, Ok("max")) => Ok(Self::Max),
+            (_, Ok("min")) => Ok(Self::Min),
+            _ => Err(node.expected("\"max\", \"min\", or a number to come closest to")),
+        }
+    }
+
+    pub fn target(self) -> Option<f64> {
+        if let Self::Near(target) = self { Some(target) } else { None }
+    }
+
+    /// How far a value is from what is wanted: the lower, the better.
+    pub fn cost(self, value: f64) -> f64 {
+        match self {
+            Self::Max => -value,
+            Self::Min => value,
+            Self::Near(target) => (value - target).abs(),
+        }
+    }
 }
 
 impl Tune {
@@ -70,11 +107,12 @@ impl Tune {
             "`tune` works on one cell, and this",
         )?;
         let cell = &cells[number];
-        if !cell.is_sampled() || !cell.is_reproducible() {
+        if !cell.is_reproducible() || cell.examiner().is_some_and(|examiner| examiner.is_thorough())
+        {
             return Err(node
                 .place
-                .problem("`tune` needs a cell with trials that can be reproduced")
-                .help("use the method `simulate`, with no outside engine"));
+                .problem("`tune` needs a cell whose results can be reproduced, with players that it names")
+                .help("use the method `simulate`, `exact` or `solve`, with no outside engine"));
         }
         let metric = require_metric(&fields, "metric", [cell])?;
         let is_more_better = cell
@@ -93,23 +131,29 @@ impl Tune {
         let generations = count("generations", 1)?.unwrap_or(USUAL_GENERATIONS);
         let population = count("population", MIN_POPULATION)?
             .unwrap_or(BASE_POPULATION + 2 * (ranges.len() as u64 / 2));
-        let budget = fields
-            .require("budget", "1_000_000")?
-            .whole_in(generations * population..=MAX_TRIALS)?;
-        let maximise = fields
-            .optional("goal", Node::choice)?
-            .map_or(is_more_better, |goal: Goal| goal == Goal::Max);
+        let candidates = generations * population;
+        let budget = match fields.get("budget") {
+            None if !cell.is_sampled() => candidates,
+            _ => fields.require("budget", "1_000_000")?.whole_in(candidates..=MAX_TRIALS)?,
+        };
+        let goal = fields.optional("goal", |node| Goal::read(node, &metric, cell))?;
+        let maximise = goal.map_or(is_more_better, |goal| goal == Goal::Max);
         Ok(Self {
             cell: number,
             metric,
             maximise,
+            target: goal.and_then(Goal::target),
             generations,
             population,
-            trials: budget / (generations * population),
+            trials: if cell.is_sampled() { budget / candidates } else { 1 },
             ranges,
             progress: Vec::new(),
             place: table.key_place.clone(),
         })
+    }
+
+    pub fn goal(&self) -> Goal {
+        self.target.map_or(if self.maximise { Goal::Max } else { Goal::Min }, Goal::Near)
     }
 
     /// Each searched parameter's path, and its value at that share of the way along its range.
@@ -135,7 +179,7 @@ fn read_spans(path: &str, node: &Node, cell: &Cell, spans: &mut Vec<Span>) -> Re
     let held =
         cell.listing.parameter(path).filter(|parameter| cell.value(&parameter.path).is_some());
     let Some((parameter, bounds)) =
-        held.and_then(|parameter| Some((parameter, bounds(&cell.field(parameter).domain)?)))
+        held.and_then(|parameter| Some((parameter, cell.field(parameter).domain.numbers()?)))
     else {
         let numeric: Vec<&Arc<str>> = cell
             .listing
@@ -161,15 +205,6 @@ fn read_spans(path: &str, node: &Node, cell: &Cell, spans: &mut Vec<Span>) -> Re
     Ok(())
 }
 
-/// The values of a domain that can be searched.
-fn bounds(domain: &Domain) -> Option<RangeInclusive<f64>> {
-    match *domain {
-        Domain::Number { min, max, .. } => Some(min..=max),
-        Domain::Whole { min, max, .. } => Some(min as f64..=max as f64),
-        _ => None,
-    }
-}
-
 impl Span {
     /// Whether `value` is close to an end that could be moved further out.
     pub fn hems_in(&self, value: f64) -> bool {
@@ -191,7 +226,7 @@ impl Span {
 }
 
 impl Experiment {
-    /// A sampled cell with other values, which must leave it the same metrics. A fault in them is
+    /// A cell with other values, which must leave it the same metrics. A fault in them is
     /// shown at `place`.
     pub(crate) fn altered_cell<'a>(
         &self,
@@ -214,7 +249,11 @@ impl Experiment {
             .collect();
         let view = Settings::new(listing, &settings, &self.files);
         let work = listing.game.prepare(cell.method, &view).map_err(|problem| problem.at(place))?;
-        if !matches!(&work, Work::Sample(sampler) if sampler.metrics() == cell.native_metrics()) {
+        let metrics = match &work {
+            Work::Sample(sampler) => sampler.metrics(),
+            Work::Compute(computation) => computation.metrics(),
+        };
+        if metrics != cell.native_metrics() {
             let message = format!("these values would change the metrics of cell {number}");
             return Err(place.problem(message).help("keep to a range in which they stay the same"));
         }

@@ -5,6 +5,7 @@ use num_rational::BigRational;
 use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
+use super::FindingsTable;
 use crate::stats::{Estimate, Tally};
 
 /// One computed cell's result.
@@ -17,6 +18,22 @@ pub struct Answer {
     pub(crate) moves: Vec<MoveValue>,
     /// The names of the moves of a best line.
     pub(crate) line: Vec<String>,
+    /// The answer in a sentence, and tables that go with the notes.
+    pub(crate) conclusion: Option<String>,
+    pub(crate) tables: Vec<FindingsTable>,
+    pub(crate) strategy: Vec<StrategyRow>,
+}
+
+/// How often best play takes an option in one situation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StrategyRow {
+    /// Counted from 1.
+    pub player: usize,
+    pub situation: String,
+    pub option: String,
+    pub probability: f64,
+    /// The player's score with best play after it, where nothing is hidden.
+    pub value: Option<f64>,
 }
 
 /// A first move, as its maker sees it.

@@ -30,6 +30,8 @@ pub struct Definition {
     pub(crate) caveat: Option<String>,
     pub(crate) seats: Option<Seats>,
     pub(crate) judge: Option<fn(&Study<'_>) -> Option<Findings>>,
+    /// TOML for the experiment that a game's file stands for, when it is run by itself.
+    pub(crate) by_itself: String,
 }
 
 /// What stands directly under `[params]`.
@@ -57,6 +59,7 @@ impl Definition {
             caveat: None,
             seats: None,
             judge: None,
+            by_itself: String::new(),
         }
     }
 
@@ -90,6 +93,10 @@ impl Definition {
     #[must_use]
     pub fn judged_by(self, judge: fn(&Study<'_>) -> Option<Findings>) -> Self {
         Self { judge: Some(judge), ..self }
+    }
+
+    pub(crate) fn by_itself(self, toml: String) -> Self {
+        Self { by_itself: toml, ..self }
     }
 }
 
@@ -224,7 +231,7 @@ pub enum Method {
     Solve,
     /// Count the game tree.
     Count,
-    /// Measure how visible the result of perfect play is to players.
+    /// Look for faults in the rules, such as a seat that wins too often.
     Diagnose,
 }
 

@@ -1,5 +1,7 @@
 //! Numbers with as many digits as they deserve.
 
+use std::fmt::Display;
+
 use itertools::Itertools;
 
 use super::{Metric, Reading};
@@ -51,6 +53,16 @@ impl Digits {
         Self { percent, decimals: usize::from(!percent) }
     }
 
+    pub fn fixed(percent: bool, decimals: usize) -> Self {
+        Self { percent, decimals }
+    }
+
+    /// Enough decimals to show a gap of this size.
+    pub fn showing_gap(percent: bool, gap: f64) -> Self {
+        let decimals = -magnitude(if percent { 100.0 * gap } else { gap });
+        Self { percent, decimals: decimals.clamp(0, MAX_DECIMALS) as usize }
+    }
+
     /// One decimal fewer, where room is short.
     pub fn brief(self) -> Self {
         Self { decimals: self.decimals.saturating_sub(1).max(self.decimals.min(1)), ..self }
@@ -86,6 +98,14 @@ impl Digits {
         let signed =
             |value: f64| format!("{}{}", if value > 0.0 { "+" } else { "" }, self.bare(value));
         signed(estimate.value) + &self.interval(estimate, signed)
+    }
+
+    /// Such as `+1.20 points (+0.85 to +1.55)`.
+    pub fn gain(self, estimate: Estimate) -> String {
+        let difference = self.difference(estimate);
+        let (value, interval) =
+            difference.split_at(difference.find(' ').unwrap_or(difference.len()));
+        format!("{value}{}{interval}", self.gap_unit())
     }
 
     /// The size of a difference, such as `0.35 points`.
@@ -175,6 +195,22 @@ pub fn count(count: impl ToString) -> String {
 /// Such as `1 cell` or `2,000 cells`.
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// A clause with a capital and a full stop.
+pub fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+/// Such as `a, b and c`, for the `conjunction` "and".
+pub fn listed(items: &[impl Display], conjunction: &str) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => {
+            format!("{} {conjunction} {last}", others.iter().join(", "))
+        }
+        _ => items.iter().join(""),
+    }
 }
 
 fn group(number: &str) -> String {

@@ -155,6 +155,15 @@ pub enum Domain<Text = Arc<str>, Names = Arc<[Arc<str>]>> {
 }
 
 impl Domain {
+    /// The numbers allowed, if its values are numbers.
+    pub fn numbers(&self) -> Option<RangeInclusive<f64>> {
+        match *self {
+            Self::Number { min, max } => Some(min..=max),
+            Self::Whole { min, max } => Some(min as f64..=max as f64),
+            _ => None,
+        }
+    }
+
     /// The values allowed, in words.
     pub fn describe(&self) -> String {
         match self {

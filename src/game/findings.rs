@@ -1,10 +1,9 @@
 //! What a game concludes from its results, as data for a report to set out.
 
-use std::fmt::Display;
-
 use itertools::Itertools;
 
-use super::{Answer, Method, Metric};
+use super::digits::listed;
+use super::{Answer, Diagnosis, Fault, Method, Metric};
 use crate::stats::{Estimate, Histogram};
 
 /// The cells that study one set of rules by different methods.
@@ -33,6 +32,7 @@ pub trait Observed {
     fn estimate(&self, cell: usize, metric: &str) -> Option<Estimate>;
     fn distribution(&self, cell: usize, metric: &str) -> Option<Histogram>;
     fn answer(&self, cell: usize) -> Option<&Answer>;
+    fn diagnosis(&self, cell: usize) -> Option<&Diagnosis>;
 }
 
 impl<'a> Observation<'a> {
@@ -52,6 +52,10 @@ impl<'a> Observation<'a> {
 
     pub(crate) fn answer(self) -> Option<&'a Answer> {
         self.results.answer(self.cell)
+    }
+
+    pub(crate) fn diagnosis(self) -> Option<&'a Diagnosis> {
+        self.results.diagnosis(self.cell)
     }
 }
 
@@ -73,10 +77,31 @@ pub struct Findings {
     pub facts: Vec<(String, String)>,
     /// What else to run. A report says it once.
     pub advice: Option<String>,
+    /// The answer in a sentence, where no fault is found.
+    pub conclusion: Option<String>,
+    /// The gravest first.
+    pub(crate) faults: Vec<Fault>,
+}
+
+impl Findings {
+    /// Whether the game is broken, and how; or else its conclusion.
+    pub(crate) fn verdict(&self) -> Option<String> {
+        super::diagnosis::verdict(&self.faults).or_else(|| self.conclusion.clone())
+    }
+}
+
+impl Diagnosis {
+    /// What to say if it has no fault.
+    pub fn all_clear(&self) -> String {
+        format!(
+            "No fault found. The diagnosis could have missed {}.",
+            self.blind_spots.join("; or ")
+        )
+    }
 }
 
 /// A small table of text.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct FindingsTable {
     /// The stem of its file, where tables are also written alone.
@@ -114,7 +139,7 @@ impl Nature {
 
     /// What the theorem promises of `games`, as a paragraph.
     pub(crate) fn explain(self, games: &[String]) -> String {
-        let games = with_and(games);
+        let games = listed(games, "and");
         let conditions = [
             (self.two_players, "it is not for two players who move by turns"),
             (self.open, "something is hidden"),
@@ -132,18 +157,8 @@ impl Nature {
             ),
             (false, _) => format!(
                 "Zermelo's theorem does not apply to {games}, because {}. No result is guaranteed, and the most that can be asked for is a rate.",
-                with_and(&broken)
+                listed(&broken, "and")
             ),
         }
-    }
-}
-
-/// Such as `a, b and c`.
-fn with_and(items: &[impl Display]) -> String {
-    match items {
-        [others @ .., last] if !others.is_empty() => {
-            format!("{} and {last}", others.iter().join(", "))
-        }
-        _ => items.iter().join(""),
     }
 }

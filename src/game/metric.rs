@@ -32,6 +32,8 @@ pub enum Role {
     Ending,
     /// The result of perfect play.
     Value,
+    /// How far a solution may be from best play. A cell that has it gives a strategy.
+    Exploitability,
     /// The points of a search of this depth against one of a ply less.
     SearchDepth(u32),
     /// It names a trial's game, so that repeats can be counted. It is never averaged.

@@ -7,23 +7,28 @@ mod answer;
 mod catalog;
 mod definition;
 mod deprecated;
+mod diagnosis;
 pub(crate) mod digits;
 mod field;
 mod findings;
 mod metric;
 mod parameter;
 mod replay;
+mod scoreboard;
 mod settings;
 mod work;
 
 pub use answer::{Answer, Quantity};
-pub(crate) use answer::{MoveValue, Reading};
+pub(crate) use answer::{MoveValue, Reading, StrategyRow};
 pub use catalog::{Catalog, Loader};
 pub(crate) use catalog::{FIXED_COLUMNS, Listed, Listing};
 pub(crate) use definition::Written;
 pub use definition::{Definition, Method, ParameterTable, Seats, TableKind};
 #[allow(deprecated)]
 pub use deprecated::Outline;
+pub(crate) use diagnosis::{
+    Course, Diagnosis, Examiner, Example, Fault, FaultKind, OptionRecord, Remedy, Rung, nth_player,
+};
 pub use field::Field;
 pub(crate) use field::{Domain, Value};
 pub(crate) use findings::Observed;
@@ -33,6 +38,7 @@ pub(crate) use parameter::Choice;
 pub use parameter::{Declaration, Parameter};
 pub(crate) use replay::MAX_SCENES;
 pub use replay::{Board, Piece, Replay, Scene, Shape, Step, Tone};
+pub(crate) use scoreboard::{Scoreboard, is_drawn, share_of_win};
 pub(crate) use settings::Setting;
 pub use settings::{Settings, Variant};
 pub use work::{Columns, Computation, Monitor, Sampler, Stop, Work};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{Answer, Metric, Replay};
+use super::{Answer, Examiner, Metric, Replay};
 use crate::input::Problem;
 use crate::random::Trial;
 
@@ -64,6 +64,12 @@ pub trait Sampler: Send + Sync {
 
     /// How many trials to play if the experiment does not say, such as one per deal in a file.
     fn default_trials(&self) -> Option<u64> {
+        None
+    }
+
+    /// What looks for faults, once the trials are played.
+    #[doc(hidden)]
+    fn examiner(&self) -> Option<&dyn Examiner> {
         None
     }
 }

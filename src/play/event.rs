@@ -52,6 +52,18 @@ pub trait Values {
     fn parts(&self, index: usize, parts: &mut Vec<Key>);
 
     fn text(&self, index: usize) -> String;
+
+    /// The plain things that a value is made of, by name. A plain value is one, with no name.
+    fn facts(&self, index: usize) -> Vec<(String, Fact)>;
+
+    /// Whether nothing at all can tell two of them apart.
+    fn are_one(&self, first: usize, second: usize) -> bool;
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fact {
+    Number(f64),
+    Word(String),
 }
 
 impl dyn Values + '_ {
@@ -126,6 +138,21 @@ impl Event<'_> {
                 list.key(outcome)
             }
             Action::Message { values } => Key::of_list(values.keys()),
+        }
+    }
+
+    /// The first outcome with this key.
+    pub fn position(&self, key: Key) -> Option<usize> {
+        (0..self.len()).find(|&outcome| self.key(outcome) == key)
+    }
+
+    /// An option, or an item drawn, as a reader would have it.
+    pub fn text(&self, outcome: usize) -> String {
+        match self.action {
+            Action::Draw { items: list } | Action::Choice { options: list, .. } => {
+                list.text(outcome)
+            }
+            _ => String::new(),
         }
     }
 
@@ -222,5 +249,9 @@ impl Audience {
     #[inline]
     pub fn has(self, seat: usize) -> bool {
         self.0 >> seat & 1 == 1
+    }
+
+    pub fn has_all(self, players: usize) -> bool {
+        self.0.trailing_ones() as usize >= players
     }
 }

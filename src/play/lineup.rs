@@ -1,132 +1,26 @@
-//! What an experiment says of any such game: who sits where, and what is measured.
+//! Who sits where.
 
 use std::iter;
 
 use itertools::chain;
 
-use crate::game::{
-    Better, Definition, Field, Method, Metric, Parameter, ParameterTable, Role, Scale, Seats,
-    Settings, TableKind,
+use super::Key;
+use super::definition::{
+    ENTRANTS, ERROR, EVERYONE, MATCH_POINTS, PLAYOUTS, game_metrics, seat_table, warnings,
 };
+use super::recall::MAX_SOLVED_PLAYERS;
+use crate::game::{Metric, Settings};
 use crate::input::Problem;
 
-const EVERYONE: &str = "everyone";
-/// The two entrants of a tournament's match.
-const ENTRANTS: [&str; 2] = ["match_first", "match_second"];
-
-pub const MAX_TURNS: Parameter<u32> = Parameter::whole(
-    "max_turns",
-    1..=1_000_000_000,
-    Some(10_000),
-    "a game that passes this many turns is unfinished",
-);
-const PLAYOUTS: Parameter<u32> = Parameter::whole(
-    "playouts",
-    1..=1_000_000,
-    Some(200),
-    "the games that it imagines before each move",
-);
-const ERROR: &str = "error";
-
-/// Names that a game's own strategies, and their parameters, cannot have.
-pub const RESERVED_KINDS: [&str; 4] = ["random", "first_legal", "mcts", "perfect"];
-pub const RESERVED_PLAYER_KEYS: [&str; 3] = ["kind", ERROR, PLAYOUTS.name()];
-
-const DRAWS: Metric = Metric::new("draws", Scale::Rate, "everyone has the same score");
-const TURNS: Metric = Metric::new("turns", Scale::Whole, "the turns that the game took");
-const UNFINISHED: Metric =
-    Metric::new("unfinished", Scale::Rate, "the game was stopped at `max_turns`")
-        .in_role(Role::Warning);
-const BLIND_MOVES: Metric = Metric::new(
-    "blind_moves",
-    Scale::Whole,
-    "`mcts` found no guess that fits what it had seen, and moved at random",
-)
-.in_role(Role::Warning);
-const MATCH_POINTS: Metric = Metric::new(
-    "match_points",
-    Scale::Share,
-    "tournament: how often the first entrant outscored the second, a tie being half",
-)
-.better(Better::Higher)
-.in_role(Role::Points);
-
-fn is_numbered(name: &str, stem: &str) -> bool {
-    name.strip_prefix(stem).is_some_and(|number| number.parse::<u8>().is_ok())
-}
-
-pub fn is_reserved_parameter(name: &str) -> bool {
-    let mut names = chain!([EVERYONE, MAX_TURNS.name(), "players", "budget"], ENTRANTS);
-    names.any(|ours| ours == name) || is_numbered(name, "seat_")
-}
-
-pub fn is_reserved_metric(name: &str) -> bool {
-    [DRAWS, TURNS, UNFINISHED, BLIND_MOVES, MATCH_POINTS].iter().any(|ours| ours.name == name)
-        || ["score_", "wins_"].iter().any(|stem| is_numbered(name, stem))
-}
-
-fn seat_table(seat: usize) -> String {
-    format!("seat_{}", seat + 1)
-}
-
-/// The definition of a game for up to `players`, with these parameters, metrics and strategies.
-pub fn definition(
-    about: &str,
-    players: usize,
-    fields: impl IntoIterator<Item = Field>,
-    metrics: &[Metric],
-    strategies: impl IntoIterator<Item = TableKind>,
-) -> Definition {
-    let usual = [
-        TableKind::new("random", []),
-        TableKind::new("first_legal", []),
-        TableKind::new("mcts", [PLAYOUTS.field()]),
-    ];
-    let kinds = Vec::from_iter(chain(usual, strategies));
-    let table = |name: &str, help: &str| {
-        let error = Field::number(ERROR, 0.0..=1.0, None, "the chance of a random move instead");
-        ParameterTable::of_kinds(name, help, kinds.clone()).field(error)
-    };
-    let seats = (0..players).map(|seat| table(&seat_table(seat), "the player in this seat"));
-    let entrants = ENTRANTS.map(|name| table(name, "an entrant, whom [tournament] sets"));
-    let metrics =
-        Vec::from_iter(chain!(game_metrics(players, metrics), warnings(), [MATCH_POINTS]));
-    let definition = Definition::new("script", about, [Method::Simulate], metrics)
-        .fields(fields)
-        .fields([MAX_TURNS.field()])
-        .table(table(EVERYONE, "the player in every seat that has none of its own"))
-        .seats(Seats::new(ENTRANTS));
-    seats.chain(entrants).map(ParameterTable::optional).fold(definition, Definition::table)
-}
-
-/// In the order of [`Lineup::Table`]'s rows.
-fn game_metrics(players: usize, own: &[Metric]) -> Vec<Metric> {
-    let each = |stem: &'static str, scale: Scale, help: &'static str| {
-        (1..=players).map(move |player| {
-            Metric::named(format!("{stem}_{player}"), scale, format!("player {player}{help}"))
-                .better(Better::Higher)
-        })
-    };
-    let endings = each("wins", Scale::Rate, " wins, alone or with others").chain([DRAWS]);
-    let scores = each("score", Scale::Real, "'s score");
-    chain!(endings.filter(|_| players > 1), scores, [TURNS], own.iter().cloned()).collect()
-}
-
-fn warnings() -> [Metric; 2] {
-    [
-        UNFINISHED.with_advice("such a game has no scores and no winner, so raise `max_turns` or give the game a sure end"),
-        BLIND_MOVES.with_advice("it guesses best where hidden things come from `draw`, and are shown or played as they are"),
-    ]
-}
-
 /// How a seat chooses.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Random,
     FirstLegal,
     Search {
         playouts: u32,
     },
+    Perfect,
     /// One of the rulebook's, by its number.
     Strategy(usize),
 }
@@ -136,9 +30,34 @@ pub struct Player {
     pub kind: Kind,
     /// The chance of a random move.
     pub error: f64,
+    pub bias: Option<Bias>,
+}
+
+/// What a diagnosis makes a player do about one option.
+#[derive(Clone, Copy)]
+pub enum Bias {
+    Always(Key),
+    Never(Key),
 }
 
 impl Player {
+    pub const RANDOM: Self = Self::of(Kind::Random);
+
+    pub const fn of(kind: Kind) -> Self {
+        Self { kind, error: 0.0, bias: None }
+    }
+
+    pub fn denied(&self) -> Option<Key> {
+        match self.bias {
+            Some(Bias::Never(option)) => Some(option),
+            _ => None,
+        }
+    }
+
+    pub fn searches(&self) -> bool {
+        matches!(self.kind, Kind::Search { .. })
+    }
+
     pub fn strategy(&self) -> Option<usize> {
         match self.kind {
             Kind::Strategy(number) => Some(number),
@@ -166,7 +85,7 @@ impl Lineup {
         most: usize,
         add_strategy: &mut AddStrategy<'_>,
     ) -> Result<Self, Problem> {
-        let mut read = |table: &str| read_player(&settings.table(table), add_strategy);
+        let mut read = |table: &str| read_player(&settings.table(table), players, add_strategy);
         let tables = Vec::from_iter((0..most).map(seat_table));
         let refuse = |table: &str, fault: String, cure: &str| {
             Err(settings.table(table).blame_kind(Problem::new(fault).help(cure)))
@@ -178,7 +97,7 @@ impl Lineup {
         }
         match (read(ENTRANTS[0])?, read(ENTRANTS[1])?) {
             (None, None) => {
-                let everyone = read(EVERYONE)?.unwrap_or(Player { kind: Kind::Random, error: 0.0 });
+                let everyone = read(EVERYONE)?.unwrap_or(Player::RANDOM);
                 let seats = tables[..players].iter().map(|table| {
                     let error = settings.table(table).number(ERROR).unwrap_or(everyone.error);
                     Ok(read(table)?.unwrap_or(Player { error, ..everyone }))
@@ -212,7 +131,11 @@ impl Lineup {
     }
 
     pub fn has_search(&self) -> bool {
-        self.games().iter().flatten().any(|player| matches!(player.kind, Kind::Search { .. }))
+        self.games().iter().flatten().any(Player::searches)
+    }
+
+    pub fn has_perfect(&self) -> bool {
+        self.games().iter().flatten().any(|player| player.kind == Kind::Perfect)
     }
 
     pub fn metrics(&self, own: &[Metric]) -> Vec<Metric> {
@@ -220,12 +143,14 @@ impl Lineup {
             Self::Table(players) => game_metrics(players.len(), own),
             Self::Match(_) => vec![MATCH_POINTS],
         };
-        chain(results, warnings().into_iter().take(1 + usize::from(self.has_search()))).collect()
+        let thinks = self.has_search() || self.has_perfect();
+        chain(results, warnings().into_iter().take(1 + usize::from(thinks))).collect()
     }
 }
 
 fn read_player(
     table: &Settings<'_>,
+    players: usize,
     add_strategy: &mut AddStrategy<'_>,
 ) -> Result<Option<Player>, Problem> {
     let kind = match table.text("kind") {
@@ -233,7 +158,14 @@ fn read_player(
         Some("random") => Kind::Random,
         Some("first_legal") => Kind::FirstLegal,
         Some("mcts") => Kind::Search { playouts: table.get(&PLAYOUTS) },
+        Some("perfect") if players > MAX_SOLVED_PLAYERS => {
+            let fault = format!(
+                "`perfect` needs a solution, and a game for {players} has no one best way to play"
+            );
+            return Err(table.blame_kind(Problem::new(fault).help("use `mcts`")));
+        }
+        Some("perfect") => Kind::Perfect,
         Some(name) => Kind::Strategy(add_strategy(name, table)?),
     };
-    Ok(Some(Player { kind, error: table.number(ERROR).unwrap_or(0.0) }))
+    Ok(Some(Player { error: table.number(ERROR).unwrap_or(0.0), ..Player::of(kind) }))
 }

@@ -5,20 +5,30 @@
 //! language the rules are written.
 
 mod audit;
+mod definition;
+mod diagnose;
 mod event;
+mod exact;
+mod graph;
 mod lineup;
+mod policy;
+mod recall;
 mod referee;
+mod ruleset;
 mod search;
 mod simulate;
+mod solve;
 mod transcript;
 
-pub use self::event::{Action, Audience, Event, Key, MAX_PLAYERS, Values};
-pub use self::lineup::{
-    RESERVED_KINDS, RESERVED_PLAYER_KEYS, definition, is_reserved_metric, is_reserved_parameter,
+use std::ops::RangeInclusive;
+
+pub use self::definition::{
+    Players, RESERVED_KINDS, RESERVED_PLAYER_KEYS, Terms, definition, is_reserved_metric,
+    is_reserved_parameter,
 };
+pub use self::event::{Action, Audience, Event, Fact, Key, MAX_PLAYERS, Values};
 #[cfg(test)]
 pub use self::search::{Imagination, Searcher};
-pub use self::simulate::{Simulation, Terms};
 use crate::game::Stop;
 use crate::input::{Place, Problem};
 
@@ -33,6 +43,27 @@ pub trait Rulebook: Send + Sync + 'static {
 
     /// An engine with no strategy in any seat.
     fn engine(&self) -> Result<Self::Engine, Problem>;
+
+    /// The same for two cells only if their rules are.
+    fn identity(&self) -> String;
+
+    /// The names of the strategies that its engines can seat, by number.
+    fn strategies(&self) -> Vec<&str>;
+
+    /// The numbers among its parameters.
+    fn dials(&self) -> Vec<Dial>;
+
+    /// The same rules with one of those set otherwise.
+    fn with_dial(&self, name: &str, value: f64) -> Self;
+}
+
+/// A number that a designer could change.
+#[derive(Clone)]
+pub struct Dial {
+    pub name: String,
+    pub value: f64,
+    pub range: RangeInclusive<f64>,
+    pub is_whole: bool,
 }
 
 /// A running copy of the rules, with one game on its table.
@@ -58,6 +89,20 @@ pub trait Engine {
 
     /// The state in the author's words, if they wrote any.
     fn show(&mut self) -> Result<Option<String>, Halt>;
+
+    /// The same for states that play out alike.
+    fn key(&mut self) -> Result<Key, Halt>;
+
+    /// The state as it is kept, in a line.
+    fn text(&mut self) -> Result<String, Halt>;
+
+    fn facts(&mut self) -> Result<Vec<(String, Fact)>, Halt>;
+
+    /// The steps that it has taken: its calls, and their events.
+    fn work(&self) -> u64;
+
+    /// Whether its snapshots leave too little room for more.
+    fn is_full(&mut self) -> bool;
 
     /// Makes it note each line that it runs, which is slow, so that every fault has a place.
     fn trace(&mut self);

@@ -1,7 +1,9 @@
 //! Plays one real game: throws the dice, asks the players, and tells each what it may know.
 
-use super::lineup::{Kind, Player};
-use super::search::{Imagination, Searcher};
+use super::lineup::{Bias, Kind, Player};
+use super::policy::{self, Policy};
+use super::recall::{Memory, Recall};
+use super::search::{Imagination, Searcher, Thought};
 use super::{Action, Engine, Event, Halt, Host, Values};
 use crate::game::Monitor;
 use crate::game::digits::counted;
@@ -16,6 +18,9 @@ pub trait Witness {
     fn event(&mut self, _event: &Event<'_>, _outcome: usize) -> Result<(), Halt> {
         Ok(())
     }
+
+    /// Comes before a thinking player's choice: whether some option would clearly have been worse.
+    fn thought(&mut self, _matters: bool) {}
 
     fn count(&mut self, _metric: usize, _amount: f64) {}
 
@@ -51,6 +56,8 @@ pub struct Referee<'a, E: Engine, W> {
     chance: Stream,
     /// Where searching players think. The real game's engine is never in their reach.
     imagination: Option<Imagination<'a, E>>,
+    /// What perfect players follow.
+    solution: Option<(&'a Policy, Recall)>,
     max_turns: u32,
     monitor: Monitor<'a>,
     searches_in_turn: u32,
@@ -71,12 +78,18 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
             seats: Vec::new(),
             chance: Trial { seed: 0, number: 0 }.stream(Purpose::Chance),
             imagination: spare.map(|engine| Imagination { engine, max_turns, monitor }),
+            solution: None,
             max_turns,
             monitor,
             searches_in_turn: 0,
             record: Record { counts: vec![0.0; metrics], ..Record::default() },
             witness,
         }
+    }
+
+    /// Without one, a perfect player moves at random.
+    pub fn follow(&mut self, policy: Option<&'a Policy>) {
+        self.solution = policy.map(|policy| (policy, Recall::new(policy.memory)));
     }
 
     /// `engine` has these players' strategies in its seats.
@@ -89,6 +102,9 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
             self.searches_in_turn = 0;
             if self.record.turns.is_multiple_of(1024) {
                 self.monitor.check()?;
+            }
+            if let Some((_, recall @ Recall { memory: Memory::State, .. })) = &mut self.solution {
+                recall.start_turn(engine.key()?);
             }
             if let Some(scores) = engine.turn(self)? {
                 self.record.scores.extend(scores);
@@ -105,15 +121,16 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
             player,
             stream: trial.stream(Purpose::Seat(number as u8)),
             searcher: match player.kind {
-                Kind::Search { playouts } if can_search => {
-                    Some(Box::new(Searcher::new(number, players.len(), playouts)))
-                }
+                Kind::Search { playouts } if can_search => Some(Box::new(
+                    Searcher::new(number, players.len(), playouts).denied(player.denied()),
+                )),
                 _ => None,
             },
         };
         self.seats.clear();
         self.seats.extend(players.iter().enumerate().map(seat));
         self.chance = trial.stream(Purpose::Chance);
+        self.follow(self.solution.map(|(policy, _)| policy));
         self.record.scores.clear();
         self.record.counts.fill(0.0);
         (self.record.turns, self.record.blind_moves, self.searches_in_turn) = (0, 0, 0);
@@ -126,22 +143,28 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
         event: &Event<'_>,
     ) -> Result<usize, Halt> {
         let Seat { player, stream, searcher } = &mut self.seats[seat];
+        if let Some(Bias::Always(key)) = player.bias
+            && let Some(option) = event.position(key)
+        {
+            return Ok(option);
+        }
         let errs = player.error > 0.0 && stream.unit() < player.error;
-        let wanted = match (player.kind, searcher, &mut self.imagination) {
-            _ if errs => None,
-            (Kind::FirstLegal, ..) => Some(0),
-            (_, Some(searcher), Some(imagination)) => {
+        let thought = match (player.kind, searcher, &mut self.imagination, &self.solution) {
+            _ if errs => return Ok(event.at_random(stream)),
+            (Kind::FirstLegal, ..) => return Ok(0),
+            (Kind::Perfect, .., Some(solution)) => look_up(solution, seat, player, event, stream),
+            (_, Some(searcher), Some(imagination), _) => {
                 self.searches_in_turn += 1;
                 if self.searches_in_turn > MAX_SEARCHES_IN_A_TURN {
                     return Err(endless_search());
                 }
-                let found = searcher.choose(event, imagination, stream)?;
-                self.record.blind_moves += u32::from(found.is_none());
-                found
+                searcher.choose(event, imagination, stream)?
             }
-            _ => advice,
+            _ => return Ok(advice.unwrap_or_else(|| event.at_random(stream))),
         };
-        Ok(wanted.unwrap_or_else(|| event.at_random(stream)))
+        self.record.blind_moves += u32::from(thought.is_none());
+        self.witness.thought(thought.is_some_and(|thought| thought.matters));
+        Ok(thought.map_or_else(|| event.at_random(stream), |thought| thought.option))
     }
 }
 
@@ -156,6 +179,9 @@ impl<E: Engine, W: Witness> Host for Referee<'_, E, W> {
             let searchers = self.seats.iter_mut().filter_map(|seat| seat.searcher.as_mut());
             searchers.for_each(|searcher| searcher.observe(event, outcome));
         }
+        if let Some((_, recall)) = &mut self.solution {
+            recall.observe(event, outcome);
+        }
         self.witness.event(event, outcome)?;
         Ok(outcome)
     }
@@ -168,6 +194,25 @@ impl<E: Engine, W: Witness> Host for Referee<'_, E, W> {
     fn print(&mut self, values: &dyn Values) {
         self.witness.print(values);
     }
+}
+
+/// The solution's choice, unless it has none for this situation.
+fn look_up(
+    (policy, recall): &(&Policy, Recall),
+    seat: usize,
+    player: &Player,
+    event: &Event<'_>,
+    stream: &mut Stream,
+) -> Option<Thought> {
+    if (1..event.len()).all(|option| event.key(option) == event.key(0)) {
+        return Some(Thought { option: 0, matters: false });
+    }
+    let prospects = policy.at(recall.situation(seat, event))?;
+    let mut key = policy::pick(prospects, stream)?;
+    if player.denied() == Some(key) {
+        key = policy::pick_other(prospects, key, stream)?;
+    }
+    Some(Thought { option: event.position(key)?, matters: policy::matters(prospects) })
 }
 
 fn endless_search() -> Halt {

@@ -1,121 +1,92 @@
 //! The method `simulate`: trials of a lineup, and their rows.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use itertools::{Itertools, iproduct};
+use itertools::{chain, iproduct};
+use rustc_hash::FxHashMap;
 
-use super::audit::audit;
-use super::lineup::{AddStrategy, Lineup, MAX_TURNS, Player};
+use super::definition::{OPTION_TAKEN, game_row};
+use super::lineup::Lineup;
 use super::referee::{Record, Referee, Witness};
+use super::ruleset::Ruleset;
+use super::solve::Solution;
 use super::transcript::Transcript;
-use super::{Engine, Halt, Rulebook};
-use crate::game::{Columns, Metric, Monitor, Replay, Sampler, Settings, Stop};
+use super::{Engine, Event, Halt, Key, Rulebook};
+use crate::game::{Columns, Metric, Monitor, Replay, Sampler, Stop};
 use crate::input::Problem;
 use crate::random::Trial;
 
-/// The games that are played twice before any counts.
-const AUDITED_GAMES: u64 = 4;
 /// A rehearsal ends after this many games, or once they have had this many turns.
 const REHEARSED_GAMES: u64 = 1000;
 const REHEARSED_TURNS: u32 = 20_000;
 
 pub struct Simulation<R> {
-    rules: R,
+    ruleset: Arc<Ruleset<R>>,
     lineup: Lineup,
-    /// The rulebook's own.
-    metrics: Vec<Metric>,
-    max_turns: u32,
+    /// The option whose offers are counted, as text.
+    watched: Option<String>,
     audit: OnceLock<Result<(), Stop>>,
-}
-
-/// The part of a simulation that is read before its rules are whole, since it picks their strategies.
-pub struct Terms {
-    lineup: Lineup,
-    max_turns: u32,
-}
-
-impl Terms {
-    pub fn read(
-        settings: &Settings<'_>,
-        players: usize,
-        most: usize,
-        add_strategy: &mut AddStrategy<'_>,
-    ) -> Result<Self, Problem> {
-        let lineup = Lineup::read(settings, players, most, add_strategy)?;
-        Ok(Self { lineup, max_turns: settings.get(&MAX_TURNS) })
-    }
+    solution: OnceLock<Result<Arc<Solution>, Stop>>,
 }
 
 impl<R: Rulebook> Simulation<R> {
-    pub fn new(rules: R, metrics: Vec<Metric>, Terms { lineup, max_turns }: Terms) -> Self {
-        Self { rules, lineup, metrics, max_turns, audit: OnceLock::new() }
+    pub fn new(ruleset: Arc<Ruleset<R>>, lineup: Lineup, watched: Option<String>) -> Self {
+        Self { ruleset, lineup, watched, audit: OnceLock::new(), solution: OnceLock::new() }
     }
 
     /// An engine for each of a trial's games.
     fn engines(&self) -> Result<Vec<R::Engine>, Problem> {
-        self.lineup.games().iter().map(|players| self.engine(players)).collect()
-    }
-
-    fn engine(&self, players: &[Player]) -> Result<R::Engine, Problem> {
-        let mut engine = self.rules.engine()?;
-        engine.seat(&players.iter().map(Player::strategy).collect_vec())?;
-        Ok(engine)
+        self.lineup.games().iter().map(|players| self.ruleset.engine(players)).collect()
     }
 
     /// One for searching players to think with, if there are any.
     fn spare(&self) -> Result<Option<R::Engine>, Problem> {
-        self.lineup.has_search().then(|| self.rules.engine()).transpose()
+        self.lineup.has_search().then(|| self.ruleset.rules.engine()).transpose()
     }
 
     fn referee<'a, W: Witness>(
-        &self,
+        &'a self,
         spare: Option<&'a mut R::Engine>,
         monitor: Monitor<'a>,
         witness: W,
-    ) -> Referee<'a, R::Engine, W> {
-        Referee::new(spare, self.metrics.len(), self.max_turns, monitor, witness)
+    ) -> Result<Referee<'a, R::Engine, W>, Stop> {
+        let Ruleset { metrics, max_turns, .. } = &*self.ruleset;
+        let mut referee = Referee::new(spare, metrics.len(), *max_turns, monitor, witness);
+        if self.lineup.has_perfect() {
+            let solved = self.solution.get_or_init(|| self.ruleset.solution_to_play(monitor));
+            referee.follow(Some(&solved.as_ref().map_err(Stop::clone)?.policy));
+        }
+        Ok(referee)
     }
 
     fn audited(&self, seed: u64) -> Result<(), Stop> {
-        let audit_all = || {
-            for (players, number) in iproduct!(self.lineup.games(), 0..AUDITED_GAMES) {
-                let (mut one, mut other) = (self.engine(players)?, self.engine(players)?);
-                let trial = Trial { seed, number };
-                // A game that has an ordinary fault would only have it again.
-                if !audit(
-                    [&mut one, &mut other],
-                    players,
-                    self.metrics.len(),
-                    self.max_turns,
-                    trial,
-                )
-                .map_err(|halt| self.stop(halt, trial))?
-                {
-                    break;
-                }
-            }
-            Ok(())
-        };
-        self.audit.get_or_init(audit_all).clone()
+        let games = self.lineup.games();
+        self.audit
+            .get_or_init(|| games.iter().try_for_each(|players| self.ruleset.audit(players, seed)))
+            .clone()
     }
 
     /// A fault that shows only once a function has returned has no line, until it is traced.
-    fn locate(&self, halt: Halt, trial: Trial) -> Stop {
+    pub fn locate(&self, halt: Halt, trial: Trial) -> Stop {
         let traced = match &halt {
             Halt::Failed(problem) if problem.place().is_none() => {
                 self.tell(trial, None, true).ok().and_then(|replay| replay.failure)
             }
             _ => None,
         };
-        self.stop(traced.map_or(halt, Halt::Failed), trial)
+        self.ruleset.stop(traced.map_or(halt, Halt::Failed), trial)
     }
 
-    fn stop(&self, halt: Halt, trial: Trial) -> Stop {
-        match halt {
-            Halt::Failed(problem) => Stop::FailedIn(trial, problem.at(&self.rules.place())),
-            Halt::Enough | Halt::Cancelled => Stop::Cancelled,
-        }
+    /// The author's view of a trial, up to any fault in it.
+    pub fn told(&self, trial: Trial) -> Replay {
+        let tell = |is_traced| {
+            self.tell(trial, None, is_traced)
+                .unwrap_or_else(|problem| Replay::default().with_failure(problem))
+        };
+        let replay = tell(false);
+        let is_unplaced = replay.failure.as_ref().is_some_and(|problem| problem.place().is_none());
+        if is_unplaced { tell(true) } else { replay }
     }
 
     fn tell(
@@ -128,8 +99,13 @@ impl<R: Rulebook> Simulation<R> {
         if is_traced {
             engines.iter_mut().chain(&mut spare).for_each(Engine::trace);
         }
-        let transcript = Transcript::new(viewer, self.rules.players(), &self.metrics);
-        let mut referee = self.referee(spare.as_mut(), Monitor::NONE, transcript);
+        let transcript =
+            Transcript::new(viewer, self.ruleset.rules.players(), &self.ruleset.metrics);
+        let mut referee =
+            self.referee(spare.as_mut(), Monitor::NONE, transcript).map_err(|stop| match stop {
+                Stop::Failed(problem) | Stop::FailedIn(_, problem) => problem,
+                Stop::Cancelled => Problem::new(stop.to_string()),
+            })?;
         let mut records = Vec::new();
         for (engine, players) in engines.iter_mut().zip(self.lineup.games()) {
             if !records.is_empty() {
@@ -143,28 +119,22 @@ impl<R: Rulebook> Simulation<R> {
         }
         let mut row = Vec::new();
         self.fill(&mut row, &records);
-        Ok(referee.witness.replay.with_row(row))
+        let replay = referee.witness.replay;
+        // A watched option's share needs the trial to be played again.
+        Ok(if self.watched.is_some() { replay } else { replay.with_row(row) })
     }
 
     /// Makes `row` that of a trial whose games ended so.
-    fn fill(&self, row: &mut Vec<f64>, records: &[Record]) {
-        let players = self.rules.players();
+    pub fn fill(&self, row: &mut Vec<f64>, records: &[Record]) {
+        let players = self.ruleset.rules.players();
         row.clear();
         if let [Record { scores, turns, counts, .. }] = records {
-            let top = scores.iter().copied().fold(f64::MIN, f64::max);
-            let is_drawn = !scores.is_empty() && scores.iter().all(|&score| score == top);
-            if players > 1 {
-                let wins = (0..players).map(|seat| !is_drawn && scores.get(seat) == Some(&top));
-                row.extend(wins.chain([is_drawn]).map(f64::from));
-            }
-            row.extend((0..players).map(|seat| scores.get(seat).copied().unwrap_or(f64::NAN)));
-            row.push(f64::from(*turns));
-            row.extend(counts);
+            game_row(row, players, scores, f64::NAN, *turns, counts);
         } else {
             row.push(match_points(records, players));
         }
         row.push(records.iter().any(|record| record.scores.is_empty()).into());
-        // A cell without a searching player has no column for this, which is then dropped.
+        // A cell without a thinking player has no column for this, which is then dropped.
         row.push(records.iter().map(|record| f64::from(record.blind_moves)).sum());
     }
 }
@@ -189,7 +159,8 @@ fn match_points(games: &[Record], players: usize) -> f64 {
 
 impl<R: Rulebook> Sampler for Simulation<R> {
     fn metrics(&self) -> Vec<Metric> {
-        self.lineup.metrics(&self.metrics)
+        let watched = self.watched.as_ref().map(|_| OPTION_TAKEN);
+        chain(watched, self.lineup.metrics(&self.ruleset.metrics)).collect()
     }
 
     /// It stops at a trial that fails, without a row for it.
@@ -206,7 +177,8 @@ impl<R: Rulebook> Sampler for Simulation<R> {
     ) -> Result<(), Stop> {
         self.audited(seed)?;
         let (mut engines, mut spare) = (self.engines()?, self.spare()?);
-        let mut referee = self.referee(spare.as_mut(), monitor, ());
+        let mut referee =
+            self.referee(spare.as_mut(), monitor, self.watched.as_deref().map(Watch::new))?;
         let (mut records, mut row) = (vec![referee.record.clone(); engines.len()], Vec::new());
         for trial in trials.map(|number| Trial { seed, number }) {
             for (game, players) in self.lineup.games().iter().enumerate() {
@@ -215,24 +187,24 @@ impl<R: Rulebook> Sampler for Simulation<R> {
                 std::mem::swap(&mut records[game], &mut referee.record);
             }
             self.fill(&mut row, &records);
-            rows.push(row.iter().copied());
+            rows.push(chain(referee.witness.as_mut().map(Watch::take_share), row.iter().copied()));
         }
         Ok(())
     }
 
-    /// Searching players would be slow, and play at random here.
+    /// Thinking players would be slow, and play at random here.
     fn rehearse(&self, seed: u64) -> Result<(), Stop> {
         self.audited(seed)?;
         let (mut engines, mut turns) = (self.engines()?, 0);
-        let max_turns = self.max_turns.min(REHEARSED_TURNS);
-        let mut referee = Referee::new(None, self.metrics.len(), max_turns, Monitor::NONE, ());
+        let max_turns = self.ruleset.max_turns.min(REHEARSED_TURNS);
+        let mut referee =
+            Referee::new(None, self.ruleset.metrics.len(), max_turns, Monitor::NONE, ());
         for trial in (0..REHEARSED_GAMES).map(|number| Trial { seed, number }) {
             for (engine, players) in engines.iter_mut().zip(self.lineup.games()) {
                 referee.play(engine, players, trial).map_err(|halt| match halt {
-                    Halt::Failed(problem) if self.lineup.has_search() => Stop::Failed(
+                    Halt::Failed(problem) if self.lineup.has_search() || self.lineup.has_perfect() => Stop::Failed(
                         problem
-                            .help("this was in a game with random players in place of `mcts`")
-                            .at(&self.rules.place()),
+                            .help("this was in a game with random players in place of the thinking ones").at(&self.ruleset.rules.place()),
                     ),
                     halt => self.locate(halt, trial),
                 })?;
@@ -246,17 +218,55 @@ impl<R: Rulebook> Sampler for Simulation<R> {
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
-        let replay = self.tell(trial, None, false).ok()?;
-        let is_unplaced = replay.failure.as_ref().is_some_and(|problem| problem.place().is_none());
-        if is_unplaced { self.tell(trial, None, true).ok() } else { Some(replay) }
+        Some(self.told(trial))
     }
 
     fn replay_as(&self, trial: Trial, seat: usize) -> Result<Replay, Problem> {
-        let players = self.rules.players();
+        let players = self.ruleset.rules.players();
         if seat >= players {
             let problem = Problem::new(format!("this cell has no player {}", seat + 1));
             return Err(problem.help(format!("give `--as` a number from 1 to {players}")));
         }
         self.tell(trial, Some(seat), false)
+    }
+}
+
+/// Counts the choices in which one option is offered, and taken.
+struct Watch<'a> {
+    option: &'a str,
+    /// By key, whether an option is the one.
+    known: FxHashMap<Key, bool>,
+    offered: u32,
+    taken: u32,
+}
+
+impl<'a> Watch<'a> {
+    fn new(option: &'a str) -> Self {
+        Self { option, known: FxHashMap::default(), offered: 0, taken: 0 }
+    }
+
+    /// The share since the last call, which is NaN if there was no offer.
+    fn take_share(&mut self) -> f64 {
+        f64::from(std::mem::take(&mut self.taken)) / f64::from(std::mem::take(&mut self.offered))
+    }
+}
+
+impl Witness for Option<Watch<'_>> {
+    #[inline]
+    fn event(&mut self, event: &Event<'_>, outcome: usize) -> Result<(), Halt> {
+        let Some(watch) = self.as_mut().filter(|_| event.chooser().is_some()) else {
+            return Ok(());
+        };
+        let mut is_it = |option: usize| {
+            *watch
+                .known
+                .entry(event.key(option))
+                .or_insert_with(|| event.text(option) == watch.option)
+        };
+        if (1..event.len()).contains(&(0..event.len()).filter(|&option| is_it(option)).count()) {
+            watch.taken += u32::from(is_it(outcome));
+            watch.offered += 1;
+        }
+        Ok(())
     }
 }

@@ -60,7 +60,7 @@ impl<'a> Transcript<'a> {
 }
 
 /// `is_author` is false for a player, who learns of a die only how it fell.
-fn describe(event: &Event<'_>, outcome: usize, is_author: bool, sees_options: bool) -> String {
+pub fn describe(event: &Event<'_>, outcome: usize, is_author: bool, sees_options: bool) -> String {
     match event.action {
         Action::Roll { sides } if is_author => {
             format!("a roll from 1 to {sides} gives {}", outcome + 1)

@@ -22,7 +22,7 @@ pub use self::index::index;
 use self::manifest::Files;
 pub use self::manifest::{MANIFEST, Manifest, hash_file};
 pub use self::page::{Page, Table};
-pub use self::sections::warnings;
+pub use self::sections::{opening, warnings};
 use crate::analysis::Results;
 use crate::experiment::TableFormat;
 use crate::run::{Progress, Runner};
@@ -41,6 +41,9 @@ pub fn write(
     let pictures = figure::draw_all(results);
     write_pictures(&mut files, &pictures, progress)?;
     write_summary(&mut files, results, &pictures, progress)?;
+    for (name, text) in sections::faults::replays(results) {
+        files.text(&name, &text)?;
+    }
     if let Some(tune) = &results.experiment.tune {
         files.text("tuned.toml", &sections::winner(results, tune))?;
     }

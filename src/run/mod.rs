@@ -5,6 +5,7 @@
 
 mod batch;
 mod cache;
+mod examine;
 mod outcome;
 mod play;
 mod round;
@@ -16,7 +17,17 @@ mod tune;
 pub use self::batch::{MAX_SHARDS, Shard, chunks, length, rows_at_once};
 pub use self::cache::{Cache, Key, Keys, Label, MAX_ROWS, program};
 pub use self::outcome::Outcome;
-pub use self::play::{as_error, explain, measure, play};
+pub use self::play::{as_error, explain, measure, play, replay_command};
 pub use self::runner::{Progress, Runner, units};
 pub use self::sample::Sample;
-pub use self::tune::settle;
+use crate::experiment::Experiment;
+
+/// Decides what only play can: the winner of `[tune]`, and the trials that each diagnosis can afford.
+pub fn settle(
+    experiment: &mut Experiment,
+    cache: Option<&Cache>,
+    progress: &dyn Progress,
+) -> anyhow::Result<()> {
+    tune::search(experiment, cache, progress)?;
+    examine::plan(experiment, cache, progress)
+}

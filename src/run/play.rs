@@ -7,13 +7,13 @@ use itertools::{Itertools, chain};
 use super::batch::{chunks, length, rows_at_once};
 use super::{MAX_ROWS, Progress};
 use crate::experiment::{Cell, Experiment};
-use crate::game::{Answer, Columns, Computation, Monitor, Stop};
+use crate::game::{Answer, Columns, Computation, Monitor, Quantity, Stop, Work};
 use crate::input::Problem;
 use crate::random::Trial;
 use crate::stats::Tally;
 
 /// Gives a game's work a monitor. A failure that has no place gets the cell's.
-fn monitored<T>(
+pub fn monitored<T>(
     cell: &Cell,
     progress: &dyn Progress,
     report: impl Fn(f64) + Sync,
@@ -44,17 +44,29 @@ pub fn as_error(stop: Stop) -> anyhow::Error {
 
 /// The same for one of an experiment's own cells, with the command that replays a failed trial.
 pub fn explain(experiment: &Experiment, cell: usize, stop: Stop) -> anyhow::Error {
-    let Stop::FailedIn(Trial { seed, number }, problem) = stop else { return as_error(stop) };
+    let Stop::FailedIn(trial, problem) = stop else { return as_error(stop) };
+    let command = replay_command(experiment, &experiment.path.display().to_string(), cell, trial);
+    problem.help(format!("to see that game: {command}")).into()
+}
+
+/// `file` is what to call the experiment's.
+pub fn replay_command(
+    experiment: &Experiment,
+    file: &str,
+    cell: usize,
+    Trial { seed, number }: Trial,
+) -> String {
     let mut overrides = experiment.overrides.clone();
     if number >= experiment.cells[cell].trials {
         overrides.trials = Some(number + 1);
     }
-    let words = chain([experiment.path.display().to_string()], overrides.arguments());
+    let skilled = (experiment.is_game_alone && experiment.cells[cell].examiner().is_some())
+        .then(|| "--diagnosed".to_owned());
+    let words = chain!([file.to_owned()], skilled, overrides.arguments());
     let words = words
         .map(|word| shlex::try_quote(&word).map_or_else(|_| word.clone(), String::from))
         .join(" ");
-    let command = format!("playlab replay {words} --cell {cell} --seed {seed} --trial {number}");
-    problem.help(format!("to see that game: {command}")).into()
+    format!("playlab replay {words} --cell {cell} --seed {seed} --trial {number}")
 }
 
 /// The answer of the cell with this `number`.
@@ -99,7 +111,7 @@ pub fn play(
     Ok(cell.with_derived(play_native(cell, seed, trials, progress)?))
 }
 
-/// The mean of one metric.
+/// The mean of one metric, or its computed value.
 pub fn measure(
     cell: &Cell,
     metric: &str,
@@ -108,6 +120,11 @@ pub fn measure(
     progress: &dyn Progress,
 ) -> anyhow::Result<Option<f64>> {
     let Some(metric) = cell.metric(metric) else { return Ok(None) };
+    if let Work::Compute(computation) = &cell.work {
+        let answer = monitored(cell, progress, drop, |monitor| computation.try_compute(monitor))
+            .map_err(as_error)?;
+        return Ok(answer.quantity(metric).map(Quantity::to_f64));
+    }
     let mut tally = Tally::real(&[]);
     for chunk in chunks(trials, rows_at_once(MAX_ROWS, cell.metrics().len())) {
         tally.merge(&Tally::real(

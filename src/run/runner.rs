@@ -11,7 +11,7 @@ use super::cache::{Cache, Keys, Label};
 use super::play::compute;
 use super::round::Round;
 use super::stopping::stop_cells;
-use super::{Outcome, Sample, Shard};
+use super::{Outcome, Sample, Shard, examine};
 use crate::experiment::{Cell, Experiment, Precision};
 use crate::game::{Answer, Columns, Computation, Work};
 
@@ -38,7 +38,7 @@ impl<'a> Runner<'a> {
         let samples = self.sample()?.into_par_iter().enumerate().with_max_len(1);
         samples
             .map(|(cell, sample)| match &self.experiment.cells[cell].work {
-                Work::Sample(_) => Ok(Outcome::Sampled(sample)),
+                Work::Sample(_) => self.examine(cell, sample).map(Outcome::Sampled),
                 Work::Compute(computation) => {
                     self.answer(cell, computation.as_ref()).map(Outcome::Computed)
                 }
@@ -61,6 +61,16 @@ impl<'a> Runner<'a> {
     ) -> io::Result<Columns> {
         let label = Label::new(self.keys.cells[cell], seed, trials);
         cache.cell_rows(&self.experiment.cells[cell], label)
+    }
+
+    /// A shard has only a part of the trials, and leaves this to the merge.
+    fn examine(&self, number: usize, mut sample: Sample) -> anyhow::Result<Sample> {
+        let &Self { experiment, cache, progress, .. } = self;
+        if self.shard.is_none() {
+            let work = examine::Work { experiment, number, cache, progress };
+            sample.diagnosis = work.examine(self.keys.cells[number], sample.trials)?;
+        }
+        Ok(sample)
     }
 
     fn answer(&self, cell: usize, computation: &dyn Computation) -> anyhow::Result<Answer> {

@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 
 use super::outcome::Extremes;
 use crate::experiment::{Cell, Experiment};
-use crate::game::{Columns, Metric, Role, Scale};
+use crate::game::{Columns, Diagnosis, Metric, Role, Scale};
 use crate::random::Trial;
 use crate::stats::{Blocks, Tally};
 
@@ -27,6 +27,9 @@ pub struct Sample {
     pub undefined: BTreeMap<usize, u64>,
     /// A tournament match's points.
     pub blocks: Blocks,
+    /// Made once all the trials are played.
+    #[serde(skip)]
+    pub diagnosis: Option<Box<Diagnosis>>,
 }
 
 impl Sample {

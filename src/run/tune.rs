@@ -4,17 +4,22 @@
 //! fresh trials. The mean moves to the better ones, and the winner is the last mean, not a lucky
 //! candidate. No trial of the search is one of the experiment's own.
 
+use std::collections::HashMap;
 use std::f64::consts::TAU;
+use std::sync::{Mutex, PoisonError};
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Progress;
 use super::cache::{Cache, Key, Keys, Label};
 use super::play::measure;
-use crate::experiment::{Experiment, Tune};
+use crate::experiment::{Experiment, Goal, Tune};
+use crate::game::Value;
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
+use crate::stats::Tally;
 
 /// No experiment's seed has this bit.
 const TUNING_SEEDS: u64 = 1 << 63;
@@ -24,11 +29,14 @@ const MIN_SPREAD: f64 = 0.01;
 /// How far the spread moves towards that of the better candidates in one generation.
 const SPREAD_RATE: f64 = 0.2;
 
+/// A whole point is judged by its own scores once it has been tried this often.
+const MIN_TRIES: usize = 5;
+
 /// A place in the search: for each range, a share of the way along it.
 type Point = Vec<f64>;
 
 /// Runs the search of `[tune]`, if there is one still to run, and gives its cell the winner.
-pub fn settle(
+pub fn search(
     experiment: &mut Experiment,
     cache: Option<&Cache>,
     progress: &dyn Progress,
@@ -38,17 +46,42 @@ pub fn settle(
     };
     let seed = experiment.seeds[0] | TUNING_SEEDS;
     let key = Keys::tuning(experiment, tune);
-    let evaluator = Evaluator { experiment, tune, seed, key, cache, progress };
+    let evaluator =
+        Evaluator { experiment, tune, seed, key, cache, progress, computed: Mutex::default() };
     let mut gaussian = Gaussian::new(tune.ranges.len());
-    let mut history = Vec::new();
+    let (mut history, mut tried) = (Vec::new(), Vec::new());
     for generation in 0..tune.generations {
         let mut stream = Trial { seed, number: generation }.stream(Purpose::Aside(u8::MAX));
         let candidates = gaussian.draw(tune.population as usize, &mut stream);
         let scores = evaluator.scores(&candidates, generation)?;
         history.push(scores.iter().flatten().sum::<f64>() / scores.iter().flatten().count() as f64);
-        gaussian.follow(&rank(candidates, &scores, tune.maximise));
+        tried.extend(candidates.iter().cloned().zip(scores.iter().copied()));
+        gaussian.follow(&rank(candidates, &scores, tune.goal()));
     }
-    Ok(experiment.adopt(&gaussian.mean, history)?)
+    let winner = nearest_whole(tune, &tried).unwrap_or(gaussian.mean);
+    Ok(experiment.adopt(&winner, history)?)
+}
+
+/// Whole numbers are tried again and again, so their pooled scores show which is nearest a target
+/// better than rounding the mean would.
+fn nearest_whole(tune: &Tune, tried: &[(Point, Option<f64>)]) -> Option<Point> {
+    tune.target.filter(|_| tune.ranges.iter().all(|span| span.is_whole))?;
+    let mut by_values = IndexMap::<Vec<Value>, (&Point, Vec<f64>)>::new();
+    for (point, score) in tried {
+        by_values.entry(values(tune, point)).or_insert((point, Vec::new())).1.extend(score);
+    }
+    let well_tried = by_values.into_values().filter(|(_, scores)| scores.len() >= MIN_TRIES);
+    // One that was tried less must be nearer by more than its luck could explain.
+    let cost = |scores: &[f64]| {
+        let mean = Tally::real(scores).estimate()?;
+        Some(tune.goal().cost(mean.value) + mean.interval?.se)
+    };
+    let costed = well_tried.filter_map(|(point, scores)| Some((point, cost(&scores)?)));
+    costed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(point, _)| point.clone())
+}
+
+fn values(tune: &Tune, point: &[f64]) -> Vec<Value> {
+    tune.values_at(point).map(|(_, value)| value).collect()
 }
 
 /// The normal distribution that candidates are drawn from.
@@ -103,6 +136,8 @@ struct Evaluator<'a> {
     key: Key,
     cache: Option<&'a Cache>,
     progress: &'a dyn Progress,
+    /// The scores that need no trials, and so never change.
+    computed: Mutex<HashMap<Vec<Value>, Option<f64>>>,
 }
 
 impl Evaluator<'_> {
@@ -113,12 +148,19 @@ impl Evaluator<'_> {
             self.progress.skip(self.tune.trials * self.tune.population);
             return Ok(known);
         }
-        let score = |candidate: &Point| {
+        // Candidates with the same values would play the same games.
+        let distinct =
+            candidates.iter().unique_by(|candidate| values(self.tune, candidate)).collect_vec();
+        self.progress.skip(self.tune.trials * (candidates.len() - distinct.len()) as u64);
+        let score = |candidate: &&Point| {
             let score = self.score(candidate, generation);
             self.progress.advance(self.tune.trials);
-            score
+            Ok((values(self.tune, candidate), score?))
         };
-        let scores = candidates.par_iter().with_max_len(1).map(score).collect::<Result<_, _>>()?;
+        let known: HashMap<_, _> =
+            distinct.par_iter().with_max_len(1).map(score).collect::<anyhow::Result<_>>()?;
+        let scores =
+            candidates.iter().map(|candidate| known[&values(self.tune, candidate)]).collect();
         if let Some(cache) = self.cache {
             let _ = cache.put(label, &scores);
         }
@@ -128,32 +170,37 @@ impl Evaluator<'_> {
     /// A candidate that the game refuses has no score.
     fn score(&self, candidate: &[f64], generation: u64) -> anyhow::Result<Option<f64>> {
         let Tune { cell, metric, trials, place, .. } = self.tune;
+        let values = values(self.tune, candidate);
+        let computed = || self.computed.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&known) = computed().get(&values) {
+            return Ok(known);
+        }
         let Ok(cell) = self.experiment.altered_cell(*cell, self.tune.values_at(candidate), place)
         else {
             return Ok(None);
         };
         let trials = generation * trials..(generation + 1) * trials;
-        measure(&cell, metric, self.seed, trials, self.progress).map_err(|error| {
-            match error.downcast::<Problem>() {
-                Ok(problem) => {
-                    let values = self
-                        .tune
-                        .values_at(candidate)
-                        .map(|(path, value)| format!("{path} = {value}"))
-                        .join(", ");
-                    problem.help(format!("this was while tuning, with {values}")).into()
-                }
-                Err(error) => error,
+        let score = measure(&cell, metric, self.seed, trials, self.progress);
+        if let (Ok(score), false) = (&score, cell.is_sampled()) {
+            computed().insert(values, *score);
+        }
+        score.map_err(|error| match error.downcast::<Problem>() {
+            Ok(problem) => {
+                let values = self
+                    .tune
+                    .values_at(candidate)
+                    .map(|(path, value)| format!("{path} = {value}"))
+                    .join(", ");
+                problem.help(format!("this was while tuning, with {values}")).into()
             }
+            Err(error) => error,
         })
     }
 }
 
 /// The best first, and those without a score last.
-fn rank(candidates: Vec<Point>, scores: &[Option<f64>], maximise: bool) -> Vec<Point> {
-    let cost = |score: &Option<f64>| {
-        score.map_or(f64::INFINITY, |score| if maximise { -score } else { score })
-    };
+fn rank(candidates: Vec<Point>, scores: &[Option<f64>], goal: Goal) -> Vec<Point> {
+    let cost = |score: &Option<f64>| score.map_or(f64::INFINITY, |score| goal.cost(score));
     let costed = candidates.into_iter().zip(scores.iter().map(cost));
     costed.sorted_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(candidate, _)| candidate).collect()
 }

@@ -37,7 +37,7 @@ pub struct Call<'a> {
     pub host: Option<RefCell<&'a mut dyn Host>>,
     /// The seat whose strategy is running.
     pub adviser: Cell<Option<usize>>,
-    events: Cell<u32>,
+    pub events: Cell<u32>,
     steps: Cell<u64>,
     /// When the last pause was, and the time spent since a player last had the floor.
     pub stopwatch: Cell<Option<(Instant, Duration)>>,

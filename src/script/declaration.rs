@@ -11,7 +11,8 @@ use super::param::Param;
 use crate::game::{Domain, FIXED_COLUMNS, Field, Metric, Scale, Value};
 use crate::input::{Problem, Source};
 use crate::play::{
-    MAX_PLAYERS, RESERVED_KINDS, RESERVED_PLAYER_KEYS, is_reserved_metric, is_reserved_parameter,
+    MAX_PLAYERS, Players, RESERVED_KINDS, RESERVED_PLAYER_KEYS, is_reserved_metric,
+    is_reserved_parameter,
 };
 
 const FIELDS: [&str; 9] =
@@ -22,13 +23,6 @@ pub struct Declaration {
     pub params: Vec<Param>,
     pub metrics: Vec<Metric>,
     pub strategies: Vec<Strategy>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Players {
-    pub least: usize,
-    pub most: usize,
-    pub usual: usize,
 }
 
 pub struct Strategy {

@@ -4,10 +4,11 @@ use super::Rules;
 use super::functions::MAX_NUMBER;
 use super::machine::{Machine, Task, explain};
 use super::raw::Value;
+use super::state::{self, StateKeys};
 use super::value::{self, quoted};
 use crate::game::digits::counted;
 use crate::input::Problem;
-use crate::play::{Engine, Halt, Host};
+use crate::play::{Engine, Fact, Halt, Host, Key};
 use mlua::Function;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -26,6 +27,8 @@ pub struct Lease {
     scores: Vec<f64>,
     slots: u32,
     free_slots: Rc<RefCell<Vec<u32>>>,
+    /// Made when first needed.
+    keys: Option<StateKeys>,
 }
 
 /// A place in the prelude's list of snapshots.
@@ -52,7 +55,9 @@ impl Lease {
         if let Err(Halt::Failed(problem)) = machine.run(Task::Configure, 0, None, |_| Ok(())) {
             return Err(problem);
         }
-        Ok(Self { machine: Some(machine), scores: Vec::new(), slots: 0, free_slots: Rc::default() })
+        machine.work = 0;
+        let (scores, slots, free_slots, keys) = Default::default();
+        Ok(Self { machine: Some(machine), scores, slots, free_slots, keys })
     }
 
     fn machine(&mut self) -> &mut Machine {
@@ -136,6 +141,28 @@ impl Engine for Lease {
                 other => Some(value::text(other)),
             })
         })
+    }
+
+    fn key(&mut self) -> Result<Key, Halt> {
+        let machine = self.machine.as_mut().expect("it is taken only when the lease ends");
+        let keys = self.keys.get_or_insert_with(|| StateKeys::new(machine.constants()));
+        machine.run(Task::Changeable, 0, None, |state| keys.key(state))
+    }
+
+    fn text(&mut self) -> Result<String, Halt> {
+        self.machine().run(Task::State, 0, None, |state| Ok(value::text(state)))
+    }
+
+    fn facts(&mut self) -> Result<Vec<(String, Fact)>, Halt> {
+        self.machine().run(Task::State, 0, None, |state| Ok(state::facts(state)))
+    }
+
+    fn work(&self) -> u64 {
+        self.machine.as_ref().map_or(0, |machine| machine.work)
+    }
+
+    fn is_full(&mut self) -> bool {
+        self.machine().is_full()
     }
 
     fn trace(&mut self) {

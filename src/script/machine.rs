@@ -59,6 +59,8 @@ pub struct Machine {
     pub setting: Setting,
     /// After a fault it may hold anything, and is not used again.
     pub has_failed: bool,
+    /// Its calls and their events so far.
+    pub work: u64,
 }
 
 /// The prelude's functions that run the script.
@@ -73,6 +75,8 @@ pub enum Task {
     Restore,
     Check,
     Show,
+    State,
+    Changeable,
 }
 
 impl Machine {
@@ -119,12 +123,32 @@ impl Machine {
             .collect::<mlua::Result<_>>()?;
         let source = Arc::clone(&program.source);
         let setting = Setting { source, players: 0, metrics: [].into(), is_traced: false };
-        Ok(Self { lua, program: Arc::clone(program), prelude, entries, setting, has_failed: false })
+        Ok(Self {
+            lua,
+            program: Arc::clone(program),
+            prelude,
+            entries,
+            setting,
+            has_failed: false,
+            work: 0,
+        })
     }
 
     /// What the script returned.
     pub fn game(&self) -> mlua::Value {
         self.prelude.raw_get("game").unwrap_or_default()
+    }
+
+    /// The addresses of the tables and functions that the script made as it loaded, in a fixed order.
+    pub fn constants(&self) -> impl Iterator<Item = usize> {
+        let constants: Vec<mlua::Value> = self.prelude.raw_get("constants").unwrap_or_default();
+        constants.into_iter().map(|constant| constant.to_pointer().addr())
+    }
+
+    /// Whether what it keeps leaves too little room for garbage.
+    pub fn is_full(&self) -> bool {
+        let uses = |quarters: usize| self.lua.used_memory() > quarters * (MAX_MEBIBYTES << 18);
+        uses(3) && (self.lua.gc_collect().is_err() || uses(2))
     }
 
     /// `read` refuses a result with a problem, which is placed at the last line that was noted.
@@ -147,6 +171,7 @@ impl Machine {
                 })),
             });
         self.has_failed |= matches!(result, Err(Halt::Failed(_)));
+        self.work += 1 + u64::from(call.events.get());
         result
     }
 

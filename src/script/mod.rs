@@ -14,6 +14,7 @@ mod node;
 mod param;
 #[allow(unsafe_code)]
 mod raw;
+mod state;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -22,13 +23,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::cards::Cards;
-use self::declaration::{Declaration, Players};
+use self::declaration::Declaration;
 use self::lease::Lease;
 use self::machine::{Machine, Program};
 use self::param::Param;
-use crate::game::{Definition, Field, Game, Method, Settings, TableKind, Value, Work};
+use crate::game::{Definition, Game, Method, Settings, TableKind, Value, Work};
 use crate::input::{Place, Problem, Source};
-use crate::play::{self, Rulebook, Simulation, Terms};
+use crate::play::{self, Dial, Rulebook, Terms};
 
 pub const EXTENSIONS: [&str; 2] = ["luau", "lua"];
 /// What `playlab new script` prints.
@@ -51,43 +52,50 @@ struct Script {
 impl Game for Script {
     fn definition(&self) -> Definition {
         let Declaration { about, players, params, metrics, strategies } = &self.declaration;
-        let Players { least, most, usual } = *players;
-        let range = least as i64..=most as i64;
-        let count = (least < most)
-            .then(|| Field::whole("players", range, Some(usual as i64), "the number of players"));
         let fields =
             |params: &[Param]| Vec::from_iter(params.iter().map(|param| param.field.clone()));
         let kinds = strategies.iter().map(|own| TableKind::new(&own.name, fields(&own.params)));
-        play::definition(about, most, count.into_iter().chain(fields(params)), metrics, kinds)
+        play::definition(about, *players, fields(params), metrics, kinds)
     }
 
-    fn prepare(&self, _: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
+    fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
         let Declaration { players, params, metrics, strategies, .. } = &self.declaration;
-        let count = settings.whole("players").map_or(players.usual, |count| count as usize);
+        let count = players.in_cell(settings);
         let mut chosen = Vec::new();
-        let terms = Terms::read(settings, count, players.most, &mut |name, table| {
+        let terms = Terms::read(method, settings, count, players.most, &mut |name, table| {
             let own = strategies.iter().filter(|own| own.name == name).flat_map(|own| &own.params);
             chosen.push((name.to_owned(), arguments(own, table)?));
             Ok(chosen.len() - 1)
         })?;
+        if method == Method::Solve {
+            chosen.extend(strategies.iter().map(|own| (own.name.clone(), defaults(&own.params))));
+        }
         let rules = Rules {
             program: Arc::clone(&self.program),
             players: count,
             params: arguments(params, settings)?,
+            dials: params.iter().filter_map(|param| param.dial(settings)).collect(),
             metrics: metrics.iter().map(|metric| metric.name.to_string()).collect(),
             strategies: chosen,
         };
-        Ok(Work::Sample(Box::new(Simulation::new(rules, metrics.clone(), terms))))
+        terms.work(method, rules, metrics.clone(), settings)
     }
 }
 
 /// A parameter's value as the script gets it.
+#[derive(Clone)]
 enum Argument {
     Plain(Value),
     Cards(Arc<Cards>),
 }
 
 type Arguments = Vec<(String, Argument)>;
+
+fn defaults(params: &[Param]) -> Arguments {
+    let argument =
+        |param: &Param| (param.field.name().to_owned(), Argument::Plain(param.field.example()));
+    params.iter().map(argument).collect()
+}
 
 fn arguments<'a>(
     params: impl IntoIterator<Item = &'a Param>,
@@ -115,10 +123,12 @@ fn arguments<'a>(
 }
 
 /// A script with one cell's parameters.
+#[derive(Clone)]
 struct Rules {
     program: Arc<Program>,
     players: usize,
     params: Arguments,
+    dials: Vec<Dial>,
     metrics: Arc<[String]>,
     /// Those that the cell's players use, each with its own parameters.
     strategies: Vec<(String, Arguments)>,
@@ -137,5 +147,30 @@ impl Rulebook for Rules {
 
     fn engine(&self) -> Result<Lease, Problem> {
         Lease::new(self)
+    }
+
+    fn identity(&self) -> String {
+        let values = self.params.iter().map(|(_, argument)| match argument {
+            Argument::Plain(value) => value.toml(),
+            // A file is read once.
+            Argument::Cards(cards) => format!("{:p}", Arc::as_ptr(cards)),
+        });
+        format!("{:p} {} {:?}", Arc::as_ptr(&self.program), self.players, Vec::from_iter(values))
+    }
+
+    fn strategies(&self) -> Vec<&str> {
+        self.strategies.iter().map(|(name, _)| &**name).collect()
+    }
+
+    fn dials(&self) -> Vec<Dial> {
+        self.dials.clone()
+    }
+
+    fn with_dial(&self, name: &str, value: f64) -> Self {
+        let mut rules = self.clone();
+        for (_, argument) in rules.params.iter_mut().filter(|(param, _)| param == name) {
+            *argument = Argument::Plain(Value::Number(value));
+        }
+        rules
     }
 }

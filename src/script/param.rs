@@ -1,8 +1,9 @@
 //! A parameter that a script declares.
 
 use super::node::{Node, number};
-use crate::game::{Field, Value};
+use crate::game::{Domain, Field, Settings, Value};
 use crate::input::{Place, Problem};
+use crate::play::Dial;
 use itertools::Itertools;
 use mlua::Value as Lua;
 use std::path::{Component, Path};
@@ -21,6 +22,17 @@ pub struct Param {
 }
 
 impl Param {
+    /// `None` unless it can be any number in a range.
+    pub fn dial(&self, settings: &Settings<'_>) -> Option<Dial> {
+        let name = self.field.name();
+        Some(Dial {
+            name: name.to_owned(),
+            value: settings.number(name).filter(|_| self.numbers.is_empty())?,
+            range: self.field.domain.numbers()?,
+            is_whole: matches!(self.field.domain, Domain::Whole { .. }),
+        })
+    }
+
     pub fn check(&self, value: &Value) -> Result<(), Problem> {
         if self.numbers.is_empty()
             || value.number().is_some_and(|number| self.numbers.contains(&number))

@@ -31,9 +31,9 @@ local function names_of(named: Table): { string }
 	return names
 end
 
--- Freezes all that `root` leads to.
-local function make_constant(root: any, is_watched: boolean)
-	local open = { root }
+-- Freezes all that `root` leads to, and lists it.
+local function make_constant(root: any, is_watched: boolean): { any }
+	local open, reached = { root }, {}
 	local function reach(value: any)
 		if (type(value) == "table" or type(value) == "function") and not constants[value] then
 			constants[value] = true
@@ -43,6 +43,7 @@ local function make_constant(root: any, is_watched: boolean)
 	constants[root] = true
 	while #open > 0 do
 		local value = table.remove(open)
+		table.insert(reached, value)
 		if type(value) == "table" then
 			native.freeze(value)
 			reach(getmetatable(value))
@@ -61,6 +62,7 @@ local function make_constant(root: any, is_watched: boolean)
 			end
 		end
 	end
+	return reached
 end
 
 -- A clone has its original's layout, so `pairs` goes through both in one order.
@@ -266,10 +268,12 @@ function entries.load()
 	end
 	game = entries.script()
 	entries.game = game
-	make_constant(environment, true)
+	local constants_made = make_constant(environment, true)
 	if type(game) == "table" then
-		make_constant(game, true)
+		local of_game = make_constant(game, true)
+		table.move(of_game, 1, #of_game, #constants_made + 1, constants_made)
 	end
+	entries.constants = constants_made
 end
 
 function entries.configure()
@@ -306,6 +310,15 @@ end
 function entries.restore(slot: number)
 	local snapshot = copy(snapshots[slot], {})
 	state, params = snapshot[1], snapshot[2]
+end
+
+function entries.state(): any
+	return state
+end
+
+-- The cards among the parameters may have been used up.
+function entries.changeable(): any
+	return if constants[params] then state else { state, params }
 end
 
 function entries.check()

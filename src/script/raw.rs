@@ -85,6 +85,19 @@ impl Table<'_> {
         unsafe { ffi::lua_topointer(self.0.state, self.0.index).addr() }
     }
 
+    pub fn metatable_address(self) -> Option<usize> {
+        let Slot { state, index, .. } = self.0;
+        // SAFETY: there is room for the metatable, which is pushed only if there is one.
+        unsafe {
+            if ffi::lua_checkstack(state, 1) == 0 || ffi::lua_getmetatable(state, index) == 0 {
+                return None;
+            }
+            let address = ffi::lua_topointer(state, -1).addr();
+            ffi::lua_pop(state, 1);
+            Some(address)
+        }
+    }
+
     pub fn is_frozen(self) -> bool {
         // SAFETY: the slot holds a table.
         unsafe { ffi::lua_getreadonly(self.0.state, self.0.index) != 0 }
@@ -128,6 +141,13 @@ impl Table<'_> {
                 ffi::lua_pop(state, 2);
             }
         }
+    }
+}
+
+impl Function<'_> {
+    pub fn address(self) -> usize {
+        // SAFETY: the slot holds a function.
+        unsafe { ffi::lua_topointer(self.0.state, self.0.index).addr() }
     }
 }
 

@@ -222,7 +222,7 @@ impl Host for Twin<'_> {
         let [open, hidden, own] = &mut self.streams;
         let mut outcome = event.at_random(if event.audience.has(0) { open } else { hidden });
         if event.chooser() == Some(0) {
-            outcome = self.searcher.choose(event, &mut self.imagination, own)?.unwrap();
+            outcome = self.searcher.choose(event, &mut self.imagination, own)?.unwrap().option;
             self.view.push((event.question(), Some(event.key(outcome))));
         } else if event.audience.has(0) {
             self.view.push((event.sort().then(event.key(outcome)), None));
@@ -240,6 +240,7 @@ fn view_of(script: &str, open: u64, hidden: u64) -> Vec<(Key, Option<Key>)> {
         params: Vec::new(),
         metrics: [].into(),
         strategies: Vec::new(),
+        dials: Vec::new(),
     };
     let (mut engine, mut spare) = (rules.engine().unwrap(), rules.engine().unwrap());
     let stream = |number, aside| Trial { seed: 0, number }.stream(Purpose::Aside(aside));

@@ -7,7 +7,8 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::raw::{Frame, Table, Value};
-use crate::play::{Key, Values};
+use super::state;
+use crate::play::{Fact, Key, Values};
 
 pub const MAX_DEPTH: usize = 32;
 /// The most values that are looked at in one event, counting each as often as it is reached.
@@ -94,6 +95,19 @@ impl Values for List<'_> {
 
     fn text(&self, index: usize) -> String {
         self.read(index, text)
+    }
+
+    fn facts(&self, index: usize) -> Vec<(String, Fact)> {
+        self.read(index, state::facts)
+    }
+
+    fn are_one(&self, first: usize, second: usize) -> bool {
+        let identity = |value: Value<'_>| match value {
+            Value::Table(table) => Err(table.address()),
+            Value::Function(function) => Err(function.address()),
+            plain => Ok(key(plain, self.allowance)),
+        };
+        self.read(first, identity) == self.read(second, identity)
     }
 }
 

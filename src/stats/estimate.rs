@@ -7,7 +7,7 @@ use super::{Z_95, student};
 const UNSEEN_EVENTS: f64 = 2.0;
 
 /// A mean or a rate, and how well it is known.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The best guess.
@@ -17,7 +17,7 @@ pub struct Estimate {
 }
 
 /// A 95% interval. That of a computed value has no width.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Interval {
     /// The standard error.
@@ -83,7 +83,12 @@ pub fn effective_trials(mean: f64, se: f64, trials: u64) -> f64 {
 }
 
 fn wilson(p: f64, n: f64, se: f64) -> Interval {
-    let k = Z_95 * Z_95 / n;
+    wilson_at(Z_95, p, n, se)
+}
+
+/// Wilson's interval, `z` standard errors to each side.
+pub(super) fn wilson_at(z: f64, p: f64, n: f64, se: f64) -> Interval {
+    let k = z * z / n;
     let middle = (p + k / 2.0) / (1.0 + k);
     let half = (k * p * (1.0 - p) + k * k / 4.0).sqrt() / (1.0 + k);
     Interval {

@@ -2,6 +2,7 @@
 
 mod elo;
 mod estimate;
+mod evidence;
 mod histogram;
 mod moments;
 mod paired;
@@ -10,6 +11,7 @@ mod tally;
 
 pub use elo::{Match, Rating, Ratings};
 pub use estimate::{Estimate, Interval, effective_trials};
+pub use evidence::{Evidence, Strictness};
 pub use histogram::Histogram;
 pub use paired::{Blocks, Difference, holm};
 pub use tally::Tally;

@@ -11,6 +11,7 @@ use super::paths::{self, LOCK, Lock, SHARD};
 use super::workspace::Reuse;
 use crate::experiment::Experiment;
 use crate::input::Problem;
+use crate::run::settle;
 use crate::run::{Cache, Key, Keys, Label, Progress, Runner, Shard, program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -164,14 +165,14 @@ fn readiness(set: &[(Shard, State)]) -> impl Ord + use<> {
 }
 
 pub fn run_shard(
-    experiment: &Experiment,
+    experiment: &mut Experiment,
     out: &Path,
     shard: Shard,
     reuse: Reuse,
     progress: &dyn Progress,
 ) -> anyhow::Result<()> {
     let shards = Shards::of(experiment, out)?;
-    let run = || {
+    let mut run = || {
         shards.create_folder()?;
         let path = shards.path(shard);
         let _lock = Lock::wait(&path.with_extension(LOCK), || {
@@ -183,6 +184,7 @@ pub fn run_shard(
             _ => fs::write(&path, "")?,
         }
         let cache = Cache::open(&path)?;
+        settle(experiment, Some(&cache), progress)?;
         Runner::new(experiment, Some(&cache), progress).run_shard(shard)?;
         anyhow::Ok(shards.footer(&cache, false)?)
     };

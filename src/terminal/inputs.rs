@@ -41,12 +41,20 @@ impl Changes {
         catalog: &Catalog,
         outside: Outside,
     ) -> Result<Experiment, Problem> {
+        self.load_with(outside, |overrides| Experiment::load(path, catalog, overrides))
+    }
+
+    pub fn load_with(
+        &self,
+        outside: Outside,
+        load: impl FnOnce(&Overrides) -> Result<Experiment, Problem>,
+    ) -> Result<Experiment, Problem> {
         let programs = match outside {
             Outside::Played => Programs { commands: self.engine.clone(), are_skipped: false },
             Outside::Skipped => Programs { commands: Vec::new(), are_skipped: true },
         };
         let overrides = Overrides { trials: self.trials, set: self.set.clone(), programs };
-        let experiment = Experiment::load(path, catalog, &overrides)?;
+        let experiment = load(&overrides)?;
         experiment.warnings().iter().for_each(show);
         Ok(experiment)
     }

@@ -74,6 +74,9 @@ pub fn announce(results: &Results<'_>, out: &Path) -> anyhow::Result<()> {
             .tables()
             .try_for_each(|(_, table)| print(&format!("{}\n", table.plain())))?;
     }
+    report::opening(results)
+        .iter()
+        .for_each(|verdict| say(&verdict.replace(char::is_control, " ")));
     for warning in report::warnings(results) {
         say(&format!("warning: {}", warning.replace(char::is_control, " ")));
     }

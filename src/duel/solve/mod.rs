@@ -50,13 +50,14 @@ impl<R: Rules> Solve<R> {
     pub fn read(game: Arc<SharedGame<R>>, settings: &Settings<'_>) -> Self {
         Self { game, budget: settings.get(&BUDGET) }
     }
+}
 
+impl<R: Rules> Solver<'_, R> {
     /// A line with no end in sight, that of a draw in a game that can repeat, stops when it does.
-    fn best_line(&self, solver: &mut Solver<'_, R>) -> Vec<R::Move> {
-        let rules = &self.game.rules;
+    pub fn best_line(&mut self, rules: &R) -> Vec<R::Move> {
         let (mut positions, mut line) = (vec![rules.start()], Vec::new());
         while line.len() < MAX_LINE && positions.iter().all_unique() {
-            let Some(mv) = solver.best_move(&positions[line.len()]) else { break };
+            let Some(mv) = self.best_move(&positions[line.len()]) else { break };
             positions.push(rules.play(&positions[line.len()], mv));
             line.push(mv);
         }
@@ -88,7 +89,7 @@ impl<R: Rules> Computation for Solve<R> {
             )));
         };
         let rule = solver.rule(&start);
-        let line = self.best_line(&mut solver);
+        let line = solver.best_line(rules);
         let mut moves = legal(rules, &start);
         if moves.len() > MAX_MOVES {
             moves = line.first().copied().into_iter().collect();
@@ -101,7 +102,7 @@ impl<R: Rules> Computation for Solve<R> {
     }
 
     fn replay(&self) -> Option<Replay> {
-        let line = self.best_line(&mut self.game.lone_solver(self.budget, Monitor::NONE));
+        let line = self.game.lone_solver(self.budget, Monitor::NONE).best_line(&self.game.rules);
         Some(replay::of_best_line(&self.game.rules, &line))
     }
 }

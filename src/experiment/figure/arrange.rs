@@ -74,6 +74,10 @@ impl<'a> Selection<'a> {
                 let open = self.open(&roles);
                 roles.series.extend(open);
             }
+            Kind::Seats | Kind::Skill | Kind::Chances => {
+                let open = self.open(&roles);
+                roles.facet.extend(open);
+            }
             Kind::Games if self.cells.len() > 1 => {
                 let count = self.cells.len();
                 return Err(format!("games come from one cell, and this figure has {count}"));
@@ -193,7 +197,7 @@ impl<'a> Selection<'a> {
 }
 
 /// More distributions than this hide one another.
-const MAX_OVERLAID: usize = 4;
+const MAX_OVERLAID: usize = 5;
 
 pub fn automatic(experiment: &Experiment) -> Vec<Figure> {
     let cells = &experiment.cells;
@@ -221,7 +225,14 @@ pub fn automatic(experiment: &Experiment) -> Vec<Figure> {
         figures.extend(draw(Some(Kind::Tuning), &tune.metric, vec![tune.cell]));
     }
     let kind = experiment.tournament.as_ref().map(|_| Kind::Ratings);
-    if all.len() > 1 {
+    let diagnosed = cells.iter().positions(Cell::is_thoroughly_examined).collect_vec();
+    let before = figures.len();
+    figures.extend(
+        Kind::OF_DIAGNOSES
+            .into_iter()
+            .filter_map(|kind| draw(Some(kind), headline, diagnosed.clone())),
+    );
+    if all.len() > 1 && (figures.len() == before || diagnosed.len() < all.len()) {
         figures.extend(draw(kind, headline, all));
     }
     if let Some(metric) = shallowest_search(experiment) {

@@ -52,8 +52,16 @@ pub enum Kind {
     Ratings,
     /// What each further ply of search wins, from a diagnosis.
     Thinking,
+    /// From a script's diagnosis: wins by seat, a ladder of players, and the course of one game.
+    Seats,
+    Skill,
+    Chances,
     /// One cell's best and worst games.
     Games,
+}
+
+impl Kind {
+    const OF_DIAGNOSES: [Self; 3] = [Self::Seats, Self::Skill, Self::Chances];
 }
 
 #[derive(
@@ -155,6 +163,7 @@ impl Figure {
         let kind: &str = self.kind.into();
         match self.kind {
             Kind::Thinking | Kind::Ratings | Kind::Tuning => kind.to_owned(),
+            _ if Kind::OF_DIAGNOSES.contains(&self.kind) => kind.to_owned(),
             _ if self.of == Aim::Difference => format!("{}-difference", self.metric),
             _ => format!("{}-{kind}", self.metric),
         }

@@ -120,7 +120,7 @@ impl Subject {
             let message = format!("none of this figure's cells can show `{}`", subject.metric);
             return Err(fields.get("at").unwrap_or(node).place.problem(message).help(
                 "a cell must have the metric; a difference needs a baseline; \
-                 histograms, breakdowns and games need trials; thinking needs the method diagnose",
+                 histograms, breakdowns and games need trials; thinking, seats, skill and chances need the method diagnose",
             ));
         }
         Ok(subject)
@@ -133,6 +133,8 @@ impl Subject {
         (has(&self.metric) || self.stand_ins.iter().any(has))
             && self.against.iter().all(has)
             && (cell.is_sampled() || !needs_trials)
+            && (cell.is_thoroughly_examined()
+                || !self.kind.is_some_and(|kind| Kind::OF_DIAGNOSES.contains(&kind)))
             && (cell.baseline.is_some() || self.of == Aim::Estimate)
     }
 }
@@ -192,7 +194,7 @@ fn check_keys(fields: &Fields<'_>, kind: Kind) -> Result<(), Problem> {
         Kind::Scatter => &["x", "series", "facet", "log_x", "log_y"],
         Kind::Breakdown => &["by", "series", "facet"],
         Kind::Games => &["count"],
-        Kind::Ratings | Kind::Tuning => &[],
+        Kind::Ratings | Kind::Tuning | Kind::Seats | Kind::Skill | Kind::Chances => &[],
     };
     let chart: &[&str] =
         if kind == Kind::Games { &[] } else { &["title", "x_label", "y_label", "size"] };

@@ -12,8 +12,9 @@ mod tree;
 use itertools::Itertools;
 
 use self::belief::Belief;
+pub use self::guess::Trail;
 use self::rerun::Observation;
-use super::{Engine, Event, Halt};
+use super::{Engine, Event, Halt, Key};
 use crate::game::Monitor;
 use crate::random::Stream;
 
@@ -24,8 +25,18 @@ pub struct Imagination<'a, E> {
     pub monitor: Monitor<'a>,
 }
 
+/// What a thinking player makes of a choice.
+#[derive(Clone, Copy)]
+pub struct Thought {
+    pub option: usize,
+    /// Whether some other option is clearly worse.
+    pub matters: bool,
+}
+
 pub struct Searcher<E: Engine> {
     seat: usize,
+    /// An option that it takes only if it must.
+    denied: Option<Key>,
     playouts: u32,
     belief: Belief<E>,
     /// Where no imagined game ends, thought is wasted. It then rests for ever more moves.
@@ -36,7 +47,11 @@ pub struct Searcher<E: Engine> {
 impl<E: Engine> Searcher<E> {
     pub fn new(seat: usize, players: usize, playouts: u32) -> Self {
         let belief = Belief::new(seat, players, playouts as usize);
-        Self { seat, playouts, belief, rest: 0, next_rest: 1 }
+        Self { seat, denied: None, playouts, belief, rest: 0, next_rest: 1 }
+    }
+
+    pub fn denied(self, denied: Option<Key>) -> Self {
+        Self { denied, ..self }
     }
 
     /// Takes note of an event, if the seat is in its audience.
@@ -52,12 +67,12 @@ impl<E: Engine> Searcher<E> {
         event: &Event<'_>,
         imagination: &mut Imagination<'_, E>,
         stream: &mut Stream,
-    ) -> Result<Option<usize>, Halt> {
+    ) -> Result<Option<Thought>, Halt> {
         let keys = (0..event.len()).map(|option| event.key(option)).collect_vec();
         // Sorted, so that it learns nothing from the order of its options.
         let mut options = keys.iter().copied().sorted().dedup().collect_vec();
         stream.shuffle(&mut options);
-        let mut best = options[0];
+        let mut matters = false;
         if self.rest > 0 {
             self.rest -= 1;
         } else if options.len() > 1 {
@@ -76,10 +91,14 @@ impl<E: Engine> Searcher<E> {
             let found =
                 tree::search(self.seat, &options, guesses, self.playouts, imagination, stream);
             match found.map_err(imagined)? {
-                Some(option) => (best, self.next_rest) = (option, 1),
+                Some(ranking) => {
+                    (options, matters, self.next_rest) = (ranking.options, ranking.matters, 1)
+                }
                 None => (self.rest, self.next_rest) = (self.next_rest, 2 * self.next_rest),
             }
         }
-        Ok(keys.iter().position(|&key| key == best))
+        let best =
+            options.iter().find(|&&option| Some(option) != self.denied).unwrap_or(&options[0]);
+        Ok(keys.iter().position(|key| key == best).map(|option| Thought { option, matters }))
     }
 }

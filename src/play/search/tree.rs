@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Imagination;
@@ -22,7 +23,17 @@ const PLAYOUTS_TO_JUDGE: u32 = 4;
 /// Its multiples spread evenly over the unit interval, however many are taken.
 const GOLDEN: f64 = 0.618_033_988_749_895;
 
-/// The best of `options`, or `None` if imagined games do not end.
+/// An option is clearly worse if it trails by this many standard errors.
+const CLEAR: f64 = 2.5;
+
+pub struct Ranking {
+    /// From the best down.
+    pub options: Vec<Key>,
+    /// Whether one is clearly worse than the best.
+    pub matters: bool,
+}
+
+/// `None` if imagined games do not end.
 pub fn search<E: Engine>(
     seat: usize,
     options: &[Key],
@@ -30,11 +41,13 @@ pub fn search<E: Engine>(
     playouts: u32,
     imagination: &mut Imagination<'_, E>,
     stream: &mut Stream,
-) -> Result<Option<Key>, Halt> {
+) -> Result<Option<Ranking>, Halt> {
     let mut tree = Tree::new(guesses[0].secrets.len());
     let root = tree.add(options);
     let (weights, offset, seed) = (Weights::of(guesses), stream.unit(), stream.word());
     let (mut secrets, mut keys) = (Vec::new(), Vec::new());
+    // By option, the score of each of its playouts.
+    let mut results = vec![Vec::new(); options.len()];
     for playout in 0..playouts {
         imagination.monitor.check()?;
         if playout == PLAYOUTS_TO_JUDGE && tree.finished == 0.0 {
@@ -43,7 +56,7 @@ pub fn search<E: Engine>(
         tree.path.clear();
         let edge = tree.select(root.clone(), seat);
         // Every option's nth playout has the same guess and the same luck, which sharpens their comparison.
-        let Edge { option, visits, .. } = tree.edges[edge];
+        let Edge { option, visits, total } = tree.edges[edge];
         let guess = &guesses[weights.at((offset + GOLDEN * f64::from(visits)).fract())];
         let luck = Trial { seed, number: visits.into() };
         secrets.clone_from(&guess.secrets);
@@ -69,12 +82,26 @@ pub fn search<E: Engine>(
         if !is_finished {
             tree.learn(None);
         }
+        results[edge].push(tree.edges[edge].total - total);
     }
-    let rank = |edge: &&Edge| (edge.visits, edge.total);
-    let best = tree.edges[root]
-        .iter()
-        .reduce(|best, edge| if rank(&edge) > rank(&best) { edge } else { best });
-    Ok(best.map(|edge| edge.option))
+    let ranked = root.sorted_by(|&a, &b| {
+        let (a, b) = (tree.edges[a], tree.edges[b]);
+        b.visits.cmp(&a.visits).then(b.total.total_cmp(&a.total))
+    });
+    let ranked = ranked.collect_vec();
+    let matters =
+        ranked[1..].iter().any(|&other| is_clearly_better(&results[ranked[0]], &results[other]));
+    Ok(Some(Ranking {
+        options: ranked.iter().map(|&edge| tree.edges[edge].option).collect(),
+        matters,
+    }))
+}
+
+/// By a paired test, since the nth playouts of two options have the same luck.
+fn is_clearly_better(ours: &[f64], theirs: &[f64]) -> bool {
+    let leads = || ours.iter().zip(theirs).map(|(ours, theirs)| ours - theirs);
+    let (sum, squares): (f64, f64) = (leads().sum(), leads().map(|lead| lead * lead).sum());
+    sum > CLEAR * squares.sqrt() && sum > 1e-9 * ours.iter().map(|score| score.abs()).sum::<f64>()
 }
 
 #[derive(Clone, Copy)]

@@ -15,7 +15,8 @@ use crate::run::{Runner, rows_at_once};
 /// A table is not searched for more differences than this.
 const MAX_DIFFERENCES: usize = 10;
 /// The columns that say which row a row is.
-const KEYS: [&str; 8] = ["cell", "seed", "trial", "metric", "by", "source", "move", "player"];
+const KEYS: [&str; 10] =
+    ["cell", "seed", "trial", "metric", "by", "source", "move", "player", "option", "kind"];
 /// Statistics whose method a later version may correct. Counts and estimates must stay the same.
 const CORRECTABLE: [&str; 8] =
     ["se", "ci_low", "ci_high", "p_value", "p_holm", "tolerance", "verdict", "elo"];

@@ -2,6 +2,7 @@
 
 mod compare;
 mod csv;
+mod findings;
 mod frame;
 mod parquet;
 mod summaries;

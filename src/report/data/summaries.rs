@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use itertools::iproduct;
 
-use super::DataTable;
 use super::frame::Frame;
+use super::{DataTable, findings};
 use crate::analysis::Results;
 use crate::experiment::{Cell, ParameterColumn};
-use crate::game::{Domain, Method, Metric, Reading, Value};
+use crate::game::{Domain, Method, Metric, Reading, Role, Value};
 use crate::run::Sample;
 use crate::stats::Estimate;
 
@@ -28,8 +28,12 @@ pub fn tables<'a>(results: &'a Results<'a>) -> Vec<DataTable<'a>> {
         |name, make: fn(&Results<'_>) -> Frame| DataTable::new(name, 1, move |_| Ok(make(results)));
     let sampled = experiment.cells.iter().any(Cell::is_sampled);
     let compared = experiment.cells.iter().any(|cell| cell.baseline.is_some());
-    let solved =
-        experiment.cells.iter().any(|cell| cell.method == Method::Solve && !cell.is_sampled());
+    let solved = || {
+        experiment.cells.iter().filter(|cell| cell.method == Method::Solve && !cell.is_sampled())
+    };
+    let has_strategy = |cell: &Cell| cell.metric_in_role(Role::Exploitability).is_some();
+    let diagnosed = experiment.cells.iter().any(|cell| cell.method == Method::Diagnose);
+    let has_faults = results.judged.iter().any(|judged| !judged.findings.faults.is_empty());
     let tables = [
         Some(by_cells("cells", cells)),
         Some(by_cells("summary", summary)),
@@ -37,7 +41,14 @@ pub fn tables<'a>(results: &'a Results<'a>) -> Vec<DataTable<'a>> {
         (sampled && experiment.seeds.len() > 1).then(|| by_cells("by_seed", by_seed)),
         (!experiment.breakdowns.is_empty()).then(|| by_cells("breakdowns", breakdowns)),
         compared.then(|| by_cells("comparisons", comparisons)),
-        solved.then(|| by_cells("moves", moves)),
+        (!solved().all(has_strategy)).then(|| by_cells("moves", findings::moves)),
+        solved().any(has_strategy).then(|| by_cells("strategy", findings::strategy)),
+        (diagnosed || has_faults).then(|| whole("findings", findings::faults)),
+        experiment
+            .cells
+            .iter()
+            .any(Cell::is_thoroughly_examined)
+            .then(|| by_cells("options", findings::options)),
         (!results.verdicts.is_empty()).then(|| whole("claims", claims)),
         experiment.tournament.is_some().then(|| whole("ratings", ratings)),
     ];
@@ -137,22 +148,6 @@ fn comparisons(results: &Results<'_>, numbers: Range<usize>) -> Frame {
     estimates(frame, "difference", rows().map(|row| (row.estimate, None)))
         .numbers("p_value", rows().map(|row| row.p_value))
         .numbers("p_holm", rows().map(|row| row.p_holm))
-}
-
-fn moves(results: &Results<'_>, numbers: Range<usize>) -> Frame {
-    let of_cell = |cell: usize| {
-        results.outcomes[cell]
-            .answer()
-            .into_iter()
-            .flat_map(|answer| &answer.moves)
-            .map(move |first| (cell, first))
-    };
-    let rows = || numbers.clone().flat_map(of_cell);
-    Frame::default()
-        .wholes("cell", rows().map(|(cell, _)| Some(cell)))
-        .texts("move", rows().map(|(_, first)| Some(&*first.name)))
-        .wholes("value", rows().map(|(_, first)| first.value))
-        .wholes("remoteness", rows().map(|(_, first)| first.remoteness))
 }
 
 fn ratings(results: &Results<'_>) -> Frame {

@@ -2,6 +2,7 @@
 //!
 //! Each kind of chart is one function, from a [`Plot`] to the chart and its caption.
 
+mod diagnosis;
 mod distributions;
 mod estimates;
 mod export;
@@ -20,22 +21,26 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
     let mut pictures = Vec::new();
     for figure in &results.experiment.figures {
         let plot = Plot::new(results, figure);
-        let (mut chart, caption) = match figure.kind {
-            FigureKind::Points => estimates::points(&plot),
-            FigureKind::Lines => estimates::lines(&plot),
-            FigureKind::Heatmap => estimates::heatmap(&plot),
-            FigureKind::Scatter => estimates::scatter(&plot),
-            FigureKind::Thinking => players::thinking(&plot),
-            FigureKind::Ratings => players::ratings(&plot),
-            FigureKind::Tuning => players::tuning(&plot),
-            FigureKind::Histogram => distributions::histogram(&plot),
-            FigureKind::Spread => distributions::spread(&plot),
-            FigureKind::Breakdown => distributions::breakdown(&plot),
+        let drawn = match figure.kind {
+            FigureKind::Points => Some(estimates::points(&plot)),
+            FigureKind::Lines => Some(estimates::lines(&plot)),
+            FigureKind::Heatmap => Some(estimates::heatmap(&plot)),
+            FigureKind::Scatter => Some(estimates::scatter(&plot)),
+            FigureKind::Thinking => Some(players::thinking(&plot)),
+            FigureKind::Ratings => Some(players::ratings(&plot)),
+            FigureKind::Tuning => Some(players::tuning(&plot)),
+            FigureKind::Histogram => Some(distributions::histogram(&plot)),
+            FigureKind::Spread => Some(distributions::spread(&plot)),
+            FigureKind::Breakdown => Some(distributions::breakdown(&plot)),
+            FigureKind::Seats => diagnosis::seats(&plot),
+            FigureKind::Skill => diagnosis::skill(&plot),
+            FigureKind::Chances => diagnosis::chances(&plot),
             FigureKind::Games => {
                 pictures.extend(games::best_and_worst(results, figure));
                 continue;
             }
         };
+        let Some((mut chart, caption)) = drawn else { continue };
         let omissions = chain!(plot.cells_without_estimates(), chart.fit_log_axes()).collect_vec();
         let caption = omissions
             .iter()

@@ -4,7 +4,7 @@ mod latex;
 mod markdown;
 mod table;
 
-pub use self::table::{Entry, Style, Table};
+pub use self::table::{Entry, Style, Table, one_line};
 
 /// Blocks of plain text. Each format escapes all of it, so a user's words are never markup.
 #[derive(Default)]
@@ -36,6 +36,10 @@ impl Page {
 
     pub fn paragraph(&mut self, text: impl Into<String>) {
         self.0.push(Block::Paragraph(text.into()));
+    }
+
+    pub fn paragraphs(&mut self, texts: impl IntoIterator<Item = impl Into<String>>) {
+        texts.into_iter().for_each(|text| self.paragraph(text));
     }
 
     pub fn list(&mut self, items: Vec<String>) {

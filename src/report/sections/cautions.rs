@@ -43,7 +43,26 @@ pub fn warnings(results: &Results<'_>) -> Vec<String> {
             counted(filter.undefined, "cell")
         )
     });
-    chain!(filter, faulty_trials(results), few_games(results), tuning::warning(results)).collect()
+    chain!(
+        filter,
+        unsolved(results),
+        faulty_trials(results),
+        few_games(results),
+        tuning::warning(results)
+    )
+    .collect()
+}
+
+fn unsolved(results: &Results<'_>) -> Option<String> {
+    let mut cells = results.outcomes.iter().filter(|outcome| outcome.is_unsolved());
+    let why = cells.next()?.answer()?.notes.join(" ");
+    let which = match (results.cells(), 1 + cells.count()) {
+        (1, _) => "the game is".to_owned(),
+        (all, count) => {
+            format!("{count} of the {all} results {}", if count == 1 { "is" } else { "are" })
+        }
+    };
+    Some(format!("{which} unsolved. {}", why.trim_end_matches('.')))
 }
 
 /// Each thing that went wrong in some trials, with how often in each cell.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::results::{band_described, band_is_reached, band_tally};
 use super::tournament::elo;
-use super::verdict::ranked;
+use super::verdict::opening;
 use super::{cautions, comparisons, overview, setup_factors, setup_of, setups_or_count};
 use crate::analysis::{Judged, Results, Sign};
 use crate::experiment::{Factor, describe};
@@ -22,14 +22,16 @@ const MAX_PLAYERS: usize = 8;
 /// likeliest to be its question.
 pub fn headline(results: &Results<'_>) -> String {
     let metric = results.experiment.shown()[0];
-    let finding = ratings(results)
-        .or_else(|| most_broken(results))
+    let finding = opening(results)
+        .or_else(|| ratings(results))
         .or_else(|| perfect_play(results, metric))
         .or_else(|| cells_in_band(results, metric))
         .or_else(|| largest_difference(results, metric))
         .or_else(|| breakdown(results, metric))
         .unwrap_or_else(|| range(results, metric));
-    iter::once(finding).chain(cautions::warnings(results)).join(". Warning: ")
+    iter::once(finding.trim_end_matches('.').to_owned())
+        .chain(cautions::warnings(results))
+        .join(". Warning: ")
 }
 
 /// From the strongest down; in a gauntlet, the clear differences from the largest down.
@@ -61,16 +63,12 @@ fn is_clear(rating: Rating) -> bool {
         || rating.high.is_some_and(|high| high.round() < 0.0)
 }
 
-fn most_broken(results: &Results<'_>) -> Option<String> {
-    let Judged { cells, findings } = *ranked(results).first()?;
-    let result = findings.result.as_ref().map_or(String::new(), |result| format!(" ({result})"));
-    Some(format!("the most broken: {}{result}", setup_of(results, cells[0])))
-}
-
 /// Each result of perfect play, with the rules that have it.
 fn perfect_play(results: &Results<'_>, metric: &Metric) -> Option<String> {
     let mut by_result: IndexMap<&str, Vec<usize>> = IndexMap::new();
-    for Judged { cells, findings } in results.judged.iter().filter(|_| metric.role == Role::Value) {
+    for Judged { cells, findings, .. } in
+        results.judged.iter().filter(|_| metric.role == Role::Value)
+    {
         if let Some(result) = &findings.result {
             by_result.entry(result).or_default().push(cells[0]);
         }

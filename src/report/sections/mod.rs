@@ -4,6 +4,7 @@ mod cautions;
 pub mod claims;
 mod comparisons;
 mod details;
+pub mod faults;
 mod headline;
 mod overview;
 mod results;
@@ -18,6 +19,7 @@ use itertools::Itertools;
 pub use self::cautions::warnings;
 pub use self::headline::headline;
 pub use self::tuning::winner;
+pub use self::verdict::opening;
 use super::figure::Picture;
 use super::page::Page;
 use crate::analysis::Results;
@@ -43,6 +45,7 @@ pub fn summary(results: &Results<'_>, pictures: &[Picture<'_>]) -> Page {
 
     let mut page = Page::default();
     page.heading(1, experiment.title());
+    page.paragraphs(verdict::opening(results));
     for warning in warnings(results) {
         page.paragraph(format!("Warning: {warning}."));
     }

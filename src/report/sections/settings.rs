@@ -153,7 +153,7 @@ fn command(experiment: &Experiment) -> String {
 
 /// The file is named from a nearby folder called `experiments` down, or else alone, so that the
 /// command does not depend on where it was typed.
-fn portable_name(path: &Path) -> String {
+pub fn portable_name(path: &Path) -> String {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let parts = path
         .components()

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use itertools::{Itertools, chain};
 
-use super::{MAX_ROWS, setup_of};
+use super::{MAX_ROWS, faults, setup_of, setups_or_count};
 use crate::analysis::{Judged, Results};
 use crate::game::{FindingsTable, Nature};
 use crate::report::page::{Page, Table};
@@ -19,11 +19,18 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     page.heading(2, if judged.is_empty() { "Kind of game" } else { "Verdict" });
     natures.into_iter().for_each(|paragraph| page.paragraph(paragraph));
     add_ranking(page, results);
-    for Judged { cells, findings } in with_sections(results) {
+    for one @ Judged { cells, findings, main_cell } in with_sections(results) {
         if judged.len() > 1 {
             page.heading(3, setup_of(results, cells[0]));
+            page.paragraphs(findings.conclusion.as_ref().filter(|_| findings.faults.is_empty()));
         }
+        faults::add_table(page, one);
         page.list(findings.sentences.clone());
+        results
+            .diagnosis(*main_cell)
+            .into_iter()
+            .for_each(|diagnosis| faults::add_options(page, diagnosis));
+        faults::add_remedies(page, results, one);
         for FindingsTable { name, headings, rows, note } in &findings.tables {
             let mut table = Table::new(headings);
             rows.iter().for_each(|row| table.push(row));
@@ -36,6 +43,44 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         .filter_map(|judged| judged.findings.advice.as_ref())
         .unique()
         .for_each(|advice| page.paragraph(advice));
+}
+
+/// Whether the game is broken, or which of its variants are.
+pub fn opening(results: &Results<'_>) -> Option<String> {
+    if let [only] = &results.judged[..] {
+        return only.findings.verdict();
+    }
+    let mut ranked = results.judged.iter().collect_vec();
+    ranked.iter().all(|judged| judged.findings.soundness.is_some()).then_some(())?;
+    ranked.sort_by_key(|judged| &judged.findings.soundness);
+    let (broken, sound): (Vec<&Judged>, Vec<&Judged>) =
+        ranked.iter().partition(|judged| !judged.findings.faults.is_empty());
+    let all = ranked.len();
+    let Some(worst) = broken.first() else {
+        return (all > 0).then(|| format!("No fault found in any of the {all} variants."));
+    };
+    let clauses = |judged: &Judged| {
+        judged.findings.faults.iter().take(2).map(|fault| &fault.clause).join(", and ")
+    };
+    let most =
+        format!("The most broken is {}: {}.", setup_of(results, worst.cells[0]), clauses(worst));
+    Some(if sound.is_empty() {
+        let least = broken[all - 1];
+        format!(
+            "Broken in all {all} variants. {most} The least is {}: {}.",
+            setup_of(results, least.cells[0]),
+            clauses(least)
+        )
+    } else {
+        let sound = setups_or_count(
+            results,
+            &sound.iter().map(|judged| judged.cells[0]).sorted().collect_vec(),
+        );
+        format!(
+            "Broken in {} of {all} variants, with no fault found in {sound}. {most}",
+            broken.len()
+        )
+    })
 }
 
 /// The sets of rules whose findings are given in full.
@@ -69,13 +114,15 @@ fn add_ranking(page: &mut Page, results: &Results<'_>) {
         .flat_map(|judged| &judged.findings.facts)
         .map(|(heading, _)| &**heading)
         .collect();
-    let mut table = Table::new(chain!(["rank", "game"], headings.iter().copied()));
-    for (rank, Judged { cells, findings }) in (1..).zip(ranked) {
+    let mut table = Table::new(chain!(["rank", "game", "faults"], headings.iter().copied()));
+    for (rank, Judged { cells, findings, .. }) in (1..).zip(ranked) {
         let fact = |&heading: &&str| {
             findings.facts.iter().find(|fact| fact.0 == heading).map(|fact| fact.1.clone())
         };
         let facts = headings.iter().map(fact).map(Option::unwrap_or_default);
-        table.push(chain!([format!("{rank}"), setup_of(results, cells[0])], facts));
+        let faults = findings.faults.iter().map(|fault| &fault.clause).join("; ");
+        let faults = if faults.is_empty() { "none found".to_owned() } else { faults };
+        table.push(chain!([format!("{rank}"), setup_of(results, cells[0]), faults], facts));
     }
     page.table("ranking", table.without_blank_columns());
 }

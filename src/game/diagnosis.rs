@@ -1,0 +1,174 @@
+//! Is the game broken? The faults that any game can have, in one set of words.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::digits::{Digits, sentence};
+use super::{Monitor, Stop};
+use crate::random::Trial;
+use crate::stats::Estimate;
+
+/// A verdict names at most this many faults.
+const MAX_NAMED: usize = 4;
+
+/// The part of a sampled cell that looks for faults in its rules.
+pub trait Examiner: Send + Sync {
+    /// Whether it plans its own trials, and has all that the figures of a diagnosis need.
+    fn is_thorough(&self) -> bool {
+        false
+    }
+
+    /// The trials that its effort pays for, if it is thorough.
+    fn plan_trials(&self, _monitor: Monitor<'_>) -> Result<Option<u64>, Stop> {
+        Ok(None)
+    }
+
+    /// `trials` are the first of those that the cell has played.
+    fn examine(&self, trials: &[Trial], monitor: Monitor<'_>) -> Result<Diagnosis, Stop>;
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Diagnosis {
+    /// The gravest first.
+    pub faults: Vec<Fault>,
+    /// How large a fault of each kind could have been missed, each as a phrase.
+    pub blind_spots: Vec<String>,
+    /// How it was made, and what else it found.
+    pub sentences: Vec<String>,
+    /// By seat, its share of the wins.
+    pub seats: Vec<Estimate>,
+    /// Ever stronger players.
+    pub ladder: Vec<Rung>,
+    /// Whether every score lies from 0 to 1, and reads as a share of the wins.
+    pub has_shares: bool,
+    pub course: Option<Course>,
+    /// The most often offered first.
+    pub options: Vec<OptionRecord>,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum FaultKind {
+    Endless,
+    SeatAdvantage,
+    Drawish,
+    DominantOption,
+    DecidedEarly,
+    NoSkill,
+    DeadOption,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub subject: Option<String>,
+    pub estimate: Estimate,
+    /// What is wrong, as a clause.
+    pub clause: String,
+    /// What shows it, in a sentence or two.
+    pub evidence: String,
+    pub example: Option<Example>,
+    pub remedy: Option<Remedy>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rung {
+    pub player: String,
+    /// Orders the players of several diagnoses.
+    pub strength: u32,
+    /// Its score among random players.
+    pub score: Estimate,
+}
+
+/// A game that shows a fault.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Example {
+    /// If it is one of the cell's own.
+    pub trial: Option<Trial>,
+    pub lines: Vec<String>,
+}
+
+/// How to tune a parameter that bears on a fault.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Remedy {
+    pub parameter: String,
+    /// TOML that follows the rules' own parameters, in their table.
+    pub toml: String,
+}
+
+/// Each player's chance of winning, through one game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Course {
+    pub trial: Trial,
+    /// What is counted along it, such as `turns`.
+    pub unit: String,
+    /// How many have passed, and by seat the chances then.
+    pub points: Vec<(usize, Vec<f64>)>,
+    /// The counts at which another player takes the lead.
+    pub lead_changes: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OptionRecord {
+    pub option: String,
+    pub offered: u64,
+    pub taken: u64,
+    /// The mean score of the players who took it.
+    pub takers: Option<Estimate>,
+    /// What a skilled player gains by always taking it, and by never taking it, where that was tried.
+    pub always: Option<Estimate>,
+    pub never: Option<Estimate>,
+}
+
+impl Fault {
+    pub fn new(kind: FaultKind, estimate: Estimate, clause: String) -> Self {
+        Self {
+            kind,
+            subject: None,
+            estimate,
+            clause,
+            evidence: String::new(),
+            example: None,
+            remedy: None,
+        }
+    }
+
+    pub fn of_seat(seat: usize, estimate: Estimate, clause: String) -> Self {
+        let subject = Some(format!("seat_{}", seat + 1));
+        Self { subject, ..Self::new(FaultKind::SeatAdvantage, estimate, clause) }
+    }
+
+    /// `gain` is what thinking adds to the score of random play, and `player` is who thought.
+    pub fn no_skill(gain: Estimate, digits: Digits, player: &str) -> Self {
+        let clause = "thinking does next to no better than choosing at random".to_owned();
+        let evidence = format!("Against random play, {player} gains {}.", digits.gain(gain));
+        Self { evidence, ..Self::new(FaultKind::NoSkill, gain, clause) }
+    }
+
+    pub fn text(&self) -> String {
+        format!("{} {}", sentence(&self.clause), self.evidence).trim_end().to_owned()
+    }
+}
+
+/// Such as `Broken: one fault. Another.`, or `None` if there is none.
+pub fn verdict(faults: &[Fault]) -> Option<String> {
+    let (first, others) = faults.split_first()?;
+    let named =
+        others.iter().take(MAX_NAMED - 1).map(|fault| format!(" {}", sentence(&fault.clause)));
+    let more = match faults.len().saturating_sub(MAX_NAMED) {
+        0 => String::new(),
+        1 => " There is one more fault.".to_owned(),
+        more => format!(" There are {more} more faults."),
+    };
+    Some(format!("Broken: {}.{}{more}", first.clause, named.format("")))
+}
+
+/// Such as `the first player`, for a seat counted from 0.
+pub fn nth_player(seat: usize) -> String {
+    let ordinals = ["first", "second", "third", "fourth", "fifth", "sixth"];
+    ordinals
+        .get(seat)
+        .map_or_else(|| format!("player {}", seat + 1), |nth| format!("the {nth} player"))
+}

@@ -1,0 +1,78 @@
+//! What a solved game's players do in each situation.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::Key;
+use super::recall::Memory;
+use crate::random::Stream;
+
+/// An option that is taken more seldom than this is not part of the solution.
+pub const SELDOM: f64 = 0.005;
+/// Values that differ by less than this share of their size are equal.
+const TIE: f64 = 1e-9;
+
+pub struct Policy {
+    pub memory: Memory,
+    situations: FxHashMap<Key, Range<u32>>,
+    prospects: Vec<Prospect>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Prospect {
+    pub option: Key,
+    pub probability: f64,
+    /// The chooser's score with best play after it. Where something is hidden, it serves only to
+    /// compare one situation's options.
+    pub value: f64,
+}
+
+impl Policy {
+    pub fn new(memory: Memory) -> Self {
+        Self { memory, situations: FxHashMap::default(), prospects: Vec::new() }
+    }
+
+    /// A situation that it has already stays as it is.
+    pub fn add(&mut self, situation: Key, prospects: impl Iterator<Item = Prospect>) {
+        self.situations.entry(situation).or_insert_with(|| {
+            let first = self.prospects.len() as u32;
+            self.prospects.extend(prospects);
+            first..self.prospects.len() as u32
+        });
+    }
+
+    pub fn at(&self, situation: Key) -> Option<&[Prospect]> {
+        let Range { start, end } = *self.situations.get(&situation)?;
+        Some(&self.prospects[start as usize..end as usize])
+    }
+}
+
+/// An option, each as often as the solution takes it.
+pub fn pick(prospects: &[Prospect], stream: &mut Stream) -> Option<Key> {
+    let mut left = stream.unit();
+    let mut taken = prospects.iter().filter(|prospect| prospect.probability > 0.0);
+    let is_reached = |prospect: &&Prospect| {
+        left -= prospect.probability;
+        left < 0.0
+    };
+    taken.clone().find(is_reached).or(taken.next_back()).map(|prospect| prospect.option)
+}
+
+/// One of the best options other than `denied`.
+pub fn pick_other(prospects: &[Prospect], denied: Key, stream: &mut Stream) -> Option<Key> {
+    let others = || prospects.iter().filter(|prospect| prospect.option != denied);
+    let top = others().map(|prospect| prospect.value).reduce(f64::max)?;
+    let best = Vec::from_iter(others().filter(|prospect| !is_below(prospect.value, top)));
+    Some(best[stream.below(best.len())].option)
+}
+
+/// Whether some option would be a mistake.
+pub fn matters(prospects: &[Prospect]) -> bool {
+    let top = prospects.iter().map(|prospect| prospect.value).fold(f64::MIN, f64::max);
+    prospects.iter().any(|prospect| prospect.probability < SELDOM && is_below(prospect.value, top))
+}
+
+fn is_below(value: f64, top: f64) -> bool {
+    top - value > TIE * top.abs().max(value.abs())
+}

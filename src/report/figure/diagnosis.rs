@@ -1,0 +1,109 @@
+//! Charts of a diagnosis. Each has a panel for each cell, and is `None` if no cell has anything to show.
+
+use indexmap::IndexSet;
+use itertools::{Itertools, chain};
+
+use super::estimates::level_whisker;
+use super::plot::Plot;
+use crate::game::Diagnosis;
+use crate::game::digits::counted;
+use crate::report::chart::{Axis, Chart, Ink, Key, Mark, Numbers, Panel};
+use crate::stats::Estimate;
+
+fn diagnoses<'a>(plot: &'a Plot<'_>) -> impl Iterator<Item = &'a Diagnosis> {
+    plot.figure.cells.iter().filter_map(|&cell| plot.results.diagnosis(cell))
+}
+
+fn panels(plot: &Plot<'_>, draw: impl Fn(&Diagnosis) -> Vec<Mark>) -> Option<Vec<Panel>> {
+    let mut panels =
+        plot.panels(|cells| plot.results.diagnosis(cells[0]).map_or(Vec::new(), &draw));
+    panels.retain(|panel| !panel.marks.is_empty());
+    (!panels.is_empty()).then_some(panels)
+}
+
+fn point(row: usize, estimate: Estimate) -> [Mark; 2] {
+    let (y, ink) = (row as f64, Ink::Series(0));
+    [level_whisker(estimate, y, ink), Mark::Dot((estimate.value, y), ink)]
+}
+
+fn percent_axis(title: &str) -> Axis {
+    Axis::of_numbers(title, Numbers { percent: true, from_zero: true, ..Numbers::default() })
+}
+
+fn players(count: usize) -> impl Iterator<Item = String> {
+    (1..=count).map(|player| format!("player {player}"))
+}
+
+pub fn seats(plot: &Plot<'_>) -> Option<(Chart, String)> {
+    let panels = panels(plot, |Diagnosis { seats, .. }| {
+        let fair = (!seats.is_empty()).then(|| Mark::Post(1.0 / seats.len() as f64, Ink::Guide));
+        chain(fair, seats.iter().enumerate().flat_map(|(seat, &share)| point(seat, share)))
+            .collect()
+    })?;
+    let most = diagnoses(plot).map(|diagnosis| diagnosis.seats.len()).max()?;
+    let chart =
+        plot.chart(percent_axis("share of the wins"), Axis::of_names("", players(most)), panels);
+    Some((
+        chart,
+        "Wins by seat in skilled play. The grey line is a fair share, and bars are 95% intervals."
+            .to_owned(),
+    ))
+}
+
+pub fn skill(plot: &Plot<'_>) -> Option<(Chart, String)> {
+    let rungs =
+        diagnoses(plot).flat_map(|diagnosis| &diagnosis.ladder).sorted_by_key(|rung| rung.strength);
+    let names: IndexSet<String> = rungs.rev().map(|rung| rung.player.clone()).collect();
+    let panels = panels(plot, |Diagnosis { ladder, .. }| {
+        let luck = ladder.first().map(|random| Mark::Post(random.score.value, Ink::Guide));
+        let rows = ladder
+            .iter()
+            .filter_map(|rung| Some(point(names.get_index_of(&rung.player)?, rung.score)));
+        chain(luck, rows.flatten()).collect()
+    })?;
+    let x = match diagnoses(plot).all(|diagnosis| diagnosis.has_shares) {
+        true => percent_axis("wins"),
+        false => Axis::of_numbers("score", Numbers::default()),
+    };
+    let caption = "Luck against skill: how ever stronger players fare, in each seat by turns, with any others playing at random. The grey line is luck alone, and bars are 95% intervals.";
+    Some((plot.chart(x, Axis::of_names("", names), panels), caption.to_owned()))
+}
+
+pub fn chances(plot: &Plot<'_>) -> Option<(Chart, String)> {
+    let panels = panels(plot, |diagnosis| {
+        let Some(course) = &diagnosis.course else { return Vec::new() };
+        let line = |seat: usize| {
+            let points =
+                course.points.iter().map(|(stage, chances)| (*stage as f64, chances[seat]));
+            Mark::Line(points.collect(), Ink::Series(seat))
+        };
+        let changes = course.lead_changes.iter().map(|&stage| Mark::Post(stage as f64, Ink::Guide));
+        chain(changes, (0..course.points[0].1.len()).map(line)).collect()
+    })?;
+    let courses = diagnoses(plot).filter_map(|diagnosis| diagnosis.course.as_ref()).collect_vec();
+    let x = Axis::of_numbers(
+        courses.iter().map(|course| &course.unit).unique().join(" or "),
+        Numbers::WHOLE,
+    );
+    let mut chart = plot.chart(x, percent_axis("chance of winning"), panels);
+    let most = courses.iter().map(|course| course.points[0].1.len()).max()?;
+    let key = |(seat, text)| Key { text, ink: Ink::Series(seat), line: true, dot: false };
+    chart.legend = players(most).enumerate().map(key).collect();
+    let changes = match courses[..] {
+        [course] if course.lead_changes.is_empty() => {
+            format!("In this one, trial {}, the lead never changes.", course.trial.number)
+        }
+        [course] => format!(
+            "In this one, trial {}, the lead changes {}, at the grey lines.",
+            course.trial.number,
+            counted(course.lead_changes.len() as u64, "time")
+        ),
+        _ => "The lead changes at the grey lines.".to_owned(),
+    };
+    Some((
+        chart,
+        format!(
+            "Each player's chance of winning through a skilled game of middling length, judged by playing on at random. {changes}"
+        ),
+    ))
+}

@@ -1,0 +1,73 @@
+//! Bounds that allow for how many things were looked for.
+
+use super::estimate::{effective_trials, wilson_at};
+use super::moments::Moments;
+use super::{Estimate, Interval, Z_95, student};
+
+/// The chance, at most, that any of a family's one-sided bounds is wrong.
+const FAMILY_ERROR: f64 = 0.05;
+/// Differences that were all 0 cannot show that large ones are rare, so this many are supposed.
+const UNSEEN_DIFFERENCES: f64 = 1.0;
+
+/// An estimate with its usual interval, and the wider bounds by which a fault is judged.
+#[derive(Clone, Copy, Debug)]
+pub struct Evidence {
+    pub estimate: Estimate,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// How many standard errors those bounds lie from the estimate.
+#[derive(Clone, Copy, Debug)]
+pub struct Strictness(f64);
+
+impl Strictness {
+    /// By Bonferroni's rule.
+    pub fn for_tests(tests: usize) -> Self {
+        let (mut low, mut high) = (Z_95, 10.0);
+        for _ in 0..50 {
+            let z = low.midpoint(high);
+            let is_enough = student::normal_tails(z) / 2.0 * tests as f64 <= FAMILY_ERROR;
+            *(if is_enough { &mut high } else { &mut low }) = z;
+        }
+        Self(high)
+    }
+
+    /// The mean of values from 0 to 1.
+    pub fn share(self, values: &[f64]) -> Option<Evidence> {
+        let moments = Moments::of(values);
+        let estimate = Estimate::share(&moments)?;
+        let se = estimate.interval?.se;
+        let trials = effective_trials(estimate.value, se, moments.count());
+        let Interval { low, high, .. } = wilson_at(self.0, estimate.value, trials, se);
+        Some(Evidence { estimate, low, high })
+    }
+
+    /// The mean of paired differences. `large` is the size of one between a win and a loss.
+    pub fn difference(self, differences: &[f64], large: f64) -> Option<Evidence> {
+        let moments = Moments::of(differences);
+        let estimate = Estimate::mean(&moments)?;
+        let count = moments.count();
+        let unseen = UNSEEN_DIFFERENCES.sqrt() * large / count as f64;
+        let se = libm::hypot(estimate.interval?.se, unseen);
+        let half = se * self.0 * student::critical_95(count - 1) / Z_95;
+        Some(Evidence { estimate, low: estimate.value - half, high: estimate.value + half })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn more_tests_need_wider_bounds() {
+        let z = |tests| (Strictness::for_tests(tests).0 * 1000.0).round();
+        assert_eq!([z(2), z(10), z(50)], [1960.0, 2576.0, 3090.0]);
+    }
+
+    #[test]
+    fn no_difference_seen_is_not_no_difference() {
+        let found = Strictness::for_tests(2).difference(&[0.0; 100], 1.0).unwrap();
+        assert!((0.019..0.021).contains(&found.high) && found.low == -found.high);
+    }
+}

@@ -7,6 +7,7 @@
 mod reference;
 mod scripts;
 mod shanghai;
+mod solving;
 mod timing;
 
 use std::env;
@@ -110,7 +111,7 @@ fn scale() {
 
 fn main() {
     let only = env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let sections: [(&str, fn()); 9] = [
+    let sections: [(&str, fn()); 11] = [
         ("shanghai", shanghai::policies),
         ("solver", shanghai::solver),
         ("chance", chance),
@@ -118,6 +119,8 @@ fn main() {
         ("othello", othello),
         ("scripts", scripts::play),
         ("strength", scripts::strength),
+        ("equilibria", solving::solvers),
+        ("alarms", solving::alarms),
         ("runner", runner),
         ("scale", scale),
     ];

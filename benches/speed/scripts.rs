@@ -37,11 +37,11 @@ for _ in range(games):
     scores.append(state.returns()[0])
 print(seconds / games, statistics.mean(scores), statistics.stdev(scores) / games ** 0.5)";
 
-fn script(path: &str) -> String {
+pub fn script(path: &str) -> String {
     format!("game = '{}/{path}.luau'\nkeep_trials = false\n", env!("CARGO_MANIFEST_DIR"))
 }
 
-fn open_spiel(program: &str, arguments: &[&str]) -> Option<Vec<f64>> {
+pub fn open_spiel(program: &str, arguments: &[&str]) -> Option<Vec<f64>> {
     let output = Command::new(env::var_os("OPEN_SPIEL")?)
         .args(["-c", program])
         .args(arguments)

@@ -93,10 +93,13 @@ impl Findings {
 impl Diagnosis {
     /// What to say if it has no fault.
     pub fn all_clear(&self) -> String {
-        format!(
-            "No fault found. The diagnosis could have missed {}.",
-            self.blind_spots.join("; or ")
-        )
+        match &self.blind_spots[..] {
+            [] => "No fault found.".to_owned(),
+            spots => format!(
+                "No fault found. At worst, the diagnosis has missed {}.",
+                spots.join(", or ")
+            ),
+        }
     }
 }
 

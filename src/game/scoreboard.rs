@@ -82,7 +82,7 @@ impl Scoreboard<'_> {
                 .filter(|_| diagnosis.faults.len() == before);
             diagnosis.blind_spots.extend(most.map(|most| {
                 let fair = digits.number(1.0 / self.players as f64);
-                format!("a seat that wins {}, where {fair} is fair", digits.number(most))
+                format!("that a seat wins {} where {fair} is fair", digits.number(most))
             }));
             if let Some(draws) =
                 share(&|scores| is_drawn(scores).into()).filter(|draws| draws.low > MOST)
@@ -103,12 +103,12 @@ impl Scoreboard<'_> {
                     &<[f64]>::is_empty,
                 );
             }
-            Some(Evidence { high, .. }) => {
+            Some(Evidence { high, .. }) if high > MAX_UNFINISHED || self.players == 1 => {
                 diagnosis
                     .blind_spots
-                    .push(format!("{} of games that never end", digits.number(high)));
+                    .push(format!("that {} of the games never end", digits.number(high)));
             }
-            None => {}
+            _ => {}
         }
     }
 

@@ -5,16 +5,18 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::Key;
-use super::recall::Memory;
+use super::recall::{MAX_SOLVED_PLAYERS, Memory};
 use crate::random::Stream;
 
 /// An option that is taken more seldom than this is not part of the solution.
-pub const SELDOM: f64 = 0.005;
+const SELDOM: f64 = 0.005;
 /// Values that differ by less than this share of their size are equal.
 const TIE: f64 = 1e-9;
 
 pub struct Policy {
     pub memory: Memory,
+    /// By seat, the most that any game gives it.
+    top_scores: [f64; MAX_SOLVED_PLAYERS],
     situations: FxHashMap<Key, Range<u32>>,
     prospects: Vec<Prospect>,
 }
@@ -29,8 +31,8 @@ pub struct Prospect {
 }
 
 impl Policy {
-    pub fn new(memory: Memory) -> Self {
-        Self { memory, situations: FxHashMap::default(), prospects: Vec::new() }
+    pub fn new(memory: Memory, top_scores: [f64; MAX_SOLVED_PLAYERS]) -> Self {
+        Self { memory, top_scores, situations: FxHashMap::default(), prospects: Vec::new() }
     }
 
     /// A situation that it has already stays as it is.
@@ -40,6 +42,16 @@ impl Policy {
             self.prospects.extend(prospects);
             first..self.prospects.len() as u32
         });
+    }
+
+    /// Whether some option would be a mistake. Nothing is asked of a player with several sure wins.
+    pub fn matters(&self, seat: usize, prospects: &[Prospect]) -> bool {
+        let top = prospects.iter().map(|prospect| prospect.value).fold(f64::MIN, f64::max);
+        let is_mistake =
+            |prospect: &&Prospect| prospect.probability < SELDOM && is_below(prospect.value, top);
+        let mistakes = prospects.iter().filter(is_mistake).count();
+        let is_won = self.memory == Memory::State && !is_below(top, self.top_scores[seat]);
+        mistakes > 0 && (!is_won || mistakes + 1 == prospects.len())
     }
 
     pub fn at(&self, situation: Key) -> Option<&[Prospect]> {
@@ -65,12 +77,6 @@ pub fn pick_other(prospects: &[Prospect], denied: Key, stream: &mut Stream) -> O
     let top = others().map(|prospect| prospect.value).reduce(f64::max)?;
     let best = Vec::from_iter(others().filter(|prospect| !is_below(prospect.value, top)));
     Some(best[stream.below(best.len())].option)
-}
-
-/// Whether some option would be a mistake.
-pub fn matters(prospects: &[Prospect]) -> bool {
-    let top = prospects.iter().map(|prospect| prospect.value).fold(f64::MIN, f64::max);
-    prospects.iter().any(|prospect| prospect.probability < SELDOM && is_below(prospect.value, top))
 }
 
 fn is_below(value: f64, top: f64) -> bool {

@@ -19,8 +19,8 @@ pub trait Witness {
         Ok(())
     }
 
-    /// Comes before a thinking player's choice: whether some option would clearly have been worse.
-    fn thought(&mut self, _matters: bool) {}
+    /// Comes before a choice in which, by the solution, no option is a mistake.
+    fn idle_choice(&mut self) {}
 
     fn count(&mut self, _metric: usize, _amount: f64) {}
 
@@ -163,7 +163,9 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
             _ => return Ok(advice.unwrap_or_else(|| event.at_random(stream))),
         };
         self.record.blind_moves += u32::from(thought.is_none());
-        self.witness.thought(thought.is_some_and(|thought| thought.matters));
+        if player.kind == Kind::Perfect && thought.is_some_and(|thought| !thought.matters) {
+            self.witness.idle_choice();
+        }
         Ok(thought.map_or_else(|| event.at_random(stream), |thought| thought.option))
     }
 }
@@ -212,7 +214,7 @@ fn look_up(
     if player.denied() == Some(key) {
         key = policy::pick_other(prospects, key, stream)?;
     }
-    Some(Thought { option: event.position(key)?, matters: policy::matters(prospects) })
+    Some(Thought { option: event.position(key)?, matters: policy.matters(seat, prospects) })
 }
 
 fn endless_search() -> Halt {

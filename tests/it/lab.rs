@@ -98,6 +98,14 @@ impl Lab {
         self.column(table, name).iter().map(number).collect()
     }
 
+    /// A cell's estimate in the summary.
+    #[track_caller]
+    pub fn value(&self, cell: usize, metric: &str) -> f64 {
+        let (cells, metrics) = (self.numbers("summary", "cell"), self.column("summary", "metric"));
+        let row = (0..cells.len()).find(|&row| cells[row] == cell as f64 && metrics[row] == metric);
+        self.numbers("summary", "estimate")[row.unwrap()]
+    }
+
     /// The report on `e.toml`.
     pub fn report(&self) -> String {
         self.read("outputs/e/summary.md")

@@ -2,7 +2,7 @@
 
 use crate::lab::{Lab, estimate};
 
-fn shipped(game: &str, settings: &str) -> String {
+pub fn shipped(game: &str, settings: &str) -> String {
     format!("game = '{}/games/{game}.luau'\n{settings}", env!("CARGO_MANIFEST_DIR"))
 }
 
@@ -146,11 +146,13 @@ fn from_nothing_to_a_first_answer() {
     lab.write("mine.luau", &script);
     lab.write("e.toml", lab.ok("new mine.luau").stdout);
     assert!(lab.ok("games mine.luau").stdout.contains("cave_in = 0.4"));
-    assert!(!lab.ok("run e.toml mine.luau").stderr.contains("warning"));
+    for command in ["run e.toml", "run mine.luau --set total_playouts=5000 --set budget=1000"] {
+        assert!(!lab.ok(command).stderr.contains("warning"));
+    }
     let report = lab.read("outputs/mine/summary.md");
 
     lab.write("mine.luau", script.replace("roll(4)", "roll(9)"));
-    lab.ok("run mine.luau");
+    lab.ok("run mine.luau --set total_playouts=5000 --set budget=1000");
     assert_ne!(lab.read("outputs/mine/summary.md"), report);
 
     lab.write("mine.luau", script.replace("count(\"cave_ins\")", "count(\"cave_in\")"));

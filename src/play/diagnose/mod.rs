@@ -9,6 +9,7 @@ mod notes;
 mod options;
 mod plan;
 mod remedy;
+mod review;
 mod skill;
 
 use std::collections::HashMap;
@@ -34,7 +35,7 @@ use crate::input::Problem;
 use crate::random::Trial;
 use crate::stats::Strictness;
 
-pub const USUAL_PLAYOUTS: u64 = 1_500_000;
+pub const USUAL_PLAYOUTS: u64 = 2_000_000;
 const STEPS_PER_PLAYOUT: u64 = 100;
 /// The most lines of a game that shows a fault.
 const MAX_EXAMPLE_LINES: usize = 2000;

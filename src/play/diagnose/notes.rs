@@ -28,7 +28,7 @@ pub struct Offer {
     pub text: String,
     pub offered: u32,
     pub taken: u32,
-    /// The same in the choices that mattered, and how often a random player would have taken it there.
+    /// The same less the choices that are known not to matter, and how often a random player would have taken it there.
     pub contested: u32,
     pub preferred: u32,
     pub by_chance: f64,
@@ -58,7 +58,8 @@ impl Story {
 pub struct Clerk {
     offers: Offers,
     story: Story,
-    matters: bool,
+    /// Whether the choice under way is known not to matter.
+    is_idle: bool,
 }
 
 impl Clerk {
@@ -70,7 +71,7 @@ impl Clerk {
     }
 
     fn note_choice(&mut self, seat: usize, event: &Event<'_>, outcome: usize) {
-        let matters = std::mem::take(&mut self.matters);
+        let matters = !std::mem::take(&mut self.is_idle);
         let options = (0..event.len()).map(|option| (event.key(option), option));
         let options = options.unique_by(|&(key, _)| key).collect_vec();
         if options.len() == 1 {
@@ -96,8 +97,8 @@ impl Clerk {
 }
 
 impl Witness for Clerk {
-    fn thought(&mut self, matters: bool) {
-        self.matters = matters;
+    fn idle_choice(&mut self) {
+        self.is_idle = true;
     }
 
     fn event(&mut self, event: &Event<'_>, outcome: usize) -> Result<(), Halt> {

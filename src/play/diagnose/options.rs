@@ -7,6 +7,7 @@ use itertools::{Itertools, chain};
 use super::lab::{Inquiry, Tell, within};
 use super::notes::{Notes, Offer};
 use super::plan::FOR_OPTIONS;
+use super::review;
 use crate::game::digits::Digits;
 use crate::game::{Diagnosis, Fault, FaultKind, OptionRecord, Stop};
 use crate::play::lineup::{Bias, Player};
@@ -19,8 +20,10 @@ const OFTEN: f64 = 0.1;
 /// play, and in fewer than this share of those in which a random player would take it.
 const NEXT_TO_NEVER: [f64; 2] = [0.05, 0.02];
 const OF_CHANCE: f64 = 0.25;
-/// One that is taken more often than this may be dominant.
-const NEARLY_ALWAYS: f64 = 0.7;
+/// An option is suspect if it is taken this much more often than by chance, or this much less.
+const FAVOURED: f64 = 1.25;
+const SHUNNED: f64 = 0.85;
+const MAX_FAVOURITES: usize = 2;
 /// Beside a dominant option, thinking adds no more than this share of what the option does.
 const SMALL_BESIDE: f64 = 0.25;
 /// The most that are tried, where play is costly and where it is perfect.
@@ -72,7 +75,7 @@ impl<'a> Usage<'a> {
         self.by_game().count() as f64 >= OFTEN * games.len() as f64
     }
 
-    /// In each game, how often it was taken in the choices that mattered.
+    /// In each game, how often it was taken in the choices that may have mattered.
     fn preferences(&self) -> Vec<f64> {
         let share = |offers: &[(usize, usize, &Offer)]| {
             let sum = |of: fn(&Offer) -> u32| {
@@ -83,7 +86,19 @@ impl<'a> Usage<'a> {
         self.by_game().map(share).collect()
     }
 
-    /// How often a random player would take it there.
+    /// How often a deep search takes it where the choice matters.
+    fn review<R: Rulebook>(
+        &self,
+        inquiry: &Inquiry<'_, R>,
+        effort: f64,
+    ) -> Result<Option<Evidence>, Stop> {
+        let one_seat =
+            |offers: &[(usize, usize, &Offer)]| (offers[0].0, offers[offers[0].0 % offers.len()].1);
+        let offers = self.by_game().map(one_seat).collect_vec();
+        Ok(inquiry.strictness.share(&review::preferences(inquiry, self.key, &offers, effort)?))
+    }
+
+    /// How often a random player would take it.
     pub fn by_chance(&self) -> f64 {
         self.total(|offer| offer.by_chance) / self.total(|offer| offer.contested.into())
     }
@@ -156,14 +171,26 @@ pub fn examine<R: Rulebook>(
     let subjects = often.filter_map(|(number, usage)| {
         let preference = inquiry.strictness.share(&usage.preferences())?;
         let seldom = NEXT_TO_NEVER[is_solved].min(OF_CHANCE * usage.by_chance());
-        let suspicion = match preference.estimate.value {
-            NEARLY_ALWAYS.. => Suspicion::Dominant,
-            share if share < seldom => Suspicion::Dead,
-            _ => Suspicion::None,
+        let (share, by_chance) = (preference.estimate.value, usage.by_chance());
+        let suspicion = if preference.low > by_chance && share > FAVOURED * by_chance {
+            Suspicion::Dominant
+        } else if share < if is_solved == 1 { seldom } else { SHUNNED * by_chance } {
+            Suspicion::Dead
+        } else {
+            Suspicion::None
         };
         Some(Subject { number, usage, preference, seldom, suspicion })
     });
-    let subjects = subjects.sorted_by_key(|subject| subject.suspicion).collect_vec();
+    let share = |subject: &Subject<'_>| subject.preference.estimate.value;
+    let mut subjects = subjects.sorted_by(|a, b| share(b).total_cmp(&share(a))).collect_vec();
+    let favourites = subjects.iter_mut().filter(|subject| subject.suspicion == Suspicion::Dominant);
+    favourites.skip(MAX_FAVOURITES).for_each(|subject| subject.suspicion = Suspicion::None);
+    let rank = |subject: &Subject<'_>| match subject.suspicion {
+        Suspicion::Dominant => -share(subject),
+        Suspicion::Dead => share(subject) / subject.usage.by_chance(),
+        Suspicion::None => subject.number as f64,
+    };
+    subjects.sort_by(|a, b| a.suspicion.cmp(&b.suspicion).then(rank(a).total_cmp(&rank(b))));
     let suspects = subjects.iter().filter(|subject| subject.suspicion != Suspicion::None).count();
     // With no suspect to need the effort, the commonest options are tried.
     let wanted = if is_solved == 1 || suspects == 0 { subjects.len() } else { suspects };
@@ -174,6 +201,13 @@ pub fn examine<R: Rulebook>(
         subjects[tried.len().min(suspects)..suspects].iter().map(|subject| subject.usage.text),
     );
     for subject in tried {
+        let needs_review = subject.suspicion == Suspicion::Dead && is_solved == 0;
+        let effort = if needs_review { effort / 2.0 } else { effort };
+        let preference = if needs_review {
+            subject.usage.review(inquiry, effort)?
+        } else {
+            Some(subject.preference)
+        };
         let outcomes = Outcomes::play(inquiry, subject, effort)?;
         let record = &mut diagnosis.options[subject.number];
         let [always, never] = [&outcomes.always, &outcomes.never]
@@ -182,9 +216,11 @@ pub fn examine<R: Rulebook>(
             (always.map(|gain| gain.estimate), never.map(|gain| gain.estimate));
         let ruling = match subject.suspicion {
             Suspicion::Dominant => dominance(inquiry, subject, &outcomes),
-            Suspicion::Dead => {
-                always.zip(never).map(|(always, never)| deadness(inquiry, subject, always, never))
-            }
+            Suspicion::Dead => [preference, always, never]
+                .into_iter()
+                .flatten()
+                .collect_array()
+                .map(|evidence| deadness(inquiry, subject, evidence)),
             Suspicion::None => continue,
         };
         match ruling.unwrap_or(Ruling::Doubtful) {
@@ -311,11 +347,9 @@ fn dominance<R: Rulebook>(
 fn deadness<R>(
     inquiry: &Inquiry<'_, R>,
     subject: &Subject<'_>,
-    always: Evidence,
-    never: Evidence,
+    [preference, always, never]: [Evidence; 3],
 ) -> Ruling {
-    let (margin, digits, preference) =
-        (inquiry.scale.margin(), inquiry.scale.digits(), subject.preference);
+    let (margin, digits) = (inquiry.scale.margin(), inquiry.scale.digits());
     if preference.high < subject.seldom && never.low > -margin && always.high < 0.0 {
         let never_word = if preference.estimate.value == 0.0 { "never" } else { "next to never" };
         let clause = format!("'{}' is {never_word} worth taking", subject.usage.text);
@@ -329,7 +363,7 @@ fn deadness<R>(
             evidence,
             ..Fault::new(FaultKind::DeadOption, preference.estimate, clause)
         }))
-    } else if never.high > -margin && always.low < 0.0 {
+    } else if preference.low < subject.seldom && never.high > -margin && always.low < 0.0 {
         Ruling::Doubtful
     } else {
         Ruling::Cleared

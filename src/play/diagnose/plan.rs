@@ -29,7 +29,8 @@ const MIN_GAMES: u64 = 20;
 /// Effort goes to more games until there are this many, and then to deeper thought.
 const ENOUGH_GAMES: f64 = 1000.0;
 const MIN_PLAYOUTS: u32 = 16;
-const MAX_PLAYOUTS: u32 = 2048;
+/// Where the game is sampled, and where a search is only a rung below perfect play.
+const MAX_PLAYOUTS: [u32; 2] = [2048, 64];
 const MAX_TRYOUT_GAMES: u64 = 200;
 
 pub struct Plan {
@@ -55,12 +56,12 @@ impl Plan {
         let cost =
             |kind| tryout(ruleset, solved.as_deref().ok(), kind, FOR_EACH_TRYOUT * effort, monitor);
         let affordable = FOR_GAMES * effort / ENOUGH_GAMES;
-        let mut playouts = MIN_PLAYOUTS;
+        let (mut playouts, most) = (MIN_PLAYOUTS, MAX_PLAYOUTS[usize::from(solved.is_ok())]);
         let mut search_cost = cost(Kind::Search { playouts })?;
         // Guessing what is hidden costs much the same at any depth, so the cost is measured again.
-        while playouts < MAX_PLAYOUTS && 2.0 * search_cost <= affordable {
+        while playouts < most && 2.0 * search_cost <= affordable {
             let factor = 1 << ((affordable / search_cost) as u64).ilog2().min(3);
-            playouts = MAX_PLAYOUTS.min(playouts * factor);
+            playouts = most.min(playouts * factor);
             search_cost = cost(Kind::Search { playouts })?;
         }
         let (skilled, cost, method) = match &solved {

@@ -8,7 +8,7 @@ use crate::game::digits::counted;
 use crate::game::{Diagnosis, Fault, FaultKind, Rung, Stop};
 use crate::play::Rulebook;
 use crate::play::lineup::{Kind, Player};
-use crate::stats::{Estimate, Tally};
+use crate::stats::{Estimate, Evidence, Tally};
 
 /// Each rung below the top has this many times fewer playouts than the next.
 const RUNG_FACTOR: u32 = 4;
@@ -39,9 +39,9 @@ pub fn examine<R: Rulebook>(
             inquiry.score(game, game % lab.players(), Player::of(kind), Kind::Random)
         })
     };
-    // The strongest has half the effort, since the verdict rests on it.
+    // The verdict rests on the strongest search, or on perfect play, which is cheap.
     let effort = |rung: usize| {
-        FOR_SKILL * lab.plan.effort / if rung == 0 { 2 } else { 2 * (rungs.len() - 1) } as f64
+        FOR_SKILL * lab.plan.effort * if rung <= usize::from(perfect.is_some()) { 0.6 } else { 0.2 }
     };
     let results: Vec<Vec<f64>> = rungs
         .iter()
@@ -62,7 +62,6 @@ pub fn examine<R: Rulebook>(
     };
     diagnosis.ladder = ladder.filter_map(rung).collect();
 
-    // An equilibrium does not try to punish mistakes, so a search may gain more.
     let gains = rungs
         .iter()
         .zip(&results)
@@ -70,9 +69,11 @@ pub fn examine<R: Rulebook>(
     let gains = gains.collect_vec();
     let Some(&(strongest, top)) = gains.first() else { return Ok(()) };
     let digits = scale.digits();
-    if top.high < scale.margin()
-        && gains.iter().all(|(_, gain)| gain.low <= 0.0 || gain.estimate.value < scale.margin())
-    {
+    // An equilibrium does not try to punish mistakes, so a search may gain more.
+    let judges =
+        1 + usize::from(lab.plan.solution.as_ref().is_some_and(|solution| solution.iterations > 0));
+    let is_small = |(rung, (_, gain)): (usize, &(Kind, Evidence))| if rung < judges { gain.high } else { gain.low } < scale.margin();
+    if gains.iter().enumerate().all(is_small) {
         let mut fault = Fault::no_skill(top.estimate, digits, &name(strongest));
         tell(&mut fault, 0);
         diagnosis.faults.push(fault);

@@ -1,23 +1,26 @@
 //! What a solution says to do, in a few lines, from watching it play itself.
 
+use std::collections::HashMap;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Solution;
-use super::rule::{Example, Rule};
+use super::rule::{self, Example, Rule};
 use crate::game::digits::{Digits, count, sentence};
 use crate::game::{FindingsTable, Monitor, nth_player};
 use crate::play::lineup::{Kind, Player};
-use crate::play::policy::{self, Policy, Prospect};
-use crate::play::recall::{Memory, Narrative, Recall};
+use crate::play::policy::{Policy, Prospect};
+use crate::play::recall::{MAX_SOLVED_PLAYERS, Memory, Narrative, Recall};
 use crate::play::referee::{Referee, Witness};
 use crate::play::ruleset::Ruleset;
 use crate::play::{Action, Engine, Event, Fact, Halt, Key, Rulebook};
 use crate::random::Trial;
 
 const GAMES: u64 = 4000;
-const MAX_TURNS: u32 = 50_000;
+const MAX_TURNS: u32 = 100_000;
 const MAX_ROWS: usize = 16;
+const MAX_ROWS_ALIKE: usize = 2;
 const MAX_OPTIONS_NAMED: usize = 8;
 /// A rarer option is not worth a player's remembering.
 const MIN_SHARE: f64 = 0.02;
@@ -50,7 +53,7 @@ pub fn advise<R: Rulebook>(
     met.sort_by(|_, a, _, b| b.times.cmp(&a.times));
     let choices = met.into_values().collect_vec();
     let sentences = match solution.policy.memory {
-        Memory::State => rule_of_thumb(&examples).into_iter().collect(),
+        Memory::State => rules_of_thumb(&examples, players.len()),
         Memory::History => mixed_choices(&choices),
     };
     Ok((sentences, table(&choices, games, solution)))
@@ -100,16 +103,23 @@ fn table(choices: &[Choice], games: u64, solution: &Solution) -> Option<Findings
         }
         row
     };
+    // Where nothing is hidden, a few situations stand for all those with the same advice.
+    let mut times_given = HashMap::new();
+    let is_news = |choice: &&Choice| {
+        let times = times_given.entry((choice.seat, choice.advice(memory))).or_insert(0);
+        *times += 1;
+        memory == Memory::History || *times <= MAX_ROWS_ALIKE
+    };
     let shown = choices
         .iter()
+        .filter(is_news)
         .take(MAX_ROWS)
         .sorted_by_key(|choice| (choice.seat, choice.situation.len(), &choice.situation));
     let rows = shown.map(row).collect_vec();
     let headings = ["player", "situation", "take", "to score", "next best"]
         .into_iter()
         .take(rows.first()?.len());
-    let which =
-        if choices.len() > MAX_ROWS { "The commonest situations" } else { "The situations" };
+    let which = if choices.len() > rows.len() { "Common situations" } else { "The situations" };
     Some(FindingsTable {
         name: "best_play".to_owned(),
         headings: headings.map(String::from).collect(),
@@ -129,12 +139,20 @@ fn mixed_choices(choices: &[Choice]) -> Vec<String> {
     mixed.sorted_by_key(|choice| choice.seat).map(say).collect()
 }
 
-fn rule_of_thumb(examples: &[Example]) -> Option<String> {
-    let rule = Rule::learn(examples).filter(|rule| rule.agreement >= MIN_AGREEMENT)?;
-    let agreement = Digits::fixed(true, 0).number(rule.agreement);
-    Some(format!(
-        "A rule of thumb: {rule}. Best play agrees in {agreement} of the choices that matter."
-    ))
+/// `examples` are by seat. What the script's state calls things depends on the seat, so the rule is the first's.
+fn rules_of_thumb(examples: &[Vec<Example>], players: usize) -> Vec<String> {
+    let Some((seat, examples)) = examples.iter().find_position(|examples| !examples.is_empty())
+    else {
+        return Vec::new();
+    };
+    let who = if players > 1 { format!(" for {}", nth_player(seat)) } else { String::new() };
+    let opening =
+        rule::first_threshold(examples).map(|threshold| format!("At the start{who}: {threshold}."));
+    let rule = Rule::learn(examples).filter(|rule| rule.agreement >= MIN_AGREEMENT).map(|rule| {
+        let agreement = Digits::fixed(true, 0).number(rule.agreement);
+        format!("A rule of thumb{who}: {rule}. Best play agrees in {agreement} of the choices that matter.")
+    });
+    opening.into_iter().chain(rule).collect()
 }
 
 /// Notes each choice of best play.
@@ -145,7 +163,7 @@ struct Pupil<'a> {
     /// Of the state at the start of the turn.
     facts: Vec<(String, Fact)>,
     met: IndexMap<Key, Choice>,
-    examples: Vec<Example>,
+    examples: [Vec<Example>; MAX_SOLVED_PLAYERS],
 }
 
 impl<'a> Pupil<'a> {
@@ -189,9 +207,9 @@ impl Witness for Pupil<'_> {
             });
             choice.times += 1;
             self.met.pop_if(|_, choice| choice.options.is_empty());
-            if self.policy.memory == Memory::State && policy::matters(prospects) {
+            if self.policy.memory == Memory::State && self.policy.matters(seat, prospects) {
                 let facts = if seen.len() > 0 { seen.facts(0) } else { self.facts.clone() };
-                self.examples.push(Example { facts, option: event.text(outcome) });
+                self.examples[seat].push(Example { facts, option: event.text(outcome) });
             }
         }
         self.recall.observe(event, outcome);

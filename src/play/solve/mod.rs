@@ -123,7 +123,15 @@ pub fn solve<R: Rulebook>(
     }?;
     let stakes = Stakes::of(&graph, seats.len())?;
     let (words, positions) = (graph.words.take(), graph.edges.len());
-    let policy = Policy::new(memory);
+    let top_score = |seat| {
+        graph
+            .rewards
+            .iter()
+            .filter_map(|reward| reward.scores.get(seat))
+            .copied()
+            .fold(f64::MIN, f64::max)
+    };
+    let policy = Policy::new(memory, [0, 1].map(top_score));
     let mut solution = Solution {
         stakes,
         value: stakes.sum / 2.0,

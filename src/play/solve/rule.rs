@@ -10,8 +10,8 @@ use crate::play::Fact;
 /// Choices among more options than this have no short rule.
 const MAX_OPTIONS: usize = 8;
 const MAX_DEPTH: usize = 2;
-/// A test must put this share of all the examples right, to be worth remembering.
-const MIN_GAIN: f64 = 0.02;
+/// To be worth remembering, a test must put right this share of what no test at all gets wrong.
+const MIN_GAIN: f64 = 0.1;
 const MAX_WORDS: usize = 16;
 
 /// What was known at a choice, and what was taken.
@@ -52,9 +52,38 @@ impl Rule {
         let number = |option: &str| options.iter().position(|&known| known == option).unwrap_or(0);
         let cases =
             examples.iter().map(|example| (&*example.facts, number(&example.option))).collect_vec();
-        let (tree, right) = grow(&cases, &options, MAX_DEPTH, MIN_GAIN * cases.len() as f64);
-        Some(Self { tree, agreement: right / cases.len() as f64 })
+        let all = cases.len() as f64;
+        let (_, usual) = grow(&cases, &options, 0, 0.0);
+        let (tree, right) = grow(&cases, &options, MAX_DEPTH, MIN_GAIN * (all - usual));
+        // To name only the commonest of several options would mislead.
+        (right > usual || options.len() == 1).then_some(Self { tree, agreement: right / all })
     }
+}
+
+/// Where the best option changes as one number grows, while all else is as at the first choice.
+pub fn first_threshold(examples: &[Example]) -> Option<String> {
+    let first = &examples.first()?.facts;
+    let along = |place: usize| {
+        let is_alike = |example: &&Example| {
+            let pairs = example.facts.iter().zip(first).enumerate();
+            example.facts.len() == first.len()
+                && pairs.into_iter().all(|(at, (a, b))| a.0 == b.0 && (at == place || a == b))
+        };
+        let numbered =
+            examples.iter().filter(is_alike).filter_map(|example| match example.facts[place].1 {
+                Fact::Number(number) => Some((number, &*example.option)),
+                Fact::Word(_) => None,
+            });
+        let sorted =
+            numbered.sorted_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1))).dedup().collect_vec();
+        let [below, above] = sorted.chunk_by(|a, b| a.1 == b.1).collect_array()?;
+        let ((last, before), (least, after)) = (below[below.len() - 1], above[0]);
+        let name = Test::name_of(&first[place].0);
+        (last < least).then(|| {
+            format!("take '{before}' while {name} is {last} or less, and '{after}' at {least}")
+        })
+    };
+    (0..first.len()).find_map(along)
 }
 
 /// A tree, and the number of cases that it gets right.
@@ -67,7 +96,11 @@ fn grow(cases: &[Case<'_>], options: &[&str], depth: usize, min_gain: f64) -> (T
         cases.iter().partition(|(facts, _)| test.holds(facts));
     let [yes, no] = [yes, no].map(|cases| grow(&cases, options, depth - 1, min_gain));
     let right = yes.1 + no.1;
-    if right - leaf.1 < min_gain { leaf } else { (Tree::Ask(test, Box::new([yes.0, no.0])), right) }
+    if right - leaf.1 <= min_gain {
+        leaf
+    } else {
+        (Tree::Ask(test, Box::new([yes.0, no.0])), right)
+    }
 }
 
 fn count(options: impl Iterator<Item = usize>) -> Counts {
@@ -124,8 +157,12 @@ impl Test {
         })
     }
 
+    fn name_of(fact: &str) -> &str {
+        if fact.is_empty() { "what is seen" } else { fact }
+    }
+
     fn phrase(&self, holds: bool) -> String {
-        let name = if self.name.is_empty() { "what is seen" } else { &self.name };
+        let name = Self::name_of(&self.name);
         match (&self.fact, holds) {
             (Fact::Number(least), true) => format!("{name} is {least} or more"),
             (Fact::Number(least), false) => format!("{name} is under {least}"),

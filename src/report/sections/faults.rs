@@ -1,5 +1,7 @@
 //! One set of rules' faults: each with a game that shows it and a way to mend it, and its options.
 
+use std::collections::HashSet;
+
 use itertools::{Itertools, chain};
 
 use super::settings::portable_name;
@@ -61,7 +63,8 @@ pub fn add_table(page: &mut Page, judged: &Judged) {
     }
 }
 
-pub fn add_options(page: &mut Page, diagnosis: &Diagnosis) {
+/// `is_first` says whether the columns have yet to be explained.
+pub fn add_options(page: &mut Page, diagnosis: &Diagnosis, is_first: bool) {
     let is_tried = |record: &&OptionRecord| record.always.is_some();
     let (tried, others) = (
         diagnosis.options.iter().filter(is_tried),
@@ -73,8 +76,10 @@ pub fn add_options(page: &mut Page, diagnosis: &Diagnosis) {
     }
     let metric =
         Metric::new("score", if diagnosis.has_shares { Scale::Share } else { Scale::Real }, "");
-    let commonest = shown.iter().max_by_key(|record| record.taken);
-    let digits = Digits::new(&metric, commonest.and_then(|record| record.takers));
+    let digits = Digits::new(
+        &metric,
+        shown.iter().flat_map(|record| [record.takers, record.always, record.never]).flatten(),
+    );
     let result = if diagnosis.has_shares { "its takers won" } else { "its takers scored" };
     let mut table =
         Table::new(["option", "offered", "taken", result, "always taking it", "never taking it"]);
@@ -91,6 +96,9 @@ pub fn add_options(page: &mut Page, diagnosis: &Diagnosis) {
         ]);
     }
     page.table("options", table.without_blank_columns());
+    if !is_first {
+        return;
+    }
     let unit = if diagnosis.has_shares { ", in points of their wins" } else { "" };
     let tried = shown.iter().any(is_tried).then(|| {
         format!(" The last two columns show cause: what a skilled player gains or loses by that rule, on the same deals{unit}.")
@@ -103,11 +111,17 @@ pub fn add_options(page: &mut Page, diagnosis: &Diagnosis) {
     ));
 }
 
-pub fn add_remedies(page: &mut Page, results: &Results<'_>, judged: &Judged) {
+/// `offered` are the parameters that the report has already proposed to tune.
+pub fn add_remedies<'a>(
+    page: &mut Page,
+    results: &Results<'_>,
+    judged: &'a Judged,
+    offered: &mut HashSet<&'a str>,
+) {
     let cell = &results.experiment.cells[judged.main_cell];
     let remedies =
         judged.findings.faults.iter().filter_map(|fault| Some((fault, fault.remedy.as_ref()?)));
-    for (fault, remedy) in remedies.unique_by(|(_, remedy)| &remedy.parameter) {
+    for (fault, remedy) in remedies.filter(|(_, remedy)| offered.insert(&remedy.parameter)) {
         page.paragraph(format!(
             "The parameter {} bears on the finding that {}. To tune it, save this beside {} and run it:",
             remedy.parameter,

@@ -1,5 +1,7 @@
 //! Is the game broken? Sets out what the games found, and ranks several sets of rules.
 
+use std::collections::HashSet;
+
 use indexmap::IndexSet;
 use itertools::{Itertools, chain};
 
@@ -19,7 +21,10 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     page.heading(2, if judged.is_empty() { "Kind of game" } else { "Verdict" });
     natures.into_iter().for_each(|paragraph| page.paragraph(paragraph));
     add_ranking(page, results);
-    for one @ Judged { cells, findings, main_cell } in with_sections(results) {
+    let mut offered = HashSet::new();
+    for (number, one @ Judged { cells, findings, main_cell }) in
+        with_sections(results).iter().enumerate()
+    {
         if judged.len() > 1 {
             page.heading(3, setup_of(results, cells[0]));
             page.paragraphs(findings.conclusion.as_ref().filter(|_| findings.faults.is_empty()));
@@ -29,8 +34,8 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         results
             .diagnosis(*main_cell)
             .into_iter()
-            .for_each(|diagnosis| faults::add_options(page, diagnosis));
-        faults::add_remedies(page, results, one);
+            .for_each(|diagnosis| faults::add_options(page, diagnosis, number == 0));
+        faults::add_remedies(page, results, one, &mut offered);
         for FindingsTable { name, headings, rows, note } in &findings.tables {
             let mut table = Table::new(headings);
             rows.iter().for_each(|row| table.push(row));

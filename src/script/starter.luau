@@ -1,6 +1,7 @@
 -- A game for playlab, in Luau. Save it as mine.luau, and then:
 --   playlab check mine.luau             finds mistakes
 --   playlab replay mine.luau            tells one game
+--   playlab run mine.luau               says whether it is broken
 --   playlab new mine.luau > mine.toml   starts an experiment on it
 local game = {
 	name = "Dig for gold",

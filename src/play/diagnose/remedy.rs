@@ -20,7 +20,7 @@ const MAX_FAULTS: usize = 4;
 const MAX_DIALS: usize = 12;
 const MAX_GAMES: usize = 2000;
 /// A number's other values, going down and going up: as factors, and for one that is 0.
-const FACTORS: [&[f64]; 2] = [&[0.75, 0.5, 0.25, 0.0], &[1.25, 1.5, 2.0, 4.0]];
+const FACTORS: [&[f64]; 2] = [&[0.75, 0.5, 0.25, 0.0], &[1.25, 1.5, 2.0, 4.0, 8.0]];
 const FROM_ZERO: &[f64] = &[1.0, 4.0, 16.0, 64.0];
 /// A parameter bears on a fault if it moves the symptom by this many standard errors, and by half.
 const CLEAR: f64 = 4.0;
@@ -58,7 +58,7 @@ pub fn prescribe<R: Rulebook>(
         .collect_vec();
     let dials = inquiry.lab.ruleset.rules.dials().into_iter().take(MAX_DIALS).collect_vec();
     let effort =
-        FOR_REMEDIES * inquiry.lab.plan.effort / (cases.len() * (1 + 8 * dials.len())) as f64;
+        FOR_REMEDIES * inquiry.lab.plan.effort / (cases.len() * (1 + 9 * dials.len())) as f64;
     for (symptom, fault) in cases {
         let search = Search { inquiry, symptom, effort };
         let found = search.best_dial(&dials, fault)?;

@@ -58,7 +58,15 @@ pub fn search(
         tried.extend(candidates.iter().cloned().zip(scores.iter().copied()));
         gaussian.follow(&rank(candidates, &scores, tune.goal()));
     }
-    let winner = nearest_whole(tune, &tried).unwrap_or(gaussian.mean);
+    let winner = match experiment.cells[tune.cell].is_sampled() {
+        true => nearest_whole(tune, &tried),
+        // A computed score owes nothing to luck.
+        false => {
+            let (candidates, scores): (Vec<_>, Vec<_>) = tried.into_iter().unzip();
+            rank(candidates, &scores, tune.goal()).into_iter().next()
+        }
+    };
+    let winner = winner.unwrap_or(gaussian.mean);
     Ok(experiment.adopt(&winner, history)?)
 }
 

@@ -41,7 +41,7 @@ fn each_planted_fault_is_found_in_a_solved_game() {
 #[test]
 fn each_planted_fault_is_found_in_a_sampled_game() {
     let lab = forage(
-        "method = 'diagnose'\nparams = { total_playouts = 250_000, players = 3, rounds = 3 }\ncases = [{}, { orchard = 12 }, { orchard = 1 }, { windfall = 15 }]",
+        "method = 'diagnose'\nparams = { total_playouts = 250_000, players = 3, rounds = 3 }\ncases = [{}, { orchard = 12 }, { orchard = 1, rounds = 6, total_playouts = 500_000 }, { windfall = 15 }]",
     );
     lab.ok("run e.toml");
     let found = findings(&lab);
@@ -86,7 +86,8 @@ fn a_finding_comes_with_its_game_and_the_file_that_mends_it() {
         "e.toml",
         proposal
             .lines()
-            .filter_map(|line| line.strip_prefix("    "))
+            .skip(2)
+            .map_while(|line| line.strip_prefix("    "))
             .collect::<Vec<_>>()
             .join("\n"),
     );

@@ -102,7 +102,7 @@ impl Circle {
             edges.extend(graph.edges_of(node as usize).iter().map(|edge| {
                 match places[edge.to as usize] {
                     OUTSIDE => {
-                        rewards.extend([worth(edge), 0.0]);
+                        rewards.extend([worth(edge), 1.0]);
                         Edge { to: END as u32, reward: rewards.len() as u32 / 2 - 1, ..*edge }
                     }
                     to => Edge { to, reward: 0, ..*edge },

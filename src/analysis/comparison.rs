@@ -111,8 +111,7 @@ pub struct Standings {
     pub name: String,
     /// A cell for each pair of players.
     pub cells: Vec<usize>,
-    /// The player whose rating is 0.
-    pub anchor: usize,
+
     /// By player.
     pub ratings: Vec<Rating>,
     /// The players, from the strongest down.
@@ -137,8 +136,8 @@ pub fn standings(experiment: &Experiment, outcomes: &[Outcome]) -> Vec<Standings
     };
     let rate = |(name, cells): (String, Vec<usize>)| {
         let matches: Vec<Match> = cells.iter().filter_map(played).collect();
-        let Ratings { anchor, by_player, order } = Ratings::fit(tournament.players.len(), &matches);
-        Standings { name, cells, anchor, ratings: by_player, order }
+        let Ratings { by_player, order, .. } = Ratings::fit(tournament.players.len(), &matches);
+        Standings { name, cells, ratings: by_player, order }
     };
     groups.into_iter().map(rate).collect()
 }

@@ -1,18 +1,20 @@
 //! From the outcomes of cells to findings that involve several: comparisons, claims and ratings.
 
+mod best;
 mod claim;
 mod comparison;
 mod studies;
 
 use std::ops::Range;
 
+pub use best::{Contender, Contest};
 pub use claim::Verdict;
 pub use comparison::{Comparison, Sign, Standings};
 use rayon::prelude::*;
 pub use studies::Judged;
 
 use crate::error::Error;
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, Names};
 use crate::game::{Answer, Diagnosis, Metric, Observed, Reading, Role};
 use crate::run::{self, Outcome, Runner, Sample};
 use crate::stats::{Estimate, Histogram};
@@ -29,6 +31,8 @@ pub struct Results<'a> {
     pub(crate) standings: Vec<Standings>,
     /// One for each set of rules that its game has a verdict on.
     pub(crate) judged: Vec<Judged>,
+    /// One for each group of `best`.
+    pub(crate) contests: Vec<Contest>,
 }
 
 impl<'a> Results<'a> {
@@ -47,9 +51,16 @@ impl<'a> Results<'a> {
             .map(|claim| Verdict::of(claim, &experiment.cells[claim.cell], &outcomes[claim.cell]))
             .collect();
         let standings = comparison::standings(experiment, &outcomes);
-        let results =
-            Self { experiment, outcomes, comparisons, verdicts, standings, judged: Vec::new() };
-        Self { judged: studies::judge(&results), ..results }
+        let results = Self {
+            experiment,
+            outcomes,
+            comparisons,
+            verdicts,
+            standings,
+            judged: Vec::new(),
+            contests: Vec::new(),
+        };
+        Self { judged: studies::judge(&results), contests: results.hold_contests(), ..results }
     }
 
     /// The number of cells.
@@ -69,6 +80,34 @@ impl<'a> Results<'a> {
 
     pub(crate) fn reading(&self, cell: usize, metric: &str) -> Option<Reading> {
         Some(self.outcomes.get(cell)?.reading(self.experiment.cells[cell].metric(metric)?))
+    }
+
+    pub(crate) fn names(&self) -> &'a Names {
+        &self.experiment.presentation.names
+    }
+
+    /// The metrics worth reporting, the headline first. There is at least one.
+    pub(crate) fn shown(&self) -> Vec<&'a Metric> {
+        let mut shown = self.experiment.shown();
+        let occurs = |metric: &Metric| {
+            (0..self.cells())
+                .filter_map(|cell| self.estimate(cell, &metric.name))
+                .any(|found| found.value != 0.0)
+        };
+        let (first, is_asked_for) = (shown[0], self.experiment.presentation.show.is_some());
+        shown.retain(|&metric| {
+            is_asked_for || metric == first || !metric.is_incidental || occurs(metric)
+        });
+        shown
+    }
+
+    /// A sampled cell's trials, with all seeds.
+    pub(crate) fn trials(&self, cell: usize) -> Option<u64> {
+        Some(self.outcomes[cell].sample()?.trials * self.experiment.seeds.len() as u64)
+    }
+
+    pub(crate) fn games(&self, cell: usize) -> Option<u64> {
+        Some(self.trials(cell)? * self.experiment.cells[cell].sampler()?.games_per_trial())
     }
 
     /// The sampled cells, each with its number.

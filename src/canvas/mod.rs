@@ -1,26 +1,45 @@
 //! Drawings: shapes and text on a page measured in points, with y running down.
 
+pub mod letter;
 mod svg;
 pub mod text;
 
 use std::fmt;
 
 pub use self::svg::Lettering;
+use self::text::Font;
 
 pub type Point = (f64, f64);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Canvas {
     pub width: f64,
     pub height: f64,
+    /// How much larger than that it is printed.
+    pub scale: f64,
+    pub font: Font,
     items: Vec<Item>,
 }
 
 #[derive(Clone, Debug)]
 enum Item {
-    Path { points: Vec<Point>, closed: bool, paint: Paint },
-    Circle { centre: Point, radius: f64, paint: Paint },
+    Path {
+        points: Vec<Point>,
+        closed: bool,
+        paint: Paint,
+    },
+    Circle {
+        centre: Point,
+        radius: f64,
+        paint: Paint,
+    },
     Label(Label),
+    /// Words for whoever points at this rectangle, on a page that shows them.
+    Hint {
+        from: Point,
+        to: Point,
+        text: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -96,21 +115,20 @@ impl Label {
     }
 
     /// How far the text starts before its point.
-    fn lead(&self) -> f64 {
+    fn lead(&self, font: &Font) -> f64 {
         let share = match self.anchor {
             Anchor::Start => 0.0,
             Anchor::Middle => 0.5,
             Anchor::End => 1.0,
         };
-        share * text::width(&self.text, self.size)
+        share * font.width(&self.text, self.size)
     }
 
     /// The corners of the space that the text takes: top left, then bottom right.
-    #[cfg(test)]
-    pub fn bounds(&self) -> [Point; 2] {
+    pub fn bounds(&self, font: &Font) -> [Point; 2] {
         let (x, y) = self.at;
-        let (lead, half) = (self.lead(), self.size / 2.0);
-        let width = text::width(&self.text, self.size);
+        let (lead, half) = (self.lead(font), self.size / 2.0);
+        let width = font.width(&self.text, self.size);
         match self.upright {
             true => [(x - half, y + lead - width), (x + half, y + lead)],
             false => [(x - lead, y - half), (x - lead + width, y + half)],
@@ -120,7 +138,16 @@ impl Label {
 
 impl Canvas {
     pub fn new(width: f64, height: f64) -> Self {
-        Self { width, height, items: Vec::new() }
+        Self { width, height, scale: 1.0, font: Font::default(), items: Vec::new() }
+    }
+
+    /// The width and the height at which it is printed.
+    pub fn size(&self) -> Point {
+        (self.scale * self.width, self.scale * self.height)
+    }
+
+    pub fn hint(&mut self, from: Point, to: Point, text: &str) {
+        self.items.push(Item::Hint { from, to, text: text::printable(text) });
     }
 
     pub fn line(&mut self, points: impl IntoIterator<Item = Point>, paint: Paint) {

@@ -4,23 +4,26 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
 use itertools::Itertools;
-use ttf_parser::{GlyphId, OutlineBuilder};
+use ttf_parser::{Face, GlyphId, OutlineBuilder};
 
-use super::text::{self, FACE, FAMILY};
+use super::letter::{Letter, Level};
+use super::text::{self, Font};
 use super::{Anchor, Canvas, Item, Label, Paint};
 
 /// From the middle of a line of text down to its baseline, in ems.
 const BASELINE: f64 = 0.35;
 /// What a viewer may use for text that the built-in font cannot set.
 const FALLBACKS: &str =
-    "'Noto Sans CJK JP','Hiragino Sans','Yu Gothic','Microsoft YaHei',sans-serif";
+    "'DejaVu Sans','Noto Sans CJK JP','Hiragino Sans','Yu Gothic','Microsoft YaHei',sans-serif";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lettering {
-    /// Shapes that need no font, wherever the built-in one can supply them.
+    /// Shapes that need no font, wherever the font can supply them.
     Outlines,
     /// Text, for a renderer that is given the fonts.
     Text,
+    /// The same for a browser, with the hints.
+    Page,
 }
 
 impl Canvas {
@@ -31,21 +34,24 @@ impl Canvas {
     }
 
     fn write_svg(&self, svg: &mut String, lettering: Lettering) -> fmt::Result {
-        let (width, height) = (Short(self.width), Short(self.height));
+        let [width, height, printed_width, printed_height] =
+            [self.width, self.height, self.size().0, self.size().1].map(Short);
+        let face = self.font.face();
         let spaces =
             r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
         writeln!(
             svg,
-            r#"<svg {spaces} width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" stroke-linejoin="round">"#
+            r#"<svg {spaces} width="{printed_width}pt" height="{printed_height}pt" viewBox="0 0 {width} {height}" stroke-linejoin="round">"#
         )?;
         writeln!(svg, r##"<rect width="{width}" height="{height}" fill="#fff"/>"##)?;
         let glyphs = |label: &Label| match lettering {
             Lettering::Outlines => {
-                label.text.chars().map(text::plain_glyph).collect::<Option<Vec<_>>>()
+                let glyph = |c| text::plain_glyph(&face, Letter::of(c).character);
+                label.text.chars().map(glyph).collect::<Option<Vec<_>>>()
             }
-            Lettering::Text => None,
+            Lettering::Text | Lettering::Page => None,
         };
-        write_definitions(svg, self.labels().filter_map(glyphs).flatten().collect())?;
+        write_definitions(svg, &face, self.labels().filter_map(glyphs).flatten().collect())?;
         for item in &self.items {
             match item {
                 Item::Path { points, closed, paint } => {
@@ -60,9 +66,20 @@ impl Canvas {
                     writeln!(svg, r#"<circle cx="{x}" cy="{y}" r="{radius}"{paint}/>"#)?;
                 }
                 Item::Label(label) => match glyphs(label) {
-                    Some(glyphs) => write_outlines(svg, label, &glyphs)?,
-                    None => write_text(svg, label)?,
+                    Some(glyphs) => write_outlines(svg, &self.font, label, &glyphs)?,
+                    None => write_text(svg, &self.font, label)?,
                 },
+                Item::Hint { from, to, text } if lettering == Lettering::Page => {
+                    let [x, y, width, height] =
+                        [from.0, from.1, to.0 - from.0, to.1 - from.1].map(Short);
+                    let place = format!(r#"x="{x}" y="{y}" width="{width}" height="{height}""#);
+                    writeln!(
+                        svg,
+                        r#"<rect class="hint" {place}><title>{}</title></rect>"#,
+                        escape(text)
+                    )?;
+                }
+                Item::Hint { .. } => {}
             }
         }
         writeln!(svg, "</svg>")
@@ -70,11 +87,11 @@ impl Canvas {
 }
 
 /// Each glyph's outline, once, for the labels to refer to.
-fn write_definitions(svg: &mut String, glyphs: BTreeSet<GlyphId>) -> fmt::Result {
+fn write_definitions(svg: &mut String, face: &Face<'_>, glyphs: BTreeSet<GlyphId>) -> fmt::Result {
     writeln!(svg, "<defs>")?;
     for glyph in glyphs {
         let mut outline = Outline(String::new());
-        FACE.outline_glyph(glyph, &mut outline);
+        face.outline_glyph(glyph, &mut outline);
         writeln!(svg, r#"<path id="g{}" d="{}"/>"#, glyph.0, outline.0)?;
     }
     writeln!(svg, "</defs>")
@@ -90,40 +107,66 @@ fn placement(label: &Label) -> String {
 }
 
 /// The title keeps the words for searches and screen readers.
-fn write_outlines(svg: &mut String, label: &Label, glyphs: &[GlyphId]) -> fmt::Result {
-    let start = format!("translate({} {})", Short(-label.lead()), Short(BASELINE * label.size));
-    let scale = label.size / f64::from(FACE.units_per_em());
+fn write_outlines(svg: &mut String, font: &Font, label: &Label, glyphs: &[GlyphId]) -> fmt::Result {
+    let face = font.face();
+    let em = f64::from(face.units_per_em());
+    let start = format!("translate({} {})", Short(-label.lead(font)), Short(BASELINE * label.size));
+    let scale = label.size / em;
     write!(
         svg,
         r#"<g fill="{}" transform="{} {start} scale({scale:.6} -{scale:.6})">"#,
         label.colour,
         placement(label)
     )?;
-    write!(svg, "<title>{}</title>", escape(&label.text))?;
-    let mut x = 0;
-    for &glyph in glyphs {
-        write!(svg, r##"<use xlink:href="#g{}" x="{x}"/>"##, glyph.0)?;
-        x += u32::from(FACE.glyph_hor_advance(glyph).unwrap_or(0));
+    let words = String::from_iter(label.text.chars().map(|c| Letter::of(c).character));
+    write!(svg, "<title>{}</title>", escape(&words))?;
+    let mut x = 0.0;
+    for (c, glyph) in label.text.chars().zip(glyphs) {
+        write!(svg, r##"<use xlink:href="#g{}" "##, glyph.0)?;
+        match Letter::of(c).level {
+            Level::Plain => write!(svg, r#"x="{}"/>"#, Short(x))?,
+            level => write!(
+                svg,
+                r#"transform="translate({} {}) scale({})"/>"#,
+                Short(x),
+                Short(em * level.rise()),
+                level.scale()
+            )?,
+        }
+        x += em * text::advance(&face, c);
     }
     writeln!(svg, "</g>")
 }
 
-fn write_text(svg: &mut String, label: &Label) -> fmt::Result {
+fn write_text(svg: &mut String, font: &Font, label: &Label) -> fmt::Result {
     let anchor = match label.anchor {
         Anchor::Start => "start",
         Anchor::Middle => "middle",
         Anchor::End => "end",
     };
     let font = format!(
-        r#"font-family="'{FAMILY}',{FALLBACKS}" font-size="{}" text-anchor="{anchor}""#,
+        r#"font-family="'{}',{FALLBACKS}" font-size="{}" text-anchor="{anchor}""#,
+        escape(&font.family),
         Short(label.size)
     );
     let place = format!(r#"y="{}" transform="{}""#, Short(BASELINE * label.size), placement(label));
-    writeln!(svg, r#"<text {place} {font} fill="{}">{}</text>"#, label.colour, escape(&label.text))
+    write!(svg, r#"<text {place} {font} fill="{}">"#, label.colour)?;
+    for (level, letters) in &label.text.chars().map(Letter::of).chunk_by(|letter| letter.level) {
+        let words = escape(&String::from_iter(letters.map(|letter| letter.character)));
+        let [size, rise] = [level.scale(), level.rise()].map(|ems| Short(ems * label.size));
+        match level {
+            Level::Plain => svg.push_str(&words),
+            _ => {
+                write!(svg, r#"<tspan font-size="{size}" baseline-shift="{rise}">{words}</tspan>"#)?
+            }
+        }
+    }
+    writeln!(svg, "</text>")
 }
 
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+/// Text for an element or an attribute, of XML or of HTML.
+pub fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 impl fmt::Display for Paint {

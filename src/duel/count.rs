@@ -47,7 +47,8 @@ const LEAVES: Metric = Metric::new(
     "leaves",
     Scale::Whole,
     "count with a depth: games of that many plies, or fewer if they end",
-);
+)
+.titled("move sequences");
 pub const METRICS: &[Metric] = &[POSITIONS, LEAVES];
 
 pub struct Count<R: Rules> {

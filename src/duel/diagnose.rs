@@ -44,22 +44,24 @@ pub fn parameters() -> Vec<Field> {
 const REVIEWED: usize = 4;
 
 pub const BRANCHING: Metric =
-    Metric::new("branching", Scale::Real, "diagnose: legal moves in a position of a random game");
+    Metric::new("branching", Scale::Real, "diagnose: legal moves in a position of a random game")
+        .titled("moves to choose from");
 pub const JUDGED: Metric = Metric::new(
     "judged",
     Scale::Share,
     "diagnose: the share of a random game's positions whose every move was solved",
-);
+)
+.titled("positions judged");
 pub const SAFE_MOVES: Metric = Metric::new(
     "safe_moves",
     Scale::Share,
     "diagnose: the share of moves that keep the value, in the judged positions of a random game that are not lost",
-);
+).titled("moves that do no harm");
 pub const LOOKAHEAD: Metric = Metric::new(
     "lookahead",
     Scale::Whole,
     "diagnose: plies that a search must see to play every judged position of a random game perfectly",
-);
+).titled("look-ahead needed");
 
 pub const METRICS: &[Metric] = &[
     BRANCHING,

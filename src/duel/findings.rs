@@ -10,9 +10,10 @@ use super::replay;
 use super::rules::Value;
 use super::solve::{BY_RULE, REMOTENESS, SCORE_NAME, VALUE};
 use super::terms::{DRAWS, FIRST_WINS, PLIES, POINTS, SEATS, SECOND_WINS};
-use crate::game::digits::{Digits, count};
+use crate::game::digits::{Digits, count, counted};
 use crate::game::{
-    Diagnosis, Fault, Findings, FindingsTable, Method, Metric, MoveValue, Observation, Role, Study,
+    Diagnosis, Fault, FaultKind, Findings, FindingsTable, Method, Metric, MoveValue, Observation,
+    Role, Study,
 };
 use crate::stats::Estimate;
 
@@ -20,9 +21,12 @@ use crate::stats::Estimate;
 const MAX_NAMED: usize = 16;
 const MAX_LINE_PLIES: usize = 32;
 
-const RANKED_BY: &str = "From the most broken to the least: first the games that a short rule settles, \
-    then by how little look-ahead perfect play takes. Where the solver could not judge every position, \
-    the look-ahead is only a lower bound, and the game is ranked after the others.";
+/// A win in at most this many plies is there for anyone to see.
+const PLAIN_PLIES: f64 = 7.0;
+
+const RANKED_BY: &str = "From the most broken to the least: forced wins, and then forced draws. Within each, \
+    the games that a short rule or a few moves settle come first. Then a shorter win is the worse, and so is \
+    a draw that random play often reaches.";
 const ASK_FOR_DIAGNOSIS: &str =
     "To learn whether players would notice, add \"diagnose\" to method.";
 
@@ -32,12 +36,15 @@ pub fn judge(study: &Study<'_>) -> Option<Findings> {
     let result = evidence.solved.map(|_| evidence.result().unwrap_or("unsolved").to_owned());
     Some(Findings {
         sentences: evidence.sentences(),
-        conclusion: evidence.examined().map(Diagnosis::all_clear),
+        conclusion: evidence
+            .examined()
+            .map(Diagnosis::all_clear)
+            .or_else(|| evidence.perfect_play()),
         faults: evidence.faults(),
         tables: Vec::from_iter(evidence.first_moves()),
-        soundness: evidence.diagnosed.map(|_| evidence.soundness()),
+        soundness: Some(evidence.soundness()),
         ranked_by: RANKED_BY.to_owned(),
-        facts: evidence.facts(result.clone()),
+        facts: evidence.facts(),
         advice: evidence.diagnosed.is_none().then(|| ASK_FOR_DIAGNOSIS.to_owned()),
         result,
     })
@@ -54,12 +61,6 @@ struct Ladder {
     /// The last depth that is shown to be the stronger.
     pays_to: u32,
     tried_to: u32,
-}
-
-/// Such as `1 ply` or `1,009 plies`.
-fn plies(number: impl ToString) -> String {
-    let number = count(number);
-    format!("{number} {}", if number == "1" { "ply" } else { "plies" })
 }
 
 impl Evidence<'_> {
@@ -93,7 +94,8 @@ impl Evidence<'_> {
     /// A solution outweighs what searches have played.
     fn faults(&self) -> Vec<Fault> {
         let found = self.examined().map_or(Vec::new(), |diagnosis| diagnosis.faults.clone());
-        let Some(value) = self.solution(&VALUE).or_else(|| self.score()) else { return found };
+        // A game that is won by a margin is solved only near its end, which says nothing of its rules.
+        let Some(value) = self.solution(&VALUE) else { return found };
         let value = match value {
             0.0 => Value::Draw,
             0.0.. => Value::Win,
@@ -106,10 +108,9 @@ impl Evidence<'_> {
             .filter(|line| !line.is_empty());
         let example = line
             .map(|line| example(replay::in_words(line, SEATS, replay::ending(Some(value), SEATS))));
-        vec![Fault {
-            example,
-            ..solved_fault(value, self.solution(&REMOTENESS).map(|plies| plies as u32))
-        }]
+        let fault = solved_fault(value, self.solution(&REMOTENESS).map(|plies| plies as u32));
+        let how = if self.has_rule() { ", by a short rule" } else { "" };
+        vec![Fault { example, clause: format!("{}{how}", fault.clause), ..fault }]
     }
 
     fn has_rule(&self) -> bool {
@@ -129,14 +130,21 @@ impl Evidence<'_> {
     }
 
     fn soundness(&self) -> Vec<u64> {
-        let needs_thought = !self.has_rule();
-        let is_lower_bound = needs_thought && !self.is_fully_judged();
-        let depth = self.diagnosis(&LOOKAHEAD).map_or(0.0, |estimate| estimate.value);
-        vec![needs_thought.into(), is_lower_bound.into(), (1000.0 * depth) as u64]
+        let length = self.solution(&REMOTENESS);
+        let takes_thought = !self.has_rule() && length.is_none_or(|plies| plies > PLAIN_PLIES);
+        let draws = self.diagnosis(&DRAWS).map_or(0.0, |draws| draws.value);
+        match self.faults().first().map(|fault| fault.kind) {
+            Some(FaultKind::SeatAdvantage) => {
+                vec![0, takes_thought.into(), length.map_or(u64::MAX, |plies| plies as u64)]
+            }
+            Some(_) => vec![1, takes_thought.into(), (1e6 * (1.0 - draws)) as u64],
+            None => vec![2],
+        }
     }
 
-    fn facts(&self, result: Option<String>) -> Vec<(String, String)> {
+    fn facts(&self) -> Vec<(String, String)> {
         let bound = if self.is_fully_judged() { "" } else { " or more" };
+        let if_diagnosed = |text: String| self.diagnosed.map_or(String::new(), |_| text);
         let rule =
             self.solution(&BY_RULE).map_or("", |_| if self.has_rule() { "yes" } else { "no" });
         let paying_depth = match self.ladder() {
@@ -146,14 +154,18 @@ impl Evidence<'_> {
             Ladder { pays_to, .. } => pays_to.to_string(),
         };
         let facts = [
-            ("perfect play", result.unwrap_or_default()),
             ("short rule", rule.to_owned()),
-            ("look-ahead", self.shown(&LOOKAHEAD) + bound),
-            ("safe moves", self.shown(&SAFE_MOVES)),
-            ("random draws", self.with_interval(&DRAWS)),
+            ("look-ahead", if_diagnosed(self.shown(&LOOKAHEAD) + bound)),
+            ("moves that do no harm", if_diagnosed(self.shown(&SAFE_MOVES))),
+            ("random draws", self.draws().unwrap_or_default()),
             ("thinking pays to depth", paying_depth),
         ];
         facts.map(|(heading, text)| (heading.to_owned(), text)).into()
+    }
+
+    /// In random play, if there were any.
+    fn draws(&self) -> Option<String> {
+        self.diagnosis(&DRAWS).filter(|draws| draws.value > 0.0).map(|_| self.with_interval(&DRAWS))
     }
 
     fn ladder(&self) -> Ladder {
@@ -193,7 +205,9 @@ impl Evidence<'_> {
         let Some(result) = self.result() else {
             return self.solved.map(|_| "The result of perfect play is not known.".to_owned());
         };
-        let length = self.solution(&REMOTENESS).map(|number| format!(" in {}", plies(number)));
+        let length = self
+            .solution(&REMOTENESS)
+            .map(|number| format!(" in {}, counting both sides'", counted(number as u64, "move")));
         let margin =
             self.score().filter(|&score| score != 0.0).map(|score| format!(" by {}", score.abs()));
         let rule = if self.has_rule() {
@@ -210,14 +224,14 @@ impl Evidence<'_> {
             (_, high) if high < 0.5 => "So moving second is an advantage even without thought.",
             _ => "These are too few games to tell whether either seat has an advantage.",
         };
-        let [first, draws, second] =
-            [FIRST_WINS, DRAWS, SECOND_WINS].map(|metric| self.with_interval(&metric));
+        let [first, second] = [FIRST_WINS, SECOND_WINS].map(|metric| self.with_interval(&metric));
+        let rest = self.draws().map_or(format!("and the second {second}"), |draws| {
+            format!("the second {second}, and {draws} are drawn")
+        });
         let [length, branching] = [PLIES, BRANCHING].map(|metric| self.shown(&metric));
         [
-            format!(
-                "In random play the first player wins {first} of the games, the second {second}, and {draws} are drawn. {edge}"
-            ),
-            format!("Such a game lasts {length} plies, with {branching} moves to choose from."),
+            format!("In random play the first player wins {first} of the games, {rest}. {edge}"),
+            format!("Such a game lasts {length} moves, with {branching} to choose from."),
         ]
     }
 
@@ -231,7 +245,7 @@ impl Evidence<'_> {
                 "The solver could judge only the last {judged} of each game. Where a position in that part is"
             )
         };
-        Some(format!("{scope} not already lost, {safe} of the moves keep its value."))
+        Some(format!("{scope} not already lost, {safe} of the moves do no harm."))
     }
 
     fn lookahead(&self) -> Option<String> {
@@ -239,9 +253,11 @@ impl Evidence<'_> {
         let deepest = depths.percentile(100)?;
         let part = if self.is_fully_judged() { "such a game" } else { "the judged part" };
         let need = match depths.counts().len() {
-            1 => format!("{} of look-ahead, in every game sampled", plies(deepest)),
+            1 => {
+                format!("{} of look-ahead, in every game sampled", counted(deepest as u64, "move"))
+            }
             _ => format!(
-                "{} plies of look-ahead on average, and at most {} in this sample",
+                "{} moves of look-ahead on average, and at most {} in this sample",
                 self.shown(&LOOKAHEAD),
                 count(deepest)
             ),
@@ -277,7 +293,7 @@ impl Evidence<'_> {
         let line = answer.line.iter().take(MAX_LINE_PLIES).join(", ");
         Some(FindingsTable {
             name: "first_moves".to_owned(),
-            headings: ["the player who moves", "first moves"].map(String::from).into(),
+            headings: ["result, and moves by both sides", "first moves"].map(String::from).into(),
             rows: ranked.chunk_by(|a, b| merit(a) == merit(b)).take(MAX_NAMED).map(row).collect(),
             note: (!line.is_empty()).then(|| format!("A best line begins: {line}.")),
         })

@@ -39,6 +39,7 @@ pub const METRICS: &[Metric] = &[
         Scale::Rate,
         "a perfect player ran out of budget, and the game is undecided",
     )
+    .incidental()
     .in_role(Role::Warning),
     Metric::new("timeouts", Scale::Rate, "an outside engine forfeited by not answering in time")
         .in_role(Role::Warning),
@@ -50,14 +51,17 @@ pub const METRICS: &[Metric] = &[
     .in_role(Role::Warning),
     Metric::new("illegal_moves", Scale::Rate, "an outside engine forfeited by an illegal move")
         .in_role(Role::Warning),
-    Metric::new("resignations", Scale::Rate, "an outside engine resigned"),
-    Metric::new("first_nodes", Scale::Whole, "with count_nodes: positions that first looked at"),
-    Metric::new("second_nodes", Scale::Whole, "with count_nodes: positions that second looked at"),
+    Metric::new("resignations", Scale::Rate, "an outside engine resigned").incidental(),
+    Metric::new("first_nodes", Scale::Whole, "with count_nodes: positions that first looked at")
+        .titled("first player's positions searched"),
+    Metric::new("second_nodes", Scale::Whole, "with count_nodes: positions that second looked at")
+        .titled("second player's positions searched"),
     Metric::new(
         "threw_win",
         Scale::Rate,
         "with audit_plies: first gave up a won position; null if it never had one",
-    ),
+    )
+    .titled("won endings given away"),
     Metric::new(
         "game_id",
         Scale::Whole,
@@ -205,6 +209,10 @@ fn result(end: End, leader: usize, plies: usize) -> Row {
 }
 
 impl<R: Rules> Sampler for Simulation<R> {
+    fn games_per_trial(&self) -> u64 {
+        self.lineup.terms.games() as u64
+    }
+
     fn metrics(&self) -> Vec<Metric> {
         let all = [terms::METRICS, METRICS].concat();
         let metric = |&place: &usize| {

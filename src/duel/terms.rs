@@ -53,11 +53,14 @@ pub fn seats() -> Seats {
 pub const UNFINISHED: usize = 5;
 
 pub const FIRST_WINS: Metric = Metric::new("first_wins", Scale::Rate, "the player named first won")
+    .titled("first player's wins")
     .better(Better::Higher)
     .in_role(Role::Ending);
-pub const DRAWS: Metric = Metric::new("draws", Scale::Rate, "nobody won").in_role(Role::Ending);
+pub const DRAWS: Metric =
+    Metric::new("draws", Scale::Rate, "nobody won").incidental().in_role(Role::Ending);
 pub const SECOND_WINS: Metric =
     Metric::new("second_wins", Scale::Rate, "the player named second won")
+        .titled("second player's wins")
         .better(Better::Lower)
         .in_role(Role::Ending);
 pub const POINTS: Metric = Metric::new(
@@ -65,9 +68,11 @@ pub const POINTS: Metric = Metric::new(
     Scale::Share,
     "1 for a win, a half for a draw and 0 for a loss, for first",
 )
+.titled("first player's points")
 .better(Better::Higher)
 .in_role(Role::Points);
-pub const PLIES: Metric = Metric::new("plies", Scale::Whole, "moves by both sides");
+pub const PLIES: Metric =
+    Metric::new("plies", Scale::Whole, "moves by both sides").titled("moves by both sides");
 
 pub const METRICS: &[Metric] = &[
     FIRST_WINS,
@@ -79,7 +84,8 @@ pub const METRICS: &[Metric] = &[
         "unfinished",
         Scale::Rate,
         "with a ply limit: the game reached it, and counts as a draw",
-    ),
+    )
+    .incidental(),
 ];
 
 /// The metrics that every result has, for a game that ended in `value` for the player named first.

@@ -64,6 +64,41 @@ impl Node {
         Converter { source: &source, offset: place.start() }.node(key.into(), key_place, &parsed)
     }
 
+    /// Reads a value that is written inside some text, all of which stands at `place`.
+    pub fn parse_within(text: &str, key: &str, place: &Place) -> Option<Self> {
+        let converter = Converter { source: &Source::new("", text), offset: 0 };
+        Some(
+            converter
+                .node(key.into(), place.clone(), &DeValue::parse(text).ok()?)
+                .ok()?
+                .placed_at(place),
+        )
+    }
+
+    fn placed_at(self, place: &Place) -> Self {
+        let all = |nodes: Vec<Self>| nodes.into_iter().map(|node| node.placed_at(place)).collect();
+        let item = match self.item {
+            Item::List(items) => Item::List(all(items)),
+            Item::Table(entries) => Item::Table(all(entries)),
+            item => item,
+        };
+        Self { key: self.key, key_place: place.clone(), place: place.clone(), item }
+    }
+
+    /// A table's entries, with those of tables within it under their dotted paths.
+    pub fn leaves(&self) -> Result<Vec<Self>, Problem> {
+        let mut leaves = Vec::new();
+        for entry in self.entries()? {
+            match entry.leaves() {
+                Ok(inner) => leaves.extend(
+                    inner.iter().map(|leaf| leaf.with_key(format!("{}.{}", entry.key, leaf.key))),
+                ),
+                Err(_) => leaves.push(entry.clone()),
+            }
+        }
+        Ok(leaves)
+    }
+
     /// The last part of each path that is a key in these trees, breadth first, with any text that it has.
     pub fn written<'a>(roots: impl Iterator<Item = &'a Self>) -> Box<Written> {
         let mut waiting: VecDeque<&Self> = roots.collect();

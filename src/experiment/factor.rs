@@ -5,7 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::cell::Cell;
+use super::document::Node;
+use super::{Cell, Experiment};
+use crate::input::{Problem, choose_from};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Factor {
@@ -16,6 +18,43 @@ pub enum Factor {
 }
 
 impl Factor {
+    /// `case`, `method`, or a parameter. One that moves with others stands for their axis.
+    pub(super) fn named(text: &str, experiment: &Experiment) -> Option<Self> {
+        let name = text.trim().to_ascii_lowercase();
+        match name.as_str() {
+            "case" | "label" => return Some(Self::Case),
+            "method" => return Some(Self::Method),
+            _ => {}
+        }
+        let canonical = |path: &str| {
+            let mut games = experiment.cells.iter().dedup_by(|a, b| a.game() == b.game());
+            Some(games.find_map(|cell| cell.listing.parameter(path.trim()))?.path.clone())
+        };
+        let paths: Option<_> = text.split(',').map(canonical).collect();
+        let of_axis =
+            || experiment.schema.factors.iter().find(|factor| factor.name() == name).cloned();
+        let of_table = || Some(Self::Parameters(vec![canonical(&format!("{name}.kind"))?]));
+        paths.map(Self::Parameters).or_else(of_axis).or_else(of_table)
+    }
+
+    pub(super) fn read(node: &Node, experiment: &Experiment) -> Result<Self, Problem> {
+        let text = node.text()?.trim();
+        Self::named(text, experiment).ok_or_else(|| {
+            let varied = experiment.schema.parameters.iter().filter(|column| column.varies);
+            let known = varied.map(|column| &*column.path).chain(["case", "method"]).collect_vec();
+            let message =
+                format!("`{}` must be a parameter, `case` or `method`, not `{text}`", node.key);
+            node.place.problem(message).help(choose_from(text, &known))
+        })
+    }
+
+    /// The path of a table's `kind`, if the factor is that table's settings.
+    pub(super) fn kind(&self) -> Option<&Arc<str>> {
+        let Self::Parameters(paths) = self else { return None };
+        let kind = paths.iter().find(|path| path.ends_with(".kind"))?;
+        paths.iter().all(|path| path.starts_with(kind.trim_end_matches("kind"))).then_some(kind)
+    }
+
     pub fn name(&self) -> String {
         match self {
             Self::Case => "case".to_owned(),
@@ -58,8 +97,8 @@ impl Factor {
         !cells.into_iter().map(|cell| self.level(cell)).all_equal()
     }
 
-    /// The level with as much of the factor's name as it needs to stand alone.
-    pub fn phrase(&self, cell: &Cell) -> Option<String> {
+    /// The level with as much of the factor's name as it needs to stand alone, in a file's words.
+    fn phrase(&self, cell: &Cell) -> Option<String> {
         let level = self.level(cell)?;
         let bracketed = |text: String| {
             if text.contains(", ") && !text.starts_with('[') { format!("({text})") } else { text }

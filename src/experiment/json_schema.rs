@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 use strum::VariantNames;
 
 use super::{
-    Aim, FigureKind, Format, TableFormat, axis, figure, precision, presentation, questions,
+    Aim, FigureKind, Format, TableFormat, axis, figure, precision, presentation, questions, table,
     tournament, tune,
 };
 use crate::game::{Domain, Listed, Listing, Method};
@@ -71,11 +71,20 @@ fn top_keys(listings: &[Arc<Listing>]) -> Map<String, Json> {
         "kind": { "enum": FigureKind::VARIANTS },
         "of": aims,
         "formats": one_or_many(json!({ "enum": Format::VARIANTS })),
-        "at": selector,
-    });
+        "at": { "type": ["string", "object", "array"] }, });
+    let intervals = json!({ "enum": table::IntervalStyle::VARIANTS });
+    let column =
+        json!({ "anyOf": [text, table(&table::COLUMN_KEYS, json!({ "interval": intervals }))] });
+    let own_table = json!({ "interval": intervals, "columns": one_or_many(column) });
     let keys = [
         ("title", "The report's heading.", text.clone()),
         ("description", "The question, for the report.", text.clone()),
+        (
+            "headline",
+            "The answer in your own words, with {placeholders} for the results.",
+            text.clone(),
+        ),
+        ("study", "The heading under which the list of all reports has this one.", text.clone()),
         ("game", "The game.", games.clone()),
         ("method", "How the game is studied.", methods.clone()),
         ("seed", "The seed of every random number.", one_or_many(count(0))),
@@ -104,9 +113,26 @@ fn top_keys(listings: &[Arc<Listing>]) -> Map<String, Json> {
             table(&presentation::BAND_KEYS, json!({})),
         ),
         (
+            "best",
+            "Picks the best cell of each group.",
+            json!({ "anyOf": [text, table(&questions::BEST_KEYS, json!({}))] }),
+        ),
+        (
             "tables",
-            "Further formats for the tables.",
-            one_or_many(json!({ "enum": TableFormat::VARIANTS })),
+            "Further formats for the tables, and tables of your own.",
+            one_or_many(
+                json!({ "anyOf": [{ "enum": TableFormat::VARIANTS }, table(&table::KEYS, own_table)] }),
+            ),
+        ),
+        (
+            "labels",
+            "What the report calls metrics, parameters and their values.",
+            json!({ "type": "object" }),
+        ),
+        (
+            "macros",
+            "LaTeX commands, with {placeholders} for the results.",
+            json!({ "type": "object", "additionalProperties": text }),
         ),
         ("params", "The game's parameters.", json!({ "type": "object" })),
         ("grid", "Values to try in every combination, by parameter path.", grid),

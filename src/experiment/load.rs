@@ -103,7 +103,10 @@ impl Experiment {
         let filter = filter.map(|filter| filter.finish(dropped, undefined, &mut warnings));
         let formulas = user_metrics.finish()?;
         top.optional("baseline", |node| questions::link_baselines(node, &mut cells, &axes))?;
-        let schema = Schema::new(&cells, axes.into_iter().flatten().unique().collect());
+        let assigned =
+            cases.iter().filter_map(|case| overriding(&case.listing, &set).ok()).flatten();
+        let set_paths = assigned.map(|assignment| assignment.node.key).unique().collect();
+        let schema = Schema::new(&cells, axes.into_iter().flatten().unique().collect(), set_paths);
 
         let mut experiment = Self {
             path: path.to_owned(),
@@ -129,6 +132,7 @@ impl Experiment {
             schema,
             warnings: Vec::new(),
         };
+        Presentation::complete(&top, &mut experiment)?;
         warnings.extend(warnings::slips(&top, &experiment));
         experiment.warnings = warnings.into_iter().map(Problem::into_warning).collect();
         experiment.figures = top

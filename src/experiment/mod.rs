@@ -4,8 +4,6 @@ mod assignment;
 mod axis;
 mod case;
 mod cell;
-mod questions;
-
 mod document;
 mod expand;
 mod factor;
@@ -15,30 +13,34 @@ mod json_schema;
 mod layers;
 mod load;
 mod measures;
+mod names;
 mod precision;
 mod presentation;
+mod questions;
 mod read;
 mod schema;
 mod selector;
-
+pub mod table;
 mod tournament;
 mod tune;
 mod warnings;
+pub mod wording;
 
 use std::path::PathBuf;
 
 pub use cell::Cell;
 pub use factor::{Factor, describe};
-pub use figure::{Figure, Format, Kind as FigureKind, MAX_GAMES_SHOWN};
+pub use figure::{ColourScale, Figure, Format, Kind as FigureKind, MAX_GAMES_SHOWN};
 pub use filter::Filtered;
 pub use json_schema::json_schema;
 pub use load::Overrides;
+pub use names::Names;
 pub use precision::{Aim, Precision};
 pub use presentation::{Band, Presentation, TableFormat};
-pub use questions::{Breakdown, Claim};
+pub use questions::{Best, Breakdown, Claim};
 pub use schema::{ParameterColumn, Schema};
 pub use tournament::Tournament;
-pub use tune::{Goal, Tune};
+pub use tune::{Candidate, Goal, Tune};
 
 use crate::game::{Metric, Role};
 use crate::input::{Files, Problem};
@@ -51,9 +53,11 @@ const MAX_TRIALS: u64 = 1_000_000_000_000;
 const MAX_EXACT_FLOAT: f64 = (1u64 << 53) as f64;
 pub const DEFAULT_TRIALS: u64 = 10_000;
 
-const TOP_KEYS: [&str; 23] = [
+const TOP_KEYS: [&str; 28] = [
     "title",
     "description",
+    "headline",
+    "study",
     "game",
     "method",
     "seed",
@@ -65,7 +69,10 @@ const TOP_KEYS: [&str; 23] = [
     "precision",
     "show",
     "band",
+    "best",
     "tables",
+    "labels",
+    "macros",
     "params",
     "grid",
     "cases",
@@ -150,6 +157,17 @@ impl Experiment {
             (None, Some(_)) => in_role(Role::Points).chain(in_role(Role::Ending)).collect(),
             (None, None) => self.schema.metrics.iter().filter(is_telling).collect(),
         }
+    }
+
+    /// The factors other than the method. Cells that agree on them all are one setup.
+    pub(crate) fn setup_factors(&self) -> impl Iterator<Item = &Factor> + Clone {
+        self.schema.factors.iter().filter(|&factor| *factor != Factor::Method)
+    }
+
+    pub(crate) fn is_one_setup(&self, cells: &[usize]) -> bool {
+        !self
+            .setup_factors()
+            .any(|factor| factor.varies(cells.iter().map(|&cell| &self.cells[cell])))
     }
 
     /// The range of this metric that the report marks, if there is one.

@@ -1,17 +1,24 @@
 //! The keys that shape the report and change no number.
 
+use super::Experiment;
 use super::cell::Cell;
-use super::document::Node;
+use super::document::{Item, Node};
+use super::names::Names;
+use super::questions::Best;
 use super::read::Fields;
 use super::schema::{read_metric, require_metric};
+use super::table::OwnTable;
+use super::wording::Wording;
 use crate::game::Metric;
 use crate::game::digits::as_printed;
 use crate::input::Problem;
 
 pub const BAND_KEYS: [&str; 3] = ["metric", "from", "to"];
 
-#[derive(Debug)]
+#[derive(Default)]
 pub struct Presentation {
+    /// The heading under which the list of all experiments has it.
+    pub study: Option<String>,
     pub title: Option<String>,
     pub description: Option<String>,
     /// The metrics to report, the headline first; `None` for all.
@@ -19,6 +26,12 @@ pub struct Presentation {
     pub band: Option<Band>,
     /// Formats in which the report's tables are also written.
     pub tables: Vec<TableFormat>,
+    pub names: Names,
+    pub headline: Option<Wording>,
+    pub best: Option<Best>,
+    pub own_tables: Vec<OwnTable>,
+    /// LaTeX commands, each with its name.
+    pub macros: Vec<(String, Wording)>,
 }
 
 /// A range of one metric; the report marks the estimates inside it.
@@ -39,16 +52,58 @@ pub enum TableFormat {
 impl Presentation {
     pub(super) fn read(top: &Fields<'_>, cells: &[Cell]) -> Result<Self, Problem> {
         Ok(Self {
+            study: top.optional("study", Node::string)?,
             title: top.optional("title", Node::string)?,
             description: top.optional("description", Node::string)?,
             show: top
                 .optional("show", |show| show.distinct(|metric| read_metric(metric, cells)))?,
             band: top.optional("band", |band| Band::read(band, cells))?,
-            tables: top
-                .optional("tables", |tables| tables.distinct(Node::choice))?
-                .unwrap_or_default(),
+            tables: top.optional("tables", read_formats)?.unwrap_or_default(),
+            ..Self::default()
         })
     }
+
+    /// Adds the keys that speak of the rest of the experiment.
+    pub(super) fn complete(top: &Fields<'_>, experiment: &mut Experiment) -> Result<(), Problem> {
+        experiment.presentation.names = Names::read(top.get("labels"), experiment)?;
+        experiment.presentation.best = top.optional("best", |node| Best::read(node, experiment))?;
+        experiment.presentation.headline =
+            match top.optional("headline", |node| Wording::read(node, experiment)) {
+                // The command line has changed the question, and the automatic headline answers that.
+                Err(_) if !experiment.overrides.set.is_empty() => None,
+                headline => headline?,
+            };
+        let tables = top.optional("tables", |list| OwnTable::read_all(list, experiment))?;
+        experiment.presentation.own_tables = tables.unwrap_or_default();
+        let macros = top.optional("macros", Node::entries)?.unwrap_or_default();
+        experiment.presentation.macros =
+            macros.iter().map(|node| read_macro(node, experiment)).collect::<Result<_, _>>()?;
+        Ok(())
+    }
+}
+
+/// The items of `tables` that are no definitions.
+fn read_formats(list: &Node) -> Result<Vec<TableFormat>, Problem> {
+    let formats =
+        Vec::from_iter(list.items().iter().filter(|item| item.entries().is_err()).cloned());
+    if formats.is_empty() && !list.items().is_empty() {
+        return Ok(Vec::new());
+    }
+    list.with_item(Item::List(formats)).distinct(Node::choice)
+}
+
+fn read_macro(node: &Node, experiment: &Experiment) -> Result<(String, Wording), Problem> {
+    if node.key.is_empty()
+        || !node.key.chars().all(|c| c.is_ascii_alphabetic())
+        || node.key.starts_with("end")
+    {
+        let problem =
+            node.key_place.problem(format!("`{}` cannot be the name of a LaTeX command", node.key));
+        return Err(problem.help(
+            "use only the letters A to Z, as in `SevenPlayers`, and do not begin with `end`",
+        ));
+    }
+    Ok((node.key.to_string(), Wording::read(node, experiment)?))
 }
 
 impl Band {

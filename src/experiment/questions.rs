@@ -1,5 +1,5 @@
 //! What a file asks of its results: the cell that each is compared with, published figures to test,
-//! and one metric's estimate for each value of another.
+//! one metric's estimate for each value of another, and the best cell of each group.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,10 +8,10 @@ use itertools::Itertools;
 
 use super::axis::AxisPaths;
 use super::cell::Cell;
-use super::document::Node;
+use super::document::{Item, Node};
 use super::schema::{example_metric, read_metric, require_metric};
 use super::selector::{Selector, distinctions};
-use super::{MAX_ENTRIES, MAX_TRIALS};
+use super::{Experiment, Factor, Goal, MAX_ENTRIES, MAX_TRIALS};
 use crate::game::{Method, Scale, Value};
 use crate::input::{Problem, list};
 
@@ -207,5 +207,40 @@ impl Breakdown {
     /// The positions of `metric` and `by`, if the cell samples both.
     pub fn columns(&self, cell: &Cell) -> Option<(usize, usize)> {
         cell.metric(&self.metric).zip(cell.metric(&self.by)).filter(|_| cell.is_sampled())
+    }
+}
+
+pub const BEST_KEYS: [&str; 4] = ["metric", "goal", "per", "at"];
+
+#[derive(Debug)]
+pub struct Best {
+    pub metric: String,
+    pub goal: Goal,
+    pub per: Vec<Factor>,
+    pub cells: Vec<usize>,
+}
+
+impl Best {
+    /// A table, or a metric's name alone.
+    pub(super) fn read(node: &Node, experiment: &Experiment) -> Result<Self, Problem> {
+        let all = &experiment.cells;
+        let table = match node.text() {
+            Ok(_) => node.with_item(Item::Table(vec![node.with_key("metric")])),
+            Err(_) => node.clone(),
+        };
+        let fields = table.fields(&BEST_KEYS)?;
+        let mut cells = Selector::pick_at(&fields, all)?;
+        let metric = require_metric(&fields, "metric", cells.iter().map(|&cell| &all[cell]))?;
+        cells.retain(|&cell| all[cell].metric(&metric).is_some());
+        let declared = experiment.schema.metric(&metric);
+        let read_per = |factor: &Node| Factor::read(factor, experiment);
+        Ok(Self {
+            goal: fields
+                .optional("goal", |goal| Goal::read(goal, declared))?
+                .unwrap_or(Goal::usual(declared)),
+            per: fields.list("per").iter().map(read_per).try_collect()?,
+            metric,
+            cells,
+        })
     }
 }

@@ -10,6 +10,10 @@ use super::{MAX_ENTRIES, MAX_EXACT_FLOAT, TOP_KEYS};
 use crate::game::Choice;
 use crate::input::{Problem, choose_from, list};
 
+/// The least and greatest width or height, in millimetres.
+const SIZES: RangeInclusive<f64> = 50.0..=500.0;
+const MAX_NAME_BYTES: usize = 100;
+
 impl Node {
     pub fn flag(&self) -> Result<bool, Problem> {
         match self.item {
@@ -59,6 +63,26 @@ impl Node {
 
     pub fn string(&self) -> Result<String, Problem> {
         self.text().map(str::to_owned)
+    }
+
+    pub fn file_stem(&self) -> Result<String, Problem> {
+        let is_plain = |name: &String| {
+            (1..=MAX_NAME_BYTES).contains(&name.len())
+                && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
+        };
+        Some(self.string()?)
+            .filter(is_plain)
+            .ok_or_else(|| self.expected("a file name of letters, digits, `-` and `_`"))
+    }
+
+    pub fn millimetres(&self) -> Result<f64, Problem> {
+        Some(self.number()?).filter(|length| SIZES.contains(length)).ok_or_else(|| {
+            self.expected(&format!(
+                "a length in millimetres, from {} to {}",
+                SIZES.start(),
+                SIZES.end()
+            ))
+        })
     }
 
     /// The position among `names` of this text, in any letter case.

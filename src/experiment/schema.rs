@@ -26,6 +26,8 @@ pub struct Schema {
     pub factors: Vec<Factor>,
     /// The axes of all the cases, each once.
     pub(super) axes: Vec<AxisPaths>,
+    /// The parameters that the command line sets.
+    pub set_paths: Vec<Arc<str>>,
 }
 
 pub struct ParameterColumn {
@@ -40,7 +42,7 @@ pub struct ParameterColumn {
 }
 
 impl Schema {
-    pub(super) fn new(cells: &[Cell], axes: Vec<AxisPaths>) -> Self {
+    pub(super) fn new(cells: &[Cell], axes: Vec<AxisPaths>, set_paths: Vec<Arc<str>>) -> Self {
         let sampled = metrics_of(cells.iter().filter(|cell| cell.is_sampled()));
         let mut factors = vec![Factor::Case];
         factors.extend(axes.iter().cloned().map(Factor::Parameters));
@@ -52,7 +54,15 @@ impl Schema {
             sampled: sampled.map(|metric| metric.name.to_string()).collect(),
             factors,
             axes,
+            set_paths,
         }
+    }
+
+    /// The parameters that tables repeat beside each result.
+    pub fn telling_parameters(&self) -> impl Iterator<Item = &ParameterColumn> {
+        self.parameters.iter().filter(|column| {
+            column.varies || column.on_axis || self.set_paths.contains(&column.path)
+        })
     }
 
     pub fn metric(&self, name: &str) -> Option<&Metric> {

@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::assignment::assign_all;
 use super::cell::Cell;
-use super::document::Node;
+use super::document::{Item, Node};
+use super::read::Fields;
 use crate::game::{Method, Value};
 use crate::input::{Problem, choose_from, list};
 
@@ -61,14 +62,55 @@ impl Selector {
     /// The numbers of the cells that `node` picks, of which there is at least one.
     pub fn pick(node: &Node, cells: &[Cell]) -> Result<Vec<usize>, Problem> {
         let selector = Self::read(node, cells)?;
-        let picked: Vec<usize> = cells.iter().positions(|cell| selector.matches(cell)).collect();
-        if picked.is_empty() {
-            return Err(node
-                .place
-                .problem(format!("`{}` matches no cell", node.key))
-                .help("`playlab check` lists the cells and their values"));
-        }
-        Ok(picked)
+        some(cells.iter().positions(|cell| selector.matches(cell)).collect(), node)
+    }
+
+    /// The same, where a list stands for any of its items. Each of those must pick something.
+    pub fn pick_any(node: &Node, cells: &[Cell]) -> Result<Vec<usize>, Problem> {
+        let any = |choices: Vec<Node>| {
+            let picked: Vec<usize> = choices
+                .iter()
+                .map(|choice| Self::pick_any(choice, cells))
+                .flatten_ok()
+                .try_collect()?;
+            Ok::<_, Problem>(picked.into_iter().sorted().dedup().collect_vec())
+        };
+        let table = |entry: &Node| Node {
+            place: entry.place.clone(),
+            ..node.with_item(Item::Table(vec![entry.clone()]))
+        };
+        let is_list = |node: &Node| matches!(node.item, Item::List(_));
+        let leaves = node.leaves().unwrap_or_default();
+        let picked = match &node.item {
+            Item::List(items) => any(items.clone())?,
+            // A list that is one parameter's value reads as it is.
+            _ if !leaves.iter().any(is_list) || Self::read(node, cells).is_ok() => {
+                return Self::pick(node, cells);
+            }
+            _ => {
+                let mut picked = (0..cells.len()).collect_vec();
+                for leaf in &leaves {
+                    let is_choice = is_list(leaf) && Self::read(&table(leaf), cells).is_err();
+                    let items =
+                        leaf.items().iter().map(|item| table(&item.with_key(leaf.key.clone())));
+                    let allowed = if is_choice {
+                        any(items.collect())?
+                    } else {
+                        Self::pick(&table(leaf), cells)?
+                    };
+                    picked.retain(|cell| allowed.binary_search(cell).is_ok());
+                }
+                picked
+            }
+        };
+        some(picked, node)
+    }
+
+    /// The cells that a table's `at` picks, or else all.
+    pub fn pick_at(fields: &Fields<'_>, cells: &[Cell]) -> Result<Vec<usize>, Problem> {
+        fields
+            .get("at")
+            .map_or_else(|| Ok((0..cells.len()).collect()), |at| Self::pick_any(at, cells))
     }
 
     /// The one cell that the `at` of a table picks. Without `at`, there must be no other.
@@ -88,6 +130,14 @@ impl Selector {
             at.unwrap_or(table).place.problem(format!("{subject} matches {} cells", picked.len()));
         Err(problem.help(format!("pick one with `at = {{ … }}`; they differ in {}", list(&keys))))
     }
+}
+
+fn some(picked: Vec<usize>, node: &Node) -> Result<Vec<usize>, Problem> {
+    if picked.is_empty() {
+        let problem = node.place.problem(format!("`{}` matches no cell", node.key));
+        return Err(problem.help("`playlab check` lists the cells and their values"));
+    }
+    Ok(picked)
 }
 
 /// Labels are the user's own, so one that differs only in letter case is a second choice.

@@ -10,7 +10,7 @@ use super::schema::{Schema, require_metric};
 use super::selector::Selector;
 use super::warnings::as_fraction;
 use super::{Cell, Experiment, MAX_TRIALS};
-use crate::game::{Better, Domain, Setting, Settings, Value, Work};
+use crate::game::{Better, Domain, Metric, Setting, Settings, Value, Work};
 use crate::input::{Place, Problem, choose_from};
 
 pub const KEYS: [&str; 7] =
@@ -38,12 +38,20 @@ pub struct Tune {
     /// For each candidate.
     pub trials: u64,
     pub ranges: Vec<Span>,
-    /// The mean score of each generation's candidates, once they have been played.
+    /// Each generation's candidates, once they have been played.
     #[serde(skip)]
-    pub progress: Vec<f64>,
+    pub history: Vec<Vec<Candidate>>,
     /// That of its `ranges`.
     #[serde(skip)]
     pub place: Place,
+}
+
+#[derive(Debug)]
+pub struct Candidate {
+    /// For each range, a share of the way along it.
+    pub point: Vec<f64>,
+    /// Absent if the game refused its values.
+    pub score: Option<f64>,
 }
 
 #[derive(Debug, serde::Serialize)]
@@ -66,9 +74,9 @@ pub enum Goal {
 }
 
 impl Goal {
-    pub(super) fn read(node: &Node, metric: &str, cell: &Cell) -> Result<Self, Problem> {
-        let is_percent =
-            cell.metric(metric).is_some_and(|index| cell.metrics()[index].is_percent());
+    pub(super) fn read(node: &Node, metric: Option<&Metric>) -> Result<Self, Problem> {
+        let (is_percent, metric) =
+            metric.map_or((false, ""), |metric| (metric.is_percent(), &metric.name));
         match (node.number(), node.text().map(|text| text.trim().to_ascii_lowercase()).as_deref()) {
             (Ok(number), _) if is_percent && !(0.0..=1.0).contains(&number) => {
                 let problem = node
@@ -80,6 +88,15 @@ impl Goal {
             (_, Ok("max")) => Ok(Self::Max),
             (_, Ok("min")) => Ok(Self::Min),
             _ => Err(node.expected("\"max\", \"min\", or a number to come closest to")),
+        }
+    }
+
+    /// The most, unless less of the metric is better.
+    pub fn usual(metric: Option<&Metric>) -> Self {
+        if metric.is_some_and(|metric| metric.better == Some(Better::Lower)) {
+            Self::Min
+        } else {
+            Self::Max
         }
     }
 
@@ -115,9 +132,7 @@ impl Tune {
                 .help("use the method `simulate`, `exact` or `solve`, with no outside engine"));
         }
         let metric = require_metric(&fields, "metric", [cell])?;
-        let is_more_better = cell
-            .metric(&metric)
-            .is_none_or(|index| cell.metrics()[index].better != Some(Better::Lower));
+        let declared = cell.metric(&metric).map(|index| &cell.metrics()[index]);
         let table = fields.require("ranges", "{ PATH = [0, 2] }")?;
         let mut ranges = Vec::new();
         for entry in table.entries()? {
@@ -136,18 +151,19 @@ impl Tune {
             None if !cell.is_sampled() => candidates,
             _ => fields.require("budget", "1_000_000")?.whole_in(candidates..=MAX_TRIALS)?,
         };
-        let goal = fields.optional("goal", |node| Goal::read(node, &metric, cell))?;
-        let maximise = goal.map_or(is_more_better, |goal| goal == Goal::Max);
+        let goal = fields
+            .optional("goal", |node| Goal::read(node, declared))?
+            .unwrap_or(Goal::usual(declared));
         Ok(Self {
             cell: number,
             metric,
-            maximise,
-            target: goal.and_then(Goal::target),
+            maximise: goal == Goal::Max,
+            target: goal.target(),
             generations,
             population,
             trials: if cell.is_sampled() { budget / candidates } else { 1 },
             ranges,
-            progress: Vec::new(),
+            history: Vec::new(),
             place: table.key_place.clone(),
         })
     }
@@ -213,7 +229,7 @@ impl Span {
             || (value >= self.to - margin && self.to < *self.limits.end())
     }
     /// The value at a share of the way along, to about a thousandth of the range.
-    fn at(&self, share: f64) -> Value {
+    pub fn at(&self, share: f64) -> Value {
         let value = self.from + share.clamp(0.0, 1.0) * (self.to - self.from);
         if self.is_whole {
             return Value::Whole(value.round() as i64);
@@ -269,7 +285,11 @@ impl Experiment {
     }
 
     /// Gives the tuned cell the values at the point that the search found.
-    pub(crate) fn adopt(&mut self, winner: &[f64], progress: Vec<f64>) -> Result<(), Problem> {
+    pub(crate) fn adopt(
+        &mut self,
+        winner: &[f64],
+        history: Vec<Vec<Candidate>>,
+    ) -> Result<(), Problem> {
         let Some(tune) = &self.tune else { return Ok(()) };
         let explain = |problem: Problem| {
             let values =
@@ -278,9 +298,10 @@ impl Experiment {
         };
         self.cells[tune.cell] =
             self.altered_cell(tune.cell, tune.values_at(winner), &tune.place).map_err(explain)?;
-        self.schema = Schema::new(&self.cells, self.schema.axes.clone());
+        self.schema =
+            Schema::new(&self.cells, self.schema.axes.clone(), self.schema.set_paths.clone());
         if let Some(tune) = &mut self.tune {
-            tune.progress = progress;
+            tune.history = history;
         }
         Ok(())
     }

@@ -27,7 +27,10 @@ impl Digits {
     /// Shows one or two digits of the typical interval's half-width. Rates near 0 or 1 have narrow
     /// intervals, so among rates the widest is typical.
     pub fn new(metric: &Metric, estimates: impl IntoIterator<Item = Estimate>) -> Self {
-        let percent = metric.is_percent();
+        Self::of(metric.is_percent(), estimates)
+    }
+
+    pub fn of(percent: bool, estimates: impl IntoIterator<Item = Estimate>) -> Self {
         let unit = if percent { 100.0 } else { 1.0 };
         let estimates = estimates.into_iter().collect_vec();
         let widths = estimates
@@ -79,8 +82,12 @@ impl Digits {
 
     /// Such as `5.79% (5.65–5.94)`.
     pub fn estimate(self, estimate: Estimate) -> String {
-        let digits = self.showing(estimate);
-        digits.value(estimate) + &digits.interval(estimate, |bound| digits.bare(bound))
+        self.showing(estimate).range(estimate)
+    }
+
+    /// The same with just these decimals.
+    pub fn range(self, estimate: Estimate) -> String {
+        self.value(estimate) + &self.interval(estimate, |bound| self.bare(bound))
     }
 
     /// With more decimals if an interval is so much narrower than its column's that it would vanish.
@@ -199,8 +206,19 @@ pub fn counted(number: u64, noun: &str) -> String {
 
 /// A clause with a capital and a full stop.
 pub fn sentence(clause: &str) -> String {
-    let mut letters = clause.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+    capitalised(clause) + "."
+}
+
+pub fn capitalised(text: &str) -> String {
+    // A symbol, such as `β` or `p`, means something else as a capital.
+    match text.as_bytes() {
+        [first, second, ..]
+            if first.is_ascii() && second.is_ascii_alphabetic() || text.starts_with("a ") =>
+        {
+            text[..1].to_ascii_uppercase() + &text[1..]
+        }
+        _ => text.to_owned(),
+    }
 }
 
 /// Such as `a, b and c`, for the `conjunction` "and".

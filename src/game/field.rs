@@ -24,6 +24,10 @@ pub struct Field {
     pub(crate) domain: Domain,
     pub(crate) default: Option<Value>,
     pub(crate) help: Arc<str>,
+    /// What reports call it, if not by its name.
+    pub(crate) title: Option<Arc<str>>,
+    /// What one is called, if it counts things.
+    pub(crate) unit: Option<Arc<str>>,
     pub(crate) alias: Option<Arc<str>>,
     /// The methods that it affects; empty for all.
     pub(crate) methods: Vec<Method>,
@@ -41,6 +45,8 @@ impl Field {
             domain,
             default,
             help,
+            title: None,
+            unit: None,
             alias: None,
             methods: Vec::new(),
             nominal: false,
@@ -96,6 +102,11 @@ impl Field {
     #[must_use]
     pub fn for_methods(self, methods: &[Method]) -> Self {
         Self { methods: methods.into(), ..self }
+    }
+
+    /// Says that it counts things, of which one is called `unit`.
+    pub(crate) fn counting(self, unit: &str) -> Self {
+        Self { unit: Some(unit.into()), ..self }
     }
 
     /// The same with another default, as one kind of a table may have.

@@ -1,8 +1,5 @@
 //! What a game concludes from its results, as data for a report to set out.
 
-use itertools::Itertools;
-
-use super::digits::listed;
 use super::{Answer, Diagnosis, Fault, Method, Metric};
 use crate::stats::{Estimate, Histogram};
 
@@ -140,28 +137,10 @@ impl Nature {
         Self { bounded: false, ..self }
     }
 
-    /// What the theorem promises of `games`, as a paragraph.
-    pub(crate) fn explain(self, games: &[String]) -> String {
-        let games = listed(games, "and");
-        let conditions = [
-            (self.two_players, "it is not for two players who move by turns"),
-            (self.open, "something is hidden"),
-            (self.no_chance, "chance plays a part"),
-        ];
-        let broken =
-            conditions.iter().filter(|(met, _)| !met).map(|&(_, fault)| fault).collect_vec();
-        let promise = "So one player can force a win, or both can force a draw.";
-        match (broken.is_empty(), self.bounded) {
-            (true, true) => format!(
-                "All four conditions of Zermelo's theorem hold for {games}: two players move by turns, nothing is hidden, chance plays no part, and play must end. {promise}"
-            ),
-            (true, false) => format!(
-                "In {games}, two players move by turns, nothing is hidden and chance plays no part. Play can go on for ever, but there are only so many positions, which is enough for Zermelo's theorem if endless play is a draw. {promise}"
-            ),
-            (false, _) => format!(
-                "Zermelo's theorem does not apply to {games}, because {}. No result is guaranteed, and the most that can be asked for is a rate.",
-                listed(&broken, "and")
-            ),
-        }
+    /// What the theorem promises, if it applies.
+    pub(crate) fn promise(self) -> Option<&'static str> {
+        (self.two_players && self.open && self.no_chance).then_some(
+            "Every game of two players with no chance and no secrets is a forced win or a forced draw (Zermelo's theorem), so what matters is how easily players see it.",
+        )
     }
 }

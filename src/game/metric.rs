@@ -15,7 +15,10 @@ pub struct Metric {
     pub better: Option<Better>,
     /// What it means, in a phrase.
     pub help: Cow<'static, str>,
+    /// What reports call it. If this is empty, they use its name.
+    pub(crate) title: Cow<'static, str>,
     pub(crate) role: Role,
+    pub(crate) is_incidental: bool,
     pub(crate) is_undecidable: bool,
     pub(crate) advice: Option<Arc<str>>,
 }
@@ -84,7 +87,9 @@ impl Metric {
             scale,
             better: None,
             help: Cow::Borrowed(help),
+            title: Cow::Borrowed(""),
             role: Role::Plain,
+            is_incidental: false,
             is_undecidable: false,
             advice: None,
         }
@@ -93,6 +98,21 @@ impl Metric {
     /// A metric whose name is known only at run time.
     pub fn named(name: String, scale: Scale, help: String) -> Self {
         Self { name: name.into(), help: help.into(), ..Self::new("", scale, "") }
+    }
+
+    /// Says what reports call it, such as `deals cleared`.
+    #[must_use]
+    pub const fn titled(mut self, title: &'static str) -> Self {
+        // A constant may drop nothing, and the old title is a borrowed blank.
+        std::mem::forget(std::mem::replace(&mut self.title, Cow::Borrowed(title)));
+        self
+    }
+
+    /// Says that reports may leave it out if it is 0 throughout, as draws are in many games.
+    #[must_use]
+    pub const fn incidental(mut self) -> Self {
+        self.is_incidental = true;
+        self
     }
 
     /// Says which way is better, so that reports can say so too.

@@ -29,6 +29,8 @@ pub struct Declaration {
     domain: Domain<&'static str, &'static [&'static str]>,
     default: Literal,
     help: &'static str,
+    title: Option<&'static str>,
+    unit: Option<&'static str>,
     alias: Option<&'static str>,
     methods: &'static [Method],
     nominal: bool,
@@ -75,6 +77,8 @@ impl From<Declaration> for Field {
             Literal::Wholes(wholes) => Some(Value::Wholes(wholes.into())),
         };
         Self {
+            title: declared.title.map(Arc::from),
+            unit: declared.unit.map(Arc::from),
             alias: declared.alias.map(Arc::from),
             methods: declared.methods.into(),
             nominal: declared.nominal,
@@ -214,6 +218,8 @@ impl<T> Parameter<T> {
             domain,
             default,
             help,
+            title: None,
+            unit: None,
             alias: None,
             kinds: &[],
             methods: &[],
@@ -227,6 +233,20 @@ impl<T> Parameter<T> {
     #[must_use]
     pub const fn for_methods(mut self, methods: &'static [Method]) -> Self {
         self.declaration.methods = methods;
+        self
+    }
+
+    /// Says what reports call it.
+    #[must_use]
+    pub const fn titled(mut self, title: &'static str) -> Self {
+        self.declaration.title = Some(title);
+        self
+    }
+
+    /// Says that it counts things, so that reports write `1 wolf` and `3 wolves`.
+    #[must_use]
+    pub const fn counting(mut self, one: &'static str) -> Self {
+        self.declaration.unit = Some(one);
         self
     }
 

@@ -67,6 +67,11 @@ pub trait Sampler: Send + Sync {
         None
     }
 
+    /// The games in a trial: 2 where the players change seats.
+    fn games_per_trial(&self) -> u64 {
+        1
+    }
+
     /// What looks for faults, once the trials are played.
     #[doc(hidden)]
     fn examiner(&self) -> Option<&dyn Examiner> {

@@ -59,14 +59,16 @@ pub const PLAYOUTS: Parameter<u32> = Parameter::whole(
     1..=1_000_000,
     Some(200),
     "the games that it imagines before each move",
-);
+)
+.counting("playout");
 pub const ERROR: &str = "error";
 
 /// Names that a game's own strategies, and their parameters, cannot have.
 pub const RESERVED_KINDS: [&str; 4] = ["random", "first_legal", "mcts", "perfect"];
 pub const RESERVED_PLAYER_KEYS: [&str; 3] = ["kind", ERROR, PLAYOUTS.name()];
 
-pub const DRAWS: Metric = Metric::new("draws", Scale::Rate, "everyone has the same score");
+pub const DRAWS: Metric =
+    Metric::new("draws", Scale::Rate, "everyone has the same score").incidental();
 const TURNS: Metric = Metric::new("turns", Scale::Whole, "the turns that the game took");
 pub const UNFINISHED: Metric =
     Metric::new("unfinished", Scale::Rate, "the game did not end").in_role(Role::Warning);
@@ -81,6 +83,7 @@ pub const MATCH_POINTS: Metric = Metric::new(
     Scale::Share,
     "tournament: how often the first entrant outscored the second, a tie being half",
 )
+.titled("first entrant's points")
 .better(Better::Higher)
 .in_role(Role::Points);
 pub const OPTION_TAKEN: Metric = Metric::new(
@@ -128,8 +131,9 @@ pub struct Players {
 impl Players {
     fn field(self) -> Option<Field> {
         let (range, usual) = (self.least as i64..=self.most as i64, Some(self.usual as i64));
-        (self.least < self.most)
-            .then(|| Field::whole("players", range, usual, "the number of players"))
+        (self.least < self.most).then(|| {
+            Field::whole("players", range, usual, "the number of players").counting("player")
+        })
     }
 
     pub fn in_cell(self, settings: &Settings<'_>) -> usize {
@@ -193,8 +197,10 @@ pub fn definition(
 
 fn for_each_player(players: usize, stem: &str, scale: Scale, help: &str) -> Vec<Metric> {
     let metric = |player| {
-        Metric::named(format!("{stem}_{player}"), scale, format!("player {player}{help}"))
-            .better(Better::Higher)
+        let metric =
+            Metric::named(format!("{stem}_{player}"), scale, format!("player {player}{help}"));
+        let title = if players > 1 { format!("player {player}'s {stem}") } else { stem.to_owned() };
+        Metric { title: title.into(), ..metric.better(Better::Higher) }
     };
     (1..=players).map(metric).collect()
 }

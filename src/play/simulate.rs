@@ -158,6 +158,10 @@ fn match_points(games: &[Record], players: usize) -> f64 {
 }
 
 impl<R: Rulebook> Sampler for Simulation<R> {
+    fn games_per_trial(&self) -> u64 {
+        if matches!(self.lineup, Lineup::Match(_)) { 2 } else { 1 }
+    }
+
     fn metrics(&self) -> Vec<Metric> {
         let watched = self.watched.as_ref().map(|_| OPTION_TAKEN);
         chain(watched, self.lineup.metrics(&self.ruleset.metrics)).collect()

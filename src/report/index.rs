@@ -1,11 +1,11 @@
 //! The list of all the experiments in an output folder.
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 
 use super::manifest::Manifest;
 use super::page::{Entry, Page, Style, Table};
 use super::sections::claims;
-use crate::game::digits::counted;
+use crate::game::digits::{capitalised, counted};
 
 /// `experiments` are folder names with their manifests.
 pub fn index(experiments: &[(String, Manifest)]) -> Page {
@@ -15,11 +15,19 @@ pub fn index(experiments: &[(String, Manifest)]) -> Page {
     };
     let mut page = Page::default();
     page.heading(1, "Results");
-    let mut table = Table::new(["experiment", "question", "headline"]);
-    for (name, manifest) in experiments {
-        table.push([link(name), Entry::from(&manifest.title), Entry::from(&manifest.headline)]);
+    let studies =
+        experiments.iter().into_group_map_by(|(_, manifest)| capitalised(&manifest.study));
+    for (study, reports) in studies.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
+        page.heading(2, if study.is_empty() { "Earlier reports" } else { &study });
+        let mut table = Table::new(["question", "answer"]);
+        for (name, manifest) in reports {
+            table.push([
+                Entry { text: manifest.title.clone(), ..link(name) },
+                Entry::from(&manifest.headline),
+            ]);
+        }
+        page.table("experiments", table);
     }
-    page.table("experiments", table);
 
     let rows: Vec<_> = experiments
         .iter()

@@ -33,6 +33,9 @@ pub struct Manifest {
     pub playlab: String,
     pub title: String,
     pub headline: String,
+    /// The heading under which the list of all experiments has it.
+    #[serde(default)]
+    pub study: String,
     /// Each claim as a row of the replication table.
     pub replication: Vec<ClaimRow>,
     pub overrides: Overrides,
@@ -46,13 +49,23 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub(super) fn new(results: &Results<'_>, hashes: BTreeMap<String, String>) -> Self {
+    pub(super) fn new(
+        results: &Results<'_>,
+        answer: &str,
+        hashes: BTreeMap<String, String>,
+    ) -> Self {
         let experiment = results.experiment;
         Self {
             format_version: FORMAT_VERSION,
             playlab: VERSION.to_owned(),
             title: experiment.title(),
-            headline: headline(results),
+            headline: headline(results, answer),
+            study: experiment.presentation.study.clone().unwrap_or_else(|| {
+                let games = experiment.cells.iter().map(Cell::game).unique();
+                games
+                    .map(|game| Path::new(game).file_stem().unwrap_or_default().to_string_lossy())
+                    .join(", ")
+            }),
             replication: claims::rows(results),
             overrides: experiment.overrides.clone(),
             inputs: experiment.files.hashes(),

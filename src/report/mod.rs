@@ -22,7 +22,7 @@ pub use self::index::index;
 use self::manifest::Files;
 pub use self::manifest::{MANIFEST, Manifest, hash_file};
 pub use self::page::{Page, Table};
-pub use self::sections::{opening, warnings};
+pub use self::sections::{answer, warnings};
 use crate::analysis::Results;
 use crate::experiment::TableFormat;
 use crate::run::{Progress, Runner};
@@ -40,14 +40,17 @@ pub fn write(
     write_data(&mut files, results, runner)?;
     let pictures = figure::draw_all(results);
     write_pictures(&mut files, &pictures, progress)?;
-    write_summary(&mut files, results, &pictures, progress)?;
+    let answer = answer(results);
+    let page = sections::summary(results, &answer, &pictures);
+    files.text("summary.md", &page.markdown())?;
+    write_for_papers(&mut files, results, &page, progress)?;
     for (name, text) in sections::faults::replays(results) {
         files.text(&name, &text)?;
     }
     if let Some(tune) = &results.experiment.tune {
         files.text("tuned.toml", &sections::winner(results, tune))?;
     }
-    let manifest = Manifest::new(results, files.hashes.clone());
+    let manifest = Manifest::new(results, &answer, files.hashes.clone());
     files.create(MANIFEST, |file| manifest.write(results.experiment, file))?;
     Ok(manifest)
 }
@@ -77,6 +80,11 @@ fn write_pictures(
         for warning in &picture.warnings {
             progress.note(&format!("warning: in the figure `{}`, {warning}", picture.name));
         }
+        if let Some(table) = &picture.data {
+            files.create(&format!("figures/{}.csv", picture.name), |file| {
+                data::write_frames([Ok(table)], file)
+            })?;
+        }
         for format in picture.formats() {
             files.create(&picture.path(format), |file| {
                 Ok(file.write_all(&export(&picture.canvas, format)?)?)
@@ -90,21 +98,45 @@ fn write_pictures(
     Ok(())
 }
 
-fn write_summary(
+/// The page's tables as files of their own, and the macros.
+fn write_for_papers(
     files: &mut Files<'_>,
     results: &Results<'_>,
-    pictures: &[Picture<'_>],
+    page: &Page,
     progress: &dyn Progress,
 ) -> anyhow::Result<()> {
-    let page = sections::summary(results, pictures);
-    files.text("summary.md", &page.markdown())?;
-    if results.experiment.presentation.tables.contains(&TableFormat::Latex) {
-        for (name, table) in page.tables() {
-            files.text(&format!("tables/{name}.tex"), &table.latex())?;
-        }
-        if let Some(warning) = page.tables().find_map(|(_, table)| table.latex_warning()) {
-            progress.note(&format!("warning: {warning}"));
-        }
+    let presentation = &results.experiment.presentation;
+    let wants_latex = presentation.tables.contains(&TableFormat::Latex);
+    // The file's own tables come first on the page.
+    let own = presentation.own_tables.len();
+    for (name, table) in page.tables().take(own) {
+        files.text(&format!("tables/{name}.md"), &(table.markdown() + "\n"))?;
+        let frame = table.columns().fold(data::Frame::default(), |frame, (heading, texts)| {
+            frame.texts(heading, texts.map(Some))
+        });
+        // A table of data may have the name already.
+        let mut names =
+            ["csv", "table.csv"].into_iter().map(|ending| format!("tables/{name}.{ending}"));
+        let name = names
+            .find(|name| !files.hashes.keys().any(|taken| taken.eq_ignore_ascii_case(name)))
+            .unwrap_or_default();
+        files.create(&name, |file| data::write_frames([Ok(frame)], file))?;
+    }
+    let typeset = || page.tables().take(if wants_latex { usize::MAX } else { own });
+    for (name, table) in typeset() {
+        files.text(&format!("tables/{name}.tex"), &table.latex())?;
+    }
+    if let Some(warning) = typeset().find_map(|(_, table)| table.latex_warning()) {
+        progress.note(&format!("warning: {warning}"));
+    }
+    let macros = Vec::from_iter(
+        presentation
+            .macros
+            .iter()
+            .map(|(name, wording)| (&**name, sections::fill(results, wording))),
+    );
+    if !macros.is_empty() {
+        files.text("macros.tex", &page::macros(&macros))?;
     }
     Ok(())
 }

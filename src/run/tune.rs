@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::Progress;
 use super::cache::{Cache, Key, Keys, Label};
 use super::play::measure;
-use crate::experiment::{Experiment, Goal, Tune};
+use crate::experiment::{Candidate, Experiment, Goal, Tune};
 use crate::game::Value;
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
@@ -41,7 +41,7 @@ pub fn search(
     cache: Option<&Cache>,
     progress: &dyn Progress,
 ) -> anyhow::Result<()> {
-    let Some(tune) = experiment.tune.as_ref().filter(|tune| tune.progress.is_empty()) else {
+    let Some(tune) = experiment.tune.as_ref().filter(|tune| tune.history.is_empty()) else {
         return Ok(());
     };
     let seed = experiment.seeds[0] | TUNING_SEEDS;
@@ -49,22 +49,21 @@ pub fn search(
     let evaluator =
         Evaluator { experiment, tune, seed, key, cache, progress, computed: Mutex::default() };
     let mut gaussian = Gaussian::new(tune.ranges.len());
-    let (mut history, mut tried) = (Vec::new(), Vec::new());
+    let mut history = Vec::new();
     for generation in 0..tune.generations {
         let mut stream = Trial { seed, number: generation }.stream(Purpose::Aside(u8::MAX));
         let candidates = gaussian.draw(tune.population as usize, &mut stream);
         let scores = evaluator.scores(&candidates, generation)?;
-        history.push(scores.iter().flatten().sum::<f64>() / scores.iter().flatten().count() as f64);
-        tried.extend(candidates.iter().cloned().zip(scores.iter().copied()));
-        gaussian.follow(&rank(candidates, &scores, tune.goal()));
+        let scored = candidates.into_iter().zip(scores);
+        let tried = scored.map(|(point, score)| Candidate { point, score }).collect_vec();
+        gaussian.follow(&rank(&tried, tune.goal()));
+        history.push(tried);
     }
+    let tried = history.iter().flatten();
     let winner = match experiment.cells[tune.cell].is_sampled() {
-        true => nearest_whole(tune, &tried),
+        true => nearest_whole(tune, tried),
         // A computed score owes nothing to luck.
-        false => {
-            let (candidates, scores): (Vec<_>, Vec<_>) = tried.into_iter().unzip();
-            rank(candidates, &scores, tune.goal()).into_iter().next()
-        }
+        false => rank(tried, tune.goal()).into_iter().next(),
     };
     let winner = winner.unwrap_or(gaussian.mean);
     Ok(experiment.adopt(&winner, history)?)
@@ -72,10 +71,10 @@ pub fn search(
 
 /// Whole numbers are tried again and again, so their pooled scores show which is nearest a target
 /// better than rounding the mean would.
-fn nearest_whole(tune: &Tune, tried: &[(Point, Option<f64>)]) -> Option<Point> {
+fn nearest_whole<'a>(tune: &Tune, tried: impl Iterator<Item = &'a Candidate>) -> Option<Point> {
     tune.target.filter(|_| tune.ranges.iter().all(|span| span.is_whole))?;
     let mut by_values = IndexMap::<Vec<Value>, (&Point, Vec<f64>)>::new();
-    for (point, score) in tried {
+    for Candidate { point, score } in tried {
         by_values.entry(values(tune, point)).or_insert((point, Vec::new())).1.extend(score);
     }
     let well_tried = by_values.into_values().filter(|(_, scores)| scores.len() >= MIN_TRIES);
@@ -207,10 +206,11 @@ impl Evaluator<'_> {
 }
 
 /// The best first, and those without a score last.
-fn rank(candidates: Vec<Point>, scores: &[Option<f64>], goal: Goal) -> Vec<Point> {
-    let cost = |score: &Option<f64>| score.map_or(f64::INFINITY, |score| goal.cost(score));
-    let costed = candidates.into_iter().zip(scores.iter().map(cost));
-    costed.sorted_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(candidate, _)| candidate).collect()
+fn rank<'a>(candidates: impl IntoIterator<Item = &'a Candidate>, goal: Goal) -> Vec<Point> {
+    let cost =
+        |candidate: &Candidate| candidate.score.map_or(f64::INFINITY, |score| goal.cost(score));
+    let ranked = candidates.into_iter().sorted_by(|a, b| cost(a).total_cmp(&cost(b)));
+    ranked.map(|candidate| candidate.point.clone()).collect()
 }
 
 /// Box and Muller's transform.

@@ -3,7 +3,7 @@
 //! A rating has no finite estimate when its player won or lost everything against the rest. Its
 //! profile still has one finite end, which is the bound that the data give.
 
-use super::{Blocks, Z_95};
+use super::{Blocks, Estimate, Z_95};
 
 /// Elo points in one unit of log odds.
 const ELO: f64 = 400.0 / std::f64::consts::LN_10;
@@ -35,10 +35,18 @@ pub struct Rating {
     pub high: Option<f64>,
 }
 
+impl Rating {
+    /// Against one opponent, from a share of the points.
+    pub fn of_share(share: Estimate) -> Self {
+        let elo =
+            |share: f64| Some(ELO * libm::log(share / (1.0 - share))).filter(|elo| elo.is_finite());
+        Self { elo: elo(share.value), low: elo(share.bounds().0), high: elo(share.bounds().1) }
+    }
+}
+
 pub struct Ratings {
-    /// The player whose rating is 0: the first of the largest group in which everyone took points
-    /// off the others, directly or not.
-    pub anchor: usize,
+    /// One is 0: that of the first player of the largest group in which everyone took points off the
+    /// others, directly or not.
     pub by_player: Vec<Rating>,
     /// The players, from the strongest down.
     pub order: Vec<usize>,
@@ -79,7 +87,7 @@ impl Ratings {
             }
         };
         let by_player: Vec<Rating> = (0..players).map(rate).collect();
-        Self { anchor, order: order(&by_player, &scored_on), by_player }
+        Self { order: order(&by_player, &scored_on), by_player }
     }
 }
 
@@ -283,7 +291,7 @@ mod tests {
             played([a, b], 1.0 / (1.0 + libm::exp10((elos[b] - elos[a]) / 400.0)), 100.0)
         };
         let found = Ratings::fit(4, &[[0, 1], [0, 2], [1, 2], [3, 1]].map(game));
-        assert_eq!((found.anchor, found.order), (0, vec![3, 1, 0, 2]));
+        assert_eq!((found.by_player[0].elo, found.order), (Some(0.0), vec![3, 1, 0, 2]));
         assert!(found.by_player.iter().zip(elos).all(|(rating, elo)| near(rating.elo, elo)));
     }
 
@@ -299,11 +307,11 @@ mod tests {
     fn a_whitewash_gets_a_bound() {
         let matches =
             [played([1, 2], 0.5, 1e9), played([1, 0], 1.0, 50.0), played([3, 2], 1.0, 50.0)];
-        let Ratings { anchor, by_player: found, .. } = Ratings::fit(4, &matches);
+        let Ratings { by_player: found, .. } = Ratings::fit(4, &matches);
         let p = libm::exp(-Z_95 * Z_95 / 100.0);
         let bound = 400.0 * libm::log10(p / (1.0 - p));
         assert!(
-            anchor == 1 && near(found[3].low, bound) && near(found[0].high, -bound),
+            found[1].elo == Some(0.0) && near(found[3].low, bound) && near(found[0].high, -bound),
             "{found:?}"
         );
         assert_eq!([found[3].elo, found[3].high, found[0].elo, found[0].low], [None; 4]);

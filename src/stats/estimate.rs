@@ -28,6 +28,12 @@ pub struct Interval {
     pub high: f64,
 }
 
+impl Interval {
+    pub(crate) fn between(low: f64, high: f64) -> Self {
+        Self { se: (high - low) / (2.0 * Z_95), low, high }
+    }
+}
+
 impl Estimate {
     /// A value with no sampling error.
     pub(crate) fn certain(value: f64) -> Self {
@@ -59,6 +65,12 @@ impl Estimate {
             Interval { se, low: value - half, high: value + half }
         });
         Some(Self { value, interval })
+    }
+
+    /// One less a share.
+    pub(crate) fn complement(self) -> Self {
+        let turned = |Interval { se, low, high }| Interval { se, low: 1.0 - high, high: 1.0 - low };
+        Self { value: 1.0 - self.value, interval: self.interval.map(turned) }
     }
 
     pub(crate) fn half_width(&self) -> Option<f64> {

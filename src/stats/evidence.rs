@@ -33,6 +33,11 @@ impl Strictness {
         Self(high)
     }
 
+    /// Whether a gap stands out, where `half_width` is that of its usual interval.
+    pub fn shows(self, gap: f64, half_width: f64) -> bool {
+        gap > self.0 / Z_95 * half_width
+    }
+
     /// The mean of values from 0 to 1.
     pub fn share(self, values: &[f64]) -> Option<Evidence> {
         let moments = Moments::of(values);

@@ -67,16 +67,15 @@ pub fn print(text: &str) -> anyhow::Result<()> {
     }
 }
 
-/// Says where the report is, after its main table if a person is watching.
+/// Gives the answer and says where the report is, after its main table if a person is watching.
 pub fn announce(results: &Results<'_>, out: &Path) -> anyhow::Result<()> {
     if io::stdout().is_terminal() {
         Page::brief(results)
             .tables()
             .try_for_each(|(_, table)| print(&format!("{}\n", table.plain())))?;
     }
-    report::opening(results)
-        .iter()
-        .for_each(|verdict| say(&verdict.replace(char::is_control, " ")));
+    // A reader who has left must not stop the experiments that follow.
+    let _ = print(&report::answer(results).replace(char::is_control, " "));
     for warning in report::warnings(results) {
         say(&format!("warning: {}", warning.replace(char::is_control, " ")));
     }

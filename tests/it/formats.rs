@@ -49,13 +49,62 @@ fn pdflatex_sets_a_table_with_any_labels() {
         String::from_iter(cases)
     ));
     assert!(lab.ok("run e.toml").stderr.contains("XeLaTeX"));
-    lab.write("paper.tex", r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{outputs/e/tables/results.tex}\end{document}");
+    typeset(&lab, &article(10, r"\input{outputs/e/tables/results.tex}"));
+}
+
+fn article(points: u32, body: &str) -> String {
+    format!(
+        r"\documentclass[{points}pt]{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
+    )
+}
+
+/// Fails on an error, or on a line that runs into the margin.
+fn typeset(lab: &Lab, paper: &str) {
+    lab.write("paper.tex", paper);
     let output = Command::new("pdflatex")
         .args(["-interaction=nonstopmode", "paper"])
         .current_dir(lab.path(""))
         .output()
         .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    let log = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && !log.contains(r"Overfull \hbox"), "{log}");
+}
+
+#[test]
+#[ignore = "needs pdflatex, which .ci/run installs"]
+fn the_manuals_paper_is_typeset() {
+    let manual = include_str!("../../docs/paper.md");
+    let snippet = |language: &str| {
+        manual.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0
+    };
+    let lab = Lab::new("");
+    lab.write("wolves.toml", snippet("toml"));
+    lab.ok("run wolves.toml");
+    typeset(&lab, snippet("latex"));
+}
+
+#[test]
+#[ignore = "needs pdflatex, which .ci/run installs"]
+fn every_usual_table_fits_the_page() {
+    let bonuses = include_str!("../../experiments/shanghai-bonuses.toml");
+    for experiment in [
+        &bonuses.replace("tables = [\"latex\", \"csv\"]", ""),
+        include_str!("../../experiments/memory-repeats.toml"),
+        "game = 'werewolf'\ngrid = { players = [40, 41, 42], wolves = { from = 1, to = 3, step = 1 }, knights = [0, 1] }\nbaseline.knights = 0",
+        "game = 'werewolf'\nshow = 'days'\ngrid = { players = { from = 30, to = 44, step = 1 }, wolves = { from = 1, to = 14, step = 1 } }",
+        "game = 'werewolf'\nmethod = ['exact', 'simulate']\nparams.players = 30",
+        "game = 'tictactoe'\nmethod = ['solve', 'diagnose']\nparams.ladder = 2\ngrid.misere = [true, false]",
+        "game = 'shanghai'\ngrid.policy = [{ kind = 'formula', score = 'noise+root_blocks+frees_free_mate*frees-kind_blocks*kind_height+centre*overlap*length' }, 'expert']",
+    ] {
+        let lab = Lab::new(&format!("tables = 'latex'\n{experiment}"));
+        lab.ok("run e.toml --trials 200");
+        let inputs = lab
+            .files("outputs/e/tables")
+            .into_keys()
+            .map(|name| format!("\\input{{outputs/e/tables/{}}}\n\n", name.display()));
+        let body = String::from_iter(inputs);
+        [10, 11, 12].into_iter().for_each(|points| typeset(&lab, &article(points, &body)));
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tests of playlab from outside. They are one program, so polars is linked once.
 
+mod answers;
 mod cache;
 mod calibration;
 mod commands;

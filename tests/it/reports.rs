@@ -74,39 +74,6 @@ fn the_shape_of_the_grid_chooses_the_figure() {
 }
 
 #[test]
-fn the_headline_follows_what_the_file_asks() {
-    for (text, expected) in [
-        ("game = 'tictactoe'\nmethod = 'solve'", "| with perfect play: a draw |"),
-        (
-            "game = 'nim'\nmethod = ['solve', 'diagnose']\ntrials = 5\ngrid.stones = [21, 4]",
-            "| the most broken: stones = 4 (the second player wins) |",
-        ),
-        (
-            "game = 'memory'\nmethod = ['simulate', 'exact']\ntrials = 50\nshow = 'has_repeat'
-            params.length = 6\ngrid.generator = ['plain', 'bag']",
-            "from 25.00% (generator = bag) to 76.27% (generator = plain) |",
-        ),
-        (
-            "game = 'memory'\nmethod = 'exact'\nshow = 'has_repeat'\nbaseline = { generator = 'plain' }
-            grid = { generator = ['plain', 'bag'], length = [6, 8] }",
-            "25.00% (generator = bag, length = 8) against 86.65% (generator = plain) |",
-        ),
-        (
-            "game = 'werewolf'\nshow = 'days'\nbreakdowns = [{ metric = 'days', by = 'village_wins' }]",
-            "(village_wins = 1) |",
-        ),
-        (
-            "game = 'shanghai'\ntrials = 2\ngrid.deal = { from = 0, to = 69, step = 1 }
-            band = { metric = 'cleared', from = 0, to = 1 }",
-            "70 of 70 = 100.0% (94.8–100.0) |",
-        ),
-    ] {
-        let index = Lab::ran(text).read("outputs/README.md");
-        assert!(index.contains(expected), "{index}");
-    }
-}
-
-#[test]
 fn points_set_two_methods_on_one_axis() {
     let lab = Lab::ran(
         "game = 'shanghai'\ntrials = 20\ncases = [{ label = 'play' }, { label = 'solver', method = 'solve' }]
@@ -156,8 +123,8 @@ fn a_sampled_comparison_says_what_cannot_be_told() {
         grid.knights = [0, 1, 3]",
     );
     for expected in [
-        "Cannot be told yet: knights = 3. The data still allow a difference of up to 2.3 points.",
-        "| knights = 1 | −1.8 (−3.2 to −0.3) | 0.020 | 0.041 | worse |",
+        "Cannot be told yet: 3 knights. The data still allow a difference of up to 2.3 points.",
+        "| 1 knight | −1.8 (−3.2 to −0.3) | 0.020 | 0.041 | worse |",
     ] {
         assert!(lab.report().contains(expected), "{expected}");
     }

@@ -21,7 +21,8 @@ pub const DEPTH: Parameter<u32> = Parameter::whole("depth", 1..=64, Some(4), "pl
 pub const PRUNING: Parameter<Pruning> =
     Parameter::choice("pruning", "how the tree is searched; the move is the same");
 const PLAYOUTS: Parameter<u32> =
-    Parameter::whole("playouts", 1..=1_000_000, Some(1000), "random games for each move");
+    Parameter::whole("playouts", 1..=1_000_000, Some(1000), "random games for each move")
+        .counting("playout");
 const EXPLORATION: Parameter<f64> = Parameter::number(
     "exploration",
     0.0..=100.0,

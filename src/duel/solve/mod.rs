@@ -26,17 +26,20 @@ pub const VALUE: Metric = Metric::new(
     Scale::Whole,
     "solve: +1, 0 or −1 as the side to move wins, draws or loses",
 )
+.titled("result of perfect play")
 .in_role(Role::Value);
 pub const REMOTENESS: Metric = Metric::new(
     "remoteness",
     Scale::Whole,
     "solve: plies to the end, if the winner hurries and the loser delays",
-);
+)
+.titled("moves to the end");
 pub const BY_RULE: Metric = Metric::new(
     "by_rule",
     Scale::Whole,
     "solve: 1 if a rule short enough to remember settles the game",
-);
+)
+.titled("settled by a short rule");
 pub const METRICS: &[Metric] = &[VALUE, REMOTENESS, BY_RULE];
 /// The name of what a game that is won by a margin gives instead.
 pub const SCORE_NAME: &str = "score";

@@ -12,6 +12,9 @@ use crate::game::Scale;
 /// The most that look well, which an automatic figure keeps to.
 const EASY_SERIES: usize = 6;
 const EASY_ROWS: usize = 40;
+const MAX_CROSSING: usize = 4;
+/// The fewest cells that make a histogram of their own.
+const MIN_SPREAD_CELLS: usize = 10;
 /// The most that can be drawn at all.
 const MAX_SERIES: usize = 16;
 const MAX_FACETS: usize = 16;
@@ -67,9 +70,18 @@ impl<'a> Selection<'a> {
     /// Completes `roles` so that no two cells land on one place. An error says what is lacking.
     pub fn arrange(&self, kind: Kind, mut roles: Roles) -> Result<Roles, String> {
         match kind {
-            Kind::Points => self.arrange_points(&mut roles),
+            Kind::Points | Kind::Bars => self.arrange_points(&mut roles),
             Kind::Lines => self.arrange_lines(&mut roles)?,
             Kind::Heatmap => self.arrange_heatmap(&mut roles)?,
+            // Each game has its own depths, and their lines would cross.
+            Kind::Thinking
+                if roles.series.is_empty()
+                    && (MAX_CROSSING..=MAX_FACETS).contains(&self.cells.len()) =>
+            {
+                let open = self.open(&roles);
+                roles.facet.extend(open);
+            }
+            Kind::Spread => self.arrange_spread(&mut roles),
             Kind::Histogram | Kind::Breakdown | Kind::Thinking => {
                 let open = self.open(&roles);
                 roles.series.extend(open);
@@ -82,7 +94,7 @@ impl<'a> Selection<'a> {
                 let count = self.cells.len();
                 return Err(format!("games come from one cell, and this figure has {count}"));
             }
-            Kind::Games | Kind::Scatter | Kind::Spread | Kind::Ratings | Kind::Tuning => {}
+            Kind::Games | Kind::Scatter | Kind::Ratings | Kind::Tuning => {}
         }
         self.check_size(kind, &roles)?;
         Ok(roles)
@@ -102,6 +114,16 @@ impl<'a> Selection<'a> {
         roles.x.extend(open);
     }
 
+    /// Cells of unlike kinds, such as those of two layouts, are not pooled.
+    fn arrange_spread(&self, roles: &mut Roles) {
+        for factor in self.open(roles).into_iter().rev().filter(|factor| !self.is_numeric(factor)) {
+            let facets = [&roles.facet[..], from_ref(&factor)].concat();
+            if self.count(&facets) <= MAX_FACETS.min(self.cells.len() / MIN_SPREAD_CELLS) {
+                roles.facet = facets;
+            }
+        }
+    }
+
     fn arrange_lines(&self, roles: &mut Roles) -> Result<(), String> {
         if roles.x.is_empty() {
             let first = self.numeric(roles).into_iter().next();
@@ -116,7 +138,10 @@ impl<'a> Selection<'a> {
         if methods == self.cells.iter().map(|cell| cell.is_sampled()).unique().count() {
             open.retain(|factor| *factor != Factor::Method);
         }
-        if roles.facet.is_empty() && open.len() + roles.series.len() > 1 && self.is_complete(&open)
+        if roles.facet.is_empty()
+            && roles.row.is_empty()
+            && open.len() + roles.series.len() > 1
+            && self.is_complete(&open)
         {
             roles.facet.extend(open.pop());
         }
@@ -144,7 +169,7 @@ impl<'a> Selection<'a> {
         let rows = if kind == Kind::Lines { usize::MAX } else { MAX_ROWS };
         for (factors, limit, noun) in [
             (&roles.series, MAX_SERIES, "series"),
-            (&roles.facet, MAX_FACETS, "panels"),
+            (&[&roles.facet[..], &roles.row].concat(), MAX_FACETS, "panels"),
             (&roles.x, rows, "rows or columns"),
             (&roles.y, rows, "rows"),
         ] {
@@ -160,11 +185,7 @@ impl<'a> Selection<'a> {
 
     /// The factors with no role yet, those with the most levels first.
     fn open(&self, roles: &Roles) -> Vec<Factor> {
-        let taken = |factor: &Factor| {
-            [&roles.x, &roles.y, &roles.series, &roles.facet]
-                .iter()
-                .any(|role| role.iter().any(|held| held.covers(factor)))
-        };
+        let taken = |factor: &Factor| roles.all().any(|held| held.covers(factor));
         let open = self.factors.iter().filter(|factor| !taken(factor)).cloned();
         open.sorted_by_cached_key(|factor| {
             (*factor != Factor::Case, Reverse(factor.levels(self.cells.iter().copied()).len()))

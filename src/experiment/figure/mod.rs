@@ -1,12 +1,14 @@
 //! `[[figures]]`: what to draw, settled before anything runs.
 
 mod arrange;
+mod look;
 mod read;
 
 use std::collections::HashSet;
 use std::iter;
 
 pub use self::arrange::automatic;
+pub use self::look::{ColourScale, Look};
 pub use self::read::{KEYS, read_all};
 use super::Experiment;
 use super::factor::Factor;
@@ -36,6 +38,8 @@ fn shallowest_search(experiment: &Experiment) -> Option<&str> {
 pub enum Kind {
     /// A row for each cell, with an error bar.
     Points,
+    /// An upright bar for each cell.
+    Bars,
     /// The metric against a numeric parameter, with bands.
     Lines,
     Heatmap,
@@ -91,8 +95,10 @@ pub struct Figure {
     /// A cell that lacks `metric` shows the first of these that it has.
     pub stand_ins: Vec<String>,
     pub of: Aim,
-    /// The cells that it shows.
+    /// The cells that it shows. Series, names and panels come in the order of their first cells.
     pub cells: Vec<usize>,
+    /// Whether the file gave that order.
+    pub is_ordered: bool,
     pub roles: Roles,
     /// The other metric of a scatter plot or a breakdown.
     pub against: Option<String>,
@@ -110,36 +116,13 @@ pub struct Roles {
     pub y: Vec<Factor>,
     pub series: Vec<Factor>,
     pub facet: Vec<Factor>,
+    /// With these, the panels are a grid, whose columns are the facets.
+    pub row: Vec<Factor>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Look {
-    pub title: Option<String>,
-    pub x_label: Option<String>,
-    pub y_label: Option<String>,
-    /// In millimetres. The height grows if the labels need it.
-    pub width: f64,
-    pub height: Option<f64>,
-    pub formats: Vec<Format>,
-    pub claims: bool,
-    /// Absent, it follows the spacing of the values.
-    pub log_x: Option<bool>,
-    pub log_y: bool,
-}
-
-impl Default for Look {
-    fn default() -> Self {
-        Self {
-            title: None,
-            x_label: None,
-            y_label: None,
-            width: 105.0,
-            height: None,
-            formats: vec![Format::Svg],
-            claims: false,
-            log_x: None,
-            log_y: false,
-        }
+impl Roles {
+    fn all(&self) -> impl Iterator<Item = &Factor> {
+        [&self.x, &self.y, &self.series, &self.facet, &self.row].into_iter().flatten()
     }
 }
 
@@ -152,6 +135,7 @@ impl Figure {
             stand_ins: Vec::new(),
             of: Aim::Estimate,
             cells,
+            is_ordered: false,
             roles,
             against: None,
             count: 2,

@@ -1,8 +1,6 @@
 //! Reads `[[figures]]`.
 
-use std::ops::RangeInclusive;
-
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use super::arrange::Selection;
 use super::{Figure, Kind, Look, MAX_GAMES_SHOWN, Roles, name_figures, shallowest_search};
@@ -10,18 +8,44 @@ use crate::experiment::document::Node;
 use crate::experiment::read::Fields;
 use crate::experiment::schema::{example_metric, read_metric};
 use crate::experiment::selector::Selector;
+use crate::experiment::warnings::as_fraction;
 use crate::experiment::{Aim, Cell, Experiment, Factor};
 use crate::game::{Metric, Scale};
 use crate::input::{Problem, choose_from, list};
 
-pub const KEYS: [&str; 19] = [
-    "name", "kind", "metric", "at", "of", "x", "y", "series", "facet", "by", "count", "title",
-    "x_label", "y_label", "size", "formats", "claims", "log_x", "log_y",
+pub const KEYS: [&str; 30] = [
+    "name",
+    "kind",
+    "metric",
+    "at",
+    "of",
+    "x",
+    "y",
+    "series",
+    "facet",
+    "row",
+    "column",
+    "order",
+    "by",
+    "count",
+    "title",
+    "x_label",
+    "y_label",
+    "legend_title",
+    "size",
+    "font",
+    "font_size",
+    "formats",
+    "claims",
+    "log_x",
+    "log_y",
+    "x_range",
+    "y_range",
+    "colour_scale",
+    "values",
+    "reference",
 ];
-/// The least and greatest width or height, in millimetres.
-const SIZES: RangeInclusive<f64> = 50.0..=500.0;
 const MAX_FIGURES: usize = 1000;
-const MAX_NAME_BYTES: usize = 100;
 
 pub fn read_all(list: &Node, experiment: &Experiment) -> Result<Vec<Figure>, Problem> {
     list.check_count(list.items().len(), MAX_FIGURES)?;
@@ -59,11 +83,17 @@ fn read(node: &Node, experiment: &Experiment) -> Result<Figure, Problem> {
         node.place.problem(lack).help(cure)
     })?;
 
-    let name = fields.optional("name", read_name)?.unwrap_or_default();
+    let name = fields.optional("name", Node::file_stem)?.unwrap_or_default();
     let count = fields.optional("count", |count| count.whole_in(1..=MAX_GAMES_SHOWN as u64))?;
     let usual = Figure::new(kind, &metric, cells, roles);
     let count = count.map_or(usual.count, |count| count as usize);
-    Ok(Figure { name, stand_ins, of, against, count, look: read_look(&fields)?, ..usual })
+    let mut figure =
+        Figure { name, stand_ins, of, against, count, look: Look::read(&fields)?, ..usual };
+    if kind != Kind::Ratings && experiment.schema.metric(&metric).is_some_and(Metric::is_percent) {
+        check_rates(&fields, kind)?;
+    }
+    fields.optional("order", |list| order(list, &mut figure, experiment))?;
+    Ok(figure)
 }
 
 /// What a figure shows, before it is laid out.
@@ -79,9 +109,7 @@ struct Subject {
 impl Subject {
     fn read(node: &Node, fields: &Fields<'_>, experiment: &Experiment) -> Result<Self, Problem> {
         let all = &experiment.cells;
-        let picked = fields
-            .optional("at", |at| Selector::pick(at, all))?
-            .unwrap_or_else(|| (0..all.len()).collect());
+        let picked = Selector::pick_at(fields, all)?;
         let picked_metric = |node: &Node| read_metric(node, picked.iter().map(|&cell| &all[cell]));
         let kind: Option<Kind> = fields.optional("kind", Node::choice)?;
         let written = fields.optional("metric", |node| {
@@ -145,12 +173,16 @@ fn read_roles(
     experiment: &Experiment,
 ) -> Result<Roles, Problem> {
     let role = |key: &str| match fields.get(key) {
-        Some(node) => node.distinct(|name| read_factor(name, experiment)),
+        Some(node) => node.distinct(|name| Factor::read(name, experiment)),
         None => Ok(Vec::new()),
     };
     // A scatter plot's `x` is a metric.
     let x = if kind == Some(Kind::Scatter) { Vec::new() } else { role("x")? };
-    Ok(Roles { x, y: role("y")?, series: role("series")?, facet: role("facet")? })
+    if let Some((facet, column)) = fields.get("facet").zip(fields.get("column")) {
+        return Err(column.repeats("facet", facet));
+    }
+    let facet = [role("facet")?, role("column")?].concat();
+    Ok(Roles { x, y: role("y")?, series: role("series")?, facet, row: role("row")? })
 }
 
 /// Several metrics can share only the axis of points, and only if they have one unit.
@@ -161,8 +193,9 @@ fn check_shared_axis(
     experiment: &Experiment,
 ) -> Result<(), Problem> {
     let metrics = names.iter().filter_map(|name| experiment.schema.metric(name));
-    if names.len() > 1 && kind != Some(Kind::Points) {
-        let problem = node.place.problem("only a figure of points takes a list for `metric`");
+    if names.len() > 1 && !matches!(kind, Some(Kind::Points | Kind::Bars)) {
+        let problem =
+            node.place.problem("only a figure of points or bars takes a list for `metric`");
         Err(problem.help("add `kind = \"points\"`, or give each metric a figure"))
     } else if !metrics.map(Metric::is_percent).all_equal() {
         let problem = node.place.problem("`metric` mixes percentages with other numbers");
@@ -186,50 +219,47 @@ fn check_whole(node: &Node, metric: &str, experiment: &Experiment) -> Result<(),
 /// A key that the kind would ignore is a mistake.
 fn check_keys(fields: &Fields<'_>, kind: Kind) -> Result<(), Problem> {
     let own: &[&str] = match kind {
-        Kind::Points => &["x", "series", "facet", "of", "claims", "log_x"],
-        Kind::Lines => &["x", "series", "facet", "of", "claims", "log_x", "log_y"],
-        Kind::Heatmap => &["x", "y", "facet", "of"],
-        Kind::Histogram | Kind::Thinking => &["series", "facet"],
-        Kind::Spread => &["series", "facet", "of", "claims"],
-        Kind::Scatter => &["x", "series", "facet", "log_x", "log_y"],
-        Kind::Breakdown => &["by", "series", "facet"],
+        Kind::Points => &["x", "series", "of", "claims", "log_x", "x_range", "values", "reference"],
+        Kind::Bars => &["x", "series", "of", "claims", "y_range", "values", "reference"],
+        Kind::Lines => &[
+            "x",
+            "series",
+            "of",
+            "claims",
+            "log_x",
+            "log_y",
+            "x_range",
+            "y_range",
+            "values",
+            "reference",
+        ],
+        Kind::Heatmap => &["x", "y", "of", "values", "colour_scale"],
+        Kind::Histogram => &["series", "x_range", "y_range"],
+        Kind::Thinking => &["series", "y_range", "values"],
+        Kind::Spread => &["series", "of", "claims", "x_range", "y_range", "reference"],
+        Kind::Scatter => {
+            &["x", "series", "log_x", "log_y", "x_range", "y_range", "values", "reference"]
+        }
+        Kind::Breakdown => &["by", "series", "y_range", "values", "reference"],
         Kind::Games => &["count"],
-        Kind::Ratings | Kind::Tuning | Kind::Seats | Kind::Skill | Kind::Chances => &[],
+        Kind::Ratings | Kind::Seats | Kind::Skill => &["x_range", "values"],
+        Kind::Tuning | Kind::Chances => &["y_range"],
     };
-    let chart: &[&str] =
-        if kind == Kind::Games { &[] } else { &["title", "x_label", "y_label", "size"] };
-    let heeded = [&["name", "kind", "metric", "at", "formats"], own, chart].concat();
+    let has_panels = own.contains(&"series") || kind == Kind::Heatmap;
+    let own =
+        &[own, if has_panels { &["facet", "row", "column", "order", "legend_title"] } else { &[] }]
+            .concat();
+    let chart: &[&str] = if kind == Kind::Games {
+        &[]
+    } else {
+        &["title", "x_label", "y_label", "size", "font", "font_size"]
+    };
+    let heeded = [&["name", "kind", "metric", "at", "formats"], &own[..], chart].concat();
     let mut others = KEYS.iter().filter(|key| !heeded.contains(key));
     let Some(stray) = others.find_map(|key| fields.get(key)) else { return Ok(()) };
     let message = format!("a figure of kind `{}` has no `{}`", <&str>::from(kind), stray.key);
     let cure = format!("remove it, or choose another `kind`; this one takes {}", list(own));
     Err(stray.key_place.problem(message).help(cure))
-}
-
-/// `case`, `method`, or a parameter. One that moves with others stands for their axis.
-fn read_factor(node: &Node, experiment: &Experiment) -> Result<Factor, Problem> {
-    let text = node.text()?.trim();
-    let name = text.to_ascii_lowercase();
-    match name.as_str() {
-        "case" | "label" => return Ok(Factor::Case),
-        "method" => return Ok(Factor::Method),
-        _ => {}
-    }
-    let canonical = |path: &str| {
-        let mut games = experiment.cells.iter().dedup_by(|a, b| a.game() == b.game());
-        Some(games.find_map(|cell| cell.listing.parameter(path.trim()))?.path.clone())
-    };
-    if let Some(paths) = text.split(',').map(canonical).collect() {
-        return Ok(Factor::Parameters(paths));
-    }
-    let schema = &experiment.schema;
-    if let Some(factor) = schema.factors.iter().find(|factor| factor.name() == name) {
-        return Ok(factor.clone());
-    }
-    let varied = schema.parameters.iter().filter(|column| column.varies);
-    let known = varied.map(|column| &*column.path).chain(["case", "method"]).collect_vec();
-    let message = format!("`{}` must be a parameter, `case` or `method`, not `{text}`", node.key);
-    Err(node.place.problem(message).help(choose_from(text, &known)))
 }
 
 fn read_by(fields: &Fields<'_>, metric: &str, experiment: &Experiment) -> Result<String, Problem> {
@@ -248,46 +278,52 @@ fn read_by(fields: &Fields<'_>, metric: &str, experiment: &Experiment) -> Result
     Ok(by)
 }
 
-fn read_name(node: &Node) -> Result<String, Problem> {
-    let name = node.text()?;
-    let is_plain = (1..=MAX_NAME_BYTES).contains(&name.len())
-        && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
-    if is_plain {
-        Ok(name.to_owned())
-    } else {
-        Err(node.expected("a file name of letters, digits, `-` and `_`"))
+/// Puts the cells in the order of the levels that `list` names, as written or as shown.
+fn order(list: &Node, figure: &mut Figure, experiment: &Experiment) -> Result<(), Problem> {
+    let text = |item: &Node| item.string().unwrap_or_else(|_| item.place.text().to_owned());
+    let wanted = list.distinct(|item| Ok(text(item)))?;
+    let spellings = |factor: &Factor, cell: usize| {
+        let cell = &experiment.cells[cell];
+        [factor.level(cell), experiment.presentation.names.level(factor, cell)]
+            .into_iter()
+            .flatten()
+    };
+    let known = iproduct!(figure.roles.all().collect_vec(), &figure.cells)
+        .flat_map(|(factor, &cell)| spellings(factor, cell));
+    let known = known.unique().collect_vec();
+    if let Some(stray) = list.items().iter().find(|item| !known.contains(&text(item))) {
+        let problem = stray
+            .place
+            .problem(format!("this figure has no series, row or panel `{}`", text(stray)));
+        return Err(problem.help(choose_from(&text(stray), &known)));
     }
+    let rank = |factor: &Factor, cell: usize| {
+        spellings(factor, cell)
+            .find_map(|level| wanted.iter().position(|name| *name == level))
+            .unwrap_or(wanted.len())
+    };
+    figure.cells.sort_by_cached_key(|&cell| {
+        figure.roles.all().map(|factor| rank(factor, cell)).collect_vec()
+    });
+    figure.is_ordered = true;
+    Ok(())
 }
 
-fn read_look(fields: &Fields<'_>) -> Result<Look, Problem> {
-    let length = |node: &Node| {
-        let length = Some(node.number()?).filter(|length| SIZES.contains(length));
-        length.ok_or_else(|| {
-            node.expected(&format!(
-                "a length in millimetres, from {} to {}",
-                SIZES.start(),
-                SIZES.end()
-            ))
-        })
+/// A rate's axis runs from 0 to 1, and a number far past that was meant as a percentage.
+fn check_rates(fields: &Fields<'_>, kind: Kind) -> Result<(), Problem> {
+    let range = match kind {
+        Kind::Points | Kind::Spread => "x_range",
+        _ => "y_range",
     };
-    let size = fields.optional("size", |size| match size.items() {
-        [width] => Ok((length(width)?, None)),
-        [width, height] => Ok((length(width)?, Some(length(height)?))),
-        _ => Err(size.expected("[width, height] in millimetres")),
-    })?;
-    let usual = Look::default();
-    let (width, height) = size.unwrap_or((usual.width, usual.height));
-    Ok(Look {
-        title: fields.optional("title", Node::string)?,
-        x_label: fields.optional("x_label", Node::string)?,
-        y_label: fields.optional("y_label", Node::string)?,
-        width,
-        height,
-        formats: fields
-            .optional("formats", |formats| formats.distinct(Node::choice))?
-            .unwrap_or(usual.formats),
-        claims: fields.optional("claims", Node::flag)?.unwrap_or(usual.claims),
-        log_x: fields.optional("log_x", Node::flag)?,
-        log_y: fields.optional("log_y", Node::flag)?.unwrap_or(usual.log_y),
+    let nodes = [range, "reference"].into_iter().flat_map(|key| fields.list(key));
+    let nodes = nodes.flat_map(|node| node.entries().unwrap_or(std::slice::from_ref(node)));
+    let mut numbers = nodes.filter_map(|node| Some((node, node.number().ok()?)));
+    numbers.find(|(_, number)| number.abs() >= 2.0).map_or(Ok(()), |(node, number)| {
+        Err(node
+            .place
+            .problem(format!(
+                "this figure's metric runs from 0 to 1, and never comes near {number}"
+            ))
+            .help(as_fraction(number)))
     })
 }

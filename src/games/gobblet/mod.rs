@@ -12,7 +12,8 @@ use crate::game::{Definition, Game, Method, Nature, Parameter, Settings, Work};
 use crate::input::Problem;
 
 const SIZES: Parameter<usize> =
-    Parameter::whole("sizes", 1..=3, Some(3), "sizes of piece; each player has two of each");
+    Parameter::whole("sizes", 1..=3, Some(3), "sizes of piece; each player has two of each")
+        .counting("size");
 const MOVING: Parameter<bool> =
     Parameter::flag("moving", true, "a visible piece may move to another square");
 const UNCOVERING: Parameter<Uncovering> = Parameter::choice(

@@ -13,7 +13,7 @@ use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
 
 const ROUNDS: Parameter<usize> =
-    Parameter::whole("rounds", 1..=1000, Some(6), "rounds in the course");
+    Parameter::whole("rounds", 1..=1000, Some(6), "rounds in the course").counting("round");
 const REPLAY_COST: Parameter<i32> = Parameter::whole(
     "replay_cost",
     0..=10_000,
@@ -23,7 +23,8 @@ const REPLAY_COST: Parameter<i32> = Parameter::whole(
 const MISTAKE_COST: Parameter<i32> =
     Parameter::whole("mistake_cost", 0..=10_000, Some(30), "points lost for a wrong answer");
 const LIVES: Parameter<i32> =
-    Parameter::whole("lives", 1..=100, Some(3), "the mistake that ends the course");
+    Parameter::whole("lives", 1..=100, Some(3), "the mistake that ends the course")
+        .counting("life");
 const POINTS: Parameter<i32> =
     Parameter::whole("points", 0..=10_000, Some(100), "assumed: points for each round passed");
 const FIRST_LENGTH: Parameter<usize> =
@@ -51,9 +52,13 @@ const INFORMED: Parameter<bool> = Parameter::flag(
 );
 
 const METRICS: [Metric; 5] = [
-    Metric::new("finished", Scale::Rate, "every round was passed").better(Better::Higher),
+    Metric::new("finished", Scale::Rate, "every round was passed")
+        .titled("players who finish")
+        .better(Better::Higher),
     Metric::new("score", Scale::Whole, "points at the end").better(Better::Higher),
-    Metric::new("passed", Scale::Whole, "rounds passed").better(Better::Higher),
+    Metric::new("passed", Scale::Whole, "rounds passed")
+        .titled("rounds passed")
+        .better(Better::Higher),
     Metric::new("mistakes", Scale::Whole, "wrong answers").better(Better::Lower),
     Metric::new("replays", Scale::Whole, "extra hearings").better(Better::Lower),
 ];

@@ -11,10 +11,12 @@ use crate::random::Stream;
 pub const MAX_SYMBOLS: i64 = 10_000;
 
 const SYMBOLS: Parameter<usize> =
-    Parameter::whole("symbols", 2..=MAX_SYMBOLS, Some(4), "the size of the alphabet");
+    Parameter::whole("symbols", 2..=MAX_SYMBOLS, Some(4), "the size of the alphabet")
+        .counting("symbol");
 const GENERATOR: Parameter<Name> = Parameter::choice("generator", "how the symbols are drawn");
 pub const MAX_RUN: Parameter<usize> =
-    Parameter::whole("max_run", 1..=1_000_000, Some(2), "the longest run that limit_run allows");
+    Parameter::whole("max_run", 1..=1_000_000, Some(2), "the longest run that limit_run allows")
+        .titled("longest run allowed");
 const SORT: Parameter<Sort> =
     Parameter::choice("sort", "the algorithm that sorted_bag gives its random comparator to");
 

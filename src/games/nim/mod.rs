@@ -21,6 +21,7 @@ const STONES: Parameter<Arc<str>> = Parameter::whole_or_text(
     21,
     "the heap: a number, or text such as \"100!\" or \"2^64 + 1\"",
 )
+.counting("stone")
 .also_spelt("position");
 const MAX_PRIME_FACTORS: Parameter<usize> = Parameter::whole(
     "max_prime_factors",
@@ -35,8 +36,9 @@ const TAKE: Parameter<Vec<i64>> = Parameter::wholes(
     "the numbers of stones that a move may take",
 )
 .unless("max_prime_factors");
-const MISERE: Parameter<bool> =
-    Parameter::flag("misere", false, "whoever cannot move wins").also_spelt("misère");
+const MISERE: Parameter<bool> = Parameter::flag("misere", false, "whoever cannot move wins")
+    .titled("misère")
+    .also_spelt("misère");
 
 pub struct Nim;
 

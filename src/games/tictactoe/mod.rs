@@ -25,18 +25,22 @@ const MAX_SQUARES: usize = 64 * WIDE;
 const WIDTH: Parameter<usize> = Parameter::whole("width", 1..=64, Some(3), "columns of a board");
 const HEIGHT: Parameter<usize> = Parameter::whole("height", 1..=64, Some(3), "rows of a board");
 const LINE: Parameter<usize> =
-    Parameter::whole("line", 1..=64, Some(3), "marks in a row that win a board");
+    Parameter::whole("line", 1..=64, Some(3), "marks in a row that win a board")
+        .titled("in a row")
+        .counting("in a row");
 const GRAVITY: Parameter<bool> =
     Parameter::flag("gravity", false, "marks fall to the bottom of their column");
 const MISERE: Parameter<bool> =
     Parameter::flag("misere", false, "making a line gives the board to the opponent")
+        .titled("misère")
         .also_spelt("misère");
 const BOARDS: Parameter<usize> = Parameter::whole(
     "boards",
     1..=64,
     Some(1),
     "boards side by side; a move is a mark on any open one",
-);
+)
+.counting("board");
 const TO_WIN: Parameter<u8> =
     Parameter::whole("to_win", 1..=64, None, "boards that win the game; a majority if absent");
 const POSITION: Parameter<Arc<str>> = Parameter::text(

@@ -20,23 +20,29 @@ use crate::input::Problem;
 const MAX_PLAYERS: i64 = 1_000_000;
 
 const PLAYERS: Parameter<u32> =
-    Parameter::whole("players", 2..=MAX_PLAYERS, Some(13), "everyone at the table");
+    Parameter::whole("players", 2..=MAX_PLAYERS, Some(13), "everyone at the table")
+        .counting("player");
 const WOLVES: Parameter<u32> =
-    Parameter::whole("wolves", 1..=MAX_PLAYERS, Some(3), "how many of them are wolves");
+    Parameter::whole("wolves", 1..=MAX_PLAYERS, Some(3), "how many of them are wolves")
+        .counting("wolf");
 const KNIGHTS: Parameter<u32> = Parameter::whole(
     "knights",
     0..=MAX_PLAYERS,
     Some(0),
     "villagers who each guard another player at night",
-);
+)
+.counting("knight");
 const TRUSTED: Parameter<u32> = Parameter::whole(
     "trusted",
     0..=MAX_PLAYERS,
     Some(0),
     "villagers known to be innocent, who are never lynched",
-);
+)
+.titled("trusted villagers")
+.counting("trusted villager");
 const WOLVES_WIN: Parameter<WolvesWin> =
-    Parameter::choice("wolves_win", "whether wolves must equal the others or outnumber them");
+    Parameter::choice("wolves_win", "whether wolves must equal the others or outnumber them")
+        .titled("wolves win at");
 const RULES: Parameter<RuleSet> = Parameter::choice(
     "rules",
     "the usual rules with random lynching, or what the published script does",
@@ -44,7 +50,8 @@ const RULES: Parameter<RuleSet> = Parameter::choice(
 const HUNT: Parameter<Hunt> = Parameter::choice(
     "hunt",
     "whom the wolves attack first: anyone, the trusted, or a revealed seer and then the trusted",
-);
+)
+.titled("wolves hunt");
 const SEER: Parameter<Seer> = Parameter::choice(
     "seer",
     "whether one villager is a seer, who reveals on finding a wolf or on the first morning",
@@ -65,7 +72,9 @@ const DEPARTURES: [Parameter<bool>; 3] = [
 ];
 
 const METRICS: [Metric; 2] = [
-    Metric::new("village_wins", Scale::Rate, "the last wolf was lynched").better(Better::Higher),
+    Metric::new("village_wins", Scale::Rate, "the last wolf was lynched")
+        .titled("games that the village wins")
+        .better(Better::Higher),
     Metric::new("days", Scale::Whole, "lynchings by the end"),
 ];
 

@@ -1,25 +1,24 @@
 //! Axes: from values to places, and which values get a label.
 
-use std::collections::HashSet;
-use std::mem;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::{Chart, FONT, GAP, LINE, Mark};
-use crate::canvas::{Point, text};
+use super::{FONT, GAP, LINE};
+use crate::canvas::text::Font;
 use crate::game::digits;
-use crate::game::digits::counted;
 
 /// The room left beyond the outermost marks, as a share of their span.
 const PADDING: f64 = 0.04;
+/// An axis goes on to 0 if that is within this share of its span.
+const NEAR_ZERO: f64 = 0.2;
 const MAX_TICKS: usize = 8;
 /// A logarithmic axis that spans fewer powers of ten is labelled in even steps.
 const MIN_DECADES: f64 = 0.7;
 /// The powers of ten that are written out in full.
 const PLAIN_POWERS: RangeInclusive<i32> = -5..=7;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Axis {
     pub title: String,
     pub ticks: Ticks,
@@ -32,6 +31,12 @@ pub enum Ticks {
     Names(Vec<String>),
 }
 
+impl Default for Ticks {
+    fn default() -> Self {
+        Self::Numbers(Numbers::default())
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Numbers {
     pub percent: bool,
@@ -39,13 +44,21 @@ pub struct Numbers {
     pub points: bool,
     pub whole: bool,
     pub log: bool,
-    /// Whether the axis starts at 0, as that of bars must.
+    /// Whether the axis has 0, as that of bars must.
     pub from_zero: bool,
+    /// The ends that the file asks for.
+    pub range: Option<(f64, f64)>,
 }
 
 impl Numbers {
-    pub const WHOLE: Self =
-        Self { percent: false, points: false, whole: true, log: false, from_zero: false };
+    pub const WHOLE: Self = Self {
+        percent: false,
+        points: false,
+        whole: true,
+        log: false,
+        from_zero: false,
+        range: None,
+    };
 }
 
 impl Axis {
@@ -57,6 +70,19 @@ impl Axis {
         Self { title: title.into(), ticks: Ticks::Names(names.into_iter().collect()) }
     }
 
+    pub(super) fn numbers(&self) -> Numbers {
+        if let Ticks::Numbers(numbers) = self.ticks { numbers } else { Numbers::default() }
+    }
+
+    /// Gives an axis of numbers these ends.
+    #[must_use]
+    pub fn within(self, range: Option<(f64, f64)>) -> Self {
+        match self.ticks {
+            Ticks::Numbers(numbers) => Self::of_numbers(self.title, Numbers { range, ..numbers }),
+            Ticks::Names(_) => self,
+        }
+    }
+
     pub(super) fn names(&self) -> Option<&[String]> {
         match &self.ticks {
             Ticks::Names(names) => Some(names),
@@ -65,10 +91,11 @@ impl Axis {
     }
 
     /// The range that has room for every name, or for all of `values`.
-    pub(super) fn span(&self, values: impl Iterator<Item = f64>) -> Span {
+    /// `headroom` is a further share of it, for labels past the highest.
+    pub(super) fn span(&self, values: impl Iterator<Item = f64>, headroom: f64) -> Span {
         match &self.ticks {
             Ticks::Numbers(numbers) => {
-                Span::padded(*numbers, values.filter(|value| !value.is_nan()))
+                Span::padded(*numbers, values.filter(|value| !value.is_nan()), headroom)
             }
             Ticks::Names(names) => Span::of_names(names.len()),
         }
@@ -111,14 +138,20 @@ impl Span {
         span
     }
 
-    fn padded(numbers: Numbers, values: impl Iterator<Item = f64>) -> Self {
-        let span = Self::tight(numbers, values);
-        let room = PADDING * (span.high - span.low);
-        Self {
-            low: if numbers.from_zero { 0.0 } else { span.low - room },
-            high: span.high + room,
-            numbers,
+    fn padded(numbers: Numbers, values: impl Iterator<Item = f64>, headroom: f64) -> Self {
+        if let Some((low, high)) = numbers.range {
+            return Self::tight(Numbers { from_zero: false, ..numbers }, [low, high].into_iter());
         }
+        let Self { low, high, .. } = Self::tight(numbers, values);
+        let (width, room) = (high - low, PADDING * (high - low));
+        let is_near_zero =
+            !numbers.log && !numbers.whole && (0.0..NEAR_ZERO * width).contains(&low);
+        let low = match low {
+            0.0 if numbers.from_zero => 0.0,
+            _ if is_near_zero => f64::min(0.0, low - room),
+            _ => low - room,
+        };
+        Self { low, high: high + room + headroom * width, numbers }
     }
 
     fn of_names(count: usize) -> Self {
@@ -135,9 +168,9 @@ impl Span {
     }
 
     /// Round values with their labels: as many as fit in `length` with room to breathe.
-    pub fn ticks(&self, length: f64, direction: Direction) -> Vec<(f64, String)> {
+    pub fn ticks(&self, font: &Font, length: f64, direction: Direction) -> Vec<(f64, String)> {
         let extent = |label: &str| match direction {
-            Direction::Across => text::width(label, FONT) + 3.0 * GAP,
+            Direction::Across => font.width(label, FONT) + 3.0 * GAP,
             Direction::Up => 2.0 * LINE,
         };
         let fits = |ticks: &Vec<(f64, String)>| {
@@ -217,53 +250,5 @@ impl Span {
             format!("{value:.*e}", (leading - power).clamp(0, 9) as usize).replace('-', "−")
         };
         text + if percent && !points { "%" } else { "" }
-    }
-}
-
-impl Chart {
-    /// Removes what its logarithmic axes cannot show, and says what it did, in clauses.
-    pub fn fit_log_axes(&mut self) -> Vec<String> {
-        let is_log = |axis: &Axis| matches!(axis.ticks, Ticks::Numbers(Numbers { log: true, .. }));
-        let (log_x, log_y) = (is_log(&self.x), is_log(&self.y));
-        let fits = |&(x, y): &Point| !((log_x && x <= 0.0) || (log_y && y <= 0.0));
-        let (mut left_out, mut is_cut) = (0, false);
-        for panel in &mut self.panels {
-            // A point may be both a dot and a corner of a line.
-            let mut lost = HashSet::new();
-            for mark in mem::take(&mut panel.marks) {
-                let points = mark.points();
-                match mark {
-                    _ if points.iter().all(fits) => panel.marks.push(mark),
-                    Mark::Dot(_, ink) | Mark::Line(_, ink) => {
-                        let unfit = points.iter().filter(|point| !fits(point));
-                        lost.extend(unfit.map(|(x, y)| (x.to_bits(), y.to_bits(), ink)));
-                        let pieces =
-                            points.split(|point| !fits(point)).filter(|piece| !piece.is_empty());
-                        panel.marks.extend(pieces.map(|piece| match *piece {
-                            [alone] => Mark::Dot(alone, ink),
-                            _ => Mark::Line(piece.to_vec(), ink),
-                        }));
-                    }
-                    Mark::Whisker(..) if points.iter().any(fits) => {
-                        is_cut = true;
-                        panel.marks.push(mark);
-                    }
-                    Mark::Band(mut outline, ink) => {
-                        outline.retain(|&(x, _)| fits(&(x, 1.0)));
-                        is_cut |= !outline.iter().all(fits) && outline.iter().any(fits);
-                        panel.marks.push(Mark::Band(outline, ink));
-                    }
-                    _ => {}
-                }
-            }
-            left_out += lost.len() as u64;
-        }
-        let points = (left_out > 0).then(|| {
-            format!("the logarithmic axis leaves out {} at 0 or below", counted(left_out, "point"))
-        });
-        let intervals = is_cut.then(|| {
-            "an interval that reaches 0 runs to the edge of the logarithmic axis".to_owned()
-        });
-        points.into_iter().chain(intervals).collect()
     }
 }

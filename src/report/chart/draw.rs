@@ -6,26 +6,37 @@ use super::axis::Span;
 use super::layout::{Layout, Tick};
 use super::marks::Frame;
 use super::{Chart, FONT, GAP, LINE, MAX_LINES, Mark, Panel, TICK, legend};
-use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point, text};
+use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point};
 
 /// The width of an axis, a tick or a grid line.
 const RULE: f64 = 0.5;
 /// Smaller text in a tile is left out.
 const MIN_FONT: f64 = 5.5;
+/// The share of an axis that is added for values: above the marks, and to their right.
+const HEADROOM: [f64; 2] = [0.08, 0.15];
 
 impl Chart {
     pub fn draw(&self) -> Canvas {
         let points = self.marks().flat_map(Mark::points).collect_vec();
-        let x = self.x.span(points.iter().map(|&(x, _)| x));
-        let y = self.y.span(points.iter().map(|&(_, y)| y));
-        let shades = self.shade_span();
+        let headroom = |is_flat: bool| {
+            if self.shows_values && self.lies_flat() == is_flat {
+                HEADROOM[usize::from(is_flat)]
+            } else {
+                0.0
+            }
+        };
+        let x = self.x.span(points.iter().map(|&(x, _)| x), headroom(true));
+        let y = self.y.span(points.iter().map(|&(_, y)| y), headroom(false));
+        let shades = self.shade_span(&self.panels);
 
         let mut canvas = Canvas::new(self.width, 0.0);
+        canvas.font = self.font.clone();
         let top = legend::draw(self, shades, &mut canvas);
         let layout = Layout::new(self, x, y, top);
         for (index, panel) in self.panels.iter().enumerate() {
             let (row, column) = (index / layout.columns, index % layout.columns);
             let frame = Frame {
+                font: &self.font,
                 left: layout.left + column as f64 * (layout.width + layout.right),
                 top: top + row as f64 * layout.pitch() + layout.head,
                 width: layout.width,
@@ -33,34 +44,66 @@ impl Chart {
                 x,
                 y,
                 y_runs_down: self.y.names().is_some(),
-                shades,
+                shades: if self.has_separate_shades() {
+                    self.shade_span(std::slice::from_ref(panel))
+                } else {
+                    shades
+                },
             };
-            draw_panel_title(&mut canvas, &frame, &panel.title);
+            let mut above = frame.top;
+            if self.has_separate_shades() {
+                above -= legend::RAMP_DEPTH + GAP;
+                legend::ramp(
+                    frame.shades,
+                    &mut canvas,
+                    (frame.left + 0.1 * frame.width, above),
+                    0.8 * frame.width,
+                );
+            }
+            draw_panel_title(&mut canvas, &frame, &panel.title, above);
             self.draw_y_ticks(&mut canvas, &frame, &layout.y_ticks, column == 0);
             self.draw_x_ticks(&mut canvas, &frame, &layout.x_ticks, layout.x_upright);
             self.draw_marks(&mut canvas, &frame, panel);
             draw_axes(&mut canvas, &frame);
+            if self.shows_values && self.shades.is_none() {
+                self.draw_values(&mut canvas, &frame, panel);
+            }
+            self.draw_hints(&mut canvas, &frame, panel);
         }
         canvas.height = draw_axis_titles(&mut canvas, &layout, top) + GAP;
         canvas
     }
 
-    fn shade_span(&self) -> Span {
+    pub(super) fn has_separate_shades(&self) -> bool {
+        self.shades.as_ref().is_some_and(|shades| shades.are_separate)
+    }
+
+    fn shade_span(&self, panels: &[Panel]) -> Span {
         let numbers = self.shades.as_ref().map(|shades| shades.numbers).unwrap_or_default();
-        let values = self.marks().filter_map(|mark| match mark {
+        let values = panels.iter().flat_map(|panel| &panel.marks).filter_map(|mark| match mark {
             Mark::Tile(_, value, _) => Some(*value),
             _ => None,
         });
         Span::tight(numbers, values)
     }
 
-    fn draw_y_ticks(&self, canvas: &mut Canvas, frame: &Frame, ticks: &[Tick], labelled: bool) {
+    fn draw_y_ticks(&self, canvas: &mut Canvas, frame: &Frame<'_>, ticks: &[Tick], labelled: bool) {
         for Tick { value, lines } in ticks {
             let y = frame.place_y(*value);
             canvas.line([(frame.left - TICK, y), (frame.left, y)], Paint::line(Colour::INK, RULE));
-            if self.shades.is_none() {
-                canvas
-                    .line([(frame.left, y), (frame.right(), y)], Paint::line(Colour::FAINT, RULE));
+            let (left, right) = (frame.left, frame.right());
+            if self.lies_flat() && self.series_count() > 1 {
+                // Stripes show which row each of several series' marks belongs to.
+                if value % 2.0 == 0.0 {
+                    let [top, bottom] = [value - 0.5, value + 0.5].map(|y| frame.place_y(y));
+                    canvas.rectangle(
+                        (left, top),
+                        (right, bottom),
+                        Paint::fill(Colour::FAINT).faded(0.5),
+                    );
+                }
+            } else if self.shades.is_none() {
+                canvas.line([(left, y), (right, y)], Paint::line(Colour::FAINT, RULE));
             }
             if labelled {
                 stack(canvas, lines, (frame.left - TICK - GAP / 2.0, y), Anchor::End);
@@ -68,7 +111,7 @@ impl Chart {
         }
     }
 
-    fn draw_x_ticks(&self, canvas: &mut Canvas, frame: &Frame, ticks: &[Tick], upright: bool) {
+    fn draw_x_ticks(&self, canvas: &mut Canvas, frame: &Frame<'_>, ticks: &[Tick], upright: bool) {
         let bottom = frame.bottom();
         for Tick { value, lines } in ticks {
             let x = frame.place_x(*value);
@@ -86,22 +129,26 @@ impl Chart {
         }
     }
 
-    fn draw_marks(&self, canvas: &mut Canvas, frame: &Frame, panel: &Panel) {
+    fn draw_marks(&self, canvas: &mut Canvas, frame: &Frame<'_>, panel: &Panel) {
         // The tiles of all panels share one size of text.
         let text_size = self.marks().map(|mark| mark.text_size(frame)).fold(FONT, f64::min);
         for mark in panel.marks.iter().sorted_by_key(|mark| mark.layer()) {
-            mark.draw(canvas, frame, (text_size >= MIN_FONT).then_some(text_size));
+            mark.draw(
+                canvas,
+                frame,
+                (self.shows_values && text_size >= MIN_FONT).then_some(text_size),
+            );
         }
     }
 }
 
-fn draw_panel_title(canvas: &mut Canvas, frame: &Frame, title: &str) {
-    let lines = text::wrap(title, FONT, frame.width, MAX_LINES);
-    let y = frame.top - (GAP + LINE * lines.len() as f64) / 2.0;
+fn draw_panel_title(canvas: &mut Canvas, frame: &Frame<'_>, title: &str, bottom: f64) {
+    let lines = frame.font.wrap(title, FONT, frame.width, MAX_LINES);
+    let y = bottom - (GAP + LINE * lines.len() as f64) / 2.0;
     stack(canvas, &lines, (frame.left + frame.width / 2.0, y), Anchor::Middle);
 }
 
-fn draw_axes(canvas: &mut Canvas, frame: &Frame) {
+fn draw_axes(canvas: &mut Canvas, frame: &Frame<'_>) {
     let origin = (frame.left, frame.bottom());
     let corners = [(frame.left, frame.top), origin, (frame.right(), frame.bottom())];
     canvas.line(corners, Paint::line(Colour::INK, RULE));

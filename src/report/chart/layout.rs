@@ -1,8 +1,8 @@
 //! Measures a chart's text, and from that settles the size and the place of its panels.
 
 use super::axis::{Direction, Span};
-use super::{Chart, FONT, GAP, LINE, MAX_LINES, TICK};
-use crate::canvas::text;
+use super::{Chart, FONT, GAP, LINE, MAX_LINES, TICK, legend};
+use crate::canvas::text::Font;
 
 const MIN_PANEL_WIDTH: f64 = 95.0;
 const MIN_PANEL_HEIGHT: f64 = 60.0;
@@ -56,30 +56,39 @@ impl Layout {
     }
 
     fn plan(chart: &Chart, x: Span, y: Span, top: f64, y_title_lines: usize) -> Self {
-        let y_names =
-            chart.y.names().map(|names| wrap_all(names, NAME_SHARE_LEFT * chart.width, MAX_LINES));
+        let font = &chart.font;
+        let y_names = chart
+            .y
+            .names()
+            .map(|names| wrap_all(font, names, NAME_SHARE_LEFT * chart.width, MAX_LINES));
         let y_labels = match &y_names {
-            Some(names) => text::widest(names.iter().flatten(), FONT),
-            None => widest_label(y),
+            Some(names) => font.widest(names.iter().flatten(), FONT),
+            None => widest_label(font, y),
         };
         let left = 2.0 * GAP + LINE * y_title_lines as f64 + TICK + y_labels;
         // The last label of a panel overhangs it, and so may the first of the next.
         let overhang = if chart.panels.len() > 1 { 1.0 } else { 0.5 };
-        let right =
-            if chart.x.names().is_some() { 2.0 * GAP } else { overhang * widest_label(x) + GAP };
-        let (rows, columns) =
-            grid(chart.panels.len(), (chart.width - left) / (MIN_PANEL_WIDTH + right));
+        let right = if chart.x.names().is_some() {
+            2.0 * GAP
+        } else {
+            overhang * widest_label(font, x) + GAP
+        };
+        let (rows, columns) = match chart.columns {
+            Some(columns) => (chart.panels.len().div_ceil(columns), columns),
+            None => grid(chart.panels.len(), (chart.width - left) / (MIN_PANEL_WIDTH + right)),
+        };
         let width = ((chart.width - left) / columns as f64 - right).max(GAP);
 
         let (x_ticks, x_upright) = match chart.x.names() {
-            Some(names) => names_across(names, width, NAME_SHARE_BELOW * chart.width),
-            None => (numbers(x, width, Direction::Across), false),
+            Some(names) => names_across(font, names, width, NAME_SHARE_BELOW * chart.width),
+            None => (numbers(font, x, width, Direction::Across), false),
         };
-        let x_title = text::wrap(&chart.x.title, FONT, chart.width - left - 3.0 * GAP, MAX_LINES);
-        let foot = TICK + GAP + depth(&x_ticks, x_upright);
+        let x_title = font.wrap(&chart.x.title, FONT, chart.width - left - 3.0 * GAP, MAX_LINES);
+        let foot = TICK + GAP + depth(font, &x_ticks, x_upright);
         let titles =
-            chart.panels.iter().map(|panel| text::wrap(&panel.title, FONT, width, MAX_LINES));
-        let head = GAP + LINE * titles.map(|lines| lines.len()).max().unwrap_or(0) as f64;
+            chart.panels.iter().map(|panel| font.wrap(&panel.title, FONT, width, MAX_LINES));
+        let ramp = if chart.has_separate_shades() { legend::RAMP_DEPTH + GAP } else { 0.0 };
+        let head = ramp + GAP + LINE * titles.map(|lines| lines.len()).max().unwrap_or(0) as f64;
 
         let asked = chart.height.map(|height| {
             (height - top - GAP - LINE * x_title.len() as f64) / rows as f64 - head - foot
@@ -89,11 +98,11 @@ impl Layout {
             None => {
                 let natural = width * if columns > 1 { 0.8 } else { 0.6 };
                 let height = asked.unwrap_or(natural).max(MIN_PANEL_HEIGHT);
-                (height, numbers(y, height, Direction::Up))
+                (height, numbers(font, y, height, Direction::Up))
             }
         };
         let y_room = rows as f64 * (head + height + foot) - foot;
-        let y_title = text::wrap(&chart.y.title, FONT, y_room, MAX_LINES);
+        let y_title = font.wrap(&chart.y.title, FONT, y_room, MAX_LINES);
         Self {
             rows,
             columns,
@@ -120,54 +129,55 @@ fn grid(panels: usize, room: f64) -> (usize, usize) {
 }
 
 /// The widest label that the span could get, at any length.
-fn widest_label(span: Span) -> f64 {
-    text::widest(span.candidates().flatten().map(|(_, label)| label), FONT)
+fn widest_label(font: &Font, span: Span) -> f64 {
+    font.widest(span.candidates().flatten().map(|(_, label)| label), FONT)
 }
 
-fn numbers(span: Span, length: f64, direction: Direction) -> Vec<Tick> {
-    let ticks = span.ticks(length, direction).into_iter();
+fn numbers(font: &Font, span: Span, length: f64, direction: Direction) -> Vec<Tick> {
+    let ticks = span.ticks(font, length, direction).into_iter();
     ticks.map(|(value, label)| Tick { value, lines: vec![label] }).collect()
 }
 
 /// The ticks, and whether they stand upright. Names lie flat if they fit, or if they are numbers,
 /// of which some can be skipped. Upright, they are at most `reach` long.
-fn names_across(names: &[String], width: f64, reach: f64) -> (Vec<Tick>, bool) {
+fn names_across(font: &Font, names: &[String], width: f64, reach: f64) -> (Vec<Tick>, bool) {
     let column = width / names.len() as f64;
-    let word = text::widest(names.iter().flat_map(|name| name.split(' ')), FONT);
+    let word = font.widest(names.iter().flat_map(|name| name.split(' ')), FONT);
     if word + GAP <= column {
-        (thinned(wrap_all(names, column - GAP, MAX_LINES), f64::INFINITY), false)
-    } else if names.iter().all(|name| name.parse::<f64>().is_ok()) && word <= column + 2.0 * GAP {
+        (thinned(wrap_all(font, names, column - GAP, MAX_LINES), f64::INFINITY), false)
+    } else if names.iter().all(|name| name.trim_start_matches('−').parse::<f64>().is_ok())
+        && word <= column + 2.0 * GAP
+    {
         let unbroken = names.iter().map(|name| vec![name.clone()]).collect();
         (thinned(unbroken, width / (word + GAP)), false)
     } else {
-        (thinned(wrap_all(names, reach, 1), width / LINE), true)
+        (thinned(wrap_all(font, names, reach, 1), width / LINE), true)
     }
 }
 
 /// The height of a panel with a row for each name, and its ticks.
 fn names_down(chart: &Chart, names: Vec<Lines>, asked: Option<f64>) -> (f64, Vec<Tick>) {
     let is_heat_map = chart.shades.is_some();
-    // Series sit side by side within a row, and more than two need more of it.
-    let crowding =
-        if is_heat_map { 0.0 } else { 3.0 * chart.legend.len().saturating_sub(2) as f64 };
-    let row = tallest(&names) + GAP + crowding;
+    // Series sit side by side within a row, each with room for its dot or its value.
+    let each = if chart.shows_values { LINE + 1.0 } else { 7.0 };
+    let row = f64::max(tallest(&names) + GAP, each * chart.series_count() as f64);
     let labelled = if is_heat_map { names.len().min(MAX_LABELLED_ROWS) } else { names.len() };
     let height = asked.unwrap_or(0.0).max(row * labelled as f64).max(2.0 * LINE);
     (height, thinned(names, height / row))
 }
 
 /// How far the labels reach below a panel.
-fn depth(ticks: &[Tick], upright: bool) -> f64 {
+fn depth(font: &Font, ticks: &[Tick], upright: bool) -> f64 {
     let labels = ticks.iter().map(|tick| &tick.lines);
-    if upright { text::widest(labels.flatten(), FONT) } else { tallest(labels) }
+    if upright { font.widest(labels.flatten(), FONT) } else { tallest(labels) }
 }
 
 fn tallest<'a>(labels: impl IntoIterator<Item = &'a Lines>) -> f64 {
     LINE * labels.into_iter().map(Vec::len).max().unwrap_or(0).max(1) as f64
 }
 
-fn wrap_all(names: &[String], room: f64, max_lines: usize) -> Vec<Lines> {
-    names.iter().map(|name| text::wrap(name, FONT, room, max_lines)).collect()
+fn wrap_all(font: &Font, names: &[String], room: f64, max_lines: usize) -> Vec<Lines> {
+    names.iter().map(|name| font.wrap(name, FONT, room, max_lines)).collect()
 }
 
 /// Every so many labels, so that there are no more than `room`.

@@ -1,13 +1,15 @@
 //! What stands above the panels: the title, the keys and the colour scale.
 
 use super::axis::{Direction, Span};
-use super::{Chart, FONT, GAP, Key, LINE, Shades};
-use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point, text};
+use super::{Chart, FONT, GAP, Ink, Key, LINE, Shades};
+use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point};
 
 /// The width of a key's sample.
 const SAMPLE: f64 = 16.0;
 const RAMP_STEPS: usize = 48;
 const RAMP_HEIGHT: f64 = 6.0;
+/// With its labels.
+pub const RAMP_DEPTH: f64 = RAMP_HEIGHT + 2.0 + LINE;
 
 /// Draws from the top of the page, and gives the y at which the panels may start.
 pub fn draw(chart: &Chart, shades: Span, canvas: &mut Canvas) -> f64 {
@@ -16,17 +18,21 @@ pub fn draw(chart: &Chart, shades: Span, canvas: &mut Canvas) -> f64 {
         top = centred(canvas, title, FONT + 1.0, top) + GAP;
     }
     if !chart.legend.is_empty() {
+        top = centred(canvas, &chart.legend_title, FONT, top);
         top = keys(chart, canvas, top) + GAP;
     }
-    if let Some(Shades { title, .. }) = &chart.shades {
+    if let Some(Shades { title, are_separate, .. }) = &chart.shades {
         top = centred(canvas, title, FONT, top);
-        top = ramp(shades, canvas, top + 1.0) + GAP;
+        if !are_separate {
+            ramp(shades, canvas, (0.25 * chart.width, top + 1.0), 0.5 * chart.width);
+            top += 1.0 + RAMP_DEPTH + GAP;
+        }
     }
     top
 }
 
 fn centred(canvas: &mut Canvas, words: &str, size: f64, mut top: f64) -> f64 {
-    for line in text::wrap(words, size, canvas.width - 2.0 * GAP, 4) {
+    for line in canvas.font.wrap(words, size, canvas.width - 2.0 * GAP, 4) {
         canvas.label(Label::new(
             line,
             (canvas.width / 2.0, top + 0.625 * size),
@@ -44,9 +50,9 @@ fn keys(chart: &Chart, canvas: &mut Canvas, mut top: f64) -> f64 {
     let texts: Vec<Vec<String>> = chart
         .legend
         .iter()
-        .map(|key| text::wrap(&key.text, FONT, room - SAMPLE - 3.0 * GAP, 2))
+        .map(|key| chart.font.wrap(&key.text, FONT, room - SAMPLE - 3.0 * GAP, 2))
         .collect();
-    let width = |lines: &Vec<String>| SAMPLE + 3.0 * GAP + text::widest(lines, FONT);
+    let width = |lines: &Vec<String>| SAMPLE + 3.0 * GAP + chart.font.widest(lines, FONT);
     let mut widths: Vec<f64> = texts.iter().map(width).collect();
     if widths.iter().sum::<f64>() > room {
         let widest = widths.iter().copied().fold(0.0, f64::max);
@@ -64,6 +70,14 @@ fn keys(chart: &Chart, canvas: &mut Canvas, mut top: f64) -> f64 {
 }
 
 fn draw_key(canvas: &mut Canvas, key: &Key, lines: &[String], (left, middle): Point) {
+    if let Ink::Fill(..) = key.ink {
+        let right = left + SAMPLE;
+        canvas.rectangle(
+            (right - FONT, middle - FONT / 2.0),
+            (right, middle + FONT / 2.0),
+            key.ink.fill(),
+        );
+    }
     if key.line {
         canvas.line([(left, middle), (left + SAMPLE, middle)], key.ink.line());
     }
@@ -76,8 +90,7 @@ fn draw_key(canvas: &mut Canvas, key: &Key, lines: &[String], (left, middle): Po
     }
 }
 
-fn ramp(shades: Span, canvas: &mut Canvas, top: f64) -> f64 {
-    let (left, width) = (0.25 * canvas.width, 0.5 * canvas.width);
+pub fn ramp(shades: Span, canvas: &mut Canvas, (left, top): Point, width: f64) {
     for step in 0..RAMP_STEPS {
         let share = step as f64 / RAMP_STEPS as f64;
         let colour = Colour::ramp(step as f64 / (RAMP_STEPS - 1) as f64);
@@ -88,10 +101,9 @@ fn ramp(shades: Span, canvas: &mut Canvas, top: f64) -> f64 {
         );
     }
     let foot = top + RAMP_HEIGHT;
-    for (value, label) in shades.ticks(width, Direction::Across) {
+    for (value, label) in shades.ticks(&canvas.font, width, Direction::Across) {
         let x = left + width * shades.share(value);
         canvas.line([(x, foot), (x, foot + 2.0)], Paint::line(Colour::INK, 0.5));
         canvas.label(Label::new(label, (x, foot + 2.0 + LINE / 2.0), FONT, Anchor::Middle));
     }
-    foot + 2.0 + LINE
 }

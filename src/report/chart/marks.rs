@@ -2,7 +2,9 @@
 
 use super::FONT;
 use super::axis::Span;
-use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point, text};
+use crate::canvas::text::Font;
+use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point};
+use crate::stats::Estimate;
 
 /// Series differ in shape and dashes as well as in colour, so that they survive a grey printer.
 const SHAPES: [&[Point]; 4] = [
@@ -21,7 +23,11 @@ const INSET: f64 = 1.2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ink {
     Series(usize),
+    /// The fill of one series of bars among so many. They differ in lightness, for a grey printer.
+    Fill(usize, usize),
     Published,
+    /// A line that the file asks for, by its number.
+    Reference(usize),
     /// A line to judge others by, such as that of no difference.
     Guide,
 }
@@ -31,6 +37,10 @@ pub enum Ink {
 pub enum Mark {
     Dot(Point, Ink),
     Line(Vec<Point>, Ink),
+    /// The estimate behind the marks at this place. It is not drawn itself.
+    Datum(Point, Estimate, Ink),
+    /// A rectangle between two opposite corners.
+    Bar(Point, Point, Ink),
     /// An interval.
     Whisker(Point, Point, Ink),
     /// The inside of an outline, faintly.
@@ -41,12 +51,13 @@ pub enum Mark {
     Post(f64, Ink),
     /// A square of a heat map, with its value and how to write it.
     Tile(Point, f64, String),
-    /// An outline just inside the tile that has this place and value.
-    Outline(Point, f64),
+    /// An outline just inside the tile at this place.
+    Outline(Point),
 }
 
 /// A panel's place on the page.
-pub struct Frame {
+pub struct Frame<'a> {
+    pub font: &'a Font,
     pub left: f64,
     pub top: f64,
     pub width: f64,
@@ -58,7 +69,12 @@ pub struct Frame {
     pub shades: Span,
 }
 
-impl Frame {
+impl Frame<'_> {
+    /// The top left and bottom right corners of a heat map's square.
+    pub fn tile(&self, (x, y): Point) -> (Point, Point) {
+        (self.place((x - 0.5, y - 0.5)), self.place((x + 0.5, y + 0.5)))
+    }
+
     pub fn place(&self, (x, y): Point) -> Point {
         (self.place_x(x), self.place_y(y))
     }
@@ -85,7 +101,11 @@ impl Ink {
     fn colour(self) -> Colour {
         match self {
             Self::Series(index) => Colour::series(index),
-            Self::Published => Colour::INK,
+            Self::Fill(_, 1) => Colour::series(5),
+            Self::Fill(index, count) => {
+                Colour::ramp(0.25 + 0.7 * index as f64 / (count - 1) as f64)
+            }
+            Self::Published | Self::Reference(_) => Colour::INK,
             Self::Guide => Colour::GREY,
         }
     }
@@ -95,8 +115,15 @@ impl Ink {
             Self::Series(index) => {
                 Paint::line(self.colour(), 1.1).dashed(DASHES[index % DASHES.len()])
             }
+            Self::Reference(index) => {
+                Paint::line(self.colour(), 0.7).dashed(DASHES[(index + 1) % DASHES.len()])
+            }
             _ => Paint::line(self.colour(), 0.7).dashed("3 2"),
         }
+    }
+
+    pub(super) fn fill(self) -> Paint {
+        Paint::fill(self.colour()).edged(Colour::INK, 0.4)
     }
 
     pub(super) fn dot(self, canvas: &mut Canvas, (x, y): Point) {
@@ -117,9 +144,12 @@ impl Mark {
     /// The values that the axes must cover. NaN is no demand.
     pub(super) fn points(&self) -> Vec<Point> {
         match self {
-            Self::Dot(point, _) | Self::Tile(point, ..) | Self::Outline(point, _) => vec![*point],
+            Self::Dot(point, _)
+            | Self::Datum(point, ..)
+            | Self::Tile(point, ..)
+            | Self::Outline(point) => vec![*point],
             Self::Line(points, _) | Self::Band(points, _) => points.clone(),
-            Self::Whisker(from, to, _) => vec![*from, *to],
+            Self::Whisker(from, to, _) | Self::Bar(from, to, _) => vec![*from, *to],
             Self::Level(y, _) => vec![(f64::NAN, *y)],
             Self::Post(x, _) => vec![(*x, f64::NAN)],
         }
@@ -128,7 +158,7 @@ impl Mark {
     /// Lower layers are drawn first.
     pub(super) fn layer(&self) -> u8 {
         match self {
-            Self::Band(..) | Self::Tile(..) => 0,
+            Self::Band(..) | Self::Tile(..) | Self::Bar(..) | Self::Datum(..) => 0,
             Self::Level(..) | Self::Post(..) | Self::Line(..) | Self::Outline(..) => 1,
             Self::Whisker(..) => 2,
             Self::Dot(..) => 3,
@@ -136,20 +166,23 @@ impl Mark {
     }
 
     /// The size at which the text of a tile fits in it.
-    pub(super) fn text_size(&self, frame: &Frame) -> f64 {
-        let Self::Tile((x, y), _, label) = self else { return FONT };
-        let (from, to) = (frame.place((x - 0.5, y - 0.5)), frame.place((x + 0.5, y + 0.5)));
-        FONT.min((to.0 - from.0 - 2.0) / text::width(label, 1.0)).min((to.1 - from.1) / 1.2)
+    pub(super) fn text_size(&self, frame: &Frame<'_>) -> f64 {
+        let Self::Tile(place, _, label) = self else { return FONT };
+        let (from, to) = frame.tile(*place);
+        FONT.min((to.0 - from.0 - 2.0) / frame.font.width(label, 1.0)).min((to.1 - from.1) / 1.2)
     }
 
     /// Tiles get text only if there is a `text_size`.
-    pub(super) fn draw(&self, canvas: &mut Canvas, frame: &Frame, text_size: Option<f64>) {
+    pub(super) fn draw(&self, canvas: &mut Canvas, frame: &Frame<'_>, text_size: Option<f64>) {
         let place = |point: &Point| frame.place(*point);
         match self {
+            Self::Datum(..) => {}
+            Self::Bar(from, to, ink) => canvas.rectangle(place(from), place(to), ink.fill()),
             Self::Dot(point, ink) => ink.dot(canvas, place(point)),
             Self::Line(points, ink) => canvas.line(points.iter().map(place), ink.line()),
             Self::Whisker(from, to, ink) => {
-                canvas.line([from, to].map(place), Paint::line(ink.colour(), 0.9))
+                let colour = if matches!(ink, Ink::Fill(..)) { Colour::INK } else { ink.colour() };
+                canvas.line([from, to].map(place), Paint::line(colour, 0.9))
             }
             Self::Band(outline, ink) => {
                 canvas.polygon(outline.iter().map(place), Paint::fill(ink.colour()).faded(0.2))
@@ -160,23 +193,22 @@ impl Mark {
             Self::Post(x, ink) => {
                 canvas.line([frame.top, frame.bottom()].map(|y| (frame.place_x(*x), y)), ink.line())
             }
-            Self::Outline((x, y), value) => {
-                let (from, to) = (place(&(x - 0.5, y - 0.5)), place(&(x + 0.5, y + 0.5)));
+            Self::Outline(place) => {
+                let (from, to) = frame.tile(*place);
                 let (left, top) = (from.0 + INSET, from.1 + INSET);
                 let (right, bottom) = (to.0 - INSET, to.1 - INSET);
-                let colour = Colour::ramp(frame.shades.share(*value)).contrast();
+
                 let corners =
                     [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
-                canvas.line(corners, Paint::line(colour, 0.7));
+                // Dark in a white casing shows on any tile, and looks alike on all.
+                canvas.line(corners, Paint::line(Colour::WHITE, 1.8));
+                canvas.line(corners, Paint::line(Colour::INK, 0.7));
             }
             Self::Tile((x, y), value, label) => {
                 let colour = Colour::ramp(frame.shades.share(*value));
                 // The edge hides the hairlines that viewers leave between touching shapes.
-                canvas.rectangle(
-                    place(&(x - 0.5, y - 0.5)),
-                    place(&(x + 0.5, y + 0.5)),
-                    Paint::fill(colour).edged(colour, 0.3),
-                );
+                let (from, to) = frame.tile((*x, *y));
+                canvas.rectangle(from, to, Paint::fill(colour).edged(colour, 0.3));
                 if let Some(size) = text_size {
                     canvas.label(
                         Label::new(label, place(&(*x, *y)), size, Anchor::Middle)

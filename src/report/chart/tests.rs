@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use super::axis::Ticks;
 use super::*;
 use crate::canvas::Lettering;
+use crate::canvas::text::{SANS, SERIF};
 
 fn words() -> impl Strategy<Value = String> {
     prop_oneof!["[0-9]{1,4}", "[a-zW<&中 ]{0,20}", "[a-z ]{0,150}"]
@@ -27,11 +28,12 @@ prop_compose! {
         (panels, keys) in (prop::collection::vec(words(), 1..6), prop::collection::vec(words(), 0..8)),
         values in prop::collection::vec(prop_oneof![0.0..1.0, -1e4..1e4, Just(0.0), 0.0..1e-12, 1e15..1e18], 0..4),
         (width, height) in (141.0..600.0, prop::option::of(141.0..400.0)),
+        is_serif in any::<bool>(),
     ) -> Chart {
         let marks = values.iter().map(|&value| Mark::Dot((value, value), Ink::Series(0))).collect_vec();
         let panels = panels.into_iter().map(|title| Panel { title, marks: marks.clone() }).collect();
         let legend = keys.into_iter().enumerate().map(|(index, text)| Key { text, ink: Ink::Series(index), line: true, dot: true }).collect();
-        Chart { title, x, y, panels, legend, shades: None, width, height }
+        Chart { title, x, y, panels, legend, width, height, font: if is_serif { SERIF.clone() } else { SANS.clone() }, ..Chart::default() }
     }
 }
 
@@ -42,11 +44,11 @@ proptest! {
     fn no_label_is_cut_off_or_meets_another(chart in chart()) {
         let canvas = chart.draw();
         for label in canvas.labels() {
-            let [from, to] = label.bounds();
+            let [from, to] = label.bounds(&canvas.font);
             prop_assert!(from.0 >= 0.0 && from.1 >= 0.0 && to.0 <= canvas.width && to.1 <= canvas.height, "{label:?} is cut off");
         }
         for (a, b) in canvas.labels().collect_vec().into_iter().tuple_combinations() {
-            let ([a0, a1], [b0, b1]) = (a.bounds(), b.bounds());
+            let ([a0, a1], [b0, b1]) = (a.bounds(&canvas.font), b.bounds(&canvas.font));
             prop_assert!(a1.0 <= b0.0 || b1.0 <= a0.0 || a1.1 <= b0.1 || b1.1 <= a0.1, "{a:?} meets {b:?}");
         }
         let svg = canvas.svg(Lettering::Outlines);
@@ -65,17 +67,8 @@ fn a_logarithmic_axis_leaves_out_what_it_cannot_place_and_says_so() {
     ];
     let axis = |log| Axis::of_numbers("", Numbers { log, ..Numbers::default() });
     let panels = vec![Panel { title: String::new(), marks }];
-    let mut chart = Chart {
-        title: None,
-        x: axis(false),
-        y: axis(true),
-        panels,
-        legend: Vec::new(),
-        shades: None,
-        width: 200.0,
-        height: None,
-    };
-    let notes = chart.fit_log_axes();
+    let mut chart = Chart { x: axis(false), y: axis(true), panels, ..Chart::default() };
+    let notes = chart.fit_axes();
     assert!(
         notes[0].contains("leaves out 1 point ") && notes[1].contains("runs to the edge"),
         "{notes:?}"
@@ -84,4 +77,14 @@ fn a_logarithmic_axis_leaves_out_what_it_cannot_place_and_says_so() {
         chart.marks().map(Mark::points).collect_vec(),
         [vec![(1.0, 2.0)], vec![(3.0, 1.0), (4.0, 5.0)], vec![(3.0, 0.0), (3.0, 2.0)]]
     );
+}
+
+#[test]
+fn a_range_leaves_out_what_lies_beyond_it() {
+    let marks = [0.1, 0.5, 0.9].map(|y| Mark::Dot((1.0, y), Ink::Series(0))).into();
+    let panels = vec![Panel { title: String::new(), marks }];
+    let mut chart =
+        Chart { y: Axis::default().within(Some((0.2, 0.6))), panels, ..Chart::default() };
+    assert_eq!(chart.fit_axes(), ["the axes have no place for 2 points"]);
+    assert_eq!(chart.marks().flat_map(Mark::points).collect_vec(), [(1.0, 0.5)]);
 }

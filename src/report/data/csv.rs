@@ -1,16 +1,25 @@
 //! CSV that a spreadsheet opens without running anything.
 
-use std::io::Write;
+use std::borrow::Borrow;
+use std::io::{self, Write};
 
 use super::DataTable;
-use super::frame::Values;
+use super::frame::{Frame, Values};
 
 pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Result<()> {
+    write_frames((0..table.parts).map(|part| table.part(part)), file)
+}
+
+pub fn write_frames(
+    parts: impl IntoIterator<Item = io::Result<impl Borrow<Frame>>>,
+    file: &mut (dyn Write + Send),
+) -> anyhow::Result<()> {
     let mut writer = csv::Writer::from_writer(file);
-    for part in 0..table.parts {
-        let frame = table.part(part)?;
+    for (part, frame) in parts.into_iter().enumerate() {
+        let frame = frame?;
+        let frame = frame.borrow();
         if part == 0 {
-            writer.write_record(frame.names())?;
+            writer.write_record(frame.names().map(disarmed))?;
         }
         for row in 0..frame.rows() {
             writer.write_record(frame.columns.iter().map(|column| field(&column.values, row)))?;
@@ -21,13 +30,13 @@ pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Re
 
 fn field(values: &Values, row: usize) -> String {
     let text = values.text(row).unwrap_or_default();
+    if matches!(values, Values::Texts(_)) { disarmed(&text) } else { text }
+}
+
+fn disarmed(text: &str) -> String {
     let is_formula = text.starts_with(['\t', '\r'])
         || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if matches!(values, Values::Texts(_)) && is_formula && !is_number(&text) {
-        format!("'{text}")
-    } else {
-        text
-    }
+    if is_formula && !is_number(text) { format!("'{text}") } else { text.to_owned() }
 }
 
 /// Such as `-1`, `-0.5` or `-1/3`, which can run nothing.

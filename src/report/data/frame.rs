@@ -113,7 +113,11 @@ impl Frame {
         }
     }
 
+    /// A name that is taken, as by a script's parameter, gets a `_` after it.
     fn with(mut self, name: &str, values: Values) -> Self {
+        if self.get(name).is_some() {
+            return self.with(&format!("{name}_"), values);
+        }
         self.columns.push(Column { name: name.to_owned(), values });
         self
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 
 use super::frame::Frame;
 use super::{DataTable, findings};
@@ -49,6 +49,8 @@ pub fn tables<'a>(results: &'a Results<'a>) -> Vec<DataTable<'a>> {
             .iter()
             .any(Cell::is_thoroughly_examined)
             .then(|| by_cells("options", findings::options)),
+        experiment.presentation.best.is_some().then(|| whole("best", best)),
+        experiment.tune.is_some().then(|| whole("tuning", tuning)),
         (!results.verdicts.is_empty()).then(|| whole("claims", claims)),
         experiment.tournament.is_some().then(|| whole("ratings", ratings)),
     ];
@@ -66,7 +68,7 @@ fn cells(results: &Results<'_>, numbers: Range<usize>) -> Frame {
             numbers.iter().map(|&number| Some(results.experiment.cells[number].is_reproducible())),
         );
     let parameters = results.experiment.schema.parameters.iter();
-    parameters.fold(frame, |frame, column| parameter(frame, column, results, &numbers))
+    parameters.fold(frame, |frame, column| parameter(frame, "", column, results, &numbers))
 }
 
 /// One metric's reading in one cell, or in a part of its trials.
@@ -76,7 +78,7 @@ struct Row<'a> {
     reading: Reading,
 }
 
-fn summary(results: &Results<'_>, numbers: Range<usize>) -> Frame {
+fn summary(results: &Results<'_>, numbers: impl Iterator<Item = usize>) -> Frame {
     let of_cell = |cell: usize| {
         let metrics = results.experiment.cells[cell].measured();
         metrics.map(move |(index, metric)| Row {
@@ -86,6 +88,34 @@ fn summary(results: &Results<'_>, numbers: Range<usize>) -> Frame {
         })
     };
     readings(results, &numbers.flat_map(of_cell).collect::<Vec<_>>(), |frame| frame)
+}
+
+fn best(results: &Results<'_>) -> Frame {
+    summary(results, results.contests.iter().map(|contest| contest.winner))
+}
+
+fn tuning(results: &Results<'_>) -> Frame {
+    let Some(tune) = &results.experiment.tune else { return Frame::default() };
+    let generations = || (1u64..).zip(&tune.history);
+    let rows = || {
+        generations()
+            .flat_map(|(generation, tried)| (1u64..).zip(tried).map(move |row| (generation, row)))
+    };
+    let mut frame = Frame::default()
+        .wholes("generation", rows().map(|(generation, _)| Some(generation)))
+        .wholes("candidate", rows().map(|(_, (number, _))| Some(number)));
+    for (place, span) in tune.ranges.iter().enumerate() {
+        let values = rows().map(|(_, (_, candidate))| span.at(candidate.point[place]));
+        frame = match span.is_whole {
+            true => frame.wholes(&span.path, values.map(|value| value.whole())),
+            false => frame.numbers(&span.path, values.map(|value| value.number())),
+        };
+    }
+    let trials = results.experiment.cells[tune.cell].is_sampled().then_some(tune.trials);
+    frame
+        .texts("metric", rows().map(|_| Some(&*tune.metric)))
+        .wholes("n", rows().map(|_| trials))
+        .numbers("estimate", rows().map(|(_, (_, candidate))| candidate.score))
 }
 
 fn by_seed(results: &Results<'_>, numbers: Range<usize>) -> Frame {
@@ -145,9 +175,26 @@ fn comparisons(results: &Results<'_>, numbers: Range<usize>) -> Frame {
         .wholes("baseline_cell", rows().map(|row| Some(row.baseline)))
         .texts("metric", rows().map(|row| Some(&*row.metric.name)))
         .wholes("n", rows().map(|row| row.pairs));
-    estimates(frame, "difference", rows().map(|row| (row.estimate, None)))
+    let mut frame = estimates(frame, "difference", rows().map(|row| (row.estimate, None)))
         .numbers("p_value", rows().map(|row| row.p_value))
-        .numbers("p_holm", rows().map(|row| row.p_holm))
+        .numbers("p_holm", rows().map(|row| row.p_holm));
+    let sides = [
+        ("", rows().map(|row| row.cell).collect_vec()),
+        ("baseline_", rows().map(|row| row.baseline).collect()),
+    ];
+    for (prefix, numbers) in sides {
+        let labels = numbers.iter().map(|&number| results.experiment.cells[number].label.clone());
+        frame = frame.texts(&format!("{prefix}label"), labels);
+        for column in results.experiment.schema.telling_parameters() {
+            frame = parameter(frame, prefix, column, results, &numbers);
+        }
+        let values = numbers
+            .iter()
+            .zip(rows())
+            .map(|(&cell, row)| Some(results.estimate(cell, &row.metric.name)?.value));
+        frame = frame.numbers(&format!("{prefix}estimate"), values);
+    }
+    frame.texts("method", rows().map(|row| Some(results.experiment.cells[row.cell].method.name())))
 }
 
 fn ratings(results: &Results<'_>) -> Frame {
@@ -196,10 +243,9 @@ fn samples<'a>(
 /// The summary's columns, with those that `extra` adds before `metric`.
 fn readings(results: &Results<'_>, rows: &[Row<'_>], extra: impl FnOnce(Frame) -> Frame) -> Frame {
     let numbers: Vec<usize> = rows.iter().map(|row| row.cell).collect();
-    let parameters = results.experiment.schema.parameters.iter();
     let mut frame = identities(results, &numbers);
-    for column in parameters.filter(|column| column.varies || column.on_axis) {
-        frame = parameter(frame, column, results, &numbers);
+    for column in results.experiment.schema.telling_parameters() {
+        frame = parameter(frame, "", column, results, &numbers);
     }
     let frame = extra(frame)
         .texts("metric", rows.iter().map(|row| Some(&*row.metric.name)))
@@ -223,12 +269,13 @@ fn identities(results: &Results<'_>, numbers: &[usize]) -> Frame {
 
 fn parameter(
     frame: Frame,
+    prefix: &str,
     column: &ParameterColumn,
     results: &Results<'_>,
     numbers: &[usize],
 ) -> Frame {
-    let path = &*column.path;
-    let values = numbers.iter().map(|&number| results.experiment.cells[number].value(path));
+    let path = &format!("{prefix}{}", column.path);
+    let values = numbers.iter().map(|&number| results.experiment.cells[number].value(&column.path));
     match column.domain {
         Some(Domain::Flag) => frame.flags(path, values.map(|value| value?.flag())),
         Some(Domain::Whole { .. }) => frame.wholes(path, values.map(|value| value?.whole())),

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use itertools::{Itertools, chain};
 
-use super::estimates::level_whisker;
+use super::estimates::{level_point, plain_line};
 use super::plot::Plot;
 use crate::game::Diagnosis;
 use crate::game::digits::counted;
@@ -21,9 +21,8 @@ fn panels(plot: &Plot<'_>, draw: impl Fn(&Diagnosis) -> Vec<Mark>) -> Option<Vec
     (!panels.is_empty()).then_some(panels)
 }
 
-fn point(row: usize, estimate: Estimate) -> [Mark; 2] {
-    let (y, ink) = (row as f64, Ink::Series(0));
-    [level_whisker(estimate, y, ink), Mark::Dot((estimate.value, y), ink)]
+fn point(row: usize, estimate: Estimate) -> [Mark; 3] {
+    level_point(estimate, row as f64, Ink::Series(0))
 }
 
 fn percent_axis(title: &str) -> Axis {
@@ -75,10 +74,10 @@ pub fn chances(plot: &Plot<'_>) -> Option<(Chart, String)> {
         let line = |seat: usize| {
             let points =
                 course.points.iter().map(|(stage, chances)| (*stage as f64, chances[seat]));
-            Mark::Line(points.collect(), Ink::Series(seat))
+            plain_line(points, Ink::Series(seat))
         };
         let changes = course.lead_changes.iter().map(|&stage| Mark::Post(stage as f64, Ink::Guide));
-        chain(changes, (0..course.points[0].1.len()).map(line)).collect()
+        chain(changes, (0..course.points[0].1.len()).flat_map(line)).collect()
     })?;
     let courses = diagnoses(plot).filter_map(|diagnosis| diagnosis.course.as_ref()).collect_vec();
     let x = Axis::of_numbers(

@@ -3,9 +3,10 @@
 use itertools::{Itertools, chain};
 
 use super::estimates::curve;
-use super::plot::{Plot, explained, metric_axis};
+use super::plot::Plot;
 use crate::game::Scale;
 use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers};
+use crate::stats::Estimate;
 
 const MAX_BINS: f64 = 80.0;
 const SPREAD_BINS: f64 = 50.0;
@@ -54,7 +55,19 @@ impl Bins {
         });
         let outline =
             chain!([(edge(first), 0.0)], tops, [(edge(heights.len()), 0.0)]).collect_vec();
-        vec![Mark::Band(outline.clone(), ink), Mark::Line(outline, ink)]
+        let datum = |bin: usize| {
+            let value = heights[bin] / total;
+            Mark::Datum(
+                (edge(bin).midpoint(edge(bin + 1)), value),
+                Estimate { value, interval: None },
+                ink,
+            )
+        };
+        chain(
+            (first..heights.len()).map(datum),
+            [Mark::Band(outline.clone(), ink), Mark::Line(outline, ink)],
+        )
+        .collect()
     }
 }
 
@@ -74,10 +87,14 @@ pub fn histogram(plot: &Plot<'_>) -> (Chart, String) {
     let bins = Bins::of_wholes(low, high);
     let steps = |cells: &[usize], ink: Ink| bins.steps(cells.iter().flat_map(counts), ink);
     let panels = plot.panels(|cells| plot.each_series(cells, steps));
-    let chart = plot.chart(Axis::of_numbers(name, Numbers::WHOLE), share_axis("trials"), panels);
+    let chart = plot.chart(
+        Axis::of_numbers(plot.names.metric(plot.metric), Numbers::WHOLE),
+        share_axis("trials"),
+        panels,
+    );
     let width =
         if bins.width > 1.0 { format!(", in bins of {}", bins.width) } else { String::new() };
-    (chart, format!("The distribution of {} over the trials{width}.", plot.subject()))
+    (chart, format!("{}, from trial to trial{width}.", plot.subject()))
 }
 
 pub fn spread(plot: &Plot<'_>) -> (Chart, String) {
@@ -91,11 +108,11 @@ pub fn spread(plot: &Plot<'_>) -> (Chart, String) {
     let panels = plot.panels(|cells| {
         let claims = cells.iter().flat_map(|&number| plot.claims(number));
         let posts = claims.map(|value| Mark::Post(value, Ink::Published));
-        let band = plot.band_ends().into_iter().map(|x| Mark::Post(x, Ink::Guide));
-        chain!(plot.each_series(cells, steps), posts, band).collect()
+
+        chain!(plot.each_series(cells, steps), posts, plot.guides(Mark::Post)).collect()
     });
-    let chart = plot.chart(plot.value_axis(false), share_axis("cells"), panels);
-    (chart, format!("{}: how the cells' estimates are spread.{}", plot.subject(), plot.band_key()))
+    let chart = plot.chart(plot.value_axis(false), share_axis("setups"), panels);
+    (chart, format!("{}, from setup to setup.{}", plot.subject(), plot.band_key()))
 }
 
 pub fn breakdown(plot: &Plot<'_>) -> (Chart, String) {
@@ -109,12 +126,13 @@ pub fn breakdown(plot: &Plot<'_>) -> (Chart, String) {
         let points = groups.filter_map(|(value, tally)| Some((value? as f64, tally.estimate()?)));
         curve(points.collect(), ink, true)
     };
-    let panels = plot.panels(|cells| plot.each_series(cells, line));
+    let panels = plot
+        .panels(|cells| chain(plot.guides(Mark::Level), plot.each_series(cells, line)).collect());
+    let title = plot.names.metric(by);
     let x = match by.scale {
-        Scale::Rate => Axis::of_names(&*by.name, ["false", "true"].map(String::from)),
-        _ => Axis::of_numbers(&*by.name, Numbers::WHOLE),
+        Scale::Rate => Axis::of_names(&title, ["no", "yes"].map(String::from)),
+        _ => Axis::of_numbers(&title, Numbers::WHOLE),
     };
-    let chart = plot.chart(x, metric_axis(plot.metric, false), panels);
-    let (subject, by) = (plot.subject(), explained(by));
-    (chart, format!("{subject} for each value of {by}. Bands are 95% intervals."))
+    let chart = plot.chart(x, plot.metric_axis(plot.metric, false), panels);
+    (chart, format!("{}, by {title}. Bands are 95% intervals.", plot.subject()))
 }

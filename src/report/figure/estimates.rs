@@ -3,38 +3,94 @@
 use indexmap::IndexSet;
 use itertools::{Itertools, chain};
 
-use super::plot::{Plot, explained, metric_axis, names_axis};
+use super::plot::Plot;
 use crate::canvas::Point;
-use crate::experiment::Factor;
+use crate::canvas::letter::typeset;
+use crate::experiment::{ColourScale, Factor};
 use crate::game::digits::Digits;
 use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Shades};
 use crate::stats::Estimate;
 
-/// The share of a row of points over which its series sit side by side.
-const ROW_SHARE: f64 = 0.7;
+/// The share of a row of points, or a group of bars, over which its series sit side by side.
+const SHARE: f64 = 0.8;
+
+/// Each of `cells` with its series, and its place along an axis that has these `names`.
+fn side_by_side(
+    plot: &Plot<'_>,
+    cells: &[usize],
+    names: &IndexSet<String>,
+) -> Vec<(usize, usize, f64)> {
+    let place = |series: usize, number: usize| {
+        let shift = SHARE * ((series as f64 + 0.5) / plot.series_count() as f64 - 0.5);
+        (
+            number,
+            series,
+            names.get_index_of(&plot.name(number, &plot.figure.roles.x)).unwrap_or(0) as f64
+                + shift,
+        )
+    };
+    plot.by_series(cells)
+        .into_iter()
+        .flat_map(|(series, cells)| cells.into_iter().map(move |number| place(series, number)))
+        .collect()
+}
+
+fn published(at: Point, value: f64) -> [Mark; 2] {
+    [
+        Mark::Dot(at, Ink::Published),
+        Mark::Datum(at, Estimate { value, interval: None }, Ink::Published),
+    ]
+}
 
 pub fn points(plot: &Plot<'_>) -> (Chart, String) {
     let rows = &plot.figure.roles.x;
-    let names = plot.names(rows);
+    let names = plot.levels(rows);
     let panels = plot.panels(|cells| {
-        let mut marks = Vec::from_iter(plot.is_difference().then_some(Mark::Post(0.0, Ink::Guide)));
-        marks.extend(plot.band_ends().into_iter().map(|x| Mark::Post(x, Ink::Guide)));
-        for (series, cells) in plot.by_series(cells) {
-            let ink = Ink::Series(series);
-            let shift = ROW_SHARE * ((series as f64 + 0.5) / plot.series_count() as f64 - 0.5);
-            for number in cells {
-                let y = names.get_index_of(&plot.name(number, rows)).unwrap_or(0) as f64 + shift;
-                marks.extend(plot.claims(number).map(|x| Mark::Dot((x, y), Ink::Published)));
-                if let Some(found) = plot.estimate(number) {
-                    marks.extend([level_whisker(found, y, ink), Mark::Dot((found.value, y), ink)]);
-                }
-            }
+        let mut marks = plot.guides(Mark::Post);
+        for (number, series, y) in side_by_side(plot, cells, &names) {
+            marks.extend(plot.claims(number).flat_map(|x| published((x, y), x)));
+            marks.extend(
+                plot.estimate(number)
+                    .into_iter()
+                    .flat_map(|found| level_point(found, y, Ink::Series(series))),
+            );
         }
         marks
     });
     let x = plot.value_axis(plot.figure.look.log_x == Some(true));
     let key = if plot.has_intervals() { " Bars are 95% intervals." } else { "" };
-    (plot.chart(x, names_axis(names, rows), panels), caption(plot, rows) + key + &plot.band_key())
+    (
+        plot.chart(x, plot.names_axis(names, rows), panels),
+        caption(plot, rows) + key + &plot.band_key(),
+    )
+}
+
+pub fn bars(plot: &Plot<'_>) -> (Chart, String) {
+    let groups = &plot.figure.roles.x;
+    let (names, half) = (plot.levels(groups), SHARE / plot.series_count() as f64 / 2.0);
+    let panels = plot.panels(|cells| {
+        let mut marks = plot.guides(Mark::Level);
+        for (number, series, x) in side_by_side(plot, cells, &names) {
+            marks.extend(plot.claims(number).flat_map(|y| published((x, y), y)));
+            let Some(found) = plot.estimate(number) else { continue };
+            let (ink, (low, high)) = (Ink::Fill(series, plot.series_count()), found.bounds());
+            marks.extend([
+                Mark::Bar((x - half, 0.0), (x + half, found.value), ink),
+                Mark::Whisker((x, low), (x, high), ink),
+                Mark::Datum((x, found.value), found, ink),
+            ]);
+        }
+        marks
+    });
+    let y = Axis::of_numbers(
+        plot.value_title(),
+        Numbers { from_zero: true, ..plot.value_numbers(false) },
+    );
+    let key = if plot.has_intervals() { " Whiskers are 95% intervals." } else { "" };
+    (
+        plot.chart(plot.names_axis(names, groups), y, panels),
+        caption(plot, groups) + key + &plot.band_key(),
+    )
 }
 
 pub fn lines(plot: &Plot<'_>) -> (Chart, String) {
@@ -43,14 +99,13 @@ pub fn lines(plot: &Plot<'_>) -> (Chart, String) {
     let xs = figure.cells.iter().filter_map(|&number| factor.number(plot.cell(number)));
     let xs = xs.sorted_by(f64::total_cmp).dedup().collect_vec();
     let panels = plot.panels(|cells| {
-        let zero = plot.is_difference().then_some(Mark::Level(0.0, Ink::Guide));
         let series = plot.each_series(cells, |cells, ink| line(plot, factor, &xs, cells, ink));
-        let band = plot.band_ends().into_iter().map(|y| Mark::Level(y, Ink::Guide));
-        chain!(zero, band, series).collect()
+        chain(plot.guides(Mark::Level), series).collect()
     });
     let log = figure.look.log_x.unwrap_or_else(|| is_geometric(&xs));
     let whole = xs.iter().all(|x| x.fract() == 0.0);
-    let x = Axis::of_numbers(factor.name(), Numbers { whole, log, ..Numbers::default() });
+    let x =
+        Axis::of_numbers(plot.names.factor(factor), Numbers { whole, log, ..Numbers::default() });
     let is_mixed = !figure.cells.iter().map(|&number| plot.cell(number).is_sampled()).all_equal();
     let key = match (is_mixed, plot.has_intervals()) {
         (true, _) => " Lines are computed; points are sampled, with 95% intervals.",
@@ -69,7 +124,7 @@ fn line(plot: &Plot<'_>, factor: &Factor, xs: &[f64], cells: &[usize], ink: Ink)
         let cell = plot.cell(number);
         let estimate = plot.estimate(number);
         if let Some(x) = factor.number(cell) {
-            marks.extend(plot.claims(number).map(|y| Mark::Dot((x, y), Ink::Published)));
+            marks.extend(plot.claims(number).flat_map(|y| published((x, y), y)));
             let points = if cell.is_sampled() { &mut sampled } else { &mut computed };
             points.extend(estimate.map(|estimate| (x, estimate)));
         } else if let Some(estimate) = estimate {
@@ -77,6 +132,24 @@ fn line(plot: &Plot<'_>, factor: &Factor, xs: &[f64], cells: &[usize], ink: Ink)
             marks.extend(curve(vec![(xs[0], estimate), (xs[xs.len() - 1], estimate)], ink, false));
         }
     }
+    // A baseline that lies on the line is at 0, and the line must not jump over it.
+    let is_on_line = |&baseline: &usize| {
+        let roles = &plot.figure.roles;
+        [&roles.series, &roles.facet, &roles.row]
+            .iter()
+            .all(|role| plot.name(baseline, role) == plot.name(cells[0], role))
+    };
+    let baselines = cells
+        .iter()
+        .filter_map(|&number| plot.cell(number).baseline)
+        .filter(|_| plot.is_difference());
+    let places = baselines
+        .unique()
+        .filter(is_on_line)
+        .filter_map(|baseline| factor.number(plot.cell(baseline)));
+    let points = if computed.is_empty() { &mut sampled } else { &mut computed };
+    let zeros = places.filter(|&x| points.iter().all(|point| point.0 != x)).collect_vec();
+    points.extend(zeros.into_iter().map(|x| (x, Estimate::certain(0.0))));
     if computed.is_empty() {
         marks.extend(curve(sampled, ink, true));
     } else {
@@ -94,31 +167,45 @@ fn is_geometric(xs: &[f64]) -> bool {
 
 pub fn heatmap(plot: &Plot<'_>) -> (Chart, String) {
     let roles = &plot.figure.roles;
-    let columns = sorted_if_numbers(plot.names(&roles.x), 1.0);
+    let sorted =
+        |names, sign| if plot.figure.is_ordered { names } else { sorted_if_numbers(names, sign) };
+    let columns = sorted(plot.levels(&roles.x), 1.0);
     // Names run down the page, and numbers should rise up it.
-    let rows = sorted_if_numbers(plot.names(&roles.y), -1.0);
+    let rows = sorted(plot.levels(&roles.y), -1.0);
     let estimates = plot.figure.cells.iter().filter_map(|&number| plot.estimate(number));
     let digits = Digits::new(plot.metric, estimates).brief();
     let tile = |&number: &usize| {
         let column = columns.get_index_of(&plot.name(number, &roles.x))?;
         let row = rows.get_index_of(&plot.name(number, &roles.y))?;
-        let value = plot.estimate(number)?.value;
+        let estimate @ Estimate { value, .. } = plot.estimate(number)?;
         let place = (column as f64, row as f64);
-        let outline =
-            plot.band().filter(|band| band.holds(value)).map(|_| Mark::Outline(place, value));
-        Some(chain!([Mark::Tile(place, value, digits.bare(value))], outline))
+        let outline = plot.band().filter(|band| band.holds(value)).map(|_| Mark::Outline(place));
+        Some(chain!(
+            [
+                Mark::Tile(place, value, digits.bare(value)),
+                Mark::Datum(place, estimate, Ink::Series(0))
+            ],
+            outline
+        ))
     };
     let panels = plot.panels(|cells| cells.iter().filter_map(tile).flatten().collect());
-    let mut chart = plot.chart(names_axis(columns, &roles.x), names_axis(rows, &roles.y), panels);
-    chart.shades = Some(Shades { title: plot.value_title(), numbers: plot.value_numbers(false) });
+    let mut chart =
+        plot.chart(plot.names_axis(columns, &roles.x), plot.names_axis(rows, &roles.y), panels);
+    let look = &plot.figure.look;
+    chart.shades = Some(Shades {
+        title: typeset(&look.legend_title.clone().unwrap_or_else(|| plot.value_title())),
+        numbers: plot.value_numbers(false),
+        are_separate: look.colour_scale == ColourScale::Separate,
+    });
     let key = plot.band().map(|band| format!(" Outlines mark {}.", band.describe(plot.metric)));
     (chart, caption(plot, &[&roles.x[..], &roles.y].concat()) + &key.unwrap_or_default())
 }
 
 /// Ascending if `sign` is positive, and otherwise descending.
 fn sorted_if_numbers(mut names: IndexSet<String>, sign: f64) -> IndexSet<String> {
-    if names.iter().all(|name| name.parse::<f64>().is_ok()) {
-        let place = |name: &String| sign * name.parse::<f64>().unwrap_or(0.0);
+    let number = |name: &String| name.replace('−', "-").parse::<f64>();
+    if names.iter().all(|name| number(name).is_ok()) {
+        let place = |name: &String| sign * number(name).unwrap_or(0.0);
         names.sort_by(|a, b| place(a).total_cmp(&place(b)));
     }
     names
@@ -136,19 +223,21 @@ pub fn scatter(plot: &Plot<'_>) -> (Chart, String) {
         }
         marks
     };
-    let panels = plot.panels(|cells| plot.each_series(cells, crosses));
+    let panels = plot.panels(|cells| {
+        chain(plot.guides(Mark::Level), plot.each_series(cells, crosses)).collect()
+    });
     let look = &plot.figure.look;
-    let x = metric_axis(against, look.log_x == Some(true));
-    let caption =
-        format!("{} against {}, a point for each cell.", plot.subject(), explained(against));
+    let x = plot.metric_axis(against, look.log_x == Some(true));
+    let caption = format!("{} against {}.", plot.subject(), plot.names.metric(against));
     (plot.chart(x, plot.value_axis(look.log_y), panels), caption)
 }
 
-/// Such as `METRIC (what it means), by one factor and another.`
+/// Such as `Games won, by one parameter and another.` Cases have their names on the chart.
 fn caption(plot: &Plot<'_>, factors: &[Factor]) -> String {
-    match factors {
-        [] => format!("{}.", plot.subject()),
-        _ => format!("{}, by {}.", plot.subject(), factors.iter().map(Factor::name).join(" and ")),
+    let parameters = factors.iter().filter(|factor| matches!(factor, Factor::Parameters(_)));
+    match parameters.map(|factor| plot.names.factor(factor)).join(" and ").as_str() {
+        "" => format!("{}.", plot.subject()),
+        names => format!("{}, by {names}.", plot.subject()),
     }
 }
 
@@ -163,7 +252,9 @@ pub fn curve(mut points: Vec<(f64, Estimate)>, ink: Ink, dotted: bool) -> Vec<Ma
         _ => points.sort_by(|a, b| a.0.total_cmp(&b.0)),
     }
     let middle: Vec<Point> = points.iter().map(|&(x, estimate)| (x, estimate.value)).collect();
-    let mut marks = Vec::new();
+    let mut marks = Vec::from_iter(
+        points.iter().map(|&(x, estimate)| Mark::Datum((x, estimate.value), estimate, ink)),
+    );
     if dotted && middle.len() <= MAX_DOTS {
         marks.extend(middle.iter().map(|&point| Mark::Dot(point, ink)));
     }
@@ -176,12 +267,23 @@ pub fn curve(mut points: Vec<(f64, Estimate)>, ink: Ink, dotted: bool) -> Vec<Ma
     marks
 }
 
-pub fn upright_point(x: f64, estimate: Estimate, ink: Ink) -> [Mark; 2] {
-    let (low, high) = estimate.bounds();
-    [Mark::Whisker((x, low), (x, high), ink), Mark::Dot((x, estimate.value), ink)]
+/// A line through values that have no intervals.
+pub fn plain_line(points: impl Iterator<Item = Point>, ink: Ink) -> Vec<Mark> {
+    curve(points.map(|(x, value)| (x, Estimate { value, interval: None })).collect(), ink, false)
 }
 
-pub fn level_whisker(estimate: Estimate, y: f64, ink: Ink) -> Mark {
+fn upright_point(x: f64, estimate: Estimate, ink: Ink) -> [Mark; 3] {
+    let (low, high) = estimate.bounds();
+    let at = (x, estimate.value);
+    [Mark::Whisker((x, low), (x, high), ink), Mark::Dot(at, ink), Mark::Datum(at, estimate, ink)]
+}
+
+pub fn level_point(estimate: Estimate, y: f64, ink: Ink) -> [Mark; 3] {
+    let at = (estimate.value, y);
+    [level_whisker(estimate, y, ink), Mark::Dot(at, ink), Mark::Datum(at, estimate, ink)]
+}
+
+fn level_whisker(estimate: Estimate, y: f64, ink: Ink) -> Mark {
     let (low, high) = estimate.bounds();
     Mark::Whisker((low, y), (high, y), ink)
 }

@@ -6,11 +6,13 @@ use anyhow::{Context, anyhow};
 use itertools::Itertools;
 use krilla_svg::{SurfaceExt, SvgSettings};
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::fontdb::{Database, Source};
+use resvg::usvg::fontdb::{Database, Source, Style, Weight};
 use resvg::usvg::{Options, Tree};
 
-use crate::canvas::{Canvas, Lettering, text};
+use crate::canvas::text::{self, Font, SANS, SERIF};
+use crate::canvas::{Canvas, Lettering};
 use crate::experiment::{Figure, Format};
+use crate::report::data::Frame;
 
 const PIXELS_PER_POINT: f64 = 300.0 / 72.0;
 /// A very large drawing gets fewer pixels to the inch.
@@ -18,7 +20,7 @@ const MAX_PIXELS_ACROSS: f64 = 8000.0;
 
 static BUILT_IN_FONT: LazyLock<Arc<Database>> = LazyLock::new(|| {
     let mut fonts = Database::new();
-    fonts.load_font_source(Source::Binary(Arc::new(dejavu::sans::regular())));
+    fonts.load_font_source(Source::Binary(Arc::clone(&SANS.data)));
     Arc::new(fonts)
 });
 
@@ -28,6 +30,22 @@ static ALL_FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
     fonts.load_system_fonts();
     Arc::new(fonts)
 });
+
+/// A built-in font, or the regular face of an installed family.
+pub fn font(name: &str) -> Option<Font> {
+    match &*name.to_ascii_lowercase() {
+        "sans" => return Some(SANS.clone()),
+        "serif" => return Some(SERIF.clone()),
+        _ => {}
+    }
+    let regular = ALL_FONTS
+        .faces()
+        .filter(|face| face.style == Style::Normal && face.weight == Weight::NORMAL);
+    let mut families =
+        regular.flat_map(|face| face.families.iter().map(move |(family, _)| (face.id, family)));
+    let (id, family) = families.find(|(_, family)| family.eq_ignore_ascii_case(name))?;
+    ALL_FONTS.with_face_data(id, |data, index| Font::new(family, data.to_vec(), index))?
+}
 
 pub fn export(canvas: &Canvas, format: Format) -> anyhow::Result<Vec<u8>> {
     match format {
@@ -59,20 +77,25 @@ fn foreign_characters(canvas: &Canvas) -> impl Iterator<Item = char> {
 fn parse(canvas: &Canvas) -> anyhow::Result<Tree> {
     let fonts =
         if foreign_characters(canvas).next().is_some() { &ALL_FONTS } else { &BUILT_IN_FONT };
-    let options = Options { fontdb: Arc::clone(fonts), dpi: 72.0, ..Options::default() };
+    let mut fonts = Arc::clone(fonts);
+    if canvas.font.family != SANS.family {
+        Arc::make_mut(&mut fonts).load_font_source(Source::Binary(Arc::clone(&canvas.font.data)));
+    }
+    let options = Options { fontdb: fonts, dpi: 72.0, ..Options::default() };
     Ok(Tree::from_str(&canvas.svg(Lettering::Text), &options)?)
 }
 
 fn png(canvas: &Canvas, tree: &Tree) -> anyhow::Result<Vec<u8>> {
-    let scale = PIXELS_PER_POINT.min(MAX_PIXELS_ACROSS / canvas.width.max(canvas.height));
-    let mut pixels = Pixmap::new((scale * canvas.width) as u32, (scale * canvas.height) as u32)
+    let (width, height) = canvas.size();
+    let scale = PIXELS_PER_POINT.min(MAX_PIXELS_ACROSS / width.max(height));
+    let mut pixels = Pixmap::new((scale * width) as u32, (scale * height) as u32)
         .context("the figure is empty")?;
     resvg::render(tree, Transform::from_scale(scale as f32, scale as f32), &mut pixels.as_mut());
     Ok(pixels.encode_png()?)
 }
 
 fn pdf(canvas: &Canvas, tree: &Tree) -> anyhow::Result<Vec<u8>> {
-    let size = krilla::geom::Size::from_wh(canvas.width as f32, canvas.height as f32)
+    let size = krilla::geom::Size::from_wh(canvas.size().0 as f32, canvas.size().1 as f32)
         .context("the figure is empty")?;
     let mut document = krilla::Document::new();
     let mut page = document.start_page_with(krilla::page::PageSettings::new(size));
@@ -88,6 +111,8 @@ pub struct Picture<'a> {
     pub name: String,
     pub caption: String,
     pub canvas: Canvas,
+    /// What a chart shows, a row for each mark.
+    pub data: Option<Frame>,
     /// Where it is not what the file asked for, each as a clause.
     pub warnings: Vec<String>,
     pub figure: &'a Figure,

@@ -31,11 +31,11 @@ pub fn best_and_worst<'a>(results: &Results<'_>, figure: &'a Figure) -> Vec<Pict
     for (word, games) in ends {
         for (rank, &(value, trial)) in (1..).zip(games.iter().take(figure.count)) {
             let caption = format!(
-                "The {}{word} game ({} = {value}): cell {number}, seed {}, trial {}.",
+                "The {}{word} game ({}: {value}). It is trial {} of setup {number}, with seed {}.",
                 ORDINALS[rank - 1],
-                figure.metric,
-                trial.seed,
-                trial.number
+                results.names().metric(&cell.metrics()[index]),
+                trial.number,
+                trial.seed
             );
             let replay = sampler
                 .replay(trial)
@@ -45,6 +45,7 @@ pub fn best_and_worst<'a>(results: &Results<'_>, figure: &'a Figure) -> Vec<Pict
                 name: format!("{}.{word}-{rank}", figure.name),
                 caption,
                 canvas,
+                data: None,
                 warnings: Vec::new(),
                 figure,
             });

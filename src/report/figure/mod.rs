@@ -23,6 +23,7 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
         let plot = Plot::new(results, figure);
         let drawn = match figure.kind {
             FigureKind::Points => Some(estimates::points(&plot)),
+            FigureKind::Bars => Some(estimates::bars(&plot)),
             FigureKind::Lines => Some(estimates::lines(&plot)),
             FigureKind::Heatmap => Some(estimates::heatmap(&plot)),
             FigureKind::Scatter => Some(estimates::scatter(&plot)),
@@ -41,13 +42,27 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
             }
         };
         let Some((mut chart, caption)) = drawn else { continue };
-        let omissions = chain!(plot.cells_without_estimates(), chart.fit_log_axes()).collect_vec();
+        let data = Some(chart.table());
+        let omissions = chain!(plot.cells_without_estimates(), chart.fit_axes()).collect_vec();
         let caption = omissions
             .iter()
             .fold(caption, |caption, omission| format!("{caption} Note: {omission}."));
-        let canvas = chart.draw();
-        let warnings = omissions.into_iter().chain(plot.overridden_height(&canvas)).collect();
-        pictures.push(Picture { name: figure.name.clone(), caption, canvas, warnings, figure });
+        let font = figure.look.font.as_ref().map(|name| export::font(name).ok_or(name));
+        let absent = font.as_ref().and_then(|font| font.as_ref().err()).map(|name| {
+    format!("the font `{name}` is not installed, and sans is used; install it, or write \"sans\" or \"serif\"")
+});
+        chart.font = font.and_then(Result::ok).unwrap_or_default();
+        let mut canvas = chart.draw();
+        canvas.scale = plot.scale();
+        let warnings = chain!(omissions, absent, plot.overridden_height(&canvas)).collect();
+        pictures.push(Picture {
+            name: figure.name.clone(),
+            caption,
+            canvas,
+            data,
+            warnings,
+            figure,
+        });
     }
     pictures
 }

@@ -2,11 +2,13 @@
 
 use itertools::{Itertools, chain};
 
-use super::estimates::curve;
-use super::plot::{Plot, metric_axis};
+use super::estimates::{curve, plain_line};
+use super::plot::Plot;
 use crate::analysis::Standings;
+use crate::experiment::Candidate;
 use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Panel};
-use crate::stats::Rating;
+use crate::report::sections::group_of;
+use crate::stats::{Estimate, Interval, Rating};
 
 const MAX_PANELS: usize = 12;
 /// The Elo points drawn of an interval that has no end.
@@ -23,7 +25,7 @@ pub fn ratings(plot: &Plot<'_>) -> (Chart, String) {
     let panel = |standings: &Standings| {
         let rows = order.iter().enumerate();
         let marks = rows.flat_map(|(row, &player)| rating(standings.ratings[player], row as f64));
-        Panel { title: standings.name.clone(), marks: marks.collect() }
+        Panel { title: group_of(plot.results, standings), marks: marks.collect() }
     };
     let tournament = plot.results.experiment.tournament.as_ref();
     let names = order.iter().filter_map(|&player| Some(tournament?.players[player].clone()));
@@ -45,7 +47,11 @@ fn rating(Rating { elo, low, high }: Rating, y: f64) -> impl Iterator<Item = Mar
         Some(_) => Mark::Whisker((from, y), (to, y), ink),
         None => Mark::Line(vec![(from, y), (to, y)], Ink::Guide),
     });
-    chain!(bar, elo.map(|elo| Mark::Dot((elo, y), ink)))
+    let interval = low.zip(high).map(|(low, high)| Interval::between(low, high));
+    let point = |value: f64| {
+        [Mark::Dot((value, y), ink), Mark::Datum((value, y), Estimate { value, interval }, ink)]
+    };
+    chain!(bar, elo.into_iter().flat_map(point).collect_vec())
 }
 
 pub fn tuning(plot: &Plot<'_>) -> (Chart, String) {
@@ -53,17 +59,20 @@ pub fn tuning(plot: &Plot<'_>) -> (Chart, String) {
     let tune = experiment.tune.as_ref().expect("a figure of tuning was checked to have `[tune]`");
     let metric = experiment.schema.metric(&tune.metric).unwrap_or(plot.metric);
     let winner = plot.results.estimate(tune.cell, &tune.metric);
-    let scores = (1u32..).map(f64::from).zip(tune.progress.iter().copied());
-    let line = Mark::Line(scores.filter(|(_, score)| score.is_finite()).collect(), Ink::Series(0));
-    let marks =
-        chain!(winner.map(|winner| Mark::Level(winner.value, Ink::Guide)), [line]).collect();
+    let mean = |tried: &Vec<Candidate>| {
+        let scores = || tried.iter().filter_map(|candidate| candidate.score);
+        scores().sum::<f64>() / scores().count() as f64
+    };
+    let scores = (1u32..).map(f64::from).zip(tune.history.iter().map(mean));
+    let line = plain_line(scores.filter(|(_, score)| score.is_finite()), Ink::Series(0));
+    let marks = chain!(winner.map(|winner| Mark::Level(winner.value, Ink::Guide)), line).collect();
     let x = Axis::of_numbers("generation", Numbers::WHOLE);
     let panel = Panel { title: String::new(), marks };
     let caption = format!(
-        "The mean {} of each generation's candidates. The dashed line is the winner's, on fresh trials.",
-        metric.name
+        "Tuning: {}, as the mean of each generation's candidates. The dashed line is the winner's own result.",
+        plot.names.metric(metric)
     );
-    (plot.chart(x, metric_axis(metric, false), vec![panel]), caption)
+    (plot.chart(x, plot.metric_axis(metric, false), vec![panel]), caption)
 }
 
 pub fn thinking(plot: &Plot<'_>) -> (Chart, String) {
@@ -74,8 +83,8 @@ pub fn thinking(plot: &Plot<'_>) -> (Chart, String) {
     let panels = plot.panels(|cells| {
         chain!(plot.each_series(cells, ladder), [Mark::Level(0.5, Ink::Guide)]).collect()
     });
-    let x = Axis::of_numbers("plies of search", Numbers::WHOLE);
-    let y = Axis { title: "points against one ply less".to_owned(), ..plot.value_axis(false) };
+    let x = Axis::of_numbers("moves of look-ahead", Numbers::WHOLE);
+    let y = Axis { title: "points against one move less".to_owned(), ..plot.value_axis(false) };
     let caption = "Does more thinking keep winning more? Above 50%, the deeper search is the stronger. Bands are 95% intervals.";
     (plot.chart(x, y, panels), caption.to_owned())
 }

@@ -1,14 +1,15 @@
 //! What every kind of chart needs of its figure: values, series, panels and axes.
 
 use indexmap::{IndexMap, IndexSet};
-use itertools::{Itertools, chain};
+use itertools::{Itertools, chain, iproduct};
 
 use crate::analysis::Results;
 use crate::canvas::Canvas;
-use crate::experiment::{Aim, Band, Cell, Factor, Figure, FigureKind, describe};
+use crate::canvas::letter::typeset;
+use crate::experiment::{Aim, Band, Cell, Factor, Figure, FigureKind, Names};
 use crate::game::Metric;
-use crate::game::digits::{as_printed, counted};
-use crate::report::chart::{Axis, Chart, Ink, Key, Mark, Numbers, Panel};
+use crate::game::digits::{as_printed, capitalised, counted};
+use crate::report::chart::{Axis, Chart, FONT, Ink, Key, Mark, Numbers, Panel};
 use crate::stats::Estimate;
 
 const POINTS_PER_MILLIMETRE: f64 = 72.0 / 25.4;
@@ -17,6 +18,7 @@ pub struct Plot<'a> {
     pub results: &'a Results<'a>,
     pub figure: &'a Figure,
     pub metric: &'a Metric,
+    pub names: &'a Names,
     series: IndexSet<String>,
 }
 
@@ -31,11 +33,19 @@ impl<'a> Plot<'a> {
             .iter()
             .filter_map(|&number| experiment.cells[number].baseline)
             .filter(|_| figure.of == Aim::Difference);
-        let numbers = figure.cells.iter().copied().chain(baselines).sorted();
-        let series = numbers
-            .map(|number| describe(&experiment.cells[number], &figure.roles.series))
-            .collect();
-        Self { results, figure, metric, series }
+        let mut numbers = figure.cells.iter().copied().chain(baselines).collect_vec();
+        if !figure.is_ordered {
+            numbers.sort_unstable();
+        }
+        let plot =
+            Self { results, figure, metric, names: results.names(), series: IndexSet::new() };
+        Self {
+            series: numbers
+                .into_iter()
+                .map(|number| plot.name(number, &figure.roles.series))
+                .collect(),
+            ..plot
+        }
     }
 
     pub fn cell(&self, number: usize) -> &'a Cell {
@@ -78,12 +88,21 @@ impl<'a> Plot<'a> {
     }
 
     /// The ends of the band that lie among the values, so that they never stretch an axis.
-    pub fn band_ends(&self) -> Vec<f64> {
+    fn band_ends(&self) -> Vec<f64> {
         let Some(band) = self.band() else { return Vec::new() };
         let estimates = self.figure.cells.iter().filter_map(|&number| self.estimate(number));
         let values = estimates.map(|estimate| estimate.value);
         let (low, high) = values.minmax().into_option().unwrap_or_default();
         [band.from, band.to].into_iter().filter(|&end| low < end && end < high).dedup().collect()
+    }
+
+    /// The lines to judge the values by. `line` makes one across the axis of values.
+    pub fn guides(&self, line: fn(f64, Ink) -> Mark) -> Vec<Mark> {
+        let zero = self.is_difference().then_some(0.0);
+        let grey = chain(zero, self.band_ends()).map(|value| line(value, Ink::Guide));
+        let asked = self.figure.look.references.iter().enumerate();
+        chain(grey, asked.map(|(number, &(value, _))| line(value, Ink::Reference(number))))
+            .collect()
     }
 
     /// What a caption says of the lines at the band's ends.
@@ -116,23 +135,28 @@ impl<'a> Plot<'a> {
     /// The cells of each series among `cells`, with the series' number.
     pub fn by_series(&self, cells: &[usize]) -> Vec<(usize, Vec<usize>)> {
         let series = |&number: &usize| {
-            self.series
-                .get_index_of(&describe(self.cell(number), &self.figure.roles.series))
-                .unwrap_or(0)
+            self.series.get_index_of(&self.name(number, &self.figure.roles.series)).unwrap_or(0)
         };
         cells.iter().copied().into_group_map_by(series).into_iter().sorted().collect()
     }
 
     /// A panel for each facet, with the marks that `draw` makes of its cells.
     pub fn panels(&self, draw: impl Fn(&[usize]) -> Vec<Mark>) -> Vec<Panel> {
-        let mut facets: IndexMap<String, Vec<usize>> = IndexMap::new();
+        let roles = &self.figure.roles;
+        let mut facets: IndexMap<[String; 2], Vec<usize>> = IndexMap::new();
         for &number in &self.figure.cells {
-            facets
-                .entry(describe(self.cell(number), &self.figure.roles.facet))
-                .or_default()
-                .push(number);
+            let place = [&roles.row, &roles.facet]
+                .map(|factors| self.names.describe(self.cell(number), factors));
+            facets.entry(place).or_default().push(number);
         }
-        facets.into_iter().map(|(title, cells)| Panel { title, marks: draw(&cells) }).collect()
+        let [rows, columns] = [0, 1]
+            .map(|side| facets.keys().map(|place| place[side].clone()).unique().collect_vec());
+        let panel = |place: (String, String)| {
+            let place = <[String; 2]>::from(place);
+            let marks = facets.get(&place).map_or(Vec::new(), |cells| draw(cells));
+            Panel { title: place.iter().filter(|name| !name.is_empty()).join(", "), marks }
+        };
+        iproduct!(rows, columns).map(panel).collect()
     }
 
     /// The marks that `draw` makes of each series among `cells`, in the series' ink.
@@ -148,12 +172,12 @@ impl<'a> Plot<'a> {
     /// A cell's place along an axis of names. One factor needs no name beside its level.
     pub fn name(&self, number: usize, factors: &[Factor]) -> String {
         match factors {
-            [factor] => factor.level(self.cell(number)).unwrap_or_default(),
-            _ => describe(self.cell(number), factors),
+            [factor] => self.names.level(factor, self.cell(number)).unwrap_or_default(),
+            _ => self.names.describe(self.cell(number), factors),
         }
     }
 
-    pub fn names(&self, factors: &[Factor]) -> IndexSet<String> {
+    pub fn levels(&self, factors: &[Factor]) -> IndexSet<String> {
         self.figure.cells.iter().map(|&number| self.name(number, factors)).collect()
     }
 
@@ -166,7 +190,7 @@ impl<'a> Plot<'a> {
     }
 
     pub fn value_title(&self) -> String {
-        let names = self.metrics().map(|metric| &metric.name).join(" or ");
+        let names = self.metrics().map(|metric| self.names.metric(metric)).join(" or ");
         match (self.is_difference(), self.metric.is_percent()) {
             (true, true) => format!("difference in {names} (percentage points)"),
             (true, false) => format!("difference in {names}"),
@@ -176,18 +200,19 @@ impl<'a> Plot<'a> {
 
     /// What the values are, to begin a caption.
     pub fn subject(&self) -> String {
-        let names = self.metrics().map(explained).join(" or ");
+        let names = self.metrics().map(|metric| self.names.metric(metric)).join(" or ");
         if self.is_difference() {
             format!("The difference from the baseline in {names}")
         } else {
-            names
+            capitalised(&names)
         }
     }
 
     /// What to say of cells that have no mark, being unsolved or too undecided.
     pub fn cells_without_estimates(&self) -> Option<String> {
-        use FigureKind::{Heatmap, Lines, Points, Scatter, Spread};
-        let marks_cells = matches!(self.figure.kind, Points | Lines | Heatmap | Scatter | Spread);
+        use FigureKind::{Bars, Heatmap, Lines, Points, Scatter, Spread};
+        let marks_cells =
+            matches!(self.figure.kind, Points | Bars | Lines | Heatmap | Scatter | Spread);
         let missing = self
             .figure
             .cells
@@ -195,13 +220,13 @@ impl<'a> Plot<'a> {
             .filter(|&&number| marks_cells && self.estimate(number).is_none())
             .count();
         (missing > 0).then(|| {
-            format!("nothing is drawn for {} with no estimate", counted(missing as u64, "cell"))
+            format!("nothing is drawn for {} with no estimate", counted(missing as u64, "setup"))
         })
     }
 
     /// What to say if the drawing is not as high as `size` asked.
     pub fn overridden_height(&self, canvas: &Canvas) -> Option<String> {
-        let (asked, drawn) = (self.figure.look.height?, canvas.height / POINTS_PER_MILLIMETRE);
+        let (asked, drawn) = (self.figure.look.height?, canvas.size().1 / POINTS_PER_MILLIMETRE);
         ((drawn - asked).abs() > 0.5).then(|| {
             format!("the height is {} mm and not the {asked} of its `size`, because the labels need the room; enlarge it, or show less", drawn.ceil())
         })
@@ -214,16 +239,51 @@ impl<'a> Plot<'a> {
     /// Finishes a chart with a legend, and with the user's own labels and size.
     pub fn chart(&self, x: Axis, y: Axis, panels: Vec<Panel>) -> Chart {
         let look = &self.figure.look;
+        let titled = |axis: Axis, label: &Option<String>| Axis {
+            title: typeset(label.as_ref().unwrap_or(&axis.title)),
+            ..axis
+        };
+        let length = |millimetres: f64| millimetres * POINTS_PER_MILLIMETRE / self.scale();
+        let roles = &self.figure.roles;
+        let columns = || {
+            self.figure.cells.iter().map(|&number| self.name(number, &roles.facet)).unique().count()
+        };
+        let of_series =
+            if self.series.len() > 1 { self.title(&roles.series) } else { String::new() };
         Chart {
-            title: look.title.clone(),
-            x: Axis { title: look.x_label.clone().unwrap_or(x.title), ..x },
-            y: Axis { title: look.y_label.clone().unwrap_or(y.title), ..y },
+            title: look.title.as_deref().map(typeset),
+            x: titled(x, &look.x_label).within(look.x_range),
+            y: titled(y, &look.y_label).within(look.y_range),
+            columns: (!roles.row.is_empty()).then(columns),
+            legend_title: typeset(look.legend_title.as_ref().unwrap_or(&of_series)),
             legend: self.legend(&panels),
             panels,
-            shades: None,
-            width: look.width * POINTS_PER_MILLIMETRE,
-            height: look.height.map(|height| height * POINTS_PER_MILLIMETRE),
+            shows_values: look.values.unwrap_or(self.figure.kind == FigureKind::Heatmap),
+            width: length(look.width),
+            height: look.height.map(length),
+            ..Chart::default()
         }
+    }
+
+    /// How much larger than it is drawn the chart is printed.
+    pub fn scale(&self) -> f64 {
+        self.figure.look.font_size.map_or(1.0, |size| size / FONT)
+    }
+
+    /// The title of some levels. Cases and combinations speak for themselves.
+    fn title(&self, factors: &[Factor]) -> String {
+        match factors {
+            [factor @ Factor::Parameters(_)] => self.names.factor(factor),
+            _ => String::new(),
+        }
+    }
+
+    pub fn names_axis(&self, names: IndexSet<String>, factors: &[Factor]) -> Axis {
+        Axis::of_names(self.title(factors), names)
+    }
+
+    pub fn metric_axis(&self, metric: &Metric, log: bool) -> Axis {
+        Axis::of_numbers(self.names.metric(metric), numbers(metric, log))
     }
 
     /// Each key shows what its marks have. A lone series needs none.
@@ -235,37 +295,26 @@ impl<'a> Plot<'a> {
                 _ => false,
             });
             let dot = marks().any(|mark| matches!(mark, Mark::Dot(_, of) if *of == ink));
-            (line || dot).then(|| Key { text: text.to_owned(), ink, line, dot })
+            let has_bar = marks().any(|mark| matches!(mark, Mark::Bar(.., of) if *of == ink));
+            (line || dot || has_bar).then(|| Key { text: text.to_owned(), ink, line, dot })
         };
         let named = self.series.iter().enumerate().filter(|_| self.series.len() > 1);
-        let series = named.filter_map(|(index, text)| key(text, Ink::Series(index)));
-        series.chain(key("published", Ink::Published)).collect()
-    }
-}
-
-/// A metric's name and its meaning, less the condition before a colon and the remark after a
-/// semicolon.
-pub fn explained(metric: &Metric) -> String {
-    let meaning = metric.meaning();
-    match meaning.split_once("; ").map_or(meaning, |(first, _)| first) {
-        "" => metric.name.to_string(),
-        meaning => format!("{} ({meaning})", metric.name),
+        let series = named.filter_map(|(index, text)| {
+            key(text, Ink::Series(index)).or_else(|| key(text, Ink::Fill(index, self.series.len())))
+        });
+        let labelled = self
+            .figure
+            .look
+            .references
+            .iter()
+            .enumerate()
+            .filter(|(_, (_, label))| !label.is_empty());
+        let references = labelled
+            .filter_map(|(number, (_, label))| key(&typeset(label), Ink::Reference(number)));
+        chain!(series, key("published", Ink::Published), references).collect()
     }
 }
 
 fn numbers(metric: &Metric, log: bool) -> Numbers {
     Numbers { percent: metric.is_percent(), log, ..Numbers::default() }
-}
-
-pub fn metric_axis(metric: &Metric, log: bool) -> Axis {
-    Axis::of_numbers(&*metric.name, numbers(metric, log))
-}
-
-/// The title of an axis of names. Cases and combinations speak for themselves.
-pub fn names_axis(names: IndexSet<String>, factors: &[Factor]) -> Axis {
-    let title = match factors {
-        [factor @ Factor::Parameters(_)] => factor.name(),
-        _ => String::new(),
-    };
-    Axis::of_names(title, names)
 }

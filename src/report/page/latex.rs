@@ -6,7 +6,10 @@ use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Table;
-use super::table::{Entry, Style, one_line};
+use super::fit::{LONG_WORD, Plan, width};
+use super::table::{Entry, NUMBER, Style, one_line};
+use crate::canvas::letter::GREEK;
+use crate::game::digits::capitalised;
 
 /// Begins text that pdfLaTeX has no glyphs for. It shows the code points there, and does not stop.
 const FOREIGN: &str = r"\playlabtext";
@@ -19,77 +22,85 @@ const PLAIN_SIGNS: &str = "ßæÆøØœŒłŁı¡¿–—‘’“”…°§¶·
 /// The same for accents on a Latin letter.
 const PLAIN_ACCENTS: &str = "\u{300}\u{301}\u{302}\u{303}\u{308}\u{30a}\u{30c}\u{327}";
 
-/// α to ω, with the final sigma, and Α to Ω. Capitals that look Latin have no command.
-const SMALL_GREEK: [&str; 25] = [
-    r"\alpha",
-    r"\beta",
-    r"\gamma",
-    r"\delta",
-    r"\varepsilon",
-    r"\zeta",
-    r"\eta",
-    r"\theta",
-    r"\iota",
-    r"\kappa",
-    r"\lambda",
-    r"\mu",
-    r"\nu",
-    r"\xi",
-    "o",
-    r"\pi",
-    r"\rho",
-    r"\varsigma",
-    r"\sigma",
-    r"\tau",
-    r"\upsilon",
-    r"\varphi",
-    r"\chi",
-    r"\psi",
-    r"\omega",
-];
-const CAPITAL_GREEK: [&str; 25] = [
-    "A",
-    "B",
-    r"\Gamma",
-    r"\Delta",
-    "E",
-    "Z",
-    "H",
-    r"\Theta",
-    "I",
-    "K",
-    r"\Lambda",
-    "M",
-    "N",
-    r"\Xi",
-    "O",
-    r"\Pi",
-    "P",
-    r"\Sigma",
-    r"\Sigma",
-    "T",
-    r"\Upsilon",
-    r"\Phi",
-    "X",
-    r"\Psi",
-    r"\Omega",
-];
+/// From Α to Ω, the capitals that look Latin and so have no command.
+const LATIN_LOOKS: &str = "AB  EZH IK MN O P  T  X  ";
+
+/// A `\newcommand` for each name and text.
+pub fn macros(macros: &[(&str, String)]) -> String {
+    let is_foreign = macros.iter().flat_map(|(_, text)| characters(text)).any(is_foreign);
+    let commands =
+        macros.iter().map(|(name, text)| format!("\\newcommand{{\\{name}}}{{{}}}\n", escape(text)));
+    is_foreign.then(|| FOREIGN_PREAMBLE.to_owned()).into_iter().chain(commands).collect()
+}
 
 impl Table {
     pub fn latex(&self) -> String {
-        let columns: String = (0..self.headings.len())
-            .map(|column| if self.is_numeric(column) { 'r' } else { 'l' })
-            .collect();
-        let headings = self.headings.iter().map(|heading| escape(heading)).join(" & ");
-        let rows: String = self
+        let columns = self.headings.iter().positions(|heading| heading != NUMBER).collect_vec();
+        let parts = self.with_columns(&columns).fitted();
+        let body = parts.iter().map(|(part, plan)| part.tabular(plan)).join("\\par\\medskip\n");
+        let preamble = if self.foreign_characters().is_empty() { "" } else { FOREIGN_PREAMBLE };
+        let body = match (&self.caption, &self.label) {
+            (None, None) => body,
+            (caption, label) => {
+                let caption = escape(caption.as_deref().unwrap_or_default());
+                let label =
+                    label.as_ref().map_or(String::new(), |label| format!("\\label{{{label}}}\n"));
+                format!(
+                    "\\begin{{table}}[htbp]\n\\centering\n\\caption{{{caption}}}\n{label}\\smallskip\n{body}\\end{{table}}\n"
+                )
+            }
+        };
+        format!("% Needs \\usepackage{{booktabs}}.\n{preamble}{body}")
+    }
+
+    fn tabular(&self, Plan { size, gap, widths }: &Plan) -> String {
+        let is_wrapped =
+            |column: usize| self.rows.iter().any(|row| row[column].width() > widths[column] + 1e-6);
+        let is_wrapped = (0..widths.len()).map(is_wrapped).collect_vec();
+        let is_numeric = (0..widths.len()).map(|column| self.is_numeric(column)).collect_vec();
+        let ragged =
+            |column: usize| if is_numeric[column] { r"\raggedleft" } else { r"\raggedright" };
+        let kind = |column: usize| match (is_wrapped[column], is_numeric[column]) {
+            (true, _) => format!("p{{{:.2}em}}", widths[column]),
+            (false, true) => "r".to_owned(),
+            (false, false) => "l".to_owned(),
+        };
+        let heading = |(column, text): (usize, &String)| match is_wrapped[column]
+            || width(text) > widths[column] + 1e-6
+        {
+            true => format!(
+                "\\parbox[b]{{{:.2}em}}{{{} {}\\strut}}",
+                widths[column],
+                ragged(column),
+                breakable(text)
+            ),
+            false => escape(text),
+        };
+        let entry = |(column, entry): (usize, &Entry)| {
+            let text =
+                if is_wrapped[column] { breakable(&entry.text) } else { escape(&entry.text) };
+            let text =
+                if entry.style == Style::Strong { format!("\\textbf{{{text}}}") } else { text };
+            if is_wrapped[column] { format!("{} {text}", ragged(column)) } else { text }
+        };
+        // In a ragged column, `\\` would end only the line.
+        let end = if is_wrapped.last() == Some(&true) { r"\tabularnewline" } else { r"\\" };
+        let rows = self
             .rows
             .iter()
-            .map(|row| format!("{} \\\\\n", row.iter().map(entry).join(" & ")))
-            .collect();
-        let preamble = if self.foreign_characters().is_empty() { "" } else { FOREIGN_PREAMBLE };
-        format!(
-            "% Needs \\usepackage{{booktabs}}.\n{preamble}\\begin{{tabular}}{{{columns}}}\n\\toprule\n{headings} \\\\\n\\midrule\n{rows}\\bottomrule\n\\end{{tabular}}\n"
-        )
+            .map(|row| format!("{} {end}\n", row.iter().enumerate().map(entry).join(" & ")))
+            .join("");
+        let (kinds, headings) = (
+            (0..widths.len()).map(kind).join(""),
+            self.headings.iter().enumerate().map(heading).join(" & "),
+        );
+        let tabular = format!(
+            "\\begin{{tabular}}{{@{{}}{kinds}@{{}}}}\n\\toprule\n{headings} \\\\\n\\midrule\n{rows}\\bottomrule\n\\end{{tabular}}"
+        );
+        match *size {
+            "" => tabular + "\n",
+            _ => format!("{{{size}\\setlength{{\\tabcolsep}}{{{}em}}%\n{tabular}}}\n", gap / 2.0),
+        }
     }
 
     /// What to tell the user if pdfLaTeX cannot set all of it.
@@ -102,15 +113,27 @@ impl Table {
 
     /// The first few.
     fn foreign_characters(&self) -> String {
-        let texts = self.headings.iter().chain(self.rows.iter().flatten().map(|entry| &entry.text));
+        let texts = self
+            .headings
+            .iter()
+            .chain(&self.caption)
+            .chain(self.rows.iter().flatten().map(|entry| &entry.text));
         let characters = texts.flat_map(|text| characters(text));
-        characters.filter(|&c| spelling(c).is_none()).unique().take(8).collect()
+        characters.filter(|&c| is_foreign(c)).unique().take(8).collect()
     }
 }
 
-fn entry(entry: &Entry) -> String {
-    let text = escape(&entry.text);
-    if entry.style == Style::Strong { format!("\\textbf{{{text}}}") } else { text }
+pub(super) fn is_foreign(c: char) -> bool {
+    spelling(c).is_none()
+}
+
+/// For a narrow column, where a long word may be broken anywhere.
+fn breakable(text: &str) -> String {
+    let word = |word: &str| match width(word) {
+        ..=LONG_WORD => escape(word),
+        _ => characters(word).iter().map(|c| escape(&c.to_string())).join(r"\allowbreak{}"),
+    };
+    one_line(text).split(' ').map(word).join(" ")
 }
 
 fn characters(text: &str) -> Vec<char> {
@@ -163,8 +186,17 @@ fn is_accented_latin(c: char) -> bool {
 fn mathematics(c: char) -> Option<String> {
     let offset = |first: char| c as usize - first as usize;
     let symbol = match c {
-        'α'..='ω' => SMALL_GREEK[offset('α')],
-        'Α'..='Ω' => return Some(format!(r"\mathrm{{{}}}", CAPITAL_GREEK[offset('Α')])),
+        'ε' => r"\varepsilon",
+        'φ' => r"\varphi",
+        'ο' => "o",
+        'α'..='ω' => return Some(format!(r"\{}", GREEK[offset('α')])),
+        '\u{3a2}' => return None,
+        'Α'..='Ω' => {
+            return Some(match LATIN_LOOKS.as_bytes()[offset('Α')] {
+                b' ' => format!(r"\mathrm{{\{}}}", capitalised(GREEK[offset('Α')])),
+                latin => format!(r"\mathrm{{{}}}", char::from(latin)),
+            });
+        }
         'Ά'..='ώ' => {
             let (letter, accent) = once(c).nfd().collect_tuple()?;
             let accent = if accent == '\u{308}' { "ddot" } else { "acute" };

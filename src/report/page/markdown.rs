@@ -15,11 +15,11 @@ impl Page {
 fn block(block: &Block) -> String {
     match block {
         Block::Heading { level, text } => format!("{} {}", "#".repeat(*level), escape(text)),
-        Block::Paragraph(text) => escape_line(text),
+        Block::Lead(text) | Block::Paragraph(text) => escape_line(text),
         Block::List(items) => {
             items.iter().map(|item| format!("- {}", escape_line(item))).join("\n")
         }
-        Block::Table { table: rows, .. } => table(rows),
+        Block::Table { table, .. } => table.markdown(),
         Block::Image { path, caption } => {
             format!("![{}]({})\n\n{}", escape(caption), url(path), escape_line(caption))
         }
@@ -27,14 +27,17 @@ fn block(block: &Block) -> String {
     }
 }
 
-fn table(table: &Table) -> String {
-    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let headings = table.headings.iter().map(|heading| escape(heading)).collect();
-    let rule = (0..table.headings.len())
-        .map(|column| if table.is_numeric(column) { "--:" } else { "---" }.to_owned())
-        .collect();
-    let rows = table.rows.iter().map(|row| row.iter().map(entry).collect());
-    [headings, rule].into_iter().chain(rows).map(line).join("\n")
+impl Table {
+    pub fn markdown(&self) -> String {
+        let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+        let headings = self.headings.iter().map(|heading| escape(heading)).collect();
+        let rule = (0..self.headings.len())
+            .map(|column| if self.is_numeric(column) { "--:" } else { "---" }.to_owned())
+            .collect();
+        let rows = self.rows.iter().map(|row| row.iter().map(entry).collect());
+        let caption = self.caption.iter().map(|caption| escape_line(caption) + "\n");
+        caption.chain([headings, rule].into_iter().chain(rows).map(line)).join("\n")
+    }
 }
 
 fn entry(entry: &Entry) -> String {

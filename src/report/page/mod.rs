@@ -1,10 +1,14 @@
 //! A page of text and tables, and its formats. Nothing here knows of experiments.
 
+mod fit;
 mod latex;
 mod markdown;
 mod table;
 
-pub use self::table::{Entry, Style, Table, one_line};
+use std::iter;
+
+pub use self::latex::macros;
+pub use self::table::{Entry, NUMBER, Style, Table, one_line};
 
 /// Blocks of plain text. Each format escapes all of it, so a user's words are never markup.
 #[derive(Default)]
@@ -15,6 +19,8 @@ enum Block {
         level: usize,
         text: String,
     },
+    /// The answer, which opens a report.
+    Lead(String),
     Paragraph(String),
     List(Vec<String>),
     Table {
@@ -34,8 +40,13 @@ impl Page {
         self.0.push(Block::Heading { level, text: text.into() });
     }
 
+    pub fn lead(&mut self, text: &str) {
+        self.0.push(Block::Lead(text.to_owned()));
+    }
+
+    /// An empty one is left out.
     pub fn paragraph(&mut self, text: impl Into<String>) {
-        self.0.push(Block::Paragraph(text.into()));
+        self.0.extend(Some(text.into()).filter(|text| !text.is_empty()).map(Block::Paragraph));
     }
 
     pub fn paragraphs(&mut self, texts: impl IntoIterator<Item = impl Into<String>>) {
@@ -50,9 +61,11 @@ impl Page {
 
     /// A second table of one name becomes `name-2`.
     pub fn table(&mut self, name: &str, table: Table) {
-        let earlier =
-            self.tables().filter(|(taken, _)| taken.split('-').next() == Some(name)).count();
-        let name = if earlier == 0 { name.to_owned() } else { format!("{name}-{}", earlier + 1) };
+        let mut names =
+            iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}-{number}")));
+        let name = names
+            .find(|name| self.tables().all(|(taken, _)| !taken.eq_ignore_ascii_case(name)))
+            .unwrap_or_default();
         self.0.push(Block::Table { name, table });
     }
 

@@ -5,8 +5,16 @@ use std::iter::once;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
+/// The heading of the cells' numbers, which mean nothing in a paper.
+pub const NUMBER: &str = "no.";
+
 #[derive(Clone, Debug, Default)]
 pub struct Table {
+    pub caption: Option<String>,
+    /// For LaTeX's `\ref`.
+    pub label: Option<String>,
+    /// Of the text that it must fit in print, in millimetres.
+    pub width: Option<f64>,
     pub(super) headings: Vec<String>,
     pub(super) rows: Vec<Vec<Entry>>,
 }
@@ -40,7 +48,7 @@ impl Entry {
 
 impl Table {
     pub fn new(headings: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { headings: headings.into_iter().map_into().collect(), rows: Vec::new() }
+        Self { headings: headings.into_iter().map_into().collect(), ..Self::default() }
     }
 
     pub fn push(&mut self, row: impl IntoIterator<Item = impl Into<Entry>>) {
@@ -53,16 +61,29 @@ impl Table {
 
     /// Drops the columns that are empty in every row.
     #[must_use]
-    pub fn without_blank_columns(mut self) -> Self {
-        for column in (0..self.headings.len()).rev() {
-            if self.rows.iter().all(|row| row[column].text.is_empty()) {
-                self.headings.remove(column);
-                for row in &mut self.rows {
-                    row.remove(column);
-                }
-            }
+    pub fn without_blank_columns(self) -> Self {
+        let has_text = |&column: &usize| self.rows.iter().any(|row| !row[column].text.is_empty());
+        self.with_columns(&(0..self.headings.len()).filter(has_text).collect_vec())
+    }
+
+    pub(super) fn with_columns(&self, columns: &[usize]) -> Self {
+        Self {
+            headings: columns.iter().map(|&column| self.headings[column].clone()).collect(),
+            rows: self
+                .rows
+                .iter()
+                .map(|row| columns.iter().map(|&column| row[column].clone()).collect())
+                .collect(),
+            caption: self.caption.clone(),
+            label: self.label.clone(),
+            width: self.width,
         }
-        self
+    }
+
+    /// Each column's heading and texts.
+    pub fn columns(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = &str>)> {
+        let texts = |column: usize| self.rows.iter().map(move |row| &*row[column].text);
+        self.headings.iter().enumerate().map(move |(column, heading)| (&**heading, texts(column)))
     }
 
     /// Whether a column holds numbers, which line up on the right.

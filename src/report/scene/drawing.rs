@@ -1,7 +1,8 @@
 //! A scene as a picture.
 
 use super::extent;
-use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point, text};
+use crate::canvas::text::SANS;
+use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point};
 use crate::game::{Board, Piece, Replay, Scene, Shape, Tone};
 
 /// In points: a square of a grid, and a tile on a bare surface.
@@ -30,7 +31,7 @@ pub fn picture(replay: &Replay) -> Canvas {
     let mut canvas = Canvas::new(ROW_WIDTH + 2.0 * MARGIN, MARGIN);
     write_below(
         &mut canvas,
-        steps.flat_map(|step| text::wrap(&step.text, SMALL_FONT, ROW_WIDTH, 4)).chain(more),
+        steps.flat_map(|step| SANS.wrap(&step.text, SMALL_FONT, ROW_WIDTH, 4)).chain(more),
     );
     canvas
 }
@@ -50,7 +51,7 @@ pub fn draw(scene: &Scene) -> Canvas {
         canvas.height = canvas.height.max(top + height + MARGIN);
     }
     let caption =
-        text::wrap(&scene.caption, SMALL_FONT, canvas.width - 2.0 * MARGIN, MAX_CAPTION_LINES);
+        SANS.wrap(&scene.caption, SMALL_FONT, canvas.width - 2.0 * MARGIN, MAX_CAPTION_LINES);
     write_below(&mut canvas, caption);
     canvas
 }
@@ -71,7 +72,7 @@ fn measures(board: &Board) -> (Point, Point) {
 
 fn size(board: &Board) -> Point {
     let ((square, inset), (_, (columns, rows))) = (measures(board), extent(board));
-    ((inset.0 + columns * square.0).max(text::width(&board.title, FONT)), inset.1 + rows * square.1)
+    ((inset.0 + columns * square.0).max(SANS.width(&board.title, FONT)), inset.1 + rows * square.1)
 }
 
 fn draw_board(canvas: &mut Canvas, board: &Board, (left, top): Point) {
@@ -130,7 +131,7 @@ fn draw_piece(canvas: &mut Canvas, piece: &Piece, (x, y): Point, square: Point) 
     for (words, y, size) in
         [(&piece.label, y - rise, FONT + 0.5), (&piece.detail, y + 0.29 * square.1, FONT - 2.0)]
     {
-        let size = size.min(0.9 * square.0 / text::width(words, 1.0));
+        let size = size.min(0.9 * square.0 / SANS.width(words, 1.0));
         canvas.label(Label::new(words, (x, y), size, Anchor::Middle).coloured(colour.contrast()));
     }
 }

@@ -40,7 +40,7 @@ pub fn warnings(results: &Results<'_>) -> Vec<String> {
         format!(
             "where = `{}` is undefined for {}, which it keeps",
             filter.text,
-            counted(filter.undefined, "cell")
+            counted(filter.undefined, "setup")
         )
     });
     chain!(
@@ -122,7 +122,7 @@ fn share_of(trials: u64, all: u64) -> String {
 
 /// Means whose intervals rest on a handful of trials.
 fn rare_events(results: &Results<'_>) -> Option<String> {
-    let metric = results.experiment.shown()[0];
+    let metric = results.shown()[0];
     let events = |(number, sample): (usize, &Sample)| {
         let (usual, events) =
             sample.pooled(results.experiment.cells[number].metric(&metric.name)?).rare_events()?;
@@ -132,7 +132,7 @@ fn rare_events(results: &Results<'_>) -> Option<String> {
     (!found.is_empty()).then(|| {
         format!(
             "The interval of {} may be too narrow, because it seldom varies ({}). Raise trials.",
-            metric.name,
+            results.names().metric(metric),
             listed(results, &found)
         )
     })
@@ -163,10 +163,10 @@ fn distinct_games(results: &Results<'_>) -> Option<String> {
     let poorest = varieties.iter().min_by_key(|variety| 1000 * variety.distinct / variety.among);
     let Variety { distinct, among, .. } = poorest.filter(|variety| !variety.is_poor())?;
     if distinct == among {
-        let which = if varieties.len() > 1 { " of a cell" } else { "" };
+        let which = if varieties.len() > 1 { " of a setup" } else { "" };
         return Some(format!("No game repeated among the first {among} trials{which}."));
     }
-    let which = if varieties.len() > 1 { ", in the cell with the fewest" } else { "" };
+    let which = if varieties.len() > 1 { ", in the setup with the fewest" } else { "" };
     Some(format!("Distinct games: {distinct} among the first {among} trials{which}."))
 }
 
@@ -179,7 +179,7 @@ fn variety(results: &Results<'_>, cell: usize) -> Option<Variety> {
 
 fn outside_engines(results: &Results<'_>) -> Option<String> {
     let count = results.experiment.cells.iter().filter(|cell| !cell.is_reproducible()).count();
-    let cells = counted(count as u64, "cell");
+    let cells = counted(count as u64, "setup");
     (count > 0).then(|| format!("Not reproducible: {cells} with an outside engine, whose moves playlab does not control. playlab verify skips them."))
 }
 
@@ -190,6 +190,6 @@ fn listed(results: &Results<'_>, found: &[(usize, String)]) -> String {
         _ => format!("{}: {detail}", name_of(results, *cell)),
     };
     let unnamed = found.len().saturating_sub(MAX_NAMED);
-    let more = (unnamed > 0).then(|| format!("and {} more", counted(unnamed as u64, "cell")));
+    let more = (unnamed > 0).then(|| format!("and {} more", counted(unnamed as u64, "setup")));
     found.iter().take(MAX_NAMED).map(item).chain(more).join("; ")
 }

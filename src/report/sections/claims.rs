@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Results, Verdict};
-use crate::experiment::describe;
+
 use crate::game::digits::{self, Digits};
 use crate::report::page::{Entry, Page, Table};
 
@@ -25,18 +25,16 @@ impl ClaimRow {
     fn new(results: &Results<'_>, verdict: &Verdict<'_>) -> Self {
         let (claim, metric) = (verdict.claim, verdict.metric);
         let digits = Digits::new(metric, verdict.reading.estimate);
-        let cell =
-            describe(&results.experiment.cells[claim.cell], &results.experiment.schema.factors);
+        let cell = results
+            .names()
+            .describe(&results.experiment.cells[claim.cell], &results.experiment.schema.factors);
+        let name = results.names().metric(metric);
         let sample = claim
             .trials
             .map_or(String::new(), |trials| format!(" (n = {})", digits::count(trials)));
         Self {
             source: claim.source.clone(),
-            what: if cell.is_empty() {
-                claim.metric.clone()
-            } else {
-                format!("{}: {cell}", claim.metric)
-            },
+            what: if cell.is_empty() { name } else { format!("{name}: {cell}") },
             published: digits::as_printed(metric, claim.value, claim.rounded_to) + &sample,
             playlab: digits.reading(&verdict.reading, 0),
             tolerance: verdict
@@ -59,6 +57,39 @@ impl ClaimRow {
 
 pub fn rows(results: &Results<'_>) -> Vec<ClaimRow> {
     results.verdicts.iter().map(|verdict| ClaimRow::new(results, verdict)).collect()
+}
+
+/// How the published figures fared, in a sentence.
+pub fn tally(results: &Results<'_>) -> Option<String> {
+    let rows = rows(results);
+    if let [ClaimRow { published, verdict, .. }] = &rows[..] {
+        let verdict =
+            if verdict.ends_with('s') { verdict.clone() } else { format!("is {verdict}") };
+        return Some(format!("The published figure, {published}, {verdict}."));
+    }
+    let kinds = [
+        ("agrees", "agree"),
+        ("differs", "differ"),
+        ("inconclusive", "cannot be judged"),
+        ("untested", "cannot be tested"),
+    ];
+    let part = |(verdict, verb): (&str, &str)| match rows
+        .iter()
+        .filter(|row| row.verdict == verdict)
+        .count()
+    {
+        0 => None,
+        1 if verdict.ends_with('s') => Some(format!("1 {verdict}")),
+        count => Some(format!("{count} {verb}")),
+    };
+    let parts = Vec::from_iter(kinds.into_iter().filter_map(part));
+    (!rows.is_empty()).then(|| {
+        format!(
+            "Of {} comparisons with published figures, {}.",
+            rows.len(),
+            digits::listed(&parts, "and")
+        )
+    })
 }
 
 pub fn add(page: &mut Page, results: &Results<'_>) {

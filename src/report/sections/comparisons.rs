@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{MAX_ROWS, setup_of, setups_or_count};
 use crate::analysis::{Comparison, Results, Sign};
-use crate::game::digits::{self, Digits};
+use crate::game::digits::{self, Digits, capitalised};
 use crate::game::{Better, Metric};
 use crate::report::page::{Page, Table};
 
@@ -26,10 +26,10 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     } else {
         "."
     };
-    page.paragraph(format!("Each cell less {baseline}{pairing}"));
+    page.paragraph(format!("Each setup less {baseline}{pairing}"));
     let method_of = |comparison: &Comparison<'_>| results.experiment.cells[comparison.cell].method;
     let methods = comparisons.iter().copied().map(method_of).unique().collect_vec();
-    for (metric, &method) in results.experiment.shown().into_iter().cartesian_product(&methods) {
+    for (metric, &method) in results.shown().into_iter().cartesian_product(&methods) {
         let rows = comparisons
             .iter()
             .copied()
@@ -39,8 +39,11 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
             continue;
         }
         match methods.len() {
-            1 => page.heading(3, &*metric.name),
-            _ => page.heading(3, format!("{} ({})", metric.name, method.name())),
+            1 => page.heading(3, capitalised(&results.names().metric(metric))),
+            _ => page.heading(
+                3,
+                format!("{} ({})", capitalised(&results.names().metric(metric)), method.name()),
+            ),
         }
         add_metric(page, results, metric, &rows, one_baseline);
     }
@@ -48,10 +51,13 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
 
 /// The comparisons of the metrics shown, without the sampled ones that are also known exactly.
 pub fn telling<'r, 'a>(results: &'r Results<'a>) -> Vec<&'r Comparison<'a>> {
-    let shown = results.experiment.shown();
+    let shown = results.shown();
     let is_shown =
         |row: &&Comparison<'_>| shown.iter().any(|metric| metric.name == row.metric.name);
     let rows = || results.comparisons.iter().filter(is_shown);
+    if rows().all(|row| row.pairs.is_some()) {
+        return rows().collect();
+    }
     let subject = |row: &Comparison<'a>| (setup_of(results, row.cell), &*row.metric.name);
     let exact: HashSet<_> =
         rows().filter(|row| row.pairs.is_none() && row.estimate.is_some()).map(subject).collect();
@@ -118,7 +124,7 @@ fn sentence(
         }
         _ => String::new(),
     };
-    format!("{}{}: {names}.{size}", word[..1].to_uppercase(), &word[1..])
+    format!("{}: {names}.{size}", capitalised(word))
 }
 
 fn table(
@@ -132,7 +138,7 @@ fn table(
     } else {
         "difference, in percentage points"
     };
-    let mut table = Table::new(["cell", "baseline", "trials", unit, "p", "p (Holm)", "finding"]);
+    let mut table = Table::new(["setup", "baseline", "trials", unit, "p", "p (Holm)", "finding"]);
     let pairs_vary =
         !rows.iter().map(|row| row.pairs).all_equal() || results.experiment.precision.is_some();
     for row in rows {

@@ -83,8 +83,16 @@ fn breakdown_table(
     };
     let digits = columns.iter().filter_map(digits_of).collect_vec();
     let is_rate = experiment.schema.metric(by).is_some_and(|metric| metric.scale == Scale::Rate);
-    let metrics = columns.iter().map(|&column| metric_of(column));
-    let mut table = Table::new(chain!(["cell", by, "trials"], metrics));
+    let title = |name: &str| {
+        experiment
+            .schema
+            .metric(name)
+            .map(|metric| experiment.presentation.names.metric(metric))
+            .unwrap_or_default()
+    };
+    let metrics = columns.iter().map(|&column| title(metric_of(column)));
+    let mut table =
+        Table::new(chain!(["setup".to_owned(), title(by), "trials".to_owned()], metrics));
     for cell in cells {
         let groups = columns.iter().flat_map(|&column| cell.sample.groups(column));
         for value in groups.map(|(value, _)| value).sorted().dedup() {
@@ -95,7 +103,7 @@ fn breakdown_table(
             let trials = readings.iter().filter_map(|reading| reading.n).max().unwrap_or(0);
             let value = match value {
                 None => "none".to_owned(),
-                Some(value) if is_rate => (value == 1).to_string(),
+                Some(value) if is_rate => if value == 1 { "yes" } else { "no" }.to_owned(),
                 Some(value) => value.to_string(),
             };
             let estimates =
@@ -107,15 +115,15 @@ fn breakdown_table(
 }
 
 fn add_distributions(page: &mut Page, results: &Results<'_>, cells: &[Sampled<'_>]) {
-    let mut table = Table::new(chain!(["metric", "cell"], PERCENTILE_HEADINGS));
-    for (metric, cell) in iproduct!(results.experiment.shown(), cells) {
+    let mut table = Table::new(chain!(["metric", "setup"], PERCENTILE_HEADINGS));
+    for (metric, cell) in iproduct!(results.shown(), cells) {
         if let Some(histogram) = results.distribution(cell.number, &metric.name)
             && histogram.counts().len() > 1
         {
             let values =
                 PERCENTILES.into_iter().filter_map(|percent| histogram.percentile(percent));
             table.push(chain!(
-                [metric.name.to_string(), cell.name.clone()],
+                [results.names().metric(metric), cell.name.clone()],
                 values.map(digits::count)
             ));
         }
@@ -140,8 +148,10 @@ fn add_seeds(page: &mut Page, experiment: &Experiment, cells: &[Sampled<'_>]) {
     };
     let metrics = experiment.shown().into_iter().take(MAX_VALUE_COLUMNS);
     let columns = metrics.map(|metric| (metric, digits_of(metric))).collect_vec();
-    let mut table =
-        Table::new(chain!(["cell", "seed"], columns.iter().map(|(metric, _)| &*metric.name)));
+    let mut table = Table::new(chain!(
+        ["setup", "seed"].map(String::from),
+        columns.iter().map(|(metric, _)| experiment.presentation.names.metric(metric))
+    ));
     for (cell, &seed) in iproduct!(cells, seeds) {
         let values = columns.iter().map(|(metric, digits)| {
             estimate(cell, seed, metric).map_or(String::new(), |found| digits.estimate(found))

@@ -1,5 +1,6 @@
 //! What `summary.md` says. Each section has a file, whose `add` writes it if it has anything to say.
 
+mod best;
 mod cautions;
 pub mod claims;
 mod comparisons;
@@ -7,25 +8,29 @@ mod details;
 pub mod faults;
 mod headline;
 mod overview;
+mod own_table;
 mod results;
 mod settings;
 mod setups;
 mod tournament;
 mod tuning;
 mod verdict;
+mod wording;
 
 use itertools::Itertools;
 
 pub use self::cautions::warnings;
-pub use self::headline::headline;
+pub use self::headline::{answer, headline};
+pub use self::tournament::group_of;
 pub use self::tuning::winner;
-pub use self::verdict::opening;
+pub use self::wording::fill;
+
 use super::figure::Picture;
 use super::page::Page;
 use crate::analysis::Results;
-use crate::experiment::{Aim, Experiment, Factor, Figure, FigureKind, describe};
+use crate::experiment::{Aim, Figure, FigureKind};
 use crate::game::Method;
-use crate::game::digits::counted;
+use crate::game::digits::{counted, listed};
 
 /// A longer list of cells is summarised instead.
 const MAX_ROWS: usize = 60;
@@ -35,7 +40,7 @@ const MAX_VALUE_COLUMNS: usize = 4;
 const PERCENTILES: [u64; 7] = [0, 5, 25, 50, 75, 95, 100];
 const PERCENTILE_HEADINGS: [&str; 7] = ["least", "5%", "25%", "median", "75%", "95%", "greatest"];
 
-pub fn summary(results: &Results<'_>, pictures: &[Picture<'_>]) -> Page {
+pub fn summary(results: &Results<'_>, answer: &str, pictures: &[Picture<'_>]) -> Page {
     let experiment = results.experiment;
     let is_game = |figure: &Figure| figure.kind == FigureKind::Games;
     let is_difference = |figure: &Figure| figure.of == Aim::Difference;
@@ -45,7 +50,7 @@ pub fn summary(results: &Results<'_>, pictures: &[Picture<'_>]) -> Page {
 
     let mut page = Page::default();
     page.heading(1, experiment.title());
-    page.paragraphs(verdict::opening(results));
+    page.lead(answer);
     for warning in warnings(results) {
         page.paragraph(format!("Warning: {warning}."));
     }
@@ -53,6 +58,8 @@ pub fn summary(results: &Results<'_>, pictures: &[Picture<'_>]) -> Page {
     for part in description.split("\n\n").filter(|part| !part.trim().is_empty()) {
         page.paragraph(part);
     }
+    own_table::add_all(&mut page, results);
+    best::add(&mut page, results);
     if leads_with_verdict {
         verdict::add(&mut page, results);
     }
@@ -99,30 +106,29 @@ const MAX_LIST_LENGTH: usize = 120;
 /// What tells a cell from the others.
 pub fn name_of(results: &Results<'_>, cell: usize) -> String {
     let experiment = results.experiment;
-    or_number(describe(&experiment.cells[cell], &experiment.schema.factors), cell)
+    or_number(results.names().describe(&experiment.cells[cell], &experiment.schema.factors), cell)
 }
 
 /// The same, among cells of one method.
 pub fn setup_of(results: &Results<'_>, cell: usize) -> String {
     let experiment = results.experiment;
-    or_number(describe(&experiment.cells[cell], setup_factors(experiment)), cell)
+    or_number(results.names().describe(&experiment.cells[cell], experiment.setup_factors()), cell)
 }
 
 /// The cells' setups by name, or else their count if the names would be long.
 pub fn setups_or_count(results: &Results<'_>, cells: &[usize]) -> String {
-    let names = cells.iter().take(MAX_LIST_LENGTH).map(|&cell| setup_of(results, cell)).join("; ");
-    if cells.len() == 1 || names.chars().count() <= MAX_LIST_LENGTH {
-        names
-    } else {
-        counted(cells.len() as u64, "cell")
-    }
+    let names = cells.iter().take(MAX_LIST_LENGTH).map(|&cell| setup_of(results, cell));
+    list_within(&names.collect_vec(), MAX_LIST_LENGTH)
+        .unwrap_or_else(|| counted(cells.len() as u64, "setup"))
 }
 
-/// The factors other than the method. Cells that agree on them all are one setup.
-pub fn setup_factors(experiment: &Experiment) -> impl Iterator<Item = &Factor> {
-    experiment.schema.factors.iter().filter(|&factor| *factor != Factor::Method)
+/// Names in a sentence, if they take at most `room` characters or there is only one.
+pub fn list_within(names: &[String], room: usize) -> Option<String> {
+    let is_plain = |name: &String| !name.contains(", ") && !name.contains(" and ");
+    let list = if names.iter().all(is_plain) { listed(names, "and") } else { names.join("; ") };
+    (names.len() == 1 || list.chars().count() <= room).then_some(list)
 }
 
 fn or_number(name: String, cell: usize) -> String {
-    if name.is_empty() { format!("cell {cell}") } else { name }
+    if name.is_empty() { format!("setup {cell}") } else { name }
 }

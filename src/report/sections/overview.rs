@@ -6,13 +6,13 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 use itertools::{Itertools, chain};
 
-use super::results::{band_described, band_tally, in_band};
+use super::results::{band_described, band_tally, in_band, is_random_sample};
 use super::setups::{self, digits_of};
 use super::{MAX_ROWS, PERCENTILE_HEADINGS, PERCENTILES};
-use crate::analysis::Results;
+use crate::analysis::{Contender, Results};
 use crate::experiment::Factor;
 use crate::game::Metric;
-use crate::game::digits::{self, Digits};
+use crate::game::digits::{self, Digits, capitalised};
 use crate::report::page::{Entry, Page, Table};
 use crate::stats::Estimate;
 
@@ -52,7 +52,13 @@ impl<'a> Matrix<'a> {
         }
         let mut sides = factors
             .iter()
-            .map(|factor| Side { factor, levels: factor.levels(cells) })
+            .map(|factor| Side {
+                factor,
+                levels: cells
+                    .iter()
+                    .filter_map(|cell| results.names().level(factor, cell))
+                    .collect(),
+            })
             .sorted_by_key(|side| Reverse(side.levels.len()));
         let matrix =
             Self { results, down: sides.next()?, across: sides.next()?, facet: sides.next() };
@@ -64,15 +70,15 @@ impl<'a> Matrix<'a> {
 
     pub fn add(&self, page: &mut Page) {
         let results = self.results;
-        let metrics = results.experiment.shown();
+        let metrics = results.shown();
         for metric in &metrics {
             if metrics.len() > 1 {
-                page.heading(3, &*metric.name);
+                page.heading(3, capitalised(&results.names().metric(metric)));
             }
             self.add_metric(page, metric, if metrics.len() > 1 { 4 } else { 3 });
         }
         if results.samples().next().is_some() && results.cells() > MAX_ROWS {
-            page.heading(3, "Highest and lowest");
+            page.heading(3, "Setups of note");
             add_extremes(page, results);
         }
     }
@@ -80,7 +86,7 @@ impl<'a> Matrix<'a> {
     /// `level` is that of the tables' headings.
     fn add_metric(&self, page: &mut Page, metric: &Metric, level: usize) {
         let results = self.results;
-        let cells = &results.experiment.cells;
+        let (cells, names) = (&results.experiment.cells, results.names());
         let digits = digits_of(results, metric, 0..cells.len());
         let widest = results
             .ranked(metric)
@@ -94,11 +100,11 @@ impl<'a> Matrix<'a> {
         };
         page.paragraph(format!(
             "{}, by {} (down) and {} (across).{error}",
-            metric.name,
-            self.down.factor.name(),
-            self.across.factor.name()
+            capitalised(&names.metric(metric)),
+            names.factor(self.down.factor),
+            names.factor(self.across.factor)
         ));
-        let title_of = |cell: usize| self.facet.as_ref()?.factor.phrase(&cells[cell]);
+        let title_of = |cell: usize| names.phrase(self.facet.as_ref()?.factor, &cells[cell]);
         for title in (0..cells.len()).map(title_of).unique() {
             if let Some(title) = &title {
                 page.heading(level, title);
@@ -115,9 +121,10 @@ impl<'a> Matrix<'a> {
         digits: Digits,
     ) -> Table {
         let Self { results, down, across, .. } = self;
+        let names = results.names();
         let place = |number: usize| {
             let cell = &results.experiment.cells[number];
-            Some((down.factor.level(cell)?, across.factor.level(cell)?))
+            Some((names.level(down.factor, cell)?, names.level(across.factor, cell)?))
         };
         let by_place: HashMap<(String, String), usize> =
             numbers.filter_map(|number| Some((place(number)?, number))).collect();
@@ -134,7 +141,7 @@ impl<'a> Matrix<'a> {
                     .into(),
             }
         };
-        let corner = format!("{} / {}", down.factor.name(), across.factor.name());
+        let corner = format!("{} / {}", names.factor(down.factor), names.factor(across.factor));
         let mut table = Table::new(chain!([&corner], &across.levels));
         for row in &down.levels {
             let entries = across.levels.iter().map(|column| entry(row, column)).collect_vec();
@@ -149,30 +156,51 @@ impl<'a> Matrix<'a> {
 /// How each metric spreads over the cells, and the cells at the ends of the first.
 pub fn add_spread(page: &mut Page, results: &Results<'_>) {
     let experiment = results.experiment;
-    let count = digits::counted(results.cells() as u64, "cell");
+    let count = digits::counted(results.cells() as u64, "setup");
     page.paragraph(format!("How the estimates of {count} are spread:"));
     let range = band_described(experiment).map(|(_, range)| range).unwrap_or_default();
-    let mut table = Table::new(chain!(["metric", "cells", "mean"], PERCENTILE_HEADINGS, [&*range]));
-    for metric in experiment.shown() {
+    let mut table =
+        Table::new(chain!(["metric", "setups", "mean"], PERCENTILE_HEADINGS, [&*range]));
+    for metric in results.shown() {
         for (name, estimates) in groups(results, metric) {
-            table
-                .push(chain!([metric.name.to_string(), name], spread(results, metric, &estimates)));
+            table.push(chain!(
+                [results.names().metric(metric), name],
+                spread(results, metric, &estimates)
+            ));
         }
     }
     page.table("spread", table.without_blank_columns());
     add_extremes(page, results);
 }
 
-/// The estimates in ascending order, under each level of the first factor that has few.
-pub fn groups(results: &Results<'_>, metric: &Metric) -> Vec<(String, Vec<Estimate>)> {
+/// The cells in ascending order of a metric, under each level of one factor that has few. A factor
+/// of kinds, such as the layout, comes before one of numbers.
+fn grouped(results: &Results<'_>, metric: &Metric) -> Vec<(String, Vec<Contender>)> {
     let cells = &results.experiment.cells;
     let has_few_levels = |factor: &&Factor| (2..=MAX_GROUPS).contains(&factor.levels(cells).len());
-    let grouping = results.experiment.schema.factors.iter().find(has_few_levels);
-    let group_of =
-        |cell: usize| grouping.and_then(|factor| factor.phrase(&cells[cell])).unwrap_or_default();
-    let ascending = results.ranked(metric).into_iter().rev();
-    let mut groups = ascending.map(|(cell, estimate)| (group_of(cell), estimate)).into_group_map();
-    (0..cells.len()).map(group_of).unique().filter_map(|name| groups.remove_entry(&name)).collect()
+    let grouping = results
+        .experiment
+        .schema
+        .factors
+        .iter()
+        .filter(has_few_levels)
+        .min_by_key(|factor| factor.number(&cells[0]).is_some());
+    let group_of = |cell: usize| {
+        grouping.and_then(|factor| results.names().phrase(factor, &cells[cell])).unwrap_or_default()
+    };
+    let groups =
+        results.ranked(metric).into_iter().rev().into_group_map_by(|&(cell, _)| group_of(cell));
+    groups
+        .into_iter()
+        .sorted_by_cached_key(|(_, group)| group.iter().map(|&(cell, _)| cell).min())
+        .collect()
+}
+
+pub fn groups(results: &Results<'_>, metric: &Metric) -> Vec<(String, Vec<Estimate>)> {
+    let estimates = |(name, group): (String, Vec<Contender>)| {
+        (name, group.into_iter().map(|(_, estimate)| estimate).collect())
+    };
+    grouped(results, metric).into_iter().map(estimates).collect()
 }
 
 /// The mean of some estimates, their percentiles, and how many of them are in the band.
@@ -188,21 +216,50 @@ fn spread(results: &Results<'_>, metric: &Metric, ascending: &[Estimate]) -> Vec
     chain!([digits.number(mean)], percentiles, [inside.unwrap_or_default()]).collect()
 }
 
+/// The cells in the band, nearest its middle first; or else those at the ends of each group.
 fn add_extremes(page: &mut Page, results: &Results<'_>) {
-    let metric = results.experiment.shown()[0];
-    let ranked = results.ranked(metric);
-    let ends = ranked
-        .iter()
-        .enumerate()
-        .filter(|&(rank, _)| rank < EXTREMES || rank + EXTREMES >= ranked.len());
+    let (names, shown) = (results.names(), results.shown()[0]);
+    let (which, cells) = in_the_band(results).unwrap_or_else(|| {
+        let groups = grouped(results, shown);
+        let each = if groups.len() > 2 { EXTREMES / 2 } else { EXTREMES };
+        let ends = |(_, group): &(String, Vec<Contender>)| {
+            let ranked = group.iter().rev().enumerate();
+            ranked
+                .filter(|&(rank, _)| rank < each || rank + each >= group.len())
+                .map(|(_, &(cell, _))| cell)
+                .collect_vec()
+        };
+        let scope = if groups.len() > 1 { " in each group" } else { "" };
+        (
+            format!("The highest and the lowest{scope}, for {}", names.metric(shown)),
+            groups.iter().flat_map(ends).collect(),
+        )
+    });
     let luck = if results.samples().next().is_some() {
-        " A cell picked for being extreme owes some of that to luck."
+        " A setup picked for its result owes some of that to luck."
     } else {
         ""
     };
-    page.paragraph(format!(
-        "The cells with the highest and the lowest {}; summary.parquet has them all.{luck}",
-        metric.name
-    ));
-    setups::add_many(page, results, &ends.map(|(_, &(cell, _))| vec![cell]).collect_vec());
+    page.paragraph(format!("{which}; summary.parquet has them all.{luck}"));
+    setups::add_many(page, results, &cells.into_iter().map(|cell| vec![cell]).collect_vec());
+}
+
+fn in_the_band(results: &Results<'_>) -> Option<(String, Vec<usize>)> {
+    let experiment = results.experiment;
+    let (metric, range) = band_described(experiment).filter(|_| !is_random_sample(experiment))?;
+    let band = experiment.band_of(metric)?;
+    let off_middle = |(_, found): &Contender| (found.value - band.from.midpoint(band.to)).abs();
+    let inside = results
+        .contenders(&metric.name, 0..results.cells())
+        .into_iter()
+        .filter(|(_, found)| band.holds(found.value));
+    let nearest = inside.sorted_by(|a, b| off_middle(a).total_cmp(&off_middle(b)));
+    let which = if nearest.len() > MAX_ROWS {
+        format!("The {MAX_ROWS} setups nearest the middle of")
+    } else {
+        "The setups at".to_owned()
+    };
+    let cells = nearest.take(MAX_ROWS).map(|(cell, _)| cell).sorted().collect_vec();
+    (!cells.is_empty())
+        .then(|| (format!("{which} {range}, for {}", results.names().metric(metric)), cells))
 }

@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 
 use super::overview::{self, Matrix};
 use super::setups::{self, Setup};
-use super::{MAX_ROWS, name_of, setup_factors, verdict};
+use super::{MAX_ROWS, name_of, verdict};
 use crate::analysis::Results;
 use crate::experiment::{Cell, Experiment};
 use crate::game::digits::{Digits, count};
@@ -35,7 +35,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
 fn few_setups(experiment: &Experiment) -> Option<Vec<Setup>> {
     let mut setups: IndexMap<Vec<Option<String>>, Setup> = IndexMap::new();
     for (number, cell) in experiment.cells.iter().enumerate() {
-        let levels = setup_factors(experiment).map(|factor| factor.level(cell)).collect();
+        let levels = experiment.setup_factors().map(|factor| factor.level(cell)).collect();
         setups.entry(levels).or_default().push(number);
         if setups.len() > MAX_ROWS {
             return None;
@@ -57,14 +57,14 @@ fn notes(results: &Results<'_>) -> Vec<String> {
     }
     if let Some((metric, range)) = band_described(experiment) {
         notes.push(if band_is_reached(results, metric) {
-            format!("Bold marks where {} is {range}.", metric.name)
+            format!("Bold marks {} at {range}.", results.names().metric(metric))
         } else {
-            format!("No estimate of {} is in the band of {range}.", metric.name)
+            format!("No estimate of {} is in the band of {range}.", results.names().metric(metric))
         });
     }
     let capped = results.samples().filter(|(_, sample)| sample.capped).count();
     if capped > 0 {
-        let cells = digits::counted(capped as u64, "cell");
+        let cells = digits::counted(capped as u64, "setup");
         notes.push(format!("{cells} reached the cap on trials before the precision asked for, and cells.parquet says capped; raise trials to go on."));
     }
     notes
@@ -72,7 +72,7 @@ fn notes(results: &Results<'_>) -> Vec<String> {
 
 fn has_fractions(results: &Results<'_>) -> bool {
     let computed = results.experiment.cells.iter().positions(|cell| !cell.is_sampled());
-    iproduct!(computed, results.experiment.shown())
+    iproduct!(computed, results.shown())
         .filter_map(|(cell, metric)| results.reading(cell, &metric.name)?.exact)
         .any(|exact| exact.contains('/'))
 }
@@ -93,9 +93,9 @@ fn answer_notes(results: &Results<'_>) -> Vec<String> {
         _ if cells.len() == results.cells() => note.to_owned(),
         [cell] => format!("{}: {note}", name_of(results, cell)),
         _ if cells.len() <= MAX_NAMED => {
-            format!("Cells {}: {note}", cells.iter().join(", "))
+            format!("Setups {}: {note}", cells.iter().join(", "))
         }
-        _ => format!("{}: {note}", digits::counted(cells.len() as u64, "cell")),
+        _ => format!("{}: {note}", digits::counted(cells.len() as u64, "setup")),
     };
     cells_by_note.into_iter().take(MAX_ROWS).map(item).collect()
 }
@@ -111,7 +111,7 @@ pub fn band_described(experiment: &Experiment) -> Option<(&Metric, String)> {
     Some((metric, band.describe(metric)))
 }
 
-pub fn band_is_reached(results: &Results<'_>, metric: &Metric) -> bool {
+fn band_is_reached(results: &Results<'_>, metric: &Metric) -> bool {
     let mut estimates =
         (0..results.cells()).filter_map(|cell| results.estimate(cell, &metric.name));
     estimates.any(|estimate| in_band(results, metric, estimate))
@@ -124,14 +124,14 @@ pub fn band_tally(results: &Results<'_>, metric: &Metric, estimates: &[Estimate]
     match Estimate::rate(inside as u64, estimates.len() as u64) {
         Some(share) if is_random_sample(results.experiment) => {
             let digits = Digits::new(&Metric::new("share", Scale::Rate, ""), [share]);
-            format!("{counts} = {}", digits.estimate(share))
+            format!("{counts}, or {}", digits.estimate(share))
         }
         _ => counts,
     }
 }
 
 /// Whether an axis only numbers random draws.
-fn is_random_sample(experiment: &Experiment) -> bool {
+pub fn is_random_sample(experiment: &Experiment) -> bool {
     let cell = &experiment.cells[0];
     let axes = experiment.schema.parameters.iter().filter(|column| column.on_axis);
     let mut parameters = axes.filter_map(|column| cell.listing.parameter(&column.path));

@@ -4,8 +4,8 @@ use std::path::{Component, Path};
 
 use itertools::{Itertools, chain};
 
+use super::MAX_ROWS;
 use super::setups::case_columns;
-use super::{MAX_ROWS, setup_factors};
 use crate::analysis::Results;
 use crate::experiment::{Aim, Cell, Experiment, Filtered, Tournament};
 use crate::game::digits;
@@ -35,16 +35,18 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         Some(tournament) => add_players(page, experiment, tournament),
         None => add_cases(page, experiment),
     }
-    // The table of a single setup has already said what the metrics mean.
-    if setup_factors(experiment).next().is_some() {
-        let mut table = Table::new(["metric", "meaning"]);
-        for metric in experiment.shown() {
-            table.push([&*metric.name, &*metric.help]);
-        }
-        page.table("metrics", table);
+    let mut table = Table::new(["metric", "key", "meaning"]);
+    for metric in results.shown() {
+        table.push([&results.names().metric(metric), &*metric.name, metric.meaning()]);
     }
+    page.table("metrics", table);
     page.heading(2, "Reproduce");
     page.code(command(experiment));
+    if results.cells() > 1 && results.samples().next().is_some() {
+        page.paragraph(
+            "A setup's number is what the Parquet tables and playlab replay call its cell.",
+        );
+    }
 }
 
 fn run_settings<'a>(results: &Results<'a>) -> Vec<(&'a str, String)> {
@@ -76,7 +78,7 @@ fn run_settings<'a>(results: &Results<'a>) -> Vec<(&'a str, String)> {
         ));
     }
     if let Some(Filtered { text, dropped, .. }) = &experiment.filter {
-        rows.push(("where", format!("{text}, which drops {}", digits::counted(*dropped, "cell"))));
+        rows.push(("where", format!("{text}, which drops {}", digits::counted(*dropped, "setup"))));
     }
     rows
 }

@@ -2,13 +2,13 @@
 
 use itertools::{Itertools, chain};
 
+use super::MAX_VALUE_COLUMNS;
 use super::results::in_band;
-use super::{MAX_VALUE_COLUMNS, setup_factors};
 use crate::analysis::Results;
 use crate::experiment::{Experiment, Factor};
 use crate::game::digits::{self, Digits};
 use crate::game::{Method, Metric};
-use crate::report::page::{Entry, Page, Table};
+use crate::report::page::{Entry, NUMBER, Page, Table};
 
 /// If the cases set more parameters than this, the settings list them instead.
 const MAX_CASE_COLUMNS: usize = 3;
@@ -30,12 +30,12 @@ pub fn add_one(page: &mut Page, results: &Results<'_>, setup: &Setup) {
     let heading = |&cell: &usize| {
         if setup.len() > 1 { results.experiment.cells[cell].method.name() } else { "value" }
     };
-    let mut table = Table::new(chain!(["metric"], setup.iter().map(heading), ["meaning"]));
-    for metric in results.experiment.shown() {
+    let mut table = Table::new(chain!(["metric"], setup.iter().map(heading)));
+    for metric in results.shown() {
         let digits = digits_of(results, metric, setup.iter().copied());
         let values =
             setup.iter().map(|&cell| entry(results, cell, metric, digits, FRACTION_ROOM_ALONE));
-        table.push(chain!([Entry::from(&*metric.name)], values, [Entry::from(&*metric.help)]));
+        table.push(chain!([Entry::from(results.names().metric(metric))], values));
     }
     page.table("results", table);
 }
@@ -44,7 +44,7 @@ pub fn add_one(page: &mut Page, results: &Results<'_>, setup: &Setup) {
 pub fn add_many(page: &mut Page, results: &Results<'_>, setups: &[Setup]) {
     let experiment = results.experiment;
     let mut tables: Vec<Vec<Column<'_>>> = Vec::new();
-    for metric in experiment.shown() {
+    for metric in results.shown() {
         let cells = setups.iter().flatten().map(|&cell| &experiment.cells[cell]);
         let methods =
             cells.filter(|cell| cell.metric(&metric.name).is_some()).map(|cell| cell.method);
@@ -67,8 +67,8 @@ fn side_by_side(results: &Results<'_>, setups: &[Setup], columns: &[Column<'_>])
         .filter(|other| other.metric == metric)
         .count()
     {
-        1 => metric.name.to_string(),
-        _ => format!("{} ({})", metric.name, method.name()),
+        1 => results.names().metric(metric),
+        _ => format!("{} ({})", results.names().metric(metric), method.name()),
     };
     let mut table = Table::new(chain!(keys.headings(), columns.iter().map(heading)));
     let digits = columns
@@ -105,20 +105,23 @@ impl<'a> Keys<'a> {
         let of_cases = case_columns(experiment).unwrap_or_default();
         Self {
             results,
-            factors: setup_factors(experiment).cloned().chain(of_cases).collect(),
+            factors: experiment.setup_factors().cloned().chain(of_cases).collect(),
             trials_vary: !results.samples().map(|(_, sample)| sample.trials).all_equal(),
         }
     }
 
     fn headings(&self) -> Vec<String> {
-        let factors = self.factors.iter().map(Factor::name);
-        chain!(["cell".to_owned()], factors, ["trials".to_owned()]).collect()
+        let factors = self.factors.iter().map(|factor| self.results.names().factor(factor));
+        chain!([NUMBER.to_owned()], factors, ["trials".to_owned()]).collect()
     }
 
     fn of(&self, setup: &Setup) -> Vec<String> {
         let cells = &self.results.experiment.cells;
         let level = |factor: &Factor| {
-            setup.iter().find_map(|&cell| factor.level(&cells[cell])).unwrap_or_default()
+            setup
+                .iter()
+                .find_map(|&cell| self.results.names().level(factor, &cells[cell]))
+                .unwrap_or_default()
         };
         let trials = if self.trials_vary { self.trials(setup) } else { String::new() };
         chain!([setup.iter().join(", ")], self.factors.iter().map(level), [trials]).collect()

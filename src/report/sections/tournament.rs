@@ -3,10 +3,10 @@
 use itertools::chain;
 
 use crate::analysis::{Results, Standings};
-use crate::experiment::Tournament;
+use crate::experiment::{Factor, Tournament};
 use crate::game::{Role, digits};
 use crate::report::page::{Page, Table};
-use crate::stats::Rating;
+use crate::stats::{Estimate, Rating};
 
 /// With a larger grid, the ratings are left to ratings.parquet.
 const MAX_TABLES: usize = 12;
@@ -15,8 +15,8 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     let Some(tournament) = &results.experiment.tournament else { return };
     page.heading(2, "Tournament");
     for standings in results.standings.iter().take(MAX_TABLES) {
-        if !standings.name.is_empty() {
-            page.heading(3, &standings.name);
+        if results.standings.len() > 1 {
+            page.heading(3, group_of(results, standings));
         }
         page.table("tournament", cross_table(results, tournament, standings));
     }
@@ -38,7 +38,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         ""
     };
     page.paragraph(format!(
-        "{entries}Elo is measured from the player at 0, with 95% intervals from the paired games.{bounds}"
+        "{entries}Elo is a scale on which 400 more points mean odds of ten to one. It is measured from the player at 0, with 95% intervals from the paired games.{bounds}"
     ));
 }
 
@@ -55,17 +55,51 @@ pub fn elo(rating: Rating) -> String {
     }
 }
 
-fn cross_table(results: &Results<'_>, tournament: &Tournament, standings: &Standings) -> Table {
-    let points = |pair: [usize; 2]| {
-        let is_match =
-            |&&cell: &&usize| tournament.pairs[results.experiment.cells[cell].case] == pair;
-        let &cell = standings.cells.iter().find(is_match)?;
-        let (_, points) = results.experiment.cells[cell].metric_in_role(Role::Points)?;
-        Some(results.estimate(cell, &points.name)?.value)
+/// The same as a lead, such as `+5 Elo (−15 to +25)`.
+pub fn elo_gap(rating: Rating) -> String {
+    let signed = |value: f64| {
+        format!(
+            "{}{}",
+            if value.round() > 0.0 { "+" } else { "" },
+            digits::count(value.round() as i64)
+        )
     };
+    match (rating.elo, rating.low, rating.high) {
+        (Some(elo), Some(low), Some(high)) if low < high => {
+            format!("{} Elo ({} to {})", signed(elo), signed(low), signed(high))
+        }
+        (Some(elo), ..) => format!("{} Elo", signed(elo)),
+        (None, Some(low), _) => format!("at least {} Elo", signed(low)),
+        (None, None, Some(high)) => format!("at most {} Elo", signed(high)),
+        (None, None, None) => "a lead too large to rate".to_owned(),
+    }
+}
+
+/// The point of the grid at which a tournament was played.
+pub fn group_of(results: &Results<'_>, standings: &Standings) -> String {
+    let axes = results.experiment.schema.factors.iter().filter(|&factor| *factor != Factor::Case);
+    results.names().describe(&results.experiment.cells[standings.cells[0]], axes)
+}
+
+/// One player's share of the points against another, if they met.
+pub fn points(
+    results: &Results<'_>,
+    standings: &Standings,
+    [player, other]: [usize; 2],
+) -> Option<Estimate> {
+    let cells = &results.experiment.cells;
+    let of_first = |pair: [usize; 2]| {
+        let pairs = &results.experiment.tournament.as_ref()?.pairs;
+        let &cell = standings.cells.iter().find(|&&cell| pairs[cells[cell].case] == pair)?;
+        results.estimate(cell, &cells[cell].metric_in_role(Role::Points)?.1.name)
+    };
+    of_first([player, other]).or_else(|| Some(of_first([other, player])?.complement()))
+}
+
+fn cross_table(results: &Results<'_>, tournament: &Tournament, standings: &Standings) -> Table {
     let share = |row: usize, column: usize| {
-        let share = points([row, column]).or_else(|| Some(1.0 - points([column, row])?));
-        share.map_or(String::new(), |share| format!("{:.1}%", 100.0 * share))
+        points(results, standings, [row, column])
+            .map_or(String::new(), |share| format!("{:.1}%", 100.0 * share.value))
     };
     let order = &standings.order;
     let ranks = || (1..=order.len()).map(|rank| rank.to_string());

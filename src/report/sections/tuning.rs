@@ -2,28 +2,43 @@
 
 use itertools::Itertools;
 
+use super::best::value;
 use crate::analysis::Results;
-use crate::experiment::{Cell, Tune};
-use crate::game::digits::{Digits, count};
+use crate::experiment::{Cell, Factor, Tune};
+use crate::game::digits::{as_printed, capitalised, count, listed};
 use crate::report::page::Page;
+
+/// A headline names the values of at most this many parameters.
+const MAX_NAMED: usize = 3;
+
+pub fn opening(results: &Results<'_>) -> Option<String> {
+    let (tune, names) = (results.experiment.tune.as_ref()?, results.names());
+    let (cell, metric) =
+        (&results.experiment.cells[tune.cell], results.experiment.schema.metric(&tune.metric)?);
+    let phrases = tune
+        .ranges
+        .iter()
+        .filter_map(|span| names.phrase(&Factor::Parameters(vec![span.path.clone()]), cell));
+    let found = match tune.ranges.len() {
+        ..=MAX_NAMED => format!("Tuning chose {}", listed(&phrases.collect_vec(), "and")),
+        many => format!("Tuning chose values for {many} parameters"),
+    };
+    let goal = tune.target.map_or(String::new(), |target| {
+        format!(", where the goal is {}", as_printed(metric, target, None))
+    });
+    let fresh = if cell.is_sampled() { " on fresh trials" } else { "" };
+    let score = value(metric, results.estimate(tune.cell, &tune.metric)?);
+    Some(format!("{found}. {}{fresh}: {score}{goal}.", capitalised(&names.metric(metric))))
+}
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
     let Some(tune) = &results.experiment.tune else { return };
     page.heading(2, "Tuning");
-    let found = results
-        .experiment
-        .schema
-        .metric(&tune.metric)
-        .zip(results.estimate(tune.cell, &tune.metric));
-    let score = found.map_or("no value".to_owned(), |(metric, estimate)| {
-        Digits::new(metric, [estimate]).estimate(estimate)
-    });
     let effort = format!("{} generations of {} candidates", tune.generations, tune.population);
-    let (cell, metric) = (tune.cell, &tune.metric);
-    page.paragraph(if results.experiment.cells[cell].is_sampled() {
-        format!("The search played {effort}, with {} trials each. Its winner is cell {cell}. Measured afresh, on trials that the search never saw, its {metric} is {score}.", count(tune.trials))
+    page.paragraph(if results.experiment.cells[tune.cell].is_sampled() {
+        format!("The search played {effort}, with {} trials each. Its winner was measured afresh, on trials that the search never saw. To use it, paste:", count(tune.trials))
     } else {
-        format!("The search computed {effort}. Its winner is cell {cell}, whose {metric} is {score}.")
+        format!("The search computed {effort}. To use its winner, paste:")
     });
     page.code(winner(results, tune));
 }

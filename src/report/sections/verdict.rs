@@ -2,24 +2,26 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use itertools::{Itertools, chain};
 
-use super::{MAX_ROWS, faults, setup_of, setups_or_count};
+use super::{MAX_ROWS, faults, list_within, setup_of, setups_or_count};
 use crate::analysis::{Judged, Results};
-use crate::game::{FindingsTable, Nature};
+use crate::game::digits::{capitalised, counted};
+use crate::game::{FindingsTable, Method};
 use crate::report::page::{Page, Table};
 
 /// More rule sets than this get a row in the ranking, and no section.
 const MAX_SECTIONS: usize = 12;
+/// The characters that the variants with one result may take in a headline.
+const MAX_LIST: usize = 300;
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
-    let (natures, judged) = (natures(results), &results.judged);
-    if natures.is_empty() && judged.is_empty() {
+    let judged = &results.judged;
+    if judged.is_empty() {
         return;
     }
-    page.heading(2, if judged.is_empty() { "Kind of game" } else { "Verdict" });
-    natures.into_iter().for_each(|paragraph| page.paragraph(paragraph));
+    page.heading(2, "Verdict");
     add_ranking(page, results);
     let mut offered = HashSet::new();
     for (number, one @ Judged { cells, findings, main_cell }) in
@@ -48,12 +50,18 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         .filter_map(|judged| judged.findings.advice.as_ref())
         .unique()
         .for_each(|advice| page.paragraph(advice));
+    page.paragraphs(
+        results.experiment.cells.iter().filter_map(|cell| cell.nature?.promise()).unique(),
+    );
 }
 
 /// Whether the game is broken, or which of its variants are.
 pub fn opening(results: &Results<'_>) -> Option<String> {
     if let [only] = &results.judged[..] {
         return only.findings.verdict();
+    }
+    if results.experiment.cells.iter().all(|cell| cell.method != Method::Diagnose) {
+        return perfect_play(results);
     }
     let mut ranked = results.judged.iter().collect_vec();
     ranked.iter().all(|judged| judged.findings.soundness.is_some()).then_some(())?;
@@ -86,6 +94,24 @@ pub fn opening(results: &Results<'_>) -> Option<String> {
             broken.len()
         )
     })
+}
+
+/// Each result of perfect play, with the rules that have it.
+fn perfect_play(results: &Results<'_>) -> Option<String> {
+    let mut by_result: IndexMap<&str, Vec<String>> = IndexMap::new();
+    for Judged { cells, findings, .. } in &results.judged {
+        by_result.entry(findings.result.as_ref()?).or_default().push(setup_of(results, cells[0]));
+    }
+    let clause = |(result, names): (&&str, &Vec<String>)| {
+        let all = if by_result.len() == 1 { "all " } else { "" };
+        let names = list_within(names, MAX_LIST)
+            .filter(|_| all.is_empty())
+            .unwrap_or_else(|| format!("{all}{}", counted(names.len() as u64, "variant")));
+        format!("{result}: {names}.")
+    };
+    let mut clauses = by_result.iter().map(clause);
+    let first = format!("With perfect play, {}", clauses.next()?);
+    Some(chain([first], clauses.map(|clause| capitalised(&clause))).join(" "))
 }
 
 /// The sets of rules whose findings are given in full.
@@ -130,26 +156,4 @@ fn add_ranking(page: &mut Page, results: &Results<'_>) {
         table.push(chain!([format!("{rank}"), setup_of(results, cells[0]), faults], facts));
     }
     page.table("ranking", table.without_blank_columns());
-}
-
-/// A paragraph for each nature among the cells, which names the games that have it.
-fn natures(results: &Results<'_>) -> Vec<String> {
-    let cells = &results.experiment.cells;
-    // The first cell of each game with each nature.
-    let examples = (0..cells.len())
-        .filter(|&cell| cells[cell].nature.is_some())
-        .unique_by(|&cell| (cells[cell].nature, cells[cell].game()))
-        .collect_vec();
-    let name = |&cell: &usize| {
-        let game = cells[cell].game();
-        match examples.iter().filter(|&&other| cells[other].game() == game).count() {
-            1 => game.to_owned(),
-            _ => format!("{game} ({})", setup_of(results, cell)),
-        }
-    };
-    let explain = |nature: Nature| {
-        let games = examples.iter().filter(|&&cell| cells[cell].nature == Some(nature));
-        nature.explain(&games.map(name).collect_vec())
-    };
-    examples.iter().filter_map(|&cell| cells[cell].nature).unique().map(explain).collect()
 }

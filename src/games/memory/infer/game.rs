@@ -16,14 +16,17 @@ use crate::input::Problem;
 use crate::random::{Purpose, Trial};
 
 const SEQUENCES: Parameter<u32> =
-    Parameter::whole("sequences", 1..=100_000, Some(10), "how many sequences are written down");
+    Parameter::whole("sequences", 1..=100_000, Some(10), "how many sequences are written down")
+        .counting("sequence");
 const CONFIDENCE: Parameter<f64> =
     Parameter::number("confidence", 0.5..=1.0, 0.95, "the posterior that counts as sure");
 
 const METRICS: [Metric; 3] = [
     Metric::new("sure", Scale::Rate, "the true generator's posterior reached the confidence")
+        .titled("sure and right")
         .better(Better::Higher),
     Metric::new("misled", Scale::Rate, "another generator's posterior reached the confidence")
+        .titled("sure and wrong")
         .better(Better::Lower),
     Metric::new(
         "posterior",

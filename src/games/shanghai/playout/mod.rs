@@ -25,6 +25,7 @@ const RESHUFFLES: Parameter<usize> = Parameter::whole(
     Some(0),
     "how often a stuck player may shuffle the remaining tiles",
 )
+.counting("reshuffle")
 .for_methods(PLAYED);
 const TRACK_CENTRE: Parameter<bool> =
     Parameter::flag("track_centre", false, "measure the move at which each centre slot goes")
@@ -42,16 +43,22 @@ pub fn parameters() -> Vec<Field> {
 const UNDEFINED_SCORES: usize = 5;
 
 pub const METRICS: [Metric; 7] = [
-    Metric::new("cleared", Scale::Rate, "every tile was taken").better(Better::Higher),
-    Metric::new("pairs", Scale::Whole, "pairs taken by the end").better(Better::Higher),
+    Metric::new("cleared", Scale::Rate, "every tile was taken")
+        .titled("games cleared")
+        .better(Better::Higher),
+    Metric::new("pairs", Scale::Whole, "pairs taken by the end")
+        .titled("pairs taken")
+        .better(Better::Higher),
     Metric::new("opening_pairs", Scale::Whole, "matching free pairs before the first move"),
     Metric::new("shuffled", Scale::Whole, "with reshuffles: how many were used")
+        .titled("reshuffles used")
         .better(Better::Lower),
     Metric::new(
         "pairs_under_top",
         Scale::Whole,
         "with track_top: matching pairs among the tiles that the last slot lies on",
-    ),
+    )
+    .titled("pairs under the top tile"),
     Metric::new(
         "undefined_scores",
         Scale::Whole,

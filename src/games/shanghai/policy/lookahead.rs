@@ -20,7 +20,9 @@ pub const WORLDS: Parameter<usize> = Parameter::whole(
     1..=100_000,
     Some(350),
     "the guesses at the hidden tiles that the best moves are played out in",
-);
+)
+.titled("guesses")
+.counting("guess");
 
 /// The worse half of the moves is dropped after each of these parts of the worlds.
 const ROUNDS: usize = 4;

@@ -31,9 +31,12 @@ pub const METRICS: [Metric; 2] = [
         Scale::Rate,
         "solve: the deal can be cleared with every tile visible; null if undecided",
     )
+    .titled("solvable deals")
     .better(Better::Higher)
     .undecidable(),
     Metric::new("undecided", Scale::Rate, "solve: the budget ran out, and the deal is undecided")
+        .incidental()
+        .titled("undecided deals")
         .in_role(Role::Warning),
 ];
 

@@ -1,0 +1,154 @@
+//! The cell that comes closest to a goal in each group, and those that cannot be told from it.
+
+use itertools::{Itertools, chain};
+
+use super::{MAX_ROWS, list_within, setups_or_count};
+use crate::analysis::{Contest, Results};
+use crate::experiment::{Best, Factor, Goal};
+use crate::game::digits::{Digits, as_printed, count, counted};
+use crate::game::{Better, Metric};
+use crate::report::page::{Page, Table};
+use crate::stats::Estimate;
+
+/// A headline names the winners of at most this many groups.
+const MAX_NAMED: usize = 4;
+const MAX_RIVALS: usize = 6;
+
+/// A value for a sentence, with its interval.
+pub fn value(metric: &Metric, estimate: Estimate) -> String {
+    Digits::new(metric, [estimate]).estimate(estimate)
+}
+
+/// Such as `best` or `closest to 50%`.
+fn superlative(metric: &Metric, goal: Goal) -> String {
+    match (goal, metric.better) {
+        (Goal::Max, Some(Better::Higher)) | (Goal::Min, Some(Better::Lower)) => "best".to_owned(),
+        (Goal::Max, _) => "highest".to_owned(),
+        (Goal::Min, _) => "lowest".to_owned(),
+        (Goal::Near(target), _) => format!("closest to {}", as_printed(metric, target, None)),
+    }
+}
+
+/// One contest, in a sentence.
+pub fn verdict(results: &Results<'_>, metric: &Metric, goal: Goal, contest: &Contest) -> String {
+    let rivals = match (&contest.rivals[..], results.experiment.cells[contest.winner].is_sampled())
+    {
+        ([], _) => String::new(),
+        (rivals, true) => {
+            format!(", but it cannot be told from {}", setups_or_count(results, rivals))
+        }
+        (rivals, false) => format!(", level with {}", setups_or_count(results, rivals)),
+    };
+    format!(
+        "For {}, the {} is {}, at {}{rivals}.",
+        results.names().metric(metric),
+        superlative(metric, goal),
+        super::setup_of(results, contest.winner),
+        value(metric, contest.estimate)
+    )
+}
+
+/// The file's `best`, with its metric and the factors that tell a group's cells apart.
+struct Question<'a> {
+    results: &'a Results<'a>,
+    best: &'a Best,
+    metric: &'a Metric,
+    others: Vec<&'a Factor>,
+}
+
+impl<'a> Question<'a> {
+    fn of(results: &'a Results<'a>) -> Option<Self> {
+        let experiment = results.experiment;
+        let best =
+            experiment.presentation.best.as_ref().filter(|_| !results.contests.is_empty())?;
+        let is_open = |factor: &&Factor| {
+            !best.per.iter().any(|per| per.covers(factor))
+                && factor.varies(best.cells.iter().map(|&cell| &experiment.cells[cell]))
+        };
+        Some(Self {
+            results,
+            best,
+            metric: experiment.schema.metric(&best.metric)?,
+            others: experiment.setup_factors().filter(is_open).collect(),
+        })
+    }
+
+    fn name(&self, cell: usize) -> String {
+        let name = self
+            .results
+            .names()
+            .describe(&self.results.experiment.cells[cell], self.others.iter().copied());
+        if name.is_empty() { format!("setup {cell}") } else { name }
+    }
+
+    fn rivals(&self, contest: &Contest) -> String {
+        let names = contest.rivals.iter().take(MAX_RIVALS).map(|&cell| self.name(cell));
+        let more = contest
+            .rivals
+            .len()
+            .checked_sub(MAX_RIVALS + 1)
+            .map(|more| format!("{} more", count(more + 1)));
+        list_within(&chain(names, more).collect_vec(), usize::MAX).unwrap_or_default()
+    }
+}
+
+pub fn opening(results: &Results<'_>) -> Option<String> {
+    let question @ Question { best, metric, .. } = Question::of(results)?;
+    let (names, contests) = (results.names(), &results.contests);
+    if best.per.is_empty() {
+        return Some(verdict(results, metric, best.goal, &contests[0]));
+    }
+    let winner = |contest: &Contest| {
+        let group = names.describe(&results.experiment.cells[contest.winner], &best.per);
+        format!(
+            "with {group}, {}, at {}",
+            question.name(contest.winner),
+            value(metric, contest.estimate)
+        )
+    };
+    let (shown, how) = match &contests[..] {
+        [first, .., last] if contests.len() > MAX_NAMED => (
+            vec![first, last],
+            format!(", in the first and the last of {} groups", count(contests.len())),
+        ),
+        all => (all.iter().collect(), String::new()),
+    };
+    let close = match contests.iter().filter(|contest| !contest.rivals.is_empty()).count() {
+        0 => String::new(),
+        close => format!(" In {}, others cannot be told from it.", counted(close as u64, "group")),
+    };
+    Some(format!(
+        "For {}, the {}{how}: {}.{close}",
+        names.metric(metric),
+        superlative(metric, best.goal),
+        shown.into_iter().map(winner).join("; ")
+    ))
+}
+
+pub fn add(page: &mut Page, results: &Results<'_>) {
+    let Some(question @ Question { best, metric, .. }) = &Question::of(results) else { return };
+    let (names, contests) = (results.names(), &results.contests);
+    page.heading(2, format!("The {}", superlative(metric, best.goal)));
+    let factors = chain(&best.per, question.others.iter().copied()).collect_vec();
+    let headings = factors.iter().map(|factor| names.factor(factor));
+    let mut table =
+        Table::new(chain!(headings, [names.metric(metric), "cannot be told from".to_owned()]));
+    let digits = Digits::new(metric, contests.iter().map(|contest| contest.estimate));
+    for contest in contests.iter().take(MAX_ROWS) {
+        let levels = factors.iter().map(|factor| {
+            names.level(factor, &results.experiment.cells[contest.winner]).unwrap_or_default()
+        });
+        table.push(chain!(levels, [digits.estimate(contest.estimate), question.rivals(contest)]));
+    }
+    page.table("best", table.without_blank_columns());
+    let more = (contests.len() > MAX_ROWS).then(|| {
+        format!(
+            "These are the first {MAX_ROWS} groups; best.parquet has all {}.",
+            count(contests.len())
+        )
+    });
+    let is_sampled =
+        contests.iter().any(|contest| results.experiment.cells[contest.winner].is_sampled());
+    let luck = is_sampled.then(|| "A winner owes some of its estimate to luck. Any setup that is not named is clearly behind it.".to_owned());
+    page.paragraph(chain(more, luck).join(" "));
+}

@@ -1,0 +1,194 @@
+//! Headlines that say who is the stronger.
+
+use itertools::Itertools;
+
+use crate::analysis::{Results, Standings};
+use crate::experiment::{Cell, Factor, Tournament};
+use crate::game::digits::{Digits, capitalised, count, counted, listed};
+use crate::game::{Metric, Role};
+use crate::report::sections::list_within;
+use crate::report::sections::tournament::{elo, elo_gap, group_of, points};
+use crate::stats::{Estimate, Rating};
+
+/// A headline rates at most this many players, or names the winners of this many tournaments.
+const MAX_NAMED: usize = 8;
+
+pub fn tournament(results: &Results<'_>) -> Option<String> {
+    let tournament = results.experiment.tournament.as_ref()?;
+    Some(match &results.standings[..] {
+        [standings] if tournament.players.len() == 2 => {
+            let players = [0, 1].map(|player| tournament.players[player].clone());
+            pair(results, standings.cells[0], &players)?
+        }
+        [standings] if tournament.is_gauntlet() => gauntlet(results, tournament, standings),
+        [standings] => {
+            let rated = |&player: &usize| {
+                format!(
+                    "{} {}",
+                    tournament.players[player],
+                    elo(without_interval(standings.ratings[player]))
+                )
+            };
+            let more = (standings.order.len() > MAX_NAMED).then(|| "…".to_owned());
+            let ratings = standings.order.iter().take(MAX_NAMED).map(rated).chain(more).join("; ");
+            format!("{}. In Elo: {ratings}.", capitalised(&leader(results, tournament, standings)))
+        }
+        many if many.len() <= MAX_NAMED => {
+            let winner = |standings| {
+                format!(
+                    "With {}, {}.",
+                    group_of(results, standings),
+                    leader(results, tournament, standings)
+                )
+            };
+            many.iter().map(winner).join(" ")
+        }
+        many => {
+            let firsts = many.iter().map(|standings| standings.order[0]).counts();
+            let (player, times) = firsts
+                .into_iter()
+                .max_by_key(|&(player, times)| (times, std::cmp::Reverse(player)))?;
+            format!(
+                "Most often rated first is {}, in {times} of {} tournaments.",
+                tournament.players[player],
+                count(many.len())
+            )
+        }
+    })
+}
+
+fn without_interval(rating: Rating) -> Rating {
+    Rating { low: rating.elo.or(rating.low), high: rating.elo.or(rating.high), ..rating }
+}
+
+/// Whether a share of the points is clearly more than half.
+fn is_lead(share: Estimate) -> bool {
+    share.bounds().0 > 0.5
+}
+
+/// The first player is called the strongest only if it clearly beat, or outrates, each of the others.
+fn leader(results: &Results<'_>, tournament: &Tournament, standings: &Standings) -> String {
+    let first = standings.order[0];
+    let is_beaten = |&other: &usize| {
+        let ends = standings.ratings[first].low.zip(standings.ratings[other].high);
+        points(results, standings, [first, other]).is_some_and(is_lead)
+            || ends.is_some_and(|(low, high)| low > high)
+    };
+    let close =
+        standings.order.iter().copied().filter(|&player| player == first || !is_beaten(&player));
+    match &close.map(|player| tournament.players[player].clone()).collect_vec()[..] {
+        [only] => format!("the strongest is {only}"),
+        close => format!(
+            "no clear leader is shown among {}",
+            list_within(close, 120).unwrap_or_else(|| counted(close.len() as u64, "player"))
+        ),
+    }
+}
+
+fn gauntlet(results: &Results<'_>, tournament: &Tournament, standings: &Standings) -> String {
+    let side =
+        |player: usize| match points(results, standings, [player, 0]).map(|share| share.bounds()) {
+            Some((low, _)) if low > 0.5 => 0,
+            Some((_, high)) if high < 0.5 => 1,
+            _ => 2,
+        };
+    let sides = standings
+        .order
+        .iter()
+        .copied()
+        .filter(|&player| player != 0)
+        .into_group_map_by(|&player| side(player));
+    let sentence = |(side, players): (usize, Vec<usize>)| {
+        let names = players.iter().map(|&player| tournament.players[player].clone()).collect_vec();
+        let names =
+            list_within(&names, 200).unwrap_or_else(|| counted(names.len() as u64, "player"));
+        format!(
+            "{} {}: {names}.",
+            ["Stronger than", "Weaker than", "No difference shown from"][side],
+            tournament.players[0]
+        )
+    };
+    sides.into_iter().sorted().map(sentence).join(" ")
+}
+
+/// A lone match between two different players.
+pub fn duel(results: &Results<'_>, metric: &Metric) -> Option<String> {
+    let experiment = results.experiment;
+    let is_lone = matches!(metric.role, Role::Points | Role::Ending)
+        && experiment.setup_factors().next().is_none();
+    let (_, shares) = experiment
+        .cells
+        .iter()
+        .find_map(|cell| cell.metric_in_role(Role::Points))
+        .filter(|_| is_lone)?;
+    let &(number, _) = results.contenders(&shares.name, 0..results.cells()).first()?;
+    let cell = &experiment.cells[number];
+    let seats = &cell.listing.definition.seats.as_ref()?.tables;
+    let players: [String; 2] =
+        seats.iter().map(|seat| player(results, cell, seat)).collect_array()?;
+    if players[0] == players[1] {
+        return endings(results, number);
+    }
+    let is_swapped =
+        cell.sampler().is_some_and(|sampler| sampler.games_per_trial() > 1) || !cell.is_sampled();
+    let caution = if is_swapped {
+        ""
+    } else {
+        " They did not change seats, so this includes the worth of moving first."
+    };
+    Some(pair(results, number, &players)? + caution)
+}
+
+/// The player in a seat, by its kind and what it changes of that.
+fn player(results: &Results<'_>, cell: &Cell, seat: &str) -> String {
+    let paths =
+        cell.listing.parameters.iter().filter(|listed| listed.table.as_deref() == Some(seat));
+    let factor = Factor::Parameters(paths.map(|listed| listed.path.clone()).collect());
+    let name = results
+        .names()
+        .level(&factor, cell)
+        .unwrap_or_default()
+        .replace(&format!(", {seat} "), ", ");
+    name.split_once(", ").map_or(name.clone(), |(kind, changes)| format!("{kind} ({changes})"))
+}
+
+/// How a match between like players ends.
+fn endings(results: &Results<'_>, number: usize) -> Option<String> {
+    let metrics = results.shown().into_iter().filter(|metric| metric.role == Role::Ending);
+    let ending = |metric: &Metric| {
+        let share = results.estimate(number, &metric.name)?;
+        Some(format!(
+            "{} {}",
+            results.names().metric(metric),
+            Digits::new(metric, [share]).estimate(share)
+        ))
+    };
+    let endings = metrics.filter_map(ending).collect_vec();
+    (!endings.is_empty())
+        .then(|| format!("{}{}.", capitalised(&listed(&endings, "and")), in_games(results, number)))
+}
+
+fn in_games(results: &Results<'_>, number: usize) -> String {
+    results.games(number).map_or(String::new(), |games| format!(" in {}", counted(games, "game")))
+}
+
+fn pair(results: &Results<'_>, number: usize, [first, second]: &[String; 2]) -> Option<String> {
+    let (_, metric) = results.experiment.cells[number].metric_in_role(Role::Points)?;
+    let share = results.estimate(number, &metric.name)?;
+    let games = in_games(results, number);
+    let lead = |stronger: &str, weaker: &str, share: Estimate| {
+        let points = Digits::new(metric, [share]).value(share);
+        format!(
+            "The stronger is {stronger}: {} over {weaker}, with {points} of the points{games}.",
+            elo_gap(Rating::of_share(share))
+        )
+    };
+    Some(match share.complement() {
+        _ if is_lead(share) => lead(first, second, share),
+        theirs if is_lead(theirs) => lead(second, first, theirs),
+        _ => format!(
+            "No difference shown: {} for {first} over {second}{games}.",
+            elo_gap(Rating::of_share(share))
+        ),
+    })
+}

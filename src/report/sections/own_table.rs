@@ -1,0 +1,187 @@
+//! Sets out the tables that the file designs.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+use itertools::{Itertools, iproduct};
+
+use super::fill;
+use crate::analysis::Results;
+use crate::experiment::Aim;
+use crate::experiment::table::{Column, Content, IntervalStyle, Line, OwnTable, Values};
+use crate::game::digits::{Digits, count};
+use crate::report::page::{Entry, Page, Table};
+use crate::stats::Estimate;
+
+/// The cells of one row.
+type Row = Vec<usize>;
+
+pub fn add_all(page: &mut Page, results: &Results<'_>) {
+    for design in &results.experiment.presentation.own_tables {
+        page.table(&design.name, Sheet::new(results, design).table());
+    }
+}
+
+struct Sheet<'a> {
+    results: &'a Results<'a>,
+    design: &'a OwnTable,
+    rows: Vec<Row>,
+    /// Of the factor that runs across: each level, and the first cell that has it.
+    levels: Vec<(Option<String>, usize)>,
+}
+
+impl<'a> Sheet<'a> {
+    fn new(results: &'a Results<'a>, design: &'a OwnTable) -> Self {
+        let cells = &results.experiment.cells;
+        let mut rows: IndexMap<_, Row> = IndexMap::new();
+        for &cell in &design.cells {
+            let levels = design
+                .columns
+                .iter()
+                .filter_map(Column::factor)
+                .map(|factor| factor.level(&cells[cell]));
+            rows.entry(levels.collect_vec()).or_default().push(cell);
+        }
+        let levels = design.cells.iter().map(|&cell| {
+            (design.across.as_ref().and_then(|across| across.level(&cells[cell])), cell)
+        });
+        Self {
+            results,
+            design,
+            rows: rows.into_values().collect(),
+            levels: levels.unique_by(|(level, _)| level.clone()).collect(),
+        }
+    }
+
+    fn table(&self) -> Table {
+        let (results, design) = (self.results, self.design);
+        let (headings, columns): (Vec<String>, Vec<Vec<Entry>>) =
+            design.columns.iter().flat_map(|column| self.columns(column)).unzip();
+        let mut table = Table::new(headings);
+        (0..self.rows.len())
+            .for_each(|row| table.push(columns.iter().map(|column| column[row].clone())));
+        table.caption = design.caption.as_ref().map(|caption| fill(results, caption));
+        (table.label, table.width) = (design.label.clone(), design.width);
+        table.without_blank_columns()
+    }
+
+    /// The heading and the entries of each column that one of the design stands for.
+    fn columns(&self, column: &Column) -> Vec<(String, Vec<Entry>)> {
+        let (results, names) = (self.results, self.results.names());
+        let plain = |usual: String, text: &dyn Fn(usize) -> Option<String>| {
+            let entry =
+                |row: &Row| row.iter().find_map(|&cell| text(cell)).unwrap_or_default().into();
+            vec![(column.heading.clone().unwrap_or(usual), self.rows.iter().map(entry).collect())]
+        };
+        match &column.content {
+            Content::Factor(factor) => plain(names.factor(factor), &|cell| {
+                names.level(factor, &results.experiment.cells[cell])
+            }),
+            Content::Trials => plain("trials".to_owned(), &|cell| results.trials(cell).map(count)),
+            Content::Values(values) => {
+                let headings =
+                    self.levels.iter().map(|&(_, cell)| self.heading(column, values, cell));
+                headings.zip(self.entries(values)).collect()
+            }
+        }
+    }
+
+    fn heading(&self, column: &Column, values: &Values, cell: usize) -> String {
+        let (experiment, names) = (self.results.experiment, self.results.names());
+        let metric = experiment.schema.metric(&values.metric);
+        let name = metric.map(|metric| names.metric(metric)).unwrap_or_default();
+        let usual = match values.of {
+            Aim::Difference if metric.is_some_and(|metric| metric.is_percent()) => {
+                format!("difference in {name} (points)")
+            }
+            Aim::Difference => format!("difference in {name}"),
+            Aim::Estimate => name,
+        };
+        let level = self
+            .design
+            .across
+            .as_ref()
+            .and_then(|across| names.phrase(across, &experiment.cells[cell]));
+        let is_alone = self.design.columns.iter().filter_map(Column::values).count() == 1;
+        match (level, column.heading.clone()) {
+            (Some(level), None) if is_alone => level,
+            (Some(level), heading) => format!("{}, {level}", heading.unwrap_or(usual)),
+            (None, heading) => heading.unwrap_or(usual),
+        }
+    }
+
+    /// A computed value comes before a sampled one.
+    fn estimate(&self, values: &Values, row: &Row, level: &Option<String>) -> Option<Estimate> {
+        let (results, cells) = (self.results, &self.results.experiment.cells);
+        let at_level = row.iter().filter(|&&cell| {
+            self.design.across.as_ref().and_then(|across| across.level(&cells[cell])) == *level
+        });
+        at_level.sorted_by_key(|&&cell| cells[cell].is_sampled()).find_map(|&cell| {
+            match values.of {
+                Aim::Estimate => results.estimate(cell, &values.metric),
+                Aim::Difference => results.difference(cell, &values.metric),
+            }
+        })
+    }
+
+    /// By level, and then by row.
+    fn entries(&self, values: &Values) -> Vec<Vec<Entry>> {
+        let of_level = |(level, _): &(Option<String>, usize)| {
+            self.rows.iter().map(|row| self.estimate(values, row, level)).collect_vec()
+        };
+        let estimates = self.levels.iter().map(of_level).collect_vec();
+        let percent = self
+            .results
+            .experiment
+            .schema
+            .metric(&values.metric)
+            .is_some_and(|metric| metric.is_percent());
+        let digits = match values.decimals {
+            Some(decimals) => Digits::fixed(percent, decimals),
+            None => Digits::of(percent, estimates.iter().flatten().flatten().copied()),
+        };
+        let marked = self.marked(values, &estimates);
+        let entry = |level: usize, row: usize| match estimates[level][row] {
+            Some(estimate) => {
+                Entry::strong_if(written(values, digits, estimate), marked.contains(&(level, row)))
+            }
+            None => Entry::default(),
+        };
+        (0..estimates.len())
+            .map(|level| (0..self.rows.len()).map(|row| entry(level, row)).collect())
+            .collect()
+    }
+
+    /// The level and the row of the best in each line.
+    fn marked(
+        &self,
+        values: &Values,
+        estimates: &[Vec<Option<Estimate>>],
+    ) -> HashSet<(usize, usize)> {
+        let cost = |(level, row): (usize, usize)| {
+            Some(((level, row), values.mark?.cost(estimates[level][row]?.value)))
+        };
+        let costs = iproduct!(0..estimates.len(), 0..self.rows.len()).filter_map(cost);
+        let lines =
+            costs.into_group_map_by(
+                |&((level, row), _)| if self.design.mark_in == Line::Row { row } else { level },
+            );
+        let least = lines
+            .into_values()
+            .flat_map(|line| line.into_iter().min_set_by(|a, b| a.1.total_cmp(&b.1)));
+        least.map(|(place, _)| place).collect()
+    }
+}
+
+fn written(values: &Values, digits: Digits, estimate: Estimate) -> String {
+    let write = if values.of == Aim::Difference { Digits::difference } else { Digits::range };
+    let error = match values.interval {
+        IntervalStyle::Range => return write(digits, estimate),
+        IntervalStyle::PlusMinus => estimate.half_width(),
+        IntervalStyle::Se => estimate.interval.map(|interval| interval.se),
+        IntervalStyle::None => None,
+    };
+    let error =
+        error.filter(|&error| error > 0.0).map(|error| format!(" ± {}", digits.bare(error)));
+    write(digits, Estimate::certain(estimate.value)) + &error.unwrap_or_default()
+}

@@ -6,7 +6,7 @@ pub mod text;
 
 use std::fmt;
 
-pub use self::svg::Lettering;
+pub use self::svg::{Lettering, escape};
 use self::text::Font;
 
 pub type Point = (f64, f64);
@@ -222,7 +222,8 @@ impl Colour {
         let [_, red, green, blue] = self.0.to_be_bytes().map(u32::from);
         // From 0 to 2,550, with each channel weighted as the eye weighs it.
         let brightness = 2 * red + 7 * green + blue;
-        if brightness > 1250 { Self::INK } else { Self::WHITE }
+        // Not the ink, which a dark page turns light.
+        if brightness > 1250 { Self(0x111111) } else { Self::WHITE }
     }
 }
 

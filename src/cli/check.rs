@@ -1,8 +1,11 @@
 //! `playlab check`
 
+use serde_json::{Value as Json, json};
+
 use crate::experiment::{Cell, Experiment, Factor, Filtered};
 use crate::game::Catalog;
 use crate::game::digits::counted;
+use crate::input::{Problem, Watch};
 use crate::report::Table;
 use crate::run::explain;
 use crate::terminal::inputs::{Inputs, Outside};
@@ -16,11 +19,19 @@ const MAX_REHEARSED: usize = 50;
 pub struct Check {
     #[command(flatten)]
     inputs: Inputs,
+    /// Print the cells and the warnings, or the errors, as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 impl Check {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
-        self.inputs.load(catalog, Outside::Skipped)?.iter().try_for_each(|experiment| {
+        let experiments = self.inputs.load(catalog, Outside::Skipped, &Watch::default())?;
+        if self.json {
+            experiments.iter().try_for_each(rehearse)?;
+            return print(&format!("{:#}", Json::from_iter(experiments.iter().map(as_json))));
+        }
+        experiments.iter().try_for_each(|experiment| {
             rehearse(experiment)?;
             print(&describe(experiment))
         })
@@ -35,6 +46,32 @@ fn rehearse(experiment: &Experiment) -> anyhow::Result<()> {
             sampler.rehearse(experiment.seeds[0]).map_err(|stop| explain(experiment, number, stop))
         },
     )
+}
+
+fn as_json(experiment: &Experiment) -> Json {
+    let cell = |(number, cell): (usize, &Cell)| {
+        let values = cell
+            .listing
+            .paths()
+            .zip(&cell.values)
+            .filter_map(|(path, value)| Some((path.to_string(), json!(value.as_ref()?))));
+        json!({
+            "cell": number,
+            "label": cell.label,
+            "game": cell.game(),
+            "method": cell.method.name(),
+            "trials": cell.is_sampled().then_some(cell.trials),
+            "baseline_cell": cell.baseline,
+            "params": Json::from_iter(values),
+        })
+    };
+    json!({
+        "name": experiment.name(),
+        "title": experiment.title(),
+        "seeds": experiment.seeds,
+        "warnings": Json::from_iter(experiment.warnings().iter().map(Problem::json)),
+        "cells": Json::from_iter(experiment.cells.iter().enumerate().map(cell)),
+    })
 }
 
 fn describe(experiment: &Experiment) -> String {

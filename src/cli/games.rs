@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use serde_json::{Value as Json, json};
 
-use crate::game::{Catalog, Listed, Listing, Method, Scale};
+use crate::game::{Catalog, Listed, Listing, Method, Metric, Scale};
 use crate::report::Table;
 use crate::terminal::output::print;
 
@@ -13,15 +14,45 @@ use crate::terminal::output::print;
 pub struct Games {
     /// The game to describe, or a script
     game: Option<String>,
+    /// Print the same, or the errors, as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 impl Games {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         print(&match &self.game {
+            Some(name) if self.json => format!("{:#}", as_json(&*catalog.find_or_load(name)?)),
+            None if self.json => format!(
+                "{:#}",
+                Json::from_iter(catalog.listings()?.iter().map(|listing| as_json(listing)))
+            ),
             Some(name) => describe(&*catalog.find_or_load(name)?),
             None => list(catalog.listings()?),
         })
     }
+}
+
+fn values_of(scale: Scale) -> &'static str {
+    match scale {
+        Scale::Rate => "true or false",
+        Scale::Whole => "whole number",
+        Scale::Share => "from 0 to 1",
+        Scale::Real => "number",
+    }
+}
+
+fn as_json(listing: &Listing) -> Json {
+    let definition = &listing.definition;
+    let parameter = |listed @ Listed { path, field, .. }: &Listed| json!({ "name": path, "default": field.default, "values": field.domain.describe(), "scope": Vec::from_iter(listed.scope()), "help": field.help });
+    let metric = |metric: &Metric| json!({ "name": metric.name, "values": values_of(metric.scale), "help": metric.help });
+    json!({
+        "name": definition.name,
+        "about": definition.about,
+        "methods": Method::names(&definition.methods),
+        "parameters": Json::from_iter(listing.parameters.iter().map(parameter)),
+        "metrics": Json::from_iter(definition.metrics.iter().map(metric)),
+    })
 }
 
 fn methods(listing: &Listing) -> String {
@@ -40,13 +71,7 @@ fn list(listings: &[Arc<Listing>]) -> String {
 fn describe(listing: &Listing) -> String {
     let mut metrics = Table::new(["metric", "type", "meaning"]);
     for metric in &listing.definition.metrics {
-        let scale = match metric.scale {
-            Scale::Rate => "true or false",
-            Scale::Whole => "whole number",
-            Scale::Share => "from 0 to 1",
-            Scale::Real => "number",
-        };
-        metrics.push([&metric.name, scale, &metric.help]);
+        metrics.push([&metric.name, values_of(metric.scale), &metric.help]);
     }
     let parameters = listing.parameters.iter().map(parameter).join("\n");
     format!(

@@ -1,16 +1,15 @@
 //! The command line: arguments, progress and exit status.
 
 mod check;
-mod outputs;
-
 mod games;
-
 mod new;
-
+mod outputs;
+mod play;
 mod replay;
 mod run;
 mod slurm;
 mod submit;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -19,7 +18,7 @@ use clap::{CommandFactory, Parser};
 use crate::experiment::json_schema;
 use crate::game::Catalog;
 use crate::input::Problem;
-use crate::terminal::output::{PipeClosed, complain, print};
+use crate::terminal::output::{PipeClosed, complain, errors_as_json, print};
 
 const BAD_INPUT: u8 = 2;
 
@@ -35,6 +34,7 @@ enum Command {
     Check(check::Check),
     Verify(outputs::Verify),
     Replay(replay::Replay),
+    Play(play::Play),
     Games(games::Games),
     New(new::New),
     #[command(flatten)]
@@ -54,11 +54,19 @@ enum Command {
 ///
 /// The status is 0 when done, 2 for bad input, and 1 for any other failure.
 pub fn main(catalog: &Catalog) -> ExitCode {
-    let done = match Command::parse() {
+    let command = Command::parse();
+    let wants_json = matches!(
+        &command,
+        Command::Run(run::Run { json: true, .. })
+            | Command::Check(check::Check { json: true, .. })
+            | Command::Games(games::Games { json: true, .. })
+    );
+    let done = match command {
         Command::Run(command) => command.run(catalog),
         Command::Check(command) => command.run(catalog),
         Command::Verify(command) => command.run(catalog),
         Command::Replay(command) => command.run(catalog),
+        Command::Play(command) => command.run(catalog),
         Command::Games(command) => command.run(catalog),
         Command::New(command) => command.run(catalog),
         Command::OfGame(command) => command.run(catalog),
@@ -73,6 +81,9 @@ pub fn main(catalog: &Catalog) -> ExitCode {
         Err(error) if error.is::<PipeClosed>() => ExitCode::SUCCESS,
         Err(error) => {
             complain(&error);
+            if wants_json {
+                let _ = print(&format!("{:#}", errors_as_json(&error)));
+            }
             if error.is::<Problem>() { BAD_INPUT.into() } else { ExitCode::FAILURE }
         }
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 
 use crate::game::Catalog;
+use crate::input::Watch;
 use crate::store;
 use crate::terminal::inputs::{Inputs, Out, Outside, Threads, files_in};
 use crate::terminal::output::say;
@@ -60,7 +61,7 @@ impl Verify {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         self.threads.start()?;
         let mut failed = Vec::new();
-        for mut experiment in self.inputs.load(catalog, Outside::Skipped)? {
+        for mut experiment in self.inputs.load(catalog, Outside::Skipped, &Watch::default())? {
             let bar = Bar::new(&experiment);
             let name = experiment.name();
             let differences = store::verify(&mut experiment, &self.out.folder, &bar)?;

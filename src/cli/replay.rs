@@ -1,17 +1,17 @@
 //! `playlab replay`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
 use crate::experiment::{Cell, Experiment};
-use crate::game::{self, Catalog, Columns, Scale, Scene, Work};
+use crate::game::{self, Catalog, Columns, Definition, Scale, Scene, Work};
 use crate::input::Problem;
 use crate::random::Trial;
-use crate::report::scene;
+use crate::report::{page_of, scene};
 use crate::run::{as_error, play};
 use crate::terminal::inputs::{Changes, Outside, whole};
-use crate::terminal::output::{PictureFile, print, say};
+use crate::terminal::output::{PictureFile, print, say, write_file};
 use crate::terminal::tune_first;
 
 /// Show one trial move by move, without running any other
@@ -31,6 +31,9 @@ pub struct Replay {
     /// Also draw the game in this .svg, .png or .pdf file
     #[arg(long, value_name = "FILE", visible_alias = "svg")]
     picture: Option<PathBuf>,
+    /// Also write a web page that steps through the game
+    #[arg(long, value_name = "FILE.html")]
+    page: Option<PathBuf>,
     /// Show how things stand after each step
     #[arg(long)]
     scenes: bool,
@@ -49,10 +52,11 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
-        let load = if self.diagnosed { Experiment::load } else { Experiment::load_plain };
-        let mut experiment = self
-            .changes
-            .load_with(Outside::Played, |overrides| load(&self.file, catalog, overrides))?;
+        let stand_in: fn(&Definition) -> &str =
+            if self.diagnosed { |game| &game.by_itself } else { |_| "" };
+        let load = |overrides: &_| Experiment::load_as(&self.file, catalog, overrides, stand_in);
+        let mut experiment = self.changes.load_with(Outside::Played, load)?;
+        self.page.as_deref().map(check_page).transpose()?;
         let picture = self.picture.as_deref().map(PictureFile::new).transpose()?;
         tune_first(&mut experiment, self.cell)?;
         let (cell, trial) = self.choose(&experiment)?;
@@ -93,9 +97,20 @@ impl Replay {
                 None => scene::picture(&replay),
             })?;
         }
+        if let Some(file) = &self.page {
+            let seen =
+                self.viewer.map_or(String::new(), |player| format!(", as player {player} saw it"));
+            let ending = row.clone().or(failure.as_ref().map(Problem::headline));
+            write_file(
+                file,
+                page_of(&experiment.title(), &format!("{heading}{seen}"), &replay, ending)
+                    .html()
+                    .as_bytes(),
+            )?;
+        }
         let mut lines = vec![heading];
         for step in replay.steps() {
-            lines.push(step.text.replace(char::is_control, " "));
+            lines.extend(step.lines().map(|line| line.replace(char::is_control, " ")));
             let shown = step.scene.iter().filter(|_| self.scenes).flat_map(scene::spell);
             lines.extend(shown.map(|line| format!("       {line}")));
         }
@@ -121,6 +136,16 @@ impl Replay {
         }
         Ok((cell, Trial { seed, number: self.trial }))
     }
+}
+
+fn check_page(path: &Path) -> Result<(), Problem> {
+    let is_page = path.extension().is_some_and(|ending| {
+        ["html", "htm"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+    });
+    is_page.then_some(()).ok_or_else(|| {
+        Problem::new(format!("`{}` is not the name of a web page", path.display()))
+            .help("end it with .html")
+    })
 }
 
 fn scene_after(replay: &game::Replay, step: u64) -> Result<&Scene, Problem> {

@@ -3,17 +3,22 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use anyhow::{anyhow, bail};
+use anyhow::anyhow;
+use itertools::Itertools;
+use serde_json::{Value as Json, json};
 
+use super::watch::watch;
 use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::game::Catalog;
+use crate::input::Watch;
 use crate::pipeline;
 use crate::pipeline::publish;
+use crate::report;
 use crate::run::Shard;
 use crate::store::{self, Reuse};
-use crate::terminal::inputs::{Changes, Inputs, Out, Outside, Threads};
-use crate::terminal::output::{announce, complain, say};
+use crate::terminal::inputs::{Inputs, Out, Outside, RunChanges, Threads};
+use crate::terminal::output::{Failures, announce, complain, print, say, say_where};
 use crate::terminal::progress::{Bar, Notes};
 
 /// Run experiments, and write their tables, reports and figures
@@ -31,53 +36,75 @@ pub struct Run {
     /// Compute only part I of N, counted from 0, for `merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Print each experiment's name, folder and headline, or the errors, as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Run again whenever a file that the experiment reads is saved
+    #[arg(long, conflicts_with_all = ["shard", "json", "force"])]
+    watch: bool,
 }
 
 impl Run {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         self.threads.start()?;
-        let mut experiments = self.inputs.load(catalog, Outside::Played)?;
-        if let [only] = &mut experiments[..] {
-            return self.run_one(only);
+        if self.watch {
+            return watch(&self.inputs, catalog, &self.out.folder);
         }
-        let mut failed = Vec::new();
-        for experiment in &mut experiments {
-            // A fault in one game must not cost the other experiments their results.
-            let done = catch_unwind(AssertUnwindSafe(|| self.run_one(experiment)));
-            let fault = |_| Err(anyhow!("{} stopped on a fault in the program", experiment.name()));
-            if let Err(error) = done.unwrap_or_else(fault) {
-                complain(&error);
-                failed.push(experiment.name());
-            }
-        }
-        if !failed.is_empty() {
-            bail!(
-                "{} of {} experiments failed: {}",
-                failed.len(),
-                experiments.len(),
-                failed.join(", ")
-            );
-        }
-        Ok(())
+        let done = match &mut self.inputs.load(catalog, Outside::Played, &Watch::default())?[..] {
+            [only] => vec![self.run_one(only)?],
+            several => self.run_all(several)?,
+        };
+        if self.json { print(&format!("{:#}", Json::from(done))) } else { Ok(()) }
     }
 
-    fn run_one(&self, experiment: &mut Experiment) -> anyhow::Result<()> {
-        let out = &self.out.folder;
-        let bar = Bar::new(experiment);
+    fn run_all(&self, experiments: &mut [Experiment]) -> anyhow::Result<Vec<Json>> {
+        let (mut done, mut failed) = (Vec::new(), Vec::new());
+        for experiment in experiments.iter_mut() {
+            let name = experiment.name();
+            match contained(&name, || self.run_one(experiment)) {
+                Ok(entry) => done.push(entry),
+                Err(error) => {
+                    complain(&error);
+                    failed.push((name, error));
+                }
+            }
+        }
+        if failed.is_empty() {
+            return Ok(done);
+        }
+        let names = failed.iter().map(|(name, _)| name).join(", ");
+        let summary =
+            format!("{} of {} experiments failed: {names}", failed.len(), experiments.len());
+        Err(Failures { summary, errors: failed.into_iter().map(|(_, error)| error).collect() }
+            .into())
+    }
+
+    /// Gives its entry for `--json`.
+    fn run_one(&self, experiment: &mut Experiment) -> anyhow::Result<Json> {
+        let (out, name, bar) = (&self.out.folder, experiment.name(), Bar::new(experiment));
         let reuse = if self.force { Reuse::Nothing } else { Reuse::Cached };
+        let entry = |headline: Option<String>| json!({ "name": name, "folder": out.join(&name).to_string_lossy(), "headline": headline });
         if let Some(shard) = self.shard {
             store::run_shard(experiment, out, shard, reuse, &bar)?;
             drop(bar);
-            say(&format!(
-                "finished shard {shard} of {}; `playlab merge` joins the shards",
-                experiment.name()
-            ));
-            return Ok(());
+            say(&format!("finished shard {shard} of {name}; `playlab merge` joins the shards"));
+            return Ok(entry(None));
         }
         let results = publish(experiment, out, reuse, &bar).map_err(|Error(cause)| cause)?;
         drop(bar);
-        announce(&results, out)
+        if self.json {
+            say_where(&results, out)
+        } else {
+            announce(&results, out)?
+        }
+        Ok(entry(self.json.then(|| report::headline(&results, &report::answer(&results)))))
     }
+}
+
+/// A fault in one game must not cost the other experiments their results.
+pub fn contained<T>(name: &str, run: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    catch_unwind(AssertUnwindSafe(run))
+        .unwrap_or_else(|_| Err(anyhow!("{name} stopped on a fault in the program")))
 }
 
 /// Write an experiment's outputs from its shards, once they are all there
@@ -86,7 +113,7 @@ pub struct Merge {
     /// The experiment file
     file: PathBuf,
     #[command(flatten)]
-    changes: Changes,
+    changes: RunChanges,
     #[command(flatten)]
     out: Out,
     #[command(flatten)]
@@ -96,7 +123,8 @@ pub struct Merge {
 impl Merge {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         self.threads.start()?;
-        let mut experiment = self.changes.load(&self.file, catalog, Outside::Skipped)?;
+        let mut experiment =
+            self.changes.load(&self.file, catalog, Outside::Skipped, &Watch::default())?;
         announce(&pipeline::merge(&mut experiment, &self.out.folder, &Notes)?, &self.out.folder)
     }
 }

@@ -10,9 +10,10 @@ use itertools::Itertools;
 use super::slurm::{self, Queued};
 use crate::experiment::Experiment;
 use crate::game::Catalog;
+use crate::input::Watch;
 use crate::run::{Key, MAX_SHARDS, Shard};
 use crate::store::{LOG, Shards, State};
-use crate::terminal::inputs::{Changes, MAX_THREADS, Out, Outside};
+use crate::terminal::inputs::{MAX_THREADS, Out, Outside, RunChanges};
 use crate::terminal::output::{print, say};
 
 /// Send an experiment's shards to a cluster, and then its merge. Repeat it to send what is missing
@@ -51,14 +52,15 @@ pub struct Submit {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    changes: Changes,
+    changes: RunChanges,
     #[command(flatten)]
     out: Out,
 }
 
 impl Submit {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
-        let experiment = self.changes.load(&self.file, catalog, Outside::Skipped)?;
+        let experiment =
+            self.changes.load(&self.file, catalog, Outside::Skipped, &Watch::default())?;
         let out = absolute(&self.out.folder)?;
         let shards = Shards::of(&experiment, &out)?;
         // Jobs are found again by name, so nothing need be remembered between submissions.
@@ -118,7 +120,8 @@ impl Submit {
         let file = absolute(&self.file)?;
         let threads = self.cpus.to_string();
         let usual = [text(&file)?, "--out", text(out)?, "--threads", &threads];
-        let changes = experiment.overrides.arguments();
+        let mut changes = experiment.overrides.arguments();
+        changes.extend(experiment.overrides.name.iter().map(|name| format!("--name={name}")));
         Ok(shlex::try_join(usual.into_iter().chain(changes.iter().map(String::as_str)))?)
     }
 

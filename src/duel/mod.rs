@@ -10,6 +10,7 @@ mod diagnose;
 mod exact;
 mod examine;
 mod findings;
+mod host;
 mod play;
 pub(crate) mod players;
 pub(crate) mod replay;
@@ -68,6 +69,7 @@ pub(crate) fn definition_with(
         .table(second)
         .seats(terms::seats())
         .judged_by(findings::judge)
+        .at_table(SEATS.map(|seat| format!("params.{seat} = 'mcts'\n")).concat())
 }
 
 /// [`definition`], as an outline.

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::rules::{Rules, Value};
+use super::rules::{Rules, Value, legal};
 use super::terms::SEATS;
 use crate::game::{Board, Piece, Replay, Scene, Shape, Tone};
 
@@ -49,7 +49,19 @@ pub fn in_words(names: &[String], seats: [&str; 2], end: String) -> Replay {
     )
 }
 
-fn line(ply: usize, name: &str, seats: [&str; 2]) -> String {
+/// The same for a line that is known by its moves' names.
+pub fn of_named_line<R: Rules>(rules: &R, names: &[String]) -> Option<Replay> {
+    let mut position = rules.start();
+    let mut find = |name: &String| {
+        let mv =
+            legal(rules, &position).into_iter().find(|&mv| rules.name(&position, mv) == *name)?;
+        position = rules.play(&position, mv);
+        Some(mv)
+    };
+    Some(of_best_line(rules, &names.iter().map(&mut find).collect::<Option<Vec<_>>>()?))
+}
+
+pub fn line(ply: usize, name: &str, seats: [&str; 2]) -> String {
     format!("{:>3}. {}: {name}", ply + 1, seats[ply % 2])
 }
 
@@ -100,7 +112,7 @@ impl Diagram {
     }
 
     /// `number` gives the move to write on a square.
-    fn scene(&self, number: impl Fn(usize) -> Option<usize>) -> Scene {
+    pub(super) fn scene(&self, number: impl Fn(usize) -> Option<usize>) -> Scene {
         let area = self.width * self.height;
         let piece = |(square, mark): (usize, Option<Mark>)| {
             let label = number(square).map(|number| number.to_string());

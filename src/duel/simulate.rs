@@ -8,6 +8,7 @@ use super::replay;
 use super::rules::{Playout, Rules, Value, legal};
 use super::terms::{self, Lineup, SEATS, UNFINISHED};
 use crate::decimal;
+use crate::game::Guest;
 use crate::game::{
     Columns, Field, Method, Metric, Monitor, Parameter, Replay, Role, Sampler, Scale, Settings,
     Stop,
@@ -273,6 +274,10 @@ impl<R: Rules> Sampler for Simulation<R> {
             first
         });
         Some(both?.with_row(self.kept.iter().map(|&place| row[place])))
+    }
+
+    fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {
+        super::host::host(&self.lineup, trial, seat, guest)
     }
 
     fn is_reproducible(&self) -> bool {

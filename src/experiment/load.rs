@@ -17,40 +17,44 @@ use super::{
     Breakdown, Claim, Experiment, MAX_TRIALS, Precision, Presentation, Schema, TOP_KEYS, Tune,
     figure, questions, warnings,
 };
-use crate::game::{Catalog, Listing};
-use crate::input::{Files, Problem, Programs, Source};
+use crate::game::{Catalog, Definition, Listing};
+use crate::input::{Files, Problem, Programs, Source, Watch};
 
 const MAX_SEEDS: usize = 10_000;
+/// As a path.
+pub const STANDARD_INPUT: &str = "-";
 
 impl Experiment {
     /// Reads an experiment file and every file that it names. A game's own file stands for an
     /// experiment that diagnoses it.
     pub fn load(path: &Path, catalog: &Catalog, overrides: &Overrides) -> Result<Self, Problem> {
-        match catalog.loader(path) {
-            // Read here first, so that a missing file is not blamed on a line that nobody wrote.
-            Some(load) => Self::of_game(
-                path,
-                &load(&Source::read(path)?)?.definition().by_itself,
-                catalog,
-                overrides,
-            ),
-            None => Self::read(&Source::read(path)?, path, catalog, overrides),
-        }
+        Self::load_as(path, catalog, overrides, |game| &game.by_itself)
     }
 
-    /// The same, except that a game's own file stands for playing it with its defaults.
-    pub(crate) fn load_plain(
+    /// `stand_in` gives the TOML that a game's own file stands for.
+    pub(crate) fn load_as(
         path: &Path,
         catalog: &Catalog,
         overrides: &Overrides,
+        stand_in: fn(&Definition) -> &str,
     ) -> Result<Self, Problem> {
+        if path == Path::new(STANDARD_INPUT) {
+            let source = Source::read_standard_input()?;
+            let experiment = Self::read(&source, Path::new("stdin.toml"), catalog, overrides)?;
+            return Ok(Self { piped: Some(source), ..experiment });
+        }
+        overrides.watch.add(path);
+        // A game's file is read here first, so that a missing one is not blamed on a line that nobody wrote.
+        let source = Source::read(path)?;
         match catalog.loader(path) {
-            Some(_) => Source::read(path).and_then(|_| Self::of_game(path, "", catalog, overrides)),
-            None => Self::load(path, catalog, overrides),
+            Some(load) => {
+                Self::of_game(path, stand_in(&load(&source)?.definition()), catalog, overrides)
+            }
+            None => Self::read(&source, path, catalog, overrides),
         }
     }
 
-    fn of_game(
+    pub(crate) fn of_game(
         path: &Path,
         toml: &str,
         catalog: &Catalog,
@@ -77,13 +81,15 @@ impl Experiment {
         catalog: &Catalog,
         overrides: &Overrides,
     ) -> Result<Self, Problem> {
-        let files =
+        let mut files =
             Files::new(path.parent().unwrap_or(path).to_owned(), overrides.programs.clone());
+        files.watch = overrides.watch.clone();
         files.record(&path.file_name().unwrap_or_default().to_string_lossy(), source);
         let root = Node::parse(source)?;
         let top =
             root.fields(&TOP_KEYS).map_err(|problem| hint_at_params(problem, &root, catalog))?;
-        let seeds = read_seeds(&top)?;
+        let seeds =
+            read_seeds(&top).map(|seeds| overrides.seed.map_or(seeds, |seed| vec![seed]))?;
         let set = overrides.read()?;
         let written = Node::written(iter::once(&root).chain(&set));
         let find_game = |game: &Node| {
@@ -111,6 +117,7 @@ impl Experiment {
         let mut experiment = Self {
             path: path.to_owned(),
             is_game_alone: false,
+            piped: None,
             figures: Vec::new(),
             tournament,
             seeds,
@@ -187,6 +194,15 @@ pub struct Overrides {
     pub trials: Option<u64>,
     /// Parameters, each written `PATH=VALUE`. An axis that is set has one value.
     pub set: Vec<String>,
+    /// The one seed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// The name of the folder of outputs.
+    #[serde(skip)]
+    pub name: Option<String>,
+    /// Is told of every file that is read.
+    #[serde(skip)]
+    pub(crate) watch: Watch,
     /// What each outside program that the file names runs.
     #[serde(skip)]
     pub(crate) programs: Programs,
@@ -204,6 +220,10 @@ impl Overrides {
             return Err(Problem::new("`--trials` is out of range")
                 .help(format!("give a whole number from 1 to {MAX_TRIALS}")));
         }
+        if self.seed.is_some_and(|seed| i64::try_from(seed).is_err()) {
+            return Err(Problem::new("`--seed` is out of range")
+                .help(format!("give a whole number from 0 to {}", i64::MAX)));
+        }
         self.set.iter().map(|setting| Node::parse_setting(setting)).collect()
     }
 
@@ -211,7 +231,9 @@ impl Overrides {
     pub(crate) fn arguments(&self) -> Vec<String> {
         let trials =
             self.trials.iter().flat_map(|trials| ["--trials".to_owned(), trials.to_string()]);
+        let seed = self.seed.iter().flat_map(|seed| ["--seed".to_owned(), seed.to_string()]);
         trials
+            .chain(seed)
             .chain(self.set.iter().flat_map(|setting| ["--set".to_owned(), setting.clone()]))
             .collect()
     }

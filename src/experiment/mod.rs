@@ -27,13 +27,14 @@ mod warnings;
 pub mod wording;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use cell::Cell;
 pub use factor::{Factor, describe};
 pub use figure::{ColourScale, Figure, Format, Kind as FigureKind, MAX_GAMES_SHOWN};
 pub use filter::Filtered;
 pub use json_schema::json_schema;
-pub use load::Overrides;
+pub use load::{Overrides, STANDARD_INPUT};
 pub use names::Names;
 pub use precision::{Aim, Precision};
 pub use presentation::{Band, Presentation, TableFormat};
@@ -43,7 +44,7 @@ pub use tournament::Tournament;
 pub use tune::{Candidate, Goal, Tune};
 
 use crate::game::{Metric, Role};
-use crate::input::{Files, Problem};
+use crate::input::{Files, Problem, Source};
 
 const MAX_CELLS: u64 = 1_000_000;
 /// The most metrics, claims or breakdowns in a file.
@@ -89,6 +90,8 @@ pub struct Experiment {
     pub(crate) path: PathBuf,
     /// Whether that is a game's own file, and no TOML was written.
     pub(crate) is_game_alone: bool,
+    /// Its text, if that came from standard input and so is in no file.
+    pub(crate) piped: Option<Arc<Source>>,
     pub(crate) seeds: Vec<u64>,
     pub(crate) keep_trials: bool,
     pub(crate) cells: Vec<Cell>,
@@ -109,8 +112,12 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    /// The file's stem, which names the folder of its outputs.
+    /// The name of the folder of its outputs: the file's stem, unless the overrides give another.
     pub fn name(&self) -> String {
+        self.overrides.name.clone().unwrap_or_else(|| self.stem())
+    }
+
+    fn stem(&self) -> String {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
@@ -139,11 +146,9 @@ impl Experiment {
     }
 
     pub(crate) fn title(&self) -> String {
-        self.presentation
-            .title
-            .clone()
-            .filter(|title| !title.trim().is_empty())
-            .unwrap_or_else(|| self.name())
+        self.presentation.title.clone().filter(|title| !title.trim().is_empty()).unwrap_or_else(
+            || if self.piped.is_some() { self.cells[0].game().to_owned() } else { self.stem() },
+        )
     }
 
     /// The metrics that the report shows, the headline first. There is at least one.

@@ -32,6 +32,8 @@ pub struct Definition {
     pub(crate) judge: Option<fn(&Study<'_>) -> Option<Findings>>,
     /// TOML for the experiment that a game's file stands for, when it is run by itself.
     pub(crate) by_itself: String,
+    /// The same for a person who sits down at it.
+    pub(crate) at_table: String,
 }
 
 /// What stands directly under `[params]`.
@@ -60,6 +62,7 @@ impl Definition {
             seats: None,
             judge: None,
             by_itself: String::new(),
+            at_table: String::new(),
         }
     }
 
@@ -93,6 +96,10 @@ impl Definition {
     #[must_use]
     pub fn judged_by(self, judge: fn(&Study<'_>) -> Option<Findings>) -> Self {
         Self { judge: Some(judge), ..self }
+    }
+
+    pub(crate) fn at_table(self, toml: String) -> Self {
+        Self { at_table: toml, ..self }
     }
 
     pub(crate) fn by_itself(self, toml: String) -> Self {

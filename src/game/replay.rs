@@ -32,13 +32,30 @@ pub struct Step {
     pub text: String,
     /// How things stand after it.
     pub scene: Option<Scene>,
+    /// The same in a script's own words, which a picture sets out in squares.
+    pub(crate) shown: Option<String>,
+    /// By seat, what that player learns of it. It is empty where all see all.
+    pub(crate) known: Vec<Option<String>>,
+}
+
+impl Step {
+    fn new(text: String, scene: Option<Scene>) -> Self {
+        Self { text, scene, shown: None, known: Vec::new() }
+    }
+
+    /// Its text, and then what it shows.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = String> {
+        let shown =
+            self.shown.iter().flat_map(|shown| shown.lines()).map(|line| format!("   {line}"));
+        std::iter::once(self.text.clone()).chain(shown)
+    }
 }
 
 impl Replay {
     /// A replay in words alone, a line for each step.
     pub fn new(lines: Vec<String>) -> Self {
         Self {
-            steps: lines.into_iter().map(|text| Step { text, scene: None }).collect(),
+            steps: lines.into_iter().map(|text| Step::new(text, None)).collect(),
             ..Self::default()
         }
     }
@@ -46,7 +63,7 @@ impl Replay {
     /// Adds a step. Only the first 2,000 are asked for their scene.
     pub fn push(&mut self, text: impl Into<String>, scene: impl FnOnce() -> Option<Scene>) {
         let scene = if self.steps.len() < MAX_SCENES { scene() } else { None };
-        self.steps.push(Step { text: text.into(), scene });
+        self.steps.push(Step::new(text.into(), scene));
     }
 
     /// Adds one scene that shows the whole game, for a figure.
@@ -101,12 +118,19 @@ pub struct Board {
     /// The columns and rows of squares that are marked out and named, if any are.
     pub(crate) grid: Option<(usize, usize)>,
     pub(crate) pieces: Vec<Piece>,
+    /// The corners of the room that it keeps, however few pieces are left.
+    pub(crate) corners: Vec<(f64, f64)>,
 }
 
 impl Board {
     /// A bare surface, just large enough for its pieces.
     pub fn new(title: impl Into<String>, pieces: impl IntoIterator<Item = Piece>) -> Self {
-        Self { title: title.into(), grid: None, pieces: pieces.into_iter().collect() }
+        Self {
+            title: title.into(),
+            grid: None,
+            pieces: pieces.into_iter().collect(),
+            corners: Vec::new(),
+        }
     }
 
     /// Tiles side by side, each with its label and tone.
@@ -119,6 +143,16 @@ impl Board {
     #[must_use]
     pub fn with_grid(self, columns: usize, rows: usize) -> Self {
         Self { grid: Some((columns, rows)), ..self }
+    }
+
+    /// Keeps room for pieces at these places, so that the board stays still from step to step.
+    #[must_use]
+    pub fn with_room(self, places: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        let corners =
+            places.into_iter().map(|place| [place; 2]).reduce(|[least, most], [(x, y), _]| {
+                [(least.0.min(x), least.1.min(y)), (most.0.max(x), most.1.max(y))]
+            });
+        Self { corners: corners.into_iter().flatten().collect(), ..self }
     }
 
     /// `a` to `z`, then `aa` and on.
@@ -137,6 +171,8 @@ pub struct Piece {
     pub(crate) tone: Tone,
     pub(crate) label: String,
     pub(crate) detail: String,
+    /// How many pieces high it lies.
+    pub(crate) height: u8,
 }
 
 /// What a piece looks like.
@@ -166,7 +202,7 @@ pub enum Tone {
 impl Piece {
     /// A piece with no text.
     pub fn new(x: f64, y: f64, shape: Shape, tone: Tone) -> Self {
-        Self { x, y, shape, tone, label: String::new(), detail: String::new() }
+        Self { x, y, shape, tone, label: String::new(), detail: String::new(), height: 0 }
     }
 
     /// A tile or a card.
@@ -178,6 +214,12 @@ impl Piece {
     #[must_use]
     pub fn labelled(self, label: impl Into<String>) -> Self {
         Self { label: label.into(), ..self }
+    }
+
+    /// Lays it on top of so many others, which must come before it on its board.
+    #[must_use]
+    pub fn raised(self, height: u8) -> Self {
+        Self { height, ..self }
     }
 
     /// Writes a few more, smaller.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{Answer, Examiner, Metric, Replay};
+use super::{Answer, Examiner, Guest, Metric, Replay};
 use crate::input::Problem;
 use crate::random::Trial;
 
@@ -45,6 +45,13 @@ pub trait Sampler: Send + Sync {
     /// The same as the player in `seat`, counted from 0, saw it.
     fn replay_as(&self, _trial: Trial, _seat: usize) -> Result<Replay, Problem> {
         Err(Problem::new("this game cannot show one player's view").help("leave out `--as`"))
+    }
+
+    /// Plays a trial's game with a person in `seat`, counted from 0.
+    #[doc(hidden)]
+    fn host(&self, _trial: Trial, _seat: usize, _guest: &mut dyn Guest) -> Result<(), Stop> {
+        let cure = "a person can play a script, a game for two, or a solitaire; `playlab replay` shows the others";
+        Err(Problem::new("this game has no seat for a person").help(cure).into())
     }
 
     /// Plays a few quick games for `playlab check`, if the rules can have faults that only play shows.
@@ -90,6 +97,12 @@ pub trait Computation: Send + Sync {
     /// What the runner calls: [`Self::compute`], for work that can fail or takes long.
     fn try_compute(&self, _monitor: Monitor<'_>) -> Result<Answer, Stop> {
         Ok(self.compute())
+    }
+
+    /// [`Self::replay`] from a finished answer, without working it out again.
+    #[doc(hidden)]
+    fn retell(&self, _answer: &Answer) -> Option<Replay> {
+        None
     }
 
     /// A game that shows the answer, such as a best line of play.

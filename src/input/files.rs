@@ -6,6 +6,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use std::time::SystemTime;
+
 use super::{Problem, Source};
 
 type Shared = Arc<dyn Any + Send + Sync>;
@@ -13,6 +15,7 @@ type Shared = Arc<dyn Any + Send + Sync>;
 pub struct Files {
     folder: PathBuf,
     pub programs: Programs,
+    pub watch: Watch,
     shared: Mutex<HashMap<(TypeId, String), Shared>>,
     hashes: Mutex<BTreeMap<String, String>>,
 }
@@ -20,7 +23,13 @@ pub struct Files {
 impl Files {
     /// Names are relative to `folder`.
     pub fn new(folder: PathBuf, programs: Programs) -> Self {
-        Self { folder, programs, shared: Mutex::default(), hashes: Mutex::default() }
+        Self {
+            folder,
+            programs,
+            watch: Watch::default(),
+            shared: Mutex::default(),
+            hashes: Mutex::default(),
+        }
     }
 
     pub fn read(
@@ -29,6 +38,7 @@ impl Files {
         read: fn(&Path) -> Result<Arc<Source>, Problem>,
     ) -> Result<Arc<Source>, Problem> {
         let source = self.once(name, || {
+            self.watch.add(&self.folder.join(name));
             read(&self.folder.join(name)).inspect(|source| self.record(name, source))
         })?;
         Ok(Arc::clone(&source))
@@ -59,6 +69,31 @@ impl Files {
     /// The BLAKE3 hash of each text that was read, by the name that the experiment gave it.
     pub fn hashes(&self) -> BTreeMap<String, String> {
         lock(&self.hashes).clone()
+    }
+}
+
+/// The files that were asked for, there or not, each as it was just before it was read.
+#[derive(Clone, Debug, Default)]
+pub struct Watch(Arc<Mutex<BTreeMap<PathBuf, Option<Stamp>>>>);
+
+/// When a file was last saved, and its length.
+type Stamp = (SystemTime, u64);
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    path.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok()
+}
+
+impl Watch {
+    pub fn add(&self, path: &Path) {
+        lock(&self.0).entry(path.to_owned()).or_insert_with(|| stamp(path));
+    }
+
+    /// One that has been saved, made or removed since.
+    pub fn changed(&self) -> Option<PathBuf> {
+        lock(&self.0)
+            .iter()
+            .find(|&(path, known)| stamp(path) != *known)
+            .map(|(path, _)| path.clone())
     }
 }
 

@@ -6,7 +6,7 @@ mod source;
 mod suggest;
 pub(crate) mod table;
 
-pub(crate) use files::{Files, Programs};
+pub(crate) use files::{Files, Programs, Watch};
 pub use problem::Problem;
 pub(crate) use source::SAVE_AS_UTF_8;
 pub use source::{Place, Source};

@@ -26,6 +26,8 @@ struct Details {
     place: Option<Place>,
     help: Vec<String>,
     severity: Severity,
+    /// Faults of other files, which were found before it.
+    earlier: Vec<Problem>,
 }
 
 impl Problem {
@@ -36,6 +38,7 @@ impl Problem {
             place: None,
             help: Vec::new(),
             severity: Severity::Error,
+            earlier: Vec::new(),
         }))
     }
 
@@ -56,6 +59,28 @@ impl Problem {
     /// Where the problem is.
     pub fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()
+    }
+
+    pub(crate) fn after(mut self, earlier: Vec<Self>) -> Self {
+        self.0.earlier = earlier;
+        self
+    }
+
+    /// Those found before it, and then itself.
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Self> {
+        self.0.earlier.iter().chain([self])
+    }
+
+    /// For other programs.
+    pub(crate) fn json(&self) -> serde_json::Value {
+        serde_json::json!({
+            "message": abridged(&self.0.message),
+            "file": self.place().map(|place| place.source.name()),
+            "line": self.place().map(Place::line),
+            "column": self.place().map(Place::column),
+            "help": self.0.help,
+            "text": self.render(false),
+        })
     }
 
     pub(crate) fn into_warning(mut self) -> Self {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -28,7 +28,14 @@ impl Source {
 
     /// Reads UTF-8, or what a byte-order mark says, with `\n` for every line ending.
     pub(crate) fn read(path: &Path) -> Result<Arc<Self>, Problem> {
-        let (source, has_bad_bytes) = Self::decode(path)?;
+        Self::checked(Self::decode(path.display().to_string(), File::open(path))?)
+    }
+
+    pub(crate) fn read_standard_input() -> Result<Arc<Self>, Problem> {
+        Self::checked(Self::decode("standard input".to_owned(), Ok(io::stdin()))?)
+    }
+
+    fn checked((source, has_bad_bytes): (Arc<Self>, bool)) -> Result<Arc<Self>, Problem> {
         // UTF-16 without its mark is valid UTF-8, with a NUL beside every letter.
         match source.text.find(|c| c == '\0' || (has_bad_bytes && c == char::REPLACEMENT_CHARACTER))
         {
@@ -42,16 +49,13 @@ impl Source {
 
     /// The same for a format in which a bad byte can spoil only a name. It becomes U+FFFD.
     pub(crate) fn read_lossy(path: &Path) -> Result<Arc<Self>, Problem> {
-        Ok(Self::decode(path)?.0)
+        Ok(Self::decode(path.display().to_string(), File::open(path))?.0)
     }
 
-    fn decode(path: &Path) -> Result<(Arc<Self>, bool), Problem> {
-        let bytes = read_bytes(path)?;
+    fn decode(name: String, input: io::Result<impl Read>) -> Result<(Arc<Self>, bool), Problem> {
+        let bytes = read_bytes(&name, input)?;
         let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
-        Ok((
-            Self::new(path.display().to_string(), text.replace("\r\n", "\n").replace('\r', "\n")),
-            has_bad_bytes,
-        ))
+        Ok((Self::new(name, text.replace("\r\n", "\n").replace('\r', "\n")), has_bad_bytes))
     }
 
     /// The name shown in errors.
@@ -78,11 +82,10 @@ impl Source {
     }
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
-    let name = path.display();
+fn read_bytes(name: &str, input: io::Result<impl Read>) -> Result<Vec<u8>, Problem> {
     let limit = MAX_MEBIBYTES << 20;
     let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
+    match input.and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
         Ok(length) if length as u64 <= limit => Ok(bytes),
         Ok(_) => Err(Problem::new(format!("`{name}` is larger than {MAX_MEBIBYTES} MiB"))
             .help("split it into smaller files")),

@@ -191,6 +191,7 @@ pub fn definition(
         .table(table(EVERYONE, "the player in every seat that has none of its own"))
         .seats(Seats::new(ENTRANTS))
         .judged_by(diagnose::judge)
+        .at_table(format!("params.{EVERYONE} = 'mcts'"))
         .by_itself(players.diagnosis());
     seats.chain(entrants).map(ParameterTable::optional).fold(definition, Definition::table)
 }

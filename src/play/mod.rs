@@ -19,6 +19,7 @@ mod search;
 mod simulate;
 mod solve;
 mod transcript;
+mod visit;
 
 use std::ops::RangeInclusive;
 

@@ -19,6 +19,20 @@ pub trait Witness {
         Ok(())
     }
 
+    /// Whether they also make this seat's choices, as a person does.
+    fn plays(&self, _seat: usize) -> bool {
+        false
+    }
+
+    /// `hint` asks the seat's searcher.
+    fn choose(
+        &mut self,
+        _event: &Event<'_>,
+        _hint: &mut dyn FnMut() -> Option<usize>,
+    ) -> Result<usize, Halt> {
+        Err(Halt::Enough)
+    }
+
     /// Comes before a choice in which, by the solution, no option is a mistake.
     fn idle_choice(&mut self) {}
 
@@ -143,6 +157,18 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
         event: &Event<'_>,
     ) -> Result<usize, Halt> {
         let Seat { player, stream, searcher } = &mut self.seats[seat];
+        if self.witness.plays(seat) {
+            let mut hint = || {
+                Some(
+                    searcher
+                        .as_mut()?
+                        .choose(event, self.imagination.as_mut()?, stream)
+                        .ok()??
+                        .option,
+                )
+            };
+            return self.witness.choose(event, &mut hint);
+        }
         if let Some(Bias::Always(key)) = player.bias
             && let Some(option) = event.position(key)
         {

@@ -7,19 +7,21 @@ use itertools::{chain, iproduct};
 use rustc_hash::FxHashMap;
 
 use super::definition::{OPTION_TAKEN, game_row};
-use super::lineup::Lineup;
+use super::lineup::{Kind, Lineup, Player};
 use super::referee::{Record, Referee, Witness};
 use super::ruleset::Ruleset;
 use super::solve::Solution;
-use super::transcript::Transcript;
+use super::transcript::{Transcript, ending};
+use super::visit::Visit;
 use super::{Engine, Event, Halt, Key, Rulebook};
-use crate::game::{Columns, Metric, Monitor, Replay, Sampler, Stop};
+use crate::game::{Columns, Guest, Metric, Monitor, Replay, Sampler, Stop, check_seat};
 use crate::input::Problem;
 use crate::random::Trial;
 
 /// A rehearsal ends after this many games, or once they have had this many turns.
 const REHEARSED_GAMES: u64 = 1000;
 const REHEARSED_TURNS: u32 = 20_000;
+const HINT_PLAYOUTS: u32 = 2000;
 
 pub struct Simulation<R> {
     ruleset: Arc<Ruleset<R>>,
@@ -223,6 +225,21 @@ impl<R: Rulebook> Sampler for Simulation<R> {
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
         Some(self.told(trial))
+    }
+
+    fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {
+        let mut players = self.lineup.games()[0].clone();
+        check_seat(seat, players.len())?;
+        players[seat] = Player::of(Kind::Search { playouts: HINT_PLAYOUTS });
+        let (mut engine, mut spare) =
+            (self.ruleset.engine(&players)?, self.ruleset.rules.engine()?);
+        let mut referee = self.referee(Some(&mut spare), Monitor::NONE, Visit::new(guest, seat))?;
+        referee
+            .play(&mut engine, &players, trial)
+            .map_err(|halt| self.ruleset.stop(halt, trial))?;
+        let Visit { guest, shown, .. } = referee.witness;
+        shown.iter().chain([&ending(&referee.record)]).for_each(|line| guest.tell(line));
+        Ok(())
     }
 
     fn replay_as(&self, trial: Trial, seat: usize) -> Result<Replay, Problem> {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::referee::{Record, Witness};
 use super::{Action, Audience, Engine, Event, Halt, Values};
-use crate::game::{Board, Metric, Piece, Replay, Scene, Shape, Tone};
+use crate::game::{Board, MAX_SCENES, Metric, Piece, Replay, Scene, Shape, Tone};
 
 /// A longer game is played to its end, and told only this far.
 const MAX_STEPS: usize = 100_000;
@@ -41,11 +41,7 @@ impl<'a> Transcript<'a> {
     }
 
     pub fn end(&mut self, record: &Record) {
-        self.remark(|| match &record.scores[..] {
-            [] => format!("the game is unfinished after {} turns", record.turns),
-            [score] => format!("the game ends with a score of {score}"),
-            scores => format!("the game ends with the scores {}", scores.iter().join(", ")),
-        });
+        self.remark(|| ending(record));
     }
 
     fn seen_by(&self, audience: Audience) -> String {
@@ -56,6 +52,14 @@ impl<'a> Transcript<'a> {
             [player] => format!(" (seen by player {player})"),
             players => format!(" (seen by players {})", players.iter().join(", ")),
         }
+    }
+}
+
+pub fn ending(record: &Record) -> String {
+    match &record.scores[..] {
+        [] => format!("the game is unfinished after {} turns", record.turns),
+        [score] => format!("the game ends with a score of {score}"),
+        scores => format!("the game ends with the scores {}", scores.iter().join(", ")),
     }
 }
 
@@ -106,6 +110,14 @@ impl Witness for Transcript<'_> {
             let sees_options = is_author || self.viewer == event.chooser();
             let seen_by = self.seen_by(event.audience);
             self.say(|| describe(event, outcome, is_author, sees_options) + &seen_by);
+            let is_shown = is_author && self.replay.steps.len() <= MAX_SCENES;
+            if let Some(step) = self.replay.steps.last_mut().filter(|_| is_shown) {
+                let known =
+                    |seat: usize| describe(event, outcome, false, event.chooser() == Some(seat));
+                step.known = (0..self.players)
+                    .map(|seat| event.audience.has(seat).then(|| known(seat)))
+                    .collect();
+            }
         }
         Ok(())
     }
@@ -127,8 +139,8 @@ impl Witness for Transcript<'_> {
         let heading = if turn == 0 { "setup".to_owned() } else { format!("turn {turn}") };
         let shown = engine.show()?;
         self.replay.push(format!("── end of {heading}"), || shown.as_deref().map(scene_of));
-        for line in shown.iter().flat_map(|text| text.lines()) {
-            self.say(|| format!("   {line}"));
+        if let Some(step) = self.replay.steps.last_mut() {
+            step.shown = shown;
         }
         Ok(())
     }

@@ -7,11 +7,11 @@ use super::page::{Entry, Page, Style, Table};
 use super::sections::claims;
 use crate::game::digits::{capitalised, counted};
 
-/// `experiments` are folder names with their manifests.
-pub fn index(experiments: &[(String, Manifest)]) -> Page {
+/// `experiments` are folder names with their manifests. `report` names the file to link to in one.
+pub fn index(experiments: &[(String, Manifest)], report: impl Fn(&str) -> &'static str) -> Page {
     let link = |name: &str| Entry {
         text: name.to_owned(),
-        style: Style::Link(format!("{name}/summary.md")),
+        style: Style::Link(format!("{name}/{}", report(name))),
     };
     let mut page = Page::default();
     page.heading(1, "Results");

@@ -7,6 +7,7 @@ mod chart;
 mod data;
 
 mod figure;
+mod games;
 mod index;
 mod manifest;
 mod page;
@@ -18,15 +19,19 @@ use std::path::Path;
 pub use self::data::{Differences, StoredTrials, compare};
 use self::figure::Picture;
 pub use self::figure::export;
+pub use self::games::page_of;
 pub use self::index::index;
 use self::manifest::Files;
 pub use self::manifest::{MANIFEST, Manifest, hash_file};
 pub use self::page::{Page, Table};
-pub use self::sections::{answer, warnings};
+pub use self::sections::{answer, headline, warnings};
 use crate::analysis::Results;
 use crate::experiment::TableFormat;
 use crate::run::{Progress, Runner};
 
+/// A copy of an experiment that came from standard input.
+const PIPED_FILE: &str = "experiment.toml";
+pub const PAGE_FILE: &str = "report.html";
 pub const TRIALS_FILE: &str = "trials.parquet";
 
 /// Writes every output of an experiment into an empty folder.
@@ -41,7 +46,8 @@ pub fn write(
     let pictures = figure::draw_all(results);
     write_pictures(&mut files, &pictures, progress)?;
     let answer = answer(results);
-    let page = sections::summary(results, &answer, &pictures);
+    let page = sections::summary(results, &answer, &pictures, games::telling(results, runner)?);
+    files.text(PAGE_FILE, &page.html())?;
     files.text("summary.md", &page.markdown())?;
     write_for_papers(&mut files, results, &page, progress)?;
     for (name, text) in sections::faults::replays(results) {
@@ -49,6 +55,9 @@ pub fn write(
     }
     if let Some(tune) = &results.experiment.tune {
         files.text("tuned.toml", &sections::winner(results, tune))?;
+    }
+    if let Some(source) = &results.experiment.piped {
+        files.text(PIPED_FILE, source.text())?;
     }
     let manifest = Manifest::new(results, &answer, files.hashes.clone());
     files.create(MANIFEST, |file| manifest.write(results.experiment, file))?;
@@ -80,10 +89,8 @@ fn write_pictures(
         for warning in &picture.warnings {
             progress.note(&format!("warning: in the figure `{}`, {warning}", picture.name));
         }
-        if let Some(table) = &picture.data {
-            files.create(&format!("figures/{}.csv", picture.name), |file| {
-                data::write_frames([Ok(table)], file)
-            })?;
+        if let Some(data) = &picture.data {
+            files.text(&picture.data_path(), data)?;
         }
         for format in picture.formats() {
             files.create(&picture.path(format), |file| {
@@ -120,7 +127,7 @@ fn write_for_papers(
         let name = names
             .find(|name| !files.hashes.keys().any(|taken| taken.eq_ignore_ascii_case(name)))
             .unwrap_or_default();
-        files.create(&name, |file| data::write_frames([Ok(frame)], file))?;
+        files.text(&name, &frame.csv())?;
     }
     let typeset = || page.tables().take(if wants_latex { usize::MAX } else { own });
     for (name, table) in typeset() {

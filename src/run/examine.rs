@@ -65,7 +65,7 @@ impl Work<'_> {
     }
 
     /// Does the work, unless the cache has its result.
-    fn once<T: Serialize + DeserializeOwned>(
+    pub fn once<T: Serialize + DeserializeOwned>(
         &self,
         key: Key,
         work: impl FnOnce(Monitor<'_>) -> Result<T, Stop>,

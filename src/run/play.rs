@@ -6,7 +6,7 @@ use itertools::{Itertools, chain};
 
 use super::batch::{chunks, length, rows_at_once};
 use super::{MAX_ROWS, Progress};
-use crate::experiment::{Cell, Experiment};
+use crate::experiment::{Cell, Experiment, STANDARD_INPUT};
 use crate::game::{Answer, Columns, Computation, Monitor, Quantity, Stop, Work};
 use crate::input::Problem;
 use crate::random::Trial;
@@ -57,11 +57,13 @@ pub fn replay_command(
     Trial { seed, number }: Trial,
 ) -> String {
     let mut overrides = experiment.overrides.clone();
+    overrides.seed = None;
     if number >= experiment.cells[cell].trials {
         overrides.trials = Some(number + 1);
     }
     let skilled = (experiment.is_game_alone && experiment.cells[cell].examiner().is_some())
         .then(|| "--diagnosed".to_owned());
+    let file = if experiment.piped.is_some() { STANDARD_INPUT } else { file };
     let words = chain!([file.to_owned()], skilled, overrides.arguments());
     let words = words
         .map(|word| shlex::try_quote(&word).map_or_else(|_| word.clone(), String::from))

@@ -1,19 +1,22 @@
 //! Runs every cell: the sampled ones in rounds, and then the computed ones.
 
+use std::fmt::Debug;
 use std::io;
 use std::ops::Range;
 use std::sync::Mutex;
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use super::cache::{Cache, Keys, Label};
+use super::cache::{Cache, Key, Keys, Label};
 use super::play::compute;
 use super::round::Round;
 use super::stopping::stop_cells;
 use super::{Outcome, Sample, Shard, examine};
 use crate::experiment::{Cell, Experiment, Precision};
-use crate::game::{Answer, Columns, Computation, Work};
+use crate::game::{Answer, Columns, Computation, Monitor, Stop, Work};
 
 /// Runs cells on rayon's current pool.
 pub struct Runner<'a> {
@@ -61,6 +64,18 @@ impl<'a> Runner<'a> {
     ) -> io::Result<Columns> {
         let label = Label::new(self.keys.cells[cell], seed, trials);
         cache.cell_rows(&self.experiment.cells[cell], label)
+    }
+
+    /// Further work on a cell, unless the cache has its result. `what` is all else that decides that.
+    pub fn once<T: Serialize + DeserializeOwned>(
+        &self,
+        number: usize,
+        what: impl Debug,
+        work: impl FnOnce(Monitor<'_>) -> Result<T, Stop>,
+    ) -> anyhow::Result<T> {
+        let &Self { experiment, cache, progress, .. } = self;
+        let key = Key::describing((self.keys.cells[number], &experiment.formulas, what));
+        examine::Work { experiment, number, cache, progress }.once(key, work)
     }
 
     /// A shard has only a part of the trials, and leaves this to the merge.

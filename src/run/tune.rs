@@ -49,7 +49,7 @@ pub fn search(
     let evaluator =
         Evaluator { experiment, tune, seed, key, cache, progress, computed: Mutex::default() };
     let mut gaussian = Gaussian::new(tune.ranges.len());
-    let mut history = Vec::new();
+    let (mut history, mut means) = (Vec::new(), Vec::new());
     for generation in 0..tune.generations {
         let mut stream = Trial { seed, number: generation }.stream(Purpose::Aside(u8::MAX));
         let candidates = gaussian.draw(tune.population as usize, &mut stream);
@@ -58,10 +58,12 @@ pub fn search(
         let tried = scored.map(|(point, score)| Candidate { point, score }).collect_vec();
         gaussian.follow(&rank(&tried, tune.goal()));
         history.push(tried);
+        means.push(gaussian.mean.clone());
     }
     let tried = history.iter().flatten();
     let winner = match experiment.cells[tune.cell].is_sampled() {
-        true => nearest_whole(tune, tried),
+        true => nearest_whole(tune, tried)
+            .or_else(|| tune.target.map(|_| centre(&means[means.len() / 2..]))),
         // A computed score owes nothing to luck.
         false => rank(tried, tune.goal()).into_iter().next(),
     };
@@ -85,6 +87,13 @@ fn nearest_whole<'a>(tune: &Tune, tried: impl Iterator<Item = &'a Candidate>) ->
     };
     let costed = well_tried.filter_map(|(point, scores)| Some((point, cost(&scores)?)));
     costed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(point, _)| point.clone())
+}
+
+/// Near a target, each generation's luck moves the mean. Over several generations that evens out.
+fn centre(points: &[Point]) -> Point {
+    let mean =
+        |axis: usize| points.iter().map(|point| point[axis]).sum::<f64>() / points.len() as f64;
+    (0..points[0].len()).map(mean).collect()
 }
 
 fn values(tune: &Tune, point: &[f64]) -> Vec<Value> {

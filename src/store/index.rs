@@ -1,4 +1,4 @@
-//! Keeps the output folder's README up to date.
+//! Keeps the output folder's README and index page up to date.
 
 use std::path::Path;
 use std::{fs, io};
@@ -6,8 +6,8 @@ use std::{fs, io};
 use anyhow::Context;
 
 use super::folder::keep_beside;
-use super::paths::{self, INDEX, Lock};
-use crate::report::{self, Manifest};
+use super::paths::{self, INDEXES, Lock};
+use crate::report::{self, Manifest, PAGE_FILE};
 use crate::run::{Key, Progress};
 
 const SIGNATURE: &str =
@@ -16,26 +16,41 @@ const SIGNATURE: &str =
 const CHECKSUM: &str = "<!-- Checksum: ";
 
 pub fn update(out: &Path, progress: &dyn Progress) -> anyhow::Result<()> {
-    let path = out.join(INDEX);
     let update = || {
         let hidden = paths::create_hidden(out)?;
         let _lock = Lock::wait(&hidden.join("index.lock"), || {})?;
-        if path.symlink_metadata().is_ok() {
-            match fs::read_to_string(&path).unwrap_or_default().strip_prefix(SIGNATURE) {
-                Some(text) if is_edited(text) => keep_beside(&path, "was edited", progress)?,
-                Some(_) => {}
-                None => {
-                    let path = path.display();
-                    progress.note(&format!("playlab did not write {path}, and leaves it as it is"));
-                    return Ok(());
-                }
+        let manifests = manifests(out)?;
+        // Pages are not kept in version control, so a fresh clone has none.
+        let page_of = |name: &str| {
+            if out.join(name).join(PAGE_FILE).exists() { PAGE_FILE } else { "summary.md" }
+        };
+        let texts = [
+            report::index(&manifests, |_| "summary.md").markdown(),
+            report::index(&manifests, page_of).html(),
+        ];
+        INDEXES
+            .iter()
+            .zip(texts)
+            .try_for_each(|(name, text)| replace(&out.join(name), &hidden, &text, progress))
+    };
+    update().with_context(|| format!("cannot write the list of experiments in `{}`", out.display()))
+}
+
+fn replace(path: &Path, hidden: &Path, page: &str, progress: &dyn Progress) -> io::Result<()> {
+    if path.symlink_metadata().is_ok() {
+        match fs::read_to_string(path).unwrap_or_default().strip_prefix(SIGNATURE) {
+            Some(text) if is_edited(text) => keep_beside(path, "was edited", progress)?,
+            Some(_) => {}
+            None => {
+                let path = path.display();
+                progress.note(&format!("playlab did not write {path}, and leaves it as it is"));
+                return Ok(());
             }
         }
-        let (draft, page) = (hidden.join("index.md"), report::index(&manifests(out)?).markdown());
-        fs::write(&draft, format!("{SIGNATURE}\n{}\n\n{page}", checksum(&page)))?;
-        fs::rename(draft, &path)
-    };
-    update().with_context(|| format!("cannot write `{}`", path.display()))
+    }
+    let draft = hidden.join("index");
+    fs::write(&draft, format!("{SIGNATURE}\n{}\n\n{page}", checksum(page)))?;
+    fs::rename(draft, path)
 }
 
 fn checksum(page: &str) -> String {

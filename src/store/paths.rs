@@ -7,8 +7,8 @@ use std::{fs, io};
 
 use crate::input::Problem;
 
-/// The list of all the experiments in an output folder.
-pub const INDEX: &str = "README.md";
+/// The lists of all the experiments in an output folder.
+pub const INDEXES: [&str; 2] = ["README.md", "index.html"];
 const HIDDEN: &str = ".playlab";
 
 /// How the names of an experiment's caches, shards and cluster logs start.
@@ -18,18 +18,22 @@ pub const LOG: &str = "log-";
 /// How the name of every lock ends.
 pub const LOCK: &str = "lock";
 
-/// Refuses an experiment file whose folder of outputs would be hidden, or would be the index.
-pub fn check_name(file: &Path) -> Result<(), Problem> {
-    let stem = file.file_stem().unwrap_or_default();
-    let fault = if stem.as_encoded_bytes().starts_with(b".") {
+/// Refuses a name whose folder of outputs would be hidden, or elsewhere, or would be an index.
+pub fn check_name(name: &str) -> Result<(), Problem> {
+    let fault = if name.starts_with('.') {
         "would have hidden outputs"
-    } else if stem.eq_ignore_ascii_case(INDEX) {
+    } else if name.is_empty() || name.contains(std::path::is_separator) {
+        "is not the name of one folder"
+    } else if name.eq_ignore_ascii_case(INDEXES[0]) {
         "would have its outputs where the list of all experiments is"
     } else {
         return Ok(());
     };
-    let cure = format!("give it a name that starts with neither a dot nor `{INDEX}`");
-    Err(Problem::new(format!("`{}` {fault}", file.display())).help(cure))
+    let cure = format!(
+        "give it a name that has no slash, and starts with neither a dot nor `{}`",
+        INDEXES[0]
+    );
+    Err(Problem::new(format!("the experiment `{name}` {fault}")).help(cure))
 }
 
 /// The folder that holds each experiment's working folder.

@@ -7,11 +7,11 @@ use itertools::Itertools;
 
 use crate::analysis::Results;
 use crate::experiment::Experiment;
-use crate::report::{self, Differences, MANIFEST, Manifest, TRIALS_FILE, hash_file};
+use crate::report::{self, Differences, MANIFEST, Manifest, PAGE_FILE, TRIALS_FILE, hash_file};
 use crate::run::{self, Cache, Progress, Runner};
 
 /// Outputs that are too large to keep in version control, and may be missing.
-const OPTIONAL: [&str; 2] = [TRIALS_FILE, "report.html"];
+const OPTIONAL: [&str; 2] = [TRIALS_FILE, PAGE_FILE];
 
 /// What is wrong with the outputs in `out`. `progress` is told what could not be checked. Nothing
 /// is cached or changed.

@@ -41,8 +41,8 @@ impl Workspace {
         experiment: &Experiment,
         progress: &dyn Progress,
     ) -> anyhow::Result<Self> {
-        paths::check_name(&experiment.path)?;
         let name = experiment.name();
+        paths::check_name(&name)?;
         let open = || {
             paths::create_hidden(out)?;
             let folder = paths::experiments(out).join(&name);

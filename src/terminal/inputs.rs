@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::output::{all_or_problems, show};
 use crate::experiment::{Experiment, Overrides};
 use crate::game::Catalog;
-use crate::input::{Problem, Programs};
+use crate::input::{Problem, Programs, Watch};
 use crate::store;
 
 pub const MAX_THREADS: i64 = 4096;
@@ -25,6 +25,35 @@ pub struct Changes {
     /// Say what a gtp player's engine runs, as in 'rhino=gtp-rhino --level=3'
     #[arg(long, value_name = "NAME=COMMAND")]
     engine: Vec<String>,
+}
+
+/// The same for the commands that write or check a folder of outputs.
+#[derive(clap::Args)]
+pub struct RunChanges {
+    #[command(flatten)]
+    changes: Changes,
+    /// Use this one seed
+    #[arg(long, value_name = "S", value_parser = whole)]
+    seed: Option<u64>,
+    /// Call the folder of outputs this [default: the file's name]
+    #[arg(long)]
+    name: Option<String>,
+}
+
+impl RunChanges {
+    pub fn load(
+        &self,
+        path: &Path,
+        catalog: &Catalog,
+        outside: Outside,
+        watch: &Watch,
+    ) -> Result<Experiment, Problem> {
+        self.name.as_deref().map(store::check_name).transpose()?;
+        self.changes.load_with(outside, |overrides| {
+            let (seed, name, watch) = (self.seed, self.name.clone(), watch.clone());
+            Experiment::load(path, catalog, &Overrides { seed, name, watch, ..overrides.clone() })
+        })
+    }
 }
 
 /// Whether a command plays the games of outside engines.
@@ -53,7 +82,12 @@ impl Changes {
             Outside::Played => Programs { commands: self.engine.clone(), are_skipped: false },
             Outside::Skipped => Programs { commands: Vec::new(), are_skipped: true },
         };
-        let overrides = Overrides { trials: self.trials, set: self.set.clone(), programs };
+        let overrides = Overrides {
+            trials: self.trials,
+            set: self.set.clone(),
+            programs,
+            ..Overrides::default()
+        };
         let experiment = load(&overrides)?;
         experiment.warnings().iter().for_each(show);
         Ok(experiment)
@@ -62,24 +96,43 @@ impl Changes {
 
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// Experiment files, folders of them, or scripts
+    /// Experiment files, folders of them, or scripts; - is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    changes: Changes,
+    changes: RunChanges,
 }
 
 impl Inputs {
-    /// Reads every file before any is run, and shows the fault of each that has one.
-    pub fn load(&self, catalog: &Catalog, outside: Outside) -> Result<Vec<Experiment>, Problem> {
+    /// Reads every file before any is run, and finds the fault of each that has one.
+    pub fn load(
+        &self,
+        catalog: &Catalog,
+        outside: Outside,
+        watch: &Watch,
+    ) -> Result<Vec<Experiment>, Problem> {
+        let files = self.files()?;
+        match &self.changes.name {
+            Some(_) if files.len() > 1 => {
+                return Err(Problem::new(format!(
+                    "`--name` names one experiment, and there are {}",
+                    files.len()
+                ))
+                .help("run them one at a time"));
+            }
+            Some(_) => {}
+            None => check_names(&files)?,
+        }
+        all_or_problems(files.iter().map(|file| self.changes.load(file, catalog, outside, watch)))
+    }
+
+    pub fn files(&self) -> Result<Vec<PathBuf>, Problem> {
         let files: Vec<PathBuf> =
             self.paths.iter().map(|path| files_in(path)).flatten_ok().try_collect()?;
-        let files = files
+        Ok(files
             .into_iter()
             .unique_by(|file| file.canonicalize().unwrap_or_else(|_| file.clone()))
-            .collect_vec();
-        check_names(&files)?;
-        all_or_problems(files.iter().map(|file| self.changes.load(file, catalog, outside)))
+            .collect())
     }
 }
 
@@ -113,9 +166,9 @@ pub fn is_hidden(file: &Path) -> bool {
 fn check_names(files: &[PathBuf]) -> Result<(), Problem> {
     let mut stems = HashMap::new();
     for file in files {
-        store::check_name(file)?;
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        if let Some(other) = stems.insert(stem, file) {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        store::check_name(&stem)?;
+        if let Some(other) = stems.insert(stem.to_lowercase(), file) {
             let problem = Problem::new(format!(
                 "`{}` and `{}` would write to the same folder",
                 other.display(),

@@ -2,6 +2,7 @@
 
 pub mod inputs;
 pub mod output;
+pub mod person;
 pub mod progress;
 
 use self::output::say;

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::{fmt, fs};
+use std::{fmt, fs, slice};
 
 use anyhow::Context;
 use itertools::Itertools;
@@ -19,19 +19,44 @@ use crate::store;
 
 pub fn complain(error: &anyhow::Error) {
     match error.downcast_ref::<Problem>() {
-        Some(problem) => show(problem),
+        Some(problem) => problem.all().for_each(show),
         None => say(&format!("error: {error:#}")),
     }
 }
 
-/// Every value, or else the last problem, after the others have been shown.
+/// The same for another program: each error, with its place if it has one.
+pub fn errors_as_json(error: &anyhow::Error) -> serde_json::Value {
+    let of_one = |error: &anyhow::Error| {
+        let other = Problem::new(format!("{error:#}"));
+        error.downcast_ref().unwrap_or(&other).all().map(Problem::json).collect_vec()
+    };
+    let errors =
+        error.downcast_ref().map_or(slice::from_ref(error), |Failures { errors, .. }| errors);
+    serde_json::json!({ "errors": errors.iter().flat_map(of_one).collect_vec() })
+}
+
+/// The errors of several experiments, each of which has been shown.
+#[derive(Debug)]
+pub struct Failures {
+    pub summary: String,
+    pub errors: Vec<anyhow::Error>,
+}
+
+impl fmt::Display for Failures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.summary)
+    }
+}
+
+impl std::error::Error for Failures {}
+
+/// Every value, or else every problem.
 pub fn all_or_problems<T>(
     found: impl IntoIterator<Item = Result<T, Problem>>,
 ) -> Result<Vec<T>, Problem> {
     let (values, mut problems): (Vec<T>, Vec<Problem>) = found.into_iter().partition_result();
     let Some(last) = problems.pop() else { return Ok(values) };
-    problems.iter().for_each(show);
-    Err(last)
+    Err(last.after(problems))
 }
 
 pub fn show(problem: &Problem) {
@@ -76,13 +101,18 @@ pub fn announce(results: &Results<'_>, out: &Path) -> anyhow::Result<()> {
     }
     // A reader who has left must not stop the experiments that follow.
     let _ = print(&report::answer(results).replace(char::is_control, " "));
+    say_where(results, out);
+    Ok(())
+}
+
+/// The run's warnings, and where its report is.
+pub fn say_where(results: &Results<'_>, out: &Path) {
     for warning in report::warnings(results) {
         say(&format!("warning: {}", warning.replace(char::is_control, " ")));
     }
     let report = out.join(results.experiment.name()).join("summary.md");
     let here = std::env::current_dir().unwrap_or_default();
     say(&format!("wrote {}", report.strip_prefix(here).unwrap_or(&report).display()));
-    Ok(())
 }
 
 /// A file to draw in, whose extension names its format.
@@ -102,17 +132,20 @@ impl<'a> PictureFile<'a> {
         }
     }
 
-    /// A different file of that name is kept beside it.
     pub fn write(&self, canvas: &Canvas) -> anyhow::Result<()> {
-        let bytes = report::export(canvas, self.format)?;
-        let write = || {
-            if self.path.is_file() && !fs::read(self.path).is_ok_and(|old| old == bytes) {
-                store::keep_beside(self.path, "was there already", &Notes)?;
-            }
-            fs::write(self.path, &bytes)
-        };
-        write().with_context(|| format!("cannot write `{}`", self.path.display()))
+        write_file(self.path, &report::export(canvas, self.format)?)
     }
+}
+
+/// A different file of that name is kept beside it.
+pub fn write_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    let write = || {
+        if path.is_file() && !fs::read(path).is_ok_and(|old| old == bytes) {
+            store::keep_beside(path, "was there already", &Notes)?;
+        }
+        fs::write(path, bytes)
+    };
+    write().with_context(|| format!("cannot write `{}`", path.display()))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Progress: a bar on a terminal, and elsewhere a line now and then.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
@@ -15,14 +15,21 @@ use crate::run::{self, Progress};
 const FIRST_WAIT: Duration = Duration::from_secs(5);
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
-pub struct Bar {
+pub struct Bar<'a> {
+    is_cancelled: Option<&'a AtomicBool>,
     bar: ProgressBar,
     shown_percent: AtomicUsize,
     /// Dropping it ends the lines.
     _lines: Option<Sender<()>>,
 }
 
-impl Bar {
+impl<'a> Bar<'a> {
+    /// Cancels the run once `flag` is set.
+    pub fn until(mut self, flag: &'a AtomicBool) -> Self {
+        self.is_cancelled = Some(flag);
+        self
+    }
+
     pub fn new(experiment: &Experiment) -> Self {
         let style = ProgressStyle::with_template(
             "{prefix} {wide_bar} {percent:>3}% in {elapsed}, {eta} left{msg}",
@@ -37,6 +44,7 @@ impl Bar {
             _lines: bar.is_hidden().then(|| write_lines(bar.clone())),
             bar,
             shown_percent: usize::MAX.into(),
+            is_cancelled: None,
         }
     }
 }
@@ -55,7 +63,11 @@ fn write_lines(bar: ProgressBar) -> Sender<()> {
     sender
 }
 
-impl Progress for Bar {
+impl Progress for Bar<'_> {
+    fn is_cancelled(&self) -> bool {
+        self.is_cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
     fn advance(&self, units: u64) {
         self.bar.inc(units);
     }
@@ -77,7 +89,7 @@ impl Progress for Bar {
     }
 }
 
-impl Drop for Bar {
+impl Drop for Bar<'_> {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

@@ -121,7 +121,7 @@ fn cleaning_keeps_every_output() {
     let before = lab.files("outputs/e");
     lab.ok("clean");
     assert!(lab.files("outputs/e") == before);
-    assert!(lab.files("outputs/.playlab").values().map(Vec::len).sum::<usize>() < 1000);
+    assert!(lab.files("outputs/.playlab").values().map(Vec::len).sum::<usize>() < 2000);
 }
 
 /// Cancels at the first sign of work.

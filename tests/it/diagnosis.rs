@@ -35,7 +35,7 @@ fn each_planted_fault_is_found_in_a_solved_game() {
             "6 drawish"
         ]
     );
-    assert!(call.stderr.contains("no fault found in sound"), "{}", call.stderr);
+    assert!(call.stdout.contains("no fault found in sound"), "{}", call.stdout);
 }
 
 #[test]

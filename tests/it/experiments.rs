@@ -27,7 +27,7 @@ fn cells_are_numbered_by_case_then_method_then_axis() {
         lab.column("cells", "trials"),
         ["10", "10", "10", "null", "null", "null", "null", "null"]
     );
-    assert!(lab.report().contains("which drops 2 cells"));
+    assert!(lab.report().contains("which drops 2 setups"));
 }
 
 #[test]

@@ -61,7 +61,15 @@ impl Lab {
     }
 
     pub fn call(&self, arguments: &str) -> Call {
-        let output = assert_cmd::Command::from_std(self.command(arguments)).output().unwrap();
+        self.typed(arguments, "")
+    }
+
+    /// The same with `input` on standard input.
+    pub fn typed(&self, arguments: &str, input: &str) -> Call {
+        let output = assert_cmd::Command::from_std(self.command(arguments))
+            .write_stdin(input)
+            .output()
+            .unwrap();
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!stderr.contains("panicked"), "{stderr}");

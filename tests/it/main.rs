@@ -22,3 +22,4 @@ mod reports;
 mod scripts;
 mod shanghai;
 mod solving;
+mod tools;

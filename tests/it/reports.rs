@@ -35,6 +35,7 @@ fn a_label_is_text_in_every_format() {
     assert!(lab.read("outputs/e/tables/summary.csv").contains(&format!(",'{label},")));
     assert!(
         lab.read("outputs/e/tables/results.tex")
+            .replace(r"\allowbreak{}", "")
             .contains(r"=1+1\textbar{}\textless{}b\textgreater{}\&\textbackslash{}input\{x\}")
     );
     let svg = lab.read("outputs/e/figures/village_wins-points.svg");

@@ -5,7 +5,9 @@ mod roster;
 mod search;
 mod simple;
 
-pub use self::roster::{DEPTH, ERROR, MakePlayer, PRUNING, Usual, table, usual, usual_kinds};
+pub use self::roster::{
+    DEPTH, ERROR, MakePlayer, PRUNING, Usual, advisers, table, usual, usual_kinds,
+};
 pub use self::search::{Pruning, Search};
 use crate::duel::Rules;
 use crate::input::Problem;

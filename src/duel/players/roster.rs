@@ -86,3 +86,11 @@ pub fn usual<R: Rules>(
         Usual::Perfect => Box::new(Perfect { game, budget: seat.get(&BUDGET_PER_GAME) }),
     })
 }
+
+/// Who gives a person a hint: perfect play where that is quick to find, and otherwise a search.
+pub fn advisers<R: Rules>(game: &Arc<SharedGame<R>>) -> [Box<dyn Player<R>>; 2] {
+    [
+        Box::new(Perfect { game: Arc::clone(game), budget: 500_000 }),
+        Box::new(Mcts { game: Arc::clone(game), playouts: 20_000, exploration: 1.0 }),
+    ]
+}

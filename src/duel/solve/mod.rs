@@ -104,6 +104,10 @@ impl<R: Rules> Computation for Solve<R> {
         Ok(answer(solution, rule, moves.collect(), replay::names(rules, &line)))
     }
 
+    fn retell(&self, answer: &Answer) -> Option<Replay> {
+        replay::of_named_line(&self.game.rules, &answer.line)
+    }
+
     fn replay(&self) -> Option<Replay> {
         let line = self.game.lone_solver(self.budget, Monitor::NONE).best_line(&self.game.rules);
         Some(replay::of_best_line(&self.game.rules, &line))

@@ -100,6 +100,10 @@ impl Computation for Solve {
         Ok(if scores_all { answer } else { answer.note(ONLY_BEST) })
     }
 
+    fn retell(&self, answer: &Answer) -> Option<Replay> {
+        replay::of_named_line(&self.rules, &answer.line)
+    }
+
     fn replay(&self) -> Option<Replay> {
         let line = self.endgame(Monitor::NONE).map(|mut endgame| self.best_line(&mut endgame));
         Some(replay::of_best_line(&self.rules, &line.unwrap_or_default()))

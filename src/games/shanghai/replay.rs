@@ -21,36 +21,22 @@ pub fn replay(board: &Board, deal: &Deal, moves: &[Pair], reshuffles: &[usize]) 
     let standing = |table: &Table<'_>, taken: usize| {
         // Faces are known only from the last reshuffle on.
         let shows_kinds = reshuffles.last().is_none_or(|&last| last < taken || last == moves.len());
-        let scene = layers(&board.layout, |slot, tile| {
-            let blockers = table.blockers(slot);
-            let tone = if blockers.is_free() { Tone::Marked(0.7) } else { Tone::Light };
-            let label = if shows_kinds { kind(slot) } else { String::new() };
-            (!blockers.is_gone()).then(|| Piece { tone, ..tile.labelled(label) })
-        });
-        Some(scene.captioned("Numbers are kinds, and the free tiles are marked."))
+        Some(from_above(table, shows_kinds))
     };
 
     let mut replay = Replay::default();
+    replay.push("the tiles are dealt", || standing(&table, 0));
     for taken in 0..=moves.len() {
         for _ in reshuffles.iter().filter(|&&before| before == taken) {
             replay.push("stuck, so the tiles are shuffled", || standing(&table, taken));
         }
         if let Some(&[a, b]) = moves.get(taken) {
             table.take([a, b]);
-            let text = format!(
-                "{:>3}. kind {:>2}: {} and {}",
-                taken + 1,
-                kind(a),
-                board.position(a),
-                board.position(b)
-            );
+            let text = format!("{:>3}. {}", taken + 1, name(&table, [a, b]));
             replay.push(text, || standing(&table, taken + 1));
         }
     }
-    let left = board.tiles() - 2 * moves.len();
-    let end =
-        if left == 0 { "cleared".to_owned() } else { format!("stuck with {left} tiles left") };
-    replay.push(end, || standing(&table, moves.len()));
+    replay.push(ending(board, moves.len()), || standing(&table, moves.len()));
 
     let overview = layers(&board.layout, |slot, tile| {
         let tile = tile.detailed(kind(slot));
@@ -63,6 +49,37 @@ pub fn replay(board: &Board, deal: &Deal, moves: &[Pair], reshuffles: &[usize]) 
         })
     });
     replay.with_overview(overview.captioned(OVERVIEW_KEY))
+}
+
+pub fn name<N>(table: &Table<'_, N>, [a, b]: Pair) -> String {
+    let board = table.board();
+    format!("kind {:>2}: {} and {}", table.kind(a) + 1, board.position(a), board.position(b))
+}
+
+pub fn ending(board: &Board, pairs: usize) -> String {
+    match board.tiles() - 2 * pairs {
+        0 => "cleared".to_owned(),
+        left => format!("stuck with {left} tiles left"),
+    }
+}
+
+/// The stack as its player sees it.
+pub fn from_above<N>(table: &Table<'_, N>, shows_kinds: bool) -> Scene {
+    let place = |position: &Position| (f64::from(position.x) / 2.0, f64::from(position.y) / 2.0);
+    let positions = table.board().layout.positions();
+    let lowest = positions.first().map_or(0, |position| position.layer);
+    let tile = |(slot, position): (Slot, &Position)| {
+        let (blockers, (x, y)) = (table.blockers(slot), place(position));
+        let tone = if blockers.is_free() { Tone::Marked(0.7) } else { Tone::Light };
+        let face =
+            (shows_kinds && blockers.is_visible()).then(|| (table.kind(slot) + 1).to_string());
+        let height = u8::try_from(position.layer - lowest).unwrap_or(u8::MAX);
+        (!blockers.is_gone())
+            .then(|| Piece::tile(x, y, tone).labelled(face.unwrap_or_default()).raised(height))
+    };
+    let stack = game::Board::new("", (0..).zip(positions).filter_map(tile))
+        .with_room(positions.iter().map(place));
+    Scene::new([stack]).captioned("Numbers are kinds, and the free tiles are marked.")
 }
 
 /// A board for each layer that has tiles, so that every tile shows. `face` is given a blank tile in

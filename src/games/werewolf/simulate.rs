@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::METRICS;
 use super::rules::{Event, Rules, Winner};
 use super::village::{Role, Village};
-use crate::game::{Board, Columns, Metric, Replay, Sampler, Scene, Tone};
+use crate::game::{Board, Columns, Metric, Piece, Replay, Sampler, Scene, Shape, Tone};
 use crate::random::{Purpose, Trial};
 
 pub struct Simulation {
@@ -41,18 +41,50 @@ impl Simulation {
     }
 }
 
-/// A tile for each role, with the number who still have it.
-fn scene(village: &Village) -> Scene {
+/// A larger village is shown as counts.
+const MAX_SEATED: u32 = 40;
+
+/// The players of each calling, with its name, whose first letter stands for it.
+fn callings(village: &Village) -> [(&'static str, u32, Tone); 4] {
     let count = |roles: &[Role]| roles.iter().map(|&role| village[role]).sum::<u32>();
-    let groups = [
-        ("wolves", village.wolves(), Tone::Alert),
-        ("villagers", count(&[Role::Villager, Role::SeenVillager]), Tone::Light),
-        ("knights", count(&[Role::Knight, Role::SeenKnight, Role::TrustedKnight]), Tone::Light),
-        ("trusted", village[Role::Trusted], Tone::Light),
-        ("seer", village[Role::Seer], Tone::Light),
-    ];
-    let living = groups.into_iter().filter(|&(_, count, _)| count > 0);
-    Scene::new(living.map(|(name, count, tone)| Board::row(name, [(count.to_string(), tone)])))
+    [
+        ("Wolves", village.wolves(), Tone::Alert),
+        (
+            "Knights",
+            count(&[Role::Knight, Role::SeenKnight, Role::TrustedKnight]),
+            Tone::Marked(0.7),
+        ),
+        ("Seer", village[Role::Seer], Tone::Marked(0.7)),
+        ("Villagers", count(&[Role::Villager, Role::SeenVillager, Role::Trusted]), Tone::Light),
+    ]
+}
+
+/// Those who sat down at the `start`, along both sides of a table.
+fn scene(start: &Village, village: &Village, is_night: bool) -> Scene {
+    let (time, sky, light) =
+        if is_night { ("night", "☾", Tone::Dark) } else { ("day", "☀", Tone::Light) };
+    if start.living() > MAX_SEATED {
+        let living = callings(village).into_iter().filter(|&(_, count, _)| count > 0);
+        return Scene::new(
+            living.map(|(name, count, tone)| Board::row(name, [(count.to_string(), tone)])),
+        )
+        .captioned(time);
+    }
+    let seats = callings(start).into_iter().zip(callings(village)).flat_map(
+        |((_, seated, _), (name, living, tone))| {
+            (0..seated)
+                .map(move |nth| if nth < living { (&name[..1], tone) } else { ("†", Tone::Light) })
+        },
+    );
+    let side = start.living().div_ceil(2);
+    let seat = |(number, (letter, tone)): (u32, (&str, Tone))| {
+        let piece = Piece::tile(f64::from(number % side), f64::from(2 * (number / side)), tone)
+            .labelled(letter);
+        if letter == "†" { Piece { shape: Shape::Disc(0.0), ..piece } } else { piece }
+    };
+    let middle = Piece::tile(f64::from(side - 1) / 2.0, 1.0, light).labelled(sky);
+    Scene::new([Board::new(time, (0..).zip(seats).map(seat).chain([middle]))])
+        .captioned("W is a wolf, K a knight, S the seer and V a villager. † is dead.")
 }
 
 impl Sampler for Simulation {
@@ -82,12 +114,18 @@ impl Sampler for Simulation {
                 Event::Revealed => format!("day {}: the seer reveals", day + 1),
             });
         };
+        let (start, mut is_night) = (&self.village, true);
+        replay.push("the village gathers", || Some(scene(start, start, false)));
         let row = self.play(trial, &mut tell, |village| {
-            lines.take().into_iter().for_each(|line| replay.push(line, || Some(scene(village))));
+            is_night = !is_night;
+            lines
+                .take()
+                .into_iter()
+                .for_each(|line| replay.push(line, || Some(scene(start, village, is_night))));
             last = *village;
         });
         replay.push(if row[0] == 1.0 { "the village wins" } else { "the wolves win" }, || {
-            Some(scene(&last))
+            Some(scene(start, &last, is_night))
         });
         Some(replay.with_row(row))
     }

@@ -29,7 +29,7 @@ use super::simulate::Simulation;
 use crate::game::digits::counted;
 use crate::game::{
     Columns, Diagnosis, Examiner, Example, Fault, FaultKind, Findings, Method, Metric, Monitor,
-    Replay, Sampler, Scoreboard, Stop, Study,
+    Replay, Sampler, Scoreboard, Step, Stop, Study,
 };
 use crate::input::Problem;
 use crate::random::Trial;
@@ -88,9 +88,10 @@ impl<R: Rulebook> Examination<R> {
 
     fn example(&self, trial: Trial) -> Example {
         let replay = self.shown().told(trial);
-        let more = (replay.steps.len() > MAX_EXAMPLE_LINES).then(|| "…".to_owned());
-        let lines = replay.steps.into_iter().take(MAX_EXAMPLE_LINES).map(|step| step.text);
-        Example { trial: Some(trial), lines: lines.chain(more).collect() }
+        let mut rest = replay.steps.iter().flat_map(Step::lines);
+        let mut lines = rest.by_ref().take(MAX_EXAMPLE_LINES).collect_vec();
+        lines.extend(rest.next().map(|_| "…".to_owned()));
+        Example { trial: Some(trial), lines }
     }
 }
 

@@ -1,6 +1,5 @@
 //! CSV that a spreadsheet opens without running anything.
 
-use std::borrow::Borrow;
 use std::io::{self, Write};
 
 use super::DataTable;
@@ -10,14 +9,22 @@ pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Re
     write_frames((0..table.parts).map(|part| table.part(part)), file)
 }
 
-pub fn write_frames(
-    parts: impl IntoIterator<Item = io::Result<impl Borrow<Frame>>>,
+impl Frame {
+    pub fn csv(self) -> String {
+        let mut bytes = Vec::new();
+        write_frames([Ok(self)], &mut bytes).expect("memory takes any text");
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+}
+
+fn write_frames(
+    parts: impl IntoIterator<Item = io::Result<Frame>>,
     file: &mut (dyn Write + Send),
 ) -> anyhow::Result<()> {
     let mut writer = csv::Writer::from_writer(file);
     for (part, frame) in parts.into_iter().enumerate() {
         let frame = frame?;
-        let frame = frame.borrow();
+
         if part == 0 {
             writer.write_record(frame.names().map(disarmed))?;
         }

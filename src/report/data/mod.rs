@@ -11,7 +11,7 @@ mod trials;
 use std::io;
 
 pub use self::compare::{Differences, compare};
-pub use self::csv::{write as write_csv, write_frames};
+pub use self::csv::write as write_csv;
 pub use self::frame::Frame;
 pub use self::parquet::write as write_parquet;
 pub use self::trials::{StoredTrials, TRIALS};

@@ -12,7 +12,7 @@ use resvg::usvg::{Options, Tree};
 use crate::canvas::text::{self, Font, SANS, SERIF};
 use crate::canvas::{Canvas, Lettering};
 use crate::experiment::{Figure, Format};
-use crate::report::data::Frame;
+use crate::report::page::Image;
 
 const PIXELS_PER_POINT: f64 = 300.0 / 72.0;
 /// A very large drawing gets fewer pixels to the inch.
@@ -111,8 +111,8 @@ pub struct Picture<'a> {
     pub name: String,
     pub caption: String,
     pub canvas: Canvas,
-    /// What a chart shows, a row for each mark.
-    pub data: Option<Frame>,
+    /// What a chart shows, as CSV with a row for each mark.
+    pub data: Option<String>,
     /// Where it is not what the file asked for, each as a clause.
     pub warnings: Vec<String>,
     pub figure: &'a Figure,
@@ -129,8 +129,21 @@ impl Picture<'_> {
         format!("figures/{}.{}", self.name, <&str>::from(format))
     }
 
-    /// The file that the report shows.
-    pub fn embedded(&self) -> String {
-        self.path(if self.formats().contains(&Format::Svg) { Format::Svg } else { Format::Png })
+    pub fn data_path(&self) -> String {
+        format!("figures/{}.csv", self.name)
+    }
+
+    /// As the report shows it.
+    pub fn image(&self) -> Image {
+        Image {
+            path: self.path(if self.formats().contains(&Format::Svg) {
+                Format::Svg
+            } else {
+                Format::Png
+            }),
+            caption: self.caption.clone(),
+            svg: self.canvas.svg(Lettering::Page),
+            data: self.data.clone().map(|data| (self.data_path(), data)),
+        }
     }
 }

@@ -42,7 +42,7 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
             }
         };
         let Some((mut chart, caption)) = drawn else { continue };
-        let data = Some(chart.table());
+        let data = Some(chart.table().csv());
         let omissions = chain!(plot.cells_without_estimates(), chart.fit_axes()).collect_vec();
         let caption = omissions
             .iter()

@@ -4,11 +4,11 @@ use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::table::{Entry, Style, one_line};
-use super::{Block, Page, Table};
+use super::{Block, Image, Page, Table};
 
 impl Page {
     pub fn markdown(&self) -> String {
-        self.0.iter().map(block).join("\n\n") + "\n"
+        self.0.iter().map(block).filter(|text| !text.is_empty()).join("\n\n") + "\n"
     }
 }
 
@@ -20,7 +20,8 @@ fn block(block: &Block) -> String {
             items.iter().map(|item| format!("- {}", escape_line(item))).join("\n")
         }
         Block::Table { table, .. } => table.markdown(),
-        Block::Image { path, caption } => {
+        Block::Games { .. } => String::new(),
+        Block::Image(Image { path, caption, .. }) => {
             format!("![{}]({})\n\n{}", escape(caption), url(path), escape_line(caption))
         }
         Block::Code(code) => code.lines().map(|line| format!("    {line}")).join("\n"),
@@ -49,7 +50,7 @@ fn entry(entry: &Entry) -> String {
     }
 }
 
-fn url(path: &str) -> String {
+pub fn url(path: &str) -> String {
     const ESCAPED: &AsciiSet =
         &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
     utf8_percent_encode(path, ESCAPED).to_string()

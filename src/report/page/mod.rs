@@ -1,12 +1,15 @@
 //! A page of text and tables, and its formats. Nothing here knows of experiments.
 
+mod film;
 mod fit;
+mod html;
 mod latex;
 mod markdown;
 mod table;
 
 use std::iter;
 
+pub use self::film::film;
 pub use self::latex::macros;
 pub use self::table::{Entry, NUMBER, Style, Table, one_line};
 
@@ -29,10 +32,29 @@ enum Block {
         table: Table,
     },
     Code(String),
-    Image {
-        path: String,
-        caption: String,
+    Image(Image),
+    /// Only a web page can step through them.
+    Games {
+        heading: Option<String>,
+        games: Vec<Game>,
     },
+}
+
+pub struct Image {
+    pub path: String,
+    pub caption: String,
+    /// For a page that holds its own pictures.
+    pub svg: String,
+    /// The path and the text of its CSV file.
+    pub data: Option<(String, String)>,
+}
+
+pub struct Game {
+    pub title: String,
+    /// The file that has it as text, to which a table may link.
+    pub file: Option<String>,
+    /// From [`film`].
+    pub film: String,
 }
 
 impl Page {
@@ -73,8 +95,14 @@ impl Page {
         self.0.push(Block::Code(code));
     }
 
-    pub fn image(&mut self, path: String, caption: String) {
-        self.0.push(Block::Image { path, caption });
+    pub fn image(&mut self, image: Image) {
+        self.0.push(Block::Image(image));
+    }
+
+    pub fn games(&mut self, heading: Option<&str>, games: Vec<Game>) {
+        if !games.is_empty() {
+            self.0.push(Block::Games { heading: heading.map(str::to_owned), games });
+        }
     }
 
     /// Each table with its name.

@@ -13,6 +13,9 @@ const MARGIN: f64 = 8.0;
 const LINE: f64 = 11.0;
 const FONT: f64 = 8.0;
 const SMALL_FONT: f64 = 7.0;
+/// How far up and to the left a tile is drawn for each that it lies on, for the first few.
+const RISE: f64 = 1.5;
+const MAX_RISES: u8 = 5;
 const FELT: Colour = Colour(0xDDEBDD);
 /// Boards stand side by side up to this width, or that of the widest.
 const ROW_WIDTH: f64 = 285.0;
@@ -110,6 +113,11 @@ fn fill_square(canvas: &mut Canvas, (x, y): Point, (width, height): Point, colou
 }
 
 fn draw_piece(canvas: &mut Canvas, piece: &Piece, (x, y): Point, square: Point) {
+    let rise = RISE * f64::from(piece.height.min(MAX_RISES));
+    let (x, y) = (x - rise, y - rise);
+    if piece.height > 0 {
+        fill_square(canvas, (x + RISE, y + RISE), square, Colour::GREY);
+    }
     let colour = match piece.tone {
         Tone::Light => Colour::WHITE,
         Tone::Dark => Colour::INK,

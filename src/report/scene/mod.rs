@@ -17,7 +17,9 @@ fn extent(board: &Board) -> ((f64, f64), (f64, f64)) {
             places.fold((f64::MAX, f64::MIN), |(least, most), at| (least.min(at), most.max(at)));
         if least <= most { (least, most - least + 1.0) } else { (0.0, 0.0) }
     };
-    let (left, columns) = range(&mut board.pieces.iter().map(|piece| piece.x));
-    let (top, rows) = range(&mut board.pieces.iter().map(|piece| piece.y));
+    let places =
+        || board.pieces.iter().map(|piece| (piece.x, piece.y)).chain(board.corners.iter().copied());
+    let (left, columns) = range(&mut places().map(|(x, _)| x));
+    let (top, rows) = range(&mut places().map(|(_, y)| y));
     ((left, top), (columns, rows))
 }

@@ -50,7 +50,8 @@ fn spell_board(board: &Board) -> Vec<String> {
     [board.title.clone()].into_iter().chain(rows).collect()
 }
 
-/// A disc is X or O by its side, and a tile is its text. `*` marks a piece, and `!` is an alert.
+/// A disc is X or O by its side, and a tile is its text. `*` marks a piece, `!` is an alert,
+/// and a raised digit its height.
 fn word(piece: &Piece) -> String {
     let sign = match (piece.shape, piece.tone) {
         (Shape::Disc(0.0), _) => "",
@@ -61,7 +62,13 @@ fn word(piece: &Piece) -> String {
         (Shape::Tile, Tone::Light) => "",
     };
     let text = [&piece.label, &piece.detail].into_iter().filter(|text| !text.is_empty()).join(":");
-    if sign.is_empty() && text.is_empty() { "#".to_owned() } else { format!("{sign}{text}") }
+    let height =
+        "¹²³⁴⁵⁶⁷⁸⁹⁺".chars().take(piece.height.into()).last().map(String::from).unwrap_or_default();
+    if sign.is_empty() && text.is_empty() {
+        format!("#{height}")
+    } else {
+        format!("{sign}{text}{height}")
+    }
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ use crate::run::replay_command;
 
 const MAX_OPTIONS: usize = 24;
 
-fn replay_file(judged: &Judged, number: usize, fault: &Fault) -> String {
+pub fn replay_file(judged: &Judged, number: usize, fault: &Fault) -> String {
     format!("replays/{}-{}-{}.txt", judged.main_cell, number + 1, <&str>::from(fault.kind))
 }
 

@@ -14,7 +14,7 @@ mod settings;
 mod setups;
 mod tournament;
 mod tuning;
-mod verdict;
+pub mod verdict;
 mod wording;
 
 use itertools::Itertools;
@@ -26,7 +26,7 @@ pub use self::tuning::winner;
 pub use self::wording::fill;
 
 use super::figure::Picture;
-use super::page::Page;
+use super::page::{Game, Page};
 use crate::analysis::Results;
 use crate::experiment::{Aim, Figure, FigureKind};
 use crate::game::Method;
@@ -40,7 +40,12 @@ const MAX_VALUE_COLUMNS: usize = 4;
 const PERCENTILES: [u64; 7] = [0, 5, 25, 50, 75, 95, 100];
 const PERCENTILE_HEADINGS: [&str; 7] = ["least", "5%", "25%", "median", "75%", "95%", "greatest"];
 
-pub fn summary(results: &Results<'_>, answer: &str, pictures: &[Picture<'_>]) -> Page {
+pub fn summary(
+    results: &Results<'_>,
+    answer: &str,
+    pictures: &[Picture<'_>],
+    games: Vec<Game>,
+) -> Page {
     let experiment = results.experiment;
     let is_game = |figure: &Figure| figure.kind == FigureKind::Games;
     let is_difference = |figure: &Figure| figure.of == Aim::Difference;
@@ -80,6 +85,7 @@ pub fn summary(results: &Results<'_>, answer: &str, pictures: &[Picture<'_>]) ->
     if !leads_with_verdict {
         verdict::add(&mut page, results);
     }
+    page.games(Some("Games to step through"), games);
     settings::add(&mut page, results);
     page
 }
@@ -96,7 +102,7 @@ impl Page {
 
 fn add_pictures(page: &mut Page, pictures: &[Picture<'_>], belongs: impl Fn(&Figure) -> bool) {
     for picture in pictures.iter().filter(|picture| belongs(picture.figure)) {
-        page.image(picture.embedded(), picture.caption.clone());
+        page.image(picture.image());
     }
 }
 

@@ -7,8 +7,9 @@ use itertools::{Itertools, chain};
 use super::MAX_ROWS;
 use super::setups::case_columns;
 use crate::analysis::Results;
-use crate::experiment::{Aim, Cell, Experiment, Filtered, Tournament};
+use crate::experiment::{Aim, Cell, Experiment, Filtered, STANDARD_INPUT, Tournament};
 use crate::game::digits;
+use crate::report::PIPED_FILE;
 use crate::report::page::{Page, Table};
 
 /// Seeds beyond these are counted, not listed.
@@ -145,12 +146,17 @@ fn command(experiment: &Experiment) -> String {
     };
     let engines = experiment.overrides.programs.names().filter(is_named).sorted().dedup();
     let words = chain!(
-        [portable_name(&experiment.path)],
+        [if experiment.piped.is_some() {
+            STANDARD_INPUT.to_owned()
+        } else {
+            portable_name(&experiment.path)
+        }],
         experiment.overrides.arguments(),
         engines.flat_map(|name| ["--engine".to_owned(), format!("{name}=COMMAND")])
     );
     let quote = |word: String| shlex::try_quote(&word).map_or_else(|_| word.clone(), String::from);
-    format!("playlab run {}", words.map(quote).join(" "))
+    let input = experiment.piped.as_ref().map(|_| format!(" < {PIPED_FILE}")).unwrap_or_default();
+    format!("playlab run {}{input}", words.map(quote).join(" "))
 }
 
 /// The file is named from a nearby folder called `experiments` down, or else alone, so that the

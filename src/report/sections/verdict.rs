@@ -69,6 +69,7 @@ pub fn opening(results: &Results<'_>) -> Option<String> {
     let (broken, sound): (Vec<&Judged>, Vec<&Judged>) =
         ranked.iter().partition(|judged| !judged.findings.faults.is_empty());
     let all = ranked.len();
+    let in_all = if all == 2 { "both".to_owned() } else { format!("all {all}") };
     let Some(worst) = broken.first() else {
         return (all > 0).then(|| format!("No fault found in any of the {all} variants."));
     };
@@ -80,7 +81,7 @@ pub fn opening(results: &Results<'_>) -> Option<String> {
     Some(if sound.is_empty() {
         let least = broken[all - 1];
         format!(
-            "Broken in all {all} variants. {most} The least is {}: {}.",
+            "Broken in {in_all} variants. {most} The least is {}: {}.",
             setup_of(results, least.cells[0]),
             clauses(least)
         )

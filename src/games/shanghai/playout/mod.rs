@@ -2,6 +2,7 @@
 
 mod batch;
 mod game;
+mod host;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use super::dealer::Dealer;
 use super::policy::{PLAYED, POLICY, Policy, SCORE};
 use super::replay::replay;
 use crate::game::{
-    Better, Columns, Field, Metric, Parameter, Replay, Role, Sampler, Scale, Settings,
+    Better, Columns, Field, Guest, Metric, Parameter, Replay, Role, Sampler, Scale, Settings, Stop,
 };
 use crate::input::Problem;
 use crate::random::Trial;
@@ -169,6 +170,10 @@ impl Sampler for Playout {
             );
         });
         shown
+    }
+
+    fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {
+        host::host(self, trial, seat, guest)
     }
 
     fn setup(&self, trial: Trial) -> Option<String> {

@@ -7,9 +7,12 @@ use crate::experiment::Goal;
 use crate::game::digits::{Digits, capitalised, count, counted};
 use crate::game::{Better, Metric};
 use crate::report::sections::best::{value, verdict};
-use crate::report::sections::results::{band_described, band_tally, is_random_sample};
+use crate::report::sections::results::{self, band_described, band_tally, is_random_sample};
 use crate::report::sections::{comparisons, overview, setup_of, setups_or_count};
 use crate::stats::{Estimate, Strictness};
+
+/// More setups in the band than this are counted.
+const MAX_NAMED: usize = 4;
 
 fn title(results: &Results<'_>, metric: &Metric) -> String {
     capitalised(&results.names().metric(metric))
@@ -17,19 +20,31 @@ fn title(results: &Results<'_>, metric: &Metric) -> String {
 
 pub fn in_band(results: &Results<'_>, metric: &Metric) -> Option<String> {
     let (_, range) = band_described(results.experiment).filter(|(banded, _)| *banded == metric)?;
+    let contenders = results.contenders(&metric.name, 0..results.cells());
+    let inside = contenders.iter().filter(|&&(_, found)| results::in_band(results, metric, found));
+    let inside = inside.map(|&(cell, _)| cell).collect_vec();
+    let name = results.names().metric(metric);
+    if contenders.len() > 1
+        && (1..=MAX_NAMED).contains(&inside.len())
+        && !is_random_sample(results.experiment)
+    {
+        let (which, all) =
+            (setups_or_count(results, &inside), counted(contenders.len() as u64, "setup"));
+        return Some(format!("Of {all}, those with {name} at {range}: {which}."));
+    }
     let groups = overview::groups(results, metric);
     let phrase = |(name, estimates): &(String, Vec<Estimate>)| {
         let tally = band_tally(results, metric, estimates);
         if name.is_empty() { tally } else { format!("{tally} with {name}") }
     };
-    let is_many = !groups.is_empty() && groups.iter().all(|(_, estimates)| estimates.len() > 1);
-    is_many.then(|| {
-        format!(
-            "Setups with {} at {range}: {}.",
-            results.names().metric(metric),
-            groups.iter().map(phrase).join("; ")
-        )
-    })
+    let is_many = groups.iter().all(|(_, estimates)| estimates.len() > 1);
+    let tallies = match is_many {
+        true => groups.iter().map(phrase).join("; "),
+        false => {
+            band_tally(results, metric, &contenders.iter().map(|&(_, found)| found).collect_vec())
+        }
+    };
+    (contenders.len() > 1).then(|| format!("Setups with {name} at {range}: {tallies}."))
 }
 
 pub fn against_baseline(results: &Results<'_>, metric: &Metric) -> Option<String> {

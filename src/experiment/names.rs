@@ -214,6 +214,7 @@ impl Names {
             _ if *goes_unsaid => level,
             (Some(Value::Flag(true)), _) => title.clone(),
             (Some(Value::Flag(false)), _) => format!("no {title}"),
+            (Some(Value::Text(text)), _) if **text == *"none" => format!("no {title}"),
             (Some(Value::Whole(1)), Some(unit)) => format!("1 {unit}"),
             (Some(&Value::Whole(count)), Some(_)) => format!("{} {title}", digits::count(count)),
             (_, Some(_)) => format!("{level} {title}"),

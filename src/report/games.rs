@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::page::{Game, Page, film};
 use super::sections::faults::replay_file;
-use super::sections::name_of;
+use super::sections::setup_of;
 use super::sections::verdict::with_sections;
 use crate::analysis::Results;
 use crate::experiment::Cell;
@@ -55,7 +55,11 @@ pub fn telling(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec
 }
 
 fn of_setup(results: &Results<'_>, cell: usize) -> String {
-    if results.cells() > 1 { format!(" ({})", name_of(results, cell)) } else { String::new() }
+    if results.experiment.setup_factors().next().is_some() {
+        format!(" ({})", setup_of(results, cell))
+    } else {
+        String::new()
+    }
 }
 
 fn found(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec<Game>> {

@@ -43,7 +43,12 @@ impl Chart {
                     }
                     Mark::Bar(_, (x, y), ink) => drop(lost.insert((x.to_bits(), y.to_bits(), ink))),
                     Mark::Band(mut outline, ink) => {
-                        outline.retain(|&(x, _)| across.has_place_for(x));
+                        let shown: HashSet<u64> = outline
+                            .iter()
+                            .filter(|point| fits(point))
+                            .map(|(x, _)| x.to_bits())
+                            .collect();
+                        outline.retain(|(x, _)| shown.contains(&x.to_bits()));
                         is_cut |= !outline.iter().all(fits) && outline.iter().any(fits);
                         panel.marks.push(Mark::Band(outline, ink));
                     }

@@ -20,8 +20,10 @@ fn side_by_side(
     cells: &[usize],
     names: &IndexSet<String>,
 ) -> Vec<(usize, usize, f64)> {
+    let drawn = plot.drawn_series();
     let place = |series: usize, number: usize| {
-        let shift = SHARE * ((series as f64 + 0.5) / plot.series_count() as f64 - 0.5);
+        let slot = drawn.partition_point(|&other| other < series);
+        let shift = SHARE * ((slot as f64 + 0.5) / drawn.len() as f64 - 0.5);
         (
             number,
             series,
@@ -67,7 +69,7 @@ pub fn points(plot: &Plot<'_>) -> (Chart, String) {
 
 pub fn bars(plot: &Plot<'_>) -> (Chart, String) {
     let groups = &plot.figure.roles.x;
-    let (names, half) = (plot.levels(groups), SHARE / plot.series_count() as f64 / 2.0);
+    let (names, half) = (plot.levels(groups), SHARE / plot.drawn_series().len() as f64 / 2.0);
     let panels = plot.panels(|cells| {
         let mut marks = plot.guides(Mark::Level);
         for (number, series, x) in side_by_side(plot, cells, &names) {

@@ -132,6 +132,11 @@ impl<'a> Plot<'a> {
         self.series.len()
     }
 
+    /// A figure of differences leaves out the baseline's.
+    pub fn drawn_series(&self) -> Vec<usize> {
+        self.by_series(&self.figure.cells).into_iter().map(|(series, _)| series).collect()
+    }
+
     /// The cells of each series among `cells`, with the series' number.
     pub fn by_series(&self, cells: &[usize]) -> Vec<(usize, Vec<usize>)> {
         let series = |&number: &usize| {

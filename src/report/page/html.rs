@@ -19,6 +19,8 @@ const POLICY: &str =
 
 /// The bytes that figures may take. Past them, a figure or its data is only linked to.
 const ROOM_FOR_FIGURES: usize = 3_600_000;
+/// A column with longer text is not squeezed on a narrow screen.
+const LONG_TEXT: usize = 80;
 const MAX_DATA_BYTES: usize = 200_000;
 
 fn escape(text: &str) -> String {
@@ -83,9 +85,14 @@ impl Page {
     }
 
     fn html_table(&self, table: &Table) -> String {
-        let classes = (0..table.headings.len())
-            .map(|column| if table.is_numeric(column) { r#" class="number""# } else { "" })
-            .collect_vec();
+        let class = |column: usize| match table.is_numeric(column) {
+            true => r#" class="number""#,
+            false if table.rows.iter().any(|row| row[column].text.len() > LONG_TEXT) => {
+                r#" class="prose""#
+            }
+            false => "",
+        };
+        let classes = (0..table.headings.len()).map(class).collect_vec();
         let headings = table
             .headings
             .iter()

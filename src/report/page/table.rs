@@ -91,6 +91,8 @@ impl Table {
         let is_number = |text: &str| {
             text.trim_start_matches(['+', '-', '−', '±', '<', ' '])
                 .starts_with(|c: char| c.is_ascii_digit())
+// Such as `2 wolves, no seer`, which is a name.
+&& text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 2).count() < 2
         };
         let mut texts = self
             .rows

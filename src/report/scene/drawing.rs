@@ -135,11 +135,12 @@ fn draw_piece(canvas: &mut Canvas, piece: &Piece, (x, y): Point, square: Point) 
             Paint::fill(colour).edged(Colour::INK, 0.6),
         ),
     }
+    let ink = if piece.shape == Shape::Disc(0.0) { Colour::INK } else { colour.contrast() };
     let rise = if piece.detail.is_empty() { 0.0 } else { 0.125 * square.1 };
     for (words, y, size) in
         [(&piece.label, y - rise, FONT + 0.5), (&piece.detail, y + 0.29 * square.1, FONT - 2.0)]
     {
         let size = size.min(0.9 * square.0 / SANS.width(words, 1.0));
-        canvas.label(Label::new(words, (x, y), size, Anchor::Middle).coloured(colour.contrast()));
+        canvas.label(Label::new(words, (x, y), size, Anchor::Middle).coloured(ink));
     }
 }

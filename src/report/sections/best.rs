@@ -101,7 +101,7 @@ pub fn opening(results: &Results<'_>) -> Option<String> {
     let winner = |contest: &Contest| {
         let group = names.describe(&results.experiment.cells[contest.winner], &best.per);
         format!(
-            "with {group}, {}, at {}",
+            "With {group}: {}, at {}.",
             question.name(contest.winner),
             value(metric, contest.estimate)
         )
@@ -118,10 +118,10 @@ pub fn opening(results: &Results<'_>) -> Option<String> {
         close => format!(" In {}, others cannot be told from it.", counted(close as u64, "group")),
     };
     Some(format!(
-        "For {}, the {}{how}: {}.{close}",
-        names.metric(metric),
+        "The {} for {}{how}. {}{close}",
         superlative(metric, best.goal),
-        shown.into_iter().map(winner).join("; ")
+        names.metric(metric),
+        shown.into_iter().map(winner).join(" ")
     ))
 }
 

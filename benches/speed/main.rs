@@ -31,6 +31,10 @@ fn chance() {
         "werewolf: {:.0} a second",
         rate(10_000_000, "game = 'werewolf'\nkeep_trials = false\nparams.knights = 1")
     );
+    for (village, lies) in [("wary", "mixed"), ("bayes", "mixed")] {
+        let table = format!("game = 'werewolf'\nkeep_trials = false\n[params]\nseer = 'at_once'\nknights = 1\nmediums = 1\nmadmen = 1\nvillage = '{village}'\nlies = '{lies}'");
+        println!("werewolf with lies, {village}: {:.0} a second", rate(500_000, &table));
+    }
     println!(
         "exact memory, length 1,000: {:.2} s",
         run("game = 'memory'\nmethod = 'exact'\nparams.length = 1000", 1).seconds
@@ -84,6 +88,17 @@ fn othello() {
     }
 }
 
+/// The two players have the same evaluation, so they play the same games.
+fn evaluations() {
+    let seconds = |player: &str| {
+        let players = format!("first = {player}\nsecond = {player}\nopening_plies = 8");
+        quickest(|| run(&format!("game = 'othello'\ntrials = 100\n[params]\n{players}"), 1))
+    };
+    let built_in = seconds("{ kind = 'search', depth = 4, stable = 0 }");
+    let formula = seconds("{ kind = 'formula', depth = 4, score = '100*corners + 30*edges + 10*mobility' }");
+    println!("a formula's search: {:.2} times the speed of the built-in terms", built_in / formula);
+}
+
 fn runner() {
     let seconds = |trials: u32, threads: u32| {
         quickest(|| run(&format!("{GAME}trials = {trials}\n{WEIGHTS}"), threads))
@@ -111,13 +126,14 @@ fn scale() {
 
 fn main() {
     let only = env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let sections: [(&str, fn()); 11] = [
+    let sections: [(&str, fn()); 12] = [
         ("shanghai", shanghai::policies),
         ("solver", shanghai::solver),
         ("chance", chance),
         ("boards", boards),
         ("othello", othello),
-        ("scripts", scripts::play),
+        ("evaluations", evaluations),
+("scripts", scripts::play),
         ("strength", scripts::strength),
         ("equilibria", solving::solvers),
         ("alarms", solving::alarms),

@@ -17,7 +17,7 @@ use crate::error::Error;
 use crate::experiment::{Experiment, Names};
 use crate::game::{Answer, Diagnosis, Metric, Observed, Reading, Role};
 use crate::run::{self, Outcome, Runner, Sample};
-use crate::stats::{Estimate, Histogram};
+use crate::stats::{Decision, Estimate, Histogram};
 
 /// All that a run of an experiment found.
 pub struct Results<'a> {
@@ -84,6 +84,14 @@ impl<'a> Results<'a> {
 
     pub(crate) fn names(&self) -> &'a Names {
         &self.experiment.presentation.names
+    }
+
+    /// The cells under `sprt`, each with its last log-likelihood ratio and what that decides.
+    pub(crate) fn tested(&self) -> impl Iterator<Item = (usize, f64, Decision)> {
+        self.samples().filter_map(|(cell, sample)| {
+            let &(_, llr) = sample.ratios.last()?;
+            Some((cell, llr, self.experiment.sprt?.decide(llr)))
+        })
     }
 
     /// The metrics worth reporting, the headline first. There is at least one.

@@ -104,7 +104,7 @@ fn size(experiment: &Experiment) -> String {
     let cells = counted(experiment.cells.len() as u64, "cell");
     let per_seed: u64 = experiment.cells.iter().map(|cell| cell.trials).sum();
     let trials = counted(per_seed.saturating_mul(experiment.seeds.len() as u64), "trial");
-    let cap = if experiment.precision.is_some() || experiment.cells.iter().any(Cell::plans_trials) {
+    let cap = if experiment.stops_early() || experiment.cells.iter().any(Cell::plans_trials) {
         "at most "
     } else {
         ""

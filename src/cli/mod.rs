@@ -9,6 +9,7 @@ mod replay;
 mod run;
 mod slurm;
 mod submit;
+mod transcripts;
 mod watch;
 
 use std::process::ExitCode;
@@ -35,6 +36,7 @@ enum Command {
     Verify(outputs::Verify),
     Replay(replay::Replay),
     Play(play::Play),
+    Transcripts(transcripts::Transcripts),
     Games(games::Games),
     New(new::New),
     #[command(flatten)]
@@ -67,6 +69,7 @@ pub fn main(catalog: &Catalog) -> ExitCode {
         Command::Verify(command) => command.run(catalog),
         Command::Replay(command) => command.run(catalog),
         Command::Play(command) => command.run(catalog),
+        Command::Transcripts(command) => command.run(catalog),
         Command::Games(command) => command.run(catalog),
         Command::New(command) => command.run(catalog),
         Command::OfGame(command) => command.run(catalog),

@@ -209,7 +209,9 @@ impl<'a, R: Rules> Chooser<'a, R> {
             branches.push(Branch { position, moves, mass: mass * times, parts });
         };
         if slips < all {
-            let decision = Decision { position: &position, history: &[], stream: &mut self.stream };
+            let rules = &self.lineup.game.rules;
+            let decision =
+                Decision { rules, position: &position, history: &[], stream: &mut self.stream };
             let mut best_moves = Vec::new();
             side.agent.best_moves(decision, &mut best_moves).ok()?;
             add(best_moves, &(&all - &slips));

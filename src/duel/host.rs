@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::play::{End, Match, Side};
 use super::players::{Agent, Decision, Failure, Player, advisers};
 use super::replay::{ending, line, names};
-use super::rules::{Rules, legal};
+use super::rules::{Rules, legal, opened};
 use super::terms::{Lineup, SEATS, Terms};
 use crate::game::{Guest, Monitor, Question, Stop, check_seat};
 use crate::random::{Purpose, Stream, Trial};
@@ -28,7 +28,8 @@ pub fn host<R: Rules>(
     guest: &mut dyn Guest,
 ) -> Result<(), Stop> {
     check_seat(seat, SEATS.len())?;
-    let (rules, terms) = (&lineup.game.rules, Terms { swap: false, ..lineup.terms.clone() });
+    let (rules, terms) =
+        (opened(&lineup.game.rules, trial), Terms { swap: false, ..lineup.terms.clone() });
     let luck = trial.stream(Purpose::Aside(0));
     let visit = RefCell::new(Visit {
         rules,
@@ -84,7 +85,10 @@ impl<R: Rules> Agent<R> for &RefCell<Visit<'_, R>> {
             visit.advisers.iter().find(|adviser| {
                 adviser
                     .agent()
-                    .best_moves(Decision { position, history, stream: &mut visit.luck }, &mut best)
+                    .best_moves(
+                        Decision { rules, position, history, stream: &mut visit.luck },
+                        &mut best,
+                    )
                     .is_ok()
             })?;
             options.iter().position(|option| best.contains(option))

@@ -35,7 +35,7 @@ pub use self::rules::{Rules, Value};
 use self::simulate::Simulation;
 use self::solve::{SharedGame, Solve};
 use self::terms::Lineup;
-pub(crate) use self::terms::{OPENING_PLIES, SEATS};
+pub(crate) use self::terms::{OPENING_PLIES, SEATS, seats};
 #[allow(deprecated)]
 use crate::game::Outline;
 use crate::game::{Declaration, Definition, Field, Method, Metric, Settings, TableKind, Work};

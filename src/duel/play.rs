@@ -1,7 +1,7 @@
 //! Games between two agents.
 
 use super::players::{Agent, Decision, Failure};
-use super::rules::{Rules, Value};
+use super::rules::{Rules, Value, opened};
 use super::terms::Terms;
 use crate::game::{Monitor, Stop};
 use crate::random::{Purpose, Stream, Trial};
@@ -76,16 +76,17 @@ impl<'a, R: Rules> Match<'a, R> {
     ) -> Result<(), Stop> {
         let mut streams = seat_streams(trial);
         for leader in 0..self.terms.games() {
-            self.record.open(self.rules, self.terms.opening_plies, trial);
-            let end = self.finish(leader, &mut streams)?;
+            let rules = opened(self.rules, trial);
+            self.record.open(rules, self.terms.opening_plies, trial);
+            let end = self.finish(rules, leader, &mut streams)?;
             see(self, end, leader);
         }
         Ok(())
     }
 
     /// Plays on from the opening. The side in seat `leader` has the even plies.
-    fn finish(&mut self, leader: usize, streams: &mut [Stream; 2]) -> Result<End, Stop> {
-        let (rules, record) = (self.rules, &mut self.record);
+    fn finish(&mut self, rules: &R, leader: usize, streams: &mut [Stream; 2]) -> Result<End, Stop> {
+        let record = &mut self.record;
         for side in &mut self.sides {
             side.agent.begin()?;
         }
@@ -100,7 +101,7 @@ impl<'a, R: Rules> Match<'a, R> {
             if side.error > 0.0 && stream.unit() < side.error {
                 rules.moves(position, &mut record.choices);
             } else {
-                let decision = Decision { position, history: &record.moves, stream };
+                let decision = Decision { rules, position, history: &record.moves, stream };
                 if let Err(failure) = side.agent.best_moves(decision, &mut record.choices) {
                     return Ok(End::Failed(ply % 2, failure));
                 }

@@ -4,6 +4,7 @@ use std::hash::Hash;
 use std::ops::Neg;
 
 use super::replay::Diagram;
+use crate::random::Trial;
 
 /// How a game ends for the side to move. Negation gives the same end for the other side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -95,6 +96,17 @@ pub trait Rules: Send + Sync + Sized + 'static {
         None
     }
 
+    /// The same rules from each of the starts that trials take by turns, if there are such.
+    #[doc(hidden)]
+    fn book(&self) -> &[Self] {
+        &[]
+    }
+
+    /// A game from the start in one line, as other programs read it. By default, the moves' names.
+    fn transcript(&self, moves: &[Self::Move]) -> String {
+        super::replay::names(self, moves).join(" ")
+    }
+
     // The built-in games override the next two for speed. No other crate can, since it cannot name
     // what they return, so they stay free to change.
 
@@ -165,4 +177,12 @@ pub(crate) fn legal<R: Rules>(rules: &R, position: &R::Position) -> Vec<R::Move>
         rules.moves(position, &mut moves);
     }
     moves
+}
+
+/// The rules with the start that a trial has.
+pub(crate) fn opened<R: Rules>(rules: &R, trial: Trial) -> &R {
+    trial
+        .number
+        .checked_rem(rules.book().len() as u64)
+        .map_or(rules, |line| &rules.book()[line as usize])
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::play::{End, Match, Record, seat_streams};
 use super::players::Failure;
 use super::replay;
+use super::rules::opened;
 use super::rules::{Playout, Rules, Value, legal};
 use super::terms::{self, Lineup, SEATS, UNFINISHED};
 use crate::decimal;
@@ -69,6 +70,12 @@ pub const METRICS: &[Metric] = &[
         "in the first 250 trials: a number that is the same for the same moves",
     )
     .in_role(Role::Identity),
+    Metric::new(
+        "undefined_scores",
+        Scale::Whole,
+        "with a formula: how often a position's score was undefined or infinite",
+    )
+    .in_role(Role::Warning),
 ];
 
 /// One game's value of each of [`terms::METRICS`] and [`METRICS`].
@@ -81,6 +88,7 @@ const FORFEITS: Range<usize> = UNDECIDED + 1..UNDECIDED + 5;
 const NODES: Range<usize> = FORFEITS.end..FORFEITS.end + 2;
 const THREW_WIN: usize = NODES.end;
 const GAME_ID: usize = THREW_WIN + 1;
+const UNDEFINED_SCORES: usize = GAME_ID + 1;
 
 /// The trials that have a `game_id`.
 const IDENTIFIED_TRIALS: u64 = 250;
@@ -100,6 +108,7 @@ impl<R: Rules> Simulation<R> {
         is_kept[UNDECIDED] = lineup.either(|player| player.may_be_undecided);
         is_kept[FORFEITS].fill(lineup.either(|player| player.is_outside));
         is_kept[NODES].fill(settings.get(&COUNT_NODES));
+        is_kept[UNDEFINED_SCORES] = lineup.formulas().next().is_some();
         is_kept[THREW_WIN] = audit_plies.is_some();
         Self { lineup, audit_plies, kept: (0..WIDTH).filter(|&place| is_kept[place]).collect() }
     }
@@ -122,6 +131,7 @@ impl<R: Rules> Simulation<R> {
             see(record, end, leader);
             let mut row = result(end, leader, record.moves.len());
             row[NODES].copy_from_slice(&sides.each_ref().map(|side| side.agent.nodes() as f64));
+            row[UNDEFINED_SCORES] = sides.iter().map(|side| side.agent.undefined() as f64).sum();
             row[THREW_WIN] = self.threw_win(record, leader).map_or(f64::NAN, f64::from);
             for (place, value) in row.into_iter().enumerate() {
                 if place <= UNFINISHED || !value.is_nan() {
@@ -136,6 +146,8 @@ impl<R: Rules> Simulation<R> {
             }
         })?;
         let mut row: Row = std::array::from_fn(|place| sums[place] / counts[place]);
+        // A count of faults is of both games.
+        row[UNDEFINED_SCORES] = sums[UNDEFINED_SCORES];
         if let Some(hasher) = &identity {
             row[GAME_ID] = decimal::of_hash(&hasher.finalize());
         }
@@ -167,6 +179,7 @@ impl<R: Rules> Simulation<R> {
         self.lineup.both(|player| player.is_random)
             && terms.opening_plies == 0
             && !terms.swap
+            && self.lineup.game.rules.book().is_empty()
             && self.kept.iter().all(|&place| place <= UNFINISHED || place == GAME_ID)
     }
 
@@ -223,6 +236,14 @@ impl<R: Rules> Sampler for Simulation<R> {
                 ..=UNFINISHED if metric.is_percent() && self.kept.contains(&UNDECIDED) => {
                     metric.undecidable()
                 }
+                UNDEFINED_SCORES => {
+                    let help = format!(
+                        "the score `{}` was undefined or infinite in a position, and was taken as 0",
+                        self.lineup.formulas().collect::<Vec<_>>().join("` or `")
+                    );
+                    Metric { help: help.into(), ..all[place].clone() }
+                        .with_advice("guard it with `if` or `coalesce`")
+                }
                 UNDECIDED => metric.with_advice("raise its budget"),
                 GAME_ID => metric.with_advice("raise opening_plies, or give a player an error"),
                 _ => metric,
@@ -265,7 +286,12 @@ impl<R: Rules> Sampler for Simulation<R> {
                 End::Unfinished => Some("a draw, at the ply limit".to_owned()),
                 End::Failed(side, failure) => Some(format!("{} {}", seats[side], failure.phrase())),
             };
-            games.push(replay::of_game(&self.lineup.game.rules, &record.moves, seats, end));
+            games.push(replay::of_game(
+                opened(&self.lineup.game.rules, trial),
+                &record.moves,
+                seats,
+                end,
+            ));
         };
         let row = self.measure(trial, &mut self.new_match(Monitor::NONE), tell).ok()?;
         let both = games.into_iter().reduce(|mut first, second| {
@@ -278,6 +304,17 @@ impl<R: Rules> Sampler for Simulation<R> {
 
     fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {
         super::host::host(&self.lineup, trial, seat, guest)
+    }
+
+    fn transcripts(&self, trial: Trial) -> Result<Option<Vec<String>>, Stop> {
+        let (rules, mut lines) = (opened(&self.lineup.game.rules, trial), Vec::new());
+        self.new_match(Monitor::NONE)
+            .play(trial, |game, _, _| lines.push(rules.transcript(&game.record.moves)))?;
+        Ok(Some(lines))
+    }
+
+    fn default_trials(&self) -> Option<u64> {
+        Some(self.lineup.game.rules.book().len() as u64).filter(|&lines| lines > 0)
     }
 
     fn is_reproducible(&self) -> bool {

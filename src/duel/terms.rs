@@ -193,6 +193,10 @@ impl<R: Rules> Lineup<R> {
         self.seats.iter().map(Seat::traits).all(have)
     }
 
+    pub fn formulas(&self) -> impl Iterator<Item = &str> {
+        self.seats.iter().filter_map(|seat| seat.player.formula())
+    }
+
     /// A fresh agent for each seat.
     pub fn sides(&self) -> [Side<'_, R>; 2] {
         self.seats.each_ref().map(|seat| Side { agent: seat.player.agent(), error: seat.error })

@@ -54,7 +54,9 @@ pub fn assign(
         return Err(node.repeats(&listed.path, &earlier.node));
     }
     let (node, domain) = (node.with_key(listed.path.clone()), &listed.field.domain);
-    if matches!(node.item, Item::List(_)) && !matches!(domain, Domain::Wholes { .. }) {
+    if matches!(node.item, Item::List(_))
+        && !matches!(domain, Domain::Wholes { .. } | Domain::Numbers { .. })
+    {
         let cure = format!("to try several values, write `\"{}\" = [...]` under [grid]", node.key);
         return Err(node
             .place
@@ -72,6 +74,18 @@ pub fn assign(
 }
 
 fn unknown(listing: &Listing, path: &str, node: &Node) -> Problem {
+    let typed = path.to_ascii_lowercase();
+    let is_typed =
+        |word: &&str| typed.strip_prefix(word).is_some_and(|rest| ["", "s"].contains(&rest));
+    if let Some((key, _)) =
+        listing.definition.synonyms.iter().find(|(_, words)| words.iter().any(is_typed))
+    {
+        let values =
+            listing.parameter(key).map(|listed| listed.field.domain.describe()).unwrap_or_default();
+        let problem =
+            node.key_place.problem(format!("unknown {} parameter `{path}`", listing.name()));
+        return problem.help(format!("here that is `{key}`, which is {values}"));
+    }
     let tables = listing.parameters.iter().filter_map(|parameter| parameter.table.as_deref());
     let names: indexmap::IndexSet<&str> =
         listing.paths().map(|path| &**path).chain(tables).collect();
@@ -86,6 +100,27 @@ fn convert(domain: &Domain, node: &Node) -> Result<Value, Problem> {
         Domain::Text { .. } => Value::Text(node.text()?.into()),
         Domain::Wholes { .. } => {
             Value::Wholes(node.distinct(Node::whole)?.into_iter().sorted().collect())
+        }
+        &Domain::Numbers { count, max } => {
+            let number = |item: &Node| {
+                Some(item.number()?)
+                    .filter(|number| number.abs() <= max)
+                    .ok_or_else(|| item.expected(&domain.describe()))
+            };
+            // It may be written as rows.
+            let numbers: Vec<f64> =
+                node.items().iter().flat_map(Node::items).map(number).try_collect()?;
+            if numbers.len() != count {
+                return Err(node
+                    .place
+                    .problem(format!(
+                        "`{}` needs {count} numbers, and has {}",
+                        node.key,
+                        numbers.len()
+                    ))
+                    .help("add or remove some"));
+            }
+            Value::Numbers(numbers.into())
         }
         Domain::WholeOrText => match node.text().map(str::trim) {
             Ok(text) => text.parse().map_or_else(|_| Value::Text(text.into()), Value::Whole),

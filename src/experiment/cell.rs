@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::measures::Measures;
 use crate::game::{
     Columns, Examiner, Field, Listed, Listing, Method, Metric, Nature, Role, Sampler, Scale, Value,
@@ -74,6 +76,22 @@ impl Cell {
     /// The first metric that has this role, with its position.
     pub fn metric_in_role(&self, role: Role) -> Option<(usize, &Metric)> {
         self.native_metrics().iter().enumerate().find(|(_, metric)| metric.role == role)
+    }
+
+    /// Whether it is sampled between two sides, and so has [`Self::points`].
+    pub fn is_match(&self) -> bool {
+        self.method == Method::Simulate
+            && self.points(&Columns::new(self.metrics().len(), 0)).is_some()
+    }
+
+    /// By trial, the first side's share of the points.
+    pub fn points(&self, columns: &Columns) -> Option<Vec<f64>> {
+        if let Some((points, _)) = self.metric_in_role(Role::Points) {
+            return Some(columns.column(points).to_vec());
+        }
+        let wins = self.native_metrics().iter().positions(|metric| metric.role == Role::Wins);
+        let [ours, theirs] = wins.map(|wins| columns.column(wins)).collect_array()?;
+        Some(ours.iter().zip(theirs).map(|(ours, theirs)| (1.0 + ours - theirs) / 2.0).collect())
     }
 
     /// The scale of a metric, by its canonical name.

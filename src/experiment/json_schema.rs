@@ -10,7 +10,7 @@ use super::{
     Aim, FigureKind, Format, TableFormat, axis, figure, precision, presentation, questions, table,
     tournament, tune,
 };
-use crate::game::{Domain, Listed, Listing, Method};
+use crate::game::{Domain, Listed, Listing, Method, Seats};
 
 pub fn json_schema(listings: &[Arc<Listing>]) -> Json {
     let for_game = |listing: &Arc<Listing>| {
@@ -42,12 +42,8 @@ fn own_game() -> Json {
 fn top_keys(listings: &[Arc<Listing>]) -> Map<String, Json> {
     let names = listings.iter().map(|listing| listing.name()).collect_vec();
     let games = json!({ "anyOf": [{ "enum": names }, own_game()] });
-    let terms = listings
-        .iter()
-        .flat_map(|listing| &listing.definition.seats)
-        .flat_map(|seats| &seats.terms);
-    let tournament_keys =
-        tournament::KEYS.into_iter().chain(terms.map(|(key, _)| &**key)).collect_vec();
+    let terms = listings.iter().flat_map(|listing| &listing.definition.seats).flat_map(Seats::keys);
+    let tournament_keys = tournament::KEYS.into_iter().chain(terms).collect_vec();
     let methods = one_or_many(json!({ "enum": Method::VARIANTS }));
     let text = json!({ "type": "string" });
     let count = |least: u64| json!({ "type": "integer", "minimum": least });
@@ -106,6 +102,7 @@ fn top_keys(listings: &[Arc<Listing>]) -> Map<String, Json> {
             "Stop once an interval is this narrow.",
             table(&precision::KEYS, json!({ "of": aims })),
         ),
+        ("sprt", "Stop a match once it is decided.", table(&precision::SPRT_KEYS, json!({}))),
         ("show", "The metrics to report, the headline first.", one_or_many(text.clone())),
         (
             "band",
@@ -230,6 +227,7 @@ fn parameter(Listed { field, .. }: &Listed) -> Json {
         Domain::File { built_in } => json!({ "type": "string", "examples": built_in }),
         Domain::Text { example } => json!({ "type": "string", "examples": [example] }),
         &Domain::Wholes { min, max } => one_or_many(range(min.into(), max.into(), "integer")),
+        Domain::Numbers { .. } => json!({ "type": "array" }),
         Domain::WholeOrText => json!({ "type": ["integer", "string"] }),
     };
     schema["description"] = json!(field.help);

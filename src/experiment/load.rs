@@ -15,7 +15,7 @@ use super::measures::UserMetrics;
 use super::read::Fields;
 use super::{
     Breakdown, Claim, Experiment, MAX_TRIALS, Precision, Presentation, Schema, TOP_KEYS, Tune,
-    figure, questions, warnings,
+    figure, precision, questions, warnings,
 };
 use crate::game::{Catalog, Definition, Listing};
 use crate::input::{Files, Problem, Programs, Source, Watch};
@@ -130,6 +130,7 @@ impl Experiment {
                 .flatten()
                 .collect(),
             precision: top.optional("precision", |node| Precision::read(node, &cells))?,
+            sprt: top.optional("sprt", |node| precision::read_sprt(node, &top, &cells))?,
             claims: top.each("claims", |node| Claim::read(node, &cells))?,
             presentation: Presentation::read(&top, &cells)?,
             overrides: overrides.clone(),

@@ -45,6 +45,7 @@ pub use tune::{Candidate, Goal, Tune};
 
 use crate::game::{Metric, Role};
 use crate::input::{Files, Problem, Source};
+use crate::stats::Sprt;
 
 const MAX_CELLS: u64 = 1_000_000;
 /// The most metrics, claims or breakdowns in a file.
@@ -54,7 +55,7 @@ const MAX_TRIALS: u64 = 1_000_000_000_000;
 const MAX_EXACT_FLOAT: f64 = (1u64 << 53) as f64;
 pub const DEFAULT_TRIALS: u64 = 10_000;
 
-const TOP_KEYS: [&str; 28] = [
+const TOP_KEYS: [&str; 29] = [
     "title",
     "description",
     "headline",
@@ -68,6 +69,7 @@ const TOP_KEYS: [&str; 28] = [
     "where",
     "baseline",
     "precision",
+    "sprt",
     "show",
     "band",
     "best",
@@ -102,6 +104,7 @@ pub struct Experiment {
     pub(crate) breakdowns: Vec<Breakdown>,
     pub(crate) tournament: Option<Tournament>,
     pub(crate) precision: Option<Precision>,
+    pub(crate) sprt: Option<Sprt>,
     pub(crate) claims: Vec<Claim>,
     pub(crate) presentation: Presentation,
     pub(crate) figures: Vec<Figure>,
@@ -138,6 +141,16 @@ impl Experiment {
                 count => format!("the cells of this file are 0 to {}", count - 1),
             })
         })
+    }
+
+    /// The next number of trials at which cells may stop early, if they may.
+    pub(crate) fn checkpoint_after(&self, trials: u64) -> Option<u64> {
+        let of_precision = self.precision.as_ref().map(|_| Precision::checkpoint_after(trials));
+        of_precision.or(self.sprt.map(|_| Sprt::checkpoint_after(trials)))
+    }
+
+    pub(crate) fn stops_early(&self) -> bool {
+        self.checkpoint_after(0).is_some()
     }
 
     /// Whether its outputs include a row for each trial.

@@ -1,9 +1,11 @@
-//! `precision`: when a cell has run enough trials.
+//! `precision` and `sprt`: when a cell has run enough trials.
 
 use super::cell::Cell;
 use super::document::Node;
+use super::read::Fields;
 use super::schema::require_metric;
 use crate::input::Problem;
+use crate::stats::Sprt;
 
 pub const KEYS: [&str; 3] = ["metric", "half_width", "of"];
 
@@ -75,4 +77,47 @@ impl Precision {
         }
         checkpoint
     }
+}
+
+pub const SPRT_KEYS: [&str; 4] = ["elo0", "elo1", "alpha", "beta"];
+const MAX_ELO: f64 = 2000.0;
+const USUAL_ERROR: f64 = 0.05;
+
+pub fn read_sprt(node: &Node, top: &Fields<'_>, cells: &[Cell]) -> Result<Sprt, Problem> {
+    let fields = node.fields(&SPRT_KEYS)?;
+    if let Some(precision) = top.get("precision") {
+        return Err(precision
+            .key_place
+            .problem("`precision` and `sprt` cannot both stop the trials")
+            .help("keep one of the two"));
+    }
+    if !cells.iter().any(Cell::is_match) {
+        let problem = node
+            .key_place
+            .problem("`sprt` needs a simulated match of two sides, and no cell is one");
+        return Err(problem.help("use a game for two, or a [tournament] of two `players`"));
+    }
+    let elo = |key: &str, example: &str| {
+        let node = fields.require(key, example)?;
+        Some(node.number()?)
+            .filter(|elo| elo.abs() <= MAX_ELO)
+            .ok_or_else(|| node.expected(&format!("from -{MAX_ELO} to {MAX_ELO}")))
+    };
+    let error = |node: &Node| {
+        Some(node.number()?)
+            .filter(|&error| 0.0 < error && error < 0.5)
+            .ok_or_else(|| node.expected("above 0 and below 0.5, such as 0.05"))
+    };
+    let (elo0, elo1) = (elo("elo0", "0")?, elo("elo1", "20")?);
+    if elo1 <= elo0 {
+        return Err(fields
+            .require("elo1", "20")?
+            .expected(&format!("above `elo0`, which is {elo0}")));
+    }
+    Ok(Sprt {
+        elo0,
+        elo1,
+        alpha: fields.optional("alpha", error)?.unwrap_or(USUAL_ERROR),
+        beta: fields.optional("beta", error)?.unwrap_or(USUAL_ERROR),
+    })
 }

@@ -42,7 +42,7 @@ impl Tournament {
     ) -> Result<(Self, Vec<Case>), Problem> {
         check_top(top)?;
         let (seats, tables) = two_seats(node, base)?;
-        let keys = KEYS.into_iter().chain(seats.terms.iter().map(|(key, _)| &**key)).collect_vec();
+        let keys = KEYS.into_iter().chain(seats.keys()).collect_vec();
         let fields = node.fields(&keys)?;
         let entrants =
             read_entrants(fields.require("players", "[\"KIND\", { kind = \"KIND\" }]")?)?;
@@ -108,15 +108,21 @@ fn terms(node: &Node, fields: &Fields<'_>, top: &Fields<'_>, seats: &Seats) -> V
         let tables = ["params", "grid"].iter().filter_map(|table| top.get(table)?.entries().ok());
         tables.flatten().any(|entry| entry.is_named(key))
     };
+    let is_replaced = |term: &str| {
+        seats.alternatives.iter().any(|(key, replaced)| {
+            **replaced == *term && (is_set(key) || fields.get(key).is_some())
+        })
+    };
     let term = |(key, usual): &(Arc<str>, Value)| {
         let usual = usual
             .flag()
             .map(Item::Flag)
             .or(usual.whole().map(Item::Whole))
-            .filter(|_| !is_set(key));
+            .filter(|_| !is_set(key) && !is_replaced(key));
         fields.get(key).cloned().or_else(|| Some(node.with_item(usual?).with_key(key.clone())))
     };
-    seats.terms.iter().filter_map(term).collect()
+    let alternatives = seats.alternatives.iter().filter_map(|(key, _)| fields.get(key).cloned());
+    seats.terms.iter().filter_map(term).chain(alternatives).collect()
 }
 
 struct Entrant {

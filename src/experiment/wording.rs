@@ -278,7 +278,7 @@ impl Subject {
             Self::Median(_) | Self::Count | Self::InBand | Self::Answer => true,
             Self::Level(factor) => !factor.varies(cells),
             Self::Trials | Self::Games => {
-                experiment.precision.is_none() && cells.map(|cell| cell.trials).all_equal()
+                !experiment.stops_early() && cells.map(|cell| cell.trials).all_equal()
             }
             _ => false,
         }

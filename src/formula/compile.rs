@@ -4,6 +4,8 @@ use super::operator::Operator;
 use super::{Formula, Step};
 
 pub const LANES: usize = 16;
+/// As many as one row keeps on the stack.
+const FEW_REGISTERS: usize = 48;
 
 type Lanes = [f64; LANES];
 
@@ -56,6 +58,25 @@ impl Program {
     fn emit(&mut self, operator: Operator, operands: [usize; 3]) -> Option<f64> {
         self.instructions.push((operator, operands, self.constants.len()));
         None
+    }
+
+    /// For one row. `load` sets the names that are not constants.
+    #[inline(always)]
+    pub fn run_once(&self, load: impl FnOnce(&mut [f64])) -> f64 {
+        let (mut few, mut many) = ([0.0; FEW_REGISTERS], Vec::new());
+        let registers = few.get_mut(..self.constants.len()).unwrap_or_else(|| {
+            many.resize(self.constants.len(), 0.0);
+            &mut many
+        });
+        registers
+            .iter_mut()
+            .zip(&self.constants)
+            .for_each(|(register, constant)| *register = constant.unwrap_or(0.0));
+        load(registers);
+        for &(operator, [a, b, c], result) in &self.instructions {
+            registers[result] = operator.apply([registers[a], registers[b], registers[c]]);
+        }
+        registers[self.result]
     }
 
     pub fn machine(&self) -> Machine<'_> {

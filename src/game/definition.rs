@@ -34,6 +34,8 @@ pub struct Definition {
     pub(crate) by_itself: String,
     /// The same for a person who sits down at it.
     pub(crate) at_table: String,
+    /// Parameters, each with the other words that people use for it.
+    pub(crate) synonyms: &'static [(&'static str, &'static [&'static str])],
 }
 
 /// What stands directly under `[params]`.
@@ -63,6 +65,7 @@ impl Definition {
             judge: None,
             by_itself: String::new(),
             at_table: String::new(),
+            synonyms: &[],
         }
     }
 
@@ -96,6 +99,10 @@ impl Definition {
     #[must_use]
     pub fn judged_by(self, judge: fn(&Study<'_>) -> Option<Findings>) -> Self {
         Self { judge: Some(judge), ..self }
+    }
+
+    pub(crate) fn synonyms(self, synonyms: &'static [(&str, &[&str])]) -> Self {
+        Self { synonyms, ..self }
     }
 
     pub(crate) fn at_table(self, toml: String) -> Self {
@@ -192,12 +199,18 @@ pub type Written = [(String, Option<(String, Place)>)];
 pub struct Seats {
     pub(crate) tables: Vec<Arc<str>>,
     pub(crate) terms: Vec<(Arc<str>, Value)>,
+    /// Further keys that a tournament takes, each with the term that then has no usual value.
+    pub(crate) alternatives: Vec<(Arc<str>, Arc<str>)>,
 }
 
 impl Seats {
     /// The names of the tables that hold the players, in order of play.
     pub fn new(tables: impl IntoIterator<Item = impl Into<Arc<str>>>) -> Self {
-        Self { tables: tables.into_iter().map(Into::into).collect(), terms: Vec::new() }
+        Self {
+            tables: tables.into_iter().map(Into::into).collect(),
+            terms: Vec::new(),
+            alternatives: Vec::new(),
+        }
     }
 
     /// Sets a flag in every match, unless the file says otherwise.
@@ -207,7 +220,20 @@ impl Seats {
         self
     }
 
-    /// The same for a whole number.
+    pub(crate) fn with_alternative(mut self, name: &str, term: &str) -> Self {
+        self.alternatives.push((name.into(), term.into()));
+        self
+    }
+
+    /// What `[tournament]` takes for this game.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.terms
+            .iter()
+            .map(|(key, _)| &**key)
+            .chain(self.alternatives.iter().map(|(key, _)| &**key))
+    }
+
+    /// Sets a whole number in every match, unless the file says otherwise.
     #[must_use]
     pub fn with_whole(mut self, name: &str, whole: i64) -> Self {
         self.terms.push((name.into(), Value::Whole(whole)));

@@ -161,6 +161,11 @@ pub enum Domain<Text = Arc<str>, Names = Arc<[Arc<str>]>> {
         min: i64,
         max: i64,
     },
+    /// So many numbers, each no larger than `max` either way.
+    Numbers {
+        count: usize,
+        max: f64,
+    },
     /// A whole number, or text that only the game can read.
     WholeOrText,
 }
@@ -192,6 +197,9 @@ impl Domain {
             Self::Choice { names } => format!("one of {}", names.join(", ")),
             Self::Text { example } => format!("text such as \"{example}\""),
             Self::Wholes { min, max } => format!("a list of whole numbers from {min} to {max}"),
+            Self::Numbers { count, max } => {
+                format!("a list of {count} numbers from -{max} to {max}")
+            }
             Self::WholeOrText => "a whole number, or text".to_owned(),
             Self::File { built_in } if built_in.is_empty() => "a file's path".to_owned(),
             Self::File { built_in } => format!("a file's path, or one of {}", built_in.join(", ")),
@@ -208,6 +216,7 @@ pub enum Value {
     Number(f64),
     Text(Arc<str>),
     Wholes(Arc<[i64]>),
+    Numbers(Arc<[f64]>),
 }
 
 impl Value {
@@ -251,6 +260,10 @@ impl Value {
         }
     }
 
+    pub fn numbers(&self) -> Option<Arc<[f64]>> {
+        if let Self::Numbers(numbers) = self { Some(Arc::clone(numbers)) } else { None }
+    }
+
     /// As an experiment file would have it.
     pub fn toml(&self) -> String {
         match self {
@@ -266,6 +279,10 @@ impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         mem::discriminant(self).hash(state);
         (self.flag(), self.number().map(f64::to_bits), self.text(), self.wholes()).hash(state);
+        self.numbers()
+            .iter()
+            .flat_map(|numbers| numbers.iter())
+            .for_each(|number| number.to_bits().hash(state));
     }
 }
 
@@ -280,6 +297,7 @@ impl fmt::Display for Value {
             Self::Number(number) => number.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::Wholes(wholes) => write!(f, "{wholes:?}"),
+            Self::Numbers(numbers) => write!(f, "[{}]", numbers.iter().format(", ")),
         }
     }
 }

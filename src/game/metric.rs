@@ -33,6 +33,8 @@ pub enum Role {
     Points,
     /// One of the ways in which a match can end, which tournaments show beside the points.
     Ending,
+    /// Whether one seat won. A game with two such can be a match too.
+    Wins,
     /// The result of perfect play.
     Value,
     /// How far a solution may be from best play. A cell that has it gives a strategy.

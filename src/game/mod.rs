@@ -5,6 +5,7 @@
 
 mod answer;
 mod catalog;
+mod constants;
 mod definition;
 mod deprecated;
 mod diagnosis;
@@ -23,6 +24,7 @@ pub use answer::{Answer, Quantity};
 pub(crate) use answer::{MoveValue, Reading, StrategyRow};
 pub use catalog::{Catalog, Loader};
 pub(crate) use catalog::{FIXED_COLUMNS, Listed, Listing};
+pub(crate) use constants::formula_constants;
 pub(crate) use definition::Written;
 pub use definition::{Definition, Method, ParameterTable, Seats, TableKind};
 #[allow(deprecated)]

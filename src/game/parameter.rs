@@ -67,6 +67,7 @@ impl From<Declaration> for Field {
             Domain::File { built_in } => Domain::File { built_in: owned(built_in) },
             Domain::Text { example } => Domain::Text { example: example.into() },
             Domain::Wholes { min, max } => Domain::Wholes { min, max },
+            Domain::Numbers { count, max } => Domain::Numbers { count, max },
             Domain::WholeOrText => Domain::WholeOrText,
         };
         let default = match declared.default {
@@ -186,6 +187,13 @@ impl Parameter<Arc<str>> {
         Self::new(name, Domain::WholeOrText, Literal::Whole(Some(default)), help, |value| {
             Some(value.to_string().into())
         })
+    }
+}
+
+impl Parameter<Arc<[f64]>> {
+    /// A list of `count` numbers from `-max` to `max`, with no default.
+    pub const fn numbers(name: &'static str, count: usize, max: f64, help: &'static str) -> Self {
+        Self::new(name, Domain::Numbers { count, max }, Literal::Text(None), help, Value::numbers)
     }
 }
 

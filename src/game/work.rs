@@ -47,6 +47,11 @@ pub trait Sampler: Send + Sync {
         Err(Problem::new("this game cannot show one player's view").help("leave out `--as`"))
     }
 
+    /// Each of a trial's games in one line, as other programs read them, if the game has such a form.
+    fn transcripts(&self, _trial: Trial) -> Result<Option<Vec<String>>, Stop> {
+        Ok(None)
+    }
+
     /// Plays a trial's game with a person in `seat`, counted from 0.
     #[doc(hidden)]
     fn host(&self, _trial: Trial, _seat: usize, _guest: &mut dyn Guest) -> Result<(), Stop> {

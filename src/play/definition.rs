@@ -213,7 +213,8 @@ pub fn score_metrics(players: usize) -> Vec<Metric> {
 /// In the order of [`game_row`].
 pub fn game_metrics(players: usize, own: &[Metric]) -> Vec<Metric> {
     let wins = for_each_player(players, "wins", Scale::Rate, " wins, alone or with others");
-    let endings = chain(wins, [DRAWS]).filter(|_| players > 1);
+    let endings = chain(wins.into_iter().map(|wins| wins.in_role(Role::Wins)), [DRAWS])
+        .filter(|_| players > 1);
     chain!(endings, score_metrics(players), [TURNS], own.iter().cloned()).collect()
 }
 

@@ -15,6 +15,7 @@ use super::sections::headline;
 use crate::analysis::Results;
 use crate::experiment::{Breakdown, Cell, Claim, Experiment, Overrides, Precision, Tune};
 use crate::game::Value;
+use crate::stats::Sprt;
 
 pub const MANIFEST: &str = "manifest.json";
 /// The version of the output folder's format.
@@ -119,6 +120,8 @@ struct Resolved<'a> {
     r#where: Option<&'a str>,
     metrics: IndexMap<&'a str, &'a str>,
     precision: Option<&'a Precision>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sprt: Option<Sprt>,
     tune: Option<&'a Tune>,
     breakdowns: &'a [Breakdown],
     claims: &'a [Claim],
@@ -151,6 +154,7 @@ impl<'a> Resolved<'a> {
                 .map(|(name, formula)| (&**name, &**formula))
                 .collect(),
             precision: experiment.precision.as_ref(),
+            sprt: experiment.sprt,
             tune: experiment.tune.as_ref(),
             breakdowns: &experiment.breakdowns,
             claims: &experiment.claims,

@@ -15,7 +15,7 @@ use super::play::compute;
 use super::round::Round;
 use super::stopping::stop_cells;
 use super::{Outcome, Sample, Shard, examine};
-use crate::experiment::{Cell, Experiment, Precision};
+use crate::experiment::{Cell, Experiment};
 use crate::game::{Answer, Columns, Computation, Monitor, Stop, Work};
 
 /// Runs cells on rayon's current pool.
@@ -119,8 +119,7 @@ impl<'a> Runner<'a> {
         while let Some(cap) =
             running.iter().positions(|&runs| runs).map(|cell| cells[cell].trials).min()
         {
-            let checkpoint =
-                experiment.precision.as_ref().map(|_| Precision::checkpoint_after(played));
+            let checkpoint = experiment.checkpoint_after(played);
             let end = checkpoint.map_or(cap, |checkpoint| checkpoint.min(cap));
             let round = Round {
                 experiment,

@@ -7,13 +7,13 @@ use super::outcome::Extremes;
 use crate::experiment::{Cell, Experiment};
 use crate::game::{Columns, Diagnosis, Metric, Role, Scale};
 use crate::random::Trial;
-use crate::stats::{Blocks, Tally};
+use crate::stats::{Blocks, Outcomes, Tally};
 
 #[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Sample {
     /// Trials played with each seed.
     pub trials: u64,
-    /// Whether `trials` ran out before `precision` was reached.
+    /// Whether `trials` ran out before `precision` was reached, or `sprt` decided.
     pub capped: bool,
     /// Each seed in order, with a tally for each metric. A map would triple a small cell's memory.
     tallies: Vec<(u64, Vec<Tally>)>,
@@ -27,6 +27,10 @@ pub struct Sample {
     pub undefined: BTreeMap<usize, u64>,
     /// A tournament match's points.
     pub blocks: Blocks,
+    /// A match's points under `sprt`, and the trials and the log-likelihood ratio at each look.
+    pub outcomes: Outcomes,
+    #[serde(skip)]
+    pub ratios: Vec<(u64, f64)>,
     /// Made once all the trials are played.
     #[serde(skip)]
     pub diagnosis: Option<Box<Diagnosis>>,
@@ -50,6 +54,9 @@ impl Sample {
             cell.metric_in_role(Role::Points).filter(|_| experiment.tournament.is_some())
         {
             sample.blocks = Blocks::of(columns.column(points), first.seed + first.number);
+        }
+        if let Some(points) = experiment.sprt.and_then(|_| cell.points(columns)) {
+            sample.outcomes = Outcomes::of(&points);
         }
         sample.extremes = experiment
             .ranked_metrics(number)
@@ -98,6 +105,7 @@ impl Sample {
             }
         }
         self.blocks.merge(&other.blocks);
+        self.outcomes.merge(&other.outcomes);
         for (metric, count) in other.undefined {
             *self.undefined.entry(metric).or_default() += count;
         }

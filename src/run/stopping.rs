@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Sample;
 use crate::experiment::{Aim, Cell, Experiment};
 use crate::game::Scale;
-use crate::stats::Difference;
+use crate::stats::{Decision, Difference, Sprt};
 
 /// Closes the samples of the running cells that stop after `played` trials, and names those cells.
 pub fn stop_cells(
@@ -28,7 +28,10 @@ pub fn stop_cells(
     let follows_others = |number: usize| aims_at_difference && cells[number].baseline.is_none();
     for number in numbers().filter(|&number| !follows_others(number)) {
         let cell = &cells[number];
-        let precise = is_precise(experiment, cell, samples[number]);
+        let looks = at_checkpoint || played == cell.trials;
+        let sprt = experiment.sprt.filter(|_| looks && cell.is_match());
+        let decided = sprt.map(|sprt| is_decided(&sprt, samples[number], played));
+        let precise = decided.or_else(|| is_precise(experiment, cell, samples[number]));
         let partner = cell.baseline.filter(|_| aims_at_difference);
         let at_cap = played == cell.trials
             || partner
@@ -50,6 +53,12 @@ pub fn stop_cells(
     }
     stopped.iter().for_each(|&number| samples[number].trials = played);
     stopped
+}
+
+fn is_decided(sprt: &Sprt, sample: &mut Sample, played: u64) -> bool {
+    let llr = sprt.llr(&sample.outcomes);
+    sample.ratios.push((played, llr));
+    sprt.decide(llr) != Decision::Undecided
 }
 
 /// `None` where `precision` does not speak of the cell.

@@ -6,6 +6,7 @@ mod evidence;
 mod histogram;
 mod moments;
 mod paired;
+mod sprt;
 mod student;
 mod tally;
 
@@ -14,6 +15,7 @@ pub use estimate::{Estimate, Interval, effective_trials};
 pub use evidence::{Evidence, Strictness};
 pub use histogram::Histogram;
 pub use paired::{Blocks, Difference, holm};
+pub use sprt::{Decision, Outcomes, Sprt};
 pub use tally::Tally;
 
 /// The normal quantile that leaves 2.5% in each tail.

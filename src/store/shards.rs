@@ -148,6 +148,8 @@ impl Shards {
 fn obstacle(experiment: &Experiment) -> Option<&'static str> {
     if experiment.precision.is_some() {
         Some("`precision`, which needs all the trials so far to know when to stop")
+    } else if experiment.sprt.is_some() {
+        Some("`sprt`, which needs all the trials so far to know when to stop")
     } else if experiment.tune.is_some() {
         Some("`tune`, whose every step depends on the last")
     } else if experiment.cells.iter().any(|cell| !cell.is_reproducible()) {

@@ -138,7 +138,11 @@ fn verify_names_any_file_that_is_changed_or_missing() {
         fs::write(&path, changed).unwrap();
         assert_eq!(is_named(), (1, true), "{name}");
         fs::remove_file(&path).unwrap();
-        assert_eq!(is_named(), ((name != "trials.parquet").into(), true), "{name}");
+        assert_eq!(
+            is_named(),
+            ((!["trials.parquet", "report.html"].contains(&name)).into(), true),
+            "{name}"
+        );
         fs::write(&path, bytes).unwrap();
     }
 }

@@ -15,6 +15,7 @@ mod formats;
 mod golden;
 mod lab;
 mod library;
+mod matches;
 mod othello;
 mod outputs;
 mod refusals;

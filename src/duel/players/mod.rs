@@ -6,9 +6,9 @@ mod search;
 mod simple;
 
 pub use self::roster::{
-    DEPTH, ERROR, MakePlayer, PRUNING, Usual, advisers, table, usual, usual_kinds,
+    DEPTH, ERROR, MakePlayer, NODES, PRUNING, Usual, advisers, search, table, usual, usual_kinds,
 };
-pub use self::search::{Pruning, Search};
+pub use self::search::{Pruning, Search, UNDEFINED};
 use crate::duel::Rules;
 use crate::input::Problem;
 use crate::random::Stream;
@@ -33,6 +33,11 @@ pub trait Player<R: Rules>: Send + Sync {
     fn traits(&self) -> Traits;
 
     fn agent(&self) -> Box<dyn Agent<R> + '_>;
+
+    /// The user's formula that it judges by, if there is one.
+    fn formula(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// A player's working memory, which one thread uses for one game after another.
@@ -53,10 +58,17 @@ pub trait Agent<R: Rules> {
     fn nodes(&self) -> u64 {
         0
     }
+
+    /// Those of them for which its formula had no value.
+    fn undefined(&self) -> u64 {
+        0
+    }
 }
 
 /// What an agent is given to choose a move.
 pub struct Decision<'a, R: Rules> {
+    /// With this game's own start.
+    pub rules: &'a R,
     pub position: &'a R::Position,
     /// Every move since the start.
     pub history: &'a [R::Move],

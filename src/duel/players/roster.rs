@@ -20,6 +20,13 @@ pub const ERROR: Parameter<f64> =
 pub const DEPTH: Parameter<u32> = Parameter::whole("depth", 1..=64, Some(4), "plies of look-ahead");
 pub const PRUNING: Parameter<Pruning> =
     Parameter::choice("pruning", "how the tree is searched; the move is the same");
+pub const NODES: Parameter<u64> = Parameter::whole(
+    "nodes",
+    1..=1_000_000_000_000,
+    None,
+    "instead of a depth: the positions that it may look at for each move",
+)
+.counting("node");
 const PLAYOUTS: Parameter<u32> =
     Parameter::whole("playouts", 1..=1_000_000, Some(1000), "random games for each move")
         .counting("playout");
@@ -45,7 +52,7 @@ impl Usual {
     pub fn declare(self) -> TableKind {
         let fields = match self {
             Self::Random | Self::FirstLegal => Vec::new(),
-            Self::Search => vec![DEPTH.field(), PRUNING.field()],
+            Self::Search => vec![DEPTH.field(), PRUNING.field(), NODES.field()],
             Self::Mcts => vec![PLAYOUTS.field(), EXPLORATION.field()],
             Self::Perfect => vec![BUDGET_PER_GAME.field()],
         };
@@ -77,7 +84,7 @@ pub fn usual<R: Rules>(
     Ok(match seat.kind()? {
         Usual::Random => Box::new(Random(game)),
         Usual::FirstLegal => Box::new(FirstLegal(game)),
-        Usual::Search => Box::new(Search::new(game, seat.get(&DEPTH), seat.get(&PRUNING))),
+        Usual::Search => Box::new(search(game, seat)?),
         Usual::Mcts => Box::new(Mcts {
             game,
             playouts: seat.get(&PLAYOUTS),
@@ -85,6 +92,19 @@ pub fn usual<R: Rules>(
         }),
         Usual::Perfect => Box::new(Perfect { game, budget: seat.get(&BUDGET_PER_GAME) }),
     })
+}
+
+pub fn search<R: Rules>(
+    game: Arc<SharedGame<R>>,
+    seat: &Settings<'_>,
+) -> Result<Search<R>, Problem> {
+    if seat.is_written(&NODES) && seat.is_written(&DEPTH) {
+        let problem = Problem::new("a search with `nodes` finds its own `depth`");
+        return Err(seat.blame(&DEPTH, problem.help("keep one of the two")));
+    }
+    let mut search = Search::new(game, seat.get(&DEPTH), seat.get(&PRUNING));
+    search.nodes = seat.optional(&NODES);
+    Ok(search)
 }
 
 /// Who gives a person a hint: perfect play where that is quick to find, and otherwise a search.

@@ -1,4 +1,4 @@
-//! The player that looks a fixed number of plies ahead.
+//! The player that looks ahead by a fixed number of plies, or as far as a number of nodes allows.
 
 use std::sync::Arc;
 
@@ -9,6 +9,9 @@ use crate::input::Problem;
 
 /// More than any estimate, to which the plies left are added so that a nearer win is better.
 const WIN: i32 = 1 << 30;
+/// The estimate of a formula that has no value. It is counted, and taken as 0.
+pub const UNDEFINED: i32 = i32::MIN;
+const MAX_DEPTH: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -24,12 +27,15 @@ pub struct Search<R: Rules> {
     depth: u32,
     pruning: Pruning,
     estimate: Box<Estimate<R>>,
+    /// For each move. It then deepens until they are spent.
+    pub nodes: Option<u64>,
+    pub formula: Option<Arc<str>>,
 }
 
 impl<R: Rules> Search<R> {
     /// Judges positions by the game's own estimate.
     pub fn new(game: Arc<SharedGame<R>>, depth: u32, pruning: Pruning) -> Self {
-        Self { game, depth, pruning, estimate: Box::new(R::estimate) }
+        Self { game, depth, pruning, estimate: Box::new(R::estimate), nodes: None, formula: None }
     }
 
     pub fn judging_by(
@@ -42,11 +48,23 @@ impl<R: Rules> Search<R> {
 
 impl<R: Rules> Player<R> for Search<R> {
     fn traits(&self) -> Traits {
-        Traits { has_known_odds: true, ..Traits::default() }
+        // Only sampling counts the positions where a formula has no value.
+        Traits { has_known_odds: self.formula.is_none(), ..Traits::default() }
+    }
+
+    fn formula(&self) -> Option<&str> {
+        self.formula.as_deref()
     }
 
     fn agent(&self) -> Box<dyn Agent<R> + '_> {
-        Box::new(SearchAgent { player: self, moves: Vec::new(), nodes: 0 })
+        Box::new(SearchAgent {
+            player: self,
+            moves: Vec::new(),
+            nodes: 0,
+            undefined: 0,
+            last_node: u64::MAX,
+            is_cut_short: false,
+        })
     }
 }
 
@@ -55,6 +73,11 @@ struct SearchAgent<'a, R: Rules> {
     /// The moves of each position on the current line.
     moves: Vec<R::Move>,
     nodes: u64,
+    undefined: u64,
+    /// A search that passes this count is abandoned.
+    last_node: u64,
+    /// Whether the latest search left some line unfinished.
+    is_cut_short: bool,
 }
 
 impl<R: Rules> SearchAgent<'_, R> {
@@ -67,7 +90,10 @@ impl<R: Rules> SearchAgent<'_, R> {
             return value as i32 * (WIN + depth as i32);
         }
         if depth == 0 {
-            return estimate(&game.rules, position);
+            let estimate = estimate(&game.rules, position);
+            self.is_cut_short = true;
+            self.undefined += u64::from(estimate == UNDEFINED);
+            return if estimate == UNDEFINED { 0 } else { estimate };
         }
         let (first, mut best) = (self.moves.len(), -i32::MAX);
         game.rules.moves(position, &mut self.moves);
@@ -75,32 +101,26 @@ impl<R: Rules> SearchAgent<'_, R> {
             let next = game.rules.play(position, self.moves[index]);
             best = best.max(-self.worth(&next, depth - 1, -beta, -alpha));
             alpha = alpha.max(best);
-            if alpha >= beta && *pruning == Pruning::AlphaBeta {
+            if (alpha >= beta && *pruning == Pruning::AlphaBeta) || self.nodes >= self.last_node {
                 break;
             }
         }
         self.moves.truncate(first);
         best
     }
-}
 
-impl<R: Rules> Agent<R> for SearchAgent<'_, R> {
-    fn begin(&mut self) -> Result<(), Problem> {
-        self.nodes = 0;
-        Ok(())
-    }
-
-    fn best_moves(
-        &mut self,
-        decision: Decision<'_, R>,
-        moves: &mut Vec<R::Move>,
-    ) -> Result<(), Failure> {
+    /// Replaces `moves` with the best at this depth. At 0 they are all alike.
+    fn choose(&mut self, position: &R::Position, depth: u32, moves: &mut Vec<R::Move>) {
         let rules = &self.player.game.rules;
-        rules.moves(decision.position, moves);
-        let Some(depth) = self.player.depth.checked_sub(1) else { return Ok(()) };
+        moves.clear();
+        rules.moves(position, moves);
+        let Some(depth) = depth.checked_sub(1) else { return };
         let (mut best, mut kept) = (1 - i32::MAX, 0);
         for index in 0..moves.len() {
-            let next = rules.play(decision.position, moves[index]);
+            if self.nodes >= self.last_node {
+                return;
+            }
+            let next = rules.play(position, moves[index]);
             // A window from just below the best finds ties exactly, so pruning changes no choice.
             let worth = -self.worth(&next, depth, -i32::MAX, 1 - best);
             if worth > best {
@@ -110,7 +130,47 @@ impl<R: Rules> Agent<R> for SearchAgent<'_, R> {
             kept += usize::from(worth == best);
         }
         moves.truncate(kept);
+    }
+
+    /// The choice of the deepest search that ends within `nodes`. The first always does.
+    fn deepen(&mut self, position: &R::Position, nodes: u64, moves: &mut Vec<R::Move>) {
+        let (last_node, mut deeper) = (self.nodes + nodes, Vec::new());
+        (self.last_node, self.is_cut_short) = (u64::MAX, false);
+        self.choose(position, 1, moves);
+        self.last_node = last_node;
+        for depth in 2..=MAX_DEPTH {
+            if !std::mem::take(&mut self.is_cut_short) {
+                return;
+            }
+            self.choose(position, depth, &mut deeper);
+            if self.nodes >= last_node {
+                return;
+            }
+            std::mem::swap(moves, &mut deeper);
+        }
+    }
+}
+
+impl<R: Rules> Agent<R> for SearchAgent<'_, R> {
+    fn begin(&mut self) -> Result<(), Problem> {
+        (self.nodes, self.undefined) = (0, 0);
         Ok(())
+    }
+
+    fn best_moves(
+        &mut self,
+        decision: Decision<'_, R>,
+        moves: &mut Vec<R::Move>,
+    ) -> Result<(), Failure> {
+        match self.player.nodes {
+            Some(nodes) => self.deepen(decision.position, nodes, moves),
+            None => self.choose(decision.position, self.player.depth, moves),
+        }
+        Ok(())
+    }
+
+    fn undefined(&self) -> u64 {
+        self.undefined
     }
 
     fn nodes(&self) -> u64 {

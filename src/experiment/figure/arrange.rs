@@ -82,7 +82,7 @@ impl<'a> Selection<'a> {
                 roles.facet.extend(open);
             }
             Kind::Spread => self.arrange_spread(&mut roles),
-            Kind::Histogram | Kind::Breakdown | Kind::Thinking => {
+            Kind::Histogram | Kind::Breakdown | Kind::Thinking | Kind::Sprt => {
                 let open = self.open(&roles);
                 roles.series.extend(open);
             }
@@ -244,6 +244,9 @@ pub fn automatic(experiment: &Experiment) -> Vec<Figure> {
     let all = having(headline, |_| true);
     if let Some(tune) = &experiment.tune {
         figures.extend(draw(Some(Kind::Tuning), &tune.metric, vec![tune.cell]));
+    }
+    if experiment.sprt.is_some() {
+        figures.extend(draw(Some(Kind::Sprt), headline, having(headline, Cell::is_match)));
     }
     let kind = experiment.tournament.as_ref().map(|_| Kind::Ratings);
     let diagnosed = cells.iter().positions(Cell::is_thoroughly_examined).collect_vec();

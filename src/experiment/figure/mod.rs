@@ -52,6 +52,8 @@ pub enum Kind {
     Breakdown,
     /// The scores of `[tune]`, generation by generation.
     Tuning,
+    /// The log-likelihood ratio of `sprt`, between its bounds.
+    Sprt,
     /// A tournament's Elo ratings.
     Ratings,
     /// What each further ply of search wins, from a diagnosis.
@@ -146,7 +148,7 @@ impl Figure {
     fn stem(&self) -> String {
         let kind: &str = self.kind.into();
         match self.kind {
-            Kind::Thinking | Kind::Ratings | Kind::Tuning => kind.to_owned(),
+            Kind::Thinking | Kind::Ratings | Kind::Tuning | Kind::Sprt => kind.to_owned(),
             _ if Kind::OF_DIAGNOSES.contains(&self.kind) => kind.to_owned(),
             _ if self.of == Aim::Difference => format!("{}-difference", self.metric),
             _ => format!("{}-{kind}", self.metric),

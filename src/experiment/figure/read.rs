@@ -89,7 +89,9 @@ fn read(node: &Node, experiment: &Experiment) -> Result<Figure, Problem> {
     let count = count.map_or(usual.count, |count| count as usize);
     let mut figure =
         Figure { name, stand_ins, of, against, count, look: Look::read(&fields)?, ..usual };
-    if kind != Kind::Ratings && experiment.schema.metric(&metric).is_some_and(Metric::is_percent) {
+    if !matches!(kind, Kind::Ratings | Kind::Sprt)
+        && experiment.schema.metric(&metric).is_some_and(Metric::is_percent)
+    {
         check_rates(&fields, kind)?;
     }
     fields.optional("order", |list| order(list, &mut figure, experiment))?;
@@ -132,6 +134,9 @@ impl Subject {
         let against = match kind {
             Some(Kind::Tuning) if experiment.tune.is_none() => {
                 return Err(lacks("this figure needs a `tune` table"));
+            }
+            Some(Kind::Sprt) if experiment.sprt.is_none() => {
+                return Err(lacks("this figure needs an `sprt`"));
             }
             Some(Kind::Ratings) if experiment.tournament.is_none() => {
                 return Err(lacks("ratings need a `tournament`"));
@@ -234,7 +239,7 @@ fn check_keys(fields: &Fields<'_>, kind: Kind) -> Result<(), Problem> {
             "reference",
         ],
         Kind::Heatmap => &["x", "y", "of", "values", "colour_scale"],
-        Kind::Histogram => &["series", "x_range", "y_range"],
+        Kind::Histogram | Kind::Sprt => &["series", "x_range", "y_range"],
         Kind::Thinking => &["series", "y_range", "values"],
         Kind::Spread => &["series", "of", "claims", "x_range", "y_range", "reference"],
         Kind::Scatter => {

@@ -2,6 +2,7 @@
 
 mod board;
 mod endgame;
+mod evaluation;
 mod midgame;
 mod notation;
 mod players;
@@ -38,6 +39,13 @@ const PROBLEM: Parameter<usize> = Parameter::whole(
 )
 .nominal();
 
+const OPENINGS: Parameter<Arc<str>> = Parameter::file(
+    "openings",
+    &[],
+    "a book of positions, one to a line, which the trials take by turns",
+)
+.for_methods(&[Method::Simulate]);
+
 pub struct Othello;
 
 impl Game for Othello {
@@ -55,6 +63,8 @@ impl Game for Othello {
             players::kinds(),
             &[solve::SCORE],
         )
+        .fields([OPENINGS.field()])
+        .seats(duel::seats().with_alternative(OPENINGS.name(), duel::OPENING_PLIES.name()))
     }
 
     fn variants(&self, settings: &Settings<'_>) -> Result<Option<Vec<Variant>>, Problem> {
@@ -93,7 +103,7 @@ impl Game for Othello {
             }
             None => Start::default(),
         };
-        let rules = Reversi { start };
+        let rules = Reversi { start, book: read_book(settings)? };
         if method == Method::Solve {
             return Ok(Work::Compute(Box::new(Solve::read(rules, settings))));
         }
@@ -105,4 +115,21 @@ impl Game for Othello {
     fn nature(&self, _: &Settings<'_>) -> Option<Nature> {
         Some(Nature::DUEL)
     }
+}
+
+fn read_book(settings: &Settings<'_>) -> Result<Arc<[Reversi]>, Problem> {
+    let Some(name) = settings.optional(&OPENINGS) else { return Ok(Arc::default()) };
+    if settings.optional(&POSITION).is_some() {
+        let problem = Problem::new("`openings` cannot go with a `position` or a `positions_file`");
+        return Err(settings.blame(&OPENINGS, problem.help("keep one of them")));
+    }
+    let read = || {
+        let lines = notation::read_file(&settings.read(&name)?)?;
+        lines
+            .iter()
+            .map(|(text, _)| notation::read(text).map(Reversi::new))
+            .collect::<Result<Arc<[_]>, _>>()
+    };
+    let book = settings.once(&name, read).map_err(|problem| settings.blame(&OPENINGS, problem))?;
+    Ok(Arc::clone(&book))
 }

@@ -55,6 +55,30 @@ pub fn name(mv: Move) -> String {
     if mv == PASS { "pass".to_owned() } else { square_name(mv.into(), 8) }
 }
 
+/// The moves from the opening with no passes, such as `f5d6c3`. Where those that led to the start are
+/// unknown, its board comes first, as in an .obf file.
+pub fn transcript(start: &Start, moves: &[Move]) -> String {
+    let played = start
+        .history
+        .iter()
+        .flatten()
+        .chain(moves)
+        .filter(|&&mv| mv != PASS)
+        .map(|&mv| name(mv))
+        .join("");
+    if start.history.is_some() {
+        return played;
+    }
+    let [mine, theirs] = if start.black_moves { ['X', 'O'] } else { ['O', 'X'] };
+    let disc =
+        |square: u32| match (start.board.mine >> square & 1, start.board.theirs >> square & 1) {
+            (1, _) => mine,
+            (_, 1) => theirs,
+            _ => '-',
+        };
+    format!("{} {mine}; {played}", String::from_iter((0..64).map(disc)))
+}
+
 /// Such as `f5`, in either case.
 pub fn square(text: &str) -> Option<Move> {
     let &[column @ b'a'..=b'h', row @ b'1'..=b'8'] = text.to_ascii_lowercase().as_bytes() else {

@@ -1,5 +1,7 @@
 //! Othello as the two-player machinery sees it.
 
+use std::sync::Arc;
+
 use super::board::{Board, Move, PASS};
 use super::notation::{self, Start};
 use super::weights::Weights;
@@ -8,6 +10,14 @@ use crate::duel::{Diagram, Leaves, Mark, Playout, Rules, Value};
 
 pub struct Reversi {
     pub start: Start,
+    /// The openings that trials take by turns, in place of that.
+    pub book: Arc<[Self]>,
+}
+
+impl Reversi {
+    pub fn new(start: Start) -> Self {
+        Self { start, book: Arc::default() }
+    }
 }
 
 impl Rules for Reversi {
@@ -54,6 +64,14 @@ impl Rules for Reversi {
             })
         };
         Some(Diagram::new(8, 8, (0..64).map(disc)))
+    }
+
+    fn book(&self) -> &[Self] {
+        &self.book
+    }
+
+    fn transcript(&self, moves: &[Move]) -> String {
+        notation::transcript(&self.start, moves)
     }
 
     fn square(&self, mv: Move) -> Option<usize> {

@@ -1,7 +1,9 @@
 //! The study's evaluation. It gives the first two weights; the others and the shapes are ours.
 
+use std::array;
+
 use super::board::{Board, CORNERS};
-use crate::cpu::with_isa;
+use crate::cpu::{ones, with_isa};
 
 /// For a corner, a shaped edge, a legal move and a stable disc on the rim.
 pub const USUAL_POINTS: [f64; 4] = [100.0, 30.0, 10.0, 20.0];
@@ -35,12 +37,9 @@ impl Weights {
         with_isa!(|isa| {
             let mut total = 0;
             for (sign, side) in [(1, board), (-1, board.passed())] {
-                let is_shaped = |&&[edge, six, four]: &&[u64; 3]| {
-                    side.theirs & edge == 0 && (side.mine & edge == six || side.mine & edge == four)
-                };
                 let counts = [
                     (side.mine & CORNERS).count_ones(),
-                    EDGES.iter().filter(is_shaped).count() as u32,
+                    shaped_edges(side),
                     side.moves(isa).count_ones(),
                     side.my_stable_edges().count_ones(),
                 ];
@@ -49,6 +48,44 @@ impl Weights {
             }
             total
         })
+    }
+}
+
+#[inline(always)]
+pub fn shaped_edges(side: Board) -> u32 {
+    let is_shaped = |&&[edge, six, four]: &&[u64; 3]| {
+        side.theirs & edge == 0 && (side.mine & edge == six || side.mine & edge == four)
+    };
+    EDGES.iter().filter(is_shaped).count() as u32
+}
+
+/// Points for each square, as their sum for each way that a row can be held.
+pub struct Squares(Box<[[i32; 256]; 8]>);
+
+impl Squares {
+    /// `points` go from a1 along the rows.
+    pub fn new(points: &[f64]) -> Self {
+        let sum = |row: usize, held: usize| {
+            ones(held as u64).map(|column| units(points[8 * row + column])).sum()
+        };
+        Self(Box::new(array::from_fn(|row| array::from_fn(|held| sum(row, held)))))
+    }
+
+    /// The mover's less the opponent's, in the units of [`Weights::estimate`].
+    #[inline]
+    pub fn estimate(&self, board: Board) -> i32 {
+        let of = |discs: u64| {
+            self.0
+                .iter()
+                .zip(discs.to_le_bytes())
+                .map(|(row, held)| row[usize::from(held)])
+                .sum::<i32>()
+        };
+        of(board.mine) - of(board.theirs)
+    }
+
+    pub fn points(&self, board: Board) -> f64 {
+        f64::from(self.estimate(board)) / UNITS
     }
 }
 

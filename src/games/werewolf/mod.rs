@@ -1,14 +1,22 @@
-//! Werewolf with no deduction: every vote, attack and guard falls by chance.
+//! Werewolf. Where nobody lies or deduces, counts of each role say it all; `deduction/` has the rest.
 
+mod deduction;
 mod exact;
 mod rules;
+mod scene;
 mod simulate;
 #[cfg(test)]
 mod tests;
+mod timing;
 mod village;
 
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use self::deduction::{Lies, Table, VillageStyle};
 use self::exact::Exact;
-use self::rules::{Departures, Hunt, Rules, Seer, WolvesWin};
+use self::rules::{Departures, Guard, Hunt, Rules, Seer, Start, Winner, WolvesWin};
 use self::simulate::Simulation;
 use self::village::{Role, Village};
 use crate::game::{
@@ -54,8 +62,43 @@ const HUNT: Parameter<Hunt> = Parameter::choice(
 .titled("wolves hunt");
 const SEER: Parameter<Seer> = Parameter::choice(
     "seer",
-    "whether one villager is a seer, who reveals on finding a wolf or on the first morning",
+    "whether one villager is a seer, who speaks on finding a wolf, on the first morning, or when it is best",
 );
+const MEDIUMS: Parameter<u32> = Parameter::whole(
+    "mediums",
+    0..=MAX_PLAYERS,
+    Some(0),
+    "villagers who learn whether each lynched player was a wolf",
+)
+.counting("medium");
+const MADMEN: Parameter<u32> = Parameter::whole(
+    "madmen",
+    0..=MAX_PLAYERS,
+    Some(0),
+    "players who count as human, and win with the wolves",
+)
+.counting("madman");
+const STARTS: Parameter<Start> =
+    Parameter::choice("starts", "whether a lynch or an attack comes first").titled("starting by");
+const GUARD: Parameter<Guard> =
+    Parameter::choice("guard", "whom a knight guards: anyone, or a seer who has spoken")
+        .titled("knights guard");
+const VILLAGE: Parameter<VillageStyle> = Parameter::choice(
+    "village",
+    "whether it believes every claim, lynches rival seers, or lynches the likeliest wolf",
+);
+const LIES: Parameter<Lies> = Parameter::choice(
+    "lies",
+    "who claims to be the seer: nobody, a wolf, a wolf who accuses freely, a madman, or a mix",
+);
+/// What other tables call the roles.
+const SYNONYMS: [(&str, &[&str]); 5] = [
+    (KNIGHTS.name(), &["doctor", "bodyguard", "guardian", "healer"]),
+    (MADMEN.name(), &["minion", "madman", "traitor", "possessed"]),
+    (WOLVES.name(), &["mafia", "mafioso", "mafiosi", "werewolf", "werewolves", "wolf"]),
+    (SEER.name(), &["detective", "cop", "sheriff", "investigator"]),
+    (TRUSTED.name(), &["mason", "innocent"]),
+];
 const DEPARTURES_TABLE: &str = "departures";
 const DEPARTURES: [Parameter<bool>; 3] = [
     Parameter::flag(
@@ -85,6 +128,10 @@ enum RuleSet {
     Blog,
 }
 
+fn row((winner, days): (Winner, u32)) -> [f64; 2] {
+    [(winner == Winner::Village).into(), days.into()]
+}
+
 pub struct Werewolf;
 
 impl Game for Werewolf {
@@ -92,11 +139,20 @@ impl Game for Werewolf {
         let table = [PLAYERS, WOLVES, KNIGHTS, TRUSTED].map(|parameter| parameter.field());
         let rules = [WOLVES_WIN.field(), RULES.field(), HUNT.field(), SEER.field()];
 
-        let about = "Werewolf with no deduction: every vote, attack and guard falls by chance.";
+        let about = "Werewolf, or Mafia: from lynching at random to lies and deduction.";
         Definition::new("werewolf", about, [Method::Simulate, Method::Exact], METRICS)
             .fields(table)
             .fields(rules)
             .table(ParameterTable::new(DEPARTURES_TABLE, DEPARTURES.map(|flag| flag.field())))
+            .fields([
+                MEDIUMS.field(),
+                MADMEN.field(),
+                STARTS.field(),
+                GUARD.field(),
+                VILLAGE.field(),
+                LIES.field(),
+            ])
+            .synonyms(&SYNONYMS)
     }
 
     fn nature(&self, _: &Settings<'_>) -> Option<Nature> {
@@ -104,8 +160,19 @@ impl Game for Werewolf {
     }
 
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
-        let rules = read_rules(settings)?;
+        let mut rules = read_rules(settings)?;
         let village = read_village(settings, &rules)?;
+        if let Some(table) = read_table(settings, &rules, &village)? {
+            return Ok(if method == Method::Exact {
+                Work::Compute(Box::new(table))
+            } else {
+                Work::Sample(Box::new(table))
+            });
+        }
+        if rules.seer == Seer::Best {
+            check_size(settings, timing::MAX_PLAYERS, "the `best` seer")?;
+            rules.timing = Some(Arc::new((village, Default::default())));
+        }
         Ok(match method {
             Method::Exact => Work::Compute(Box::new(Exact { rules, village })),
             _ => Work::Sample(Box::new(Simulation { rules, village })),
@@ -140,8 +207,23 @@ fn read_rules(settings: &Settings<'_>) -> Result<Rules, Problem> {
         if seer != Seer::None {
             return Err(settings.blame(&SEER, refuse("no `seer`")));
         }
+        let additions = [
+            (VILLAGE.name(), settings.get(&VILLAGE) != VillageStyle::Trusting),
+            (STARTS.name(), settings.get(&STARTS) != Start::Day),
+        ];
+        if let Some((name, _)) = additions.into_iter().find(|&(_, is_changed)| is_changed) {
+            return Err(settings.blame_field(name, refuse(&format!("no other `{name}`"))));
+        }
     }
-    Ok(Rules { wolves_win: settings.get(&WOLVES_WIN), hunt: settings.get(&HUNT), seer, departures })
+    Ok(Rules {
+        wolves_win: settings.get(&WOLVES_WIN),
+        hunt: settings.get(&HUNT),
+        seer,
+        departures,
+        starts: settings.get(&STARTS),
+        guard: settings.get(&GUARD),
+        timing: None,
+    })
 }
 
 fn read_village(settings: &Settings<'_>, rules: &Rules) -> Result<Village, Problem> {
@@ -160,13 +242,23 @@ fn read_village(settings: &Settings<'_>, rules: &Rules) -> Result<Village, Probl
             .help(format!("take fewer wolves or more players; in a grid, add `where = \"2 * wolves {sign} players\"` at the top"));
         return Err(blame(problem, &[WOLVES]));
     }
-    let roles = wolves + knights + trusted + seers;
-    let plain = players.checked_sub(roles).ok_or_else(|| {
-        let seer = if seers == 1 { " + 1" } else { "" };
-        let problem = Problem::new(format!("{players} `players` are too few for {roles} roles"))
-            .help(format!("take fewer `wolves`, `knights` or `trusted`; in a grid, add `where = \"wolves + knights + trusted{seer} <= players\"` at the top"));
-        blame(problem, &[KNIGHTS, TRUSTED, WOLVES])
-    })?;
+    let special =
+        [WOLVES, KNIGHTS, TRUSTED, MEDIUMS, MADMEN].map(|role| (role.name(), settings.get(&role)));
+    let roles = special.iter().map(|(_, count)| count).sum::<u32>() + seers;
+    if roles > players {
+        let present = special.iter().filter(|(_, count)| *count > 0);
+        let listed = present
+            .clone()
+            .map(|(name, count)| format!("{count} `{name}`"))
+            .chain((seers == 1).then(|| "the `seer`".to_owned()))
+            .join(", ");
+        let sum = present.map(|&(name, _)| name).chain((seers == 1).then_some("1")).join(" + ");
+        let problem = Problem::new(format!("{players} `players` are too few for {roles} roles: {listed}"))
+            .help(format!("take {} away, or add players; in a grid, add `where = \"{sum} <= players\"` at the top", roles - players));
+        return Err(blame(problem, &[MADMEN, MEDIUMS, KNIGHTS, TRUSTED, WOLVES]));
+    }
+    // Where nobody lies or deduces, mediums and madmen are like any villager.
+    let plain = players - wolves - knights - trusted - seers;
     Ok(Village::new([
         (Role::Wolf, wolves),
         (Role::Villager, plain),
@@ -174,4 +266,64 @@ fn read_village(settings: &Settings<'_>, rules: &Rules) -> Result<Village, Probl
         (Role::Trusted, trusted),
         (Role::Seer, seers),
     ]))
+}
+
+/// `None` if nobody lies or deduces.
+fn read_table(
+    settings: &Settings<'_>,
+    rules: &Rules,
+    counts: &Village,
+) -> Result<Option<Table>, Problem> {
+    let (village, lies) = (settings.get(&VILLAGE), settings.get(&LIES));
+    let [mediums, madmen] = [MEDIUMS, MADMEN].map(|role| settings.get(&role));
+    if lies == Lies::None && village == VillageStyle::Trusting {
+        return Ok(None);
+    }
+    check_size(settings, deduction::MAX_PLAYERS, "a game with lies or deduction")?;
+    let refuse = |name: &str, fault: &str, cure: &str| {
+        Err(settings.blame_field(name, Problem::new(fault).help(cure)))
+    };
+    match rules.seer {
+        Seer::None if lies != Lies::None => refuse(
+            LIES.name(),
+            "`lies` are claims to be the seer, and this table has none",
+            "add `seer = \"at_once\"`",
+        ),
+        Seer::OnWolf | Seer::Best => refuse(
+            SEER.name(),
+            "with `lies` or another `village`, every claim is made on the first morning",
+            "write `seer = \"at_once\"`",
+        ),
+        _ if lies == Lies::Madman && madmen == 0 => {
+            refuse(LIES.name(), "these `lies` need a madman", "add `madmen = 1`")
+        }
+        _ => {
+            let villagers = counts[Role::Villager] - mediums - madmen;
+            let cards = [
+                counts[Role::Wolf],
+                counts[Role::Seer],
+                counts[Role::Knight],
+                mediums,
+                madmen,
+                villagers,
+                counts[Role::Trusted],
+            ];
+            Ok(Some(Table {
+                cards: cards.map(|count| count as u8),
+                rules: rules.clone(),
+                village,
+                lies,
+            }))
+        }
+    }
+}
+
+fn check_size(settings: &Settings<'_>, most: u32, what: &str) -> Result<(), Problem> {
+    if settings.get(&PLAYERS) <= most {
+        return Ok(());
+    }
+    Err(settings.blame(
+        &PLAYERS,
+        Problem::new(format!("{what} is for at most {most} `players`")).help("take fewer"),
+    ))
 }

@@ -1,9 +1,13 @@
 //! One day and one night.
 
+use std::sync::{Arc, OnceLock};
+
+use super::timing::Timing;
 use super::village::Role::{self, *};
 use super::village::Village;
 use crate::random::Stream;
 
+const UNCHECKED: [Role; 3] = [Wolf, Villager, Knight];
 const KNIGHTS: [Role; 3] = [Knight, SeenKnight, TrustedKnight];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
@@ -27,6 +31,21 @@ pub enum Seer {
     None,
     OnWolf,
     AtOnce,
+    Best,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Guard {
+    Anyone,
+    Seer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Start {
+    Day,
+    Night,
 }
 
 /// The ways in which the published script differs from the game.
@@ -37,12 +56,16 @@ pub struct Departures {
     pub ending: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Rules {
+    pub starts: Start,
+    pub guard: Guard,
     pub wolves_win: WolvesWin,
     pub hunt: Hunt,
     pub seer: Seer,
     pub departures: Departures,
+    /// For the best seer: the village at the start, and the plan for it once that is needed.
+    pub timing: Option<Arc<(Village, OnceLock<Timing>)>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +85,15 @@ pub enum Event {
 
 impl WolvesWin {
     #[inline]
+    pub fn winner(self, wolves: u32, others: u32) -> Option<Winner> {
+        if wolves == 0 {
+            Some(Winner::Village)
+        } else {
+            self.holds(wolves, others).then_some(Winner::Wolves)
+        }
+    }
+
+    #[inline]
     pub fn holds(self, wolves: u32, others: u32) -> bool {
         wolves >= others + u32::from(self == Self::Majority)
     }
@@ -79,9 +111,26 @@ fn any_of(roles: &[Role], village: &Village) -> bool {
 }
 
 impl Rules {
-    /// Lynches one player, and says who has won if the game is over.
+    pub fn timing(&self) -> Option<&Timing> {
+        let (start, timing) = &**self.timing.as_ref()?;
+        Some(timing.get_or_init(|| Timing::plan(self, *start)))
+    }
+
+    /// Says who has won, if the game is over.
     #[inline]
-    pub fn day(
+    pub fn half_day(
+        &self,
+        is_day: bool,
+        village: &mut Village,
+        dice: &mut impl Dice,
+        tell: &mut impl FnMut(Event),
+    ) -> Option<Winner> {
+        if is_day { self.day(village, dice, tell) } else { self.night(village, dice, tell) }
+    }
+
+    /// Lynches one player.
+    #[inline]
+    fn day(
         &self,
         village: &mut Village,
         dice: &mut impl Dice,
@@ -91,12 +140,16 @@ impl Rules {
             let mut comes_up =
                 |role: Role| dice.pick([village[role], village.living() - village[role]]) == 0;
             [Wolf, Knight].into_iter().find(|&role| comes_up(role)).unwrap_or(Villager)
-        } else if village[SeenWolf] > 0 {
-            SeenWolf
+        } else if village[NamedWolf] > 0 {
+            NamedWolf
         } else if village.revealed || village[Role::Seer] == 0 {
             one_of([Wolf, Villager, Knight], village, dice)
         } else {
-            one_of([Wolf, Villager, Knight, Role::Seer, SeenVillager, SeenKnight], village, dice)
+            one_of(
+                [Wolf, Villager, Knight, Role::Seer, SeenVillager, SeenKnight, SeenWolf],
+                village,
+                dice,
+            )
         };
         tell(Event::Lynched(victim));
         if village[victim] == 0 {
@@ -109,35 +162,45 @@ impl Rules {
 
     /// The seer checks, the wolves attack, and at dawn the seer may speak.
     #[inline]
-    pub fn night(
+    fn night(
         &self,
         village: &mut Village,
         dice: &mut impl Dice,
         tell: &mut impl FnMut(Event),
     ) -> Option<Winner> {
-        if village[Role::Seer] > 0 {
+        if village[Role::Seer] > 0 && any_of(&UNCHECKED, village) {
             check(village, dice, tell);
         }
         let victim = self.victim(village, dice);
         let guards = KNIGHTS.iter().map(|&role| village[role]).sum::<u32>()
             - u32::from(KNIGHTS.contains(&victim));
         let wards = if self.departures.guard { village.others() } else { village.living() - 1 };
-        if dice.any(guards, wards) {
+        let guards_seer = self.guard == Guard::Seer && village.revealed && village[Role::Seer] > 0;
+        let is_saved =
+            if guards_seer { victim == Role::Seer && guards > 0 } else { dice.any(guards, wards) };
+        if is_saved {
             tell(Event::Saved(victim));
         } else {
             tell(Event::Killed(victim));
             bury(village, victim);
         }
-        if village[Role::Seer] > 0
-            && (village.revealed || village[SeenWolf] > 0 || self.seer == Seer::AtOnce)
-        {
-            if !std::mem::replace(&mut village.revealed, true) {
+        if village[Role::Seer] > 0 && (village.revealed || self.begins_to_speak(village)) {
+            if !village.revealed {
                 tell(Event::Revealed);
             }
-            village.recast(SeenVillager, Trusted);
-            village.recast(SeenKnight, TrustedKnight);
+            speak(village);
         }
         self.winner(village).filter(|_| !self.departures.ending)
+    }
+
+    #[inline]
+    fn begins_to_speak(&self, village: &Village) -> bool {
+        match self.seer {
+            Seer::None => false,
+            Seer::OnWolf => village[SeenWolf] > 0,
+            Seer::AtOnce => true,
+            Seer::Best => self.timing().is_some_and(|timing| timing.speeches.contains(village)),
+        }
     }
 
     #[inline]
@@ -159,16 +222,22 @@ impl Rules {
 
     #[inline]
     fn winner(&self, village: &Village) -> Option<Winner> {
-        match village.wolves() {
-            0 => Some(Winner::Village),
-            wolves => self.wolves_win.holds(wolves, village.others()).then_some(Winner::Wolves),
-        }
+        self.wolves_win.winner(village.wolves(), village.others())
     }
 }
 
-/// The seer checks one of those whom they know nothing of. There is always a wolf among them.
+/// The seer tells all that they have seen.
+#[inline]
+pub fn speak(village: &mut Village) {
+    village.revealed = true;
+    village.recast(SeenWolf, NamedWolf);
+    village.recast(SeenVillager, Trusted);
+    village.recast(SeenKnight, TrustedKnight);
+}
+
+/// The seer checks one of those whom they know nothing of.
 fn check(village: &mut Village, dice: &mut impl Dice, tell: &mut impl FnMut(Event)) {
-    let role = one_of([Wolf, Villager, Knight], village, dice);
+    let role = one_of(UNCHECKED, village, dice);
     tell(Event::Checked(role));
     let seen = match role {
         Wolf => SeenWolf,
@@ -194,14 +263,22 @@ pub trait Dice {
     /// An index, in proportion to its weight. The weights are not all 0.
     fn pick<const N: usize>(&mut self, weights: [u32; N]) -> usize;
 
+    /// An index below `count`, which is from 1 to 32, each as likely.
+    fn below(&mut self, count: u32) -> usize;
+
     /// Whether any of `tries` independent chances of one in `odds` comes up.
     fn any(&mut self, tries: u32, odds: u32) -> bool;
 }
 
 impl Dice for Stream {
     #[inline]
+    fn below(&mut self, count: u32) -> usize {
+        Self::below(self, count as usize)
+    }
+
+    #[inline]
     fn pick<const N: usize>(&mut self, weights: [u32; N]) -> usize {
-        let drawn = self.below(weights.iter().sum::<u32>() as usize) as u32;
+        let drawn = Self::below(self, weights.iter().sum::<u32>() as usize) as u32;
         let ends = weights.iter().scan(0, |end, weight| {
             *end += weight;
             Some(*end)
@@ -211,6 +288,6 @@ impl Dice for Stream {
 
     #[inline]
     fn any(&mut self, tries: u32, odds: u32) -> bool {
-        (0..tries).any(|_| self.below(odds as usize) == 0)
+        (0..tries).any(|_| Self::below(self, odds as usize) == 0)
     }
 }

@@ -3,11 +3,18 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::METRICS;
-use super::rules::{Event, Rules, Winner};
+use strum::VariantArray;
+
+use super::deduction::Card;
+use super::rules::{Event, Rules, Start, Winner};
+use super::scene::{counted, ending, seated};
 use super::village::{Role, Village};
-use crate::game::{Board, Columns, Metric, Piece, Replay, Sampler, Scene, Shape, Tone};
-use crate::random::{Purpose, Trial};
+use super::{METRICS, row};
+use crate::game::{Columns, Metric, Replay, Sampler, Scene};
+use crate::random::{Purpose, Stream, Trial};
+
+/// A larger village is shown as counts.
+const MAX_SEATED: u32 = 40;
 
 pub struct Simulation {
     pub rules: Rules,
@@ -15,76 +22,66 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// A trial's row. `watch` is shown the village after each day and each night.
+    /// The winner and the lynchings. `watch` is shown the village after each half-day, and whether that was a night.
     #[inline]
     fn play(
         &self,
         trial: Trial,
         tell: &mut impl FnMut(Event),
-        mut watch: impl FnMut(&Village),
-    ) -> [f64; 2] {
+        mut watch: impl FnMut(&Village, bool),
+    ) -> (Winner, u32) {
         let mut village = self.village;
         let mut dice = trial.stream(Purpose::Chance);
         let mut days = 0u32;
+        if self.rules.starts == Start::Night
+            && let Some(winner) = self.half_day(false, &mut village, &mut dice, tell, &mut watch)
+        {
+            return (winner, days);
+        }
         loop {
             days += 1;
-            let mut winner = self.rules.day(&mut village, &mut dice, tell);
-            watch(&village);
-            if winner.is_none() {
-                winner = self.rules.night(&mut village, &mut dice, tell);
-                watch(&village);
-            }
-            if let Some(winner) = winner {
-                return [(winner == Winner::Village).into(), days.into()];
+            let winner = self.half_day(true, &mut village, &mut dice, tell, &mut watch);
+            if let Some(winner) =
+                winner.or_else(|| self.half_day(false, &mut village, &mut dice, tell, &mut watch))
+            {
+                return (winner, days);
             }
         }
     }
-}
 
-/// A larger village is shown as counts.
-const MAX_SEATED: u32 = 40;
-
-/// The players of each calling, with its name, whose first letter stands for it.
-fn callings(village: &Village) -> [(&'static str, u32, Tone); 4] {
-    let count = |roles: &[Role]| roles.iter().map(|&role| village[role]).sum::<u32>();
-    [
-        ("Wolves", village.wolves(), Tone::Alert),
-        (
-            "Knights",
-            count(&[Role::Knight, Role::SeenKnight, Role::TrustedKnight]),
-            Tone::Marked(0.7),
-        ),
-        ("Seer", village[Role::Seer], Tone::Marked(0.7)),
-        ("Villagers", count(&[Role::Villager, Role::SeenVillager, Role::Trusted]), Tone::Light),
-    ]
-}
-
-/// Those who sat down at the `start`, along both sides of a table.
-fn scene(start: &Village, village: &Village, is_night: bool) -> Scene {
-    let (time, sky, light) =
-        if is_night { ("night", "☾", Tone::Dark) } else { ("day", "☀", Tone::Light) };
-    if start.living() > MAX_SEATED {
-        let living = callings(village).into_iter().filter(|&(_, count, _)| count > 0);
-        return Scene::new(
-            living.map(|(name, count, tone)| Board::row(name, [(count.to_string(), tone)])),
-        )
-        .captioned(time);
+    #[inline(always)]
+    fn half_day(
+        &self,
+        is_day: bool,
+        village: &mut Village,
+        dice: &mut Stream,
+        tell: &mut impl FnMut(Event),
+        watch: &mut impl FnMut(&Village, bool),
+    ) -> Option<Winner> {
+        let winner = self.rules.half_day(is_day, village, dice, tell);
+        watch(village, !is_day);
+        winner
     }
-    let seats = callings(start).into_iter().zip(callings(village)).flat_map(
-        |((_, seated, _), (name, living, tone))| {
-            (0..seated)
-                .map(move |nth| if nth < living { (&name[..1], tone) } else { ("†", Tone::Light) })
-        },
-    );
-    let side = start.living().div_ceil(2);
-    let seat = |(number, (letter, tone)): (u32, (&str, Tone))| {
-        let piece = Piece::tile(f64::from(number % side), f64::from(2 * (number / side)), tone)
-            .labelled(letter);
-        if letter == "†" { Piece { shape: Shape::Disc(0.0), ..piece } } else { piece }
-    };
-    let middle = Piece::tile(f64::from(side - 1) / 2.0, 1.0, light).labelled(sky);
-    Scene::new([Board::new(time, (0..).zip(seats).map(seat).chain([middle]))])
-        .captioned("W is a wolf, K a knight, S the seer and V a villager. † is dead.")
+
+    fn scene(&self, village: &Village, is_night: bool) -> Option<Scene> {
+        // Villagers become trusted as the seer clears them, and keep their seats.
+        let card_of = |role: Role| if role == Role::Trusted { Card::Villager } else { role.card() };
+        let count = |village: &Village, card: Card| {
+            Role::VARIANTS
+                .iter()
+                .filter(|&&role| card_of(role) == card)
+                .map(|&role| village[role])
+                .sum::<u32>()
+        };
+        let cards = Card::VARIANTS.iter().copied();
+        if self.village.living() > MAX_SEATED {
+            return Some(counted(cards.map(|card| (card, count(village, card))), is_night));
+        }
+        let seats = cards.flat_map(|card| {
+            (0..count(&self.village, card)).map(move |nth| (card, nth < count(village, card)))
+        });
+        Some(seated(seats.collect(), is_night, false))
+    }
 }
 
 impl Sampler for Simulation {
@@ -94,12 +91,12 @@ impl Sampler for Simulation {
 
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
         for number in trials {
-            rows.push(self.play(Trial { seed, number }, &mut |_| {}, |_| {}));
+            rows.push(row(self.play(Trial { seed, number }, &mut |_| {}, |_, _| {})));
         }
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
-        let (mut replay, mut day, mut last) = (Replay::default(), 0, self.village);
+        let (mut replay, mut day, mut last) = (Replay::default(), 0, (self.village, false));
         // The lines of the half-day under way, which wait for its scene.
         let lines = RefCell::new(Vec::new());
         let mut tell = |event| {
@@ -114,19 +111,15 @@ impl Sampler for Simulation {
                 Event::Revealed => format!("day {}: the seer reveals", day + 1),
             });
         };
-        let (start, mut is_night) = (&self.village, true);
-        replay.push("the village gathers", || Some(scene(start, start, false)));
-        let row = self.play(trial, &mut tell, |village| {
-            is_night = !is_night;
+        replay.push("the village gathers", || self.scene(&self.village, false));
+        let end = self.play(trial, &mut tell, |village, is_night| {
             lines
                 .take()
                 .into_iter()
-                .for_each(|line| replay.push(line, || Some(scene(start, village, is_night))));
-            last = *village;
+                .for_each(|line| replay.push(line, || self.scene(village, is_night)));
+            last = (*village, is_night);
         });
-        replay.push(if row[0] == 1.0 { "the village wins" } else { "the wolves win" }, || {
-            Some(scene(start, &last, is_night))
-        });
-        Some(replay.with_row(row))
+        replay.push(ending(end.0), || self.scene(&last.0, last.1));
+        Some(replay.with_row(row(end)))
     }
 }

@@ -61,6 +61,9 @@ impl Plain {
         if self.who(|p| p.role == 's').is_empty() {
             return self.attack();
         }
+        if self.who(|p| p.role != 's' && !p.seen && !p.known).is_empty() {
+            return self.attack();
+        }
         mean(self.who(|p| p.role != 's' && !p.seen && !p.known).into_iter().map(|checked| {
             let mut next = self.clone();
             next.players[checked].seen = true;
@@ -95,21 +98,35 @@ impl Plain {
 
     fn dawn(mut self) -> Odds {
         let has_wolf = !self.who(|p| p.role == 'w' && p.seen).is_empty();
-        if !self.who(|p| p.role == 's').is_empty()
-            && (self.revealed || has_wolf || self.rules.seer == Seer::AtOnce)
+        let must_speak = self.revealed
+            || self.rules.seer == Seer::AtOnce
+            || (has_wolf && self.rules.seer == Seer::OnWolf);
+        let silent = || self.or_end(Self::day);
+        if self.who(|p| p.role == 's').is_empty() || !(must_speak || self.rules.seer == Seer::Best)
         {
-            self.revealed = true;
-            self.players.iter_mut().for_each(|p| p.known |= p.seen || p.role == 's');
+            return silent();
         }
-        self.or_end(Self::day)
+        let silent = (!must_speak).then(silent);
+        self.revealed = true;
+        self.players.iter_mut().for_each(|p| p.known |= p.seen || p.role == 's');
+        let spoken = self.or_end(Self::day);
+        silent.filter(|silent| silent[0] > spoken[0] + 1e-12).unwrap_or(spoken)
     }
 }
 
-fn standard(wolves_win: WolvesWin, hunt: Hunt, seer: Seer) -> Rules {
-    Rules { wolves_win, hunt, seer, departures: Departures::default() }
+pub fn standard(wolves_win: WolvesWin, hunt: Hunt, seer: Seer) -> Rules {
+    Rules {
+        wolves_win,
+        hunt,
+        seer,
+        departures: Departures::default(),
+        starts: Start::Day,
+        guard: Guard::Anyone,
+        timing: None,
+    }
 }
 
-fn village(roles: &str) -> Village {
+pub fn village(roles: &str) -> Village {
     let kinds = [
         ('w', Role::Wolf),
         ('v', Role::Villager),
@@ -136,12 +153,13 @@ fn the_exact_method_agrees_with_playing_out_every_game() {
         if roles.contains('s') == (seer == Seer::None) {
             continue;
         }
-        let rules = standard(wolves_win, hunt, seer);
+        let timing = (seer == Seer::Best).then(|| Arc::new((village(roles), Default::default())));
+        let rules = Rules { timing, ..standard(wolves_win, hunt, seer) };
         let players =
             roles.chars().map(|role| Person { role, seen: false, known: role == 't' }).collect();
         let (expected, exact) = (
-            Plain { players, revealed: false, rules }.day(),
-            Exact { rules, village: village(roles) },
+            Plain { players, revealed: false, rules: rules.clone() }.day(),
+            Exact { rules: rules.clone(), village: village(roles) },
         );
         for found in
             [floats(exact.flow::<BigUint>(Monitor::NONE)), floats(exact.flow::<f64>(Monitor::NONE))]
@@ -163,7 +181,7 @@ fn the_published_table_has_its_known_fractions() {
         .clone()
     };
     assert_eq!(
-        wins(rules),
+        wins(rules.clone()),
         Quantity::ratio(1_095_217_621_987_048_998_677u128, 5_480_808_502_321_152_000_000u128)
     );
     rules.departures = Departures { lynch: true, guard: true, ending: true };
@@ -197,7 +215,7 @@ fn sampling_agrees_with_the_exact_method() {
         ("wwkv", script(WolvesWin::Majority)),
     ] {
         let (village, mut rows) = (village(roles), Columns::new(2, 0));
-        Simulation { rules, village }.sample(5, 0..200_000, &mut rows);
+        Simulation { rules: rules.clone(), village }.sample(5, 0..200_000, &mut rows);
         for (metric, expected) in
             floats(Exact { rules, village }.flow::<f64>(Monitor::NONE)).into_iter().enumerate()
         {

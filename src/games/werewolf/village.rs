@@ -4,7 +4,9 @@ use std::ops::{Index, IndexMut};
 
 use strum::EnumCount;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount)]
+use super::deduction::Card;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, strum::VariantArray)]
 pub enum Role {
     Wolf,
     Villager,
@@ -13,10 +15,12 @@ pub enum Role {
     /// A knight whom the seer has vouched for.
     TrustedKnight,
     Seer,
-    /// A wolf, a villager and a knight whom only the seer knows. A seen wolf is named at dawn.
+    /// A wolf, a villager and a knight whom only the seer knows.
     SeenWolf,
     SeenVillager,
     SeenKnight,
+    /// A wolf whom the seer has named.
+    NamedWolf,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,7 +44,7 @@ impl Village {
 
     #[inline]
     pub fn wolves(&self) -> u32 {
-        self[Role::Wolf] + self[Role::SeenWolf]
+        self[Role::Wolf] + self[Role::SeenWolf] + self[Role::NamedWolf]
     }
 
     #[inline]
@@ -71,13 +75,17 @@ impl IndexMut<Role> for Village {
 }
 
 impl Role {
-    pub fn name(self) -> &'static str {
+    pub fn card(self) -> Card {
         match self {
-            Self::Wolf | Self::SeenWolf => "a wolf",
-            Self::Villager | Self::SeenVillager => "a villager",
-            Self::Knight | Self::SeenKnight | Self::TrustedKnight => "a knight",
-            Self::Trusted => "a trusted villager",
-            Self::Seer => "the seer",
+            Self::Wolf | Self::SeenWolf | Self::NamedWolf => Card::Wolf,
+            Self::Villager | Self::SeenVillager => Card::Villager,
+            Self::Knight | Self::SeenKnight | Self::TrustedKnight => Card::Knight,
+            Self::Trusted => Card::Trusted,
+            Self::Seer => Card::Seer,
         }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.card().name()
     }
 }

@@ -50,6 +50,7 @@ pub fn tables<'a>(results: &'a Results<'a>) -> Vec<DataTable<'a>> {
             .any(Cell::is_thoroughly_examined)
             .then(|| by_cells("options", findings::options)),
         experiment.presentation.best.is_some().then(|| whole("best", best)),
+        experiment.sprt.is_some().then(|| whole("sprt", sprt)),
         experiment.tune.is_some().then(|| whole("tuning", tuning)),
         (!results.verdicts.is_empty()).then(|| whole("claims", claims)),
         experiment.tournament.is_some().then(|| whole("ratings", ratings)),
@@ -92,6 +93,17 @@ fn summary(results: &Results<'_>, numbers: impl Iterator<Item = usize>) -> Frame
 
 fn best(results: &Results<'_>) -> Frame {
     summary(results, results.contests.iter().map(|contest| contest.winner))
+}
+
+fn sprt(results: &Results<'_>) -> Frame {
+    let bounds = || results.tested().map(|_| Some(results.experiment.sprt?.bounds()));
+    Frame::default()
+        .wholes("cell", results.tested().map(|(cell, ..)| Some(cell)))
+        .wholes("trials", results.tested().map(|(cell, ..)| results.trials(cell)))
+        .numbers("llr", results.tested().map(|(_, llr, _)| Some(llr)))
+        .numbers("lower", bounds().map(|bounds| Some(bounds?.0)))
+        .numbers("upper", bounds().map(|bounds| Some(bounds?.1)))
+        .texts("verdict", results.tested().map(|(.., decision)| Some(<&str>::from(decision))))
 }
 
 fn tuning(results: &Results<'_>) -> Frame {

@@ -28,6 +28,7 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
             FigureKind::Heatmap => Some(estimates::heatmap(&plot)),
             FigureKind::Scatter => Some(estimates::scatter(&plot)),
             FigureKind::Thinking => Some(players::thinking(&plot)),
+            FigureKind::Sprt => players::sprt(&plot),
             FigureKind::Ratings => Some(players::ratings(&plot)),
             FigureKind::Tuning => Some(players::tuning(&plot)),
             FigureKind::Histogram => Some(distributions::histogram(&plot)),

@@ -88,3 +88,28 @@ pub fn thinking(plot: &Plot<'_>) -> (Chart, String) {
     let caption = "Does more thinking keep winning more? Above 50%, the deeper search is the stronger. Bands are 95% intervals.";
     (plot.chart(x, y, panels), caption.to_owned())
 }
+
+pub fn sprt(plot: &Plot<'_>) -> Option<(Chart, String)> {
+    let (lower, upper) = plot.results.experiment.sprt?.bounds();
+    let seeds = plot.results.experiment.seeds.len() as u64;
+    let walk = |cells: &[usize], ink: Ink| {
+        let samples = cells.iter().filter_map(|&number| plot.results.outcomes[number].sample());
+        let ratios = samples
+            .flat_map(|sample| &sample.ratios)
+            .map(|&(trials, llr)| ((trials * seeds) as f64, llr));
+        plain_line(chain([(0.0, 0.0)], ratios), ink)
+    };
+    let panels = plot.panels(|cells| {
+        chain(
+            plot.each_series(cells, walk),
+            [lower, upper].map(|bound| Mark::Level(bound, Ink::Guide)),
+        )
+        .collect()
+    });
+    let (x, y) = (
+        Axis::of_numbers("trials", Numbers::WHOLE),
+        Axis::of_numbers("log-likelihood ratio", Numbers::default()),
+    );
+    let caption = "The evidence, as the match went on. It passes at the upper grey line, and fails at the lower.";
+    Some((plot.chart(x, y, panels), caption.to_owned()))
+}

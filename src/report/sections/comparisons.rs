@@ -140,7 +140,7 @@ fn table(
     };
     let mut table = Table::new(["setup", "baseline", "trials", unit, "p", "p (Holm)", "finding"]);
     let pairs_vary =
-        !rows.iter().map(|row| row.pairs).all_equal() || results.experiment.precision.is_some();
+        !rows.iter().map(|row| row.pairs).all_equal() || results.experiment.stops_early();
     for row in rows {
         table.push([
             setup_of(results, row.cell),

@@ -12,6 +12,7 @@ mod own_table;
 mod results;
 mod settings;
 mod setups;
+mod sprt;
 mod tournament;
 mod tuning;
 pub mod verdict;
@@ -70,6 +71,7 @@ pub fn summary(
     }
     tournament::add(&mut page, results);
     tuning::add(&mut page, results);
+    sprt::add(&mut page, results);
     page.heading(2, "Results");
     results::add(&mut page, results);
     cautions::add(&mut page, results);

@@ -65,7 +65,7 @@ fn notes(results: &Results<'_>) -> Vec<String> {
     let capped = results.samples().filter(|(_, sample)| sample.capped).count();
     if capped > 0 {
         let cells = digits::counted(capped as u64, "setup");
-        notes.push(format!("{cells} reached the cap on trials before the precision asked for, and cells.parquet says capped; raise trials to go on."));
+        notes.push(format!("{cells} reached the cap on trials before they could stop, and cells.parquet says capped; raise trials to go on."));
     }
     notes
 }

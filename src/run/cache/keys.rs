@@ -93,7 +93,12 @@ impl Keys {
 
 /// The key of what is tallied besides the game's own metrics.
 fn tallied(experiment: &Experiment) -> Key {
-    Key::describing((&experiment.formulas, &experiment.breakdowns, experiment.tournament.is_some()))
+    Key::describing((
+        &experiment.formulas,
+        &experiment.breakdowns,
+        experiment.tournament.is_some(),
+        experiment.sprt.is_some(),
+    ))
 }
 
 /// The hashes of the files that an experiment's games read, by name.

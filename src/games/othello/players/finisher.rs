@@ -42,6 +42,10 @@ impl Player<Reversi> for Finisher {
         self.middle.traits()
     }
 
+    fn formula(&self) -> Option<&str> {
+        self.middle.formula()
+    }
+
     fn agent(&self) -> Box<dyn Agent<Reversi> + '_> {
         Box::new(FinisherAgent {
             player: self,
@@ -72,6 +76,10 @@ impl Agent<Reversi> for FinisherAgent<'_> {
             moves.extend(self.endgame.best_moves(board).map_err(|_| Failure::Undecided)?);
         }
         Ok(())
+    }
+
+    fn undefined(&self) -> u64 {
+        self.middle.undefined()
     }
 
     fn nodes(&self) -> u64 {

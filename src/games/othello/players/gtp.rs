@@ -61,7 +61,7 @@ impl Gtp {
             Problem::new("a `gtp` player needs an `engine`")
                 .help("add `engine = \"rhino\"`, and run with `--engine rhino=gtp-rhino`")
         })?;
-        if game.rules.start.history.is_none() {
+        if game.rules.book.iter().chain([&game.rules]).any(|rules| rules.start.history.is_none()) {
             return Err(Problem::new("GTP cannot set up a board square by square")
                 .help("give `position` as a list of moves"));
         }
@@ -136,8 +136,15 @@ impl Session<'_> {
         // With no command there is no engine, and the game has no result.
         let mut engine = self.engine.take().ok_or(Failure::Undecided)?;
         let mut send = |command: String| engine.send(&command, self.player.timeout, |_| true);
-        let moves: Vec<Move> =
-            rules.start.history.iter().flatten().chain(decision.history).copied().collect();
+        let moves: Vec<Move> = decision
+            .rules
+            .start
+            .history
+            .iter()
+            .flatten()
+            .chain(decision.history)
+            .copied()
+            .collect();
         let colour = |ply: usize| ["black", "white"][ply % 2];
         for (ply, &played) in moves.iter().enumerate().skip(self.told) {
             // Some engines pass by themselves, and refuse to be told.

@@ -12,10 +12,11 @@ use strum::VariantArray;
 use self::finisher::{Finish, Finisher};
 use self::gtp::Gtp;
 use self::strong::Strong;
+use super::evaluation::{self, Evaluation, SCORE, SQUARES};
 use super::rules::Reversi;
 use super::solve::MAX_PERFECT_EMPTIES;
-use super::weights::{USUAL_POINTS, Weights};
-use crate::duel::players::{self, DEPTH, PRUNING, Player, Search, Usual};
+use super::weights::{Squares, USUAL_POINTS, Weights};
+use crate::duel::players::{self, DEPTH, NODES, PRUNING, Player, Usual};
 use crate::duel::solve::SharedGame;
 use crate::duel::{OPENING_PLIES, Rules};
 use crate::game::{Field, Parameter, Settings, TableKind, Value};
@@ -59,6 +60,7 @@ enum Kind {
     Gtp,
     Mcts,
     Perfect,
+    Formula,
 }
 
 pub fn kinds() -> Vec<TableKind> {
@@ -67,7 +69,12 @@ pub fn kinds() -> Vec<TableKind> {
         |finish: Finish| ENDGAME.field().with_default(Value::Text(<&str>::from(finish).into()));
     let search = |depth: Field, finish: Finish| {
         let weights = WEIGHTS.map(|weight| weight.field());
-        [&[depth, PRUNING.field(), endgame(finish), EMPTIES.field()][..], &weights].concat()
+        [
+            &[depth, PRUNING.field(), endgame(finish), EMPTIES.field()][..],
+            &weights,
+            &[NODES.field(), SQUARES.field()],
+        ]
+        .concat()
     };
     let declare = |&kind: &Kind| {
         let fields = match kind {
@@ -75,6 +82,18 @@ pub fn kinds() -> Vec<TableKind> {
             Kind::FirstLegal => return Usual::FirstLegal.declare(),
             Kind::Mcts => return Usual::Mcts.declare(),
             Kind::Perfect => return Usual::Perfect.declare(),
+            Kind::Formula => {
+                let fields = [
+                    DEPTH.field(),
+                    PRUNING.field(),
+                    endgame(Finish::None),
+                    EMPTIES.field(),
+                    NODES.field(),
+                    SQUARES.field(),
+                    SCORE.field(),
+                ];
+                return TableKind::new(kind.into(), fields).open(evaluation::constants);
+            }
             Kind::Search => search(DEPTH.field(), Finish::None),
             Kind::Level0 => search(depth(1), Finish::None),
             Kind::Level1 => search(depth(2), Finish::None),
@@ -104,8 +123,19 @@ pub fn make(
         }
         Kind::Search | Kind::Level0 | Kind::Level1 | Kind::Level2 | Kind::Level3 => {
             let weights = Weights::new(WEIGHTS.map(|weight| seat.get(&weight)));
-            let search = Search::new(Arc::clone(game), seat.get(&DEPTH), seat.get(&PRUNING))
-                .judging_by(move |_, &board| weights.estimate(board));
+            let search = players::search(Arc::clone(game), seat)?;
+            let search = match seat.optional(&SQUARES).map(|points| Squares::new(&points)) {
+                Some(squares) => search
+                    .judging_by(move |_, &board| weights.estimate(board) + squares.estimate(board)),
+                None => search.judging_by(move |_, &board| weights.estimate(board)),
+            };
+            Ok(with_endgame(Box::new(search), seat))
+        }
+        Kind::Formula => {
+            let evaluation = Evaluation::read(seat)?;
+            let mut search = players::search(Arc::clone(game), seat)?
+                .judging_by(move |_, &board| evaluation.estimate(board));
+            search.formula = seat.optional(&SCORE);
             Ok(with_endgame(Box::new(search), seat))
         }
         Kind::Strong => Ok(with_endgame(Box::new(Strong { depth: seat.get(&DEPTH) }), seat)),
@@ -123,7 +153,8 @@ fn with_endgame(middle: Box<dyn Player<Reversi>>, seat: &Settings<'_>) -> Box<dy
 /// Whether the opening leaves few enough empty squares for a perfect player.
 fn check_within_reach(rules: &Reversi, settings: &Settings<'_>) -> Result<(), Problem> {
     let most = MAX_PERFECT_EMPTIES as usize + settings.get(&OPENING_PLIES);
-    if rules.start().empties() as usize <= most {
+    let starts = if rules.book.is_empty() { std::slice::from_ref(rules) } else { &rules.book };
+    if starts.iter().all(|rules| rules.start().empties() as usize <= most) {
         return Ok(());
     }
     let fault =

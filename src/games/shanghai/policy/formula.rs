@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use strum::{VariantArray, VariantNames};
 
 use super::Policy;
@@ -10,7 +9,7 @@ use super::feature::Feature;
 use super::scored::{Meaning, Scored};
 use super::weights::Weights;
 use crate::formula::{Formula, Name, Type};
-use crate::game::{Field, Parameter, Settings, Written};
+use crate::game::{Field, Parameter, Settings, Written, formula_constants};
 use crate::input::{Problem, choose_from};
 
 pub const SCORE: Parameter<Arc<str>> = Parameter::text(
@@ -20,31 +19,9 @@ pub const SCORE: Parameter<Arc<str>> = Parameter::text(
 );
 
 const NOISE: &str = "noise";
-/// The largest size of a constant that a user makes up.
-const MAX_CONSTANT: f64 = 1e15;
 
-/// A parameter for each name that some score reads and some key sets.
 pub fn constants(written: &Written) -> Vec<Field> {
-    let keys: IndexSet<&str> = written.iter().map(|(key, _)| &**key).collect();
-    let scores =
-        written.iter().filter(|(key, _)| key == SCORE.name()).filter_map(|(_, text)| text.as_ref());
-    let formulas: Result<Vec<Formula>, _> =
-        scores.map(|(text, place)| Formula::parse(text, place)).collect();
-    let names: IndexSet<String> = match formulas {
-        Ok(formulas) => formulas
-            .iter()
-            .flat_map(Formula::names)
-            .map(|name| name.text.to_ascii_lowercase())
-            .collect(),
-        // A formula with a mistake in it will say so itself, as long as its constants are let in.
-        Err(_) => keys.iter().map(|&key| key.to_owned()).collect(),
-    };
-    let constants = names.iter().filter(|&name| name != NOISE && keys.contains(&**name));
-    constants
-        .map(|name| {
-            Field::number(name, -MAX_CONSTANT..=MAX_CONSTANT, None, "a constant of the formula")
-        })
-        .collect()
+    formula_constants(written, SCORE.name(), |name| name == NOISE)
 }
 
 fn meaning(name: &Name, settings: &Settings<'_>) -> Result<Meaning, Problem> {

@@ -11,9 +11,9 @@ use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
 use self::number::{Chance, Number};
-use self::walk::{Paths, Walk};
+pub use self::walk::{Paths, Walk};
 use super::METRICS;
-use super::rules::{Rules, Winner};
+use super::rules::{Rules, Start, Winner};
 use super::village::Village;
 use crate::game::{Answer, Computation, Metric, Monitor, Quantity, Stop};
 
@@ -62,6 +62,14 @@ struct Branch<N> {
 
 impl Exact {
     fn answer(&self, monitor: Monitor<'_>) -> Answer {
+        let answer = self.numbers(monitor);
+        self.rules
+            .timing()
+            .into_iter()
+            .fold(answer, |answer, timing| answer.note(&*timing.in_words))
+    }
+
+    fn numbers(&self, monitor: Monitor<'_>) -> Answer {
         let wants_fractions = self.village.living() <= MAX_PLAYERS_FOR_FRACTIONS;
         if wants_fractions && let Some(fractions) = self.flow::<BigUint>(monitor) {
             return Answer::new(fractions);
@@ -84,7 +92,7 @@ impl Exact {
         let mut paths = Paths::default();
         let half_days = 2 * u64::from(self.village.living());
         for half_day in 0.. {
-            let is_day = half_day % 2 == 0;
+            let is_day = (half_day % 2 == 0) == (self.rules.starts == Start::Day);
             let [now, later @ ..] = &mut ahead;
             visited += now.len();
             if visited > MAX_STATES || now.len() > MAX_HELD {
@@ -151,11 +159,7 @@ impl Exact {
         loop {
             let mut to = *village;
             let mut dice = Walk::new(paths);
-            let winner = if is_day {
-                self.rules.day(&mut to, &mut dice, &mut |_| {})
-            } else {
-                self.rules.night(&mut to, &mut dice, &mut |_| {})
-            };
+            let winner = self.rules.half_day(is_day, &mut to, &mut dice, &mut |_| {});
             branches.push(Branch { from, to, winner, chance: dice.chance });
             if !paths.advance() {
                 return;

@@ -55,6 +55,11 @@ impl<N: Number> Dice for Walk<'_, N> {
         face
     }
 
+    fn below(&mut self, count: u32) -> usize {
+        self.weigh(&N::one(), &count.into());
+        self.roll((0..count).map(|_| true))
+    }
+
     fn any(&mut self, tries: u32, odds: u32) -> bool {
         if tries == 0 {
             return false;

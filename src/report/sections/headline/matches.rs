@@ -12,6 +12,8 @@ use crate::stats::{Estimate, Rating};
 
 /// A headline rates at most this many players, or names the winners of this many tournaments.
 const MAX_NAMED: usize = 8;
+/// The bytes of a player's settings that its name may have.
+const MAX_CHANGES: usize = 60;
 
 pub fn tournament(results: &Results<'_>) -> Option<String> {
     let tournament = results.experiment.tournament.as_ref()?;
@@ -123,12 +125,7 @@ pub fn duel(results: &Results<'_>, metric: &Metric) -> Option<String> {
         .filter(|_| is_lone)?;
     let &(number, _) = results.contenders(&shares.name, 0..results.cells()).first()?;
     let cell = &experiment.cells[number];
-    let seats = &cell.listing.definition.seats.as_ref()?.tables;
-    let players: [String; 2] =
-        seats.iter().map(|seat| player(results, cell, seat)).collect_array()?;
-    if players[0] == players[1] {
-        return endings(results, number);
-    }
+    let Some(players) = sides(results, number) else { return endings(results, number) };
     let is_swapped =
         cell.sampler().is_some_and(|sampler| sampler.games_per_trial() > 1) || !cell.is_sampled();
     let caution = if is_swapped {
@@ -137,6 +134,20 @@ pub fn duel(results: &Results<'_>, metric: &Metric) -> Option<String> {
         " They did not change seats, so this includes the worth of moving first."
     };
     Some(pair(results, number, &players)? + caution)
+}
+
+/// The names of a match's two players, if they differ.
+pub fn sides(results: &Results<'_>, number: usize) -> Option<[String; 2]> {
+    let cell = &results.experiment.cells[number];
+    if let Some(tournament) = &results.experiment.tournament {
+        return Some(tournament.pairs[cell.case].map(|player| tournament.players[player].clone()));
+    }
+    let seats = &cell.listing.definition.seats.as_ref()?.tables;
+    seats
+        .iter()
+        .map(|seat| player(results, cell, seat))
+        .collect_array()
+        .filter(|[first, second]| first != second)
 }
 
 /// The player in a seat, by its kind and what it changes of that.
@@ -149,7 +160,11 @@ fn player(results: &Results<'_>, cell: &Cell, seat: &str) -> String {
         .level(&factor, cell)
         .unwrap_or_default()
         .replace(&format!(", {seat} "), ", ");
-    name.split_once(", ").map_or(name.clone(), |(kind, changes)| format!("{kind} ({changes})"))
+    match name.split_once(", ") {
+        Some((kind, changes)) if changes.len() <= MAX_CHANGES => format!("{kind} ({changes})"),
+        Some((kind, _)) => format!("{kind} (the {seat} player)"),
+        None => name,
+    }
 }
 
 /// How a match between like players ends.

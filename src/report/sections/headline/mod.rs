@@ -8,7 +8,8 @@ use std::iter;
 use itertools::Itertools;
 
 pub use self::estimates::median;
-use super::{best, cautions, claims, fill, tuning, verdict};
+pub use self::matches::sides;
+use super::{best, cautions, claims, fill, sprt, tuning, verdict};
 use crate::analysis::Results;
 
 /// The author's wording, or else the automatic one.
@@ -29,7 +30,8 @@ pub fn headline(results: &Results<'_>, answer: &str) -> String {
 /// likeliest to be its question.
 pub fn automatic(results: &Results<'_>) -> String {
     let metric = results.shown()[0];
-    let finding = best::opening(results)
+    let finding = sprt::opening(results)
+        .or_else(|| best::opening(results))
         .or_else(|| tuning::opening(results))
         .or_else(|| verdict::opening(results))
         .or_else(|| matches::tournament(results))

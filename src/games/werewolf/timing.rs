@@ -144,6 +144,9 @@ impl Planner {
         };
         match mornings.into_iter().dedup_with_count().map(clause).join("; ").as_str() {
             "" => "The game is over before the seer could speak.".to_owned(),
+            habits if habits.contains('%') => {
+                format!("The best seer {habits}. Which games depends on who is dead or checked.")
+            }
             habits => format!("The best seer {habits}."),
         }
     }
@@ -153,18 +156,17 @@ impl Planner {
 fn habit(with: f64, without: f64) -> String {
     let often = |share: f64| match share {
         0.0 => "never".to_owned(),
-        1.0 => "always".to_owned(),
+        1.0 => "every time".to_owned(),
         _ => format!("in {:.0}% of games", (100.0 * share).clamp(1.0, 99.0)),
     };
     match (with, without) {
         _ if with.max(without) == 0.0 => "keeps silent".to_owned(),
         _ if with.min(without) == 1.0 => "speaks".to_owned(),
         (1.0, 0.0) => "speaks only with a wolf to name".to_owned(),
-        _ if with.is_nan() || without.is_nan() => format!("speaks {}", often(with.max(without))),
-        _ => format!(
-            "speaks with a wolf to name ({}) and without one ({})",
-            often(with),
-            often(without)
-        ),
+        _ if with.is_nan() || without.is_nan() || often(with) == often(without) => {
+            format!("speaks {}", often(with.max(without)))
+        }
+        (_, 0.0) => format!("speaks {} with a wolf to name, and never without,", often(with)),
+        _ => format!("speaks {} with a wolf to name, and {} without,", often(with), often(without)),
     }
 }

@@ -32,7 +32,9 @@ fn chance() {
         rate(10_000_000, "game = 'werewolf'\nkeep_trials = false\nparams.knights = 1")
     );
     for (village, lies) in [("wary", "mixed"), ("bayes", "mixed")] {
-        let table = format!("game = 'werewolf'\nkeep_trials = false\n[params]\nseer = 'at_once'\nknights = 1\nmediums = 1\nmadmen = 1\nvillage = '{village}'\nlies = '{lies}'");
+        let table = format!(
+            "game = 'werewolf'\nkeep_trials = false\n[params]\nseer = 'at_once'\nknights = 1\nmediums = 1\nmadmen = 1\nvillage = '{village}'\nlies = '{lies}'"
+        );
         println!("werewolf with lies, {village}: {:.0} a second", rate(500_000, &table));
     }
     println!(
@@ -95,7 +97,8 @@ fn evaluations() {
         quickest(|| run(&format!("game = 'othello'\ntrials = 100\n[params]\n{players}"), 1))
     };
     let built_in = seconds("{ kind = 'search', depth = 4, stable = 0 }");
-    let formula = seconds("{ kind = 'formula', depth = 4, score = '100*corners + 30*edges + 10*mobility' }");
+    let formula =
+        seconds("{ kind = 'formula', depth = 4, score = '100*corners + 30*edges + 10*mobility' }");
     println!("a formula's search: {:.2} times the speed of the built-in terms", built_in / formula);
 }
 
@@ -133,7 +136,7 @@ fn main() {
         ("boards", boards),
         ("othello", othello),
         ("evaluations", evaluations),
-("scripts", scripts::play),
+        ("scripts", scripts::play),
         ("strength", scripts::strength),
         ("equilibria", solving::solvers),
         ("alarms", solving::alarms),

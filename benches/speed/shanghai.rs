@@ -27,17 +27,17 @@ pub fn policies() {
     show("three weights", weighted, &peers(Some([0.3, 0.2, 0.1])));
     let beside_weights = [("three weights", Some(weighted))];
     show("the same as a formula", play(400_000, &formula("noise")), &beside_weights);
-    show(
-        "a formula that is no weighted sum",
-        play(100_000, &formula("abs(noise)")),
-        &beside_weights,
-    );
+    let of_place = formula("noise + overlap*min(length, 0.5)");
+    show("noise plus any function of place", play(400_000, &of_place), &beside_weights);
+    show("any other formula", play(100_000, &formula("abs(noise)")), &beside_weights);
     show("expert", play(40_000, "params.policy = 'expert'"), &beside_weights);
     show("lookahead", play(24, "params.policy = 'lookahead'"), &[]);
+    show("learned", play(1000, "params.policy = 'learned'"), &[]);
+    show("master", play(24, "params.policy = 'master'"), &[]);
 }
 
 pub fn solver() {
-    const DEALS: u32 = 4000;
+    const DEALS: u32 = 20_000;
     let theirs = env::var_os("DE_BONDT").map(|program| {
         let folder = tempfile::tempdir().expect("there is a temporary folder");
         let mut export = playlab(folder.path(), "deals", &format!("{GAME}trials = {DEALS}"));

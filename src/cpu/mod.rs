@@ -2,9 +2,11 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod floats;
 
 #[cfg(target_arch = "x86_64")]
 pub use self::avx2::Avx2;
+pub use self::floats::{Floats, with_floats};
 
 /// An instruction set that this CPU is known to have.
 pub trait Isa: Copy {

@@ -63,6 +63,12 @@ impl Program {
     /// For one row. `load` sets the names that are not constants.
     #[inline(always)]
     pub fn run_once(&self, load: impl FnOnce(&mut [f64])) -> f64 {
+        self.run_watching(load).0
+    }
+
+    /// The same, with the size of the largest value that any step gave.
+    #[inline(always)]
+    pub fn run_watching(&self, load: impl FnOnce(&mut [f64])) -> (f64, f64) {
         let (mut few, mut many) = ([0.0; FEW_REGISTERS], Vec::new());
         let registers = few.get_mut(..self.constants.len()).unwrap_or_else(|| {
             many.resize(self.constants.len(), 0.0);
@@ -73,10 +79,37 @@ impl Program {
             .zip(&self.constants)
             .for_each(|(register, constant)| *register = constant.unwrap_or(0.0));
         load(registers);
+        let mut largest = 0.0_f64;
         for &(operator, [a, b, c], result) in &self.instructions {
             registers[result] = operator.apply([registers[a], registers[b], registers[c]]);
+            largest = largest.max(registers[result].abs());
         }
-        registers[self.result]
+        (registers[self.result], largest)
+    }
+
+    /// The number of steps.
+    pub fn len(&self) -> usize {
+        self.instructions.len()
+    }
+
+    /// A name's weight, if it is read once, perhaps multiplied by a constant, and then only added to.
+    pub fn weight_of_addend(&self, name: usize) -> Option<f64> {
+        let (mut carrier, mut weight) = (name, 1.0);
+        for &(operator, operands @ [a, b, _], result) in &self.instructions {
+            match operands.iter().filter(|&&read| read == name || read == carrier).count() {
+                0 => continue,
+                1 if operands.contains(&carrier) => {}
+                _ => return None,
+            }
+            match operator {
+                Operator::Add => {}
+                Operator::Subtract if a == carrier => {}
+                Operator::Multiply if carrier == name => weight = self.constants[a + b - name]?,
+                _ => return None,
+            }
+            carrier = result;
+        }
+        (carrier == self.result).then_some(weight)
     }
 
     pub fn machine(&self) -> Machine<'_> {

@@ -36,6 +36,7 @@ pub fn catalog() -> Catalog {
 pub enum Command {
     Layout(shanghai::commands::LayoutCommand),
     Deals(shanghai::commands::Deals),
+    Train(shanghai::commands::Train),
     Infer(memory::command::Infer),
 }
 
@@ -45,6 +46,7 @@ impl Command {
         match self {
             Self::Layout(command) => command.run(),
             Self::Deals(command) => command.run(catalog),
+            Self::Train(command) => command.run(),
             Self::Infer(command) => command.run(),
         }
     }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use std::time::SystemTime;
 
-use super::{Problem, Source};
+use super::{Problem, Source, read_binary};
 
 type Shared = Arc<dyn Any + Send + Sync>;
 
@@ -44,10 +44,18 @@ impl Files {
         Ok(Arc::clone(&source))
     }
 
+    pub fn read_binary(&self, name: &str) -> Result<Vec<u8>, Problem> {
+        self.watch.add(&self.folder.join(name));
+        read_binary(&self.folder.join(name)).inspect(|bytes| self.record_bytes(name, bytes))
+    }
+
     /// Notes that results depend on `source`.
     pub fn record(&self, name: &str, source: &Source) {
-        let hash = blake3::hash(source.text().as_bytes()).to_string();
-        lock(&self.hashes).insert(name.to_owned(), hash);
+        self.record_bytes(name, source.text().as_bytes());
+    }
+
+    fn record_bytes(&self, name: &str, bytes: &[u8]) {
+        lock(&self.hashes).insert(name.to_owned(), blake3::hash(bytes).to_string());
     }
 
     /// What `build` returned the first time that this type was asked for under `key`.
@@ -66,7 +74,7 @@ impl Files {
         Ok(value)
     }
 
-    /// The BLAKE3 hash of each text that was read, by the name that the experiment gave it.
+    /// The BLAKE3 hash of each file that was read, by the name that the experiment gave it.
     pub fn hashes(&self) -> BTreeMap<String, String> {
         lock(&self.hashes).clone()
     }

@@ -8,6 +8,6 @@ pub(crate) mod table;
 
 pub(crate) use files::{Files, Programs, Watch};
 pub use problem::Problem;
-pub(crate) use source::SAVE_AS_UTF_8;
 pub use source::{Place, Source};
+pub(crate) use source::{SAVE_AS_UTF_8, read_binary};
 pub(crate) use suggest::{choose_from, list, nearest};

@@ -82,6 +82,11 @@ impl Source {
     }
 }
 
+/// A file that is not text.
+pub fn read_binary(path: &Path) -> Result<Vec<u8>, Problem> {
+    read_bytes(&path.display().to_string(), File::open(path))
+}
+
 fn read_bytes(name: &str, input: io::Result<impl Read>) -> Result<Vec<u8>, Problem> {
     let limit = MAX_MEBIBYTES << 20;
     let mut bytes = Vec::new();

@@ -41,14 +41,8 @@ fn row(source: &Arc<Source>, line: usize, text: &str) -> Result<Option<Row>, Pro
         content.trim_start().trim_end_matches(|c: char| c.is_whitespace() || c == ';' || c == ',');
     let place = source.place_of(content);
     let separator = SEPARATORS.into_iter().find(|separator| content.as_bytes().contains(separator));
-    let mut reader = ReaderBuilder::new()
-        .has_headers(false)
-        .delimiter(separator.unwrap_or(b','))
-        .trim(Trim::All)
-        .buffer_capacity(content.len() + 1)
-        .from_reader(content.as_bytes());
-    let mut cells = StringRecord::new();
-    reader.read_record(&mut cells).map_err(|error| place.problem(error.to_string()))?;
+    let mut cells = cells(content, separator.unwrap_or(b','))
+        .map_err(|error| place.problem(error.to_string()))?;
     let empty_at_end = cells.iter().rev().take_while(|cell| cell.is_empty()).count();
     cells.truncate(cells.len() - empty_at_end);
     Ok((!cells.is_empty()).then(|| Row {
@@ -57,6 +51,16 @@ fn row(source: &Arc<Source>, line: usize, text: &str) -> Result<Option<Row>, Pro
         separator: separator.map(char::from),
         cells,
     }))
+}
+
+fn cells(line: &str, separator: u8) -> csv::Result<StringRecord> {
+    // Building a reader takes far longer than reading a line, and only quotes need one.
+    if !line.contains('"') {
+        return Ok(line.split(char::from(separator)).map(str::trim).collect());
+    }
+    let mut builder = ReaderBuilder::new();
+    builder.has_headers(false).delimiter(separator).trim(Trim::All);
+    builder.from_reader(line.as_bytes()).records().next().unwrap_or(Ok(StringRecord::new()))
 }
 
 /// The header and the rows of a file with one separator throughout, whose cells may hold any text.

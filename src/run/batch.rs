@@ -12,7 +12,7 @@ const BATCH_TIME: Duration = Duration::from_millis(10);
 /// How long a batch must take before the size of the others is chosen from it.
 const PROBE_TIME: Duration = Duration::from_micros(500);
 /// The first trial may pay for starting the game, so up to this it is not believed.
-const START_UP_TIME: Duration = Duration::from_millis(25);
+const START_UP_TIME: Duration = Duration::from_millis(500);
 /// Each timed batch multiplies the trials so far by about this.
 const PROBE_GROWTH: u64 = 8;
 /// A long range is stored this many batches at a time, which is still under a second's work.
@@ -36,7 +36,8 @@ pub fn spread<T>(
         && last.1 < if results.len() == 1 { START_UP_TIME } else { PROBE_TIME }
         && length(&probed) < most.div_ceil(PROBE_GROWTH)
     {
-        let end = trials.end.min(probed.start + PROBE_GROWTH * length(&probed) + 1);
+        let growth = if last.1 < PROBE_TIME { PROBE_GROWTH } else { 1 };
+        let end = trials.end.min(probed.start + growth * length(&probed) + 1);
         let began = Instant::now();
         results.push(batch(probed.end..end)?);
         last = (end - probed.end, began.elapsed());

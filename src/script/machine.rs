@@ -1,6 +1,6 @@
 //! A script in a Luau state of its own.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Once};
 
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::state::{GcIncParams, GcMode};
@@ -30,6 +30,9 @@ pub struct Program {
 
 impl Program {
     pub fn compile(source: &Arc<Source>) -> Result<Self, Problem> {
+        // Tables grow faster with this. Luau drops a flag once it is the default, so it may be unknown.
+        static BEFORE_ANY_USE: Once = Once::new();
+        BEFORE_ANY_USE.call_once(|| _ = Lua::set_fflag("LuauSplitTableLookups", true));
         if source.text().len() > MAX_SCRIPT_BYTES {
             let problem = source.place(0..0).problem("a script can be at most 1 MiB");
             return Err(problem.help("move long lists to a CSV file, named in `game.params`"));

@@ -76,3 +76,14 @@ fn verify_names_the_cell_and_metric_that_differ() {
     assert!(call.stderr.contains(expected), "{}", call.stderr);
     assert!(before == lab.files("outputs"));
 }
+
+/// `verify` reads the table with polars, and compares it with rows that never went through a file.
+#[test]
+fn every_shape_of_trial_column_reads_back() {
+    let lab = Lab::ran(
+        "game = 'shanghai'\nseeds = [0, 9223372036854775807]\nparams = { layout = 'cairn', track_centre = true }
+        cases = [{ trials = 1 }, { trials = 256 }, { trials = 66_000, policy = 'random' }]
+        [metrics]\nrare = 'centre_1_move > 5'\nnever = 'centre_1_move / 0'\nfine = 'sqrt(centre_1_move + pairs/99) - 2'",
+    );
+    lab.ok("verify e.toml");
+}

@@ -2,7 +2,7 @@
 
 use playlab::Results;
 
-use crate::lab::{Lab, parse};
+use crate::lab::{Lab, assert_refused, parse};
 
 /// A metric in each cell of a Shanghai experiment.
 fn estimates<const N: usize>(text: &str, metric: &str) -> [f64; N] {
@@ -75,4 +75,92 @@ fn tuning_finds_a_known_best() {
         tune = { metric = 'nearness', budget = 4000, ranges = { 'policy.centre' = [-10, 10] } }",
     );
     assert!((lab.numbers("cells", "policy.centre")[0] - 3.0).abs() < 0.3);
+}
+
+#[test]
+fn other_players_are_terms_of_a_formula() {
+    let text = "trials = 150\ncases = [
+        { policy = 'expert' },
+        { policy = { kind = 'formula', score = 'noise + expert' } },
+        { policy = { kind = 'formula', score = 'abs(noise) + expert + 0*distance' } },
+        { policy = 'learned' },
+        { policy = { kind = 'formula', score = 'learned' } },
+    ]";
+    let lab = Lab::ran(&format!("game = 'shanghai'\n{text}"));
+    let (pairs, cleared) = (lab.column("trials", "pairs"), lab.column("trials", "cleared"));
+    assert!(pairs[..150] == pairs[150..300] && pairs[..150] == pairs[300..450]);
+    assert_eq!(cleared[450..600], cleared[600..]);
+}
+
+#[test]
+fn a_constant_keeps_a_name_that_a_term_has_too() {
+    let text = "trials = 500\ncases = [
+        { policy = { centre = 0.5 } },
+        { policy = { kind = 'formula', score = 'noise + x*move*centre', x = 0.25, move = 2 } },
+        { policy = { kind = 'formula', score = 'noise + x*move*centre' } },
+    ]";
+    let [weighted, constants, terms] = estimates(text, "pairs");
+    assert!(constants == weighted && terms != weighted);
+}
+
+#[test]
+fn looking_ahead_improves_a_policy_of_ones_own() {
+    let text = "trials = 150\nparams.layout = 'bridge'\ncases = [
+        { policy = { kind = 'formula', score = 'noise + k*height', k = 0.1 } },
+        { policy = { kind = 'lookahead', worlds = 30, rollout = 'noise + k*height', k = 0.1 } },
+        { policy = { kind = 'lookahead', worlds = 30, rollout = 'abs(noise) + k*height', k = 0.1 } },
+    ]";
+    let [alone, ahead, by_formula] = estimates(text, "pairs");
+    assert!(ahead > alone + 1.0 && ahead == by_formula, "{alone}, {ahead} and {by_formula}");
+}
+
+#[test]
+fn the_network_plays_alike_on_every_processor() {
+    let lab = Lab::ran(
+        "game = 'shanghai'\ntrials = 6\nparams.layout = 'bridge'
+        cases = [{ policy = 'learned' }, { policy = { kind = 'master', worlds = 4 } }]",
+    );
+    let verified = lab.command("verify e.toml").env("PLAYLAB_PORTABLE", "1").output().unwrap();
+    assert!(verified.status.success());
+}
+
+#[test]
+fn weights_of_ones_own_are_trained_played_and_checked() {
+    let lab = Lab::new(
+        "game = 'shanghai'\ntrials = 300\nparams.layout = 'bridge'
+        params.policy.kind = 'learned'\ngrid.policy.weights_file = ['w-16.weights', 'w.weights']",
+    );
+    let trained = lab.ok("train --layout bridge --games 2500 --keep 16 --out w.weights");
+    assert!(
+        trained.stderr.contains("2,000 of 2,500 games")
+            && !lab.path("w.weights.checkpoint").exists()
+    );
+    lab.ok("run e.toml");
+    assert!(lab.value(1, "pairs") > lab.value(0, "pairs") + 1.0);
+
+    lab.write("w.weights", &std::fs::read(lab.path("w.weights")).unwrap()[..999]);
+    let refusal = lab.call("run e.toml").stderr;
+    assert!(
+        refusal.contains("`w.weights` is damaged") && refusal.contains("e.toml:5"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn a_replay_marks_the_losing_move() {
+    let lab = Lab::ran("game = 'shanghai'\ntrials = 4\nparams.track_blunder = true");
+    let (lost_at, told) =
+        (&lab.column("trials", "lost_at")[0], lab.ok("replay e.toml --trial 0").stdout);
+    let mut lines = told.lines().skip_while(|line| !line.contains("last chance")).skip(1);
+    assert!(lines.next().unwrap().trim_start().starts_with(&format!("{lost_at}. ")), "{told}");
+}
+
+#[test]
+fn what_cannot_be_done_is_refused() {
+    assert_refused("shanghai", "params.policy = 'perfect'", "too many for `perfect`");
+    assert_refused(
+        "shanghai",
+        "params = { track_blunder = true, reshuffles = 1 }",
+        "no one move loses",
+    );
 }

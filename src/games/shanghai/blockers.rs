@@ -37,6 +37,17 @@ impl Blockers {
     }
 
     #[inline]
+    pub fn is_covered(self) -> bool {
+        !self.is_visible() && !self.is_gone()
+    }
+
+    /// Whether exactly one tile lies on it.
+    #[inline]
+    pub fn has_one_above(self) -> bool {
+        self.0 >> 4 == 8
+    }
+
+    #[inline]
     pub fn is_gone(self) -> bool {
         self.0 >= Self::GONE.0
     }

@@ -41,7 +41,7 @@ pub struct Site {
     /// The first two sides of the first slot below.
     pub sides_below: [Slot; 2],
     pub link_count: u8,
-    /// See [`PLAIN_LINKS`]. The site below a plain one has at most two beside it as well.
+    /// See [`PLAIN_LINKS`]. The site below a plain one has at most two beside it, and no other on it.
     pub is_plain: bool,
     /// Slots with one y and one layer share a row.
     pub row: u16,
@@ -132,11 +132,14 @@ fn sites(layout: &Layout, rows: &[&[Position]]) -> Vec<Site> {
         let blocks = blocked(&sites, layout.positions(), slot);
         let under = sites.get(usize::from(sites[slot].below[0]));
         let [left, right, third, _] = under.map_or([NOWHERE; 4], |under| under.sides);
+        let under = sites[slot].below[0];
+        let is_shared =
+            under != NOWHERE && sites.iter().filter(|site| site.below.contains(&under)).count() > 1;
         let site = &mut sites[slot];
         site.blocks = blocks;
         site.root_blocks = (ROOT_PARTS * f64::from(blocks).sqrt()).round() as u16;
         site.sides_below = [left, right];
-        site.is_plain = [site.sides[2], site.below[1], third] == [NOWHERE; 3];
+        site.is_plain = [site.sides[2], site.below[1], third] == [NOWHERE; 3] && !is_shared;
     }
     sites
 }

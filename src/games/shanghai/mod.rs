@@ -1,6 +1,7 @@
 //! Shanghai, or Mahjong solitaire: clear a stack of tiles by taking free ones in matching pairs.
 
 mod blockers;
+mod blunder;
 mod board;
 mod by_slot;
 #[cfg(feature = "cli")]
@@ -8,7 +9,9 @@ pub mod commands;
 mod deal;
 mod dealer;
 mod deals_file;
+mod fair;
 mod layout;
+mod learned;
 mod playout;
 mod policy;
 #[cfg(test)]
@@ -16,7 +19,6 @@ mod reference;
 mod replay;
 mod reverse;
 mod scan;
-
 mod solver;
 mod survey;
 mod table;

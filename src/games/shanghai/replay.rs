@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
+use super::blunder::{Loss, saving_move};
 use super::board::{Board, Slot};
 use super::deal::Deal;
 use super::layout::{Layout, Position};
+use super::solver::Solver;
 use super::table::{Pair, Table};
 use crate::game::{self, Piece, Replay, Scene, Tone};
 
@@ -13,7 +15,13 @@ const OVERVIEW_KEY: &str =
 
 /// `deal` has each tile's kind as it was taken, or as it is left. `reshuffles` has the number of
 /// pairs taken before each.
-pub fn replay(board: &Board, deal: &Deal, moves: &[Pair], reshuffles: &[usize]) -> Replay {
+pub fn replay(
+    board: &Board,
+    deal: &Deal,
+    moves: &[Pair],
+    reshuffles: &[usize],
+    loss: Option<Loss>,
+) -> Replay {
     let mut table: Table<'_> = Table::new(board);
     table.lay(|laid| laid.clone_from(deal));
     let kinds = deal.by_slot();
@@ -25,18 +33,30 @@ pub fn replay(board: &Board, deal: &Deal, moves: &[Pair], reshuffles: &[usize]) 
     };
 
     let mut replay = Replay::default();
-    replay.push("the tiles are dealt", || standing(&table, 0));
+    let dealt = match loss {
+        Some(Loss::AtTheDeal) => "the tiles are dealt, and no order of moves clears them",
+        _ => "the tiles are dealt",
+    };
+    replay.push(dealt, || standing(&table, 0));
     for taken in 0..=moves.len() {
         for _ in reshuffles.iter().filter(|&&before| before == taken) {
             replay.push("stuck, so the tiles are shuffled", || standing(&table, taken));
         }
         if let Some(&[a, b]) = moves.get(taken) {
+            let mut text = format!("{:>3}. {}", taken + 1, name(&table, [a, b]));
+            if loss == Some(Loss::AtMove(taken + 1)) {
+                warn(&mut replay, &table, &moves[..taken], [a, b]);
+                text += "  ?? the losing move";
+            }
             table.take([a, b]);
-            let text = format!("{:>3}. {}", taken + 1, name(&table, [a, b]));
             replay.push(text, || standing(&table, taken + 1));
         }
     }
-    replay.push(ending(board, moves.len()), || standing(&table, moves.len()));
+    let lost = match loss {
+        Some(Loss::AtMove(number)) => format!("; the game was lost at move {number}"),
+        _ => String::new(),
+    };
+    replay.push(ending(board, moves.len()) + &lost, || standing(&table, moves.len()));
 
     let overview = layers(&board.layout, |slot, tile| {
         let tile = tile.detailed(kind(slot));
@@ -49,6 +69,19 @@ pub fn replay(board: &Board, deal: &Deal, moves: &[Pair], reshuffles: &[usize]) 
         })
     });
     replay.with_overview(overview.captioned(OVERVIEW_KEY))
+}
+
+/// Adds a step that shows the move which is about to lose, and one that would not.
+fn warn(replay: &mut Replay, table: &Table<'_>, made: &[Pair], losing: Pair) {
+    let Some(saving) = saving_move(&mut Solver::new(table.board()), table, made) else { return };
+    let tone = |slot| match (losing.contains(&slot), saving.contains(&slot)) {
+        (true, _) => Tone::Alert,
+        (_, true) => Tone::Marked(1.0),
+        _ => Tone::Light,
+    };
+    let key = "The orange pair loses, and the marked tiles would not, as the hidden ones lie.";
+    let text = format!("     last chance: {} would keep the game alive", name(table, saving));
+    replay.push(text, || Some(stack(table, true, tone).captioned(key)));
 }
 
 pub fn name<N>(table: &Table<'_, N>, [a, b]: Pair) -> String {
@@ -65,21 +98,27 @@ pub fn ending(board: &Board, pairs: usize) -> String {
 
 /// The stack as its player sees it.
 pub fn from_above<N>(table: &Table<'_, N>, shows_kinds: bool) -> Scene {
+    let tone = |slot| if table.blockers(slot).is_free() { Tone::Marked(0.7) } else { Tone::Light };
+    stack(table, shows_kinds, tone).captioned("Numbers are kinds, and the free tiles are marked.")
+}
+
+fn stack<N>(table: &Table<'_, N>, shows_kinds: bool, tone: impl Fn(Slot) -> Tone) -> Scene {
     let place = |position: &Position| (f64::from(position.x) / 2.0, f64::from(position.y) / 2.0);
     let positions = table.board().layout.positions();
     let lowest = positions.first().map_or(0, |position| position.layer);
     let tile = |(slot, position): (Slot, &Position)| {
         let (blockers, (x, y)) = (table.blockers(slot), place(position));
-        let tone = if blockers.is_free() { Tone::Marked(0.7) } else { Tone::Light };
+
         let face =
             (shows_kinds && blockers.is_visible()).then(|| (table.kind(slot) + 1).to_string());
         let height = u8::try_from(position.layer - lowest).unwrap_or(u8::MAX);
-        (!blockers.is_gone())
-            .then(|| Piece::tile(x, y, tone).labelled(face.unwrap_or_default()).raised(height))
+        (!blockers.is_gone()).then(|| {
+            Piece::tile(x, y, tone(slot)).labelled(face.unwrap_or_default()).raised(height)
+        })
     };
     let stack = game::Board::new("", (0..).zip(positions).filter_map(tile))
         .with_room(positions.iter().map(place));
-    Scene::new([stack]).captioned("Numbers are kinds, and the free tiles are marked.")
+    Scene::new([stack])
 }
 
 /// A board for each layer that has tiles, so that every tile shows. `face` is given a blank tile in

@@ -23,6 +23,7 @@ impl Counters for () {
 
 /// The counts behind `overlap` and `length`, which are cheaper to update once a move than to work
 /// out for every tile that might be taken. What is counted for no slot is never read.
+#[derive(Clone)]
 pub struct Survey {
     covers: BySlot<u8>,
     visible_sides: BySlot<u8>,
@@ -34,6 +35,12 @@ impl Survey {
     #[inline(always)]
     pub fn touches_visible(&self, slot: Slot) -> bool {
         self.visible_sides[slot] != 0
+    }
+
+    /// How many such tiles do.
+    #[inline(always)]
+    pub fn visible_beside(&self, slot: Slot) -> u8 {
+        self.visible_sides[slot]
     }
 
     /// The tiles left in a row.
@@ -82,9 +89,9 @@ impl Counters for Survey {
 
     #[inline(always)]
     fn lift_plain(&mut self, site: &Site) {
-        let Site { row, sides: [left, right, ..], below: [under, ..], sides_below, .. } = *site;
+        let Site { row, sides: [left, right, ..], sides_below, .. } = *site;
         self.row_lengths[row] -= 1;
         self.add_to_sides(&[left, right], -1);
-        self.uncover(under, &sides_below);
+        self.add_to_sides(&sides_below, 1);
     }
 }

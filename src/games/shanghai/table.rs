@@ -20,9 +20,12 @@ const NO_TILE: Tile = 4 * MAX_KINDS as Tile;
 /// Two slots, the lower first.
 pub type Pair = [Slot; 2];
 
+#[derive(Clone)]
 pub struct Table<'a, N = ()> {
     board: &'a Board,
     deal: Deal,
+    /// The deal again, with a kind's four slots in one word.
+    slots: [u64; MAX_KINDS],
     tiles: BySlot<Tile>,
     /// By tile.
     blockers: BySlot<Blockers>,
@@ -35,6 +38,7 @@ impl<'a, N: Counters> Table<'a, N> {
         Self {
             board,
             deal: Deal::new(board.tiles()),
+            slots: [0; _],
             tiles: BySlot::filled(NO_TILE),
             blockers: BySlot::filled(Blockers::GONE),
             counters: N::BLANK,
@@ -54,6 +58,8 @@ impl<'a, N: Counters> Table<'a, N> {
     fn arrange(&mut self, blockers: &BySlot<Blockers>) {
         for kind in 0..self.deal.kinds() as Kind {
             let slots = self.deal.slots_of(kind);
+            self.slots[usize::from(kind) % MAX_KINDS] =
+                slots.iter().rfold(0, |word, &slot| word << Slot::BITS | u64::from(slot));
             for (copy, &slot) in slots.iter().enumerate() {
                 let tile = (copy * MAX_KINDS) as Tile + Tile::from(kind);
                 self.tiles[slot] = tile;
@@ -135,6 +141,7 @@ impl Table<'_> {
     #[inline(always)]
     pub fn copy<N>(&mut self, other: &Table<'_, N>) {
         self.deal.clone_from(&other.deal);
+        self.slots = other.slots;
         self.tiles.begin_with(&other.tiles.0[..self.board.tiles()]);
         self.blockers.begin_with(&other.blockers.0[..NO_TILE.into()]);
     }
@@ -149,6 +156,11 @@ impl<'a, N> Table<'a, N> {
     #[inline(always)]
     pub fn deal(&self) -> &Deal {
         &self.deal
+    }
+
+    #[inline(always)]
+    pub fn slots_of(&self, kind: Kind) -> u64 {
+        self.slots[usize::from(kind) % MAX_KINDS]
     }
 
     #[inline(always)]

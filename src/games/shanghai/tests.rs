@@ -5,9 +5,14 @@ use proptest::prelude::*;
 use super::board::Board;
 use super::deal::{Deal, Kind};
 use super::dealer::Dealer;
+use super::fair::Expectimax;
 use super::layout::{BUILT_IN_NAMES, Cover, Layout, Position};
+use super::learned::Network;
 use super::playout::Playout;
-use super::policy::{Feature, Lookahead, PairChooser, Policy, Random, Weighted, Weights};
+use super::policy::{
+    Feature, GamesOf, Learned, Lookahead, PairChooser, Policy, QuickGames, Random, Scoring,
+    Weighted, Weights, scored,
+};
 use super::reference::{self, Plain};
 use super::scan::Scan;
 use super::table::Table;
@@ -31,7 +36,12 @@ pub fn plain(layout: &Layout) -> Plain {
 }
 
 /// The moves of the first `trials` games.
-fn games(board: &Arc<Board>, dealer: Dealer, policy: Policy, trials: u64) -> Vec<Vec<[usize; 2]>> {
+pub fn games(
+    board: &Arc<Board>,
+    dealer: Dealer,
+    policy: Policy,
+    trials: u64,
+) -> Vec<Vec<[usize; 2]>> {
     let mut games = vec![Vec::new(); trials as usize];
     let playout = Playout {
         score: None,
@@ -41,6 +51,7 @@ fn games(board: &Arc<Board>, dealer: Dealer, policy: Policy, trials: u64) -> Vec
         reshuffles: 0,
         under_top: None,
         tracked: Vec::new(),
+        tracks_blunder: false,
     };
     playout.play(1, 0..trials, |record, _| {
         games[record.trial.number as usize] =
@@ -50,11 +61,11 @@ fn games(board: &Arc<Board>, dealer: Dealer, policy: Policy, trials: u64) -> Vec
 }
 
 fn weighted([centre, overlap, length]: [f64; 3]) -> Policy {
-    Policy::Weighted(Weights::listed(&[
+    Policy::Scoring(Scoring::Weighted(Weights::listed(&[
         (Feature::Centre, centre),
         (Feature::Overlap, overlap),
         (Feature::Length, length),
-    ]))
+    ])))
 }
 
 fn assert_same_games(layout: Layout, weights: [f64; 3], trials: u64) {
@@ -134,7 +145,18 @@ proptest! {
         let weights = Weights::new(|feature| weights[feature as usize]);
         assert_no_peeking(&board, Random, number);
         assert_no_peeking(&board, Weighted::new(&board, &weights), number);
-        assert_no_peeking(&board, Lookahead::new(&board, &weights, 3), number);
+        assert_no_peeking(&board, Lookahead::new(QuickGames::new(&board, &weights), 3), number);
+        assert_no_peeking(&board, Lookahead::new(GamesOf(Weighted::new(&board, &weights)), 1), number);
+        let terms = "noise + expert/999 + (move + x + y + distance)/9 + same_row + pairs_after - mates_buried + harmless - doomed + learned";
+        assert_no_peeking(&board, scored(terms).player(&board), number);
+        for worlds in [0, 2] {
+            assert_no_peeking(&board, Learned::new(&board, &Network::preset(), worlds), number);
+        }
+    }
+
+    #[test]
+    fn nor_does_it_change_a_perfect_move(layout in layouts(8, 15), number in 0..1000u64) {
+        assert_no_peeking(&Board::new(layout), &mut Expectimax::default(), number);
     }
 }
 

@@ -1,10 +1,13 @@
 //! What a player can see of a table.
 
+use itertools::Itertools;
+
 use super::blockers::Blockers;
 use super::board::{Board, Slot};
-use super::deal::{Copies, Deal, Kind, Kinds, MAX_KINDS};
+use super::deal::{Copies, Kind, Kinds, MAX_KINDS, members};
 use super::scan::Scan;
-use super::table::Table;
+use super::survey::Counters;
+use super::table::{Pair, Table};
 use crate::random::Stream;
 
 /// No answer depends on which hidden tile is where.
@@ -15,25 +18,15 @@ pub struct View<'a, N> {
     matching: [Kinds; 3],
 }
 
-/// One of a kind's four tiles. As an index it needs no check.
-#[derive(Clone, Copy)]
-enum Nth {
-    First,
-    Second,
-    Third,
-    Fourth,
-}
-
-/// By the set of a kind's copies that are free, those copies in order.
-const IN_ORDER: [[Nth; 4]; 256] = {
-    let (mut copies, mut entry) = ([[Nth::First; 4]; 256], 0_usize);
+/// By the set of a kind's copies that are free, where each of those is in a word of four slots.
+const SHIFTS: [[u8; 4]; 256] = {
+    let (mut shifts, mut entry) = ([[0; 4]; 256], 0_usize);
     while entry < 64 {
         let (set, copy) = (entry / 4, entry % 4);
-        let place = (set & ((1 << copy) - 1)).count_ones() as usize;
-        copies[set][place] = [Nth::First, Nth::Second, Nth::Third, Nth::Fourth][copy];
+        shifts[set][(set & ((1 << copy) - 1)).count_ones() as usize] = 16 * copy as u8;
         entry += 1;
     }
-    copies
+    shifts
 };
 
 impl<'a, N> View<'a, N> {
@@ -71,10 +64,27 @@ impl<'a, N> View<'a, N> {
         two.count_ones() + 2 * three.count_ones() + 3 * four.count_ones()
     }
 
+    /// The legal moves, in order of kind and then of slot.
+    pub fn pairs(&self) -> impl Iterator<Item = (Kind, Pair)> {
+        members(self.matching[0]).flat_map(|kind| {
+            let tiles = self.free_tiles(kind);
+            let slots = (0..tiles.len()).map(move |index| tiles.slot(index));
+            slots.tuple_combinations().map(move |(a, b)| (kind, [a, b]))
+        })
+    }
+
+    pub fn pairs_taken(&self) -> usize {
+        let there = |blockers: &[Blockers; MAX_KINDS]| {
+            blockers.iter().map(|blockers| u8::from(!blockers.is_gone())).sum::<u8>()
+        };
+        let left: usize = self.table.all_blockers().iter().map(there).map(usize::from).sum();
+        (self.board().tiles() - left) / 2
+    }
+
     #[inline(always)]
-    pub fn free_tiles(&self, kind: Kind) -> FreeTiles<'a> {
+    pub fn free_tiles(&self, kind: Kind) -> FreeTiles {
         let copies = self.free[usize::from(kind) % MAX_KINDS];
-        FreeTiles { deal: self.table.deal(), kind, copies }
+        FreeTiles { slots: self.table.slots_of(kind), copies }
     }
 
     #[inline(always)]
@@ -109,7 +119,17 @@ impl<'a, N> View<'a, N> {
     /// Makes `world` a game that looks like this one, with the hidden tiles dealt afresh.
     pub fn imagine(&self, stream: &mut Stream, world: &mut Table<'_>) {
         world.copy(self.table);
-        world.shuffle(|blockers| !blockers.is_visible() && !blockers.is_gone(), stream);
+        world.shuffle(Blockers::is_covered, stream);
+    }
+
+    /// The same as a new table, which goes on counting.
+    pub fn imagined(&self, stream: &mut Stream) -> Table<'a, N>
+    where
+        N: Counters + Clone,
+    {
+        let mut world = self.table.clone();
+        world.shuffle(Blockers::is_covered, stream);
+        world
     }
 
     #[inline(always)]
@@ -136,13 +156,12 @@ impl Census {
 
 /// The free tiles of one kind, in slot order.
 #[derive(Clone, Copy)]
-pub struct FreeTiles<'a> {
-    deal: &'a Deal,
-    kind: Kind,
+pub struct FreeTiles {
+    slots: u64,
     copies: Copies,
 }
 
-impl FreeTiles<'_> {
+impl FreeTiles {
     #[inline(always)]
     pub fn len(self) -> usize {
         self.copies.count_ones() as usize
@@ -151,7 +170,6 @@ impl FreeTiles<'_> {
     /// The slot of the one at `index`, which is below [`Self::len`].
     #[inline(always)]
     pub fn slot(self, index: usize) -> Slot {
-        let copy = IN_ORDER[usize::from(self.copies)][index % 4];
-        self.deal.slots[copy as usize][usize::from(self.kind) % MAX_KINDS]
+        self.slots.wrapping_shr(SHIFTS[usize::from(self.copies)][index % 4].into()) as Slot
     }
 }

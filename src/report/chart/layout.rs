@@ -66,7 +66,7 @@ impl Layout {
             None => widest_label(font, y),
         };
         let first_label = if chart.x.names().is_some() { 0.0 } else { widest_label(font, x) / 2.0 };
-        let left = first_label.max(2.0 * GAP + LINE * y_title_lines as f64 + TICK + y_labels);
+        let left = GAP + LINE * y_title_lines as f64 + first_label.max(GAP + TICK + y_labels);
         // The last label of a panel overhangs it, and so may the first of the next.
         let overhang = if chart.panels.len() > 1 { 1.0 } else { 0.5 };
         let right = if chart.x.names().is_some() {

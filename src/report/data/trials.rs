@@ -1,7 +1,8 @@
 //! The table with a row for each trial: writing it, and reading it back in order.
 
 use std::io;
-use std::iter::repeat_n;
+use std::iter::{repeat, repeat_n};
+use std::mem::swap;
 use std::ops::Range;
 use std::path::Path;
 
@@ -11,7 +12,7 @@ use super::parquet::Stored;
 use crate::analysis::Results;
 use crate::experiment::Experiment;
 use crate::game::{Columns, Metric, Scale};
-use crate::run::{Cache, Runner, rows_at_once};
+use crate::run::{Cache, Runner, length, rows_at_once};
 
 pub const TRIALS: &str = "trials";
 pub const ROWS_PER_PART: u64 = 1 << 17;
@@ -39,52 +40,79 @@ pub fn table<'a>(
         }
     }
     let rows = rows_at_once(ROWS_PER_PART, results.experiment.schema.metrics.len());
-    DataTable::new(TRIALS, end.div_ceil(rows) as usize, move |part| {
+    DataTable::of_trials(end.div_ceil(rows) as usize, move |part| {
         let first = part as u64 * rows;
-        frame(results.experiment, runner, cache, &stretches, first..first + rows)
+        TrialRows::read(results.experiment, runner, cache, &stretches, first..first + rows)
     })
 }
 
-fn frame(
-    experiment: &Experiment,
-    runner: &Runner<'_>,
-    cache: &Cache,
-    stretches: &[Stretch],
-    rows: Range<u64>,
-) -> io::Result<Frame> {
-    let is_sampled = |metric: &&Metric| experiment.schema.sampled.contains(&*metric.name);
-    let metrics: Vec<&Metric> = experiment.schema.metrics.iter().filter(is_sampled).collect();
-    let mut columns = vec![Vec::new(); metrics.len()];
-    let (mut cells, mut seeds, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
-    let first = stretches.partition_point(|stretch| stretch.rows.end <= rows.start);
-    for stretch in stretches[first..].iter().take_while(|stretch| stretch.rows.start < rows.end) {
-        let trials = rows.start.saturating_sub(stretch.rows.start)
-            ..rows.end.min(stretch.rows.end) - stretch.rows.start;
-        let cell = &experiment.cells[stretch.cell];
-        let count = (trials.end - trials.start) as usize;
-        let played = runner.rows(cache, stretch.cell, stretch.seed, trials.clone())?;
-        for (column, metric) in columns.iter_mut().zip(&metrics) {
-            match cell.metric(&metric.name) {
-                Some(index) => column.extend_from_slice(played.column(index)),
-                None => column.extend(repeat_n(f64::NAN, count)),
+/// One part of the table. A missing value is NaN.
+pub struct TrialRows<'a> {
+    /// Each cell and seed, with its trials.
+    runs: Vec<(usize, u64, Range<u64>)>,
+    pub metrics: Vec<(&'a Metric, Vec<f64>)>,
+}
+
+impl<'a> TrialRows<'a> {
+    fn read(
+        experiment: &'a Experiment,
+        runner: &Runner<'_>,
+        cache: &Cache,
+        stretches: &[Stretch],
+        rows: Range<u64>,
+    ) -> io::Result<Self> {
+        let is_sampled = |metric: &&Metric| experiment.schema.sampled.contains(&*metric.name);
+        let metrics = experiment.schema.metrics.iter().filter(is_sampled);
+        let mut part =
+            Self { runs: Vec::new(), metrics: metrics.zip(repeat(Vec::new())).collect() };
+        let first = stretches.partition_point(|stretch| stretch.rows.end <= rows.start);
+        for stretch in stretches[first..].iter().take_while(|stretch| stretch.rows.start < rows.end)
+        {
+            let trials = rows.start.saturating_sub(stretch.rows.start)
+                ..rows.end.min(stretch.rows.end) - stretch.rows.start;
+            let mut played = runner.rows(cache, stretch.cell, stretch.seed, trials.clone())?;
+            for (metric, column) in &mut part.metrics {
+                match experiment.cells[stretch.cell].metric(&metric.name) {
+                    Some(index) if column.is_empty() => swap(column, &mut played.0[index]),
+                    Some(index) => column.extend_from_slice(played.column(index)),
+                    None => column.extend(repeat_n(f64::NAN, length(&trials) as usize)),
+                }
+            }
+            part.runs.push((stretch.cell, stretch.seed, trials));
+        }
+        Ok(part)
+    }
+
+    pub fn len(&self) -> usize {
+        self.runs.iter().map(|(.., trials)| length(trials) as usize).sum()
+    }
+
+    /// One of the [`KEY_COLUMNS`].
+    pub fn key(&self, column: usize) -> Vec<i64> {
+        let mut values = Vec::with_capacity(self.len());
+        for (cell, seed, trials) in &self.runs {
+            match [*cell as i64, *seed as i64].get(column) {
+                Some(&value) => values.extend(repeat_n(value, length(trials) as usize)),
+                None => values.extend(trials.start as i64..trials.end as i64),
             }
         }
-        cells.extend(repeat_n(stretch.cell, count));
-        seeds.extend(repeat_n(stretch.seed, count));
-        numbers.extend(trials);
+        values
     }
-    let frame = Frame::default()
-        .wholes("cell", cells.into_iter().map(Some))
-        .wholes("seed", seeds.into_iter().map(Some))
-        .wholes("trial", numbers.into_iter().map(Some));
-    Ok(metrics.iter().zip(columns).fold(frame, |frame, (metric, column)| {
-        let values = column.into_iter().map(|value| (!value.is_nan()).then_some(value));
-        match metric.scale {
-            Scale::Rate => frame.flags(&metric.name, values.map(|value| Some(value? != 0.0))),
-            Scale::Whole => frame.wholes(&metric.name, values.map(|value| Some(value? as i64))),
-            Scale::Share | Scale::Real => frame.numbers(&metric.name, values),
-        }
-    }))
+
+    pub fn into_frame(self) -> Frame {
+        let keys = ["cell", "seed", "trial"].into_iter().enumerate();
+        let frame = keys.fold(Frame::default(), |frame, (column, name)| {
+            frame.wholes(name, self.key(column).into_iter().map(Some))
+        });
+        self.metrics.into_iter().fold(frame, |frame, (metric, column)| {
+            let values = column.into_iter().map(|value| (!value.is_nan()).then_some(value));
+            match metric.scale {
+                Scale::Rate => frame.flags(&metric.name, values.map(|value| Some(value? != 0.0))),
+                Scale::Whole => frame.wholes(&metric.name, values.map(|value| Some(value? as i64))),
+                Scale::Share | Scale::Real => frame.numbers(&metric.name, values),
+            }
+        })
+    }
 }
 
 pub struct StoredTrials {

@@ -26,9 +26,9 @@ pub fn encode(columns: &Columns) -> Vec<u8> {
 /// The distinct values and each row's place among them, if a byte can say it.
 fn dictionary(column: &[f64]) -> Option<(Vec<f64>, Vec<u8>)> {
     let mut values = Vec::<f64>::new();
-    let mut codes = Vec::with_capacity(column.len());
+    let mut codes = vec![0; column.len()];
     let mut table = [EMPTY; SLOTS];
-    for &value in column {
+    for (code, &value) in codes.iter_mut().zip(column) {
         let mut slot = first_slot(value);
         while values
             .get(usize::from(table[slot]))
@@ -40,7 +40,7 @@ fn dictionary(column: &[f64]) -> Option<(Vec<f64>, Vec<u8>)> {
             table[slot] = u8::try_from(values.len()).ok().filter(|&code| code < EMPTY)?;
             values.push(value);
         }
-        codes.push(table[slot]);
+        *code = table[slot];
     }
     Some((values, codes))
 }
@@ -63,8 +63,9 @@ pub fn decode(mut bytes: &[u8], rows: usize, wanted: Range<usize>, columns: &mut
         if distinct == PLAIN {
             column.extend(values[wanted.clone()].iter().map(|&value| f64::from_le_bytes(value)));
         } else {
-            let value = |&code: &u8| f64::from_le_bytes(values[usize::from(code)]);
-            column.extend(codes[wanted.clone()].iter().map(value));
+            let mut by_code = [0.0; 256];
+            by_code.iter_mut().zip(values).for_each(|(to, &from)| *to = f64::from_le_bytes(from));
+            column.extend(codes[wanted.clone()].iter().map(|&code| by_code[usize::from(code)]));
         }
         bytes = rest;
     }

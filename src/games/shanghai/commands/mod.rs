@@ -3,6 +3,8 @@
 mod deals;
 mod layout;
 mod sketch;
+mod train;
 
 pub use self::deals::Deals;
 pub use self::layout::LayoutCommand;
+pub use self::train::Train;

@@ -4,15 +4,14 @@ use std::ops::Range;
 
 use super::Playout;
 use super::game::{Lane, Record};
-use crate::cpu::{Isa, with_isa};
+use crate::cpu::{Isa, Portable, with_isa};
 use crate::games::shanghai::deal::{Deal, MAX_KINDS};
+
 use crate::games::shanghai::policy::{
-    ByPlace, Lookahead, PairChooser, Policy, Random, Weighted, Weights,
+    ByPlace, GamesOf, Learned, Lookahead, PairChooser, Policy, QuickGames, Random, Scoring, Tabled,
+    Weighted, Weights,
 };
 use crate::random::Trial;
-
-/// Games under way on one thread, so that one's wait for memory is another's work.
-const LANES: usize = 8;
 
 pub struct Batch<'a> {
     pub playout: &'a Playout,
@@ -27,15 +26,40 @@ impl Batch<'_> {
         let board = &*self.playout.board;
         match &self.playout.policy {
             Policy::Random => self.play_with(Random),
-            Policy::Weighted(weights) if weights.are_all_of_place() => {
+            Policy::Scoring(Scoring::Weighted(weights)) if weights.are_all_of_place() => {
                 self.play_with(ByPlace(Weighted::new(board, weights)))
             }
-            Policy::Weighted(weights) => self.play_with(Weighted::new(board, weights)),
-            Policy::Formula(scored) => self.play_with(scored.player(board)),
-            Policy::Lookahead { worlds } => {
-                self.play_with(Lookahead::new(board, &Weights::expert(), *worlds))
+            Policy::Scoring(Scoring::Weighted(weights)) => {
+                self.play_with(Weighted::new(board, weights))
+            }
+            Policy::Scoring(Scoring::Formula(scored)) => match Tabled::new(scored, board) {
+                Some(tabled) => self.play_with(tabled),
+                None => self.play_with(scored.player(board)),
+            },
+            Policy::Lookahead { worlds, rollout: None } => {
+                self.play_with(Lookahead::new(QuickGames::new(board, &Weights::expert()), *worlds))
+            }
+            Policy::Lookahead { worlds, rollout: Some(Scoring::Weighted(weights)) } => {
+                self.play_slowly(Lookahead::new(GamesOf(Weighted::new(board, weights)), *worlds))
+            }
+            Policy::Lookahead { worlds, rollout: Some(Scoring::Formula(scored)) } => {
+                self.play_slowly(Lookahead::new(GamesOf(scored.player(board)), *worlds))
+            }
+            Policy::Learned { network, worlds } => {
+                self.play_slowly(Learned::new(board, network, *worlds))
+            }
+            Policy::Perfect(idle) => {
+                let idle = || idle.lock().expect("no thread panics while it holds the lock");
+                let mut player = idle().pop().unwrap_or_default();
+                self.play_slowly(&mut player);
+                idle().push(player);
             }
         }
+    }
+
+    /// For a player that thinks so long that the loop is worth compiling only once.
+    fn play_slowly(self, player: impl PairChooser) {
+        self.run::<MAX_KINDS, _>(Portable, player);
     }
 
     fn play_with(self, player: impl PairChooser) {
@@ -51,8 +75,8 @@ impl Batch<'_> {
     fn run<const LIMIT: usize, P: PairChooser>(self, isa: impl Isa, mut player: P) {
         let Self { playout, seed, trials, finish } = self;
         let mut trials = trials.map(|number| Trial { seed, number });
-        let mut games: Vec<Lane<'_, P::Counters>> = Vec::with_capacity(LANES);
-        for trial in trials.by_ref().take(LANES) {
+        let mut games: Vec<Lane<'_, P::Counters>> = Vec::with_capacity(P::LANES);
+        for trial in trials.by_ref().take(P::LANES) {
             games.push_mut(Lane::new(&playout.board, trial)).start::<LIMIT>(isa, playout, trial);
         }
         while !games.is_empty() {

@@ -9,11 +9,13 @@ use std::sync::Arc;
 
 use self::batch::Batch;
 use self::game::Record;
+use super::blunder::{self, Loss};
 use super::board::{Board, Slot};
 use super::deal::Deal;
 use super::dealer::Dealer;
-use super::policy::{PLAYED, POLICY, Policy, SCORE};
+use super::policy::{PLAYED, POLICY, Policy, formula_of};
 use super::replay::replay;
+use super::solver::{self, Solver};
 use crate::game::{
     Better, Columns, Field, Guest, Metric, Parameter, Replay, Role, Sampler, Scale, Settings, Stop,
 };
@@ -36,14 +38,19 @@ const TRACK_TOP: Parameter<bool> =
     Parameter::flag("track_top", false, "measure how the tiles under the last slot match")
         .for_methods(PLAYED);
 
+const TRACK_BLUNDER: Parameter<bool> =
+    Parameter::flag("track_blunder", false, "find the move that lost the game, with the solver")
+        .for_methods(PLAYED);
+
 pub fn parameters() -> Vec<Field> {
-    vec![RESHUFFLES.field(), TRACK_CENTRE.field(), TRACK_TOP.field()]
+    vec![RESHUFFLES.field(), TRACK_CENTRE.field(), TRACK_TOP.field(), TRACK_BLUNDER.field()]
 }
 
-/// Its place in [`METRICS`].
+/// Their places in [`METRICS`].
 const UNDEFINED_SCORES: usize = 5;
+const LOST_AT: usize = 7;
 
-pub const METRICS: [Metric; 7] = [
+pub const METRICS: [Metric; 8] = [
     Metric::new("cleared", Scale::Rate, "every tile was taken")
         .titled("games cleared")
         .better(Better::Higher),
@@ -71,6 +78,12 @@ pub const METRICS: [Metric; 7] = [
         Scale::Whole,
         "with track_centre: the move that took centre slot N, counted from 1; null if none did",
     ),
+    Metric::new(
+        "lost_at",
+        Scale::Whole,
+        "with track_blunder: the move after which the deal could no longer be cleared; 0 if it never could; null if the game was won",
+    )
+    .titled("losing move"),
 ];
 
 pub struct Playout {
@@ -84,6 +97,7 @@ pub struct Playout {
     pub under_top: Option<Vec<Slot>>,
     /// The centre slots, if their moves are measured.
     pub tracked: Vec<Slot>,
+    pub tracks_blunder: bool,
 }
 
 impl Playout {
@@ -96,19 +110,39 @@ impl Playout {
         let tracked = board.slots().filter(|&slot| track && board.site(slot).centre).collect();
         let under = board.sites[board.tiles() - 1].below();
         let under_top = settings.get(&TRACK_TOP).then(|| under.collect());
+        let (reshuffles, tracks_blunder) =
+            (settings.get(&RESHUFFLES), settings.get(&TRACK_BLUNDER));
+        if tracks_blunder && reshuffles > 0 {
+            let problem =
+                Problem::new("no one move loses a game in which the tiles may be shuffled again");
+            return Err(settings
+                .blame(&TRACK_BLUNDER, problem.help("leave out `track_blunder` or `reshuffles`")));
+        }
         Ok(Self {
-            policy: Policy::read(&settings.table(POLICY))?,
-            score: settings.table(POLICY).optional(&SCORE),
+            policy: Policy::read(&settings.table(POLICY), &board)?,
+            score: formula_of(&settings.table(POLICY)),
             board,
             dealer,
-            reshuffles: settings.get(&RESHUFFLES),
+            reshuffles,
             under_top,
             tracked,
+            tracks_blunder,
         })
     }
 
+    /// `None` if the game was won, or nobody asks.
     #[inline]
-    fn row(&self, record: &Record) -> impl Iterator<Item = f64> {
+    fn loss(&self, solver: &mut Option<Solver<'_>>, record: &Record, deal: &Deal) -> Option<Loss> {
+        let solver = solver.as_mut().filter(|_| 2 * record.moves.len() < self.board.tiles())?;
+        Some(blunder::find(solver, deal, &record.moves))
+    }
+
+    fn solver(&self) -> Option<Solver<'_>> {
+        self.tracks_blunder.then(|| Solver::new(&self.board))
+    }
+
+    #[inline]
+    fn row(&self, record: &Record, loss: Option<Loss>) -> impl Iterator<Item = f64> {
         let moves = &record.moves;
         let is_cleared = 2 * moves.len() == self.board.tiles();
         let usual = [is_cleared.into(), moves.len() as f64, record.opening_pairs.into()];
@@ -119,7 +153,19 @@ impl Playout {
             let index = moves.iter().position(|pair| pair.contains(slot));
             index.map_or(f64::NAN, |index| (index + 1) as f64)
         });
-        usual.into_iter().chain(shuffled).chain(under_top).chain(undefined).chain(taken_at)
+        let lost_at = self.tracks_blunder.then_some(match loss {
+            None => [f64::NAN, 0.0],
+            Some(Loss::AtTheDeal) => [0.0, 0.0],
+            Some(Loss::AtMove(number)) => [number as f64, 0.0],
+            Some(Loss::Undecided) => [f64::NAN, 1.0],
+        });
+        usual
+            .into_iter()
+            .chain(shuffled)
+            .chain(under_top)
+            .chain(undefined)
+            .chain(taken_at)
+            .chain(lost_at.into_iter().flatten())
     }
 
     /// Plays the trials, and shows `finish` each game as it ends, in no particular order.
@@ -144,6 +190,9 @@ impl Sampler for Playout {
             Metric { help: help.into(), ..METRICS[UNDEFINED_SCORES].clone() }
                 .with_advice("guard it with `if` or `coalesce`")
         });
+        let [_, undecided] = solver::METRICS;
+        let help = "the solver could not tell where a game was lost, and `lost_at` is null".into();
+        let blunder = [METRICS[LOST_AT].clone(), Metric { help, ..undecided }];
         let wanted = [true, true, true, self.reshuffles > 0, self.under_top.is_some()];
         METRICS
             .into_iter()
@@ -151,23 +200,25 @@ impl Sampler for Playout {
             .filter_map(|(metric, wanted)| wanted.then_some(metric))
             .chain(undefined)
             .chain(moves)
+            .chain(blunder.into_iter().filter(|_| self.tracks_blunder))
             .collect()
     }
 
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
         let first_row = rows.extend_missing((trials.end - trials.start) as usize);
-        self.play(seed, trials.clone(), |record, _| {
-            rows.set(first_row + (record.trial.number - trials.start) as usize, self.row(record));
+        let mut solver = self.solver();
+        self.play(seed, trials.clone(), |record, deal| {
+            let row = self.row(record, self.loss(&mut solver, record, deal));
+            rows.set(first_row + (record.trial.number - trials.start) as usize, row);
         });
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut shown = None;
         self.play(trial.seed, trial.number..trial.number + 1, |record, deal| {
-            shown = Some(
-                replay(&self.board, deal, &record.moves, &record.reshuffles)
-                    .with_row(self.row(record)),
-            );
+            let loss = self.loss(&mut self.solver(), record, deal);
+            let told = replay(&self.board, deal, &record.moves, &record.reshuffles, loss);
+            shown = Some(told.with_row(self.row(record, loss)));
         });
         shown
     }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use strum::{VariantArray, VariantNames};
 
-use super::Policy;
 use super::feature::Feature;
 use super::scored::{Meaning, Scored};
+use super::term::{PairTerm, TileTerm};
 use super::weights::Weights;
+use super::{Scoring, learned};
 use crate::formula::{Formula, Name, Type};
 use crate::game::{Field, Parameter, Settings, Written, formula_constants};
 use crate::input::{Problem, choose_from};
@@ -15,41 +16,43 @@ use crate::input::{Problem, choose_from};
 pub const SCORE: Parameter<Arc<str>> = Parameter::text(
     "score",
     "noise + 0.6*centre + k*height",
-    "a tile's score, as a formula over noise, the features and constants of your own",
+    "a tile's score, as a formula over noise, the features, constants of your own, and move, x, y, \
+     expert, learned, harmless, doomed, distance, same_row, pairs_after and mates_buried",
 );
 
 const NOISE: &str = "noise";
 
-pub fn constants(written: &Written) -> Vec<Field> {
-    formula_constants(written, SCORE.name(), |name| name == NOISE)
+pub fn constants(written: &Written, formula: &Parameter<Arc<str>>) -> Vec<Field> {
+    formula_constants(written, formula.name(), |name| name == NOISE)
 }
 
-fn meaning(name: &Name, settings: &Settings<'_>) -> Result<Meaning, Problem> {
-    let text = name.text.to_ascii_lowercase().replace("center", "centre");
+/// A constant hides a term of its name, as files that were written before the term expect.
+fn meaning(name: &Name, formula: &str, settings: &Settings<'_>) -> Result<Meaning, Problem> {
+    let lower_case = name.text.to_ascii_lowercase();
+    let text = lower_case.replace("center", "centre");
     let mut features = <Feature as VariantArray>::VARIANTS.iter().copied();
     let unknown = || {
-        let known = [<Feature as VariantNames>::VARIANTS, &[NOISE]].concat();
+        let terms = [TileTerm::VARIANTS, PairTerm::VARIANTS, &[NOISE]].concat();
         name.place
             .problem(format!(
                 "`{}` is not a feature, and no constant of that name is set",
                 name.text
             ))
-            .help(choose_from(&name.text, &known))
-            .help(format!("or add `{} = 1` beside `score`", name.text))
+            .help(choose_from(&name.text, &[<Feature as VariantNames>::VARIANTS, &terms].concat()))
+            .help(format!("or add `{} = 1` beside `{formula}`", name.text))
     };
-    match features.find(|feature| feature.into_str() == text) {
-        Some(feature) => Ok(Meaning::Feature(feature)),
-        None if text == NOISE => Ok(Meaning::Noise),
-        None => settings
-            .number(&name.text.to_ascii_lowercase())
-            .map(Meaning::Constant)
-            .ok_or_else(unknown),
-    }
+    (features.find(|feature| feature.into_str() == text).map(Meaning::Feature))
+        .or((text == NOISE).then_some(Meaning::Noise))
+        .or_else(|| settings.number(&lower_case).map(Meaning::Constant))
+        .or_else(|| text.parse().ok().map(Meaning::OfTile))
+        .or_else(|| text.parse().ok().map(Meaning::OfPair))
+        .ok_or_else(unknown)
 }
 
 fn type_of(meaning: &Meaning) -> Type {
     match meaning {
         Meaning::Feature(feature) if feature.is_flag() => Type::Truth,
+        Meaning::OfPair(term) if term.is_flag() => Type::Truth,
         _ => Type::Real,
     }
 }
@@ -58,36 +61,47 @@ fn constant(meaning: &Meaning) -> Option<f64> {
     if let Meaning::Constant(value) = *meaning { Some(value) } else { None }
 }
 
-/// A formula that `weighted` can express is played by that, which is quicker.
-pub fn read(settings: &Settings<'_>) -> Result<Policy, Problem> {
-    let lack = || {
-        Problem::new("a `formula` policy needs a `score`")
-            .help("add one, such as `score = \"noise + 0.6*centre\"`")
+/// The formula under `key`, if there is one. One that `weighted` can express is played by that, which
+/// is quicker.
+pub fn read(
+    settings: &Settings<'_>,
+    key: &Parameter<Arc<str>>,
+) -> Result<Option<Scoring>, Problem> {
+    let Some((text, place)) = settings.text(key.name()).zip(settings.place(key.name())) else {
+        return Ok(None);
     };
-    let (text, place) =
-        settings.text(SCORE.name()).zip(settings.place(SCORE.name())).ok_or_else(lack)?;
     let formula = Formula::parse(text, place)?;
-    let meanings: Vec<Meaning> =
-        formula.names().iter().map(|name| meaning(name, settings)).collect::<Result<_, _>>()?;
+    let meanings = formula.names().iter().map(|name| meaning(name, key.name(), settings));
+    let meanings: Vec<Meaning> = meanings.collect::<Result<_, _>>()?;
     let types: Vec<Type> = meanings.iter().map(type_of).collect();
     if formula.check(&types)? == Type::Text {
-        let problem = Problem::new("`score` must be a number").help("remove the inner quotes");
-        return Err(settings.blame(&SCORE, problem));
+        let problem = Problem::new(format!("`{}` must be a number", key.name()));
+        return Err(settings.blame(key, problem.help("remove the inner quotes")));
     }
     let constants: Vec<Option<f64>> = meanings.iter().map(constant).collect();
-    Ok(match formula.weights(&constants).and_then(|weights| against_noise(&meanings, &weights)) {
-        Some(weights) => Policy::Weighted(weights),
-        None => Policy::Formula(Scored { program: formula.compile(&constants), meanings }),
-    })
+    if let Some(weights) =
+        formula.weights(&constants).and_then(|all| against_noise(&meanings, &all))
+    {
+        return Ok(Some(Scoring::Weighted(weights)));
+    }
+    let asks_network = meanings.contains(&Meaning::OfPair(PairTerm::Learned));
+    let network = asks_network.then(|| learned::network(settings)).transpose()?;
+    Ok(Some(Scoring::Formula(Scored { program: formula.compile(&constants), meanings, network })))
 }
 
-/// The weights of the names, scaled so that the noise has 1.
+/// The weights of the features, scaled so that the noise has 1, if nothing else has any.
 fn against_noise(meanings: &[Meaning], weights: &[f64]) -> Option<Weights> {
     let total = |wanted: Meaning| -> f64 {
         let terms = meanings.iter().zip(weights).filter(|&(&meaning, _)| meaning == wanted);
         terms.map(|(_, weight)| weight).sum()
     };
-    let noise = total(Meaning::Noise);
-    let scaled = Weights::new(|feature| total(Meaning::Feature(feature)) / noise);
-    (noise > 0.0 && scaled.are_in_range()).then_some(scaled)
+    let is_no_feature = |meaning: &Meaning| match meaning {
+        Meaning::OfTile(term) => *term != TileTerm::Expert,
+        _ => matches!(meaning, Meaning::OfPair(_)),
+    };
+    let (noise, expert) = (total(Meaning::Noise), total(Meaning::OfTile(TileTerm::Expert)));
+    let scaled = Weights::new(|feature| {
+        (total(Meaning::Feature(feature)) + expert * Weights::expert().of(feature)) / noise
+    });
+    (noise > 0.0 && scaled.are_in_range() && !meanings.iter().any(is_no_feature)).then_some(scaled)
 }

@@ -1,15 +1,16 @@
 //! The policy that imagines the hidden tiles, and plays each move out.
 
-use itertools::Itertools;
+use std::sync::Arc;
 
 use super::PairChooser;
 use super::rollout::Rollout;
 use super::weighted::Weighted;
 use super::weights::Weights;
-use crate::cpu::Isa;
+use crate::cpu::{Isa, with_isa};
 use crate::game::Parameter;
 use crate::games::shanghai::board::Board;
-use crate::games::shanghai::deal::members;
+use crate::games::shanghai::deal::{Kind, MAX_KINDS, members};
+use crate::games::shanghai::scan::Scan;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::{Pair, Table};
 use crate::games::shanghai::view::View;
@@ -24,6 +25,12 @@ pub const WORLDS: Parameter<usize> = Parameter::whole(
 .titled("guesses")
 .counting("guess");
 
+pub const ROLLOUT: Parameter<Arc<str>> = Parameter::text(
+    "rollout",
+    "noise + 0.6*centre",
+    "a formula policy's score, by which the moves are played out in place of the built-in quick games",
+);
+
 /// The worse half of the moves is dropped after each of these parts of the worlds.
 const ROUNDS: usize = 4;
 /// A game's points for clearing the board. Any other loses one for each tile left.
@@ -31,24 +38,89 @@ const CLEARED: i64 = 50;
 /// A move starts with points for the expert's opinion, which decides where the games cannot.
 const SCORE_PER_POINT: i64 = 12 << 32;
 
-pub struct Lookahead<'a> {
+fn points(tiles_left: usize) -> i64 {
+    if tiles_left == 0 { CLEARED } else { -(tiles_left as i64) }
+}
+
+/// A way to play moves out.
+pub trait Rehearsal {
+    /// The points that a move starts with.
+    fn opinion(&self, _: &View<'_, Survey>, _: Kind, _: Pair) -> i64 {
+        0
+    }
+
+    /// Imagines one world, and adds the points of a game in it to each move.
+    fn judge(&mut self, view: &View<'_, Survey>, stream: &mut Stream, moves: &mut [(i64, Pair)]);
+
+    fn take_undefined(&mut self) -> u32 {
+        0
+    }
+}
+
+pub struct QuickGames<'a> {
     expert: Weighted,
-    worlds: usize,
     world: Table<'a>,
     rollout: Rollout<'a>,
+}
+
+impl<'a> QuickGames<'a> {
+    pub fn new(board: &'a Board, expert: &Weights) -> Self {
+        let (world, rollout) = (Table::new(board), Rollout::new(board));
+        Self { expert: Weighted::new(board, expert), world, rollout }
+    }
+}
+
+impl Rehearsal for QuickGames<'_> {
+    #[inline(always)]
+    fn opinion(&self, view: &View<'_, Survey>, kind: Kind, pair: Pair) -> i64 {
+        pair.map(|slot| self.expert.score(view, kind, slot)).iter().sum::<i64>() / SCORE_PER_POINT
+    }
+
+    #[inline(always)]
+    fn judge(&mut self, view: &View<'_, Survey>, stream: &mut Stream, moves: &mut [(i64, Pair)]) {
+        view.imagine(stream, &mut self.world);
+        self.rollout.lay(&self.world, stream);
+        self.rollout.judge(moves, points);
+    }
+}
+
+/// Games of a policy that sees no more of an imagined world than of the real one.
+pub struct GamesOf<P>(pub P);
+
+impl<P: PairChooser<Counters = Survey>> Rehearsal for GamesOf<P> {
+    fn judge(&mut self, view: &View<'_, Survey>, stream: &mut Stream, moves: &mut [(i64, Pair)]) {
+        let (world, luck, mut scan) = (view.imagined(stream), stream.fork(), Scan::EMPTY);
+        let board = view.board();
+        with_isa!(|isa| for (total, first) in moves {
+            let (mut game, mut luck, mut pair) = (world.clone(), luck.clone(), *first);
+            let taken = loop {
+                game.take(pair);
+                scan.update::<MAX_KINDS>(isa, game.all_blockers(), board.kinds());
+                let view = View::new::<MAX_KINDS>(&game, &scan);
+                if view.is_stuck() {
+                    break view.pairs_taken();
+                }
+                pair = self.0.choose(isa, &view, &mut luck);
+            };
+            *total += points(board.tiles() - 2 * taken);
+        });
+    }
+
+    fn take_undefined(&mut self) -> u32 {
+        self.0.take_undefined()
+    }
+}
+
+pub struct Lookahead<R> {
+    rehearsal: R,
+    worlds: usize,
     /// Each move that is still in the running, after its points.
     moves: Vec<(i64, Pair)>,
 }
 
-impl<'a> Lookahead<'a> {
-    pub fn new(board: &'a Board, expert: &Weights, worlds: usize) -> Self {
-        Self {
-            expert: Weighted::new(board, expert),
-            worlds,
-            world: Table::new(board),
-            rollout: Rollout::new(board),
-            moves: Vec::new(),
-        }
+impl<R> Lookahead<R> {
+    pub fn new(rehearsal: R, worlds: usize) -> Self {
+        Self { rehearsal, worlds, moves: Vec::new() }
     }
 }
 
@@ -62,7 +134,7 @@ fn safe_pair(view: &View<'_, Survey>) -> Option<Pair> {
     Some([0, 1].map(|index| view.free_tiles(kind).slot(index)))
 }
 
-impl PairChooser for Lookahead<'_> {
+impl<R: Rehearsal> PairChooser for Lookahead<R> {
     type Counters = Survey;
 
     #[inline(always)]
@@ -71,28 +143,24 @@ impl PairChooser for Lookahead<'_> {
             return pair;
         }
         self.moves.clear();
-        for kind in members(view.matching()[0]) {
-            let tiles = view.free_tiles(kind);
-            for (first, second) in (0..tiles.len()).tuple_combinations() {
-                let pair = [tiles.slot(first), tiles.slot(second)];
-                let score: i64 = pair.map(|slot| self.expert.score(view, kind, slot)).iter().sum();
-                self.moves.push((score / SCORE_PER_POINT, pair));
-            }
+        for (kind, pair) in view.pairs() {
+            self.moves.push((self.rehearsal.opinion(view, kind, pair), pair));
         }
         for world in 1..=self.worlds {
             if self.moves.len() == 1 {
                 break;
             }
             // Every move meets the same world, so that only the moves differ.
-            view.imagine(stream, &mut self.world);
-            self.rollout.lay(&self.world, stream);
-            self.rollout
-                .judge(&mut self.moves, |left| if left == 0 { CLEARED } else { -(left as i64) });
+            self.rehearsal.judge(view, stream, &mut self.moves);
             if world % self.worlds.div_ceil(ROUNDS).max(2) == 0 || world == self.worlds {
                 self.moves.sort_unstable_by_key(|&(points, pair)| (-points, pair));
                 self.moves.truncate(self.moves.len().div_ceil(2).max(2));
             }
         }
         self.moves[0].1
+    }
+
+    fn take_undefined(&mut self) -> u32 {
+        self.rehearsal.take_undefined()
     }
 }

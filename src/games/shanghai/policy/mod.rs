@@ -3,26 +3,40 @@
 mod best;
 mod feature;
 mod formula;
+mod learned;
 mod lookahead;
+mod perfect;
 mod rollout;
 mod scored;
+mod tabled;
+mod term;
 #[cfg(test)]
 mod tests;
 mod weighted;
 mod weights;
 
 use std::hint::select_unpredictable;
+use std::sync::{Arc, Mutex};
 
 use strum::VariantArray;
 
 #[cfg(test)]
 pub use self::feature::Feature;
-pub use self::formula::SCORE;
-pub use self::lookahead::Lookahead;
+use self::formula::SCORE;
+pub use self::learned::Learned;
+use self::learned::WEIGHTS_FILE;
+use self::lookahead::ROLLOUT;
+pub use self::lookahead::{GamesOf, Lookahead, QuickGames};
 use self::scored::Scored;
+pub use self::tabled::Tabled;
+#[cfg(test)]
+pub use self::tests::scored;
 pub use self::weighted::{ByPlace, Weighted};
 pub use self::weights::Weights;
+use super::board::Board;
 use super::deal;
+use super::fair::Expectimax;
+use super::learned::Network;
 use super::survey::Counters;
 use super::table::Pair;
 use super::view::View;
@@ -40,11 +54,20 @@ pub const POLICY: &str = "policy";
 pub fn table() -> ParameterTable {
     let declare = |&kind: &PolicyKind| match kind {
         PolicyKind::Weighted => TableKind::new(kind.into(), weights::parameters()),
-        PolicyKind::Formula => {
-            TableKind::new(kind.into(), [SCORE.field()]).open(formula::constants)
+        PolicyKind::Formula => TableKind::new(kind.into(), [SCORE.field(), WEIGHTS_FILE.field()])
+            .open(|written| formula::constants(written, &SCORE)),
+        PolicyKind::Lookahead => TableKind::new(
+            kind.into(),
+            [lookahead::WORLDS.field(), ROLLOUT.field(), WEIGHTS_FILE.field()],
+        )
+        .open(|written| formula::constants(written, &ROLLOUT)),
+        PolicyKind::Learned => TableKind::new(kind.into(), [WEIGHTS_FILE.field()]),
+        PolicyKind::Master => {
+            TableKind::new(kind.into(), [learned::WORLDS.field(), WEIGHTS_FILE.field()])
         }
-        PolicyKind::Lookahead => TableKind::new(kind.into(), [lookahead::WORLDS.field()]),
-        PolicyKind::Random | PolicyKind::Expert => TableKind::new(kind.into(), []),
+        PolicyKind::Random | PolicyKind::Expert | PolicyKind::Perfect => {
+            TableKind::new(kind.into(), [])
+        }
     };
     ParameterTable::of_kinds(
         POLICY,
@@ -62,11 +85,17 @@ enum PolicyKind {
     Formula,
     Expert,
     Lookahead,
+    Learned,
+    Master,
+    Perfect,
 }
 
 pub trait PairChooser {
     /// What the table must keep count of.
     type Counters: Counters;
+
+    /// Games under way on one thread, so that one's wait for memory is another's work.
+    const LANES: usize = 8;
 
     /// A matching free pair, of which there is at least one.
     fn choose(
@@ -85,24 +114,57 @@ pub trait PairChooser {
 
 pub enum Policy {
     Random,
+    Scoring(Scoring),
+    Lookahead {
+        worlds: usize,
+        rollout: Option<Scoring>,
+    },
+    /// With no worlds, it does not search.
+    Learned {
+        network: Arc<Network>,
+        worlds: usize,
+    },
+    /// What players have worked out, for whichever is next to play.
+    Perfect(Mutex<Vec<Expectimax>>),
+}
+
+/// A policy that takes the pair with the best sum of scores.
+pub enum Scoring {
     Weighted(Weights),
     Formula(Scored),
-    Lookahead { worlds: usize },
 }
 
 impl Policy {
     /// `settings` are those within its table.
-    pub fn read(settings: &Settings<'_>) -> Result<Self, Problem> {
-        Ok(match settings.kind()? {
-            PolicyKind::Random => Self::Random,
-            PolicyKind::Weighted => Self::Weighted(Weights::read(settings)),
+    pub fn read(settings: &Settings<'_>, board: &Board) -> Result<Self, Problem> {
+        let blame = |problem| settings.blame_kind(problem);
+        let learned = |worlds| Ok(Self::Learned { network: learned::network(settings)?, worlds });
+        match settings.kind()? {
+            PolicyKind::Random => Ok(Self::Random),
+            PolicyKind::Weighted => Ok(Self::Scoring(Scoring::Weighted(Weights::read(settings)))),
+            PolicyKind::Expert => Ok(Self::Scoring(Scoring::Weighted(Weights::expert()))),
             PolicyKind::Formula => {
-                formula::read(settings).map_err(|problem| settings.blame_kind(problem))?
+                let lack = Problem::new("a `formula` policy needs a `score`")
+                    .help("add one, such as `score = \"noise + 0.6*centre\"`");
+                let scoring = formula::read(settings, &SCORE).and_then(|read| read.ok_or(lack));
+                scoring.map(Self::Scoring).map_err(blame)
             }
-            PolicyKind::Expert => Self::Weighted(Weights::expert()),
-            PolicyKind::Lookahead => Self::Lookahead { worlds: settings.get(&lookahead::WORLDS) },
-        })
+            PolicyKind::Lookahead => Ok(Self::Lookahead {
+                worlds: settings.get(&lookahead::WORLDS),
+                rollout: formula::read(settings, &ROLLOUT).map_err(blame)?,
+            }),
+            PolicyKind::Learned => learned(0),
+            PolicyKind::Master => learned(settings.get(&learned::WORLDS)),
+            PolicyKind::Perfect => {
+                perfect::check(board).map(|()| Self::Perfect(Mutex::default())).map_err(blame)
+            }
+        }
     }
+}
+
+/// The text of the policy's formula, if it has one.
+pub fn formula_of(settings: &Settings<'_>) -> Option<Arc<str>> {
+    settings.optional(&SCORE).or_else(|| settings.optional(&ROLLOUT))
 }
 
 /// A kind's pairs, by the order of its free tiles: two tiles have the first, three the first three.

@@ -1,13 +1,20 @@
 //! The player that works a formula out for every tile.
 
+use std::sync::Arc;
+
+use itertools::Itertools;
+
 use super::PairChooser;
-use super::best::best_pair;
+use super::best::{Best, best};
 use super::feature::Feature::{self, Centre, Height, Length, Overlap};
+use super::term::{PairTerm, PairTerms, TileTerm, TileTerms};
 use crate::cpu::Isa;
 use crate::formula::{LANES, Machine, Program};
 use crate::games::shanghai::board::{Board, Slot};
 use crate::games::shanghai::deal::{Kind, members};
+use crate::games::shanghai::fair::Sight;
 use crate::games::shanghai::layout::MAX_TILES;
+use crate::games::shanghai::learned::Network;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::Pair;
 use crate::games::shanghai::view::View;
@@ -16,11 +23,16 @@ use crate::random::{Multiplier, Noise, Stream};
 /// A score that is not a number ranks below all that are.
 const MISSING: f64 = f64::MIN / 4.0;
 
+/// A tile may be listed once with each of its three mates.
+const MAX_LISTED: usize = 4 * MAX_TILES;
+
 /// What a name in the formula stands for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Meaning {
     Noise,
     Feature(Feature),
+    OfTile(TileTerm),
+    OfPair(PairTerm),
     Constant(f64),
 }
 
@@ -28,21 +40,27 @@ pub struct Scored {
     pub program: Program,
     /// By name.
     pub meanings: Vec<Meaning>,
+    /// If the formula asks for its opinion.
+    pub network: Option<Arc<Network>>,
 }
 
 impl Scored {
-    pub fn player(&self, board: &Board) -> Scorer<'_> {
+    pub fn player<'a>(&'a self, board: &'a Board) -> Scorer<'a> {
         let scale = |meaning: &Meaning| match meaning {
+            Meaning::Noise => Noise::COUNT,
             Meaning::Feature(feature) => feature.scale(board),
-            _ => Noise::COUNT,
+            _ => 1.0,
         };
+        let is_of_pairs = self.meanings.iter().any(|meaning| matches!(meaning, Meaning::OfPair(_)));
         Scorer {
             meanings: &self.meanings,
             scales: self.meanings.iter().map(scale).collect(),
             multipliers: board.slots().map(|slot| Multiplier::of(slot.into())).collect(),
+            tile_terms: TileTerms::new(board),
+            pair_terms: is_of_pairs.then(|| PairTerms::new(board, self.network.as_deref())),
             machine: self.program.machine(),
-            tiles: [(0, 0); _],
-            scores: [0.0; _],
+            tiles: Box::new([(0, 0); _]),
+            scores: Box::new([0.0; _]),
             undefined: 0,
         }
     }
@@ -53,10 +71,12 @@ pub struct Scorer<'a> {
     /// By name, what its count is divided by.
     scales: Vec<f64>,
     multipliers: Vec<Multiplier>,
+    tile_terms: TileTerms,
+    pair_terms: Option<PairTerms<'a>>,
     machine: Machine<'a>,
     /// The free tiles that have a free mate, and their scores.
-    tiles: [(Kind, Slot); MAX_TILES],
-    scores: [f64; MAX_TILES],
+    tiles: Box<[(Kind, Slot); MAX_LISTED]>,
+    scores: Box<[f64; MAX_LISTED]>,
     undefined: u32,
 }
 
@@ -65,20 +85,77 @@ impl PairChooser for Scorer<'_> {
 
     #[inline(always)]
     fn choose(&mut self, _: impl Isa, view: &View<'_, Survey>, stream: &mut Stream) -> Pair {
-        let (noise, mut listed) = (stream.noise(), 0);
-        let is_forced = view.pair_count() == 1;
+        let noise = stream.noise();
+        if self.pair_terms.is_some() {
+            self.by_pairs(view, noise)
+        } else {
+            self.by_tiles(view, noise)
+        }
+    }
+
+    #[inline(always)]
+    fn take_undefined(&mut self) -> u32 {
+        std::mem::take(&mut self.undefined)
+    }
+}
+
+impl Scorer<'_> {
+    #[inline(always)]
+    pub fn by_tiles(&mut self, view: &View<'_, Survey>, noise: Noise) -> Pair {
+        let (is_forced, mut listed) = (view.pair_count() == 1, 0);
         for kind in members(view.matching()[0]) {
             let tiles = view.free_tiles(kind);
             if is_forced {
                 return [tiles.slot(0), tiles.slot(1)];
             }
             for index in 0..4 {
-                self.tiles[(listed + index) % MAX_TILES] = (kind, tiles.slot(index));
+                self.tiles[(listed + index) % MAX_LISTED] = (kind, tiles.slot(index));
             }
             listed += tiles.len();
         }
-        let scores = self.scores.as_chunks_mut::<LANES>().0;
-        for (tiles, scores) in self.tiles[..listed].chunks(LANES).zip(scores) {
+        self.score(view, noise, listed, &[]);
+        let mut scores = self.scores.iter().copied();
+        best(
+            view,
+            |_| (),
+            #[inline(always)]
+            |(), _| scores.next().unwrap_or(MISSING),
+        )
+        .pair()
+    }
+
+    /// A tile has a score of its own in each of its pairs.
+    #[inline(never)]
+    fn by_pairs(&mut self, view: &View<'_, Survey>, noise: Noise) -> Pair {
+        let (sight, pairs) = (Sight::from_view(view), view.pairs().collect_vec());
+        let tiles = pairs.iter().flat_map(|&(kind, pair)| pair.map(|slot| (kind, slot)));
+        self.tiles.iter_mut().zip(tiles).for_each(|(listed, tile)| *listed = tile);
+        let pairs = pairs.into_iter().map(|(_, pair)| pair).collect_vec();
+        let values = |meaning: &Meaning| match (meaning, &mut self.pair_terms) {
+            (&Meaning::OfPair(term), Some(terms)) => terms.values(term, &sight, &pairs),
+            _ => Vec::new(),
+        };
+        let of_pairs = self.meanings.iter().map(values).collect_vec();
+        self.score(view, noise, 2 * pairs.len(), &of_pairs);
+        let mut best = Best::NONE;
+        for (&[low, high], &[low_score, high_score]) in pairs.iter().zip(self.scores.as_chunks().0)
+        {
+            best.offer((low, low_score), (high, high_score));
+        }
+        best.pair()
+    }
+
+    /// `of_pairs` is by name, and then by pair.
+    #[inline(always)]
+    fn score(
+        &mut self,
+        view: &View<'_, Survey>,
+        noise: Noise,
+        listed: usize,
+        of_pairs: &[Vec<f64>],
+    ) {
+        let blocks = self.tiles[..listed].chunks(LANES).zip(self.scores.as_chunks_mut::<LANES>().0);
+        for (block, (tiles, scores)) in blocks.enumerate() {
             for (name, (&meaning, &scale)) in self.meanings.iter().zip(&self.scales).enumerate() {
                 let lanes = self.machine.input(name);
                 match meaning {
@@ -94,6 +171,11 @@ impl PairChooser for Scorer<'_> {
                     Meaning::Feature(Length) => count(Length, view, tiles, lanes),
                     Meaning::Feature(Height) => count(Height, view, tiles, lanes),
                     Meaning::Feature(feature) => count(feature, view, tiles, lanes),
+                    Meaning::OfTile(term) => self.tile_terms.fill(term, view, tiles, lanes),
+                    Meaning::OfPair(_) => {
+                        let values = &of_pairs[name][block * LANES / 2..];
+                        lanes.chunks_mut(2).zip(values).for_each(|(two, &value)| two.fill(value));
+                    }
                 }
                 if scale != 1.0 {
                     lanes.iter_mut().for_each(|lane| *lane /= scale);
@@ -105,18 +187,6 @@ impl PairChooser for Scorer<'_> {
                 values[..tiles.len()].iter().filter(|value| value.is_nan()).count() as u32;
             *scores = values.map(ranked);
         }
-        let mut scores = self.scores.iter().copied();
-        best_pair(
-            view,
-            |_| (),
-            #[inline(always)]
-            |(), _| scores.next().unwrap_or(MISSING),
-        )
-    }
-
-    #[inline(always)]
-    fn take_undefined(&mut self) -> u32 {
-        std::mem::take(&mut self.undefined)
     }
 }
 

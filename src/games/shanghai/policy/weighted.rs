@@ -2,12 +2,10 @@
 //!
 //! Scores are whole numbers of 2⁻³², so they add up alike in any order and on any machine.
 
-use std::hint::select_unpredictable;
-
 use strum::VariantArray;
 
 use super::PairChooser;
-use super::best::best_pair;
+use super::best::{best, best_by_place};
 use super::feature::{Effects, Feature, KindTotals};
 use super::weights::Weights;
 use crate::cpu::Isa;
@@ -26,6 +24,8 @@ pub struct Weighted {
     /// The terms that are the same all through a game.
     fixed: BySlot<i64>,
     rows: BySlot<u16>,
+    /// By the visible tiles beside a slot, the term for `overlap`.
+    overlaps: [i64; 256],
 }
 
 impl Weighted {
@@ -37,6 +37,9 @@ impl Weighted {
             multipliers: BySlot::filled(Multiplier::of(0)),
             fixed: BySlot::filled(0),
             rows: BySlot::filled(0),
+            overlaps: std::array::from_fn(|beside| {
+                i64::from(beside > 0) * step(Feature::Overlap) as i64
+            }),
         };
         for (slot, site) in board.slots().zip(&board.sites) {
             weighted.fixed[slot] = weighted.sum([
@@ -60,9 +63,8 @@ impl Weighted {
     #[inline(always)]
     fn of_place(&self, view: &View<'_, Survey>, slot: Slot) -> i64 {
         let survey = view.counters();
-        let overlap = self.steps[Feature::Overlap as usize];
         self.fixed[slot]
-            + select_unpredictable(survey.touches_visible(slot), overlap, 0)
+            + self.overlaps[usize::from(survey.visible_beside(slot))]
             + self.sum([(Feature::Length, survey.row_length(self.rows[slot]))])
     }
 
@@ -109,7 +111,7 @@ impl PairChooser for Weighted {
     #[inline(always)]
     fn choose(&mut self, _: impl Isa, view: &View<'_, Survey>, stream: &mut Stream) -> Pair {
         let noise = stream.noise();
-        best_pair(
+        best(
             view,
             #[inline(always)]
             |kind| self.of_kind(view, kind),
@@ -119,6 +121,7 @@ impl PairChooser for Weighted {
                 noise + self.of_place(view, slot) + self.of_effects(view, slot) + of_kind
             },
         )
+        .pair()
     }
 }
 
@@ -127,17 +130,16 @@ pub struct ByPlace(pub Weighted);
 
 impl PairChooser for ByPlace {
     type Counters = Survey;
+    const LANES: usize = 2;
 
     #[inline(always)]
     fn choose(&mut self, _: impl Isa, view: &View<'_, Survey>, stream: &mut Stream) -> Pair {
         let (Self(weighted), noise) = (self, stream.noise());
-        best_pair(
+        best_by_place(
             view,
-            |_| (),
             #[inline(always)]
-            |(), slot| {
-                i64::from(noise.of(weighted.multipliers[slot])) + weighted.of_place(view, slot)
-            },
+            |slot| i64::from(noise.of(weighted.multipliers[slot])) + weighted.of_place(view, slot),
         )
+        .pair()
     }
 }

@@ -3,12 +3,14 @@
 use super::state::{Splits, each};
 use crate::games::shanghai::deal::{Kinds, MAX_KINDS, members};
 
+const FIRST_ROOM: usize = 1000;
+
 /// At least one of some splits is taken. By split, it holds the kinds that may have it.
 #[derive(Clone, Copy, Default)]
 pub struct Clause([Kinds; 3]);
 
 impl Clause {
-    #[inline]
+    #[inline(always)]
     pub fn part(&self, kind: usize) -> Splits {
         (0..3).map(|split| ((self.0[split] >> kind & 1) as Splits) << split).sum()
     }
@@ -37,10 +39,20 @@ struct Step {
     reason: Option<usize>,
 }
 
+#[derive(Clone, Copy)]
+struct Watch {
+    clause: u32,
+    /// The watching kind's splits in it. While one is open, the clause need not be read.
+    part: Splits,
+}
+
 pub struct Clauses {
     /// By kind, the splits that are still possible; and the same by split.
     pub open: [Splits; MAX_KINDS],
     open_kinds: [Kinds; 3],
+    /// By kind, its split if only one is open; and the kinds that have lately been narrowed.
+    pub settled: [Splits; MAX_KINDS],
+    narrowed: Kinds,
     /// By kind and closed split, the number of choices made by then.
     levels: [[u8; 3]; MAX_KINDS],
     trail: Vec<Step>,
@@ -48,8 +60,10 @@ pub struct Clauses {
     choices: Vec<usize>,
     followed: usize,
     /// Each with the two kinds that watch it. It matters only when one of them can no longer satisfy it.
-    learnt: Vec<(Clause, [usize; 2])>,
-    watching: Vec<Vec<u32>>,
+    learnt: Vec<(Clause, [u8; 2])>,
+    watching: Vec<Vec<Watch>>,
+    /// How many are kept over a restart.
+    room: usize,
 }
 
 impl Clauses {
@@ -57,17 +71,21 @@ impl Clauses {
         Self {
             open: [0; _],
             open_kinds: [0; 3],
+            settled: [0; _],
+            narrowed: 0,
             levels: [[0; 3]; _],
             trail: Vec::new(),
             choices: Vec::new(),
             followed: 0,
             learnt: Vec::new(),
             watching: vec![Vec::new(); kinds],
+            room: 0,
         }
     }
 
     pub fn reset(&mut self, possible: impl Fn(usize) -> Splits) {
-        (self.followed, self.open_kinds) = (0, [0; 3]);
+        (self.followed, self.open_kinds, self.narrowed) = (0, [0; 3], Kinds::MAX);
+        self.room = FIRST_ROOM;
         self.trail.clear();
         self.choices.clear();
         self.learnt.clear();
@@ -76,6 +94,11 @@ impl Clauses {
             (self.open[kind], self.levels[kind]) = (0, [0; 3]);
             self.toggle(kind, possible(kind));
         }
+    }
+
+    /// The kinds that have been narrowed since it was last asked.
+    pub fn take_narrowed(&mut self) -> Kinds {
+        std::mem::take(&mut self.narrowed)
     }
 
     /// The number of choices in force.
@@ -87,29 +110,76 @@ impl Clauses {
         self.levels[kind][split].into()
     }
 
+    #[inline(always)]
     pub fn decide(&mut self, kind: usize, splits: Splits) {
         self.choices.push(self.trail.len());
         self.narrow(kind, splits, None);
     }
 
+    /// Takes back every choice, and forgets some clauses if they have become too many to watch.
+    #[inline(always)]
+    pub fn restart(&mut self) {
+        if self.level() > 0 {
+            self.undo(0);
+        }
+        if self.learnt.len() > self.room {
+            self.forget();
+        }
+    }
+
+    /// Keeps the shorter half. With no choice in force, none is needed as a reason.
+    fn forget(&mut self) {
+        let mut order = Vec::from_iter((0..self.learnt.len()).rev());
+        order.sort_by_cached_key(|&index| self.learnt[index].0.parts().count());
+        order.truncate(order.len() / 2);
+        let mut new_places = vec![None; self.learnt.len()];
+        (0..).zip(&order).for_each(|(place, &index)| new_places[index] = Some(place));
+        self.learnt = order.into_iter().map(|index| self.learnt[index]).collect();
+        for watches in &mut self.watching {
+            watches.retain_mut(|watch| {
+                new_places[watch.clause as usize].map(|new| watch.clause = new).is_some()
+            });
+        }
+        self.room += self.room / 16;
+    }
+
     /// Draws the consequences of every step, and gives a clause that nothing can satisfy, if any.
+    #[inline(always)]
     pub fn propagate(&mut self) -> Option<Clause> {
         while let Some(&Step { kind, .. }) = self.trail.get(self.followed) {
             self.followed += 1;
-            for place in (0..self.watching[kind].len()).rev() {
-                let index = self.watching[kind][place] as usize;
+            let (mut watches, open) = (std::mem::take(&mut self.watching[kind]), self.open[kind]);
+            let broken = self.follow(kind, open, &mut watches);
+            self.watching[kind] = watches;
+            if broken.is_some() {
+                return broken;
+            }
+        }
+        None
+    }
+
+    /// Finds another watcher for each clause that `kind` can no longer satisfy, the latest first.
+    #[inline(always)]
+    fn follow(&mut self, kind: usize, open: Splits, watches: &mut Vec<Watch>) -> Option<Clause> {
+        for block in (0..watches.len().div_ceil(64)).rev() {
+            let some = watches[64 * block..].iter().take(64).rev();
+            let mut unmet =
+                some.fold(0, |set: u64, watch| 2 * set + u64::from(watch.part & open == 0));
+            while let Some(last) = unmet.checked_ilog2() {
+                unmet ^= 1 << last;
+                let place = 64 * block + last as usize;
+                let index = watches[place].clause as usize;
                 let (clause, watchers) = self.learnt[index];
                 let alive =
                     (0..3).fold(0, |alive, split| alive | clause.0[split] & self.open_kinds[split]);
-                let other = watchers[0] + watchers[1] - kind;
+                let other = watchers[0] ^ watchers[1] ^ kind as u8;
                 match alive & !(1 << other) {
-                    _ if alive >> kind & 1 == 1 => {}
                     0 if alive == 0 => return Some(clause),
-                    0 => self.narrow(other, clause.part(other), Some(index)),
+                    0 => self.narrow(other.into(), clause.part(other.into()), Some(index)),
                     spare => {
-                        self.learnt[index].1 = [other, spare.trailing_zeros() as usize];
-                        self.watching[kind].swap_remove(place);
-                        self.watching[spare.trailing_zeros() as usize].push(index as u32);
+                        self.learnt[index].1 = [other, spare.trailing_zeros() as u8];
+                        watches.swap_remove(place);
+                        self.watch(spare.trailing_zeros() as usize, index);
                     }
                 }
             }
@@ -117,8 +187,15 @@ impl Clauses {
         None
     }
 
+    #[inline(always)]
+    fn watch(&mut self, kind: usize, index: usize) {
+        let part = self.learnt[index].0.part(kind);
+        self.watching[kind].push(Watch { clause: index as u32, part });
+    }
+
     /// Turns a broken clause into one that blames a single kind since the last choice that matters,
     /// goes back, and enforces it. `None` if it is broken whatever is chosen.
+    #[inline(always)]
     pub fn learn(&mut self, mut clause: Clause) -> Option<Clause> {
         let mut place = self.trail.len();
         loop {
@@ -136,12 +213,12 @@ impl Clauses {
             if next.0 < blamed.0 {
                 self.undo(next.0);
                 let index = self.learnt.len();
-                self.learnt.push((clause, [blamed.1, next.1]));
+                self.learnt.push((clause, [blamed.1 as u8, next.1 as u8]));
                 // What holds before any choice is never undone, and needs no watching.
                 [blamed.1, next.1]
                     .into_iter()
                     .filter(|_| next.0 > 0)
-                    .for_each(|kind| self.watching[kind].push(index as u32));
+                    .for_each(|kind| self.watch(kind, index));
                 self.narrow(blamed.1, clause.part(blamed.1), Some(index));
                 return Some(clause);
             }
@@ -156,15 +233,18 @@ impl Clauses {
         }
     }
 
+    #[inline(always)]
     fn narrow(&mut self, kind: usize, splits: Splits, reason: Option<usize>) {
         let closed = self.open[kind] & !splits;
         if closed != 0 {
             self.toggle(kind, closed);
             each(closed).for_each(|split| self.levels[kind][split] = self.choices.len() as u8);
             self.trail.push(Step { kind, closed, reason });
+            self.narrowed |= 1 << kind;
         }
     }
 
+    #[inline(always)]
     fn undo(&mut self, level: usize) {
         self.followed = self.choices[level];
         self.choices.truncate(level);
@@ -175,9 +255,10 @@ impl Clauses {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn toggle(&mut self, kind: usize, splits: Splits) {
         self.open[kind] ^= splits;
+        self.settled[kind] = if self.open[kind].is_power_of_two() { self.open[kind] } else { 0 };
         (0..3).for_each(|split| self.open_kinds[split] ^= Kinds::from(splits >> split & 1) << kind);
     }
 }

@@ -56,10 +56,10 @@ impl<'a> SplitGame<'a> {
         }
     }
 
-    /// Takes every tile that the allowed splits let go, and says whether the board is clear.
+    /// Takes every tile that the allowed splits let go, and says whether the board is clear. Only
+    /// `kinds` have other splits than in the last run.
     #[inline(always)]
-    pub fn run(&mut self, allowed: &[Splits; MAX_KINDS]) -> bool {
-        let kinds = self.kinds_where(|kind| self.now.going(kind, allowed) != 0);
+    pub fn run(&mut self, kinds: Kinds, allowed: &[Splits; MAX_KINDS]) -> bool {
         self.spread((kinds | kinds >> 64) as Waiting, allowed, &[Copies::MAX; _])
     }
 
@@ -106,13 +106,22 @@ impl<'a> SplitGame<'a> {
         now.left == 0
     }
 
+    /// The kinds with two tiles that have come free, and more than one split open. It looks at eight
+    /// at a time, in 64-bit words.
     #[inline(always)]
-    pub fn kinds_where(&self, test: impl Fn(usize) -> bool) -> Kinds {
-        let half = |first: usize| {
-            let kinds = first..self.kinds.min(first + 64);
-            kinds.rev().fold(0, |set: u64, kind| 2 * set + u64::from(test(kind)))
+    pub fn with_choice(&self, open: &[Splits; MAX_KINDS]) -> Kinds {
+        const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+        /// Moves the low bit of each byte to the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let has_two = |sets: &[u8; MAX_KINDS], block: usize| {
+            let word = u64::from_le_bytes(sets.as_chunks().0[block]);
+            let [a, b, c, d] = [word, word >> 1, word >> 2, word >> 3];
+            (a | b) & (c | d) | a & b | c & d
         };
-        Kinds::from(half(0)) | Kinds::from(half(64)) << 64
+        (0..self.kinds.min(MAX_KINDS).div_ceil(8)).rev().fold(0, |kinds, block| {
+            let found = has_two(&self.now.free, block) & has_two(open, block) & LOW_BITS;
+            kinds << 8 | Kinds::from(found.wrapping_mul(GATHER) >> 56)
+        })
     }
 
     /// The splits of a kind that would take a tile now.

@@ -3,7 +3,8 @@
 //! De Bondt (arXiv:1203.6559) showed that only each kind's split into two pairs matters: after
 //! that, any order of moves ends alike. So this plays forward, choosing a split whenever it must.
 //! When it is stuck, it finds a few splits of which one has to be taken for the jam to clear, learns
-//! that as a clause, and jumps back to the last choice that the clause blames.
+//! that as a clause, and jumps back to the last choice that the clause blames. Every few jams it
+//! starts again, with what it has learnt.
 
 mod clauses;
 mod game;
@@ -21,9 +22,13 @@ use self::promise::Promise;
 pub use self::sampler::{METRICS, Solving, parameters};
 use self::state::{ALL, PAIRS, Ranks, TAKEN, each};
 use super::board::{Board, NOWHERE};
-use super::deal::{Copies, Deal, MAX_KINDS, members};
+use super::deal::{Copies, Deal, Kind, MAX_KINDS, members};
 use super::table::{Pair, Table};
 use crate::cpu::with_isa;
+
+/// Both are counted in jams.
+pub const DEFAULT_BUDGET: u64 = 100_000;
+const RESTART_EVERY: u64 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -45,15 +50,34 @@ impl<'a> Solver<'a> {
 
     /// `budget` is the number of jams that it may learn from.
     pub fn solve(&mut self, deal: &Deal, budget: u64) -> Verdict {
+        self.solve_after(deal, &[], budget)
+    }
+
+    /// The same once some legal moves have been made. All that they decide is their kinds' splits.
+    pub fn solve_after(&mut self, deal: &Deal, moves: &[Pair], budget: u64) -> Verdict {
+        let possible = |kind: usize| {
+            let slots = deal.slots_of(kind as Kind);
+            let is_made = |pair: [usize; 2]| moves.contains(&pair.map(|copy| slots[copy]));
+            match PAIRS.iter().position(|pairs| pairs.iter().copied().any(is_made)) {
+                Some(split) => 1 << split,
+                // A kind of two has only the split whose first pair is its own.
+                None if slots[3] == NOWHERE => 1,
+                None => ALL,
+            }
+        };
         self.game.lay(deal);
-        // A kind of two has only the split whose first pair is its own.
-        self.clauses.reset(|kind| if deal.slots[3][kind] == NOWHERE { 1 } else { ALL });
-        let mut promise = Promise::new(self.board, deal);
-        for _ in 0..=budget {
-            let Some(conflict) = with_isa!(|_isa| self.advance(&mut promise)) else {
-                return Verdict::Solvable;
-            };
+        self.clauses.reset(possible);
+        with_isa!(|_isa| self.search(Promise::new(self.board, deal), budget))
+    }
+
+    #[inline(always)]
+    fn search(&mut self, mut promise: Promise, budget: u64) -> Verdict {
+        for jams in 1..=budget + 1 {
+            let Some(conflict) = self.advance(&mut promise) else { return Verdict::Solvable };
             let Some(learnt) = self.clauses.learn(conflict) else { return Verdict::Unsolvable };
+            if jams.is_multiple_of(RESTART_EVERY) {
+                self.clauses.restart();
+            }
             self.game.rewind(self.clauses.level());
             promise.learn(&learnt);
         }
@@ -86,11 +110,8 @@ impl<'a> Solver<'a> {
             if let Some(broken) = self.clauses.propagate() {
                 return Some(broken);
             }
-            let mut settled = self.clauses.open;
-            for splits in &mut settled {
-                *splits = if *splits & splits.wrapping_sub(1) == 0 { *splits } else { 0 };
-            }
-            if self.game.run(&settled) {
+            let narrowed = self.clauses.take_narrowed();
+            if self.game.run(narrowed, &self.clauses.settled) {
                 return None;
             }
             let Some((kind, split)) = self.best_choice(promise) else {
@@ -105,10 +126,9 @@ impl<'a> Solver<'a> {
     /// A kind, and a split of it that is still open and has a free pair.
     #[inline(always)]
     fn best_choice(&self, promise: &Promise) -> Option<(usize, usize)> {
-        let choices = |kind: usize| self.game.offered(kind) & self.clauses.open[kind];
         let (mut most, mut best) = (f32::MIN, None);
-        for kind in members(self.game.kinds_where(|kind| choices(kind) != 0)).map(usize::from) {
-            for split in each(choices(kind)) {
+        for kind in members(self.game.with_choice(&self.clauses.open)).map(usize::from) {
+            for split in each(self.game.offered(kind) & self.clauses.open[kind]) {
                 let promised = promise.of(kind, split, self.game.free(kind));
                 best = select_unpredictable(promised > most, Some((kind, split)), best);
                 most = most.max(promised);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Solver, Verdict};
+use super::{DEFAULT_BUDGET, Solver, Verdict};
 use crate::game::{
     Better, Columns, Field, Method, Metric, Parameter, Replay, Role, Sampler, Scale, Settings,
 };
@@ -16,7 +16,7 @@ use crate::random::Trial;
 const BUDGET: Parameter<u64> = Parameter::whole(
     "budget",
     0..=10_000_000,
-    Some(100_000),
+    Some(DEFAULT_BUDGET as i64),
     "the dead ends that the solver may meet in one deal",
 )
 .for_methods(&[Method::Solve]);
@@ -93,7 +93,7 @@ impl Sampler for Solving {
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut table = Table::new(&self.board);
         let (verdict, moves) = self.judge(trial, &mut Solver::new(&self.board), &mut table);
-        let mut shown = replay(&self.board, table.deal(), &moves, &[]);
+        let mut shown = replay(&self.board, table.deal(), &moves, &[], None);
         // With no moves, the one step shows the deal.
         match verdict {
             Verdict::Solvable => {}

@@ -1,12 +1,16 @@
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
+use crate::games::shanghai::blunder::{self, Loss};
+use crate::games::shanghai::dealer::Dealer;
 use crate::games::shanghai::layout::Layout;
+use crate::games::shanghai::policy::Policy;
 use crate::games::shanghai::reference::Plain;
-use crate::games::shanghai::tests::{layouts, plain, stream};
+use crate::games::shanghai::tests::{games, layouts, plain, stream};
 use crate::random::Purpose;
 
 /// Tries every move in every position.
@@ -52,6 +56,29 @@ proptest! {
     #[test]
     fn the_verdicts_are_those_of_brute_force(layout in layouts(8, 90)) {
         assert_like_brute_force(layout, 10);
+    }
+
+    #[test]
+    fn the_losing_move_is_that_of_brute_force(layout in layouts(8, 70)) {
+        let (plain, board) = (plain(&layout), Arc::new(Board::new(layout)));
+        for (number, moves) in (0..).zip(games(&board, Dealer::uniform(), Policy::Random, 5)) {
+            let mut table = Table::<()>::new(&board);
+            table.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
+            let (kinds, mut solver) = (table.deal().by_slot(), Solver::new(&board));
+            let is_lost = |made: &[Pair]| {
+                let left = board.slots().filter(|slot| !made.as_flattened().contains(slot));
+                !can_clear(&plain, &kinds, left.map(usize::from).collect(), &mut HashSet::new())
+            };
+            let moves = moves.into_iter().map(|pair| pair.map(|slot| slot as u16)).collect_vec();
+            let Some(lost) = (0..=moves.len()).find(|&count| is_lost(&moves[..count])) else { continue };
+            let expected = if lost == 0 { Loss::AtTheDeal } else { Loss::AtMove(lost) };
+            assert_eq!(blunder::find(&mut solver, table.deal(), &moves), expected);
+            if let Some((_, before)) = moves[..lost].split_last() {
+                before.iter().for_each(|&pair| table.take(pair));
+                let saving = blunder::saving_move(&mut solver, &table, before).unwrap();
+                assert!(table.try_take(saving) && !is_lost(&[before, &[saving]].concat()));
+            }
+        }
     }
 }
 

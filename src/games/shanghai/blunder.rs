@@ -1,0 +1,36 @@
+//! Where a game was lost: the move after which the solver can no longer clear the deal.
+
+use super::deal::Deal;
+use super::solver::{DEFAULT_BUDGET, Solver, Verdict};
+use super::table::{Pair, Table};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loss {
+    /// The deal could never be cleared.
+    AtTheDeal,
+    /// Counted from 1.
+    AtMove(usize),
+    /// The solver's budget ran out.
+    Undecided,
+}
+
+/// `moves` end in a jam. A position that is lost stays so, and so they are searched by halves.
+pub fn find(solver: &mut Solver<'_>, deal: &Deal, moves: &[Pair]) -> Loss {
+    let (mut low, mut lost) = (0, moves.len());
+    while low < lost {
+        let middle = low.midpoint(lost);
+        match solver.solve_after(deal, &moves[..middle], DEFAULT_BUDGET) {
+            Verdict::Solvable => low = middle + 1,
+            Verdict::Unsolvable => lost = middle,
+            Verdict::Undecided => return Loss::Undecided,
+        }
+    }
+    if lost == 0 { Loss::AtTheDeal } else { Loss::AtMove(lost) }
+}
+
+/// A move that keeps the game alive after `moves`, which have been made on `table`.
+pub fn saving_move(solver: &mut Solver<'_>, table: &Table<'_>, moves: &[Pair]) -> Option<Pair> {
+    let verdict = solver.solve_after(table.deal(), moves, DEFAULT_BUDGET);
+    let line = (verdict == Verdict::Solvable).then(|| solver.play_out(&mut table.clone()))?;
+    line.first().copied()
+}

@@ -1,0 +1,18 @@
+//! What can be worked out from the player's chair: which moves are harmless, which are lost, and
+//! what the hidden tiles might be.
+
+mod expectimax;
+mod heap;
+mod moves;
+mod relaxed;
+mod shape;
+mod terrain;
+#[cfg(test)]
+mod tests;
+
+pub use self::expectimax::Expectimax;
+pub use self::heap::{Guesser, Heap, Sight};
+pub use self::moves::{Choice, Move, Moves};
+pub use self::relaxed::{Relaxed, Survivors};
+pub use self::shape::Shape;
+pub use self::terrain::{LEFT, RIGHT, Terrain};

@@ -21,7 +21,7 @@ fn a_test_stops_at_the_same_trial_on_any_number_of_threads() {
     ));
     lab.ok("run e.toml --threads 1");
     let alone = lab.files("outputs/e");
-    lab.ok("run e.toml --threads 3 --no-cache");
+    lab.ok("run e.toml --threads 3 --force");
     assert!(lab.files("outputs/e") == alone);
     assert_eq!(lab.column("sprt", "verdict"), ["H0", "H1"]);
     assert!(lab.numbers("sprt", "trials").iter().all(|&trials| trials < 2000.0));

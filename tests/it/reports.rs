@@ -108,7 +108,7 @@ fn a_winner_at_the_end_of_its_range_is_pointed_out() {
         "game = 'werewolf'\ntrials = 10
         tune = { metric = 'village_wins', budget = 100_000, ranges = { wolves = [2, 4] } }",
     );
-    assert!(lab.report().contains("the end of a range (wolves ="));
+    assert!(lab.report().contains("the end of a range (2 wolves, of 2 to 4)"));
 }
 
 #[test]

@@ -54,8 +54,9 @@ pub fn warning(results: &Results<'_>) -> Option<String> {
     };
     tune.target.is_none_or(|target| !is_reached(target)).then_some(())?;
     let hemmed_in = tune.ranges.iter().filter_map(|span| {
-        let won = cell.value(&span.path)?.number().filter(|&won| span.hems_in(won))?;
-        Some(format!("{} = {won} in [{}, {}]", span.path, span.from, span.to))
+        cell.value(&span.path)?.number().filter(|&won| span.hems_in(won))?;
+        let won = results.names().phrase(&Factor::Parameters(vec![span.path.clone()]), cell)?;
+        Some(format!("{won}, of {} to {}", span.from, span.to))
     });
     let hemmed_in = Some(hemmed_in.format("; ").to_string()).filter(|list| !list.is_empty())?;
     Some(format!(

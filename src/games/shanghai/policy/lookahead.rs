@@ -20,7 +20,7 @@ pub const WORLDS: Parameter<usize> = Parameter::whole(
     "worlds",
     1..=100_000,
     Some(350),
-    "the guesses at the hidden tiles that the best moves are played out in",
+    "the guesses at the hidden tiles that the best moves are tried in; for master, 32 by default",
 )
 .titled("guesses")
 .counting("guess");

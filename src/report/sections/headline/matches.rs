@@ -201,6 +201,13 @@ fn pair(results: &Results<'_>, number: usize, [first, second]: &[String; 2]) -> 
     Some(match share.complement() {
         _ if is_lead(share) => lead(first, second, share),
         theirs if is_lead(theirs) => lead(second, first, theirs),
+        // A lead of at most so many Elo would hide that one side took everything.
+        theirs if share.value == 0.0 || theirs.value == 0.0 => {
+            let [all, none] = if share.value == 0.0 { [second, first] } else { [first, second] };
+            format!(
+                "No difference shown, from so few games: {all} took all the points from {none}{games}."
+            )
+        }
         _ => format!(
             "No difference shown: {} for {first} over {second}{games}.",
             elo_gap(Rating::of_share(share))

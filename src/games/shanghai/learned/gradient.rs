@@ -36,7 +36,6 @@ impl<'a> Reversed<'a> {
             |floats| {
                 let nodes = vec![Vector::ZERO; pass.graph.numbers.len()];
                 let mut walk = Walk {
-                    floats,
                     reversed: self,
                     pass,
                     gradient,
@@ -44,21 +43,21 @@ impl<'a> Reversed<'a> {
                     unit_slopes: Vec::new(),
                     message_slopes: Vec::new(),
                 };
-                let mut pool_slope = walk.judge_moves(errors);
-                pool_slope.add(floats, &walk.judge_position(errors.value));
+                let mut pool_slope = walk.judge_moves(floats, errors);
+                pool_slope.add(floats, &walk.judge_position(floats, errors.value));
                 for round in (0..ROUNDS).rev() {
-                    walk.pool(&pool_slope);
-                    pool_slope = walk.pass_messages(round);
+                    walk.pool(floats, &pool_slope);
+                    pool_slope = walk.pass_messages(floats, round);
                 }
-                walk.pool(&pool_slope);
-                walk.embed();
+                walk.pool(floats, &pool_slope);
+                walk.embed(floats);
             },
         );
     }
 }
 
+/// `floats` is no field of this: as an argument it is a constant, which is twice as fast.
 struct Walk<'a> {
-    floats: Floats,
     reversed: &'a Reversed<'a>,
     pass: &'a Pass,
     gradient: &'a mut Network,
@@ -71,12 +70,12 @@ impl Walk<'_> {
     /// Goes back through a layer whose outputs were the units, and leaves the slopes of its inputs
     /// as those of the messages.
     #[inline(always)]
-    fn layer(&mut self, layer: Layer, inputs: &[Vector]) {
+    fn layer(&mut self, floats: Floats, layer: Layer, inputs: &[Vector]) {
         let index = layer.index();
-        add_products(self.floats, inputs, &self.unit_slopes, &mut self.gradient.matrices[index]);
+        add_products(floats, inputs, &self.unit_slopes, &mut self.gradient.matrices[index]);
         refill(&mut self.message_slopes, inputs.len(), Vector::ZERO);
         multiply(
-            self.floats,
+            floats,
             &self.unit_slopes,
             &self.reversed.matrices[index],
             &mut self.message_slopes,
@@ -85,16 +84,11 @@ impl Walk<'_> {
 
     /// Goes back through a layer whose one output was added to all the units.
     #[inline(always)]
-    fn shared(&mut self, layer: Layer, input: &Vector, slope: &Vector) -> Vector {
+    fn shared(&mut self, floats: Floats, layer: Layer, input: &Vector, slope: &Vector) -> Vector {
         let (index, mut input_slope) = (layer.index(), Vector::ZERO);
-        add_products(
-            self.floats,
-            from_ref(input),
-            from_ref(slope),
-            &mut self.gradient.matrices[index],
-        );
+        add_products(floats, from_ref(input), from_ref(slope), &mut self.gradient.matrices[index]);
         multiply(
-            self.floats,
+            floats,
             from_ref(slope),
             &self.reversed.matrices[index],
             from_mut(&mut input_slope),
@@ -104,113 +98,121 @@ impl Walk<'_> {
 
     /// The slope of one bank of units behind an output.
     #[inline(always)]
-    fn readout(&mut self, output: Output, bank: usize, units: &Vector, error: f32) -> Vector {
+    fn readout(
+        &mut self,
+        floats: Floats,
+        output: Output,
+        bank: usize,
+        units: &Vector,
+        error: f32,
+    ) -> Vector {
         let row = Row::Readout(output, bank);
-        self.gradient.rows[row.index()].add_scaled(self.floats, units, error);
+        self.gradient.rows[row.index()].add_scaled(floats, units, error);
         self.gradient.rows[Row::Offsets.index()].0[output as usize] += error / BANKS as f32;
         let mut slope = *self.reversed.network.row(row);
         slope.scale(error);
-        slope.gate(self.floats, *units);
+        slope.gate(floats, *units);
         slope
     }
 
     /// This and the next two give the slope of the pool that they read.
     #[inline(always)]
-    fn judge_moves(&mut self, errors: &Errors) -> Vector {
+    fn judge_moves(&mut self, floats: Floats, errors: &Errors) -> Vector {
         let (pass, mut pool_slope) = (self.pass, Vector::ZERO);
         for (bank, units) in pass.move_units.iter().enumerate() {
             self.unit_slopes.clear();
             for (index, units) in units.iter().enumerate() {
-                let mut slope = self.readout(Output::Hazard, bank, units, errors.hazards[index]);
+                let mut slope =
+                    self.readout(floats, Output::Hazard, bank, units, errors.hazards[index]);
                 slope.add(
-                    self.floats,
-                    &self.readout(Output::Gain, bank, units, errors.gains[index]),
+                    floats,
+                    &self.readout(floats, Output::Gain, bank, units, errors.gains[index]),
                 );
                 for &row in &pass.graph.moves[index].rows {
-                    self.gradient.rows[Row::MoveTrait(bank, row).index()].add(self.floats, &slope);
+                    self.gradient.rows[Row::MoveTrait(bank, row).index()].add(floats, &slope);
                 }
                 self.unit_slopes.push(slope);
             }
             for part in 0..PARTS {
-                self.layer(Layer::MoveOfPart(bank, part), &pass.parts[part]);
+                self.layer(floats, Layer::MoveOfPart(bank, part), &pass.parts[part]);
                 for &(index, node) in &pass.graph.parts[part] {
-                    self.state_slopes[node].add(self.floats, &self.message_slopes[index]);
+                    self.state_slopes[node].add(floats, &self.message_slopes[index]);
                 }
             }
-            let slope = sum(self.floats, &self.unit_slopes);
+            let slope = sum(floats, &self.unit_slopes);
             pool_slope.add(
-                self.floats,
-                &self.shared(Layer::MoveOfPool(bank), &pass.pools[ROUNDS], &slope),
+                floats,
+                &self.shared(floats, Layer::MoveOfPool(bank), &pass.pools[ROUNDS], &slope),
             );
         }
         pool_slope
     }
 
     #[inline(always)]
-    fn judge_position(&mut self, error: f32) -> Vector {
+    fn judge_position(&mut self, floats: Floats, error: f32) -> Vector {
         let (pass, mut pool_slope) = (self.pass, Vector::ZERO);
         for (bank, units) in pass.value_units.iter().enumerate() {
-            let slope = self.readout(Output::Value, bank, units, error);
-            self.shared(Layer::ValueOfBoard(bank), &pass.graph.board[0], &slope);
+            let slope = self.readout(floats, Output::Value, bank, units, error);
+            self.shared(floats, Layer::ValueOfBoard(bank), &pass.graph.board[0], &slope);
             pool_slope.add(
-                self.floats,
-                &self.shared(Layer::ValueOfPool(bank), &pass.pools[ROUNDS], &slope),
+                floats,
+                &self.shared(floats, Layer::ValueOfPool(bank), &pass.pools[ROUNDS], &slope),
             );
         }
         pool_slope
     }
 
     #[inline(always)]
-    fn pass_messages(&mut self, round: usize) -> Vector {
+    fn pass_messages(&mut self, floats: Floats, round: usize) -> Vector {
         let (pass, heard) = (self.pass, &self.pass.rounds[round]);
         self.unit_slopes.clone_from(&self.state_slopes);
-        self.layer(Layer::Out(round), &heard.units);
+        self.layer(floats, Layer::Out(round), &heard.units);
         std::mem::swap(&mut self.unit_slopes, &mut self.message_slopes);
         for (slope, units) in self.unit_slopes.iter_mut().zip(&heard.units) {
-            slope.gate(self.floats, *units);
+            slope.gate(floats, *units);
         }
 
-        self.layer(Layer::Own(round), &pass.states[round]);
+        self.layer(floats, Layer::Own(round), &pass.states[round]);
         for (slope, own) in self.state_slopes.iter_mut().zip(&self.message_slopes) {
-            slope.add(self.floats, own);
+            slope.add(floats, own);
         }
-        self.layer(Layer::Mates(round), &heard.mates);
+        self.layer(floats, Layer::Mates(round), &heard.mates);
         for &(node, mate) in &pass.graph.mates {
-            self.state_slopes[mate].add(self.floats, &self.message_slopes[node]);
+            self.state_slopes[mate].add(floats, &self.message_slopes[node]);
         }
-        self.layer(Layer::Rows(round), &heard.rows);
+        self.layer(floats, Layer::Rows(round), &heard.rows);
         for &Relay { to, from, share } in pass.graph.relays.iter().rev() {
-            let (passed, fades) = relay_weights(self.floats, share);
+            let (passed, fades) = relay_weights(floats, share);
             let sent = self.message_slopes[to.0].half(to.1);
             let state = self.state_slopes[from.0].half_mut(0);
-            *state = self.floats.mul_add(passed, sent, *state);
+            *state = floats.mul_add(passed, sent, *state);
             let came = self.message_slopes[from.0].half_mut(from.1);
-            *came = self.floats.mul_add(fades, sent, *came);
+            *came = floats.mul_add(fades, sent, *came);
         }
 
-        let slope = sum(self.floats, &self.unit_slopes);
-        self.gradient.rows[Row::Bias(round).index()].add(self.floats, &slope);
-        self.shared(Layer::Pool(round), &pass.pools[round], &slope)
+        let slope = sum(floats, &self.unit_slopes);
+        self.gradient.rows[Row::Bias(round).index()].add(floats, &slope);
+        self.shared(floats, Layer::Pool(round), &pass.pools[round], &slope)
     }
 
     #[inline(always)]
-    fn pool(&mut self, pool_slope: &Vector) {
+    fn pool(&mut self, floats: Floats, pool_slope: &Vector) {
         let share = self.pass.pooling();
         for slope in &mut self.state_slopes {
-            slope.add_scaled(self.floats, pool_slope, share);
+            slope.add_scaled(floats, pool_slope, share);
         }
     }
 
     #[inline(always)]
-    fn embed(&mut self) {
+    fn embed(&mut self, floats: Floats) {
         let graph = &self.pass.graph;
         for (traits, slope) in graph.traits.iter().zip(&self.state_slopes) {
             for &row in &traits.rows {
-                self.gradient.rows[Row::NodeTrait(row).index()].add(self.floats, slope);
+                self.gradient.rows[Row::NodeTrait(row).index()].add(floats, slope);
             }
         }
         let numbers = &mut self.gradient.matrices[Layer::Numbers.index()];
-        add_products(self.floats, &graph.numbers, &self.state_slopes, numbers);
-        self.shared(Layer::Board, &graph.board[0], &sum(self.floats, &self.state_slopes));
+        add_products(floats, &graph.numbers, &self.state_slopes, numbers);
+        self.shared(floats, Layer::Board, &graph.board[0], &sum(floats, &self.state_slopes));
     }
 }

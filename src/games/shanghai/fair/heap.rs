@@ -168,6 +168,10 @@ impl<'a> Guesser<'a> {
         Self { world, slots, kinds: sight.kinds().flat_map(unseen).collect() }
     }
 
+    pub fn hidden(&self) -> usize {
+        self.slots.len()
+    }
+
     /// Whether every guess is the same.
     pub fn is_certain(&self) -> bool {
         self.kinds.windows(2).all(|kinds| kinds[0] == kinds[1])

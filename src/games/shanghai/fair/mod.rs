@@ -13,6 +13,6 @@ mod tests;
 pub use self::expectimax::Expectimax;
 pub use self::heap::{Guesser, Heap, Sight};
 pub use self::moves::{Choice, Move, Moves};
-pub use self::relaxed::{Relaxed, Survivors};
+pub use self::relaxed::Relaxed;
 pub use self::shape::Shape;
 pub use self::terrain::{LEFT, RIGHT, Terrain};

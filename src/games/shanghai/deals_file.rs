@@ -96,7 +96,8 @@ fn read_row(row: &Row, tiles: usize) -> Result<Vec<Kind>, Problem> {
     let refuse_field = |index: usize, fault: String, cure: &str| {
         Err(row.place_of(fields(row).take(index + 1)).problem(fault).help(cure))
     };
-    let found = fields(row).count();
+    let words = Vec::from_iter(fields(row));
+    let found = words.len();
     if found != tiles {
         let cure = "write one kind for each slot, all on one line, \
             with no column for names or row numbers";
@@ -106,7 +107,7 @@ fn read_row(row: &Row, tiles: usize) -> Result<Vec<Kind>, Problem> {
     let kinds = tiles.div_ceil(COPIES);
     let mut counts = vec![0; kinds];
     let mut deal = Vec::with_capacity(tiles);
-    for (index, field) in fields(row).enumerate() {
+    for (index, field) in words.into_iter().enumerate() {
         if field == "?" {
             deal.push(ANY);
             continue;

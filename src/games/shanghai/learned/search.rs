@@ -83,7 +83,8 @@ impl Search<'_, '_> {
             true => (1, f32::EPSILON, 1.0),
             false => (guesser.whole_turns(HAZARD_WORLDS * self.worlds), HAZARD_PRIOR, trust),
         };
-        let play = |number| self.relaxed.play(guesser.turn(number, stream), self.choice.moves.all());
+        let play =
+            |number| self.relaxed.play(guesser.turn(number, stream), self.choice.moves.all());
         let alive = Vec::from_iter((0..count).map(play).filter(|survivors| survivors.before()));
         for Candidate { index, safety, .. } in candidates {
             let lived = alive.iter().filter(|survivors| survivors.after(*index)).count();

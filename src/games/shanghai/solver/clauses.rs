@@ -19,8 +19,12 @@ impl Clause {
         each(splits).for_each(|split| self.0[split] |= 1 << kind);
     }
 
+    pub fn kinds(&self) -> Kinds {
+        self.0[0] | self.0[1] | self.0[2]
+    }
+
     pub fn parts(&self) -> impl Iterator<Item = (usize, Splits)> {
-        members(self.0[0] | self.0[1] | self.0[2]).map(|kind| (kind.into(), self.part(kind.into())))
+        members(self.kinds()).map(|kind| (kind.into(), self.part(kind.into())))
     }
 
     /// What both clauses imply: whichever split `kind` has, it satisfies both or others must.
@@ -130,7 +134,7 @@ impl Clauses {
     /// Keeps the shorter half. With no choice in force, none is needed as a reason.
     fn forget(&mut self) {
         let mut order = Vec::from_iter((0..self.learnt.len()).rev());
-        order.sort_by_cached_key(|&index| self.learnt[index].0.parts().count());
+        order.sort_by_cached_key(|&index| self.learnt[index].0.kinds().count_ones());
         order.truncate(order.len() / 2);
         let mut new_places = vec![None; self.learnt.len()];
         (0..).zip(&order).for_each(|(place, &index)| new_places[index] = Some(place));

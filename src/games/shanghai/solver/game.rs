@@ -19,6 +19,8 @@ pub struct SplitGame<'a> {
     tiles: Box<[[Tile; 4]; MAX_KINDS]>,
     now: State,
     saved: Vec<State>,
+    /// By the number of tiles that it left, the kind and copy of each that is gone.
+    departed: Box<[(Kind, u8); MAX_TILES]>,
 }
 
 impl<'a> SplitGame<'a> {
@@ -28,6 +30,7 @@ impl<'a> SplitGame<'a> {
             kinds: board.kinds(),
             tiles: Box::new([[Tile { links: [Link::NONE; _], is_plain: true }; 4]; _]),
             now: State::EMPTY,
+            departed: Box::new([(0, 0); _]),
             saved: vec![State::EMPTY; board.kinds() + 2],
         }
     }
@@ -92,8 +95,10 @@ impl<'a> SplitGame<'a> {
                     if goals[kind] & !now.gone[kind] == 0 {
                         return true;
                     }
-                    for tile in ones(taken.into()).map(|copy| &self.tiles[kind][copy % 4]) {
+                    for copy in ones(taken.into()) {
+                        let tile = &self.tiles[kind][copy % 4];
                         now.left -= 1;
+                        self.departed[now.left % MAX_TILES] = (kind as Kind, copy as u8);
                         waiting |= match tile.links.first_chunk::<PLAIN_LINKS>() {
                             Some(&links) if tile.is_plain => now.release(links, allowed),
                             _ => now.release(tile.links, allowed),
@@ -134,6 +139,14 @@ impl<'a> SplitGame<'a> {
     #[inline(always)]
     pub fn best_offer(&self, ranks: &Ranks) -> u16 {
         self.now.best_offer(ranks, self.kinds)
+    }
+
+    /// The kind and copy of each tile of a board that is clear, in the order of their going.
+    pub fn departures(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.departed[..self.board.tiles()]
+            .iter()
+            .rev()
+            .map(|&(kind, copy)| (kind.into(), copy.into()))
     }
 
     /// The tiles of a kind that have come free.

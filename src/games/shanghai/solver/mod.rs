@@ -14,13 +14,11 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-use std::hint::select_unpredictable;
-
 use self::clauses::{Clause, Clauses};
 use self::game::SplitGame;
 use self::promise::Promise;
 pub use self::sampler::{METRICS, Solving, parameters};
-use self::state::{ALL, PAIRS, Ranks, TAKEN, each};
+use self::state::{ALL, PAIRS, Ranks, TAKEN};
 use super::board::{Board, NOWHERE};
 use super::deal::{Copies, Deal, Kind, MAX_KINDS, members};
 use super::table::{Pair, Table};
@@ -28,7 +26,7 @@ use crate::cpu::with_isa;
 
 /// Both are counted in jams.
 pub const DEFAULT_BUDGET: u64 = 100_000;
-const RESTART_EVERY: u64 = 6;
+const RESTART_EVERY: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -87,20 +85,16 @@ impl<'a> Solver<'a> {
     /// Plays the splits of a deal that has just been found solvable, on a table laid with it, and
     /// gives the moves that the rules allowed.
     pub fn play_out(&self, table: &mut Table<'_>) -> Vec<Pair> {
-        let pairs_of = |kind: usize| {
-            let split = self.clauses.open[kind].trailing_zeros() as usize;
-            PAIRS[split].map(|pair| pair.map(|copy| table.deal().slots[copy][kind]))
-        };
-        let mut waiting: Vec<Pair> =
-            (0..self.board.kinds()).flat_map(pairs_of).filter(|pair| pair[1] != NOWHERE).collect();
-        let mut moves = Vec::with_capacity(waiting.len());
-        loop {
-            let before = moves.len();
-            moves.extend(waiting.extract_if(.., |&mut pair| table.try_take(pair)));
-            if moves.len() == before {
-                return moves;
-            }
+        let (mut moves, mut count) = (vec![[NOWHERE; 2]; self.board.tiles() / 2 + 1], 0);
+        for (kind, copy) in self.game.departures() {
+            // The pairs of split `n` are the copies that differ in the bits of `n` + 1.
+            let mate = copy ^ (self.clauses.open[kind].trailing_zeros() as usize + 1);
+            moves[count] = [copy, mate].map(|copy| table.deal().slots[copy][kind]);
+            count += usize::from(copy < mate);
         }
+        moves.truncate(count);
+        moves.retain(|&pair| table.try_take(pair));
+        moves
     }
 
     /// Plays on to the end, or to a clause that the choices so far break.
@@ -126,15 +120,12 @@ impl<'a> Solver<'a> {
     /// A kind, and a split of it that is still open and has a free pair.
     #[inline(always)]
     fn best_choice(&self, promise: &Promise) -> Option<(usize, usize)> {
-        let (mut most, mut best) = (f32::MIN, None);
+        let mut best = 0;
         for kind in members(self.game.with_choice(&self.clauses.open)).map(usize::from) {
-            for split in each(self.game.offered(kind) & self.clauses.open[kind]) {
-                let promised = promise.of(kind, split, self.game.free(kind));
-                best = select_unpredictable(promised > most, Some((kind, split)), best);
-                most = most.max(promised);
-            }
+            let splits = self.game.offered(kind) & self.clauses.open[kind];
+            best = promise.best_rank(kind, splits, self.game.free(kind)).max(best);
         }
-        best
+        (best > 0).then_some((best as usize / 4 % MAX_KINDS, best as usize % 4))
     }
 
     /// Splits of which one must be taken. The game is played on as if the closed splits were open

@@ -1,8 +1,10 @@
 //! Which split to try next. The numbers here decide only how soon a verdict comes; they were chosen
-//! by the work that 6,000 Turtle deals took.
+//! by the work that 50,000 Turtle deals took.
+
+use std::array::from_fn;
 
 use super::clauses::Clause;
-use super::state::{TAKEN, each};
+use super::state::{Splits, TAKEN, each};
 use crate::games::shanghai::board::{Board, Site};
 use crate::games::shanghai::deal::{Copies, Deal, MAX_KINDS};
 
@@ -10,50 +12,80 @@ use crate::games::shanghai::deal::{Copies, Deal, MAX_KINDS};
 const RECENCY: f32 = 1.08;
 /// A kind's last choice counts as much as this many of the latest jams.
 const HABIT: f32 = 4.0;
+/// A jam's reward is shared among the kinds that could clear it, and is whole for this many.
+const USUAL_KINDS: f32 = 6.0;
+
+/// No promise is as far below 0 as this.
+const FLOOR: f32 = 32.0;
+
+type BySplit = [f32; 3];
+
+/// By the free tiles, a copy and a split, the share of that tile's weight. Until something is
+/// learnt, the best split takes obstructive tiles and strands none.
+const SHARES: [[BySplit; 4]; 16] = {
+    let (mut shares, mut entry) = ([[[0.0; 3]; 4]; 16], 0);
+    while entry < 16 * 4 * 3 {
+        let (free, copy, split) = (entry / 12, entry / 3 % 4, entry % 3);
+        shares[free][copy][split] = match (free >> copy & 1, TAKEN[1 << split][free] >> copy & 1) {
+            (0, _) => -0.5,
+            (_, 0) => -1.0,
+            _ => 1.0,
+        };
+        entry += 1;
+    }
+    shares
+};
 
 pub struct Promise {
     /// By kind and copy, how much the tile is in the way.
     weights: [[f32; 4]; MAX_KINDS],
     /// By kind and split, how much the jams have asked for it lately.
-    wanted: [[f32; 3]; MAX_KINDS],
-    last_chosen: [Option<u8>; MAX_KINDS],
+    wanted: [BySplit; MAX_KINDS],
+    habits: [BySplit; MAX_KINDS],
     /// What the next jam counts for.
     reward: f32,
 }
 
 impl Promise {
     pub fn new(board: &Board, deal: &Deal) -> Self {
-        let weight =
-            |site: &Site| 0.01 * f32::from(site.root_blocks) - 0.05 * f32::from(site.layer);
+        let weight = |site: &Site| {
+            0.01 * f32::from(site.root_blocks) - 0.05 * f32::from(site.layer.min(100))
+        };
         let mut weights = [[0.0; 4]; _];
         for (copy, slots) in deal.slots.iter().enumerate() {
             for (weights, &slot) in weights.iter_mut().zip(&slots[..deal.kinds()]) {
                 weights[copy] = board.sites.get(usize::from(slot)).map_or(0.0, weight);
             }
         }
-        Self { weights, wanted: [[0.0; 3]; _], last_chosen: [None; _], reward: 1.0 }
+        Self { weights, wanted: [[0.0; _]; _], habits: [[0.0; _]; _], reward: 1.0 }
     }
 
-    /// Until something is learnt, the best split takes obstructive tiles and strands none.
+    /// The greatest rank among some splits, or 0 if there are none. A rank's digits are the promise,
+    /// the kind and the split. Working out all three is quicker than a branch on each.
     #[inline(always)]
-    pub fn of(&self, kind: usize, split: usize, free: Copies) -> f32 {
-        /// By whether a tile is free, plus whether it is taken.
-        const SHARES: [f32; 3] = [-0.5, -1.0, 1.0];
-        let taken = TAKEN[1 << split][usize::from(free) % 16];
-        let mut promise = self.wanted[kind][split];
-        for (copy, weight) in self.weights[kind].iter().enumerate() {
-            promise += weight * SHARES[usize::from((free >> copy & 1) + (taken >> copy & 1))];
+    pub fn best_rank(&self, kind: usize, splits: Splits, free: Copies) -> u32 {
+        let mut promises: BySplit =
+            from_fn(|split| self.wanted[kind][split] + self.habits[kind][split] * self.reward);
+        for (weight, shares) in self.weights[kind].iter().zip(&SHARES[usize::from(free) % 16]) {
+            promises = from_fn(|split| promises[split] + weight * shares[split]);
         }
-        promise + HABIT * self.reward * f32::from(self.last_chosen[kind] == Some(split as u8))
+        let rank = |split: usize| {
+            // The bits of positive numbers are in their order.
+            let promise = (promises[split] + FLOOR).to_bits() & !(4 * MAX_KINDS as u32 - 1);
+            (promise | (4 * kind + split) as u32) * u32::from(splits >> split & 1)
+        };
+        rank(0).max(rank(1)).max(rank(2))
     }
 
     pub fn choose(&mut self, kind: usize, split: usize) {
-        self.last_chosen[kind] = Some(split as u8);
+        self.habits[kind] = [0.0; _];
+        self.habits[kind][split] = HABIT;
     }
 
     pub fn learn(&mut self, clause: &Clause) {
+        let share = self.reward * USUAL_KINDS / clause.kinds().count_ones() as f32;
         for (kind, splits) in clause.parts() {
-            each(splits).for_each(|split| self.wanted[kind][split] += self.reward);
+            each(splits).for_each(|split| self.wanted[kind][split] += share);
         }
         self.reward *= RECENCY;
         if self.reward > 1e30 {

@@ -1,36 +1,37 @@
 //! What has been learnt of the splits, and what follows from the choices so far.
 
+use super::kinds::KindSet;
 use super::state::{Splits, each};
-use crate::games::shanghai::deal::{Kinds, MAX_KINDS, members};
+use crate::games::shanghai::deal::MAX_KINDS;
 
 const FIRST_ROOM: usize = 1000;
 
 /// At least one of some splits is taken. By split, it holds the kinds that may have it.
 #[derive(Clone, Copy, Default)]
-pub struct Clause([Kinds; 3]);
+pub struct Clause<K>([K; 3]);
 
-impl Clause {
+impl<K: KindSet> Clause<K> {
     #[inline(always)]
     pub fn part(&self, kind: usize) -> Splits {
-        (0..3).map(|split| ((self.0[split] >> kind & 1) as Splits) << split).sum()
+        (0..3).map(|split| Splits::from(self.0[split].has(kind)) << split).sum()
     }
 
     pub fn add(&mut self, kind: usize, splits: Splits) {
-        each(splits).for_each(|split| self.0[split] |= 1 << kind);
+        each(splits).for_each(|split| self.0[split] = self.0[split] | K::of(kind));
     }
 
-    pub fn kinds(&self) -> Kinds {
+    pub fn kinds(&self) -> K {
         self.0[0] | self.0[1] | self.0[2]
     }
 
     pub fn parts(&self) -> impl Iterator<Item = (usize, Splits)> {
-        members(self.kinds()).map(|kind| (kind.into(), self.part(kind.into())))
+        self.kinds().members().map(|kind| (kind, self.part(kind)))
     }
 
     /// What both clauses imply: whichever split `kind` has, it satisfies both or others must.
     fn resolved(self, other: Self, kind: usize) -> Self {
         Self(std::array::from_fn(|split| {
-            (self.0[split] | other.0[split]) & !(1 << kind) | self.0[split] & other.0[split]
+            (self.0[split] | other.0[split]) & !K::of(kind) | self.0[split] & other.0[split]
         }))
     }
 }
@@ -50,13 +51,13 @@ struct Watch {
     part: Splits,
 }
 
-pub struct Clauses {
+pub struct Clauses<K> {
     /// By kind, the splits that are still possible; and the same by split.
     pub open: [Splits; MAX_KINDS],
-    open_kinds: [Kinds; 3],
+    open_kinds: [K; 3],
     /// By kind, its split if only one is open; and the kinds that have lately been narrowed.
     pub settled: [Splits; MAX_KINDS],
-    narrowed: Kinds,
+    narrowed: K,
     /// By kind and closed split, the number of choices made by then.
     levels: [[u8; 3]; MAX_KINDS],
     trail: Vec<Step>,
@@ -64,19 +65,19 @@ pub struct Clauses {
     choices: Vec<usize>,
     followed: usize,
     /// Each with the two kinds that watch it. It matters only when one of them can no longer satisfy it.
-    learnt: Vec<(Clause, [u8; 2])>,
+    learnt: Vec<(Clause<K>, [u8; 2])>,
     watching: Vec<Vec<Watch>>,
     /// How many are kept over a restart.
     room: usize,
 }
 
-impl Clauses {
+impl<K: KindSet> Clauses<K> {
     pub fn new(kinds: usize) -> Self {
         Self {
             open: [0; _],
-            open_kinds: [0; 3],
+            open_kinds: [K::zero(); 3],
             settled: [0; _],
-            narrowed: 0,
+            narrowed: K::zero(),
             levels: [[0; 3]; _],
             trail: Vec::new(),
             choices: Vec::new(),
@@ -88,7 +89,7 @@ impl Clauses {
     }
 
     pub fn reset(&mut self, possible: impl Fn(usize) -> Splits) {
-        (self.followed, self.open_kinds, self.narrowed) = (0, [0; 3], Kinds::MAX);
+        (self.followed, self.open_kinds, self.narrowed) = (0, [K::zero(); 3], K::zero());
         self.room = FIRST_ROOM;
         self.trail.clear();
         self.choices.clear();
@@ -97,11 +98,12 @@ impl Clauses {
             self.watching[kind].clear();
             (self.open[kind], self.levels[kind]) = (0, [0; 3]);
             self.toggle(kind, possible(kind));
+            self.narrowed = self.narrowed | K::of(kind);
         }
     }
 
     /// The kinds that have been narrowed since it was last asked.
-    pub fn take_narrowed(&mut self) -> Kinds {
+    pub fn take_narrowed(&mut self) -> K {
         std::mem::take(&mut self.narrowed)
     }
 
@@ -149,7 +151,7 @@ impl Clauses {
 
     /// Draws the consequences of every step, and gives a clause that nothing can satisfy, if any.
     #[inline(always)]
-    pub fn propagate(&mut self) -> Option<Clause> {
+    pub fn propagate(&mut self) -> Option<Clause<K>> {
         while let Some(&Step { kind, .. }) = self.trail.get(self.followed) {
             self.followed += 1;
             let (mut watches, open) = (std::mem::take(&mut self.watching[kind]), self.open[kind]);
@@ -164,7 +166,7 @@ impl Clauses {
 
     /// Finds another watcher for each clause that `kind` can no longer satisfy, the latest first.
     #[inline(always)]
-    fn follow(&mut self, kind: usize, open: Splits, watches: &mut Vec<Watch>) -> Option<Clause> {
+    fn follow(&mut self, kind: usize, open: Splits, watches: &mut Vec<Watch>) -> Option<Clause<K>> {
         for block in (0..watches.len().div_ceil(64)).rev() {
             let some = watches[64 * block..].iter().take(64).rev();
             let mut unmet =
@@ -174,16 +176,17 @@ impl Clauses {
                 let place = 64 * block + last as usize;
                 let index = watches[place].clause as usize;
                 let (clause, watchers) = self.learnt[index];
-                let alive =
-                    (0..3).fold(0, |alive, split| alive | clause.0[split] & self.open_kinds[split]);
+                let alive = (0..3).fold(K::zero(), |alive, split| {
+                    alive | clause.0[split] & self.open_kinds[split]
+                });
                 let other = watchers[0] ^ watchers[1] ^ kind as u8;
-                match alive & !(1 << other) {
-                    0 if alive == 0 => return Some(clause),
-                    0 => self.narrow(other.into(), clause.part(other.into()), Some(index)),
-                    spare => {
-                        self.learnt[index].1 = [other, spare.trailing_zeros() as u8];
+                match (alive & !K::of(other.into())).members().next() {
+                    None if alive.is_zero() => return Some(clause),
+                    None => self.narrow(other.into(), clause.part(other.into()), Some(index)),
+                    Some(spare) => {
+                        self.learnt[index].1 = [other, spare as u8];
                         watches.swap_remove(place);
-                        self.watch(spare.trailing_zeros() as usize, index);
+                        self.watch(spare, index);
                     }
                 }
             }
@@ -200,7 +203,7 @@ impl Clauses {
     /// Turns a broken clause into one that blames a single kind since the last choice that matters,
     /// goes back, and enforces it. `None` if it is broken whatever is chosen.
     #[inline(always)]
-    pub fn learn(&mut self, mut clause: Clause) -> Option<Clause> {
+    pub fn learn(&mut self, mut clause: Clause<K>) -> Option<Clause<K>> {
         let mut place = self.trail.len();
         loop {
             let (mut blamed, mut next) = ((0, 0), (0, 0));
@@ -244,7 +247,7 @@ impl Clauses {
             self.toggle(kind, closed);
             each(closed).for_each(|split| self.levels[kind][split] = self.choices.len() as u8);
             self.trail.push(Step { kind, closed, reason });
-            self.narrowed |= 1 << kind;
+            self.narrowed = self.narrowed | K::of(kind);
         }
     }
 
@@ -263,6 +266,8 @@ impl Clauses {
     fn toggle(&mut self, kind: usize, splits: Splits) {
         self.open[kind] ^= splits;
         self.settled[kind] = if self.open[kind].is_power_of_two() { self.open[kind] } else { 0 };
-        (0..3).for_each(|split| self.open_kinds[split] ^= Kinds::from(splits >> split & 1) << kind);
+        for (split, kinds) in self.open_kinds.iter_mut().enumerate() {
+            *kinds = *kinds ^ Into::<K>::into(splits >> split & 1) << kind;
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! A game played by splits, not by moves, which can be saved and rewound.
 
+use super::kinds::KindSet;
 use super::state::{Link, OFFERED, Ranks, Splits, State, Waiting};
 use crate::cpu::ones;
 use crate::games::shanghai::board::{Board, MAX_LINKS, NOWHERE, PLAIN_LINKS};
-use crate::games::shanghai::deal::{Copies, Deal, Kind, Kinds, MAX_KINDS};
+use crate::games::shanghai::deal::{Copies, Deal, Kind, MAX_KINDS};
 use crate::games::shanghai::layout::MAX_TILES;
 
 #[derive(Clone, Copy)]
@@ -37,8 +38,8 @@ impl<'a> SplitGame<'a> {
 
     pub fn lay(&mut self, deal: &Deal) {
         let placed = || {
-            let all = itertools::iproduct!(0..4, 0..deal.kinds());
-            all.map(|(copy, kind)| (kind, copy, deal.slots[copy][kind]))
+            (0..4 * deal.kinds())
+                .map(|tile| (tile / 4, tile % 4, deal.slots[tile % 4][tile / 4]))
                 .filter(|&(.., slot)| slot != NOWHERE)
         };
         let mut by_slot = [Link::NONE; MAX_TILES + 1];
@@ -62,25 +63,25 @@ impl<'a> SplitGame<'a> {
     /// Takes every tile that the allowed splits let go, and says whether the board is clear. Only
     /// `kinds` have other splits than in the last run.
     #[inline(always)]
-    pub fn run(&mut self, kinds: Kinds, allowed: &[Splits; MAX_KINDS]) -> bool {
-        self.spread((kinds | kinds >> 64) as Waiting, allowed, &[Copies::MAX; _])
+    pub fn run<K: KindSet>(&mut self, kinds: K, allowed: &[Splits; MAX_KINDS]) -> bool {
+        self.spread::<K>(kinds.folded(), allowed, &[Copies::MAX; _])
     }
 
     /// The same where only one kind's splits have changed. It stops early, as if the board were
     /// clear, once any kind has lost all the tiles of its goal.
     #[inline(always)]
-    pub fn run_from(
+    pub fn run_from<K: KindSet>(
         &mut self,
         kind: usize,
         allowed: &[Splits; MAX_KINDS],
         goals: &[Copies; MAX_KINDS],
     ) -> bool {
-        self.spread(1 << (kind % 64), allowed, goals)
+        self.spread::<K>(1 << (kind % 64), allowed, goals)
     }
 
     /// Goes in waves, so that no kind of one wave waits to hear from the one before it.
     #[inline(always)]
-    fn spread(
+    fn spread<K: KindSet>(
         &mut self,
         mut waiting: Waiting,
         allowed: &[Splits; MAX_KINDS],
@@ -88,8 +89,9 @@ impl<'a> SplitGame<'a> {
     ) -> bool {
         let now = &mut self.now;
         while waiting != 0 {
-            for mut kind in ones(std::mem::take(&mut waiting)) {
-                while kind < self.kinds.min(MAX_KINDS) {
+            for bit in ones(std::mem::take(&mut waiting)) {
+                for word in 0..K::WORDS {
+                    let kind = (64 * word + bit) % MAX_KINDS;
                     let taken = now.going(kind, allowed);
                     now.gone[kind] |= taken;
                     if goals[kind] & !now.gone[kind] == 0 {
@@ -104,7 +106,6 @@ impl<'a> SplitGame<'a> {
                             _ => now.release(tile.links, allowed),
                         };
                     }
-                    kind += 64;
                 }
             }
         }
@@ -114,7 +115,7 @@ impl<'a> SplitGame<'a> {
     /// The kinds with two tiles that have come free, and more than one split open. It looks at eight
     /// at a time, in 64-bit words.
     #[inline(always)]
-    pub fn with_choice(&self, open: &[Splits; MAX_KINDS]) -> Kinds {
+    pub fn with_choice<K: KindSet>(&self, open: &[Splits; MAX_KINDS]) -> K {
         const LOW_BITS: u64 = 0x0101_0101_0101_0101;
         /// Moves the low bit of each byte to the top byte.
         const GATHER: u64 = 0x0102_0408_1020_4080;
@@ -123,9 +124,9 @@ impl<'a> SplitGame<'a> {
             let [a, b, c, d] = [word, word >> 1, word >> 2, word >> 3];
             (a | b) & (c | d) | a & b | c & d
         };
-        (0..self.kinds.min(MAX_KINDS).div_ceil(8)).rev().fold(0, |kinds, block| {
+        (0..self.kinds.min(MAX_KINDS).div_ceil(8)).rev().fold(K::zero(), |kinds, block| {
             let found = has_two(&self.now.free, block) & has_two(open, block) & LOW_BITS;
-            kinds << 8 | Kinds::from(found.wrapping_mul(GATHER) >> 56)
+            kinds << 8 | ((found.wrapping_mul(GATHER) >> 56) as u8).into()
         })
     }
 

@@ -8,6 +8,8 @@
 
 mod clauses;
 mod game;
+mod kinds;
+mod piles;
 mod promise;
 mod sampler;
 mod state;
@@ -16,11 +18,13 @@ mod tests;
 
 use self::clauses::{Clause, Clauses};
 use self::game::SplitGame;
+use self::kinds::KindSet;
+use self::piles::Piles;
 use self::promise::Promise;
 pub use self::sampler::{METRICS, Solving, parameters};
 use self::state::{ALL, PAIRS, Ranks, TAKEN};
 use super::board::{Board, NOWHERE};
-use super::deal::{Copies, Deal, Kind, MAX_KINDS, members};
+use super::deal::{Copies, Deal, Kind, MAX_KINDS};
 use super::table::{Pair, Table};
 use crate::cpu::with_isa;
 
@@ -35,15 +39,18 @@ pub enum Verdict {
     Undecided,
 }
 
-pub struct Solver<'a> {
-    board: &'a Board,
-    game: SplitGame<'a>,
-    clauses: Clauses,
+pub enum Solver<'a> {
+    /// For up to 64 kinds.
+    Narrow(Search<'a, u64>),
+    Wide(Search<'a, u128>),
 }
 
 impl<'a> Solver<'a> {
     pub fn new(board: &'a Board) -> Self {
-        Self { board, game: SplitGame::new(board), clauses: Clauses::new(board.kinds()) }
+        match board.kinds() {
+            ..=64 => Self::Narrow(Search::new(board)),
+            _ => Self::Wide(Search::new(board)),
+        }
     }
 
     /// `budget` is the number of jams that it may learn from.
@@ -53,18 +60,54 @@ impl<'a> Solver<'a> {
 
     /// The same once some legal moves have been made. All that they decide is their kinds' splits.
     pub fn solve_after(&mut self, deal: &Deal, moves: &[Pair], budget: u64) -> Verdict {
+        match self {
+            Self::Narrow(search) => search.solve(deal, moves, budget),
+            Self::Wide(search) => search.solve(deal, moves, budget),
+        }
+    }
+
+    /// Plays the splits of a deal that has just been found solvable, on a table laid with it, and
+    /// gives the moves that the rules allowed.
+    pub fn play_out(&self, table: &mut Table<'_>) -> Vec<Pair> {
+        let mut moves = match self {
+            Self::Narrow(search) => search.solution(table.deal()),
+            Self::Wide(search) => search.solution(table.deal()),
+        };
+        moves.retain(|&pair| table.try_take(pair));
+        moves
+    }
+}
+
+pub struct Search<'a, K> {
+    board: &'a Board,
+    game: SplitGame<'a>,
+    clauses: Clauses<K>,
+    piles: Piles,
+}
+
+impl<'a, K: KindSet> Search<'a, K> {
+    fn new(board: &'a Board) -> Self {
+        let (game, clauses) = (SplitGame::new(board), Clauses::new(board.kinds()));
+        Self { board, game, clauses, piles: Piles::new(board) }
+    }
+
+    fn solve(&mut self, deal: &Deal, moves: &[Pair], budget: u64) -> Verdict {
         let possible = |kind: usize| {
             let slots = deal.slots_of(kind as Kind);
             let is_made = |pair: [usize; 2]| moves.contains(&pair.map(|copy| slots[copy]));
-            match PAIRS.iter().position(|pairs| pairs.iter().copied().any(is_made)) {
+            let made = match PAIRS.iter().position(|pairs| pairs.iter().copied().any(is_made)) {
                 Some(split) => 1 << split,
                 // A kind of two has only the split whose first pair is its own.
                 None if slots[3] == NOWHERE => 1,
                 None => ALL,
-            }
+            };
+            made & self.piles.allowed(slots)
         };
-        self.game.lay(deal);
         self.clauses.reset(possible);
+        if self.clauses.open[..deal.kinds()].contains(&0) {
+            return Verdict::Unsolvable;
+        }
+        self.game.lay(deal);
         with_isa!(|_isa| self.search(Promise::new(self.board, deal), budget))
     }
 
@@ -82,24 +125,21 @@ impl<'a> Solver<'a> {
         Verdict::Undecided
     }
 
-    /// Plays the splits of a deal that has just been found solvable, on a table laid with it, and
-    /// gives the moves that the rules allowed.
-    pub fn play_out(&self, table: &mut Table<'_>) -> Vec<Pair> {
+    fn solution(&self, deal: &Deal) -> Vec<Pair> {
         let (mut moves, mut count) = (vec![[NOWHERE; 2]; self.board.tiles() / 2 + 1], 0);
         for (kind, copy) in self.game.departures() {
             // The pairs of split `n` are the copies that differ in the bits of `n` + 1.
             let mate = copy ^ (self.clauses.open[kind].trailing_zeros() as usize + 1);
-            moves[count] = [copy, mate].map(|copy| table.deal().slots[copy][kind]);
+            moves[count] = [copy, mate].map(|copy| deal.slots[copy][kind]);
             count += usize::from(copy < mate);
         }
         moves.truncate(count);
-        moves.retain(|&pair| table.try_take(pair));
         moves
     }
 
     /// Plays on to the end, or to a clause that the choices so far break.
     #[inline(always)]
-    fn advance(&mut self, promise: &mut Promise) -> Option<Clause> {
+    fn advance(&mut self, promise: &mut Promise) -> Option<Clause<K>> {
         loop {
             if let Some(broken) = self.clauses.propagate() {
                 return Some(broken);
@@ -121,7 +161,7 @@ impl<'a> Solver<'a> {
     #[inline(always)]
     fn best_choice(&self, promise: &Promise) -> Option<(usize, usize)> {
         let mut best = 0;
-        for kind in members(self.game.with_choice(&self.clauses.open)).map(usize::from) {
+        for kind in self.game.with_choice::<K>(&self.clauses.open).members() {
             let splits = self.game.offered(kind) & self.clauses.open[kind];
             best = promise.best_rank(kind, splits, self.game.free(kind)).max(best);
         }
@@ -131,7 +171,7 @@ impl<'a> Solver<'a> {
     /// Splits of which one must be taken. The game is played on as if the closed splits were open
     /// too, the latest first; one that would clear the board is kept closed, and is in the clause.
     #[inline(always)]
-    fn explain(&mut self) -> Clause {
+    fn explain(&mut self) -> Clause<K> {
         let (mut clause, spare) = (Clause::default(), self.clauses.level() + 1);
         let (mut allowed, mut untried) = (self.clauses.open, self.rank_closed_splits());
         // By kind, tiles whose going is known to clear the board, so that no trial need go further.
@@ -141,7 +181,7 @@ impl<'a> Solver<'a> {
             untried[split][kind] = 0;
             allowed[kind] |= 1 << split;
             self.game.save(spare);
-            if self.game.run_from(kind, &allowed, &goals) {
+            if self.game.run_from::<K>(kind, &allowed, &goals) {
                 self.game.rewind(spare);
                 goals[kind] = TAKEN[usize::from(allowed[kind])][usize::from(self.game.free(kind))];
                 allowed[kind] &= !(1 << split);

@@ -4,6 +4,7 @@
 use std::array::from_fn;
 
 use super::clauses::Clause;
+use super::kinds::KindSet;
 use super::state::{Splits, TAKEN, each};
 use crate::games::shanghai::board::{Board, Site};
 use crate::games::shanghai::deal::{Copies, Deal, MAX_KINDS};
@@ -82,7 +83,7 @@ impl Promise {
         self.habits[kind][split] = HABIT;
     }
 
-    pub fn learn(&mut self, clause: &Clause) {
+    pub fn learn(&mut self, clause: &Clause<impl KindSet>) {
         let share = self.reward * USUAL_KINDS / clause.kinds().count_ones() as f32;
         for (kind, splits) in clause.parts() {
             each(splits).for_each(|split| self.wanted[kind][split] += share);

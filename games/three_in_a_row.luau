@@ -22,7 +22,9 @@ end
 
 function game.show(state)
 	return (string.gsub("2 7 6\n9 5 1\n4 3 8", "%d", function(square)
-		local function has(player) return table.find(state.marked[player], tonumber(square)) end
+		local function has(player)
+			return table.find(state.marked[player], tonumber(square))
+		end
 		return if has(1) then "X" elseif has(2) then "O" else square
 	end))
 end

@@ -97,12 +97,9 @@ fn section(listing: &Listing, table: Option<&str>) -> String {
         };
         let scope = listed.scope().map_or(String::new(), |scope| format!(" ({scope})"));
         let mark = if is_live { "" } else { "# " };
-        format!(
-            "{mark}{} = {}  # {}{choices}{scope}",
-            field.name,
-            field.example().toml(),
-            field.help
-        )
+        let comment = format!("{}{choices}{scope}", field.help);
+        let sign = if comment.is_empty() { "" } else { "  # " };
+        format!("{mark}{} = {}{sign}{comment}", field.name, field.example().toml())
     };
     let lines = listing
         .parameters

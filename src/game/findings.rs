@@ -92,10 +92,9 @@ impl Diagnosis {
     pub fn all_clear(&self) -> String {
         match &self.blind_spots[..] {
             [] => "No fault found.".to_owned(),
-            spots => format!(
-                "No fault found. At worst, the diagnosis has missed {}.",
-                spots.join(", or ")
-            ),
+            spots => {
+                format!("No fault found. The diagnosis could have missed {}.", spots.join(", or "))
+            }
         }
     }
 }

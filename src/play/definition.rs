@@ -42,7 +42,7 @@ pub const BUDGET: Parameter<usize> = Parameter::whole(
 );
 pub const MAX_EXPLOITABILITY: Parameter<f64> = Parameter::number(
     "max_exploitability",
-    1e-12..=1e100,
+    1e-12..=1e9,
     1e-4,
     "how near to an equilibrium a game with secrets is solved",
 );

@@ -56,7 +56,9 @@ fn write_lines(bar: ProgressBar) -> Sender<()> {
         while end.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
             let percent = 100.0 * bar.position() as f64 / bar.length().unwrap_or(0).max(1) as f64;
             let seconds = bar.elapsed().as_secs();
-            say(&format!("{}: {}% in {seconds} s{}", bar.prefix(), percent.floor(), bar.message()));
+            // Work that is not counted in trials may still be going on.
+            let percent = percent.floor().min(99.0);
+            say(&format!("{}: {percent}% in {seconds} s{}", bar.prefix(), bar.message()));
             wait = LONGEST_WAIT.min(2 * wait);
         }
     });

@@ -170,9 +170,11 @@ pub fn range(results: &Results<'_>, metric: &Metric) -> String {
         let only = results
             .reading(0, &metric.name)
             .filter(|only| only.only_bounds.is_some() && results.cells() == 1);
+        let is_unsolved = results.outcomes.iter().all(|outcome| outcome.is_unsolved());
+        let lack = if is_unsolved { "too large to compute exactly" } else { "no value" };
         return format!(
             "{title}: {}.",
-            only.map_or("no value".to_owned(), |only| Digits::new(metric, []).reading(&only, 0))
+            only.map_or(lack.to_owned(), |only| Digits::new(metric, []).reading(&only, 0))
         );
     };
     let digits = Digits::new(metric, [best.estimate, worst.estimate]);

@@ -6,7 +6,7 @@
 
 use std::mem;
 
-use strum::{EnumCount, VariantArray};
+use strum::VariantArray;
 
 use super::public::{News, Public, Seats, each};
 use super::{Card, MAX_PLAYERS, QUARTERS, Table};
@@ -29,9 +29,31 @@ const CHOOSE: [ByWolves; SEATS + 1] = {
     rows
 };
 
+/// How many of each card there are, a byte each. One word is quicker to change and to compare.
+#[derive(Clone, Copy, PartialEq)]
+struct Urn(u64);
+
+impl Urn {
+    fn count(self, card: Card) -> u8 {
+        (self.0 >> (8 * card as usize)) as u8
+    }
+
+    fn total(self) -> u8 {
+        (self.0.wrapping_mul(0x0101_0101_0101_0101) >> 56) as u8
+    }
+
+    fn add(&mut self, card: Card, count: u8) {
+        self.0 += u64::from(count) << (8 * card as usize);
+    }
+
+    fn remove(&mut self, card: Card, count: u8) {
+        self.0 -= u64::from(count) << (8 * card as usize);
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Hypothesis {
-    urn: [u8; Card::COUNT],
+    urn: Urn,
     /// By claim. One that nobody made is a villager's.
     claimed: [Card; 2],
     weight: f64,
@@ -39,7 +61,7 @@ struct Hypothesis {
 
 impl Hypothesis {
     fn left(&self, card: Card) -> u8 {
-        self.urn[card as usize]
+        self.urn.count(card)
     }
 
     fn weighed(self, likelihood: f64) -> Option<Self> {
@@ -47,8 +69,8 @@ impl Hypothesis {
     }
 
     fn draw(mut self, card: Card) -> Option<Self> {
-        let share = f64::from(self.left(card)) / f64::from(self.urn.iter().sum::<u8>());
-        self.urn[card as usize] = self.left(card).checked_sub(1)?;
+        let share = f64::from(self.left(card)) / f64::from(self.urn.total());
+        self.urn.remove(card, self.left(card).min(1));
         self.weighed(share)
     }
 
@@ -86,8 +108,10 @@ impl<'a> Belief<'a> {
 
     /// Forgets the last game.
     pub fn begin(&mut self) {
-        let mut urn = self.table.cards;
-        urn[Card::Trusted as usize] = 0;
+        let mut urn = Urn(0);
+        for &card in Card::VARIANTS.iter().filter(|&&card| card != Card::Trusted) {
+            urn.add(card, self.table.cards[card as usize]);
+        }
         self.hypotheses.clear();
         self.hypotheses.push(Hypothesis { urn, claimed: [Card::Villager; 2], weight: 1.0 });
         self.has_heard_claims = false;
@@ -96,16 +120,15 @@ impl<'a> Belief<'a> {
     /// Replaces each hypothesis with those that follow from it, and merges equals.
     fn branch<I: IntoIterator<Item = Hypothesis>>(&mut self, follow: impl Fn(Hypothesis) -> I) {
         self.spare.clear();
-        for next in self.hypotheses.iter().copied().flat_map(follow) {
-            match self
-                .spare
-                .iter_mut()
-                .find(|known| known.urn == next.urn && known.claimed == next.claimed)
-            {
+        // `for_each` runs nested iterators as plain loops, which `for` cannot.
+        self.hypotheses.iter().copied().flat_map(follow).for_each(|next| {
+            let is_same =
+                |known: &Hypothesis| (known.urn == next.urn) & (known.claimed == next.claimed);
+            match self.spare.iter_mut().find(|known| is_same(known)) {
                 Some(known) => known.weight += next.weight,
                 None => self.spare.push(next),
             }
-        }
+        });
         mem::swap(&mut self.hypotheses, &mut self.spare);
     }
 
@@ -339,8 +362,9 @@ impl Table {
         if is_first {
             likelihood *= self.claims(&hypothesis, &fresh);
             // A madman who has kept silent is like any villager from now on.
-            hypothesis.urn[Card::Villager as usize] +=
-                mem::take(&mut hypothesis.urn[Card::Madman as usize]);
+            let silent = hypothesis.left(Card::Madman);
+            hypothesis.urn.remove(Card::Madman, silent);
+            hypothesis.urn.add(Card::Villager, silent);
         }
         hypothesis.weighed(likelihood)
     }

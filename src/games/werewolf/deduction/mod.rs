@@ -9,6 +9,7 @@ mod methods;
 mod public;
 #[cfg(test)]
 mod tests;
+mod world;
 
 use strum::EnumCount;
 

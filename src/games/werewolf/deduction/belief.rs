@@ -82,7 +82,7 @@ impl<'a> Belief<'a> {
                 let wolves = usize::from(hypothesis.left(Card::Wolf));
                 rest[0][wolves] += hypothesis.weight / CHOOSE[undrawn_count][wolves];
             }
-            let fit = |seat: usize| world.reports_on(self.table.lies, 1 << seat, public);
+            let fit = |seat: usize| world.reports_on(1 << seat, public);
             // `sets` takes in the reported players one by one, and `rest` has the worth of the others.
             for (later, seat) in
                 each(reported.reverse_bits()).map(|seat| SEATS - 1 - seat).enumerate()

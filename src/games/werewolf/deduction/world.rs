@@ -8,7 +8,7 @@ use std::mem;
 
 use strum::VariantArray;
 
-use super::public::{News, Public, Seats, each};
+use super::public::{Claim, News, Public, Seats, each};
 use super::{Card, Lies, QUARTERS, Table};
 
 /// How many of each card there are, a byte each. One word is quicker to change and to compare.
@@ -78,6 +78,7 @@ enum Dead {
 
 impl Dead {
     /// Visits each card that they may have had, with the hypothesis that follows.
+    #[inline]
     fn each_card(self, before: Hypothesis, mut visit: impl FnMut(Card, Hypothesis)) {
         match self {
             Self::Known(card) => visit(card, before),
@@ -96,6 +97,8 @@ impl Dead {
 pub struct World {
     /// By claim. One that nobody made is a villager's.
     claimed: [Card; 2],
+    /// By claim, the likelihood of silence, an accusation and a clearing: of a human, and of a wolf.
+    words: [[[f64; 2]; 3]; 2],
     pub claiming_wolves: Seats,
     pub hypotheses: Vec<Hypothesis>,
 }
@@ -118,6 +121,7 @@ impl World {
             let wolves = claims.iter().zip(claimed).filter(|&(_, card)| card == Wolf);
             Some(Self {
                 claimed,
+                words: claimed.map(|card| words(table.lies, card)),
                 claiming_wolves: wolves.map(|(claim, _)| claim.seat).sum(),
                 hypotheses: vec![cards.try_fold(start?, Hypothesis::draw)?],
             })
@@ -136,7 +140,7 @@ impl World {
         if news.lynched == 0 {
             mem::swap(&mut self.hypotheses, spare);
         } else {
-            let lynched = self.dead(table.lies, news.lynched, now);
+            let lynched = self.dead(news.lynched, now);
             let goes_on = self.goes_on(table, at_nightfall.living);
             for before in self.hypotheses.drain(..) {
                 lynched.each_card(before, |card, after| {
@@ -147,10 +151,8 @@ impl World {
                 });
             }
         }
-        let (night, killed) =
-            (Night::new(table, self, at_nightfall), self.dead(table.lies, news.killed, now));
-        let (goes_on, reports) =
-            (self.goes_on(table, now.living), self.new_reports(table.lies, news));
+        let (night, killed) = (Night::new(table, self, at_nightfall), self.dead(news.killed, now));
+        let (goes_on, reports) = (self.goes_on(table, now.living), self.new_reports(news));
         let mut at_dawn = |mut after: Hypothesis, mut likelihood: f64| {
             if is_first {
                 likelihood *= table.claims(self.claimed, after);
@@ -182,22 +184,18 @@ impl World {
     }
 
     /// The likelihood of all that the claimants have said of a player, if human and if a wolf.
-    pub fn reports_on(&self, lies: Lies, seat: Seats, public: &Public) -> [f64; 2] {
-        let said = |claim: usize, is_wolf: bool| {
-            let accuses = lies.accusation(self.claimed[claim], is_wolf);
-            match public.claims[claim] {
-                claim if claim.accused & seat != 0 => accuses,
-                claim if claim.cleared & seat != 0 => QUARTERS - accuses,
-                _ => QUARTERS,
-            }
+    pub fn reports_on(&self, seat: Seats, public: &Public) -> [f64; 2] {
+        let said = |claim: usize| {
+            let Claim { accused, cleared, .. } = public.claims[claim];
+            self.words[claim]
+                [usize::from(accused & seat != 0) + 2 * usize::from(cleared & seat != 0)]
         };
-        [false, true].map(|is_wolf| {
-            f64::from(said(0, is_wolf) * said(1, is_wolf)) / f64::from(QUARTERS * QUARTERS)
-        })
+        let (first, second) = (said(0), said(1));
+        [first[0] * second[0], first[1] * second[1]]
     }
 
     /// The likelihood of this morning's reports on those who have come forward.
-    fn new_reports(&self, lies: Lies, news: &News) -> f64 {
+    fn new_reports(&self, news: &News) -> f64 {
         let mut fresh = news.now;
         for (claim, old) in fresh.claims.iter_mut().zip(news.at_nightfall.claims) {
             (claim.accused, claim.cleared) =
@@ -205,14 +203,14 @@ impl World {
         }
         let known = (fresh.claimants() | fresh.innocent) & (fresh.accused() | fresh.cleared());
         let is_wolf = |seat: usize| (self.claiming_wolves >> seat & 1) as usize;
-        each(known).map(|seat| self.reports_on(lies, 1 << seat, &fresh)[is_wolf(seat)]).product()
+        each(known).map(|seat| self.reports_on(1 << seat, &fresh)[is_wolf(seat)]).product()
     }
 
-    fn dead(&self, lies: Lies, seat: Seats, public: &Public) -> Dead {
+    fn dead(&self, seat: Seats, public: &Public) -> Dead {
         match public.claims.iter().position(|claim| claim.seat & seat != 0) {
             Some(claim) => Dead::Known(self.claimed[claim]),
             None if public.innocent & seat != 0 => Dead::Known(Card::Trusted),
-            None => Dead::Undrawn(self.reports_on(lies, seat, public)),
+            None => Dead::Undrawn(self.reports_on(seat, public)),
         }
     }
 
@@ -226,6 +224,12 @@ impl World {
             wolves_win.winner(wolves, players - wolves).is_none()
         }
     }
+}
+
+fn words(lies: Lies, claimant: Card) -> [[f64; 2]; 3] {
+    let accuses = |is_wolf| f64::from(lies.accusation(claimant, is_wolf)) / f64::from(QUARTERS);
+    let (human, wolf) = (accuses(false), accuses(true));
+    [[1.0, 1.0], [human, wolf], [1.0 - human, 1.0 - wolf]]
 }
 
 /// How likely each end of a night is.

@@ -1,7 +1,5 @@
 //! Each player's chance of being a wolf, by Bayes's rule, from public knowledge alone.
 
-use std::mem;
-
 use super::public::{News, Public, each};
 use super::world::{Hypothesis, World};
 use super::{Card, MAX_PLAYERS, Table};
@@ -26,11 +24,11 @@ const CHOOSE: [ByWolves; SEATS + 1] = {
 
 pub struct Belief<'a> {
     table: &'a Table,
+    /// Empty only until the first morning, since the true one is never ruled out.
     worlds: Vec<World>,
     /// Only room to work in, as is the next.
     spare: Vec<Hypothesis>,
     rest: Vec<ByWolves>,
-    has_heard_claims: bool,
 }
 
 impl<'a> Belief<'a> {
@@ -39,19 +37,17 @@ impl<'a> Belief<'a> {
             table,
             worlds: Vec::new(),
             spare: Vec::new(),
-            rest: Vec::new(),
-            has_heard_claims: false,
+            rest: vec![ByWolves::default(); SEATS + 1],
         }
     }
 
     /// Forgets the last game.
     pub fn begin(&mut self) {
         self.worlds.clear();
-        self.has_heard_claims = false;
     }
 
     pub fn hear(&mut self, news: &News) {
-        let is_first = !mem::replace(&mut self.has_heard_claims, true);
+        let is_first = self.worlds.is_empty();
         if is_first {
             self.worlds.extend(World::all(self.table, news));
         }
@@ -71,10 +67,9 @@ impl<'a> Belief<'a> {
         let [undrawn_count, count, plain_count] =
             [undrawn, reported, plain].map(|seats| seats.count_ones() as usize);
         let (mut chances, mut total, mut of_plain) = ([0.0; SEATS], 0.0, 0.0);
-        if !self.has_heard_claims {
+        if self.worlds.is_empty() {
             (of_plain, total) = (most as f64, plain_count as f64);
         }
-        rest.resize(SEATS + 1, ByWolves::default());
         for world in &self.worlds {
             // The weight of any one set of so many wolves among the undrawn, before the reports.
             rest[0] = ByWolves::default();

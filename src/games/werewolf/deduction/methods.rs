@@ -3,7 +3,6 @@
 use std::iter::repeat_n;
 use std::ops::Range;
 
-use itertools::Itertools;
 use strum::VariantArray;
 
 use super::belief::Belief;
@@ -112,9 +111,7 @@ fn morning(news: &News, deal: &Deal) -> Vec<String> {
     lines.extend(news.was_wolf.map(|was_wolf| {
         format!("morning: a medium says that the lynched player was {}", verdict(was_wolf))
     }));
-    for (claim, old) in now.claims.iter().zip(night.claims) {
-        let checked =
-            each((claim.accused | claim.cleared) & !(old.accused | old.cleared)).collect_vec();
+    for claim in news.fresh().claims {
         let report = |seat: usize| {
             format!(
                 "morning: {}, as the seer, calls player {} {}",
@@ -123,7 +120,7 @@ fn morning(news: &News, deal: &Deal) -> Vec<String> {
                 verdict(claim.accused >> seat & 1 == 1)
             )
         };
-        lines.extend(checked.into_iter().map(report));
+        lines.extend(each(claim.accused | claim.cleared).map(report));
     }
     lines
 }

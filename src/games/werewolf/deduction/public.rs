@@ -39,6 +39,18 @@ pub struct News {
     pub now: Public,
 }
 
+impl News {
+    /// What is public now, with only this morning's reports.
+    pub fn fresh(&self) -> Public {
+        let mut fresh = self.now;
+        for (claim, old) in fresh.claims.iter_mut().zip(self.at_nightfall.claims) {
+            claim.accused &= !old.accused;
+            claim.cleared &= !old.cleared;
+        }
+        fresh
+    }
+}
+
 impl Public {
     pub fn claimants(&self) -> Seats {
         self.claims[0].seat | self.claims[1].seat

@@ -196,11 +196,7 @@ impl World {
 
     /// The likelihood of this morning's reports on those who have come forward.
     fn new_reports(&self, news: &News) -> f64 {
-        let mut fresh = news.now;
-        for (claim, old) in fresh.claims.iter_mut().zip(news.at_nightfall.claims) {
-            (claim.accused, claim.cleared) =
-                (claim.accused & !old.accused, claim.cleared & !old.cleared);
-        }
+        let fresh = news.fresh();
         let known = (fresh.claimants() | fresh.innocent) & (fresh.accused() | fresh.cleared());
         let is_wolf = |seat: usize| (self.claiming_wolves >> seat & 1) as usize;
         each(known).map(|seat| self.reports_on(1 << seat, &fresh)[is_wolf(seat)]).product()

@@ -105,6 +105,12 @@ pub trait Engine {
     /// Whether its snapshots leave too little room for more.
     fn is_full(&mut self) -> bool;
 
+    /// Does a few milliseconds' `work` without counting steps. A call may then fail merely for
+    /// being late, so whatever fails must be done again with new engines.
+    fn in_haste<R>(engines: &mut [Self], work: impl FnOnce(&mut [Self]) -> R) -> R
+    where
+        Self: Sized;
+
     /// Makes it note each line that it runs, which is slow, so that every fault has a place.
     fn trace(&mut self);
 }

@@ -22,6 +22,8 @@ use crate::random::Trial;
 const REHEARSED_GAMES: u64 = 1000;
 const REHEARSED_TURNS: u32 = 20_000;
 const HINT_PLAYOUTS: u32 = 2000;
+/// Batches are cut by time, so one with this many trials has quick ones.
+const HASTY_TRIALS: u64 = 32;
 
 pub struct Simulation<R> {
     ruleset: Arc<Ruleset<R>>,
@@ -67,6 +69,33 @@ impl<R: Rulebook> Simulation<R> {
         self.audit
             .get_or_init(|| games.iter().try_for_each(|players| self.ruleset.audit(players, seed)))
             .clone()
+    }
+
+    /// Takes trials from the front of the range and adds their rows, up to any that halts.
+    fn play(
+        &self,
+        engines: &mut [R::Engine],
+        seed: u64,
+        trials: &mut Range<u64>,
+        rows: &mut Columns,
+        monitor: Monitor<'_>,
+    ) -> Result<Option<Halt>, Stop> {
+        let mut spare = self.spare()?;
+        let mut referee =
+            self.referee(spare.as_mut(), monitor, self.watched.as_deref().map(Watch::new))?;
+        let (mut records, mut row) = (vec![referee.record.clone(); engines.len()], Vec::new());
+        for trial in trials.clone().map(|number| Trial { seed, number }) {
+            for (game, players) in self.lineup.games().iter().enumerate() {
+                if let Err(halt) = referee.play(&mut engines[game], players, trial) {
+                    return Ok(Some(halt));
+                }
+                std::mem::swap(&mut records[game], &mut referee.record);
+            }
+            self.fill(&mut row, &records);
+            rows.push(chain(referee.witness.as_mut().map(Watch::take_share), row.iter().copied()));
+            trials.start += 1;
+        }
+        Ok(None)
     }
 
     /// A fault that shows only once a function has returned has no line, until it is traced.
@@ -177,25 +206,21 @@ impl<R: Rulebook> Sampler for Simulation<R> {
     fn try_sample(
         &self,
         seed: u64,
-        trials: Range<u64>,
+        mut trials: Range<u64>,
         rows: &mut Columns,
         monitor: Monitor<'_>,
     ) -> Result<(), Stop> {
         self.audited(seed)?;
-        let (mut engines, mut spare) = (self.engines()?, self.spare()?);
-        let mut referee =
-            self.referee(spare.as_mut(), monitor, self.watched.as_deref().map(Watch::new))?;
-        let (mut records, mut row) = (vec![referee.record.clone(); engines.len()], Vec::new());
-        for trial in trials.map(|number| Trial { seed, number }) {
-            for (game, players) in self.lineup.games().iter().enumerate() {
-                let played = referee.play(&mut engines[game], players, trial);
-                played.map_err(|halt| self.locate(halt, trial))?;
-                std::mem::swap(&mut records[game], &mut referee.record);
-            }
-            self.fill(&mut row, &records);
-            rows.push(chain(referee.witness.as_mut().map(Watch::take_share), row.iter().copied()));
+        if trials.end - trials.start >= HASTY_TRIALS && !self.lineup.has_search() {
+            R::Engine::in_haste(&mut self.engines()?, |engines| {
+                self.play(engines, seed, &mut trials, rows, monitor)
+            })?;
         }
-        Ok(())
+        if trials.is_empty() {
+            return Ok(());
+        }
+        let halt = self.play(&mut self.engines()?, seed, &mut trials, rows, monitor)?;
+        halt.map_or(Ok(()), |halt| Err(self.locate(halt, Trial { seed, number: trials.start })))
     }
 
     /// Thinking players would be slow, and play at random here.

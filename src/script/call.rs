@@ -148,7 +148,7 @@ impl<'a> Call<'a> {
         Ok(outcome)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn seat(&self, name: &str, player: Value<'_>) -> Result<usize, Halt> {
         match player {
             Value::Number(player) if is_place(player, self.setting.players) => {

@@ -3,7 +3,7 @@
 use super::Rules;
 use super::functions::MAX_NUMBER;
 use super::machine::{Machine, Task, explain};
-use super::raw::Value;
+use super::raw::{self, Value};
 use super::state::{self, StateKeys};
 use super::value::{self, quoted};
 use crate::game::digits::counted;
@@ -13,9 +13,12 @@ use mlua::Function;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// A thread keeps this many idle machines, since a new one costs as much as hundreds of games.
 const MAX_IDLE: usize = 6;
+/// Several batches' time, and less than the steps that a turn is allowed.
+const PATIENCE: Duration = Duration::from_millis(40);
 
 thread_local! {
     static IDLE: RefCell<Vec<Machine>> = const { RefCell::new(Vec::new()) };
@@ -163,6 +166,11 @@ impl Engine for Lease {
 
     fn is_full(&mut self) -> bool {
         self.machine().is_full()
+    }
+
+    fn in_haste<R>(engines: &mut [Self], work: impl FnOnce(&mut [Self]) -> R) -> R {
+        let hooks = Vec::from_iter(engines.iter_mut().map(|lease| lease.machine().hook.clone()));
+        raw::uncounted(&hooks, PATIENCE, || work(engines))
     }
 
     fn trace(&mut self) {

@@ -8,7 +8,7 @@ use mlua::{Lua, LuaOptions, StdLib, Table};
 
 use super::call::{Call, Setting};
 use super::functions::{MATH, NATIVES};
-use super::raw::{self, Entry, Native, SCRIPT_CHUNK, Value};
+use super::raw::{self, Entry, Hook, Native, SCRIPT_CHUNK, Value};
 use super::value::{self};
 use super::{Argument, Arguments, Rules, fault};
 use crate::game;
@@ -54,6 +54,7 @@ impl Program {
 
 pub struct Machine {
     lua: Lua,
+    pub hook: Hook,
     pub program: Arc<Program>,
     /// The prelude's table.
     pub prelude: Table,
@@ -127,6 +128,7 @@ impl Machine {
         let source = Arc::clone(&program.source);
         let setting = Setting { source, players: 0, metrics: [].into(), is_traced: false };
         Ok(Self {
+            hook: Hook::new(&lua)?,
             lua,
             program: Arc::clone(program),
             prelude,

@@ -131,6 +131,16 @@ local function chooser(choose: (...any) -> any): (any, any, any) -> any
 	end
 end
 
+local next_item = ipairs({})
+
+-- Luau's own is a call into C, which costs more than a short loop does.
+local function quick_ipairs(list: any): (any, any, number)
+	if type(list) == "table" then
+		return next_item, list, 0
+	end
+	return ipairs(list)
+end
+
 local pick = native.pick
 
 local function draw(list: any, audience: any): any
@@ -201,7 +211,7 @@ local environment: Table = {
 	bit32 = bit32,
 	error = error,
 	getmetatable = getmetatable,
-	ipairs = ipairs,
+	ipairs = quick_ipairs,
 	next = next,
 	pairs = pairs,
 	rawequal = rawequal,

@@ -74,6 +74,8 @@ fn a_fault_in_play_names_its_line_and_its_cure() {
         ("setmetatable({}, { __mode = 'k' })", "__mode"),
         ("while true do end", "without end"),
         ("while true do pcall(function() while true do end end) end", "without end"),
+        ("if roll(300) == 1 then while true do end end return { 1 }", "without end"),
+        ("for _ in ipairs(3) do end", "ipairs"),
         ("while true do xpcall(choose, print, 1, { 1, 2 }) end", "without end"),
         ("local function f() return f() + 1 end f()", "too deeply"),
         (
@@ -88,6 +90,17 @@ fn a_fault_in_play_names_its_line_and_its_cure() {
     ] {
         assert_explained(play(&solitaire(body), "trials = 1000", b""), "g.luau:4", words);
     }
+}
+
+#[test]
+fn a_slow_game_among_quick_ones_counts_like_them() {
+    let score = |passes: u32| {
+        let body = format!(
+            "local n = roll(1000) if n == 1 then for _ = 1, {passes} do s.n = n end end return {{ n }}"
+        );
+        play(&solitaire(&body), "trials = 3000", b"").unwrap()
+    };
+    assert_eq!(score(90_000_000), score(1));
 }
 
 #[test]

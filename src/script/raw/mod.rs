@@ -4,6 +4,9 @@
 //! long as its lifetime lasts, and whatever is pushed here is popped before returning. Luau's errors
 //! are C++ exceptions, so each function that it calls is `C-unwind`.
 
+mod entry;
+mod steps;
+
 use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
 use std::marker::PhantomData;
@@ -11,6 +14,8 @@ use std::{mem, ptr, slice};
 
 use mlua::{Lua, ffi};
 
+pub use self::entry::Entry;
+pub use self::steps::{Hook, uncounted};
 use super::call::Call;
 use crate::play::Halt;
 
@@ -20,8 +25,6 @@ pub const SCRIPT_CHUNK: &CStr = c"=script";
 thread_local! {
     /// The innermost [`Entry::call`]'s context, or null.
     static CALL: Cell<*const Call<'static>> = const { Cell::new(ptr::null()) };
-    /// The steps left before the context next hears of them.
-    static COUNTDOWN: Cell<u32> = const { Cell::new(u32::MAX) };
 }
 
 /// A value on the stack.
@@ -264,98 +267,5 @@ unsafe extern "C-unwind" fn trampoline(state: *mut ffi::lua_State) -> c_int {
             }
         }
         1
-    }
-}
-
-/// Luau calls this at each loop, call and return, and with `gc >= 0` while collecting garbage.
-unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, gc: c_int) {
-    if gc < 0 {
-        match COUNTDOWN.get() {
-            // SAFETY: outside a collection, an interrupt may raise an error.
-            0 => unsafe { pause(state) },
-            left => COUNTDOWN.set(left - 1),
-        }
-    }
-}
-
-#[cold]
-unsafe fn pause(state: *mut ffi::lua_State) {
-    if !CALL.get().is_null() {
-        // SAFETY: as for `interrupt`.
-        COUNTDOWN.set(unsafe { in_call(state, 0, |call, frame| call.pause(frame)) });
-    }
-}
-
-/// Sees an error before the frames that led to it are gone.
-unsafe extern "C-unwind" fn on_error(state: *mut ffi::lua_State) -> c_int {
-    // SAFETY: it runs as the handler of `Entry::call`, and returns the error as it found it.
-    unsafe {
-        in_call(state, 0, |call, frame| {
-            call.note_line(frame);
-            Ok(())
-        });
-    }
-    1
-}
-
-/// A function that is called often.
-pub struct Entry {
-    /// Keeps the state open.
-    _lua: Lua,
-    state: *mut ffi::lua_State,
-    /// References into the registry.
-    handler: c_int,
-    function: c_int,
-}
-
-impl Entry {
-    /// From then on, the steps of `lua` are counted.
-    pub fn new(lua: &Lua, function: mlua::Function) -> mlua::Result<Self> {
-        let mut entry = Self { _lua: lua.clone(), state: ptr::null_mut(), handler: 0, function: 0 };
-        // SAFETY: the function is the one argument, and the closure leaves nothing on the stack.
-        unsafe {
-            lua.exec_raw::<()>(function, |state| {
-                ffi::lua_pushcfunction(state, on_error);
-                (entry.function, entry.handler) = (ffi::lua_ref(state, 1), ffi::lua_ref(state, 2));
-                entry.state = ffi::lua_mainthread(state);
-                (*ffi::lua_callbacks(state)).interrupt = Some(interrupt);
-                ffi::lua_settop(state, 0);
-            })?;
-        }
-        Ok(entry)
-    }
-
-    /// Calls it with a number, and reads its first result or its error.
-    #[inline]
-    pub fn call<R>(
-        &mut self,
-        argument: f64,
-        call: &Call<'_>,
-        read: impl FnOnce(Result<Value<'_>, Value<'_>>) -> R,
-    ) -> R {
-        /// Gives an outer call its context back, even after a panic.
-        struct Outer(*const Call<'static>, u32);
-        impl Drop for Outer {
-            fn drop(&mut self) {
-                CALL.set(self.0);
-                COUNTDOWN.set(self.1);
-            }
-        }
-        let _outer =
-            Outer(CALL.replace(ptr::from_ref(call).cast()), COUNTDOWN.replace(call.first_pause()));
-        let state = self.state;
-        // SAFETY: no call on this state is under way, since native functions cannot reach an `Entry`
-        // of their own machine. Its stack is as mlua left it, with room for three values.
-        unsafe {
-            let handler = ffi::lua_gettop(state) + 1;
-            ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.handler);
-            ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.function);
-            ffi::lua_pushnumber(state, argument);
-            let is_done = ffi::lua_pcall(state, 1, 1, handler) == ffi::LUA_OK;
-            let left = value(state, handler + 1);
-            let result = read(if is_done { Ok(left) } else { Err(left) });
-            ffi::lua_pop(state, 2);
-            result
-        }
     }
 }

@@ -10,7 +10,7 @@ use super::call::{Call, Setting};
 use super::functions::{MATH, NATIVES};
 use super::raw::{self, Entry, Hook, Native, SCRIPT_CHUNK, Value};
 use super::value::{self};
-use super::{Argument, Arguments, Rules, fault};
+use super::{Argument, Arguments, Rules, fault, room};
 use crate::game;
 use crate::input::{Problem, Source};
 use crate::play::{Halt, Host};
@@ -44,7 +44,8 @@ impl Program {
             // Calls of these must reach the sandbox's versions.
             .set_mutable_globals(["setmetatable", "pcall", "xpcall"])
             .set_disabled_builtins(MATH.iter().map(|(name, _)| format!("math.{name}")));
-        match compiler.compile(source.text()) {
+        let roomy = room::for_lists(source.text()).and_then(|text| compiler.compile(text).ok());
+        match roomy.map_or_else(|| compiler.compile(source.text()), Ok) {
             Ok(bytecode) => Ok(Self { source: Arc::clone(source), bytecode }),
             Err(mlua::Error::SyntaxError { message, .. }) => Err(fault::syntax(&message, source)),
             Err(error) => Err(fault::syntax(&error.to_string(), source)),

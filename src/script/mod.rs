@@ -14,6 +14,7 @@ mod node;
 mod param;
 #[allow(unsafe_code)]
 mod raw;
+mod room;
 mod state;
 #[cfg(test)]
 mod tests;

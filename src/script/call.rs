@@ -37,6 +37,8 @@ pub struct Call<'a> {
     pub host: Option<RefCell<&'a mut dyn Host>>,
     /// The seat whose strategy is running.
     pub adviser: Cell<Option<usize>>,
+    /// The option that a strategy wants in the choice that follows.
+    pub advice: Cell<Option<usize>>,
     pub events: Cell<u32>,
     steps: Cell<u64>,
     /// When the last pause was, and the time spent since a player last had the floor.
@@ -53,11 +55,12 @@ pub fn refuse<T>(fault: impl Into<String>, cure: impl Into<String>) -> Result<T,
 impl<'a> Call<'a> {
     #[inline]
     pub fn new(setting: &'a Setting, host: Option<&'a mut dyn Host>) -> Self {
-        let (adviser, events, steps, stopwatch, halt, line) = Default::default();
+        let (adviser, advice, events, steps, stopwatch, halt, line) = Default::default();
         Self {
             setting,
             host: host.map(RefCell::new),
             adviser,
+            advice,
             events,
             steps,
             stopwatch,

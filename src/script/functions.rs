@@ -32,7 +32,7 @@ fn filled<'a>(name: &str, list: Value<'a>) -> Result<(Table<'a>, usize), Halt> {
     }
 }
 
-/// Its arguments are the player, the options, what is seen, and a strategy's advice.
+/// Its arguments are the player, the options, and what is seen.
 #[inline]
 fn choice<'a>(call: &Call<'_>, frame: Frame<'a>, name: &str, is_secret: bool) -> Replied<'a> {
     call.in_rules(name)?;
@@ -45,10 +45,7 @@ fn choice<'a>(call: &Call<'_>, frame: Frame<'a>, name: &str, is_secret: bool) ->
         seat,
         options: &List { source: Source::Items(list, length), allowance },
         seen: &List { source: Source::Arguments(frame, 2..2 + shown), allowance },
-        advice: match frame.argument(3) {
-            Value::Number(place) if is_place(place, length) => Some(place as usize - 1),
-            _ => None,
-        },
+        advice: call.advice.take().filter(|&option| option < length),
     };
     let audience = if is_secret { Audience::NOBODY.with(seat) } else { Audience::EVERYONE };
     let option = call.settle(name, action, audience, allowance)?;
@@ -235,6 +232,12 @@ pub const NATIVES: &[(&str, Native)] = &[
     ("fail_at", fail_at),
     ("rethrow", rethrow),
     ("advise", advise),
+    ("recommend", |call, frame| {
+        if let Value::Number(place) = frame.argument(0) {
+            call.advice.set(Some(place as usize - 1));
+        }
+        Ok(Reply::Nothing)
+    }),
     ("check_winner", |call, frame| call.seat("win", frame.argument(0)).map(|_| Reply::Nothing)),
     ("are_equal", |_, frame| {
         let [one, other] =

@@ -48,12 +48,12 @@ impl Drop for Snapshot {
 
 impl Lease {
     pub(super) fn new(rules: &Rules) -> Result<Self, Problem> {
-        let idle = IDLE.with_borrow_mut(|idle| {
-            let found =
-                idle.iter().rposition(|machine| Arc::ptr_eq(&machine.program, &rules.program));
-            found.map(|place| idle.remove(place))
-        });
-        let mut machine = idle.map_or_else(|| Machine::new(&rules.program), Ok)?;
+        let is_advised = !rules.strategies.is_empty();
+        let fits = |machine: &Machine| {
+            Arc::ptr_eq(&machine.program, &rules.program) && machine.is_advised == is_advised
+        };
+        let idle = IDLE.with_borrow_mut(|idle| Some(idle.remove(idle.iter().rposition(fits)?)));
+        let mut machine = idle.map_or_else(|| Machine::new(&rules.program, is_advised), Ok)?;
         machine.configure(rules).map_err(|error| explain(&error, &rules.program.source))?;
         if let Err(Halt::Failed(problem)) = machine.run(Task::Configure, 0, None, |_| Ok(())) {
             return Err(problem);

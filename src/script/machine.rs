@@ -57,6 +57,8 @@ pub struct Machine {
     lua: Lua,
     pub hook: Hook,
     pub program: Arc<Program>,
+    /// Whether strategies can take its seats, which slows every choice.
+    pub is_advised: bool,
     /// The prelude's table.
     pub prelude: Table,
     /// By [`Task`].
@@ -85,16 +87,16 @@ pub enum Task {
 }
 
 impl Machine {
-    pub fn new(program: &Arc<Program>) -> Result<Self, Problem> {
+    pub fn new(program: &Arc<Program>, is_advised: bool) -> Result<Self, Problem> {
         let source = &program.source;
-        let mut machine = Self::sandbox(program).map_err(|error| explain(&error, source))?;
+        let mut machine = Self::sandbox(program, is_advised).map_err(|error| explain(&error, source))?;
         match machine.run(Task::Load, 0, None, |_| Ok(())) {
             Err(Halt::Failed(problem)) => Err(problem.at(&fault::line_place(source, 1))),
             _ => Ok(machine),
         }
     }
 
-    fn sandbox(program: &Arc<Program>) -> mlua::Result<Self> {
+    fn sandbox(program: &Arc<Program>, is_advised: bool) -> mlua::Result<Self> {
         let libraries = StdLib::TABLE
             | StdLib::STRING
             | StdLib::MATH
@@ -114,7 +116,7 @@ impl Machine {
         lua.globals().set_safeenv(true);
         let chunk = |bytecode| lua.load(bytecode).set_mode(ChunkMode::Binary);
         let prelude = chunk(&PRELUDE[..]).set_name("=prelude");
-        let prelude: Table = prelude.call((natives(NATIVES)?, natives(MATH)?))?;
+        let prelude: Table = prelude.call((natives(NATIVES)?, natives(MATH)?, is_advised))?;
         let environment: Table = prelude.raw_get("environment")?;
         environment.set_safeenv(true);
         // Luau looks names up in the state's own globals as it loads, whatever a chunk's environment.
@@ -132,6 +134,7 @@ impl Machine {
             hook: Hook::new(&lua)?,
             lua,
             program: Arc::clone(program),
+            is_advised,
             prelude,
             entries,
             setting,

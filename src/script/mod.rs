@@ -41,7 +41,7 @@ pub const TYPES: &str = include_str!("playlab.d.luau");
 /// A [`Loader`](crate::game::Loader) of scripts.
 pub fn load(source: &Arc<Source>) -> Result<Box<dyn Game>, Problem> {
     let program = Arc::new(Program::compile(source)?);
-    let declaration = Declaration::read(&Machine::new(&program)?.game(), source)?;
+    let declaration = Declaration::read(&Machine::new(&program, false)?.game(), source)?;
     Ok(Box::new(Script { program, declaration }))
 }
 

@@ -5,7 +5,7 @@ type Table = { [any]: any }
 type Strategy = { choose: (...any) -> any, params: Table, name: string }
 type Watched = { owner: any, number: number, name: string, value: any }
 
-local native: Table, portable_math: Table = ...
+local native: Table, portable_math: Table, is_advised: boolean = ...
 local fail, fail_at, upvalue = native.fail, native.fail_at, native.upvalue
 
 local game: Table
@@ -122,10 +122,13 @@ local function consult(strategy: Strategy, player: any, options: any, seen: any)
 end
 
 local function chooser(choose: (...any) -> any): (any, any, any) -> any
+	if not is_advised then
+		return choose
+	end
 	return function(player, options, seen)
 		local strategy = seated[player]
 		if strategy then
-			return choose(player, options, seen, consult(strategy, player, options, seen))
+			native.recommend(consult(strategy, player, options, seen))
 		end
 		return choose(player, options, seen)
 	end

@@ -39,12 +39,17 @@ impl Trial {
     /// This trial's stream for one purpose, from its beginning.
     #[inline(always)]
     pub fn stream(self, purpose: Purpose) -> Stream {
+        Stream::new(self.key(purpose))
+    }
+
+    #[inline(always)]
+    fn key(self, purpose: Purpose) -> u64 {
         let purpose = match purpose {
             Purpose::Chance => 0,
             Purpose::Seat(seat) => 1 + u64::from(seat),
             Purpose::Aside(aside) => 257 + u64::from(aside),
         };
-        Stream::new(split_mix(split_mix(split_mix(0, self.seed), purpose), self.number))
+        split_mix(split_mix(split_mix(0, self.seed), purpose), self.number)
     }
 }
 
@@ -110,29 +115,75 @@ impl Stream {
 
     /// Puts `items` in an order chosen at random: Fisher–Yates, from the last place down.
     #[inline(always)]
-    pub fn shuffle<T>(&mut self, mut items: &mut [T]) {
-        while items.len() > SHARED_WORD_BOUND {
-            items = settle_last(items, &mut self.word());
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        self.swaps(
+            items.len(),
+            #[inline(always)]
+            |last, drawn| items.swap(last, drawn),
+        );
+    }
+
+    /// A shuffle's swaps: each place but the first, from the last down, with any place up to it.
+    #[inline(always)]
+    pub(crate) fn swaps(&mut self, mut left: usize, mut swap: impl FnMut(usize, usize)) {
+        while left > SHARED_WORD_BOUND {
+            swap(left - 1, self.below(left));
+            left -= 1;
         }
-        while items.len() > 3 {
+        while left > 3 {
             let word = &mut self.word();
-            items = settle_last(settle_last(settle_last(items, word), word), word);
-        }
-        if items.len() > 1 {
-            let word = &mut self.word();
-            while items.len() > 1 {
-                items = settle_last(items, word);
+            for bound in [left, left - 1, left - 2] {
+                swap(bound - 1, next_digit(word, bound));
             }
+            left -= 3;
+        }
+        if left > 1 {
+            let word = &mut self.word();
+            (2..=left).rev().for_each(|bound| swap(bound - 1, next_digit(word, bound)));
         }
     }
 }
 
-/// Swaps any item into the last place, and gives the others.
-#[inline(always)]
-fn settle_last<'a, T>(items: &'a mut [T], word: &mut u64) -> &'a mut [T] {
-    let last = items.len() - 1;
-    items.swap(last, next_digit(word, items.len()));
-    &mut items[..last]
+/// Several [`Stream`]s side by side, which vector instructions advance together.
+pub(crate) struct Streams<const LANES: usize>([[u64; LANES]; 4]);
+
+impl<const LANES: usize> Streams<LANES> {
+    pub(crate) const IDLE: Self = Self([[0; LANES]; 4]);
+
+    #[inline(always)]
+    pub(crate) fn start(&mut self, lane: usize, trial: Trial, purpose: Purpose) {
+        let key = trial.key(purpose);
+        (0..).zip(&mut self.0).for_each(|(index, words)| words[lane] = split_mix(key, index));
+    }
+
+    /// Blackman and Vigna's xoshiro256++, for which the library has no lanes.
+    #[inline(always)]
+    fn word(&mut self, lane: usize) -> u64 {
+        let [a, b, c, d] = [self.0[0][lane], self.0[1][lane], self.0[2][lane], self.0[3][lane]];
+        self.0[0][lane] = a ^ b ^ d;
+        self.0[1][lane] = a ^ b ^ c;
+        self.0[2][lane] = a ^ c ^ b << 17;
+        self.0[3][lane] = (b ^ d).rotate_left(45);
+        a.wrapping_add(d).rotate_left(23).wrapping_add(a)
+    }
+
+    /// Replaces each lane's bound by a number under it. Vectors multiply only 32 bits at a time.
+    #[inline(always)]
+    pub(crate) fn below(&mut self, bounds: &mut [u16; LANES]) {
+        for (lane, bound) in bounds.iter_mut().enumerate() {
+            let (word, by) = (self.word(lane), u64::from(*bound));
+            *bound = (((word >> 32) * by + (((word & 0xFFFF_FFFF) * by) >> 32)) >> 32) as u16;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn noise(&mut self) -> [Noise; LANES] {
+        let mut noises = [Noise(0); LANES];
+        for (lane, noise) in noises.iter_mut().enumerate() {
+            *noise = Noise(self.word(lane));
+        }
+        noises
+    }
 }
 
 /// Reads `word` as a fraction, returns its first digit in base `bound`, and keeps the rest.
@@ -209,6 +260,20 @@ mod tests {
         assert_eq!(items, [7, 3, 2, 4, 8, 1, 0, 6, 5]);
         let trial = Trial { seed: 2015, number: 7 };
         assert_eq!(trial.stream(Purpose::Seat(1)).word(), 4_854_271_204_201_582_899);
+    }
+
+    #[test]
+    fn streams_side_by_side_draw_as_they_do_alone() {
+        let (mut streams, mut alone) = (Streams::<3>::IDLE, [0, 1, 2].map(|lane| stream(5, lane)));
+        for lane in 0..3 {
+            streams.start(lane, Trial { seed: 5, number: lane as u64 }, Purpose::Chance);
+        }
+        for bound in 1..=u16::MAX {
+            let mut drawn = [bound; 3];
+            streams.below(&mut drawn);
+            assert_eq!(drawn, alone.each_mut().map(|one| one.below(bound.into()) as u16));
+            assert_eq!(streams.noise().map(|noise| noise.0), alone.each_mut().map(Stream::word));
+        }
     }
 
     #[test]

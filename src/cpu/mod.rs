@@ -2,10 +2,12 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod bytes;
 mod floats;
 
 #[cfg(target_arch = "x86_64")]
 pub use self::avx2::Avx2;
+pub use self::bytes::Bytes;
 pub use self::floats::{Floats, with_floats};
 
 /// An instruction set that this CPU is known to have.
@@ -13,6 +15,12 @@ pub trait Isa: Copy {
     /// Calls `work`, compiled for this instruction set as far as it is inlined. A function that
     /// calls itself wraps its body in this.
     fn call<T>(self, work: impl FnOnce() -> T) -> T;
+
+    /// The same in a function of its own, so that a tight loop has all the registers to itself.
+    #[inline(never)]
+    fn apart<T>(self, work: impl FnOnce() -> T) -> T {
+        self.call(work)
+    }
 
     /// Starts to bring a value into the cache.
     #[inline(always)]

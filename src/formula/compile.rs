@@ -1,5 +1,7 @@
 //! Runs a formula on several rows at a time, with nothing allocated and constants worked out once.
 
+use itertools::Itertools;
+
 use super::operator::Operator;
 use super::{Formula, Step};
 
@@ -7,10 +9,8 @@ pub const LANES: usize = 16;
 /// As many as one row keeps on the stack.
 const FEW_REGISTERS: usize = 48;
 
-type Lanes = [f64; LANES];
-
 /// Each instruction writes a register of its own. The first registers are the formula's names.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Program {
     /// By register, its value if that is a constant.
     constants: Vec<Option<f64>>,
@@ -63,12 +63,16 @@ impl Program {
     /// For one row. `load` sets the names that are not constants.
     #[inline(always)]
     pub fn run_once(&self, load: impl FnOnce(&mut [f64])) -> f64 {
-        self.run_watching(load).0
+        self.run_reading(load, |registers| registers[self.result])
     }
 
-    /// The same, with the size of the largest value that any step gave.
+    /// The same, for a `read` that wants the value of every register.
     #[inline(always)]
-    pub fn run_watching(&self, load: impl FnOnce(&mut [f64])) -> (f64, f64) {
+    pub fn run_reading<R>(
+        &self,
+        load: impl FnOnce(&mut [f64]),
+        read: impl FnOnce(&[f64]) -> R,
+    ) -> R {
         let (mut few, mut many) = ([0.0; FEW_REGISTERS], Vec::new());
         let registers = few.get_mut(..self.constants.len()).unwrap_or_else(|| {
             many.resize(self.constants.len(), 0.0);
@@ -79,12 +83,31 @@ impl Program {
             .zip(&self.constants)
             .for_each(|(register, constant)| *register = constant.unwrap_or(0.0));
         load(registers);
-        let mut largest = 0.0_f64;
         for &(operator, [a, b, c], result) in &self.instructions {
             registers[result] = operator.apply([registers[a], registers[b], registers[c]]);
-            largest = largest.max(registers[result].abs());
         }
-        (registers[self.result], largest)
+        read(registers)
+    }
+
+    /// The register that holds the formula's value.
+    pub fn result(&self) -> usize {
+        self.result
+    }
+
+    /// Leaves out the steps that depend on none of the `late` names. Gives the program that
+    /// remains, and the registers that it needs to have worked out beforehand.
+    pub fn split(&self, late: impl IntoIterator<Item = usize>) -> (Self, Vec<usize>) {
+        let mut is_late = vec![false; self.constants.len()];
+        late.into_iter().for_each(|name| is_late[name] = true);
+        let mut instructions = self.instructions.clone();
+        instructions.retain(|&(_, operands, result)| {
+            is_late[result] = operands.iter().any(|&read| is_late[read]);
+            is_late[result]
+        });
+        let read = instructions.iter().flat_map(|&(_, operands, _)| operands).chain([self.result]);
+        let early = read.filter(|&read| !is_late[read] && self.constants[read].is_none());
+        let early = early.unique().collect();
+        (Self { constants: self.constants.clone(), instructions, result: self.result }, early)
     }
 
     /// The number of steps.
@@ -112,33 +135,33 @@ impl Program {
         (carrier == self.result).then_some(weight)
     }
 
-    pub fn machine(&self) -> Machine<'_> {
+    pub fn machine<const ROWS: usize>(&self) -> Machine<ROWS> {
         Machine {
-            program: self,
+            program: self.clone(),
             registers: self
                 .constants
                 .iter()
-                .map(|constant| [constant.unwrap_or(0.0); LANES])
+                .map(|constant| [constant.unwrap_or(0.0); ROWS])
                 .collect(),
         }
     }
 }
 
 /// A program's registers.
-pub struct Machine<'a> {
-    program: &'a Program,
-    registers: Vec<Lanes>,
+pub struct Machine<const ROWS: usize = LANES> {
+    program: Program,
+    registers: Vec<[f64; ROWS]>,
 }
 
-impl Machine<'_> {
+impl<const ROWS: usize> Machine<ROWS> {
     /// The values of a name that is not a constant.
     #[inline(always)]
-    pub fn input(&mut self, name: usize) -> &mut Lanes {
+    pub fn input(&mut self, name: usize) -> &mut [f64; ROWS] {
         &mut self.registers[name]
     }
 
     #[inline(always)]
-    pub fn run(&mut self) -> &Lanes {
+    pub fn run(&mut self) -> &[f64; ROWS] {
         for &(operator, operands, result) in &self.program.instructions {
             let (earlier, later) = self.registers.split_at_mut(result);
             let (operands, result) = (operands.map(|register| &earlier[register]), &mut later[0]);
@@ -158,8 +181,12 @@ impl Machine<'_> {
 }
 
 #[inline(always)]
-fn apply(operator: Operator, [a, b, c]: [&Lanes; 3], result: &mut Lanes) {
-    for lane in 0..LANES {
+fn apply<const ROWS: usize>(
+    operator: Operator,
+    [a, b, c]: [&[f64; ROWS]; 3],
+    result: &mut [f64; ROWS],
+) {
+    for lane in 0..ROWS {
         result[lane] = operator.apply([a[lane], b[lane], c[lane]]);
     }
 }

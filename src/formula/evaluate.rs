@@ -25,7 +25,7 @@ impl Formula {
             .map(|&input| if let Input::Constant(value) = input { Some(value) } else { None })
             .collect();
         let (program, mut values) = (self.compile(&constants), Vec::with_capacity(rows));
-        let mut machine = program.machine();
+        let mut machine = program.machine::<LANES>();
         while values.len() < rows {
             let count = LANES.min(rows - values.len());
             for (name, input) in inputs.iter().enumerate() {

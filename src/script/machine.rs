@@ -89,7 +89,8 @@ pub enum Task {
 impl Machine {
     pub fn new(program: &Arc<Program>, is_advised: bool) -> Result<Self, Problem> {
         let source = &program.source;
-        let mut machine = Self::sandbox(program, is_advised).map_err(|error| explain(&error, source))?;
+        let mut machine =
+            Self::sandbox(program, is_advised).map_err(|error| explain(&error, source))?;
         match machine.run(Task::Load, 0, None, |_| Ok(())) {
             Err(Halt::Failed(problem)) => Err(problem.at(&fault::line_place(source, 1))),
             _ => Ok(machine),

@@ -1,5 +1,7 @@
 //! A layout with its neighbours worked out, so that play never looks at a coordinate.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::blockers::{Blocker, Blockers};
@@ -76,6 +78,9 @@ pub struct Board {
     /// The slots that are free.
     pub open: Vec<Slot>,
     pub row_lengths: Vec<u16>,
+    row_starts: Vec<Slot>,
+    /// By slot, its site's row.
+    pub rows: BySlot<u16>,
 }
 
 impl Board {
@@ -96,7 +101,10 @@ impl Board {
             .collect();
         let open = (0..sites.len() as Slot).filter(|&slot| blockers[slot].is_free()).collect();
         let row_lengths = rows.iter().map(|row| row.len() as u16).collect();
-        Self { layout, sites, blockers, covers, visible_sides, open, row_lengths }
+        let start = |row| sites.partition_point(|site| usize::from(site.row) < row) as Slot;
+        let row_starts = (0..rows.len()).map(start).collect();
+        let rows = BySlot(std::array::from_fn(|slot| sites.get(slot).map_or(0, |site| site.row)));
+        Self { layout, sites, blockers, covers, visible_sides, open, row_lengths, row_starts, rows }
     }
 
     pub fn tiles(&self) -> usize {
@@ -110,6 +118,13 @@ impl Board {
     #[inline]
     pub fn site(&self, slot: Slot) -> &Site {
         &self.sites[usize::from(slot)]
+    }
+
+    /// The slots of a row, which follow one another.
+    #[inline]
+    pub fn row(&self, row: u16) -> Range<Slot> {
+        let first = self.row_starts[usize::from(row)];
+        first..first + self.row_lengths[usize::from(row)]
     }
 
     pub fn position(&self, slot: Slot) -> Position {

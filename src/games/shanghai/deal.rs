@@ -28,8 +28,7 @@ impl Deal {
         std::array::from_fn(|copy| self.slots[copy][usize::from(kind) % MAX_KINDS])
     }
 
-    /// Shuffles the slots and hands them to the kinds in turn, in four rounds. A last kind of two
-    /// tiles sits out the last two rounds.
+    /// Shuffles the slots and hands them to the kinds in turn, in four [`rounds`].
     #[inline(always)]
     pub fn shuffle(&mut self, chance: &mut Stream) {
         const IN_ORDER: [Slot; MAX_TILES] = {
@@ -43,8 +42,8 @@ impl Deal {
         let (mut order, kinds) = (IN_ORDER, self.kinds());
         chance.shuffle(&mut order[..self.tiles]);
         let mut rest = &order[..];
-        for (round, slots) in self.slots.iter_mut().enumerate() {
-            let (hand, later) = rest.split_at(if round < 2 { kinds } else { self.tiles / 4 });
+        for (slots, served) in self.slots.iter_mut().zip(rounds(self.tiles)) {
+            let (hand, later) = rest.split_at(served);
             slots[kinds - 1] = NOWHERE;
             slots[..hand.len()].copy_from_slice(hand);
             rest = later;
@@ -109,6 +108,12 @@ pub type Copies = u8;
 #[inline]
 pub fn kinds_for(tiles: usize) -> usize {
     tiles.div_ceil(4)
+}
+
+/// How many kinds get a slot in each round of a deal. A last kind of two tiles sits out two rounds.
+#[inline]
+pub fn rounds(tiles: usize) -> [usize; 4] {
+    [kinds_for(tiles), kinds_for(tiles), tiles / 4, tiles / 4]
 }
 
 /// The members of a set, in order.

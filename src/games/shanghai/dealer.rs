@@ -8,7 +8,7 @@ use super::deals_file::DealsFile;
 use super::{LAYOUT, reverse};
 use crate::game::{Field, Parameter, Settings};
 use crate::input::Problem;
-use crate::random::{Purpose, Trial};
+use crate::random::{Purpose, Stream, Trial};
 
 const DEALER: Parameter<Shuffle> =
     Parameter::choice("dealer", "how the tiles are shuffled").unless("deals");
@@ -75,9 +75,21 @@ impl Dealer {
         deal.by_slot().iter().map(|kind| (kind + 1).to_string()).collect::<Vec<_>>().join(" ")
     }
 
+    /// The trial whose deal this one plays.
+    #[inline(always)]
+    fn dealt(&self, trial: Trial) -> Trial {
+        Trial { number: self.fixed.unwrap_or(trial.number), ..trial }
+    }
+
+    /// The stream for [`Deal::shuffle`], if that is all there is to the deal.
+    #[inline(always)]
+    pub fn shuffler(&self, trial: Trial) -> Option<Stream> {
+        matches!(self.supply, Supply::Uniform).then(|| self.dealt(trial).stream(Purpose::Chance))
+    }
+
     #[inline(always)]
     pub fn deal(&self, trial: Trial, deal: &mut Deal) {
-        let trial = Trial { number: self.fixed.unwrap_or(trial.number), ..trial };
+        let trial = self.dealt(trial);
         let mut chance = trial.stream(Purpose::Chance);
         match &self.supply {
             Supply::Uniform => deal.shuffle(&mut chance),

@@ -12,6 +12,7 @@ mod deals_file;
 mod fair;
 mod layout;
 mod learned;
+mod lockstep;
 mod playout;
 mod policy;
 #[cfg(test)]

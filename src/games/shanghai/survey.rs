@@ -31,13 +31,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Whether a tile with nothing on it touches the slot's side.
-    #[inline(always)]
-    pub fn touches_visible(&self, slot: Slot) -> bool {
-        self.visible_sides[slot] != 0
-    }
-
-    /// How many such tiles do.
+    /// The tiles with nothing on them that touch the slot's sides.
     #[inline(always)]
     pub fn visible_beside(&self, slot: Slot) -> u8 {
         self.visible_sides[slot]

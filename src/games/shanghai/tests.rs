@@ -35,15 +35,8 @@ pub fn plain(layout: &Layout) -> Plain {
     }
 }
 
-/// The moves of the first `trials` games.
-pub fn games(
-    board: &Arc<Board>,
-    dealer: Dealer,
-    policy: Policy,
-    trials: u64,
-) -> Vec<Vec<[usize; 2]>> {
-    let mut games = vec![Vec::new(); trials as usize];
-    let playout = Playout {
+pub fn playout(board: &Arc<Board>, dealer: Dealer, policy: Policy) -> Playout {
+    Playout {
         score: None,
         board: board.clone(),
         dealer,
@@ -52,8 +45,18 @@ pub fn games(
         under_top: None,
         tracked: Vec::new(),
         tracks_blunder: false,
-    };
-    playout.play(1, 0..trials, |record, _| {
+    }
+}
+
+/// The moves of the first `trials` games.
+pub fn games(
+    board: &Arc<Board>,
+    dealer: Dealer,
+    policy: Policy,
+    trials: u64,
+) -> Vec<Vec<[usize; 2]>> {
+    let mut games = vec![Vec::new(); trials as usize];
+    playout(board, dealer, policy).play(1, 0..trials, |record, _| {
         games[record.trial.number as usize] =
             record.moves.iter().map(|pair| pair.map(usize::from)).collect()
     });

@@ -6,7 +6,7 @@ use super::blockers::Blockers;
 use super::board::{Board, Slot};
 use super::deal::{Copies, Kind, Kinds, MAX_KINDS, members};
 use super::scan::Scan;
-use super::survey::Counters;
+use super::survey::{Counters, Survey};
 use super::table::{Pair, Table};
 use crate::random::Stream;
 
@@ -41,11 +41,6 @@ impl<'a, N> View<'a, N> {
         self.table.board()
     }
 
-    #[inline(always)]
-    pub fn counters(&self) -> &'a N {
-        self.table.counters()
-    }
-
     /// The kinds with at least two free tiles, at least three, and four.
     #[inline(always)]
     pub fn matching(&self) -> [Kinds; 3] {
@@ -71,14 +66,6 @@ impl<'a, N> View<'a, N> {
             let slots = (0..tiles.len()).map(move |index| tiles.slot(index));
             slots.tuple_combinations().map(move |(a, b)| (kind, [a, b]))
         })
-    }
-
-    pub fn pairs_taken(&self) -> usize {
-        let there = |blockers: &[Blockers; MAX_KINDS]| {
-            blockers.iter().map(|blockers| u8::from(!blockers.is_gone())).sum::<u8>()
-        };
-        let left: usize = self.table.all_blockers().iter().map(there).map(usize::from).sum();
-        (self.board().tiles() - left) / 2
     }
 
     #[inline(always)]
@@ -107,13 +94,7 @@ impl<'a, N> View<'a, N> {
 
     #[inline(always)]
     pub fn census(&self, kind: Kind) -> Census {
-        let count =
-            |is: fn(Blockers) -> bool| self.holds_of(kind).map(is).map(u16::from).iter().sum();
-        Census {
-            free: self.free_tiles(kind).len() as u16,
-            visible: count(Blockers::is_visible),
-            gone: count(Blockers::is_gone),
-        }
+        Census::new(self.free_tiles(kind).len() as u16, self.holds_of(kind))
     }
 
     /// Makes `world` a game that looks like this one, with the hidden tiles dealt afresh.
@@ -138,6 +119,73 @@ impl<'a, N> View<'a, N> {
     }
 }
 
+/// What a tile's score may depend on.
+pub trait Seen {
+    fn board(&self) -> &Board;
+    fn pairs_taken(&self) -> usize;
+    fn blockers(&self, slot: Slot) -> Blockers;
+
+    /// The tiles left in a slot's row.
+    fn row_length(&self, slot: Slot) -> u16;
+
+    /// The tiles with nothing on them that touch its sides.
+    fn visible_beside(&self, slot: Slot) -> u8;
+
+    /// The kind of a tile with nothing on it.
+    fn kind(&self, slot: Slot) -> Option<Kind>;
+
+    /// The slots of a kind's tiles with nothing on them.
+    fn visible_tiles(&self, kind: Kind) -> impl Iterator<Item = Slot>;
+
+    fn census(&self, kind: Kind) -> Census;
+}
+
+impl Seen for View<'_, Survey> {
+    #[inline(always)]
+    fn board(&self) -> &Board {
+        self.table.board()
+    }
+
+    #[inline(always)]
+    fn row_length(&self, slot: Slot) -> u16 {
+        self.table.counters().row_length(self.board().rows[slot])
+    }
+
+    #[inline(always)]
+    fn visible_beside(&self, slot: Slot) -> u8 {
+        self.table.counters().visible_beside(slot)
+    }
+
+    fn pairs_taken(&self) -> usize {
+        let there = |blockers: &[Blockers; MAX_KINDS]| {
+            blockers.iter().map(|blockers| u8::from(!blockers.is_gone())).sum::<u8>()
+        };
+        let left: usize = self.table.all_blockers().iter().map(there).map(usize::from).sum();
+        (self.board().tiles() - left) / 2
+    }
+
+    #[inline(always)]
+    fn blockers(&self, slot: Slot) -> Blockers {
+        self.table.blockers(slot)
+    }
+
+    #[inline(always)]
+    fn kind(&self, slot: Slot) -> Option<Kind> {
+        View::kind(self, slot)
+    }
+
+    #[inline(always)]
+    fn visible_tiles(&self, kind: Kind) -> impl Iterator<Item = Slot> {
+        let tiles = self.table.deal().slots_of(kind).into_iter().zip(self.holds_of(kind));
+        tiles.filter_map(|(slot, blockers)| blockers.is_visible().then_some(slot))
+    }
+
+    #[inline(always)]
+    fn census(&self, kind: Kind) -> Census {
+        Census::new(self.free_tiles(kind).len() as u16, self.holds_of(kind))
+    }
+}
+
 /// How many of a kind's tiles are in each state. A kind of two starts with two gone.
 #[derive(Clone, Copy)]
 pub struct Census {
@@ -147,6 +195,12 @@ pub struct Census {
 }
 
 impl Census {
+    #[inline(always)]
+    pub fn new(free: u16, tiles: [Blockers; 4]) -> Self {
+        let count = |is: fn(Blockers) -> bool| tiles.map(is).map(u16::from).iter().sum();
+        Self { free, visible: count(Blockers::is_visible), gone: count(Blockers::is_gone) }
+    }
+
     /// Whether all that remain are free, so that taking them can do no harm.
     #[inline(always)]
     pub fn is_safe(self) -> bool {

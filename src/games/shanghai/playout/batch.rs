@@ -6,9 +6,8 @@ use super::Playout;
 use super::game::{Lane, Record};
 use crate::cpu::{Isa, Portable, with_isa};
 use crate::games::shanghai::deal::{Deal, MAX_KINDS};
-
 use crate::games::shanghai::policy::{
-    ByPlace, GamesOf, Learned, Lookahead, PairChooser, Policy, QuickGames, Random, Scoring, Tabled,
+    ByPlace, GamesOf, Learned, Lookahead, PairChooser, Policy, QuickGames, Random, Scoring,
     Weighted, Weights,
 };
 use crate::random::Trial;
@@ -32,10 +31,7 @@ impl Batch<'_> {
             Policy::Scoring(Scoring::Weighted(weights)) => {
                 self.play_with(Weighted::new(board, weights))
             }
-            Policy::Scoring(Scoring::Formula(scored)) => match Tabled::new(scored, board) {
-                Some(tabled) => self.play_with(tabled),
-                None => self.play_with(scored.player(board)),
-            },
+            Policy::Scoring(Scoring::Formula(scored)) => self.play_with(scored.player(board)),
             Policy::Lookahead { worlds, rollout: None } => {
                 self.play_with(Lookahead::new(QuickGames::new(board, &Weights::expert()), *worlds))
             }

@@ -13,6 +13,7 @@ use super::blunder::{self, Loss};
 use super::board::{Board, Slot};
 use super::deal::Deal;
 use super::dealer::Dealer;
+use super::lockstep::{self, Outcome};
 use super::policy::{PLAYED, POLICY, Policy, formula_of};
 use super::replay::replay;
 use super::solver::{self, Solver};
@@ -168,6 +169,28 @@ impl Playout {
             .chain(lost_at.into_iter().flatten())
     }
 
+    /// Fills in the rows from `first_row` on, unless these games need more than [`lockstep`] has.
+    fn play_in_lockstep(
+        &self,
+        seed: u64,
+        trials: Range<u64>,
+        rows: &mut Columns,
+        first_row: usize,
+    ) -> bool {
+        let (first, tiles) = (trials.start, self.board.tiles() as u32);
+        // A column is dropped if the cell has no formula.
+        let finish = &mut |Outcome { trial, pairs, opening_pairs, undefined_scores }| {
+            let row = [(2 * pairs == tiles).into(), pairs, opening_pairs, undefined_scores];
+            rows.set(first_row + (trial - first) as usize, row.map(f64::from));
+        };
+        let is_plain = self.reshuffles == 0
+            && self.under_top.is_none()
+            && self.tracked.is_empty()
+            && !self.tracks_blunder;
+        let (board, dealer) = (&*self.board, &self.dealer);
+        is_plain && lockstep::Batch { board, dealer, seed, trials, finish }.play(&self.policy)
+    }
+
     /// Plays the trials, and shows `finish` each game as it ends, in no particular order.
     pub fn play(&self, seed: u64, trials: Range<u64>, mut finish: impl FnMut(&Record, &Deal)) {
         Batch { playout: self, seed, trials, finish: &mut finish }.play();
@@ -206,6 +229,9 @@ impl Sampler for Playout {
 
     fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
         let first_row = rows.extend_missing((trials.end - trials.start) as usize);
+        if self.play_in_lockstep(seed, trials.clone(), rows, first_row) {
+            return;
+        }
         let mut solver = self.solver();
         self.play(seed, trials.clone(), |record, deal| {
             let row = self.row(record, self.loss(&mut solver, record, deal));

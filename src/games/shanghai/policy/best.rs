@@ -80,13 +80,12 @@ pub fn best_by_place<N>(view: &View<'_, N>, of_slot: impl Fn(Slot) -> i64) -> Be
 
 pub struct Best {
     rank: i64,
-    next_rank: i64,
     /// The lower slot is in the upper half, so that lower pairs are lesser numbers.
     slots: u32,
 }
 
 impl Best {
-    pub const NONE: Self = Self { rank: i64::MIN, next_rank: i64::MIN, slots: 0 };
+    pub const NONE: Self = Self { rank: i64::MIN, slots: 0 };
 
     /// Offers every pair of two to four tiles, or all but the first of three or four.
     #[inline(always)]
@@ -120,15 +119,8 @@ impl Best {
             ((low_score + high_score).rank(), u32::from(low) << 16 | u32::from(high));
         // Lower slots win a tie.
         let is_better = rank + i64::from(slots < self.slots) > self.rank;
-        self.next_rank = self.next_rank.max(rank.min(self.rank));
         self.rank = select_unpredictable(is_better, rank, self.rank);
         self.slots = select_unpredictable(is_better, slots, self.slots);
-    }
-
-    /// How far its rank is above the next.
-    #[inline(always)]
-    pub fn lead(&self) -> i64 {
-        self.rank.saturating_sub(self.next_rank)
     }
 
     #[inline(always)]

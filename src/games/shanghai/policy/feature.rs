@@ -3,8 +3,7 @@
 use crate::games::shanghai::blockers::Blocker;
 use crate::games::shanghai::board::{Board, PLAIN_LINKS, ROOT_PARTS, Slot};
 use crate::games::shanghai::deal::Kind;
-use crate::games::shanghai::survey::Survey;
-use crate::games::shanghai::view::View;
+use crate::games::shanghai::view::Seen;
 
 #[derive(
     Clone,
@@ -97,12 +96,12 @@ impl Feature {
     }
 
     #[inline(always)]
-    pub fn count(self, view: &View<'_, Survey>, kind: Kind, slot: Slot) -> u16 {
+    pub fn count(self, view: &impl Seen, kind: Kind, slot: Slot) -> u16 {
         let site = view.board().site(slot);
         match self {
             Self::Centre => site.centre.into(),
-            Self::Overlap => view.counters().touches_visible(slot).into(),
-            Self::Length => view.counters().row_length(site.row),
+            Self::Overlap => (view.visible_beside(slot) > 0).into(),
+            Self::Length => view.row_length(slot),
             Self::Height => site.layer,
             Self::Blocks => site.blocks,
             Self::RootBlocks => site.root_blocks,
@@ -136,7 +135,7 @@ pub struct Effects {
 
 impl Effects {
     #[inline(always)]
-    pub fn of(view: &View<'_, Survey>, slot: Slot) -> Self {
+    pub fn of(view: &impl Seen, slot: Slot) -> Self {
         let (site, mut effects) = (view.board().site(slot), Self::default());
         let links = if site.is_plain { &site.links[..PLAIN_LINKS] } else { site.links() };
         for link in links {
@@ -167,12 +166,13 @@ pub struct KindTotals {
 
 impl KindTotals {
     #[inline(always)]
-    pub fn of(view: &View<'_, Survey>, kind: Kind) -> Self {
+    pub fn of(view: &impl Seen, kind: Kind) -> Self {
         let mut totals = Self::default();
-        for site in view.visible_tiles(kind).map(|slot| view.board().site(slot)) {
+        for slot in view.visible_tiles(kind) {
+            let site = view.board().site(slot);
             totals.blocks += site.root_blocks;
             totals.height += site.layer;
-            totals.length += view.counters().row_length(site.row);
+            totals.length += view.row_length(slot);
         }
         totals
     }

@@ -13,7 +13,7 @@ use crate::games::shanghai::deal::{Kind, MAX_KINDS, members};
 use crate::games::shanghai::scan::Scan;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::{Pair, Table};
-use crate::games::shanghai::view::View;
+use crate::games::shanghai::view::{Seen, View};
 use crate::random::Stream;
 
 pub const WORLDS: Parameter<usize> = Parameter::whole(

@@ -8,7 +8,6 @@ mod lookahead;
 mod perfect;
 mod rollout;
 mod scored;
-mod tabled;
 mod term;
 #[cfg(test)]
 mod tests;
@@ -20,15 +19,14 @@ use std::sync::{Arc, Mutex};
 
 use strum::VariantArray;
 
-#[cfg(test)]
 pub use self::feature::Feature;
 use self::formula::SCORE;
 pub use self::learned::Learned;
 use self::learned::WEIGHTS_FILE;
 use self::lookahead::ROLLOUT;
 pub use self::lookahead::{GamesOf, Lookahead, QuickGames};
-use self::scored::Scored;
-pub use self::tabled::Tabled;
+pub use self::scored::{Meaning, Scored, ranked};
+pub use self::term::{TileTerm, TileTerms};
 #[cfg(test)]
 pub use self::tests::scored;
 pub use self::weighted::{ByPlace, Weighted};
@@ -168,7 +166,7 @@ pub fn formula_of(settings: &Settings<'_>) -> Option<Arc<str>> {
 }
 
 /// A kind's pairs, by the order of its free tiles: two tiles have the first, three the first three.
-const PAIRS: [[u8; 2]; 8] = [[0, 1], [0, 2], [1, 2], [0, 3], [1, 3], [2, 3], [0, 0], [0, 0]];
+pub const PAIRS: [[u8; 2]; 8] = [[0, 1], [0, 2], [1, 2], [0, 3], [1, 3], [2, 3], [0, 0], [0, 0]];
 
 /// Numbers the pairs in three runs, each in order of kind: every kind's first pair, then the two
 /// that a third tile adds, then the three that a fourth adds. One draw picks a number.

@@ -17,11 +17,18 @@ use crate::games::shanghai::layout::MAX_TILES;
 use crate::games::shanghai::learned::Network;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::Pair;
-use crate::games::shanghai::view::View;
+use crate::games::shanghai::view::{Seen, View};
 use crate::random::{Multiplier, Noise, Stream};
 
 /// A score that is not a number ranks below all that are.
 const MISSING: f64 = f64::MIN / 4.0;
+
+/// A score that two can be added to, and compared by.
+#[inline(always)]
+pub fn ranked(score: f64) -> f64 {
+    let floored = if score > MISSING { score } else { MISSING };
+    if floored < -MISSING { floored } else { -MISSING }
+}
 
 /// A tile may be listed once with each of its three mates.
 const MAX_LISTED: usize = 4 * MAX_TILES;
@@ -44,20 +51,30 @@ pub struct Scored {
     pub network: Option<Arc<Network>>,
 }
 
-impl Scored {
-    pub fn player<'a>(&'a self, board: &'a Board) -> Scorer<'a> {
-        let scale = |meaning: &Meaning| match meaning {
-            Meaning::Noise => Noise::COUNT,
-            Meaning::Feature(feature) => feature.scale(board),
+impl Meaning {
+    /// What its count is divided by.
+    pub fn scale(self, board: &Board) -> f64 {
+        match self {
+            Self::Noise => Noise::COUNT,
+            Self::Feature(feature) => feature.scale(board),
             _ => 1.0,
-        };
-        let is_of_pairs = self.meanings.iter().any(|meaning| matches!(meaning, Meaning::OfPair(_)));
+        }
+    }
+}
+
+impl Scored {
+    pub fn is_of_pairs(&self) -> bool {
+        self.meanings.iter().any(|meaning| matches!(meaning, Meaning::OfPair(_)))
+    }
+
+    pub fn player<'a>(&'a self, board: &'a Board) -> Scorer<'a> {
+        let pair_terms = || PairTerms::new(board, self.network.as_deref());
         Scorer {
             meanings: &self.meanings,
-            scales: self.meanings.iter().map(scale).collect(),
+            scales: self.meanings.iter().map(|meaning| meaning.scale(board)).collect(),
             multipliers: board.slots().map(|slot| Multiplier::of(slot.into())).collect(),
             tile_terms: TileTerms::new(board),
-            pair_terms: is_of_pairs.then(|| PairTerms::new(board, self.network.as_deref())),
+            pair_terms: self.is_of_pairs().then(pair_terms),
             machine: self.program.machine(),
             tiles: Box::new([(0, 0); _]),
             scores: Box::new([0.0; _]),
@@ -73,7 +90,7 @@ pub struct Scorer<'a> {
     multipliers: Vec<Multiplier>,
     tile_terms: TileTerms,
     pair_terms: Option<PairTerms<'a>>,
-    machine: Machine<'a>,
+    machine: Machine,
     /// The free tiles that have a free mate, and their scores.
     tiles: Box<[(Kind, Slot); MAX_LISTED]>,
     scores: Box<[f64; MAX_LISTED]>,
@@ -101,7 +118,7 @@ impl PairChooser for Scorer<'_> {
 
 impl Scorer<'_> {
     #[inline(always)]
-    pub fn by_tiles(&mut self, view: &View<'_, Survey>, noise: Noise) -> Pair {
+    fn by_tiles(&mut self, view: &View<'_, Survey>, noise: Noise) -> Pair {
         let (is_forced, mut listed) = (view.pair_count() == 1, 0);
         for kind in members(view.matching()[0]) {
             let tiles = view.free_tiles(kind);
@@ -171,7 +188,12 @@ impl Scorer<'_> {
                     Meaning::Feature(Length) => count(Length, view, tiles, lanes),
                     Meaning::Feature(Height) => count(Height, view, tiles, lanes),
                     Meaning::Feature(feature) => count(feature, view, tiles, lanes),
-                    Meaning::OfTile(term) => self.tile_terms.fill(term, view, tiles, lanes),
+                    Meaning::OfTile(TileTerm::Move) => lanes.fill((view.pairs_taken() + 1) as f64),
+                    Meaning::OfTile(term) => {
+                        for (lane, &(kind, slot)) in lanes.iter_mut().zip(tiles) {
+                            *lane = self.tile_terms.value(term, view, kind, slot);
+                        }
+                    }
                     Meaning::OfPair(_) => {
                         let values = &of_pairs[name][block * LANES / 2..];
                         lanes.chunks_mut(2).zip(values).for_each(|(two, &value)| two.fill(value));
@@ -181,7 +203,6 @@ impl Scorer<'_> {
                     lanes.iter_mut().for_each(|lane| *lane /= scale);
                 }
             }
-            let ranked = |score: f64| if score > MISSING { score.min(-MISSING) } else { MISSING };
             let values = self.machine.run();
             self.undefined +=
                 values[..tiles.len()].iter().filter(|value| value.is_nan()).count() as u32;

@@ -6,9 +6,8 @@ use crate::games::shanghai::board::{Board, Slot};
 use crate::games::shanghai::deal::Kind;
 use crate::games::shanghai::fair::{Choice, Moves, Relaxed, Shape, Sight, Terrain};
 use crate::games::shanghai::learned::{Critic, Network};
-use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::Pair;
-use crate::games::shanghai::view::View;
+use crate::games::shanghai::view::Seen;
 use crate::random::Noise;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
@@ -48,22 +47,13 @@ impl TileTerms {
         Self { expert: Weighted::new(board, &Weights::expert()) }
     }
 
-    pub fn fill(
-        &self,
-        term: TileTerm,
-        view: &View<'_, Survey>,
-        tiles: &[(Kind, Slot)],
-        values: &mut [f64],
-    ) {
-        if term == TileTerm::Move {
-            return values.fill((view.pairs_taken() + 1) as f64);
-        }
-        for (value, &(kind, slot)) in values.iter_mut().zip(tiles) {
-            *value = match term {
-                TileTerm::X => view.board().position(slot).x.into(),
-                TileTerm::Y => view.board().position(slot).y.into(),
-                _ => self.expert.score(view, kind, slot) as f64 / Noise::COUNT,
-            };
+    #[inline(always)]
+    pub fn value(&self, term: TileTerm, view: &impl Seen, kind: Kind, slot: Slot) -> f64 {
+        match term {
+            TileTerm::Move => (view.pairs_taken() + 1) as f64,
+            TileTerm::X => view.board().position(slot).x.into(),
+            TileTerm::Y => view.board().position(slot).y.into(),
+            TileTerm::Expert => self.expert.score(view, kind, slot) as f64 / Noise::COUNT,
         }
     }
 }

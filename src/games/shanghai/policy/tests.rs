@@ -14,6 +14,7 @@ use crate::games::shanghai::scan::Scan;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::Table;
 use crate::games::shanghai::tests::{layouts, plain, stream};
+use crate::games::shanghai::view::Seen;
 use crate::input::Source;
 use crate::random::{Multiplier, Purpose};
 
@@ -148,21 +149,20 @@ proptest! {
 /// Plays a game by `lead`, and shows `look` each position with the move that was chosen there.
 fn watch(
     board: &Board,
-    number: u64,
     mut lead: impl PairChooser<Counters = Survey>,
-    mut look: impl FnMut(&View<'_, Survey>, &mut Stream, Pair),
+    mut look: impl FnMut(&View<'_, Survey>, Pair),
 ) {
     let (mut table, mut scan) = (Table::<Survey>::new(board), Scan::EMPTY);
-    table.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
-    let mut seat = stream(number, Purpose::Seat(0));
+    table.lay(|deal| deal.shuffle(&mut stream(0, Purpose::Chance)));
+    let mut seat = stream(0, Purpose::Seat(0));
     loop {
         scan.update::<128>(Portable, table.all_blockers(), board.kinds());
-        let (view, mut same_luck) = (View::new::<128>(&table, &scan), seat.clone());
+        let view = View::new::<128>(&table, &scan);
         if view.is_stuck() {
             return;
         }
         let pair = lead.choose(Portable, &view, &mut seat);
-        look(&view, &mut same_luck, pair);
+        look(&view, pair);
         table.take(pair);
     }
 }
@@ -171,28 +171,13 @@ proptest! {
     #![proptest_config(crate::testing::seeded(100))]
 
     #[test]
-    fn a_table_plays_as_its_formula_does(layout in layouts(14, 200), number in 0..1000u64) {
-        let board = Board::new(layout);
-        for text in [
-            "noise + 0.3*centre + 0.2*overlap*length + min(length, 0.5)/10",
-            "sqrt(blocks)*height + 3*noise - if(x > y, root_blocks, 1/length)",
-        ] {
-            let scored = scored(text);
-            let mut formula = scored.player(&board);
-            watch(&board, number, Tabled::new(&scored, &board).unwrap(), |view, luck, pair| {
-                assert_eq!(formula.choose(Portable, view, luck), pair);
-            });
-        }
-    }
-
-    #[test]
     fn the_terms_count_what_the_manual_says(layout in layouts(12, 160)) {
         let board = Board::new(layout);
         let (plain, mut terms) = (plain(&board.layout), PairTerms::new(&board, None));
         let mut deal = deal::Deal::new(board.tiles());
         deal.shuffle(&mut stream(0, Purpose::Chance));
         let mut now = Position { plain: &plain, board: &board, kinds: deal.by_slot(), left: (0..board.tiles()).collect() };
-        watch(&board, 0, Weighted::new(&board, &Weights::expert()), |view, _, pair| {
+        watch(&board, Weighted::new(&board, &Weights::expert()), |view, pair| {
             assert_eq!(2 * view.pairs_taken() + now.left.len(), board.tiles());
             let visible = now.left.iter().copied().filter(|&slot| now.is_visible(slot)).collect_vec();
             now.left.retain(|&slot| !pair.contains(&(slot as Slot)));
@@ -204,23 +189,5 @@ proptest! {
             let distance = value(PairTerm::Distance);
             assert_eq!((distance * distance).round() as i32, (a.0 - b.0).pow(2) + (a.1 - b.1).pow(2));
         });
-    }
-}
-
-#[test]
-fn no_table_is_made_where_it_could_differ() {
-    let board = Board::new(crate::games::shanghai::layout::Layout::named("turtle"));
-    let refused = [
-        "height^2",
-        "noise*height",
-        "noise + noise*length",
-        "height^2 - noise",
-        "noise + 1/height",
-        "noise + frees^2",
-        "noise + 1e15*length - 1e15*length",
-        "min(noise + height, 2)",
-    ];
-    for text in refused {
-        assert!(Tabled::new(&scored(text), &board).is_none(), "{text}");
     }
 }

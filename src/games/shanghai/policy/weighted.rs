@@ -14,7 +14,7 @@ use crate::games::shanghai::by_slot::BySlot;
 use crate::games::shanghai::deal::Kind;
 use crate::games::shanghai::survey::Survey;
 use crate::games::shanghai::table::Pair;
-use crate::games::shanghai::view::View;
+use crate::games::shanghai::view::{Seen, View};
 use crate::random::{Multiplier, Noise, Stream};
 
 pub struct Weighted {
@@ -23,7 +23,6 @@ pub struct Weighted {
     multipliers: BySlot<Multiplier>,
     /// The terms that are the same all through a game.
     fixed: BySlot<i64>,
-    rows: BySlot<u16>,
     /// By the visible tiles beside a slot, the term for `overlap`.
     overlaps: [i64; 256],
 }
@@ -36,7 +35,6 @@ impl Weighted {
             steps: std::array::from_fn(|index| step(Feature::VARIANTS[index]) as i64),
             multipliers: BySlot::filled(Multiplier::of(0)),
             fixed: BySlot::filled(0),
-            rows: BySlot::filled(0),
             overlaps: std::array::from_fn(|beside| {
                 i64::from(beside > 0) * step(Feature::Overlap) as i64
             }),
@@ -49,27 +47,31 @@ impl Weighted {
                 (Feature::RootBlocks, site.root_blocks),
             ]);
             weighted.multipliers[slot] = Multiplier::of(slot.into());
-            weighted.rows[slot] = site.row;
         }
         weighted
     }
 
     /// The score of a free tile, without its noise.
     #[inline(always)]
-    pub fn score(&self, view: &View<'_, Survey>, kind: Kind, slot: Slot) -> i64 {
+    pub fn score(&self, view: &impl Seen, kind: Kind, slot: Slot) -> i64 {
         self.of_place(view, slot) + self.of_effects(view, slot) + self.of_kind(view, kind)
     }
 
     #[inline(always)]
-    fn of_place(&self, view: &View<'_, Survey>, slot: Slot) -> i64 {
-        let survey = view.counters();
+    fn of_place(&self, view: &impl Seen, slot: Slot) -> i64 {
+        self.at(slot, view.row_length(slot), view.visible_beside(slot))
+    }
+
+    /// The terms for a slot with so many tiles left in its row, and visible at its sides.
+    #[inline(always)]
+    pub fn at(&self, slot: Slot, length: u16, beside: u8) -> i64 {
         self.fixed[slot]
-            + self.overlaps[usize::from(survey.visible_beside(slot))]
-            + self.sum([(Feature::Length, survey.row_length(self.rows[slot]))])
+            + self.overlaps[usize::from(beside)]
+            + self.sum([(Feature::Length, length)])
     }
 
     #[inline(always)]
-    fn of_effects(&self, view: &View<'_, Survey>, slot: Slot) -> i64 {
+    fn of_effects(&self, view: &impl Seen, slot: Slot) -> i64 {
         let effects = Effects::of(view, slot);
         self.sum([
             (Feature::Beside, effects.beside),
@@ -82,7 +84,7 @@ impl Weighted {
     }
 
     #[inline(always)]
-    fn of_kind(&self, view: &View<'_, Survey>, kind: Kind) -> i64 {
+    fn of_kind(&self, view: &impl Seen, kind: Kind) -> i64 {
         let (census, totals) = (view.census(kind), KindTotals::of(view, kind));
         self.sum([
             (Feature::Free, census.free),

@@ -145,6 +145,7 @@ impl Stream {
 }
 
 /// Several [`Stream`]s side by side, which vector instructions advance together.
+#[repr(align(32))]
 pub(crate) struct Streams<const LANES: usize>([[u64; LANES]; 4]);
 
 impl<const LANES: usize> Streams<LANES> {

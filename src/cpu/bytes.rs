@@ -27,6 +27,11 @@ macro_rules! lanewise {
 }
 
 impl<I: Isa> Bytes<I> {
+    #[inline(always)]
+    pub fn all(isa: I, byte: u8) -> Self {
+        Self(isa, [byte; _])
+    }
+
     lanewise! {
         min: _mm256_min_epu8, u8::min;
         max: _mm256_max_epu8, u8::max;

@@ -5,6 +5,7 @@
 
 mod batch;
 mod cache;
+mod dictionary;
 mod examine;
 mod outcome;
 mod play;
@@ -16,6 +17,7 @@ mod tune;
 
 pub use self::batch::{MAX_SHARDS, Shard, chunks, length, rows_at_once};
 pub use self::cache::{Cache, Key, Keys, Label, MAX_ROWS, program};
+pub use self::dictionary::dictionary;
 pub use self::outcome::Outcome;
 pub use self::play::{as_error, explain, measure, play, replay_command};
 pub use self::runner::{Progress, Runner, units};

@@ -20,8 +20,6 @@ use crate::random::Trial;
 
 /// The most cells that share one play of their baseline. More would make batches too short.
 const FAMILY_SIZE: usize = 32;
-/// How many cached rows are read and tallied at once.
-const TALLIED_ROWS: u64 = 4 * MAX_ROWS;
 
 pub struct Round<'a> {
     pub experiment: &'a Experiment,
@@ -76,7 +74,7 @@ impl Round<'_> {
     }
 
     fn tally(&self, cache: &Cache, cell: usize, seed: u64) -> anyhow::Result<()> {
-        par_chunks(self.trials.clone(), self.rows_at_once(TALLIED_ROWS)).try_for_each(|trials| {
+        par_chunks(self.trials.clone(), self.rows_at_once(MAX_ROWS)).try_for_each(|trials| {
             let read = |cell: usize| {
                 let label = Label::new(self.keys.cells[cell], seed, trials.clone());
                 cache.cell_rows(&self.experiment.cells[cell], label)

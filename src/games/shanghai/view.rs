@@ -85,13 +85,6 @@ impl<'a, N> View<'a, N> {
         self.blockers(slot).is_visible().then_some(self.table.kind(slot))
     }
 
-    /// The slots of a kind's tiles with nothing on them.
-    #[inline(always)]
-    pub fn visible_tiles(&self, kind: Kind) -> impl Iterator<Item = Slot> {
-        let tiles = self.table.deal().slots_of(kind).into_iter().zip(self.holds_of(kind));
-        tiles.filter_map(|(slot, blockers)| blockers.is_visible().then_some(slot))
-    }
-
     #[inline(always)]
     pub fn census(&self, kind: Kind) -> Census {
         Census::new(self.free_tiles(kind).len() as u16, self.holds_of(kind))
@@ -182,7 +175,7 @@ impl Seen for View<'_, Survey> {
 
     #[inline(always)]
     fn census(&self, kind: Kind) -> Census {
-        Census::new(self.free_tiles(kind).len() as u16, self.holds_of(kind))
+        View::census(self, kind)
     }
 }
 

@@ -15,6 +15,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::trials::TrialRows;
 use crate::game::Scale;
+use crate::run;
 
 /// By column, the pages of one row group.
 pub fn of<'a>(
@@ -167,6 +168,14 @@ fn numbers(values: &[f64], stored: impl Fn(f64) -> [u8; 8] + Copy) -> Column {
 
 /// The distinct values, and each value's place among them.
 fn dictionary(values: &[f64]) -> Option<(Vec<f64>, Vec<u32>)> {
+    let (distinct, codes) = match run::dictionary(values) {
+        Some((distinct, codes)) => (distinct, codes.into_iter().map(u32::from).collect()),
+        None => large_dictionary(values)?,
+    };
+    (1..=values.len() / 2).contains(&distinct.len()).then_some((distinct, codes))
+}
+
+fn large_dictionary(values: &[f64]) -> Option<(Vec<f64>, Vec<u32>)> {
     let mut distinct = IndexSet::with_hasher(FxBuildHasher);
     let mut codes = Vec::with_capacity(values.len());
     for some in values.chunks(1024) {
@@ -177,7 +186,7 @@ fn dictionary(values: &[f64]) -> Option<(Vec<f64>, Vec<u32>)> {
         }
     }
     let distinct = distinct.into_iter().map(|bits| f64::from_bits(bits.swap_bytes()));
-    (!values.is_empty()).then(|| (distinct.collect(), codes))
+    Some((distinct.collect(), codes))
 }
 
 /// The format wants a least zero to be −0, and a greatest +0.

@@ -6,7 +6,7 @@
 use std::hint::{cold_path, select_unpredictable};
 use std::rc::Rc;
 
-use super::free::Group;
+use super::groups::{Group, each_group};
 use super::lane::Lane;
 use super::places::{Places, other_names};
 use super::tables::Tables;
@@ -103,8 +103,9 @@ impl Formula {
         mut end: usize,
     ) -> usize {
         let (listed, places) = (&mut *self.listed, &self.places);
-        tables.free.groups::<SIZE>(
+        each_group::<SIZE>(
             isa,
+            &tables.free,
             #[inline(always)]
             |Group { lane, slots }| {
                 let (first, noise) = (end.min(MAX_LISTED - SIZE), noises[lane]);

@@ -7,6 +7,7 @@
 
 mod formula;
 mod free;
+mod groups;
 mod lane;
 mod places;
 mod random;
@@ -57,7 +58,7 @@ pub struct Outcome {
 }
 
 trait Chooser {
-    /// Whether it looks at the tiles' surroundings, which cost something to keep.
+    /// Whether it looks at every free tile and its surroundings, which cost something to keep.
     const LOOKS_AROUND: bool = true;
 
     /// How it numbers those, if so.
@@ -118,7 +119,7 @@ impl Batch<'_> {
             if busy == 0 {
                 return;
             }
-            tables.look(isa);
+            tables.look::<C>(isa);
             for lane in ones(fresh.into()) {
                 tables.outcomes[lane].opening_pairs = tables.free.pair_count(lane);
             }
@@ -145,4 +146,9 @@ fn byte(slot: Slot) -> u8 {
 #[inline(always)]
 fn vectors(bytes: &ByKind) -> &[[u8; 32]] {
     bytes.as_flattened().as_chunks().0
+}
+
+#[inline(always)]
+fn vectors_mut(bytes: &mut ByKind) -> &mut [[u8; 32]] {
+    bytes.as_flattened_mut().as_chunks_mut().0
 }

@@ -4,7 +4,7 @@
 use std::hint::select_unpredictable;
 
 use super::formula::Formula;
-use super::free::Group;
+use super::groups::{Group, each_group};
 use super::places::{MAX_PLACES, Places, other_names};
 use super::tables::Tables;
 use super::{Chooser, LANES, Pair};
@@ -72,8 +72,9 @@ impl Tabled {
         watch: &mut impl FnMut(i64, i64),
     ) {
         let scores = &*self.scores;
-        tables.free.groups::<SIZE>(
+        each_group::<SIZE>(
             isa,
+            &tables.free,
             #[inline(always)]
             |Group { lane, slots }| {
                 let (mut of_noise, mut of_place, mut key) = ([0; SIZE], [0; SIZE], best[lane]);

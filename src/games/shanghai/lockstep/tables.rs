@@ -114,8 +114,8 @@ impl<'a> Tables<'a> {
     }
 
     #[inline(always)]
-    pub fn look(&mut self, isa: impl Isa) {
-        self.movable = self.free.find(isa, &self.slots, &self.blockers);
+    pub fn look<C: Chooser>(&mut self, isa: impl Isa) {
+        self.movable = self.free.find(isa, &self.blockers, C::LOOKS_AROUND.then_some(&self.slots));
     }
 
     /// Makes a move in each lane that has one.

@@ -29,7 +29,13 @@ pub fn policies() {
     show("the same as a formula", play(400_000, &formula("noise")), &beside_weights);
     let of_place = formula("noise + overlap*min(length, 0.5)");
     show("noise plus any function of place", play(400_000, &of_place), &beside_weights);
-    show("any other formula", play(100_000, &formula("abs(noise)")), &beside_weights);
+    for (about, noise) in [
+        ("any function of noise and place", "noise*(1 + centre)"),
+        ("a formula about a tile's kind", "noise + safe*height"),
+        ("a formula about its neighbours", "noise + frees*reveals"),
+    ] {
+        show(about, play(100_000, &formula(noise)), &beside_weights);
+    }
     show("expert", play(40_000, "params.policy = 'expert'"), &beside_weights);
     show("lookahead", play(24, "params.policy = 'lookahead'"), &[]);
     show("learned", play(1000, "params.policy = 'learned'"), &[]);

@@ -53,7 +53,9 @@ const TOTAL_PLAYOUTS: Parameter<u64> = Parameter::whole(
     "the effort of a diagnosis, in games of 100 steps, real or imagined",
 )
 .for_methods(&[Diagnose]);
-pub const WATCHED_OPTION: &str = "watched_option";
+pub const WATCHED_OPTION: Parameter<Arc<str>> =
+    Parameter::text("watched_option", "pass", "an option, as replays write it, for `option_taken`")
+        .for_methods(&[Simulate]);
 pub const PLAYOUTS: Parameter<u32> = Parameter::whole(
     "playouts",
     1..=1_000_000,
@@ -105,7 +107,7 @@ fn is_numbered(name: &str, stem: &str) -> bool {
 pub fn is_reserved_parameter(name: &str) -> bool {
     let limits =
         [MAX_TURNS.name(), BUDGET.name(), MAX_EXPLOITABILITY.name(), TOTAL_PLAYOUTS.name()];
-    let mut names = chain!([EVERYONE, "players", WATCHED_OPTION], limits, ENTRANTS);
+    let mut names = chain!([EVERYONE, "players", WATCHED_OPTION.name()], limits, ENTRANTS);
     names.any(|ours| ours == name) || is_numbered(name, "seat_")
 }
 
@@ -175,8 +177,6 @@ pub fn definition(
     let entrants = ENTRANTS.map(|name| table(name, "an entrant, whom [tournament] sets"));
     let others = [MATCH_POINTS, OPTION_TAKEN, EXPLOITABILITY];
     let metrics = Vec::from_iter(chain!(game_metrics(players.most, metrics), warnings(), others));
-    let watched =
-        Field::text(WATCHED_OPTION, None, "an option, as replays write it, for `option_taken`");
     let methods = [Simulate, Method::Exact, Method::Solve, Diagnose];
     let definition = Definition::new("script", about, methods, metrics)
         .fields(players.field())
@@ -186,8 +186,8 @@ pub fn definition(
             BUDGET.field(),
             MAX_EXPLOITABILITY.field(),
             TOTAL_PLAYOUTS.field(),
+            WATCHED_OPTION.field(),
         ])
-        .fields([watched.for_methods(&[Simulate])])
         .table(table(EVERYONE, "the player in every seat that has none of its own"))
         .seats(Seats::new(ENTRANTS))
         .judged_by(diagnose::judge)
@@ -275,7 +275,7 @@ impl Terms {
                 Work::Compute(Box::new(Exact::new(ruleset, lineup, settings)?))
             }
             (_, Some(lineup)) => {
-                let watched = settings.text(WATCHED_OPTION).map(str::to_owned);
+                let watched = settings.text(WATCHED_OPTION.name()).map(str::to_owned);
                 Work::Sample(Box::new(Simulation::new(ruleset, lineup, watched)))
             }
             (Method::Solve, None) => Work::Compute(Box::new(Solve::new(ruleset, settings)?)),

@@ -189,7 +189,7 @@ impl<R: Rulebook> Search<'_, R> {
             Symptom::Edge(usage) => {
                 let option = Value::Text(usage.text.into()).toml();
                 (
-                    format!("{WATCHED_OPTION} = {option}\n"),
+                    format!("{} = {option}\n", WATCHED_OPTION.name()),
                     OPTION_TAKEN.name,
                     format!("{:.2}", usage.by_chance()),
                 )

@@ -23,7 +23,7 @@ pub fn of<'a>(
     descriptors: impl Iterator<Item = &'a Descriptor>,
 ) -> Vec<Vec<Page>> {
     let keys = (0..super::trials::KEY_COLUMNS).map(|column| key(&rows.key(column)));
-    let metrics = rows.metrics.iter().map(|(metric, values)| match metric.scale {
+    let metrics = rows.metrics().map(|(metric, values)| match metric.scale {
         Scale::Rate => flags(values),
         Scale::Whole => numbers(values, |value| (value as i64).to_le_bytes()),
         Scale::Share | Scale::Real => numbers(values, f64::to_le_bytes),

@@ -1,10 +1,11 @@
 //! The table with a row for each trial: writing it, and reading it back in order.
 
 use std::io;
-use std::iter::{repeat, repeat_n};
-use std::mem::swap;
+use std::iter::repeat_n;
 use std::ops::Range;
 use std::path::Path;
+
+use itertools::Itertools;
 
 use super::DataTable;
 use super::frame::{Frame, Values};
@@ -12,7 +13,7 @@ use super::parquet::Stored;
 use crate::analysis::Results;
 use crate::experiment::Experiment;
 use crate::game::{Columns, Metric, Scale};
-use crate::run::{Cache, Runner, length, rows_at_once};
+use crate::run::{Cache, MAX_ROWS, Runner, chunks, length, rows_at_once};
 
 pub const TRIALS: &str = "trials";
 pub const ROWS_PER_PART: u64 = 1 << 17;
@@ -50,7 +51,10 @@ pub fn table<'a>(
 pub struct TrialRows<'a> {
     /// Each cell and seed, with its trials.
     runs: Vec<(usize, u64, Range<u64>)>,
-    pub metrics: Vec<(&'a Metric, Vec<f64>)>,
+    metrics: Vec<&'a Metric>,
+    /// A column after another. An allocator keeps one large block for the next part, where it would
+    /// give several back to the system.
+    values: Vec<f64>,
 }
 
 impl<'a> TrialRows<'a> {
@@ -62,25 +66,36 @@ impl<'a> TrialRows<'a> {
         rows: Range<u64>,
     ) -> io::Result<Self> {
         let is_sampled = |metric: &&Metric| experiment.schema.sampled.contains(&*metric.name);
-        let metrics = experiment.schema.metrics.iter().filter(is_sampled);
-        let mut part =
-            Self { runs: Vec::new(), metrics: metrics.zip(repeat(Vec::new())).collect() };
+        let metrics = experiment.schema.metrics.iter().filter(is_sampled).collect_vec();
         let first = stretches.partition_point(|stretch| stretch.rows.end <= rows.start);
-        for stretch in stretches[first..].iter().take_while(|stretch| stretch.rows.start < rows.end)
-        {
+        let within = stretches[first..].iter().take_while(|stretch| stretch.rows.start < rows.end);
+        let run = |stretch: &Stretch| {
             let trials = rows.start.saturating_sub(stretch.rows.start)
                 ..rows.end.min(stretch.rows.end) - stretch.rows.start;
-            let mut played = runner.rows(cache, stretch.cell, stretch.seed, trials.clone())?;
-            for (metric, column) in &mut part.metrics {
-                match experiment.cells[stretch.cell].metric(&metric.name) {
-                    Some(index) if column.is_empty() => swap(column, &mut played.0[index]),
-                    Some(index) => column.extend_from_slice(played.column(index)),
-                    None => column.extend(repeat_n(f64::NAN, length(&trials) as usize)),
+            (stretch.cell, stretch.seed, trials)
+        };
+        let mut part = Self { runs: within.map(run).collect(), metrics, values: Vec::new() };
+        let (height, mut row) = (part.len(), 0);
+        part.values.resize(height * part.metrics.len(), f64::NAN);
+        for &(cell, seed, ref trials) in &part.runs {
+            for trials in chunks(trials.clone(), MAX_ROWS) {
+                let end = row + length(&trials) as usize;
+                let played = runner.rows(cache, cell, seed, trials)?;
+                for (metric, column) in part.metrics.iter().zip(part.values.chunks_mut(height)) {
+                    if let Some(index) = experiment.cells[cell].metric(&metric.name) {
+                        column[row..end].copy_from_slice(played.column(index));
+                    }
                 }
+                row = end;
             }
-            part.runs.push((stretch.cell, stretch.seed, trials));
         }
         Ok(part)
+    }
+
+    pub fn metrics(&self) -> impl Iterator<Item = (&'a Metric, &[f64])> {
+        let height = self.len();
+        let column = move |index: usize| &self.values[index * height..][..height];
+        self.metrics.iter().enumerate().map(move |(index, &metric)| (metric, column(index)))
     }
 
     pub fn len(&self) -> usize {
@@ -104,8 +119,8 @@ impl<'a> TrialRows<'a> {
         let frame = keys.fold(Frame::default(), |frame, (column, name)| {
             frame.wholes(name, self.key(column).into_iter().map(Some))
         });
-        self.metrics.into_iter().fold(frame, |frame, (metric, column)| {
-            let values = column.into_iter().map(|value| (!value.is_nan()).then_some(value));
+        self.metrics().fold(frame, |frame, (metric, column)| {
+            let values = column.iter().map(|&value| (!value.is_nan()).then_some(value));
             match metric.scale {
                 Scale::Rate => frame.flags(&metric.name, values.map(|value| Some(value? != 0.0))),
                 Scale::Whole => frame.wholes(&metric.name, values.map(|value| Some(value? as i64))),

@@ -120,13 +120,19 @@ fn largest_difference(
     let digits = Digits::new(metric, [ours, theirs]);
     let [up, down] =
         if metric.better.is_some() { ["better", "worse"] } else { ["higher", "lower"] };
-    let worse =
-        if losses == 0 { String::new() } else { format!(", and {down} in {}", count(losses)) };
+    let comparisons = counted(rows.len() as u64, "comparison");
+    let tally = match [gains, losses].map(count) {
+        [_, losses] if gains == 0 => {
+            format!("{down} than the baseline in {losses} of {comparisons}")
+        }
+        [gains, _] if losses == 0 => format!("{up} than the baseline in {gains} of {comparisons}"),
+        [gains, losses] => {
+            format!("{up} than the baseline in {gains} of {comparisons}, and {down} in {losses}")
+        }
+    };
     Some(format!(
-        "{}: {up} than the baseline in {} of {}{worse}. The largest difference is with {}: {}, against {} with {}.",
+        "{}: {tally}. The largest difference is with {}: {}, against {} with {}.",
         title(results, metric),
-        count(gains),
-        counted(rows.len() as u64, "comparison"),
         setup_of(results, row.cell),
         digits.value(ours),
         digits.value(theirs),

@@ -190,7 +190,14 @@ struct Short(f64);
 
 impl fmt::Display for Short {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        ((self.0 * 100.0).round() / 100.0 + 0.0).fmt(f)
+        // Whole numbers are written several times as fast, and a replay has a great many.
+        let hundredths = (self.0 * 100.0).round() as i64;
+        let (sign, size) = (if hundredths < 0 { "-" } else { "" }, hundredths.unsigned_abs());
+        match (size / 100, size % 100) {
+            (whole, 0) => write!(f, "{sign}{whole}"),
+            (whole, part) if part % 10 == 0 => write!(f, "{sign}{whole}.{}", part / 10),
+            (whole, part) => write!(f, "{sign}{whole}.{part:02}"),
+        }
     }
 }
 
@@ -223,5 +230,18 @@ impl OutlineBuilder for Outline {
 
     fn close(&mut self) {
         self.push('Z', &[]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_number_is_written_as_its_rounded_float_is() {
+        for number in (-20_000..20_000).map(|step| f64::from(step) * 0.0037) {
+            let rounded = (number * 100.0).round() / 100.0 + 0.0;
+            assert_eq!(Short(number).to_string(), rounded.to_string());
+        }
     }
 }

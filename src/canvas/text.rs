@@ -20,6 +20,8 @@ pub struct Font {
     pub data: Arc<dyn AsRef<[u8]> + Send + Sync>,
     /// Its place in a file of several fonts.
     index: u32,
+    /// A built-in font is parsed only once.
+    parsed: Option<Arc<Face<'static>>>,
 }
 
 impl Default for Font {
@@ -36,17 +38,25 @@ impl fmt::Debug for Font {
 
 impl Font {
     fn built_in(family: &str, data: &'static [u8]) -> Self {
-        Self { family: family.into(), data: Arc::new(data), index: 0 }
+        Self {
+            family: family.into(),
+            data: Arc::new(data),
+            index: 0,
+            parsed: Face::parse(data, 0).ok().map(Arc::new),
+        }
     }
 
     /// `None` if the data are no font.
     pub fn new(family: &str, data: Vec<u8>, index: u32) -> Option<Self> {
         Face::parse(&data, index).ok()?;
-        Some(Self { family: family.into(), data: Arc::new(data), index })
+        Some(Self { family: family.into(), data: Arc::new(data), index, parsed: None })
     }
 
-    pub(super) fn face(&self) -> Face<'_> {
-        Face::parse((*self.data).as_ref(), self.index).expect("it was parsed when it was made")
+    pub(super) fn face(&self) -> Arc<Face<'_>> {
+        self.parsed.clone().unwrap_or_else(|| {
+            let face = Face::parse((*self.data).as_ref(), self.index);
+            Arc::new(face.expect("it was parsed when it was made"))
+        })
     }
 
     pub fn width(&self, text: &str, size: f64) -> f64 {
@@ -86,7 +96,7 @@ impl Font {
 }
 
 /// The font that stands in for a character that another lacks.
-static FALLBACK: LazyLock<Face<'static>> = LazyLock::new(|| SANS.face());
+static FALLBACK: LazyLock<Arc<Face<'static>>> = LazyLock::new(|| SANS.face());
 
 /// Whether the built-in font has the character.
 pub fn is_built_in(c: char) -> bool {

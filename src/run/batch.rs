@@ -9,8 +9,9 @@ use rayon::prelude::*;
 
 /// Long enough to hide the bookkeeping, short enough that threads finish together.
 const BATCH_TIME: Duration = Duration::from_millis(10);
-/// How long a batch must take before the size of the others is chosen from it.
-const PROBE_TIME: Duration = Duration::from_micros(500);
+/// How long a batch must take before the size of the others is chosen from it. A shorter one may
+/// be mostly setting up.
+const PROBE_TIME: Duration = Duration::from_millis(2);
 /// The first trial may pay for starting the game, so up to this it is not believed.
 const START_UP_TIME: Duration = Duration::from_millis(500);
 /// Each timed batch multiplies the trials so far by about this.

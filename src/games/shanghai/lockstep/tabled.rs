@@ -38,7 +38,7 @@ impl Tabled {
         let mut table = vec![0; MAX_PLACES];
         for (entry, score) in table.iter_mut().zip(scores) {
             *entry =
-                (score.abs() <= (LARGEST * Noise::COUNT) as i64).then(|| score << SLOT_BITS)?;
+                (score.abs() <= (LARGEST * Noise::COUNT) as i64).then_some(score << SLOT_BITS)?;
         }
         Some(Self { places, scores: table.try_into().ok()? })
     }

@@ -1,7 +1,7 @@
 //! What has been learnt of the splits, and what follows from the choices so far.
 
 use super::kinds::KindSet;
-use super::state::{Splits, each};
+use super::splits::{Splits, each};
 use crate::games::shanghai::deal::MAX_KINDS;
 
 const FIRST_ROOM: usize = 1000;
@@ -16,8 +16,12 @@ impl<K: KindSet> Clause<K> {
         (0..3).map(|split| Splits::from(self.0[split].has(kind)) << split).sum()
     }
 
-    pub fn add(&mut self, kind: usize, splits: Splits) {
-        each(splits).for_each(|split| self.0[split] = self.0[split] | K::of(kind));
+    /// Adds the splits that it lacks, and drops those that it has.
+    #[inline(always)]
+    pub fn toggle(&mut self, kind: usize, splits: Splits) {
+        for (split, kinds) in self.0.iter_mut().enumerate() {
+            *kinds = *kinds ^ Into::<K>::into(splits >> split & 1) << kind;
+        }
     }
 
     pub fn kinds(&self) -> K {
@@ -40,6 +44,8 @@ impl<K: KindSet> Clause<K> {
 struct Step {
     kind: usize,
     closed: Splits,
+    /// The number of choices made by then.
+    level: u8,
     /// The clause that forced it, unless it was a choice.
     reason: Option<usize>,
 }
@@ -54,7 +60,7 @@ struct Watch {
 pub struct Clauses<K> {
     /// By kind, the splits that are still possible; and the same by split.
     pub open: [Splits; MAX_KINDS],
-    open_kinds: [K; 3],
+    open_kinds: Clause<K>,
     /// By kind, its split if only one is open; and the kinds that have lately been narrowed.
     pub settled: [Splits; MAX_KINDS],
     narrowed: K,
@@ -75,7 +81,7 @@ impl<K: KindSet> Clauses<K> {
     pub fn new(kinds: usize) -> Self {
         Self {
             open: [0; _],
-            open_kinds: [K::zero(); 3],
+            open_kinds: Clause::default(),
             settled: [0; _],
             narrowed: K::zero(),
             levels: [[0; 3]; _],
@@ -89,7 +95,7 @@ impl<K: KindSet> Clauses<K> {
     }
 
     pub fn reset(&mut self, possible: impl Fn(usize) -> Splits) {
-        (self.followed, self.open_kinds, self.narrowed) = (0, [K::zero(); 3], K::zero());
+        (self.followed, self.open_kinds, self.narrowed) = (0, Clause::default(), K::zero());
         self.room = FIRST_ROOM;
         self.trail.clear();
         self.choices.clear();
@@ -112,7 +118,14 @@ impl<K: KindSet> Clauses<K> {
         self.choices.len()
     }
 
-    pub fn closed_at(&self, kind: usize, split: usize) -> usize {
+    /// Each closing of a kind's splits that depends on a choice, in order, after its level.
+    #[inline(always)]
+    pub fn since_first_choice(&self) -> impl Iterator<Item = (usize, usize, Splits)> {
+        let steps = self.choices.first().map_or(&[][..], |&first| &self.trail[first..]);
+        steps.iter().map(|step| (step.level.into(), step.kind, step.closed))
+    }
+
+    fn closed_at(&self, kind: usize, split: usize) -> usize {
         self.levels[kind][split].into()
     }
 
@@ -177,7 +190,7 @@ impl<K: KindSet> Clauses<K> {
                 let index = watches[place].clause as usize;
                 let (clause, watchers) = self.learnt[index];
                 let alive = (0..3).fold(K::zero(), |alive, split| {
-                    alive | clause.0[split] & self.open_kinds[split]
+                    alive | clause.0[split] & self.open_kinds.0[split]
                 });
                 let other = watchers[0] ^ watchers[1] ^ kind as u8;
                 match (alive & !K::of(other.into())).members().next() {
@@ -245,8 +258,9 @@ impl<K: KindSet> Clauses<K> {
         let closed = self.open[kind] & !splits;
         if closed != 0 {
             self.toggle(kind, closed);
-            each(closed).for_each(|split| self.levels[kind][split] = self.choices.len() as u8);
-            self.trail.push(Step { kind, closed, reason });
+            let level = self.level() as u8;
+            each(closed).for_each(|split| self.levels[kind][split] = level);
+            self.trail.push(Step { kind, closed, level, reason });
             self.narrowed = self.narrowed | K::of(kind);
         }
     }
@@ -266,8 +280,6 @@ impl<K: KindSet> Clauses<K> {
     fn toggle(&mut self, kind: usize, splits: Splits) {
         self.open[kind] ^= splits;
         self.settled[kind] = if self.open[kind].is_power_of_two() { self.open[kind] } else { 0 };
-        for (split, kinds) in self.open_kinds.iter_mut().enumerate() {
-            *kinds = *kinds ^ Into::<K>::into(splits >> split & 1) << kind;
-        }
+        self.open_kinds.toggle(kind, splits);
     }
 }

@@ -1,14 +1,20 @@
 //! A game played by splits, not by moves, which can be saved and rewound.
 
+use std::array::from_fn;
+use std::hint::select_unpredictable;
+
 use super::kinds::KindSet;
-use super::state::{Link, OFFERED, Ranks, Splits, State, Waiting};
-use crate::cpu::ones;
+use super::splits::Splits;
+use super::standing::Standing;
+use super::state::{Departed, Link, State, Tile};
+use crate::cpu::{Bytes, Isa};
 use crate::games::shanghai::board::{Board, MAX_LINKS, NOWHERE, PLAIN_LINKS};
-use crate::games::shanghai::deal::{Copies, Deal, Kind, MAX_KINDS};
+use crate::games::shanghai::deal::{Copies, Deal, MAX_KINDS};
 use crate::games::shanghai::layout::MAX_TILES;
 
+/// What a tile holds in place.
 #[derive(Clone, Copy)]
-struct Tile {
+struct Holds {
     links: [Link; MAX_LINKS],
     is_plain: bool,
 }
@@ -16,12 +22,11 @@ struct Tile {
 pub struct SplitGame<'a> {
     board: &'a Board,
     kinds: usize,
-    /// By kind and copy.
-    tiles: Box<[[Tile; 4]; MAX_KINDS]>,
+    /// By tile.
+    holds: Box<[Holds; MAX_TILES]>,
     now: State,
     saved: Vec<State>,
-    /// By the number of tiles that it left, the kind and copy of each that is gone.
-    departed: Box<[(Kind, u8); MAX_TILES]>,
+    departed: Box<Departed>,
 }
 
 impl<'a> SplitGame<'a> {
@@ -29,9 +34,9 @@ impl<'a> SplitGame<'a> {
         Self {
             board,
             kinds: board.kinds(),
-            tiles: Box::new([[Tile { links: [Link::NONE; _], is_plain: true }; 4]; _]),
+            holds: Box::new([Holds { links: [Link::NONE; _], is_plain: true }; _]),
             now: State::EMPTY,
-            departed: Box::new([(0, 0); _]),
+            departed: Box::new(Departed::NONE),
             saved: vec![State::EMPTY; board.kinds() + 2],
         }
     }
@@ -39,120 +44,113 @@ impl<'a> SplitGame<'a> {
     pub fn lay(&mut self, deal: &Deal) {
         let placed = || {
             (0..4 * deal.kinds())
-                .map(|tile| (tile / 4, tile % 4, deal.slots[tile % 4][tile / 4]))
-                .filter(|&(.., slot)| slot != NOWHERE)
+                .map(|tile| (tile, deal.slots[tile % 4][tile / 4]))
+                .filter(|&(_, slot)| slot != NOWHERE)
         };
         let mut by_slot = [Link::NONE; MAX_TILES + 1];
-        for (kind, copy, slot) in placed() {
+        for (tile, slot) in placed() {
             by_slot[usize::from(slot)] =
-                Link { kind: kind as Kind, copy: copy as u8, bit: 1 << copy, ..Link::NONE };
+                Link { tile: tile as Tile, bit: 1 << (tile % 4), ..Link::NONE };
         }
-        self.now = State { left: self.board.tiles(), ..State::EMPTY };
-        for (kind, copy, slot) in placed() {
+        self.now = State::EMPTY;
+        for (tile, slot) in placed() {
             let (site, blockers) = (self.board.site(slot), self.board.blockers[slot]);
-            let tile = &mut self.tiles[kind][copy];
-            for (ours, link) in tile.links.iter_mut().zip(&site.links) {
+            let (holds, standing) = (&mut self.holds[tile], &mut self.now.standings[tile / 4]);
+            for (ours, link) in holds.links.iter_mut().zip(&site.links) {
                 *ours = Link { blocker: link.blocker, ..by_slot[usize::from(link.slot)] };
             }
-            tile.is_plain = site.is_plain;
-            self.now.blockers[kind][copy] = blockers;
-            self.now.free[kind] |= Copies::from(blockers.is_free()) << copy;
+            holds.is_plain = site.is_plain;
+            self.now.blockers[tile] = blockers;
+            *standing = standing.freeing(Copies::from(blockers.is_free()) << (tile % 4));
         }
     }
 
-    /// Takes every tile that the allowed splits let go, and says whether the board is clear. Only
-    /// `kinds` have other splits than in the last run.
+    /// Allows some kinds other splits, takes every tile that can go, and says whether the board is clear.
     #[inline(always)]
-    pub fn run<K: KindSet>(&mut self, kinds: K, allowed: &[Splits; MAX_KINDS]) -> bool {
-        self.spread::<K>(kinds.folded(), allowed, &[Copies::MAX; _])
+    pub fn run(&mut self, kinds: impl KindSet, allowed: &[Splits; MAX_KINDS]) -> bool {
+        let first = self.now.gone;
+        for kind in kinds.members() {
+            self.allow(kind, allowed[kind]);
+        }
+        self.spread(first, |_, _| false)
     }
 
-    /// The same where only one kind's splits have changed. It stops early, as if the board were
-    /// clear, once any kind has lost all the tiles of its goal.
+    /// The same for more splits of one kind. It stops early, as if the board were clear, once any
+    /// kind has lost all the tiles of its goal.
     #[inline(always)]
-    pub fn run_from<K: KindSet>(
-        &mut self,
-        kind: usize,
-        allowed: &[Splits; MAX_KINDS],
-        goals: &[Copies; MAX_KINDS],
-    ) -> bool {
-        self.spread::<K>(1 << (kind % 64), allowed, goals)
+    pub fn run_with(&mut self, kind: usize, more: Splits, goals: &[Copies; MAX_KINDS]) -> bool {
+        let first = self.now.gone;
+        self.allow(kind, self.standing(kind).allowed() | more);
+        self.spread(first, |kind, gone| goals[kind] & !gone == 0)
     }
 
-    /// Goes in waves, so that no kind of one wave waits to hear from the one before it.
+    /// Allows every kind other splits, none of which may be on offer.
     #[inline(always)]
-    fn spread<K: KindSet>(
-        &mut self,
-        mut waiting: Waiting,
-        allowed: &[Splits; MAX_KINDS],
-        goals: &[Copies; MAX_KINDS],
-    ) -> bool {
-        let now = &mut self.now;
-        while waiting != 0 {
-            for bit in ones(std::mem::take(&mut waiting)) {
-                for word in 0..K::WORDS {
-                    let kind = (64 * word + bit) % MAX_KINDS;
-                    let taken = now.going(kind, allowed);
-                    now.gone[kind] |= taken;
-                    if goals[kind] & !now.gone[kind] == 0 {
-                        return true;
-                    }
-                    for copy in ones(taken.into()) {
-                        let tile = &self.tiles[kind][copy % 4];
-                        now.left -= 1;
-                        self.departed[now.left % MAX_TILES] = (kind as Kind, copy as u8);
-                        waiting |= match tile.links.first_chunk::<PLAIN_LINKS>() {
-                            Some(&links) if tile.is_plain => now.release(links, allowed),
-                            _ => now.release(tile.links, allowed),
-                        };
-                    }
+    pub fn relax(&mut self, allowed: &[Splits; MAX_KINDS]) {
+        self.now.standings = from_fn(|kind| self.now.standings[kind].allowing(allowed[kind]));
+    }
+
+    #[inline(always)]
+    fn allow(&mut self, kind: usize, splits: Splits) {
+        let standing = self.standing(kind).allowing(splits);
+        self.now.gone = self.now.take(kind, standing, &mut self.departed, self.now.gone);
+    }
+
+    /// Follows up each departure from number `next` on, and those that it leads to.
+    #[inline(always)]
+    fn spread(&mut self, mut next: usize, is_goal: impl Fn(usize, Copies) -> bool) -> bool {
+        let (mut gone, now, departed) = (self.now.gone, &mut self.now, &mut *self.departed);
+        while next < gone {
+            let tile = departed.tile(next);
+            if is_goal(tile / 4, now.standings[tile / 4].gone()) {
+                return true;
+            }
+            gone = match &self.holds[tile] {
+                Holds { links, is_plain: true } => {
+                    now.release(&links[..PLAIN_LINKS], departed, gone)
                 }
+                Holds { links, .. } => now.release(links, departed, gone),
+            };
+            next += 1;
+        }
+        now.gone = gone;
+        gone == self.board.tiles()
+    }
+
+    #[inline(always)]
+    pub fn standing(&self, kind: usize) -> Standing {
+        self.now.standings[kind]
+    }
+
+    /// The kinds for which one of the given splits would take a tile.
+    #[inline(always)]
+    pub fn offering<K: KindSet>(&self, isa: impl Isa, splits: &[Splits; MAX_KINDS]) -> K {
+        let blocks = self.now.standings.as_chunks::<32>().0.iter().zip(splits.as_chunks::<32>().0);
+        let mut kinds = K::zero();
+        for (block, (standings, splits)) in blocks.enumerate().take(size_of::<K>() / 4) {
+            let offers = Bytes(isa, from_fn(|kind| standings[kind].offered() & splits[kind]));
+            kinds =
+                kinds | Into::<K>::into(offers.exceeds(Bytes::all(isa, 0)).lanes()) << (32 * block);
+        }
+        kinds
+    }
+
+    /// The greatest rank among those kinds, or 0. The compiler runs this on sixteen at once.
+    #[inline(always)]
+    pub fn best_offer(&self, splits: &[Splits; MAX_KINDS], ranks: &[u16; MAX_KINDS]) -> u16 {
+        let mut best = [0; 16];
+        for block in 0..self.kinds.div_ceil(16).min(MAX_KINDS / 16) {
+            for (kind, best) in (16 * block..).zip(&mut best) {
+                let is_offered = self.standing(kind).offered() & splits[kind] != 0;
+                *best = select_unpredictable(is_offered, ranks[kind], 0).max(*best);
             }
         }
-        now.left == 0
+        best.into_iter().fold(0, u16::max)
     }
 
-    /// The kinds with two tiles that have come free, and more than one split open. It looks at eight
-    /// at a time, in 64-bit words.
-    #[inline(always)]
-    pub fn with_choice<K: KindSet>(&self, open: &[Splits; MAX_KINDS]) -> K {
-        const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-        /// Moves the low bit of each byte to the top byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
-        let has_two = |sets: &[u8; MAX_KINDS], block: usize| {
-            let word = u64::from_le_bytes(sets.as_chunks().0[block]);
-            let [a, b, c, d] = [word, word >> 1, word >> 2, word >> 3];
-            (a | b) & (c | d) | a & b | c & d
-        };
-        (0..self.kinds.min(MAX_KINDS).div_ceil(8)).rev().fold(K::zero(), |kinds, block| {
-            let found = has_two(&self.now.free, block) & has_two(open, block) & LOW_BITS;
-            kinds << 8 | ((found.wrapping_mul(GATHER) >> 56) as u8).into()
-        })
-    }
-
-    /// The splits of a kind that would take a tile now.
-    #[inline(always)]
-    pub fn offered(&self, kind: usize) -> Splits {
-        OFFERED[usize::from(self.now.free[kind]) % 16][usize::from(self.now.gone[kind]) % 16]
-    }
-
-    /// The greatest rank of a split that would take a tile now, or 0.
-    #[inline(always)]
-    pub fn best_offer(&self, ranks: &Ranks) -> u16 {
-        self.now.best_offer(ranks, self.kinds)
-    }
-
-    /// The kind and copy of each tile of a board that is clear, in the order of their going.
+    /// The kind and copy of each tile that is gone, in the order of their going.
     pub fn departures(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.departed[..self.board.tiles()]
-            .iter()
-            .rev()
-            .map(|&(kind, copy)| (kind.into(), copy.into()))
-    }
-
-    /// The tiles of a kind that have come free.
-    pub fn free(&self, kind: usize) -> Copies {
-        self.now.free[kind]
+        (0..self.now.gone).map(|index| self.departed.tile(index)).map(|tile| (tile / 4, tile % 4))
     }
 
     #[inline(always)]

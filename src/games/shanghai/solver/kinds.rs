@@ -2,12 +2,7 @@
 
 use num_traits::PrimInt;
 
-pub trait KindSet: PrimInt + Default + From<u8> {
-    const WORDS: usize = size_of::<Self>() / 8;
-
-    /// Its words laid over each other, so that bit `n` stands for both `n` and `n` + 64.
-    fn folded(self) -> u64;
-
+pub trait KindSet: PrimInt + Default + From<u8> + From<u32> {
     #[inline(always)]
     fn of(kind: usize) -> Self {
         Self::one() << kind
@@ -28,16 +23,5 @@ pub trait KindSet: PrimInt + Default + From<u8> {
     }
 }
 
-impl KindSet for u64 {
-    #[inline(always)]
-    fn folded(self) -> u64 {
-        self
-    }
-}
-
-impl KindSet for u128 {
-    #[inline(always)]
-    fn folded(self) -> u64 {
-        (self | self >> 64) as u64
-    }
-}
+impl KindSet for u64 {}
+impl KindSet for u128 {}

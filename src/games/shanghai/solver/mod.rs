@@ -12,6 +12,8 @@ mod kinds;
 mod piles;
 mod promise;
 mod sampler;
+mod splits;
+mod standing;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -22,11 +24,11 @@ use self::kinds::KindSet;
 use self::piles::Piles;
 use self::promise::Promise;
 pub use self::sampler::{METRICS, Solving, parameters};
-use self::state::{ALL, PAIRS, Ranks, TAKEN};
+use self::splits::{ALL, PAIRS, Splits};
 use super::board::{Board, NOWHERE};
 use super::deal::{Copies, Deal, Kind, MAX_KINDS};
 use super::table::{Pair, Table};
-use crate::cpu::with_isa;
+use crate::cpu::{Isa, with_isa};
 
 /// Both are counted in jams.
 pub const DEFAULT_BUDGET: u64 = 100_000;
@@ -108,13 +110,13 @@ impl<'a, K: KindSet> Search<'a, K> {
             return Verdict::Unsolvable;
         }
         self.game.lay(deal);
-        with_isa!(|_isa| self.search(Promise::new(self.board, deal), budget))
+        with_isa!(|isa| self.search(isa, Promise::new(self.board, deal), budget))
     }
 
     #[inline(always)]
-    fn search(&mut self, mut promise: Promise, budget: u64) -> Verdict {
+    fn search(&mut self, isa: impl Isa, mut promise: Promise, budget: u64) -> Verdict {
         for jams in 1..=budget + 1 {
-            let Some(conflict) = self.advance(&mut promise) else { return Verdict::Solvable };
+            let Some(conflict) = self.advance(isa, &mut promise) else { return Verdict::Solvable };
             let Some(learnt) = self.clauses.learn(conflict) else { return Verdict::Unsolvable };
             if jams.is_multiple_of(RESTART_EVERY) {
                 self.clauses.restart();
@@ -139,7 +141,7 @@ impl<'a, K: KindSet> Search<'a, K> {
 
     /// Plays on to the end, or to a clause that the choices so far break.
     #[inline(always)]
-    fn advance(&mut self, promise: &mut Promise) -> Option<Clause<K>> {
+    fn advance(&mut self, isa: impl Isa, promise: &mut Promise) -> Option<Clause<K>> {
         loop {
             if let Some(broken) = self.clauses.propagate() {
                 return Some(broken);
@@ -148,7 +150,7 @@ impl<'a, K: KindSet> Search<'a, K> {
             if self.game.run(narrowed, &self.clauses.settled) {
                 return None;
             }
-            let Some((kind, split)) = self.best_choice(promise) else {
+            let Some((kind, split)) = self.best_choice(isa, promise) else {
                 return Some(self.explain());
             };
             promise.choose(kind, split);
@@ -159,50 +161,51 @@ impl<'a, K: KindSet> Search<'a, K> {
 
     /// A kind, and a split of it that is still open and has a free pair.
     #[inline(always)]
-    fn best_choice(&self, promise: &Promise) -> Option<(usize, usize)> {
-        let mut best = 0;
-        for kind in self.game.with_choice::<K>(&self.clauses.open).members() {
-            let splits = self.game.offered(kind) & self.clauses.open[kind];
-            best = promise.best_rank(kind, splits, self.game.free(kind)).max(best);
+    fn best_choice(&self, isa: impl Isa, promise: &Promise) -> Option<(usize, usize)> {
+        let (open, mut best) = (&self.clauses.open, [0; 4]);
+        for kind in self.game.offering::<K>(isa, open).members() {
+            let standing = self.game.standing(kind);
+            let ranks = promise.ranks(kind, standing.offered() & open[kind], standing.free());
+            best = std::array::from_fn(|split| best[split].max(ranks[split]));
         }
-        (best > 0).then_some((best as usize / 4 % MAX_KINDS, best as usize % 4))
+        let best = best.into_iter().fold(0, u32::max) as usize;
+        (best > 0).then_some((best / 4 % MAX_KINDS, best % 4))
     }
 
     /// Splits of which one must be taken. The game is played on as if the closed splits were open
-    /// too, the latest first; one that would clear the board is kept closed, and is in the clause.
+    /// too, the latest first; those that would clear the board are kept closed, and are the clause.
     #[inline(always)]
     fn explain(&mut self) -> Clause<K> {
         let (mut clause, spare) = (Clause::default(), self.clauses.level() + 1);
-        let (mut allowed, mut untried) = (self.clauses.open, self.rank_closed_splits());
+        let (mut untried, ranks) = self.closed_by_choices();
         // By kind, tiles whose going is known to clear the board, so that no trial need go further.
         let mut goals = [Copies::MAX; MAX_KINDS];
-        while let rank @ 1.. = usize::from(self.game.best_offer(&untried)) {
-            let (kind, split) = (rank / 4 % MAX_KINDS, rank % 4);
-            untried[split][kind] = 0;
-            allowed[kind] |= 1 << split;
+        self.game.relax(&self.clauses.open);
+        while let rank @ 1.. = self.game.best_offer(&untried, &ranks) {
+            let kind = usize::from(rank) % MAX_KINDS;
+            let standing = self.game.standing(kind);
+            // Splits that are on offer together would take the same tile, so one trial serves.
+            let splits = standing.offered() & untried[kind];
+            untried[kind] ^= splits;
             self.game.save(spare);
-            if self.game.run_from::<K>(kind, &allowed, &goals) {
+            if self.game.run_with(kind, splits, &goals) {
                 self.game.rewind(spare);
-                goals[kind] = TAKEN[usize::from(allowed[kind])][usize::from(self.game.free(kind))];
-                allowed[kind] &= !(1 << split);
-                clause.add(kind, 1 << split);
+                goals[kind] = standing.taken_with(splits);
+                clause.toggle(kind, splits);
             }
         }
         clause
     }
 
-    /// Ranks the splits that choices have closed. A rank's digits are the level, the kind and the split.
+    /// By kind, the splits that choices have closed, and a rank whose digits are the latest such
+    /// choice and the kind.
     #[inline(always)]
-    fn rank_closed_splits(&self) -> Ranks {
-        let mut ranks = [[0; MAX_KINDS]; 3];
-        for kind in 0..self.board.kinds().min(MAX_KINDS) {
-            for (split, ranks) in ranks.iter_mut().enumerate() {
-                let level = self.clauses.closed_at(kind, split).min(127);
-                let is_closed = (self.clauses.open[kind] >> split & 1 == 0) & (level > 0);
-                ranks[kind] =
-                    ((level * MAX_KINDS + kind) * 4 + split) as u16 * u16::from(is_closed);
-            }
+    fn closed_by_choices(&self) -> ([Splits; MAX_KINDS], [u16; MAX_KINDS]) {
+        let (mut closed, mut ranks) = ([0; MAX_KINDS], [0; MAX_KINDS]);
+        for (level, kind, splits) in self.clauses.since_first_choice() {
+            closed[kind] |= splits;
+            ranks[kind] = (level * MAX_KINDS + kind) as u16;
         }
-        ranks
+        (closed, ranks)
     }
 }

@@ -1,6 +1,6 @@
 //! Which tiles lie under which. Two such are never free together, so no split can pair them.
 
-use super::state::{PAIRS, Splits};
+use super::splits::{PAIRS, Splits};
 use crate::games::shanghai::board::{Board, Slot};
 use crate::games::shanghai::layout::MAX_TILES;
 

@@ -2,10 +2,11 @@
 //! by the work that 50,000 Turtle deals took.
 
 use std::array::from_fn;
+use std::hint::select_unpredictable;
 
 use super::clauses::Clause;
 use super::kinds::KindSet;
-use super::state::{Splits, TAKEN, each};
+use super::splits::{Splits, TAKEN, each};
 use crate::games::shanghai::board::{Board, Site};
 use crate::games::shanghai::deal::{Copies, Deal, MAX_KINDS};
 
@@ -19,12 +20,13 @@ const USUAL_KINDS: f32 = 6.0;
 /// No promise is as far below 0 as this.
 const FLOOR: f32 = 32.0;
 
-type BySplit = [f32; 3];
+/// The fourth is unused, and fills a vector.
+type BySplit = [f32; 4];
 
 /// By the free tiles, a copy and a split, the share of that tile's weight. Until something is
 /// learnt, the best split takes obstructive tiles and strands none.
 const SHARES: [[BySplit; 4]; 16] = {
-    let (mut shares, mut entry) = ([[[0.0; 3]; 4]; 16], 0);
+    let (mut shares, mut entry) = ([[[0.0; _]; 4]; 16], 0);
     while entry < 16 * 4 * 3 {
         let (free, copy, split) = (entry / 12, entry / 3 % 4, entry % 3);
         shares[free][copy][split] = match (free >> copy & 1, TAKEN[1 << split][free] >> copy & 1) {
@@ -61,21 +63,21 @@ impl Promise {
         Self { weights, wanted: [[0.0; _]; _], habits: [[0.0; _]; _], reward: 1.0 }
     }
 
-    /// The greatest rank among some splits, or 0 if there are none. A rank's digits are the promise,
-    /// the kind and the split. Working out all three is quicker than a branch on each.
+    /// By split, its rank if it is one of `splits`, or else 0. A rank's digits are the promise, the
+    /// kind and the split.
     #[inline(always)]
-    pub fn best_rank(&self, kind: usize, splits: Splits, free: Copies) -> u32 {
+    pub fn ranks(&self, kind: usize, splits: Splits, free: Copies) -> [u32; 4] {
         let mut promises: BySplit =
             from_fn(|split| self.wanted[kind][split] + self.habits[kind][split] * self.reward);
         for (weight, shares) in self.weights[kind].iter().zip(&SHARES[usize::from(free) % 16]) {
             promises = from_fn(|split| promises[split] + weight * shares[split]);
         }
-        let rank = |split: usize| {
+        from_fn(|split| {
             // The bits of positive numbers are in their order.
             let promise = (promises[split] + FLOOR).to_bits() & !(4 * MAX_KINDS as u32 - 1);
-            (promise | (4 * kind + split) as u32) * u32::from(splits >> split & 1)
-        };
-        rank(0).max(rank(1)).max(rank(2))
+            let is_given = u32::from(splits) & 1 << split != 0;
+            select_unpredictable(is_given, promise | (4 * kind) as u32 | split as u32, 0)
+        })
     }
 
     pub fn choose(&mut self, kind: usize, split: usize) {

@@ -174,7 +174,10 @@ impl<const ROWS: usize> Machine<ROWS> {
                     }
                 };
             }
-            specialise!(Add Subtract Multiply Divide Negate Sqrt Min Max Less AtMost Greater AtLeast Equal);
+            specialise!(
+                Add Subtract Multiply Divide Negate Abs Sqrt Min Max
+                Less AtMost Greater AtLeast Equal Unequal And Or Not If
+            );
         }
         &self.registers[self.program.result]
     }

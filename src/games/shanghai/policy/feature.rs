@@ -1,7 +1,7 @@
 //! What a policy may ask about a free tile. All of it can be seen from the player's chair.
 
 use crate::games::shanghai::blockers::Blocker;
-use crate::games::shanghai::board::{Board, PLAIN_LINKS, ROOT_PARTS, Slot};
+use crate::games::shanghai::board::{Board, Link, PLAIN_LINKS, ROOT_PARTS, Site, Slot};
 use crate::games::shanghai::deal::Kind;
 use crate::games::shanghai::view::Seen;
 
@@ -136,8 +136,16 @@ pub struct Effects {
 impl Effects {
     #[inline(always)]
     pub fn of(view: &impl Seen, slot: Slot) -> Self {
-        let (site, mut effects) = (view.board().site(slot), Self::default());
-        let links = if site.is_plain { &site.links[..PLAIN_LINKS] } else { site.links() };
+        // A plain site gets a loop of its own, of known length.
+        match view.board().site(slot) {
+            Site { is_plain: true, links, .. } => Self::along(view, &links[..PLAIN_LINKS]),
+            site => Self::along(view, site.links()),
+        }
+    }
+
+    #[inline(always)]
+    fn along(view: &impl Seen, links: &[Link]) -> Self {
+        let mut effects = Self::default();
         for link in links {
             let before = view.blockers(link.slot);
             let after = before.without(link.blocker);

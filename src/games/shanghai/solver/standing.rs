@@ -95,3 +95,24 @@ impl Standing {
         &TAKINGS[usize::from(self.0) % TAKINGS.len()]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::{Itertools, iproduct};
+
+    use super::super::splits::each;
+    use super::*;
+
+    /// The solver tries them as one, and would otherwise learn longer clauses than it need.
+    #[test]
+    fn splits_on_offer_to_a_restricted_kind_take_the_same_tiles() {
+        let mut with_two = 0;
+        for (free, allowed) in iproduct!(0..16, 1..=ALL) {
+            let standing = Standing::START.freeing(free).allowing(allowed).taking().after;
+            let mut taken = each(standing.offered()).map(|split| standing.taken_with(1 << split));
+            assert!(taken.all_equal(), "{free:04b} {allowed:03b}");
+            with_two += usize::from(standing.offered().count_ones() == 2);
+        }
+        assert_eq!(with_two, 4 * 3, "any three free tiles, with any one split");
+    }
+}

@@ -31,7 +31,7 @@ const IF_FREE: [Copies; 256] = {
     table
 };
 
-/// The tiles that are gone, in order, and room to write a kind's four beyond them.
+/// The tiles that are gone, in order. The spare room lets a kind's four be written with no check.
 pub struct Departed([[u8; 2]; 2 * MAX_TILES + 4]);
 
 impl Departed {

@@ -35,6 +35,7 @@ impl<I: Isa> Bytes<I> {
     lanewise! {
         min: _mm256_min_epu8, u8::min;
         max: _mm256_max_epu8, u8::max;
+        and: _mm256_and_si256, |a, b| a & b;
         or: _mm256_or_si256, |a, b| a | b;
         /// Wraps round. Adding a comparison takes 1 away where it holds.
         add: _mm256_add_epi8, u8::wrapping_add;
@@ -96,12 +97,13 @@ mod tests {
     use super::*;
     use crate::cpu::{Portable, with_isa};
 
-    fn results(isa: impl Isa, a: [u8; 32], b: [u8; 32]) -> ([[u8; 32]; 8], u32) {
+    fn results(isa: impl Isa, a: [u8; 32], b: [u8; 32]) -> ([[u8; 32]; 9], u32) {
         let (a, b) = (Bytes(isa, a), Bytes(isa, b));
         let passes = a.passes(|byte| byte < 128 && byte % 16 > 5);
         let all = [
             a.min(b),
             a.max(b),
+            a.and(b),
             a.or(b),
             a.add(b),
             a.sub(b),

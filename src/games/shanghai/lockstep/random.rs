@@ -2,8 +2,8 @@
 
 use super::free::in_order;
 use super::tables::Tables;
-use super::{Chooser, KINDS, LANES, Pair, vectors};
-use crate::cpu::{Bytes, Isa, ones};
+use super::{Chooser, LANES, Pair, vectors};
+use crate::cpu::{Bytes, Isa};
 use crate::games::shanghai::policy::PAIRS;
 use crate::random::Streams;
 
@@ -29,8 +29,9 @@ impl Chooser for Random {
     #[inline(always)]
     fn choose(&mut self, isa: impl Isa, tables: &mut Tables<'_>, chosen: &mut [Pair; LANES]) {
         let counts = &vectors(&tables.free.counts)[..tables.free.used()];
-        let drawn = draw(isa, counts, &mut tables.streams);
-        let free = free_tiles(isa, tables, nth_kinds(isa, counts, &drawn));
+        let in_runs = kinds_in_runs(isa, counts);
+        let drawn = draw(in_runs, &mut tables.streams);
+        let free = free_tiles(isa, tables, &drawn, countdown(isa, in_runs, &drawn));
         let (mut lows, mut highs) = (Bytes::all(isa, 0), Bytes::all(isa, 0));
         for (pair, [low, high]) in (0..6).zip(PAIRS) {
             let is_drawn = in_each_part(isa, drawn.pairs).equals(Bytes::all(isa, pair));
@@ -41,15 +42,20 @@ impl Chooser for Random {
     }
 }
 
-/// `counts` are of each kind's free tiles.
+/// How many kinds each run has in each part. `counts` are of each kind's free tiles.
 #[inline(always)]
-fn draw(isa: impl Isa, counts: &[[u8; 32]], streams: &mut Streams<LANES>) -> Drawn {
+fn kinds_in_runs<I: Isa>(isa: I, counts: &[[u8; 32]]) -> [Bytes<I>; 3] {
     let mut in_runs = [Bytes::all(isa, 0); 3];
     for &counts in counts {
         for (run, kinds) in (1..).zip(&mut in_runs) {
             *kinds = kinds.sub(Bytes(isa, counts).exceeds(Bytes::all(isa, run)));
         }
     }
+    in_runs
+}
+
+#[inline(always)]
+fn draw(in_runs: [Bytes<impl Isa>; 3], streams: &mut Streams<LANES>) -> Drawn {
     let kinds = [sum_of_parts(in_runs[0]), sum_of_parts(in_runs[1]), sum_of_parts(in_runs[2])];
     let pairs_in = |run: u16, lane: usize| run * u16::from(kinds[usize::from(run) - 1][lane]);
     let (mut numbers, mut drawn) = ([0; LANES], Drawn::default());
@@ -70,39 +76,46 @@ fn draw(isa: impl Isa, counts: &[[u8; 32]], streams: &mut Streams<LANES>) -> Dra
     drawn
 }
 
-/// The drawn kinds, by the deal's numbers.
+/// How many of its run's kinds come before the drawn one, from the start of each part. In a part
+/// after its own, this has wrapped round.
 #[inline(always)]
-fn nth_kinds(isa: impl Isa, counts: &[[u8; 32]], drawn: &Drawn) -> Lanes {
+fn countdown<I: Isa>(isa: I, in_runs: [Bytes<I>; 3], drawn: &Drawn) -> Bytes<I> {
     let (runs, zero) = (in_each_part(isa, drawn.runs), Bytes::all(isa, 0));
-    let (mut in_run, mut to_go, mut before, mut nths) = (zero, zero, zero, drawn.nths);
-    for &counts in counts {
-        in_run = in_run.sub(Bytes(isa, counts).exceeds(runs));
+    let (mut in_run, mut to_go, mut nths) = (zero, zero, drawn.nths);
+    for (run, kinds) in (1..).zip(in_runs) {
+        in_run = in_run.or(kinds.and(runs.equals(Bytes::all(isa, run))));
     }
-    // Each part counts down through its kinds, from where the part before leaves off.
     for (to_go, passed) in to_go.1.as_chunks_mut().0.iter_mut().zip(parts(&in_run)) {
         *to_go = nths;
         (0..LANES).for_each(|lane| nths[lane] = nths[lane].wrapping_sub(passed[lane]));
     }
-    // The kinds before the drawn one leave the count above −1.
-    for &counts in counts {
-        to_go = to_go.add(Bytes(isa, counts).exceeds(runs));
-        before = before.sub(to_go.exceeds(Bytes::all(isa, -1_i8 as u8)));
-    }
-    sum_of_parts(before)
+    to_go
 }
 
-/// The free tiles of one kind in each lane, in order.
+/// The free tiles of each lane's drawn kind, in order. Masking every kind's tiles is quicker than
+/// fetching one kind's for each lane.
 #[inline(always)]
-fn free_tiles<I: Isa>(isa: I, tables: &Tables<'_>, kinds: Lanes) -> [Bytes<I>; 4] {
-    let (mut slots, mut blockers) = ([[0; _]; 4], [[0; _]; 4]);
-    for lane in ones(tables.movable.into()).map(|lane| lane % LANES) {
-        let kind = usize::from(tables.sites.kinds[usize::from(kinds[lane])]) % KINDS;
+fn free_tiles<I: Isa>(
+    isa: I,
+    tables: &Tables<'_>,
+    drawn: &Drawn,
+    mut to_go: Bytes<I>,
+) -> [Bytes<I>; 4] {
+    let (runs, zero) = (in_each_part(isa, drawn.runs), Bytes::all(isa, 0));
+    let (mut slots, mut blockers) = ([zero; 4], [zero; 4]);
+    for vector in 0..tables.free.used() {
+        let of = |table| Bytes(isa, vectors(table)[vector]);
+        let is_in_run = of(&tables.free.counts).exceeds(runs);
+        let is_drawn = is_in_run.and(to_go.equals(zero));
+        to_go = to_go.add(is_in_run);
         for copy in 0..4 {
-            slots[copy][lane] = tables.slots[copy][kind][lane];
-            blockers[copy][lane] = tables.blockers[copy][kind][lane];
+            slots[copy] = slots[copy].or(of(&tables.slots[copy]).and(is_drawn));
+            blockers[copy] = blockers[copy].or(of(&tables.blockers[copy]).and(is_drawn));
         }
     }
-    in_order(isa, slots, blockers)
+    let whole = |part| in_each_part(isa, sum_of_parts(part)).1;
+    let wholes = |[a, b, c, d]: [Bytes<I>; 4]| [whole(a), whole(b), whole(c), whole(d)];
+    in_order(isa, wholes(slots), wholes(blockers))
 }
 
 #[inline(always)]

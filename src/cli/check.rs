@@ -75,7 +75,8 @@ fn as_json(experiment: &Experiment) -> Json {
 }
 
 fn describe(experiment: &Experiment) -> String {
-    format!("{}: {}\n{}\n", experiment.path.display(), size(experiment), cells(experiment).plain())
+    let (path, size) = (experiment.path.display(), size(experiment));
+    format!("{path}: no errors found; {size}\n{}\n", cells(experiment).plain())
 }
 
 fn cells(experiment: &Experiment) -> Table {

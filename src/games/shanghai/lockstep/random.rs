@@ -35,8 +35,8 @@ impl Chooser for Random {
         let (mut lows, mut highs) = (Bytes::all(isa, 0), Bytes::all(isa, 0));
         for (pair, [low, high]) in (0..6).zip(PAIRS) {
             let is_drawn = in_each_part(isa, drawn.pairs).equals(Bytes::all(isa, pair));
-            lows = lows.or(free[usize::from(low)].min(is_drawn));
-            highs = highs.or(free[usize::from(high)].min(is_drawn));
+            lows = lows.or(free[usize::from(low)].and(is_drawn));
+            highs = highs.or(free[usize::from(high)].and(is_drawn));
         }
         (0..LANES).for_each(|lane| chosen[lane] = [lows.1[lane], highs.1[lane]]);
     }

@@ -44,8 +44,6 @@ impl<K: KindSet> Clause<K> {
 struct Step {
     kind: usize,
     closed: Splits,
-    /// The number of choices made by then.
-    level: u8,
     /// The clause that forced it, unless it was a choice.
     reason: Option<usize>,
 }
@@ -118,11 +116,18 @@ impl<K: KindSet> Clauses<K> {
         self.choices.len()
     }
 
-    /// Each closing of a kind's splits that depends on a choice, in order, after its level.
+    /// By kind, the splits that choices have closed, and a rank whose digits are the latest such
+    /// choice and the kind.
     #[inline(always)]
-    pub fn since_first_choice(&self) -> impl Iterator<Item = (usize, usize, Splits)> {
-        let steps = self.choices.first().map_or(&[][..], |&first| &self.trail[first..]);
-        steps.iter().map(|step| (step.level.into(), step.kind, step.closed))
+    pub fn closed_by_choices(&self) -> ([Splits; MAX_KINDS], [u16; MAX_KINDS]) {
+        let (mut splits, mut ranks) = ([0; MAX_KINDS], [0; MAX_KINDS]);
+        let first = self.choices.first().copied().unwrap_or(self.trail.len());
+        for &Step { kind, closed, .. } in &self.trail[first..] {
+            let level = self.closed_at(kind, closed.trailing_zeros() as usize);
+            splits[kind] |= closed;
+            ranks[kind] = (level * MAX_KINDS + kind) as u16;
+        }
+        (splits, ranks)
     }
 
     fn closed_at(&self, kind: usize, split: usize) -> usize {
@@ -258,9 +263,8 @@ impl<K: KindSet> Clauses<K> {
         let closed = self.open[kind] & !splits;
         if closed != 0 {
             self.toggle(kind, closed);
-            let level = self.level() as u8;
-            each(closed).for_each(|split| self.levels[kind][split] = level);
-            self.trail.push(Step { kind, closed, level, reason });
+            each(closed).for_each(|split| self.levels[kind][split] = self.choices.len() as u8);
+            self.trail.push(Step { kind, closed, reason });
             self.narrowed = self.narrowed | K::of(kind);
         }
     }

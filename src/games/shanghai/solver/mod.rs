@@ -24,7 +24,7 @@ use self::kinds::KindSet;
 use self::piles::Piles;
 use self::promise::Promise;
 pub use self::sampler::{METRICS, Solving, parameters};
-use self::splits::{ALL, PAIRS, Splits};
+use self::splits::{ALL, PAIRS};
 use super::board::{Board, NOWHERE};
 use super::deal::{Copies, Deal, Kind, MAX_KINDS};
 use super::table::{Pair, Table};
@@ -177,7 +177,7 @@ impl<'a, K: KindSet> Search<'a, K> {
     #[inline(always)]
     fn explain(&mut self) -> Clause<K> {
         let (mut clause, spare) = (Clause::default(), self.clauses.level() + 1);
-        let (mut untried, ranks) = self.closed_by_choices();
+        let (mut untried, ranks) = self.clauses.closed_by_choices();
         // By kind, tiles whose going is known to clear the board, so that no trial need go further.
         let mut goals = [Copies::MAX; MAX_KINDS];
         self.game.relax(&self.clauses.open);
@@ -195,17 +195,5 @@ impl<'a, K: KindSet> Search<'a, K> {
             }
         }
         clause
-    }
-
-    /// By kind, the splits that choices have closed, and a rank whose digits are the latest such
-    /// choice and the kind.
-    #[inline(always)]
-    fn closed_by_choices(&self) -> ([Splits; MAX_KINDS], [u16; MAX_KINDS]) {
-        let (mut closed, mut ranks) = ([0; MAX_KINDS], [0; MAX_KINDS]);
-        for (level, kind, splits) in self.clauses.since_first_choice() {
-            closed[kind] |= splits;
-            ranks[kind] = (level * MAX_KINDS + kind) as u16;
-        }
-        (closed, ranks)
     }
 }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::random::{Stream, split_mix};
+use super::Key;
+use crate::random::Stream;
 
 pub const MAX_PLAYERS: usize = 32;
 
@@ -12,6 +13,8 @@ pub struct Event<'a> {
     pub action: Action<'a>,
     /// Who learns the outcome. Nobody else knows that the event took place.
     pub audience: Audience,
+    /// The seats from which nothing has been hidden before this event.
+    pub informed: Audience,
     /// The seat whose strategy is throwing dice of its own. That is no part of the game.
     pub aside: Option<usize>,
 }
@@ -46,12 +49,19 @@ pub enum Action<'a> {
 pub trait Values {
     fn len(&self) -> usize;
 
+    /// Stands for all that can be seen of a value. Twins are two things with one look.
+    fn look(&self, index: usize) -> Key;
+
+    /// The look, and which of the list's twins it is, as far as whoever picks from it can tell.
     fn key(&self, index: usize) -> Key;
 
     /// Appends the keys of a value and of what it is made of, as a move may be made of cards.
     fn parts(&self, index: usize, parts: &mut Vec<Key>);
 
     fn text(&self, index: usize) -> String;
+
+    /// The text, with a number if an earlier value has that text and another key.
+    fn label(&self, index: usize) -> String;
 
     /// The plain things that a value is made of, by name. A plain value is one, with no name.
     fn facts(&self, index: usize) -> Vec<(String, Fact)>;
@@ -69,6 +79,10 @@ pub enum Fact {
 impl dyn Values + '_ {
     pub fn keys(&self) -> impl Iterator<Item = Key> {
         (0..self.len()).map(|index| self.key(index))
+    }
+
+    pub fn looks(&self) -> impl Iterator<Item = Key> {
+        (0..self.len()).map(|index| self.look(index))
     }
 
     pub fn all_parts(&self, parts: &mut Vec<Key>) {
@@ -124,21 +138,60 @@ impl Event<'_> {
     pub fn question(&self) -> Key {
         match self.action {
             Action::Choice { options, seen, .. } => {
-                Key::of_set(options.keys()).then(Key::of_list(seen.keys()))
+                Key::of_set(options.keys()).then(Key::of_list(seen.looks()))
             }
             _ => Key::NOTHING,
         }
     }
 
-    pub fn key(&self, outcome: usize) -> Key {
+    /// Whether some seat may be left not knowing how the game went.
+    #[inline]
+    pub fn is_secret(&self) -> bool {
+        self.audience != Audience::EVERYONE && self.aside.is_none() && self.len() > 1
+    }
+
+    /// The options, or the items to draw from.
+    fn list(&self) -> Option<&dyn Values> {
+        match self.action {
+            Action::Draw { items: list } | Action::Choice { options: list, .. } => Some(list),
+            _ => None,
+        }
+    }
+
+    /// What anyone in the audience learns of an outcome.
+    pub fn look(&self, outcome: usize) -> Key {
         match self.action {
             Action::Roll { .. } => Key::number((outcome + 1) as f64),
             Action::Chance { .. } => Key::flag(outcome == 1),
             Action::Draw { items: list } | Action::Choice { options: list, .. } => {
-                list.key(outcome)
+                list.look(outcome)
             }
-            Action::Message { values } => Key::of_list(values.keys()),
+            Action::Message { values } => Key::of_list(values.looks()),
         }
+    }
+
+    /// The look of an outcome, and which twin it is.
+    pub fn key(&self, outcome: usize) -> Key {
+        self.list().map_or_else(|| self.look(outcome), |list| list.key(outcome))
+    }
+
+    pub fn keys(&self) -> Vec<Key> {
+        (0..self.len()).map(|outcome| self.key(outcome)).collect()
+    }
+
+    /// Whether a seat learns which twin was taken. That would show a second twin in a hidden hand,
+    /// so it is only for those who know the whole list.
+    pub fn shows_twins_to(&self, seat: usize) -> bool {
+        self.informed.has(seat) || self.chooser() == Some(seat)
+    }
+
+    pub fn seen_by(&self, seat: usize, outcome: usize) -> Key {
+        if self.shows_twins_to(seat) { self.key(outcome) } else { self.look(outcome) }
+    }
+
+    /// Whether nothing at all can tell two outcomes apart.
+    pub fn are_one(&self, first: usize, second: usize) -> bool {
+        first == second || self.list().is_some_and(|list| list.are_one(first, second))
     }
 
     /// The first outcome with this key.
@@ -146,13 +199,39 @@ impl Event<'_> {
         (0..self.len()).find(|&outcome| self.key(outcome) == key)
     }
 
-    /// An option, or an item drawn, as a reader would have it.
+    /// The options that a chooser may get by asking for `key`, which is one of `keys`. There are
+    /// several only if they are twins that the chooser cannot tell apart.
+    pub fn meant_by(&self, key: Key, keys: &[Key]) -> Vec<usize> {
+        let mut options = keys.iter().positions(|&other| other == key).collect_vec();
+        if options.iter().all(|&option| self.are_one(options[0], option)) {
+            options.truncate(1);
+        }
+        options
+    }
+
+    /// One of those, by chance.
+    pub fn pick(&self, key: Key, keys: &[Key], stream: &mut Stream) -> Option<usize> {
+        match keys.iter().positions(|&other| other == key).at_most_one() {
+            Ok(option) => option,
+            Err(_) => Some(match &self.meant_by(key, keys)[..] {
+                &[option] => option,
+                twins => twins[stream.below(twins.len())],
+            }),
+        }
+    }
+
+    /// An option, or an item drawn, as anyone in the audience would read it.
     pub fn text(&self, outcome: usize) -> String {
+        self.list().map_or(String::new(), |list| list.text(outcome))
+    }
+
+    /// The same for a reader who knows the whole list.
+    pub fn label(&self, outcome: usize) -> String {
         match self.action {
-            Action::Draw { items: list } | Action::Choice { options: list, .. } => {
-                list.text(outcome)
+            Action::Draw { items } if items.key(outcome) == items.look(outcome) => {
+                items.text(outcome)
             }
-            _ => String::new(),
+            _ => self.list().map_or(String::new(), |list| list.label(outcome)),
         }
     }
 
@@ -162,75 +241,34 @@ impl Event<'_> {
                 list.parts(outcome, parts);
             }
             Action::Message { values } => values.all_parts(parts),
-            _ => parts.push(self.key(outcome)),
+            _ => parts.push(self.look(outcome)),
         }
     }
 
-    /// An outcome with this key, and the chance that one at random has it. `stream` picks among equals.
-    pub fn find(&self, key: Key, stream: &mut Stream) -> Option<(usize, f64)> {
-        match self.action {
+    /// Adds the outcomes to which `view`, a look or a key, gives `seen`. It gives the chance that
+    /// one at random is among them.
+    pub fn find(&self, seen: Key, view: impl Fn(usize) -> Key, found: &mut Vec<usize>) -> f64 {
+        found.clear();
+        let outcomes = match self.action {
             Action::Roll { sides } => {
-                let face = (f64::from_bits(key.0) as usize).checked_sub(1)?;
-                (face < sides && self.key(face) == key).then_some((face, 1.0 / sides as f64))
+                let face = (f64::from_bits(seen.0) as usize).clamp(1, sides);
+                face - 1..face
             }
-            Action::Chance { probability } => [(0, 1.0 - probability), (1, probability)]
-                .into_iter()
-                .find(|&(outcome, chance)| self.key(outcome) == key && chance > 0.0),
-            _ => {
-                let (mut found, mut equals) = (None, 0);
-                for outcome in (0..self.len()).filter(|&outcome| self.key(outcome) == key) {
-                    equals += 1;
-                    if equals == 1 || stream.below(equals) == 0 {
-                        found = Some(outcome);
-                    }
-                }
-                Some((found?, equals as f64 / self.len() as f64))
-            }
+            _ => 0..self.len(),
+        };
+        found.extend(
+            outcomes.filter(|&outcome| view(outcome) == seen && self.chance_of(outcome) > 0.0),
+        );
+        found.first().map_or(0.0, |&outcome| found.len() as f64 * self.chance_of(outcome))
+    }
+
+    /// The chance that [`Self::at_random`] gives this outcome.
+    pub fn chance_of(&self, outcome: usize) -> f64 {
+        match self.action {
+            Action::Chance { probability } if outcome == 1 => probability,
+            Action::Chance { probability } => 1.0 - probability,
+            _ => 1.0 / self.len() as f64,
         }
-    }
-}
-
-/// Stands for a value: equal values have equal keys, on every machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Key(u64);
-
-impl Key {
-    /// This and the flags' keys are the bits of NaNs that arithmetic never makes.
-    pub const NOTHING: Self = Self(u64::MAX);
-
-    pub fn flag(flag: bool) -> Self {
-        Self(u64::MAX - 1 - u64::from(flag))
-    }
-
-    /// A number's key is its bits, so a die's face can be read back from it.
-    pub fn number(number: f64) -> Self {
-        Self(if number.is_nan() { u64::MAX - 3 } else { (number + 0.0).to_bits() })
-    }
-
-    pub fn text(bytes: &[u8]) -> Self {
-        let word = |chunk: &[u8]| chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        bytes.chunks(8).fold(Self(bytes.len() as u64), |key, chunk| key.then(Self(word(chunk))))
-    }
-
-    /// The key of a sequence with one more member.
-    #[inline]
-    pub fn then(self, next: Self) -> Self {
-        Self(split_mix(split_mix(self.0, 0) ^ next.0, 1))
-    }
-
-    pub fn of_list(keys: impl Iterator<Item = Self>) -> Self {
-        keys.fold(Self::NOTHING, Self::then)
-    }
-
-    /// The same in any order.
-    pub fn of_set(keys: impl Iterator<Item = Self>) -> Self {
-        keys.fold(Self::NOTHING, Self::with)
-    }
-
-    /// The key of a set with one more member.
-    #[inline]
-    pub fn with(self, member: Self) -> Self {
-        Self(self.0.wrapping_add(split_mix(member.0, 2)))
     }
 }
 
@@ -244,6 +282,15 @@ impl Audience {
 
     pub fn with(self, seat: usize) -> Self {
         Self(self.0 | 1 << seat)
+    }
+
+    /// The seats that are in both.
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
     }
 
     #[inline]

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use itertools::{Itertools, chain};
 
 use super::Rulebook;
+use super::crosscheck::{Expectation, crosscheck};
 use super::definition::{EVERYONE, UNFINISHED, game_metrics, game_row, seat_table};
-use super::graph::{Control, Exploration, START, Setback, expectations};
+use super::graph::{Control, Exploration, Graph, START, Setback, expectations};
+use super::key::Layouts;
 use super::lineup::{Kind, Lineup, Player};
 use super::recall::Memory;
 use super::ruleset::{Ruleset, answer_to};
@@ -52,6 +54,7 @@ impl<R: Rulebook> Exact<R> {
             seats: &players.iter().copied().map(Control::Player).collect_vec(),
             policy,
             memory: policy.map_or(Memory::State, |policy| policy.memory),
+            layouts: policy.map_or(Layouts::Ignored, |policy| policy.layouts),
             refuses_secrets: false,
             metrics: ruleset.metrics.len(),
             wants_words: false,
@@ -81,32 +84,58 @@ impl<R: Rulebook> Exact<R> {
         }
         let totals =
             expectations(graph.nodes.len(), |node| graph.edges_of(node), &rewards, width, monitor)?;
+        let (row, ends) = self.means(&totals[START * width..][..width]);
+        let spread = |column| {
+            let last_turns = rewards.chunks(width).filter(|reward| reward[width - 1] > 0.0);
+            let range = last_turns.map(|reward| reward[column]).minmax().into_option();
+            range.map_or(0.0, |(least, most)| most - least)
+        };
+        let expected = row.iter().enumerate().map(|(column, &mean)| {
+            let jump = largest_jump(&graph, &rewards[column..], &totals[column..], width);
+            Expectation { column, mean, error: 0.0, reach: jump.max(spread(column)) }
+        });
+        crosscheck(ruleset, players, policy, expected, monitor)?;
         let positions = counted(graph.edges.len() as u64, "position");
-        Ok(self
-            .answer(&totals[START * width..][..width])
-            .note(format!("Computed over {positions}.")))
+        Ok(answer(row, ends).note(format!("Computed over {positions}.")))
     }
 
-    fn answer(&self, totals: &[f64]) -> Answer {
+    /// The means of a game's metrics, and the chance that it ends if it may not. The scores are those
+    /// of the games that do.
+    fn means(&self, totals: &[f64]) -> (Vec<f64>, Option<f64>) {
         let mut row = totals.to_vec();
         let ends = row.pop().unwrap_or(1.0).min(1.0);
         let turns = row.len() - self.ruleset.metrics.len() - 1;
-        let is_endless = !row[turns].is_finite();
-        if is_endless {
-            row[turns - self.players.len()..turns].iter_mut().for_each(|score| *score /= ends);
+        if row[turns].is_finite() {
+            return (row, None);
         }
-        row.push(if is_endless { 1.0 - ends } else { 0.0 });
-        let answer = Answer::new(
-            row.iter().map(|&value| value.is_finite().then_some(Quantity::Float(value))),
-        );
-        if !is_endless {
-            return answer;
-        }
-        let share = Digits::rough(&UNFINISHED).number(1.0 - ends);
-        answer.note(format!(
-            "{share} of the games never end, so turns has no mean, and the scores are those of the rest."
-        ))
+        row[turns - self.players.len()..turns].iter_mut().for_each(|score| *score /= ends);
+        (row, Some(ends))
     }
+}
+
+/// The most by which one step changes what a metric is expected to come to. `rewards` and `totals`
+/// have that metric first in each row of `width`.
+fn largest_jump(graph: &Graph, rewards: &[f64], totals: &[f64], width: usize) -> f64 {
+    let jumps = (0..graph.nodes.len()).flat_map(|node| {
+        graph.edges_of(node).iter().map(move |edge| {
+            rewards[edge.reward as usize * width] + totals[edge.to as usize * width]
+                - totals[node * width]
+        })
+    });
+    jumps.map(f64::abs).filter(|jump| jump.is_finite()).fold(0.0, f64::max)
+}
+
+fn answer(means: Vec<f64>, ends: Option<f64>) -> Answer {
+    let unfinished = ends.map_or(0.0, |ends| 1.0 - ends);
+    let row = chain(means, [unfinished]);
+    let answer = Answer::new(row.map(|value| value.is_finite().then_some(Quantity::Float(value))));
+    if ends.is_none() {
+        return answer;
+    }
+    let share = Digits::rough(&UNFINISHED).number(unfinished);
+    answer.note(format!(
+        "{share} of the games never end, so turns has no mean, and the scores are those of the rest."
+    ))
 }
 
 impl<R: Rulebook> Computation for Exact<R> {

@@ -5,15 +5,18 @@
 //! language the rules are written.
 
 mod audit;
+mod crosscheck;
 mod definition;
 mod diagnose;
 mod event;
 mod exact;
 mod graph;
+mod key;
 mod lineup;
 mod policy;
 mod recall;
 mod referee;
+mod rehearsal;
 mod ruleset;
 mod search;
 mod simulate;
@@ -27,7 +30,8 @@ pub use self::definition::{
     Players, RESERVED_KINDS, RESERVED_PLAYER_KEYS, Terms, definition, is_reserved_metric,
     is_reserved_parameter,
 };
-pub use self::event::{Action, Audience, Event, Fact, Key, MAX_PLAYERS, Values};
+pub use self::event::{Action, Audience, Event, Fact, MAX_PLAYERS, Values};
+pub use self::key::{Key, StateKey};
 #[cfg(test)]
 pub use self::search::{Imagination, Searcher};
 use crate::game::Stop;
@@ -50,6 +54,9 @@ pub trait Rulebook: Send + Sync + 'static {
 
     /// The names of the strategies that its engines can seat, by number.
     fn strategies(&self) -> Vec<&str>;
+
+    /// The same rules, with every strategy that they have and its default parameters.
+    fn with_all_strategies(&self) -> Self;
 
     /// The numbers among its parameters.
     fn dials(&self) -> Vec<Dial>;
@@ -75,7 +82,11 @@ pub trait Engine {
     /// Says, by seat, which of the rulebook's strategies advises it.
     fn seat(&mut self, strategies: &[Option<usize>]) -> Result<(), Problem>;
 
-    /// Starts a game.
+    /// Says that nothing of earlier games will be used again. From here on, what the engine does
+    /// must not depend on them.
+    fn start_game(&mut self) -> Result<(), Problem>;
+
+    /// Puts a new state on the table.
     fn set_up(&mut self, host: &mut dyn Host) -> Result<(), Halt>;
 
     /// Plays a turn, and gives the scores if it was the last.
@@ -85,14 +96,10 @@ pub trait Engine {
 
     fn restore(&mut self, snapshot: &Self::Snapshot) -> Result<(), Halt>;
 
-    /// Fails if the rules have kept anything outside the state.
-    fn check(&mut self) -> Result<(), Halt>;
-
     /// The state in the author's words, if they wrote any.
     fn show(&mut self) -> Result<Option<String>, Halt>;
 
-    /// The same for states that play out alike.
-    fn key(&mut self) -> Result<Key, Halt>;
+    fn key(&mut self) -> Result<StateKey, Halt>;
 
     /// The state as it is kept, in a line.
     fn text(&mut self) -> Result<String, Halt>;
@@ -105,14 +112,23 @@ pub trait Engine {
     /// Whether its snapshots leave too little room for more.
     fn is_full(&mut self) -> bool;
 
-    /// Does a few milliseconds' `work` without counting steps. A call may then fail merely for
-    /// being late, so whatever fails must be done again with new engines.
-    fn in_haste<R>(engines: &mut [Self], work: impl FnOnce(&mut [Self]) -> R) -> R
-    where
-        Self: Sized;
+    fn scrutinise(&mut self, scrutiny: Scrutiny);
 
-    /// Makes it note each line that it runs, which is slow, so that every fault has a place.
-    fn trace(&mut self);
+    /// A loop that it has seen go through a table in an order that changes from run to run.
+    fn unordered_loop(&mut self) -> Option<Place>;
+
+    /// Whether it has seen such a loop, or such a table in a state that it gave a key.
+    fn may_be_unrepeatable(&mut self) -> bool;
+}
+
+/// What an engine looks at in every step of the rules, which is slow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scrutiny {
+    None,
+    /// For [`Engine::unordered_loop`].
+    Loops,
+    /// So that every fault has a place.
+    Lines,
 }
 
 /// Whoever settles a game's events: the real referee, or a player's imagination.

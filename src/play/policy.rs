@@ -5,7 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::Key;
-use super::recall::{MAX_SOLVED_PLAYERS, Memory};
+use super::key::Layouts;
+use super::recall::{Memory, Recall};
 use crate::random::Stream;
 
 /// An option that is taken more seldom than this is not part of the solution.
@@ -15,8 +16,9 @@ const TIE: f64 = 1e-9;
 
 pub struct Policy {
     pub memory: Memory,
+    pub layouts: Layouts,
     /// By seat, the most that any game gives it.
-    top_scores: [f64; MAX_SOLVED_PLAYERS],
+    top_scores: Vec<f64>,
     situations: FxHashMap<Key, Range<u32>>,
     prospects: Vec<Prospect>,
 }
@@ -31,8 +33,14 @@ pub struct Prospect {
 }
 
 impl Policy {
-    pub fn new(memory: Memory, top_scores: [f64; MAX_SOLVED_PLAYERS]) -> Self {
-        Self { memory, top_scores, situations: FxHashMap::default(), prospects: Vec::new() }
+    pub fn new(memory: Memory, layouts: Layouts, top_scores: Vec<f64>) -> Self {
+        let (situations, prospects) = Default::default();
+        Self { memory, layouts, top_scores, situations, prospects }
+    }
+
+    /// What follows a new game, to look its situations up.
+    pub fn recall(&self) -> Recall {
+        Recall::new(self.memory, self.layouts)
     }
 
     /// A situation that it has already stays as it is.

@@ -2,10 +2,11 @@
 
 use itertools::{Itertools, chain};
 
-use super::transcript::describe;
-use super::{Action, Audience, Engine, Event, Halt, Key};
+use super::key::Layouts;
+use super::transcript::{Reader, describe};
+use super::{Action, Audience, Engine, Event, Halt, Key, StateKey};
 
-/// The most players whose game can be solved.
+/// The most rivals whose game can be solved.
 pub const MAX_SOLVED_PLAYERS: usize = 2;
 
 /// What best play needs to know.
@@ -21,36 +22,36 @@ pub enum Memory {
 #[derive(Clone, Copy)]
 pub struct Recall {
     pub memory: Memory,
+    layouts: Layouts,
     known: [Key; MAX_SOLVED_PLAYERS],
 }
 
 impl Recall {
-    pub fn new(memory: Memory) -> Self {
-        Self { memory, known: [Key::NOTHING; MAX_SOLVED_PLAYERS] }
+    pub fn new(memory: Memory, layouts: Layouts) -> Self {
+        Self { memory, layouts, known: [Key::NOTHING; MAX_SOLVED_PLAYERS] }
     }
 
-    /// Takes the key of the state between two turns, and gives that of all that matters from there on.
-    pub fn start_turn(&mut self, state: Key) -> Key {
-        match self.memory {
-            Memory::State => {
-                self.known[0] = state;
-                state
-            }
-            Memory::History => self.known.into_iter().fold(state, Key::then),
+    pub fn start_turn(&mut self, state: StateKey) {
+        if self.memory == Memory::State {
+            self.known[0] = state.with(self.layouts);
         }
+    }
+
+    /// Stands for all that the players remember.
+    pub fn key(&self) -> Key {
+        Key::of_list(self.known.into_iter())
     }
 
     pub fn observe(&mut self, event: &Event<'_>, outcome: usize) {
         match self.memory {
             _ if event.aside.is_some() => {}
             Memory::State if event.len() == 1 => {}
-            Memory::State => self.known[0] = self.known[0].then(event.key(outcome)),
+            Memory::State => self.known[0] = self.known[0].then(exact_key(event, outcome)),
             Memory::History => {
-                let key = event.sort().then(event.key(outcome));
                 for seat in (0..MAX_SOLVED_PLAYERS).filter(|&seat| event.audience.has(seat)) {
                     let is_own = event.chooser() == Some(seat);
                     let known = if is_own { self.situation(seat, event) } else { self.known[seat] };
-                    self.known[seat] = known.then(key);
+                    self.known[seat] = known.then(event.sort().then(event.seen_by(seat, outcome)));
                 }
             }
         }
@@ -62,6 +63,13 @@ impl Recall {
             Memory::History => self.known[seat].then(choice.sort()).then(choice.question()),
         }
     }
+}
+
+/// Tells apart even equal items of a list, if drawing them would leave it in different orders.
+fn exact_key(event: &Event<'_>, outcome: usize) -> Key {
+    let Action::Draw { items } = event.action else { return event.key(outcome) };
+    let ends_a_run = |&item: &usize| items.are_one(item, outcome) && !items.are_one(item, item + 1);
+    items.key(outcome).with(Key::number((0..outcome).filter(ends_a_run).count() as f64))
 }
 
 /// The same for a reader.
@@ -85,8 +93,18 @@ impl Narrative {
     }
 
     pub fn observe(&mut self, event: &Event<'_>, outcome: usize) {
-        if event.aside.is_none() {
-            self.told.push((event.audience, describe(event, outcome, false, false)));
+        if event.aside.is_some() {
+            return;
+        }
+        let knowing = event.chooser().map_or(event.informed, |seat| event.informed.with(seat));
+        let readers = [
+            (event.audience.and(knowing), Reader::Informed),
+            (event.audience.without(knowing), Reader::Onlooker),
+        ];
+        for (audience, reader) in
+            readers.into_iter().filter(|&(audience, _)| audience != Audience::NOBODY)
+        {
+            self.told.push((audience, describe(event, outcome, reader)));
         }
     }
 

@@ -1,5 +1,7 @@
 //! Plays one real game: throws the dice, asks the players, and tells each what it may know.
 
+use itertools::Itertools;
+
 use super::lineup::{Bias, Kind, Player};
 use super::policy::{self, Policy};
 use super::recall::{Memory, Recall};
@@ -103,12 +105,16 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
 
     /// Without one, a perfect player moves at random.
     pub fn follow(&mut self, policy: Option<&'a Policy>) {
-        self.solution = policy.map(|policy| (policy, Recall::new(policy.memory)));
+        self.solution = policy.map(|policy| (policy, policy.recall()));
     }
 
     /// `engine` has these players' strategies in its seats.
     pub fn play(&mut self, engine: &mut E, players: &[Player], trial: Trial) -> Result<(), Halt> {
         self.begin(players, trial);
+        engine.start_game()?;
+        if let Some(imagination) = &mut self.imagination {
+            imagination.engine.start_game()?;
+        }
         engine.set_up(self)?;
         self.witness.after_turn(0, engine)?;
         while self.record.scores.is_empty() && self.record.turns < self.max_turns {
@@ -125,8 +131,7 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
             }
             self.witness.after_turn(self.record.turns, engine)?;
         }
-        engine.check()?;
-        self.imagination.as_mut().map_or(Ok(()), |imagination| imagination.engine.check())
+        Ok(())
     }
 
     fn begin(&mut self, players: &[Player], trial: Trial) {
@@ -170,7 +175,7 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
             return self.witness.choose(event, &mut hint);
         }
         if let Some(Bias::Always(key)) = player.bias
-            && let Some(option) = event.position(key)
+            && let Some(option) = event.pick(key, &event.keys(), stream)
         {
             return Ok(option);
         }
@@ -232,15 +237,19 @@ fn look_up(
     event: &Event<'_>,
     stream: &mut Stream,
 ) -> Option<Thought> {
-    if (1..event.len()).all(|option| event.key(option) == event.key(0)) {
-        return Some(Thought { option: 0, matters: false });
+    let keys = event.keys();
+    if keys.iter().all_equal() {
+        return Some(Thought { option: event.pick(keys[0], &keys, stream)?, matters: false });
     }
     let prospects = policy.at(recall.situation(seat, event))?;
     let mut key = policy::pick(prospects, stream)?;
     if player.denied() == Some(key) {
         key = policy::pick_other(prospects, key, stream)?;
     }
-    Some(Thought { option: event.position(key)?, matters: policy.matters(seat, prospects) })
+    Some(Thought {
+        option: event.pick(key, &keys, stream)?,
+        matters: policy.matters(seat, prospects),
+    })
 }
 
 fn endless_search() -> Halt {

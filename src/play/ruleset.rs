@@ -4,18 +4,16 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use itertools::Itertools;
 
-use super::audit::audit;
+use super::audit::Auditor;
 use super::definition::{BUDGET, MAX_EXPLOITABILITY, MAX_TURNS};
 use super::graph::{self, Control, Exploration, Graph, Setback};
+use super::key::Layouts;
 use super::lineup::Player;
 use super::solve::{self, Solution};
-use super::{Engine, Halt, Rulebook};
+use super::{Engine, Halt, Rulebook, Scrutiny};
 use crate::game::{Answer, Method, Metric, Monitor, Settings, Stop};
 use crate::input::{Place, Problem};
 use crate::random::Trial;
-
-/// The games that are played twice before any counts.
-const AUDITED_GAMES: u64 = 4;
 
 pub struct Ruleset<R> {
     pub rules: R,
@@ -64,19 +62,6 @@ impl<R: Rulebook> Ruleset<R> {
         Ok(engine)
     }
 
-    /// Sees that a few games depend on nothing but their states and their events.
-    pub fn audit(&self, players: &[Player], seed: u64) -> Result<(), Stop> {
-        for trial in (0..AUDITED_GAMES).map(|number| Trial { seed, number }) {
-            let engines = [&mut self.engine(players)?, &mut self.engine(players)?];
-            let audited = audit(engines, players, self.metrics.len(), self.max_turns, trial);
-            // A game that has an ordinary fault would only have it again.
-            if !audited.map_err(|halt| self.stop(halt, trial))? {
-                break;
-            }
-        }
-        Ok(())
-    }
-
     pub fn stop(&self, halt: Halt, trial: Trial) -> Stop {
         match halt {
             Halt::Failed(problem) => Stop::FailedIn(trial, problem.at(&self.rules.place())),
@@ -86,7 +71,7 @@ impl<R: Rulebook> Ruleset<R> {
 
     pub fn explore(
         &self,
-        exploration: Exploration<'_>,
+        mut exploration: Exploration<'_>,
         monitor: Monitor<'_>,
     ) -> Result<Graph, Setback> {
         let player = |control: &Control| match *control {
@@ -94,13 +79,17 @@ impl<R: Rulebook> Ruleset<R> {
             Control::Player(player) => player,
         };
         let players = exploration.seats.iter().map(player).collect_vec();
-        self.audit(&players, 0)?;
+        Auditor::new(self, &players)?.audit(0)?;
         let mut explored = graph::explore(&mut self.engine(&players)?, exploration, monitor);
+        if matches!(explored, Err(Setback::Layout)) {
+            exploration.layouts = Layouts::Heeded;
+            explored = graph::explore(&mut self.engine(&players)?, exploration, monitor);
+        }
         // A fault that shows only once a function has returned has no line, until it is traced.
         if matches!(&explored, Err(Setback::Halted(Halt::Failed(problem))) if problem.place().is_none())
         {
             let mut engine = self.engine(&players)?;
-            engine.trace();
+            engine.scrutinise(Scrutiny::Lines);
             explored = graph::explore(&mut engine, exploration, monitor);
         }
         explored.map_err(|setback| match setback {
@@ -142,6 +131,6 @@ pub fn answer_to(setback: Setback, place: &Place) -> Result<Answer, Stop> {
         Setback::Unsolved(why) => Ok(Answer::unsolved(why)),
         Setback::Unfit(problem) => Err(problem.at(place).into()),
         Setback::Halted(Halt::Failed(problem)) => Err(problem.into()),
-        Setback::Halted(_) | Setback::Secret => Err(Stop::Cancelled),
+        Setback::Halted(_) | Setback::Secret | Setback::Layout => Err(Stop::Cancelled),
     }
 }

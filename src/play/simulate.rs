@@ -3,34 +3,31 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use itertools::{chain, iproduct};
+use itertools::{Itertools, chain, iproduct};
 use rustc_hash::FxHashMap;
 
+use super::audit::{Assurance, Auditor};
 use super::definition::{OPTION_TAKEN, game_row};
 use super::lineup::{Kind, Lineup, Player};
 use super::referee::{Record, Referee, Witness};
+use super::rehearsal::{RULES, first_fault};
 use super::ruleset::Ruleset;
 use super::solve::Solution;
 use super::transcript::{Transcript, ending};
 use super::visit::Visit;
-use super::{Engine, Event, Halt, Key, Rulebook};
+use super::{Engine, Event, Halt, Key, Rulebook, Scrutiny};
 use crate::game::{Columns, Guest, Metric, Monitor, Replay, Sampler, Stop, check_seat};
 use crate::input::Problem;
 use crate::random::Trial;
 
-/// A rehearsal ends after this many games, or once they have had this many turns.
-const REHEARSED_GAMES: u64 = 1000;
-const REHEARSED_TURNS: u32 = 20_000;
 const HINT_PLAYOUTS: u32 = 2000;
-/// Batches are cut by time, so one with this many trials has quick ones.
-const HASTY_TRIALS: u64 = 32;
 
 pub struct Simulation<R> {
     ruleset: Arc<Ruleset<R>>,
     lineup: Lineup,
     /// The option whose offers are counted, as text.
     watched: Option<String>,
-    audit: OnceLock<Result<(), Stop>>,
+    audit: OnceLock<Result<Assurance, Stop>>,
     solution: OnceLock<Result<Arc<Solution>, Stop>>,
 }
 
@@ -64,38 +61,14 @@ impl<R: Rulebook> Simulation<R> {
         Ok(referee)
     }
 
-    fn audited(&self, seed: u64) -> Result<(), Stop> {
-        let games = self.lineup.games();
-        self.audit
-            .get_or_init(|| games.iter().try_for_each(|players| self.ruleset.audit(players, seed)))
-            .clone()
-    }
-
-    /// Takes trials from the front of the range and adds their rows, up to any that halts.
-    fn play(
-        &self,
-        engines: &mut [R::Engine],
-        seed: u64,
-        trials: &mut Range<u64>,
-        rows: &mut Columns,
-        monitor: Monitor<'_>,
-    ) -> Result<Option<Halt>, Stop> {
-        let mut spare = self.spare()?;
-        let mut referee =
-            self.referee(spare.as_mut(), monitor, self.watched.as_deref().map(Watch::new))?;
-        let (mut records, mut row) = (vec![referee.record.clone(); engines.len()], Vec::new());
-        for trial in trials.clone().map(|number| Trial { seed, number }) {
-            for (game, players) in self.lineup.games().iter().enumerate() {
-                if let Err(halt) = referee.play(&mut engines[game], players, trial) {
-                    return Ok(Some(halt));
-                }
-                std::mem::swap(&mut records[game], &mut referee.record);
-            }
-            self.fill(&mut row, &records);
-            rows.push(chain(referee.witness.as_mut().map(Watch::take_share), row.iter().copied()));
-            trials.start += 1;
-        }
-        Ok(None)
+    fn audited(&self, seed: u64) -> Result<Assurance, Stop> {
+        let audit = || {
+            let games = self.lineup.games().iter();
+            let mut assurances =
+                games.map(|players| Auditor::new(&self.ruleset, players)?.audit(seed));
+            assurances.fold_ok(Assurance::Repeatable, Assurance::max)
+        };
+        self.audit.get_or_init(audit).clone()
     }
 
     /// A fault that shows only once a function has returned has no line, until it is traced.
@@ -128,7 +101,10 @@ impl<R: Rulebook> Simulation<R> {
     ) -> Result<Replay, Problem> {
         let (mut engines, mut spare) = (self.engines()?, self.spare()?);
         if is_traced {
-            engines.iter_mut().chain(&mut spare).for_each(Engine::trace);
+            engines
+                .iter_mut()
+                .chain(&mut spare)
+                .for_each(|engine| engine.scrutinise(Scrutiny::Lines));
         }
         let transcript =
             Transcript::new(viewer, self.ruleset.rules.players(), &self.ruleset.metrics);
@@ -206,43 +182,45 @@ impl<R: Rulebook> Sampler for Simulation<R> {
     fn try_sample(
         &self,
         seed: u64,
-        mut trials: Range<u64>,
+        trials: Range<u64>,
         rows: &mut Columns,
         monitor: Monitor<'_>,
     ) -> Result<(), Stop> {
-        self.audited(seed)?;
-        if trials.end - trials.start >= HASTY_TRIALS && !self.lineup.has_search() {
-            R::Engine::in_haste(&mut self.engines()?, |engines| {
-                self.play(engines, seed, &mut trials, rows, monitor)
-            })?;
+        let trials = trials.map(|number| Trial { seed, number });
+        if self.audited(seed)? == Assurance::Doubtful {
+            for players in self.lineup.games() {
+                Auditor::new(&self.ruleset, players)?.audit_each(trials.clone())?;
+            }
         }
-        if trials.is_empty() {
-            return Ok(());
+        let (mut engines, mut spare) = (self.engines()?, self.spare()?);
+        let mut referee =
+            self.referee(spare.as_mut(), monitor, self.watched.as_deref().map(Watch::new))?;
+        let (mut records, mut row) = (vec![referee.record.clone(); engines.len()], Vec::new());
+        for trial in trials {
+            for (game, players) in self.lineup.games().iter().enumerate() {
+                let played = referee.play(&mut engines[game], players, trial);
+                played.map_err(|halt| self.locate(halt, trial))?;
+                std::mem::swap(&mut records[game], &mut referee.record);
+            }
+            self.fill(&mut row, &records);
+            rows.push(chain(referee.witness.as_mut().map(Watch::take_share), row.iter().copied()));
         }
-        let halt = self.play(&mut self.engines()?, seed, &mut trials, rows, monitor)?;
-        halt.map_or(Ok(()), |halt| Err(self.locate(halt, Trial { seed, number: trials.start })))
+        Ok(())
     }
 
     /// Thinking players would be slow, and play at random here.
     fn rehearse(&self, seed: u64) -> Result<(), Stop> {
         self.audited(seed)?;
-        let (mut engines, mut turns) = (self.engines()?, 0);
-        let max_turns = self.ruleset.max_turns.min(REHEARSED_TURNS);
-        let mut referee =
-            Referee::new(None, self.ruleset.metrics.len(), max_turns, Monitor::NONE, ());
-        for trial in (0..REHEARSED_GAMES).map(|number| Trial { seed, number }) {
-            for (engine, players) in engines.iter_mut().zip(self.lineup.games()) {
-                referee.play(engine, players, trial).map_err(|halt| match halt {
-                    Halt::Failed(problem) if self.lineup.has_search() || self.lineup.has_perfect() => Stop::Failed(
-                        problem
-                            .help("this was in a game with random players in place of the thinking ones").at(&self.ruleset.rules.place()),
-                    ),
-                    halt => self.locate(halt, trial),
-                })?;
-                turns += referee.record.turns;
-            }
-            if turns >= REHEARSED_TURNS {
-                break;
+        let has_thinkers = self.lineup.has_search() || self.lineup.has_perfect();
+        for players in self.lineup.games() {
+            match first_fault(&self.ruleset, players, seed, RULES)? {
+                Some((_, problem)) if has_thinkers => {
+                    let cause =
+                        "this was in a game with random players in place of the thinking ones";
+                    return Err(problem.help(cause).at(&self.ruleset.rules.place()).into());
+                }
+                Some((trial, problem)) => return Err(self.locate(problem.into(), trial)),
+                None => {}
             }
         }
         Ok(())
@@ -280,8 +258,8 @@ impl<R: Rulebook> Sampler for Simulation<R> {
 /// Counts the choices in which one option is offered, and taken.
 struct Watch<'a> {
     option: &'a str,
-    /// By key, whether an option is the one.
-    known: FxHashMap<Key, bool>,
+    /// By look, whether an option's text is the one's. `None` where only its label can tell.
+    known: FxHashMap<Key, Option<bool>>,
     offered: u32,
     taken: u32,
 }
@@ -304,10 +282,13 @@ impl Witness for Option<Watch<'_>> {
             return Ok(());
         };
         let mut is_it = |option: usize| {
-            *watch
-                .known
-                .entry(event.key(option))
-                .or_insert_with(|| event.text(option) == watch.option)
+            let by_text = *watch.known.entry(event.look(option)).or_insert_with(|| {
+                match watch.option.strip_prefix(&event.text(option)) {
+                    Some(number) if number.starts_with(" #") => None,
+                    rest => Some(rest == Some("")),
+                }
+            });
+            by_text.unwrap_or_else(|| event.label(option) == watch.option)
         };
         if (1..event.len()).contains(&(0..event.len()).filter(|&option| is_it(option)).count()) {
             watch.taken += u32::from(is_it(outcome));

@@ -63,23 +63,47 @@ pub fn ending(record: &Record) -> String {
     }
 }
 
-/// `is_author` is false for a player, who learns of a die only how it fell.
-pub fn describe(event: &Event<'_>, outcome: usize, is_author: bool, sees_options: bool) -> String {
+/// How much of an event someone is told, from the least up.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reader {
+    /// What the outcome looks like.
+    Onlooker,
+    /// Also which twin it is.
+    Informed,
+    /// Also the options.
+    Chooser,
+    /// Also the odds.
+    Author,
+}
+
+impl Reader {
+    pub fn in_seat(seat: usize, event: &Event<'_>) -> Self {
+        match event.chooser() {
+            Some(chooser) if chooser == seat => Self::Chooser,
+            _ if event.informed.has(seat) => Self::Informed,
+            _ => Self::Onlooker,
+        }
+    }
+}
+
+pub fn describe(event: &Event<'_>, outcome: usize, reader: Reader) -> String {
+    let taken =
+        || if reader == Reader::Onlooker { event.text(outcome) } else { event.label(outcome) };
     match event.action {
-        Action::Roll { sides } if is_author => {
+        Action::Roll { sides } if reader == Reader::Author => {
             format!("a roll from 1 to {sides} gives {}", outcome + 1)
         }
         Action::Roll { .. } => format!("a roll gives {}", outcome + 1),
-        Action::Chance { probability } if is_author => {
+        Action::Chance { probability } if reader == Reader::Author => {
             format!("a chance of {probability} comes out {}", outcome == 1)
         }
         Action::Chance { .. } => format!("a chance comes out {}", outcome == 1),
-        Action::Draw { items } => format!("{} is drawn", items.text(outcome)),
+        Action::Draw { .. } => format!("{} is drawn", taken()),
         Action::Message { values } => values.joined(" "),
         Action::Choice { seat, options, seen, .. } => {
-            let mut text = format!("player {} chooses {}", seat + 1, options.text(outcome));
-            if sees_options {
-                let listed = (0..options.len().min(MAX_OPTIONS_LISTED)).map(|at| options.text(at));
+            let mut text = format!("player {} chooses {}", seat + 1, taken());
+            if reader >= Reader::Chooser {
+                let listed = (0..options.len().min(MAX_OPTIONS_LISTED)).map(|at| options.label(at));
                 let more = (options.len() > MAX_OPTIONS_LISTED).then(|| "…".to_owned());
                 text += &format!(" from [{}]", listed.chain(more).join(", "));
                 if seen.len() > 0 {
@@ -107,13 +131,12 @@ impl Witness for Transcript<'_> {
     fn event(&mut self, event: &Event<'_>, outcome: usize) -> Result<(), Halt> {
         if self.viewer.is_none_or(|viewer| event.audience.has(viewer)) {
             let is_author = self.viewer.is_none();
-            let sees_options = is_author || self.viewer == event.chooser();
+            let reader = self.viewer.map_or(Reader::Author, |seat| Reader::in_seat(seat, event));
             let seen_by = self.seen_by(event.audience);
-            self.say(|| describe(event, outcome, is_author, sees_options) + &seen_by);
+            self.say(|| describe(event, outcome, reader) + &seen_by);
             let is_shown = is_author && self.replay.steps.len() <= MAX_SCENES;
             if let Some(step) = self.replay.steps.last_mut().filter(|_| is_shown) {
-                let known =
-                    |seat: usize| describe(event, outcome, false, event.chooser() == Some(seat));
+                let known = |seat: usize| describe(event, outcome, Reader::in_seat(seat, event));
                 step.known = (0..self.players)
                     .map(|seat| event.audience.has(seat).then(|| known(seat)))
                     .collect();
@@ -132,7 +155,6 @@ impl Witness for Transcript<'_> {
     }
 
     fn after_turn(&mut self, turn: u32, engine: &mut impl Engine) -> Result<(), Halt> {
-        engine.check()?;
         if self.viewer.is_some() || self.replay.steps().len() >= MAX_STEPS {
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! A person in one seat of a game.
 
 use super::referee::Witness;
-use super::transcript::describe;
+use super::transcript::{Reader, describe};
 use super::{Action, Engine, Event, Halt};
 use crate::game::{Guest, Question};
 
@@ -23,7 +23,10 @@ impl<'a> Visit<'a> {
 impl Witness for Visit<'_> {
     fn event(&mut self, event: &Event<'_>, outcome: usize) -> Result<(), Halt> {
         match event.audience.has(self.seat) {
-            true => self.guest.tell(&describe(event, outcome, false, false)),
+            true => {
+                let reader = Reader::in_seat(self.seat, event).min(Reader::Informed);
+                self.guest.tell(&describe(event, outcome, reader));
+            }
             false => self.knows_all = false,
         }
         Ok(())
@@ -44,7 +47,7 @@ impl Witness for Visit<'_> {
         {
             lines.push(format!("you see {}", seen.joined(" ")));
         }
-        let options = (0..event.len()).map(|option| event.text(option)).collect();
+        let options = (0..event.len()).map(|option| event.label(option)).collect();
         Ok(self.guest.ask(Question { scene: None, seen: lines, options, hint })?)
     }
 

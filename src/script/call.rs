@@ -1,33 +1,62 @@
 //! One call of a script: its way to the host, and the limits on it.
 
-use super::fault::at_line;
-use super::raw::{Frame, Table, Value};
-use super::value::{Allowance, MAX_DEPTH, MAX_VALUES, is_place, quoted};
-use crate::game::digits::counted;
-use crate::input::{self, Problem};
-use crate::play::{Action, Audience, Event, Halt, Host};
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use super::constants::Constants;
+use super::fault::{self, at_line};
+use super::look::{MAX_DEPTH, MAX_VALUES, Viewer};
+use super::program::Program;
+use super::raw::{Entry, Frame, Table, Value};
+use super::text::{self, quoted};
+use crate::game::digits::counted;
+use crate::input::Problem;
+use crate::play::{Action, Audience, Event, Halt, Host, Scrutiny};
 
 /// A step is a pass of a loop, a call or a return.
 const MAX_STEPS: u64 = 100_000_000;
 const STEPS_BETWEEN_PAUSES: u32 = 64;
 /// A short turn is never paused.
 const STEPS_BEFORE_THE_FIRST_PAUSE: u32 = 256;
+/// Loops over objects are looked for in this many steps of a call.
+const MAX_SCANNED_STEPS: u64 = 20_000;
 /// One step can be slow, such as sorting a long list. Time only ever ends a run, and changes no result.
 const MAX_TIME: Duration = Duration::from_secs(10);
+/// After a lap this slow, the time is checked at the very next step.
+const SLOW_LAP: Duration = Duration::from_millis(10);
 /// Any longer between two pauses, and the machine was more likely asleep than at work.
 const MAX_LAP: Duration = Duration::from_secs(2);
 const MAX_EVENTS: u32 = 100_000;
 
+/// The prelude's functions that Rust calls.
+#[derive(Clone, Copy, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Task {
+    Load,
+    Configure,
+    SetUp,
+    Turn,
+    Save,
+    Restore,
+    Rewind,
+    Show,
+    Describe,
+    State,
+    Changeable,
+}
+
 /// What is the same for every call in one cell.
 pub struct Setting {
-    pub source: Arc<input::Source>,
+    pub program: Arc<Program>,
+    /// By [`Task`].
+    pub entries: Vec<Entry>,
+    pub constants: Constants,
     pub players: usize,
     pub metrics: Arc<[String]>,
-    /// Whether to note the line at every step.
-    pub is_traced: bool,
+    pub scrutiny: Scrutiny,
+    /// The line of the first loop that was seen to go through keys that are objects.
+    pub loop_over_objects: Cell<Option<usize>>,
 }
 
 /// One call of the script, such as a turn.
@@ -35,6 +64,11 @@ pub struct Call<'a> {
     pub setting: &'a Setting,
     /// `None` outside a game, as when the script is loaded.
     pub host: Option<RefCell<&'a mut dyn Host>>,
+    /// The seats from which nothing has been hidden in this game.
+    pub informed: Cell<Audience>,
+    /// Whether a card list is still frozen, so that changing a frozen table may be no fault.
+    pub may_thaw: bool,
+    pub met_frozen_table: Cell<bool>,
     /// The seat whose strategy is running.
     pub adviser: Cell<Option<usize>>,
     /// The option that a strategy wants in the choice that follows.
@@ -45,7 +79,7 @@ pub struct Call<'a> {
     pub stopwatch: Cell<Option<(Instant, Duration)>>,
     /// Once it is set, `pcall` catches nothing.
     pub halt: RefCell<Option<Halt>>,
-    pub line: Cell<Option<usize>>,
+    line: Cell<Option<usize>>,
 }
 
 pub fn refuse<T>(fault: impl Into<String>, cure: impl Into<String>) -> Result<T, Halt> {
@@ -55,10 +89,14 @@ pub fn refuse<T>(fault: impl Into<String>, cure: impl Into<String>) -> Result<T,
 impl<'a> Call<'a> {
     #[inline]
     pub fn new(setting: &'a Setting, host: Option<&'a mut dyn Host>) -> Self {
-        let (adviser, advice, events, steps, stopwatch, halt, line) = Default::default();
+        let (met_frozen_table, adviser, advice, events, steps, stopwatch, halt, line) =
+            Default::default();
         Self {
             setting,
             host: host.map(RefCell::new),
+            informed: Cell::new(Audience::EVERYONE),
+            may_thaw: false,
+            met_frozen_table,
             adviser,
             advice,
             events,
@@ -69,9 +107,57 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// `read` refuses a result with a problem, which is placed at the last line that was noted.
+    #[inline]
+    pub fn run<R>(
+        &self,
+        task: Task,
+        argument: Value<'_>,
+        read: impl FnOnce(Value<'_>) -> Result<R, Problem>,
+    ) -> Result<R, Halt> {
+        let source = &self.setting.program.source;
+        self.setting.entries[task as usize].call(argument, self, |result| {
+            match (result, self.halt.take()) {
+                (_, Some(halt)) => Err(halt),
+                (Ok(value), None) => {
+                    read(value).map_err(|problem| at_line(problem, source, self.line.get()).into())
+                }
+                (Err(error), None) => {
+                    let message = text::text(error);
+                    self.met_frozen_table.set(fault::is_about_frozen_table(&message));
+                    Err(fault::runtime(&message, source, self.line.get()).into())
+                }
+            }
+        })
+    }
+
+    #[inline]
+    pub fn viewer(&self) -> Viewer<'a> {
+        Viewer::new(&self.setting.constants, MAX_VALUES)
+    }
+
+    /// A value in words, with the help of its `__tostring`. A fault in that fails this call.
+    pub fn text(&self, value: Value<'_>) -> String {
+        text::described(value, &self.setting.constants, &|table| {
+            let inner = || {
+                Call::new(self.setting, None)
+                    .run(Task::Describe, Value::Table(table), |words| Ok(text::text(words)))
+            };
+            let has_halted = self.halt.borrow().is_some();
+            (!has_halted).then(inner)?.map_err(|halt| self.halt.replace(Some(halt))).ok()
+        })
+    }
+
+    /// Reads the state as it stands, which is nil during the setup.
+    pub fn with_state<R: Default>(&self, read: impl FnOnce(Value<'_>) -> R) -> R {
+        let inner = Call::new(self.setting, None);
+        inner.run(Task::State, Value::Nil, |state| Ok(read(state))).unwrap_or_default()
+    }
+
     pub fn halt(&self, halt: Halt, frame: Frame<'_>) {
+        let source = &self.setting.program.source;
         self.halt.borrow_mut().get_or_insert_with(|| match halt {
-            Halt::Failed(problem) => at_line(problem, &self.setting.source, frame.line()).into(),
+            Halt::Failed(problem) => at_line(problem, source, frame.line()).into(),
             halt => halt,
         });
     }
@@ -80,24 +166,44 @@ impl<'a> Call<'a> {
         self.line.set(frame.line().or(self.line.get()));
     }
 
+    pub fn note_loop_over_objects(&self, frame: Frame<'_>) {
+        let noted = &self.setting.loop_over_objects;
+        noted.set(noted.get().or_else(|| frame.line()));
+    }
+
     pub fn first_pause(&self) -> u32 {
-        if self.setting.is_traced { 0 } else { STEPS_BEFORE_THE_FIRST_PAUSE }
+        if self.setting.scrutiny == Scrutiny::None { STEPS_BEFORE_THE_FIRST_PAUSE } else { 0 }
     }
 
     /// Checks the limits, and gives the number of steps until the next pause.
     pub fn pause(&self, frame: Frame<'_>) -> Result<u32, Halt> {
-        let steps = if self.setting.is_traced { 1 } else { STEPS_BETWEEN_PAUSES };
-        if self.setting.is_traced {
+        let (scrutiny, done) = (self.setting.scrutiny, self.steps.get());
+        let is_scanned = scrutiny == Scrutiny::Loops
+            && done < MAX_SCANNED_STEPS
+            && self.setting.loop_over_objects.get().is_none();
+        if is_scanned && frame.is_looping_over_objects() {
+            self.note_loop_over_objects(frame);
+        } else if scrutiny == Scrutiny::Lines {
             self.note_line(frame);
         }
-        self.steps.set(self.steps.get() + u64::from(steps));
+        let mut steps =
+            if is_scanned || scrutiny == Scrutiny::Lines { 1 } else { STEPS_BETWEEN_PAUSES };
+        if is_scanned && !done.is_multiple_of(STEPS_BETWEEN_PAUSES.into()) {
+            self.steps.set(done + 1);
+            return Ok(0);
+        }
         let now = Instant::now();
-        let spent = self.stopwatch.get().map(|(last, spent)| spent + (now - last).min(MAX_LAP));
-        self.stopwatch.set(Some((now, spent.unwrap_or_default())));
-        if self.steps.get() > MAX_STEPS {
+        let (last, spent) = self.stopwatch.get().unwrap_or((now, Duration::ZERO));
+        let spent = spent + (now - last).min(MAX_LAP);
+        self.stopwatch.set(Some((now, spent)));
+        if now - last > SLOW_LAP {
+            steps = 1;
+        }
+        self.steps.set(done + u64::from(steps));
+        if done > MAX_STEPS {
             return endless(&counted(MAX_STEPS, "step"));
         }
-        if spent > Some(MAX_TIME) {
+        if spent > MAX_TIME {
             return endless(&counted(MAX_TIME.as_secs(), "second"));
         }
         Ok(steps - 1)
@@ -131,15 +237,19 @@ impl<'a> Call<'a> {
         name: &str,
         action: Action<'_>,
         audience: Audience,
-        allowance: &Allowance,
+        viewer: &Viewer<'_>,
     ) -> Result<usize, Halt> {
         self.events.set(self.events.get() + 1);
         if self.events.get() > MAX_EVENTS {
             return endless(&format!("{}, rolls and draws", counted(MAX_EVENTS.into(), "choice")));
         }
-        let event = Event { action, audience, aside: self.adviser.get() };
+        let (aside, informed) = (self.adviser.get(), self.informed.get());
+        let event = Event { action, audience, informed, aside };
+        if event.is_secret() {
+            self.informed.set(informed.and(audience));
+        }
         let outcome = self.host(name)?.borrow_mut().settle(&event)?;
-        if allowance.is_spent() {
+        if viewer.is_spent() {
             let most = counted(MAX_VALUES.into(), "value");
             let fault =
                 format!("`{name}` is given more than {most}, or tables over {MAX_DEPTH} deep");
@@ -184,6 +294,12 @@ impl<'a> Call<'a> {
 fn endless<T>(limit: &str) -> Result<T, Halt> {
     let cure = "see that this loop can end; a long game should return from `turn` now and then";
     refuse(format!("this seems to be a loop without end: one turn has taken over {limit}"), cure)
+}
+
+/// Whether a number is a place in a list of this length.
+#[inline]
+pub fn is_place(number: f64, length: usize) -> bool {
+    (1..=length).contains(&(number as usize)) && number as usize as f64 == number
 }
 
 /// Refuses a table that has more than its list, since the rest would be passed over in silence.

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use mlua::Lua;
 
-use super::machine::to_lua;
 use crate::game::Value;
 use crate::game::digits::counted;
 use crate::input::table::{self, Row};
@@ -15,9 +13,9 @@ use crate::input::{Problem, Source};
 const MAX_CELLS: usize = 200_000;
 
 pub struct Cards {
-    header: Vec<String>,
+    pub header: Vec<String>,
     /// `None` for an empty cell.
-    rows: Vec<Vec<Option<Value>>>,
+    pub rows: Vec<Vec<Option<Value>>>,
 }
 
 impl Cards {
@@ -87,23 +85,6 @@ impl Cards {
                 .help("remove it, or if it is a card, move it up"));
         }
         Ok(Self { header, rows })
-    }
-
-    /// `any_case` is the metatable by which `card.cost` finds a column headed `Cost`.
-    pub fn to_lua(&self, lua: &Lua, any_case: &mlua::Table) -> mlua::Result<mlua::Table> {
-        let list = lua.create_table_with_capacity(self.rows.len(), 0)?;
-        let has_capitals = self.header.iter().any(|name| name.contains(char::is_uppercase));
-        for row in &self.rows {
-            let card = lua.create_table()?;
-            for (name, value) in self.header.iter().zip(row) {
-                if let Some(value) = value {
-                    card.raw_set(name.as_str(), to_lua(lua, value)?)?;
-                }
-            }
-            card.set_metatable(has_capitals.then(|| any_case.clone()))?;
-            list.raw_push(card)?;
-        }
-        Ok(list)
     }
 }
 

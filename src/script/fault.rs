@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::machine::MAX_MEBIBYTES;
+use super::garbage::MAX_MEBIBYTES;
 use crate::input::{Place, Problem, Source};
 
 pub const OUT_OF_MEMORY: &[u8] = b"not enough memory";
@@ -23,6 +23,11 @@ pub fn at_line(problem: Problem, source: &Arc<Source>, line: Option<usize>) -> P
 pub fn out_of_memory() -> Problem {
     Problem::new(format!("the script needs more than {MAX_MEBIBYTES} MiB of memory"))
         .help("look for a list or a text that grows without end")
+}
+
+/// Whether an error of Luau's came of changing a frozen table.
+pub fn is_about_frozen_table(message: &str) -> bool {
+    message.contains("modify a readonly table") || message.contains("table is already frozen")
 }
 
 /// The names in some code, less its comments.

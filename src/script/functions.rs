@@ -1,11 +1,14 @@
 //! The functions that a script calls.
 
-use super::call::{Call, length, refuse};
+use super::call::{Call, is_place, length, refuse};
 use super::fault::{self, at_line};
+use super::look::Viewer;
 use super::raw::{Frame, Native, Reply, Table, Value};
-use super::value::{self, Allowance, List, Source, is_place, quoted};
-use crate::input::{self, Problem, choose_from};
-use crate::play::{Action, Audience, Halt};
+use super::state;
+use super::text::{quoted, text};
+use super::value::{List, Source};
+use crate::input::{self, Problem};
+use crate::play::{Action, Audience, Halt, Key};
 
 const MAX_SIDES: usize = 1_000_000_000;
 /// Squares and sums of these stay finite.
@@ -39,16 +42,16 @@ fn choice<'a>(call: &Call<'_>, frame: Frame<'a>, name: &str, is_secret: bool) ->
     call.host(name)?;
     let seat = call.seat(name, frame.argument(0))?;
     let (list, length) = filled(name, frame.argument(1))?;
-    let allowance = &Allowance::new();
+    let viewer = &call.viewer();
     let shown = usize::from(!matches!(frame.argument(2), Value::Nil));
     let action = Action::Choice {
         seat,
-        options: &List { source: Source::Items(list, length), allowance },
-        seen: &List { source: Source::Arguments(frame, 2..2 + shown), allowance },
+        options: &List::new(Source::Items(list, length), call, viewer).offered_to(seat),
+        seen: &List::new(Source::Arguments(frame, 2..2 + shown), call, viewer),
         advice: call.advice.take().filter(|&option| option < length),
     };
     let audience = if is_secret { Audience::NOBODY.with(seat) } else { Audience::EVERYONE };
-    let option = call.settle(name, action, audience, allowance)?;
+    let option = call.settle(name, action, audience, viewer)?;
     // The time that a player takes is not the script's.
     call.stopwatch.set(None);
     Ok(Reply::Item(list, option))
@@ -67,7 +70,7 @@ fn roll<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
         }
     };
     let audience = call.audience("roll", frame.argument(1))?;
-    let face = call.settle("roll", Action::Roll { sides }, audience, &Allowance::new())?;
+    let face = call.settle("roll", Action::Roll { sides }, audience, &call.viewer())?;
     Ok(Reply::Number((face + 1) as f64))
 }
 
@@ -80,7 +83,7 @@ fn chance<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
     };
     let audience = call.audience("chance", frame.argument(1))?;
     let outcome =
-        call.settle("chance", Action::Chance { probability }, audience, &Allowance::new())?;
+        call.settle("chance", Action::Chance { probability }, audience, &call.viewer())?;
     Ok(Reply::Flag(outcome == 1))
 }
 
@@ -89,16 +92,15 @@ fn pick<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
     call.host("draw")?;
     let (list, length) = filled("draw", frame.argument(0))?;
     if list.is_frozen() {
+        call.met_frozen_table.set(true);
         let cure =
             "draw from a copy that is kept in the state: `deck = table.clone(CARDS)` in `setup`";
         return refuse("`draw` would change a list that is outside the state", cure);
     }
-    let allowance = &Allowance::new();
-    let items = &List { source: Source::Items(list, length), allowance };
+    let viewer = &call.viewer();
+    let items = &List::new(Source::Items(list, length), call, viewer);
     let audience = call.audience("draw", frame.argument(1))?;
-    Ok(Reply::Number(
-        (call.settle("draw", Action::Draw { items }, audience, allowance)? + 1) as f64,
-    ))
+    Ok(Reply::Number((call.settle("draw", Action::Draw { items }, audience, viewer)? + 1) as f64))
 }
 
 fn message<'a>(
@@ -109,9 +111,9 @@ fn message<'a>(
     first: usize,
 ) -> Replied<'a> {
     call.in_rules(name)?;
-    let allowance = &Allowance::new();
-    let values = &List { source: Source::Arguments(frame, first..frame.len()), allowance };
-    call.settle(name, Action::Message { values }, audience, allowance).map(|_| Reply::Nothing)
+    let viewer = &call.viewer();
+    let values = &List::new(Source::Arguments(frame, first..frame.len()), call, viewer);
+    call.settle(name, Action::Message { values }, audience, viewer).map(|_| Reply::Nothing)
 }
 
 fn tell<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
@@ -131,7 +133,7 @@ fn count<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
     let (host, metrics, name) = (call.host("count")?, &call.setting.metrics, frame.argument(0));
     let is_named = |metric: &String| matches!(name, Value::Text(name) if name == metric.as_bytes());
     let Some(metric) = metrics.iter().position(is_named) else {
-        let name = value::text(name);
+        let name = text(name);
         let cure = input::nearest(&name, metrics).map_or_else(
             || format!("declare it: game.metrics = {{ {name} = \"what it counts\" }}"),
             |near| format!("did you mean `{near}`?"),
@@ -151,32 +153,32 @@ fn count<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
 }
 
 fn print<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
-    let values =
-        List { source: Source::Arguments(frame, 0..frame.len()), allowance: &Allowance::new() };
+    let viewer = &call.viewer();
+    let values = List::new(Source::Arguments(frame, 0..frame.len()), call, viewer);
     call.host.iter().for_each(|host| host.borrow_mut().print(&values));
     Ok(Reply::Nothing)
 }
 
-/// Its arguments are a fault, and either its cure or a misspelt name and the right ones.
+/// Its arguments are a fault, its cure and, for a name that is unknown, that and the known ones.
 fn fail<'a>(_: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
-    let [fault, cure] = [0, 1].map(|number| value::text(frame.argument(number)));
-    let Value::Table(list) = frame.argument(2) else { return refuse(fault, cure) };
-    let names = Vec::from_iter((0..list.len()).map(|item| list.item(item, value::text)));
-    match (input::nearest(&cure, &names), frame.argument(3)) {
-        (None, otherwise @ Value::Text(_)) => refuse(fault, value::text(otherwise)),
-        _ => refuse(fault, choose_from(&cure, &names)),
+    let [fault, cure, name] = [0, 1, 2].map(|number| text(frame.argument(number)));
+    let Value::Table(list) = frame.argument(3) else { return refuse(fault, cure) };
+    let names = Vec::from_iter((0..list.len()).map(|item| list.item(item, text)));
+    match input::nearest(&name, &names) {
+        Some(near) => refuse(fault, format!("did you mean `{near}`? If not, {cure}")),
+        None => refuse(fault, cure),
     }
 }
 
 /// Its arguments are a fault, its cure, and the line to blame.
 fn fail_at<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
-    let [fault, cure] = [0, 1].map(|number| value::text(frame.argument(number)));
+    let [fault, cure] = [0, 1].map(|number| text(frame.argument(number)));
     let line = match frame.argument(2) {
         Value::Number(line) => Some(line as usize),
-        Value::Text(variable) => fault::line_assigning(&call.setting.source, variable),
+        Value::Text(variable) => fault::line_assigning(&call.setting.program.source, variable),
         _ => None,
     };
-    Err(at_line(Problem::new(fault).help(cure), &call.setting.source, line).into())
+    Err(at_line(Problem::new(fault).help(cure), &call.setting.program.source, line).into())
 }
 
 /// Raises again an error that `pcall` caught, unless it was the script's own.
@@ -184,6 +186,10 @@ fn rethrow<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
     match frame.argument(0) {
         _ if call.halt.borrow().is_some() => Err(Halt::Enough),
         Value::Text(fault::OUT_OF_MEMORY) => Err(fault::out_of_memory().into()),
+        error if call.may_thaw && fault::is_about_frozen_table(&text(error)) => {
+            call.met_frozen_table.set(true);
+            Err(Halt::Enough)
+        }
         _ => Ok(Reply::Nothing),
     }
 }
@@ -200,21 +206,21 @@ fn advise<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
     Ok(Reply::Nothing)
 }
 
-/// A function of `math`, the same on every machine.
-fn of_numbers<'a>(
+fn compare<'a>(
+    call: &Call<'_>,
     frame: Frame<'a>,
-    arguments: usize,
-    function: fn(f64, f64) -> f64,
+    by: fn(&Viewer<'_>, Value<'_>) -> Key,
 ) -> Replied<'a> {
-    let [x, y] = [0, 1].map(|number| match frame.argument(number) {
-        Value::Number(number) => Ok(number),
-        _ if number >= arguments => Ok(0.0),
-        other => refuse(
-            format!("a number is needed here, and not {}", quoted(other)),
-            "check what this is given",
-        ),
-    });
-    Ok(Reply::Number(function(x?, y?)))
+    let [one, other] = [0, 1].map(|number| by(&call.viewer(), frame.argument(number)));
+    Ok(Reply::Flag(one == other))
+}
+
+/// Refuses a function that copies of the state cannot share.
+fn check_function<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
+    if let Value::Function(function) = frame.argument(0) {
+        state::function_key(function, call.setting)?;
+    }
+    Ok(Reply::Nothing)
 }
 
 /// What the prelude is given, by name.
@@ -239,10 +245,27 @@ pub const NATIVES: &[(&str, Native)] = &[
         Ok(Reply::Nothing)
     }),
     ("check_winner", |call, frame| call.seat("win", frame.argument(0)).map(|_| Reply::Nothing)),
-    ("are_equal", |_, frame| {
-        let [one, other] =
-            [0, 1].map(|number| value::key(frame.argument(number), &Allowance::new()));
-        Ok(Reply::Flag(one == other))
+    ("check_winners", |call, frame| {
+        call.audience("win", frame.argument(0)).map(|_| Reply::Nothing)
+    }),
+    ("check_function", check_function),
+    ("look_alike", |call, frame| compare(call, frame, |viewer, value| viewer.look(value))),
+    ("hold_the_same", |call, frame| compare(call, frame, |viewer, value| viewer.fields(value))),
+    ("note_loop_over_objects", |call, frame| {
+        call.note_loop_over_objects(frame);
+        Ok(Reply::Nothing)
+    }),
+    ("is_assigned", |call, frame| {
+        let assigned = &call.setting.program.assigned;
+        Ok(Reply::Flag(matches!(frame.argument(0), Value::Text(name) if assigned.has(name))))
+    }),
+    ("set_upvalue", |_, frame| {
+        if let (Value::Function(function), Value::Number(number)) =
+            (frame.argument(0), frame.argument(1))
+        {
+            frame.set_upvalue(function, number as usize, 2);
+        }
+        Ok(Reply::Nothing)
     }),
     ("freeze", |_, frame| {
         if let Value::Table(table) = frame.argument(0) {
@@ -256,29 +279,4 @@ pub const NATIVES: &[(&str, Native)] = &[
         }
         _ => Ok(Reply::Nothing),
     }),
-];
-
-/// Those that Luau takes from the system's library, whose last digit differs between machines.
-pub const MATH: &[(&str, Native)] = &[
-    ("exp", |_, frame| of_numbers(frame, 1, |x, _| libm::exp(x))),
-    ("log", |_, frame| match frame.len() {
-        ..2 => of_numbers(frame, 1, |x, _| libm::log(x)),
-        _ => of_numbers(frame, 2, |x, base| match base {
-            2.0 => libm::log2(x),
-            10.0 => libm::log10(x),
-            _ => libm::log(x) / libm::log(base),
-        }),
-    }),
-    ("log10", |_, frame| of_numbers(frame, 1, |x, _| libm::log10(x))),
-    ("pow", |_, frame| of_numbers(frame, 2, libm::pow)),
-    ("sin", |_, frame| of_numbers(frame, 1, |x, _| libm::sin(x))),
-    ("cos", |_, frame| of_numbers(frame, 1, |x, _| libm::cos(x))),
-    ("tan", |_, frame| of_numbers(frame, 1, |x, _| libm::tan(x))),
-    ("asin", |_, frame| of_numbers(frame, 1, |x, _| libm::asin(x))),
-    ("acos", |_, frame| of_numbers(frame, 1, |x, _| libm::acos(x))),
-    ("atan", |_, frame| of_numbers(frame, 1, |x, _| libm::atan(x))),
-    ("atan2", |_, frame| of_numbers(frame, 2, libm::atan2)),
-    ("sinh", |_, frame| of_numbers(frame, 1, |x, _| libm::sinh(x))),
-    ("cosh", |_, frame| of_numbers(frame, 1, |x, _| libm::cosh(x))),
-    ("tanh", |_, frame| of_numbers(frame, 1, |x, _| libm::tanh(x))),
 ];

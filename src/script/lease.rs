@@ -1,24 +1,27 @@
 //! A machine as the engine of one cell.
 
-use super::Rules;
-use super::functions::MAX_NUMBER;
-use super::machine::{Machine, Task, explain};
-use super::raw::{self, Value};
-use super::state::{self, StateKeys};
-use super::value::{self, quoted};
-use crate::game::digits::counted;
-use crate::input::Problem;
-use crate::play::{Engine, Fact, Halt, Host, Key};
-use mlua::Function;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::Duration;
+
+use mlua::Function;
+
+use super::call::{Call, Task};
+use super::functions::MAX_NUMBER;
+use super::journal::Journal;
+use super::machine::{Machine, explain};
+use super::raw::Value;
+use super::state::StateGraph;
+use super::text::{self, quoted};
+use super::{Rules, fault};
+use crate::game::digits::counted;
+use crate::input::{Place, Problem};
+use crate::play::{Audience, Engine, Event, Fact, Halt, Host, Scrutiny, StateKey};
+use crate::random::{Purpose, Stream, Trial};
 
 /// A thread keeps this many idle machines, since a new one costs as much as hundreds of games.
 const MAX_IDLE: usize = 6;
-/// Several batches' time, and less than the steps that a turn is allowed.
-const PATIENCE: Duration = Duration::from_millis(40);
+const TURNS_TO_FIND_CHANGES: u32 = 200;
 
 thread_local! {
     static IDLE: RefCell<Vec<Machine>> = const { RefCell::new(Vec::new()) };
@@ -27,17 +30,38 @@ thread_local! {
 /// A machine set to one cell's rules. It goes back to its thread's store when dropped.
 pub struct Lease {
     machine: Option<Machine>,
+    /// After a fault the machine may hold anything, and is not used again.
+    has_failed: bool,
+    /// Its calls and their events so far.
+    work: u64,
+    progress: Progress,
+    /// Where the journal starts: at a snapshot, or else before the setup.
+    origin: Option<Progress>,
+    /// The turns since then.
+    turns: u32,
+    journal: Journal,
+    /// The lists that are copied from the start, since a typical game changes them.
+    always_thawed: usize,
     scores: Vec<f64>,
     slots: u32,
     free_slots: Rc<RefCell<Vec<u32>>>,
-    /// Made when first needed.
-    keys: Option<StateKeys>,
+    graph: StateGraph,
+}
+
+/// What a game has besides the script's state.
+#[derive(Clone, Copy)]
+struct Progress {
+    /// The seats from which nothing has been hidden.
+    informed: Audience,
+    /// The card lists of which it has its own copies.
+    thawed: usize,
 }
 
 /// A place in the prelude's list of snapshots.
 pub struct Snapshot {
     slot: u32,
     free_slots: Rc<RefCell<Vec<u32>>>,
+    progress: Progress,
 }
 
 impl Drop for Snapshot {
@@ -48,29 +72,159 @@ impl Drop for Snapshot {
 
 impl Lease {
     pub(super) fn new(rules: &Rules) -> Result<Self, Problem> {
+        let mut lease = Self::frozen(rules)?;
+        if !lease.machine().lists.is_empty() {
+            lease.always_thawed = *rules.changed_lists.get_or_init(|| changed_lists(rules));
+        }
+        Ok(lease)
+    }
+
+    fn frozen(rules: &Rules) -> Result<Self, Problem> {
         let is_advised = !rules.strategies.is_empty();
         let fits = |machine: &Machine| {
-            Arc::ptr_eq(&machine.program, &rules.program) && machine.is_advised == is_advised
+            Arc::ptr_eq(&machine.setting.program, &rules.program)
+                && machine.is_advised == is_advised
         };
         let idle = IDLE.with_borrow_mut(|idle| Some(idle.remove(idle.iter().rposition(fits)?)));
         let mut machine = idle.map_or_else(|| Machine::new(&rules.program, is_advised), Ok)?;
-        machine.configure(rules).map_err(|error| explain(&error, &rules.program.source))?;
-        if let Err(Halt::Failed(problem)) = machine.run(Task::Configure, 0, None, |_| Ok(())) {
-            return Err(problem);
-        }
-        machine.work = 0;
-        let (scores, slots, free_slots, keys) = Default::default();
-        Ok(Self { machine: Some(machine), scores, slots, free_slots, keys })
+        machine.configure(rules)?;
+        let (journal, scores, free_slots, graph) = Default::default();
+        let mut lease = Self {
+            machine: Some(machine),
+            has_failed: false,
+            work: 0,
+            progress: Progress { informed: Audience::EVERYONE, thawed: 0 },
+            origin: None,
+            turns: 0,
+            journal,
+            always_thawed: 0,
+            scores,
+            slots: 0,
+            free_slots,
+            graph,
+        };
+        lease.start_game()?;
+        Ok(lease)
     }
 
     fn machine(&mut self) -> &mut Machine {
-        self.machine.as_mut().expect("it is taken only when the lease ends")
+        leased(&mut self.machine)
     }
+
+    /// For a task in which no event takes place.
+    fn run<R>(
+        &mut self,
+        task: Task,
+        argument: usize,
+        read: impl FnOnce(&Call<'_>, Value<'_>) -> Result<R, Problem>,
+    ) -> Result<R, Halt> {
+        let call = Call::new(&leased(&mut self.machine).setting, None);
+        let result = call.run(task, Value::Number(argument as f64), |value| read(&call, value));
+        self.has_failed |= matches!(result, Err(Halt::Failed(_)));
+        self.work += 1;
+        result
+    }
+
+    /// Plays the setup or a turn. If that changes a card list, the game so far is played again with
+    /// a copy of the list.
+    #[inline]
+    fn play<R>(
+        &mut self,
+        task: Task,
+        host: &mut dyn Host,
+        mut read: impl FnMut(Value<'_>) -> Result<R, Problem>,
+    ) -> Result<R, Halt> {
+        loop {
+            if let Some(result) = self.try_to_play(task, host, &mut read)? {
+                return Ok(result);
+            }
+            self.thaw(matches!(task, Task::Turn), host)?;
+        }
+    }
+
+    /// `None` if the script met a frozen table that may be a card list.
+    #[inline]
+    fn try_to_play<R>(
+        &mut self,
+        task: Task,
+        host: &mut dyn Host,
+        read: impl FnOnce(Value<'_>) -> Result<R, Problem>,
+    ) -> Result<Option<R>, Halt> {
+        let Machine { lua, setting, collector, lists, .. } = leased(&mut self.machine);
+        let mut journaled;
+        let host: &mut dyn Host =
+            match lists.len() > self.origin.map_or(self.always_thawed, |origin| origin.thawed) {
+                true => {
+                    journaled = self.journal.before(host);
+                    &mut journaled
+                }
+                false => host,
+            };
+        let mut call = Call::new(setting, Some(host));
+        call.informed.set(self.progress.informed);
+        call.may_thaw = self.progress.thawed < lists.len();
+        let result = call.run(task, Value::Number(self.progress.thawed as f64), read);
+        if result.is_err() && call.may_thaw && call.met_frozen_table.get() {
+            return Ok(None);
+        }
+        let work = 1 + u64::from(call.events.get());
+        self.work += work;
+        self.progress.informed = call.informed.get();
+        self.has_failed |= matches!(result, Err(Halt::Failed(_)));
+        let snapshots = self.slots as usize - self.free_slots.borrow().len();
+        collector
+            .after_work(lua, work, snapshots)
+            .map_err(|error| explain(&error, &setting.program))?;
+        result.map(Some)
+    }
+
+    /// Gives the game a copy of one more list, and brings it back to where the last call began.
+    #[cold]
+    fn thaw(&mut self, is_set_up: bool, host: &mut dyn Host) -> Result<(), Halt> {
+        let thawed = self.progress.thawed + 1;
+        let informed = self.origin.map_or(Audience::EVERYONE, |origin| origin.informed);
+        self.progress = Progress { informed, thawed };
+        self.journal.rewind();
+        if self.origin.is_some() {
+            self.run(Task::Rewind, thawed, |_, _| Ok(()))?;
+        } else if is_set_up {
+            self.try_to_play(Task::SetUp, host, |_| Ok(()))?;
+        }
+        (0..self.turns).try_for_each(|_| self.try_to_play(Task::Turn, host, |_| Ok(())).map(drop))
+    }
+
+    fn start_from(&mut self, origin: Option<Progress>) {
+        let beginning = Progress { informed: Audience::EVERYONE, thawed: self.always_thawed };
+        (self.origin, self.progress, self.turns) = (origin, origin.unwrap_or(beginning), 0);
+        self.journal.clear();
+    }
+}
+
+/// How many card lists one game of random play needs copies of. Finding that out in each game would
+/// be slow.
+fn changed_lists(rules: &Rules) -> usize {
+    struct Luck(Stream);
+    impl Host for Luck {
+        fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
+            Ok(event.at_random(&mut self.0))
+        }
+    }
+    let Ok(mut lease) = Lease::frozen(rules) else { return 0 };
+    let mut luck = Luck(Trial { seed: 0, number: 0 }.stream(Purpose::Chance));
+    // A fault is for the trials to meet.
+    if lease.set_up(&mut luck).is_ok() {
+        _ = (0..TURNS_TO_FIND_CHANGES).find(|_| !matches!(lease.turn(&mut luck), Ok(None)));
+    }
+    lease.progress.thawed
+}
+
+fn leased(machine: &mut Option<Machine>) -> &mut Machine {
+    machine.as_mut().expect("it is taken only when the lease ends")
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        if let Some(machine) = self.machine.take().filter(|machine| !machine.has_failed) {
+        if let Some(machine) = self.machine.take().filter(|_| !self.has_failed) {
             IDLE.with_borrow_mut(|idle| {
                 idle.drain(..idle.len().saturating_sub(MAX_IDLE - 1));
                 idle.push(machine);
@@ -90,11 +244,17 @@ impl Engine for Lease {
             let seat: Function = machine.prelude.raw_get("seat")?;
             seated.into_iter().try_for_each(|arguments: (u32, usize)| seat.call::<()>(arguments))
         };
-        seat().map_err(|error| explain(&error, &machine.setting.source))
+        seat().map_err(|error| explain(&error, &machine.setting.program))
+    }
+
+    fn start_game(&mut self) -> Result<(), Problem> {
+        let Machine { lua, setting, collector, .. } = self.machine();
+        collector.start_game(lua).map_err(|error| explain(&error, &setting.program))
     }
 
     fn set_up(&mut self, host: &mut dyn Host) -> Result<(), Halt> {
-        self.machine().run(Task::SetUp, 0, Some(host), |state| match state {
+        self.start_from(None);
+        self.play(Task::SetUp, host, |state| match state {
             Value::Table(_) => Ok(()),
             other => Err(Problem::new(format!(
                 "`setup` must return the state, and returned {}",
@@ -106,75 +266,77 @@ impl Engine for Lease {
 
     #[inline]
     fn turn(&mut self, host: &mut dyn Host) -> Result<Option<&[f64]>, Halt> {
-        let mut scores = std::mem::take(&mut self.scores);
-        let machine = self.machine();
-        let players = machine.setting.players;
-        let is_over = machine.run(Task::Turn, 0, Some(host), |result| match result {
+        let (mut scores, players) =
+            (std::mem::take(&mut self.scores), self.machine().setting.players);
+        let is_over = self.play(Task::Turn, host, |result| match result {
             Value::Nil | Value::Flag(false) => Ok(false),
             result => read_scores(result, players, &mut scores).map(|()| true),
         });
         self.scores = scores;
+        self.turns += 1;
         Ok(is_over?.then_some(&self.scores))
     }
 
     fn save(&mut self) -> Result<Snapshot, Halt> {
         let free = self.free_slots.borrow_mut().pop();
         self.slots += u32::from(free.is_none());
-        let snapshot =
-            Snapshot { slot: free.unwrap_or(self.slots), free_slots: Rc::clone(&self.free_slots) };
-        self.machine().run(Task::Save, snapshot.slot, None, |_| Ok(()))?;
-        Ok(snapshot)
+        let (slot, free_slots) = (free.unwrap_or(self.slots), Rc::clone(&self.free_slots));
+        let snapshot = Snapshot { slot, free_slots, progress: self.progress };
+        self.run(Task::Save, slot as usize, |_, _| Ok(snapshot))
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Halt> {
-        self.machine().run(Task::Restore, snapshot.slot, None, |_| Ok(()))
-    }
-
-    fn check(&mut self) -> Result<(), Halt> {
-        self.machine().run(Task::Check, 0, None, |_| Ok(()))
+        self.start_from(Some(snapshot.progress));
+        self.run(Task::Restore, snapshot.slot as usize, |_, _| Ok(()))
     }
 
     fn show(&mut self) -> Result<Option<String>, Halt> {
-        self.machine().run(Task::Show, 0, None, |shown| {
+        self.run(Task::Show, 0, |call, shown| {
             Ok(match shown {
                 Value::Nil => None,
                 Value::Text(text) => {
                     Some(String::from_utf8_lossy(&text[..text.len().min(1 << 16)]).into())
                 }
-                other => Some(value::text(other)),
+                other => Some(call.text(other)),
             })
         })
     }
 
-    fn key(&mut self) -> Result<Key, Halt> {
-        let machine = self.machine.as_mut().expect("it is taken only when the lease ends");
-        let keys = self.keys.get_or_insert_with(|| StateKeys::new(machine.constants()));
-        machine.run(Task::Changeable, 0, None, |state| keys.key(state))
+    fn key(&mut self) -> Result<StateKey, Halt> {
+        let mut graph = std::mem::take(&mut self.graph);
+        let key = self.run(Task::Changeable, 0, |call, state| graph.key(state, call.setting));
+        self.graph = graph;
+        key
     }
 
     fn text(&mut self) -> Result<String, Halt> {
-        self.machine().run(Task::State, 0, None, |state| Ok(value::text(state)))
+        self.run(Task::State, 0, |call, state| Ok(call.text(state)))
     }
 
     fn facts(&mut self) -> Result<Vec<(String, Fact)>, Halt> {
-        self.machine().run(Task::State, 0, None, |state| Ok(state::facts(state)))
+        self.run(Task::State, 0, |_, state| Ok(text::facts(state)))
     }
 
     fn work(&self) -> u64 {
-        self.machine.as_ref().map_or(0, |machine| machine.work)
+        self.work
     }
 
     fn is_full(&mut self) -> bool {
-        self.machine().is_full()
+        let Machine { lua, collector, .. } = self.machine();
+        collector.is_full(lua)
     }
 
-    fn in_haste<R>(engines: &mut [Self], work: impl FnOnce(&mut [Self]) -> R) -> R {
-        let hooks = Vec::from_iter(engines.iter_mut().map(|lease| lease.machine().hook.clone()));
-        raw::uncounted(&hooks, PATIENCE, || work(engines))
+    fn scrutinise(&mut self, scrutiny: Scrutiny) {
+        self.machine().setting.scrutiny = scrutiny;
     }
 
-    fn trace(&mut self) {
-        self.machine().setting.is_traced = true;
+    fn may_be_unrepeatable(&mut self) -> bool {
+        self.graph.has_met_object_keys || self.unordered_loop().is_some()
+    }
+
+    fn unordered_loop(&mut self) -> Option<Place> {
+        let setting = &self.machine().setting;
+        Some(fault::line_place(&setting.program.source, setting.loop_over_objects.get()?))
     }
 }
 

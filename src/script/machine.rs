@@ -1,100 +1,50 @@
 //! A script in a Luau state of its own.
 
-use std::sync::{Arc, LazyLock, Once};
+use std::sync::{Arc, LazyLock};
 
+use itertools::Itertools;
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::state::{GcIncParams, GcMode};
 use mlua::{Lua, LuaOptions, StdLib, Table};
 
-use super::call::{Call, Setting};
-use super::functions::{MATH, NATIVES};
-use super::raw::{self, Entry, Hook, Native, SCRIPT_CHUNK, Value};
-use super::value::{self};
-use super::{Argument, Arguments, Rules, fault, room};
-use crate::game;
-use crate::input::{Problem, Source};
-use crate::play::{Halt, Host};
+use super::call::{Call, Setting, Task};
+use super::cards::Cards;
+use super::constants::Constant;
+use super::functions::NATIVES;
+use super::garbage::{Collector, MAX_MEBIBYTES};
+use super::lists::{self, FrozenList, to_lua};
+use super::math::MATH;
+use super::program::Program;
+use super::raw::{self, Entry, Native, SCRIPT_CHUNK, Value};
+use super::{Argument, Arguments, Rules, fault};
+use crate::input::Problem;
+use crate::play::{Halt, Scrutiny};
 
-pub const MAX_MEBIBYTES: usize = 256;
-const GC_GOAL_PERCENT: i32 = 300;
-const MAX_SCRIPT_BYTES: usize = 1 << 20;
 static PRELUDE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let compiler = Compiler::new().set_optimization_level(2);
     compiler.compile(include_str!("prelude.luau")).expect("the prelude compiles")
 });
 
-pub struct Program {
-    pub source: Arc<Source>,
-    bytecode: Vec<u8>,
-}
-
-impl Program {
-    pub fn compile(source: &Arc<Source>) -> Result<Self, Problem> {
-        // Tables grow faster with this. Luau drops a flag once it is the default, so it may be unknown.
-        static BEFORE_ANY_USE: Once = Once::new();
-        BEFORE_ANY_USE.call_once(|| _ = Lua::set_fflag("LuauSplitTableLookups", true));
-        if source.text().len() > MAX_SCRIPT_BYTES {
-            let problem = source.place(0..0).problem("a script can be at most 1 MiB");
-            return Err(problem.help("move long lists to a CSV file, named in `game.params`"));
-        }
-        let compiler = Compiler::new()
-            .set_optimization_level(2)
-            // For the names of captured variables.
-            .set_debug_level(2)
-            // Calls of these must reach the sandbox's versions.
-            .set_mutable_globals(["setmetatable", "pcall", "xpcall"])
-            .set_disabled_builtins(MATH.iter().map(|(name, _)| format!("math.{name}")));
-        let roomy = room::for_lists(source.text()).and_then(|text| compiler.compile(text).ok());
-        match roomy.map_or_else(|| compiler.compile(source.text()), Ok) {
-            Ok(bytecode) => Ok(Self { source: Arc::clone(source), bytecode }),
-            Err(mlua::Error::SyntaxError { message, .. }) => Err(fault::syntax(&message, source)),
-            Err(error) => Err(fault::syntax(&error.to_string(), source)),
-        }
-    }
-}
-
 pub struct Machine {
-    lua: Lua,
-    pub hook: Hook,
-    pub program: Arc<Program>,
+    pub lua: Lua,
     /// Whether strategies can take its seats, which slows every choice.
     pub is_advised: bool,
     /// The prelude's table.
     pub prelude: Table,
-    /// By [`Task`].
-    entries: Vec<Entry>,
     pub setting: Setting,
-    /// After a fault it may hold anything, and is not used again.
-    pub has_failed: bool,
-    /// Its calls and their events so far.
-    pub work: u64,
-}
-
-/// The prelude's functions that run the script.
-#[derive(Clone, Copy, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub enum Task {
-    Load,
-    Configure,
-    SetUp,
-    Turn,
-    Save,
-    Restore,
-    Check,
-    Show,
-    State,
-    Changeable,
+    pub collector: Collector,
+    /// The game's card lists, each with its parameter's name, from the shortest up.
+    pub lists: Vec<(String, FrozenList)>,
+    /// Strategies have lists of their own, so that a row is never also one of their options.
+    strategies_lists: Vec<FrozenList>,
 }
 
 impl Machine {
     pub fn new(program: &Arc<Program>, is_advised: bool) -> Result<Self, Problem> {
-        let source = &program.source;
-        let mut machine =
-            Self::sandbox(program, is_advised).map_err(|error| explain(&error, source))?;
-        match machine.run(Task::Load, 0, None, |_| Ok(())) {
-            Err(Halt::Failed(problem)) => Err(problem.at(&fault::line_place(source, 1))),
-            _ => Ok(machine),
-        }
+        let explain = |error| explain(&error, program);
+        let mut machine = Self::sandbox(program, is_advised).map_err(explain)?;
+        machine.run(Task::Load)?;
+        machine.note_constants().map_err(explain)?;
+        Ok(machine)
     }
 
     fn sandbox(program: &Arc<Program>, is_advised: bool) -> mlua::Result<Self> {
@@ -106,8 +56,7 @@ impl Machine {
             | StdLib::DEBUG;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         lua.set_memory_limit(MAX_MEBIBYTES << 20)?;
-        // A game is nearly all garbage, so each collection mostly marks the libraries again.
-        lua.gc_set_mode(GcMode::Incremental(GcIncParams::default().goal(GC_GOAL_PERCENT)));
+        raw::count_steps(&lua)?;
         let natives = |natives: &[(&str, Native)]| {
             let functions =
                 natives.iter().map(|&(name, native)| Ok((name, raw::function(&lua, native)?)));
@@ -125,23 +74,29 @@ impl Machine {
         let script = chunk(&program.bytecode[..]).set_name(SCRIPT_CHUNK.to_string_lossy());
         prelude.raw_set("script", script.into_function()?)?;
         let entry = |&task: &Task| Entry::new(&lua, prelude.raw_get(<&str>::from(task))?);
-        let entries = <Task as strum::VariantArray>::VARIANTS
-            .iter()
-            .map(entry)
-            .collect::<mlua::Result<_>>()?;
-        let source = Arc::clone(&program.source);
-        let setting = Setting { source, players: 0, metrics: [].into(), is_traced: false };
-        Ok(Self {
-            hook: Hook::new(&lua)?,
-            lua,
+        let (constants, metrics, loop_over_objects, lists, strategies_lists) = Default::default();
+        let setting = Setting {
             program: Arc::clone(program),
-            is_advised,
-            prelude,
-            entries,
-            setting,
-            has_failed: false,
-            work: 0,
-        })
+            entries: <Task as strum::VariantArray>::VARIANTS.iter().map(entry).try_collect()?,
+            constants,
+            players: 0,
+            metrics,
+            scrutiny: Scrutiny::None,
+            loop_over_objects,
+        };
+        let mut collector = Collector::default();
+        collector.collect(&lua)?;
+        Ok(Self { lua, is_advised, prelude, setting, collector, lists, strategies_lists })
+    }
+
+    /// For a task outside any game.
+    fn run(&self, task: Task) -> Result<(), Problem> {
+        match Call::new(&self.setting, None).run(task, Value::Nil, |_| Ok(())) {
+            Err(Halt::Failed(problem)) => {
+                Err(problem.at(&fault::line_place(&self.setting.program.source, 1)))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// What the script returned.
@@ -149,85 +104,108 @@ impl Machine {
         self.prelude.raw_get("game").unwrap_or_default()
     }
 
-    /// The addresses of the tables and functions that the script made as it loaded, in a fixed order.
-    pub fn constants(&self) -> impl Iterator<Item = usize> {
-        let constants: Vec<mlua::Value> = self.prelude.raw_get("constants").unwrap_or_default();
-        constants.into_iter().map(|constant| constant.to_pointer().addr())
+    /// Lists the script's constants and the card lists anew.
+    fn note_constants(&mut self) -> mlua::Result<()> {
+        let (names, constants) =
+            (self.prelude.raw_get::<Table>("names")?, &mut self.setting.constants);
+        let unknown_params: mlua::Value = self.prelude.raw_get("unknown_params")?;
+        constants.clear();
+        for (number, object) in
+            self.prelude.raw_get::<Table>("constants")?.sequence_values().enumerate()
+        {
+            let object: mlua::Value = object?;
+            let (name, is_ours) = (names.raw_get(&object)?, object == unknown_params);
+            let constant = Constant { name, is_ours, ..Constant::new("", number) };
+            constants.insert(object.to_pointer().addr(), constant);
+        }
+        for (name, list) in &self.lists {
+            constants.extend(list.constants(name)?);
+        }
+        self.collector.cells =
+            self.lists.iter().map(|(_, list)| lists::cells(&list.cards) as u64).sum();
+        self.collector.collect(&self.lua)
     }
 
-    /// Whether what it keeps leaves too little room for garbage.
-    pub fn is_full(&self) -> bool {
-        let uses = |quarters: usize| self.lua.used_memory() > quarters * (MAX_MEBIBYTES << 18);
-        uses(3) && (self.lua.gc_collect().is_err() || uses(2))
-    }
-
-    /// `read` refuses a result with a problem, which is placed at the last line that was noted.
-    #[inline]
-    pub fn run<R>(
-        &mut self,
-        task: Task,
-        argument: u32,
-        host: Option<&mut dyn Host>,
-        read: impl FnOnce(Value<'_>) -> Result<R, Problem>,
-    ) -> Result<R, Halt> {
-        let (source, call) =
-            (&self.setting.source, Call::new(&self.setting, host.map(|host| host as _)));
-        let result =
-            self.entries[task as usize].call(argument.into(), &call, |result| match result {
-                Ok(value) => read(value)
-                    .map_err(|problem| fault::at_line(problem, source, call.line.get()).into()),
-                Err(error) => Err(call.halt.take().unwrap_or_else(|| {
-                    fault::runtime(&value::text(error), source, call.line.get()).into()
-                })),
-            });
-        self.has_failed |= matches!(result, Err(Halt::Failed(_)));
-        self.work += 1 + u64::from(call.events.get());
-        result
-    }
-
-    pub(super) fn configure(&mut self, rules: &Rules) -> mlua::Result<()> {
+    pub(super) fn configure(&mut self, rules: &Rules) -> Result<(), Problem> {
         self.setting.players = rules.players;
         self.setting.metrics = Arc::clone(&rules.metrics);
-        self.setting.is_traced = false;
-        let (lua, any_case) = (&self.lua, self.prelude.raw_get("any_case")?);
-        let params = |own: &Arguments| {
-            let table = lua.create_table_from([("players", rules.players)])?;
-            for (name, argument) in rules.params.iter().chain(own) {
-                let value = match argument {
-                    Argument::Plain(value) => to_lua(lua, value)?,
-                    Argument::Cards(cards) => mlua::Value::Table(cards.to_lua(lua, &any_case)?),
-                };
-                table.raw_set(name.as_str(), value)?;
-            }
-            mlua::Result::Ok(table)
+        self.setting.scrutiny = Scrutiny::None;
+        self.setting.loop_over_objects.set(None);
+        let set = self.set_lists(&rules.params).and_then(|()| self.set_params(rules));
+        set.map_err(|error| explain(&error, &rules.program))?;
+        self.run(Task::Configure)
+    }
+
+    /// Keeps the last cell's lists if they are the same.
+    fn set_lists(&mut self, params: &Arguments) -> mlua::Result<()> {
+        let wanted = params.iter().filter_map(|(name, argument)| match argument {
+            Argument::Cards(cards) => Some((name, cards)),
+            Argument::Plain(_) => None,
+        });
+        let wanted = wanted.sorted_by_key(|(_, cards)| lists::cells(cards)).collect_vec();
+        let held = self.lists.iter().map(|(name, list)| (name, Arc::as_ptr(&list.cards)));
+        if held.eq(wanted.iter().map(|&(name, cards)| (name, Arc::as_ptr(cards)))) {
+            return Ok(());
+        }
+        self.strategies_lists.clear();
+        let list = |(name, cards): (&String, _)| {
+            mlua::Result::Ok((name.clone(), FrozenList::new(cards, &self.lua, &self.prelude)?))
         };
+        self.lists = wanted.into_iter().map(list).try_collect()?;
+        self.note_constants()
+    }
+
+    fn set_params(&mut self, rules: &Rules) -> mlua::Result<()> {
+        let Self { lua, prelude, setting, lists, strategies_lists, .. } = self;
+        let params = params_table(lua, rules, &Vec::new(), |name, _| {
+            Ok(lists.iter().find(|(listed, _)| listed == name).map(|(_, list)| list.table.clone()))
+        })?;
         let strategies = lua.create_table()?;
         for (name, own) in &rules.strategies {
+            let params = params_table(lua, rules, own, |_, cards| {
+                let is_it = |list: &&FrozenList| Arc::ptr_eq(&list.cards, cards);
+                if !strategies_lists.iter().any(|list| is_it(&list)) {
+                    strategies_lists.push(FrozenList::new(cards, lua, prelude)?);
+                }
+                Ok(strategies_lists.iter().find(is_it).map(|list| list.table.clone()))
+            })?;
             let strategy = lua.create_table_from([("name", name.as_str())])?;
-            strategy.raw_set("params", params(own)?)?;
+            strategy.raw_set("params", params)?;
             strategies.raw_push(strategy)?;
         }
-        let has_cards =
-            rules.params.iter().any(|(_, argument)| matches!(argument, Argument::Cards(_)));
-        self.prelude.raw_set("params", params(&Vec::new())?)?;
-        self.prelude.raw_set("strategies", strategies)?;
-        self.prelude.raw_set("has_cards", has_cards)
+        let last: mlua::Value = prelude.raw_get("params")?;
+        setting.constants.remove(&last.to_pointer().addr());
+        setting.constants.insert(params.to_pointer().addr(), Constant::new("game.params", 0));
+        prelude.raw_set("params", params)?;
+        prelude.raw_set(
+            "lists",
+            lua.create_sequence_from(lists.iter().map(|(_, list)| &list.table))?,
+        )?;
+        prelude.raw_set("strategies", strategies)
     }
 }
 
-pub fn to_lua(lua: &Lua, value: &game::Value) -> mlua::Result<mlua::Value> {
-    Ok(match (value.flag(), value.number(), value.text()) {
-        (Some(flag), ..) => mlua::Value::Boolean(flag),
-        (_, Some(number), _) => mlua::Value::Number(number),
-        (.., Some(text)) => mlua::Value::String(lua.create_string(text)?),
-        _ => mlua::Value::Nil,
-    })
+/// The game's parameters, with a strategy's `own` laid over them.
+fn params_table(
+    lua: &Lua,
+    rules: &Rules,
+    own: &Arguments,
+    mut list: impl FnMut(&str, &Arc<Cards>) -> mlua::Result<Option<Table>>,
+) -> mlua::Result<Table> {
+    let table = lua.create_table_from([("players", rules.players)])?;
+    for (name, argument) in rules.params.iter().chain(own) {
+        match argument {
+            Argument::Plain(value) => table.raw_set(name.as_str(), to_lua(lua, value)?)?,
+            Argument::Cards(cards) => table.raw_set(name.as_str(), list(name, cards)?)?,
+        }
+    }
+    Ok(table)
 }
 
-pub fn explain(error: &mlua::Error, source: &Arc<Source>) -> Problem {
+pub fn explain(error: &mlua::Error, program: &Program) -> Problem {
     let problem = match error {
         mlua::Error::MemoryError(_) => fault::out_of_memory(),
         error => Problem::new(format!("Luau cannot load the script: {error}")),
     };
-    problem.at(&fault::line_place(source, 1))
+    problem.at(&fault::line_place(&program.source, 1))
 }

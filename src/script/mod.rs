@@ -5,29 +5,39 @@
 
 mod call;
 mod cards;
+mod constants;
 mod declaration;
 mod fault;
 mod functions;
+mod garbage;
+mod journal;
 mod lease;
+mod lists;
+mod look;
 mod machine;
+mod math;
 mod node;
 mod param;
+mod program;
 #[allow(unsafe_code)]
 mod raw;
-mod room;
 mod state;
 #[cfg(test)]
 mod tests;
+mod text;
+mod twins;
 mod value;
+mod variables;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use self::cards::Cards;
 use self::declaration::Declaration;
 use self::lease::Lease;
-use self::machine::{Machine, Program};
+use self::machine::Machine;
 use self::param::Param;
+use self::program::Program;
 use crate::game::{Definition, Game, Method, Settings, TableKind, Value, Work};
 use crate::input::{Place, Problem, Source};
 use crate::play::{self, Dial, Rulebook, Terms};
@@ -68,9 +78,7 @@ impl Game for Script {
             chosen.push((name.to_owned(), arguments(own, table)?));
             Ok(chosen.len() - 1)
         })?;
-        if method == Method::Solve {
-            chosen.extend(strategies.iter().map(|own| (own.name.clone(), defaults(&own.params))));
-        }
+        let declared = strategies.iter().map(|own| (own.name.clone(), defaults(&own.params)));
         let rules = Rules {
             program: Arc::clone(&self.program),
             players: count,
@@ -78,6 +86,8 @@ impl Game for Script {
             dials: params.iter().filter_map(|param| param.dial(settings)).collect(),
             metrics: metrics.iter().map(|metric| metric.name.to_string()).collect(),
             strategies: chosen,
+            declared: declared.collect(),
+            changed_lists: Arc::default(),
         };
         terms.work(method, rules, metrics.clone(), settings)
     }
@@ -133,6 +143,10 @@ struct Rules {
     metrics: Arc<[String]>,
     /// Those that the cell's players use, each with its own parameters.
     strategies: Vec<(String, Arguments)>,
+    /// All of the script's, with their defaults.
+    declared: Arc<[(String, Arguments)]>,
+    /// How many of the card lists, from the shortest up, a typical game changes.
+    changed_lists: Arc<OnceLock<usize>>,
 }
 
 impl Rulebook for Rules {
@@ -161,6 +175,10 @@ impl Rulebook for Rules {
 
     fn strategies(&self) -> Vec<&str> {
         self.strategies.iter().map(|(name, _)| &**name).collect()
+    }
+
+    fn with_all_strategies(&self) -> Self {
+        Self { strategies: self.declared.to_vec(), ..self.clone() }
     }
 
     fn dials(&self) -> Vec<Dial> {

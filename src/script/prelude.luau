@@ -3,7 +3,8 @@
 
 type Table = { [any]: any }
 type Strategy = { choose: (...any) -> any, params: Table, name: string }
-type Watched = { owner: any, number: number, name: string, value: any }
+type Variable = { owner: any, number: number, name: string, value: any }
+type Snapshot = { state: any, params: Table, thawed: number }
 
 local native: Table, portable_math: Table, is_advised: boolean = ...
 local fail, fail_at, upvalue = native.fail, native.fail_at, native.upvalue
@@ -12,15 +13,20 @@ local game: Table
 local players = 0
 local state: any
 local params: Table
--- Parameters with a list of cards, which a game may use up, are copied for each game.
-local fresh_params: Table
 local strategies: { Strategy } = {}
 local seated: { Strategy? } = {}
-local snapshots: { Table } = {}
+local snapshots: { Snapshot } = {}
+-- The snapshot that the game in progress was restored from.
+local origin: Snapshot
+-- The parameters and their card lists, from the shortest up, are frozen and shared by all games. A
+-- game that changes a list has copies of the parameters and of the first `thawed` lists.
+local frozen_params: Table
+local lists: { Table } = {}
+local thawed = 0
 -- The tables and functions that no game can change, and that copies therefore share.
 local constants: { [any]: boolean } = setmetatable({}, { __mode = "k" }) :: any
--- The variables that the script's functions share.
-local watched: { Watched } = {}
+-- The variables outside the state that the script's functions might assign to.
+local watched: { Variable } = {}
 
 local function names_of(named: Table): { string }
 	local names = {}
@@ -31,63 +37,131 @@ local function names_of(named: Table): { string }
 	return names
 end
 
--- Freezes all that `root` leads to, and lists it.
-local function make_constant(root: any, is_watched: boolean): { any }
-	local open, reached = { root }, {}
-	local function reach(value: any)
-		if (type(value) == "table" or type(value) == "function") and not constants[value] then
+local function is_object(value: any): boolean
+	return type(value) == "table" or type(value) == "function"
+end
+
+local function freeze(object: Table): Table
+	constants[object] = true
+	return table.freeze(object)
+end
+
+-- Freezes all that `roots` lead to. It gives the tables and functions in an order that is the same
+-- in every machine, and the names that they are kept under.
+local function make_constant(roots: { any }, is_scripts: boolean): ({ any }, { [any]: string })
+	local reached, numbers, names = {}, {}, {}
+	local function reach(value: any, name: any)
+		if is_object(value) and not constants[value] then
 			constants[value] = true
-			table.insert(open, value)
+			table.insert(reached, value)
+			numbers[value] = #reached
+		end
+		if numbers[value] and type(name) == "string" and string.match(name, "^%a[%w_]*$") then
+			names[value] = names[value] or name
 		end
 	end
-	constants[root] = true
-	while #open > 0 do
-		local value = table.remove(open)
-		table.insert(reached, value)
+	local function reach_entries(owner: Table, keys: { any })
+		for _, key in keys do
+			reach(key)
+			reach(rawget(owner, key), key)
+		end
+	end
+	local function reach_variables(owner: any)
+		for number = 1, math.huge do
+			local value, name = upvalue(owner, number)
+			if not name then
+				break
+			end
+			reach(value, name)
+			if native.is_assigned(name) then
+				table.insert(watched, { owner = owner, number = number, name = name, value = value })
+			end
+		end
+	end
+	local function precedes(one: any, other: any): boolean
+		local first, second = numbers[one] or math.huge, numbers[other] or math.huge
+		return if first ~= second then first < second else not is_object(one) and (is_object(other) or `{one}` < `{other}`)
+	end
+	for _, root in roots do
+		reach(root)
+	end
+	-- The order of keys that are objects depends on their addresses. Such tables wait until their
+	-- keys may have been met elsewhere.
+	local done, waiting = 0, {}
+	while done < #reached or #waiting > 0 do
+		if done == #reached then
+			local last = table.remove(waiting) :: Table
+			table.sort(last.keys, precedes)
+			reach_entries(last.owner, last.keys)
+			continue
+		end
+		done += 1
+		local value = reached[done]
 		if type(value) == "table" then
 			native.freeze(value)
 			reach(getmetatable(value))
-			for key, item in next, value do
-				reach(key)
-				reach(item)
+			local keys, has_object_keys = {}, false
+			for key in next, value do
+				table.insert(keys, key)
+				has_object_keys = has_object_keys or is_object(key)
 			end
-		elseif is_watched then
-			for number = 1, math.huge do
-				local captured, name = upvalue(value, number)
-				if not name then
-					break
-				end
-				reach(captured)
-				table.insert(watched, { owner = value, number = number, name = name, value = captured })
+			if has_object_keys then
+				table.insert(waiting, { owner = value, keys = keys })
+			else
+				reach_entries(value, keys)
 			end
+		elseif is_scripts then
+			reach_variables(value)
 		end
 	end
-	return reached
+	return reached, names
 end
 
--- A clone has its original's layout, so `pairs` goes through both in one order.
-local function copy(original: Table, copies: Table): Table
+-- Copies all that `original` leads to, metatables too. `copies` has the tables copied so far. A
+-- function is shared, and `check` is shown each one that is no constant. A clone has its original's
+-- layout, so `pairs` goes through both in one order.
+local function copy(original: Table, copies: Table, check: ((any) -> ())?): Table
 	local clone = table.clone(original)
 	copies[original] = clone
 	for key, value in next, original do
 		if type(value) == "table" then
-			if not constants[value] then
-				value = copies[value] or copy(value, copies)
-				rawset(clone, key, value)
-			end
-		elseif type(value) == "function" and not constants[value] then
-			fail_at(
-				`the state has a function that was made during the game, as \`{key}\``,
-				"keep only tables, numbers, text and booleans there; a function may be written at the top of the script",
-				if type(key) == "string" then key else debug.info(value, "l")
-			)
+			value = copies[value] or (if constants[value] then value else copy(value, copies, check))
+			rawset(clone, key, value)
+		elseif type(value) == "function" and check and not constants[value] then
+			check(value)
 		end
-		if type(key) == "table" and not constants[key] then
+		if type(key) == "table" and (copies[key] or not constants[key]) then
 			rawset(clone, key, nil)
-			rawset(clone, copies[key] or copy(key, copies), value)
+			rawset(clone, copies[key] or copy(key, copies, check), value)
+		elseif type(key) == "function" and check and not constants[key] then
+			check(key)
 		end
 	end
+	local metatable = getmetatable(original :: any)
+	if metatable and not constants[metatable] then
+		setmetatable(clone, copies[metatable] or copy(metatable, copies, check))
+	end
+	if table.isfrozen(original) and not constants[original] then
+		table.freeze(clone)
+	end
 	return clone
+end
+
+-- A copy of a game, in which the first `count` lists can be changed.
+local function copy_game(from: Snapshot, count: number, check: ((any) -> ())?): Snapshot
+	local copies = {}
+	for number = from.thawed + 1, count do
+		for _, row in lists[number] do
+			copies[row] = table.clone(row)
+		end
+		copy(lists[number], copies)
+	end
+	if from.thawed == 0 and count > 0 then
+		copy(frozen_params, copies)
+	end
+	local snapshot = copy(from, copies, check) :: any
+	snapshot.thawed = count
+	return snapshot
 end
 
 -- The place of the option that a strategy wants. It works on copies, so it can change nothing.
@@ -108,9 +182,11 @@ local function consult(strategy: Strategy, player: any, options: any, seen: any)
 			return place
 		end
 	end
-	for place, option in ipairs(options) do
-		if native.are_equal(option, wanted) then
-			return place
+	for _, are_alike in { native.look_alike, native.hold_the_same } do
+		for place, option in ipairs(options) do
+			if are_alike(option, wanted) then
+				return place
+			end
 		end
 	end
 	local returned = if type(wanted) == "table" then "a table" else `\`{wanted}\``
@@ -134,14 +210,15 @@ local function chooser(choose: (...any) -> any): (any, any, any) -> any
 	end
 end
 
-local next_item = ipairs({})
-
--- Luau's own is a call into C, which costs more than a short loop does.
-local function quick_ipairs(list: any): (any, any, number)
-	if type(list) == "table" then
-		return next_item, list, 0
+-- The audit sees `for` loops over keys that are objects by itself, and must be told of these.
+local function noted_next(object: any, after: any): (any, any)
+	local key, value = next(object, after)
+	if key == nil then
+		return nil
+	elseif is_object(key) then
+		native.note_loop_over_objects()
 	end
-	return ipairs(list)
+	return key, value
 end
 
 local pick = native.pick
@@ -155,8 +232,8 @@ local function win(...: any): { number }
 	for number = 1, select("#", ...) do
 		local player = select(number, ...)
 		if type(player) == "table" then
+			native.check_winners(player)
 			for _, each in ipairs(player) do
-				native.check_winner(each)
 				scores[each] = 1
 			end
 		else
@@ -214,8 +291,8 @@ local environment: Table = {
 	bit32 = bit32,
 	error = error,
 	getmetatable = getmetatable,
-	ipairs = quick_ipairs,
-	next = next,
+	ipairs = ipairs,
+	next = noted_next,
 	pairs = pairs,
 	rawequal = rawequal,
 	rawget = rawget,
@@ -249,56 +326,71 @@ local unknown_names = {
 	__index = function(_: Table, name: any)
 		if table.find(WITHHELD, name) then
 			fail(`a script cannot use \`{name}\``, "a game is one file, with no files, clock or programs; for luck, use `roll`")
+		elseif name == "vector" or name == "buffer" then
+			fail(`a script cannot use \`{name}\``, "keep the numbers in a table, such as { x = 1, y = 2 }")
 		end
-		fail(`nothing is called \`{name}\``, name, names_of(environment), "define it above this line, with `local`")
+		fail(`nothing is called \`{name}\``, "define it above this line, with `local`", name, names_of(environment))
 	end,
 }
 local unknown_params = {
 	__index = function(known: Table, name: any)
-		fail(`there is no parameter \`{name}\``, name, names_of(known), "declare it in `game.params`")
-	end,
-}
-local any_case = {
-	__index = function(card: Table, name: any): any
-		for column, value in next, card do
-			if type(column) == "string" and string.lower(column) == name then
-				return value
-			end
-		end
-		return nil
+		local cure = `declare it in the game's \`params\` or the strategy's, even if it is only tested: \`{name} = false\``
+		fail(`there is no parameter \`{name}\``, cure, name, names_of(known))
 	end,
 }
 setmetatable(environment, unknown_names)
 
 -- What Rust calls. It leaves here, too, what `load` and `configure` read.
-local entries: Table = { environment = environment, any_case = any_case }
+local entries: Table = { environment = environment, unknown_params = unknown_params }
+
+local function plain_spelling(name: string): string
+	return (string.gsub(string.lower(name), " ", "_"))
+end
+
+-- The metatable by which `card.victory_points` finds a column headed "Victory Points".
+function entries.any_spelling(header: { string }): Table
+	local columns, known = {}, {}
+	for _, column in header do
+		columns[plain_spelling(column)] = column
+	end
+	local function find(card: Table, name: any): any
+		local column = known[name]
+		if column == nil and type(name) == "string" then
+			column = columns[plain_spelling(name)] or false
+			known[name] = column
+		end
+		return if column then rawget(card, column) else nil
+	end
+	constants[find] = true
+	return freeze({ __index = find })
+end
+
+function entries.freeze_list(list: Table)
+	for _, row in freeze(list) do
+		freeze(row)
+	end
+end
 
 function entries.load()
 	-- selene: allow(incorrect_standard_library_use)
 	local of_strings = getmetatable("")
-	for _, ours in { of_strings, unknown_names, unknown_params, any_case, table.clone(environment) } :: { any } do
-		make_constant(ours, false)
-	end
+	local ours, names = make_constant({ table.clone(environment), of_strings, unknown_params }, false)
 	game = entries.script()
-	entries.game = game
-	local constants_made = make_constant(environment, true)
-	if type(game) == "table" then
-		local of_game = make_constant(game, true)
-		table.move(of_game, 1, #of_game, #constants_made + 1, constants_made)
+	local theirs, their_names = make_constant({ environment, game }, true)
+	for object, name in their_names do
+		names[object] = name
 	end
-	entries.constants = constants_made
+	entries.game, entries.names = game, names
+	entries.constants = table.move(theirs, 1, #theirs, #ours + 1, ours)
 end
 
 function entries.configure()
 	players, strategies, seated, snapshots = entries.params.players, entries.strategies, {}, {}
-	fresh_params = setmetatable(entries.params, unknown_params) :: any
-	if not entries.has_cards then
-		make_constant(fresh_params, false)
-	end
+	frozen_params, lists = freeze(setmetatable(entries.params, unknown_params) :: any), entries.lists
 	for _, strategy in strategies do
 		local declared = game.strategies[strategy.name]
 		strategy.choose = if type(declared) == "table" then declared.choose else declared
-		make_constant(setmetatable(strategy.params, unknown_params), false)
+		freeze(setmetatable(strategy.params, unknown_params) :: any)
 	end
 end
 
@@ -306,35 +398,8 @@ function entries.seat(player: number, strategy: number?)
 	seated[player] = if strategy then strategies[strategy] else nil
 end
 
-function entries.set_up(): any
-	params = if constants[fresh_params] then fresh_params else copy(fresh_params, {})
-	state = if game.setup then game.setup(params) else {}
-	return state
-end
-
-function entries.turn(): any
-	return game.turn(state, params)
-end
-
-function entries.save(slot: number)
-	snapshots[slot] = copy({ state, params }, {})
-end
-
-function entries.restore(slot: number)
-	local snapshot = copy(snapshots[slot], {})
-	state, params = snapshot[1], snapshot[2]
-end
-
-function entries.state(): any
-	return state
-end
-
--- The cards among the parameters may have been used up.
-function entries.changeable(): any
-	return if constants[params] then state else { state, params }
-end
-
-function entries.check()
+-- Fails if the script has kept anything outside the state.
+local function checked(result: any): any
 	for _, variable in watched do
 		local now, was = upvalue(variable.owner, variable.number), variable.value
 		if not rawequal(now, was) and (now == now or was == was) then
@@ -345,10 +410,66 @@ function entries.check()
 			)
 		end
 	end
+	return result
 end
 
+-- A turn that was broken off may have left a variable changed.
+local function reset_variables()
+	for _, variable in watched do
+		native.set_upvalue(variable.owner, variable.number, variable.value)
+	end
+end
+
+function entries.set_up(count: number): any
+	reset_variables()
+	state, params, thawed = nil, frozen_params, count
+	if count > 0 then
+		params = copy_game({ state = nil, params = params, thawed = 0 }, count).params
+	end
+	state = if game.setup then game.setup(params) else {}
+	return checked(state)
+end
+
+function entries.turn(): any
+	return checked(game.turn(state, params))
+end
+
+function entries.save(slot: number)
+	snapshots[slot] = copy({ state = state, params = params, thawed = thawed }, {}, native.check_function) :: any
+end
+
+-- Goes back to the snapshot that was last restored, with `count` lists thawed.
+function entries.rewind(count: number)
+	reset_variables()
+	local snapshot = copy_game(origin, count)
+	state, params, thawed = snapshot.state, snapshot.params, count
+end
+
+function entries.restore(slot: number)
+	origin = snapshots[slot]
+	entries.rewind(origin.thawed)
+end
+
+function entries.state(): any
+	return state
+end
+
+-- All that a game can change.
+function entries.changeable(): any
+	return if thawed == 0 then state else { state, params }
+end
+
+-- These two run the script's code for a reader, and so on copies.
 function entries.show(): any
-	return game.show and game.show(copy({ state }, {})[1], params)
+	if not game.show then
+		return nil
+	end
+	local shown = copy_game({ state = state, params = params, thawed = thawed }, #lists)
+	return checked(game.show(shown.state, shown.params))
+end
+
+function entries.describe(object: Table): string
+	return tostring(if constants[object] then object else copy(object, {}))
 end
 
 return entries

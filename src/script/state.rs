@@ -1,100 +1,201 @@
-//! A script's state as a whole: one key for equal states, and its plain facts.
+//! One key for states that nothing in a script could tell apart.
+//!
+//! A state is a graph of tables, since one table in two places is not two equal ones. The graph is
+//! read in the order of Luau's loops, and its tables are then numbered in an order that depends only
+//! on what they hold.
+
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::raw::{Table, Value};
-use super::value;
+use super::call::Setting;
+use super::fault::at_line;
+use super::look::plain_key;
+use super::raw::{Function, Table, Value};
 use crate::input::Problem;
-use crate::play::{Fact, Key};
+use crate::play::{Key, StateKey};
 
 const MAX_DEPTH: usize = 200;
-const MAX_FACTS: usize = 64;
-const MAX_FACT_DEPTH: usize = 3;
+const UNNUMBERED: u32 = u32::MAX;
 
-/// Gives states one key if nothing but the order of `pairs` could tell them apart.
+/// The graph of the last state that was read. It is kept for its memory.
 #[derive(Default)]
-pub struct StateKeys {
-    /// By address, the number of each table and function that the script made as it loaded. Two of
-    /// those can hold the same and mean different things.
-    constants: FxHashMap<usize, Key>,
-    /// By address, the way to each table met so far. One table in two places is not two equal ones.
-    met: FxHashMap<usize, Key>,
-    is_too_deep: bool,
+pub struct StateGraph {
+    nodes: Vec<Node>,
+    links: Vec<Link>,
+    /// The links of the tables that are still being read.
+    open_links: Vec<Link>,
+    by_address: FxHashMap<usize, usize>,
+    /// The nodes, by their numbers.
+    order: Vec<usize>,
+    fault: Option<Problem>,
+    /// Whether any state so far had a table with a table or a function as a key.
+    pub has_met_object_keys: bool,
 }
 
-impl StateKeys {
-    pub fn new(constants: impl Iterator<Item = usize>) -> Self {
-        let numbers = (0u32..).map(|number| Key::NOTHING.then(Key::number(number.into())));
-        Self { constants: constants.zip(numbers).collect(), ..Self::default() }
-    }
+/// A table that a game can change.
+#[derive(Clone)]
+struct Node {
+    /// Its entries that lead to no other node.
+    contents: Key,
+    /// The slots of its entries, which decide the order of a loop.
+    layout: Key,
+    links: Range<usize>,
+    number: u32,
+}
 
-    pub fn key(&mut self, state: Value<'_>) -> Result<Key, Problem> {
-        self.met.clear();
-        let key = self.key_at(state, Key::NOTHING, 0);
-        if std::mem::take(&mut self.is_too_deep) {
-            let fault = format!("the state has tables over {MAX_DEPTH} deep");
-            return Err(Problem::new(fault).help("keep a list, and not a chain of tables"));
-        }
-        Ok(key)
+/// An entry whose name or item is a node. A metatable is an item with a name of its own.
+#[derive(Clone, Copy)]
+struct Link {
+    name: Part,
+    item: Part,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Fixed(Key),
+    Node(usize),
+}
+
+impl StateGraph {
+    pub fn key(&mut self, state: Value<'_>, setting: &Setting) -> Result<StateKey, Problem> {
+        self.nodes.clear();
+        self.links.clear();
+        self.order.clear();
+        self.by_address.clear();
+        let root = self.read(state, setting, 0);
+        self.fault.take().map_or_else(|| Ok(self.canonical_key(root)), Err)
     }
 
     #[inline]
-    fn key_at(&mut self, value: Value<'_>, way: Key, depth: usize) -> Key {
-        match value {
-            Value::Flag(flag) => Key::flag(flag),
-            Value::Number(number) => Key::number(number),
-            Value::Text(bytes) => Key::text(bytes),
-            Value::Table(table) => self.key_of_table(table, way, depth),
-            Value::Function(function) => self.constant(function.address()).unwrap_or(Key::NOTHING),
-            Value::Nil | Value::Other => Key::NOTHING,
+    fn read(&mut self, value: Value<'_>, setting: &Setting, depth: usize) -> Part {
+        let Some(address) = value.address() else { return Part::Fixed(plain_key(value)) };
+        match (setting.constants.get(&address), value) {
+            (Some(constant), _) => Part::Fixed(constant.key),
+            (None, Value::Table(table)) => Part::Node(self.read_table(table, setting, depth)),
+            (None, Value::Function(function)) => {
+                Part::Fixed(function_key(function, setting).unwrap_or_else(|problem| {
+                    self.fault = Some(problem);
+                    Key::NOTHING
+                }))
+            }
+            (None, _) => Part::Fixed(Key::NOTHING),
         }
     }
 
-    fn constant(&self, address: usize) -> Option<Key> {
-        self.constants.get(&address).copied()
+    fn read_table(&mut self, table: Table<'_>, setting: &Setting, depth: usize) -> usize {
+        let node = *self.by_address.entry(table.address()).or_insert(self.nodes.len());
+        if node < self.nodes.len() {
+            return node;
+        }
+        let mut contents = Key::number(table.len() as f64).with(Key::flag(table.is_frozen()));
+        self.nodes.push(Node { contents, layout: Key::NOTHING, links: 0..0, number: UNNUMBERED });
+        if depth == MAX_DEPTH {
+            let fault = format!("the state has tables over {MAX_DEPTH} deep");
+            self.fault = Some(Problem::new(fault).help("keep a list, and not a chain of tables"));
+            return node;
+        }
+        let (first, mut layout, mut has_object_keys) = (self.open_links.len(), Key::NOTHING, false);
+        let mut add = |graph: &mut Self, name, item| match (name, item) {
+            (Part::Fixed(name), Part::Fixed(item)) => contents = contents.with(name.then(item)),
+            _ => graph.open_links.push(Link { name, item }),
+        };
+        table.for_each_slot(0, |slot, name, item| {
+            has_object_keys |= name.address().is_some();
+            let is_listed = matches!(name, Value::Number(place) if place == f64::from(slot));
+            // −0 equals 0, but can be printed or divided by.
+            let is_minus_zero =
+                matches!(item, Value::Number(item) if item == 0.0 && item.is_sign_negative());
+            let [name, item] = [name, item].map(|part| self.read(part, setting, depth + 1));
+            if let (Part::Fixed(name), false) = (name, is_listed && !is_minus_zero) {
+                layout =
+                    layout.with(name.with(Key::flag(is_minus_zero)).then(Key::number(slot.into())));
+            }
+            add(self, name, item);
+        });
+        let class =
+            table.metatable(|metatable| self.read(Value::Table(metatable), setting, depth + 1));
+        if let Some(class) = class {
+            add(self, Part::Fixed(Key::NOTHING), class);
+        }
+        // The slots of such a table depend on addresses. The audit sees that they do not matter.
+        if has_object_keys {
+            (layout, self.has_met_object_keys) = (Key::NOTHING, true);
+        }
+        let links = self.links.len()..self.links.len() + self.open_links.len() - first;
+        self.links.extend(self.open_links.drain(first..));
+        self.links[links.clone()].sort_unstable_by_key(|link| link.name);
+        self.nodes[node] = Node { contents, layout, links, number: UNNUMBERED };
+        node
     }
 
-    fn key_of_table(&mut self, table: Table<'_>, way: Key, depth: usize) -> Key {
-        let address = table.address();
-        if let Some(known) = self.constant(address).or_else(|| self.met.get(&address).copied()) {
-            return known;
+    /// Numbers the nodes breadth first, by the keys of their names. Entries whose names are nodes
+    /// have no such order, and wait until there are no others.
+    fn canonical_key(&mut self, root: Part) -> StateKey {
+        let (mut contents, mut layout) = (self.name(root), Key::NOTHING);
+        let (mut done, mut waiting) = (0, Vec::new());
+        while done < self.order.len() {
+            let node = self.nodes[self.order[done]].clone();
+            (contents, layout) = (contents.then(node.contents), layout.then(node.layout));
+            for link in node.links {
+                match self.links[link] {
+                    Link { name: Part::Fixed(name), item } => {
+                        contents = contents.with(name.then(self.name(item)));
+                    }
+                    link => waiting.push((done, link)),
+                }
+            }
+            done += 1;
+            if done == self.order.len() {
+                waiting.sort_by_key(|&(owner, link)| {
+                    (owner, self.rank(link.name), self.rank(link.item))
+                });
+                for (owner, Link { name, item }) in waiting.drain(..) {
+                    let entry =
+                        Key::number(owner as f64).then(self.name(name)).then(self.name(item));
+                    contents = contents.with(entry);
+                }
+            }
         }
-        self.met.insert(address, way);
-        self.is_too_deep |= depth == MAX_DEPTH;
-        let class = table.metatable_address().and_then(|address| self.constant(address));
-        let mut whole = class.unwrap_or(Key::text(b"{}"));
-        if !self.is_too_deep {
-            table.for_each(0, |name, item| {
-                let name = self.key_at(name, way, depth + 1);
-                let way = if matches!(item, Value::Table(_)) { way.then(name) } else { way };
-                whole = whole.with(name.then(self.key_at(item, way, depth + 1)));
-            });
+        StateKey { contents, layout }
+    }
+
+    /// A node is named by its number, which it gets when it is first met.
+    fn name(&mut self, part: Part) -> Key {
+        let node = match part {
+            Part::Fixed(key) => return key,
+            Part::Node(node) => node,
+        };
+        if self.nodes[node].number == UNNUMBERED {
+            self.nodes[node].number = self.order.len() as u32;
+            self.order.push(node);
         }
-        whole
+        Key::NOTHING.with(Key::number(self.nodes[node].number.into()))
+    }
+
+    fn rank(&self, part: Part) -> (u32, Key) {
+        match part {
+            Part::Fixed(key) => (0, key),
+            Part::Node(node) => (self.nodes[node].number, self.nodes[node].contents),
+        }
     }
 }
 
-/// The first numbers, words and truths in a value, each named as the script would reach it.
-pub fn facts(value: Value<'_>) -> Vec<(String, Fact)> {
-    let mut facts = Vec::new();
-    add_facts(value, String::new(), 0, &mut facts);
-    facts
-}
-
-fn add_facts(value: Value<'_>, name: String, depth: usize, facts: &mut Vec<(String, Fact)>) {
-    match value {
-        _ if facts.len() == MAX_FACTS => {}
-        Value::Number(number) => facts.push((name, Fact::Number(number))),
-        Value::Flag(_) | Value::Text(_) => facts.push((name, Fact::Word(value::text(value)))),
-        Value::Table(table) if depth < MAX_FACT_DEPTH => table.for_each(0, |key, item| {
-            let name = match key {
-                _ if facts.len() == MAX_FACTS => return,
-                Value::Text(_) if name.is_empty() => value::text(key),
-                Value::Text(_) => format!("{name}.{}", value::text(key)),
-                _ => format!("{name}[{}]", value::text(key)),
-            };
-            add_facts(item, name, depth + 1, facts);
-        }),
-        _ => {}
-    }
+/// The key of a function that was made during a game, which is refused unless all that it captured
+/// is fixed. Copies of the state share it.
+pub fn function_key(function: Function<'_>, setting: &Setting) -> Result<Key, Problem> {
+    let mut key = Some(Key::text(b"function").then(Key::number(function.code().number.into())));
+    function.for_each_upvalue(|name, value| {
+        let captured = match value.address() {
+            _ if setting.program.assigned.has(name) => None,
+            Some(address) => setting.constants.get(&address).map(|constant| constant.key),
+            None => Some(plain_key(value)),
+        };
+        key = key.zip(captured).map(|(key, captured)| key.then(captured));
+    });
+    key.ok_or_else(|| {
+        let fault = "the state has a function that was made during the game, and that uses the game's tables or variables";
+        let cure = "write the function at the top of the script, and give it what it needs as arguments";
+        at_line(Problem::new(fault).help(cure), &setting.program.source, function.code().line.try_into().ok())
+    })
 }

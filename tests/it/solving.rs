@@ -160,11 +160,64 @@ fn heaps_are_solved_as_bouton_did() {
 }
 
 #[test]
-fn endless_play_is_worth_nothing_alone_and_half_to_two() {
+fn a_lone_player_gains_nothing_by_never_finishing() {
+    for (ending, best) in [
+        ("{ -roll(3) }", -2.0),
+        ("{ 0 }", 0.0),
+        // The larger prize comes with a risk of never finishing.
+        (
+            "if choose(1, { 'safe', 'bold' }) == 'safe' then { -1 } elseif chance(0.99) then { 50 } else rawset(s, 'stuck', true) and nil",
+            -1.0,
+        ),
+    ] {
+        let script = solitaire(&format!(
+            "if not s.stuck and choose(1, {{ 'wait', 'go' }}) == 'go' then return {ending} end"
+        ));
+        assert_close(computed(&script, SOLVE, "score_1"), best, 1e-12);
+        assert_eq!(
+            computed(&script, "method = 'exact'\nparams.everyone = 'perfect'", "unfinished"),
+            0.0
+        );
+    }
+    let trap = lab(&solitaire("s.die = s.die or roll(4) return s.die > 1 and { -s.die }"), SOLVE);
+    trap.ok("run e.toml");
+    assert!(
+        trap.value(0, "score_1") == -3.0 && trap.report().contains("25.00% of the games never end")
+    );
+}
+
+/// The team needs 9 from three goes, each a sure 2 or a die.
+#[test]
+fn a_team_is_solved_as_one_player() {
+    fn best(goes: u32, needed: i32) -> f64 {
+        let Some(left) = goes.checked_sub(1) else { return f64::from(needed <= 0) };
+        best(left, needed - 2).max((1..=6).map(|die| best(left, needed - die)).sum::<f64>() / 6.0)
+    }
+    let team = |players: usize, audience: &str| {
+        format!("return {{ players = {players},\nturn = function(s) s.n, s.sum = (s.n or 0) + 1, s.sum or 0
+            s.sum += if choose(s.n % {players} + 1, {{ true, false }}) then 2 else roll(6{audience})
+            return s.n == 3 and table.create({players}, if s.sum >= 9 then 1 else 0) end }}")
+    };
+    for players in [2, 3] {
+        assert_close(
+            computed(&team(players, ""), SOLVE, &format!("score_{players}")),
+            best(3, 9),
+            1e-12,
+        );
+        let refusal = lab(&team(players, ", 1"), SOLVE).call("run e.toml");
+        assert!(
+            refusal.status == 2 && refusal.stderr.contains("nothing is hidden"),
+            "{}",
+            refusal.stderr
+        );
+    }
+}
+
+#[test]
+fn endless_play_is_worth_half_to_two() {
     let alone = |score: i32| {
         solitaire(&format!("return choose(1, {{ 'wait', 'stop' }}) == 'stop' and {{ {score} }}"))
     };
-    assert_eq!([-3, 3].map(|score| computed(&alone(score), SOLVE, "score_1")), [0.0, 3.0]);
     assert_eq!(computed(&alone(3), "params.everyone = 'perfect'", "turns"), 1.0);
     let loser_stalls = "return { players = 2, turn = function() return choose(2, { 'wait', 'stop' }) == 'stop' and { 10, 0 } end }";
     assert_eq!(computed(loser_stalls, SOLVE, "score_2"), 5.0);
@@ -222,7 +275,7 @@ fn a_method_that_does_not_fit_says_why() {
     );
     for (script, settings, words) in [
         (
-            "return { players = { min = 2, max = 3 }, turn = tie }",
+            "return { players = { min = 2, max = 3 }, turn = function() return win(1) end }",
             "method = 'solve'\nparams.players = 3",
             ["e.toml:3", "two players"],
         ),

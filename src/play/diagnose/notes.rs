@@ -83,7 +83,7 @@ impl Clerk {
             if self.offers.len() == MAX_OFFERS && !self.offers.contains_key(&(seat, key)) {
                 continue;
             }
-            let new = || Offer { text: event.text(option), ..Offer::default() };
+            let new = || Offer { text: event.label(option), ..Offer::default() };
             let offer = self.offers.entry((seat, key)).or_insert_with(new);
             offer.offered += 1;
             offer.taken += u32::from(key == chosen);

@@ -1,18 +1,21 @@
 //! Builds a game's graph, one state at a time.
+//!
+//! States with equal contents are merged, though a loop may go through them in different orders. So
+//! each other layout of a known state is played too, only to see that its turn goes the same way.
 
 use std::collections::hash_map::Entry;
 
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::size::is_vast;
 use super::walk::{Control, Place, Walk};
 use super::{Decision, END, Edge, Graph, Node, Reward, START, Setback, Words};
 use crate::game::Monitor;
 use crate::game::digits::counted;
+use crate::play::key::Layouts;
 use crate::play::policy::Policy;
 use crate::play::recall::{Memory, Narrative, Recall};
-use crate::play::{Engine, Halt, Key};
-use crate::random::{Purpose, Trial};
+use crate::play::{Engine, Halt, Key, StateKey};
 
 /// The chance that one turn may lose to lines that are too unlikely to follow.
 const MAX_LOST: f64 = 1e-11;
@@ -21,9 +24,11 @@ const MAX_NARRATED_POSITIONS: usize = 200_000;
 const MAX_NARRATED_SITUATIONS: usize = 20_000;
 /// Once a game has this many positions, its size is estimated.
 const POSITIONS_TO_ESTIMATE: usize = 50_000;
-const SAMPLED_PER_GAME: usize = 16;
-const MAX_SAMPLED_TURNS: usize = 500_000;
-const MAX_TURNS_PER_SAMPLED_GAME: usize = 1000;
+/// Other layouts get this many runs, and as many more as the graph itself takes. The games that are
+/// played afterwards guard the rest.
+const RUNS_FOR_LAYOUTS: usize = 200_000;
+/// Two signatures are equal if they differ by less than this share.
+const SIGNATURE_TOLERANCE: f64 = 1e-11;
 
 /// What to build.
 #[derive(Clone, Copy)]
@@ -32,6 +37,7 @@ pub struct Exploration<'a> {
     /// For the seats that play perfectly.
     pub policy: Option<&'a Policy>,
     pub memory: Memory,
+    pub layouts: Layouts,
     pub refuses_secrets: bool,
     /// How many of the rulebook's own metrics to keep.
     pub metrics: usize,
@@ -49,34 +55,41 @@ pub fn explore<E: Engine>(
     let graph = Graph {
         nodes: vec![Node::default(); START + 1],
         rewards: vec![Reward::default()],
+        layouts: exploration.layouts,
         ..Graph::default()
     };
     let narrative = exploration.wants_words.then(|| Narrative::new(exploration.memory));
     let mut walk = exploration.walk();
     walk.narration = narrative.clone().map(|narrative| (narrative, Words::default()));
-    let start = Waiting { node: START, snapshot: None, recall: walk.place.recall, narrative };
-    let (states, rewards, found) = Default::default();
+    let recall = walk.place.recall;
+    let start = Waiting { state: 0, snapshot: None, is_other_layout: false, recall, narrative };
+    let (numbers, other_layouts, rewards, found) = Default::default();
     let mut explorer = Explorer {
         engine,
         exploration,
         monitor,
         walk,
         graph,
-        states,
+        states: vec![State { node: START as u32, layout: Key::NOTHING, signature: None }],
+        numbers,
+        other_layouts,
         rewards,
         found,
         waiting: vec![start],
         runs: 0,
+        runs_for_layouts: 0,
     };
     while let Some(state) = explorer.waiting.pop() {
         explorer.expand(state)?;
     }
-    explorer.engine.check()?;
-    Ok(Graph { words: explorer.walk.narration.map(|(_, words)| words), ..explorer.graph })
+    let Explorer { walk, graph, .. } = explorer;
+    let words = walk.narration.map(|(_, words)| words);
+    Ok(Graph { words, has_unknown_twins: walk.has_met_unknown_twins, ..graph })
 }
 
 impl<'a> Exploration<'a> {
-    fn walk(self) -> Walk<'a> {
+    pub(super) fn walk(self) -> Walk<'a> {
+        let recall = self.policy.map_or(Recall::new(self.memory, self.layouts), Policy::recall);
         Walk {
             seats: self.seats,
             policy: self.policy,
@@ -86,11 +99,18 @@ impl<'a> Exploration<'a> {
             branches: Vec::new(),
             luck: None,
             events: 0,
-            place: Place { recall: Recall::new(self.memory), chance: 1.0, told: 0 },
+            place: Place { recall, chance: 1.0, told: 0 },
             counts: vec![0.0; self.metrics],
             narration: None,
             setback: None,
+            has_met_unknown_twins: false,
         }
+    }
+
+    /// Starts a turn of `recall`, and gives the key of all that matters from there on.
+    pub(super) fn start_turn(self, recall: &mut Recall, state: StateKey) -> Key {
+        recall.start_turn(state);
+        state.with(self.layouts).then(recall.key())
     }
 
     fn too_large(self, how: &str) -> Setback {
@@ -105,9 +125,18 @@ impl<'a> Exploration<'a> {
     }
 }
 
+struct State {
+    node: u32,
+    /// That of the first to be met.
+    layout: Key,
+    /// A weighted sum over the ways in which its turn can go, which is the same in any order.
+    signature: Option<f64>,
+}
+
 /// A state whose turn has yet to be played.
 struct Waiting<E: Engine> {
-    node: usize,
+    state: usize,
+    is_other_layout: bool,
     /// `None` before the setup.
     snapshot: Option<E::Snapshot>,
     recall: Recall,
@@ -120,12 +149,16 @@ struct Explorer<'a, E: Engine> {
     monitor: Monitor<'a>,
     walk: Walk<'a>,
     graph: Graph,
-    states: FxHashMap<Key, u32>,
+    states: Vec<State>,
+    /// By key, a state's place among those.
+    numbers: FxHashMap<Key, u32>,
+    other_layouts: FxHashSet<Key>,
     rewards: FxHashMap<Key, u32>,
     /// The edges so far of the walk's forks.
     found: Vec<Edge>,
     waiting: Vec<Waiting<E>>,
     runs: usize,
+    runs_for_layouts: usize,
 }
 
 impl<E: Engine> Explorer<'_, E> {
@@ -137,7 +170,7 @@ impl<E: Engine> Explorer<'_, E> {
             *ours = theirs;
         }
         self.walk.place = Place { recall: state.recall, chance: 1.0, told };
-        let (mut lost, made_before) = (0.0, self.graph.nodes.len());
+        let (mut lost, mut signature, made_before) = (0.0, 0.0, self.graph.nodes.len());
         let edge = loop {
             self.check_limits()?;
             let edge = match self.run(state.snapshot.as_ref()) {
@@ -146,13 +179,23 @@ impl<E: Engine> Explorer<'_, E> {
                     lost += self.walk.place.chance;
                     Edge { to: END as u32, reward: 0, weight: 1.0 }
                 }
+                // The script is not to blame for the memory that the waiting states take.
+                Err(Halt::Failed(_)) if !self.waiting.is_empty() && self.engine.is_full() => {
+                    return Err(out_of_memory());
+                }
                 edge => edge?,
             };
             if lost > MAX_LOST {
                 let why = "One turn, or the setup, can go in too many ways. Try smaller parameters; if it has a loop, return from `turn` inside it, so that equal states are merged; or else use the method simulate.";
                 return Err(Setback::Unsolved(why.to_owned()));
             }
-            if let Some(edge) = self.backtrack(edge) {
+            signature += self.signature_of(edge);
+            if state.is_other_layout {
+                self.runs_for_layouts += 1;
+                if !self.walk.advance(|_, _| ()) {
+                    return self.compare(state.state, signature);
+                }
+            } else if let Some(edge) = self.backtrack(edge) {
                 break edge;
             }
         };
@@ -160,12 +203,28 @@ impl<E: Engine> Explorer<'_, E> {
         let nodes = &mut self.graph.nodes;
         let is_fork = |node: &mut Node| !node.edges.is_empty();
         let is_last = edge.to as usize + 1 == nodes.len() && nodes.len() > made_before;
-        nodes[state.node] = nodes.pop_if(|node| is_last && is_fork(node)).unwrap_or_else(|| {
-            self.graph.edges.push(edge);
-            let end = self.graph.edges.len() as u32;
-            Node { edges: end - 1..end, decision: None }
-        });
-        Ok(())
+        nodes[self.states[state.state].node as usize] =
+            nodes.pop_if(|node| is_last && is_fork(node)).unwrap_or_else(|| {
+                self.graph.edges.push(edge);
+                let end = self.graph.edges.len() as u32;
+                Node { edges: end - 1..end, decision: None }
+            });
+        self.compare(state.state, signature)
+    }
+
+    /// The part of a state's signature for the way that has just ended in `edge`.
+    fn signature_of(&self, edge: Edge) -> f64 {
+        let Place { recall, chance, .. } = self.walk.place;
+        // A solver's choices depend on what came before them, and not only on how the turn ends.
+        let is_solved = self.exploration.seats.iter().any(|seat| matches!(seat, Control::Solver));
+        let way = if is_solved { recall.key() } else { Key::NOTHING };
+        chance * way.then(Key::number(edge.to.into())).then(Key::number(edge.reward.into())).unit()
+    }
+
+    fn compare(&mut self, state: usize, signature: f64) -> Result<(), Setback> {
+        let first = *self.states[state].signature.get_or_insert(signature);
+        let is_same = (first - signature).abs() <= SIGNATURE_TOLERANCE * first.max(1.0);
+        if is_same { Ok(()) } else { Err(Setback::Layout) }
     }
 
     /// Plays the turn once, and gives the edge to where it ends.
@@ -197,48 +256,61 @@ impl<E: Engine> Explorer<'_, E> {
 
     /// The node of the state on the table.
     fn state(&mut self) -> Result<u32, Halt> {
-        let mut recall = self.walk.place.recall;
-        let room = match self.states.entry(recall.start_turn(self.engine.key()?)) {
-            Entry::Occupied(known) => return Ok(*known.get()),
-            Entry::Vacant(room) => room,
+        let (mut recall, state) = (self.walk.place.recall, self.engine.key()?);
+        let key = self.exploration.start_turn(&mut recall, state);
+        let (number, is_other_layout) = match self.numbers.entry(key) {
+            Entry::Occupied(known) => (*known.get() as usize, true),
+            Entry::Vacant(room) => {
+                let node = self.graph.nodes.len() as u32;
+                self.graph.nodes.push(Node::default());
+                self.states.push(State { node, layout: state.layout, signature: None });
+                (*room.insert(self.states.len() as u32 - 1) as usize, false)
+            }
         };
-        let node = self.graph.nodes.len();
-        self.graph.nodes.push(Node::default());
+        let State { node, layout, .. } = self.states[number];
+        let has_runs = 2 * self.runs_for_layouts < RUNS_FOR_LAYOUTS + self.runs;
+        if is_other_layout
+            && !(layout != state.layout
+                && has_runs
+                && self.other_layouts.insert(key.then(state.layout)))
+        {
+            return Ok(node);
+        }
         let mut narrative = self.walk.narration.as_ref().map(|(narrative, _)| narrative.clone());
         if let Some(narrative) = &mut narrative {
             narrative.start_turn(self.engine)?;
         }
-        self.waiting.push(Waiting { node, snapshot: Some(self.engine.save()?), recall, narrative });
-        Ok(*room.insert(node as u32))
+        let snapshot = Some(self.engine.save()?);
+        self.waiting.push(Waiting { state: number, snapshot, is_other_layout, recall, narrative });
+        Ok(node)
     }
 
     /// Sets the walk to its next way, making a node of each fork that has no more. After the last
     /// way, it gives the edge to the whole turn.
     fn backtrack(&mut self, mut edge: Edge) -> Option<Edge> {
         let Self { walk, graph, found, .. } = self;
-        while let Some(fork) = walk.forks.last_mut() {
-            if fork.branches.len() > 1 {
-                found.push(Edge { weight: walk.branches[fork.taken].weight, ..edge });
-                fork.taken += 1;
-                if fork.taken < fork.branches.end {
-                    return None;
-                }
-                let decision = fork.decision.map(|(seat, situation)| {
-                    let first_option = graph.options.len() as u32;
-                    let branches = &walk.branches[fork.branches.clone()];
-                    graph.options.extend(branches.iter().map(|branch| branch.key));
-                    graph.decisions.push(Decision { situation, first_option, seat: seat as u8 });
-                    graph.decisions.len() as u32 - 1
-                });
-                let first = graph.edges.len() as u32;
-                graph.edges.extend(found.drain(found.len() - fork.branches.len()..));
-                edge = Edge { to: graph.nodes.len() as u32, reward: 0, weight: 1.0 };
-                graph.nodes.push(Node { edges: first..graph.edges.len() as u32, decision });
+        let has_more = walk.advance(|fork, branches| {
+            if fork.branches.len() == 1 {
+                return;
             }
-            walk.branches.truncate(fork.branches.start);
-            walk.forks.pop();
-        }
-        Some(edge)
+            found.push(Edge { weight: branches[fork.taken].weight, ..edge });
+            if fork.taken + 1 < fork.branches.end {
+                return;
+            }
+            let decision = fork.decision.map(|(seat, situation)| {
+                let first_option = graph.options.len() as u32;
+                graph
+                    .options
+                    .extend(branches[fork.branches.clone()].iter().map(|branch| branch.key));
+                graph.decisions.push(Decision { situation, first_option, seat: seat as u8 });
+                graph.decisions.len() as u32 - 1
+            });
+            let first = graph.edges.len() as u32;
+            graph.edges.extend(found.drain(found.len() - fork.branches.len()..));
+            edge = Edge { to: graph.nodes.len() as u32, reward: 0, weight: 1.0 };
+            graph.nodes.push(Node { edges: first..graph.edges.len() as u32, decision });
+        });
+        (!has_more).then_some(edge)
     }
 
     fn check_limits(&mut self) -> Result<(), Setback> {
@@ -250,8 +322,7 @@ impl<E: Engine> Explorer<'_, E> {
             return Err(self.exploration.too_large("more"));
         }
         if self.runs.is_multiple_of(64) && self.engine.is_full() {
-            let why = "The states that wait to be played fill the script's memory. Try smaller parameters, keep less in the state, or else use the method simulate.";
-            return Err(Setback::Unsolved(why.to_owned()));
+            return Err(out_of_memory());
         }
         if self.runs.is_multiple_of(1024) {
             self.monitor.report(held as f64 / budget as f64)?;
@@ -259,63 +330,16 @@ impl<E: Engine> Explorer<'_, E> {
         self.walk.narration.take_if(|(_, words)| {
             held > MAX_NARRATED_POSITIONS || words.situations.len() > MAX_NARRATED_SITUATIONS
         });
-        if self.runs == POSITIONS_TO_ESTIMATE && self.is_vast()? {
+        if self.runs == POSITIONS_TO_ESTIMATE
+            && is_vast(self.engine, self.exploration, self.monitor)?
+        {
             return Err(self.exploration.too_large("far more"));
         }
         Ok(())
     }
+}
 
-    /// Whether random games seldom meet. Among n positions, two that are drawn in any one way are
-    /// the same with a chance of at least 1/n, as in the birthday problem.
-    fn is_vast(&mut self) -> Result<bool, Setback> {
-        let budget = self.exploration.budget as f64;
-        let mut times_met = FxHashMap::<Key, usize>::default();
-        let (mut sampled, mut meetings, mut turns) = (0, 0, 0);
-        for number in 0.. {
-            self.monitor.check()?;
-            let game = self.random_game(number)?;
-            turns += game.len().max(1);
-            // Games have most of their variety late.
-            let late = &game[game.len() / 2..];
-            for &key in late.iter().step_by(late.len().div_ceil(SAMPLED_PER_GAME).max(1)).unique() {
-                let times = times_met.entry(key).or_default();
-                (sampled, meetings, *times) = (sampled + 1, meetings + *times, *times + 1);
-            }
-            let least_expected = f64::from(sampled) * f64::from(sampled) / (2.0 * budget);
-            if least_expected > 20.0 + 2.0 * meetings as f64 {
-                return Ok(true);
-            }
-            if meetings > 200 || turns > MAX_SAMPLED_TURNS {
-                break;
-            }
-        }
-        Ok(false)
-    }
-
-    /// The position at the end of each turn.
-    fn random_game(&mut self, number: u64) -> Result<Vec<Key>, Setback> {
-        let luck = Some(Trial { seed: 0, number }.stream(Purpose::Chance));
-        let mut walk = Walk { luck, ..self.exploration.walk() };
-        let mut positions = Vec::new();
-        let mut play = || {
-            self.engine.set_up(&mut walk)?;
-            while positions.len() < MAX_TURNS_PER_SAMPLED_GAME {
-                let state = walk.place.recall.start_turn(self.engine.key()?);
-                (walk.events, walk.place.chance) = (0, 1.0);
-                walk.forks.clear();
-                walk.branches.clear();
-                let is_over = self.engine.turn(&mut walk)?.is_some();
-                let taken = walk.forks.iter().map(|fork| Key::number(fork.taken as f64));
-                positions.push(taken.fold(state, Key::then));
-                if is_over {
-                    break;
-                }
-            }
-            Ok(())
-        };
-        match play() {
-            Ok(()) | Err(Halt::Enough) => walk.setback.map_or(Ok(positions), Err),
-            Err(halt) => Err(halt.into()),
-        }
-    }
+fn out_of_memory() -> Setback {
+    let why = "The states that wait to be played fill the script's memory. Try smaller parameters, keep less in the state, or else use the method simulate.";
+    Setback::Unsolved(why.to_owned())
 }

@@ -3,6 +3,7 @@
 mod chain;
 mod components;
 mod explore;
+mod size;
 mod walk;
 
 use std::ops::Range;
@@ -13,6 +14,7 @@ pub use self::chain::expectations;
 pub use self::components::for_each_component;
 pub use self::explore::{Exploration, explore};
 pub use self::walk::Control;
+use super::key::Layouts;
 use super::{Halt, Key};
 use crate::game::Stop;
 use crate::input::Problem;
@@ -26,13 +28,17 @@ pub const START: usize = 1;
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
-    /// The first is nothing at all.
+    /// The first is for edges that add nothing.
     pub rewards: Vec<Reward>,
     pub decisions: Vec<Decision>,
     /// Those of each decision in turn, in the order of its edges, which is that of their keys.
     pub options: Vec<Key>,
     /// If they were asked for, and the game is small enough.
     pub words: Option<Words>,
+    /// Whether its states had to be told apart by their layouts.
+    pub layouts: Layouts,
+    /// Whether chance ever picks among twins that their chooser cannot tell apart.
+    pub has_unknown_twins: bool,
 }
 
 #[derive(Clone, Default)]
@@ -102,6 +108,8 @@ pub enum Setback {
     Unfit(Problem),
     /// Something is hidden, where nothing was to be.
     Secret,
+    /// Equal states play out differently, where their layouts were not to matter.
+    Layout,
 }
 
 impl From<Halt> for Setback {

@@ -28,6 +28,8 @@ pub struct Branch {
     pub weight: f64,
     /// Only an option has one.
     pub key: Key,
+    /// Whether the option stands for several twins, among which chance then picks.
+    is_shared: bool,
 }
 
 /// An event of the run under way.
@@ -64,19 +66,63 @@ pub struct Walk<'a> {
     pub narration: Option<(Narrative, Words)>,
     /// Why the run was stopped, unless it was for being too unlikely.
     pub setback: Option<Setback>,
+    pub has_met_unknown_twins: bool,
+}
+
+impl Branch {
+    fn new(outcome: usize, weight: f64) -> Self {
+        Self { outcome, weight, key: Key::NOTHING, is_shared: false }
+    }
 }
 
 impl Walk<'_> {
+    /// Sets the last fork that has a branch left to that branch. It is false after the last way.
+    /// `leave` is shown each fork as one of its branches is done with.
+    pub fn advance(&mut self, mut leave: impl FnMut(&Fork, &[Branch])) -> bool {
+        while let Some(fork) = self.forks.last_mut() {
+            leave(fork, &self.branches);
+            fork.taken += 1;
+            if fork.taken < fork.branches.end {
+                return true;
+            }
+            self.branches.truncate(fork.branches.start);
+            self.forks.pop();
+        }
+        false
+    }
+
+    /// The branch of the run's next fork, which `add` makes if it is new. It also says whether that
+    /// is the last fork so far: up to there, a run repeats the one before.
+    fn next_branch(
+        &mut self,
+        add: impl FnOnce(&mut Self) -> Result<Option<(usize, Key)>, Halt>,
+    ) -> Result<(Branch, bool), Halt> {
+        self.events += 1;
+        if self.events > self.forks.len() {
+            let first = self.branches.len();
+            let decision = add(self)?;
+            let branches = first..self.branches.len();
+            let taken = first + self.luck.as_mut().map_or(0, |luck| luck.below(branches.len()));
+            self.forks.push(Fork { branches, taken, decision, before: self.place });
+        }
+        let fork = &self.forks[self.events - 1];
+        let (branch, is_last) = (self.branches[fork.taken], self.events == self.forks.len());
+        if is_last {
+            self.place = Place { chance: fork.before.chance * branch.weight, ..fork.before };
+        }
+        Ok((branch, is_last))
+    }
+
     fn give_up<T>(&mut self, setback: Setback) -> Result<T, Halt> {
         self.setback = Some(setback);
         Err(Halt::Enough)
     }
 
-    fn fork(&mut self, event: &Event<'_>) -> Result<Fork, Halt> {
+    fn fork(&mut self, event: &Event<'_>) -> Result<Option<(usize, Key)>, Halt> {
         if self.place.chance < NEGLIGIBLE && event.len() > 1 {
             return Err(Halt::Enough);
         }
-        if self.forks.len() == MAX_EVENTS {
+        if self.forks.len() >= MAX_EVENTS {
             return self.give_up(Setback::Unsolved(format!(
                 "One turn can have over {} events; return from `turn` inside its loop, so that equal states are merged.",
                 count(MAX_EVENTS)
@@ -88,23 +134,22 @@ impl Walk<'_> {
                 count(event.len())
             )));
         }
-        let first = self.branches.len();
-        let decision = self.add_branches(event);
-        let is_secret = event.aside.is_none() && !event.audience.has_all(self.seats.len());
-        if self.refuses_secrets && is_secret && event.len() > 1 {
+        if self.refuses_secrets && event.is_secret() && !event.audience.has_all(self.seats.len()) {
             return self.give_up(Setback::Secret);
         }
-        let branches = first..self.branches.len();
-        let taken = first + self.luck.as_mut().map_or(0, |luck| luck.below(branches.len()));
-        Ok(Fork { branches, taken, decision, before: self.place })
+        Ok(self.add_branches(event))
     }
 
     fn add_branches(&mut self, event: &Event<'_>) -> Option<(usize, Key)> {
         let (branches, each) = (&mut self.branches, 1.0 / event.len() as f64);
-        let branch = |outcome, weight| Branch { outcome, weight, key: Key::NOTHING };
+        let branch = Branch::new;
         match event.action {
             Action::Choice { seat, advice, .. } if event.len() > 1 => {
                 return self.add_options(event, seat, advice);
+            }
+            // A die may have too many faces to list for each game.
+            Action::Roll { sides } if let Some(luck) = &mut self.luck => {
+                branches.push(branch(luck.below(sides), each));
             }
             Action::Chance { probability } => {
                 let both = [branch(0, 1.0 - probability), branch(1, probability)];
@@ -127,11 +172,15 @@ impl Walk<'_> {
         advice: Option<usize>,
     ) -> Option<(usize, Key)> {
         let each = 1.0 / event.len() as f64;
-        let option = |outcome| Branch { outcome, weight: each, key: event.key(outcome) };
-        let mut options = Vec::from_iter((0..event.len()).map(option));
+        let mut options = Vec::from_iter((0..event.len()).map(|option| Branch::new(option, each)));
         let Control::Player(Player { kind, error, .. }) = self.seats[seat] else {
+            options.iter_mut().for_each(|option| option.key = event.key(option.outcome));
             options.sort_by_key(|option| option.key);
-            options.dedup_by_key(|option| option.key);
+            options.dedup_by(|next, first| {
+                let is_same = next.key == first.key;
+                first.is_shared |= is_same && !event.are_one(first.outcome, next.outcome);
+                is_same
+            });
             self.branches.extend(options.iter().map(|&option| Branch { weight: 1.0, ..option }));
             let situation = self.place.recall.situation(seat, event);
             if let Some((narrative, words)) = self.narration.as_mut().filter(|_| options.len() > 1)
@@ -139,7 +188,7 @@ impl Walk<'_> {
                 let known = words.situations.entry(situation);
                 known.or_insert_with(|| (seat, narrative.situation(seat, event)));
                 for option in &options {
-                    words.options.entry(option.key).or_insert_with(|| event.text(option.outcome));
+                    words.options.entry(option.key).or_insert_with(|| event.label(option.outcome));
                 }
             }
             return Some((seat, situation));
@@ -154,8 +203,11 @@ impl Walk<'_> {
             (Kind::Perfect, _) => {
                 let situation = self.place.recall.situation(seat, event);
                 if let Some(prospects) = self.policy.and_then(|policy| policy.at(situation)) {
-                    want(&mut prospects.iter().filter_map(|prospect| {
-                        Some((event.position(prospect.option)?, prospect.probability))
+                    let keys = event.keys();
+                    want(&mut prospects.iter().flat_map(|prospect| {
+                        let twins = event.meant_by(prospect.option, &keys);
+                        let share = prospect.probability / twins.len() as f64;
+                        twins.into_iter().map(move |option| (option, share))
                     }));
                 }
             }
@@ -168,17 +220,9 @@ impl Walk<'_> {
 
 impl Host for Walk<'_> {
     fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
-        self.events += 1;
-        if self.events > self.forks.len() {
-            let fork = self.fork(event)?;
-            self.forks.push(fork);
-        }
-        let fork = &self.forks[self.events - 1];
-        let Branch { outcome, weight, .. } = self.branches[fork.taken];
-        let outcome = outcome.min(event.len() - 1);
-        // Up to its last fork, a run repeats the one before.
-        if self.events == self.forks.len() {
-            self.place = Place { chance: fork.before.chance * weight, ..fork.before };
+        let (branch, is_last) = self.next_branch(|walk| walk.fork(event))?;
+        let outcome = branch.outcome.min(event.len() - 1);
+        if is_last {
             self.place.recall.observe(event, outcome);
             if let Some((narrative, _)) = &mut self.narration {
                 narrative.told.truncate(self.place.told);
@@ -186,7 +230,17 @@ impl Host for Walk<'_> {
                 self.place.told = narrative.told.len();
             }
         }
-        Ok(outcome)
+        if !branch.is_shared {
+            return Ok(outcome);
+        }
+        self.has_met_unknown_twins = true;
+        let (twin, _) = self.next_branch(|walk| {
+            let twins = event.meant_by(branch.key, &event.keys());
+            let each = 1.0 / twins.len() as f64;
+            walk.branches.extend(twins.into_iter().map(|twin| Branch::new(twin, each)));
+            Ok(None)
+        })?;
+        Ok(twin.outcome.min(event.len() - 1))
     }
 
     fn count(&mut self, metric: usize, amount: f64) {

@@ -1,14 +1,18 @@
 //! A seat's weighted guesses at what is hidden, kept from one of its choices to the next.
 //!
-//! It takes the first of three ways that yields enough of them. Games sampled from the beginning,
-//! and weighed by the likelihood of what was seen, follow Bayes's rule exactly. When too few of
-//! those fit, the last choice's guesses are carried on, as in a particle filter. When too few of
-//! those fit either, as with a hand of cards, they are mended, which is only roughly fair.
+//! It takes the first of four ways that yields enough of them.
+//!
+//! 1. While there are few ways in which the game can have gone, it keeps them all, each weighed by
+//!    Bayes's rule.
+//! 2. It samples games from the beginning, and weighs them by the likelihood of what was seen.
+//! 3. It carries on the last choice's guesses, as a particle filter does.
+//! 4. It mends guesses until they fit, as it must for a hand of cards. That is only roughly fair.
 
 use super::Imagination;
 use super::guess::Guess;
 use super::mend::Mender;
-use super::rerun::{Evidence, Observation};
+use super::proposal::{Odometer, Proposal};
+use super::rerun::{Evidence, Observation, Plan};
 use crate::play::{Engine, Halt};
 use crate::random::Stream;
 
@@ -17,6 +21,8 @@ const TRIES_TO_JUDGE: usize = 24;
 /// A longer game is too slow to sample from its beginning at every move.
 const MAX_EVENTS_AFRESH: usize = 200;
 const MAX_GUESSES: usize = 256;
+/// All ways are kept while there are no more than this many for each sampled guess.
+const WAYS_PER_GUESS: usize = 6;
 /// A snapshot costs about as much as playing through this many events.
 const SNAPSHOT_COST: usize = 32;
 
@@ -25,6 +31,8 @@ pub struct Belief<E: Engine> {
     beginning: Guess<E>,
     guesses: Vec<Guess<E>>,
     playouts: usize,
+    /// Whether the guesses are all the ways in which the game can have gone.
+    is_complete: bool,
     /// Evidence only grows, so once sampling from the beginning has failed it is not tried again.
     can_start_afresh: bool,
     mender: Mender,
@@ -38,6 +46,7 @@ impl<E: Engine> Belief<E> {
             beginning: Guess::beginning(players),
             guesses: Vec::new(),
             playouts,
+            is_complete: true,
             can_start_afresh: true,
             mender: Mender::default(),
         }
@@ -63,6 +72,9 @@ impl<E: Engine> Belief<E> {
         }
         let uses = self.playouts.div_ceil(found.len());
         for guess in found.iter_mut().filter(|guess| guess.lag() * uses > SNAPSHOT_COST) {
+            if imagination.engine.is_full() {
+                break;
+            }
             guess.catch_up(imagination.engine)?;
         }
         self.guesses = found;
@@ -78,21 +90,59 @@ impl<E: Engine> Belief<E> {
         let last = if self.guesses.is_empty() { beginning } else { &self.guesses };
         let few = (self.playouts / 20).clamp(10, 50);
         let many = self.playouts.clamp(2 * TRIES_TO_JUDGE, MAX_GUESSES);
+        if self.is_complete {
+            match enumerate(evidence, last, WAYS_PER_GUESS * many, imagination, stream)? {
+                Some(guesses) if !guesses.is_empty() => return Ok(guesses),
+                _ => self.is_complete = false,
+            }
+        }
         // Where nothing was hidden, the last guess is as good as the beginning, and nearer.
         let is_exact = last.iter().all(|guess| guess.hidden.is_empty());
         let is_short = last[0].hidden.len() + evidence.observations.len() < MAX_EVENTS_AFRESH;
         let afresh = (self.can_start_afresh && is_short && !is_exact).then_some(beginning);
+        let mut fitting = Vec::new();
         for parents in afresh.into_iter().chain([last]) {
             let (guesses, worth) = sample(evidence, parents, many, imagination, stream)?;
             if worth >= few as f64 / 2.0 {
                 return Ok(guesses);
             }
             self.can_start_afresh = false;
+            if guesses.len() >= few {
+                fitting = guesses;
+            }
         }
+        // Guesses that fit have been weighed by the new evidence, which mending would ignore.
+        let last = if fitting.is_empty() { last } else { &fitting };
         let parents =
             Weights::of(last).systematic(few, stream).map(|at| &last[at]).collect::<Vec<_>>();
         self.mender.mend_all(evidence, &self.beginning, &parents, imagination, stream)
     }
+}
+
+/// Every way in which the parents can be carried on, unless that takes more than `reruns`.
+fn enumerate<E: Engine>(
+    evidence: &mut Evidence,
+    parents: &[Guess<E>],
+    reruns: usize,
+    imagination: &mut Imagination<'_, E>,
+    stream: &mut Stream,
+) -> Result<Option<Vec<Guess<E>>>, Halt> {
+    let (mut guesses, mut done) = (Vec::new(), 0);
+    for parent in parents {
+        let mut odometer = Odometer::new();
+        loop {
+            let plan = Plan::after(parent, Proposal::Exhaustive(&mut odometer));
+            guesses.extend(evidence.rerun(parent, plan, imagination, stream)?);
+            done += 1;
+            if done.max(odometer.estimate().saturating_mul(parents.len())) > reruns {
+                return Ok(None);
+            }
+            if !odometer.advance() {
+                break;
+            }
+        }
+    }
+    Ok(Some(guesses))
 }
 
 /// Carries on up to `tries` of the parents. Also gives the number of independent guesses that those
@@ -119,14 +169,16 @@ fn sample<E: Engine>(
         }
         tried += 1;
         let parent = &parents[at];
-        let found = evidence.rerun(parent, &parent.hidden, imagination, stream)?;
-        let hidden =
-            found.as_ref().map_or_else(|wrong| wrong.hidden.len(), |guess| guess.hidden.len());
+        let plan = Plan::after(parent, Proposal::defensive(stream));
+        let found = evidence.rerun(parent, plan, imagination, stream)?;
+        let supposed = |guess: &Guess<E>| guess.hidden.len() + guess.twins.len();
+        let so_far = found.as_ref().map_or_else(|wrong| wrong.hidden.len() + wrong.twins, supposed);
         // With nothing new to suppose, every child would be the same.
-        is_forced[at] = child == 0 && hidden == parent.hidden.len();
+        is_forced[at] = child == 0 && so_far == supposed(parent);
         if let Ok(mut guess) = found {
-            let share = if is_forced[at] { 0.0 } else { -libm::log(children as f64) };
-            guess.log_weight += guess.log_likelihood - parent.log_likelihood + share;
+            if !is_forced[at] {
+                guess.log_weight -= libm::log(children as f64);
+            }
             guesses.push(guess);
             parent_of.push(at);
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 /// How an event that the seat did not see is supposed to have fallen.
 #[derive(Clone, Copy)]
 pub struct Hidden {
-    /// If the event has no such outcome, it falls at random.
+    /// The outcome's look. If the event has no such outcome, it falls at random.
     pub key: Key,
     /// Where that outcome was the last time.
     pub index: u32,
@@ -24,6 +24,8 @@ pub struct Guess<E: Engine> {
     pub last_turn: Option<(u32, usize)>,
     pub observed: usize,
     pub hidden: Vec<Hidden>,
+    /// Where the seat saw one of several twins taken: the number of the observation, and the outcome.
+    pub twins: Vec<(usize, usize)>,
     /// By seat, all that it was shown and others were not.
     pub secrets: Vec<Key>,
     /// Of all the observations, if the other players choose at random.
@@ -40,6 +42,7 @@ impl<E: Engine> Guess<E> {
             last_turn: None,
             observed: 0,
             hidden: Vec::new(),
+            twins: Vec::new(),
             secrets: vec![Key::NOTHING; players],
             log_likelihood: 0.0,
             log_weight: 0.0,
@@ -92,9 +95,12 @@ impl Host for Trail<'_> {
 
 /// Adds an event to the secrets of each seat in its audience.
 pub fn note_secret(secrets: &mut [Key], event: &Event<'_>, outcome: usize) {
-    let key = event.sort().then(event.key(outcome));
-    for (_, secret) in secrets.iter_mut().enumerate().filter(|&(seat, _)| event.audience.has(seat))
-    {
-        *secret = secret.then(key);
+    let told = secrets.iter_mut().enumerate().filter(|&(seat, _)| event.audience.has(seat));
+    for (seat, secret) in told {
+        // An onlooker must not be able to tell that there was a twin.
+        let seen = event.seen_by(seat, outcome);
+        if event.audience != Audience::EVERYONE || seen != event.look(outcome) {
+            *secret = secret.then(event.sort().then(seen));
+        }
     }
 }

@@ -8,7 +8,8 @@ use std::cmp::Reverse;
 
 use super::Imagination;
 use super::guess::{Guess, Hidden};
-use super::rerun::{Evidence, Mismatch};
+use super::proposal::Proposal;
+use super::rerun::{Evidence, Mismatch, Plan};
 use crate::play::{Audience, Engine, Halt, Key};
 use crate::random::Stream;
 
@@ -90,11 +91,15 @@ impl<E: Engine> Work<'_, '_, E> {
         &mut self,
         parent: &Guess<E>,
         plan: &[Hidden],
+        twins: &[(usize, usize)],
     ) -> Result<Result<Guess<E>, Mismatch>, Halt> {
         let keys = plan.iter().take(parent.hidden.len()).map(|hidden| hidden.key);
-        let is_kept = !parent.hidden.is_empty() && keys.eq(parent.hidden.iter().map(|old| old.key));
+        let is_kept = !parent.hidden.is_empty()
+            && twins.starts_with(&parent.twins)
+            && keys.eq(parent.hidden.iter().map(|old| old.key));
         self.reruns += 1;
         let from = if is_kept { parent } else { self.beginning };
+        let plan = Plan { hidden: plan, twins, proposal: Proposal::Prior };
         self.evidence.rerun(from, plan, self.imagination, self.stream)
     }
 
@@ -104,7 +109,7 @@ impl<E: Engine> Work<'_, '_, E> {
         plan: &[Hidden],
         allowed: usize,
     ) -> Result<Result<Guess<E>, Mismatch>, Halt> {
-        let mut best = match self.rerun(parent, plan)? {
+        let mut best = match self.rerun(parent, plan, &parent.twins)? {
             Err(mismatch) => mismatch,
             found => return Ok(found),
         };
@@ -119,10 +124,13 @@ impl<E: Engine> Work<'_, '_, E> {
                 change.towards(from)
             }
             let plan = change.plan;
-            let next = match self.rerun(parent, &plan)? {
-                Err(mismatch) => mismatch,
-                found => return Ok(found),
-            };
+            // The parent may have picked the wrong twins.
+            let doubts_twins = is_stuck && !parent.twins.is_empty() && self.stream.below(2) == 0;
+            let next =
+                match self.rerun(parent, &plan, if doubts_twins { &[] } else { &parent.twins })? {
+                    Err(mismatch) => mismatch,
+                    found => return Ok(found),
+                };
             if fit(&next) >= fit(&best) {
                 last_gain = if fit(&next) > fit(&best) { self.reruns } else { last_gain };
                 (best, detour) = (next, None);
@@ -138,7 +146,7 @@ impl<E: Engine> Work<'_, '_, E> {
             let mut change = Change::new(&guess.hidden, self.evidence, self.stream);
             change.blindly();
             let plan = change.plan;
-            if let Ok(other) = self.rerun(parent, &plan)?
+            if let Ok(other) = self.rerun(parent, &plan, &guess.twins)?
                 && self.stream.unit() < libm::exp(other.log_likelihood - guess.log_likelihood)
             {
                 guess = other;

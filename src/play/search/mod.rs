@@ -6,6 +6,7 @@
 mod belief;
 mod guess;
 mod mend;
+mod proposal;
 mod rerun;
 mod tree;
 
@@ -39,7 +40,7 @@ pub struct Searcher<E: Engine> {
     denied: Option<Key>,
     playouts: u32,
     belief: Belief<E>,
-    /// Where no imagined game ends, thought is wasted. It then rests for ever more moves.
+    /// Moves left to make without a search. The count doubles each time that no playout ends.
     rest: u32,
     next_rest: u32,
 }
@@ -61,21 +62,24 @@ impl<E: Engine> Searcher<E> {
         }
     }
 
-    /// The option to take, or `None` if it can imagine no game that fits what it has seen.
+    /// The option to take. It has none if it can imagine no game that fits what it has seen, or none
+    /// that ends.
     pub fn choose(
         &mut self,
         event: &Event<'_>,
         imagination: &mut Imagination<'_, E>,
         stream: &mut Stream,
     ) -> Result<Option<Thought>, Halt> {
-        let keys = (0..event.len()).map(|option| event.key(option)).collect_vec();
+        let keys = event.keys();
         // Sorted, so that it learns nothing from the order of its options.
         let mut options = keys.iter().copied().sorted().dedup().collect_vec();
         stream.shuffle(&mut options);
         let mut matters = false;
-        if self.rest > 0 {
-            self.rest -= 1;
-        } else if options.len() > 1 {
+        if options.len() > 1 {
+            if self.rest > 0 {
+                self.rest -= 1;
+                return Ok(None);
+            }
             let asked = Observation::of(event, self.seat, None);
             let imagined = |halt: Halt| match halt {
                 Halt::Failed(problem) => Halt::Failed(problem.help(format!(
@@ -90,15 +94,14 @@ impl<E: Engine> Searcher<E> {
             }
             let found =
                 tree::search(self.seat, &options, guesses, self.playouts, imagination, stream);
-            match found.map_err(imagined)? {
-                Some(ranking) => {
-                    (options, matters, self.next_rest) = (ranking.options, ranking.matters, 1)
-                }
-                None => (self.rest, self.next_rest) = (self.next_rest, 2 * self.next_rest),
-            }
+            let Some(ranking) = found.map_err(imagined)? else {
+                (self.rest, self.next_rest) = (self.next_rest, self.next_rest.saturating_mul(2));
+                return Ok(None);
+            };
+            (options, matters, self.next_rest) = (ranking.options, ranking.matters, 1);
         }
         let best =
             options.iter().find(|&&option| Some(option) != self.denied).unwrap_or(&options[0]);
-        Ok(keys.iter().position(|key| key == best).map(|option| Thought { option, matters }))
+        Ok(event.pick(*best, &keys, stream).map(|option| Thought { option, matters }))
     }
 }

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Imagination;
 use super::guess::{Guess, Hidden, Trail, note_secret};
+use super::proposal::Proposal;
 use crate::play::{Action, Audience, Engine, Event, Halt, Host, Key};
 use crate::random::Stream;
 
@@ -17,7 +18,7 @@ pub struct Observation {
     question: Option<Key>,
     /// `None` for the choice that it has yet to make.
     pub outcome: Option<Key>,
-    /// Those of the question if there is one, and else of the outcome.
+    /// What the question is made of or, for an event with none, the outcome.
     parts: Vec<Key>,
 }
 
@@ -30,7 +31,7 @@ impl Observation {
             _ => question_parts(event, &mut parts),
         }
         let (question, outcome) =
-            (is_own.then(|| event.question()), outcome.map(|at| event.key(at)));
+            (is_own.then(|| event.question()), outcome.map(|at| event.seen_by(seat, at)));
         Self { sort: event.sort(), question, outcome, parts }
     }
 }
@@ -57,6 +58,24 @@ pub struct Mismatch {
     pub distance: Option<usize>,
     /// How the hidden events fell, followed by the rest of the plan.
     pub hidden: Vec<Hidden>,
+    /// How many twins were picked among.
+    pub twins: usize,
+}
+
+/// How a rerun's hidden events are to fall.
+pub struct Plan<'a> {
+    /// It begins with those of the guess that is carried on.
+    pub hidden: &'a [Hidden],
+    /// As in [`Guess::twins`].
+    pub twins: &'a [(usize, usize)],
+    /// For all the rest.
+    pub proposal: Proposal<'a>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn after<E: Engine>(guess: &'a Guess<E>, proposal: Proposal<'a>) -> Self {
+        Self { hidden: &guess.hidden, twins: &[], proposal }
+    }
 }
 
 /// All that a seat has to go on.
@@ -71,12 +90,11 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// Carries `from` on to the choice before the seat. Hidden events fall as `plan` says, which
-    /// begins with those of `from`, and at random after its end.
+    /// Carries `from` on to the choice before the seat.
     pub fn rerun<E: Engine>(
         &mut self,
         from: &Guess<E>,
-        plan: &[Hidden],
+        plan: Plan<'_>,
         imagination: &mut Imagination<'_, E>,
         stream: &mut Stream,
     ) -> Result<Result<Guess<E>, Mismatch>, Halt> {
@@ -86,6 +104,7 @@ impl Evidence {
             trail: Vec::new(),
             last_turn: None,
             hidden: from.hidden.clone(),
+            twins: from.twins.clone(),
             secrets: from.secrets.clone(),
             ..*from
         };
@@ -99,6 +118,7 @@ impl Evidence {
             likelihood: 1.0,
             verdict: None,
             run_on: 0,
+            found: Vec::new(),
         };
         let mut play = || {
             let mut turns = from.resume(imagination.engine, &mut host)?;
@@ -114,47 +134,54 @@ impl Evidence {
         if let Err(halt @ (Halt::Cancelled | Halt::Failed(_))) = play() {
             return Err(halt);
         }
-        let Rerun { mut guess, likelihood, verdict, .. } = host;
+        let Rerun { mut guess, likelihood, verdict, plan, .. } = host;
         Ok(match verdict.unwrap_or(Err(Mismatch::default())) {
             Ok(()) => {
                 guess.log_likelihood += libm::log(likelihood);
+                guess.log_weight +=
+                    guess.log_likelihood - from.log_likelihood + plan.proposal.log_weight();
                 Ok(guess)
             }
             Err(mismatch) => {
-                guess.hidden.extend(plan.iter().skip(guess.hidden.len()));
-                Err(Mismatch { matched: guess.observed, hidden: guess.hidden, ..mismatch })
+                guess.hidden.extend(plan.hidden.iter().skip(guess.hidden.len()));
+                let Guess { observed: matched, hidden, twins, .. } = guess;
+                Err(Mismatch { matched, hidden, twins: twins.len(), ..mismatch })
             }
         })
     }
 }
 
-struct Rerun<'a, E: Engine> {
+struct Rerun<'a, 'p, E: Engine> {
     evidence: &'a mut Evidence,
     trail: Trail<'a>,
-    plan: &'a [Hidden],
+    plan: Plan<'p>,
     stream: &'a mut Stream,
     guess: Guess<E>,
     /// The part that is not yet in the guess's logarithm.
     likelihood: f64,
     verdict: Option<Result<(), Mismatch>>,
     run_on: u32,
+    /// The outcomes that were last looked for.
+    found: Vec<usize>,
 }
 
-impl<E: Engine> Rerun<'_, E> {
+impl<E: Engine> Rerun<'_, '_, E> {
     fn suppose(&mut self, event: &Event<'_>) -> usize {
         if let Action::Message { .. } = event.action {
             return 0;
         }
-        let planned =
-            self.plan.get(self.guess.hidden.len()).and_then(|&Hidden { key, index, .. }| {
+        let planned = self.plan.hidden.get(self.guess.hidden.len()).and_then(
+            |&Hidden { key, index, .. }| {
                 let index = index as usize;
-                // A flag may have lost its chance and kept its place.
-                let is_listed = !matches!(event.action, Action::Chance { .. });
-                let is_in_place = is_listed && index < event.len() && event.key(index) == key;
-                if is_in_place { Some(index) } else { Some(event.find(key, self.stream)?.0) }
-            });
-        let outcome = planned.unwrap_or_else(|| event.at_random(self.stream));
-        let key = event.key(outcome);
+                if index < event.len() && event.look(index) == key && event.chance_of(index) > 0.0 {
+                    return Some(index);
+                }
+                event.find(key, |outcome| event.look(outcome), &mut self.found);
+                self.any_found()
+            },
+        );
+        let outcome = planned.unwrap_or_else(|| self.plan.proposal.outcome(event, self.stream));
+        let key = event.look(outcome);
         self.guess.hidden.push(Hidden { key, index: outcome as u32, audience: event.audience });
         if !self.evidence.wholes.get(&key).is_some_and(|wholes| wholes.contains(&key)) {
             let mut parts = Vec::new();
@@ -164,6 +191,30 @@ impl<E: Engine> Rerun<'_, E> {
                 .for_each(|part| self.evidence.wholes.entry(part).or_default().push(key));
         }
         outcome
+    }
+
+    fn any_found(&mut self) -> Option<usize> {
+        match self.found[..] {
+            [] => None,
+            [only] => Some(only),
+            _ => Some(self.found[self.stream.below(self.found.len())]),
+        }
+    }
+
+    /// One of the outcomes that fit an observation. If they are twins, which one is a guess.
+    fn fitting_outcome(&mut self, event: &Event<'_>) -> Option<usize> {
+        let (found, observed) = (&self.found, self.guess.observed);
+        if found.iter().all(|&outcome| event.are_one(found[0], outcome)) {
+            return self.any_found();
+        }
+        let planned =
+            self.plan.twins.iter().find(|(at, outcome)| *at == observed && found.contains(outcome));
+        let outcome = planned.map_or_else(
+            || found[self.plan.proposal.twin(found.len(), self.stream)],
+            |&(_, outcome)| outcome,
+        );
+        self.guess.twins.push((observed, outcome));
+        Some(outcome)
     }
 
     /// The outcome that was observed, or `None` at the choice before the seat.
@@ -178,11 +229,13 @@ impl<E: Engine> Rerun<'_, E> {
             return Err(compare(&observation.parts, &imagined, true));
         }
         let Some(key) = observation.outcome else { return Ok(None) };
-        let (outcome, chance) = event.find(key, self.stream).ok_or_else(|| {
+        let seat = self.evidence.seat;
+        let chance = event.find(key, |outcome| event.seen_by(seat, outcome), &mut self.found);
+        let outcome = self.fitting_outcome(event).ok_or_else(|| {
             let mut imagined = Vec::new();
             match event.action {
                 Action::Draw { items } => {
-                    let (missing, surplus) = (vec![key], items.keys().collect());
+                    let (missing, surplus) = (vec![key], items.looks().collect());
                     let distance = Some(1);
                     return Mismatch {
                         missing,
@@ -197,6 +250,7 @@ impl<E: Engine> Rerun<'_, E> {
                 }
                 Action::Roll { .. } | Action::Chance { .. } => return Mismatch::default(),
             }
+            let observation = &self.evidence.observations[self.guess.observed];
             compare(&observation.parts, &imagined, event.chooser().is_none())
         })?;
         self.likelihood *= chance;
@@ -233,7 +287,7 @@ fn compare(observed: &[Key], imagined: &[Key], must_be_equal: bool) -> Mismatch 
     Mismatch { missing, surplus, distance, ..Mismatch::default() }
 }
 
-impl<E: Engine> Host for Rerun<'_, E> {
+impl<E: Engine> Host for Rerun<'_, '_, E> {
     fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
         if let Some(outcome) = self.trail.next(event) {
             self.guess.trail.push(outcome as u32);

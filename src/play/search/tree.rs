@@ -50,9 +50,6 @@ pub fn search<E: Engine>(
     let mut results = vec![Vec::new(); options.len()];
     for playout in 0..playouts {
         imagination.monitor.check()?;
-        if playout == PLAYOUTS_TO_JUDGE && tree.finished == 0.0 {
-            return Ok(None);
-        }
         tree.path.clear();
         let edge = tree.select(root.clone(), seat);
         // Every option's nth playout has the same guess and the same luck, which sharpens their comparison.
@@ -83,6 +80,9 @@ pub fn search<E: Engine>(
             tree.learn(None);
         }
         results[edge].push(tree.edges[edge].total - total);
+        if playout + 1 == playouts.min(PLAYOUTS_TO_JUDGE) && tree.finished == 0.0 {
+            return Ok(None);
+        }
     }
     let ranked = root.sorted_by(|&a, &b| {
         let (a, b) = (tree.edges[a], tree.edges[b]);
@@ -214,7 +214,7 @@ impl Playout<'_> {
         self.keys.clear();
         self.keys.extend(options.keys());
         let option = self.first.take().unwrap_or_else(|| {
-            let question = Key::of_set(self.keys.iter().copied()).then(Key::of_list(seen.keys()));
+            let question = Key::of_set(self.keys.iter().copied()).then(Key::of_list(seen.looks()));
             let known = self.public.then(self.secrets[seat]).then(event.sort()).then(question);
             let node = self.tree.nodes.get(&known).cloned().unwrap_or_else(|| {
                 self.is_in_tree = false;
@@ -231,7 +231,7 @@ impl Playout<'_> {
             let edge = self.tree.select(node, seat);
             self.tree.edges[edge].option
         });
-        self.keys.iter().position(|&key| key == option).unwrap_or(at_random)
+        event.pick(option, self.keys, &mut self.choices).unwrap_or(at_random)
     }
 }
 
@@ -246,11 +246,16 @@ impl Host for Playout<'_> {
             return Ok(outcome);
         }
         let outcome = self.descend(event);
-        match event.audience {
-            Audience::EVERYONE => {
-                self.public = self.public.then(event.sort()).then(event.key(outcome))
-            }
-            _ => note_secret(self.secrets, event, outcome),
+        let is_public = event.audience == Audience::EVERYONE;
+        if is_public {
+            self.public = self.public.then(event.sort()).then(event.look(outcome));
+        }
+        let shows_a_twin = || {
+            (0..self.secrets.len()).any(|seat| event.shows_twins_to(seat))
+                && event.key(outcome) != event.look(outcome)
+        };
+        if !is_public || shows_a_twin() {
+            note_secret(self.secrets, event, outcome);
         }
         Ok(outcome)
     }

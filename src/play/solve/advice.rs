@@ -11,7 +11,7 @@ use crate::game::digits::{Digits, count, sentence};
 use crate::game::{FindingsTable, Monitor, nth_player};
 use crate::play::lineup::{Kind, Player};
 use crate::play::policy::{Policy, Prospect};
-use crate::play::recall::{MAX_SOLVED_PLAYERS, Memory, Narrative, Recall};
+use crate::play::recall::{Memory, Narrative, Recall};
 use crate::play::referee::{Referee, Witness};
 use crate::play::ruleset::Ruleset;
 use crate::play::{Action, Engine, Event, Fact, Halt, Key, Rulebook};
@@ -40,7 +40,7 @@ pub fn advise<R: Rulebook>(
         ruleset.metrics.len(),
         MAX_TURNS / 10,
         monitor,
-        Pupil::new(&solution.policy),
+        Pupil::new(&solution.policy, players.len()),
     );
     referee.follow(Some(&solution.policy));
     let (mut games, mut turns) = (0, 0);
@@ -163,18 +163,19 @@ struct Pupil<'a> {
     /// Of the state at the start of the turn.
     facts: Vec<(String, Fact)>,
     met: IndexMap<Key, Choice>,
-    examples: [Vec<Example>; MAX_SOLVED_PLAYERS],
+    examples: Vec<Vec<Example>>,
 }
 
 impl<'a> Pupil<'a> {
-    fn new(policy: &'a Policy) -> Self {
-        let (recall, narrative) = (Recall::new(policy.memory), Narrative::new(policy.memory));
-        let (facts, met, examples) = Default::default();
+    fn new(policy: &'a Policy, players: usize) -> Self {
+        let (recall, narrative) = (policy.recall(), Narrative::new(policy.memory));
+        let (facts, met) = Default::default();
+        let examples = (0..players).map(|_| Vec::new()).collect();
         Self { policy, recall, narrative, facts, met, examples }
     }
 
     fn begin(&mut self) {
-        self.recall = Recall::new(self.policy.memory);
+        self.recall = self.policy.recall();
         self.narrative.told.clear();
         self.facts.clear();
     }
@@ -188,7 +189,7 @@ impl Witness for Pupil<'_> {
         {
             let choice = self.met.entry(situation).or_insert_with(|| {
                 let named = |&prospect: &Prospect| {
-                    Some((event.text(event.position(prospect.option)?), prospect))
+                    Some((event.label(event.position(prospect.option)?), prospect))
                 };
                 let mut options = prospects.iter().filter_map(named).collect_vec();
                 let rank = |prospect: &Prospect| {
@@ -209,7 +210,7 @@ impl Witness for Pupil<'_> {
             self.met.pop_if(|_, choice| choice.options.is_empty());
             if self.policy.memory == Memory::State && self.policy.matters(seat, prospects) {
                 let facts = if seen.len() > 0 { seen.facts(0) } else { self.facts.clone() };
-                self.examples[seat].push(Example { facts, option: event.text(outcome) });
+                self.examples[seat].push(Example { facts, option: event.label(outcome) });
             }
         }
         self.recall.observe(event, outcome);

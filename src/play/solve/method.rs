@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::{Itertools, chain};
 
-use super::{Solution, Stakes, advice, score_against_best_reply, solve};
+use super::{Solution, advice, score_against_best_reply, solve};
 use crate::game::digits::{Digits, count, counted};
 use crate::game::{
     Answer, Computation, FindingsTable, Metric, Monitor, Quantity, Replay, Settings, Stop,
@@ -15,6 +15,7 @@ use crate::play::definition::{EXPLOITABILITY, score_metrics};
 use crate::play::graph::Setback;
 use crate::play::lineup::{Kind, Lineup, Player};
 use crate::play::recall::{MAX_SOLVED_PLAYERS, Memory};
+use crate::play::referee::Referee;
 use crate::play::ruleset::{Ruleset, answer_to};
 use crate::play::simulate::Simulation;
 use crate::play::{Halt, Rulebook};
@@ -22,14 +23,17 @@ use crate::random::Trial;
 
 /// Each costs about as much as the solution.
 const MAX_JUDGED_STRATEGIES: usize = 12;
+/// Rivals are looked for in this many games of up to this many turns.
+const GAMES_TO_FIND_RIVALS: u64 = 50;
+const TURNS_TO_FIND_RIVALS: u32 = 2000;
 
 pub struct Solve<R>(Arc<Ruleset<R>>);
 
 impl<R: Rulebook> Solve<R> {
     pub fn new(ruleset: Arc<Ruleset<R>>, settings: &Settings<'_>) -> Result<Self, Problem> {
         let players = ruleset.rules.players();
-        if players > MAX_SOLVED_PLAYERS {
-            let problem = Problem::new(format!("`solve` is for one or two players, and this game has {players}"))
+        if players > MAX_SOLVED_PLAYERS && has_rivals(&ruleset)? {
+            let problem = Problem::new(format!("`solve` is for one or two players or for a team, and this game has {players} rivals"))
                 .help("with three or more, what is best for one depends on whom the others help, so there is no one solution")
                 .help("set `players = 2` if the game allows it, or use the method `diagnose` or `exact`");
             return Err(settings.blame_field("players", problem));
@@ -47,9 +51,12 @@ impl<R: Rulebook> Solve<R> {
         let unlisted = solution.words.is_none().then(|| {
             "The strategy has too many situations to list in strategy.parquet.".to_owned()
         });
+        let twins = solution.has_unknown_twins.then(|| {
+            "Some options look alike to a player from whom something is hidden, and chance picks among them. To let the player pick, give each a name.".to_owned()
+        });
         Ok(Answer {
             conclusion: Some(conclusion(&solution, players)),
-            notes: chain!(rules, [method(&solution)], unlisted).collect(),
+            notes: chain!(rules, [method(&solution)], twins, unlisted).collect(),
             tables: chain(choices, self.judge_strategies(&solution, monitor)?).collect(),
             strategy,
             ..Answer::new(quantities)
@@ -61,7 +68,8 @@ impl<R: Rulebook> Solve<R> {
         solution: &Solution,
         monitor: Monitor<'_>,
     ) -> Result<Option<FindingsTable>, Setback> {
-        let (ruleset, digits) = (&*self.0, solution.stakes.digits());
+        let (ruleset, digits) =
+            (&self.0.with_rules(self.0.rules.with_all_strategies()), solution.stakes.digits());
         let players = ruleset.rules.players();
         let mut rows = Vec::new();
         for (number, name) in
@@ -71,7 +79,8 @@ impl<R: Rulebook> Solve<R> {
                 let player = Player::of(Kind::Strategy(number));
                 let [score, loss] =
                     match score_against_best_reply(ruleset, solution, player, seat, monitor) {
-                        Ok(score) => {
+                        Ok(None) => [String::new(), "it may never finish".to_owned()],
+                        Ok(Some(score)) => {
                             let loss = solution.score(seat) - score;
                             let is_nothing = loss <= solution.exploitability + 1e-9;
                             [
@@ -88,7 +97,9 @@ impl<R: Rulebook> Solve<R> {
                 rows.push(vec![name.to_owned(), (seat + 1).to_string(), score, loss]);
             }
         }
-        let against = if players > 1 {
+        let against = if players > 1 && solution.stakes.is_shared {
+            ", with partners who know it and play as well as can be"
+        } else if players > 1 {
             ", against an opponent who knows it and replies as well as can be"
         } else {
             ""
@@ -104,10 +115,22 @@ impl<R: Rulebook> Solve<R> {
     }
 }
 
-impl Stakes {
-    pub fn digits(self) -> Digits {
-        Digits::fixed(self.are_shares, if self.are_shares { 2 } else { 4 })
+/// Whether some game of random play ends with unequal scores.
+fn has_rivals<R: Rulebook>(ruleset: &Ruleset<R>) -> Result<bool, Problem> {
+    let players = vec![Player::RANDOM; ruleset.rules.players()];
+    let mut engine = ruleset.engine(&players)?;
+    let mut referee =
+        Referee::new(None, ruleset.metrics.len(), TURNS_TO_FIND_RIVALS, Monitor::NONE, ());
+    for number in 0..GAMES_TO_FIND_RIVALS {
+        // A fault is for the solver to meet.
+        if referee.play(&mut engine, &players, Trial { seed: 0, number }).is_err() {
+            break;
+        }
+        if !referee.record.scores.iter().all_equal() {
+            return Ok(true);
+        }
     }
+    Ok(false)
 }
 
 fn conclusion(solution: &Solution, players: usize) -> String {
@@ -115,8 +138,15 @@ fn conclusion(solution: &Solution, players: usize) -> String {
     let is_even =
         (solution.score(0) - solution.score(1)).abs() <= 2.0 * solution.exploitability + 1e-9;
     let score = stakes.digits().number(value);
-    match (players, stakes.are_shares) {
-        (1, _) => format!("With best play the score is {score} on average."),
+    let whose = if players > 1 { "the team's" } else { "the" };
+    match (stakes.is_shared, stakes.are_shares) {
+        (true, _) if solution.ends < 1.0 => {
+            let endless = Digits::fixed(true, 2).number(1.0 - solution.ends);
+            format!(
+                "However it is played, {endless} of the games never end. With best play {whose} score in the rest is {score} on average."
+            )
+        }
+        (true, _) => format!("With best play {whose} score is {score} on average."),
         _ if is_even => "With best play the game is even: neither seat has an edge.".to_owned(),
         (_, true) if stakes.sum == 1.0 && (value - 0.5).abs() > 0.5 - 1e-12 => {
             format!("With best play {} always wins.", nth_player(usize::from(value < 0.5)))
@@ -165,7 +195,17 @@ fn strategy(solution: &Solution) -> Vec<StrategyRow> {
             rows.sorted_by(|a, b| a.option.cmp(&b.option))
         },
     );
-    rows.collect()
+    // Situations that read alike differ in the order of a list or a loop.
+    rows.unique_by(|row| {
+        (
+            row.player,
+            row.situation.clone(),
+            row.option.clone(),
+            row.probability.to_bits(),
+            row.value.map(f64::to_bits),
+        )
+    })
+    .collect()
 }
 
 impl<R: Rulebook> Computation for Solve<R> {

@@ -1,4 +1,4 @@
-//! Best play, for one player or for two whose scores have a constant sum.
+//! Best play, for one player, a team, or two rivals whose scores have a constant sum.
 
 mod advice;
 mod method;
@@ -6,16 +6,22 @@ mod open;
 mod regret;
 mod rule;
 mod sequences;
+mod stakes;
+mod team;
 
-use itertools::{Itertools, izip};
+use itertools::izip;
 
 pub use self::method::Solve;
 use self::sequences::{SequenceForm, Situation};
+pub use self::stakes::Stakes;
 use super::Rulebook;
+use super::crosscheck::{Expectation, crosscheck};
+use super::definition::game_metrics;
 use super::graph::{Control, Exploration, Graph, START, Setback, Words};
-use super::lineup::Player;
+use super::key::Layouts;
+use super::lineup::{Kind, Player};
 use super::policy::{Policy, Prospect};
-use super::recall::Memory;
+use super::recall::{MAX_SOLVED_PLAYERS, Memory};
 use super::ruleset::Ruleset;
 use crate::game::Monitor;
 use crate::game::digits::count;
@@ -30,61 +36,20 @@ pub struct Solution {
     pub stakes: Stakes,
     /// The first player's score.
     pub value: f64,
+    /// The chance that the game ends, for a team or a lone player. Their score is that of such games.
+    pub ends: f64,
     pub exploitability: f64,
     pub policy: Policy,
     pub words: Option<Words>,
     pub positions: usize,
+    pub has_unknown_twins: bool,
     /// Of regret minimisation.
     pub iterations: usize,
-}
-
-/// What a game is played for.
-#[derive(Clone, Copy)]
-pub struct Stakes {
-    /// Of two players' scores; 0 for a lone player. Endless play is worth half of it.
-    pub sum: f64,
-    /// Whether every score lies from 0 to 1.
-    pub are_shares: bool,
 }
 
 impl Solution {
     pub fn score(&self, seat: usize) -> f64 {
         self.stakes.score(seat, self.value)
-    }
-}
-
-impl Stakes {
-    fn of(graph: &Graph, players: usize) -> Result<Self, Setback> {
-        let endings = || {
-            graph.rewards.iter().map(|reward| &reward.scores).filter(|scores| !scores.is_empty())
-        };
-        let are_shares = endings().flatten().all(|score| (0.0..=1.0).contains(score));
-        let Some(first) = endings().next().filter(|_| players > 1) else {
-            // Where no game ends, a share is that of `tie`.
-            return Ok(Self { sum: f64::from(players > 1), are_shares });
-        };
-        let sum = first[0] + first[1];
-        let differs = |scores: &&Vec<f64>| {
-            let size = scores.iter().chain(first).fold(0.0, |most, score| score.abs().max(most));
-            (scores[0] + scores[1] - sum).abs() > 1e-9 * size
-        };
-        endings().find(differs).map_or(Ok(Self { sum, are_shares }), |other| {
-            let [one, other] = [first, other].map(|scores| scores.iter().join(" and "));
-            let fault = format!("`solve` needs scores with a constant sum, and this game can end with {one}, or with {other}");
-            let cure = "where both can gain, no one way to play is best; return `win(player)` and `tie()`, or each score less the other's, or use the method `diagnose`";
-            Err(Setback::Unfit(Problem::new(fault).help(cure)))
-        })
-    }
-
-    /// A seat's score, from the first player's.
-    pub fn score(self, seat: usize, first: f64) -> f64 {
-        if seat == 0 { first } else { self.sum - first }
-    }
-
-    /// By reward, the first player's score less that of endless play.
-    fn payoffs(self, graph: &Graph) -> Vec<f64> {
-        let payoff = |scores: &[f64]| scores.first().map_or(0.0, |score| score - self.sum / 2.0);
-        graph.rewards.iter().map(|reward| payoff(&reward.scores)).collect()
     }
 }
 
@@ -98,6 +63,7 @@ fn exploration<'a, R>(
         seats,
         policy: None,
         memory,
+        layouts: Layouts::Ignored,
         refuses_secrets: false,
         metrics: 0,
         wants_words: false,
@@ -118,49 +84,99 @@ pub fn solve<R: Rulebook>(
         ruleset.explore(exploration, monitor).map(|graph| (graph, memory))
     };
     let (mut graph, memory) = match explore(Memory::State) {
+        Err(Setback::Secret) if seats.len() > MAX_SOLVED_PLAYERS => Err(team_with_secrets()),
         Err(Setback::Secret) => explore(Memory::History),
         open => open,
     }?;
     let stakes = Stakes::of(&graph, seats.len())?;
+    if stakes.is_shared && seats.len() > 1 && memory == Memory::History {
+        return Err(team_with_secrets());
+    }
     let (words, positions) = (graph.words.take(), graph.edges.len());
-    let top_score = |seat| {
-        graph
-            .rewards
-            .iter()
-            .filter_map(|reward| reward.scores.get(seat))
-            .copied()
-            .fold(f64::MIN, f64::max)
-    };
-    let policy = Policy::new(memory, [0, 1].map(top_score));
+    let top_scores = (0..seats.len()).map(|seat| stakes.score_range(&graph, seat).1).collect();
+    let policy = Policy::new(memory, graph.layouts, top_scores);
+    let (least, most) = stakes.score_range(&graph, 0);
     let mut solution = Solution {
         stakes,
         value: stakes.sum / 2.0,
+        ends: 1.0,
         exploitability: 0.0,
         policy,
         words,
         positions,
+        has_unknown_twins: graph.has_unknown_twins,
         iterations: 0,
     };
     match memory {
-        Memory::State => solve_open(&graph, &mut solution, monitor)?,
+        Memory::State => solve_open(&mut graph, &mut solution, monitor)?,
         Memory::History => solve_hidden(&graph, ruleset, &mut solution, monitor)?,
     }
+    let endless = if stakes.is_shared { least } else { stakes.sum / 2.0 };
+    let expected = Expectation {
+        column: game_metrics(seats.len(), &[]).len() - 1 - seats.len(),
+        mean: solution.value,
+        error: 2.0 * solution.exploitability,
+        reach: most.max(endless) - least.min(endless),
+    };
+    let players = vec![Player::of(Kind::Perfect); seats.len()];
+    crosscheck(ruleset, &players, Some(&solution.policy), [expected], monitor)?;
     Ok(solution)
 }
 
-fn solve_open(graph: &Graph, solution: &mut Solution, monitor: Monitor<'_>) -> Result<(), Setback> {
-    let (stakes, payoffs) = (solution.stakes, solution.stakes.payoffs(graph));
-    let open::BestPlay { values, is_best } = open::solve(graph, &payoffs, monitor)?;
-    solution.value += values[START];
+fn team_with_secrets() -> Setback {
+    let fault = "`solve` takes a cooperative game only if nothing is hidden";
+    let cure = "leave out the audiences to find the best that the team could do, or use the method `simulate`";
+    Setback::Unfit(Problem::new(fault).help(cure))
+}
+
+/// Best play where nothing is hidden, in the first player's scores.
+struct OpenSolution {
+    value: f64,
+    /// As in [`Solution`].
+    ends: f64,
+    /// By edge, the score with best play after it, and whether best play may take it.
+    scores: Vec<f64>,
+    is_best: Vec<bool>,
+}
+
+impl OpenSolution {
+    fn of(graph: &mut Graph, stakes: Stakes, monitor: Monitor<'_>) -> Result<Self, Setback> {
+        if stakes.is_shared {
+            graph.decisions.iter_mut().for_each(|decision| decision.seat = 0);
+            if team::can_stall(graph) {
+                return team::solve(graph, stakes, monitor);
+            }
+        }
+        let (payoffs, endless) = (stakes.payoffs(graph), stakes.sum / 2.0);
+        let open::BestPlay { values, is_best } = open::solve(graph, &payoffs, monitor)?;
+        let scores = graph
+            .edges
+            .iter()
+            .map(|edge| endless + payoffs[edge.reward as usize] + values[edge.to as usize]);
+        Ok(Self { value: endless + values[START], ends: 1.0, scores: scores.collect(), is_best })
+    }
+}
+
+fn solve_open(
+    graph: &mut Graph,
+    solution: &mut Solution,
+    monitor: Monitor<'_>,
+) -> Result<(), Setback> {
+    let stakes = solution.stakes;
+    let OpenSolution { value, ends, scores, is_best } = OpenSolution::of(graph, stakes, monitor)?;
+    if ends == 0.0 {
+        return Err(Setback::Unsolved(
+            "No way of playing ends the game. See that `turn` can return the scores.".to_owned(),
+        ));
+    }
+    (solution.value, solution.ends) = (value, ends);
     for node in 0..graph.nodes.len() {
         let Some(decision) = graph.decision_at(node) else { continue };
-        let edges = graph.edges_of(node);
-        let is_best = &is_best[graph.nodes[node].edges.start as usize..][..edges.len()];
+        let edges = graph.nodes[node].edges.start as usize..graph.nodes[node].edges.end as usize;
+        let (scores, is_best) = (&scores[edges.clone()], &is_best[edges]);
         let share = 1.0 / is_best.iter().filter(|&&is_best| is_best).count() as f64;
         let prospects =
-            izip!(graph.options_at(node), edges, is_best).map(|(&option, edge, &is_best)| {
-                let first =
-                    stakes.sum / 2.0 + payoffs[edge.reward as usize] + values[edge.to as usize];
+            izip!(graph.options_at(node), scores, is_best).map(|(&option, &first, &is_best)| {
                 let value = stakes.score(decision.seat.into(), first);
                 Prospect { option, probability: if is_best { share } else { 0.0 }, value }
             });
@@ -217,25 +233,30 @@ fn shares(plan: &[f64], values: &[f64]) -> Vec<f64> {
     weights.into_iter().map(|weight| weight / total).collect()
 }
 
-/// The score of a `player` in `seat`, against an opponent who knows how it plays.
+/// The score of a `player` in `seat`, among others who know how it plays. It has none if it is less
+/// likely to finish a game for one side than best play is.
 pub fn score_against_best_reply<R: Rulebook>(
     ruleset: &Ruleset<R>,
     solution: &Solution,
     player: Player,
     seat: usize,
     monitor: Monitor<'_>,
-) -> Result<f64, Setback> {
+) -> Result<Option<f64>, Setback> {
     let mut seats = vec![Control::Solver; ruleset.rules.players()];
     seats[seat] = Control::Player(player);
     // Nobody is left to remember anything in a solitaire.
     let memory = if seats.len() == 1 { Memory::State } else { solution.policy.memory };
-    let graph = ruleset.explore(exploration(ruleset, &seats, memory), monitor)?;
-    let (stakes, payoffs) = (solution.stakes, solution.stakes.payoffs(&graph));
-    let payoff = match memory {
-        Memory::State => open::solve(&graph, &payoffs, monitor)?.values[START],
+    let mut graph = ruleset.explore(exploration(ruleset, &seats, memory), monitor)?;
+    let stakes = solution.stakes;
+    let first = match memory {
+        Memory::State => match OpenSolution::of(&mut graph, stakes, monitor)? {
+            found if found.ends < solution.ends - team::TOLERANCE => return Ok(None),
+            found => found.value,
+        },
         Memory::History => {
-            regret::solve(&SequenceForm::new(&graph, &payoffs)?, 0.0, 0, monitor)?.value()
+            let form = SequenceForm::new(&graph, &stakes.payoffs(&graph))?;
+            stakes.sum / 2.0 + regret::solve(&form, 0.0, 0, monitor)?.value()
         }
     };
-    Ok(stakes.score(seat, stakes.sum / 2.0 + payoff))
+    Ok(Some(stakes.score(seat, first)))
 }

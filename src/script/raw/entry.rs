@@ -1,12 +1,13 @@
 //! Calls from Rust into Luau.
 
+use std::cell::RefCell;
 use std::ffi::c_int;
 use std::ptr;
 
 use mlua::{Lua, ffi};
 
 use super::steps::COUNTDOWN;
-use super::{CALL, Value, in_call, value};
+use super::{CALL, Function, Table, Value, in_call, value};
 use crate::script::call::Call;
 
 /// The places on an entry's stack.
@@ -19,7 +20,8 @@ const RESULT: c_int = 3;
 pub struct Entry {
     /// These keep the stack alive.
     _owners: (Lua, mlua::Thread),
-    state: *mut ffi::lua_State,
+    /// Borrowed for as long as a call is under way.
+    state: RefCell<*mut ffi::lua_State>,
 }
 
 impl Entry {
@@ -36,14 +38,14 @@ impl Entry {
                 ffi::lua_xmove(state, stack, 2);
             })?
         };
-        Ok(Self { _owners: (lua.clone(), thread), state: stack })
+        Ok(Self { _owners: (lua.clone(), thread), state: RefCell::new(stack) })
     }
 
-    /// Calls it with a number, and reads its first result or its error.
+    /// Calls it with a number, or a table or function of its own machine, and reads its first result or its error.
     #[inline]
     pub fn call<R>(
-        &mut self,
-        argument: f64,
+        &self,
+        argument: Value<'_>,
         call: &Call<'_>,
         read: impl FnOnce(Result<Value<'_>, Value<'_>>) -> R,
     ) -> R {
@@ -57,12 +59,20 @@ impl Entry {
         }
         let _outer =
             Outer(CALL.replace(ptr::from_ref(call).cast()), COUNTDOWN.replace(call.first_pause()));
-        let state = self.state;
-        // SAFETY: no call on this stack is under way, since native functions cannot reach an `Entry`
-        // of their own machine. It holds the handler and the function, with room for two values more.
+        let stack = self.state.borrow_mut();
+        let state = *stack;
+        // SAFETY: no other call on this stack is under way. It holds the handler and the function,
+        // with room for two values more. Values move only between the stacks of one machine.
         unsafe {
             ffi::lua_pushvalue(state, FUNCTION);
-            ffi::lua_pushnumber(state, argument);
+            match argument {
+                Value::Number(number) => ffi::lua_pushnumber(state, number),
+                Value::Table(Table(slot)) | Value::Function(Function(slot)) => {
+                    assert_eq!(ffi::lua_mainthread(slot.state), ffi::lua_mainthread(state));
+                    ffi::lua_xpush(slot.state, state, slot.index);
+                }
+                _ => ffi::lua_pushnil(state),
+            }
             let is_done = ffi::lua_pcall(state, 1, 1, HANDLER) == ffi::LUA_OK;
             let left = value(state, RESULT);
             let result = read(if is_done { Ok(left) } else { Err(left) });

@@ -5,17 +5,21 @@
 //! are C++ exceptions, so each function that it calls is `C-unwind`.
 
 mod entry;
+mod power;
 mod steps;
+mod values;
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
 use std::marker::PhantomData;
-use std::{mem, ptr, slice};
+use std::{mem, ptr};
 
 use mlua::{Lua, ffi};
 
 pub use self::entry::Entry;
-pub use self::steps::{Hook, uncounted};
+pub use self::steps::count_steps;
+use self::values::value;
+pub use self::values::{Function, Table, Value};
 use super::call::Call;
 use crate::play::Halt;
 
@@ -25,133 +29,6 @@ pub const SCRIPT_CHUNK: &CStr = c"=script";
 thread_local! {
     /// The innermost [`Entry::call`]'s context, or null.
     static CALL: Cell<*const Call<'static>> = const { Cell::new(ptr::null()) };
-}
-
-/// A value on the stack.
-#[derive(Clone, Copy)]
-pub enum Value<'a> {
-    Nil,
-    Flag(bool),
-    Number(f64),
-    Text(&'a [u8]),
-    Table(Table<'a>),
-    Function(Function<'a>),
-    Other,
-}
-
-#[derive(Clone, Copy)]
-pub struct Table<'a>(Slot<'a>);
-
-#[derive(Clone, Copy)]
-pub struct Function<'a>(Slot<'a>);
-
-#[derive(Clone, Copy)]
-struct Slot<'a> {
-    state: *mut ffi::lua_State,
-    index: c_int,
-    lifetime: PhantomData<&'a ()>,
-}
-
-/// # Safety
-/// `index` is positive, and its slot stays as it is for `'a`.
-#[inline]
-unsafe fn value<'a>(state: *mut ffi::lua_State, index: c_int) -> Value<'a> {
-    let slot = Slot { state, index, lifetime: PhantomData };
-    // SAFETY: each read is of the type just found. The slot keeps a string alive, and strings never move.
-    unsafe {
-        match ffi::lua_type(state, index) {
-            ffi::LUA_TNIL => Value::Nil,
-            ffi::LUA_TBOOLEAN => Value::Flag(ffi::lua_toboolean(state, index) != 0),
-            ffi::LUA_TNUMBER => Value::Number(ffi::lua_tonumber(state, index)),
-            ffi::LUA_TSTRING => {
-                let mut length = 0;
-                let bytes = ffi::lua_tolstring(state, index, &raw mut length);
-                Value::Text(slice::from_raw_parts(bytes.cast(), length))
-            }
-            ffi::LUA_TTABLE => Value::Table(Table(slot)),
-            ffi::LUA_TFUNCTION => Value::Function(Function(slot)),
-            _ => Value::Other,
-        }
-    }
-}
-
-impl Table<'_> {
-    /// The length of its list, as `#` gives it.
-    #[inline]
-    pub fn len(self) -> usize {
-        // SAFETY: the slot holds a table.
-        unsafe { ffi::lua_objlen(self.0.state, self.0.index) }
-    }
-
-    pub fn address(self) -> usize {
-        // SAFETY: the slot holds a table.
-        unsafe { ffi::lua_topointer(self.0.state, self.0.index).addr() }
-    }
-
-    pub fn metatable_address(self) -> Option<usize> {
-        let Slot { state, index, .. } = self.0;
-        // SAFETY: there is room for the metatable, which is pushed only if there is one.
-        unsafe {
-            if ffi::lua_checkstack(state, 1) == 0 || ffi::lua_getmetatable(state, index) == 0 {
-                return None;
-            }
-            let address = ffi::lua_topointer(state, -1).addr();
-            ffi::lua_pop(state, 1);
-            Some(address)
-        }
-    }
-
-    pub fn is_frozen(self) -> bool {
-        // SAFETY: the slot holds a table.
-        unsafe { ffi::lua_getreadonly(self.0.state, self.0.index) != 0 }
-    }
-
-    pub fn freeze(self) {
-        // SAFETY: the slot holds a table, and scripts cannot reach the registry.
-        unsafe { ffi::lua_setreadonly(self.0.state, self.0.index, 1) }
-    }
-
-    /// Reads an item of its list, counted from 0. Where the stack cannot grow, that is `Other`.
-    #[inline]
-    pub fn item<R>(self, item: usize, read: impl FnOnce(Value<'_>) -> R) -> R {
-        let Slot { state, index, .. } = self.0;
-        // SAFETY: there is room for the item, which stays on top until `read` has returned.
-        unsafe {
-            if ffi::lua_checkstack(state, 1) == 0 {
-                return read(Value::Other);
-            }
-            ffi::lua_rawgeti_(state, index, item as c_int + 1);
-            let result = read(value(state, ffi::lua_gettop(state)));
-            ffi::lua_pop(state, 1);
-            result
-        }
-    }
-
-    /// Visits each key and its value. The list comes first, and the first `skip` places are passed over.
-    #[inline]
-    pub fn for_each(self, skip: usize, mut visit: impl FnMut(Value<'_>, Value<'_>)) {
-        let Slot { state, index, .. } = self.0;
-        let mut place = skip as c_int;
-        // SAFETY: there is room for a pair, which stays on top until `visit` has returned.
-        unsafe {
-            while ffi::lua_checkstack(state, 2) != 0 {
-                place = ffi::lua_rawiter(state, index, place);
-                if place < 0 {
-                    break;
-                }
-                let top = ffi::lua_gettop(state);
-                visit(value(state, top - 1), value(state, top));
-                ffi::lua_pop(state, 2);
-            }
-        }
-    }
-}
-
-impl Function<'_> {
-    pub fn address(self) -> usize {
-        // SAFETY: the slot holds a function.
-        unsafe { ffi::lua_topointer(self.0.state, self.0.index).addr() }
-    }
 }
 
 /// A call of a native function, or a pause in the script.
@@ -175,6 +52,37 @@ impl<'a> Frame<'a> {
             unsafe { value(self.state, number as c_int + 1) }
         } else {
             Value::Nil
+        }
+    }
+
+    /// Gives a variable that `function` captured, counted from 1, the value of an argument.
+    pub fn set_upvalue(self, function: Function<'_>, number: usize, argument: usize) {
+        assert!(argument < self.arguments && function.0.state == self.state);
+        // SAFETY: a C function has room for one more value, which is popped if the variable exists.
+        unsafe {
+            ffi::lua_pushvalue(self.state, argument as c_int + 1);
+            if ffi::lua_setupvalue(self.state, function.0.index, number as c_int).is_null() {
+                ffi::lua_pop(self.state, 1);
+            }
+        }
+    }
+
+    /// In a pause: whether a `for` loop is going through a table that has tables or functions as keys.
+    ///
+    /// A loop keeps its table, its place and its key in three registers in a row. The place is a
+    /// light userdata, which a script can make in no other way (see `LOP_FORGLOOP` in lvmexecute.cpp).
+    pub fn is_looping_over_objects(self) -> bool {
+        let state = self.state;
+        // SAFETY: the paused function's registers hold valid values. Indices from the top are valid
+        // whatever the function is doing, and the others are once there is room above them.
+        unsafe {
+            let top = ffi::lua_gettop(state);
+            (2..top).any(|place| {
+                ffi::lua_type(state, place - top - 1) == ffi::LUA_TLIGHTUSERDATA
+                    && matches!(ffi::lua_type(state, place - top), ffi::LUA_TTABLE | ffi::LUA_TFUNCTION)
+                    && ffi::lua_checkstack(state, 1) != 0
+                    && matches!(value(state, place - 1), Value::Table(table) if table.has_object_keys())
+            })
         }
     }
 

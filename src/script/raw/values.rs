@@ -1,0 +1,207 @@
+//! Reads Luau's values where they lie on its stack.
+
+use std::ffi::{CStr, c_int};
+use std::marker::PhantomData;
+use std::{mem, slice};
+
+use mlua::ffi;
+
+/// A value on the stack.
+#[derive(Clone, Copy)]
+pub enum Value<'a> {
+    Nil,
+    Flag(bool),
+    Number(f64),
+    Text(&'a [u8]),
+    Table(Table<'a>),
+    Function(Function<'a>),
+    Other,
+}
+
+impl Value<'_> {
+    /// Where a table or a function is. Two of those are one only if they are in one place.
+    pub fn address(self) -> Option<usize> {
+        match self {
+            Self::Table(table) => Some(table.address()),
+            Self::Function(function) => Some(function.address()),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Table<'a>(pub(super) Slot<'a>);
+
+#[derive(Clone, Copy)]
+pub struct Function<'a>(pub(super) Slot<'a>);
+
+#[derive(Clone, Copy)]
+pub(super) struct Slot<'a> {
+    pub state: *mut ffi::lua_State,
+    pub index: c_int,
+    lifetime: PhantomData<&'a ()>,
+}
+
+/// # Safety
+/// `index` is positive, and its slot stays as it is for `'a`.
+#[inline]
+pub(super) unsafe fn value<'a>(state: *mut ffi::lua_State, index: c_int) -> Value<'a> {
+    let slot = Slot { state, index, lifetime: PhantomData };
+    // SAFETY: each read is of the type just found. The slot keeps a string alive, and strings never move.
+    unsafe {
+        match ffi::lua_type(state, index) {
+            ffi::LUA_TNIL => Value::Nil,
+            ffi::LUA_TBOOLEAN => Value::Flag(ffi::lua_toboolean(state, index) != 0),
+            ffi::LUA_TNUMBER => Value::Number(ffi::lua_tonumber(state, index)),
+            ffi::LUA_TSTRING => {
+                let mut length = 0;
+                let bytes = ffi::lua_tolstring(state, index, &raw mut length);
+                Value::Text(slice::from_raw_parts(bytes.cast(), length))
+            }
+            ffi::LUA_TTABLE => Value::Table(Table(slot)),
+            ffi::LUA_TFUNCTION => Value::Function(Function(slot)),
+            _ => Value::Other,
+        }
+    }
+}
+
+impl Table<'_> {
+    /// The length of its list, as `#` gives it.
+    #[inline]
+    pub fn len(self) -> usize {
+        // SAFETY: the slot holds a table.
+        unsafe { ffi::lua_objlen(self.0.state, self.0.index) }
+    }
+
+    pub fn address(self) -> usize {
+        // SAFETY: the slot holds a table.
+        unsafe { ffi::lua_topointer(self.0.state, self.0.index).addr() }
+    }
+
+    /// Reads its metatable, if it has one.
+    #[inline]
+    pub fn metatable<R>(self, read: impl FnOnce(Table<'_>) -> R) -> Option<R> {
+        let Slot { state, index, .. } = self.0;
+        // SAFETY: there is room for the metatable, which is pushed only if there is one, and stays
+        // on top until `read` has returned.
+        unsafe {
+            if ffi::lua_checkstack(state, 1) == 0 || ffi::lua_getmetatable(state, index) == 0 {
+                return None;
+            }
+            let result = read(Table(Slot { index: ffi::lua_gettop(state), ..self.0 }));
+            ffi::lua_pop(state, 1);
+            Some(result)
+        }
+    }
+
+    pub fn is_frozen(self) -> bool {
+        // SAFETY: the slot holds a table.
+        unsafe { ffi::lua_getreadonly(self.0.state, self.0.index) != 0 }
+    }
+
+    pub fn freeze(self) {
+        // SAFETY: the slot holds a table, and scripts cannot reach the registry.
+        unsafe { ffi::lua_setreadonly(self.0.state, self.0.index, 1) }
+    }
+
+    /// Reads an item of its list, counted from 0. Where the stack cannot grow, that is `Other`.
+    #[inline]
+    pub fn item<R>(self, item: usize, read: impl FnOnce(Value<'_>) -> R) -> R {
+        let Slot { state, index, .. } = self.0;
+        // SAFETY: there is room for the item, which stays on top until `read` has returned.
+        unsafe {
+            if ffi::lua_checkstack(state, 1) == 0 {
+                return read(Value::Other);
+            }
+            ffi::lua_rawgeti_(state, index, item as c_int + 1);
+            let result = read(value(state, ffi::lua_gettop(state)));
+            ffi::lua_pop(state, 1);
+            result
+        }
+    }
+
+    /// Reads the value under a name, without its metatable's help.
+    pub fn field<R>(self, name: &str, read: impl FnOnce(Value<'_>) -> R) -> Option<R> {
+        let (mut read, mut result) = (Some(read), None);
+        self.for_each(0, |key, item| {
+            if matches!(key, Value::Text(key) if key == name.as_bytes()) {
+                result = read.take().map(|read| read(item));
+            }
+        });
+        result
+    }
+
+    pub(super) fn has_object_keys(self) -> bool {
+        let mut is_found = false;
+        self.for_each(0, |key, _| is_found |= key.address().is_some());
+        is_found
+    }
+
+    /// Visits each key and its value. The list comes first, and the first `skip` places are passed over.
+    #[inline]
+    pub fn for_each(self, skip: usize, mut visit: impl FnMut(Value<'_>, Value<'_>)) {
+        self.for_each_slot(skip, |_, key, item| visit(key, item));
+    }
+
+    /// The same with each entry's slot, counted from 1. A loop takes entries in the order of their slots.
+    #[inline]
+    pub fn for_each_slot(self, skip: usize, mut visit: impl FnMut(u32, Value<'_>, Value<'_>)) {
+        let Slot { state, index, .. } = self.0;
+        let mut slot = skip as c_int;
+        // SAFETY: there is room for a pair, which stays on top until `visit` has returned.
+        unsafe {
+            while ffi::lua_checkstack(state, 2) != 0 {
+                slot = ffi::lua_rawiter(state, index, slot);
+                if slot < 0 {
+                    break;
+                }
+                let top = ffi::lua_gettop(state);
+                visit(slot as u32, value(state, top - 1), value(state, top));
+                ffi::lua_pop(state, 2);
+            }
+        }
+    }
+}
+
+/// Where a function is written.
+#[derive(Clone, Copy)]
+pub struct Code {
+    /// Its number among the functions of its file, or −1 for one of Luau's own.
+    pub number: i32,
+    pub line: i32,
+}
+
+impl Function<'_> {
+    pub fn address(self) -> usize {
+        // SAFETY: the slot holds a function.
+        unsafe { ffi::lua_topointer(self.0.state, self.0.index).addr() }
+    }
+
+    pub fn code(self) -> Code {
+        let Slot { state, index, .. } = self.0;
+        // SAFETY: the record is plain data, and a negative level counts slots down from the top.
+        unsafe {
+            let mut record: ffi::lua_Debug = mem::zeroed();
+            let level = index - ffi::lua_gettop(state) - 1;
+            ffi::lua_getinfo(state, level, c"sp".as_ptr(), &raw mut record);
+            Code { number: record.bytecodeid, line: record.linedefined }
+        }
+    }
+
+    /// Visits the name and the value of each variable that it captured.
+    pub fn for_each_upvalue(self, mut visit: impl FnMut(&[u8], Value<'_>)) {
+        let Slot { state, index, .. } = self.0;
+        // SAFETY: there is room for the value, which is pushed only if there is one, and stays on
+        // top until `visit` has returned. The function keeps the name alive.
+        unsafe {
+            for number in (1..).take_while(|_| ffi::lua_checkstack(state, 1) != 0) {
+                let name = ffi::lua_getupvalue(state, index, number);
+                if name.is_null() {
+                    break;
+                }
+                visit(CStr::from_ptr(name).to_bytes(), value(state, ffi::lua_gettop(state)));
+                ffi::lua_pop(state, 1);
+            }
+        }
+    }
+}

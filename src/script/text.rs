@@ -1,0 +1,149 @@
+//! A script's values as a reader would have them.
+
+use itertools::Itertools;
+
+use super::call::is_place;
+use super::constants::Constants;
+use super::look::{Path, Viewer};
+use super::raw::{Table, Value};
+use crate::play::Fact;
+
+const MAX_TEXT_BYTES: usize = 1000;
+const MAX_FACTS: usize = 64;
+const MAX_FACT_DEPTH: usize = 3;
+
+/// Gives the text of a table that has a `__tostring`.
+pub type Describe<'a> = &'a dyn Fn(Table<'_>) -> Option<String>;
+
+/// Text without quotes, a function's name, and a table's class and fields.
+pub fn described(value: Value<'_>, constants: &Constants, describe: Describe<'_>) -> String {
+    let speller = Speller { viewer: Viewer::new(constants, MAX_TEXT_BYTES as u32), describe };
+    let mut text = speller.spell(value, None);
+    if text.len() > MAX_TEXT_BYTES {
+        text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES));
+        text.push('…');
+    }
+    text
+}
+
+/// The same without the script's help.
+pub fn text(value: Value<'_>) -> String {
+    described(value, &Constants::default(), &|_| None)
+}
+
+/// For a message: `3`, `"three"` or `nothing`.
+pub fn quoted(value: Value<'_>) -> String {
+    match value {
+        Value::Nil => "nothing".to_owned(),
+        Value::Text(_) => format!("the text {:?}", text(value)),
+        _ => format!("`{}`", text(value)),
+    }
+}
+
+struct Speller<'a> {
+    viewer: Viewer<'a>,
+    describe: Describe<'a>,
+}
+
+impl Speller<'_> {
+    fn spell(&self, value: Value<'_>, within: Option<&Path<'_>>) -> String {
+        match value {
+            Value::Nil | Value::Other => "nil".to_owned(),
+            Value::Flag(flag) => flag.to_string(),
+            Value::Number(number) => number.to_string(),
+            Value::Text(bytes) => {
+                String::from_utf8_lossy(&bytes[..bytes.len().min(2 * MAX_TEXT_BYTES)]).into()
+            }
+            Value::Table(table) => self.table(table, within),
+            Value::Function(function) => self.name(function.address()).map_or_else(
+                || format!("the function at line {}", function.code().line),
+                str::to_owned,
+            ),
+        }
+    }
+
+    fn name(&self, address: usize) -> Option<&str> {
+        self.viewer.constants.get(&address)?.name.as_deref()
+    }
+
+    fn table(&self, table: Table<'_>, within: Option<&Path<'_>>) -> String {
+        let Some(path) = self.viewer.enter(table, within) else { return "{…}".to_owned() };
+        let has_words = table.metatable(|metatable| metatable.field("__tostring", |_| ()));
+        if let Some(text) = has_words.flatten().and_then(|()| (self.describe)(table)) {
+            return text;
+        }
+        let (length, mut items) = (table.len(), Vec::new());
+        table.for_each(0, |name, item| match name {
+            Value::Number(place) if is_place(place, length) && !self.viewer.is_spent() => {
+                self.viewer.spend();
+                items.push((place as usize, self.spell(item, Some(&path))));
+            }
+            _ => {}
+        });
+        let mut fields = Vec::new();
+        let class = self.add_fields(table, &path, false, &mut fields);
+        let items = items.into_iter().sorted().map(|(_, item)| item);
+        let fields = fields.into_iter().map(|(name, item)| format!("{name} = {item}")).sorted();
+        let class = class.map_or(String::new(), |class| format!("{class} "));
+        format!("{class}{{{}}}", items.chain(fields).join(", "))
+    }
+
+    /// Adds a table's named fields, and those that it inherits as far as the first class that has a
+    /// name. It gives that name.
+    fn add_fields(
+        &self,
+        table: Table<'_>,
+        path: &Path<'_>,
+        is_inherited: bool,
+        fields: &mut Vec<(String, String)>,
+    ) -> Option<&str> {
+        let (length, overriding) = (table.len(), fields.len());
+        table.for_each(0, |name, item| match (name, item) {
+            _ if self.viewer.is_spent() => {}
+            (Value::Number(place), _) if is_place(place, length) && !is_inherited => {}
+            (Value::Text(b"__index"), _) | (_, Value::Function(_)) if is_inherited => {}
+            _ => {
+                self.viewer.spend();
+                let name = self.spell(name, Some(path));
+                if fields[..overriding].iter().all(|(own, _)| *own != name) {
+                    fields.push((name, self.spell(item, Some(path))));
+                }
+            }
+        });
+        let class = |metatable: Table<'_>| {
+            let parent = metatable.field("__index", |parent| {
+                let Value::Table(parent) = parent else { return None };
+                self.name(parent.address()).or_else(|| {
+                    self.add_fields(parent, &self.viewer.enter(parent, Some(path))?, true, fields)
+                })
+            });
+            parent.flatten().or_else(|| self.name(metatable.address()))
+        };
+        table.metatable(class).flatten()
+    }
+}
+
+/// The first numbers, words and truths in a value, each named as the script would reach it.
+pub fn facts(value: Value<'_>) -> Vec<(String, Fact)> {
+    let mut facts = Vec::new();
+    add_facts(value, String::new(), 0, &mut facts);
+    facts
+}
+
+fn add_facts(value: Value<'_>, name: String, depth: usize, facts: &mut Vec<(String, Fact)>) {
+    match value {
+        _ if facts.len() == MAX_FACTS => {}
+        Value::Number(number) => facts.push((name, Fact::Number(number))),
+        Value::Flag(_) | Value::Text(_) => facts.push((name, Fact::Word(text(value)))),
+        Value::Table(table) if depth < MAX_FACT_DEPTH => table.for_each(0, |key, item| {
+            let name = match key {
+                _ if facts.len() == MAX_FACTS || key.address().is_some() => return,
+                Value::Text(_) if name.is_empty() => text(key),
+                Value::Text(_) => format!("{name}.{}", text(key)),
+                _ => format!("{name}[{}]", text(key)),
+            };
+            add_facts(item, name, depth + 1, facts);
+        }),
+        _ => {}
+    }
+}

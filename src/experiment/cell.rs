@@ -21,6 +21,8 @@ pub struct Cell {
     pub method: Method,
     /// In the order of the game's listing; `None` where a parameter does not apply.
     pub values: Vec<Option<Value>>,
+    /// The files that its game read to prepare its work.
+    pub inputs: Vec<Arc<str>>,
     pub work: Work,
     /// Trials for each seed, or their cap under `precision`; 0 for a computed cell.
     pub trials: u64,

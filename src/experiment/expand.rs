@@ -15,7 +15,7 @@ use super::layers::Layers;
 use super::measures::UserMetrics;
 use super::warnings::Usage;
 use super::{DEFAULT_TRIALS, MAX_CELLS, Overrides, load, warnings};
-use crate::game::{Listing, Method, Setting, Settings, Value, Variant, Work};
+use crate::game::{Method, Setting, Settings, Value, Variant, Work};
 use crate::input::{Files, Problem};
 
 /// What expansion reads besides the cases.
@@ -24,12 +24,6 @@ pub struct Context<'a> {
     pub files: &'a Files,
     pub set: &'a [Node],
     pub overrides: &'a Overrides,
-}
-
-impl Context<'_> {
-    fn view<'a>(&'a self, listing: &'a Listing, settings: &'a [Option<Setting>]) -> Settings<'a> {
-        Settings::new(listing, settings, self.files)
-    }
 }
 
 #[derive(Default)]
@@ -160,7 +154,7 @@ impl Expander<'_> {
         let (listing, settings) = (&case.listing, layers.settings(method)?);
         let variants = listing
             .game
-            .variants(&self.context.view(listing, &settings))
+            .variants(&Settings::new(listing, &settings, &self.context.files.fork()))
             .map_err(|problem| problem.at(&case.place))?;
         let Some(variants) = variants else { return self.push(number, case, method, settings) };
         for Variant { values, place } in variants {
@@ -191,8 +185,8 @@ impl Expander<'_> {
         method: Method,
         settings: Vec<Option<Setting>>,
     ) -> Result<(), Problem> {
-        let listing = &case.listing;
-        let view = self.context.view(listing, &settings);
+        let (listing, files) = (&case.listing, self.context.files.fork());
+        let view = Settings::new(listing, &settings, &files);
         let work =
             listing.game.prepare(method, &view).map_err(|problem| problem.at(&case.place))?;
         let asked = self.context.overrides.trials.or(case.trials);
@@ -208,6 +202,7 @@ impl Expander<'_> {
             method,
             values: settings.iter().map(|setting| Some(setting.as_ref()?.value.clone())).collect(),
             measures: self.user_metrics.bind(listing, &work)?,
+            inputs: files.used(),
             work,
             trials,
             has_usual_trials: asked.is_none(),

@@ -263,7 +263,8 @@ impl Experiment {
             .zip(&values)
             .map(|(path, value)| Some(as_if_written(cell, path, value.clone()?, place)))
             .collect();
-        let view = Settings::new(listing, &settings, &self.files);
+        let files = self.files.fork();
+        let view = Settings::new(listing, &settings, &files);
         let work = listing.game.prepare(cell.method, &view).map_err(|problem| problem.at(place))?;
         let metrics = match &work {
             Work::Sample(sampler) => sampler.metrics(),
@@ -275,6 +276,7 @@ impl Experiment {
         }
         Ok(Cell {
             values,
+            inputs: files.used(),
             work,
             place: cell.place.clone(),
             label: cell.label.clone(),
@@ -309,6 +311,8 @@ impl Experiment {
 
 /// A value that is not the cell's default counts as written, at `place`.
 fn as_if_written(cell: &Cell, path: &str, value: Value, place: &Place) -> Setting {
-    let is_default = cell.value(path) == Some(&value) && cell.has_default(path);
+    // A script's default names a file beside the script, and the same text written names another.
+    let is_file = cell.inputs.iter().any(|file| value.text() == Some(file));
+    let is_default = cell.value(path) == Some(&value) && cell.has_default(path) && !is_file;
     Setting { value, place: (!is_default).then(|| place.clone()) }
 }

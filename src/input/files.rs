@@ -5,30 +5,49 @@ use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
 use std::time::SystemTime;
+
+use itertools::Itertools;
 
 use super::{Problem, Source, read_binary};
 
-type Shared = Arc<dyn Any + Send + Sync>;
-
+/// One reader's access to an experiment's files. Each cell has its own, from [`Self::fork`].
 pub struct Files {
-    folder: PathBuf,
     pub programs: Programs,
     pub watch: Watch,
-    shared: Mutex<HashMap<(TypeId, String), Shared>>,
+    shared: Arc<Shared>,
+    /// The files that this reader has used, in order and with repeats.
+    used: Mutex<Vec<Arc<str>>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    folder: PathBuf,
+    built: Mutex<HashMap<(TypeId, String), Built>>,
     hashes: Mutex<BTreeMap<String, String>>,
+}
+
+/// A value that is built once, with the files that went into it.
+#[derive(Clone)]
+struct Built {
+    value: Arc<dyn Any + Send + Sync>,
+    files: Arc<[Arc<str>]>,
 }
 
 impl Files {
     /// Names are relative to `folder`.
     pub fn new(folder: PathBuf, programs: Programs) -> Self {
+        let shared = Arc::new(Shared { folder, ..Shared::default() });
+        Self { programs, watch: Watch::default(), shared, used: Mutex::default() }
+    }
+
+    /// Another reader of the same files, which has used none of them yet.
+    pub fn fork(&self) -> Self {
         Self {
-            folder,
-            programs,
-            watch: Watch::default(),
-            shared: Mutex::default(),
-            hashes: Mutex::default(),
+            programs: self.programs.clone(),
+            watch: self.watch.clone(),
+            shared: Arc::clone(&self.shared),
+            used: Mutex::default(),
         }
     }
 
@@ -37,46 +56,66 @@ impl Files {
         name: &str,
         read: fn(&Path) -> Result<Arc<Source>, Problem>,
     ) -> Result<Arc<Source>, Problem> {
-        let source = self.once(name, || {
-            self.watch.add(&self.folder.join(name));
-            read(&self.folder.join(name)).inspect(|source| self.record(name, source))
-        })?;
+        let source =
+            self.once(name, || read(&self.open(name)).inspect(|source| self.record(name, source)))?;
         Ok(Arc::clone(&source))
     }
 
     pub fn read_binary(&self, name: &str) -> Result<Vec<u8>, Problem> {
-        self.watch.add(&self.folder.join(name));
-        read_binary(&self.folder.join(name)).inspect(|bytes| self.record_bytes(name, bytes))
+        read_binary(&self.open(name)).inspect(|bytes| self.record_bytes(name, bytes))
     }
 
-    /// Notes that results depend on `source`.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.shared.folder.join(name)
+    }
+
+    /// The path of a file that is about to be read, and that is watched from now on.
+    fn open(&self, name: &str) -> PathBuf {
+        let path = self.path(name);
+        self.watch.add(&path);
+        lock(&self.used).push(name.into());
+        path
+    }
+
+    /// Lists `source` among the experiment's inputs.
     pub fn record(&self, name: &str, source: &Source) {
         self.record_bytes(name, source.text().as_bytes());
     }
 
     fn record_bytes(&self, name: &str, bytes: &[u8]) {
-        lock(&self.hashes).insert(name.to_owned(), blake3::hash(bytes).to_string());
+        lock(&self.shared.hashes).insert(name.to_owned(), blake3::hash(bytes).to_string());
     }
 
-    /// What `build` returned the first time that this type was asked for under `key`.
+    /// What `build` returned the first time that this type was asked for under `key`. Whoever asks
+    /// later counts as having used the files that `build` read.
     pub fn once<T: Any + Send + Sync>(
         &self,
         key: &str,
         build: impl FnOnce() -> Result<T, Problem>,
     ) -> Result<Arc<T>, Problem> {
         let key = (TypeId::of::<T>(), key.to_owned());
-        let known = lock(&self.shared).get(&key).cloned();
-        if let Some(value) = known.and_then(|value| value.downcast().ok()) {
+        let known = lock(&self.shared.built).get(&key).cloned();
+        if let Some(Built { value, files }) = known
+            && let Ok(value) = value.downcast()
+        {
+            lock(&self.used).extend_from_slice(&files);
             return Ok(value);
         }
+        let before = lock(&self.used).len();
         let value = Arc::new(build()?);
-        lock(&self.shared).insert(key, value.clone());
+        let files = lock(&self.used)[before..].into();
+        lock(&self.shared.built).insert(key, Built { value: value.clone(), files });
         Ok(value)
     }
 
-    /// The BLAKE3 hash of each file that was read, by the name that the experiment gave it.
+    /// The names of the files that this reader has used, in alphabetical order.
+    pub fn used(&self) -> Vec<Arc<str>> {
+        lock(&self.used).iter().cloned().sorted().dedup().collect()
+    }
+
+    /// The BLAKE3 hash of each file that any reader read, by the name that the experiment gave it.
     pub fn hashes(&self) -> BTreeMap<String, String> {
-        lock(&self.hashes).clone()
+        lock(&self.shared.hashes).clone()
     }
 }
 

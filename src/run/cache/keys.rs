@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
 
 use crate::experiment::{Cell, Experiment, Tune};
-use crate::game::Value;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
@@ -101,38 +100,25 @@ fn tallied(experiment: &Experiment) -> Key {
     ))
 }
 
-/// The hashes of the files that an experiment's games read, by name.
+/// The files that an experiment's games read.
 struct Inputs {
-    /// Each matters only to the cells whose values name it.
-    named: BTreeMap<String, String>,
-    /// A file that no value names could matter to any cell.
-    others: BTreeMap<String, String>,
+    /// By name.
+    hashes: BTreeMap<String, String>,
+    /// The files that were read before there were cells, such as scripts. They count for every cell.
+    common: Vec<Arc<str>>,
 }
 
 impl Inputs {
     fn of(experiment: &Experiment) -> Self {
-        let mut files = experiment.files.hashes();
-        let own = experiment.path.file_name().unwrap_or_default().to_string_lossy();
-        // A script that is run by itself is both the experiment and its game.
-        files.retain(|file, _| {
-            *file != own || experiment.cells.iter().any(|cell| cell.game() == own)
-        });
-        let (named, others) = files
-            .into_iter()
-            .partition(|(file, _)| experiment.cells.iter().any(|cell| names(cell, file)));
-        Self { named, others }
+        Self { hashes: experiment.files.hashes(), common: experiment.files.used() }
     }
 
     fn key(&self, cell: &Cell) -> Key {
         let values = cell.listing.paths().zip(&cell.values);
         let values: Vec<_> = values.filter(|(_, value)| value.is_some()).collect();
-        let named = self.named.iter().filter(|(file, _)| names(cell, file));
-        let files: Vec<_> = named.chain(&self.others).collect();
+        let files = self.common.iter().chain(&cell.inputs);
+        let files: Vec<_> = files.map(|file| (file, self.hashes.get(&**file))).collect();
         let only_this_run = (!cell.is_reproducible()).then(unique);
         Key::describing((program(), cell.game(), cell.method, values, files, only_this_run))
     }
-}
-
-fn names(cell: &Cell, file: &str) -> bool {
-    cell.values.iter().flatten().filter_map(Value::text).any(|text| text.starts_with(file))
 }

@@ -10,6 +10,8 @@ use crate::input::Problem;
 /// The lists of all the experiments in an output folder.
 pub const INDEXES: [&str; 2] = ["README.md", "index.html"];
 const HIDDEN: &str = ".playlab";
+/// The longest name that common file systems take.
+const MAX_NAME_BYTES: usize = 255;
 
 /// How the names of an experiment's caches, shards and cluster logs start.
 pub const CACHE: &str = "cache-";
@@ -24,14 +26,19 @@ pub fn check_name(name: &str) -> Result<(), Problem> {
         "would have hidden outputs"
     } else if name.is_empty() || name.contains(std::path::is_separator) {
         "is not the name of one folder"
-    } else if name.eq_ignore_ascii_case(INDEXES[0]) {
+    } else if name.len() > MAX_NAME_BYTES {
+        return Err(Problem::new(format!(
+            "the experiment `{name}` has too long a name for a folder"
+        ))
+        .help(format!("shorten it to {MAX_NAME_BYTES} bytes")));
+    } else if INDEXES.iter().any(|index| name.eq_ignore_ascii_case(index)) {
         "would have its outputs where the list of all experiments is"
     } else {
         return Ok(());
     };
     let cure = format!(
-        "give it a name that has no slash, and starts with neither a dot nor `{}`",
-        INDEXES[0]
+        "give it a name that has no slash, starts with no dot, and is neither `{}`",
+        INDEXES.join("` nor `")
     );
     Err(Problem::new(format!("the experiment `{name}` {fault}")).help(cure))
 }

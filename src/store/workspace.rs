@@ -1,10 +1,11 @@
 //! One experiment's hidden working folder, held by one run at a time.
 
-use std::fs::{self, DirEntry};
+use std::fs::{self, DirEntry, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use tempfile::{NamedTempFile, TempPath};
 
 use super::folder::{Folder, unless_missing};
 use super::paths::{self, CACHE, LOCK, LOG, Lock, SHARD};
@@ -13,6 +14,9 @@ use crate::analysis::Results;
 use crate::experiment::Experiment;
 use crate::report::Manifest;
 use crate::run::{Cache, Progress, Runner, program};
+
+/// The most shards that a merge holds open. macOS allows a program 256 open files in all.
+const MAX_OPEN_SHARDS: usize = 32;
 
 /// Whether a run may use what earlier runs computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,11 +78,23 @@ impl Workspace {
                     fs::remove_file(entry.path())?;
                 }
             }
-            let cache = Cache::open_with(&self.cache_path(), shards)?;
+            let joined = (shards.len() > MAX_OPEN_SHARDS).then(|| self.join(shards)).transpose()?;
+            let shards = joined.as_ref().map_or(shards.to_vec(), |path| vec![path.to_path_buf()]);
+            let cache = Cache::open_with(&self.cache_path(), &shards)?;
             table_cache::recall(&cache, &self.outputs.path)?;
             Ok(cache)
         };
         open().map_err(|error| self.explain(error))
+    }
+
+    /// One temporary cache with the records of all these shards. A cache is only its records, one
+    /// after another.
+    fn join(&self, shards: &[PathBuf]) -> io::Result<TempPath> {
+        let mut joined = NamedTempFile::with_prefix_in(CACHE, &self.folder)?;
+        for shard in shards {
+            io::copy(&mut File::open(shard)?, joined.as_file_mut())?;
+        }
+        Ok(joined.into_temp_path())
     }
 
     /// Names the cache in an error of input or output, which while games are played is the cache's.
@@ -153,15 +169,22 @@ fn clean_folder(folder: &Path) -> io::Result<Option<u64>> {
     let files: Vec<DirEntry> = fs::read_dir(folder)?.collect::<io::Result<_>>()?;
     let (locks, others): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| name_of(file).ends_with(LOCK));
-    // Held to the end, so that no run starts meanwhile.
-    let locks: Option<Vec<Lock>> =
-        locks.iter().map(|lock| Lock::if_free(&lock.path())).collect::<io::Result<_>>()?;
-    if locks.is_none() {
-        return Ok(None);
+    // Shards can outnumber the files that may be open, so their locks are taken one at a time.
+    for lock in locks {
+        if Lock::if_free(&lock.path())?.is_none() {
+            return Ok(None);
+        }
     }
     let mut freed = 0;
     for file in others {
-        if [CACHE, SHARD, LOG].iter().any(|start| name_of(&file).starts_with(start)) {
+        let name = name_of(&file);
+        let lock = match [CACHE, SHARD, LOG].into_iter().find(|start| name.starts_with(start)) {
+            Some(SHARD) => file.path().with_extension(LOCK),
+            Some(_) => folder.join(LOCK),
+            None => continue,
+        };
+        // A run may have started since.
+        if let Some(_held) = Lock::if_free(&lock)? {
             freed += file.metadata()?.len();
             fs::remove_file(file.path())?;
         }

@@ -63,6 +63,52 @@ fn a_changed_input_file_is_never_served_an_old_result() {
     }
 }
 
+const FIRST_CARD: &str = "return { players = 1, params = { cards = 'c.csv', bonus = 0 },
+    turn = function(_, p) return { p.cards[1].power + p.bonus } end }";
+
+#[test]
+fn a_card_list_counts_for_just_the_cells_that_read_it() {
+    let lab = Lab::new("");
+    lab.write("games/g.luau", FIRST_CARD);
+    // The first two cells read one file. The last has the first's value, and reads another.
+    let text = "game = 'games/g.luau'\ntrials = 10\ncases = [{}, { cards = 'games/c.csv' }, { cards = 'c.csv' }]";
+    for (beside_script, beside_experiment, trials) in [(1, 2, 30), (7, 2, 20), (7, 3, 10)] {
+        lab.write("games/c.csv", format!("name,power\nimp,{beside_script}"));
+        lab.write("c.csv", format!("name,power\nimp,{beside_experiment}"));
+        assert_eq!(played(&lab, text, Reuse::Cached), trials);
+        let expected = [beside_script, beside_script, beside_experiment].map(f64::from);
+        assert_eq!([0, 1, 2].map(|cell| lab.value(cell, "score_1")), expected);
+    }
+    let manifest: serde_json::Value =
+        serde_json::from_str(&lab.read("outputs/e/manifest.json")).unwrap();
+    let inputs = Vec::from_iter(manifest["inputs"].as_object().unwrap().keys());
+    assert_eq!(inputs, ["c.csv", "e.toml", "games/c.csv", "games/g.luau"]);
+
+    let tune = "[tune]\nmetric = 'score_1'\ngoal = 'min'\nbudget = 1000\nranges.bonus = [0, 1]";
+    lab.write(
+        "e.toml",
+        format!("game = 'games/g.luau'\ntrials = 10\nparams.cards = 'c.csv'\n{tune}"),
+    );
+    lab.ok("run e.toml");
+    assert_eq!(lab.value(0, "score_1"), 3.0);
+}
+
+#[cfg(unix)]
+#[test]
+fn there_may_be_more_shards_than_open_files() {
+    const SHARDS: u32 = 70;
+    let lab = Lab::ran("game = 'werewolf'\ntrials = 100_000");
+    for index in 0..SHARDS {
+        lab.ok(&format!("run e.toml --out parts --threads 1 --shard {index}/{SHARDS}"));
+    }
+    let lab = lab.of_program("sh".as_ref());
+    let program = env!("CARGO_BIN_EXE_playlab");
+    for command in ["merge e.toml", "clean"] {
+        lab.ok(&format!("-c 'ulimit -n 64 && exec \"$0\" {command} --out parts' '{program}'"));
+    }
+    assert!(lab.files("parts/e") == lab.files("outputs/e"));
+}
+
 #[test]
 fn damage_is_noticed_and_recomputed() {
     let lab = Lab::new("");

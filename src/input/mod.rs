@@ -2,6 +2,7 @@
 
 mod files;
 mod problem;
+pub(crate) mod sheet;
 mod source;
 mod suggest;
 pub(crate) mod table;

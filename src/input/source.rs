@@ -121,6 +121,10 @@ impl Place {
         1 + self.before().matches('\n').count()
     }
 
+    pub(crate) fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
     pub(crate) fn start(&self) -> usize {
         self.bytes.start
     }

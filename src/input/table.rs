@@ -7,9 +7,9 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 use super::{Place, Problem, Source};
 
 /// A row's separator is the first of these that it has. A comma may also be a decimal point.
-const SEPARATORS: [u8; 3] = *b";\t,";
-const ROWS_TO_JUDGE: usize = 1000;
-const ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+pub(super) const SEPARATORS: [u8; 3] = *b";\t,";
+pub(super) const ERRORS: [&str; 7] =
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 pub struct Row {
     /// Without its comment.
@@ -63,50 +63,12 @@ fn cells(line: &str, separator: u8) -> csv::Result<StringRecord> {
     builder.from_reader(line.as_bytes()).records().next().unwrap_or(Ok(StringRecord::new()))
 }
 
-/// The header and the rows of a file with one separator throughout, whose cells may hold any text.
-/// Above the header, a title of one cell is passed over, and so is a line that starts with `#`.
-pub fn with_header(source: &Arc<Source>) -> impl Iterator<Item = Result<Row, Problem>> {
-    let is_preamble = |line: &&str| {
-        line.trim().is_empty() || is_separator_hint(line.trim_end()) || line.starts_with("# ")
-    };
-    let start: usize =
-        source.text().split_inclusive('\n').take_while(is_preamble).map(str::len).sum();
-    let text = &source.text()[start..];
-    let records = move |separator: u8| {
-        let mut builder = ReaderBuilder::new();
-        builder.has_headers(false).flexible(true).delimiter(separator).trim(Trim::All);
-        let filled = |cells: &StringRecord| cells.iter().any(|cell| !cell.is_empty());
-        // Text in memory, with rows of any length, leaves it nothing to fail on.
-        builder.from_reader(text.as_bytes()).into_records().flatten().filter(filled)
-    };
-    let is_wide = |cells: &StringRecord| cells.iter().filter(|cell| !cell.is_empty()).count() > 1;
-    let split_rows = |&separator: &u8| {
-        records(separator).take(ROWS_TO_JUDGE).filter(|cells| cells.len() > 1).count()
-    };
-    let separator = SEPARATORS.into_iter().rev().max_by_key(split_rows).unwrap_or(b',');
-    let has_columns = split_rows(&separator) > 0;
-    let titles =
-        records(separator).take(ROWS_TO_JUDGE).position(|cells| is_wide(&cells)).unwrap_or(0);
-    let skipped = source.text()[..start].lines().count();
-    records(separator).skip(titles).map(move |cells| {
-        let (byte, line) =
-            cells.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
-        let place =
-            source.place_of(text[byte..].trim_start_matches('\n').lines().next().unwrap_or(text));
-        if let Some(error) = cells.iter().find(|cell| ERRORS.contains(cell)) {
-            return Err(spreadsheet_error(&place, error));
-        }
-        let separator = Some(if has_columns { separator.into() } else { ',' });
-        Ok(Row { place, line: skipped + line, separator, cells })
-    })
-}
-
-fn spreadsheet_error(place: &Place, error: &str) -> Problem {
+pub(super) fn spreadsheet_error(place: &Place, error: &str) -> Problem {
     let problem = place.problem(format!("`{error}` is a spreadsheet's error"));
     problem.help("write the value that belongs there, or remove the row")
 }
 
-fn is_separator_hint(line: &str) -> bool {
+pub(super) fn is_separator_hint(line: &str) -> bool {
     line.trim_matches('"').strip_prefix("sep=").is_some_and(|rest| rest.chars().count() <= 1)
 }
 

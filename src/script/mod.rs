@@ -4,6 +4,9 @@
 //! that [`crate::play`] drives.
 
 mod call;
+mod card_rows;
+mod card_use;
+mod card_values;
 mod cards;
 mod constants;
 mod declaration;
@@ -16,6 +19,7 @@ mod lists;
 mod look;
 mod machine;
 mod math;
+mod mentions;
 mod node;
 mod param;
 mod program;
@@ -125,10 +129,7 @@ fn arguments<'a>(
             None | Some("") => file.to_owned(),
             Some(folder) => format!("{folder}/{file}"),
         };
-        let cards = settings.once(&file, || Cards::read(&settings.read(&file)?));
-        let cards =
-            cards.map_err(|problem| settings.blame_field(name, problem).at(&param.place))?;
-        Ok((name.to_owned(), Argument::Cards(cards)))
+        Ok((name.to_owned(), Argument::Cards(param.cards(&file, settings)?)))
     };
     params.into_iter().map(argument).collect()
 }

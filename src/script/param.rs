@@ -1,12 +1,16 @@
 //! A parameter that a script declares.
 
+use super::card_use;
+use super::cards::Cards;
 use super::node::{Node, number};
 use crate::game::{Domain, Field, Settings, Value};
+use crate::input::sheet::Sheet;
 use crate::input::{Place, Problem};
 use crate::play::Dial;
 use itertools::Itertools;
 use mlua::Value as Lua;
 use std::path::{Component, Path};
+use std::sync::Arc;
 
 const PARAM_KEYS: [&str; 6] = ["default", "min", "max", "help", "choices", "real"];
 /// Luau's numbers are whole exactly up to here.
@@ -15,13 +19,27 @@ const MAX_WHOLE: f64 = (1u64 << 53) as f64;
 pub struct Param {
     pub field: Field,
     pub place: Place,
-    /// Whether its value names a CSV file.
+    /// Whether its value names a card list.
     pub is_file: bool,
     /// The only numbers that it may be, if they are listed.
     numbers: Vec<f64>,
 }
 
+/// Stands for a card list having been held against a script's source.
+struct Checked;
+
 impl Param {
+    /// The card list in `file`, which this parameter names, unless the script would misread it.
+    pub fn cards(&self, file: &str, settings: &Settings<'_>) -> Result<Arc<Cards>, Problem> {
+        let read = || {
+            let cards = settings.once(file, || Cards::read(&Sheet::read(settings.files, file)?))?;
+            let check = || card_use::check(&cards, self.place.source()).map(|()| Checked);
+            settings.once(&format!("{:?}", (settings.game(), file)), check)?;
+            Ok(cards)
+        };
+        read().map_err(|problem| settings.blame_field(self.field.name(), problem).at(&self.place))
+    }
+
     /// `None` unless it can be any number in a range.
     pub fn dial(&self, settings: &Settings<'_>) -> Option<Dial> {
         let name = self.field.name();
@@ -91,7 +109,7 @@ impl Node<'_> {
                 let names = Vec::from_iter(
                     listed.iter().filter_map(Lua::as_string).map(|name| name.to_string_lossy()),
                 );
-                param.is_file = text.to_lowercase().ends_with(".csv");
+                param.is_file = Sheet::is_named_by(&text);
                 let is_below = |file: &String| {
                     Path::new(file)
                         .components()

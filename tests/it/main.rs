@@ -3,6 +3,7 @@
 mod answers;
 mod cache;
 mod calibration;
+mod cards;
 mod commands;
 mod conformance;
 mod diagnosis;

@@ -85,8 +85,13 @@ fn a_damaged_manifest_is_replaced_with_or_without_the_working_files() {
 #[test]
 fn an_experiment_cannot_take_the_name_of_the_index() {
     let lab = Lab::new(TABLES);
-    lab.write("readme.MD.toml", TABLES);
-    assert_eq!(lab.call("run readme.MD.toml").status, 2);
+    for file in ["readme.MD.toml", "index.html.toml"] {
+        lab.write(file, TABLES);
+        assert_eq!(
+            ["check", "run"].map(|command| lab.call(&format!("{command} {file}")).status),
+            [2; 2]
+        );
+    }
     assert!(!lab.path("outputs").exists());
 }
 
@@ -157,4 +162,20 @@ fn a_stray_file_does_not_stop_an_import_and_a_broken_layout_does() {
     assert!(lab.read("layouts/step.ron").contains("Tile(x: 2, y: 0, layer: 0"));
     lab.write("pack/cut.lay", "Kyodai 6.0\nCut\n0101");
     assert_eq!(lab.call("layout import pack").status, 2);
+}
+
+#[test]
+fn csv_beyond_ascii_is_marked_as_utf_8() {
+    for (label, mark) in [("plain", ""), ("misère", "\u{feff}")] {
+        let lab = Lab::ran(&format!(
+            "{TABLES}\ncases = [{{ label = 'a' }}, {{ label = '{label}', wolves = 1 }}]"
+        ));
+        let summary = lab.read("outputs/e/tables/summary.csv");
+        assert!(summary.starts_with(&format!("{mark}cell,")) && summary.contains(label));
+        for (name, bytes) in lab.files("outputs/e") {
+            if name.extension().is_some_and(|extension| extension == "csv") {
+                assert!(bytes.is_ascii() || bytes.starts_with("\u{feff}".as_bytes()), "{name:?}");
+            }
+        }
+    }
 }

@@ -2,29 +2,48 @@
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
+
 use super::DataTable;
 use super::frame::{Frame, Values};
 
+/// Without this mark, Excel takes UTF-8 for the system's legacy encoding.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
 pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Result<()> {
-    write_frames((0..table.parts).map(|part| table.part(part)), file)
+    let parts = || (0..table.parts).map(|part| table.part(part));
+    let is_ascii = parts().process_results(|mut frames| frames.all(|frame| frame.is_ascii()))?;
+    write_frames(parts(), is_ascii, file)
 }
 
 impl Frame {
     pub fn csv(self) -> String {
-        let mut bytes = Vec::new();
-        write_frames([Ok(self)], &mut bytes).expect("memory takes any text");
+        let (mut bytes, is_ascii) = (Vec::new(), self.is_ascii());
+        write_frames([Ok(self)], is_ascii, &mut bytes).expect("memory takes any text");
         String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    fn is_ascii(&self) -> bool {
+        self.names().all(str::is_ascii)
+            && self.columns.iter().all(|column| match &column.values {
+                Values::Texts(texts) => texts.iter().flatten().all(|text| text.is_ascii()),
+                _ => true,
+            })
     }
 }
 
+/// Plain ASCII gets no byte-order mark, which some programs take for part of the first heading.
 fn write_frames(
     parts: impl IntoIterator<Item = io::Result<Frame>>,
+    is_ascii: bool,
     file: &mut (dyn Write + Send),
 ) -> anyhow::Result<()> {
+    if !is_ascii {
+        file.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    }
     let mut writer = csv::Writer::from_writer(file);
     for (part, frame) in parts.into_iter().enumerate() {
         let frame = frame?;
-
         if part == 0 {
             writer.write_record(frame.names().map(disarmed))?;
         }

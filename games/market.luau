@@ -57,6 +57,7 @@ function game.turn(state, params)
 		return scores(state.stalls, params.goods)
 	end
 	table.insert(state.hands, 1, table.remove(state.hands))
+	return nil
 end
 
 game.strategies = {

@@ -45,6 +45,7 @@ function game.turn(state, params)
 	until choose(player, { "roll", "bank" }, { pot = pot, dice = dice }) == "bank"
 	state.banked[player] += pot
 	state.player = player % params.players + 1
+	return nil
 end
 
 game.strategies = {

@@ -1,4 +1,7 @@
--- The functions that playlab gives a script. Name this file in luau-lsp's `types.definitionFiles`.
+-- The functions that playlab gives a script, for luau-lsp. Save this as playlab.d.luau in the folder
+-- that your editor opens, and add these settings (in VS Code, to .vscode/settings.json):
+--   "luau-lsp.platform.type": "standard",
+--   "luau-lsp.types.definitionFiles": { "@playlab": "playlab.d.luau" }
 
 -- Who learns of an event: a player or a list of them. Left out, it is everyone.
 export type Audience = number | { number }

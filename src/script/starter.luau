@@ -22,7 +22,7 @@ function game.setup(params)
 	return { gold = table.create(params.players, 0), player = 1 }
 end
 
--- Plays one turn. It returns nothing to play on, or the scores to end the game.
+-- Plays one turn. It returns nil to play on, or the scores to end the game.
 function game.turn(state, params)
 	local player = state.player
 	-- The player picks an option. The last argument is what a strategy gets to see.
@@ -38,6 +38,7 @@ function game.turn(state, params)
 		return win(player)
 	end
 	state.player = player % params.players + 1
+	return nil
 end
 
 -- Your own ways to play, to set against `random` and `mcts`, which thinks ahead.

@@ -2,17 +2,14 @@
 
 use serde_json::{Value as Json, json};
 
+use super::rehearsal::rehearse;
 use crate::experiment::{Cell, Experiment, Factor, Filtered};
 use crate::game::Catalog;
 use crate::game::digits::counted;
 use crate::input::{Problem, Watch};
 use crate::report::Table;
-use crate::run::explain;
 use crate::terminal::inputs::{Inputs, Outside};
-use crate::terminal::output::print;
-
-/// Cells whose games are tried. Of more, these are spread evenly.
-const MAX_REHEARSED: usize = 50;
+use crate::terminal::output::{print, say};
 
 /// Validate experiments or scripts, play a few games of each script, and list the cells
 #[derive(clap::Args)]
@@ -26,26 +23,26 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
-        let experiments = self.inputs.load(catalog, Outside::Skipped, &Watch::default())?;
-        if self.json {
-            experiments.iter().try_for_each(rehearse)?;
-            return print(&format!("{:#}", Json::from_iter(experiments.iter().map(as_json))));
-        }
-        experiments.iter().try_for_each(|experiment| {
+        // Engines' commands are checked if any is given. Rehearsing starts none.
+        let outside = if self.inputs.has_engines() { Outside::Played } else { Outside::Skipped };
+        let experiments = self.inputs.load(catalog, outside, &Watch::default())?;
+        for experiment in &experiments {
             rehearse(experiment)?;
-            print(&describe(experiment))
-        })
+            if outside == Outside::Skipped && !experiment.cells.iter().all(Cell::is_reproducible) {
+                say(&format!(
+                    "note: {} runs only with `--engine NAME=COMMAND`; give that here to check it too",
+                    experiment.path.display()
+                ));
+            }
+            if !self.json {
+                print(&describe(experiment))?;
+            }
+        }
+        if self.json {
+            print(&format!("{:#}", Json::from_iter(experiments.iter().map(as_json))))?;
+        }
+        Ok(())
     }
-}
-
-fn rehearse(experiment: &Experiment) -> anyhow::Result<()> {
-    let cells =
-        experiment.cells.iter().enumerate().step_by(experiment.cells.len().div_ceil(MAX_REHEARSED));
-    cells.filter_map(|(number, cell)| Some((number, cell.sampler()?))).try_for_each(
-        |(number, sampler)| {
-            sampler.rehearse(experiment.seeds[0]).map_err(|stop| explain(experiment, number, stop))
-        },
-    )
 }
 
 fn as_json(experiment: &Experiment) -> Json {

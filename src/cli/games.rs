@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
+use super::new::literal;
 use crate::game::{Catalog, Listed, Listing, Method, Metric, Scale};
 use crate::report::Table;
 use crate::terminal::output::print;
@@ -86,9 +87,14 @@ fn describe(listing: &Listing) -> String {
 fn parameter(listed: &Listed) -> String {
     let field = &listed.field;
     let default =
-        field.default.as_ref().map_or(String::new(), |value| format!(" = {}", value.toml()));
+        field.default.as_ref().map_or(String::new(), |value| format!(" = {}", literal(value)));
     let mut notes = vec![field.domain.describe()];
     notes.extend(field.alias.as_ref().map(|alias| format!("also spelt {alias}")));
     notes.extend(listed.scope());
-    format!("{}{default}\n    {}\n    {}", listed.path, field.help, notes.join("; "))
+    format!(
+        "{}{default}\n    {}\n    {}",
+        listed.path,
+        field.help,
+        notes.join("; ").replace('\n', " ")
+    )
 }

@@ -5,6 +5,7 @@ mod games;
 mod new;
 mod outputs;
 mod play;
+mod rehearsal;
 mod replay;
 mod run;
 mod slurm;

@@ -44,9 +44,9 @@ fn starter(listing: &Listing) -> String {
         tables.into_iter().chain(unset.into_iter().find(|table| !table.is_some_and(is_entrant)));
     let parameters = tables.map(|table| section(listing, table)).join("\n\n");
     let (path, values) = example(listing);
-    let (first, second) = (values[0].toml(), values[1].toml());
+    let (first, second) = (literal(&values[0]), literal(&values[1]));
     let [title, game] =
-        [&format!("My {name} experiment"), &**name].map(|text| Value::Text(text.into()).toml());
+        [&format!("My {name} experiment"), &**name].map(|text| literal(&Value::Text(text.into())));
     let metric = metrics.first().map_or("1", |metric| &metric.name);
     format!(
         r#"# {about}
@@ -79,6 +79,11 @@ trials = {DEFAULT_TRIALS}
     )
 }
 
+/// A value as TOML on one line. A string of JSON is one of TOML too, and has no line break.
+pub fn literal(value: &Value) -> String {
+    value.text().map_or_else(|| value.toml(), |text| serde_json::json!(text).to_string())
+}
+
 /// Whether the starter file, as it stands, would heed a parameter.
 fn is_heeded(listing: &Listing, listed: &Listed) -> bool {
     listed.field.affects(listing.definition.methods[0])
@@ -97,9 +102,9 @@ fn section(listing: &Listing, table: Option<&str>) -> String {
         };
         let scope = listed.scope().map_or(String::new(), |scope| format!(" ({scope})"));
         let mark = if is_live { "" } else { "# " };
-        let comment = format!("{}{choices}{scope}", field.help);
+        let comment = format!("{}{choices}{scope}", field.help).replace('\n', " ");
         let sign = if comment.is_empty() { "" } else { "  # " };
-        format!("{mark}{} = {}{sign}{comment}", field.name, field.example().toml())
+        format!("{mark}{} = {}{sign}{comment}", field.name, literal(&field.example()))
     };
     let lines = listing
         .parameters

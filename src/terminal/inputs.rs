@@ -104,6 +104,10 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    pub fn has_engines(&self) -> bool {
+        !self.changes.changes.engine.is_empty()
+    }
+
     /// Reads every file before any is run, and finds the fault of each that has one.
     pub fn load(
         &self,

@@ -60,7 +60,9 @@ pub fn all_or_problems<T>(
 }
 
 pub fn show(problem: &Problem) {
-    say(&problem.render(io::stderr().is_terminal() && allows_colour(std::env::var_os("NO_COLOR"))));
+    let colour = io::stderr().is_terminal() && allows_colour(std::env::var_os("NO_COLOR"));
+    // A problem has disarmed the text that it quotes, so the only escapes left are its colours.
+    let _ = writeln!(io::stderr(), "{}", problem.render(colour));
 }
 
 /// As no-color.org has it, only a value that is not empty turns colour off.
@@ -70,7 +72,24 @@ fn allows_colour(no_color: Option<OsString>) -> bool {
 
 /// Writes a line to standard error. If that fails, there is nowhere to say so.
 pub fn say(message: &str) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", Printable(message));
+}
+
+/// Text that cannot command a terminal. Control characters other than line breaks and tabs are
+/// written like `\u001b`, which within a string of JSON or TOML still means the same character.
+pub struct Printable<'a>(pub &'a str);
+
+impl fmt::Display for Printable<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_command = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+        for piece in self.0.split_inclusive(is_command) {
+            f.write_str(piece.trim_end_matches(is_command))?;
+            if let Some(command) = piece.chars().next_back().filter(|&c| is_command(c)) {
+                write!(f, "\\u{:04x}", u32::from(command))?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Nobody reads standard output any more, as when `head` has seen enough. That ends the command,
@@ -86,7 +105,7 @@ impl fmt::Display for PipeClosed {
 
 /// Writes a line to standard output.
 pub fn print(text: &str) -> anyhow::Result<()> {
-    match writeln!(io::stdout(), "{text}") {
+    match writeln!(io::stdout(), "{}", Printable(text)) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(anyhow::anyhow!(PipeClosed)),
         written => Ok(written?),
     }

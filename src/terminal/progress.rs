@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::output::say;
+use super::output::{Printable, say};
 use crate::experiment::Experiment;
 use crate::run::{self, Progress};
 
@@ -36,7 +36,7 @@ impl<'a> Bar<'a> {
         );
         let bar = ProgressBar::new(run::units(experiment))
             .with_style(style.expect("the template is valid"))
-            .with_prefix(experiment.name());
+            .with_prefix(Printable(&experiment.name()).to_string());
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(200));
         }

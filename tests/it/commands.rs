@@ -57,3 +57,57 @@ fn infer_says_when_it_cannot_tell() {
     lab.write("heard.txt", "１１２４３\n2 3 4 4");
     insta::assert_snapshot!(lab.ok("infer heard.txt").stdout);
 }
+
+#[test]
+fn check_refuses_what_run_refuses() {
+    let script = "return { players = 1, params = { k = 1, size = { choices = { 1, 100 } } },
+        turn = function(_, p) return { roll(math.abs(p.k - 301)) } end }";
+    let tune = "[tune]\nmetric = 'score_1'\ngoal = 'min'\nbudget = 1000\nranges";
+    for (settings, cause) in [
+        ("grid.k = { from = 0, to = 400, step = 1 }".to_owned(), "g.luau:2"),
+        (format!("{tune}.k = [300, 302]"), "k = 301"),
+        (format!("{tune}.size = [2, 99]"), "`size` cannot be"),
+    ] {
+        let lab = Lab::new(&format!("game = 'g.luau'\ntrials = 2\n{settings}"));
+        lab.write("g.luau", script);
+        for command in ["run e.toml", "check e.toml"] {
+            let call = lab.call(command);
+            assert!(call.status == 2 && call.stderr.contains(cause), "{command}: {}", call.stderr);
+        }
+    }
+}
+
+#[test]
+fn no_command_lets_a_script_command_the_terminal() {
+    let script = "local BAD = 'a\\27[2J\\7\\r\\127\\u{9b}z'
+        return { name = BAD, about = BAD, players = 2, metrics = { m = BAD }, show = function() return BAD end,
+            params = { text = { default = BAD, help = BAD }, one = { choices = { BAD, 'b\\nc' } } },
+            turn = function() print(BAD) return win(if choose(1, { BAD, 'b' }, BAD) == BAD then 1 else 2) end }";
+    let lab = Lab::new(
+        "game = 'g.luau'\ntrials = 5\ntitle = \"\\u001b\\u009b\"\ncases = [{ label = \"\\u001b\\u009b\" }, { text = \"\\u001b\" }]",
+    );
+    lab.write("g.luau", script);
+    for command in [
+        "games g.luau",
+        "games g.luau --json",
+        "new g.luau",
+        "check e.toml",
+        "check e.toml --json",
+        "run e.toml",
+        "run e.toml --json",
+        "run g.luau --trials 20 --set total_playouts=1000",
+        "replay e.toml --scenes",
+        "play e.toml",
+    ] {
+        let call = lab.ok(command);
+        let printed = call.stdout + &call.stderr;
+        assert!(!printed.contains(|c: char| c.is_control() && c != '\n'), "{command}: {printed:?}");
+    }
+    let described: serde_json::Value =
+        serde_json::from_str(&lab.ok("games g.luau --json").stdout).unwrap();
+    let parameters = described["parameters"].as_array().unwrap();
+    let text = parameters.iter().find(|parameter| parameter["name"] == "text").unwrap();
+    assert_eq!(text["default"], "a\u{1b}[2J\u{7}\r\u{7f}\u{9b}z");
+    lab.write("e.toml", lab.ok("new g.luau").stdout);
+    lab.ok("check e.toml");
+}

@@ -83,3 +83,26 @@ fn a_slow_engine_with_a_banner_starts_once_for_all_cells_and_may_resign() {
         assert_eq!(lab.numbers("trials", metric), [expected; 60]);
     }
 }
+
+#[test]
+fn a_command_keeps_its_windows_paths_and_its_escapes() {
+    let lab = Lab::new(AGAINST_ENGINE);
+    lab.write(r"C:\My engines\e.sh", "printf '%s\n' \"$@\" > arguments");
+    let command = r#"e=sh "C:\My engines\e.sh" D:\books\_1.dat \\server\share a\ \(b\) 'c\ d'"#;
+    lab.command("run e.toml --threads 1 --engine").arg(command).output().unwrap();
+    assert_eq!(
+        Vec::from_iter(lab.read("arguments").lines()),
+        [r"D:\books\_1.dat", r"\\server\share", "a (b)", r"c\ d"]
+    );
+}
+
+#[test]
+fn check_looks_for_an_engine_and_starts_none() {
+    let lab = Lab::new(AGAINST_ENGINE);
+    assert!(lab.ok("check e.toml").stderr.contains("--engine"));
+    assert_eq!(lab.ok("check e.toml --engine 'e=touch started'").stderr, "");
+    assert!(!lab.path("started").exists());
+    for engine in ["e=./missing", "other=sh"] {
+        assert_eq!(lab.call(&format!("check e.toml --engine {engine}")).status, 2);
+    }
+}

@@ -18,6 +18,10 @@ const MAX_UNREAD: usize = 64;
 const MAX_COMPLAINTS: usize = 20;
 /// How long those may take to arrive once it has been stopped.
 const LAST_WORDS: Duration = Duration::from_secs(1);
+/// What a backslash escapes in a command, outside Windows: the characters that a shell would act on.
+const ESCAPED: &[char] = &[
+    ' ', '\n', '"', '\'', '$', '`', '&', '|', ';', '<', '>', '(', ')', '[', ']', '*', '?', '#', '!',
+];
 
 pub struct Engine {
     process: Child,
@@ -111,7 +115,7 @@ pub fn command(programs: &Programs, name: &str) -> Result<Option<Vec<String>>, P
         Problem::new(format!("nothing says what the `engine` `{name}` runs"))
             .help(format!("add `--engine '{name}=COMMAND'` to the command line"))
     })?;
-    let words = shlex::split(command)
+    let words = split(command)
         .filter(|words| words.first().is_some_and(|program| which::which(program).is_ok()));
     words.map(Some).ok_or_else(|| {
         Problem::new(format!(
@@ -119,6 +123,21 @@ pub fn command(programs: &Programs, name: &str) -> Result<Option<Vec<String>>, P
         ))
         .help("give the program's full path, make it executable, and close any quotes")
     })
+}
+
+/// A command's words, as a POSIX shell would find them, except that Windows paths stay whole.
+fn split(command: &str) -> Option<Vec<String>> {
+    // A program's path alone may have spaces and apostrophes.
+    if which::which(command).is_ok() {
+        return Some(vec![command.to_owned()]);
+    }
+    // No argument can hold a NUL, so it stands in for the backslashes that are no escapes.
+    let mut masked = String::new();
+    for (at, c) in command.char_indices() {
+        let is_escape = || !cfg!(windows) && command[at + 1..].starts_with(ESCAPED);
+        masked.push(if c == '\\' && !is_escape() { '\0' } else { c });
+    }
+    Some(shlex::split(&masked)?.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 /// `None` for a line that begins no answer, such as a banner's `=====`.

@@ -15,7 +15,7 @@ use crate::game::{
     Diagnosis, Examiner, Example, Fault, FaultKind, Monitor, Replay, Scoreboard, Stop, nth_player,
 };
 use crate::random::Trial;
-use crate::stats::{Estimate, Strictness};
+use crate::stats::{Estimate, Evidence, Strictness};
 
 /// The positions that the solver may hold.
 const BUDGET: usize = 1_000_000;
@@ -97,21 +97,27 @@ impl<R: Rules> Examination<R> {
         let scores: Vec<[f64; 2]> = trials.par_iter().map(scores).collect::<Result<_, _>>()?;
         let games =
             scores.iter().map(|scores| if scores[0].is_nan() { &[][..] } else { scores }).collect();
-        Scoreboard { players: 2, games }.examine(strictness, diagnosis, |fault, number| {
+        let scoreboard = Scoreboard { players: 2, games };
+        scoreboard.examine(strictness, diagnosis, |fault, number| {
             let told = game(trials[number])
                 .map(|(_, moves)| replay::of_game(&self.game.rules, &moves, SEATS, None));
             fault.example = told.ok().map(example);
         });
+        scoreboard.add_doubts(strictness, diagnosis);
         Ok(())
     }
 
-    fn lack_of_skill(
+    /// What the deepest search gains against random play, unless there is no search.
+    fn skill(
         &self,
         trials: &[Trial],
         strictness: Strictness,
         monitor: Monitor<'_>,
-    ) -> Result<Option<Fault>, Stop> {
+    ) -> Result<Option<Evidence>, Stop> {
         let depth = self.ladder.len() - 1;
+        if depth == 0 {
+            return Ok(None);
+        }
         let gain = |&trial: &Trial| {
             let games = self.play([depth, 0], &self.terms, trial, monitor)?;
             Ok(games
@@ -121,14 +127,7 @@ impl<R: Rules> Examination<R> {
                 / 2.0)
         };
         let gains: Vec<f64> = trials.par_iter().map(gain).collect::<Result<_, Stop>>()?;
-        let small = strictness.difference(&gains, 0.5).filter(|gain| gain.high < MARGIN);
-        Ok(small.map(|gain| {
-            Fault::no_skill(
-                gain.estimate,
-                Digits::fixed(true, 0),
-                &format!("a search of depth {depth}"),
-            )
-        }))
+        Ok(strictness.difference(&gains, 0.5))
     }
 }
 
@@ -151,8 +150,17 @@ impl<R: Rules> Examiner for Examination<R> {
             "The diagnosis could not solve the game, so skilled play is {games} between searches of depth {depth}."
         ));
         self.sample_seats(trials, strictness, &mut diagnosis, monitor)?;
-        if depth > 0 {
-            diagnosis.faults.extend(self.lack_of_skill(trials, strictness, monitor)?);
+        match self.skill(trials, strictness, monitor)? {
+            Some(gain) if gain.low >= MARGIN => {}
+            Some(gain) if gain.high < MARGIN => {
+                let player = format!("a search of depth {depth}");
+                diagnosis.faults.push(Fault::no_skill(
+                    gain.estimate,
+                    Digits::fixed(true, 0),
+                    &player,
+                ));
+            }
+            _ => diagnosis.doubt("that thinking adds little"),
         }
         diagnosis.faults.sort_by_key(|fault| fault.kind);
         diagnosis.blind_spots.push("a win that only deeper thought finds".to_owned());

@@ -38,9 +38,11 @@ pub fn judge(study: &Study<'_>) -> Option<Findings> {
         sentences: evidence.sentences(),
         conclusion: evidence
             .examined()
-            .map(Diagnosis::all_clear)
+            .map(Diagnosis::without_faults)
             .or_else(|| evidence.perfect_play()),
         faults: evidence.faults(),
+        could_hide_fault: evidence.examined().is_some_and(|diagnosis| diagnosis.could_hide_fault),
+        team_result: None,
         tables: Vec::from_iter(evidence.first_moves()),
         soundness: Some(evidence.soundness()),
         ranked_by: RANKED_BY.to_owned(),

@@ -33,6 +33,10 @@ pub struct Diagnosis {
     pub faults: Vec<Fault>,
     /// How large a fault of each kind could have been missed, each as a phrase.
     pub blind_spots: Vec<String>,
+    /// Whether some interval reaches past the point at which there would be a fault.
+    pub could_hide_fault: bool,
+    /// How the team fares in a cooperative game, as a clause.
+    pub team_result: Option<String>,
     /// How it was made, and what else it found.
     pub sentences: Vec<String>,
     /// By seat, its share of the wins.
@@ -65,6 +69,8 @@ pub struct Fault {
     pub kind: FaultKind,
     pub subject: Option<String>,
     pub estimate: Estimate,
+    /// Whether a seat's advantage is in its score, and not in its share of the wins.
+    pub is_in_scores: bool,
     /// What is wrong, as a clause.
     pub clause: String,
     /// What shows it, in a sentence or two.
@@ -122,12 +128,21 @@ pub struct OptionRecord {
     pub never: Option<Estimate>,
 }
 
+impl Diagnosis {
+    /// Notes a fault that the games neither show nor rule out. `phrase` starts with "that".
+    pub fn doubt(&mut self, phrase: impl Into<String>) {
+        self.blind_spots.push(phrase.into());
+        self.could_hide_fault = true;
+    }
+}
+
 impl Fault {
     pub fn new(kind: FaultKind, estimate: Estimate, clause: String) -> Self {
         Self {
             kind,
             subject: None,
             estimate,
+            is_in_scores: false,
             clause,
             evidence: String::new(),
             example: None,

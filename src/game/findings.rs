@@ -1,5 +1,8 @@
 //! What a game concludes from its results, as data for a report to set out.
 
+use itertools::{Itertools, chain};
+
+use super::digits::sentence;
 use super::{Answer, Diagnosis, Fault, Method, Metric};
 use crate::stats::{Estimate, Histogram};
 
@@ -78,23 +81,31 @@ pub struct Findings {
     pub conclusion: Option<String>,
     /// The gravest first.
     pub(crate) faults: Vec<Fault>,
+    /// Whether there is too little evidence to rule out other faults.
+    pub(crate) could_hide_fault: bool,
+    /// How the team fares in a cooperative game, as a clause.
+    pub(crate) team_result: Option<String>,
 }
 
 impl Findings {
-    /// Whether the game is broken, and how; or else its conclusion.
+    /// Whether the game is broken, and how, or else its conclusion; and then a team's result.
     pub(crate) fn verdict(&self) -> Option<String> {
-        super::diagnosis::verdict(&self.faults).or_else(|| self.conclusion.clone())
+        let verdict =
+            super::diagnosis::verdict(&self.faults).or_else(|| self.conclusion.clone())?;
+        Some(chain([verdict], self.team_result.as_deref().map(sentence)).join(" "))
     }
 }
 
 impl Diagnosis {
-    /// What to say if it has no fault.
-    pub fn all_clear(&self) -> String {
+    /// What to say if it has found no fault.
+    pub fn without_faults(&self) -> String {
+        let opening = match self.could_hide_fault {
+            true => "Too little evidence to say whether the game is broken.",
+            false => "No fault found.",
+        };
         match &self.blind_spots[..] {
-            [] => "No fault found.".to_owned(),
-            spots => {
-                format!("No fault found. The diagnosis could have missed {}.", spots.join(", or "))
-            }
+            [] => opening.to_owned(),
+            spots => format!("{opening} The diagnosis could have missed {}.", spots.join(", or ")),
         }
     }
 }

@@ -10,6 +10,7 @@ mod definition;
 mod deprecated;
 mod diagnosis;
 pub(crate) mod digits;
+mod doubts;
 mod field;
 mod findings;
 mod guest;

@@ -2,7 +2,7 @@
 
 use crate::lab::Lab;
 
-const QUICK: &str = "method = 'diagnose'\ntrials = 1500\nparams = { total_playouts = 100_000, max_turns = 100, rounds = 4 }";
+const QUICK: &str = "method = 'diagnose'\ntrials = 3000\nparams = { total_playouts = 100_000, max_turns = 100, rounds = 4 }";
 
 fn forage(settings: &str) -> Lab {
     let lab = Lab::new(&format!("game = 'forage.luau'\n{settings}"));
@@ -129,4 +129,67 @@ fn built_in_games_are_diagnosed_in_the_same_words() {
     );
     assert_eq!(findings(&lab), ["0 drawish", "1 seat_advantage seat_1", "2 seat_advantage seat_2"]);
     assert_eq!(lab.column("findings", "text")[1], "The first player can force a win in 3 moves.");
+}
+
+#[test]
+fn few_games_clear_nothing() {
+    let few = "method = 'diagnose'\ntrials = 20";
+    let script = format!("{few}\nparams = {{ total_playouts = 5000, rounds = 2 }}");
+    let built_in = format!("game = 'othello'\n{few}\nparams = {{ ladder = 1, judge_budget = 0 }}");
+    for lab in
+        [forage(&script), forage(&format!("{script}\ngrid.players = [2, 3]")), Lab::new(&built_in)]
+    {
+        let answer = lab.ok("run e.toml").stdout;
+        assert!(answer.starts_with("Too little evidence"), "{answer}");
+    }
+    let answer = forage(QUICK).ok("run e.toml").stdout;
+    assert!(answer.starts_with("No fault found."), "{answer}");
+}
+
+/// Diagnoses a game for two that is one turn long, and gives the verdict.
+fn diagnose(turn: &str) -> (Lab, String) {
+    let lab = Lab::new(
+        "game = 'g.luau'\nmethod = 'diagnose'\ntrials = 3000\nparams.total_playouts = 100_000",
+    );
+    let script = format!(
+        "return {{ players = 2, params = {{ prize = 10 }}, turn = function(_, p) {turn} end }}"
+    );
+    lab.write("g.luau", script);
+    let verdict = lab.ok("run e.toml").stdout;
+    (lab, verdict)
+}
+
+#[test]
+fn a_seat_that_wins_as_often_and_scores_more_has_an_advantage() {
+    let (lab, _) = diagnose("return if chance(0.5) then { p.prize, -p.prize } else { -1, 1 }");
+    assert_eq!(findings(&lab), ["0 seat_advantage seat_1", "0 no_skill"]);
+    let [low, high] = ["ci_low", "ci_high"].map(|bound| lab.numbers("findings", bound)[0]);
+    assert!((low.midpoint(high) - 4.5).abs() < 0.4 && high - low < 0.5, "{low} {high}");
+    assert!(lab.report().contains("edge = \"score_1 - score_2\""), "{}", lab.report());
+
+    // With no constant sum, the players play to win, and each does so half the time.
+    let (lab, _) = diagnose("return if chance(0.5) then { p.prize, 0 } else { 0, 1 }");
+    assert_eq!(findings(&lab), ["0 no_skill"]);
+}
+
+#[test]
+fn a_team_is_judged_as_one() {
+    // Skilled partners always win, and a skilled player with a random partner almost never does.
+    let (lab, verdict) = diagnose(
+        "for step = 1, 12 do if choose(step % 2 + 1, { 'safe' .. step, 'trap' .. step }) == 'trap' .. step then return { 0, 0 } end end
+        return win(1, 2)",
+    );
+    assert!(verdict.contains("In skilled play the team wins"), "{verdict}");
+    assert!(findings(&lab).iter().all(|finding| finding.contains("_option")), "{verdict}");
+
+    let (lab, verdict) =
+        diagnose("local score = choose(1, { 0, 5 }) + choose(2, { 0, 5 }) return { score, score }");
+    assert!(verdict.contains("In skilled play the team scores 10"), "{verdict}");
+    assert!(findings(&lab).iter().all(|finding| finding.contains("_option")), "{verdict}");
+
+    // Rivals who always tie in skilled play are no team, though the score at which they tie varies.
+    let (lab, _) = diagnose(
+        "local luck = roll(6) return { luck + choose(1, { 0, 5 }), luck + choose(2, { 0, 5 }) }",
+    );
+    assert!(findings(&lab).contains(&"0 drawish".to_owned()));
 }

@@ -65,9 +65,9 @@ pub fn examine<R: Rulebook>(
         diagnosis.sentences.push(format!(
             "Whoever leads after the first third goes on to win {often} of the games that are won."
         ));
-        let doubt =
-            (share.high > ALL_BUT_KNOWN).then(|| "that the winner is known early".to_owned());
-        diagnosis.blind_spots.extend(doubt);
+        if share.high > ALL_BUT_KNOWN {
+            diagnosis.doubt("that the winner is known early");
+        }
     }
     Ok(())
 }

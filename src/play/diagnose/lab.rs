@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::notes::{Clerk, Notes};
 use super::plan::{Plan, in_an_experiment};
+use super::results::Stakes;
 use crate::game::digits::Digits;
 use crate::game::{Fault, Monitor, Stop};
 use crate::play::lineup::{Kind, Player};
@@ -114,11 +115,8 @@ impl<'a, R: Rulebook> Lab<'a, R> {
         played.map_err(|halt| in_an_experiment(self.ruleset, halt))
     }
 
-    pub fn inquiry(
-        self,
-        games: &'a [Notes],
-        strictness: Strictness,
-    ) -> Result<Inquiry<'a, R>, Stop> {
+    /// `tests` is the number of faults that are looked for, besides those in the games' results.
+    pub fn inquiry(self, games: &'a [Notes], tests: usize) -> Result<Inquiry<'a, R>, Stop> {
         let at_random = |game: usize| {
             let played = self.probe(games[game].trial, 0, Player::RANDOM, Kind::Random)?;
             Ok::<_, Stop>((played.record, played.steps))
@@ -128,7 +126,9 @@ impl<'a, R: Rulebook> Lab<'a, R> {
             games.iter().take(random.len().max(MAX_RANDOM_GAMES)).map(|game| &game.record);
         let scores =
             chain(&random, skilled).flat_map(|record| &record.scores).copied().collect_vec();
-        Ok(Inquiry { lab: self, games, strictness, scale: Scale::of(&scores) })
+        let stakes = Stakes::of(chain(&random, games.iter().map(|game| &game.record)));
+        let strictness = Strictness::for_tests(stakes.tests(self.players()) + tests);
+        Ok(Inquiry { lab: self, games, strictness, stakes, scale: Scale::of(&scores) })
     }
 }
 
@@ -137,7 +137,7 @@ impl<'a, R: Rulebook> Lab<'a, R> {
 pub struct Scale {
     pub has_shares: bool,
     mean: f64,
-    deviation: f64,
+    pub deviation: f64,
 }
 
 impl Scale {
@@ -173,6 +173,7 @@ pub struct Inquiry<'a, R> {
     pub lab: Lab<'a, R>,
     pub games: &'a [Notes],
     pub strictness: Strictness,
+    pub stakes: Stakes,
     pub scale: Scale,
 }
 

@@ -9,6 +9,7 @@ mod notes;
 mod options;
 mod plan;
 mod remedy;
+mod results;
 mod review;
 mod skill;
 
@@ -22,6 +23,7 @@ use rayon::prelude::*;
 use self::lab::Lab;
 use self::notes::Notes;
 use self::plan::Plan;
+use self::results::Stakes;
 use super::Rulebook;
 use super::lineup::{Kind, Lineup, Player};
 use super::ruleset::Ruleset;
@@ -29,11 +31,10 @@ use super::simulate::Simulation;
 use crate::game::digits::counted;
 use crate::game::{
     Columns, Diagnosis, Examiner, Example, Fault, FaultKind, Findings, Method, Metric, Monitor,
-    Replay, Sampler, Scoreboard, Step, Stop, Study,
+    Replay, Sampler, Step, Stop, Study,
 };
 use crate::input::Problem;
 use crate::random::Trial;
-use crate::stats::Strictness;
 
 pub const USUAL_PLAYOUTS: u64 = 2_000_000;
 const STEPS_PER_PLAYOUT: u64 = 100;
@@ -113,11 +114,8 @@ impl<R: Rulebook> Examiner for Examination<R> {
         };
         let games: Vec<Notes> =
             trials.par_iter().with_max_len(8).map(noted).collect::<Result<_, _>>()?;
-        let scores = games.iter().map(|game| &game.record.scores[..]).collect();
-        let scoreboard = Scoreboard { players: self.ruleset.rules.players(), games: scores };
         let options = options::tally(&games);
-        let strictness =
-            Strictness::for_tests(scoreboard.tests() + 2 + options::tests(&options, &games));
+        let inquiry = lab.inquiry(&games, 2 + options::tests(&options, &games))?;
 
         let mut diagnosis = Diagnosis::default();
         let played = counted(games.len() as u64, "game");
@@ -126,14 +124,13 @@ impl<R: Rulebook> Examiner for Examination<R> {
             .push(format!("{} The findings rest on {played} of skilled play.", plan.method));
         let mut tell =
             |fault: &mut Fault, game: usize| fault.example = Some(self.example(games[game].trial));
-        scoreboard.examine(strictness, &mut diagnosis, &mut tell);
-        let inquiry = lab.inquiry(&games, strictness)?;
+        results::examine(&inquiry, &mut diagnosis, &mut tell);
         diagnosis.has_shares = inquiry.scale.has_shares;
         skill::examine(&inquiry, &mut diagnosis, &mut tell)?;
         monitor.report(0.3)?;
         options::examine(&inquiry, &options, &mut diagnosis, &mut tell)?;
         monitor.report(0.8)?;
-        if scoreboard.players > 1 && !scoreboard.is_cooperative() {
+        if inquiry.lab.players() > 1 && inquiry.stakes != Stakes::Shared {
             course::examine(&inquiry, &mut diagnosis, &mut tell)?;
         }
         diagnosis.faults.sort_by_key(|fault| fault.kind);
@@ -214,8 +211,10 @@ pub fn judge(study: &Study<'_>) -> Option<Findings> {
         ranked_by:
             "From the most broken to the least: by the number of faults, and then by the gravest."
                 .to_owned(),
-        conclusion: diagnosis.map(Diagnosis::all_clear).or(solved),
+        conclusion: diagnosis.map(Diagnosis::without_faults).or(solved),
         faults,
+        could_hide_fault: diagnosis.is_some_and(|diagnosis| diagnosis.could_hide_fault),
+        team_result: diagnosis.and_then(|diagnosis| diagnosis.team_result.clone()),
         ..Findings::default()
     })
 }

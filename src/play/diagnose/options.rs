@@ -239,14 +239,14 @@ pub fn examine<R: Rulebook>(
     let doubtful =
         chain(doubtful, subjects.iter().filter(unsure).map(|subject| subject.usage.text))
             .collect_vec();
-    diagnosis.blind_spots.extend(match doubtful[..] {
-        [] => None,
-        [option] => Some(format!("that '{option}' is too strong or too weak")),
-        [option, ..] => Some(format!(
+    match doubtful[..] {
+        [] => {}
+        [option] => diagnosis.doubt(format!("that '{option}' is too strong or too weak")),
+        [option, ..] => diagnosis.doubt(format!(
             "that one of {} options, such as '{option}', is too strong or too weak",
             doubtful.len()
         )),
-    });
+    }
     Ok(())
 }
 

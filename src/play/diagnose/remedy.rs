@@ -9,7 +9,7 @@ use super::lab::{Inquiry, play, within};
 use super::options::Usage;
 use super::plan::FOR_REMEDIES;
 use crate::game::digits::count;
-use crate::game::{Fault, FaultKind, Remedy, Stop, Value, is_drawn, share_of_win};
+use crate::game::{Fault, FaultKind, Remedy, Scoreboard, Stop, Value, is_drawn, share_of_win};
 use crate::play::definition::{DRAWS, EVERYONE, OPTION_TAKEN, UNFINISHED, WATCHED_OPTION};
 use crate::play::lineup::{Bias, Kind, Player};
 use crate::play::ruleset::Ruleset;
@@ -32,6 +32,8 @@ const MAX_TUNING_PLAYOUTS: u32 = 64;
 #[derive(Clone, Copy)]
 enum Symptom<'a> {
     Wins(usize),
+    /// How far a seat's score is above the mean.
+    Lead(usize),
     Draws,
     Unfinished,
     /// What a player gains by always taking this option.
@@ -45,7 +47,8 @@ pub fn prescribe<R: Rulebook>(
 ) -> Result<(), Stop> {
     let symptom = |fault: &Fault| match (fault.kind, fault.subject.as_deref()) {
         (FaultKind::SeatAdvantage, Some(seat)) => {
-            Some(Symptom::Wins(seat.rsplit('_').next()?.parse::<usize>().ok()? - 1))
+            let seat = seat.rsplit('_').next()?.parse::<usize>().ok()? - 1;
+            Some(if fault.is_in_scores { Symptom::Lead(seat) } else { Symptom::Wins(seat) })
         }
         (FaultKind::Drawish, _) => Some(Symptom::Draws),
         (FaultKind::Endless, _) => Some(Symptom::Unfinished),
@@ -87,6 +90,7 @@ impl<R: Rulebook> Search<'_, R> {
         let Some(usual) = self.measure(self.inquiry.lab.ruleset)? else { return Ok(None) };
         let excess = match self.symptom {
             Symptom::Wins(_) => fault.estimate.value - 1.0 / self.inquiry.lab.players() as f64,
+            Symptom::Lead(_) => fault.estimate.value,
             _ => Tally::real(&usual).estimate().map_or(0.0, |mean| mean.value),
         };
         let mut found = Vec::new();
@@ -141,6 +145,7 @@ impl<R: Rulebook> Search<'_, R> {
             let (scores, mut steps) = (&plain.record.scores, plain.steps);
             let value = match self.symptom {
                 Symptom::Wins(seat) => share_of_win(scores, seat),
+                Symptom::Lead(seat) => Scoreboard::lead_in(scores, seat),
                 Symptom::Draws => is_drawn(scores).into(),
                 Symptom::Unfinished => scores.is_empty().into(),
                 Symptom::Edge(usage) => {
@@ -170,16 +175,18 @@ impl<R: Rulebook> Search<'_, R> {
             _ => ("\"perfect\"".to_owned(), TUNING_BUDGETS[0]),
         };
         let (setup, metric, goal) = match self.symptom {
-            Symptom::Wins(seat) => {
+            Symptom::Wins(seat) | Symptom::Lead(seat) => {
+                let result =
+                    if matches!(self.symptom, Symptom::Wins(_)) { "wins" } else { "score" };
                 let others = (1..=lab.players())
                     .filter(|&player| player != seat + 1)
-                    .map(|player| format!("wins_{player}"));
+                    .map(|player| format!("{result}_{player}"));
                 let others = match others.collect_vec().as_slice() {
                     [other] => other.clone(),
                     others => format!("({}) / {}", others.join(" + "), others.len()),
                 };
                 (
-                    format!("\n[metrics]\nedge = \"wins_{} - {others}\"\n", seat + 1),
+                    format!("\n[metrics]\nedge = \"{result}_{} - {others}\"\n", seat + 1),
                     "edge".into(),
                     "0".to_owned(),
                 )

@@ -4,6 +4,7 @@ use itertools::{Itertools, chain};
 
 use super::lab::{Inquiry, Tell, within};
 use super::plan::FOR_SKILL;
+use super::results::Stakes;
 use crate::game::digits::counted;
 use crate::game::{Diagnosis, Fault, FaultKind, Rung, Stop};
 use crate::play::Rulebook;
@@ -14,6 +15,7 @@ use crate::stats::{Estimate, Evidence, Tally};
 const RUNG_FACTOR: u32 = 4;
 const MAX_SEARCH_RUNGS: usize = 3;
 const MIN_PLAYOUTS: u32 = 4;
+const LITTLE_SKILL: &str = "that thinking adds little";
 
 pub fn examine<R: Rulebook>(
     inquiry: &Inquiry<'_, R>,
@@ -35,8 +37,10 @@ pub fn examine<R: Rulebook>(
     let rungs = chain(perfect, searches.map(|playouts| Kind::Search { playouts })).collect_vec();
 
     let scores = |kind: Kind, effort: f64, count: usize| {
+        // One thinker can do little for a team whose other members play at random.
+        let others = if inquiry.stakes == Stakes::Shared { kind } else { Kind::Random };
         within(effort, count, |game| {
-            inquiry.score(game, game % lab.players(), Player::of(kind), Kind::Random)
+            inquiry.score(game, game % lab.players(), Player::of(kind), others)
         })
     };
     // The verdict rests on the strongest search, or on perfect play, which is cheap.
@@ -67,7 +71,10 @@ pub fn examine<R: Rulebook>(
         .zip(&results)
         .filter_map(|(&kind, scores)| Some((kind, inquiry.gain(scores, &random)?)));
     let gains = gains.collect_vec();
-    let Some(&(strongest, top)) = gains.first() else { return Ok(()) };
+    let Some(&(strongest, top)) = gains.first() else {
+        diagnosis.doubt(LITTLE_SKILL);
+        return Ok(());
+    };
     let digits = scale.digits();
     // An equilibrium does not try to punish mistakes, so a search may gain more.
     let judges =
@@ -85,13 +92,14 @@ pub fn examine<R: Rulebook>(
     } else {
         "These games are too few to tell whether skill counts"
     };
+    let replaced = if inquiry.stakes == Stakes::Shared { "team" } else { "player" };
     diagnosis.sentences.push(format!(
-        "{opening}: in place of a random player, {} gains {}.",
+        "{opening}: in place of a random {replaced}, {} gains {}.",
         name(*best),
         digits.gain(gain.estimate)
     ));
     if gain.low < scale.margin() {
-        diagnosis.blind_spots.push("that thinking adds little".to_owned());
+        diagnosis.doubt(LITTLE_SKILL);
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use itertools::{Itertools, chain};
 
 use super::{MAX_ROWS, faults, list_within, setup_of, setups_or_count};
 use crate::analysis::{Judged, Results};
-use crate::game::digits::{capitalised, counted};
+use crate::game::digits::{capitalised, counted, sentence};
 use crate::game::{FindingsTable, Method};
 use crate::report::page::{Page, Table};
 
@@ -15,6 +15,8 @@ use crate::report::page::{Page, Table};
 const MAX_SECTIONS: usize = 12;
 /// The characters that the variants with one result may take in a headline.
 const MAX_LIST: usize = 300;
+/// The most variants of a cooperative game whose results a headline gives.
+const MAX_TEAMS: usize = 3;
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
     let judged = &results.judged;
@@ -30,6 +32,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         if judged.len() > 1 {
             page.heading(3, setup_of(results, cells[0]));
             page.paragraphs(findings.conclusion.as_ref().filter(|_| findings.faults.is_empty()));
+            page.paragraphs(findings.team_result.as_deref().map(sentence));
         }
         faults::add_table(page, one);
         page.list(findings.sentences.clone());
@@ -66,35 +69,49 @@ pub fn opening(results: &Results<'_>) -> Option<String> {
     let mut ranked = results.judged.iter().collect_vec();
     ranked.iter().all(|judged| judged.findings.soundness.is_some()).then_some(())?;
     ranked.sort_by_key(|judged| &judged.findings.soundness);
-    let (broken, sound): (Vec<&Judged>, Vec<&Judged>) =
+    let (broken, others): (Vec<&Judged>, Vec<&Judged>) =
         ranked.iter().partition(|judged| !judged.findings.faults.is_empty());
-    let all = ranked.len();
-    let in_all = if all == 2 { "both".to_owned() } else { format!("all {all}") };
-    let Some(worst) = broken.first() else {
-        return (all > 0).then(|| format!("No fault found in any of the {all} variants."));
+    let (unsure, sound): (Vec<&Judged>, Vec<&Judged>) =
+        others.iter().partition(|judged| judged.findings.could_hide_fault);
+    let named = |some: &[&Judged]| {
+        let cells = some.iter().map(|judged| judged.cells[0]).sorted().collect_vec();
+        (!cells.is_empty()).then(|| setups_or_count(results, &cells))
     };
     let clauses = |judged: &Judged| {
-        judged.findings.faults.iter().take(2).map(|fault| &fault.clause).join(", and ")
+        let faults = judged.findings.faults.iter().take(2).map(|fault| &fault.clause);
+        format!("{}: {}", setup_of(results, judged.cells[0]), faults.format(", and "))
     };
-    let most =
-        format!("The most broken is {}: {}.", setup_of(results, worst.cells[0]), clauses(worst));
-    Some(if sound.is_empty() {
-        let least = broken[all - 1];
-        format!(
-            "Broken in {in_all} variants. {most} The least is {}: {}.",
-            setup_of(results, least.cells[0]),
-            clauses(least)
-        )
-    } else {
-        let sound = setups_or_count(
-            results,
-            &sound.iter().map(|judged| judged.cells[0]).sorted().collect_vec(),
-        );
-        format!(
-            "Broken in {} of {all} variants, with no fault found in {sound}. {most}",
-            broken.len()
-        )
-    })
+    let all = ranked.len();
+    let verdict = match (&broken[..], named(&sound), named(&unsure)) {
+        ([], None, None) => return None,
+        ([], Some(_), None) => format!("No fault found in any of the {all} variants."),
+        ([], None, Some(_)) => {
+            format!("Too little evidence to say whether any of the {all} variants is broken.")
+        }
+        ([], Some(sound), Some(unsure)) => {
+            format!("Too little evidence to judge {unsure}. No fault found in {sound}.")
+        }
+        ([worst, ..], None, None) => {
+            let in_all = if all == 2 { "both".to_owned() } else { format!("all {all}") };
+            let (most, least) = (clauses(worst), clauses(broken[all - 1]));
+            format!("Broken in {in_all} variants. The most broken is {most}. The least is {least}.")
+        }
+        ([worst, ..], sound, unsure) => {
+            let rest = chain(
+                sound.map(|sound| format!("no fault found in {sound}")),
+                unsure.map(|unsure| format!("too little evidence to judge {unsure}")),
+            );
+            let (count, rest, most) = (broken.len(), rest.format(", and "), clauses(worst));
+            format!("Broken in {count} of {all} variants, with {rest}. The most broken is {most}.")
+        }
+    };
+    let team = |judged: &Judged| {
+        let result = judged.findings.team_result.as_ref()?;
+        Some(format!("For {}, {result}.", setup_of(results, judged.cells[0])))
+    };
+    let teams = results.judged.iter().filter_map(team).collect_vec();
+    let teams = Some(teams).filter(|teams| teams.len() <= MAX_TEAMS).unwrap_or_default();
+    Some(chain([verdict], teams).join(" "))
 }
 
 /// Each result of perfect play, with the rules that have it.
@@ -153,7 +170,8 @@ fn add_ranking(page: &mut Page, results: &Results<'_>) {
         };
         let facts = headings.iter().map(fact).map(Option::unwrap_or_default);
         let faults = findings.faults.iter().map(|fault| &fault.clause).join("; ");
-        let faults = if faults.is_empty() { "none found".to_owned() } else { faults };
+        let none = if findings.could_hide_fault { "too little evidence" } else { "none found" };
+        let faults = if faults.is_empty() { none.to_owned() } else { faults };
         table.push(chain!([format!("{rank}"), setup_of(results, cells[0]), faults], facts));
     }
     page.table("ranking", table.without_blank_columns());

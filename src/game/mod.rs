@@ -10,7 +10,6 @@ mod definition;
 mod deprecated;
 mod diagnosis;
 pub(crate) mod digits;
-mod doubts;
 mod field;
 mod findings;
 mod guest;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::Results;
+use crate::analysis::{Results, recognise_team};
 use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::report;
@@ -22,6 +22,9 @@ fn pipeline<'a>(
     run::settle(experiment, Some(&cache), progress)?;
     let runner = Runner::new(experiment, Some(&cache), progress);
     let outcomes = runner.run().map_err(|error| workspace.explain(error))?;
+    let Runner { keys, .. } = runner;
+    recognise_team(experiment, &outcomes);
+    let runner = Runner::with_keys(experiment, keys, Some(&cache), progress);
     let results = Results::new(experiment, outcomes);
     let stage = workspace.stage()?;
     let manifest = report::write(&results, &runner, stage.path(), progress)?;

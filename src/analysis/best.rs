@@ -10,6 +10,11 @@ use crate::stats::{Estimate, Strictness};
 /// Computed values that differ by less than this share of their size are equal.
 const TIE: f64 = 1e-12;
 
+/// Whether a gap between two computed values may be no more than their rounding.
+pub fn is_rounding(gap: f64, [a, b]: [f64; 2]) -> bool {
+    gap.abs() <= TIE * a.abs().max(b.abs())
+}
+
 /// A cell with its estimate.
 pub type Contender = (usize, Estimate);
 
@@ -76,12 +81,22 @@ impl Results<'_> {
             let comparison = self
                 .comparison(cell, metric)
                 .filter(|found| found.baseline == other && goal.target().is_none());
-            comparison?.estimate?.half_width()
+            let difference = comparison?.estimate?;
+            Some(difference.margins()?[usize::from(difference.value < 0.0)])
         };
-        let apart = || Some(libm::hypot(a.1.half_width()?, b.1.half_width()?));
-        let half_width = paired(a.0, b.0).or_else(|| paired(b.0, a.0)).or_else(apart);
-        gap > TIE * a.1.value.abs().max(b.1.value.abs())
-            && half_width.is_some_and(|half_width| strictness.shows(gap, half_width))
+        // An interval may be lopsided, and the side that faces the other cell is what counts.
+        let margin = |ours: &Estimate, theirs: &Estimate| {
+            let [below, above] = ours.margins()?;
+            Some(match goal {
+                Goal::Near(_) => below.max(above),
+                _ if ours.value < theirs.value => above,
+                _ => below,
+            })
+        };
+        let apart = || Some(libm::hypot(margin(&a.1, &b.1)?, margin(&b.1, &a.1)?));
+        let margin = paired(a.0, b.0).or_else(|| paired(b.0, a.0)).or_else(apart);
+        !is_rounding(gap, [a.1.value, b.1.value])
+            && margin.is_some_and(|margin| strictness.shows(gap, margin))
     }
 
     /// A contest for each group that the file's `best` names.

@@ -20,6 +20,10 @@ pub struct Verdict<'a> {
     pub reading: Reading,
     /// How far off the claim may be. Absent where the cell has no estimate with an error.
     pub tolerance: Option<f64>,
+    /// The distinct trials behind the reading; `None` if it was computed.
+    trials: Option<f64>,
+    /// Whether the metric is a rate, or has only been 0 or 1 and the claim is between them.
+    is_rate: bool,
 }
 
 impl<'a> Verdict<'a> {
@@ -30,7 +34,10 @@ impl<'a> Verdict<'a> {
     }
 
     fn new(claim: &'a Claim, metric: &'a Metric, reading: Reading, tally: Option<&Tally>) -> Self {
-        let mut verdict = Self { claim, metric, reading, tolerance: None };
+        let is_rate = metric.scale == Scale::Rate
+            || (tally.is_some_and(Tally::is_rate) && (0.0..=1.0).contains(&claim.value));
+        let trials = tally.map(Tally::distinct);
+        let mut verdict = Self { claim, metric, reading, tolerance: None, trials, is_rate };
         verdict.tolerance = verdict.variance(tally).map(|variance| verdict.tolerance_for(variance));
         verdict
     }
@@ -54,8 +61,12 @@ impl<'a> Verdict<'a> {
         }
     }
 
+    fn is_share(&self) -> bool {
+        self.is_rate || self.metric.is_percent()
+    }
+
     fn is_weak(&self, tolerance: f64) -> bool {
-        let (value, is_percent) = (self.claim.value, self.metric.is_percent());
+        let (value, is_percent) = (self.claim.value, self.is_share());
         let size = if is_percent { value.min(1.0 - value) } else { value.abs() };
         (size > 0.0 && tolerance > (0.5 + FLOAT_SLACK) * size)
             || (is_percent && tolerance > MAX_RATE_TOLERANCE)
@@ -63,10 +74,11 @@ impl<'a> Verdict<'a> {
 
     /// Whether a rare rate would have agreed with the errors taken at our estimate instead.
     fn hangs_on_few_events(&self) -> Option<bool> {
-        let trials = self.reading.n.into_iter().chain(self.claim.trials).min()?;
-        let expected = trials as f64 * spread(self.claim.value);
+        let theirs = self.claim.trials.map(|trials| trials as f64);
+        let trials = self.trials.into_iter().chain(theirs).reduce(f64::min)?;
+        let expected = trials * spread(self.claim.value);
         let tolerance = self.tolerance_for(spread(self.reading.estimate?.value));
-        let is_rare = self.metric.scale == Scale::Rate && expected > 0.0 && expected < FEW_EVENTS;
+        let is_rare = self.is_rate && expected > 0.0 && expected < FEW_EVENTS;
         Some(is_rare && self.distance()? <= tolerance)
     }
 
@@ -84,7 +96,7 @@ impl<'a> Verdict<'a> {
             return self.reading.only_bounds.map(|_| spread(value));
         };
         // A rate of 0 or 1 has no variance, but one that was sampled or rounded may be only near.
-        let may_be_near = self.metric.is_percent() && (trials.is_some() || rounded_to.is_some());
+        let may_be_near = self.is_share() && (trials.is_some() || rounded_to.is_some());
         let mean = if may_be_near && spread(value) == 0.0 { estimate.value } else { value };
         match tally {
             Some(tally) => tally.variance_at(mean),
@@ -94,10 +106,11 @@ impl<'a> Verdict<'a> {
     }
 
     fn tolerance_for(&self, variance: f64) -> f64 {
-        let of_mean = |trials: Option<u64>| trials.map_or(0.0, |trials| variance / trials as f64);
+        let of_mean = |trials: Option<f64>| trials.map_or(0.0, |trials| variance / trials);
         // Bounds have our error in them already.
-        let ours = of_mean(self.reading.estimate.and(self.reading.n));
-        let theirs = self.claim.se.map_or(of_mean(self.claim.trials), |se| se * se);
+        let ours = of_mean(self.reading.estimate.and(self.trials));
+        let theirs =
+            self.claim.se.map_or(of_mean(self.claim.trials.map(|n| n as f64)), |se| se * se);
         self.claim.rounded_to.unwrap_or(0.0) / 2.0 + Z_99 * (ours + theirs).sqrt()
     }
 }

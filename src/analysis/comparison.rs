@@ -4,8 +4,9 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::best::is_rounding;
 use crate::experiment::{Cell, Experiment, Factor, describe};
-use crate::game::{Metric, Role};
+use crate::game::{Metric, Quantity, Role};
 use crate::run::Outcome;
 use crate::stats::{Difference, Estimate, Match, Rating, Ratings, effective_trials, holm};
 
@@ -21,6 +22,8 @@ pub struct Comparison<'a> {
     pub estimate: Option<Estimate>,
     pub p_value: Option<f64>,
     pub p_holm: Option<f64>,
+    /// Whether two computed floats differ by no more than their rounding.
+    is_tie: bool,
 }
 
 /// What can be said of a difference.
@@ -38,6 +41,7 @@ impl Comparison<'_> {
         let Some(estimate) = self.estimate else { return Sign::Unknown };
         let established = self.pairs.is_none() || self.p_holm.is_some_and(|p| p < LEVEL);
         match estimate.value {
+            _ if self.is_tie => Sign::Same,
             0.0 if estimate.interval.is_some_and(|interval| interval.se == 0.0) => Sign::Same,
             _ if !established => Sign::Unknown,
             0.0.. => Sign::Higher,
@@ -81,6 +85,7 @@ fn compare_one<'a>(
         estimate: None,
         p_value: None,
         p_holm: None,
+        is_tie: false,
     };
     match (&outcomes[cell], &outcomes[baseline]) {
         (Outcome::Sampled(sample), theirs) => {
@@ -89,7 +94,8 @@ fn compare_one<'a>(
             let is_bounded = metric.is_undecidable
                 && (sample.pooled(index).estimate().is_none()
                     || theirs.reading(other).estimate.is_none());
-            let difference = Difference::of(tally).filter(|_| !is_bounded);
+            let reach = || sample.pooled(index).reach();
+            let difference = Difference::within_reach(&tally, reach).filter(|_| !is_bounded);
             Some(Comparison {
                 pairs: Some(tally.count()),
                 estimate: difference.map(|found| found.estimate),
@@ -100,7 +106,11 @@ fn compare_one<'a>(
         (Outcome::Computed(ours), Outcome::Computed(theirs)) => {
             let both = ours.quantity(index).zip(theirs.quantity(other));
             let estimate = both.map(|(ours, theirs)| Estimate::certain(ours.minus(theirs)));
-            Some(Comparison { estimate, ..blank })
+            let is_tie = matches!(
+                both,
+                Some((&Quantity::Float(ours), &Quantity::Float(theirs))) if is_rounding(ours - theirs, [ours, theirs])
+            );
+            Some(Comparison { estimate, is_tie, ..blank })
         }
         (Outcome::Computed(_), Outcome::Sampled(_)) => None,
     }
@@ -127,11 +137,12 @@ pub fn standings(experiment: &Experiment, outcomes: &[Outcome]) -> Vec<Standings
     }
     let played = |&number: &usize| {
         let cell = &experiment.cells[number];
-        let reading = outcomes[number].reading(cell.metric_in_role(Role::Points)?.0);
-        let (share, se) = (reading.estimate?.value, reading.estimate?.interval?.se);
+        let sample = outcomes[number].sample()?;
+        let points = sample.pooled(cell.metric_in_role(Role::Points)?.0);
+        let (share, se) = (points.estimate()?.value, points.estimate()?.interval?.se);
         // Pairs of games vary less than single ones, and the weight credits that.
-        let weight = effective_trials(share, se, reading.n?);
-        let residuals = outcomes[number].sample()?.blocks.residuals(share);
+        let weight = effective_trials(share, se, points.distinct());
+        let residuals = sample.blocks.residuals(share);
         Some(Match { players: tournament.pairs[cell.case], share, weight, residuals })
     };
     let rate = |(name, cells): (String, Vec<usize>)| {

@@ -4,6 +4,7 @@ mod best;
 mod claim;
 mod comparison;
 mod studies;
+mod team;
 
 use std::ops::Range;
 
@@ -12,6 +13,7 @@ pub use claim::Verdict;
 pub use comparison::{Comparison, Sign, Standings};
 use rayon::prelude::*;
 pub use studies::Judged;
+pub use team::recognise_team;
 
 use crate::error::Error;
 use crate::experiment::{Experiment, Names};
@@ -112,6 +114,12 @@ impl<'a> Results<'a> {
     /// A sampled cell's trials, with all seeds.
     pub(crate) fn trials(&self, cell: usize) -> Option<u64> {
         Some(self.outcomes[cell].sample()?.trials * self.experiment.seeds.len() as u64)
+    }
+
+    /// How many distinct trials those are worth, if some had to give the same result.
+    pub(crate) fn distinct_trials(&self, cell: usize) -> Option<u64> {
+        let (trials, copies) = (self.trials(cell)?, self.outcomes[cell].sample()?.copies.pooled);
+        Some((trials as f64 / copies).round() as u64).filter(|&distinct| distinct < trials)
     }
 
     pub(crate) fn games(&self, cell: usize) -> Option<u64> {

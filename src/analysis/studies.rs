@@ -4,8 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Results;
-use crate::experiment::Cell;
-use crate::game::{Findings, Method, Observation, Study, Value};
+use crate::game::{Findings, Method, Observation, Study};
 
 pub struct Judged {
     /// The first cell of each method.
@@ -22,7 +21,7 @@ pub fn judge(results: &Results<'_>) -> Vec<Judged> {
         if cell.listing.definition.judge.is_some()
             && matches!(cell.method, Method::Solve | Method::Diagnose)
         {
-            studies.entry((cell.game(), rules(cell))).or_default().push(number);
+            studies.entry(cell.rules()).or_default().push(number);
         }
     }
     let judge = |numbers: Vec<usize>| {
@@ -39,13 +38,4 @@ pub fn judge(results: &Results<'_>) -> Vec<Judged> {
         })
     };
     studies.into_values().filter_map(judge).collect()
-}
-
-/// The values of the parameters that all methods heed.
-fn rules(cell: &Cell) -> Vec<&Option<Value>> {
-    let parameters = cell.listing.parameters.iter().zip(&cell.values);
-    parameters
-        .filter(|(parameter, _)| parameter.field.methods.is_empty())
-        .map(|(_, value)| value)
-        .collect()
 }

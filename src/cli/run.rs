@@ -97,6 +97,11 @@ impl Run {
         } else {
             announce(&results, out)?
         }
+        if let Some(line) = &results.experiment.presentation.authorship.proposal {
+            say(&format!(
+                "note: so that the headline does not outlive an edit of the setups, put `{line}` at the top of the file"
+            ));
+        }
         Ok(entry(self.json.then(|| report::headline(&results, &report::answer(&results)))))
     }
 }

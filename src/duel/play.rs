@@ -117,17 +117,20 @@ pub struct Record<R: Rules> {
     pub moves: Vec<R::Move>,
     /// The position before each move, and then the last.
     pub positions: Vec<R::Position>,
+    /// Whether some move was drawn from several.
+    pub had_luck: bool,
     /// What the next move is drawn from.
     choices: Vec<R::Move>,
 }
 
 impl<R: Rules> Record<R> {
     pub fn new() -> Self {
-        Self { moves: Vec::new(), positions: Vec::new(), choices: Vec::new() }
+        Self { moves: Vec::new(), positions: Vec::new(), had_luck: false, choices: Vec::new() }
     }
 
     /// Starts again with up to `plies` moves at random, the same each time for one trial.
     pub fn open(&mut self, rules: &R, plies: usize, trial: Trial) {
+        self.had_luck = false;
         self.moves.clear();
         self.positions.clear();
         self.positions.push(rules.start());
@@ -152,6 +155,7 @@ impl<R: Rules> Record<R> {
     }
 
     fn choose(&mut self, rules: &R, stream: &mut Stream) {
+        self.had_luck |= self.choices.len() > 1;
         let mv = self.choices[stream.below(self.choices.len())];
         self.positions.push(rules.play(self.last(), mv));
         self.moves.push(mv);

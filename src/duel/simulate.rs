@@ -11,8 +11,8 @@ use super::terms::{self, Lineup, SEATS, UNFINISHED};
 use crate::decimal;
 use crate::game::Guest;
 use crate::game::{
-    Columns, Field, Method, Metric, Monitor, Parameter, Replay, Role, Sampler, Scale, Settings,
-    Stop,
+    Columns, Field, Method, Metric, Monitor, Parameter, Repeats, Replay, Role, Sampler, Scale,
+    Settings, Stop,
 };
 use crate::random::Trial;
 
@@ -311,6 +311,20 @@ impl<R: Rules> Sampler for Simulation<R> {
         self.new_match(Monitor::NONE)
             .play(trial, |game, _, _| lines.push(rules.transcript(&game.record.moves)))?;
         Ok(Some(lines))
+    }
+
+    fn repeats(&self) -> Repeats {
+        if self.lineup.has_luck() {
+            return Repeats::Never;
+        }
+        Repeats::in_turn(self.lineup.game.rules.book().iter().map(R::start))
+    }
+
+    /// Only playing shows whether the players have ties to break.
+    fn is_settled(&self, trial: Trial, monitor: Monitor<'_>) -> Result<bool, Stop> {
+        let mut had_luck = false;
+        self.new_match(monitor).play(trial, |game, _, _| had_luck |= game.record.had_luck)?;
+        Ok(!had_luck)
     }
 
     fn default_trials(&self) -> Option<u64> {

@@ -55,6 +55,7 @@ pub const UNFINISHED: usize = 5;
 pub const FIRST_WINS: Metric = Metric::new("first_wins", Scale::Rate, "the player named first won")
     .titled("first player's wins")
     .better(Better::Higher)
+    .of_side(SEATS[0])
     .in_role(Role::Ending);
 pub const DRAWS: Metric =
     Metric::new("draws", Scale::Rate, "nobody won").incidental().in_role(Role::Ending);
@@ -62,6 +63,7 @@ pub const SECOND_WINS: Metric =
     Metric::new("second_wins", Scale::Rate, "the player named second won")
         .titled("second player's wins")
         .better(Better::Lower)
+        .of_side(SEATS[0])
         .in_role(Role::Ending);
 pub const POINTS: Metric = Metric::new(
     "points",
@@ -70,6 +72,7 @@ pub const POINTS: Metric = Metric::new(
 )
 .titled("first player's points")
 .better(Better::Higher)
+.of_side(SEATS[0])
 .in_role(Role::Points);
 pub const PLIES: Metric =
     Metric::new("plies", Scale::Whole, "moves by both sides").titled("moves by both sides");
@@ -191,6 +194,13 @@ impl<R: Rules> Lineup<R> {
 
     pub fn both(&self, have: impl Fn(Traits) -> bool) -> bool {
         self.seats.iter().map(Seat::traits).all(have)
+    }
+
+    /// Whether random numbers are sure to have a say in a game, beyond breaking ties.
+    pub fn has_luck(&self) -> bool {
+        self.terms.opening_plies > 0
+            || self.seats.iter().any(|seat| seat.error > 0.0)
+            || self.either(|player| player.thinks_at_random || player.is_outside)
     }
 
     pub fn formulas(&self) -> impl Iterator<Item = &str> {

@@ -56,6 +56,13 @@ impl Cell {
         parameter.in_kind(kind).unwrap_or(&parameter.field)
     }
 
+    /// Its game, with the values of the parameters that all methods heed.
+    pub fn rules(&self) -> (&str, Vec<&Option<Value>>) {
+        let parameters = self.listing.parameters.iter().zip(&self.values);
+        let rules = parameters.filter(|(parameter, _)| parameter.field.methods.is_empty());
+        (self.game(), rules.map(|(_, value)| value).collect())
+    }
+
     pub fn metrics(&self) -> &[Metric] {
         &self.measures.metrics
     }

@@ -80,6 +80,7 @@ fn top_keys(listings: &[Arc<Listing>]) -> Map<String, Json> {
             "The answer in your own words, with {placeholders} for the results.",
             text.clone(),
         ),
+        ("written_for", "Ties your wording to the setups that it was written for.", text.clone()),
         ("study", "The heading under which the list of all reports has this one.", text.clone()),
         ("game", "The game.", games.clone()),
         ("method", "How the game is studied.", methods.clone()),

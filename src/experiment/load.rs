@@ -7,6 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::assignment::{Assignment, assign, assign_all};
+use super::authorship::{Authorship, fingerprint};
 use super::case::{Case, read_cases};
 use super::document::Node;
 use super::expand::{Context, Expansion, expand};
@@ -140,12 +141,20 @@ impl Experiment {
             schema,
             warnings: Vec::new(),
         };
-        Presentation::complete(&top, &mut experiment)?;
+        let as_written = || {
+            let unset = Overrides { set: Vec::new(), ..overrides.clone() };
+            Some(fingerprint(&Self::read(source, path, catalog, &unset).ok()?))
+        };
+        let authorship = Authorship::read(&top, &experiment, as_written, &mut warnings)?;
+        Presentation::complete(&top, &mut experiment, authorship)?;
         warnings.extend(warnings::slips(&top, &experiment));
         experiment.warnings = warnings.into_iter().map(Problem::into_warning).collect();
         experiment.figures = top
             .optional("figures", |list| figure::read_all(list, &experiment))?
             .unwrap_or_else(|| figure::automatic(&experiment));
+        for figure in &mut experiment.figures {
+            figure.look.title.take_if(|title| !experiment.presentation.authorship.stands(title));
+        }
         Ok(experiment)
     }
 }

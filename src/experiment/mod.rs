@@ -1,6 +1,7 @@
 //! From the text of an experiment to validated cells. Nothing here knows a particular game.
 
 mod assignment;
+mod authorship;
 mod axis;
 mod case;
 mod cell;
@@ -21,6 +22,7 @@ mod read;
 mod schema;
 mod selector;
 pub mod table;
+mod team;
 mod tournament;
 mod tune;
 mod warnings;
@@ -28,6 +30,8 @@ pub mod wording;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 pub use cell::Cell;
 pub use factor::{Factor, describe};
@@ -55,10 +59,11 @@ const MAX_TRIALS: u64 = 1_000_000_000_000;
 const MAX_EXACT_FLOAT: f64 = (1u64 << 53) as f64;
 pub const DEFAULT_TRIALS: u64 = 10_000;
 
-const TOP_KEYS: [&str; 29] = [
+const TOP_KEYS: [&str; 30] = [
     "title",
     "description",
     "headline",
+    "written_for",
     "study",
     "game",
     "method",
@@ -170,11 +175,16 @@ impl Experiment {
         let in_role =
             |role: Role| self.schema.metrics.iter().filter(move |metric| metric.role == role);
         let is_telling = |metric: &&Metric| !matches!(metric.role, Role::Identity | Role::Warning);
-        match (&self.presentation.show, &self.tournament) {
+        let shown: Vec<&Metric> = match (&self.presentation.show, &self.tournament) {
             (Some(names), _) => names.iter().filter_map(|name| named(name)).collect(),
             (None, Some(_)) => in_role(Role::Points).chain(in_role(Role::Ending)).collect(),
             (None, None) => self.schema.metrics.iter().filter(is_telling).collect(),
-        }
+        };
+        shown
+            .into_iter()
+            .map(|metric| self.stand_in(metric))
+            .unique_by(|metric| &metric.name)
+            .collect()
     }
 
     /// The factors other than the method. Cells that agree on them all are one setup.

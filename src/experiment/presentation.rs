@@ -1,6 +1,7 @@
 //! The keys that shape the report and change no number.
 
 use super::Experiment;
+use super::authorship::Authorship;
 use super::cell::Cell;
 use super::document::{Item, Node};
 use super::names::Names;
@@ -32,6 +33,9 @@ pub struct Presentation {
     pub own_tables: Vec<OwnTable>,
     /// LaTeX commands, each with its name.
     pub macros: Vec<(String, Wording)>,
+    pub authorship: Authorship,
+    /// In a cooperative game, the metric that is shown in place of the seats' results.
+    pub team_score: Option<String>,
 }
 
 /// A range of one metric; the report marks the estimates inside it.
@@ -63,19 +67,32 @@ impl Presentation {
         })
     }
 
-    /// Adds the keys that speak of the rest of the experiment.
-    pub(super) fn complete(top: &Fields<'_>, experiment: &mut Experiment) -> Result<(), Problem> {
+    /// Adds the keys that speak of the rest of the experiment, less the texts that no longer stand.
+    pub(super) fn complete(
+        top: &Fields<'_>,
+        experiment: &mut Experiment,
+        authorship: Authorship,
+    ) -> Result<(), Problem> {
+        let presentation = &mut experiment.presentation;
+        presentation.description.take_if(|description| !authorship.stands(description));
+        if let Some(title) = presentation.title.as_mut().filter(|title| !authorship.stands(title)) {
+            *title = format!("A variation on “{}”", title.trim());
+        }
+        let headline = top.get("headline").filter(|node| authorship.allows(node));
+        let macros = top.optional("macros", Node::entries)?.unwrap_or_default();
+        let macros = Vec::from_iter(macros.iter().filter(|node| authorship.allows(node)));
+        presentation.authorship = authorship;
+
         experiment.presentation.names = Names::read(top.get("labels"), experiment)?;
         experiment.presentation.best = top.optional("best", |node| Best::read(node, experiment))?;
         experiment.presentation.headline =
-            match top.optional("headline", |node| Wording::read(node, experiment)) {
+            match headline.map(|node| Wording::read(node, experiment)).transpose() {
                 // The command line has changed the question, and the automatic headline answers that.
                 Err(_) if !experiment.overrides.set.is_empty() => None,
                 headline => headline?,
             };
         let tables = top.optional("tables", |list| OwnTable::read_all(list, experiment))?;
         experiment.presentation.own_tables = tables.unwrap_or_default();
-        let macros = top.optional("macros", Node::entries)?.unwrap_or_default();
         experiment.presentation.macros =
             macros.iter().map(|node| read_macro(node, experiment)).collect::<Result<_, _>>()?;
         Ok(())

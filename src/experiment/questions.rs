@@ -232,7 +232,7 @@ impl Best {
         let mut cells = Selector::pick_at(&fields, all)?;
         let metric = require_metric(&fields, "metric", cells.iter().map(|&cell| &all[cell]))?;
         cells.retain(|&cell| all[cell].metric(&metric).is_some());
-        let declared = experiment.schema.metric(&metric);
+        let declared = all[cells[0]].metrics().iter().find(|known| known.name == metric);
         let read_per = |factor: &Node| Factor::read(factor, experiment);
         Ok(Self {
             goal: fields

@@ -48,9 +48,17 @@ impl Schema {
         factors.extend(axes.iter().cloned().map(Factor::Parameters));
         factors.push(Factor::Method);
         factors.retain(|factor| factor.varies(cells));
+        let (parameters, mut metrics) = (parameters(cells, &axes), widest_metrics(cells));
+        for metric in metrics.iter_mut().filter(|metric| !metric.side.is_empty()) {
+            // One side's gain is better only where setups are ways for that side to play. Under
+            // other rules, or against another opponent, it is just higher.
+            if !only_side_varies(&metric.side, &parameters, cells) {
+                metric.better = None;
+            }
+        }
         Self {
-            parameters: parameters(cells, &axes),
-            metrics: widest_metrics(cells),
+            parameters,
+            metrics,
             sampled: sampled.map(|metric| metric.name.to_string()).collect(),
             factors,
             axes,
@@ -86,6 +94,18 @@ fn parameters(cells: &[Cell], axes: &[AxisPaths]) -> Vec<ParameterColumn> {
         on_axis: axes.iter().flatten().contains(path),
     };
     domains.into_iter().map(column).collect()
+}
+
+/// Whether cells of one method differ in nothing but the parameter or table `side`.
+fn only_side_varies(side: &str, parameters: &[ParameterColumn], cells: &[Cell]) -> bool {
+    let by_method = cells.iter().into_group_map_by(|cell| cell.method);
+    let varies = |column: &ParameterColumn| {
+        let among =
+            |cells: &Vec<&Cell>| !cells.iter().map(|cell| cell.value(&column.path)).all_equal();
+        column.differs || (column.varies && by_method.values().any(among))
+    };
+    let mut others = parameters.iter().filter(|column| column.path.split('.').next() != Some(side));
+    cells.iter().map(Cell::game).all_equal() && !others.any(varies)
 }
 
 fn widest_metrics(cells: &[Cell]) -> Vec<Metric> {

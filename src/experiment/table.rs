@@ -159,7 +159,11 @@ impl OwnTable {
             name: fields
                 .optional("name", Node::file_stem)?
                 .unwrap_or_else(|| format!("table-{number}")),
-            caption: fields.optional("caption", |caption| Wording::read(caption, experiment))?,
+            caption: fields
+                .get("caption")
+                .filter(|caption| experiment.presentation.authorship.allows(caption))
+                .map(|caption| Wording::read(caption, experiment))
+                .transpose()?,
             label: fields.optional("label", read_label)?,
             cells,
             columns: all,

@@ -10,8 +10,8 @@ use super::schema::{Schema, require_metric};
 use super::selector::Selector;
 use super::warnings::as_fraction;
 use super::{Cell, Experiment, MAX_TRIALS};
-use crate::game::{Better, Domain, Metric, Setting, Settings, Value, Work};
-use crate::input::{Place, Problem, choose_from};
+use crate::game::{Better, Domain, Method, Metric, Setting, Settings, Value, Work};
+use crate::input::{Files, Place, Problem, choose_from};
 
 pub const KEYS: [&str; 7] =
     ["metric", "goal", "budget", "generations", "population", "at", "ranges"];
@@ -22,6 +22,10 @@ const BASE_POPULATION: u64 = 16;
 const MIN_POPULATION: u64 = 4;
 /// The most generations, and the largest population.
 const MAX_COUNT: u64 = 10_000;
+/// This many points are all tried whenever the budget gives each a trial in each round.
+const FEW_POINTS: u64 = 64;
+/// More points are all tried only if each gets this many trials in the first round.
+const FAIR_TRIALS: u64 = 100;
 /// The search settles a little inside an end that it presses on: within this share of the range.
 const NEAR_END: f64 = 0.05;
 
@@ -38,12 +42,24 @@ pub struct Tune {
     /// For each candidate.
     pub trials: u64,
     pub ranges: Vec<Span>,
+    /// Where the ranges hold few points: the rounds that try them all, and drop the worse by
+    /// halves. The three numbers above are then the rounds' count, and those of the first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub halving: Vec<Round>,
     /// Each generation's candidates, once they have been played.
     #[serde(skip)]
     pub history: Vec<Vec<Candidate>>,
     /// That of its `ranges`.
     #[serde(skip)]
     pub place: Place,
+}
+
+/// One generation of a search.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Round {
+    pub candidates: u64,
+    /// For each candidate.
+    pub trials: u64,
 }
 
 #[derive(Debug)]
@@ -154,18 +170,42 @@ impl Tune {
         let goal = fields
             .optional("goal", |node| Goal::read(node, declared))?
             .unwrap_or(Goal::usual(declared));
+        let halving = count_points(&ranges)
+            .filter(|&points| points <= candidates.max(FEW_POINTS))
+            .and_then(|points| plan_halving(points, cell.is_sampled().then_some(budget)))
+            .unwrap_or_default();
+        let trials = if cell.is_sampled() { budget / candidates } else { 1 };
+        let (generations, first) = match halving.first() {
+            Some(&first) => (halving.len() as u64, first),
+            None => (generations, Round { candidates: population, trials }),
+        };
         Ok(Self {
             cell: number,
             metric,
             maximise: goal == Goal::Max,
             target: goal.target(),
             generations,
-            population,
-            trials: if cell.is_sampled() { budget / candidates } else { 1 },
+            population: first.candidates,
+            trials: first.trials,
             ranges,
+            halving,
             history: Vec::new(),
             place: table.key_place.clone(),
         })
+    }
+
+    pub fn rounds(&self) -> impl Iterator<Item = Round> {
+        let usual = Round { candidates: self.population, trials: self.trials };
+        (0..self.generations as usize).map(move |round| *self.halving.get(round).unwrap_or(&usual))
+    }
+
+    /// Every point of ranges that are all of whole numbers, as shares of the way along them.
+    pub fn points(&self) -> Vec<Vec<f64>> {
+        let shares = |span: &Span| {
+            let share = |value: i64| (value as f64 - span.from) / (span.to - span.from);
+            span.wholes().map(share).collect_vec()
+        };
+        self.ranges.iter().map(shares).multi_cartesian_product().collect()
     }
 
     pub fn goal(&self) -> Goal {
@@ -176,6 +216,26 @@ impl Tune {
     pub fn values_at(&self, shares: &[f64]) -> impl Iterator<Item = (&str, Value)> {
         self.ranges.iter().zip(shares).map(|(span, &share)| (&*span.path, span.at(share)))
     }
+}
+
+/// The number of points in the ranges, if they are all of whole numbers and hold any.
+fn count_points(ranges: &[Span]) -> Option<u64> {
+    ranges.iter().try_fold(1u64, |points, span| {
+        let wholes = Some(span.wholes()).filter(|wholes| span.is_whole && !wholes.is_empty())?;
+        points.checked_mul(wholes.end().abs_diff(*wholes.start()).checked_add(1)?)
+    })
+}
+
+/// Sequential halving (Karnin, Koren and Somekh, 2013): each round has an equal part of the
+/// `budget`, if that is enough. A computed cell has none, and needs one round.
+fn plan_halving(points: u64, budget: Option<u64>) -> Option<Vec<Round>> {
+    let Some(budget) = budget else { return Some(vec![Round { candidates: points, trials: 1 }]) };
+    let halve = |&left: &u64| Some(left.div_ceil(2)).filter(|&left| left > 1);
+    let sizes = std::iter::successors(Some(points), halve).collect_vec();
+    let each = budget / sizes.len() as u64;
+    let least = if points <= FEW_POINTS { 1 } else { FAIR_TRIALS };
+    let round = |candidates| Round { candidates, trials: each / candidates };
+    (each / points >= least).then(|| sizes.into_iter().map(round).collect())
 }
 
 fn read_spans(path: &str, node: &Node, cell: &Cell, spans: &mut Vec<Span>) -> Result<(), Problem> {
@@ -222,12 +282,17 @@ fn read_spans(path: &str, node: &Node, cell: &Cell, spans: &mut Vec<Span>) -> Re
 }
 
 impl Span {
+    fn wholes(&self) -> RangeInclusive<i64> {
+        self.from.ceil() as i64..=self.to.floor() as i64
+    }
+
     /// Whether `value` is close to an end that could be moved further out.
     pub fn hems_in(&self, value: f64) -> bool {
         let margin = NEAR_END * (self.to - self.from);
         (value <= self.from + margin && self.from > *self.limits.start())
             || (value >= self.to - margin && self.to < *self.limits.end())
     }
+
     /// The value at a share of the way along, to about a thousandth of the range.
     pub fn at(&self, share: f64) -> Value {
         let value = self.from + share.clamp(0.0, 1.0) * (self.to - self.from);
@@ -258,14 +323,8 @@ impl Experiment {
                 values[index] = Some(value);
             }
         }
-        let settings: Vec<Option<Setting>> = listing
-            .paths()
-            .zip(&values)
-            .map(|(path, value)| Some(as_if_written(cell, path, value.clone()?, place)))
-            .collect();
         let files = self.files.fork();
-        let view = Settings::new(listing, &settings, &files);
-        let work = listing.game.prepare(cell.method, &view).map_err(|problem| problem.at(place))?;
+        let work = prepare(cell, cell.method, &values, &files, place)?;
         let metrics = match &work {
             Work::Sample(sampler) => sampler.metrics(),
             Work::Compute(computation) => computation.metrics(),
@@ -307,6 +366,24 @@ impl Experiment {
         }
         Ok(())
     }
+}
+
+/// The work of a cell's game, with another method or other values.
+pub(super) fn prepare(
+    cell: &Cell,
+    method: Method,
+    values: &[Option<Value>],
+    files: &Files,
+    place: &Place,
+) -> Result<Work, Problem> {
+    let listing = &cell.listing;
+    let settings: Vec<Option<Setting>> = listing
+        .paths()
+        .zip(values)
+        .map(|(path, value)| Some(as_if_written(cell, path, value.clone()?, place)))
+        .collect();
+    let view = Settings::new(listing, &settings, files);
+    listing.game.prepare(method, &view).map_err(|problem| problem.at(place))
 }
 
 /// A value that is not the cell's default counts as written, at `place`.

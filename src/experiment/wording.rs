@@ -93,6 +93,15 @@ impl Wording {
     }
 }
 
+/// Whether a text has letters or digits outside its placeholders.
+pub fn has_words(text: &str) -> bool {
+    let mut depth = 0;
+    text.replace("{{", "").chars().any(|c| {
+        depth = (depth + i32::from(c == '{') - i32::from(c == '}')).max(0);
+        depth == 0 && c.is_alphanumeric()
+    })
+}
+
 /// The characters outside quotes, each with its place and the braces that are open after it.
 fn unquoted(text: &str) -> impl Iterator<Item = (usize, char, i32)> {
     let (mut quote, mut depth) = (None, 0);

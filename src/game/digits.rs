@@ -66,6 +66,23 @@ impl Digits {
         Self { percent, decimals: decimals.clamp(0, MAX_DECIMALS) as usize }
     }
 
+    /// These digits, and then each with one decimal more, up to all that a float has.
+    pub fn and_finer(self) -> impl Iterator<Item = Self> {
+        (self.decimals..=f64::DIGITS as usize).map(move |decimals| Self { decimals, ..self })
+    }
+
+    /// The step from one number that can be written to the next.
+    pub fn step(self) -> f64 {
+        libm::exp10(-(self.decimals as f64) - if self.percent { 2.0 } else { 0.0 })
+    }
+
+    /// The number that a reader sees for `value`.
+    pub fn as_read(self, value: f64) -> f64 {
+        let read: f64 =
+            self.bare(value).replace('−', "-").replace(',', "").parse().unwrap_or(value);
+        if self.percent { read / 100.0 } else { read }
+    }
+
     /// One decimal fewer, where room is short.
     pub fn brief(self) -> Self {
         Self { decimals: self.decimals.saturating_sub(1).max(self.decimals.min(1)), ..self }
@@ -91,7 +108,7 @@ impl Digits {
     }
 
     /// With more decimals if an interval is so much narrower than its column's that it would vanish.
-    fn showing(self, estimate: Estimate) -> Self {
+    pub fn showing(self, estimate: Estimate) -> Self {
         let width = estimate
             .half_width()
             .filter(|&width| width > 0.0)
@@ -118,6 +135,12 @@ impl Digits {
     /// The size of a difference, such as `0.35 points`.
     pub fn gap(self, gap: f64) -> String {
         self.bare(gap) + self.gap_unit()
+    }
+
+    /// The same, rounded up, for a sentence that says that nothing is larger.
+    pub fn gap_at_most(self, gap: f64) -> String {
+        let step = self.step().min(libm::exp10(magnitude(gap).into()));
+        self.gap((gap / step).ceil() * step)
     }
 
     pub fn gap_unit(self) -> &'static str {

@@ -21,6 +21,11 @@ pub struct Metric {
     pub(crate) is_incidental: bool,
     pub(crate) is_undecidable: bool,
     pub(crate) advice: Option<Arc<str>>,
+    /// The parameter or table that holds the player for whom `better` speaks, if the game has
+    /// other sides. Empty otherwise.
+    pub(crate) side: Cow<'static, str>,
+    /// Whether it is shown in percent though its scale is wider, having been found to be a rate.
+    pub(crate) is_seen_as_rate: bool,
 }
 
 /// What a metric means to the runner and its reports, which know no metric by name.
@@ -35,6 +40,10 @@ pub enum Role {
     Ending,
     /// Whether one seat won. A game with two such can be a match too.
     Wins,
+    /// Whether all seats had the same score.
+    Draws,
+    /// One seat's score. The first in this role is the first seat's.
+    Score,
     /// The result of perfect play.
     Value,
     /// How far a solution may be from best play. A cell that has it gives a strategy.
@@ -94,6 +103,8 @@ impl Metric {
             is_incidental: false,
             is_undecidable: false,
             advice: None,
+            side: Cow::Borrowed(""),
+            is_seen_as_rate: false,
         }
     }
 
@@ -121,6 +132,13 @@ impl Metric {
     #[must_use]
     pub const fn better(mut self, direction: Better) -> Self {
         self.better = Some(direction);
+        self
+    }
+
+    /// Says whose result it is: that of the player whom this parameter or table sets.
+    pub(crate) const fn of_side(mut self, side: &'static str) -> Self {
+        // A constant may drop nothing, and the old side is a borrowed blank.
+        std::mem::forget(std::mem::replace(&mut self.side, Cow::Borrowed(side)));
         self
     }
 
@@ -155,6 +173,6 @@ impl Metric {
     }
 
     pub(crate) fn is_percent(&self) -> bool {
-        matches!(self.scale, Scale::Rate | Scale::Share)
+        matches!(self.scale, Scale::Rate | Scale::Share) || self.is_seen_as_rate
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{Answer, Examiner, Guest, Metric, Replay};
+use super::{Answer, Examiner, Guest, Metric, Repeats, Replay};
 use crate::input::Problem;
 use crate::random::Trial;
 
@@ -72,6 +72,23 @@ pub trait Sampler: Send + Sync {
     /// False if a trial can come out differently the next time, as with an outside program.
     fn is_reproducible(&self) -> bool {
         true
+    }
+
+    /// True if its players may be stronger in a later version, whose trials then differ.
+    #[doc(hidden)]
+    fn may_grow_stronger(&self) -> bool {
+        false
+    }
+
+    /// Whether trials come back to the same deal, as those from a file do. It should be quick.
+    fn repeats(&self) -> Repeats {
+        Repeats::Never
+    }
+
+    /// Whether a trial's result follows from its deal alone, with no further luck. It is asked
+    /// during a run, once for each deal that [comes again](Self::repeats), and may play the trial.
+    fn is_settled(&self, _trial: Trial, _monitor: Monitor<'_>) -> Result<bool, Stop> {
+        Ok(true)
     }
 
     /// How many trials to play if the experiment does not say, such as one per deal in a file.

@@ -69,8 +69,9 @@ pub const ERROR: &str = "error";
 pub const RESERVED_KINDS: [&str; 4] = ["random", "first_legal", "mcts", "perfect"];
 pub const RESERVED_PLAYER_KEYS: [&str; 3] = ["kind", ERROR, PLAYOUTS.name()];
 
-pub const DRAWS: Metric =
-    Metric::new("draws", Scale::Rate, "everyone has the same score").incidental();
+pub const DRAWS: Metric = Metric::new("draws", Scale::Rate, "everyone has the same score")
+    .incidental()
+    .in_role(Role::Draws);
 const TURNS: Metric = Metric::new("turns", Scale::Whole, "the turns that the game took");
 pub const UNFINISHED: Metric =
     Metric::new("unfinished", Scale::Rate, "the game did not end").in_role(Role::Warning);
@@ -87,6 +88,7 @@ pub const MATCH_POINTS: Metric = Metric::new(
 )
 .titled("first entrant's points")
 .better(Better::Higher)
+.of_side(ENTRANTS[0])
 .in_role(Role::Points);
 pub const OPTION_TAKEN: Metric = Metric::new(
     "option_taken",
@@ -201,13 +203,15 @@ fn for_each_player(players: usize, stem: &str, scale: Scale, help: &str) -> Vec<
         let metric =
             Metric::named(format!("{stem}_{player}"), scale, format!("player {player}{help}"));
         let title = if players > 1 { format!("player {player}'s {stem}") } else { stem.to_owned() };
-        Metric { title: title.into(), ..metric.better(Better::Higher) }
+        let side = if players > 1 { seat_table(player - 1) } else { String::new() };
+        Metric { title: title.into(), side: side.into(), ..metric.better(Better::Higher) }
     };
     (1..=players).map(metric).collect()
 }
 
 pub fn score_metrics(players: usize) -> Vec<Metric> {
-    for_each_player(players, "score", Scale::Real, "'s score")
+    let scores = for_each_player(players, "score", Scale::Real, "'s score");
+    scores.into_iter().map(|score| score.in_role(Role::Score)).collect()
 }
 
 /// In the order of [`game_row`].

@@ -23,6 +23,8 @@ const FORMAT_VERSION: u32 = 1;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The one version whose manifests have no checksum.
 const UNCHECKED_VERSION: &str = "0.1.0";
+/// The versions that tuned few points like many, and stopped early on other evidence.
+const EARLY_VERSIONS: [&str; 2] = ["0.1.0", "0.2.0"];
 /// The last key, whose value is the hash of all the text before it.
 const CHECKSUM: &str = ",\n  \"checksum\": ";
 
@@ -88,6 +90,11 @@ impl Manifest {
     /// Whether a version of playlab other than this one wrote it.
     pub fn is_of_other_version(&self) -> bool {
         self.playlab != VERSION
+    }
+
+    /// Whether it is of a version whose searches and stopping rules have since been corrected.
+    pub fn is_early(&self) -> bool {
+        self.is_of_other_version() && EARLY_VERSIONS.contains(&&*self.playlab)
     }
 
     pub(super) fn write(

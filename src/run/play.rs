@@ -7,7 +7,7 @@ use itertools::{Itertools, chain};
 use super::batch::{chunks, length, rows_at_once};
 use super::{MAX_ROWS, Progress};
 use crate::experiment::{Cell, Experiment, STANDARD_INPUT};
-use crate::game::{Answer, Columns, Computation, Monitor, Quantity, Stop, Work};
+use crate::game::{Answer, Columns, Computation, Monitor, Quantity, Sampler, Stop, Work};
 use crate::input::Problem;
 use crate::random::Trial;
 use crate::stats::Tally;
@@ -111,6 +111,16 @@ pub fn play(
     progress: &dyn Progress,
 ) -> Result<Columns, Stop> {
     Ok(cell.with_derived(play_native(cell, seed, trials, progress)?))
+}
+
+/// Some trials under seed 0 of a sampler that is no cell's, and has this many `metrics`.
+pub fn play_with(
+    sampler: &dyn Sampler,
+    metrics: usize,
+    trials: Range<u64>,
+) -> Result<Columns, Stop> {
+    let mut columns = Columns::new(metrics, length(&trials) as usize);
+    sampler.try_sample(0, trials, &mut columns, Monitor::NONE).map(|()| columns)
 }
 
 /// The mean of one metric, or its computed value.

@@ -12,10 +12,11 @@ use serde::de::DeserializeOwned;
 
 use super::cache::{Cache, Key, Keys, Label};
 use super::play::compute;
+use super::repeats::{Deals, copies};
 use super::round::Round;
 use super::stopping::stop_cells;
 use super::{Outcome, Sample, Shard, examine};
-use crate::experiment::{Cell, Experiment};
+use crate::experiment::{Cell, Experiment, Tune};
 use crate::game::{Answer, Columns, Computation, Monitor, Stop, Work};
 
 /// Runs cells on rayon's current pool.
@@ -34,7 +35,17 @@ impl<'a> Runner<'a> {
         cache: Option<&'a Cache>,
         progress: &'a dyn Progress,
     ) -> Self {
-        Self { experiment, keys: Keys::new(experiment), cache, shard: None, progress }
+        Self::with_keys(experiment, Keys::new(experiment), cache, progress)
+    }
+
+    /// One that finds the work of an earlier runner, whose `keys` these are.
+    pub fn with_keys(
+        experiment: &'a Experiment,
+        keys: Keys,
+        cache: Option<&'a Cache>,
+        progress: &'a dyn Progress,
+    ) -> Self {
+        Self { experiment, keys, cache, shard: None, progress }
     }
 
     pub fn run(&self) -> anyhow::Result<Vec<Outcome>> {
@@ -115,6 +126,8 @@ impl<'a> Runner<'a> {
         let cells = &experiment.cells;
         let mut samples: Vec<Mutex<Sample>> = cells.iter().map(|_| Mutex::default()).collect();
         let mut running = cells.iter().map(Cell::is_sampled).collect_vec();
+        let mut deals: Vec<Deals> =
+            cells.par_iter().map(|cell| Deals::of(cell.sampler())).collect();
         let mut played = 0;
         while let Some(cap) =
             running.iter().positions(|&runs| runs).map(|cell| cells[cell].trials).min()
@@ -138,6 +151,7 @@ impl<'a> Runner<'a> {
                 .iter_mut()
                 .map(|sample| sample.get_mut().expect("no player panicked"))
                 .collect_vec();
+            self.count_repeats(&mut deals, &mut samples, &running, played)?;
             let at_checkpoint = checkpoint == Some(played);
             for cell in stop_cells(experiment, &mut samples, &running, played, at_checkpoint) {
                 running[cell] = false;
@@ -146,6 +160,33 @@ impl<'a> Runner<'a> {
         }
         let unlock = |sample: Mutex<Sample>| sample.into_inner().expect("no player panicked");
         Ok(samples.into_iter().map(unlock).collect())
+    }
+
+    /// Tells each running cell's sample how far its `played` trials repeat one another. A shard
+    /// leaves this to the merge.
+    fn count_repeats(
+        &self,
+        deals: &mut [Deals],
+        samples: &mut [&mut Sample],
+        running: &[bool],
+        played: u64,
+    ) -> anyhow::Result<()> {
+        let &Self { experiment, cache, progress, shard: None, .. } = self else { return Ok(()) };
+        let surveyed = deals.par_iter_mut().enumerate().filter(|&(number, _)| running[number]);
+        surveyed.try_for_each(|(number, deals)| {
+            let work = examine::Work { experiment, number, cache, progress };
+            deals.survey(&work, self.keys.cells[number], played)
+        })?;
+        let seeds = experiment.seeds.len();
+        for number in running.iter().positions(|&runs| runs) {
+            samples[number].copies = copies([&deals[number]], played, seeds);
+            if let Some(baseline) = experiment.cells[number].baseline.filter(|&cell| running[cell])
+            {
+                samples[number].paired_copies =
+                    copies([&deals[number], &deals[baseline]], played, seeds);
+            }
+        }
+        Ok(())
     }
 }
 
@@ -176,8 +217,8 @@ impl Progress for () {}
 
 /// The units that a whole run reports to its [`Progress`].
 pub fn units(experiment: &Experiment) -> u64 {
-    let tuning =
-        experiment.tune.as_ref().map_or(0, |tune| tune.generations * tune.population * tune.trials);
+    let rounds = experiment.tune.iter().flat_map(Tune::rounds);
+    let tuning = rounds.map(|round| round.candidates * round.trials).sum();
     let of_cell = |cell: &Cell| (cell.trials * experiment.seeds.len() as u64).max(1);
     experiment.cells.iter().map(of_cell).fold(tuning, u64::saturating_add)
 }

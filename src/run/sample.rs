@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use super::outcome::Extremes;
+use super::repeats::Copies;
 use crate::experiment::{Cell, Experiment};
 use crate::game::{Columns, Diagnosis, Metric, Role, Scale};
 use crate::random::Trial;
@@ -31,6 +32,11 @@ pub struct Sample {
     pub outcomes: Outcomes,
     #[serde(skip)]
     pub ratios: Vec<(u64, f64)>,
+    /// Of its own trials, and of the pairs that they make with its baseline's.
+    #[serde(skip)]
+    pub copies: Copies,
+    #[serde(skip)]
+    pub paired_copies: Copies,
     /// Made once all the trials are played.
     #[serde(skip)]
     pub diagnosis: Option<Box<Diagnosis>>,
@@ -116,8 +122,9 @@ impl Sample {
         }
     }
 
-    pub fn of_seed(&self, seed: u64, metric: usize) -> &Tally {
-        &self.tallies[self.place_of(seed).expect("every seed plays")].1[metric]
+    pub fn of_seed(&self, seed: u64, metric: usize) -> Tally {
+        let (_, tallies) = &self.tallies[self.place_of(seed).expect("every seed plays")];
+        tallies[metric].clone().repeated(self.copies.in_seed)
     }
 
     fn place_of(&self, seed: u64) -> Result<usize, usize> {
@@ -128,26 +135,26 @@ impl Sample {
         let mut tallies = self.tallies.iter().map(|(_, tallies)| &tallies[metric]);
         let mut pooled = tallies.next().expect("a cell plays at least one trial").clone();
         tallies.for_each(|tally| pooled.merge(tally));
-        pooled
+        pooled.repeated(self.copies.pooled)
     }
 
     /// The tally for each value of a breakdown's `by`; trials without a value come first.
-    pub fn groups(&self, breakdown: usize) -> impl Iterator<Item = (Option<i64>, &Tally)> {
+    pub fn groups(&self, breakdown: usize) -> impl Iterator<Item = (Option<i64>, Tally)> {
         self.groups
             .range((breakdown, None)..(breakdown + 1, None))
-            .map(|(&(_, by), tally)| (by, tally))
+            .map(|(&(_, by), tally)| (by, tally.clone().repeated(self.copies.pooled)))
     }
 
-    pub fn group(&self, breakdown: usize, value: Option<i64>) -> Option<&Tally> {
-        self.groups.get(&(breakdown, value))
+    pub fn group(&self, breakdown: usize, value: Option<i64>) -> Option<Tally> {
+        Some(self.groups.get(&(breakdown, value))?.clone().repeated(self.copies.pooled))
     }
 
     pub fn extremes(&self, metric: usize) -> Option<&Extremes> {
         self.extremes.get(&metric)
     }
 
-    pub fn differences(&self, metric: usize) -> Option<&Tally> {
-        self.differences.get(&metric)
+    pub fn differences(&self, metric: usize) -> Option<Tally> {
+        Some(self.differences.get(&metric)?.clone().repeated(self.paired_copies.pooled))
     }
 }
 

@@ -56,7 +56,7 @@ pub fn stop_cells(
 }
 
 fn is_decided(sprt: &Sprt, sample: &mut Sample, played: u64) -> bool {
-    let llr = sprt.llr(&sample.outcomes);
+    let llr = sprt.llr(&sample.outcomes) / sample.copies.pooled;
     sample.ratios.push((played, llr));
     sprt.decide(llr) != Decision::Undecided
 }
@@ -66,19 +66,21 @@ fn is_precise(experiment: &Experiment, cell: &Cell, sample: &Sample) -> Option<b
     let precision = experiment.precision.as_ref()?;
     let metric = cell.metric(&precision.metric)?;
     let tally = match precision.of {
-        Aim::Estimate => &sample.pooled(metric),
+        Aim::Estimate => sample.pooled(metric),
         Aim::Difference => sample.differences(metric)?,
     };
     let estimate = match precision.of {
         Aim::Estimate => tally.estimate(),
-        Aim::Difference => Difference::of(tally).map(|difference| difference.estimate),
+        Aim::Difference => Difference::of(&tally).map(|difference| difference.estimate),
     };
-    // A mean that has hardly varied yet proves nothing. A rate's interval allows for that by itself.
-    let is_telling = cell.metrics()[metric].scale == Scale::Rate
-        || (tally.rare_events().is_none()
-            && estimate
-                .and_then(|estimate| estimate.interval)
-                .is_some_and(|interval| interval.se > 0.0));
+    // A mean that has hardly varied yet proves nothing. A rate's interval allows for that by itself,
+    // and a number of no declared kind is taken for a rate once it has been both 0 and 1.
+    let has_varied = estimate.and_then(|found| found.interval).is_some_and(|found| found.se > 0.0);
+    let is_telling = match cell.metrics()[metric].scale {
+        Scale::Rate => true,
+        Scale::Real if tally.signs().is_some() => has_varied,
+        _ => has_varied && tally.rare_events().is_none(),
+    };
     let bounds = estimate.map(|estimate| estimate.bounds()).or_else(|| tally.bounds());
     let is_narrow =
         |(low, high): (f64, f64)| high > low && (high - low) / 2.0 <= precision.half_width;

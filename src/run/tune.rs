@@ -1,11 +1,10 @@
-//! The search of `[tune]`: a cross-entropy method, made for scores that are noisy.
+//! The searches of `[tune]`: halving where the points are few, and otherwise a cross-entropy method.
 //!
-//! Each generation draws mirrored pairs of candidates about a mean, and plays them all on the same
-//! fresh trials. The mean moves to the better ones, and the winner is the last mean, not a lucky
-//! candidate. No trial of the search is one of the experiment's own.
+//! Each generation plays fresh trials, and no trial of a search is one of the experiment's own.
 
 use std::collections::HashMap;
 use std::f64::consts::TAU;
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use indexmap::IndexMap;
@@ -13,6 +12,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Progress;
+use super::batch::length;
 use super::cache::{Cache, Key, Keys, Label};
 use super::play::measure;
 use crate::experiment::{Candidate, Experiment, Goal, Tune};
@@ -48,14 +48,60 @@ pub fn search(
     let key = Keys::tuning(experiment, tune);
     let evaluator =
         Evaluator { experiment, tune, seed, key, cache, progress, computed: Mutex::default() };
+    let search = if tune.halving.is_empty() { cross_entropy } else { halving };
+    let (winner, history) = search(&evaluator)?;
+    Ok(experiment.adopt(&winner, history)?)
+}
+
+/// The winner, and each generation's candidates.
+type Found = (Point, Vec<Vec<Candidate>>);
+
+/// Tries every point. After each round the worse half is dropped, by all the trials so far.
+///
+/// Luck that candidates share cancels when they are ranked by their scores, so they play the same
+/// trials. It does not cancel in their distances from a target, so there each has its own.
+fn halving(evaluator: &Evaluator<'_>) -> anyhow::Result<Found> {
+    let tune = evaluator.tune;
+    // Each point that is left, with the trials in which it had a score, and their total.
+    let mut left = tune.points().into_iter().map(|point| (point, 0.0, 0.0)).collect_vec();
+    let (mut history, mut played) = (Vec::new(), 0);
+    for (generation, round) in (0..).zip(tune.rounds()) {
+        left.truncate(round.candidates as usize);
+        let points = left.iter().map(|(point, ..)| point.clone()).collect();
+        let stride = if tune.target.is_some() { round.trials } else { 0 };
+        let trials = Trials { first: played..played + round.trials, stride };
+        let tried = evaluator.play(points, generation, &trials)?;
+        for ((_, trials, total), candidate) in left.iter_mut().zip(&tried) {
+            if let Some(score) = candidate.score {
+                *trials += round.trials as f64;
+                *total += round.trials as f64 * score;
+            }
+        }
+        let cost = |&(_, trials, total): &(Point, f64, f64)| {
+            if trials > 0.0 { tune.goal().cost(total / trials) } else { f64::INFINITY }
+        };
+        // Of equals, one at the end of a range would suggest that a wider range may do better.
+        let off_centre = |point: &Point| point.iter().map(|share| (share - 0.5).abs()).sum::<f64>();
+        left.sort_by(|a, b| {
+            cost(a).total_cmp(&cost(b)).then(off_centre(&a.0).total_cmp(&off_centre(&b.0)))
+        });
+        history.push(tried);
+        played += round.trials + stride * (round.candidates - 1);
+    }
+    Ok((left.swap_remove(0).0, history))
+}
+
+/// Each generation draws mirrored pairs of candidates about a mean, which moves to the better ones.
+/// The winner is the last mean, not a lucky candidate.
+fn cross_entropy(evaluator: &Evaluator<'_>) -> anyhow::Result<Found> {
+    let &Evaluator { experiment, tune, seed, .. } = evaluator;
     let mut gaussian = Gaussian::new(tune.ranges.len());
     let (mut history, mut means) = (Vec::new(), Vec::new());
     for generation in 0..tune.generations {
         let mut stream = Trial { seed, number: generation }.stream(Purpose::Aside(u8::MAX));
-        let candidates = gaussian.draw(tune.population as usize, &mut stream);
-        let scores = evaluator.scores(&candidates, generation)?;
-        let scored = candidates.into_iter().zip(scores);
-        let tried = scored.map(|(point, score)| Candidate { point, score }).collect_vec();
+        let points = gaussian.draw(tune.population as usize, &mut stream);
+        let first = generation * tune.trials..(generation + 1) * tune.trials;
+        let tried = evaluator.play(points, generation, &Trials { first, stride: 0 })?;
         gaussian.follow(&rank(&tried, tune.goal()));
         history.push(tried);
         means.push(gaussian.mean.clone());
@@ -67,8 +113,7 @@ pub fn search(
         // A computed score owes nothing to luck.
         false => rank(tried, tune.goal()).into_iter().next(),
     };
-    let winner = winner.unwrap_or(gaussian.mean);
-    Ok(experiment.adopt(&winner, history)?)
+    Ok((winner.unwrap_or(gaussian.mean), history))
 }
 
 /// Whole numbers are tried again and again, so their pooled scores show which is nearest a target
@@ -144,6 +189,19 @@ impl Gaussian {
     }
 }
 
+/// What a generation's candidates play: the first these trials, and each other `stride` further on.
+struct Trials {
+    first: Range<u64>,
+    stride: u64,
+}
+
+impl Trials {
+    fn of(&self, candidate: usize) -> Range<u64> {
+        let shift = candidate as u64 * self.stride;
+        self.first.start + shift..self.first.end + shift
+    }
+}
+
 /// Plays candidates, or finds their scores in the cache.
 struct Evaluator<'a> {
     experiment: &'a Experiment,
@@ -157,24 +215,47 @@ struct Evaluator<'a> {
 }
 
 impl Evaluator<'_> {
+    fn play(
+        &self,
+        points: Vec<Point>,
+        generation: u64,
+        trials: &Trials,
+    ) -> anyhow::Result<Vec<Candidate>> {
+        let scores = self.scores(&points, generation, trials)?;
+        Ok(points
+            .into_iter()
+            .zip(scores)
+            .map(|(point, score)| Candidate { point, score })
+            .collect())
+    }
+
     /// A cache that fails here costs only time; the run that follows reports it.
-    fn scores(&self, candidates: &[Point], generation: u64) -> anyhow::Result<Vec<Option<f64>>> {
+    fn scores(
+        &self,
+        candidates: &[Point],
+        generation: u64,
+        trials: &Trials,
+    ) -> anyhow::Result<Vec<Option<f64>>> {
         let label = Label::new(self.key, self.seed, generation..generation);
         if let Some(known) = self.cache.and_then(|cache| cache.get(label).ok()?) {
-            self.progress.skip(self.tune.trials * self.tune.population);
+            self.progress.skip(length(&trials.first) * candidates.len() as u64);
             return Ok(known);
         }
         // Candidates with the same values would play the same games.
         let distinct =
             candidates.iter().unique_by(|candidate| values(self.tune, candidate)).collect_vec();
-        self.progress.skip(self.tune.trials * (candidates.len() - distinct.len()) as u64);
-        let score = |candidate: &&Point| {
-            let score = self.score(candidate, generation);
-            self.progress.advance(self.tune.trials);
+        self.progress.skip(length(&trials.first) * (candidates.len() - distinct.len()) as u64);
+        let score = |(number, candidate): (usize, &&Point)| {
+            let score = self.score(candidate, trials.of(number));
+            self.progress.advance(length(&trials.first));
             Ok((values(self.tune, candidate), score?))
         };
-        let known: HashMap<_, _> =
-            distinct.par_iter().with_max_len(1).map(score).collect::<anyhow::Result<_>>()?;
+        let known: HashMap<_, _> = distinct
+            .par_iter()
+            .enumerate()
+            .with_max_len(1)
+            .map(score)
+            .collect::<anyhow::Result<_>>()?;
         let scores =
             candidates.iter().map(|candidate| known[&values(self.tune, candidate)]).collect();
         if let Some(cache) = self.cache {
@@ -184,8 +265,8 @@ impl Evaluator<'_> {
     }
 
     /// A candidate that the game refuses has no score.
-    fn score(&self, candidate: &[f64], generation: u64) -> anyhow::Result<Option<f64>> {
-        let Tune { cell, metric, trials, place, .. } = self.tune;
+    fn score(&self, candidate: &[f64], trials: Range<u64>) -> anyhow::Result<Option<f64>> {
+        let Tune { cell, metric, place, .. } = self.tune;
         let values = values(self.tune, candidate);
         let computed = || self.computed.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&known) = computed().get(&values) {
@@ -195,7 +276,6 @@ impl Evaluator<'_> {
         else {
             return Ok(None);
         };
-        let trials = generation * trials..(generation + 1) * trials;
         let score = measure(&cell, metric, self.seed, trials, self.progress);
         if let (Ok(score), false) = (&score, cell.is_sampled()) {
             computed().insert(values, *score);

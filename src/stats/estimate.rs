@@ -1,6 +1,6 @@
 //! Estimates with their 95% intervals.
 
-use super::moments::Moments;
+use super::moments::{Moments, distinct};
 use super::{Z_95, student};
 
 /// Just over z² / 2, the least with which a share's interval never narrows as it leaves 0 or 1.
@@ -42,7 +42,12 @@ impl Estimate {
 
     /// A rate, with Wilson's score interval.
     pub(crate) fn rate(successes: u64, trials: u64) -> Option<Self> {
-        let (p, n) = (successes as f64 / trials as f64, trials as f64);
+        Self::repeated_rate(successes, trials, 1.0)
+    }
+
+    /// The same where each distinct trial was played `copies` times.
+    pub(super) fn repeated_rate(successes: u64, trials: u64, copies: f64) -> Option<Self> {
+        let (p, n) = (successes as f64 / trials as f64, distinct(trials, copies));
         (trials > 0)
             .then(|| Self { value: p, interval: Some(wilson(p, n, (p * (1.0 - p) / n).sqrt())) })
     }
@@ -50,11 +55,14 @@ impl Estimate {
     /// A mean of values from 0 to 1. It gets the interval of a rate that would tell as much, which
     /// stays within 0 and 1.
     pub(super) fn share(moments: &Moments) -> Option<Self> {
-        let (p, se) = (moments.mean()?, moments.standard_error().unwrap_or(0.0));
-        Some(Self {
-            value: p,
-            interval: Some(wilson(p, effective_trials(p, se, moments.count()), se)),
-        })
+        Self::repeated_share(moments, 1.0)
+    }
+
+    /// The same where each distinct trial was played `copies` times.
+    pub(super) fn repeated_share(moments: &Moments, copies: f64) -> Option<Self> {
+        let (p, se) = (moments.mean()?, moments.error_with(copies).unwrap_or(0.0));
+        let trials = effective_trials(p, se, distinct(moments.count(), copies));
+        Some(Self { value: p, interval: Some(wilson(p, trials, se)) })
     }
 
     /// A mean, with Student's interval.
@@ -77,6 +85,11 @@ impl Estimate {
         self.interval.map(|interval| (interval.high - interval.low) / 2.0)
     }
 
+    /// How far the interval reaches below the value, and above it.
+    pub(crate) fn margins(&self) -> Option<[f64; 2]> {
+        self.interval.map(|interval| [self.value - interval.low, interval.high - self.value])
+    }
+
     /// The interval's ends, or the value twice where there is no interval.
     pub(crate) fn bounds(&self) -> (f64, f64) {
         self.interval.map_or((self.value, self.value), |interval| (interval.low, interval.high))
@@ -88,8 +101,8 @@ impl Estimate {
 ///
 /// A sample with little variation cannot show that large departures are rare, so it is credited
 /// with at least [`UNSEEN_EVENTS`] of them. One draw in a whitewash then widens the interval.
-pub fn effective_trials(mean: f64, se: f64, trials: u64) -> f64 {
-    let (n, spread) = (trials as f64, mean * (1.0 - mean));
+pub fn effective_trials(mean: f64, se: f64, trials: f64) -> f64 {
+    let (n, spread) = (trials, mean * (1.0 - mean));
     let most = n * (1.0 + n * spread / UNSEEN_EVENTS);
     if se > 0.0 { most.min(spread / (se * se)) } else { most }
 }

@@ -43,7 +43,7 @@ impl Strictness {
         let moments = Moments::of(values);
         let estimate = Estimate::share(&moments)?;
         let se = estimate.interval?.se;
-        let trials = effective_trials(estimate.value, se, moments.count());
+        let trials = effective_trials(estimate.value, se, moments.count() as f64);
         let Interval { low, high, .. } = wilson_at(self.0, estimate.value, trials, se);
         Some(Evidence { estimate, low, high })
     }

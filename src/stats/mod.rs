@@ -4,6 +4,7 @@ mod elo;
 mod estimate;
 mod evidence;
 mod histogram;
+mod mean;
 mod moments;
 mod paired;
 mod sprt;

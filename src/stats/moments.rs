@@ -107,6 +107,18 @@ impl Moments {
             libm::scalbn(scaled.sqrt(), half_bits + i32::from(self.exponent))
         })
     }
+
+    /// The standard error where each distinct value was tallied `copies` times.
+    pub fn error_with(&self, copies: f64) -> Option<f64> {
+        let (all, distinct) = (self.count as f64, distinct(self.count, copies));
+        let growth = (distinct.round() > 1.0).then(|| ((all - 1.0) / (distinct - 1.0)).sqrt())?;
+        Some(self.standard_error()? * growth)
+    }
+}
+
+/// The distinct trials among `count`, where each was played `copies` times.
+pub fn distinct(count: u64, copies: f64) -> f64 {
+    (count as f64 / copies).max(count.min(1) as f64)
 }
 
 /// `numerator` / `denominator` × 2^`exponent`.

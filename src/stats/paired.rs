@@ -14,18 +14,28 @@ pub struct Difference {
 impl Difference {
     /// From a tally of trial-by-trial differences.
     pub fn of(differences: &Tally) -> Option<Self> {
-        let pairs = differences.count();
-        if let Tally::Rate(histogram) = differences {
-            return (pairs > 0).then(|| {
-                of_rates(histogram.count_of(1) as f64, histogram.count_of(-1) as f64, pairs as f64)
-            });
+        let (all, pairs) = (differences.count() as f64, differences.distinct());
+        if let Some([lost, gained]) = differences.signs() {
+            let [gained, lost] = [gained, lost].map(|count| count as f64);
+            let found = of_rates(gained * (pairs / all), lost * (pairs / all), pairs);
+            let estimate = Estimate { value: (gained - lost) / all, ..found.estimate };
+            return Some(Self { estimate, ..found });
         }
-        let estimate = differences.estimate()?;
-        let p_value = match estimate.value {
-            0.0 => Some(1.0),
-            mean => estimate.interval.map(|interval| student::tails(mean / interval.se, pairs - 1)),
-        };
-        Some(Self { estimate, p_value })
+        let mean = differences.mean()?;
+        let estimate = Estimate { value: mean.value, interval: mean.symmetric_interval() };
+        Some(Self { estimate, p_value: mean.p_value() })
+    }
+
+    /// Differences that were all 0 do not show how large an unseen one would be, so its size is
+    /// taken from the `reach` of the metric itself.
+    pub fn within_reach(differences: &Tally, reach: impl FnOnce() -> f64) -> Option<Self> {
+        let mut found = Self::of(differences)?;
+        if let (Some([0, 0]), Some(interval)) = (differences.signs(), &mut found.estimate.interval)
+        {
+            let reach = reach();
+            (interval.low, interval.high) = (reach * interval.low, reach * interval.high);
+        }
+        Some(found)
     }
 }
 
@@ -157,6 +167,18 @@ mod tests {
             let difference = Difference::of(&tally(&[0.0; 10])).unwrap();
             assert_eq!((difference.estimate.value, difference.p_value), (0.0, Some(1.0)));
         }
+    }
+
+    #[test]
+    fn differences_of_zeros_and_ones_are_those_of_rates() {
+        let values = [vec![1.0; 7], vec![-1.0; 2], vec![0.0; 40]].concat();
+        assert_eq!(Difference::of(&Tally::real(&values)), Some(of_rates(7.0, 2.0, 49.0)));
+    }
+
+    #[test]
+    fn two_equal_differences_establish_nothing() {
+        let p_value = |pairs| Difference::of(&Tally::real(&vec![2.5; pairs])).unwrap().p_value;
+        assert!(p_value(2) > Some(0.05) && p_value(20) < Some(0.001));
     }
 
     #[test]

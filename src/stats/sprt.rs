@@ -31,10 +31,11 @@ impl Outcomes {
         self.0.iter().map(|(&bits, &count)| (f64::from_bits(bits), count))
     }
 
-    pub fn share(&self) -> Option<Estimate> {
-        Estimate::share(&Moments::of(&Vec::from_iter(
-            self.counts().flat_map(|(points, count)| std::iter::repeat_n(points, count as usize)),
-        )))
+    /// The mean points, where each distinct trial was played `copies` times.
+    pub fn share(&self, copies: f64) -> Option<Estimate> {
+        let points =
+            self.counts().flat_map(|(points, count)| std::iter::repeat_n(points, count as usize));
+        Estimate::repeated_share(&Moments::of(&Vec::from_iter(points)), copies)
     }
 
     /// The log-likelihood that is lost by holding the mean to `mean`. By Lagrange's method, it is the

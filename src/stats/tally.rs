@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::estimate::effective_trials;
-use super::moments::Moments;
+use super::mean::Mean;
+use super::moments::{Moments, distinct};
 use super::{Estimate, Histogram, Interval};
 
 /// Student's interval holds its level on a skewed metric once about this many trials have left
@@ -18,6 +19,8 @@ pub enum Tally {
     Real(Moments, Ties),
     /// A rate or a share, with the number of trials that could have gone either way.
     Undecidable(Box<Tally>, u64),
+    /// A finished tally, with the number of times that it holds each distinct trial.
+    Repeated(Box<Tally>, f64),
 }
 
 impl Tally {
@@ -44,6 +47,12 @@ impl Tally {
         Self::Undecidable(Box::new(self), undecided)
     }
 
+    /// Says that each distinct trial was played `copies` times. The estimate stays, and its
+    /// interval is that of the distinct trials. Nothing can be merged into it afterwards.
+    pub fn repeated(self, copies: f64) -> Self {
+        if copies > 1.0 { Self::Repeated(Box::new(self), copies) } else { self }
+    }
+
     /// Adds a tally of the same metric.
     pub fn merge(&mut self, other: &Self) {
         match (self, other) {
@@ -68,21 +77,77 @@ impl Tally {
         match self {
             Self::Rate(histogram) | Self::Whole(histogram) => histogram.total(),
             Self::Share(moments) | Self::Real(moments, _) => moments.count(),
-            Self::Undecidable(decided, _) => decided.count(),
+            Self::Undecidable(inner, _) | Self::Repeated(inner, _) => inner.count(),
         }
+    }
+
+    /// The number of independent trials that those are worth.
+    pub fn distinct(&self) -> f64 {
+        distinct(self.count(), self.split().1)
+    }
+
+    /// The tally as it was played, and the copies that it has of each distinct trial.
+    fn split(&self) -> (&Self, f64) {
+        match self {
+            Self::Repeated(played, copies) => (played, *copies),
+            _ => (self, 1.0),
+        }
+    }
+
+    /// How often it was −1 and how often 1, if it had values and the rest were all 0.
+    pub fn signs(&self) -> Option<[u64; 2]> {
+        let [lost, level, gained] = match self {
+            Self::Rate(histogram) | Self::Whole(histogram) => {
+                [-1, 0, 1].map(|value| histogram.count_of(value))
+            }
+            Self::Real(_, ties) => [-1.0, 0.0, 1.0].map(|value| ties.count_of(value)),
+            Self::Share(_) => return None,
+            Self::Undecidable(inner, _) | Self::Repeated(inner, _) => return inner.signs(),
+        };
+        (self.count() > 0 && lost + level + gained == self.count()).then_some([lost, gained])
+    }
+
+    /// Whether it has only ever been 0 or 1, whatever kind of number it was declared to be.
+    pub fn is_rate(&self) -> bool {
+        matches!(self.signs(), Some([0, _]))
+    }
+
+    /// What a whole or real metric shows of its mean.
+    pub(super) fn mean(&self) -> Option<Mean> {
+        let (played, copies) = self.split();
+        let counted;
+        let (moments, least, greatest) = match played {
+            Self::Whole(histogram) => {
+                let counts = histogram.counts();
+                counted = Moments::of_counts(counts.iter().copied());
+                (&counted, counts.first()?.0 as f64, counts.last()?.0 as f64)
+            }
+            Self::Real(moments, Ties([least, _, greatest])) => (moments, least.0, greatest.0),
+            _ => return None,
+        };
+        let usual = self.rare_events().map(|(usual, _)| usual);
+        Some(Mean {
+            value: moments.mean()?,
+            se: moments.error_with(copies),
+            trials: self.distinct(),
+            least,
+            greatest,
+            usual: usual.or((least == greatest).then_some(least)),
+        })
+    }
+
+    /// How far one trial can be from another, as far as these show.
+    pub fn reach(&self) -> f64 {
+        self.mean().map_or(1.0, |mean| mean.departure(mean.least))
     }
 
     /// `None` with no trials, or with so many undecided that there are only [bounds](Self::bounds).
     pub fn estimate(&self) -> Option<Estimate> {
-        match self {
-            Self::Rate(histogram) => Estimate::rate(histogram.count_of(1), histogram.total()),
-            Self::Whole(histogram) => {
-                Estimate::mean(&Moments::of_counts(histogram.counts().iter().copied()))
-            }
-            Self::Share(moments) => Estimate::share(moments),
-            Self::Real(moments, _) => Estimate::mean(moments),
-            Self::Undecidable(decided, undecided) => {
-                let (estimate, (low, high)) = (decided.estimate()?, self.bounds()?);
+        let (played, copies) = self.split();
+        match (played, played.signs()) {
+            (Self::Undecidable(decided, undecided), _) => {
+                let estimate = decided.clone().repeated(copies).estimate()?;
+                let (low, high) = self.bounds()?;
                 // Undecided trials are no fair sample, so leaving them out can mislead by their
                 // whole share. That may pass only while sampling misleads by more.
                 let bias = *undecided as f64 / (decided.count() + undecided) as f64;
@@ -90,12 +155,15 @@ impl Tally {
                 (*undecided == 0 || bias <= estimate.half_width()? / 2.0)
                     .then_some(Estimate { interval, ..estimate })
             }
+            (Self::Share(moments), _) => Estimate::repeated_share(moments, copies),
+            (_, Some([0, ones])) => Estimate::repeated_rate(ones, self.count(), copies),
+            _ => Some(self.mean()?.estimate()),
         }
     }
 
     /// The 95% interval. Undecided trials count as 0 at its low end, and as 1 at its high.
     pub fn bounds(&self) -> Option<(f64, f64)> {
-        let Self::Undecidable(decided, undecided) = self else {
+        let (Self::Undecidable(decided, undecided), copies) = self.split() else {
             return self.estimate()?.interval.map(|interval| (interval.low, interval.high));
         };
         let taken_as = |value: i64| {
@@ -104,49 +172,64 @@ impl Tally {
                 _ => Self::Share(Moments::of_counts([(value, *undecided)])),
             };
             all.merge(decided);
-            all.bounds()
+            all.repeated(copies).bounds()
         };
         Some((taken_as(0)?.0, taken_as(1)?.1))
     }
 
-    /// The usual value of a mean that too few trials have left to trust its interval, and how many
-    /// have.
+    /// The usual value of a mean that too few distinct trials have left for Student's interval,
+    /// and how many have.
     pub fn rare_events(&self) -> Option<(f64, u64)> {
-        let (usual, times) = match self {
+        let (played, copies) = self.split();
+        let (usual, times) = match played {
             Self::Whole(histogram) => {
                 histogram.mode().map(|(value, times)| (value as f64, times))?
             }
             Self::Real(_, ties) => ties.commonest(),
             _ => return None,
         };
-        let events = self.count() - times;
-        (events < ENOUGH_EVENTS.min(self.count() / 4)).then_some((usual, events))
+        let events = distinct(self.count() - times, copies).round() as u64;
+        (events < ENOUGH_EVENTS.min(self.distinct() as u64 / 4)).then_some((usual, events))
     }
 
     /// The variance that one trial would have if `mean` were the true mean.
     pub fn variance_at(&self, mean: f64) -> Option<f64> {
         let spread = |share: f64| (share * (1.0 - share)).max(0.0);
+        let (played, copies) = self.split();
         let estimate = self.estimate()?;
-        let (seen, se, n) = (estimate.value, estimate.interval?.se, self.count() as f64);
-        // Rare events vary in proportion to how often they come.
-        let growth = match self.rare_events() {
-            Some((usual, 1..)) if seen != usual => ((mean - usual) / (seen - usual)).abs().max(1.0),
-            _ => 1.0,
+        let (seen, se, n) = (estimate.value, estimate.interval?.se, self.distinct());
+        match played {
+            Self::Undecidable(decided, _) => {
+                return decided.clone().repeated(copies).variance_at(mean);
+            }
+            Self::Share(_) => return Some(spread(mean) * n / effective_trials(seen, se, n)),
+            Self::Rate(_) => return Some(spread(mean)),
+            _ if self.is_rate() && (0.0..=1.0).contains(&mean) => return Some(spread(mean)),
+            _ => {}
+        }
+        let sample = self.mean()?;
+        let variance = match sample.usual {
+            // It would take departures, unseen so far, to move the mean there.
+            Some(usual) if se == 0.0 => {
+                let size = sample.departure(usual);
+                size * size * spread((mean - usual).abs() / size)
+            }
+            // Rare events vary in proportion to how often they come.
+            Some(usual) if seen != usual => {
+                ((mean - usual) / (seen - usual)).abs().max(1.0) * n * se * se
+            }
+            _ => n * se * se,
         };
-        Some(match self {
-            Self::Rate(_) => spread(mean),
-            Self::Share(_) => spread(mean) * n / effective_trials(seen, se, self.count()),
-            // Whole numbers cannot have a mean between two of them without varying this much.
-            Self::Whole(_) => (growth * n * se * se).max(spread(mean - mean.floor())),
-            Self::Real(..) => growth * n * se * se,
-            Self::Undecidable(decided, _) => decided.variance_at(mean)?,
-        })
+        // Whole numbers cannot have a mean between two of them without varying this much.
+        let least = if let Self::Whole(_) = played { spread(mean - mean.floor()) } else { 0.0 };
+        Some(variance.max(least))
     }
 
     /// The distribution of a whole-number metric.
     pub fn into_distribution(self) -> Option<Histogram> {
         match self {
             Self::Whole(histogram) => Some(histogram),
+            Self::Repeated(played, _) => played.into_distribution(),
             _ => None,
         }
     }
@@ -174,6 +257,11 @@ impl Ties {
                 *ours = theirs;
             }
         }
+    }
+
+    /// How often `value` came, if it is one of the three.
+    fn count_of(&self, value: f64) -> u64 {
+        self.0.iter().find(|tie| tie.0 == value).map_or(0, |&(_, times)| times)
     }
 
     fn commonest(&self) -> (f64, u64) {
@@ -212,6 +300,43 @@ mod tests {
                 merged.merge(&tally(&[rare[0]; 48]));
                 assert_eq!(merged.rare_events(), None);
             }
+        }
+    }
+
+    #[test]
+    fn zeros_and_ones_get_a_rates_interval_on_any_scale() {
+        for ones in [0, 1, 30, 300] {
+            let values = Vec::from_iter((0..300).map(|trial| f64::from(trial < ones)));
+            for tally in [Tally::whole, Tally::real] {
+                assert_eq!(tally(&values).estimate(), Estimate::rate(ones, 300));
+            }
+        }
+    }
+
+    #[test]
+    fn a_count_has_no_negative_bound_and_a_constant_has_an_interval() {
+        for zeros in [1, 5, 500] {
+            let values = [vec![0.0; zeros], vec![2.0, 7.0]].concat();
+            assert!(Tally::real(&values).bounds().unwrap().0 >= 0.0);
+        }
+        // One trial in 100 could be 0 or 10, and none be seen in 100.
+        let (low, high) = Tally::real(&[5.0; 100]).bounds().unwrap();
+        assert!((4.6..4.95).contains(&low) && (5.05..5.4).contains(&high));
+    }
+
+    #[test]
+    fn copies_of_a_sample_tell_what_it_does() {
+        let rare = [vec![0.0; 30], vec![2.0, 3.0]].concat();
+        for (tally, values) in [
+            (Tally::rate as fn(&[f64]) -> Tally, &[1.0, 0.0, 1.0][..]),
+            (|values| Tally::rate(values).undecidable(values.len() as u64), &[1.0, f64::NAN, 0.0]),
+            (Tally::share, &[0.5, 1.0, 0.25]),
+            (Tally::whole, &[4.0, 9.0, 7.0]),
+            (Tally::real, &rare),
+        ] {
+            let (once, often) = (tally(values), tally(&values.repeat(10)).repeated(10.0));
+            let [(low, high), (same_low, same_high)] = [once, often].map(|t| t.bounds().unwrap());
+            assert!((low - same_low).abs() < 1e-12 && (high - same_high).abs() < 1e-12);
         }
     }
 

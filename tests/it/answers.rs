@@ -137,9 +137,49 @@ fn tables_need_no_join() {
         ["label", "players", "baseline_label", "baseline_players"].map(first),
         ["b", "11", "a", "9"]
     );
-    assert_eq!(lab.numbers("tuning", "generation"), [1.0, 1.0, 1.0, 1.0, 2.0, 2.0, 2.0, 2.0]);
+    assert_eq!(lab.numbers("tuning", "generation"), [1.0; 3]);
     assert_eq!(
         lab.numbers("tuning", "estimate").into_iter().fold(0.0, f64::max),
         lab.value(1, "days")
     );
+}
+
+/// The report on a game for two whose one turn is this.
+fn on_script(turn: &str, experiment: &str) -> (Lab, String) {
+    let lab = Lab::new(&format!("game = 'g.luau'\ntrials = 2000\n{experiment}"));
+    lab.write("g.luau", format!("return {{ players = 2, turn = function(s) {turn} end }}"));
+    let call = lab.ok("run e.toml");
+    (lab, call.stdout + &call.stderr)
+}
+
+#[test]
+fn games_that_never_end_are_warned_of_when_computed() {
+    let turn = "s.stuck = s.stuck or chance(0.3) if not s.stuck then return win(roll(2)) end";
+    let (lab, _) = on_script(turn, "method = 'exact'");
+    assert!(lab.warns(&lab.ok("run e.toml"), "did not end (30.00% of the games)"));
+}
+
+#[test]
+fn a_team_has_a_result_and_no_draws() {
+    let wins = |odds| format!("return if chance({odds}) then win(1, 2) else {{ 0, 0 }}");
+    for (turn, method, expected) in [
+        (wins(0.125), "exact", "The team's wins: 12.50%"),
+        (wins(0.5), "exact", "The team's wins: 50.00%"),
+        (wins(0.0), "simulate", "The team's score: 0.0"),
+        ("local n = roll(6) return { n, n }".to_owned(), "exact", "The team's score: 3.5"),
+    ] {
+        let (lab, said) = on_script(&turn, &format!("method = '{method}'"));
+        assert!(said.starts_with(expected) && !lab.report().contains("draws"), "{said}");
+        assert!((lab.value(0, "draws") - 1.0).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn rivals_who_always_draw_are_no_team() {
+    let rivals = "if choose(1, { 'hold', 'slip' }) == 'slip' then return { -1, 1 } end";
+    for turn in [format!("{rivals} return {{ 0, 0 }}"), "return tie()".to_owned()] {
+        let (lab, _) =
+            on_script(&turn, "method = ['exact', 'simulate']\nparams.everyone = 'first_legal'");
+        assert!(lab.report().contains("| draws") && !lab.report().contains("team"));
+    }
 }

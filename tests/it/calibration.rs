@@ -1,8 +1,16 @@
 //! 95% intervals cover the exact answer about 95% of the time.
 
-use playlab::{Estimate, Results};
+use std::ops::Range;
+use std::path::Path;
 
-use crate::lab::{Lab, parse};
+use playlab::game::{
+    Answer, Columns, Computation, Definition, Field, Game, Method, Metric, Quantity, Sampler,
+    Scale, Settings, Work,
+};
+use playlab::random::{Purpose, Trial};
+use playlab::{Estimate, Experiment, Overrides, Problem, Results};
+
+use crate::lab::Lab;
 
 const RUNS: u32 = 1000;
 
@@ -13,6 +21,15 @@ const DIFFERENCE: Read = |results, metric| results.difference(1, metric);
 /// Three standard errors of 1,000 runs are 2.1 points, and a discrete interval adds a little.
 #[track_caller]
 fn assert_covers(setup: &str, sampling: &str, metric: &str, read: Read) {
+    let coverage = coverage(setup, sampling, metric, read);
+    assert!((0.925..=0.975).contains(&coverage), "{metric}, {sampling}: {coverage}");
+}
+
+fn coverage(setup: &str, sampling: &str, metric: &str, read: Read) -> f64 {
+    let catalog = playlab::catalog().with(Rare::default());
+    let parse = |text: &str| {
+        Experiment::parse(text, Path::new("e.toml"), &catalog, &Overrides::default()).unwrap()
+    };
     let mut exact = parse(&format!("method = 'exact'\n{setup}"));
     let truth = read(&Results::compute(&mut exact).unwrap(), metric).unwrap().value;
     let covers = |seed: &u32| {
@@ -23,7 +40,7 @@ fn assert_covers(setup: &str, sampling: &str, metric: &str, read: Read) {
     };
     let coverage = (0..RUNS).filter(covers).count() as f64 / f64::from(RUNS);
     println!("{metric}, {sampling}: {coverage}");
-    assert!((0.925..=0.975).contains(&coverage), "{metric}, {sampling}: {coverage}");
+    coverage
 }
 
 const TRUSTED: &str = "game = 'werewolf'\nbaseline = { trusted = 0 }\ngrid.trusted = [0, 1]";
@@ -101,4 +118,94 @@ fn early_stopping() {
         "village_wins",
         DIFFERENCE,
     );
+}
+
+/// A number of no declared kind, as a script's are. It is `usual`, but with a chance of `odds` it is
+/// off by `step` times the roll of a die with these `sides`.
+#[derive(Default)]
+struct Rare {
+    usual: f64,
+    odds: f64,
+    step: f64,
+    sides: f64,
+}
+
+const AMOUNT: Metric = Metric::new("amount", Scale::Real, "the number");
+
+impl Game for Rare {
+    fn definition(&self) -> Definition {
+        let fields = [("usual", 0.0), ("odds", 0.01), ("step", 1.0), ("sides", 1.0)];
+        Definition::new("rare", "A test.", [Method::Simulate, Method::Exact], [AMOUNT])
+            .fields(fields.map(|(name, usual)| Field::number(name, -9.0..=9.0, Some(usual), name)))
+    }
+
+    fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
+        let [usual, odds, step, sides] =
+            ["usual", "odds", "step", "sides"].map(|name| settings.number(name).unwrap());
+        let game = Box::new(Self { usual, odds, step, sides });
+        Ok(if method == Method::Exact { Work::Compute(game) } else { Work::Sample(game) })
+    }
+}
+
+impl Sampler for Rare {
+    fn metrics(&self) -> Vec<Metric> {
+        vec![AMOUNT]
+    }
+
+    fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
+        for number in trials {
+            let mut luck = Trial { seed, number }.stream(Purpose::Chance);
+            let off = self.step * (1 + luck.below(self.sides as usize)) as f64;
+            rows.push([self.usual + if luck.unit() < self.odds { off } else { 0.0 }]);
+        }
+    }
+}
+
+impl Computation for Rare {
+    fn metrics(&self) -> Vec<Metric> {
+        vec![AMOUNT]
+    }
+
+    fn compute(&self) -> Answer {
+        Answer::new([Quantity::Float(
+            self.usual + self.odds * self.step * (1.0 + self.sides) / 2.0,
+        )])
+    }
+}
+
+/// Two events are expected, so 13% of the samples never vary, and Student's interval misses in all
+/// those. With so few events an interval cannot be exact, and may cover more than it must.
+#[test]
+fn rare_events_in_a_number_of_no_declared_kind() {
+    for params in ["", "sides = 2", "usual = 5, step = -5", "usual = -1, step = 2"] {
+        let cell = format!("game = 'rare'\nparams = {{ {params} }}");
+        assert!(coverage(&cell, "trials = 200", "amount", ESTIMATE) >= 0.925, "{params}");
+        let cells = format!("{cell}\ngrid.odds = [0.01, 0.02]\nbaseline.odds = 0.01");
+        assert!(coverage(&cells, "trials = 200", "amount", DIFFERENCE) >= 0.925, "{params}");
+    }
+}
+
+#[test]
+fn a_count_with_a_few_events_of_several_sizes() {
+    assert_covers("game = 'rare'\nparams.sides = 3", "trials = 1000", "amount", ESTIMATE);
+}
+
+#[test]
+fn early_stopping_on_a_number_that_is_only_0_or_1() {
+    let sampling = "trials = 1e5\nprecision = { metric = 'amount', half_width = 0.04 }";
+    assert_covers("game = 'rare'\nparams.odds = 0.1", sampling, "amount", ESTIMATE);
+}
+
+#[test]
+fn a_true_claim_does_not_differ_from_a_sample_that_never_varied() {
+    for (usual, rare, value) in [(0, 1, 0.001), (5, 0, 4.995), (0, 3, 0.003)] {
+        let lab = Lab::new(&format!(
+            "game = 'g.luau'\ntrials = 50\nclaims = [{{ source = 's', metric = 'score_1', value = {value} }}]"
+        ));
+        let turn = format!("return {{ if chance(0.001) then {rare} else {usual} }}");
+        lab.write("g.luau", format!("return {{ players = 1, turn = function() {turn} end }}"));
+        lab.ok("run e.toml");
+        assert_eq!(lab.numbers("summary", "se")[0], 0.0);
+        assert_eq!(lab.column("claims", "verdict"), ["agrees"]);
+    }
 }

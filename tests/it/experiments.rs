@@ -132,3 +132,25 @@ fn shanghai_agrees_with_an_independent_program() {
         );
     }
 }
+
+/// The chance jumps about with `step`, so that no slope leads to the best.
+#[test]
+fn tuning_tries_each_of_a_few_points_and_drops_the_worse_by_halves() {
+    for seed in 0..8 {
+        let lab = Lab::new(&format!(
+            "game = 'g.luau'\nseed = {seed}\ntrials = 10
+            tune = {{ metric = 'score_1', goal = 0.5, budget = 6000, ranges.step = [0, 10] }}"
+        ));
+        lab.write(
+            "g.luau",
+            "local ODDS = { 0.9, 0.5, 0.1, 0.8, 0.7, 0.75, 0.7, 0.65, 0.7, 0.65, 0.63 }
+            return { players = 1, params = { step = 0 },
+                turn = function(_, p) return { if chance(ODDS[p.step + 1]) then 1 else 0 } end }",
+        );
+        lab.ok("run e.toml");
+        assert_eq!(lab.column("cells", "step"), ["1"]);
+        let generations = lab.numbers("tuning", "generation");
+        assert!(generations.chunk_by(|a, b| a == b).map(<[f64]>::len).eq([11, 6, 3, 2]));
+        assert!((5900.0..=6000.0).contains(&lab.numbers("tuning", "n").iter().sum::<f64>()));
+    }
+}

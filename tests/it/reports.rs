@@ -124,8 +124,8 @@ fn a_sampled_comparison_says_what_cannot_be_told() {
         grid.knights = [0, 1, 3]",
     );
     for expected in [
-        "Cannot be told yet: 3 knights. The data still allow a difference of up to 2.3 points.",
-        "| 1 knight | −1.8 (−3.2 to −0.3) | 0.020 | 0.041 | worse |",
+        "Cannot be told yet: 3 knights. The data still allow a difference of up to 2.4 points.",
+        "| 1 knight | −1.8 (−3.2 to −0.3) | 0.020 | 0.041 | lower |",
     ] {
         assert!(lab.report().contains(expected), "{expected}");
     }

@@ -38,7 +38,7 @@ struct Tree<'a, R: Rules> {
 
 impl<R: Rules> Player<R> for Mcts<R> {
     fn traits(&self) -> Traits {
-        Traits::default()
+        Traits { thinks_at_random: true, ..Traits::default() }
     }
 
     fn agent(&self) -> Box<dyn Agent<R> + '_> {

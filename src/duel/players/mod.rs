@@ -22,6 +22,8 @@ pub struct Traits {
     pub has_known_odds: bool,
     /// And on no more than the canonical position.
     pub is_symmetric: bool,
+    /// It draws random numbers to find the moves that it likes best.
+    pub thinks_at_random: bool,
     /// It can fail with [`Failure::Undecided`].
     pub may_be_undecided: bool,
     /// It is another program, which can forfeit and need not repeat itself.

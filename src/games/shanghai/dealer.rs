@@ -6,7 +6,7 @@ use super::board::Board;
 use super::deal::Deal;
 use super::deals_file::DealsFile;
 use super::{LAYOUT, reverse};
-use crate::game::{Field, Parameter, Settings};
+use crate::game::{Field, Parameter, Repeats, Settings};
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
 
@@ -66,6 +66,21 @@ impl Dealer {
             Supply::File(file) if self.fixed.is_none() => Some(file.len()),
             _ => None,
         }
+    }
+
+    pub fn repeats(&self) -> Repeats {
+        match (&self.supply, self.fixed) {
+            (Supply::File(file), None) => Repeats::in_turn(file.lines()),
+            (Supply::File(file), Some(number)) if !file.has_wildcards(number) => Repeats::Always,
+            (_, Some(_)) => Repeats::WithinSeed,
+            (_, None) => Repeats::Never,
+        }
+    }
+
+    /// Whether a trial that repeats this one has every tile in the same place.
+    pub fn is_settled(&self, trial: Trial) -> bool {
+        self.fixed.is_some()
+            || matches!(&self.supply, Supply::File(file) if !file.has_wildcards(trial.number))
     }
 
     /// A trial's deal as a line of a deals file.

@@ -41,11 +41,22 @@ impl DealsFile {
         (self.kinds.len() / self.tiles) as u64
     }
 
+    pub fn lines(&self) -> impl Iterator<Item = &[Kind]> {
+        self.kinds.chunks(self.tiles)
+    }
+
+    /// Whether the line that this trial plays leaves some tiles to chance.
+    pub fn has_wildcards(&self, number: u64) -> bool {
+        self.line(number).contains(&ANY)
+    }
+
+    fn line(&self, number: u64) -> &[Kind] {
+        &self.kinds[(number % self.len()) as usize * self.tiles..][..self.tiles]
+    }
+
     pub fn deal(&self, number: u64, chance: &mut Stream, deal: &mut Deal) {
         let kinds = &mut [0; MAX_TILES][..self.tiles];
-        kinds.copy_from_slice(
-            &self.kinds[(number % self.len()) as usize * self.tiles..][..self.tiles],
-        );
+        kinds.copy_from_slice(self.line(number));
         if kinds.contains(&ANY) {
             self.fill_wildcards(kinds, chance);
         }

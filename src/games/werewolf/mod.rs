@@ -117,7 +117,8 @@ const DEPARTURES: [Parameter<bool>; 3] = [
 const METRICS: [Metric; 2] = [
     Metric::new("village_wins", Scale::Rate, "the last wolf was lynched")
         .titled("games that the village wins")
-        .better(Better::Higher),
+        .better(Better::Higher)
+        .of_side("village"),
     Metric::new("days", Scale::Whole, "lynchings by the end"),
 ];
 

@@ -9,8 +9,10 @@ use super::DataTable;
 use super::frame::{Column, Frame};
 use super::parquet::Stored;
 use crate::analysis::Results;
+use crate::experiment::Cell;
+use crate::game::{Method, Sampler, Scale};
 use crate::report::{Manifest, TRIALS_FILE};
-use crate::run::{Runner, rows_at_once};
+use crate::run::{Runner, Sample, rows_at_once};
 
 /// A table is not searched for more differences than this.
 const MAX_DIFFERENCES: usize = 10;
@@ -18,8 +20,18 @@ const MAX_DIFFERENCES: usize = 10;
 const KEYS: [&str; 10] =
     ["cell", "seed", "trial", "metric", "by", "source", "move", "player", "option", "kind"];
 /// Statistics whose method a later version may correct. Counts and estimates must stay the same.
-const CORRECTABLE: [&str; 8] =
-    ["se", "ci_low", "ci_high", "p_value", "p_holm", "tolerance", "verdict", "elo"];
+const CORRECTABLE: [&str; 10] = [
+    "se",
+    "ci_low",
+    "ci_high",
+    "p_value",
+    "p_holm",
+    "tolerance",
+    "verdict",
+    "inconclusive",
+    "elo",
+    "llr",
+];
 
 /// The rows of a stored table that are read at a time.
 const SLICE: u64 = 1 << 17;
@@ -42,8 +54,26 @@ pub fn compare(
     let mut found = Differences::default();
     // The trial table may be left out of a comparison, and is no stray for that.
     let mut expected = vec![TRIALS_FILE.to_owned()];
+    let mut skipped =
+        results.experiment.cells.iter().map(|cell| !cell.is_reproducible()).collect_vec();
+    let stronger = if is_older { grown_stronger(results) } else { Vec::new() };
+    let corrected = if manifest.is_early() { played_otherwise(results) } else { Vec::new() };
+    for (cells, why) in [
+        (stronger, "their players or their diagnosis may have grown stronger"),
+        (corrected, "their tuning or their early stop has been corrected"),
+    ] {
+        if !cells.is_empty() {
+            cells.iter().for_each(|&cell| skipped[cell] = true);
+            let noun = if cells.len() == 1 { "cell" } else { "cells" };
+            found.notes.push(format!(
+                "skipped, because {why} since playlab {}: {noun} {}",
+                manifest.playlab,
+                cells.iter().join(", ")
+            ));
+        }
+    }
     let mut comparison = Comparison {
-        skipped: results.experiment.cells.iter().map(|cell| !cell.is_reproducible()).collect(),
+        skipped,
         new_metrics: if is_older {
             new_metrics(results, folder).unwrap_or_default()
         } else {
@@ -89,6 +119,34 @@ pub fn compare(
         }
     }
     found
+}
+
+fn grown_stronger(results: &Results<'_>) -> Vec<usize> {
+    let may_have = |cell: &Cell| {
+        cell.method == Method::Diagnose || cell.sampler().is_some_and(Sampler::may_grow_stronger)
+    };
+    results.experiment.cells.iter().positions(may_have).collect()
+}
+
+/// The cells that an [early](Manifest::is_early) version may have given other values or another
+/// number of trials.
+fn played_otherwise(results: &Results<'_>) -> Vec<usize> {
+    let experiment = results.experiment;
+    let has_other_interval = |(number, sample): (usize, &Sample)| {
+        let (cell, precision) = (&experiment.cells[number], experiment.precision.as_ref());
+        let metric = precision.and_then(|precision| cell.metric(&precision.metric));
+        let metric = metric.filter(|&metric| cell.metrics()[metric].scale != Scale::Rate);
+        let tallies =
+            metric.map(|metric| [Some(sample.pooled(metric)), sample.differences(metric)]);
+        sample.copies.pooled > 1.0
+            || tallies.iter().flatten().flatten().any(|tally| tally.signs().is_some())
+    };
+    let halved = experiment.tune.iter().filter(|tune| !tune.halving.is_empty());
+    let halved = halved.map(|tune| tune.cell);
+    // One cell's stop can decide its baseline's.
+    let stop_otherwise = experiment.stops_early() && results.samples().any(has_other_interval);
+    let stopped = results.samples().map(|(cell, _)| cell).filter(|_| stop_otherwise);
+    halved.chain(stopped).sorted().dedup().collect()
 }
 
 /// The games' own metrics that the stored summary lacks.

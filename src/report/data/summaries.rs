@@ -123,10 +123,11 @@ fn tuning(results: &Results<'_>) -> Frame {
             false => frame.numbers(&span.path, values.map(|value| value.number())),
         };
     }
-    let trials = results.experiment.cells[tune.cell].is_sampled().then_some(tune.trials);
+    let is_sampled = results.experiment.cells[tune.cell].is_sampled();
+    let trials = tune.rounds().map(|round| is_sampled.then_some(round.trials)).collect_vec();
     frame
         .texts("metric", rows().map(|_| Some(&*tune.metric)))
-        .wholes("n", rows().map(|_| trials))
+        .wholes("n", rows().map(|(generation, _)| trials[generation as usize - 1]))
         .numbers("estimate", rows().map(|(_, (_, candidate))| candidate.score))
 }
 
@@ -135,7 +136,11 @@ fn by_seed(results: &Results<'_>, numbers: Range<usize>) -> Frame {
     for (number, cell, sample) in samples(results, numbers) {
         for (&seed, (index, metric)) in iproduct!(&results.experiment.seeds, cell.measured()) {
             seeds.push(seed);
-            rows.push(Row { cell: number, metric, reading: sample.of_seed(seed, index).into() });
+            rows.push(Row {
+                cell: number,
+                metric,
+                reading: Reading::from(&sample.of_seed(seed, index)),
+            });
         }
     }
     readings(results, &rows, |frame| frame.wholes("seed", seeds.into_iter().map(Some)))
@@ -151,7 +156,7 @@ fn breakdowns(results: &Results<'_>, numbers: Range<usize>) -> Frame {
                 rows.push(Row {
                     cell: number,
                     metric: &cell.metrics()[metric],
-                    reading: tally.into(),
+                    reading: Reading::from(&tally),
                 });
             }
         }

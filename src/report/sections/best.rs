@@ -31,13 +31,13 @@ fn superlative(metric: &Metric, goal: Goal) -> String {
 
 /// One contest, in a sentence.
 pub fn verdict(results: &Results<'_>, metric: &Metric, goal: Goal, contest: &Contest) -> String {
-    let rivals = match (&contest.rivals[..], results.experiment.cells[contest.winner].is_sampled())
-    {
-        ([], _) => String::new(),
-        (rivals, true) => {
+    let is_sampled = |cell: &usize| results.experiment.cells[*cell].is_sampled();
+    let rivals = match &contest.rivals[..] {
+        [] => String::new(),
+        rivals if chain([&contest.winner], rivals).any(is_sampled) => {
             format!(", but it cannot be told from {}", setups_or_count(results, rivals))
         }
-        (rivals, false) => format!(", level with {}", setups_or_count(results, rivals)),
+        rivals => format!(", level with {}", setups_or_count(results, rivals)),
     };
     format!(
         "For {}, the {} is {}, at {}{rivals}.",
@@ -147,8 +147,14 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
             count(contests.len())
         )
     });
-    let is_sampled =
-        contests.iter().any(|contest| results.experiment.cells[contest.winner].is_sampled());
-    let luck = is_sampled.then(|| "A winner owes some of its estimate to luck. Any setup that is not named is clearly behind it.".to_owned());
+    let is_sampled = best.cells.iter().any(|&cell| results.experiment.cells[cell].is_sampled());
+    let is_counted = contests.iter().take(MAX_ROWS).any(|found| found.rivals.len() > MAX_RIVALS);
+    let scope = if more.is_some() { " of these groups" } else { "" };
+    let luck = is_sampled.then(|| {
+        format!(
+            "A sampled winner owes some of its estimate to luck. Any setup{scope} that has an estimate and is {} is clearly behind the winner of its group.",
+            if is_counted { "neither named nor counted here" } else { "not named here" }
+        )
+    });
     page.paragraph(chain(more, luck).join(" "));
 }

@@ -3,12 +3,13 @@
 use indexmap::IndexMap;
 use itertools::{Itertools, chain};
 
-use super::{name_of, tuning};
+use super::{name_of, tuning, with_distinct};
 use crate::analysis::Results;
 use crate::game::digits::{Digits, count, counted};
 use crate::game::{Metric, Role};
 use crate::report::page::Page;
 use crate::run::Sample;
+use crate::stats::Estimate;
 
 /// A caution names at most this many cells.
 const MAX_NAMED: usize = 6;
@@ -28,7 +29,13 @@ impl Variety {
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
     page.list(
-        chain!(distinct_games(results), rare_events(results), outside_engines(results)).collect(),
+        chain!(
+            repeats(results),
+            distinct_games(results),
+            rare_events(results),
+            outside_engines(results)
+        )
+        .collect(),
     );
 }
 
@@ -65,7 +72,7 @@ fn unsolved(results: &Results<'_>) -> Option<String> {
     Some(format!("{which} unsolved. {}", why.trim_end_matches('.')))
 }
 
-/// Each thing that went wrong in some trials, with how often in each cell.
+/// Each thing that went wrong in some games, sampled or computed, with how often in each cell.
 fn faulty_trials(results: &Results<'_>) -> Vec<String> {
     let mut found: IndexMap<(String, String), Vec<(usize, String)>> = IndexMap::new();
     for (number, sample) in results.samples() {
@@ -89,7 +96,7 @@ fn faulty_trials(results: &Results<'_>) -> Vec<String> {
                         counted(total.round() as u64, "time"),
                         share_of(all - times.count_of(0), all)
                     ),
-                    None => format!("{} of the games", Digits::new(metric, [mean]).value(mean)),
+                    None => of_the_games(metric, mean),
                 },
             );
         }
@@ -104,6 +111,16 @@ fn faulty_trials(results: &Results<'_>) -> Vec<String> {
             );
         }
     }
+    for (number, cell) in results.experiment.cells.iter().enumerate() {
+        let warned = cell.metrics().iter().filter(|metric| metric.role == Role::Warning);
+        for metric in warned.filter(|_| !cell.is_sampled()) {
+            let share = results.estimate(number, &metric.name).filter(|share| share.value > 0.0);
+            if let Some(share) = share {
+                let cells = found.entry((metric.meaning().to_owned(), advice(metric))).or_default();
+                cells.push((number, of_the_games(metric, share)));
+            }
+        }
+    }
     let more = found
         .len()
         .checked_sub(MAX_NAMED + 1)
@@ -116,6 +133,25 @@ fn faulty_trials(results: &Results<'_>) -> Vec<String> {
         .collect()
 }
 
+fn of_the_games(metric: &Metric, share: Estimate) -> String {
+    format!("{} of the games", Digits::new(metric, [share]).value(share))
+}
+
+/// The cells whose trials had to repeat one another.
+fn repeats(results: &Results<'_>) -> Option<String> {
+    let repeating = |cell: usize| {
+        results.distinct_trials(cell)?;
+        Some((cell, with_distinct(results, cell, results.trials(cell)?, "trial")))
+    };
+    let found = (0..results.cells()).filter_map(repeating).collect_vec();
+    (!found.is_empty()).then(|| {
+        format!(
+            "Some trials had to give the same result, and intervals and tests count them once: {}. More trials or seeds add nothing without more deals or openings.",
+            listed(results, &found)
+        )
+    })
+}
+
 fn share_of(trials: u64, all: u64) -> String {
     format!("{} of {}", count(trials), counted(all, "trial"))
 }
@@ -124,8 +160,8 @@ fn share_of(trials: u64, all: u64) -> String {
 fn rare_events(results: &Results<'_>) -> Option<String> {
     let metric = results.shown()[0];
     let events = |(number, sample): (usize, &Sample)| {
-        let (usual, events) =
-            sample.pooled(results.experiment.cells[number].metric(&metric.name)?).rare_events()?;
+        let tally = sample.pooled(results.experiment.cells[number].metric(&metric.name)?);
+        let (usual, events) = tally.rare_events().filter(|_| !tally.is_rate())?;
         (events > 0).then(|| (number, format!("{} other than {usual}", counted(events, "trial"))))
     };
     let found = results.samples().filter_map(events).collect_vec();

@@ -24,7 +24,7 @@ pub struct ClaimRow {
 impl ClaimRow {
     fn new(results: &Results<'_>, verdict: &Verdict<'_>) -> Self {
         let (claim, metric) = (verdict.claim, verdict.metric);
-        let digits = Digits::new(metric, verdict.reading.estimate);
+        let digits = telling_digits(verdict);
         let cell = results
             .names()
             .describe(&results.experiment.cells[claim.cell], &results.experiment.schema.factors);
@@ -53,6 +53,21 @@ impl ClaimRow {
             .map(Entry::from);
         plain.into_iter().chain([Entry::strong_if(&self.verdict, self.verdict == "differs")])
     }
+}
+
+/// The usual digits, or as many more as let a reader reach the verdict from the numbers shown.
+fn telling_digits(verdict: &Verdict<'_>) -> Digits {
+    let usual = Digits::new(verdict.metric, verdict.reading.estimate);
+    let (Some(estimate), Some(tolerance)) = (verdict.reading.estimate, verdict.tolerance) else {
+        return usual;
+    };
+    let shows_verdict = |digits: &Digits| {
+        let distance = (digits.as_read(estimate.value) - verdict.claim.value).abs();
+        // What is left of a subtraction of floats is no digit.
+        let noise = 4.0 * f64::EPSILON * verdict.claim.value.abs().max(distance);
+        verdict.agrees() == Some(distance <= digits.as_read(tolerance) + noise)
+    };
+    usual.showing(estimate).and_finer().find(shows_verdict).unwrap_or(usual)
 }
 
 pub fn rows(results: &Results<'_>) -> Vec<ClaimRow> {

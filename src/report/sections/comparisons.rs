@@ -77,7 +77,7 @@ fn add_metric(
     let groups = by_sign.into_iter().sorted_by_key(|&(sign, _)| sign);
     page.list(groups.map(|(sign, rows)| sentence(results, metric, sign, &rows, digits)).collect());
     if rows.len() <= MAX_ROWS && rows.iter().any(|row| row.sign() != Sign::Same) {
-        page.table("comparisons", table(results, rows, digits, one_baseline));
+        page.table("comparisons", table(results, metric, rows, digits, one_baseline));
     }
 }
 
@@ -108,6 +108,10 @@ fn sentence(
         .filter_map(|(_, estimate)| estimate.interval)
         .map(|interval| interval.high.max(-interval.low))
         .reduce(f64::max);
+    // A row with no interval allows any difference.
+    let is_bounded = rows
+        .iter()
+        .all(|row| row.pairs.and(row.estimate).and_then(|found| found.interval).is_some());
     let size = match (sign, largest, allowed) {
         (Sign::Higher | Sign::Lower, Some((_, estimate)), _) if rows.len() == 1 => {
             format!(" The difference is {}.", digits.gap(estimate.value.abs()))
@@ -119,8 +123,8 @@ fn sentence(
                 setup_of(results, cell)
             )
         }
-        (Sign::Unknown | Sign::Same, _, Some(allowed)) if allowed > 0.0 => {
-            format!(" The data still allow a difference of up to {}.", digits.gap(allowed))
+        (Sign::Unknown | Sign::Same, _, Some(allowed)) if allowed > 0.0 && is_bounded => {
+            format!(" The data still allow a difference of up to {}.", digits.gap_at_most(allowed))
         }
         _ => String::new(),
     };
@@ -129,6 +133,7 @@ fn sentence(
 
 fn table(
     results: &Results<'_>,
+    metric: &Metric,
     rows: &[&Comparison<'_>],
     digits: Digits,
     one_baseline: bool,
@@ -149,7 +154,7 @@ fn table(
             row.estimate.map_or("–".to_owned(), |estimate| digits.difference(estimate)),
             digits::p_value(row.p_value),
             digits::p_value(row.p_holm),
-            word(row.metric, row.sign(), row.pairs.is_some()).to_owned(),
+            word(metric, row.sign(), row.pairs.is_some()).to_owned(),
         ]);
     }
     table.without_blank_columns()

@@ -97,7 +97,10 @@ fn breakdown_table(
         let groups = columns.iter().flat_map(|&column| cell.sample.groups(column));
         for value in groups.map(|(value, _)| value).sorted().dedup() {
             let reading = |&column: &usize| {
-                cell.sample.group(column, value).map_or_else(Reading::default, Reading::from)
+                cell.sample
+                    .group(column, value)
+                    .as_ref()
+                    .map_or_else(Reading::default, Reading::from)
             };
             let readings = columns.iter().map(reading).collect_vec();
             let trials = readings.iter().filter_map(|reading| reading.n).max().unwrap_or(0);

@@ -31,7 +31,7 @@ use super::page::{Game, Page};
 use crate::analysis::Results;
 use crate::experiment::{Aim, Figure, FigureKind};
 use crate::game::Method;
-use crate::game::digits::{counted, listed};
+use crate::game::digits::{count, counted, listed};
 
 /// A longer list of cells is summarised instead.
 const MAX_ROWS: usize = 60;
@@ -63,6 +63,11 @@ pub fn summary(
     let description = experiment.presentation.description.as_deref().unwrap_or_default();
     for part in description.split("\n\n").filter(|part| !part.trim().is_empty()) {
         page.paragraph(part);
+    }
+    if let Some(texts) = &experiment.presentation.authorship.left_out {
+        page.paragraph(format!(
+            "Left out, as written for other setups: the file's {texts}. playlab check says how to take the wording up again."
+        ));
     }
     own_table::add_all(&mut page, results);
     best::add(&mut page, results);
@@ -110,6 +115,16 @@ fn add_pictures(page: &mut Page, pictures: &[Picture<'_>], belongs: impl Fn(&Fig
 
 /// The characters that a list of names may take in a sentence.
 const MAX_LIST_LENGTH: usize = 120;
+
+/// Such as `50 trials (worth 5 distinct)`, for a `number` of a cell's trials or games.
+fn with_distinct(results: &Results<'_>, cell: usize, number: u64, noun: &str) -> String {
+    let distinct = results.distinct_trials(cell).zip(results.trials(cell));
+    let distinct = distinct.map(|(distinct, all)| {
+        let share = (u128::from(number) * u128::from(distinct)).div_ceil(all.into());
+        format!(" (worth {} distinct)", count(share))
+    });
+    counted(number, noun) + &distinct.unwrap_or_default()
+}
 
 /// What tells a cell from the others.
 pub fn name_of(results: &Results<'_>, cell: usize) -> String {

@@ -91,10 +91,11 @@ impl<'a> Matrix<'a> {
         let widest = results
             .ranked(metric)
             .iter()
-            .filter_map(|(_, estimate)| estimate.half_width())
+            .filter_map(|(_, estimate)| estimate.margins())
+            .flatten()
             .fold(0.0, f64::max);
         let error = if widest > 0.0 {
-            format!(" No interval is wider than ±{}.", digits.gap(widest))
+            format!(" No interval is wider than ±{}.", digits.gap_at_most(widest))
         } else {
             String::new()
         };

@@ -4,8 +4,8 @@ use std::path::{Component, Path};
 
 use itertools::{Itertools, chain};
 
-use super::MAX_ROWS;
 use super::setups::case_columns;
+use super::{MAX_ROWS, setup_of, setups_or_count};
 use crate::analysis::Results;
 use crate::experiment::{Aim, Cell, Experiment, Filtered, STANDARD_INPUT, Tournament};
 use crate::game::digits;
@@ -22,7 +22,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     // A tournament's players have a table of their own.
     let seats = || experiment.tournament.iter().flat_map(|tournament| &tournament.seats);
     let is_seated = |path: &str| seats().any(|seat| path.split('.').next() == Some(seat));
-    let shared = shared_parameters(experiment).filter(|(path, _)| !is_seated(path));
+    let shared = shared_parameters(results).filter(|(path, _)| !is_seated(path));
     for (name, value) in run_settings(results).into_iter().chain(shared) {
         table.push([name, &value]);
     }
@@ -84,14 +84,28 @@ fn run_settings<'a>(results: &Results<'a>) -> Vec<(&'a str, String)> {
     rows
 }
 
-/// The parameters with one value wherever they apply. Weights left at 0 are not worth a line.
-fn shared_parameters(experiment: &Experiment) -> impl Iterator<Item = (&str, String)> {
+/// The parameters with one value wherever they have any. Weights left at 0 are not worth a line.
+fn shared_parameters<'a>(results: &Results<'a>) -> impl Iterator<Item = (&'a str, String)> {
+    let experiment = results.experiment;
     experiment.schema.parameters.iter().filter(|column| !column.differs).filter_map(|column| {
         let cell = experiment.cells.iter().find(|cell| cell.value(&column.path).is_some())?;
         let value = cell.value(&column.path)?;
         let is_off = value.number() == Some(0.0) || value.flag() == Some(false);
-        (!(is_off && cell.has_default(&column.path))).then(|| (&*column.path, value.to_string()))
+        (!(is_off && cell.has_default(&column.path))).then_some(())?;
+        let only = column.varies.then(|| holders(results, &column.path)).flatten();
+        let only = only.map(|holders| format!(", only for {holders}")).unwrap_or_default();
+        Some((&*column.path, format!("{value}{only}")))
     })
+}
+
+/// The setups that have a parameter, unless they all do.
+fn holders(results: &Results<'_>, path: &str) -> Option<String> {
+    let cells = &results.experiment.cells;
+    let setup = |cell: &usize| setup_of(results, *cell);
+    let holders = cells.iter().positions(|cell| cell.value(path).is_some()).unique_by(setup);
+    let holders = holders.collect_vec();
+    let all = (0..cells.len()).unique_by(setup).count();
+    (holders.len() < all).then(|| setups_or_count(results, &holders))
 }
 
 /// What each case sets, where the results have no room for it.

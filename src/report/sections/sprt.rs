@@ -4,14 +4,15 @@ use itertools::Itertools;
 
 use super::headline::sides;
 use super::tournament::elo_gap;
-use super::{MAX_ROWS, setup_of};
+use super::{MAX_ROWS, setup_of, with_distinct};
 use crate::analysis::Results;
-use crate::game::digits::{Digits, count, counted, listed};
+use crate::game::digits::{Digits, count, listed};
 use crate::report::page::{Page, Table};
 use crate::stats::{Decision, Rating};
 
 fn measured(results: &Results<'_>, cell: usize) -> Option<String> {
-    Some(elo_gap(Rating::of_share(results.outcomes[cell].sample()?.outcomes.share()?)))
+    let sample = results.outcomes[cell].sample()?;
+    Some(elo_gap(Rating::of_share(sample.outcomes.share(sample.copies.pooled)?)))
 }
 
 fn elo(value: f64) -> String {
@@ -38,7 +39,7 @@ pub fn opening(results: &Results<'_>) -> Option<String> {
     };
     let [first, second] =
         sides(results, cell).unwrap_or(["the first player", "the second"].map(String::from));
-    let games = counted(results.games(cell)?, "game");
+    let games = with_distinct(results, cell, results.games(cell)?, "game");
     let finding = match decision {
         Decision::H1 => format!(
             "Passed: after {games}, the test accepts that {first} leads {second} by {elo1} Elo rather than {elo0}."

@@ -4,7 +4,8 @@ use itertools::chain;
 
 use crate::analysis::{Results, Standings};
 use crate::experiment::{Factor, Tournament};
-use crate::game::{Role, digits};
+use crate::game::Role;
+use crate::game::digits::{self, Digits};
 use crate::report::page::{Page, Table};
 use crate::stats::{Estimate, Rating};
 
@@ -49,8 +50,8 @@ pub fn elo(rating: Rating) -> String {
             format!("{} ({} to {})", whole(elo), whole(low), whole(high))
         }
         (Some(elo), ..) => whole(elo),
-        (None, Some(low), _) => format!("at least {}", whole(low)),
-        (None, None, Some(high)) => format!("at most {}", whole(high)),
+        (None, Some(low), _) => format!("at least {}", whole(low.floor())),
+        (None, None, Some(high)) => format!("at most {}", whole(high.ceil())),
         (None, None, None) => "–".to_owned(),
     }
 }
@@ -69,8 +70,8 @@ pub fn elo_gap(rating: Rating) -> String {
             format!("{} Elo ({} to {})", signed(elo), signed(low), signed(high))
         }
         (Some(elo), ..) => format!("{} Elo", signed(elo)),
-        (None, Some(low), _) => format!("at least {} Elo", signed(low)),
-        (None, None, Some(high)) => format!("at most {} Elo", signed(high)),
+        (None, Some(low), _) => format!("at least {} Elo", signed(low.floor())),
+        (None, None, Some(high)) => format!("at most {} Elo", signed(high.ceil())),
         (None, None, None) => "a lead too large to rate".to_owned(),
     }
 }
@@ -99,7 +100,7 @@ pub fn points(
 fn cross_table(results: &Results<'_>, tournament: &Tournament, standings: &Standings) -> Table {
     let share = |row: usize, column: usize| {
         points(results, standings, [row, column])
-            .map_or(String::new(), |share| format!("{:.1}%", 100.0 * share.value))
+            .map_or(String::new(), |share| Digits::fixed(true, 1).value(share))
     };
     let order = &standings.order;
     let ranks = || (1..=order.len()).map(|rank| rank.to_string());

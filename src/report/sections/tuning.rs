@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::best::value;
 use crate::analysis::Results;
 use crate::experiment::{Cell, Factor, Tune};
-use crate::game::digits::{as_printed, capitalised, count, listed};
+use crate::game::digits::{as_printed, capitalised, count, counted, listed};
 use crate::report::page::Page;
 
 /// A headline names the values of at most this many parameters.
@@ -35,10 +35,18 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     let Some(tune) = &results.experiment.tune else { return };
     page.heading(2, "Tuning");
     let effort = format!("{} generations of {} candidates", tune.generations, tune.population);
-    page.paragraph(if results.experiment.cells[tune.cell].is_sampled() {
-        format!("The search played {effort}, with {} trials each. Its winner was measured afresh, on trials that the search never saw. To use it, paste:", count(tune.trials))
-    } else {
-        format!("The search computed {effort}. To use its winner, paste:")
+    let (points, trials) = (count(tune.population), counted(tune.trials, "trial"));
+    let afresh =
+        "Its winner was measured afresh, on trials that the search never saw. To use it, paste:";
+    page.paragraph(match (results.experiment.cells[tune.cell].is_sampled(), &tune.halving[..]) {
+        (true, []) => format!("The search played {effort}, with {trials} each. {afresh}"),
+        (true, [_]) => format!("The search played every point, with {trials} each. {afresh}"),
+        (true, rounds) => format!(
+            "The search played all {points} points with {trials} each, and dropped the worse half after each of {} rounds. {afresh}",
+            rounds.len()
+        ),
+        (false, []) => format!("The search computed {effort}. To use its winner, paste:"),
+        (false, _) => format!("The search computed every point, {points} in all. To use its winner, paste:"),
     });
     page.code(winner(results, tune));
 }

@@ -18,7 +18,8 @@ use super::policy::{PLAYED, POLICY, Policy, formula_of};
 use super::replay::replay;
 use super::solver::{self, Solver};
 use crate::game::{
-    Better, Columns, Field, Guest, Metric, Parameter, Replay, Role, Sampler, Scale, Settings, Stop,
+    Better, Columns, Field, Guest, Metric, Monitor, Parameter, Repeats, Replay, Role, Sampler,
+    Scale, Settings, Stop,
 };
 use crate::input::Problem;
 use crate::random::Trial;
@@ -255,6 +256,20 @@ impl Sampler for Playout {
 
     fn setup(&self, trial: Trial) -> Option<String> {
         Some(self.dealer.line(&self.board, trial))
+    }
+
+    fn repeats(&self) -> Repeats {
+        if self.policy.has_luck() { Repeats::Never } else { self.dealer.repeats() }
+    }
+
+    fn is_settled(&self, trial: Trial, _: Monitor<'_>) -> Result<bool, Stop> {
+        let mut is_settled = self.dealer.is_settled(trial);
+        if is_settled && self.reshuffles > 0 {
+            self.play(trial.seed, trial.number..trial.number + 1, |record, _| {
+                is_settled = record.reshuffles.is_empty();
+            });
+        }
+        Ok(is_settled)
     }
 
     fn default_trials(&self) -> Option<u64> {

@@ -158,6 +158,17 @@ impl Policy {
             }
         }
     }
+
+    /// Whether random numbers can decide if it clears a deal. The network with no search draws
+    /// them only once every move is sure to lose.
+    pub fn has_luck(&self) -> bool {
+        match self {
+            Self::Random | Self::Scoring(Scoring::Weighted(_)) | Self::Lookahead { .. } => true,
+            Self::Scoring(Scoring::Formula(scored)) => scored.meanings.contains(&Meaning::Noise),
+            Self::Learned { worlds, .. } => *worlds > 0,
+            Self::Perfect(_) => false,
+        }
+    }
 }
 
 /// The text of the policy's formula, if it has one.

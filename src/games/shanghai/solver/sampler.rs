@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::{DEFAULT_BUDGET, Solver, Verdict};
 use crate::game::{
-    Better, Columns, Field, Method, Metric, Parameter, Replay, Role, Sampler, Scale, Settings,
+    Better, Columns, Field, Method, Metric, Monitor, Parameter, Repeats, Replay, Role, Sampler,
+    Scale, Settings, Stop,
 };
 use crate::games::shanghai::board::Board;
 use crate::games::shanghai::dealer::Dealer;
@@ -107,6 +108,14 @@ impl Sampler for Solving {
 
     fn setup(&self, trial: Trial) -> Option<String> {
         Some(self.dealer.line(&self.board, trial))
+    }
+
+    fn repeats(&self) -> Repeats {
+        self.dealer.repeats()
+    }
+
+    fn is_settled(&self, trial: Trial, _: Monitor<'_>) -> Result<bool, Stop> {
+        Ok(self.dealer.is_settled(trial))
     }
 
     fn default_trials(&self) -> Option<u64> {

@@ -8,7 +8,7 @@ use crate::game::digits::{Digits, capitalised, count, counted};
 use crate::game::{Better, Metric};
 use crate::report::sections::best::{value, verdict};
 use crate::report::sections::results::{self, band_described, band_tally, is_random_sample};
-use crate::report::sections::{comparisons, overview, setup_of, setups_or_count};
+use crate::report::sections::{comparisons, overview, setup_of, setups_or_count, with_distinct};
 use crate::stats::{Estimate, Strictness};
 
 /// More setups in the band than this are counted.
@@ -93,10 +93,12 @@ fn no_difference(results: &Results<'_>, metric: &Metric, rows: &[&Comparison<'_>
         .map(Estimate::bounds)
         .map(|(low, high)| high.max(-low))
         .fold(0.0, f64::max);
-    let size = match differences[..] {
-        _ if allowed == 0.0 => String::new(),
-        [only] => format!(": {} with {}", digits.gain(only), setup_of(results, rows[0].cell)),
-        _ => format!("; the results allow up to {}", digits.gap(allowed)),
+    let is_bounded = rows.iter().all(|row| row.estimate.and_then(|found| found.interval).is_some());
+    let size = match (rows, &differences[..]) {
+        _ if allowed == 0.0 || rows.iter().all(|row| row.pairs.is_none()) => String::new(),
+        ([row], &[only]) => format!(": {} with {}", digits.gain(only), setup_of(results, row.cell)),
+        _ if is_bounded => format!("; the results allow up to {}", digits.gap_at_most(allowed)),
+        _ => String::new(),
     };
     format!("No difference from the baseline is shown in {}{size}.", results.names().metric(metric))
 }
@@ -188,13 +190,15 @@ pub fn range(results: &Results<'_>, metric: &Metric) -> String {
         .map(|end| digits.value(end.estimate));
     let setups = counted(contenders.len() as u64, "setup");
     if contenders.len() == 1 {
-        let how =
-            results.trials(best.winner).map_or("with no sampling error".to_owned(), |trials| {
-                format!("in {}", counted(trials, "trial"))
-            });
+        let trials = results.reading(best.winner, &metric.name).and_then(|reading| reading.n);
+        let how = trials.map_or("with no sampling error".to_owned(), |trials| {
+            format!("in {}", with_distinct(results, best.winner, trials, "trial"))
+        });
         format!("{title}: {}, {how}.", value(metric, best.estimate))
     } else if best.estimate.value == worst.estimate.value {
-        format!("{title}: {low} in all {setups}.")
+        let all = (0..results.cells()).map(|cell| setup_of(results, cell)).unique().count();
+        let which = if contenders.len() < all { " that have a value" } else { "" };
+        format!("{title}: {low} in all {setups}{which}.")
     } else if best.rivals.contains(&worst.winner) {
         format!(
             "No difference is shown in {}, which runs from {low} to {high} in {setups}.",

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use crate::analysis::{Results, Standings};
 use crate::experiment::{Cell, Factor, Tournament};
 use crate::game::digits::{Digits, capitalised, count, counted, listed};
-use crate::game::{Metric, Role};
-use crate::report::sections::list_within;
+use crate::game::{Metric, Role, Scale};
 use crate::report::sections::tournament::{elo, elo_gap, group_of, points};
+use crate::report::sections::{list_within, with_distinct};
 use crate::stats::{Estimate, Rating};
 
 /// A headline rates at most this many players, or names the winners of this many tournaments.
@@ -126,8 +126,9 @@ pub fn duel(results: &Results<'_>, metric: &Metric) -> Option<String> {
     let &(number, _) = results.contenders(&shares.name, 0..results.cells()).first()?;
     let cell = &experiment.cells[number];
     let Some(players) = sides(results, number) else { return endings(results, number) };
+    // An ending is true or false in one game, and a share in a pair of them.
     let is_swapped =
-        cell.sampler().is_some_and(|sampler| sampler.games_per_trial() > 1) || !cell.is_sampled();
+        cell.metric_in_role(Role::Ending).is_none_or(|(_, ending)| ending.scale != Scale::Rate);
     let caution = if is_swapped {
         ""
     } else {
@@ -184,7 +185,8 @@ fn endings(results: &Results<'_>, number: usize) -> Option<String> {
 }
 
 fn in_games(results: &Results<'_>, number: usize) -> String {
-    results.games(number).map_or(String::new(), |games| format!(" in {}", counted(games, "game")))
+    let games = results.games(number).map(|games| with_distinct(results, number, games, "game"));
+    games.map_or(String::new(), |games| format!(" in {games}"))
 }
 
 fn pair(results: &Results<'_>, number: usize, [first, second]: &[String; 2]) -> Option<String> {

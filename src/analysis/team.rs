@@ -1,0 +1,103 @@
+//! Tells a cooperative game, whose players always get the same score, from one that was drawn.
+
+use itertools::Itertools;
+
+use crate::experiment::{Cell, Experiment};
+use crate::game::{Role, Work};
+use crate::run::{self, Outcome};
+
+/// The games of random play in which seats get the chance to score differently.
+const GAMES: u64 = 400;
+/// They are played this many at a time, since most competitive games show themselves at once.
+const BATCH: u64 = 10;
+/// The sets of rules that are played so.
+const MAX_RULES: usize = 8;
+/// Computed values are right to within this.
+const SLACK: f64 = 1e-9;
+
+/// Has the report give the team's result, if the game is cooperative under all the experiment's rules.
+///
+/// Equal scores in the experiment do not show that: two perfect players of tic-tac-toe have them.
+/// So random players must have them too, and the score must be more than an equal share of a tie.
+pub fn recognise_team(experiment: &mut Experiment, outcomes: &[Outcome]) {
+    let tables = experiment.cells.iter().zip(outcomes).filter(|(cell, _)| scores(cell).len() > 1);
+    let tables = tables.collect_vec();
+    if !tables.iter().all(|(cell, outcome)| is_level(cell, outcome)) {
+        return;
+    }
+    let mut seen = Seen::default();
+    for (cell, outcome) in &tables {
+        let (score, seats) = (scores(cell)[0], scores(cell).len());
+        let Some(mean) = outcome.reading(score).estimate else { continue };
+        seen.more_than_ties |= !is_tie(mean.value, seats);
+        seen.other_scores |= !(-SLACK..=1.0 + SLACK).contains(&mean.value);
+        if let Some(tally) = outcome.sample().map(|sample| sample.pooled(score)) {
+            seen.wins |= tally.is_rate() && mean.value > 0.0;
+            seen.other_scores |= !tally.is_rate();
+        }
+    }
+    for (cell, _) in tables.iter().unique_by(|(cell, _)| cell.rules()).take(MAX_RULES) {
+        if !seen.stays_level_at_random(experiment, cell) {
+            return;
+        }
+    }
+    if seen.more_than_ties {
+        experiment.present_as_team(seen.wins && !seen.other_scores);
+    }
+}
+
+/// What the common score has been.
+#[derive(Default)]
+struct Seen {
+    /// Something other than an equal share of 1.
+    more_than_ties: bool,
+    /// 1, in some game.
+    wins: bool,
+    /// Something other than 0 or 1.
+    other_scores: bool,
+}
+
+impl Seen {
+    /// Whether the seats always score alike under the game's default players. A game that fails
+    /// with those, whom the experiment never asked for, shows no more than it has so far.
+    fn stays_level_at_random(&mut self, experiment: &Experiment, cell: &Cell) -> bool {
+        let Ok(Work::Sample(sampler)) = experiment.default_play(cell) else { return true };
+        let metrics = sampler.metrics();
+        let seats = metrics.iter().positions(|metric| metric.role == Role::Score).collect_vec();
+        for trials in run::chunks(0..GAMES, BATCH) {
+            let Ok(games) = run::play_with(&*sampler, metrics.len(), trials) else { break };
+            for game in 0..BATCH as usize {
+                let scores = seats.iter().map(|&seat| games.column(seat)[game]);
+                match scores.filter(|score| !score.is_nan()).all_equal_value() {
+                    Ok(score) => {
+                        self.more_than_ties |= !is_tie(score, seats.len());
+                        self.wins |= score == 1.0;
+                        self.other_scores |= score != 0.0 && score != 1.0;
+                    }
+                    Err(Some(_)) => return false,
+                    Err(None) => {}
+                }
+            }
+        }
+        true
+    }
+}
+
+/// The positions of the seats' scores.
+fn scores(cell: &Cell) -> Vec<usize> {
+    cell.native_metrics().iter().positions(|metric| metric.role == Role::Score).collect()
+}
+
+/// Whether no seat won, and all have the same mean score.
+fn is_level(cell: &Cell, outcome: &Outcome) -> bool {
+    let values = |role: Role| {
+        let metrics = cell.native_metrics().iter().positions(move |metric| metric.role == role);
+        metrics.filter_map(|metric| Some(outcome.reading(metric).estimate?.value))
+    };
+    values(Role::Wins).all(|wins| wins == 0.0)
+        && values(Role::Score).tuple_windows().all(|(a, b)| (a - b).abs() <= SLACK)
+}
+
+fn is_tie(score: f64, seats: usize) -> bool {
+    (score - 1.0 / seats as f64).abs() <= SLACK
+}

@@ -1,0 +1,53 @@
+//! Which of a cell's trials are the same deal again.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::Arc;
+
+/// How a cell's trials come back to the same deal: all that is set up before play begins.
+///
+/// Trials with one deal count as one in every interval and test, if
+/// [`Sampler::is_settled`](super::Sampler::is_settled) says that the deal leaves nothing to chance.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Repeats {
+    /// Every trial has luck of its own, in its deal or in its play.
+    #[default]
+    Never,
+    /// All trials have one deal, under every seed.
+    Always,
+    /// Each seed has one deal, for all its trials.
+    WithinSeed,
+    /// Trials take deals from a list in turn, under every seed. [`Self::in_turn`] makes this.
+    #[non_exhaustive]
+    InTurn(Arc<[u64]>),
+}
+
+impl Repeats {
+    /// Trial `t` has deal `t` modulo their count. Equal deals are one. With none, it is
+    /// [`Self::Always`].
+    pub fn in_turn<D: Eq + Hash>(deals: impl IntoIterator<Item = D>) -> Self {
+        let mut firsts = HashMap::new();
+        let lines: Arc<[u64]> =
+            (0..).zip(deals).map(|(line, deal)| *firsts.entry(deal).or_insert(line)).collect();
+        if lines.is_empty() { Self::Always } else { Self::InTurn(lines) }
+    }
+
+    /// The number of the first trial that has the deal of this one.
+    pub(crate) fn first_like(&self, trial: u64) -> u64 {
+        match self {
+            Self::Never => trial,
+            Self::Always | Self::WithinSeed => 0,
+            Self::InTurn(lines) => lines[(trial % lines.len() as u64) as usize],
+        }
+    }
+
+    /// The number of trials after which the deals come round again, if they do.
+    pub(crate) fn period(&self) -> Option<u64> {
+        match self {
+            Self::Never => None,
+            Self::Always | Self::WithinSeed => Some(1),
+            Self::InTurn(lines) => Some(lines.len() as u64),
+        }
+    }
+}

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::experiment::{Cell, Experiment, Tune};
-use crate::game::Stop;
+use crate::game::{Stop, Work};
 use crate::run::explain;
 
 /// Every cell is rehearsed, up to this many.
@@ -24,7 +24,10 @@ pub fn rehearse(experiment: &Experiment) -> anyhow::Result<()> {
 }
 
 fn play(experiment: &Experiment, cell: &Cell) -> Result<(), Stop> {
-    cell.sampler().map_or(Ok(()), |sampler| sampler.rehearse(experiment.seeds[0]))
+    match &cell.work {
+        Work::Sample(sampler) => sampler.rehearse(experiment.seeds[0]),
+        Work::Compute(computation) => computation.rehearse(experiment.seeds[0]),
+    }
 }
 
 /// The numbers of an even spread of the cells, and of each cell that is the first of its case and

@@ -2,7 +2,6 @@
 
 use super::layers::Layers;
 use super::tune::prepare;
-use super::tune::prepare;
 use super::{Cell, Experiment};
 use crate::game::{Better, Method, Metric, Role, Work};
 use crate::input::Problem;

@@ -121,6 +121,11 @@ pub trait Computation: Send + Sync {
         Ok(self.compute())
     }
 
+    /// As [`Sampler::rehearse`].
+    fn rehearse(&self, _seed: u64) -> Result<(), Stop> {
+        Ok(())
+    }
+
     /// [`Self::replay`] from a finished answer, without working it out again.
     #[doc(hidden)]
     fn retell(&self, _answer: &Answer) -> Option<Replay> {

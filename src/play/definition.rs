@@ -8,9 +8,10 @@ use super::Rulebook;
 use super::diagnose::{self, Examination};
 use super::exact::Exact;
 use super::lineup::{AddStrategy, Lineup};
+use super::recall::MAX_SOLVED_PLAYERS;
 use super::ruleset::Ruleset;
 use super::simulate::Simulation;
-use super::solve::Solve;
+use super::solve::{Solve, has_rivals};
 use crate::game::Method::{self, Diagnose, Simulate};
 use crate::game::{
     Better, Definition, Field, Metric, Parameter, ParameterTable, Role, Scale, Seats, Settings,
@@ -78,7 +79,7 @@ pub const UNFINISHED: Metric =
 const BLIND_MOVES: Metric = Metric::new(
     "blind_moves",
     Scale::Whole,
-    "a thinking player found no guess that fits what it had seen, and moved at random",
+    "a thinking player moved at random, since no guess fitted what it had seen or no imagined game ended",
 )
 .in_role(Role::Warning);
 pub const MATCH_POINTS: Metric = Metric::new(
@@ -245,7 +246,7 @@ pub fn game_row(
 pub fn warnings() -> [Metric; 2] {
     [
         UNFINISHED.with_advice("such a game has no scores and no winner, so raise `max_turns` or give the game a sure end"),
-        BLIND_MOVES.with_advice("it guesses best where hidden things come from `draw`, and are shown or played as they are"),
+        BLIND_MOVES.with_advice("it needs random play to reach an end within `max_turns`, and it guesses best where hidden things come from `draw` and are shown or played as they are"),
     ]
 }
 
@@ -274,6 +275,9 @@ impl Terms {
         settings: &Settings<'_>,
     ) -> Result<Work, Problem> {
         let ruleset = Arc::new(Ruleset::read(rules, metrics, method, settings)?);
+        if self.0.as_ref().is_some_and(Lineup::has_perfect) {
+            check_perfect(&ruleset, settings)?;
+        }
         Ok(match (method, self.0) {
             (Method::Exact, Some(lineup)) => {
                 Work::Compute(Box::new(Exact::new(ruleset, lineup, settings)?))
@@ -288,4 +292,21 @@ impl Terms {
             }
         })
     }
+}
+
+fn check_perfect<R: Rulebook>(
+    ruleset: &Ruleset<R>,
+    settings: &Settings<'_>,
+) -> Result<(), Problem> {
+    let players = ruleset.rules.players();
+    if players <= MAX_SOLVED_PLAYERS || !has_rivals(ruleset)? {
+        return Ok(());
+    }
+    let fault =
+        format!("`perfect` needs a solution, and {players} rivals have no one best way to play");
+    let names = chain((0..players).map(seat_table), chain(ENTRANTS, [EVERYONE]).map(String::from));
+    let tables = names.map(|name| settings.table(&name));
+    Err(tables
+        .filter(|table| table.text("kind") == Some("perfect"))
+        .fold(Problem::new(fault).help("use `mcts`"), |problem, table| table.blame_kind(problem)))
 }

@@ -144,6 +144,14 @@ impl Event<'_> {
         }
     }
 
+    /// Whether the game can go on in more than one way.
+    pub fn is_uncertain(&self) -> bool {
+        match self.action {
+            Action::Chance { probability } => probability > 0.0 && probability < 1.0,
+            _ => (1..self.len()).any(|outcome| !self.are_one(0, outcome)),
+        }
+    }
+
     /// Whether some seat may be left not knowing how the game went.
     #[inline]
     pub fn is_secret(&self) -> bool {

@@ -12,6 +12,7 @@ use super::key::Layouts;
 use super::lineup::{Kind, Lineup, Player};
 use super::recall::Memory;
 use super::ruleset::{Ruleset, answer_to};
+use super::simulate::Simulation;
 use crate::game::digits::{Digits, counted};
 use crate::game::{Answer, Computation, Metric, Monitor, Quantity, Settings, Stop};
 use crate::input::Problem;
@@ -141,6 +142,11 @@ fn answer(means: Vec<f64>, ends: Option<f64>) -> Answer {
 impl<R: Rulebook> Computation for Exact<R> {
     fn metrics(&self) -> Vec<Metric> {
         chain(game_metrics(self.players.len(), &self.ruleset.metrics), [UNFINISHED]).collect()
+    }
+
+    fn rehearse(&self, seed: u64) -> Result<(), Stop> {
+        let lineup = Lineup::Table(self.players.clone());
+        Simulation::new(Arc::clone(&self.ruleset), lineup, None).rehearse(seed)
     }
 
     fn compute(&self) -> Answer {

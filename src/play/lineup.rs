@@ -8,7 +8,6 @@ use super::Key;
 use super::definition::{
     ENTRANTS, ERROR, EVERYONE, MATCH_POINTS, PLAYOUTS, game_metrics, seat_table, warnings,
 };
-use super::recall::MAX_SOLVED_PLAYERS;
 use crate::game::{Metric, Settings};
 use crate::input::Problem;
 
@@ -85,7 +84,7 @@ impl Lineup {
         most: usize,
         add_strategy: &mut AddStrategy<'_>,
     ) -> Result<Self, Problem> {
-        let mut read = |table: &str| read_player(&settings.table(table), players, add_strategy);
+        let mut read = |table: &str| read_player(&settings.table(table), add_strategy);
         let tables = Vec::from_iter((0..most).map(seat_table));
         let refuse = |table: &str, fault: String, cure: &str| {
             Err(settings.table(table).blame_kind(Problem::new(fault).help(cure)))
@@ -150,7 +149,6 @@ impl Lineup {
 
 fn read_player(
     table: &Settings<'_>,
-    players: usize,
     add_strategy: &mut AddStrategy<'_>,
 ) -> Result<Option<Player>, Problem> {
     let kind = match table.text("kind") {
@@ -158,12 +156,6 @@ fn read_player(
         Some("random") => Kind::Random,
         Some("first_legal") => Kind::FirstLegal,
         Some("mcts") => Kind::Search { playouts: table.get(&PLAYOUTS) },
-        Some("perfect") if players > MAX_SOLVED_PLAYERS => {
-            let fault = format!(
-                "`perfect` needs a solution, and a game for {players} has no one best way to play"
-            );
-            return Err(table.blame_kind(Problem::new(fault).help("use `mcts`")));
-        }
         Some("perfect") => Kind::Perfect,
         Some(name) => Kind::Strategy(add_strategy(name, table)?),
     };

@@ -79,6 +79,11 @@ pub fn pick(prospects: &[Prospect], stream: &mut Stream) -> Option<Key> {
     taken.clone().find(is_reached).or(taken.next_back()).map(|prospect| prospect.option)
 }
 
+/// Whether the solution always takes the same option.
+pub fn is_pure(prospects: &[Prospect]) -> bool {
+    prospects.iter().filter(|prospect| prospect.probability > 0.0).count() == 1
+}
+
 /// One of the best options other than `denied`.
 pub fn pick_other(prospects: &[Prospect], denied: Key, stream: &mut Stream) -> Option<Key> {
     let others = || prospects.iter().filter(|prospect| prospect.option != denied);

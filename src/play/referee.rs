@@ -17,6 +17,9 @@ const MAX_SEARCHES_IN_A_TURN: u32 = 1000;
 
 /// Someone who watches a game, and sees everything.
 pub trait Witness {
+    /// Whether [`Self::luck`] must leave out a perfect player's forced choices, which takes time.
+    const MINDS_LUCK: bool = false;
+
     fn event(&mut self, _event: &Event<'_>, _outcome: usize) -> Result<(), Halt> {
         Ok(())
     }
@@ -33,6 +36,11 @@ pub trait Witness {
         _hint: &mut dyn FnMut() -> Option<usize>,
     ) -> Result<usize, Halt> {
         Err(Halt::Enough)
+    }
+
+    /// Comes before an outcome is picked by random numbers, whether chance's or a player's.
+    fn luck(&mut self, _event: &Event<'_>) -> Result<(), Halt> {
+        Ok(())
     }
 
     /// Comes before a choice in which, by the solution, no option is a mistake.
@@ -179,6 +187,16 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
         {
             return Ok(option);
         }
+        let is_foregone = match (player.kind, &self.solution) {
+            (Kind::FirstLegal, _) => true,
+            (Kind::Perfect, Some((policy, recall))) if W::MINDS_LUCK => {
+                policy.at(recall.situation(seat, event)).is_some_and(policy::is_pure)
+            }
+            _ => advice.is_some(),
+        };
+        if player.error > 0.0 || !is_foregone {
+            self.witness.luck(event)?;
+        }
         let errs = player.error > 0.0 && stream.unit() < player.error;
         let thought = match (player.kind, searcher, &mut self.imagination, &self.solution) {
             _ if errs => return Ok(event.at_random(stream)),
@@ -203,6 +221,9 @@ impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
 
 impl<E: Engine, W: Witness> Host for Referee<'_, E, W> {
     fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
+        if event.aside.is_some() || event.chooser().is_none() {
+            self.witness.luck(event)?;
+        }
         let outcome = match (event.aside, event.action) {
             (Some(seat), _) => return Ok(event.at_random(&mut self.seats[seat].stream)),
             (_, Action::Choice { seat, advice, .. }) => self.ask(seat, advice, event)?,

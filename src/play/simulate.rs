@@ -12,11 +12,11 @@ use super::lineup::{Kind, Lineup, Player};
 use super::referee::{Record, Referee, Witness};
 use super::rehearsal::{RULES, first_fault};
 use super::ruleset::Ruleset;
-use super::solve::Solution;
+use super::solve::{self, Solution};
 use super::transcript::{Transcript, ending};
 use super::visit::Visit;
 use super::{Engine, Event, Halt, Key, Rulebook, Scrutiny};
-use crate::game::{Columns, Guest, Metric, Monitor, Replay, Sampler, Stop, check_seat};
+use crate::game::{Columns, Guest, Metric, Monitor, Repeats, Replay, Sampler, Stop, check_seat};
 use crate::input::Problem;
 use crate::random::Trial;
 
@@ -146,6 +146,17 @@ impl<R: Rulebook> Simulation<R> {
     }
 }
 
+/// Ends a game at its first use of random numbers.
+struct StopAtLuck;
+
+impl Witness for StopAtLuck {
+    const MINDS_LUCK: bool = true;
+
+    fn luck(&mut self, event: &Event<'_>) -> Result<(), Halt> {
+        if event.is_uncertain() { Err(Halt::Enough) } else { Ok(()) }
+    }
+}
+
 /// The first entrant's share of the comparisons between its scores and the other's at the same
 /// table. A lone player's is compared across the two games. An unfinished game is a tie.
 fn match_points(games: &[Record], players: usize) -> f64 {
@@ -223,7 +234,30 @@ impl<R: Rulebook> Sampler for Simulation<R> {
                 None => {}
             }
         }
-        Ok(())
+        match self.lineup.has_perfect() {
+            true => solve::rehearse(&self.ruleset),
+            false => Ok(()),
+        }
+    }
+
+    /// A script has no deal apart from its play, so its trials differ only by luck.
+    fn repeats(&self) -> Repeats {
+        Repeats::Always
+    }
+
+    fn is_settled(&self, trial: Trial, monitor: Monitor<'_>) -> Result<bool, Stop> {
+        let mut referee = self.referee(None, monitor, StopAtLuck)?;
+        for (engine, players) in self.engines()?.iter_mut().zip(self.lineup.games()) {
+            match referee.play(engine, players, trial) {
+                Err(Halt::Enough) => return Ok(false),
+                played => played.map_err(|halt| self.locate(halt, trial))?,
+            }
+        }
+        Ok(true)
+    }
+
+    fn may_grow_stronger(&self) -> bool {
+        self.lineup.has_search()
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {

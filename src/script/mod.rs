@@ -82,7 +82,11 @@ impl Game for Script {
             chosen.push((name.to_owned(), arguments(own, table)?));
             Ok(chosen.len() - 1)
         })?;
-        let declared = strategies.iter().map(|own| (own.name.clone(), defaults(&own.params)));
+        let tries_every_strategy = matches!(method, Method::Solve | Method::Diagnose);
+        let declared = strategies
+            .iter()
+            .filter(|_| tries_every_strategy)
+            .map(|own| Ok((own.name.clone(), defaults(&own.params, settings)?)));
         let rules = Rules {
             program: Arc::clone(&self.program),
             players: count,
@@ -90,7 +94,7 @@ impl Game for Script {
             dials: params.iter().filter_map(|param| param.dial(settings)).collect(),
             metrics: metrics.iter().map(|metric| metric.name.to_string()).collect(),
             strategies: chosen,
-            declared: declared.collect(),
+            declared: declared.collect::<Result<_, Problem>>()?,
             changed_lists: Arc::default(),
         };
         terms.work(method, rules, metrics.clone(), settings)
@@ -106,32 +110,40 @@ enum Argument {
 
 type Arguments = Vec<(String, Argument)>;
 
-fn defaults(params: &[Param]) -> Arguments {
-    let argument =
-        |param: &Param| (param.field.name().to_owned(), Argument::Plain(param.field.example()));
-    params.iter().map(argument).collect()
+fn defaults(params: &[Param], settings: &Settings<'_>) -> Result<Arguments, Problem> {
+    params.iter().map(|param| argument(param, &param.field.example(), true, settings)).collect()
 }
 
 fn arguments<'a>(
     params: impl IntoIterator<Item = &'a Param>,
     settings: &Settings<'_>,
 ) -> Result<Arguments, Problem> {
-    let argument = |param: &Param| {
+    let read = |param: &Param| {
         let name = param.field.name();
         let value = settings.value(name).expect("a script's parameters have defaults");
         param.check(value).map_err(|problem| settings.blame_field(name, problem))?;
-        let Some(file) = value.text().filter(|_| param.is_file) else {
-            return Ok((name.to_owned(), Argument::Plain(value.clone())));
-        };
-        // A file is named from the file that names it.
-        let beside = Path::new(settings.game()).parent().filter(|_| settings.place(name).is_none());
-        let file = match beside.and_then(Path::to_str) {
-            None | Some("") => file.to_owned(),
-            Some(folder) => format!("{folder}/{file}"),
-        };
-        Ok((name.to_owned(), Argument::Cards(param.cards(&file, settings)?)))
+        argument(param, value, settings.place(name).is_none(), settings)
     };
-    params.into_iter().map(argument).collect()
+    params.into_iter().map(read).collect()
+}
+
+fn argument(
+    param: &Param,
+    value: &Value,
+    is_default: bool,
+    settings: &Settings<'_>,
+) -> Result<(String, Argument), Problem> {
+    let name = param.field.name().to_owned();
+    let Some(file) = value.text().filter(|_| param.is_file) else {
+        return Ok((name, Argument::Plain(value.clone())));
+    };
+    // A path starts from the file that holds it, and a default is in the script.
+    let beside = Path::new(settings.game()).parent().filter(|_| is_default);
+    let file = match beside.and_then(Path::to_str) {
+        None | Some("") => file.to_owned(),
+        Some(folder) => format!("{folder}/{file}"),
+    };
+    Ok((name, Argument::Cards(param.cards(&file, settings)?)))
 }
 
 /// A script with one cell's parameters.
@@ -144,7 +156,7 @@ struct Rules {
     metrics: Arc<[String]>,
     /// Those that the cell's players use, each with its own parameters.
     strategies: Vec<(String, Arguments)>,
-    /// All of the script's, with their defaults.
+    /// All of the script's, with their defaults, if the method tries them.
     declared: Arc<[(String, Arguments)]>,
     /// How many of the card lists, from the shortest up, a typical game changes.
     changed_lists: Arc<OnceLock<usize>>,

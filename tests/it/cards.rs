@@ -362,3 +362,21 @@ fn a_long_list_loads_and_a_longer_one_is_refused() {
     );
     assert_refusal(play("c.csv", list(17_000, ","), count), "c.csv:16668:", "200,000 cells");
 }
+
+#[test]
+fn a_strategy_is_judged_with_its_own_card_list() {
+    let lab = Lab::new("game = 'in/g.luau'\nmethod = 'solve'");
+    lab.write("in/wants.csv", "name,pick\nTop,3");
+    lab.write(
+        "in/g.luau",
+        "return { players = 1, turn = function() return { choose(1, { 1, 2, 3 }) } end,
+        strategies = { listed = { params = { wants = 'wants.csv' },
+            choose = function(options, seen, p) return p.wants[1].pick end } } }",
+    );
+    lab.ok("run e.toml");
+    let report = lab.report();
+    assert!(
+        report.lines().any(|row| row.contains("listed") && row.contains("nothing")),
+        "{report}"
+    );
+}

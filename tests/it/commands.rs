@@ -78,6 +78,36 @@ fn check_refuses_what_run_refuses() {
 }
 
 #[test]
+fn check_refuses_what_the_solvers_refuse() {
+    let team = "local hand = roll(2, 1) choose(2, { 1, 2 }) return { hand, hand }";
+    for (turn, settings, cause) in [
+        ("return { roll(2), 0 }", "method = 'solve'", "constant sum"),
+        ("return { roll(2), 0 }", "params.seat_1 = 'perfect'", "constant sum"),
+        (team, "method = 'solve'", "nothing is hidden"),
+        ("return { roll(roll(3) - 1), 0 }", "method = 'exact'", "g.luau:1"),
+    ] {
+        let lab = Lab::new(&format!("game = 'g.luau'\n{settings}"));
+        lab.write("g.luau", format!("return {{ players = 2, turn = function() {turn} end }}"));
+        for command in ["run e.toml", "check e.toml"] {
+            let call = lab.call(command);
+            assert!(call.status == 2 && call.stderr.contains(cause), "{command}: {}", call.stderr);
+        }
+    }
+}
+
+#[test]
+fn check_tries_the_strategies_of_a_game_to_be_diagnosed() {
+    let lab = Lab::new("game = 'g.luau'\nmethod = 'diagnose'");
+    lab.write(
+        "g.luau",
+        "return { players = 2, turn = function() return win(choose(1, { 1, 2 }) + choose(2, { 0 })) end,
+        strategies = { sloppy = function(options) return options.best.name end } }",
+    );
+    let call = lab.call("check e.toml");
+    assert!(call.status == 2 && call.stderr.contains("g.luau:2"), "{}", call.stderr);
+}
+
+#[test]
 fn no_command_lets_a_script_command_the_terminal() {
     let script = "local BAD = 'a\\27[2J\\7\\r\\127\\u{9b}z'
         return { name = BAD, about = BAD, players = 2, metrics = { m = BAD }, show = function() return BAD end,

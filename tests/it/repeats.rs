@@ -97,3 +97,29 @@ fn a_book_played_again_rates_no_closer() {
     });
     assert_as_wide(&once, &often, "ratings");
 }
+
+#[test]
+fn a_script_with_no_luck_is_one_trial() {
+    let script = "return { players = 2, strategies = {
+            last = function(options) return options[#options] end,
+            dice = function(options) return options[roll(#options)] end },
+        turn = function()
+            local sum = choose(1, { 1, 2 }) + choose(2, { 0, 4 }) + roll(1)
+            return win(if chance(1) and sum == 3 then 2 else 1)
+        end }";
+    for (players, is_forced) in [
+        ("params.everyone = 'first_legal'", true),
+        ("params = { seat_1 = 'perfect', seat_2 = 'last' }", true),
+        ("tournament.players = ['first_legal', 'last']", true),
+        ("params.everyone = 'perfect'", false),
+        ("params = { seat_1 = 'last', seat_2 = 'random' }", false),
+        ("params = { seat_1 = 'last', seat_2 = 'dice' }", false),
+        ("params = { seat_1 = 'last', seat_2 = 'mcts' }", false),
+        ("params.everyone = { kind = 'last', error = 0.001 }", false),
+    ] {
+        let lab = Lab::new(&format!("game = 'g.luau'\nfigures = []\ntrials = 40\n{players}"));
+        lab.write("g.luau", script);
+        lab.ok("run e.toml");
+        assert_eq!(lab.report().contains("distinct"), is_forced, "{players}");
+    }
+}

@@ -279,7 +279,11 @@ fn a_method_that_does_not_fit_says_why() {
             "method = 'solve'\nparams.players = 3",
             ["e.toml:3", "two players"],
         ),
-        ("return { players = 3, turn = tie }", "params.seat_2 = 'perfect'", ["e.toml:2", "`mcts`"]),
+        (
+            "return { players = 3, turn = function() return win(1) end }",
+            "params.seat_2 = 'perfect'",
+            ["e.toml:2", "`mcts`"],
+        ),
         (selfish, SOLVE, ["g.luau:2", "constant sum"]),
         (selfish, "params.everyone = 'perfect'", ["g.luau:2", "constant sum"]),
         (KUHN, "method = 'exact'\nparams.everyone = 'mcts'", ["e.toml:3", "odds"]),
@@ -293,4 +297,15 @@ fn a_method_that_does_not_fit_says_why() {
             call.stderr
         );
     }
+}
+
+#[test]
+fn a_team_of_three_can_play_perfectly() {
+    let script = "return { players = 3, turn = function()
+        local die = roll(3)
+        local hits = 0
+        for player = 1, 3 do if choose(player, { 1, 2, 3 }) == die then hits += 1 end end
+        return { hits, hits, hits }
+    end }";
+    assert_eq!(computed(script, "trials = 20\nparams.everyone = 'perfect'", "score_3"), 3.0);
 }

@@ -26,6 +26,7 @@ use self::plan::Plan;
 use self::results::Stakes;
 use super::Rulebook;
 use super::lineup::{Kind, Lineup, Player};
+use super::rehearsal::rehearse_strategies;
 use super::ruleset::Ruleset;
 use super::simulate::Simulation;
 use crate::game::digits::counted;
@@ -184,7 +185,8 @@ impl<R: Rulebook> Sampler for Examination<R> {
     }
 
     fn rehearse(&self, seed: u64) -> Result<(), Stop> {
-        self.simulation(Kind::Random).rehearse(seed)
+        self.simulation(Kind::Random).rehearse(seed)?;
+        rehearse_strategies(&self.ruleset, seed)
     }
 
     fn examiner(&self) -> Option<&dyn Examiner> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::{Itertools, chain};
 
-use super::{Solution, advice, score_against_best_reply, solve};
+use super::{Solution, advice, has_rivals, score_against_best_reply, solve};
 use crate::game::digits::{Digits, count, counted};
 use crate::game::{
     Answer, Computation, FindingsTable, Metric, Monitor, Quantity, Replay, Settings, Stop,
@@ -15,7 +15,6 @@ use crate::play::definition::{EXPLOITABILITY, score_metrics};
 use crate::play::graph::Setback;
 use crate::play::lineup::{Kind, Lineup, Player};
 use crate::play::recall::{MAX_SOLVED_PLAYERS, Memory};
-use crate::play::referee::Referee;
 use crate::play::ruleset::{Ruleset, answer_to};
 use crate::play::simulate::Simulation;
 use crate::play::{Halt, Rulebook};
@@ -23,9 +22,6 @@ use crate::random::Trial;
 
 /// Each costs about as much as the solution.
 const MAX_JUDGED_STRATEGIES: usize = 12;
-/// Rivals are looked for in this many games of up to this many turns.
-const GAMES_TO_FIND_RIVALS: u64 = 50;
-const TURNS_TO_FIND_RIVALS: u32 = 2000;
 
 pub struct Solve<R>(Arc<Ruleset<R>>);
 
@@ -39,6 +35,11 @@ impl<R: Rulebook> Solve<R> {
             return Err(settings.blame_field("players", problem));
         }
         Ok(Self(ruleset))
+    }
+
+    fn perfect_play(&self) -> Simulation<R> {
+        let players = vec![Player::of(Kind::Perfect); self.0.rules.players()];
+        Simulation::new(Arc::clone(&self.0), Lineup::Table(players), None)
     }
 
     fn answer(&self, monitor: Monitor<'_>) -> Result<Answer, Setback> {
@@ -113,24 +114,6 @@ impl<R: Rulebook> Solve<R> {
             )),
         }))
     }
-}
-
-/// Whether some game of random play ends with unequal scores.
-fn has_rivals<R: Rulebook>(ruleset: &Ruleset<R>) -> Result<bool, Problem> {
-    let players = vec![Player::RANDOM; ruleset.rules.players()];
-    let mut engine = ruleset.engine(&players)?;
-    let mut referee =
-        Referee::new(None, ruleset.metrics.len(), TURNS_TO_FIND_RIVALS, Monitor::NONE, ());
-    for number in 0..GAMES_TO_FIND_RIVALS {
-        // A fault is for the solver to meet.
-        if referee.play(&mut engine, &players, Trial { seed: 0, number }).is_err() {
-            break;
-        }
-        if !referee.record.scores.iter().all_equal() {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 fn conclusion(solution: &Solution, players: usize) -> String {
@@ -213,6 +196,10 @@ impl<R: Rulebook> Computation for Solve<R> {
         chain(score_metrics(self.0.rules.players()), [EXPLOITABILITY]).collect()
     }
 
+    fn rehearse(&self, seed: u64) -> Result<(), Stop> {
+        self.perfect_play().rehearse(seed)
+    }
+
     fn compute(&self) -> Answer {
         self.try_compute(Monitor::NONE).unwrap_or_else(|stop| Answer::unsolved(stop.to_string()))
     }
@@ -222,8 +209,6 @@ impl<R: Rulebook> Computation for Solve<R> {
     }
 
     fn replay(&self) -> Option<Replay> {
-        let players = vec![Player::of(Kind::Perfect); self.0.rules.players()];
-        let simulation = Simulation::new(Arc::clone(&self.0), Lineup::Table(players), None);
-        Some(Replay { row: None, ..simulation.told(Trial { seed: 0, number: 0 }) })
+        Some(Replay { row: None, ..self.perfect_play().told(Trial { seed: 0, number: 0 }) })
     }
 }

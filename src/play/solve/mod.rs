@@ -5,6 +5,7 @@ mod method;
 mod open;
 mod regret;
 mod rule;
+mod sample;
 mod sequences;
 mod stakes;
 mod team;
@@ -12,6 +13,7 @@ mod team;
 use itertools::izip;
 
 pub use self::method::Solve;
+pub use self::sample::{has_rivals, rehearse};
 use self::sequences::{SequenceForm, Situation};
 pub use self::stakes::Stakes;
 use super::Rulebook;
@@ -84,13 +86,15 @@ pub fn solve<R: Rulebook>(
         ruleset.explore(exploration, monitor).map(|graph| (graph, memory))
     };
     let (mut graph, memory) = match explore(Memory::State) {
-        Err(Setback::Secret) if seats.len() > MAX_SOLVED_PLAYERS => Err(team_with_secrets()),
+        Err(Setback::Secret) if seats.len() > MAX_SOLVED_PLAYERS => {
+            Err(Setback::Unfit(team_with_secrets()))
+        }
         Err(Setback::Secret) => explore(Memory::History),
         open => open,
     }?;
     let stakes = Stakes::of(&graph, seats.len())?;
     if stakes.is_shared && seats.len() > 1 && memory == Memory::History {
-        return Err(team_with_secrets());
+        return Err(Setback::Unfit(team_with_secrets()));
     }
     let (words, positions) = (graph.words.take(), graph.edges.len());
     let top_scores = (0..seats.len()).map(|seat| stakes.score_range(&graph, seat).1).collect();
@@ -123,10 +127,10 @@ pub fn solve<R: Rulebook>(
     Ok(solution)
 }
 
-fn team_with_secrets() -> Setback {
+fn team_with_secrets() -> Problem {
     let fault = "`solve` takes a cooperative game only if nothing is hidden";
     let cure = "leave out the audiences to find the best that the team could do, or use the method `simulate`";
-    Setback::Unfit(Problem::new(fault).help(cure))
+    Problem::new(fault).help(cure)
 }
 
 /// Best play where nothing is hidden, in the first player's scores.

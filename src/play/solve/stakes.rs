@@ -22,15 +22,23 @@ fn endings(graph: &Graph) -> impl Iterator<Item = &[f64]> {
 
 impl Stakes {
     pub fn of(graph: &Graph, players: usize) -> Result<Self, Setback> {
-        let are_shares = endings(graph).flatten().all(|score| (0.0..=1.0).contains(score));
+        Self::of_endings(|| endings(graph), players).map_err(Setback::Unfit)
+    }
+
+    /// `endings` gives the scores of games. It fails if the game has no one best way to play.
+    pub fn of_endings<'a, I: Iterator<Item = &'a [f64]>>(
+        endings: impl Fn() -> I,
+        players: usize,
+    ) -> Result<Self, Problem> {
+        let are_shares = endings().flatten().all(|score| (0.0..=1.0).contains(score));
         // Where no game ends, two share the stake of `tie`.
-        let first = endings(graph).next().unwrap_or(&[0.5, 0.5]);
+        let first = endings().next().unwrap_or(&[0.5, 0.5]);
         let changes_the_sum = |scores: &&[f64]| {
             let size = scores.iter().chain(first).fold(0.0, |most, score| score.abs().max(most));
             (scores.iter().sum::<f64>() - first.iter().sum::<f64>()).abs() > 1e-9 * size
         };
-        let rivalry = endings(graph).find(|scores| !scores.iter().all_equal());
-        let (fault, cure) = match (players, endings(graph).find(changes_the_sum), rivalry) {
+        let rivalry = endings().find(|scores| !scores.iter().all_equal());
+        let (fault, cure) = match (players, endings().find(changes_the_sum), rivalry) {
             (2, None, _) => {
                 return Ok(Self { is_shared: false, sum: first[0] + first[1], are_shares });
             }
@@ -52,7 +60,7 @@ impl Stakes {
                 "use the method `diagnose` or `exact`",
             ),
         };
-        Err(Setback::Unfit(Problem::new(fault).help(cure)))
+        Err(Problem::new(fault).help(cure))
     }
 
     /// A seat's score, from the first player's.

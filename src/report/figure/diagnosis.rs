@@ -64,8 +64,14 @@ pub fn skill(plot: &Plot<'_>) -> Option<(Chart, String)> {
         true => percent_axis("wins"),
         false => Axis::of_numbers("score", Numbers::default()),
     };
-    let caption = "Luck against skill: how ever stronger players fare, in each seat by turns, with any others playing at random. The grey line is luck alone, and bars are 95% intervals.";
-    Some((plot.chart(x, Axis::of_names("", names), panels), caption.to_owned()))
+    let who = match diagnoses(plot).all(|diagnosis| diagnosis.team_result.is_some()) {
+        true => "teams fare",
+        false => "players fare, in each seat by turns, with any rivals playing at random",
+    };
+    let caption = format!(
+        "Luck against skill: how ever stronger {who}. The grey line is luck alone, and bars are 95% intervals."
+    );
+    Some((plot.chart(x, Axis::of_names("", names), panels), caption))
 }
 
 pub fn chances(plot: &Plot<'_>) -> Option<(Chart, String)> {

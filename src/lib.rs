@@ -24,22 +24,24 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
+mod builtin;
 #[cfg(feature = "cli")]
 mod canvas;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod cpu;
 mod decimal;
+mod diagnosis;
+mod digits;
 pub mod duel;
+mod english;
 mod error;
 mod experiment;
 mod formula;
 pub mod game;
-mod games;
 mod input;
 #[cfg(feature = "cli")]
 mod pipeline;
-mod play;
 pub mod random;
 #[cfg(feature = "cli")]
 mod report;
@@ -48,15 +50,16 @@ mod script;
 mod stats;
 #[cfg(feature = "cli")]
 mod store;
+mod tabletop;
 #[cfg(feature = "cli")]
 mod terminal;
 #[cfg(test)]
 mod testing;
 
 pub use analysis::Results;
+pub use builtin::catalog;
 pub use error::Error;
 pub use experiment::{Experiment, Overrides};
-pub use games::catalog;
 pub use input::{Place, Problem, Source};
 pub use run::Progress;
 pub use stats::{Estimate, Interval};

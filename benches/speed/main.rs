@@ -3,7 +3,7 @@
 //!
 //! A peer is timed beside playlab where the environment names it: see `docs/performance.md`.
 
-#[path = "../../src/games/shanghai/reference.rs"]
+#[path = "../../src/builtin/shanghai/reference.rs"]
 mod reference;
 mod scripts;
 mod shanghai;

@@ -3,9 +3,9 @@
 use serde_json::{Value as Json, json};
 
 use super::rehearsal::rehearse;
+use crate::english::counted;
 use crate::experiment::{Cell, Experiment, Factor, Filtered};
 use crate::game::Catalog;
-use crate::game::digits::counted;
 use crate::input::{Problem, Watch};
 use crate::report::Table;
 use crate::terminal::inputs::{Inputs, Outside};

@@ -41,7 +41,7 @@ enum Command {
     Games(games::Games),
     New(new::New),
     #[command(flatten)]
-    OfGame(crate::games::Command),
+    OfGame(crate::builtin::Command),
     Merge(run::Merge),
     Submit(submit::Submit),
     Clean(outputs::Clean),

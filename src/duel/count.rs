@@ -168,11 +168,7 @@ impl<R: Rules> Computation for Count<R> {
         vec![if self.depth.is_some() { LEAVES } else { POSITIONS }]
     }
 
-    fn compute(&self) -> Answer {
-        self.try_compute(Monitor::NONE).expect("only cancelling stops it")
-    }
-
-    fn try_compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop> {
+    fn compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop> {
         let count = match self.depth {
             Some(depth) => self.leaves(depth, monitor),
             None => self.positions(monitor).map(BigUint::from),

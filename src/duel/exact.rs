@@ -97,11 +97,7 @@ impl<R: Rules> Computation for Exact<R> {
         self.lineup.terms.metrics()
     }
 
-    fn compute(&self) -> Answer {
-        self.try_compute(Monitor::NONE).expect("only cancelling stops it")
-    }
-
-    fn try_compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop> {
+    fn compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop> {
         let games = self.lineup.terms.games();
         let mut means: Means = Default::default();
         for leader in 0..games {

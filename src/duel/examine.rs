@@ -10,9 +10,11 @@ use super::replay;
 use super::rules::{Rules, Value};
 use super::solve::SharedGame;
 use super::terms::{SEATS, Terms};
-use crate::game::digits::{Digits, counted};
+use crate::diagnosis::Scoreboard;
+use crate::digits::Digits;
+use crate::english::counted;
 use crate::game::{
-    Diagnosis, Examiner, Example, Fault, FaultKind, Monitor, Replay, Scoreboard, Stop, nth_player,
+    Diagnosis, Examiner, Example, Fault, FaultKind, Monitor, Replay, Stop, nth_player,
 };
 use crate::random::Trial;
 use crate::stats::{Estimate, Evidence, Strictness};

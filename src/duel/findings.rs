@@ -10,7 +10,8 @@ use super::replay;
 use super::rules::Value;
 use super::solve::{BY_RULE, REMOTENESS, SCORE_NAME, VALUE};
 use super::terms::{DRAWS, FIRST_WINS, PLIES, POINTS, SEATS, SECOND_WINS};
-use crate::game::digits::{Digits, count, counted};
+use crate::digits::Digits;
+use crate::english::{count, counted};
 use crate::game::{
     Diagnosis, Fault, FaultKind, Findings, FindingsTable, Method, Metric, MoveValue, Observation,
     Role, Study,

@@ -36,9 +36,7 @@ use self::simulate::Simulation;
 use self::solve::{SharedGame, Solve};
 use self::terms::Lineup;
 pub(crate) use self::terms::{OPENING_PLIES, SEATS, seats};
-#[allow(deprecated)]
-use crate::game::Outline;
-use crate::game::{Declaration, Definition, Field, Method, Metric, Settings, TableKind, Work};
+use crate::game::{Definition, Field, Method, Metric, Settings, TableKind, Work};
 use crate::input::Problem;
 
 /// The definition of a two-player game whose rules have these `fields`. The players' and the
@@ -70,17 +68,6 @@ pub(crate) fn definition_with(
         .seats(terms::seats())
         .judged_by(findings::judge)
         .at_table(SEATS.map(|seat| format!("params.{seat} = 'mcts'\n")).concat())
-}
-
-/// [`definition`], as an outline.
-#[deprecated(since = "0.2.0", note = "use `definition`")]
-#[allow(deprecated)]
-pub fn outline(
-    name: &'static str,
-    about: &'static str,
-    parameters: impl Into<Vec<Declaration>>,
-) -> Outline {
-    Outline::over(definition(name, about, []), name, about, parameters.into())
 }
 
 /// Readies one cell of a game whose definition came from [`definition`].

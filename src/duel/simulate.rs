@@ -252,11 +252,7 @@ impl<R: Rules> Sampler for Simulation<R> {
         self.kept.iter().map(metric).collect()
     }
 
-    fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
-        self.try_sample(seed, trials, rows, Monitor::NONE).unwrap_or_else(|stop| panic!("{stop}"));
-    }
-
-    fn try_sample(
+    fn sample(
         &self,
         seed: u64,
         trials: Range<u64>,

@@ -14,7 +14,7 @@ use super::document::Node;
 use super::read::Fields;
 use super::wording::has_words;
 use super::{Cell, Experiment};
-use crate::game::digits::listed;
+use crate::english::listed;
 use crate::input::Problem;
 
 const KEY: &str = "written_for";

@@ -8,7 +8,8 @@ use itertools::Itertools;
 
 use super::document::{Item, Node};
 use super::{Cell, Experiment, Factor};
-use crate::game::{Domain, Metric, Value, digits};
+use crate::english;
+use crate::game::{Domain, Metric, Value};
 use crate::input::{Problem, choose_from};
 
 #[derive(Default)]
@@ -78,7 +79,7 @@ impl Names {
                 .filter_map(|cell| cell.value(&column.path)?.text())
                 .unique();
             let titled = |file: &str| match built_in.iter().any(|name| **name == *file) {
-                true => digits::capitalised(file),
+                true => english::capitalised(file),
                 false => {
                     Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned()
                 }
@@ -216,7 +217,7 @@ impl Names {
             (Some(Value::Flag(false)), _) => format!("no {title}"),
             (Some(Value::Text(text)), _) if **text == *"none" => format!("no {title}"),
             (Some(Value::Whole(1)), Some(unit)) => format!("1 {unit}"),
-            (Some(&Value::Whole(count)), Some(_)) => format!("{} {title}", digits::count(count)),
+            (Some(&Value::Whole(count)), Some(_)) => format!("{} {title}", english::count(count)),
             (_, Some(_)) => format!("{level} {title}"),
             (_, None) => format!("{title} {level}"),
         })

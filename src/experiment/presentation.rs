@@ -10,8 +10,8 @@ use super::read::Fields;
 use super::schema::{read_metric, require_metric};
 use super::table::OwnTable;
 use super::wording::Wording;
+use crate::digits::as_printed;
 use crate::game::Metric;
-use crate::game::digits::as_printed;
 use crate::input::Problem;
 
 pub const BAND_KEYS: [&str; 3] = ["metric", "from", "to"];

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::digits::{Digits, sentence};
 use super::{Monitor, Stop};
+use crate::digits::Digits;
+use crate::english::sentence;
 use crate::random::Trial;
 use crate::stats::Estimate;
 

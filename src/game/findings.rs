@@ -2,8 +2,8 @@
 
 use itertools::{Itertools, chain};
 
-use super::digits::sentence;
 use super::{Answer, Diagnosis, Fault, Method, Metric};
+use crate::english::sentence;
 use crate::stats::{Estimate, Histogram};
 
 /// The cells that study one set of rules by different methods.

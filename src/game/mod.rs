@@ -7,9 +7,7 @@ mod answer;
 mod catalog;
 mod constants;
 mod definition;
-mod deprecated;
 mod diagnosis;
-pub(crate) mod digits;
 mod field;
 mod findings;
 mod guest;
@@ -17,7 +15,6 @@ mod metric;
 mod parameter;
 mod repeats;
 mod replay;
-mod scoreboard;
 mod settings;
 mod work;
 
@@ -28,8 +25,6 @@ pub(crate) use catalog::{FIXED_COLUMNS, Listed, Listing};
 pub(crate) use constants::formula_constants;
 pub(crate) use definition::Written;
 pub use definition::{Definition, Method, ParameterTable, Seats, TableKind};
-#[allow(deprecated)]
-pub use deprecated::Outline;
 pub(crate) use diagnosis::{
     Course, Diagnosis, Examiner, Example, Fault, FaultKind, OptionRecord, Remedy, Rung, nth_player,
 };
@@ -40,11 +35,10 @@ pub use findings::{Findings, FindingsTable, Nature, Observation, Study};
 pub(crate) use guest::{Guest, Question, check_seat};
 pub use metric::{Better, Metric, Role, Scale};
 pub(crate) use parameter::Choice;
-pub use parameter::{Declaration, Parameter};
+pub use parameter::Parameter;
 pub use repeats::Repeats;
 pub(crate) use replay::MAX_SCENES;
 pub use replay::{Board, Piece, Replay, Scene, Shape, Step, Tone};
-pub(crate) use scoreboard::{Scoreboard, is_drawn, share_of_win};
 pub(crate) use settings::Setting;
 pub use settings::{Settings, Variant};
 pub use work::{Columns, Computation, Monitor, Sampler, Stop, Work};
@@ -53,12 +47,8 @@ use crate::input::Problem;
 
 /// A game that experiments can name.
 pub trait Game: Send + Sync {
-    /// All that can be said of the game before any parameter has a value. Every game implements
-    /// this, unless it still implements [`Self::outline`].
-    fn definition(&self) -> Definition {
-        #[allow(deprecated)]
-        self.outline().into()
-    }
+    /// All that can be said of the game before any parameter has a value.
+    fn definition(&self) -> Definition;
 
     /// Checks that the settings make sense together, and readies the work. It is called for every
     /// cell before anything runs, so it should be quick.
@@ -72,12 +62,5 @@ pub trait Game: Send + Sync {
     /// What kind of game these settings make, for the report's verdict.
     fn nature(&self, _settings: &Settings<'_>) -> Option<Nature> {
         None
-    }
-
-    /// A definition whose text is all known at compile time.
-    #[deprecated(since = "0.2.0", note = "implement `definition` instead")]
-    #[allow(deprecated)]
-    fn outline(&self) -> Outline {
-        Outline::new("", "", [], [], [])
     }
 }

@@ -24,7 +24,7 @@ pub struct Parameter<T> {
 
 /// A [`Parameter`] without its type: what a constant can hold of a [`Field`].
 #[derive(Clone, Copy, Debug)]
-pub struct Declaration {
+pub(super) struct Declaration {
     pub(super) name: &'static str,
     domain: Domain<&'static str, &'static [&'static str]>,
     default: Literal,
@@ -35,9 +35,6 @@ pub struct Declaration {
     methods: &'static [Method],
     nominal: bool,
     unless: Option<&'static str>,
-    /// Only the deprecated modifiers set these two.
-    pub(super) table: Option<&'static str>,
-    pub(super) kinds: &'static [&'static str],
 }
 
 /// A default, as a constant can hold it.
@@ -221,7 +218,6 @@ impl<T> Parameter<T> {
         read: fn(&Value) -> Option<T>,
     ) -> Self {
         let declaration = Declaration {
-            table: None,
             name,
             domain,
             default,
@@ -229,7 +225,6 @@ impl<T> Parameter<T> {
             title: None,
             unit: None,
             alias: None,
-            kinds: &[],
             methods: &[],
             nominal: false,
             unless: None,

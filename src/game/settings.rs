@@ -72,7 +72,7 @@ impl<'a> Settings<'a> {
 
     /// The value of a parameter, if it has one in this cell.
     pub fn optional<T>(&self, parameter: &Parameter<T>) -> Option<T> {
-        (parameter.read)(self.of(parameter).value(parameter.name())?)
+        (parameter.read)(self.value(parameter.name())?)
     }
 
     /// The value of a [`Field`](super::Field) that is true or false.
@@ -102,12 +102,12 @@ impl<'a> Settings<'a> {
 
     /// Whether the user wrote a value, as opposed to leaving the default.
     pub fn is_written<T>(&self, parameter: &Parameter<T>) -> bool {
-        self.of(parameter).place(parameter.name()).is_some()
+        self.place(parameter.name()).is_some()
     }
 
     /// Points `problem` at the line that set `parameter`, unless it already has a place.
     pub fn blame<T>(&self, parameter: &Parameter<T>, problem: Problem) -> Problem {
-        self.of(parameter).blame_field(parameter.name(), problem)
+        self.blame_field(parameter.name(), problem)
     }
 
     /// Points `problem` at the line that set this table's `kind`, unless it already has a place.
@@ -142,11 +142,6 @@ impl<'a> Settings<'a> {
         self.files.once(key, build)
     }
 
-    /// A parameter may name its own table, by the deprecated `within`.
-    fn of<T>(&self, parameter: &Parameter<T>) -> Self {
-        Self { table: parameter.declaration.table.or(self.table), ..*self }
-    }
-
     /// The game's name, which for a game from a file is its path.
     pub(crate) fn game(&self) -> &'a str {
         self.listing.name()
@@ -176,7 +171,7 @@ impl Variant {
     /// A variant with its number, and the place that it comes from.
     pub fn new<T>(parameter: &Parameter<T>, number: i64, place: &Place) -> Self {
         Self {
-            values: vec![(parameter.declaration.path(), Value::Whole(number))],
+            values: vec![(parameter.name().to_owned(), Value::Whole(number))],
             place: place.clone(),
         }
     }
@@ -184,7 +179,7 @@ impl Variant {
     /// Also sets a parameter whose values are text.
     #[must_use]
     pub fn with_text<T>(mut self, parameter: &Parameter<T>, text: &str) -> Self {
-        self.values.push((parameter.declaration.path(), Value::Text(text.into())));
+        self.values.push((parameter.name().to_owned(), Value::Text(text.into())));
         self
     }
 }

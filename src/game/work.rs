@@ -23,19 +23,13 @@ pub trait Sampler: Send + Sync {
 
     /// Adds a row for each trial. A row must depend only on the seed and the trial's number,
     /// because the runner cuts ranges wherever it likes.
-    fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns);
-
-    /// What the runner calls: [`Self::sample`], for a game that can fail or whose one trial is slow.
-    fn try_sample(
+    fn sample(
         &self,
         seed: u64,
         trials: Range<u64>,
         rows: &mut Columns,
-        _monitor: Monitor<'_>,
-    ) -> Result<(), Stop> {
-        self.sample(seed, trials, rows);
-        Ok(())
-    }
+        monitor: Monitor<'_>,
+    ) -> Result<(), Stop>;
 
     /// One trial, move by move.
     fn replay(&self, _trial: Trial) -> Option<Replay> {
@@ -114,12 +108,7 @@ pub trait Computation: Send + Sync {
     fn metrics(&self) -> Vec<Metric>;
 
     /// Does the work. The same settings must always give the same answer.
-    fn compute(&self) -> Answer;
-
-    /// What the runner calls: [`Self::compute`], for work that can fail or takes long.
-    fn try_compute(&self, _monitor: Monitor<'_>) -> Result<Answer, Stop> {
-        Ok(self.compute())
-    }
+    fn compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop>;
 
     /// As [`Sampler::rehearse`].
     fn rehearse(&self, _seed: u64) -> Result<(), Stop> {

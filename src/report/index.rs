@@ -5,7 +5,7 @@ use itertools::{Itertools, chain};
 use super::manifest::Manifest;
 use super::page::{Entry, Page, Style, Table};
 use super::sections::claims;
-use crate::game::digits::{capitalised, counted};
+use crate::english::{capitalised, counted};
 
 /// `experiments` are folder names with their manifests. `report` names the file to link to in one.
 pub fn index(experiments: &[(String, Manifest)], report: impl Fn(&str) -> &'static str) -> Page {

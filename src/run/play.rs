@@ -79,7 +79,7 @@ pub fn compute(
     progress: &dyn Progress,
 ) -> anyhow::Result<Answer> {
     let report = |share: f64| progress.computing(number, share);
-    monitored(cell, progress, report, |monitor| computation.try_compute(monitor)).map_err(as_error)
+    monitored(cell, progress, report, |monitor| computation.compute(monitor)).map_err(as_error)
 }
 
 /// The game's own columns, which are all that the cache holds.
@@ -93,7 +93,7 @@ pub fn play_native(
     let mut columns = Columns::new(cell.native_metrics().len(), rows);
     let sampler = cell.sampler().expect("only sampled cells play");
     monitored(cell, progress, drop, |monitor| {
-        sampler.try_sample(seed, trials, &mut columns, monitor)?;
+        sampler.sample(seed, trials, &mut columns, monitor)?;
         if !columns.has_rows(rows) {
             let fault =
                 format!("{} did not give a value for each metric in each trial", cell.game());
@@ -120,7 +120,7 @@ pub fn play_with(
     trials: Range<u64>,
 ) -> Result<Columns, Stop> {
     let mut columns = Columns::new(metrics, length(&trials) as usize);
-    sampler.try_sample(0, trials, &mut columns, Monitor::NONE).map(|()| columns)
+    sampler.sample(0, trials, &mut columns, Monitor::NONE).map(|()| columns)
 }
 
 /// The mean of one metric, or its computed value.
@@ -133,7 +133,7 @@ pub fn measure(
 ) -> anyhow::Result<Option<f64>> {
     let Some(metric) = cell.metric(metric) else { return Ok(None) };
     if let Work::Compute(computation) = &cell.work {
-        let answer = monitored(cell, progress, drop, |monitor| computation.try_compute(monitor))
+        let answer = monitored(cell, progress, drop, |monitor| computation.compute(monitor))
             .map_err(as_error)?;
         return Ok(answer.quantity(metric).map(Quantity::to_f64));
     }

@@ -10,9 +10,9 @@ use super::look::{MAX_DEPTH, MAX_VALUES, Viewer};
 use super::program::Program;
 use super::raw::{Entry, Frame, Table, Value};
 use super::text::{self, quoted};
-use crate::game::digits::counted;
+use crate::english::counted;
 use crate::input::Problem;
-use crate::play::{Action, Audience, Event, Halt, Host, Scrutiny};
+use crate::tabletop::{Action, Audience, Event, Halt, Host, Scrutiny};
 
 /// A step is a pass of a loop, a call or a return.
 const MAX_STEPS: u64 = 100_000_000;

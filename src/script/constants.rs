@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::play::Key;
+use crate::tabletop::Key;
 
 /// By address.
 pub type Constants = FxHashMap<usize, Constant>;

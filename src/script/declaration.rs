@@ -10,7 +10,7 @@ use super::node::{Node, number};
 use super::param::Param;
 use crate::game::{Domain, FIXED_COLUMNS, Field, Metric, Scale, Value};
 use crate::input::{Problem, Source};
-use crate::play::{
+use crate::tabletop::{
     MAX_PLAYERS, Players, RESERVED_KINDS, RESERVED_PLAYER_KEYS, is_reserved_metric,
     is_reserved_parameter,
 };

@@ -8,7 +8,7 @@ use super::state;
 use super::text::{quoted, text};
 use super::value::{List, Source};
 use crate::input::{self, Problem};
-use crate::play::{Action, Audience, Halt, Key};
+use crate::tabletop::{Action, Audience, Halt, Key};
 
 const MAX_SIDES: usize = 1_000_000_000;
 /// Squares and sums of these stay finite.

@@ -4,7 +4,7 @@
 //! table, so the game is then played again with a copy of the list, and is given the answers that
 //! the host gave the first time.
 
-use crate::play::{Event, Halt, Host, Values};
+use crate::tabletop::{Event, Halt, Host, Values};
 
 /// What has happened since the setup began, or a snapshot was restored.
 #[derive(Default)]

@@ -14,10 +14,10 @@ use super::raw::Value;
 use super::state::StateGraph;
 use super::text::{self, quoted};
 use super::{Rules, fault};
-use crate::game::digits::counted;
+use crate::english::counted;
 use crate::input::{Place, Problem};
-use crate::play::{Audience, Engine, Event, Fact, Halt, Host, Scrutiny, StateKey};
 use crate::random::{Purpose, Stream, Trial};
+use crate::tabletop::{Audience, Engine, Event, Fact, Halt, Host, Scrutiny, StateKey};
 
 /// A thread keeps this many idle machines, since a new one costs as much as hundreds of games.
 const MAX_IDLE: usize = 6;

@@ -9,7 +9,7 @@ use std::cell::Cell;
 
 use super::constants::Constants;
 use super::raw::{Table, Value};
-use crate::play::Key;
+use crate::tabletop::Key;
 
 pub const MAX_DEPTH: usize = 32;
 /// The most values that are looked at in one event, counting each as often as it is reached.

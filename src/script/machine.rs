@@ -17,7 +17,7 @@ use super::program::Program;
 use super::raw::{self, Entry, Native, SCRIPT_CHUNK, Value};
 use super::{Argument, Arguments, Rules, fault};
 use crate::input::Problem;
-use crate::play::{Halt, Scrutiny};
+use crate::tabletop::{Halt, Scrutiny};
 
 static PRELUDE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let compiler = Compiler::new().set_optimization_level(2);

@@ -3,7 +3,7 @@
 use super::call::refuse;
 use super::raw::{Frame, Native, Reply, Value};
 use super::text::quoted;
-use crate::play::Halt;
+use crate::tabletop::Halt;
 
 /// Beyond this, a whole power loses the extra digits that [`power`] works with.
 const MAX_WHOLE_EXPONENT: f64 = 1024.0;

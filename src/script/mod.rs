@@ -1,7 +1,7 @@
 //! Games written as Luau scripts. This is the only home of `mlua`.
 //!
 //! A script is compiled once. Each thread runs it in sandboxed [`Machine`]s, which are the engines
-//! that [`crate::play`] drives.
+//! that [`crate::tabletop`] drives.
 
 mod call;
 mod card_rows;
@@ -44,7 +44,7 @@ use self::param::Param;
 use self::program::Program;
 use crate::game::{Definition, Game, Method, Settings, TableKind, Value, Work};
 use crate::input::{Place, Problem, Source};
-use crate::play::{self, Dial, Rulebook, Terms};
+use crate::tabletop::{self, Dial, Rulebook, Terms};
 
 pub const EXTENSIONS: [&str; 2] = ["luau", "lua"];
 /// What `playlab new script` prints.
@@ -70,7 +70,7 @@ impl Game for Script {
         let fields =
             |params: &[Param]| Vec::from_iter(params.iter().map(|param| param.field.clone()));
         let kinds = strategies.iter().map(|own| TableKind::new(&own.name, fields(&own.params)));
-        play::definition(about, *players, fields(params), metrics, kinds)
+        tabletop::definition(about, *players, fields(params), metrics, kinds)
     }
 
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {

@@ -6,7 +6,7 @@ use super::node::{Node, number};
 use crate::game::{Domain, Field, Settings, Value};
 use crate::input::sheet::Sheet;
 use crate::input::{Place, Problem};
-use crate::play::Dial;
+use crate::tabletop::Dial;
 use itertools::Itertools;
 use mlua::Value as Lua;
 use std::path::{Component, Path};

@@ -13,7 +13,7 @@ use super::fault::at_line;
 use super::look::plain_key;
 use super::raw::{Function, Table, Value};
 use crate::input::Problem;
-use crate::play::{Key, StateKey};
+use crate::tabletop::{Key, StateKey};
 
 const MAX_DEPTH: usize = 200;
 const UNNUMBERED: u32 = u32::MAX;

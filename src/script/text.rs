@@ -6,7 +6,7 @@ use super::call::is_place;
 use super::constants::Constants;
 use super::look::{Path, Viewer};
 use super::raw::{Table, Value};
-use crate::play::Fact;
+use crate::tabletop::Fact;
 
 const MAX_TEXT_BYTES: usize = 1000;
 const MAX_FACTS: usize = 64;

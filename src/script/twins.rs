@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::look::{Path, Viewer};
 use super::raw::{Table, Value};
-use crate::play::Key;
+use crate::tabletop::Key;
 
 /// Any deeper, and the state is refused when it is copied or merged.
 const MAX_DEPTH: usize = 200;

@@ -10,7 +10,7 @@ use super::look::Viewer;
 use super::raw::{Frame, Table, Value};
 use super::text;
 use super::twins::{self, Pieces};
-use crate::play::{Fact, Key, Values};
+use crate::tabletop::{Fact, Key, Values};
 
 /// Some of a call's arguments, or the items of a list.
 pub struct List<'a, 'c> {

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use playlab::game::{
-    Answer, Columns, Computation, Definition, Field, Game, Method, Metric, Quantity, Sampler,
-    Scale, Settings, Work,
+    Answer, Columns, Computation, Definition, Field, Game, Method, Metric, Monitor, Quantity,
+    Sampler, Scale, Settings, Stop, Work,
 };
 use playlab::random::{Purpose, Trial};
 use playlab::{Estimate, Experiment, Overrides, Problem, Results};
@@ -152,12 +152,19 @@ impl Sampler for Rare {
         vec![AMOUNT]
     }
 
-    fn sample(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
+    fn sample(
+        &self,
+        seed: u64,
+        trials: Range<u64>,
+        rows: &mut Columns,
+        _: Monitor<'_>,
+    ) -> Result<(), Stop> {
         for number in trials {
             let mut luck = Trial { seed, number }.stream(Purpose::Chance);
             let off = self.step * (1 + luck.below(self.sides as usize)) as f64;
             rows.push([self.usual + if luck.unit() < self.odds { off } else { 0.0 }]);
         }
+        Ok(())
     }
 }
 
@@ -166,10 +173,10 @@ impl Computation for Rare {
         vec![AMOUNT]
     }
 
-    fn compute(&self) -> Answer {
-        Answer::new([Quantity::Float(
+    fn compute(&self, _: Monitor<'_>) -> Result<Answer, Stop> {
+        Ok(Answer::new([Quantity::Float(
             self.usual + self.odds * self.step * (1.0 + self.sides) / 2.0,
-        )])
+        )]))
     }
 }
 

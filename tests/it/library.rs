@@ -22,20 +22,16 @@ impl Sampler for Constant {
         vec![SCORE]
     }
 
-    fn sample(&self, _: u64, trials: Range<u64>, rows: &mut Columns) {
-        trials.for_each(|_| rows.push(self.0.clone().ok()));
-    }
-
-    fn try_sample(
+    fn sample(
         &self,
-        seed: u64,
+        _: u64,
         trials: Range<u64>,
         rows: &mut Columns,
         monitor: Monitor<'_>,
     ) -> Result<(), Stop> {
         monitor.check()?;
-        self.0.clone()?;
-        self.sample(seed, trials, rows);
+        let score = self.0.clone()?;
+        trials.for_each(|_| rows.push([score]));
         Ok(())
     }
 }
@@ -140,38 +136,4 @@ fn a_run_can_be_cancelled_part_way() {
     let progress = AfterOneBatch(false.into());
     let ended = playlab::publish(&mut experiment, out.path(), Reuse::Cached, &progress);
     assert!(ended.err().unwrap().is_cancelled() && !out.path().join("e/summary.md").exists());
-}
-
-#[test]
-#[allow(deprecated)]
-fn a_game_written_for_version_0_1_still_runs() {
-    use playlab::game::{Outline, Parameter};
-
-    const KIND: Parameter<Arc<str>> =
-        Parameter::one_of("kind", &["timid", "bold"], "how to play").within("player");
-    const STAKE: Parameter<u32> =
-        Parameter::whole("stake", 1..=9, Some(3), "the bet").within("player").for_kinds(&["bold"]);
-
-    struct Old;
-
-    impl Game for Old {
-        fn outline(&self) -> Outline {
-            let parameters = [KIND.declare(), STAKE.declare()];
-            Outline::new("old", "A test.", [Method::Simulate], parameters, [SCORE])
-        }
-
-        fn prepare(&self, _: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
-            let stake = settings.optional(&STAKE).unwrap_or(0);
-            Ok(Work::Sample(Box::new(Constant(Ok(stake.into())))))
-        }
-    }
-
-    let catalog = playlab::catalog().with(Old);
-    let with = |player: &str| {
-        parse(&format!("game = 'old'\nparams.player = {player}"), Path::new(""), &catalog)
-    };
-    assert_eq!(score(with("'timid'").unwrap()), 0.0);
-    assert_eq!(score(with("'bold'").unwrap()), 3.0);
-    assert_eq!(score(with("{ kind = 'bold', stake = 5 }").unwrap()), 5.0);
-    assert!(refusal(with("{ kind = 'timid', stake = 5 }")).contains("stake"));
 }

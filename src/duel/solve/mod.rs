@@ -73,11 +73,7 @@ impl<R: Rules> Computation for Solve<R> {
         METRICS.into()
     }
 
-    fn compute(&self) -> Answer {
-        self.try_compute(Monitor::NONE).expect("only cancelling stops it")
-    }
-
-    fn try_compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop> {
+    fn compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop> {
         let rules = &self.game.rules;
         let mut solver = self.game.lone_solver(self.budget, monitor);
         let start = rules.start();

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{FONT, GAP, LINE};
 use crate::canvas::text::Font;
-use crate::game::digits;
+use crate::english;
 
 /// The room left beyond the outermost marks, as a share of their span.
 const PADDING: f64 = 0.04;
@@ -244,7 +244,7 @@ impl Span {
         let text = if value == 0.0 {
             "0".to_owned()
         } else if is_plain {
-            digits::count(format!("{value:.*}", (-power).max(0) as usize))
+            english::count(format!("{value:.*}", (-power).max(0) as usize))
         } else {
             let leading = libm::log10(value.abs() * 1.000_001).floor() as i32;
             format!("{value:.*e}", (leading - power).clamp(0, 9) as usize).replace('-', "−")

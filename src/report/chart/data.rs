@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::marks::Frame;
 use super::{Axis, Chart, FONT, GAP, Ink, Mark, Numbers, Panel};
 use crate::canvas::{Anchor, Canvas, Label, Point};
-use crate::game::digits::Digits;
+use crate::digits::Digits;
 use crate::report::data;
 use crate::stats::Estimate;
 

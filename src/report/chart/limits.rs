@@ -5,7 +5,7 @@ use std::mem;
 
 use super::{Chart, Mark, Numbers};
 use crate::canvas::Point;
-use crate::game::digits::counted;
+use crate::english::counted;
 
 impl Numbers {
     fn has_place_for(&self, value: f64) -> bool {

@@ -5,8 +5,8 @@ use itertools::{Itertools, chain};
 
 use super::estimates::{level_point, plain_line};
 use super::plot::Plot;
+use crate::english::counted;
 use crate::game::Diagnosis;
-use crate::game::digits::counted;
 use crate::report::chart::{Axis, Chart, Ink, Key, Mark, Numbers, Panel};
 use crate::stats::Estimate;
 

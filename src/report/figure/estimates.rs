@@ -6,8 +6,8 @@ use itertools::{Itertools, chain};
 use super::plot::Plot;
 use crate::canvas::Point;
 use crate::canvas::letter::typeset;
+use crate::digits::Digits;
 use crate::experiment::{ColourScale, Factor};
-use crate::game::digits::Digits;
 use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Shades};
 use crate::stats::Estimate;
 

@@ -6,9 +6,10 @@ use itertools::{Itertools, chain, iproduct};
 use crate::analysis::Results;
 use crate::canvas::Canvas;
 use crate::canvas::letter::typeset;
+use crate::digits::as_printed;
+use crate::english::{capitalised, counted};
 use crate::experiment::{Aim, Band, Cell, Factor, Figure, FigureKind, Names};
 use crate::game::Metric;
-use crate::game::digits::{as_printed, capitalised, counted};
 use crate::report::chart::{Axis, Chart, FONT, Ink, Key, Mark, Numbers, Panel};
 use crate::stats::Estimate;
 

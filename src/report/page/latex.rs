@@ -9,7 +9,7 @@ use super::Table;
 use super::fit::{LONG_WORD, Plan, width};
 use super::table::{Entry, NUMBER, Style, one_line};
 use crate::canvas::letter::GREEK;
-use crate::game::digits::capitalised;
+use crate::english::capitalised;
 
 /// Begins text that pdfLaTeX has no glyphs for. It shows the code points there, and does not stop.
 const FOREIGN: &str = r"\playlabtext";

@@ -4,8 +4,9 @@ use itertools::{Itertools, chain};
 
 use super::{MAX_ROWS, list_within, setups_or_count};
 use crate::analysis::{Contest, Results};
+use crate::digits::{Digits, as_printed};
+use crate::english::{count, counted};
 use crate::experiment::{Best, Factor, Goal};
-use crate::game::digits::{Digits, as_printed, count, counted};
 use crate::game::{Better, Metric};
 use crate::report::page::{Page, Table};
 use crate::stats::Estimate;

@@ -5,7 +5,8 @@ use itertools::{Itertools, chain};
 
 use super::{name_of, tuning, with_distinct};
 use crate::analysis::Results;
-use crate::game::digits::{Digits, count, counted};
+use crate::digits::Digits;
+use crate::english::{count, counted};
 use crate::game::{Metric, Role};
 use crate::report::page::Page;
 use crate::run::Sample;

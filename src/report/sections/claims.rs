@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Results, Verdict};
+use crate::english;
 
-use crate::game::digits::{self, Digits};
+use crate::digits::{self, Digits};
 use crate::report::page::{Entry, Page, Table};
 
 pub const HEADINGS: [&str; 6] = ["source", "what", "published", "playlab", "tolerance", "verdict"];
@@ -31,7 +32,7 @@ impl ClaimRow {
         let name = results.names().metric(metric);
         let sample = claim
             .trials
-            .map_or(String::new(), |trials| format!(" (n = {})", digits::count(trials)));
+            .map_or(String::new(), |trials| format!(" (n = {})", english::count(trials)));
         Self {
             source: claim.source.clone(),
             what: if cell.is_empty() { name } else { format!("{name}: {cell}") },
@@ -102,7 +103,7 @@ pub fn tally(results: &Results<'_>) -> Option<String> {
         format!(
             "Of {} comparisons with published figures, {}.",
             rows.len(),
-            digits::listed(&parts, "and")
+            english::listed(&parts, "and")
         )
     })
 }

@@ -6,7 +6,9 @@ use itertools::Itertools;
 
 use super::{MAX_ROWS, setup_of, setups_or_count};
 use crate::analysis::{Comparison, Results, Sign};
-use crate::game::digits::{self, Digits, capitalised};
+use crate::digits::{self, Digits};
+use crate::english;
+use crate::english::capitalised;
 use crate::game::{Better, Metric};
 use crate::report::page::{Page, Table};
 
@@ -150,7 +152,7 @@ fn table(
         table.push([
             setup_of(results, row.cell),
             if one_baseline { String::new() } else { setup_of(results, row.baseline) },
-            row.pairs.filter(|_| pairs_vary).map_or(String::new(), digits::count),
+            row.pairs.filter(|_| pairs_vary).map_or(String::new(), english::count),
             row.estimate.map_or("–".to_owned(), |estimate| digits.difference(estimate)),
             digits::p_value(row.p_value),
             digits::p_value(row.p_holm),

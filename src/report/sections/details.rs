@@ -4,8 +4,9 @@ use itertools::{Itertools, chain, iproduct};
 
 use super::{MAX_ROWS, MAX_VALUE_COLUMNS, PERCENTILE_HEADINGS, PERCENTILES, name_of, setup_of};
 use crate::analysis::Results;
+use crate::digits::Digits;
+use crate::english;
 use crate::experiment::Experiment;
-use crate::game::digits::{self, Digits};
 use crate::game::{Metric, Reading, Scale};
 use crate::report::page::{Page, Table};
 use crate::run::Sample;
@@ -62,7 +63,7 @@ fn add_breakdowns(page: &mut Page, experiment: &Experiment, cells: &[Sampled<'_>
             ..=MAX_ROWS => page.table("breakdown", table.without_blank_columns()),
             rows => page.paragraph(format!(
                 "The breakdown by {by} has {} rows; breakdowns.parquet has them.",
-                digits::count(rows)
+                english::count(rows)
             )),
         }
     }
@@ -111,7 +112,7 @@ fn breakdown_table(
             };
             let estimates =
                 readings.iter().zip(&digits).map(|(reading, digits)| digits.reading(reading, 0));
-            table.push(chain!([cell.name.clone(), value, digits::count(trials)], estimates));
+            table.push(chain!([cell.name.clone(), value, english::count(trials)], estimates));
         }
     }
     table
@@ -127,7 +128,7 @@ fn add_distributions(page: &mut Page, results: &Results<'_>, cells: &[Sampled<'_
                 PERCENTILES.into_iter().filter_map(|percent| histogram.percentile(percent));
             table.push(chain!(
                 [results.names().metric(metric), cell.name.clone()],
-                values.map(digits::count)
+                values.map(english::count)
             ));
         }
     }

@@ -29,9 +29,9 @@ pub use self::wording::fill;
 use super::figure::Picture;
 use super::page::{Game, Page};
 use crate::analysis::Results;
+use crate::english::{count, counted, listed};
 use crate::experiment::{Aim, Figure, FigureKind};
 use crate::game::Method;
-use crate::game::digits::{count, counted, listed};
 
 /// A longer list of cells is summarised instead.
 const MAX_ROWS: usize = 60;

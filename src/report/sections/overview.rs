@@ -10,9 +10,11 @@ use super::results::{band_described, band_tally, in_band, is_random_sample};
 use super::setups::{self, digits_of};
 use super::{MAX_ROWS, PERCENTILE_HEADINGS, PERCENTILES};
 use crate::analysis::{Contender, Results};
+use crate::digits::Digits;
+use crate::english;
+use crate::english::capitalised;
 use crate::experiment::Factor;
 use crate::game::Metric;
-use crate::game::digits::{self, Digits, capitalised};
 use crate::report::page::{Entry, Page, Table};
 use crate::stats::Estimate;
 
@@ -157,7 +159,7 @@ impl<'a> Matrix<'a> {
 /// How each metric spreads over the cells, and the cells at the ends of the first.
 pub fn add_spread(page: &mut Page, results: &Results<'_>) {
     let experiment = results.experiment;
-    let count = digits::counted(results.cells() as u64, "setup");
+    let count = english::counted(results.cells() as u64, "setup");
     page.paragraph(format!("How the estimates of {count} are spread:"));
     let range = band_described(experiment).map(|(_, range)| range).unwrap_or_default();
     let mut table =

@@ -7,9 +7,10 @@ use itertools::{Itertools, iproduct};
 
 use super::fill;
 use crate::analysis::Results;
+use crate::digits::Digits;
+use crate::english::count;
 use crate::experiment::Aim;
 use crate::experiment::table::{Column, Content, IntervalStyle, Line, OwnTable, Values};
-use crate::game::digits::{Digits, count};
 use crate::report::page::{Entry, Page, Table};
 use crate::stats::Estimate;
 

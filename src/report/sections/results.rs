@@ -7,9 +7,11 @@ use super::overview::{self, Matrix};
 use super::setups::{self, Setup};
 use super::{MAX_ROWS, name_of, verdict};
 use crate::analysis::Results;
+use crate::digits::Digits;
+use crate::english;
+use crate::english::count;
 use crate::experiment::{Cell, Experiment};
-use crate::game::digits::{Digits, count};
-use crate::game::{Metric, Scale, digits};
+use crate::game::{Metric, Scale};
 use crate::report::page::Page;
 use crate::stats::Estimate;
 
@@ -64,7 +66,7 @@ fn notes(results: &Results<'_>) -> Vec<String> {
     }
     let capped = results.samples().filter(|(_, sample)| sample.capped).count();
     if capped > 0 {
-        let cells = digits::counted(capped as u64, "setup");
+        let cells = english::counted(capped as u64, "setup");
         notes.push(format!("{cells} reached the cap on trials before they could stop, and cells.parquet says capped; raise trials to go on."));
     }
     notes
@@ -95,7 +97,7 @@ fn answer_notes(results: &Results<'_>) -> Vec<String> {
         _ if cells.len() <= MAX_NAMED => {
             format!("Setups {}: {note}", cells.iter().join(", "))
         }
-        _ => format!("{}: {note}", digits::counted(cells.len() as u64, "setup")),
+        _ => format!("{}: {note}", english::counted(cells.len() as u64, "setup")),
     };
     cells_by_note.into_iter().take(MAX_ROWS).map(item).collect()
 }

@@ -7,8 +7,8 @@ use itertools::{Itertools, chain};
 use super::setups::case_columns;
 use super::{MAX_ROWS, setup_of, setups_or_count};
 use crate::analysis::Results;
+use crate::english;
 use crate::experiment::{Aim, Cell, Experiment, Filtered, STANDARD_INPUT, Tournament};
-use crate::game::digits;
 use crate::report::PIPED_FILE;
 use crate::report::page::{Page, Table};
 
@@ -60,7 +60,7 @@ fn run_settings<'a>(results: &Results<'a>) -> Vec<(&'a str, String)> {
     let trials = results.samples().map(|(_, sample)| sample.trials);
     if let Some((least, most)) = trials.minmax().into_option() {
         let seeds = &experiment.seeds;
-        let range = [least, most].into_iter().dedup().map(digits::count).join(" to ");
+        let range = [least, most].into_iter().dedup().map(english::count).join(" to ");
         rows.push((
             "trials",
             if seeds.len() > 1 { format!("{range} for each seed") } else { range },
@@ -79,7 +79,10 @@ fn run_settings<'a>(results: &Results<'a>) -> Vec<(&'a str, String)> {
         ));
     }
     if let Some(Filtered { text, dropped, .. }) = &experiment.filter {
-        rows.push(("where", format!("{text}, which drops {}", digits::counted(*dropped, "setup"))));
+        rows.push((
+            "where",
+            format!("{text}, which drops {}", english::counted(*dropped, "setup")),
+        ));
     }
     rows
 }

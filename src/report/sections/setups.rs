@@ -5,8 +5,9 @@ use itertools::{Itertools, chain};
 use super::MAX_VALUE_COLUMNS;
 use super::results::in_band;
 use crate::analysis::Results;
+use crate::digits::Digits;
+use crate::english;
 use crate::experiment::{Experiment, Factor};
-use crate::game::digits::{self, Digits};
 use crate::game::{Method, Metric};
 use crate::report::page::{Entry, NUMBER, Page, Table};
 
@@ -131,7 +132,7 @@ impl<'a> Keys<'a> {
         let seeds = self.results.experiment.seeds.len() as u64;
         let samples = setup.iter().filter_map(|&cell| self.results.outcomes[cell].sample());
         let counts = samples.map(|sample| {
-            digits::count(sample.trials * seeds) + if sample.capped { " (capped)" } else { "" }
+            english::count(sample.trials * seeds) + if sample.capped { " (capped)" } else { "" }
         });
         counts.dedup().join(", ")
     }
@@ -174,7 +175,7 @@ fn entry(
     let seeds = results.experiment.seeds.len() as u64;
     let played = outcome.sample().map(|sample| sample.trials * seeds);
     let size = match reading.n {
-        Some(n) if Some(n) != played => format!(", n = {}", digits::count(n)),
+        Some(n) if Some(n) != played => format!(", n = {}", english::count(n)),
         _ => String::new(),
     };
     let is_marked = reading.estimate.is_some_and(|estimate| in_band(results, metric, estimate));

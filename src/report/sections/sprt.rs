@@ -6,7 +6,8 @@ use super::headline::sides;
 use super::tournament::elo_gap;
 use super::{MAX_ROWS, setup_of, with_distinct};
 use crate::analysis::Results;
-use crate::game::digits::{Digits, count, listed};
+use crate::digits::Digits;
+use crate::english::{count, listed};
 use crate::report::page::{Page, Table};
 use crate::stats::{Decision, Rating};
 

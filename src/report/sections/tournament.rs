@@ -3,9 +3,10 @@
 use itertools::chain;
 
 use crate::analysis::{Results, Standings};
+use crate::digits::Digits;
+use crate::english;
 use crate::experiment::{Factor, Tournament};
 use crate::game::Role;
-use crate::game::digits::{self, Digits};
 use crate::report::page::{Page, Table};
 use crate::stats::{Estimate, Rating};
 
@@ -44,7 +45,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
 }
 
 pub fn elo(rating: Rating) -> String {
-    let whole = |value: f64| digits::count(value.round() as i64);
+    let whole = |value: f64| english::count(value.round() as i64);
     match (rating.elo, rating.low, rating.high) {
         (Some(elo), Some(low), Some(high)) if low < high => {
             format!("{} ({} to {})", whole(elo), whole(low), whole(high))
@@ -62,7 +63,7 @@ pub fn elo_gap(rating: Rating) -> String {
         format!(
             "{}{}",
             if value.round() > 0.0 { "+" } else { "" },
-            digits::count(value.round() as i64)
+            english::count(value.round() as i64)
         )
     };
     match (rating.elo, rating.low, rating.high) {

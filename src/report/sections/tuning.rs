@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::best::value;
 use crate::analysis::Results;
+use crate::digits::as_printed;
+use crate::english::{capitalised, count, counted, listed};
 use crate::experiment::{Cell, Factor, Tune};
-use crate::game::digits::{as_printed, capitalised, count, counted, listed};
 use crate::report::page::Page;
 
 /// A headline names the values of at most this many parameters.

@@ -7,7 +7,7 @@ use itertools::{Itertools, chain};
 
 use super::{MAX_ROWS, faults, list_within, setup_of, setups_or_count};
 use crate::analysis::{Judged, Results};
-use crate::game::digits::{capitalised, counted, sentence};
+use crate::english::{capitalised, counted, sentence};
 use crate::game::{FindingsTable, Method};
 use crate::report::page::{Page, Table};
 

@@ -7,8 +7,9 @@ use super::results::in_band;
 use super::setup_of;
 use super::tournament::elo;
 use crate::analysis::Results;
+use crate::digits::Digits;
+use crate::english::count;
 use crate::experiment::wording::{Part, Placeholder, Subject, Wording};
-use crate::game::digits::{Digits, count};
 use crate::stats::{Estimate, Rating};
 
 pub fn fill(results: &Results<'_>, wording: &Wording) -> String {

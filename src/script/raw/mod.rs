@@ -21,7 +21,7 @@ pub use self::steps::count_steps;
 use self::values::value;
 pub use self::values::{Function, Table, Value};
 use super::call::Call;
-use crate::play::Halt;
+use crate::tabletop::Halt;
 
 /// The chunk name by which the script's frames are told from the prelude's.
 pub const SCRIPT_CHUNK: &CStr = c"=script";

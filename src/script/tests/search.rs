@@ -7,9 +7,9 @@ use proptest::prelude::*;
 use super::{estimate, play, solitaire};
 use crate::game::Monitor;
 use crate::input::Source;
-use crate::play::{Engine, Event, Halt, Host, Imagination, Key, Rulebook, Searcher};
 use crate::random::{Purpose, Stream, Trial};
 use crate::script::{Lease, Program, Rules};
+use crate::tabletop::{Engine, Event, Halt, Host, Imagination, Key, Rulebook, Searcher};
 use crate::testing::seeded;
 
 /// Each needs a different kind of deduction, which the scale of the scores must not affect.

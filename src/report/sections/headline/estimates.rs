@@ -3,8 +3,9 @@
 use itertools::{Itertools, chain};
 
 use crate::analysis::{Comparison, Contender, Results, Sign};
+use crate::digits::Digits;
+use crate::english::{capitalised, count, counted};
 use crate::experiment::Goal;
-use crate::game::digits::{Digits, capitalised, count, counted};
 use crate::game::{Better, Metric};
 use crate::report::sections::best::{value, verdict};
 use crate::report::sections::results::{self, band_described, band_tally, is_random_sample};

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use crate::analysis::{Results, Standings};
+use crate::digits::Digits;
+use crate::english::{capitalised, count, counted, listed};
 use crate::experiment::{Cell, Factor, Tournament};
-use crate::game::digits::{Digits, capitalised, count, counted, listed};
 use crate::game::{Metric, Role, Scale};
 use crate::report::sections::tournament::{elo, elo_gap, group_of, points};
 use crate::report::sections::{list_within, with_distinct};

@@ -1,0 +1,207 @@
+//! A position that is cheap to copy, and the part of it that a player sees.
+
+use arrayvec::ArrayVec;
+
+use super::moves::Moves;
+use crate::builtin::shanghai::blockers::{Blocker, Blockers};
+use crate::builtin::shanghai::board::{Board, Slot};
+use crate::builtin::shanghai::by_slot::BySlot;
+use crate::builtin::shanghai::deal::{Kind, MAX_KINDS};
+use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::view::View;
+use crate::random::Stream;
+
+/// Stands in for the kind of a tile that is covered or gone.
+pub const HIDDEN: Kind = MAX_KINDS as Kind;
+
+#[derive(Clone)]
+pub struct Heap<'a> {
+    pub board: &'a Board,
+    pub kinds: BySlot<Kind>,
+    pub blockers: BySlot<Blockers>,
+    /// By kind, the tiles that are not gone.
+    pub left: [u8; MAX_KINDS],
+}
+
+impl<'a> Heap<'a> {
+    /// A full board, with a kind for each slot.
+    pub fn new(board: &'a Board, kinds: &[Kind]) -> Self {
+        let (blockers, left) = (board.blockers.clone(), [0; _]);
+        let mut heap = Self { board, kinds: BySlot::filled(HIDDEN), blockers, left };
+        heap.kinds.begin_with(kinds);
+        kinds.iter().for_each(|&kind| heap.left[usize::from(kind)] += 1);
+        heap
+    }
+
+    #[inline]
+    pub fn has(&self, slot: Slot) -> bool {
+        !self.blockers[slot].is_gone()
+    }
+
+    pub fn is_cleared(&self) -> bool {
+        self.left == [0; MAX_KINDS]
+    }
+
+    #[inline]
+    pub fn take(&mut self, pair: Pair) {
+        pair.into_iter().for_each(|slot| self.lift(slot));
+    }
+
+    /// Takes one free tile.
+    #[inline]
+    pub fn lift(&mut self, slot: Slot) {
+        self.left[usize::from(self.kinds[slot])] -= 1;
+        self.blockers[slot] = self.blockers[slot].without(Blocker::OWN);
+        for link in self.board.site(slot).links() {
+            self.blockers[link.slot] = self.blockers[link.slot].without(link.blocker);
+        }
+    }
+
+    /// Makes harmless moves until there is a real choice, which `moves` then lists. With none, the
+    /// game is over.
+    pub fn settle(&mut self, moves: &mut Moves) -> Sight<'a> {
+        loop {
+            let sight = Sight::of(self.clone());
+            let harmless = moves.list(&sight);
+            if harmless.is_empty() {
+                return sight;
+            }
+            harmless.into_iter().for_each(|pair| self.take(pair));
+        }
+    }
+}
+
+/// A heap whose covered tiles are [`HIDDEN`]. It is all that a fair player is given.
+pub struct Sight<'a> {
+    heap: Heap<'a>,
+    /// By kind, its tiles with nothing on them, and how many of those are free.
+    visible: [ArrayVec<Slot, 4>; MAX_KINDS],
+    free: [u8; MAX_KINDS],
+}
+
+impl<'a> Sight<'a> {
+    pub fn of(mut heap: Heap<'a>) -> Self {
+        let (mut visible, mut free) = ([const { ArrayVec::new_const() }; _], [0; _]);
+        for slot in heap.board.slots() {
+            let (kind, blockers) = (usize::from(heap.kinds[slot]), heap.blockers[slot]);
+            if blockers.is_visible() {
+                ArrayVec::push(&mut visible[kind], slot);
+                free[kind] += u8::from(blockers.is_free());
+            } else {
+                heap.kinds[slot] = HIDDEN;
+            }
+        }
+        Self { heap, visible, free }
+    }
+
+    pub fn from_view<N>(view: &View<'a, N>) -> Self {
+        let mut heap = Heap::new(view.board(), &[]);
+        for slot in view.board().slots() {
+            heap.kinds[slot] = view.kind(slot).unwrap_or(HIDDEN);
+            heap.blockers[slot] = view.blockers(slot);
+        }
+        for (kind, left) in (0..).zip(&mut heap.left[..view.board().kinds()]) {
+            *left = 4 - view.census(kind).gone as u8;
+        }
+        Self::of(heap)
+    }
+
+    #[inline]
+    pub fn heap(&self) -> &Heap<'a> {
+        &self.heap
+    }
+
+    /// The kinds that have tiles left.
+    #[inline]
+    pub fn kinds(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.heap.board.kinds()).filter(|&kind| self.heap.left[kind] > 0)
+    }
+
+    #[inline]
+    pub fn visible(&self, kind: usize) -> &[Slot] {
+        &self.visible[kind]
+    }
+
+    /// The visible tiles of a pair's kind that it would leave.
+    #[inline]
+    pub fn mates(&self, pair: Pair) -> impl Iterator<Item = Slot> {
+        let kind = usize::from(self.heap.kinds[pair[0]]);
+        self.visible(kind).iter().copied().filter(move |slot| !pair.contains(slot))
+    }
+
+    /// By slot. They tell any two positions of one game apart.
+    pub fn faces(&self) -> &[Kind] {
+        &self.heap.kinds.0[..self.heap.board.tiles()]
+    }
+
+    /// By kind, how many tiles are free.
+    #[inline]
+    pub fn free(&self) -> &[u8; MAX_KINDS] {
+        &self.free
+    }
+
+    #[inline]
+    pub fn free_tiles(&self, kind: usize) -> impl Iterator<Item = Slot> + Clone {
+        self.visible(kind).iter().copied().filter(|&slot| self.heap.blockers[slot].is_free())
+    }
+
+    /// How many of a kind's tiles are covered.
+    #[inline]
+    pub fn unseen(&self, kind: usize) -> usize {
+        usize::from(self.heap.left[kind]) - self.visible[kind].len()
+    }
+}
+
+/// Deals the unseen tiles into the covered slots.
+pub struct Guesser<'a> {
+    world: Heap<'a>,
+    slots: Vec<Slot>,
+    kinds: Vec<Kind>,
+}
+
+impl<'a> Guesser<'a> {
+    pub fn new(sight: &Sight<'a>) -> Self {
+        let world = sight.heap.clone();
+        let is_covered = |&slot: &Slot| world.has(slot) && world.kinds[slot] == HIDDEN;
+        let slots = world.board.slots().filter(is_covered).collect();
+        let unseen = |kind| std::iter::repeat_n(kind as Kind, sight.unseen(kind));
+        Self { world, slots, kinds: sight.kinds().flat_map(unseen).collect() }
+    }
+
+    pub fn hidden(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Whether every guess is the same.
+    pub fn is_certain(&self) -> bool {
+        self.kinds.windows(2).all(|kinds| kinds[0] == kinds[1])
+    }
+
+    pub fn guess(&mut self, stream: &mut Stream) -> &Heap<'a> {
+        stream.shuffle(&mut self.kinds);
+        self.lay()
+    }
+
+    /// Guess `number` of a series, in which the tiles move on by one slot each time and are shuffled
+    /// after a whole turn. In a turn every slot meets every tile, which takes most of the luck out of
+    /// an average.
+    pub fn turn(&mut self, number: usize, stream: &mut Stream) -> &Heap<'a> {
+        if number.is_multiple_of(self.kinds.len().max(1)) {
+            return self.guess(stream);
+        }
+        self.kinds.rotate_left(1);
+        self.lay()
+    }
+
+    /// So many guesses, less those of a last turn that others come before and they would not finish.
+    pub fn whole_turns(&self, guesses: usize) -> usize {
+        guesses - guesses % self.kinds.len().clamp(1, guesses)
+    }
+
+    fn lay(&mut self) -> &Heap<'a> {
+        for (&slot, &kind) in self.slots.iter().zip(&self.kinds) {
+            self.world.kinds[slot] = kind;
+        }
+        &self.world
+    }
+}

@@ -1,0 +1,43 @@
+//! A board read from the side of the tile that is held.
+
+use crate::builtin::shanghai::blockers::Blocker;
+use crate::builtin::shanghai::board::{Board, NOWHERE, Slot};
+
+/// The slots whose tiles hold one tile. Each list is filled up with [`NOWHERE`].
+#[derive(Clone, Copy)]
+pub struct Holders {
+    pub above: [Slot; 4],
+    /// At its left and at its right.
+    pub sides: [[Slot; 2]; 2],
+}
+
+pub struct Shape<'a> {
+    pub board: &'a Board,
+    /// By slot.
+    holders: Vec<Holders>,
+}
+
+impl<'a> Shape<'a> {
+    pub fn new(board: &'a Board) -> Self {
+        let nobody = Holders { above: [NOWHERE; 4], sides: [[NOWHERE; 2]; 2] };
+        let mut holders = vec![nobody; board.tiles()];
+        for slot in board.slots() {
+            for link in board.site(slot).links() {
+                let held = &mut holders[usize::from(link.slot)];
+                let list = match link.blocker {
+                    Blocker::LEFT => &mut held.sides[0][..],
+                    Blocker::RIGHT => &mut held.sides[1][..],
+                    _ => &mut held.above[..],
+                };
+                list.rotate_right(1);
+                list[0] = slot;
+            }
+        }
+        Self { board, holders }
+    }
+
+    #[inline(always)]
+    pub fn holders(&self, slot: Slot) -> &Holders {
+        &self.holders[usize::from(slot)]
+    }
+}

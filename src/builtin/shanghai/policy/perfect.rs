@@ -1,0 +1,31 @@
+//! The policy that wins as often as any fair player can.
+
+use super::PairChooser;
+use crate::builtin::shanghai::board::Board;
+use crate::builtin::shanghai::fair::{Expectimax, Sight};
+use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::view::View;
+use crate::cpu::Isa;
+use crate::input::Problem;
+use crate::random::Stream;
+
+pub fn check(board: &Board) -> Result<(), Problem> {
+    let (tiles, (most, most_covered)) = (board.tiles(), Expectimax::LIMITS);
+    let covered = board.covers.iter().filter(|&&covers| covers > 0).count();
+    if tiles <= most && covered <= most_covered {
+        return Ok(());
+    }
+    let fault =
+        format!("this layout has {tiles} tiles, {covered} of them covered: too many for `perfect`");
+    Err(Problem::new(fault).help(format!(
+        "use `master`, or a layout of at most {most} tiles with at most {most_covered} covered"
+    )))
+}
+
+impl PairChooser for &mut Expectimax {
+    type Counters = ();
+
+    fn choose(&mut self, _: impl Isa, view: &View<'_, ()>, _: &mut Stream) -> Pair {
+        self.best(&Sight::from_view(view)).expect("a player is asked only when there is a move").0
+    }
+}

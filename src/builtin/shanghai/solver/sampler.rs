@@ -1,0 +1,131 @@
+//! The method `solve`: a verdict on each deal.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{DEFAULT_BUDGET, Solver, Verdict};
+use crate::builtin::shanghai::board::Board;
+use crate::builtin::shanghai::dealer::Dealer;
+use crate::builtin::shanghai::replay::replay;
+use crate::builtin::shanghai::table::{Pair, Table};
+use crate::game::{
+    Better, Columns, Field, Method, Metric, Monitor, Parameter, Repeats, Replay, Role, Sampler,
+    Scale, Settings, Stop,
+};
+use crate::random::Trial;
+
+const BUDGET: Parameter<u64> = Parameter::whole(
+    "budget",
+    0..=10_000_000,
+    Some(DEFAULT_BUDGET as i64),
+    "the dead ends that the solver may meet in one deal",
+)
+.for_methods(&[Method::Solve]);
+
+pub fn parameters() -> Vec<Field> {
+    vec![BUDGET.field()]
+}
+
+pub const METRICS: [Metric; 2] = [
+    Metric::new(
+        "solvable",
+        Scale::Rate,
+        "solve: the deal can be cleared with every tile visible; null if undecided",
+    )
+    .titled("solvable deals")
+    .better(Better::Higher)
+    .undecidable(),
+    Metric::new("undecided", Scale::Rate, "solve: the budget ran out, and the deal is undecided")
+        .incidental()
+        .titled("undecided deals")
+        .in_role(Role::Warning),
+];
+
+pub struct Solving {
+    board: Arc<Board>,
+    dealer: Dealer,
+    budget: u64,
+}
+
+impl Solving {
+    pub fn read(settings: &Settings<'_>, board: Arc<Board>, dealer: Dealer) -> Self {
+        Self { board, dealer, budget: settings.get(&BUDGET) }
+    }
+
+    /// The verdict, and the moves of a solution. They are played on the table before they are believed.
+    fn judge(
+        &self,
+        trial: Trial,
+        solver: &mut Solver<'_>,
+        table: &mut Table<'_>,
+    ) -> (Verdict, Vec<Pair>) {
+        table.lay(|deal| self.dealer.deal(trial, deal));
+        let verdict = solver.solve(table.deal(), self.budget);
+        if verdict != Verdict::Solvable {
+            return (verdict, Vec::new());
+        }
+        let moves = solver.play_out(table);
+        assert!(table.is_cleared(), "the solution of {trial:?} does not clear the board");
+        (verdict, moves)
+    }
+}
+
+fn row(verdict: Verdict) -> [f64; 2] {
+    match verdict {
+        Verdict::Solvable => [1.0, 0.0],
+        Verdict::Unsolvable => [0.0, 0.0],
+        Verdict::Undecided => [f64::NAN, 1.0],
+    }
+}
+
+impl Sampler for Solving {
+    fn metrics(&self) -> Vec<Metric> {
+        let [solvable, undecided] = METRICS;
+        vec![solvable, undecided.with_advice("raise budget")]
+    }
+
+    fn sample(
+        &self,
+        seed: u64,
+        trials: Range<u64>,
+        rows: &mut Columns,
+        _: Monitor<'_>,
+    ) -> Result<(), Stop> {
+        let (mut solver, mut table) = (Solver::new(&self.board), Table::new(&self.board));
+        for number in trials {
+            rows.push(row(self.judge(Trial { seed, number }, &mut solver, &mut table).0));
+        }
+        Ok(())
+    }
+
+    fn replay(&self, trial: Trial) -> Option<Replay> {
+        let mut table = Table::new(&self.board);
+        let (verdict, moves) = self.judge(trial, &mut Solver::new(&self.board), &mut table);
+        let mut shown = replay(&self.board, table.deal(), &moves, &[], None);
+        // With no moves, the one step shows the deal.
+        match verdict {
+            Verdict::Solvable => {}
+            Verdict::Unsolvable => {
+                shown.steps[0].text = "no order of moves clears this deal".to_owned()
+            }
+            Verdict::Undecided => shown.steps[0].text = "undecided within the budget".to_owned(),
+        }
+        Some(shown.with_row(row(verdict)))
+    }
+
+    fn setup(&self, trial: Trial) -> Option<String> {
+        Some(self.dealer.line(&self.board, trial))
+    }
+
+    fn repeats(&self) -> Repeats {
+        self.dealer.repeats()
+    }
+
+    fn is_settled(&self, trial: Trial, _: Monitor<'_>) -> Result<bool, Stop> {
+        Ok(self.dealer.is_settled(trial))
+    }
+
+    fn default_trials(&self) -> Option<u64> {
+        self.dealer.default_trials()
+    }
+}

@@ -1,0 +1,164 @@
+//! Such games sampled, told, and for a small table played in every possible way.
+
+use std::iter::repeat_n;
+use std::ops::Range;
+
+use strum::VariantArray;
+
+use super::belief::Belief;
+use super::game::{Deal, Event, Game};
+use super::public::{News, Seats, each};
+use super::{Card, Table};
+use crate::builtin::werewolf::exact::{Paths, Walk};
+use crate::builtin::werewolf::{METRICS, row};
+use crate::game::{Answer, Columns, Computation, Metric, Monitor, Quantity, Replay, Sampler, Stop};
+
+use crate::builtin::werewolf::scene::{ending, seated};
+use crate::random::{Purpose, Stream, Trial};
+
+/// The budget of the exact method, in ways that a game can go. More players than these always pass it.
+const MAX_PATHS: u64 = 20_000_000;
+const MAX_EXACT_PLAYERS: usize = 9;
+const TOO_LARGE: &str =
+    "With lies or deduction this table can go too many ways to compute; simulate it instead.";
+
+impl Table {
+    pub(super) fn pack(&self) -> Vec<Card> {
+        Card::VARIANTS
+            .iter()
+            .flat_map(|&card| repeat_n(card, self.cards[card as usize].into()))
+            .collect()
+    }
+
+    /// Shuffles a fresh `pack`, and gives the stream for the rest of the game.
+    pub(super) fn deal(&self, trial: Trial, pack: &mut [Card]) -> (Deal, Stream) {
+        let mut dice = trial.stream(Purpose::Chance);
+        dice.shuffle(pack);
+        (Deal::new(pack.iter().copied()), dice)
+    }
+}
+
+impl Sampler for Table {
+    fn metrics(&self) -> Vec<Metric> {
+        METRICS.into()
+    }
+
+    fn sample(
+        &self,
+        seed: u64,
+        trials: Range<u64>,
+        rows: &mut Columns,
+        _: Monitor<'_>,
+    ) -> Result<(), Stop> {
+        let (mut belief, fresh, mut pack) = (Belief::new(self), self.pack(), Vec::new());
+        for number in trials {
+            pack.clone_from(&fresh);
+            let (deal, mut dice) = self.deal(Trial { seed, number }, &mut pack);
+            rows.push(row(Game::new(self, deal, &mut belief, &mut dice).play(&mut |_| {})));
+        }
+        Ok(())
+    }
+
+    fn replay(&self, trial: Trial) -> Option<Replay> {
+        let mut pack = self.pack();
+        let (deal, mut dice) = self.deal(trial, &mut pack);
+        let scene = |living: Seats, is_night: bool| {
+            Some(seated(
+                pack.iter()
+                    .enumerate()
+                    .map(|(seat, &card)| (card, living >> seat & 1 == 1))
+                    .collect(),
+                is_night,
+                true,
+            ))
+        };
+        let (mut replay, mut day, mut last) = (Replay::default(), 0, (Seats::MAX, false));
+        replay.push("the village gathers", || scene(last.0, last.1));
+        let end = Game::new(self, deal, &mut Belief::new(self), &mut dice).play(&mut |event| {
+            let lines = match event {
+                Event::Lynched(seat, public, chances) => {
+                    (day, last) = (day + 1, (public.living & !seat, false));
+                    let chance = chances.map(|chances| {
+                        format!(
+                            ", with a {:.0}% chance of being a wolf",
+                            100.0 * chances[seat.ilog2() as usize]
+                        )
+                    });
+                    vec![format!(
+                        "day {day}: {} is lynched{}",
+                        who(seat, &deal),
+                        chance.unwrap_or_default()
+                    )]
+                }
+                Event::Morning(news) => {
+                    last = (news.now.living, true);
+                    morning(news, &deal)
+                }
+            };
+            lines.into_iter().for_each(|line| replay.push(line, || scene(last.0, last.1)));
+        });
+        replay.push(ending(end.0), || scene(last.0, last.1));
+        Some(replay.with_row(row(end)))
+    }
+}
+
+fn who(seat: Seats, deal: &Deal) -> String {
+    format!("player {} ({})", seat.ilog2() + 1, deal.card(seat).name())
+}
+
+fn morning(news: &News, deal: &Deal) -> Vec<String> {
+    let (night, now) = (&news.at_nightfall, &news.now);
+    let verdict = |is_wolf: bool| if is_wolf { "a wolf" } else { "human" };
+    let victim = if news.killed == 0 { "nobody".to_owned() } else { who(news.killed, deal) };
+    let mut lines = vec![format!("night: {victim} is killed")];
+    lines.extend(
+        each(now.innocent & !night.innocent)
+            .map(|seat| format!("morning: {} comes forward", who(1 << seat, deal))),
+    );
+    lines.extend(news.was_wolf.map(|was_wolf| {
+        format!("morning: a medium says that the lynched player was {}", verdict(was_wolf))
+    }));
+    for claim in news.fresh().claims {
+        let report = |seat: usize| {
+            format!(
+                "morning: {}, as the seer, calls player {} {}",
+                who(claim.seat, deal),
+                seat + 1,
+                verdict(claim.accused >> seat & 1 == 1)
+            )
+        };
+        lines.extend(each(claim.accused | claim.cleared).map(report));
+    }
+    lines
+}
+
+impl Computation for Table {
+    fn metrics(&self) -> Vec<Metric> {
+        METRICS.into()
+    }
+
+    /// No rule favours a seat, so one deal stands for all.
+    fn compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop> {
+        let (pack, mut belief, mut paths, mut means) =
+            (self.pack(), Belief::new(self), Paths::default(), [0.0; 2]);
+        let (deal, mut done) = (Deal::new(pack.iter().copied()), 0.0);
+        for path in 1..if pack.len() <= MAX_EXACT_PLAYERS { MAX_PATHS } else { 0 } {
+            let mut dice = Walk::<f64>::new(&mut paths);
+            let row = row(Game::new(self, deal, &mut belief, &mut dice).play(&mut |_| {}));
+            let chance = dice.chance.numerator / dice.chance.denominator;
+            means.iter_mut().zip(row).for_each(|(mean, value)| *mean += chance * value);
+            done += chance;
+            if !paths.advance() {
+                return Ok(Answer::new(means.map(|mean| Quantity::Float(mean / done))));
+            }
+            if path.is_multiple_of(1 << 18) {
+                monitor.report(done)?;
+                // At this pace the budget would run out many times over.
+                if path as f64 > 4.0 * done * MAX_PATHS as f64 {
+                    break;
+                }
+            }
+        }
+        Ok(Answer::unsolved(TOO_LARGE))
+    }
+}

@@ -1,0 +1,345 @@
+//! Builds a game's graph, one state at a time.
+//!
+//! States with equal contents are merged, though a loop may go through them in different orders. So
+//! each other layout of a known state is played too, only to see that its turn goes the same way.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::size::is_vast;
+use super::walk::{Control, Place, Walk};
+use super::{Decision, END, Edge, Graph, Node, Reward, START, Setback, Words};
+use crate::english::counted;
+use crate::game::Monitor;
+use crate::tabletop::key::Layouts;
+use crate::tabletop::policy::Policy;
+use crate::tabletop::recall::{Memory, Narrative, Recall};
+use crate::tabletop::{Engine, Halt, Key, StateKey};
+
+/// The chance that one turn may lose to lines that are too unlikely to follow.
+const MAX_LOST: f64 = 1e-11;
+/// A larger game is not put into words.
+const MAX_NARRATED_POSITIONS: usize = 200_000;
+const MAX_NARRATED_SITUATIONS: usize = 20_000;
+/// Once a game has this many positions, its size is estimated.
+const POSITIONS_TO_ESTIMATE: usize = 50_000;
+/// Other layouts get this many runs, and as many more as the graph itself takes. The games that are
+/// played afterwards guard the rest.
+const RUNS_FOR_LAYOUTS: usize = 200_000;
+/// Two signatures are equal if they differ by less than this share.
+const SIGNATURE_TOLERANCE: f64 = 1e-11;
+
+/// What to build.
+#[derive(Clone, Copy)]
+pub struct Exploration<'a> {
+    pub seats: &'a [Control],
+    /// For the seats that play perfectly.
+    pub policy: Option<&'a Policy>,
+    pub memory: Memory,
+    pub layouts: Layouts,
+    pub refuses_secrets: bool,
+    /// How many of the rulebook's own metrics to keep.
+    pub metrics: usize,
+    pub wants_words: bool,
+    /// The most positions: states, each with the outcomes so far in its turn.
+    pub budget: usize,
+}
+
+/// `engine` has the players' strategies in their seats.
+pub fn explore<E: Engine>(
+    engine: &mut E,
+    exploration: Exploration<'_>,
+    monitor: Monitor<'_>,
+) -> Result<Graph, Setback> {
+    let graph = Graph {
+        nodes: vec![Node::default(); START + 1],
+        rewards: vec![Reward::default()],
+        layouts: exploration.layouts,
+        ..Graph::default()
+    };
+    let narrative = exploration.wants_words.then(|| Narrative::new(exploration.memory));
+    let mut walk = exploration.walk();
+    walk.narration = narrative.clone().map(|narrative| (narrative, Words::default()));
+    let recall = walk.place.recall;
+    let start = Waiting { state: 0, snapshot: None, is_other_layout: false, recall, narrative };
+    let (numbers, other_layouts, rewards, found) = Default::default();
+    let mut explorer = Explorer {
+        engine,
+        exploration,
+        monitor,
+        walk,
+        graph,
+        states: vec![State { node: START as u32, layout: Key::NOTHING, signature: None }],
+        numbers,
+        other_layouts,
+        rewards,
+        found,
+        waiting: vec![start],
+        runs: 0,
+        runs_for_layouts: 0,
+    };
+    while let Some(state) = explorer.waiting.pop() {
+        explorer.expand(state)?;
+    }
+    let Explorer { walk, graph, .. } = explorer;
+    let words = walk.narration.map(|(_, words)| words);
+    Ok(Graph { words, has_unknown_twins: walk.has_met_unknown_twins, ..graph })
+}
+
+impl<'a> Exploration<'a> {
+    pub(super) fn walk(self) -> Walk<'a> {
+        let recall = self.policy.map_or(Recall::new(self.memory, self.layouts), Policy::recall);
+        Walk {
+            seats: self.seats,
+            policy: self.policy,
+            refuses_secrets: self.refuses_secrets,
+            max_branches: self.budget,
+            forks: Vec::new(),
+            branches: Vec::new(),
+            luck: None,
+            events: 0,
+            place: Place { recall, chance: 1.0, told: 0 },
+            counts: vec![0.0; self.metrics],
+            narration: None,
+            setback: None,
+            has_met_unknown_twins: false,
+        }
+    }
+
+    /// Starts a turn of `recall`, and gives the key of all that matters from there on.
+    pub(super) fn start_turn(self, recall: &mut Recall, state: StateKey) -> Key {
+        recall.start_turn(state);
+        state.with(self.layouts).then(recall.key())
+    }
+
+    fn too_large(self, how: &str) -> Setback {
+        let cure = match self.memory {
+            Memory::State => "keep less in the state, or return from `turn` more often",
+            Memory::History => "see that it ends, since with secrets every history counts",
+        };
+        Setback::Unsolved(format!(
+            "The game has {how} than the budget of {}. Raise budget, try smaller parameters, {cure}; or else use the method simulate.",
+            counted(self.budget as u64, "position")
+        ))
+    }
+}
+
+struct State {
+    node: u32,
+    /// That of the first to be met.
+    layout: Key,
+    /// A weighted sum over the ways in which its turn can go, which is the same in any order.
+    signature: Option<f64>,
+}
+
+/// A state whose turn has yet to be played.
+struct Waiting<E: Engine> {
+    state: usize,
+    is_other_layout: bool,
+    /// `None` before the setup.
+    snapshot: Option<E::Snapshot>,
+    recall: Recall,
+    narrative: Option<Narrative>,
+}
+
+struct Explorer<'a, E: Engine> {
+    engine: &'a mut E,
+    exploration: Exploration<'a>,
+    monitor: Monitor<'a>,
+    walk: Walk<'a>,
+    graph: Graph,
+    states: Vec<State>,
+    /// By key, a state's place among those.
+    numbers: FxHashMap<Key, u32>,
+    other_layouts: FxHashSet<Key>,
+    rewards: FxHashMap<Key, u32>,
+    /// The edges so far of the walk's forks.
+    found: Vec<Edge>,
+    waiting: Vec<Waiting<E>>,
+    runs: usize,
+    runs_for_layouts: usize,
+}
+
+impl<E: Engine> Explorer<'_, E> {
+    /// Plays a state's turn in every way.
+    fn expand(&mut self, state: Waiting<E>) -> Result<(), Setback> {
+        let mut told = 0;
+        if let (Some((ours, _)), Some(theirs)) = (&mut self.walk.narration, state.narrative) {
+            told = theirs.told.len();
+            *ours = theirs;
+        }
+        self.walk.place = Place { recall: state.recall, chance: 1.0, told };
+        let (mut lost, mut signature, made_before) = (0.0, 0.0, self.graph.nodes.len());
+        let edge = loop {
+            self.check_limits()?;
+            let edge = match self.run(state.snapshot.as_ref()) {
+                Err(Halt::Enough) => {
+                    self.walk.setback.take().map_or(Ok(()), Err)?;
+                    lost += self.walk.place.chance;
+                    Edge { to: END as u32, reward: 0, weight: 1.0 }
+                }
+                // The script is not to blame for the memory that the waiting states take.
+                Err(Halt::Failed(_)) if !self.waiting.is_empty() && self.engine.is_full() => {
+                    return Err(out_of_memory());
+                }
+                edge => edge?,
+            };
+            if lost > MAX_LOST {
+                let why = "One turn, or the setup, can go in too many ways. Try smaller parameters; if it has a loop, return from `turn` inside it, so that equal states are merged; or else use the method simulate.";
+                return Err(Setback::Unsolved(why.to_owned()));
+            }
+            signature += self.signature_of(edge);
+            if state.is_other_layout {
+                self.runs_for_layouts += 1;
+                if !self.walk.advance(|_, _| ()) {
+                    return self.compare(state.state, signature);
+                }
+            } else if let Some(edge) = self.backtrack(edge) {
+                break edge;
+            }
+        };
+        // The turn's first fork, if it had one, stands for the state.
+        let nodes = &mut self.graph.nodes;
+        let is_fork = |node: &mut Node| !node.edges.is_empty();
+        let is_last = edge.to as usize + 1 == nodes.len() && nodes.len() > made_before;
+        nodes[self.states[state.state].node as usize] =
+            nodes.pop_if(|node| is_last && is_fork(node)).unwrap_or_else(|| {
+                self.graph.edges.push(edge);
+                let end = self.graph.edges.len() as u32;
+                Node { edges: end - 1..end, decision: None }
+            });
+        self.compare(state.state, signature)
+    }
+
+    /// The part of a state's signature for the way that has just ended in `edge`.
+    fn signature_of(&self, edge: Edge) -> f64 {
+        let Place { recall, chance, .. } = self.walk.place;
+        // A solver's choices depend on what came before them, and not only on how the turn ends.
+        let is_solved = self.exploration.seats.iter().any(|seat| matches!(seat, Control::Solver));
+        let way = if is_solved { recall.key() } else { Key::NOTHING };
+        chance * way.then(Key::number(edge.to.into())).then(Key::number(edge.reward.into())).unit()
+    }
+
+    fn compare(&mut self, state: usize, signature: f64) -> Result<(), Setback> {
+        let first = *self.states[state].signature.get_or_insert(signature);
+        let is_same = (first - signature).abs() <= SIGNATURE_TOLERANCE * first.max(1.0);
+        if is_same { Ok(()) } else { Err(Setback::Layout) }
+    }
+
+    /// Plays the turn once, and gives the edge to where it ends.
+    fn run(&mut self, snapshot: Option<&E::Snapshot>) -> Result<Edge, Halt> {
+        let Self { engine, walk, graph, .. } = self;
+        walk.events = 0;
+        walk.counts.fill(0.0);
+        let scores = match snapshot {
+            Some(snapshot) => {
+                engine.restore(snapshot)?;
+                engine.turn(walk)?.unwrap_or_default()
+            }
+            None => engine.set_up(walk).map(|()| &[][..])?,
+        };
+        let turns = u32::from(snapshot.is_some());
+        let numbers = scores.iter().chain(&walk.counts).map(|&number| Key::number(number));
+        let key = Key::of_list(numbers).then(Key::flag(turns > 0));
+        let reward = *self.rewards.entry(key).or_insert_with(|| {
+            graph.rewards.push(Reward {
+                turns,
+                scores: scores.into(),
+                counts: walk.counts.clone(),
+            });
+            graph.rewards.len() as u32 - 1
+        });
+        let to = if scores.is_empty() { self.state()? } else { END as u32 };
+        Ok(Edge { to, reward, weight: 1.0 })
+    }
+
+    /// The node of the state on the table.
+    fn state(&mut self) -> Result<u32, Halt> {
+        let (mut recall, state) = (self.walk.place.recall, self.engine.key()?);
+        let key = self.exploration.start_turn(&mut recall, state);
+        let (number, is_other_layout) = match self.numbers.entry(key) {
+            Entry::Occupied(known) => (*known.get() as usize, true),
+            Entry::Vacant(room) => {
+                let node = self.graph.nodes.len() as u32;
+                self.graph.nodes.push(Node::default());
+                self.states.push(State { node, layout: state.layout, signature: None });
+                (*room.insert(self.states.len() as u32 - 1) as usize, false)
+            }
+        };
+        let State { node, layout, .. } = self.states[number];
+        let has_runs = 2 * self.runs_for_layouts < RUNS_FOR_LAYOUTS + self.runs;
+        if is_other_layout
+            && !(layout != state.layout
+                && has_runs
+                && self.other_layouts.insert(key.then(state.layout)))
+        {
+            return Ok(node);
+        }
+        let mut narrative = self.walk.narration.as_ref().map(|(narrative, _)| narrative.clone());
+        if let Some(narrative) = &mut narrative {
+            narrative.start_turn(self.engine)?;
+        }
+        let snapshot = Some(self.engine.save()?);
+        self.waiting.push(Waiting { state: number, snapshot, is_other_layout, recall, narrative });
+        Ok(node)
+    }
+
+    /// Sets the walk to its next way, making a node of each fork that has no more. After the last
+    /// way, it gives the edge to the whole turn.
+    fn backtrack(&mut self, mut edge: Edge) -> Option<Edge> {
+        let Self { walk, graph, found, .. } = self;
+        let has_more = walk.advance(|fork, branches| {
+            if fork.branches.len() == 1 {
+                return;
+            }
+            found.push(Edge { weight: branches[fork.taken].weight, ..edge });
+            if fork.taken + 1 < fork.branches.end {
+                return;
+            }
+            let decision = fork.decision.map(|(seat, situation)| {
+                let first_option = graph.options.len() as u32;
+                graph
+                    .options
+                    .extend(branches[fork.branches.clone()].iter().map(|branch| branch.key));
+                graph.decisions.push(Decision { situation, first_option, seat: seat as u8 });
+                graph.decisions.len() as u32 - 1
+            });
+            let first = graph.edges.len() as u32;
+            graph.edges.extend(found.drain(found.len() - fork.branches.len()..));
+            edge = Edge { to: graph.nodes.len() as u32, reward: 0, weight: 1.0 };
+            graph.nodes.push(Node { edges: first..graph.edges.len() as u32, decision });
+        });
+        (!has_more).then_some(edge)
+    }
+
+    fn check_limits(&mut self) -> Result<(), Setback> {
+        let Exploration { budget, .. } = self.exploration;
+        self.runs += 1;
+        // A reward takes as much room as several edges.
+        let held = self.graph.edges.len() + self.found.len() + 4 * self.graph.rewards.len();
+        if held > budget {
+            return Err(self.exploration.too_large("more"));
+        }
+        if self.runs.is_multiple_of(64) && self.engine.is_full() {
+            return Err(out_of_memory());
+        }
+        if self.runs.is_multiple_of(1024) {
+            self.monitor.report(held as f64 / budget as f64)?;
+        }
+        self.walk.narration.take_if(|(_, words)| {
+            held > MAX_NARRATED_POSITIONS || words.situations.len() > MAX_NARRATED_SITUATIONS
+        });
+        if self.runs == POSITIONS_TO_ESTIMATE
+            && is_vast(self.engine, self.exploration, self.monitor)?
+        {
+            return Err(self.exploration.too_large("far more"));
+        }
+        Ok(())
+    }
+}
+
+fn out_of_memory() -> Setback {
+    let why = "The states that wait to be played fill the script's memory. Try smaller parameters, keep less in the state, or else use the method simulate.";
+    Setback::Unsolved(why.to_owned())
+}

@@ -1,0 +1,86 @@
+//! What a game is played for.
+
+use itertools::Itertools;
+
+use crate::digits::Digits;
+use crate::input::Problem;
+use crate::tabletop::graph::{Graph, Setback};
+
+#[derive(Clone, Copy)]
+pub struct Stakes {
+    /// Whether everyone gets one score, as a lone player or a team does.
+    pub is_shared: bool,
+    /// Of two rivals' scores, and otherwise 0. To rivals, endless play is worth half of it.
+    pub sum: f64,
+    /// Whether every score lies from 0 to 1.
+    pub are_shares: bool,
+}
+
+fn endings(graph: &Graph) -> impl Iterator<Item = &[f64]> {
+    graph.rewards.iter().map(|reward| &reward.scores[..]).filter(|scores| !scores.is_empty())
+}
+
+impl Stakes {
+    pub fn of(graph: &Graph, players: usize) -> Result<Self, Setback> {
+        Self::of_endings(|| endings(graph), players).map_err(Setback::Unfit)
+    }
+
+    /// `endings` gives the scores of games. It fails if the game has no one best way to play.
+    pub fn of_endings<'a, I: Iterator<Item = &'a [f64]>>(
+        endings: impl Fn() -> I,
+        players: usize,
+    ) -> Result<Self, Problem> {
+        let are_shares = endings().flatten().all(|score| (0.0..=1.0).contains(score));
+        // Where no game ends, two share the stake of `tie`.
+        let first = endings().next().unwrap_or(&[0.5, 0.5]);
+        let changes_the_sum = |scores: &&[f64]| {
+            let size = scores.iter().chain(first).fold(0.0, |most, score| score.abs().max(most));
+            (scores.iter().sum::<f64>() - first.iter().sum::<f64>()).abs() > 1e-9 * size
+        };
+        let rivalry = endings().find(|scores| !scores.iter().all_equal());
+        let (fault, cure) = match (players, endings().find(changes_the_sum), rivalry) {
+            (2, None, _) => {
+                return Ok(Self { is_shared: false, sum: first[0] + first[1], are_shares });
+            }
+            (.., None) => return Ok(Self { is_shared: true, sum: 0.0, are_shares }),
+            (2, Some(other), _) => {
+                let [one, other] = [first, other].map(|scores| scores.iter().join(" and "));
+                (
+                    format!(
+                        "`solve` needs scores with a constant sum, and this game can end with {one}, or with {other}"
+                    ),
+                    "where both can gain, no one way to play is best; return `win(player)` and `tie()`, or each score less the other's, or use the method `diagnose`",
+                )
+            }
+            (.., Some(scores)) => (
+                format!(
+                    "`solve` is for one or two players or for a team, and this game can end with the scores {}",
+                    scores.iter().join(", ")
+                ),
+                "use the method `diagnose` or `exact`",
+            ),
+        };
+        Err(Problem::new(fault).help(cure))
+    }
+
+    /// A seat's score, from the first player's.
+    pub fn score(self, seat: usize, first: f64) -> f64 {
+        if seat == 0 || self.is_shared { first } else { self.sum - first }
+    }
+
+    /// The least and the most that any game gives a seat.
+    pub fn score_range(self, graph: &Graph, seat: usize) -> (f64, f64) {
+        let range = endings(graph).map(|scores| scores[seat]).minmax().into_option();
+        range.unwrap_or((self.sum / 2.0, self.sum / 2.0))
+    }
+
+    /// By reward, the first player's score less half of the sum.
+    pub fn payoffs(self, graph: &Graph) -> Vec<f64> {
+        let payoff = |scores: &[f64]| scores.first().map_or(0.0, |score| score - self.sum / 2.0);
+        graph.rewards.iter().map(|reward| payoff(&reward.scores)).collect()
+    }
+
+    pub fn digits(self) -> Digits {
+        Digits::fixed(self.are_shares, if self.are_shares { 2 } else { 4 })
+    }
+}

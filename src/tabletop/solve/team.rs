@@ -1,0 +1,67 @@
+//! Best play for a lone player or a team, who gain nothing by never finishing.
+//!
+//! First come the options that make an end likeliest. Among those, the scores are raised until every
+//! end is worth more than endless play, which the solver takes to be worth 0.
+
+use super::open::{self, BestPlay};
+use super::{OpenSolution, Stakes};
+use crate::game::Monitor;
+use crate::tabletop::graph::{END, Edge, Graph, START, Setback, for_each_component};
+
+/// Chances of an end that differ by less than this are equal. It is more than the graph loses to
+/// lines that are too unlikely to follow.
+pub const TOLERANCE: f64 = 1e-9;
+
+/// Whether play can come back to a position.
+pub fn can_stall(graph: &Graph) -> bool {
+    let refuse_circle = |component: &[u32]| match *component {
+        [node] if graph.edges_of(node as usize).iter().all(|edge| edge.to != node) => Ok(()),
+        _ => Err(()),
+    };
+    for_each_component(graph.nodes.len(), |node| graph.edges_of(node), refuse_circle).is_err()
+}
+
+/// All of the graph's decisions are the first seat's. It loses the options that risk endless play.
+pub fn solve(
+    graph: &mut Graph,
+    stakes: Stakes,
+    monitor: Monitor<'_>,
+) -> Result<OpenSolution, Setback> {
+    let is_end =
+        Vec::from_iter(graph.rewards.iter().map(|reward| f64::from(!reward.scores.is_empty())));
+    let ends = open::solve(graph, &is_end, monitor)?.values;
+    let chance_to_end = |edge: &Edge| is_end[edge.reward as usize] + ends[edge.to as usize];
+    for (node, &best) in graph.nodes.iter().zip(&ends).filter(|(node, _)| node.decision.is_some()) {
+        let options = &mut graph.edges[node.edges.start as usize..node.edges.end as usize];
+        for option in
+            options.iter_mut().filter(|option| chance_to_end(option) < best * (1.0 - TOLERANCE))
+        {
+            *option = Edge { to: END as u32, reward: 0, weight: 1.0 };
+        }
+    }
+    let (least, most) = stakes.score_range(graph, 0);
+    let raise = match least {
+        _ if least == most => 1.0 - least,
+        _ => (most - least) - least,
+    };
+    let payoffs = stakes
+        .payoffs(graph)
+        .into_iter()
+        .zip(&is_end)
+        .map(|(score, is_end)| is_end * (score + raise));
+    let payoffs = Vec::from_iter(payoffs);
+    let BestPlay { values, is_best } = open::solve(graph, &payoffs, monitor)?;
+    let certain = |chance: f64| if chance > 1.0 - TOLERANCE { 1.0 } else { chance };
+    let score = |raised: f64, chance: f64| {
+        if chance > 0.0 { (raised / chance - raise).clamp(least, most) } else { least }
+    };
+    let scores = graph.edges.iter().map(|edge| {
+        score(payoffs[edge.reward as usize] + values[edge.to as usize], chance_to_end(edge))
+    });
+    Ok(OpenSolution {
+        value: score(values[START], ends[START]),
+        ends: certain(ends[START]),
+        scores: scores.collect(),
+        is_best,
+    })
+}

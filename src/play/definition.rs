@@ -305,7 +305,8 @@ fn check_perfect<R: Rulebook>(
     let fault =
         format!("`perfect` needs a solution, and {players} rivals have no one best way to play");
     let names = chain((0..players).map(seat_table), chain(ENTRANTS, [EVERYONE]).map(String::from));
-    let tables = names.map(|name| settings.table(&name));
+    let names = names.collect_vec();
+    let tables = names.iter().map(|name| settings.table(name));
     Err(tables
         .filter(|table| table.text("kind") == Some("perfect"))
         .fold(Problem::new(fault).help("use `mcts`"), |problem, table| table.blame_kind(problem)))

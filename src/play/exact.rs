@@ -14,7 +14,7 @@ use super::recall::Memory;
 use super::ruleset::{Ruleset, answer_to};
 use super::simulate::Simulation;
 use crate::game::digits::{Digits, counted};
-use crate::game::{Answer, Computation, Metric, Monitor, Quantity, Settings, Stop};
+use crate::game::{Answer, Computation, Metric, Monitor, Quantity, Sampler, Settings, Stop};
 use crate::input::Problem;
 
 /// This many totals take the room of one position.

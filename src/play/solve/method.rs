@@ -7,7 +7,7 @@ use itertools::{Itertools, chain};
 use super::{Solution, advice, has_rivals, score_against_best_reply, solve};
 use crate::game::digits::{Digits, count, counted};
 use crate::game::{
-    Answer, Computation, FindingsTable, Metric, Monitor, Quantity, Replay, Settings, Stop,
+    Answer, Computation, FindingsTable, Metric, Monitor, Quantity, Replay, Sampler, Settings, Stop,
     StrategyRow, nth_player,
 };
 use crate::input::Problem;

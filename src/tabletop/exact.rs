@@ -15,7 +15,7 @@ use super::ruleset::{Ruleset, answer_to};
 use super::simulate::Simulation;
 use crate::digits::Digits;
 use crate::english::counted;
-use crate::game::{Answer, Computation, Metric, Monitor, Quantity, Settings, Stop};
+use crate::game::{Answer, Computation, Metric, Monitor, Quantity, Sampler, Settings, Stop};
 use crate::input::Problem;
 
 /// This many totals take the room of one position.

@@ -8,7 +8,7 @@ use super::{Solution, advice, has_rivals, score_against_best_reply, solve};
 use crate::digits::Digits;
 use crate::english::{count, counted};
 use crate::game::{
-    Answer, Computation, FindingsTable, Metric, Monitor, Quantity, Replay, Settings, Stop,
+    Answer, Computation, FindingsTable, Metric, Monitor, Quantity, Replay, Sampler, Settings, Stop,
     StrategyRow, nth_player,
 };
 use crate::input::Problem;

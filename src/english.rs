@@ -48,3 +48,11 @@ pub fn group(number: &str) -> String {
     let thousands = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",");
     format!("{sign}{thousands}{fraction}")
 }
+
+/// Such as `the first player`, for a seat counted from 0.
+pub fn nth_player(seat: usize) -> String {
+    let ordinals = ["first", "second", "third", "fourth", "fifth", "sixth"];
+    ordinals
+        .get(seat)
+        .map_or_else(|| format!("player {}", seat + 1), |nth| format!("the {nth} player"))
+}

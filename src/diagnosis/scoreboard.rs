@@ -3,16 +3,18 @@
 use itertools::Itertools;
 
 use crate::digits::Digits;
-use crate::game::{Diagnosis, Fault, FaultKind, nth_player};
+use crate::english::nth_player;
+use crate::game::{Diagnosis, Fault, FaultKind};
 use crate::stats::{Evidence, Strictness};
 
 /// A seat is favoured if it wins this much more than its share, which for two players is 55%.
 const UNFAIR: f64 = 1.1;
+/// A game is drawish if more than this share of skilled games are drawn.
 const MOST: f64 = 0.5;
 /// A game may fail to end this often.
 const MAX_UNFINISHED: f64 = 0.01;
 
-/// The scores of each game, which are none if it did not end.
+/// The scores of each game. A game that did not end has none.
 pub struct Scoreboard<'a> {
     pub players: usize,
     pub games: Vec<&'a [f64]>,
@@ -30,7 +32,7 @@ pub fn is_drawn(scores: &[f64]) -> bool {
 }
 
 impl Scoreboard<'_> {
-    /// The number of faults that it looks for.
+    /// The number of faults that [`Self::examine`] looks for.
     pub fn tests(&self) -> usize {
         self.players + 2
     }
@@ -41,7 +43,7 @@ impl Scoreboard<'_> {
         finished().all(|scores| is_drawn(scores)) && !finished().all_equal()
     }
 
-    /// Adds what it finds. `tell` gives a fault the game at this place as its example.
+    /// Adds its findings to `diagnosis`. `tell` makes the game with this index a fault's example.
     pub fn examine(
         &self,
         strictness: Strictness,
@@ -112,14 +114,15 @@ impl Scoreboard<'_> {
         }
     }
 
-    /// How far a seat's score is above the table's mean. `large` is the size of a large lead.
+    /// How far a seat's score is above the table's mean. `large` is a plausible size for a lead, which
+    /// widens the interval of a sample that never varied.
     pub fn lead(&self, seat: usize, strictness: Strictness, large: f64) -> Option<Evidence> {
         let finished = self.games.iter().filter(|scores| !scores.is_empty());
         let leads = finished.map(|scores| Self::lead_in(scores, seat));
         strictness.difference(&leads.collect_vec(), large)
     }
 
-    /// The same in one game, and NaN if that did not end.
+    /// A seat's lead over the table's mean in one game, or NaN if the game did not end.
     pub fn lead_in(scores: &[f64], seat: usize) -> f64 {
         let mean = scores.iter().sum::<f64>() / scores.len() as f64;
         scores.get(seat).map_or(f64::NAN, |score| score - mean)

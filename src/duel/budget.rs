@@ -12,7 +12,7 @@ pub const BUDGET: Parameter<usize> =
     budget("the positions that may be held in memory before a cell is called unsolved")
         .for_methods(&[Method::Solve, Method::Exact, Method::Count]);
 
-/// The parameter that a cell has, and a perfect player too.
+/// The parameter `budget`, which both a cell and a perfect player have.
 pub const fn budget(help: &'static str) -> Parameter<usize> {
     Parameter::whole("budget", 1..=1_000_000_000, Some(10_000_000), help)
 }

@@ -152,7 +152,7 @@ struct Visits<'a> {
 }
 
 impl Visits<'_> {
-    /// The total does not depend on the order of the work, so neither does running out.
+    /// The total does not depend on the order of the work, so neither does running out of budget.
     fn spend(&self, more: u64) -> Option<()> {
         let before = self.spent.fetch_add(more, Ordering::Relaxed);
         let (spent, reports) = (before + more, |visits: u64| visits / REPORTED_POSITIONS as u64);

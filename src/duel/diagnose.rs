@@ -1,10 +1,11 @@
-//! How visible a game's solution is to those who play it.
+//! The method `diagnose` for a two-player game. Its trials measure how visible the solution is: each is
+//! a random game that the solver reviews, and a match between each two neighbouring depths of search.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::examine::Examination;
-use super::play::{Match, Record, Side};
+use super::matches::{Match, Record, Side};
 use super::players::{Player, Pruning, Search};
 use super::replay;
 use super::rules::{Rules, Value, legal};
@@ -40,7 +41,7 @@ pub fn parameters() -> Vec<Field> {
     vec![LADDER.field(), JUDGE_BUDGET.field()]
 }
 
-/// The place in [`METRICS`] of the last, which stands for a metric for each depth of the ladder.
+/// The number of [`METRICS`] that review the random game. The last stands for one metric per depth.
 const REVIEWED: usize = 4;
 
 pub const BRANCHING: Metric =
@@ -75,13 +76,15 @@ pub const METRICS: &[Metric] = &[
     ),
 ];
 
-pub struct Diagnosis<R: Rules> {
-    /// Its terms are those of the ladder, and their limit is the random game's too.
+pub struct Diagnose<R: Rules> {
+    /// Its terms are those of the ladder's matches. Their ply limit holds for the random game too.
     exam: Examination<R>,
+    /// The searches, by depth. At depth 0 every move looks alike.
+    ladder: Vec<Search<R>>,
     judge_budget: usize,
 }
 
-impl<R: Rules> Diagnosis<R> {
+impl<R: Rules> Diagnose<R> {
     pub fn read(game: Arc<SharedGame<R>>, settings: &Settings<'_>) -> Self {
         let ladder = (0..=settings.get(&LADDER))
             .map(|depth| Search::new(game.clone(), depth, Pruning::AlphaBeta))
@@ -92,13 +95,13 @@ impl<R: Rules> Diagnosis<R> {
             ..Terms::read(&game.rules, settings)
         };
         Self {
-            exam: Examination { game, terms, ladder },
+            exam: Examination { game, terms, depth: settings.get(&LADDER) },
+            ladder,
             judge_budget: settings.get(&JUDGE_BUDGET),
         }
     }
 
-    /// The metrics before [`REVIEWED`]: the solver's view of a game from the end back, as far as the
-    /// budget goes.
+    /// The solver's review of a game, from its end back as far as the budget goes.
     fn review(&self, record: &Record<R>) -> [f64; REVIEWED] {
         let rules = &self.exam.game.rules;
         let positions = &record.positions[..record.moves.len()];
@@ -124,7 +127,7 @@ impl<R: Rules> Diagnosis<R> {
     /// Each search, in the first seat, against the one of a ply less.
     fn matches<'a>(&'a self, monitor: Monitor<'a>) -> Vec<Match<'a, R>> {
         let mut matches = Vec::new();
-        for [shallow, deep] in self.exam.ladder.array_windows() {
+        for [shallow, deep] in self.ladder.array_windows() {
             let sides = [deep, shallow].map(|search| Side { agent: search.agent(), error: 0.0 });
             matches.push(Match::new(&self.exam.game.rules, &self.exam.terms, sides, monitor));
         }
@@ -174,9 +177,9 @@ fn judge<R: Rules>(
     })
 }
 
-impl<R: Rules> Sampler for Diagnosis<R> {
+impl<R: Rules> Sampler for Diagnose<R> {
     fn metrics(&self) -> Vec<Metric> {
-        let depths = (1..self.exam.ladder.len() as u32).map(|depth| {
+        let depths = (1..self.ladder.len() as u32).map(|depth| {
             let help = format!(
                 "the points of a search of depth {depth} against one of depth {}",
                 depth - 1

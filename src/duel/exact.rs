@@ -1,4 +1,4 @@
-//! Two players, exactly: probability flows down the game a ply at a time.
+//! The method `exact` for a two-player game: probability flows down the game a ply at a time.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -7,16 +7,17 @@ use num_traits::{One, Zero};
 use rustc_hash::FxHashMap;
 
 use super::budget::{BUDGET, allowance};
-use super::play::Side;
+use super::lineup::Lineup;
+use super::matches::Side;
 use super::players::Decision;
 use super::rules::{Rules, Value, legal};
-use super::terms::{self, Lineup, SEATS};
+use super::terms::{self, SEATS};
 use crate::decimal;
 use crate::game::{Answer, Computation, Metric, Monitor, Quantity, Settings, Stop};
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
 
-/// Long games have long fractions. Each so many bits of one cost as much as a position.
+/// Long games have long fractions. This many bits of a fraction count as one position of the budget.
 const BITS_PER_ENTRY: usize = 2048;
 
 const TOO_LARGE: &str =
@@ -130,7 +131,7 @@ struct Totals {
 }
 
 impl Totals {
-    /// Restates them over a denominator that is `factor` times larger.
+    /// Restates the chances over a denominator that is `factor` times larger.
     fn refine(&mut self, factor: &BigUint) {
         let Self { wins, draws, losses, plies, unfinished, denominator } = self;
         for total in [wins, draws, losses, plies, unfinished, denominator] {
@@ -175,7 +176,7 @@ struct Chooser<'a, R: Rules> {
     lineup: &'a Lineup<R>,
     leader: usize,
     sides: [Side<'a, R>; 2],
-    /// An agent whose odds are known draws nothing from it.
+    /// Required by [`Decision`], though an agent whose odds are known draws no random numbers.
     stream: Stream,
 }
 
@@ -185,8 +186,8 @@ impl<'a, R: Rules> Chooser<'a, R> {
         Self { lineup, leader, sides: lineup.sides(), stream }
     }
 
-    /// Shares a position's mass between the mover's best_moves and its slips. `None` if it cannot
-    /// decide.
+    /// Shares a position's probability between the mover's best moves and its errors. `None` if the
+    /// mover cannot decide.
     fn branch(
         &mut self,
         ply: usize,
@@ -197,7 +198,7 @@ impl<'a, R: Rules> Chooser<'a, R> {
         let side = &mut self.sides[(ply + self.leader) % 2];
         let error = if ply < self.lineup.terms.opening_plies { 1.0 } else { side.error };
         let error = decimal::as_typed(error).unwrap_or_default().normalize();
-        // It errs `slips` times in `all`.
+        // The mover errs `slips` times out of `all`.
         let slips = BigUint::from(error.mantissa().unsigned_abs());
         let all = BigUint::from(10u8).pow(error.scale());
         let mut add = |moves: Vec<R::Move>, times: &BigUint| {

@@ -1,171 +1,148 @@
-//! The faults of a two-player game: from its solution, or else from a search that plays itself.
+//! Hands a two-player game to the diagnosis, with its own solver and search as the skilled players.
 
 use std::sync::Arc;
 
+use itertools::{Itertools, chain};
 use rayon::prelude::*;
 
-use super::play::{End, Match, Side};
-use super::players::{Player, Search};
-use super::replay;
-use super::rules::{Rules, Value};
+use super::matches::Record;
+use super::players::Expert;
+use super::rules::{Rules, legal};
 use super::solve::SharedGame;
-use super::terms::{SEATS, Terms};
-use crate::diagnosis::Scoreboard;
-use crate::digits::Digits;
-use crate::english::counted;
-use crate::game::{
-    Diagnosis, Examiner, Example, Fault, FaultKind, Monitor, Replay, Stop, nth_player,
-};
+use super::solve::account::proof;
+use super::terms::{MAX_PLIES, SEATS, Terms};
+use super::{replay, tabletop};
+use crate::diagnosis::{self, Contender, FOR_GAMES, Lab, Notes, Plan, Skill, mean_steps};
+use crate::game::{Diagnosis, Examiner, Example, Fault, Monitor, Stop};
 use crate::random::Trial;
-use crate::stats::{Estimate, Evidence, Strictness};
+use crate::tabletop::agent::Seat;
+use crate::tabletop::{Event, Halt, Referee, Tabletop, Witness};
 
 /// The positions that the solver may hold.
 const BUDGET: usize = 1_000_000;
 const MAX_GAMES: usize = 2000;
-/// A search that scores less than this above a half against random play gains next to nothing.
-const MARGIN: f64 = 0.05;
-
-/// The first side's points, which are NaN if the game did not end, and the moves.
-type Played<R> = (f64, Vec<<R as Rules>::Move>);
+/// A solved game's main fault is proved, so its skilled games are cut down to this many steps in all,
+/// though not below `MIN_GAMES`.
+const MAX_STEPS_WHEN_SOLVED: f64 = 5e6;
+const MIN_GAMES: usize = 20;
+/// However cheap the skilled games are, the other experiments get effort as if each took this many steps.
+const MIN_STEPS_PER_GAME: f64 = 2000.0;
+/// The steps spent on measuring the cost of a game.
+const TRYOUT_STEPS: f64 = 1e5;
+/// The random games in which every position must be known, for skilled play to be called perfect.
+const GAMES_TO_LOOK_UP: u64 = 20;
+/// A search has no luck of its own, so its games against itself start with this many random moves.
+const OPENING_PLIES: usize = 4;
+/// The reviewer looks this many plies deeper than the skilled search. The ladder goes down by the same.
+const DEPTH_STEP: u32 = 2;
+const MAX_SEARCH_RUNGS: usize = 3;
 
 pub struct Examination<R: Rules> {
     pub game: Arc<SharedGame<R>>,
     pub terms: Terms,
-    /// By depth. At 0 plies every move looks alike.
-    pub ladder: Vec<Search<R>>,
-}
-
-/// What a solution shows. `value` is the first player's, and `plies` the length of a win.
-pub fn solved_fault(value: Value, plies: Option<u32>) -> Fault {
-    let certain = Estimate::certain(1.0);
-    let seat = match value {
-        Value::Draw => {
-            return Fault::new(
-                FaultKind::Drawish,
-                certain,
-                "perfect play always ends in a draw".to_owned(),
-            );
-        }
-        Value::Win => 0,
-        Value::Loss => 1,
-    };
-    let moves = plies
-        .filter(|&plies| plies > 0)
-        .map(|plies| format!(" in {}", counted(plies.div_ceil(2).into(), "move")));
-    let clause = format!("{} can force a win{}", nth_player(seat), moves.unwrap_or_default());
-    Fault::of_seat(seat, certain, clause)
-}
-
-pub fn example(replay: Replay) -> Example {
-    Example { trial: None, lines: replay.steps.into_iter().map(|step| step.text).collect() }
+    /// The depth of the skilled search.
+    pub depth: u32,
 }
 
 impl<R: Rules> Examination<R> {
-    /// Each game of a trial between searches of these depths.
-    fn play(
-        &self,
-        depths: [usize; 2],
-        terms: &Terms,
-        trial: Trial,
-        monitor: Monitor<'_>,
-    ) -> Result<Vec<Played<R>>, Stop> {
-        let sides = depths.map(|depth| Side { agent: self.ladder[depth].agent(), error: 0.0 });
-        let mut games = Vec::new();
-        Match::new(&self.game.rules, terms, sides, monitor).play(
-            trial,
-            |contest, end, leader| {
-                let points = match end {
-                    End::Played(value) => value.after(leader).points(),
-                    _ => f64::NAN,
-                };
-                games.push((points, contest.record.moves.clone()));
-            },
-        )?;
-        Ok(games)
+    /// The forced win or forced draw, if the solver finds it.
+    fn prove(&self, monitor: Monitor<'_>) -> Option<Fault> {
+        let (rules, mut solver) = (&self.game.rules, self.game.lone_solver(BUDGET, monitor));
+        let solution = solver.solve(&rules.start())?;
+        let has_rule = solver.rule(&rules.start()).is_some();
+        Some(proof(solution, has_rule, replay::of_best_line(rules, &solver.best_line(rules))))
     }
 
-    fn sample_seats(
-        &self,
-        trials: &[Trial],
-        strictness: Strictness,
-        diagnosis: &mut Diagnosis,
-        monitor: Monitor<'_>,
-    ) -> Result<(), Stop> {
-        let (depth, terms) = (self.ladder.len() - 1, Terms { swap: false, ..self.terms.clone() });
-        let game = |trial: Trial| {
-            Ok::<_, Stop>(self.play([depth; 2], &terms, trial, monitor)?.swap_remove(0))
-        };
-        let scores = |&trial: &Trial| game(trial).map(|(points, _)| [points, 1.0 - points]);
-        let scores: Vec<[f64; 2]> = trials.par_iter().map(scores).collect::<Result<_, _>>()?;
-        let games =
-            scores.iter().map(|scores| if scores[0].is_nan() { &[][..] } else { scores }).collect();
-        let scoreboard = Scoreboard { players: 2, games };
-        scoreboard.examine(strictness, diagnosis, |fault, number| {
-            let told = game(trials[number])
-                .map(|(_, moves)| replay::of_game(&self.game.rules, &moves, SEATS, None));
-            fault.example = told.ok().map(example);
+    /// A perfect player, if solutions can be looked up throughout the game.
+    fn perfect(&self) -> Option<Seat> {
+        let (mut expert, mut record) = (Expert::searching(&self.game, self.depth), Record::new());
+        expert.looks_up = true;
+        let is_known = (0..GAMES_TO_LOOK_UP).all(|number| {
+            record.open(&self.game.rules, self.terms.limit(), Trial { seed: 0, number });
+            expert.can_look_up(&record.positions)
         });
-        scoreboard.add_doubts(strictness, diagnosis);
-        Ok(())
+        is_known.then(|| Seat::of(expert))
     }
 
-    /// What the deepest search gains against random play, unless there is no search.
-    fn skill(
-        &self,
-        trials: &[Trial],
-        strictness: Strictness,
-        monitor: Monitor<'_>,
-    ) -> Result<Option<Evidence>, Stop> {
-        let depth = self.ladder.len() - 1;
-        if depth == 0 {
-            return Ok(None);
-        }
-        let gain = |&trial: &Trial| {
-            let games = self.play([depth, 0], &self.terms, trial, monitor)?;
-            Ok(games
-                .iter()
-                .map(|(points, _)| if points.is_nan() { 0.0 } else { points - 0.5 })
-                .sum::<f64>()
-                / 2.0)
+    /// A plan with no effort yet.
+    fn players(&self, is_solved: bool) -> Plan {
+        let (search, depth) = (|depth| Expert::searching(&self.game, depth), self.depth);
+        let perfect = is_solved.then(|| self.perfect()).flatten();
+        let (skilled, skill, method) = match &perfect {
+            Some(seat) => {
+                (seat.clone(), Skill::Perfect, "Skilled play is perfect play.".to_owned())
+            }
+            None => {
+                let mut skilled = search(depth);
+                skilled.opening_plies = OPENING_PLIES;
+                let reviewer = Seat::of(search(depth + DEPTH_STEP));
+                let why = match is_solved {
+                    true => "Perfect play is too slow for whole games",
+                    false => "The diagnosis could not solve the game",
+                };
+                let method = format!(
+                    "{why}, so the skilled player is a search of depth {depth}, after {OPENING_PLIES} random moves."
+                );
+                (Seat::of(skilled), Skill::Fallible { reviewer, playouts: None }, method)
+            }
         };
-        let gains: Vec<f64> = trials.par_iter().map(gain).collect::<Result<_, Stop>>()?;
-        Ok(strictness.difference(&gains, 0.5))
+        let depths = (1..=depth).rev().step_by(DEPTH_STEP as usize).take(MAX_SEARCH_RUNGS);
+        let searches = depths.map(|depth| Contender {
+            name: format!("a search of depth {depth}"),
+            strength: depth,
+            seat: Seat::of(search(depth)),
+        });
+        let ladder = chain(perfect.map(Contender::perfect), searches).collect();
+        let turn_limit = MAX_PLIES.name();
+        Plan { skilled, skill, ladder, effort: 0.0, method, turn_limit, plays_trials: false }
+    }
+
+    /// A skilled game, told move by move.
+    fn example(&self, game: &Tabletop, skilled: &Seat, trial: Trial) -> Example {
+        let (seats, mut outcomes) = ([skilled.clone(), skilled.clone()], Outcomes(Vec::new()));
+        // The game has been played before, so it cannot fail.
+        _ = Referee::new(game, &seats, Monitor::NONE)
+            .map(|mut referee| referee.play(trial, &mut outcomes).is_ok());
+        let rules = &self.game.rules;
+        let moves = outcomes.0.into_iter().scan(rules.start(), |position, outcome| {
+            let mv = legal(rules, position)[outcome];
+            *position = rules.play(position, mv);
+            Some(mv)
+        });
+        replay::example(replay::of_game(rules, &moves.collect_vec(), SEATS, None))
+    }
+}
+
+struct Outcomes(Vec<usize>);
+
+impl Witness for Outcomes {
+    fn event(&mut self, _: &Event<'_>, outcome: usize) -> Result<(), Halt> {
+        self.0.push(outcome);
+        Ok(())
     }
 }
 
 impl<R: Rules> Examiner for Examination<R> {
     fn examine(&self, trials: &[Trial], monitor: Monitor<'_>) -> Result<Diagnosis, Stop> {
-        let (trials, depth) = (&trials[..trials.len().min(MAX_GAMES)], self.ladder.len() - 1);
-        let (rules, strictness) = (&self.game.rules, Strictness::for_tests(5));
-        let mut diagnosis = Diagnosis::default();
-        let mut solver = self.game.lone_solver(BUDGET, monitor);
-        if let Some(solution) = solver.solve(&rules.start()) {
-            let line = replay::of_best_line(rules, &solver.best_line(rules));
-            diagnosis.faults.push(Fault {
-                example: Some(example(line)),
-                ..solved_fault(solution.value, solution.remoteness)
-            });
-            return Ok(diagnosis);
+        let (game, proof) =
+            (&tabletop::of(&self.game, self.terms.sure_limit()), self.prove(monitor));
+        let mut plan = self.players(proof.is_some());
+        let cost = mean_steps(game, &plan.skilled, TRYOUT_STEPS, monitor)?;
+        let most = match proof {
+            Some(_) => ((MAX_STEPS_WHEN_SOLVED / cost) as usize).clamp(MIN_GAMES, MAX_GAMES),
+            None => MAX_GAMES,
+        };
+        let trials = &trials[..trials.len().min(most)];
+        plan.effort = trials.len() as f64 * cost.max(MIN_STEPS_PER_GAME) / FOR_GAMES;
+
+        let lab = Lab { game, plan: &plan, monitor };
+        let play = |&trial: &Trial| lab.skilled_game(trial).map_err(|halt| game.stop(halt, trial));
+        let games: Vec<Notes> = trials.par_iter().map(play).collect::<Result<_, _>>()?;
+        let mut found =
+            diagnosis::examine(lab, &games, |trial| self.example(game, &plan.skilled, trial))?;
+        if proof.is_none() {
+            found.blind_spots.push("a win that only deeper thought finds".to_owned());
         }
-        let games = counted(trials.len() as u64, "game");
-        diagnosis.sentences.push(format!(
-            "The diagnosis could not solve the game, so skilled play is {games} between searches of depth {depth}."
-        ));
-        self.sample_seats(trials, strictness, &mut diagnosis, monitor)?;
-        match self.skill(trials, strictness, monitor)? {
-            Some(gain) if gain.low >= MARGIN => {}
-            Some(gain) if gain.high < MARGIN => {
-                let player = format!("a search of depth {depth}");
-                diagnosis.faults.push(Fault::no_skill(
-                    gain.estimate,
-                    Digits::fixed(true, 0),
-                    &player,
-                ));
-            }
-            _ => diagnosis.doubt("that thinking adds little"),
-        }
-        diagnosis.faults.sort_by_key(|fault| fault.kind);
-        diagnosis.blind_spots.push("a win that only deeper thought finds".to_owned());
-        Ok(diagnosis)
+        Ok(Diagnosis { proof, ..found })
     }
 }

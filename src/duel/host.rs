@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 
-use super::play::{End, Match, Side};
+use super::lineup::Lineup;
+use super::matches::{End, Match, Side};
 use super::players::{Agent, Decision, Failure, Player, advisers};
 use super::replay::{ending, line, names};
 use super::rules::{Rules, legal, opened};
-use super::terms::{Lineup, SEATS, Terms};
+use super::terms::{SEATS, Terms};
 use crate::game::{Guest, Monitor, Question, Stop, check_seat};
 use crate::random::{Purpose, Stream, Trial};
 

@@ -5,18 +5,21 @@
 //! `examples/kayles.rs` is a whole one.
 
 mod budget;
+mod commentary;
 mod count;
 mod diagnose;
+mod diagram;
 mod exact;
 mod examine;
-mod findings;
 mod host;
-mod play;
+mod lineup;
+mod matches;
 pub(crate) mod players;
 pub(crate) mod replay;
 mod rules;
 mod simulate;
 pub(crate) mod solve;
+mod tabletop;
 mod terms;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -25,17 +28,18 @@ use std::sync::Arc;
 
 pub(crate) use self::budget::BUDGET;
 use self::count::Count;
-use self::diagnose::Diagnosis;
+use self::diagnose::Diagnose;
+pub(crate) use self::diagram::square_name;
+pub use self::diagram::{Diagram, Mark};
 use self::exact::Exact;
+use self::lineup::Lineup;
 use self::players::MakePlayer;
-pub(crate) use self::replay::square_name;
-pub use self::replay::{Diagram, Mark};
 pub(crate) use self::rules::{Leaves, Playout, legal};
 pub use self::rules::{Rules, Value};
 use self::simulate::Simulation;
 use self::solve::{SharedGame, Solve};
-use self::terms::Lineup;
 pub(crate) use self::terms::{OPENING_PLIES, SEATS, seats};
+use crate::diagnosis;
 use crate::game::{Definition, Field, Method, Metric, Settings, TableKind, Work};
 use crate::input::Problem;
 
@@ -66,7 +70,7 @@ pub(crate) fn definition_with(
         .table(first)
         .table(second)
         .seats(terms::seats())
-        .judged_by(findings::judge)
+        .judged_by(|study| Some(commentary::add_to(diagnosis::judge(study)?, study)))
         .at_table(SEATS.map(|seat| format!("params.{seat} = 'mcts'\n")).concat())
 }
 
@@ -96,6 +100,6 @@ pub(crate) fn prepare_with<R: Rules>(
         Method::Exact => Work::Compute(Box::new(Exact::read(lineup(game)?, settings)?)),
         Method::Solve => Work::Compute(Box::new(Solve::read(game, settings))),
         Method::Count => Work::Compute(Box::new(Count::read(game, settings))),
-        Method::Diagnose => Work::Sample(Box::new(Diagnosis::read(game, settings))),
+        Method::Diagnose => Work::Sample(Box::new(Diagnose::read(game, settings))),
     })
 }

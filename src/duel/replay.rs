@@ -1,11 +1,12 @@
-//! A game told move by move, with its positions as squares and pieces. Throughout, `seats` name the
-//! player who moves first, and the other.
+//! A game told move by move. Throughout, `seats` has the name of the player who moves first, and then
+//! the other's.
 
 use itertools::Itertools;
 
+pub(crate) use super::rules::names;
 use super::rules::{Rules, Value, legal};
 use super::terms::SEATS;
-use crate::game::{Board, Piece, Replay, Scene, Shape, Tone};
+use crate::game::{Example, Replay};
 
 /// The overview's caption spells out at most this many moves.
 const MAX_CAPTIONED: usize = 200;
@@ -49,7 +50,7 @@ pub fn in_words(names: &[String], seats: [&str; 2], end: String) -> Replay {
     )
 }
 
-/// The same for a line that is known by its moves' names.
+/// A best line that is known by its moves' names.
 pub fn of_named_line<R: Rules>(rules: &R, names: &[String]) -> Option<Replay> {
     let mut position = rules.start();
     let mut find = |name: &String| {
@@ -75,83 +76,8 @@ pub fn ending(value: Option<Value>, seats: [&str; 2]) -> String {
     }
 }
 
-/// The names of moves played from the start.
-pub fn names<R: Rules>(rules: &R, moves: &[R::Move]) -> Vec<String> {
-    let mut position = rules.start();
-    let mut names = Vec::new();
-    for &mv in moves {
-        names.push(rules.name(&position, mv));
-        position = rules.play(&position, mv);
-    }
-    names
-}
-
-/// A position as one or more boards of squares, for the picture of a replay.
-///
-/// ```
-/// use playlab::duel::{Diagram, Mark};
-///
-/// let row_of_three = Diagram::new(3, 1, [Some(Mark::dark(0.8)), None, Some(Mark::light(0.8))]);
-/// ```
-#[derive(Clone, Debug)]
-pub struct Diagram {
-    width: usize,
-    height: usize,
-    squares: Vec<Option<Mark>>,
-}
-
-impl Diagram {
-    /// Boards of `width` columns and `height` rows. The `squares` go along the rows from the top,
-    /// and board by board for as many as they fill.
-    pub fn new(
-        width: usize,
-        height: usize,
-        squares: impl IntoIterator<Item = Option<Mark>>,
-    ) -> Self {
-        Self { width: width.max(1), height: height.max(1), squares: squares.into_iter().collect() }
-    }
-
-    /// `number` gives the move to write on a square.
-    pub(super) fn scene(&self, number: impl Fn(usize) -> Option<usize>) -> Scene {
-        let area = self.width * self.height;
-        let piece = |(square, mark): (usize, Option<Mark>)| {
-            let label = number(square).map(|number| number.to_string());
-            let Mark { is_dark, size } = mark.or(label.as_ref().map(|_| Mark::light(0.0)))?;
-            let (x, y) = (square % self.width, square % area / self.width);
-            let tone = if is_dark { Tone::Dark } else { Tone::Light };
-            Some(
-                Piece::new(x as f64, y as f64, Shape::Disc(size), tone)
-                    .labelled(label.unwrap_or_default()),
-            )
-        };
-        Scene::new(self.squares.chunks(area).zip((0..).step_by(area)).map(|(squares, first)| {
-            Board::new("", (first..).zip(squares.iter().copied()).filter_map(piece))
-                .with_grid(self.width, self.height)
-        }))
-    }
-}
-
-/// A piece on a square.
-#[derive(Clone, Copy, Debug)]
-pub struct Mark {
-    pub(crate) is_dark: bool,
-    /// Its width, as a share of the square's.
-    pub(crate) size: f64,
-}
-
-impl Mark {
-    /// A piece of black's, or X's. `size` is its width, as a share of the square's.
-    pub const fn dark(size: f64) -> Self {
-        Self { is_dark: true, size }
-    }
-
-    /// A piece of white's, or O's. `size` is its width, as a share of the square's.
-    pub const fn light(size: f64) -> Self {
-        Self { is_dark: false, size }
-    }
-}
-
-/// Such as `c2`, with rows counted from the top.
-pub fn square_name(square: usize, width: usize) -> String {
-    format!("{}{}", Board::column_name(square % width), square / width + 1)
+/// A game that shows a fault, as text.
+pub fn example(replay: Replay) -> Example {
+    let lines = replay.steps.into_iter().map(|step| step.text).collect();
+    Example { trial: None, is_best_line: false, lines }
 }

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::ops::Neg;
 
-use super::replay::Diagram;
+use super::diagram::Diagram;
 use crate::random::Trial;
 
 /// How a game ends for the side to move. Negation gives the same end for the other side.
@@ -18,7 +18,7 @@ pub enum Value {
 }
 
 impl Value {
-    /// The same end for the side that moves `plies` earlier or later.
+    /// The same result for the side that moves `plies` earlier or later.
     #[inline]
     pub(crate) fn after(self, plies: usize) -> Self {
         if plies.is_multiple_of(2) { self } else { -self }
@@ -96,7 +96,7 @@ pub trait Rules: Send + Sync + Sized + 'static {
         None
     }
 
-    /// The same rules from each of the starts that trials take by turns, if there are such.
+    /// The opening book, if there is one: the same rules from each start. Trials take the starts in turn.
     #[doc(hidden)]
     fn book(&self) -> &[Self] {
         &[]
@@ -104,7 +104,7 @@ pub trait Rules: Send + Sync + Sized + 'static {
 
     /// A game from the start in one line, as other programs read it. By default, the moves' names.
     fn transcript(&self, moves: &[Self::Move]) -> String {
-        super::replay::names(self, moves).join(" ")
+        names(self, moves).join(" ")
     }
 
     // The built-in games override the next two for speed. No other crate can, since it cannot name
@@ -179,10 +179,21 @@ pub(crate) fn legal<R: Rules>(rules: &R, position: &R::Position) -> Vec<R::Move>
     moves
 }
 
-/// The rules with the start that a trial has.
+/// The rules with this trial's start from the opening book, if there is a book.
 pub(crate) fn opened<R: Rules>(rules: &R, trial: Trial) -> &R {
     trial
         .number
         .checked_rem(rules.book().len() as u64)
         .map_or(rules, |line| &rules.book()[line as usize])
+}
+
+/// The names of moves played from the start.
+pub(crate) fn names<R: Rules>(rules: &R, moves: &[R::Move]) -> Vec<String> {
+    let mut position = rules.start();
+    let mut names = Vec::new();
+    for &mv in moves {
+        names.push(rules.name(&position, mv));
+        position = rules.play(&position, mv);
+    }
+    names
 }

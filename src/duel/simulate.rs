@@ -1,18 +1,17 @@
-//! Two players, sampled.
+//! The method `simulate` for a two-player game.
 
 use std::ops::Range;
 
-use super::play::{End, Match, Record, seat_streams};
+use super::lineup::Lineup;
+use super::matches::{End, Match, Record};
 use super::players::Failure;
 use super::replay;
-use super::rules::opened;
-use super::rules::{Playout, Rules, Value, legal};
-use super::terms::{self, Lineup, SEATS, UNFINISHED};
+use super::rules::{Rules, Value, legal, opened};
+use super::terms::{self, SEATS, UNFINISHED};
 use crate::decimal;
-use crate::game::Guest;
 use crate::game::{
-    Columns, Field, Method, Metric, Monitor, Parameter, Repeats, Replay, Role, Sampler, Scale,
-    Settings, Stop,
+    Columns, Field, Guest, Method, Metric, Monitor, Parameter, Repeats, Replay, Role, Sampler,
+    Scale, Settings, Stop,
 };
 use crate::random::Trial;
 
@@ -117,7 +116,7 @@ impl<R: Rules> Simulation<R> {
         Match::new(&self.lineup.game.rules, &self.lineup.terms, self.lineup.sides(), monitor)
     }
 
-    /// The mean of a trial's games. It has a result only if each of them has. `see` is shown each game.
+    /// The mean row of a trial's games, which has a result only if every game has one. `see` is shown each game.
     fn measure(
         &self,
         trial: Trial,
@@ -171,35 +170,6 @@ impl<R: Rules> Simulation<R> {
             }
         }
         verdict
-    }
-
-    /// Whether two random players meet on plain terms, and only their result and identity are kept.
-    fn is_plain(&self) -> bool {
-        let terms = &self.lineup.terms;
-        self.lineup.both(|player| player.is_random)
-            && terms.opening_plies == 0
-            && !terms.swap
-            && self.lineup.game.rules.book().is_empty()
-            && self.kept.iter().all(|&place| place <= UNFINISHED || place == GAME_ID)
-    }
-
-    /// Plain games need no agents and no record. These are the same games, without their identity.
-    fn sample_random(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
-        let (rules, limit) = (&self.lineup.game.rules, self.lineup.terms.limit());
-        let (start, mut scratch) = (rules.start(), Vec::new());
-        let first_row = rows.extend_missing((trials.end - trials.start) as usize);
-        for (index, number) in (first_row..).zip(trials) {
-            let mut streams = seat_streams(Trial { seed, number });
-            let Playout { last, plies } = rules.playout(
-                &start,
-                limit,
-                &mut scratch,
-                #[inline(always)]
-                |ply, count| streams[ply % 2].below(count),
-            );
-            let row = result(End::of(rules, &last, plies), 0, plies);
-            rows.set(index, row.into_iter().take(self.kept.len() - 1));
-        }
     }
 }
 
@@ -259,17 +229,11 @@ impl<R: Rules> Sampler for Simulation<R> {
         rows: &mut Columns,
         monitor: Monitor<'_>,
     ) -> Result<(), Stop> {
-        let quick_from = if self.is_plain() {
-            IDENTIFIED_TRIALS.clamp(trials.start, trials.end)
-        } else {
-            trials.end
-        };
         let mut contest = self.new_match(monitor);
-        for number in trials.start..quick_from {
+        for number in trials {
             let row = self.measure(Trial { seed, number }, &mut contest, |_, _, _| {})?;
             rows.push(self.kept.iter().map(|&place| row[place]));
         }
-        self.sample_random(seed, quick_from..trials.end, rows);
         Ok(())
     }
 

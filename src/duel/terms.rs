@@ -1,17 +1,12 @@
-//! A game, its two players and the terms of their match.
+//! The terms of a match, and the metrics of its result.
 
-use std::sync::Arc;
-
-use super::play::Side;
-use super::players::{ERROR, MakePlayer, Player, Traits};
 use super::rules::{Rules, Value};
-use super::solve::SharedGame;
 use crate::game::{Better, Field, Method, Metric, Parameter, Role, Scale, Seats, Settings};
 use crate::input::Problem;
 
 /// The players' names, which are also their tables in an experiment.
 pub const SEATS: [&str; 2] = ["first", "second"];
-/// The methods in which they play.
+/// The methods in which the players named in the experiment play.
 pub const PLAYED: &[Method] = &[Method::Simulate, Method::Exact];
 
 /// The limit for a game whose positions can repeat.
@@ -19,7 +14,7 @@ const USUAL_MAX_PLIES: usize = 200;
 
 /// A higher limit could never be played out, and is taken to promise that the games end.
 const MAX_REACHED_PLIES: usize = 1_000_000;
-/// A game that can repeat has broken that promise by now.
+/// Under such a limit, a game that can repeat is refused once it has this many plies.
 const ENDLESS_PLIES: usize = 10_000;
 
 pub const OPENING_PLIES: Parameter<usize> = Parameter::whole(
@@ -32,7 +27,7 @@ pub const OPENING_PLIES: Parameter<usize> = Parameter::whole(
 const SWAP: Parameter<bool> =
     Parameter::flag("swap", false, "play each opening from both seats, and average the two games")
         .for_methods(PLAYED);
-const MAX_PLIES: Parameter<usize> = Parameter::whole(
+pub const MAX_PLIES: Parameter<usize> = Parameter::whole(
     "max_plies",
     1..=1_000_000_000,
     None,
@@ -132,6 +127,11 @@ impl Terms {
         self.max_plies.unwrap_or(usize::MAX)
     }
 
+    /// A limit that every game is sure to reach soon, if it does not end.
+    pub fn sure_limit(&self) -> usize {
+        if self.endless.is_some() { ENDLESS_PLIES } else { self.limit() }
+    }
+
     /// Refuses to go on with a game that would fill the memory before it met its limit.
     pub fn check_length(&self, ply: usize) -> Result<(), Problem> {
         self.endless
@@ -140,7 +140,7 @@ impl Terms {
             .map_or(Ok(()), |problem| Err(problem.clone()))
     }
 
-    /// Those of [`METRICS`] that these terms have.
+    /// The [`METRICS`] of a match on these terms.
     pub fn metrics(&self) -> Vec<Metric> {
         let metrics = if self.max_plies.is_some() { METRICS } else { &METRICS[..UNFINISHED] };
         metrics.iter().map(|metric| self.averaged(metric)).collect()
@@ -160,63 +160,4 @@ impl Terms {
 
 pub fn usual_limit(rules: &impl Rules) -> Option<usize> {
     rules.can_repeat().then_some(USUAL_MAX_PLIES)
-}
-
-pub struct Lineup<R: Rules> {
-    pub game: Arc<SharedGame<R>>,
-    pub seats: [Seat<R>; 2],
-    pub terms: Terms,
-}
-
-pub struct Seat<R: Rules> {
-    player: Box<dyn Player<R>>,
-    error: f64,
-}
-
-impl<R: Rules> Lineup<R> {
-    pub fn read(
-        game: Arc<SharedGame<R>>,
-        settings: &Settings<'_>,
-        make_player: MakePlayer<R>,
-    ) -> Result<Self, Problem> {
-        let fill = |seat: &'static str| -> Result<Seat<R>, Problem> {
-            let seat = settings.table(seat);
-            let player = make_player(&game, &seat).map_err(|problem| seat.blame_kind(problem))?;
-            Ok(Seat { player, error: seat.get(&ERROR) })
-        };
-        let seats = [fill(SEATS[0])?, fill(SEATS[1])?];
-        Ok(Self { seats, terms: Terms::read(&game.rules, settings), game })
-    }
-
-    pub fn either(&self, has: impl Fn(Traits) -> bool) -> bool {
-        self.seats.iter().map(Seat::traits).any(has)
-    }
-
-    pub fn both(&self, have: impl Fn(Traits) -> bool) -> bool {
-        self.seats.iter().map(Seat::traits).all(have)
-    }
-
-    /// Whether random numbers are sure to have a say in a game, beyond breaking ties.
-    pub fn has_luck(&self) -> bool {
-        self.terms.opening_plies > 0
-            || self.seats.iter().any(|seat| seat.error > 0.0)
-            || self.either(|player| player.thinks_at_random || player.is_outside)
-    }
-
-    pub fn formulas(&self) -> impl Iterator<Item = &str> {
-        self.seats.iter().filter_map(|seat| seat.player.formula())
-    }
-
-    /// A fresh agent for each seat.
-    pub fn sides(&self) -> [Side<'_, R>; 2] {
-        self.seats.each_ref().map(|seat| Side { agent: seat.player.agent(), error: seat.error })
-    }
-}
-
-impl<R: Rules> Seat<R> {
-    /// A random player that errs does not count as random, because it draws more numbers.
-    pub fn traits(&self) -> Traits {
-        let traits = self.player.traits();
-        Traits { is_random: traits.is_random && self.error == 0.0, ..traits }
-    }
 }

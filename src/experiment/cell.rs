@@ -127,11 +127,11 @@ impl Cell {
 
     /// Whether its number of trials is known only once it has been played a little.
     pub fn plans_trials(&self) -> bool {
-        self.has_usual_trials && self.is_thoroughly_examined()
+        self.has_usual_trials && self.examiner().is_some_and(Examiner::plans_trials)
     }
 
     pub fn is_thoroughly_examined(&self) -> bool {
-        self.examiner().is_some_and(Examiner::is_thorough)
+        self.examiner().is_some()
     }
 
     pub fn is_reproducible(&self) -> bool {

@@ -140,7 +140,8 @@ impl Tune {
             "`tune` works on one cell, and this",
         )?;
         let cell = &cells[number];
-        if !cell.is_reproducible() || cell.examiner().is_some_and(|examiner| examiner.is_thorough())
+        if !cell.is_reproducible()
+            || cell.examiner().is_some_and(|examiner| examiner.plans_trials())
         {
             return Err(node
                 .place

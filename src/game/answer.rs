@@ -5,7 +5,7 @@ use num_rational::BigRational;
 use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
-use super::FindingsTable;
+use super::{Fault, FindingsTable};
 use crate::stats::{Estimate, Tally};
 
 /// One computed cell's result.
@@ -22,6 +22,8 @@ pub struct Answer {
     pub(crate) conclusion: Option<String>,
     pub(crate) tables: Vec<FindingsTable>,
     pub(crate) strategy: Vec<StrategyRow>,
+    /// A forced win or draw, as a fault of the rules.
+    pub(crate) proof: Option<Fault>,
 }
 
 /// How often best play takes an option in one situation.

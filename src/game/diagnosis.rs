@@ -1,25 +1,20 @@
-//! Is the game broken? The faults that any game can have, in one set of words.
+//! What a diagnosis finds: the faults that any game can have, and the evidence for them.
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Monitor, Stop};
-use crate::digits::Digits;
 use crate::english::sentence;
 use crate::random::Trial;
 use crate::stats::Estimate;
 
-/// A verdict names at most this many faults.
-const MAX_NAMED: usize = 4;
-
 /// The part of a sampled cell that looks for faults in its rules.
 pub trait Examiner: Send + Sync {
-    /// Whether it plans its own trials, and has all that the figures of a diagnosis need.
-    fn is_thorough(&self) -> bool {
+    /// Whether the number of trials follows from its effort, where the experiment gives none.
+    fn plans_trials(&self) -> bool {
         false
     }
 
-    /// The trials that its effort pays for, if it is thorough.
+    /// That number, if so.
     fn plan_trials(&self, _monitor: Monitor<'_>) -> Result<Option<u64>, Stop> {
         Ok(None)
     }
@@ -32,13 +27,15 @@ pub trait Examiner: Send + Sync {
 pub struct Diagnosis {
     /// The gravest first.
     pub faults: Vec<Fault>,
+    /// A forced win or draw that a solver has proved.
+    pub proof: Option<Fault>,
     /// How large a fault of each kind could have been missed, each as a phrase.
     pub blind_spots: Vec<String>,
     /// Whether some interval reaches past the point at which there would be a fault.
     pub could_hide_fault: bool,
     /// How the team fares in a cooperative game, as a clause.
     pub team_result: Option<String>,
-    /// How it was made, and what else it found.
+    /// How the diagnosis was made, and what else it found.
     pub sentences: Vec<String>,
     /// By seat, its share of the wins.
     pub seats: Vec<Estimate>,
@@ -65,7 +62,7 @@ pub enum FaultKind {
     DeadOption,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fault {
     pub kind: FaultKind,
     pub subject: Option<String>,
@@ -85,20 +82,22 @@ pub struct Rung {
     pub player: String,
     /// Orders the players of several diagnoses.
     pub strength: u32,
-    /// Its score among random players.
+    /// The player's score among random players.
     pub score: Estimate,
 }
 
 /// A game that shows a fault.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Example {
-    /// If it is one of the cell's own.
+    /// Set if the game is one of the cell's own trials.
     pub trial: Option<Trial>,
+    /// Whether the game is a solver's best line.
+    pub is_best_line: bool,
     pub lines: Vec<String>,
 }
 
 /// How to tune a parameter that bears on a fault.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remedy {
     pub parameter: String,
     /// TOML that follows the rules' own parameters, in their table.
@@ -108,10 +107,11 @@ pub struct Remedy {
 /// Each player's chance of winning, through one game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Course {
-    pub trial: Trial,
-    /// What is counted along it, such as `turns`.
+    /// Set if the game is one of the cell's own trials.
+    pub trial: Option<Trial>,
+    /// What the game's progress is counted in, such as `turns`.
     pub unit: String,
-    /// How many have passed, and by seat the chances then.
+    /// Each point's count of those units, with each seat's chance then.
     pub points: Vec<(usize, Vec<f64>)>,
     /// The counts at which another player takes the lead.
     pub lead_changes: Vec<usize>,
@@ -122,7 +122,7 @@ pub struct OptionRecord {
     pub option: String,
     pub offered: u64,
     pub taken: u64,
-    /// The mean score of the players who took it.
+    /// The mean score of the players who took the option.
     pub takers: Option<Estimate>,
     /// What a skilled player gains by always taking it, and by never taking it, where that was tried.
     pub always: Option<Estimate>,
@@ -156,35 +156,7 @@ impl Fault {
         Self { subject, ..Self::new(FaultKind::SeatAdvantage, estimate, clause) }
     }
 
-    /// `gain` is what thinking adds to the score of random play, and `player` is who thought.
-    pub fn no_skill(gain: Estimate, digits: Digits, player: &str) -> Self {
-        let clause = "thinking does next to no better than choosing at random".to_owned();
-        let evidence = format!("Against random play, {player} gains {}.", digits.gain(gain));
-        Self { evidence, ..Self::new(FaultKind::NoSkill, gain, clause) }
-    }
-
     pub fn text(&self) -> String {
         format!("{} {}", sentence(&self.clause), self.evidence).trim_end().to_owned()
     }
-}
-
-/// Such as `Broken: one fault. Another.`, or `None` if there is none.
-pub fn verdict(faults: &[Fault]) -> Option<String> {
-    let (first, others) = faults.split_first()?;
-    let named =
-        others.iter().take(MAX_NAMED - 1).map(|fault| format!(" {}", sentence(&fault.clause)));
-    let more = match faults.len().saturating_sub(MAX_NAMED) {
-        0 => String::new(),
-        1 => " There is one more fault.".to_owned(),
-        more => format!(" There are {more} more faults."),
-    };
-    Some(format!("Broken: {}.{}{more}", first.clause, named.format("")))
-}
-
-/// Such as `the first player`, for a seat counted from 0.
-pub fn nth_player(seat: usize) -> String {
-    let ordinals = ["first", "second", "third", "fourth", "fifth", "sixth"];
-    ordinals
-        .get(seat)
-        .map_or_else(|| format!("player {}", seat + 1), |nth| format!("the {nth} player"))
 }

@@ -6,6 +6,9 @@ use super::{Answer, Diagnosis, Fault, Method, Metric};
 use crate::english::sentence;
 use crate::stats::{Estimate, Histogram};
 
+/// A verdict names at most this many faults.
+const MAX_NAMED: usize = 4;
+
 /// The cells that study one set of rules by different methods.
 pub struct Study<'a> {
     pub(crate) cells: Vec<Observation<'a>>,
@@ -90,24 +93,22 @@ pub struct Findings {
 impl Findings {
     /// Whether the game is broken, and how, or else its conclusion; and then a team's result.
     pub(crate) fn verdict(&self) -> Option<String> {
-        let verdict =
-            super::diagnosis::verdict(&self.faults).or_else(|| self.conclusion.clone())?;
+        let verdict = broken_by(&self.faults).or_else(|| self.conclusion.clone())?;
         Some(chain([verdict], self.team_result.as_deref().map(sentence)).join(" "))
     }
 }
 
-impl Diagnosis {
-    /// What to say if it has found no fault.
-    pub fn without_faults(&self) -> String {
-        let opening = match self.could_hide_fault {
-            true => "Too little evidence to say whether the game is broken.",
-            false => "No fault found.",
-        };
-        match &self.blind_spots[..] {
-            [] => opening.to_owned(),
-            spots => format!("{opening} The diagnosis could have missed {}.", spots.join(", or ")),
-        }
-    }
+/// Such as `Broken: one fault. Another.`, or `None` if there is none.
+fn broken_by(faults: &[Fault]) -> Option<String> {
+    let (first, others) = faults.split_first()?;
+    let named =
+        others.iter().take(MAX_NAMED - 1).map(|fault| format!(" {}", sentence(&fault.clause)));
+    let more = match faults.len().saturating_sub(MAX_NAMED) {
+        0 => String::new(),
+        1 => " There is one more fault.".to_owned(),
+        more => format!(" There are {more} more faults."),
+    };
+    Some(format!("Broken: {}.{}{more}", first.clause, named.format("")))
 }
 
 /// A small table of text.

@@ -26,7 +26,7 @@ pub(crate) use constants::formula_constants;
 pub(crate) use definition::Written;
 pub use definition::{Definition, Method, ParameterTable, Seats, TableKind};
 pub(crate) use diagnosis::{
-    Course, Diagnosis, Examiner, Example, Fault, FaultKind, OptionRecord, Remedy, Rung, nth_player,
+    Course, Diagnosis, Examiner, Example, Fault, FaultKind, OptionRecord, Remedy, Rung,
 };
 pub use field::Field;
 pub(crate) use field::{Domain, Value};

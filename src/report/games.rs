@@ -76,6 +76,7 @@ fn found(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec<Game>
                 Work::Compute(computation) => computation.retell(results.outcomes[cell].answer()?),
                 Work::Sample(_) => None,
             });
+        let best_line = best_line.filter(|_| example.is_some_and(|example| example.is_best_line));
         let played = example
             .and_then(|example| example.trial)
             .map(|trial| filmed(results, runner, judged.main_cell, trial));

@@ -5,21 +5,21 @@ use std::sync::Arc;
 use itertools::Itertools;
 use mlua::{Table, Value as Lua};
 
+use super::definition::{
+    PlayerCounts, RESERVED_KINDS, RESERVED_PLAYER_KEYS, is_reserved_metric, is_reserved_parameter,
+};
 use super::fault::line_place;
 use super::node::{Node, number};
 use super::param::Param;
 use crate::game::{Domain, FIXED_COLUMNS, Field, Metric, Scale, Value};
 use crate::input::{Problem, Source};
-use crate::tabletop::{
-    MAX_PLAYERS, Players, RESERVED_KINDS, RESERVED_PLAYER_KEYS, is_reserved_metric,
-    is_reserved_parameter,
-};
+use crate::tabletop::MAX_PLAYERS;
 
 const FIELDS: [&str; 9] =
     ["name", "about", "players", "params", "setup", "turn", "metrics", "strategies", "show"];
 pub struct Declaration {
     pub about: String,
-    pub players: Players,
+    pub players: PlayerCounts,
     pub params: Vec<Param>,
     pub metrics: Vec<Metric>,
     pub strategies: Vec<Strategy>,
@@ -110,7 +110,7 @@ impl Node<'_> {
         Ok(())
     }
 
-    fn players(&self) -> Result<Players, Problem> {
+    fn players(&self) -> Result<PlayerCounts, Problem> {
         let count = |node: &Self| match number(&node.value) {
             Some(count) if count.fract() == 0.0 && (1.0..=MAX_PLAYERS as f64).contains(&count) => {
                 Ok(count as usize)
@@ -121,7 +121,7 @@ impl Node<'_> {
             )),
         };
         let Some(table) = self.value.as_table() else {
-            return count(self).map(|usual| Players { least: usual, most: usual, usual });
+            return count(self).map(|usual| PlayerCounts { least: usual, most: usual, usual });
         };
         let parts = ["min", "max", "default"];
         let [least, most, usual] = if table.raw_len() > 0 {
@@ -136,7 +136,7 @@ impl Node<'_> {
         if !(least..=most).contains(&usual) {
             return Err(self.refuse("is out of order", "`default` must lie from `min` to `max`"));
         }
-        Ok(Players { least, most, usual })
+        Ok(PlayerCounts { least, most, usual })
     }
 
     fn metric(&self) -> Result<Metric, Problem> {

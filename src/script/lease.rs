@@ -7,17 +7,18 @@ use std::sync::Arc;
 use mlua::Function;
 
 use super::call::{Call, Task};
+use super::fault;
 use super::functions::MAX_NUMBER;
 use super::journal::Journal;
 use super::machine::{Machine, explain};
 use super::raw::Value;
+use super::setup::Setup;
 use super::state::StateGraph;
 use super::text::{self, quoted};
-use super::{Rules, fault};
 use crate::english::counted;
 use crate::input::{Place, Problem};
 use crate::random::{Purpose, Stream, Trial};
-use crate::tabletop::{Audience, Engine, Event, Fact, Halt, Host, Scrutiny, StateKey};
+use crate::tabletop::{Audience, Engine, Event, Fact, Halt, Host, Scrutiny, Snapshot, StateKey};
 
 /// A thread keeps this many idle machines, since a new one costs as much as hundreds of games.
 const MAX_IDLE: usize = 6;
@@ -27,20 +28,21 @@ thread_local! {
     static IDLE: RefCell<Vec<Machine>> = const { RefCell::new(Vec::new()) };
 }
 
-/// A machine set to one cell's rules. It goes back to its thread's store when dropped.
+/// A machine set to one cell's setup. When the lease is dropped, the machine joins its thread's
+/// idle ones.
 pub struct Lease {
     machine: Option<Machine>,
     /// After a fault the machine may hold anything, and is not used again.
     has_failed: bool,
-    /// Its calls and their events so far.
+    /// The calls and events so far.
     work: u64,
-    progress: Progress,
-    /// Where the journal starts: at a snapshot, or else before the setup.
-    origin: Option<Progress>,
-    /// The turns since then.
+    extras: Extras,
+    /// The extras at the snapshot where the journal starts. `None` if it starts before the setup.
+    origin: Option<Extras>,
+    /// The turns that the journal covers.
     turns: u32,
     journal: Journal,
-    /// The lists that are copied from the start, since a typical game changes them.
+    /// The number of card lists that are copied from the start, since a typical game changes them.
     always_thawed: usize,
     scores: Vec<f64>,
     slots: u32,
@@ -50,50 +52,50 @@ pub struct Lease {
 
 /// What a game has besides the script's state.
 #[derive(Clone, Copy)]
-struct Progress {
+struct Extras {
     /// The seats from which nothing has been hidden.
     informed: Audience,
-    /// The card lists of which it has its own copies.
+    /// The number of card lists, from the shortest up, of which the game has its own copies.
     thawed: usize,
 }
 
-/// A place in the prelude's list of snapshots.
-pub struct Snapshot {
+/// A snapshot: an index into the prelude's list of saved states.
+struct Saved {
     slot: u32,
     free_slots: Rc<RefCell<Vec<u32>>>,
-    progress: Progress,
+    extras: Extras,
 }
 
-impl Drop for Snapshot {
+impl Drop for Saved {
     fn drop(&mut self) {
         self.free_slots.borrow_mut().push(self.slot);
     }
 }
 
 impl Lease {
-    pub(super) fn new(rules: &Rules) -> Result<Self, Problem> {
-        let mut lease = Self::frozen(rules)?;
+    pub(super) fn new(setup: &Setup) -> Result<Self, Problem> {
+        let mut lease = Self::frozen(setup)?;
         if !lease.machine().lists.is_empty() {
-            lease.always_thawed = *rules.changed_lists.get_or_init(|| changed_lists(rules));
+            lease.always_thawed = *setup.changed_lists.get_or_init(|| changed_lists(setup));
         }
         Ok(lease)
     }
 
-    fn frozen(rules: &Rules) -> Result<Self, Problem> {
-        let is_advised = !rules.strategies.is_empty();
+    fn frozen(setup: &Setup) -> Result<Self, Problem> {
+        let is_advised = !setup.strategies.is_empty();
         let fits = |machine: &Machine| {
-            Arc::ptr_eq(&machine.setting.program, &rules.program)
+            Arc::ptr_eq(&machine.setting.program, &setup.program)
                 && machine.is_advised == is_advised
         };
         let idle = IDLE.with_borrow_mut(|idle| Some(idle.remove(idle.iter().rposition(fits)?)));
-        let mut machine = idle.map_or_else(|| Machine::new(&rules.program, is_advised), Ok)?;
-        machine.configure(rules)?;
+        let mut machine = idle.map_or_else(|| Machine::new(&setup.program, is_advised), Ok)?;
+        machine.configure(setup)?;
         let (journal, scores, free_slots, graph) = Default::default();
         let mut lease = Self {
             machine: Some(machine),
             has_failed: false,
             work: 0,
-            progress: Progress { informed: Audience::EVERYONE, thawed: 0 },
+            extras: Extras { informed: Audience::EVERYONE, thawed: 0 },
             origin: None,
             turns: 0,
             journal,
@@ -103,7 +105,7 @@ impl Lease {
             free_slots,
             graph,
         };
-        lease.start_game()?;
+        lease.forget()?;
         Ok(lease)
     }
 
@@ -111,7 +113,7 @@ impl Lease {
         leased(&mut self.machine)
     }
 
-    /// For a task in which no event takes place.
+    /// Runs a task in which no event takes place.
     fn run<R>(
         &mut self,
         task: Task,
@@ -161,15 +163,15 @@ impl Lease {
                 false => host,
             };
         let mut call = Call::new(setting, Some(host));
-        call.informed.set(self.progress.informed);
-        call.may_thaw = self.progress.thawed < lists.len();
-        let result = call.run(task, Value::Number(self.progress.thawed as f64), read);
+        call.informed.set(self.extras.informed);
+        call.may_thaw = self.extras.thawed < lists.len();
+        let result = call.run(task, Value::Number(self.extras.thawed as f64), read);
         if result.is_err() && call.may_thaw && call.met_frozen_table.get() {
             return Ok(None);
         }
         let work = 1 + u64::from(call.events.get());
         self.work += work;
-        self.progress.informed = call.informed.get();
+        self.extras.informed = call.informed.get();
         self.has_failed |= matches!(result, Err(Halt::Failed(_)));
         let snapshots = self.slots as usize - self.free_slots.borrow().len();
         collector
@@ -181,9 +183,9 @@ impl Lease {
     /// Gives the game a copy of one more list, and brings it back to where the last call began.
     #[cold]
     fn thaw(&mut self, is_set_up: bool, host: &mut dyn Host) -> Result<(), Halt> {
-        let thawed = self.progress.thawed + 1;
+        let thawed = self.extras.thawed + 1;
         let informed = self.origin.map_or(Audience::EVERYONE, |origin| origin.informed);
-        self.progress = Progress { informed, thawed };
+        self.extras = Extras { informed, thawed };
         self.journal.rewind();
         if self.origin.is_some() {
             self.run(Task::Rewind, thawed, |_, _| Ok(()))?;
@@ -193,29 +195,29 @@ impl Lease {
         (0..self.turns).try_for_each(|_| self.try_to_play(Task::Turn, host, |_| Ok(())).map(drop))
     }
 
-    fn start_from(&mut self, origin: Option<Progress>) {
-        let beginning = Progress { informed: Audience::EVERYONE, thawed: self.always_thawed };
-        (self.origin, self.progress, self.turns) = (origin, origin.unwrap_or(beginning), 0);
+    fn start_from(&mut self, origin: Option<Extras>) {
+        let beginning = Extras { informed: Audience::EVERYONE, thawed: self.always_thawed };
+        (self.origin, self.extras, self.turns) = (origin, origin.unwrap_or(beginning), 0);
         self.journal.clear();
     }
 }
 
 /// How many card lists one game of random play needs copies of. Finding that out in each game would
 /// be slow.
-fn changed_lists(rules: &Rules) -> usize {
+fn changed_lists(setup: &Setup) -> usize {
     struct Luck(Stream);
     impl Host for Luck {
         fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
             Ok(event.at_random(&mut self.0))
         }
     }
-    let Ok(mut lease) = Lease::frozen(rules) else { return 0 };
+    let Ok(mut lease) = Lease::frozen(setup) else { return 0 };
     let mut luck = Luck(Trial { seed: 0, number: 0 }.stream(Purpose::Chance));
-    // A fault is for the trials to meet.
+    // A fault is left for the trials to report.
     if lease.set_up(&mut luck).is_ok() {
         _ = (0..TURNS_TO_FIND_CHANGES).find(|_| !matches!(lease.turn(&mut luck), Ok(None)));
     }
-    lease.progress.thawed
+    lease.extras.thawed
 }
 
 fn leased(machine: &mut Option<Machine>) -> &mut Machine {
@@ -234,8 +236,6 @@ impl Drop for Lease {
 }
 
 impl Engine for Lease {
-    type Snapshot = Snapshot;
-
     fn seat(&mut self, strategies: &[Option<usize>]) -> Result<(), Problem> {
         let machine = self.machine();
         let seated =
@@ -247,7 +247,7 @@ impl Engine for Lease {
         seat().map_err(|error| explain(&error, &machine.setting.program))
     }
 
-    fn start_game(&mut self) -> Result<(), Problem> {
+    fn forget(&mut self) -> Result<(), Problem> {
         let Machine { lua, setting, collector, .. } = self.machine();
         collector.start_game(lua).map_err(|error| explain(&error, &setting.program))
     }
@@ -281,13 +281,14 @@ impl Engine for Lease {
         let free = self.free_slots.borrow_mut().pop();
         self.slots += u32::from(free.is_none());
         let (slot, free_slots) = (free.unwrap_or(self.slots), Rc::clone(&self.free_slots));
-        let snapshot = Snapshot { slot, free_slots, progress: self.progress };
-        self.run(Task::Save, slot as usize, |_, _| Ok(snapshot))
+        let saved = Saved { slot, free_slots, extras: self.extras };
+        self.run(Task::Save, slot as usize, |_, _| Ok(Rc::new(saved) as Snapshot))
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Halt> {
-        self.start_from(Some(snapshot.progress));
-        self.run(Task::Restore, snapshot.slot as usize, |_, _| Ok(()))
+        let saved: &Saved = snapshot.downcast_ref().expect("this engine saved it");
+        self.start_from(Some(saved.extras));
+        self.run(Task::Restore, saved.slot as usize, |_, _| Ok(()))
     }
 
     fn show(&mut self) -> Result<Option<String>, Halt> {
@@ -309,8 +310,10 @@ impl Engine for Lease {
         key
     }
 
-    fn text(&mut self) -> Result<String, Halt> {
-        self.run(Task::State, 0, |call, state| Ok(call.text(state)))
+    fn text(&mut self) -> Result<Option<String>, Halt> {
+        self.run(Task::State, 0, |call, state| {
+            Ok(Some(call.text(state)).filter(|text| text != "{}"))
+        })
     }
 
     fn facts(&mut self) -> Result<Vec<(String, Fact)>, Halt> {

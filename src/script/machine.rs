@@ -6,16 +6,18 @@ use itertools::Itertools;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Lua, LuaOptions, StdLib, Table};
 
+use super::argument::{Argument, Arguments};
 use super::call::{Call, Setting, Task};
 use super::cards::Cards;
 use super::constants::Constant;
+use super::fault;
 use super::functions::NATIVES;
 use super::garbage::{Collector, MAX_MEBIBYTES};
 use super::lists::{self, FrozenList, to_lua};
 use super::math::MATH;
 use super::program::Program;
 use super::raw::{self, Entry, Native, SCRIPT_CHUNK, Value};
-use super::{Argument, Arguments, Rules, fault};
+use super::setup::Setup;
 use crate::input::Problem;
 use crate::tabletop::{Halt, Scrutiny};
 
@@ -126,7 +128,7 @@ impl Machine {
         self.collector.collect(&self.lua)
     }
 
-    pub(super) fn configure(&mut self, rules: &Rules) -> Result<(), Problem> {
+    pub(super) fn configure(&mut self, rules: &Setup) -> Result<(), Problem> {
         self.setting.players = rules.players;
         self.setting.metrics = Arc::clone(&rules.metrics);
         self.setting.scrutiny = Scrutiny::None;
@@ -155,7 +157,7 @@ impl Machine {
         self.note_constants()
     }
 
-    fn set_params(&mut self, rules: &Rules) -> mlua::Result<()> {
+    fn set_params(&mut self, rules: &Setup) -> mlua::Result<()> {
         let Self { lua, prelude, setting, lists, strategies_lists, .. } = self;
         let params = params_table(lua, rules, &Vec::new(), |name, _| {
             Ok(lists.iter().find(|(listed, _)| listed == name).map(|(_, list)| list.table.clone()))
@@ -188,7 +190,7 @@ impl Machine {
 /// The game's parameters, with a strategy's `own` laid over them.
 fn params_table(
     lua: &Lua,
-    rules: &Rules,
+    rules: &Setup,
     own: &Arguments,
     mut list: impl FnMut(&str, &Arc<Cards>) -> mlua::Result<Option<Table>>,
 ) -> mlua::Result<Table> {

@@ -3,6 +3,7 @@
 //! A script is compiled once. Each thread runs it in sandboxed [`Machine`]s, which are the engines
 //! that [`crate::tabletop`] drives.
 
+mod argument;
 mod call;
 mod card_rows;
 mod card_use;
@@ -10,6 +11,7 @@ mod card_values;
 mod cards;
 mod constants;
 mod declaration;
+mod definition;
 mod fault;
 mod functions;
 mod garbage;
@@ -25,6 +27,8 @@ mod param;
 mod program;
 #[allow(unsafe_code)]
 mod raw;
+mod rulebook;
+mod setup;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -33,18 +37,23 @@ mod twins;
 mod value;
 mod variables;
 
-use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use self::cards::Cards;
+use self::argument::{arguments, defaults};
 use self::declaration::Declaration;
-use self::lease::Lease;
+use self::definition::definition;
 use self::machine::Machine;
 use self::param::Param;
 use self::program::Program;
-use crate::game::{Definition, Game, Method, Settings, TableKind, Value, Work};
-use crate::input::{Place, Problem, Source};
-use crate::tabletop::{self, Dial, Rulebook, Terms};
+use self::rulebook::ScriptRulebook;
+use self::setup::Setup;
+use crate::diagnosis::Diagnose;
+use crate::game::{Definition, Game, Method, Settings, TableKind, Work};
+use crate::input::{Problem, Source};
+use crate::tabletop::Tabletop;
+use crate::tabletop::method::{Exact, Lineup, Simulation, Solve};
+use crate::tabletop::parameters::{MAX_TURNS, PLAYED, TOTAL_PLAYOUTS, WATCHED_OPTION};
+use crate::tabletop::solve::Solver;
 
 pub const EXTENSIONS: [&str; 2] = ["luau", "lua"];
 /// What `playlab new script` prints.
@@ -70,139 +79,62 @@ impl Game for Script {
         let fields =
             |params: &[Param]| Vec::from_iter(params.iter().map(|param| param.field.clone()));
         let kinds = strategies.iter().map(|own| TableKind::new(&own.name, fields(&own.params)));
-        tabletop::definition(about, *players, fields(params), metrics, kinds)
+        definition(about, *players, fields(params), metrics, kinds)
     }
 
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
         let Declaration { players, params, metrics, strategies, .. } = &self.declaration;
         let count = players.in_cell(settings);
         let mut chosen = Vec::new();
-        let terms = Terms::read(method, settings, count, players.most, &mut |name, table| {
+        let mut add_strategy = |name: &str, table: &Settings<'_>| {
             let own = strategies.iter().filter(|own| own.name == name).flat_map(|own| &own.params);
             chosen.push((name.to_owned(), arguments(own, table)?));
             Ok(chosen.len() - 1)
-        })?;
+        };
+        let read = || Lineup::read(settings, count, players.most, &mut add_strategy);
+        let lineup = PLAYED.contains(&method).then(read).transpose()?;
         let tries_every_strategy = matches!(method, Method::Solve | Method::Diagnose);
         let declared = strategies
             .iter()
             .filter(|_| tries_every_strategy)
             .map(|own| Ok((own.name.clone(), defaults(&own.params, settings)?)));
-        let rules = Rules {
-            program: Arc::clone(&self.program),
-            players: count,
-            params: arguments(params, settings)?,
-            dials: params.iter().filter_map(|param| param.dial(settings)).collect(),
-            metrics: metrics.iter().map(|metric| metric.name.to_string()).collect(),
-            strategies: chosen,
-            declared: declared.collect::<Result<_, Problem>>()?,
-            changed_lists: Arc::default(),
+        let rulebook = ScriptRulebook {
+            setup: Setup {
+                program: Arc::clone(&self.program),
+                players: count,
+                params: arguments(params, settings)?,
+                metrics: metrics.iter().map(|metric| metric.name.to_string()).collect(),
+                strategies: chosen,
+                changed_lists: Arc::default(),
+            },
+            numeric_parameters: params.iter().filter_map(|param| param.numeric(settings)).collect(),
+            all_strategies: declared.collect::<Result<_, Problem>>()?,
         };
-        terms.work(method, rules, metrics.clone(), settings)
+        let (identity, max_turns) =
+            (rulebook.identity(), settings.optional(&MAX_TURNS).unwrap_or(u32::MAX));
+        let game =
+            Tabletop { rulebook: Arc::new(rulebook), metrics: metrics[..].into(), max_turns };
+        work(Solver::read(game, &identity, method, settings)?, lineup, method, settings)
     }
 }
 
-/// A parameter's value as the script gets it.
-#[derive(Clone)]
-enum Argument {
-    Plain(Value),
-    Cards(Arc<Cards>),
-}
-
-type Arguments = Vec<(String, Argument)>;
-
-fn defaults(params: &[Param], settings: &Settings<'_>) -> Result<Arguments, Problem> {
-    params.iter().map(|param| argument(param, &param.field.example(), true, settings)).collect()
-}
-
-fn arguments<'a>(
-    params: impl IntoIterator<Item = &'a Param>,
+/// `lineup` is there for the methods that seat the experiment's own players.
+fn work(
+    solver: Solver,
+    lineup: Option<Lineup>,
+    method: Method,
     settings: &Settings<'_>,
-) -> Result<Arguments, Problem> {
-    let read = |param: &Param| {
-        let name = param.field.name();
-        let value = settings.value(name).expect("a script's parameters have defaults");
-        param.check(value).map_err(|problem| settings.blame_field(name, problem))?;
-        argument(param, value, settings.place(name).is_none(), settings)
-    };
-    params.into_iter().map(read).collect()
-}
-
-fn argument(
-    param: &Param,
-    value: &Value,
-    is_default: bool,
-    settings: &Settings<'_>,
-) -> Result<(String, Argument), Problem> {
-    let name = param.field.name().to_owned();
-    let Some(file) = value.text().filter(|_| param.is_file) else {
-        return Ok((name, Argument::Plain(value.clone())));
-    };
-    // A path starts from the file that holds it, and a default is in the script.
-    let beside = Path::new(settings.game()).parent().filter(|_| is_default);
-    let file = match beside.and_then(Path::to_str) {
-        None | Some("") => file.to_owned(),
-        Some(folder) => format!("{folder}/{file}"),
-    };
-    Ok((name, Argument::Cards(param.cards(&file, settings)?)))
-}
-
-/// A script with one cell's parameters.
-#[derive(Clone)]
-struct Rules {
-    program: Arc<Program>,
-    players: usize,
-    params: Arguments,
-    dials: Vec<Dial>,
-    metrics: Arc<[String]>,
-    /// Those that the cell's players use, each with its own parameters.
-    strategies: Vec<(String, Arguments)>,
-    /// All of the script's, with their defaults, if the method tries them.
-    declared: Arc<[(String, Arguments)]>,
-    /// How many of the card lists, from the shortest up, a typical game changes.
-    changed_lists: Arc<OnceLock<usize>>,
-}
-
-impl Rulebook for Rules {
-    type Engine = Lease;
-
-    fn players(&self) -> usize {
-        self.players
-    }
-
-    fn place(&self) -> Place {
-        fault::place_of(&self.program.source, &["turn"])
-    }
-
-    fn engine(&self) -> Result<Lease, Problem> {
-        Lease::new(self)
-    }
-
-    fn identity(&self) -> String {
-        let values = self.params.iter().map(|(_, argument)| match argument {
-            Argument::Plain(value) => value.toml(),
-            // A file is read once.
-            Argument::Cards(cards) => format!("{:p}", Arc::as_ptr(cards)),
-        });
-        format!("{:p} {} {:?}", Arc::as_ptr(&self.program), self.players, Vec::from_iter(values))
-    }
-
-    fn strategies(&self) -> Vec<&str> {
-        self.strategies.iter().map(|(name, _)| &**name).collect()
-    }
-
-    fn with_all_strategies(&self) -> Self {
-        Self { strategies: self.declared.to_vec(), ..self.clone() }
-    }
-
-    fn dials(&self) -> Vec<Dial> {
-        self.dials.clone()
-    }
-
-    fn with_dial(&self, name: &str, value: f64) -> Self {
-        let mut rules = self.clone();
-        for (_, argument) in rules.params.iter_mut().filter(|(param, _)| param == name) {
-            *argument = Argument::Plain(Value::Number(value));
+) -> Result<Work, Problem> {
+    lineup.iter().try_for_each(|lineup| lineup.check(&solver.game, settings))?;
+    Ok(match (method, lineup) {
+        (Method::Exact, Some(lineup)) => {
+            Work::Compute(Box::new(Exact::new(solver, lineup, settings)?))
         }
-        rules
-    }
+        (_, Some(lineup)) => {
+            let watched = settings.text(WATCHED_OPTION.name()).map(str::to_owned);
+            Work::Sample(Box::new(Simulation::new(solver, lineup, watched)))
+        }
+        (Method::Solve, None) => Work::Compute(Box::new(Solve::new(solver, settings)?)),
+        (_, None) => Work::Sample(Box::new(Diagnose::new(solver, settings.get(&TOTAL_PLAYOUTS)))),
+    })
 }

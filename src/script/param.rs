@@ -6,7 +6,7 @@ use super::node::{Node, number};
 use crate::game::{Domain, Field, Settings, Value};
 use crate::input::sheet::Sheet;
 use crate::input::{Place, Problem};
-use crate::tabletop::Dial;
+use crate::tabletop::NumericParameter;
 use itertools::Itertools;
 use mlua::Value as Lua;
 use std::path::{Component, Path};
@@ -19,13 +19,13 @@ const MAX_WHOLE: f64 = (1u64 << 53) as f64;
 pub struct Param {
     pub field: Field,
     pub place: Place,
-    /// Whether its value names a card list.
+    /// Whether the value names a card list.
     pub is_file: bool,
-    /// The only numbers that it may be, if they are listed.
+    /// The only numbers that are allowed, if the script lists any.
     numbers: Vec<f64>,
 }
 
-/// Stands for a card list having been held against a script's source.
+/// Marks that a card list has been checked against the script's source, so that this is done once.
 struct Checked;
 
 impl Param {
@@ -40,10 +40,10 @@ impl Param {
         read().map_err(|problem| settings.blame_field(self.field.name(), problem).at(&self.place))
     }
 
-    /// `None` unless it can be any number in a range.
-    pub fn dial(&self, settings: &Settings<'_>) -> Option<Dial> {
+    /// `None` unless the parameter can be any number in a range.
+    pub fn numeric(&self, settings: &Settings<'_>) -> Option<NumericParameter> {
         let name = self.field.name();
-        Some(Dial {
+        Some(NumericParameter {
             name: name.to_owned(),
             value: settings.number(name).filter(|_| self.numbers.is_empty())?,
             range: self.field.domain.numbers()?,

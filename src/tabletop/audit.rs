@@ -1,12 +1,16 @@
 //! Plays games twice, to see that they depend on nothing but their states and their events.
 //!
-//! The second time is on another engine, and from a copy of the state at every turn. Rules that
+//! The second game is on another engine, which saves and restores its state at every turn. Rules that
 //! fail here would give other numbers on another thread, and would mislead a searching player.
 
-use super::lineup::Player;
+use itertools::Itertools;
+
+use super::agent::Seat;
+use super::engine::{Engine, Halt, Scrutiny};
+use super::event::Event;
+use super::game::Tabletop;
+use super::key::Key;
 use super::referee::{Referee, Witness};
-use super::ruleset::Ruleset;
-use super::{Engine, Event, Halt, Key, Rulebook, Scrutiny};
 use crate::game::{Monitor, Stop};
 use crate::input::Problem;
 use crate::random::Trial;
@@ -27,33 +31,50 @@ const IN_DOUBT: Limits = Limits { games: 10_000, work: 60_000, turns: 10_000 };
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Assurance {
     Repeatable,
-    /// The rules have a table with no fixed order. It has not mattered so far, but each trial must be audited.
+    /// The rules have a table with no fixed order. The order has not mattered so far, but each trial must be audited.
     Doubtful,
 }
 
-pub struct Auditor<'a, R: Rulebook> {
-    ruleset: &'a Ruleset<R>,
-    players: &'a [Player],
-    first: R::Engine,
-    second: R::Engine,
+/// Audits a seed's first trials, and many more if there is reason for doubt. `lineup` has the seats of
+/// each game of a trial.
+pub fn audit(game: &Tabletop, lineup: &[Vec<Seat>], seed: u64) -> Result<Assurance, Stop> {
+    let mut assurances = lineup.iter().map(|seats| Auditor::new(game, seats)?.audit(seed));
+    assurances.fold_ok(Assurance::Repeatable, Assurance::max)
 }
 
-impl<'a, R: Rulebook> Auditor<'a, R> {
-    pub fn new(ruleset: &'a Ruleset<R>, players: &'a [Player]) -> Result<Self, Problem> {
-        Ok(Self {
-            ruleset,
-            players,
-            first: ruleset.engine(players)?,
-            second: ruleset.engine(players)?,
-        })
+pub fn audit_each(
+    game: &Tabletop,
+    lineup: &[Vec<Seat>],
+    trials: impl Iterator<Item = Trial> + Clone,
+) -> Result<(), Stop> {
+    for seats in lineup {
+        let mut auditor = Auditor::new(game, seats)?;
+        for trial in trials.clone() {
+            if !auditor.play_twice(trial, &IN_DOUBT)? {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+struct Auditor<'a> {
+    game: &'a Tabletop,
+    first: Referee<'a>,
+    second: Referee<'a>,
+}
+
+impl<'a> Auditor<'a> {
+    fn new(game: &'a Tabletop, seats: &'a [Seat]) -> Result<Self, Problem> {
+        let referee = || Referee::new(game, seats, Monitor::NONE);
+        Ok(Self { game, first: referee()?, second: referee()? })
     }
 
-    /// Audits a seed's first trials, and many more if there is reason for doubt.
-    pub fn audit(mut self, seed: u64) -> Result<Assurance, Stop> {
+    fn audit(mut self, seed: u64) -> Result<Assurance, Stop> {
         self.first.scrutinise(Scrutiny::Loops);
         let mut limits = &USUAL;
         for number in 0.. {
-            if self.first.may_be_unrepeatable() {
+            if self.first.engine.may_be_unrepeatable() {
                 self.first.scrutinise(Scrutiny::None);
                 limits = &IN_DOUBT;
             }
@@ -64,43 +85,28 @@ impl<'a, R: Rulebook> Auditor<'a, R> {
                 break;
             }
         }
-        Ok(if self.first.may_be_unrepeatable() {
-            Assurance::Doubtful
-        } else {
-            Assurance::Repeatable
-        })
+        let is_doubtful = self.first.engine.may_be_unrepeatable();
+        Ok(if is_doubtful { Assurance::Doubtful } else { Assurance::Repeatable })
     }
 
-    pub fn audit_each(mut self, trials: impl Iterator<Item = Trial>) -> Result<(), Stop> {
-        for trial in trials {
-            if !self.play_twice(trial, &IN_DOUBT)? {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// It is false if the game has an ordinary fault, which is for the trials themselves to meet.
+    /// Returns false if the game has an ordinary fault, which is left for the trials to report.
     fn play_twice(&mut self, trial: Trial, limits: &Limits) -> Result<bool, Stop> {
-        let Self { ruleset, players, .. } = *self;
-        let (metrics, max_turns) = (ruleset.metrics.len(), ruleset.max_turns.min(limits.turns));
-        let mut first = Referee::new(None, metrics, max_turns, Monitor::NONE, Recorder(Vec::new()));
-        if first.play(&mut self.first, players, trial).is_err() {
-            return Ok(false);
-        }
-        let checker =
-            Checker { events: std::mem::take(&mut first.witness.0).into_iter(), differs: false };
-        let mut second = Referee::new(None, metrics, max_turns, Monitor::NONE, checker);
-        let parting = match second.play(&mut self.second, players, trial) {
-            Ok(()) if first.record == second.record => return Ok(true),
-            Err(Halt::Failed(problem)) if second.witness.differs => problem.place().cloned(),
-            Err(halt) => return Err(ruleset.stop(halt, trial)),
-            Ok(()) => None,
+        let Self { game, first, second } = self;
+        first.max_turns = game.max_turns.min(limits.turns);
+        second.max_turns = first.max_turns;
+        let mut recorder = Recorder(Vec::new());
+        let Ok(record) = first.play(trial, &mut recorder) else { return Ok(false) };
+        let mut checker = Checker { events: recorder.0.into_iter(), differs: false };
+        let parting = match second.play(trial, &mut checker) {
+            Ok(again) if again == record => return Ok(true),
+            Ok(_) => None,
+            Err(Halt::Failed(problem)) if checker.differs => problem.place().cloned(),
+            Err(halt) => return Err(game.stop(halt, trial)),
         };
-        self.first.scrutinise(Scrutiny::Loops);
-        _ = first.play(&mut self.first, players, trial);
+        first.scrutinise(Scrutiny::Loops);
+        _ = first.play(trial, &mut Recorder(Vec::new()));
         let problem = differs();
-        let problem = match self.first.unordered_loop() {
+        let problem = match first.engine.unordered_loop() {
             Some(place) => problem
                 .at(&place)
                 .help("this goes through a table whose keys are tables or functions, and their order changes from run to run")
@@ -109,7 +115,7 @@ impl<'a, R: Rulebook> Auditor<'a, R> {
                 .help("keep all that lasts in the state")
                 .help("the text of a table or a function is its address, which changes from run to run: use a name"),
         };
-        Err(problem.at(&parting.unwrap_or_else(|| ruleset.rules.place())).into())
+        Err(game.rulebook.blame(parting.iter().fold(problem, Problem::at)).into())
     }
 }
 
@@ -118,7 +124,7 @@ fn differs() -> Problem {
 }
 
 fn fingerprint(event: &Event<'_>, outcome: usize) -> Key {
-    event.sort().then(event.question()).then(event.look(outcome))
+    event.category().then(event.question()).then(event.look(outcome))
 }
 
 struct Recorder(Vec<Key>);
@@ -129,8 +135,9 @@ impl Witness for Recorder {
         Ok(())
     }
 
-    /// Shows the engine the state's tables. A state that has no key can still be played.
-    fn after_turn(&mut self, _: u32, engine: &mut impl Engine) -> Result<(), Halt> {
+    /// Hashing the state makes the engine look at its tables. A state that cannot be hashed can still
+    /// be played.
+    fn after_turn(&mut self, _: u32, engine: &mut dyn Engine) -> Result<(), Halt> {
         if !engine.may_be_unrepeatable() {
             _ = engine.key();
         }
@@ -149,7 +156,7 @@ impl Witness for Checker {
         if self.differs { Err(differs().into()) } else { Ok(()) }
     }
 
-    fn after_turn(&mut self, _: u32, engine: &mut impl Engine) -> Result<(), Halt> {
+    fn after_turn(&mut self, _: u32, engine: &mut dyn Engine) -> Result<(), Halt> {
         let snapshot = engine.save()?;
         engine.restore(&snapshot)
     }

@@ -5,12 +5,11 @@
 
 use itertools::Itertools;
 
-use super::definition::{game_metrics, game_row};
-use super::lineup::Player;
-use super::policy::Policy;
+use super::agent::Seat;
+use super::engine::Halt;
+use super::game::Tabletop;
+use super::metrics::{game_metrics, game_row};
 use super::referee::Referee;
-use super::ruleset::Ruleset;
-use super::{Engine, Halt, Rulebook};
 use crate::digits::Digits;
 use crate::english::count;
 use crate::game::Monitor;
@@ -18,7 +17,7 @@ use crate::input::Problem;
 use crate::random::Trial;
 
 const GAMES: u64 = 4000;
-/// Fewer are played if they take more than this much of the engine's work.
+/// Fewer games are played if they take more than this much of the engine's work.
 const MAX_WORK: u64 = 2_000_000;
 const MAX_TURNS: u32 = 5000;
 /// ln(2/δ), where δ, about 2 in 10 million, is the chance of refusing a right answer.
@@ -28,32 +27,29 @@ const CONFIDENCE: f64 = 16.0;
 pub struct Expectation {
     pub column: usize,
     pub mean: f64,
-    /// By how much that may be off.
+    /// The most by which the computed mean may be off.
     pub error: f64,
     /// The most that one event, however rare, can change the metric.
     pub reach: f64,
 }
 
-pub fn crosscheck<R: Rulebook>(
-    ruleset: &Ruleset<R>,
-    players: &[Player],
-    policy: Option<&Policy>,
+pub fn crosscheck(
+    game: &Tabletop,
+    seats: &[Seat],
     expected: impl IntoIterator<Item = Expectation>,
     monitor: Monitor<'_>,
 ) -> Result<(), Halt> {
-    let metrics = game_metrics(players.len(), &ruleset.metrics);
-    let mut engine = ruleset.engine(players)?;
-    let mut referee = Referee::new(None, ruleset.metrics.len(), MAX_TURNS, monitor, ());
-    referee.follow(policy);
+    let metrics = game_metrics(seats.len(), &game.metrics);
+    let mut referee = Referee::new(game, seats, monitor)?;
+    referee.max_turns = MAX_TURNS;
     let (mut rows, mut games, mut unfinished) = (Vec::new(), 0, 0);
-    while games < GAMES && engine.work() < MAX_WORK {
-        referee.play(&mut engine, players, Trial { seed: 0, number: games })?;
-        let record = &referee.record;
-        game_row(&mut rows, players.len(), &record.scores, f64::NAN, record.turns, &record.counts);
+    while games < GAMES && referee.work() < MAX_WORK {
+        let record = referee.play(Trial { seed: 0, number: games }, &mut ())?;
+        game_row(&mut rows, seats.len(), &record.scores, f64::NAN, record.turns, &record.counts);
         (games, unfinished) = (games + 1, unfinished + u32::from(record.scores.is_empty()));
     }
     // A game that was cut off could have added any amount to the turns and the counts.
-    let comparable = metrics.len() - if unfinished > 0 { 1 + ruleset.metrics.len() } else { 0 };
+    let comparable = metrics.len() - if unfinished > 0 { 1 + game.metrics.len() } else { 0 };
     for expected in expected.into_iter().filter(|expected| expected.column < comparable) {
         let sample = rows[expected.column..].iter().step_by(metrics.len());
         let sample = sample.copied().filter(|value| !value.is_nan()).collect_vec();
@@ -67,7 +63,7 @@ pub fn crosscheck<R: Rulebook>(
             let problem = Problem::new(fault)
                 .help("the game depends on more than what its state holds, such as the order of a loop over named keys: loop over a list, or sort the keys")
                 .help("or else use the method `simulate`");
-            return Err(problem.at(&ruleset.rules.place()).into());
+            return Err(game.rulebook.blame(problem).into());
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Key;
+use super::key::Key;
 use crate::random::Stream;
 
 pub const MAX_PLAYERS: usize = 32;
@@ -24,7 +24,7 @@ pub enum Action<'a> {
     Roll {
         sides: usize,
     },
-    /// Its outcomes are false and true.
+    /// The outcomes are false and true.
     Chance {
         probability: f64,
     },
@@ -39,35 +39,46 @@ pub enum Action<'a> {
         /// The option that the seat's strategy wants, if it has one.
         advice: Option<usize>,
     },
-    /// It has one outcome: all of its values.
+    /// There is one outcome, which is all of the values.
     Message {
         values: &'a dyn Values,
     },
 }
 
-/// A list of the rules' own values, which are looked at only when someone needs to.
+/// A list of the rules' own values. They are hashed or printed only on demand, so random play does
+/// neither. The default methods suit plain values that all look different.
 pub trait Values {
     fn len(&self) -> usize;
 
-    /// Stands for all that can be seen of a value. Twins are two things with one look.
+    /// A hash of all that can be seen of a value. Twins are two distinct values with the same look.
     fn look(&self, index: usize) -> Key;
 
     /// The look, and which of the list's twins it is, as far as whoever picks from it can tell.
-    fn key(&self, index: usize) -> Key;
+    fn key(&self, index: usize) -> Key {
+        self.look(index)
+    }
 
     /// Appends the keys of a value and of what it is made of, as a move may be made of cards.
-    fn parts(&self, index: usize, parts: &mut Vec<Key>);
+    fn parts(&self, index: usize, parts: &mut Vec<Key>) {
+        parts.push(self.look(index));
+    }
 
     fn text(&self, index: usize) -> String;
 
     /// The text, with a number if an earlier value has that text and another key.
-    fn label(&self, index: usize) -> String;
+    fn label(&self, index: usize) -> String {
+        self.text(index)
+    }
 
     /// The plain things that a value is made of, by name. A plain value is one, with no name.
-    fn facts(&self, index: usize) -> Vec<(String, Fact)>;
+    fn facts(&self, index: usize) -> Vec<(String, Fact)> {
+        vec![(String::new(), Fact::Word(self.text(index)))]
+    }
 
-    /// Whether nothing at all can tell two of them apart.
-    fn are_one(&self, first: usize, second: usize) -> bool;
+    /// Whether two of the values are identical, so that not even the rules can tell them apart.
+    fn are_one(&self, first: usize, second: usize) -> bool {
+        first == second
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -117,7 +128,7 @@ impl Event<'_> {
     }
 
     /// What the audience learns besides the outcome: what sort of event it is, and who chose.
-    pub fn sort(&self) -> Key {
+    pub fn category(&self) -> Key {
         Key(match self.action {
             Action::Roll { .. } => 1,
             Action::Chance { .. } => 2,
@@ -134,7 +145,15 @@ impl Event<'_> {
         }
     }
 
-    /// What a chooser is asked, whatever the order of the options.
+    /// The option that the chooser's strategy wants, if there is one.
+    pub fn advice(&self) -> Option<usize> {
+        match self.action {
+            Action::Choice { advice, .. } => advice,
+            _ => None,
+        }
+    }
+
+    /// A hash of what a chooser is asked, whatever the order of the options.
     pub fn question(&self) -> Key {
         match self.action {
             Action::Choice { options, seen, .. } => {
@@ -197,7 +216,7 @@ impl Event<'_> {
         if self.shows_twins_to(seat) { self.key(outcome) } else { self.look(outcome) }
     }
 
-    /// Whether nothing at all can tell two outcomes apart.
+    /// Whether two outcomes are identical.
     pub fn are_one(&self, first: usize, second: usize) -> bool {
         first == second || self.list().is_some_and(|list| list.are_one(first, second))
     }
@@ -217,7 +236,7 @@ impl Event<'_> {
         options
     }
 
-    /// One of those, by chance.
+    /// One of the options that `key` may [mean](Self::meant_by), at random.
     pub fn pick(&self, key: Key, keys: &[Key], stream: &mut Stream) -> Option<usize> {
         match keys.iter().positions(|&other| other == key).at_most_one() {
             Ok(option) => option,
@@ -233,7 +252,7 @@ impl Event<'_> {
         self.list().map_or(String::new(), |list| list.text(outcome))
     }
 
-    /// The same for a reader who knows the whole list.
+    /// The outcome's text for a reader who knows the whole list, and so can tell twins apart.
     pub fn label(&self, outcome: usize) -> String {
         match self.action {
             Action::Draw { items } if items.key(outcome) == items.look(outcome) => {
@@ -253,8 +272,7 @@ impl Event<'_> {
         }
     }
 
-    /// Adds the outcomes to which `view`, a look or a key, gives `seen`. It gives the chance that
-    /// one at random is among them.
+    /// Fills `found` with the outcomes whose `view` is `seen`, and returns their total probability.
     pub fn find(&self, seen: Key, view: impl Fn(usize) -> Key, found: &mut Vec<usize>) -> f64 {
         found.clear();
         let outcomes = match self.action {

@@ -2,12 +2,12 @@
 
 use crate::random::split_mix;
 
-/// Stands for a value: equal values have equal keys, on every machine.
+/// A value's hash: equal values have equal keys, on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key(pub(super) u64);
 
 impl Key {
-    /// This and the flags' keys are the bits of NaNs that arithmetic never makes.
+    /// The key of no value. Like the keys of true and false, it has the bits of NaNs that arithmetic never makes.
     pub const NOTHING: Self = Self(u64::MAX);
 
     pub fn flag(flag: bool) -> Self {
@@ -39,7 +39,7 @@ impl Key {
         keys.fold(Self::NOTHING, Self::then)
     }
 
-    /// The same in any order.
+    /// The key of a set, which does not depend on the order of its members.
     pub fn of_set(keys: impl Iterator<Item = Self>) -> Self {
         keys.fold(Self::NOTHING, Self::with)
     }
@@ -51,7 +51,7 @@ impl Key {
     }
 }
 
-/// Stands for the state between two turns.
+/// The hashes of the state between two turns.
 #[derive(Clone, Copy)]
 pub struct StateKey {
     pub contents: Key,

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::Key;
-use super::key::Layouts;
+use super::key::{Key, Layouts};
 use super::recall::{Memory, Recall};
 use crate::random::Stream;
 
@@ -17,17 +16,18 @@ const TIE: f64 = 1e-9;
 pub struct Policy {
     pub memory: Memory,
     pub layouts: Layouts,
-    /// By seat, the most that any game gives it.
+    /// By seat, its highest score in any ending.
     top_scores: Vec<f64>,
     situations: FxHashMap<Key, Range<u32>>,
     prospects: Vec<Prospect>,
 }
 
+/// One option in one situation.
 #[derive(Clone, Copy)]
 pub struct Prospect {
     pub option: Key,
     pub probability: f64,
-    /// The chooser's score with best play after it. Where something is hidden, it serves only to
+    /// The chooser's score with best play after the option. Where something is hidden, values serve only to
     /// compare one situation's options.
     pub value: f64,
 }
@@ -38,12 +38,12 @@ impl Policy {
         Self { memory, layouts, top_scores, situations, prospects }
     }
 
-    /// What follows a new game, to look its situations up.
+    /// An empty memory, which names a new game's situations as this policy does.
     pub fn recall(&self) -> Recall {
         Recall::new(self.memory, self.layouts)
     }
 
-    /// A situation that it has already stays as it is.
+    /// Adds a situation, unless the policy has it already.
     pub fn add(&mut self, situation: Key, prospects: impl Iterator<Item = Prospect>) {
         self.situations.entry(situation).or_insert_with(|| {
             let first = self.prospects.len() as u32;
@@ -52,7 +52,7 @@ impl Policy {
         });
     }
 
-    /// Whether some option would be a mistake. Nothing is asked of a player with several sure wins.
+    /// Whether some option would be a mistake. A choice among several sure wins does not count.
     pub fn matters(&self, seat: usize, prospects: &[Prospect]) -> bool {
         let top = prospects.iter().map(|prospect| prospect.value).fold(f64::MIN, f64::max);
         let is_mistake =

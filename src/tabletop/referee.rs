@@ -1,57 +1,44 @@
-//! Plays one real game: throws the dice, asks the players, and tells each what it may know.
+//! Plays real games: throws the dice, asks the agents, and tells each only what its seat may know.
 
 use itertools::Itertools;
 
-use super::lineup::{Bias, Kind, Player};
-use super::policy::{self, Policy};
-use super::recall::{Memory, Recall};
-use super::search::{Imagination, Searcher, Thought};
-use super::{Action, Engine, Event, Halt, Host, Values};
-use crate::english::counted;
+use super::agent::{Agent, Bias, Choice, Decision, Relevance, Seat};
+use super::engine::{Engine, Halt, Host, Scrutiny, Simulator};
+use super::event::{Event, Values};
+use super::game::Tabletop;
 use crate::game::Monitor;
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
 
-/// Each choice costs a searching player a rerun of the turn so far.
-const MAX_SEARCHES_IN_A_TURN: u32 = 1000;
-
-/// Someone who watches a game, and sees everything.
+/// Watches a game, and sees everything in it. `()` is the witness that does nothing.
 pub trait Witness {
-    /// Whether [`Self::luck`] must leave out a perfect player's forced choices, which takes time.
-    const MINDS_LUCK: bool = false;
-
     fn event(&mut self, _event: &Event<'_>, _outcome: usize) -> Result<(), Halt> {
         Ok(())
     }
 
-    /// Whether they also make this seat's choices, as a person does.
-    fn plays(&self, _seat: usize) -> bool {
-        false
-    }
-
-    /// `hint` asks the seat's searcher.
-    fn choose(
+    /// Makes a choice in place of the seat's agent, as a person does. `hint` asks that agent.
+    fn take_over(
         &mut self,
-        _event: &Event<'_>,
+        _choice: &Event<'_>,
         _hint: &mut dyn FnMut() -> Option<usize>,
-    ) -> Result<usize, Halt> {
-        Err(Halt::Enough)
+    ) -> Result<Option<usize>, Halt> {
+        Ok(None)
     }
 
-    /// Comes before an outcome is picked by random numbers, whether chance's or a player's.
+    /// Called when random numbers, of chance or of a player, have a say in an event's outcome.
     fn luck(&mut self, _event: &Event<'_>) -> Result<(), Halt> {
         Ok(())
     }
 
-    /// Comes before a choice in which, by the solution, no option is a mistake.
-    fn idle_choice(&mut self) {}
+    /// Called before [`Self::event`] for a choice that an agent made, with the agent's view of it.
+    fn decision(&mut self, _relevance: Relevance) {}
 
     fn count(&mut self, _metric: usize, _amount: f64) {}
 
     fn print(&mut self, _values: &dyn Values) {}
 
-    /// Follows the setup, as turn 0, and each turn.
-    fn after_turn(&mut self, _turn: u32, _engine: &mut impl Engine) -> Result<(), Halt> {
+    /// Called after the setup, which is turn 0, and after each turn.
+    fn after_turn(&mut self, _turn: u32, _engine: &mut dyn Engine) -> Result<(), Halt> {
         Ok(())
     }
 }
@@ -61,180 +48,177 @@ impl Witness for () {}
 /// How a game ended.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
-    /// Empty if it was unfinished.
+    /// By seat. Empty if the game is unfinished.
     pub scores: Vec<f64>,
     pub turns: u32,
     /// The rulebook's own metrics.
     pub counts: Vec<f64>,
+    /// Moves made at random because an agent could form no opinion.
     pub blind_moves: u32,
 }
 
-struct Seat<E: Engine> {
-    player: Player,
-    stream: Stream,
-    searcher: Option<Box<Searcher<E>>>,
-}
-
-pub struct Referee<'a, E: Engine, W> {
-    seats: Vec<Seat<E>>,
-    chance: Stream,
-    /// Where searching players think. The real game's engine is never in their reach.
-    imagination: Option<Imagination<'a, E>>,
-    /// What perfect players follow.
-    solution: Option<(&'a Policy, Recall)>,
-    max_turns: u32,
-    monitor: Monitor<'a>,
-    searches_in_turn: u32,
+/// Plays one game after another between the same seats.
+pub struct Referee<'a> {
+    pub engine: Box<dyn Engine>,
+    /// The latest game's.
     pub record: Record,
-    pub witness: W,
+    pub max_turns: u32,
+    seats: &'a [Seat],
+    chairs: Vec<Chair<'a>>,
+    /// The seats whose agents follow the game.
+    observers: Vec<usize>,
+    /// The seats whose agents are shown each turn's state.
+    state_readers: Vec<usize>,
+    simulator: Option<Simulator<'a>>,
+    monitor: Monitor<'a>,
 }
 
-impl<'a, E: Engine, W: Witness> Referee<'a, E, W> {
-    /// Without a `spare` engine, a searching player moves at random.
-    pub fn new(
-        spare: Option<&'a mut E>,
-        metrics: usize,
-        max_turns: u32,
-        monitor: Monitor<'a>,
-        witness: W,
-    ) -> Self {
-        Self {
-            seats: Vec::new(),
-            chance: Trial { seed: 0, number: 0 }.stream(Purpose::Chance),
-            imagination: spare.map(|engine| Imagination { engine, max_turns, monitor }),
-            solution: None,
-            max_turns,
+/// One seat during one game.
+struct Chair<'a> {
+    agent: Box<dyn Agent + 'a>,
+    stream: Stream,
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(game: &Tabletop, seats: &'a [Seat], monitor: Monitor<'a>) -> Result<Self, Problem> {
+        let needs = || seats.iter().map(|seat| seat.player.needs());
+        let mut engine = game.rulebook.engine()?;
+        engine.seat(&needs().map(|needs| needs.strategy).collect_vec())?;
+        let simulator = needs().any(|needs| needs.simulator).then(|| game.simulator(monitor));
+        Ok(Self {
+            engine,
+            record: Record { counts: vec![0.0; game.metrics.len()], ..Record::default() },
+            seats,
+            chairs: Vec::new(),
+            observers: needs().positions(|needs| needs.observations).collect(),
+            state_readers: needs().positions(|needs| needs.states).collect(),
+            simulator: simulator.transpose()?,
+            max_turns: game.max_turns,
             monitor,
-            searches_in_turn: 0,
-            record: Record { counts: vec![0.0; metrics], ..Record::default() },
-            witness,
-        }
+        })
     }
 
-    /// Without one, a perfect player moves at random.
-    pub fn follow(&mut self, policy: Option<&'a Policy>) {
-        self.solution = policy.map(|policy| (policy, policy.recall()));
+    pub fn scrutinise(&mut self, scrutiny: Scrutiny) {
+        self.engine.scrutinise(scrutiny);
+        self.simulator.iter_mut().for_each(|simulator| simulator.engine.scrutinise(scrutiny));
     }
 
-    /// `engine` has these players' strategies in its seats.
-    pub fn play(&mut self, engine: &mut E, players: &[Player], trial: Trial) -> Result<(), Halt> {
-        self.begin(players, trial);
-        engine.start_game()?;
-        if let Some(imagination) = &mut self.imagination {
-            imagination.engine.start_game()?;
-        }
-        engine.set_up(self)?;
-        self.witness.after_turn(0, engine)?;
-        while self.record.scores.is_empty() && self.record.turns < self.max_turns {
-            self.record.turns += 1;
-            self.searches_in_turn = 0;
-            if self.record.turns.is_multiple_of(1024) {
+    /// The steps that both engines have taken, and that the latest game's agents took.
+    pub fn work(&self) -> u64 {
+        let imagined = self.simulator.as_ref().map_or(0, |simulator| simulator.engine.work());
+        let thought: u64 = self.chairs.iter().map(|chair| chair.agent.work()).sum();
+        self.engine.work() + imagined + thought
+    }
+
+    pub fn play(&mut self, trial: Trial, witness: &mut impl Witness) -> Result<&Record, Halt> {
+        self.reset(trial)?;
+        let Self { engine, record, seats, chairs, observers, simulator, .. } = self;
+        let chance = trial.stream(Purpose::Chance);
+        let mut host = RealGame { record, seats, chairs, observers, simulator, chance, witness };
+        engine.set_up(&mut host)?;
+        host.witness.after_turn(0, &mut **engine)?;
+        while host.record.scores.is_empty() && host.record.turns < self.max_turns {
+            host.record.turns += 1;
+            host.simulator.iter_mut().for_each(|simulator| simulator.searches_in_turn = 0);
+            if host.record.turns.is_multiple_of(1024) {
                 self.monitor.check()?;
             }
-            if let Some((_, recall @ Recall { memory: Memory::State, .. })) = &mut self.solution {
-                recall.start_turn(engine.key()?);
+            if !self.state_readers.is_empty() {
+                let state = engine.key()?;
+                self.state_readers
+                    .iter()
+                    .for_each(|&seat| host.chairs[seat].agent.start_turn(state));
             }
-            if let Some(scores) = engine.turn(self)? {
-                self.record.scores.extend(scores);
+            if let Some(scores) = engine.turn(&mut host)? {
+                host.record.scores.extend(scores);
             }
-            self.witness.after_turn(self.record.turns, engine)?;
+            host.witness.after_turn(host.record.turns, &mut **engine)?;
+        }
+        Ok(&self.record)
+    }
+
+    fn reset(&mut self, trial: Trial) -> Result<(), Problem> {
+        let seats = self.seats;
+        self.chairs.clear();
+        self.chairs.extend(seats.iter().enumerate().map(|(number, seat)| Chair {
+            agent: seat.player.agent(number, seats.len()),
+            stream: trial.stream(Purpose::Seat(number as u8)),
+        }));
+        self.record.scores.clear();
+        self.record.counts.fill(0.0);
+        (self.record.turns, self.record.blind_moves) = (0, 0);
+        self.engine.forget()?;
+        if let Some(simulator) = &mut self.simulator {
+            simulator.searches_in_turn = 0;
+            simulator.engine.forget()?;
         }
         Ok(())
     }
+}
 
-    fn begin(&mut self, players: &[Player], trial: Trial) {
-        let can_search = self.imagination.is_some();
-        let seat = |(number, &player): (usize, &Player)| Seat {
-            player,
-            stream: trial.stream(Purpose::Seat(number as u8)),
-            searcher: match player.kind {
-                Kind::Search { playouts } if can_search => Some(Box::new(
-                    Searcher::new(number, players.len(), playouts).denied(player.denied()),
-                )),
-                _ => None,
-            },
+/// The parts of a referee that settle events while its engine runs.
+struct RealGame<'r, 'a, W> {
+    record: &'r mut Record,
+    seats: &'a [Seat],
+    chairs: &'r mut [Chair<'a>],
+    observers: &'r [usize],
+    simulator: &'r mut Option<Simulator<'a>>,
+    chance: Stream,
+    witness: &'r mut W,
+}
+
+impl<W: Witness> RealGame<'_, '_, W> {
+    fn ask(&mut self, seat: usize, event: &Event<'_>) -> Result<usize, Halt> {
+        let Seat { error, bias, .. } = self.seats[seat];
+        let Chair { agent, stream } = &mut self.chairs[seat];
+        let mut hint = || {
+            let simulator = self.simulator.as_mut();
+            Some(agent.choose(Choice { event, denied: None, stream, simulator }).ok()??.option)
         };
-        self.seats.clear();
-        self.seats.extend(players.iter().enumerate().map(seat));
-        self.chance = trial.stream(Purpose::Chance);
-        self.follow(self.solution.map(|(policy, _)| policy));
-        self.record.scores.clear();
-        self.record.counts.fill(0.0);
-        (self.record.turns, self.record.blind_moves, self.searches_in_turn) = (0, 0, 0);
-    }
-
-    fn ask(
-        &mut self,
-        seat: usize,
-        advice: Option<usize>,
-        event: &Event<'_>,
-    ) -> Result<usize, Halt> {
-        let Seat { player, stream, searcher } = &mut self.seats[seat];
-        if self.witness.plays(seat) {
-            let mut hint = || {
-                Some(
-                    searcher
-                        .as_mut()?
-                        .choose(event, self.imagination.as_mut()?, stream)
-                        .ok()??
-                        .option,
-                )
-            };
-            return self.witness.choose(event, &mut hint);
-        }
-        if let Some(Bias::Always(key)) = player.bias
-            && let Some(option) = event.pick(key, &event.keys(), stream)
-        {
+        if let Some(option) = self.witness.take_over(event, &mut hint)? {
             return Ok(option);
         }
-        let is_foregone = match (player.kind, &self.solution) {
-            (Kind::FirstLegal, _) => true,
-            (Kind::Perfect, Some((policy, recall))) if W::MINDS_LUCK => {
-                policy.at(recall.situation(seat, event)).is_some_and(policy::is_pure)
+        let denied = match bias {
+            Some(Bias::Always(key))
+                if let Some(option) = event.pick(key, &event.keys(), stream) =>
+            {
+                return Ok(option);
             }
-            _ => advice.is_some(),
+            Some(Bias::Never(key)) => Some(key),
+            _ => None,
         };
-        if player.error > 0.0 || !is_foregone {
+        let decision = if error > 0.0 && stream.unit() < error {
+            Decision::at_random(event, stream)
+        } else {
+            let simulator = self.simulator.as_mut();
+            agent.choose(Choice { event, denied, stream, simulator })?.unwrap_or_else(|| {
+                self.record.blind_moves += 1;
+                Decision::at_random(event, stream)
+            })
+        };
+        if decision.is_random || error > 0.0 {
             self.witness.luck(event)?;
         }
-        let errs = player.error > 0.0 && stream.unit() < player.error;
-        let thought = match (player.kind, searcher, &mut self.imagination, &self.solution) {
-            _ if errs => return Ok(event.at_random(stream)),
-            (Kind::FirstLegal, ..) => return Ok(0),
-            (Kind::Perfect, .., Some(solution)) => look_up(solution, seat, player, event, stream),
-            (_, Some(searcher), Some(imagination), _) => {
-                self.searches_in_turn += 1;
-                if self.searches_in_turn > MAX_SEARCHES_IN_A_TURN {
-                    return Err(endless_search());
-                }
-                searcher.choose(event, imagination, stream)?
-            }
-            _ => return Ok(advice.unwrap_or_else(|| event.at_random(stream))),
-        };
-        self.record.blind_moves += u32::from(thought.is_none());
-        if player.kind == Kind::Perfect && thought.is_some_and(|thought| !thought.matters) {
-            self.witness.idle_choice();
-        }
-        Ok(thought.map_or_else(|| event.at_random(stream), |thought| thought.option))
+        self.witness.decision(decision.relevance);
+        Ok(decision.option)
     }
 }
 
-impl<E: Engine, W: Witness> Host for Referee<'_, E, W> {
+impl<W: Witness> Host for RealGame<'_, '_, W> {
     fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
-        if event.aside.is_some() || event.chooser().is_none() {
+        if let Some(seat) = event.aside {
             self.witness.luck(event)?;
+            return Ok(event.at_random(&mut self.chairs[seat].stream));
         }
-        let outcome = match (event.aside, event.action) {
-            (Some(seat), _) => return Ok(event.at_random(&mut self.seats[seat].stream)),
-            (_, Action::Choice { seat, advice, .. }) => self.ask(seat, advice, event)?,
-            _ => event.at_random(&mut self.chance),
+        let outcome = match event.chooser() {
+            Some(seat) => self.ask(seat, event)?,
+            None => {
+                self.witness.luck(event)?;
+                event.at_random(&mut self.chance)
+            }
         };
-        if self.imagination.is_some() {
-            let searchers = self.seats.iter_mut().filter_map(|seat| seat.searcher.as_mut());
-            searchers.for_each(|searcher| searcher.observe(event, outcome));
-        }
-        if let Some((_, recall)) = &mut self.solution {
-            recall.observe(event, outcome);
+        for &seat in self.observers.iter().filter(|&&seat| event.audience.has(seat)) {
+            self.chairs[seat].agent.observe(event, outcome);
         }
         self.witness.event(event, outcome)?;
         Ok(outcome)
@@ -248,36 +232,4 @@ impl<E: Engine, W: Witness> Host for Referee<'_, E, W> {
     fn print(&mut self, values: &dyn Values) {
         self.witness.print(values);
     }
-}
-
-/// The solution's choice, unless it has none for this situation.
-fn look_up(
-    (policy, recall): &(&Policy, Recall),
-    seat: usize,
-    player: &Player,
-    event: &Event<'_>,
-    stream: &mut Stream,
-) -> Option<Thought> {
-    let keys = event.keys();
-    if keys.iter().all_equal() {
-        return Some(Thought { option: event.pick(keys[0], &keys, stream)?, matters: false });
-    }
-    let prospects = policy.at(recall.situation(seat, event))?;
-    let mut key = policy::pick(prospects, stream)?;
-    if player.denied() == Some(key) {
-        key = policy::pick_other(prospects, key, stream)?;
-    }
-    Some(Thought {
-        option: event.pick(key, &keys, stream)?,
-        matters: policy.matters(seat, prospects),
-    })
-}
-
-fn endless_search() -> Halt {
-    let choices = counted(MAX_SEARCHES_IN_A_TURN.into(), "choice");
-    Problem::new(format!("`mcts` has made over {choices} in one turn"))
-        .help(
-            "it may have found a loop that it profits from; if not, return from `turn` more often",
-        )
-        .into()
 }

@@ -2,30 +2,97 @@
 
 use itertools::Itertools;
 
-use super::referee::{Record, Witness};
-use super::{Action, Audience, Engine, Event, Halt, Values};
-use crate::game::{Board, MAX_SCENES, Metric, Piece, Replay, Scene, Shape, Tone};
+use super::agent::Seat;
+use super::engine::{Engine, Halt, Scrutiny};
+use super::event::{Audience, Event, Values};
+use super::game::Tabletop;
+use super::metrics::trial_row;
+use super::narration::{Reader, describe};
+use super::referee::{Record, Referee, Witness};
+use crate::game::{Board, MAX_SCENES, Metric, Monitor, Piece, Replay, Scene, Shape, Stop, Tone};
+use crate::input::Problem;
+use crate::random::Trial;
 
 /// A longer game is played to its end, and told only this far.
 const MAX_STEPS: usize = 100_000;
-const MAX_OPTIONS_LISTED: usize = 20;
 /// The most columns and rows of the author's text that a picture has.
 const MAX_SCENE_SIDE: usize = 40;
 
-pub struct Transcript<'a> {
-    pub replay: Replay,
-    /// The seat whose view it is, if it is not the author's.
+/// The author's view of a trial, up to any fault in it. `lineup` has the seats of each of its games.
+pub fn replay(game: &Tabletop, lineup: &[Vec<Seat>], trial: Trial) -> Replay {
+    let tell = |scrutiny| {
+        tell(game, lineup, trial, None, scrutiny)
+            .unwrap_or_else(|problem| Replay::default().with_failure(problem))
+    };
+    let replay = tell(Scrutiny::None);
+    let is_unplaced = replay.failure.as_ref().is_some_and(|problem| problem.place().is_none());
+    if is_unplaced { tell(Scrutiny::Lines) } else { replay }
+}
+
+/// A trial as the player in `seat` saw it.
+pub fn replay_as(
+    game: &Tabletop,
+    lineup: &[Vec<Seat>],
+    trial: Trial,
+    seat: usize,
+) -> Result<Replay, Problem> {
+    let players = game.players();
+    if seat >= players {
+        let problem = Problem::new(format!("this cell has no player {}", seat + 1));
+        return Err(problem.help(format!("give `--as` a number from 1 to {players}")));
+    }
+    tell(game, lineup, trial, Some(seat), Scrutiny::None)
+}
+
+/// What to tell the runner of a trial that halted. A fault that shows only once one of the rules'
+/// functions has returned has no line, so the trial is played again with every line traced.
+pub fn locate(game: &Tabletop, lineup: &[Vec<Seat>], halt: Halt, trial: Trial) -> Stop {
+    let traced = match &halt {
+        Halt::Failed(problem) if problem.place().is_none() => {
+            tell(game, lineup, trial, None, Scrutiny::Lines).ok().and_then(|replay| replay.failure)
+        }
+        _ => None,
+    };
+    game.stop(traced.map_or(halt, Halt::Failed), trial)
+}
+
+fn tell(
+    game: &Tabletop,
+    lineup: &[Vec<Seat>],
+    trial: Trial,
+    viewer: Option<usize>,
+    scrutiny: Scrutiny,
+) -> Result<Replay, Problem> {
+    let (players, metrics) = (game.players(), &game.metrics);
+    let mut transcript = Transcript { replay: Replay::default(), viewer, players, metrics };
+    let mut records = Vec::new();
+    for seats in lineup {
+        if !records.is_empty() {
+            transcript.say(|| "the entrants change places".to_owned());
+        }
+        let mut referee = Referee::new(game, seats, Monitor::NONE)?;
+        referee.scrutinise(scrutiny);
+        if let Err(Halt::Failed(problem)) = referee.play(trial, &mut transcript) {
+            return Ok(transcript.replay.with_failure(problem));
+        }
+        transcript.remark(|| ending(&referee.record));
+        records.push(referee.record);
+    }
+    let mut row = Vec::new();
+    trial_row(&mut row, players, records.iter());
+    Ok(transcript.replay.with_row(row))
+}
+
+struct Transcript<'a> {
+    replay: Replay,
+    /// The seat whose view this is. `None` for the author's, which has everything.
     viewer: Option<usize>,
     players: usize,
     metrics: &'a [Metric],
 }
 
-impl<'a> Transcript<'a> {
-    pub fn new(viewer: Option<usize>, players: usize, metrics: &'a [Metric]) -> Self {
-        Self { replay: Replay::default(), viewer, players, metrics }
-    }
-
-    pub fn say(&mut self, text: impl FnOnce() -> String) {
+impl Transcript<'_> {
+    fn say(&mut self, text: impl FnOnce() -> String) {
         match self.replay.steps().len() {
             ..MAX_STEPS => self.replay.push(text(), || None),
             MAX_STEPS => self.replay.push("the rest is too long to tell", || None),
@@ -38,10 +105,6 @@ impl<'a> Transcript<'a> {
         if self.viewer.is_none() {
             self.say(text);
         }
-    }
-
-    pub fn end(&mut self, record: &Record) {
-        self.remark(|| ending(record));
     }
 
     fn seen_by(&self, audience: Audience) -> String {
@@ -60,58 +123,6 @@ pub fn ending(record: &Record) -> String {
         [] => format!("the game is unfinished after {} turns", record.turns),
         [score] => format!("the game ends with a score of {score}"),
         scores => format!("the game ends with the scores {}", scores.iter().join(", ")),
-    }
-}
-
-/// How much of an event someone is told, from the least up.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reader {
-    /// What the outcome looks like.
-    Onlooker,
-    /// Also which twin it is.
-    Informed,
-    /// Also the options.
-    Chooser,
-    /// Also the odds.
-    Author,
-}
-
-impl Reader {
-    pub fn in_seat(seat: usize, event: &Event<'_>) -> Self {
-        match event.chooser() {
-            Some(chooser) if chooser == seat => Self::Chooser,
-            _ if event.informed.has(seat) => Self::Informed,
-            _ => Self::Onlooker,
-        }
-    }
-}
-
-pub fn describe(event: &Event<'_>, outcome: usize, reader: Reader) -> String {
-    let taken =
-        || if reader == Reader::Onlooker { event.text(outcome) } else { event.label(outcome) };
-    match event.action {
-        Action::Roll { sides } if reader == Reader::Author => {
-            format!("a roll from 1 to {sides} gives {}", outcome + 1)
-        }
-        Action::Roll { .. } => format!("a roll gives {}", outcome + 1),
-        Action::Chance { probability } if reader == Reader::Author => {
-            format!("a chance of {probability} comes out {}", outcome == 1)
-        }
-        Action::Chance { .. } => format!("a chance comes out {}", outcome == 1),
-        Action::Draw { .. } => format!("{} is drawn", taken()),
-        Action::Message { values } => values.joined(" "),
-        Action::Choice { seat, options, seen, .. } => {
-            let mut text = format!("player {} chooses {}", seat + 1, taken());
-            if reader >= Reader::Chooser {
-                let listed = (0..options.len().min(MAX_OPTIONS_LISTED)).map(|at| options.label(at));
-                let more = (options.len() > MAX_OPTIONS_LISTED).then(|| "…".to_owned());
-                text += &format!(" from [{}]", listed.chain(more).join(", "));
-                if seen.len() > 0 {
-                    text += &format!(", seeing {}", seen.joined(" "));
-                }
-            }
-            text
-        }
     }
 }
 
@@ -154,7 +165,7 @@ impl Witness for Transcript<'_> {
         self.remark(|| format!("print: {}", values.joined(" ")));
     }
 
-    fn after_turn(&mut self, turn: u32, engine: &mut impl Engine) -> Result<(), Halt> {
+    fn after_turn(&mut self, turn: u32, engine: &mut dyn Engine) -> Result<(), Halt> {
         if self.viewer.is_some() || self.replay.steps().len() >= MAX_STEPS {
             return Ok(());
         }

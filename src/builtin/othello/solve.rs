@@ -93,6 +93,7 @@ impl Computation for Solve {
             line: replay::names(&self.rules, &line),
             ..Answer::new([Quantity::whole(score)])
         };
+        let answer = duel::solve::account::of_score(answer, score);
         Ok(if scores_all { answer } else { answer.note(ONLY_BEST) })
     }
 

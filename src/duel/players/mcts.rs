@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Agent, Decision, Failure, Player, Traits};
+use super::player::{Agent, Decision, Failure, Player, Traits};
+use crate::duel::rules::{Playout, Rules, Value};
 use crate::duel::solve::SharedGame;
 use crate::duel::terms::usual_limit;
-use crate::duel::{Playout, Rules, Value};
 use crate::input::Problem;
 use crate::random::Stream;
 

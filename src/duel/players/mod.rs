@@ -1,101 +1,15 @@
 //! What a player is, and the players that every two-player game has.
 
+mod expert;
 mod mcts;
+mod player;
 mod roster;
 mod search;
 mod simple;
 
+pub use self::expert::Expert;
+pub use self::player::{Agent, Decision, Failure, Player, Traits};
 pub use self::roster::{
     DEPTH, ERROR, MakePlayer, NODES, PRUNING, Usual, advisers, search, table, usual, usual_kinds,
 };
 pub use self::search::{Pruning, Search, UNDEFINED};
-use crate::duel::Rules;
-use crate::input::Problem;
-use crate::random::Stream;
-
-/// What the methods need to know of a player.
-#[derive(Clone, Copy, Default)]
-pub struct Traits {
-    /// It chooses among all the legal moves.
-    pub is_random: bool,
-    /// The moves it chooses among depend on the position alone.
-    pub has_known_odds: bool,
-    /// And on no more than the canonical position.
-    pub is_symmetric: bool,
-    /// It draws random numbers to find the moves that it likes best.
-    pub thinks_at_random: bool,
-    /// It can fail with [`Failure::Undecided`].
-    pub may_be_undecided: bool,
-    /// It is another program, which can forfeit and need not repeat itself.
-    pub is_outside: bool,
-}
-
-/// A way to choose moves, shared by all the threads that play a cell.
-pub trait Player<R: Rules>: Send + Sync {
-    fn traits(&self) -> Traits;
-
-    fn agent(&self) -> Box<dyn Agent<R> + '_>;
-
-    /// The user's formula that it judges by, if there is one.
-    fn formula(&self) -> Option<&str> {
-        None
-    }
-}
-
-/// A player's working memory, which one thread uses for one game after another.
-pub trait Agent<R: Rules> {
-    /// Forgets whatever could affect the next game. A player that cannot play at all ends the run.
-    fn begin(&mut self) -> Result<(), Problem> {
-        Ok(())
-    }
-
-    /// Appends the moves that it likes best. One of them is then drawn from its stream.
-    fn best_moves(
-        &mut self,
-        decision: Decision<'_, R>,
-        moves: &mut Vec<R::Move>,
-    ) -> Result<(), Failure>;
-
-    /// The positions looked at since the game began.
-    fn nodes(&self) -> u64 {
-        0
-    }
-
-    /// Those of them for which its formula had no value.
-    fn undefined(&self) -> u64 {
-        0
-    }
-}
-
-/// What an agent is given to choose a move.
-pub struct Decision<'a, R: Rules> {
-    /// With this game's own start.
-    pub rules: &'a R,
-    pub position: &'a R::Position,
-    /// Every move since the start.
-    pub history: &'a [R::Move],
-    /// The random numbers of the player's seat.
-    pub stream: &'a mut Stream,
-}
-
-/// Why an agent has no move to give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
-    Undecided,
-    Resignation,
-    Timeout,
-    Crash,
-    IllegalMove,
-}
-
-impl Failure {
-    pub fn phrase(self) -> &'static str {
-        match self {
-            Self::Undecided => "cannot solve the position within its budget",
-            Self::Resignation => "resigns",
-            Self::Timeout => "forfeits by not answering in time",
-            Self::Crash => "forfeits by stopping, or by refusing a command",
-            Self::IllegalMove => "forfeits by an illegal move",
-        }
-    }
-}

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use strum::VariantArray;
 
-use super::Player;
 use super::mcts::Mcts;
+use super::player::Player;
 use super::search::{Pruning, Search};
 use super::simple::{FirstLegal, Perfect, Random};
-use crate::duel::Rules;
 use crate::duel::budget::budget;
+use crate::duel::rules::Rules;
 use crate::duel::solve::SharedGame;
 use crate::duel::terms::PLAYED;
 use crate::game::{Parameter, ParameterTable, Settings, TableKind};

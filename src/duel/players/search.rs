@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Agent, Decision, Failure, Player, Traits};
-use crate::duel::Rules;
+use super::player::{Agent, Decision, Failure, Player, Traits};
+use crate::duel::rules::Rules;
 use crate::duel::solve::SharedGame;
 use crate::input::Problem;
 
-/// More than any estimate, to which the plies left are added so that a nearer win is better.
+/// The worth of a win, which exceeds any estimate. The plies left are added, so that a nearer win is better.
 const WIN: i32 = 1 << 30;
 /// The estimate of a formula that has no value. It is counted, and taken as 0.
 pub const UNDEFINED: i32 = i32::MIN;
@@ -24,10 +24,10 @@ type Estimate<R> = dyn Fn(&R, &<R as Rules>::Position) -> i32 + Send + Sync;
 
 pub struct Search<R: Rules> {
     game: Arc<SharedGame<R>>,
-    depth: u32,
+    pub depth: u32,
     pruning: Pruning,
     estimate: Box<Estimate<R>>,
-    /// For each move. It then deepens until they are spent.
+    /// If set, the nodes for each move: the search deepens until they are spent, in place of `depth`.
     pub nodes: Option<u64>,
     pub formula: Option<Arc<str>>,
 }
@@ -36,6 +36,17 @@ impl<R: Rules> Search<R> {
     /// Judges positions by the game's own estimate.
     pub fn new(game: Arc<SharedGame<R>>, depth: u32, pruning: Pruning) -> Self {
         Self { game, depth, pruning, estimate: Box::new(R::estimate), nodes: None, formula: None }
+    }
+
+    pub fn searcher(&self) -> SearchAgent<'_, R> {
+        SearchAgent {
+            player: self,
+            moves: Vec::new(),
+            nodes: 0,
+            undefined: 0,
+            last_node: u64::MAX,
+            is_cut_short: false,
+        }
     }
 
     pub fn judging_by(
@@ -57,18 +68,11 @@ impl<R: Rules> Player<R> for Search<R> {
     }
 
     fn agent(&self) -> Box<dyn Agent<R> + '_> {
-        Box::new(SearchAgent {
-            player: self,
-            moves: Vec::new(),
-            nodes: 0,
-            undefined: 0,
-            last_node: u64::MAX,
-            is_cut_short: false,
-        })
+        Box::new(self.searcher())
     }
 }
 
-struct SearchAgent<'a, R: Rules> {
+pub struct SearchAgent<'a, R: Rules> {
     player: &'a Search<R>,
     /// The moves of each position on the current line.
     moves: Vec<R::Move>,
@@ -81,7 +85,7 @@ struct SearchAgent<'a, R: Rules> {
 }
 
 impl<R: Rules> SearchAgent<'_, R> {
-    /// The worth of a position to its mover: exact if it is between `alpha` and `beta`, and
+    /// Negamax with alpha-beta pruning. The worth of a position to its mover: exact if it is between `alpha` and `beta`, and
     /// otherwise a bound on the same side of them.
     fn worth(&mut self, position: &R::Position, depth: u32, mut alpha: i32, beta: i32) -> i32 {
         let Search { game, pruning, estimate, .. } = self.player;
@@ -109,11 +113,16 @@ impl<R: Rules> SearchAgent<'_, R> {
         best
     }
 
-    /// Replaces `moves` with the best at this depth. At 0 they are all alike.
+    /// Replaces `moves` with the best of all legal moves at this depth.
     fn choose(&mut self, position: &R::Position, depth: u32, moves: &mut Vec<R::Move>) {
-        let rules = &self.player.game.rules;
         moves.clear();
-        rules.moves(position, moves);
+        self.player.game.rules.moves(position, moves);
+        self.keep_best(position, depth, moves);
+    }
+
+    /// Keeps the best of `moves` at this depth. At depth 0 all moves are alike.
+    pub fn keep_best(&mut self, position: &R::Position, depth: u32, moves: &mut Vec<R::Move>) {
+        let rules = &self.player.game.rules;
         let Some(depth) = depth.checked_sub(1) else { return };
         let (mut best, mut kept) = (1 - i32::MAX, 0);
         for index in 0..moves.len() {
@@ -132,7 +141,7 @@ impl<R: Rules> SearchAgent<'_, R> {
         moves.truncate(kept);
     }
 
-    /// The choice of the deepest search that ends within `nodes`. The first always does.
+    /// The choice of the deepest search that ends within `nodes`. The search of one ply is always finished.
     fn deepen(&mut self, position: &R::Position, nodes: u64, moves: &mut Vec<R::Move>) {
         let (last_node, mut deeper) = (self.nodes + nodes, Vec::new());
         (self.last_node, self.is_cut_short) = (u64::MAX, false);

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Agent, Decision, Failure, Player, Traits};
-use crate::duel::Rules;
+use super::player::{Agent, Decision, Failure, Player, Traits};
+use crate::duel::rules::Rules;
 use crate::duel::solve::{SharedGame, Solver};
 use crate::input::Problem;
 
@@ -30,7 +30,7 @@ impl<R: Rules> Agent<R> for FirstMoves<'_, R> {
 
 impl<R: Rules> Player<R> for Random<R> {
     fn traits(&self) -> Traits {
-        Traits { is_random: true, has_known_odds: true, is_symmetric: true, ..Traits::default() }
+        Traits { has_known_odds: true, is_symmetric: true, ..Traits::default() }
     }
 
     fn agent(&self) -> Box<dyn Agent<R> + '_> {

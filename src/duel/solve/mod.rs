@@ -1,6 +1,8 @@
 //! Perfect play: the value of the start, of every first move, and a best line.
 
+pub mod account;
 mod prover;
+mod solution;
 mod solver;
 mod tablebase;
 
@@ -8,7 +10,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-pub use self::solver::{SharedGame, Solution, Solver, Theory};
+pub use self::solution::Solution;
+pub use self::solver::{SharedGame, Solver, Theory};
 use super::budget::BUDGET;
 use super::replay;
 use super::rules::{Rules, Value, legal};
@@ -41,7 +44,7 @@ pub const BY_RULE: Metric = Metric::new(
 )
 .titled("settled by a short rule");
 pub const METRICS: &[Metric] = &[VALUE, REMOTENESS, BY_RULE];
-/// The name of what a game that is won by a margin gives instead.
+/// The metric that a game won by a margin, such as Othello, has in place of those.
 pub const SCORE_NAME: &str = "score";
 
 pub struct Solve<R: Rules> {
@@ -56,7 +59,7 @@ impl<R: Rules> Solve<R> {
 }
 
 impl<R: Rules> Solver<'_, R> {
-    /// A line with no end in sight, that of a draw in a game that can repeat, stops when it does.
+    /// The principal variation from the start. In an endless draw it stops when a position repeats.
     pub fn best_line(&mut self, rules: &R) -> Vec<R::Move> {
         let (mut positions, mut line) = (vec![rules.start()], Vec::new());
         while line.len() < MAX_LINE && positions.iter().all_unique() {
@@ -138,5 +141,11 @@ pub fn answer(
         .iter()
         .any(|first| first.value.is_none())
         .then(|| "The budget ran out before every first move was solved.".to_owned());
-    Answer { moves, line, notes: rule.into_iter().chain(open).collect(), ..Answer::new(quantities) }
+    let has_rule = rule.is_some();
+    let notes = rule.into_iter().chain(open).collect();
+    account::of_solution(
+        Answer { moves, line, notes, ..Answer::new(quantities) },
+        solution,
+        has_rule,
+    )
 }

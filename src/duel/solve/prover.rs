@@ -6,9 +6,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::solver::Solution;
+use super::solution::Solution;
 use crate::duel::budget::{REPORTED_POSITIONS, allowance};
-use crate::duel::{Rules, Value};
+use crate::duel::rules::{Rules, Value};
 use crate::game::Monitor;
 
 /// No limit on plies. Only a game that cannot repeat is searched so.
@@ -24,7 +24,7 @@ const VISITS_PER_ENTRY: usize = 30;
 #[derive(Debug)]
 pub struct Exhausted;
 
-/// For the side to move: that it wins, or that it loses.
+/// What is to be proved of the side to move.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Claim {
     Wins,
@@ -40,7 +40,7 @@ struct Facts {
 }
 
 impl Facts {
-    /// The answer, if it is known: the plies within which the claim holds, if it does.
+    /// What [`Prover::prove`] would return, if these facts settle that.
     fn settle(self, claim: Claim, plies: u16) -> Option<Option<u16>> {
         match self.proved {
             Some((other, _)) if other != claim => Some(None),
@@ -145,7 +145,8 @@ impl<'a, R: Rules> Prover<'a, R> {
         Err(Exhausted)
     }
 
-    /// If the claim holds within `plies`, a number of plies that it is now known to hold within.
+    /// Tests whether the claim holds within `plies`. If so, returns the bound that was proved, which
+    /// may be smaller.
     fn prove(
         &mut self,
         position: &R::Position,

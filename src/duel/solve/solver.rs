@@ -5,14 +5,15 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 
 use super::prover::Prover;
+use super::solution::Solution;
 use super::tablebase::Tablebase;
 use crate::duel::budget::allowance;
-use crate::duel::{Rules, Value, legal};
+use crate::duel::rules::{Rules, Value, legal};
 use crate::game::Monitor;
 
 /// A game with more positions than this is searched instead.
 const TABLEBASE_BUDGET: usize = 1_500_000;
-/// A lone solver's tablebase may take one part in this many of its budget.
+/// A lone solver's tablebase may take its budget divided by this.
 const LONE_TABLEBASE_PARTS: usize = 10;
 
 /// A game's rules, and what all of a cell's trials may share: nothing that depends on a trial.
@@ -27,7 +28,7 @@ impl<R: Rules> SharedGame<R> {
         Self { rules, theory, tablebase: OnceLock::new() }
     }
 
-    /// One of many solvers, for which it pays to map a small game once.
+    /// A solver for one of many games. All such solvers share a tablebase, if the game is small enough.
     pub fn solver(&self, budget: usize) -> Solver<'_, R> {
         let theory = self.theory.map(|make| make(&self.rules, budget));
         Solver {
@@ -50,7 +51,7 @@ impl<R: Rules> SharedGame<R> {
 
 /// Where a solver's tablebase comes from.
 enum Source<P> {
-    /// The game's, made when it is first needed.
+    /// The game's shared tablebase, which is made when it is first needed.
     Shared,
     Own(Option<Tablebase<P>>),
 }
@@ -120,7 +121,7 @@ impl<'a, R: Rules> Solver<'a, R> {
     }
 
     /// The solution, if it takes no search.
-    fn look_up(&mut self, position: &R::Position) -> Option<Solution> {
+    pub fn look_up(&mut self, position: &R::Position) -> Option<Solution> {
         let rules = &self.game.rules;
         if let Some(value) = rules.outcome(position) {
             return Some(Solution::in_plies(value, 0));
@@ -160,32 +161,6 @@ fn is_as_good(offer: Solution, best: Solution) -> bool {
 impl<R: Rules> SharedGame<R> {
     pub fn search_only(&self, budget: usize) -> Solver<'_, R> {
         Solver { tablebase: Source::Own(None), ..self.solver(budget) }
-    }
-}
-
-/// For the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Solution {
-    pub value: Value,
-    /// Plies to the end. A draw has none, and nor has a result that an argument gave.
-    pub remoteness: Option<u32>,
-}
-
-impl Solution {
-    pub const DRAW: Self = Self { value: Value::Draw, remoteness: None };
-
-    pub fn in_plies(value: Value, plies: u32) -> Self {
-        Self { value, remoteness: (value != Value::Draw).then_some(plies) }
-    }
-
-    /// The same for the player who moved into the position, counting that move.
-    pub fn earlier(self) -> Self {
-        Self { value: -self.value, remoteness: self.remoteness.map(|plies| plies + 1) }
-    }
-
-    /// Greater is better: the winner hurries, and the loser delays.
-    pub fn merit(self) -> (Value, i64) {
-        (self.value, -(self.value as i64) * self.remoteness.map_or(0, i64::from))
     }
 }
 

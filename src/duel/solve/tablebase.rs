@@ -9,8 +9,8 @@ use std::hash::Hash;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::solver::Solution;
-use crate::duel::{Rules, Value};
+use super::solution::Solution;
+use crate::duel::rules::{Rules, Value};
 
 /// Moves take less room than positions, but there are more of them.
 const MOVES_PER_POSITION: usize = 16;

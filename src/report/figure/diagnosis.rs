@@ -95,14 +95,16 @@ pub fn chances(plot: &Plot<'_>) -> Option<(Chart, String)> {
     let key = |(seat, text)| Key { text, ink: Ink::Series(seat), line: true, dot: false };
     chart.legend = players(most).enumerate().map(key).collect();
     let changes = match courses[..] {
-        [course] if course.lead_changes.is_empty() => {
-            format!("In this one, trial {}, the lead never changes.", course.trial.number)
+        [course] => {
+            let trial = course.trial.map(|trial| format!(", trial {},", trial.number));
+            let changes = match course.lead_changes.len() {
+                0 => "never changes".to_owned(),
+                changes => {
+                    format!("changes {}, at the grey lines", counted(changes as u64, "time"))
+                }
+            };
+            format!("In this one{} the lead {changes}.", trial.unwrap_or_default())
         }
-        [course] => format!(
-            "In this one, trial {}, the lead changes {}, at the grey lines.",
-            course.trial.number,
-            counted(course.lead_changes.len() as u64, "time")
-        ),
         _ => "The lead changes at the grey lines.".to_owned(),
     };
     Some((

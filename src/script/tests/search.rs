@@ -8,8 +8,11 @@ use super::{estimate, play, solitaire};
 use crate::game::Monitor;
 use crate::input::Source;
 use crate::random::{Purpose, Stream, Trial};
-use crate::script::{Lease, Program, Rules};
-use crate::tabletop::{Engine, Event, Halt, Host, Imagination, Key, Rulebook, Searcher};
+use crate::script::lease::Lease;
+use crate::script::program::Program;
+use crate::script::setup::Setup;
+use crate::tabletop::agent::{Agent, Choice, Mcts, Player};
+use crate::tabletop::{Engine, Event, Halt, Host, Key, Simulator};
 use crate::testing::seeded;
 
 /// Each needs a different kind of deduction, which the scale of the scores must not affect.
@@ -87,46 +90,53 @@ fn a_guess_at_a_twin_is_put_right() {
 }
 
 /// Seat 0 searches. What it sees falls by `open`, and the rest by `hidden`.
-struct Twin<'a> {
-    searcher: Searcher<Lease>,
-    imagination: Imagination<'a, Lease>,
+struct OneView<'a> {
+    agent: Box<dyn Agent + 'a>,
+    simulator: Simulator<'a>,
     streams: [Stream; 3],
     /// What seat 0 saw, each with its answer if it was a question.
     view: Vec<(Key, Option<Key>)>,
 }
 
-impl Host for Twin<'_> {
+impl Host for OneView<'_> {
     fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
         let [open, hidden, own] = &mut self.streams;
         let mut outcome = event.at_random(if event.audience.has(0) { open } else { hidden });
         if event.chooser() == Some(0) {
-            outcome = self.searcher.choose(event, &mut self.imagination, own)?.unwrap().option;
+            let choice =
+                Choice { event, denied: None, stream: own, simulator: Some(&mut self.simulator) };
+            outcome = self.agent.choose(choice)?.unwrap().option;
             self.view.push((event.question(), Some(event.key(outcome))));
         } else if event.audience.has(0) {
-            self.view.push((event.sort().then(event.seen_by(0, outcome)), None));
+            self.view.push((event.category().then(event.seen_by(0, outcome)), None));
         }
-        self.searcher.observe(event, outcome);
+        if event.audience.has(0) {
+            self.agent.observe(event, outcome);
+        }
         Ok(outcome)
     }
 }
 
 fn view_of(script: &str, open: u64, hidden: u64) -> Vec<(Key, Option<Key>)> {
     let program = Arc::new(Program::compile(&Source::new("g", script)).unwrap());
-    let rules = Rules {
+    let setup = Setup {
         program,
         players: 2,
         params: Vec::new(),
         metrics: [].into(),
         strategies: Vec::new(),
-        dials: Vec::new(),
-        declared: [].into(),
         changed_lists: Arc::default(),
     };
-    let (mut engine, mut spare) = (rules.engine().unwrap(), rules.engine().unwrap());
+    let (mut engine, spare) = (Lease::new(&setup).unwrap(), Box::new(Lease::new(&setup).unwrap()));
     let stream = |number, aside| Trial { seed: 0, number }.stream(Purpose::Aside(aside));
-    let mut host = Twin {
-        searcher: Searcher::new(0, 2, 30),
-        imagination: Imagination { engine: &mut spare, max_turns: 100, monitor: Monitor::NONE },
+    let mut host = OneView {
+        agent: Mcts { playouts: 30 }.agent(0, 2),
+        simulator: Simulator {
+            engine: spare,
+            max_turns: 100,
+            monitor: Monitor::NONE,
+            searches_in_turn: 0,
+        },
         streams: [stream(open, 0), stream(hidden, 1), stream(open, 2)],
         view: Vec::new(),
     };

@@ -1,23 +1,24 @@
 //! The expected totals of a Markov chain's rewards, also where it goes round in circles.
 //!
-//! Each component is a linear system. Elimination is exact, and quick while rows stay short; sweeps
+//! Each strongly connected component is a linear system. Elimination is exact, and quick while rows stay short; sweeps
 //! are quick while play soon leaves. The two take turns, with ever more effort, until one is done.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::{Edge, Setback, for_each_component};
+use super::components::for_each_component;
+use super::structure::{Edge, Setback};
 use crate::game::Monitor;
 
-/// In passes over a component's links, and the factor by which that grows.
+/// The first attempt's effort, in passes over a component's links, and the factor by which it grows.
 const FIRST_EFFORT: usize = 32;
 const EFFORT_GROWTH: usize = 8;
-/// In links visited.
+/// The most effort for one component, in links visited.
 const MAX_WORK: usize = 30_000_000_000;
 /// The most links that elimination may add.
 const MAX_FILL: usize = 10_000_000;
-/// Of the largest total.
+/// Convergence tolerance, relative to the largest expected total.
 const TOLERANCE: f64 = 1e-13;
 const OUTSIDE: u32 = u32::MAX;
 
@@ -204,7 +205,7 @@ impl System {
     }
 }
 
-/// The totals, once what play may yet add is known closely enough.
+/// The totals, or `None` while the bound on what further play can add is still too wide.
 fn settled(so_far: &[f64], width: usize) -> Option<Vec<f64>> {
     let rows = || so_far.chunks(width + 2);
     if rows().any(|row| row[width] == 0.0) {

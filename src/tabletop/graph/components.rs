@@ -1,6 +1,6 @@
 //! Strongly connected components, by Tarjan's algorithm with a stack of its own.
 
-use super::Edge;
+use super::structure::Edge;
 
 const UNSEEN: u32 = 0;
 const DONE: u32 = u32::MAX;
@@ -8,12 +8,12 @@ const DONE: u32 = u32::MAX;
 struct Visit {
     node: usize,
     next_edge: usize,
-    /// The earliest open node that it leads to.
+    /// Tarjan's low link: the earliest node on the stack that this node leads to.
     low: u32,
 }
 
-/// Gives each component after all that it leads to. Within one, a node tends to follow those that
-/// it leads to.
+/// Visits the components in reverse topological order: each after all that it leads to. Within a
+/// component, too, a node tends to come after its successors.
 pub fn for_each_component<'a, E>(
     nodes: usize,
     edges_of: impl Fn(usize) -> &'a [Edge],

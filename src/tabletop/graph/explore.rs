@@ -4,51 +4,76 @@
 //! each other layout of a known state is played too, only to see that its turn goes the same way.
 
 use std::collections::hash_map::Entry;
+use std::slice::from_ref;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::exploration::{Control, Exploration};
 use super::size::is_vast;
-use super::walk::{Control, Place, Walk};
-use super::{Decision, END, Edge, Graph, Node, Reward, START, Setback, Words};
-use crate::english::counted;
+use super::structure::{Decision, END, Edge, Graph, Node, Reward, START, Setback, Words};
+use super::walk::{Cursor, Walk};
 use crate::game::Monitor;
-use crate::tabletop::key::Layouts;
-use crate::tabletop::policy::Policy;
-use crate::tabletop::recall::{Memory, Narrative, Recall};
-use crate::tabletop::{Engine, Halt, Key, StateKey};
+use crate::tabletop::agent::{Random, Seat};
+use crate::tabletop::audit::audit;
+use crate::tabletop::engine::{Engine, Halt, Scrutiny, Snapshot};
+use crate::tabletop::game::Tabletop;
+use crate::tabletop::key::{Key, Layouts};
+use crate::tabletop::narration::Narrative;
+use crate::tabletop::recall::Recall;
+use crate::tabletop::referee::Referee;
 
 /// The chance that one turn may lose to lines that are too unlikely to follow.
 const MAX_LOST: f64 = 1e-11;
-/// A larger game is not put into words.
+/// A game that passes either of these is not put into words.
 const MAX_NARRATED_POSITIONS: usize = 200_000;
 const MAX_NARRATED_SITUATIONS: usize = 20_000;
 /// Once a game has this many positions, its size is estimated.
 const POSITIONS_TO_ESTIMATE: usize = 50_000;
-/// Other layouts get this many runs, and as many more as the graph itself takes. The games that are
-/// played afterwards guard the rest.
+/// The runs of a turn that may be spent on other layouts, plus as many as the graph itself takes. Beyond
+/// that, only the cross-check against played games can catch a layout that matters.
 const RUNS_FOR_LAYOUTS: usize = 200_000;
 /// Two signatures are equal if they differ by less than this share.
 const SIGNATURE_TOLERANCE: f64 = 1e-11;
 
-/// What to build.
-#[derive(Clone, Copy)]
-pub struct Exploration<'a> {
-    pub seats: &'a [Control],
-    /// For the seats that play perfectly.
-    pub policy: Option<&'a Policy>,
-    pub memory: Memory,
-    pub layouts: Layouts,
-    pub refuses_secrets: bool,
-    /// How many of the rulebook's own metrics to keep.
-    pub metrics: usize,
-    pub wants_words: bool,
-    /// The most positions: states, each with the outcomes so far in its turn.
-    pub budget: usize,
+/// Audits the game, and builds its graph.
+pub fn explore(
+    game: &Tabletop,
+    mut exploration: Exploration<'_>,
+    monitor: Monitor<'_>,
+) -> Result<Graph, Setback> {
+    let seat = |control: &Control| match control {
+        Control::Solver => Seat::of(Random),
+        Control::Seat(seat) => seat.clone(),
+    };
+    let seats = exploration.controls.iter().map(seat).collect_vec();
+    audit(game, from_ref(&seats), 0)?;
+    let attempt = |exploration, scrutiny| {
+        let mut engine = Referee::new(game, &seats, monitor)?.engine;
+        engine.scrutinise(scrutiny);
+        build(&mut *engine, exploration, monitor)
+    };
+    let mut explored = attempt(exploration, Scrutiny::None);
+    if matches!(explored, Err(Setback::Layout)) {
+        exploration.layouts = Layouts::Heeded;
+        explored = attempt(exploration, Scrutiny::None);
+    }
+    // A fault that shows only once a function has returned has no line, until it is traced.
+    if matches!(&explored, Err(Setback::Halted(Halt::Failed(problem))) if problem.place().is_none())
+    {
+        explored = attempt(exploration, Scrutiny::Lines);
+    }
+    explored.map_err(|setback| match setback {
+        Setback::Halted(Halt::Failed(problem)) => {
+            let cause = "this was met while trying every way that the game can go";
+            game.rulebook.blame(problem.help(cause)).into()
+        }
+        setback => setback,
+    })
 }
 
-/// `engine` has the players' strategies in their seats.
-pub fn explore<E: Engine>(
-    engine: &mut E,
+fn build(
+    engine: &mut dyn Engine,
     exploration: Exploration<'_>,
     monitor: Monitor<'_>,
 ) -> Result<Graph, Setback> {
@@ -59,9 +84,9 @@ pub fn explore<E: Engine>(
         ..Graph::default()
     };
     let narrative = exploration.wants_words.then(|| Narrative::new(exploration.memory));
-    let mut walk = exploration.walk();
+    let mut walk = Walk::new(exploration);
     walk.narration = narrative.clone().map(|narrative| (narrative, Words::default()));
-    let recall = walk.place.recall;
+    let recall = walk.cursor.recall;
     let start = Waiting { state: 0, snapshot: None, is_other_layout: false, recall, narrative };
     let (numbers, other_layouts, rewards, found) = Default::default();
     let mut explorer = Explorer {
@@ -87,96 +112,58 @@ pub fn explore<E: Engine>(
     Ok(Graph { words, has_unknown_twins: walk.has_met_unknown_twins, ..graph })
 }
 
-impl<'a> Exploration<'a> {
-    pub(super) fn walk(self) -> Walk<'a> {
-        let recall = self.policy.map_or(Recall::new(self.memory, self.layouts), Policy::recall);
-        Walk {
-            seats: self.seats,
-            policy: self.policy,
-            refuses_secrets: self.refuses_secrets,
-            max_branches: self.budget,
-            forks: Vec::new(),
-            branches: Vec::new(),
-            luck: None,
-            events: 0,
-            place: Place { recall, chance: 1.0, told: 0 },
-            counts: vec![0.0; self.metrics],
-            narration: None,
-            setback: None,
-            has_met_unknown_twins: false,
-        }
-    }
-
-    /// Starts a turn of `recall`, and gives the key of all that matters from there on.
-    pub(super) fn start_turn(self, recall: &mut Recall, state: StateKey) -> Key {
-        recall.start_turn(state);
-        state.with(self.layouts).then(recall.key())
-    }
-
-    fn too_large(self, how: &str) -> Setback {
-        let cure = match self.memory {
-            Memory::State => "keep less in the state, or return from `turn` more often",
-            Memory::History => "see that it ends, since with secrets every history counts",
-        };
-        Setback::Unsolved(format!(
-            "The game has {how} than the budget of {}. Raise budget, try smaller parameters, {cure}; or else use the method simulate.",
-            counted(self.budget as u64, "position")
-        ))
-    }
-}
-
 struct State {
     node: u32,
-    /// That of the first to be met.
+    /// The layout in which the state was first met.
     layout: Key,
     /// A weighted sum over the ways in which its turn can go, which is the same in any order.
     signature: Option<f64>,
 }
 
 /// A state whose turn has yet to be played.
-struct Waiting<E: Engine> {
+struct Waiting {
     state: usize,
     is_other_layout: bool,
     /// `None` before the setup.
-    snapshot: Option<E::Snapshot>,
+    snapshot: Option<Snapshot>,
     recall: Recall,
     narrative: Option<Narrative>,
 }
 
-struct Explorer<'a, E: Engine> {
-    engine: &'a mut E,
+struct Explorer<'a> {
+    engine: &'a mut dyn Engine,
     exploration: Exploration<'a>,
     monitor: Monitor<'a>,
     walk: Walk<'a>,
     graph: Graph,
     states: Vec<State>,
-    /// By key, a state's place among those.
+    /// By key, a state's index in `states`.
     numbers: FxHashMap<Key, u32>,
     other_layouts: FxHashSet<Key>,
     rewards: FxHashMap<Key, u32>,
-    /// The edges so far of the walk's forks.
+    /// The edges found so far for the forks that the walk has not finished.
     found: Vec<Edge>,
-    waiting: Vec<Waiting<E>>,
+    waiting: Vec<Waiting>,
     runs: usize,
     runs_for_layouts: usize,
 }
 
-impl<E: Engine> Explorer<'_, E> {
+impl Explorer<'_> {
     /// Plays a state's turn in every way.
-    fn expand(&mut self, state: Waiting<E>) -> Result<(), Setback> {
+    fn expand(&mut self, state: Waiting) -> Result<(), Setback> {
         let mut told = 0;
         if let (Some((ours, _)), Some(theirs)) = (&mut self.walk.narration, state.narrative) {
             told = theirs.told.len();
             *ours = theirs;
         }
-        self.walk.place = Place { recall: state.recall, chance: 1.0, told };
+        self.walk.cursor = Cursor { recall: state.recall, chance: 1.0, told };
         let (mut lost, mut signature, made_before) = (0.0, 0.0, self.graph.nodes.len());
         let edge = loop {
             self.check_limits()?;
             let edge = match self.run(state.snapshot.as_ref()) {
                 Err(Halt::Enough) => {
                     self.walk.setback.take().map_or(Ok(()), Err)?;
-                    lost += self.walk.place.chance;
+                    lost += self.walk.cursor.chance;
                     Edge { to: END as u32, reward: 0, weight: 1.0 }
                 }
                 // The script is not to blame for the memory that the waiting states take.
@@ -214,9 +201,10 @@ impl<E: Engine> Explorer<'_, E> {
 
     /// The part of a state's signature for the way that has just ended in `edge`.
     fn signature_of(&self, edge: Edge) -> f64 {
-        let Place { recall, chance, .. } = self.walk.place;
+        let Cursor { recall, chance, .. } = self.walk.cursor;
         // A solver's choices depend on what came before them, and not only on how the turn ends.
-        let is_solved = self.exploration.seats.iter().any(|seat| matches!(seat, Control::Solver));
+        let is_solved =
+            self.exploration.controls.iter().any(|control| matches!(control, Control::Solver));
         let way = if is_solved { recall.key() } else { Key::NOTHING };
         chance * way.then(Key::number(edge.to.into())).then(Key::number(edge.reward.into())).unit()
     }
@@ -228,7 +216,7 @@ impl<E: Engine> Explorer<'_, E> {
     }
 
     /// Plays the turn once, and gives the edge to where it ends.
-    fn run(&mut self, snapshot: Option<&E::Snapshot>) -> Result<Edge, Halt> {
+    fn run(&mut self, snapshot: Option<&Snapshot>) -> Result<Edge, Halt> {
         let Self { engine, walk, graph, .. } = self;
         walk.events = 0;
         walk.counts.fill(0.0);
@@ -254,9 +242,9 @@ impl<E: Engine> Explorer<'_, E> {
         Ok(Edge { to, reward, weight: 1.0 })
     }
 
-    /// The node of the state on the table.
+    /// The node of the engine's current state, which is queued if it is new.
     fn state(&mut self) -> Result<u32, Halt> {
-        let (mut recall, state) = (self.walk.place.recall, self.engine.key()?);
+        let (mut recall, state) = (self.walk.cursor.recall, self.engine.key()?);
         let key = self.exploration.start_turn(&mut recall, state);
         let (number, is_other_layout) = match self.numbers.entry(key) {
             Entry::Occupied(known) => (*known.get() as usize, true),
@@ -286,7 +274,7 @@ impl<E: Engine> Explorer<'_, E> {
     }
 
     /// Sets the walk to its next way, making a node of each fork that has no more. After the last
-    /// way, it gives the edge to the whole turn.
+    /// way, returns the edge to the whole turn.
     fn backtrack(&mut self, mut edge: Edge) -> Option<Edge> {
         let Self { walk, graph, found, .. } = self;
         let has_more = walk.advance(|fork, branches| {

@@ -1,13 +1,15 @@
-//! Tells early that a game has far too many positions.
+//! Estimates early on whether a game has far too many positions.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::exploration::Exploration;
+use super::structure::Setback;
 use super::walk::Walk;
-use super::{Exploration, Setback};
 use crate::game::Monitor;
 use crate::random::{Purpose, Trial};
-use crate::tabletop::{Engine, Halt, Key};
+use crate::tabletop::engine::{Engine, Halt};
+use crate::tabletop::key::Key;
 
 const SAMPLED_PER_GAME: usize = 16;
 const MAX_SAMPLED_TURNS: usize = 500_000;
@@ -16,7 +18,7 @@ const MAX_TURNS_PER_SAMPLED_GAME: usize = 1000;
 /// Whether random games seldom meet. Among n positions, two that are drawn in any one way are
 /// the same with a chance of at least 1/n, as in the birthday problem.
 pub fn is_vast(
-    engine: &mut impl Engine,
+    engine: &mut dyn Engine,
     exploration: Exploration<'_>,
     monitor: Monitor<'_>,
 ) -> Result<bool, Setback> {
@@ -46,18 +48,18 @@ pub fn is_vast(
 
 /// The position at the end of each turn.
 fn random_game(
-    engine: &mut impl Engine,
+    engine: &mut dyn Engine,
     exploration: Exploration<'_>,
     number: u64,
 ) -> Result<Vec<Key>, Setback> {
     let luck = Some(Trial { seed: 0, number }.stream(Purpose::Chance));
-    let mut walk = Walk { luck, ..exploration.walk() };
+    let mut walk = Walk { luck, ..Walk::new(exploration) };
     let mut positions = Vec::new();
     let mut play = || {
         engine.set_up(&mut walk)?;
         while positions.len() < MAX_TURNS_PER_SAMPLED_GAME {
-            let state = exploration.start_turn(&mut walk.place.recall, engine.key()?);
-            (walk.events, walk.place.chance) = (0, 1.0);
+            let state = exploration.start_turn(&mut walk.cursor.recall, engine.key()?);
+            (walk.events, walk.cursor.chance) = (0, 1.0);
             walk.forks.clear();
             walk.branches.clear();
             let is_over = engine.turn(&mut walk)?.is_some();

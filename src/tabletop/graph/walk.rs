@@ -1,32 +1,28 @@
-//! The host that plays one turn in every possible way, a way for each run of it.
+//! The host that plays one turn in every possible way. The turn is run once for each way, depth first.
 
 use std::ops::Range;
 
-use super::{Setback, Words};
+use super::exploration::{Control, Exploration};
+use super::structure::{Setback, Words};
 use crate::english::count;
 use crate::random::Stream;
-use crate::tabletop::lineup::{Kind, Player};
+use crate::tabletop::agent::Seat;
+use crate::tabletop::engine::{Halt, Host};
+use crate::tabletop::event::{Action, Event};
+use crate::tabletop::key::Key;
+use crate::tabletop::narration::Narrative;
 use crate::tabletop::policy::Policy;
-use crate::tabletop::recall::{Narrative, Recall};
-use crate::tabletop::{Action, Event, Halt, Host, Key};
+use crate::tabletop::recall::Recall;
 
 /// A line within a turn is not followed once it is this unlikely, so that a roll may be repeated.
 const NEGLIGIBLE: f64 = 1e-15;
 const MAX_EVENTS: usize = 10_000;
 
-/// Who makes a seat's choices.
-#[derive(Clone, Copy)]
-pub enum Control {
-    Solver,
-    /// One whose odds are known, which is any but a search.
-    Player(Player),
-}
-
 #[derive(Clone, Copy)]
 pub struct Branch {
     pub outcome: usize,
     pub weight: f64,
-    /// Only an option has one.
+    /// The option's key, if the branch is one of the solver's options.
     pub key: Key,
     /// Whether the option stands for several twins, among which chance then picks.
     is_shared: bool,
@@ -38,30 +34,28 @@ pub struct Fork {
     pub taken: usize,
     /// The chooser and their situation, if the choice is the solver's.
     pub decision: Option<(usize, Key)>,
-    before: Place,
+    before: Cursor,
 }
 
 /// How far a run has come.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Cursor {
     pub recall: Recall,
-    /// Of the turn's luck so far.
+    /// The probability of the turn's outcomes so far.
     pub chance: f64,
+    /// The length of the narrative.
     pub told: usize,
 }
 
 pub struct Walk<'a> {
-    pub seats: &'a [Control],
-    pub policy: Option<&'a Policy>,
-    pub refuses_secrets: bool,
-    pub max_branches: usize,
+    pub exploration: Exploration<'a>,
     /// The run follows these, and then takes each new event's first branch.
     pub forks: Vec<Fork>,
     pub branches: Vec<Branch>,
-    /// With one, it takes a branch at random instead.
+    /// If this is set, each new event takes a branch at random instead.
     pub luck: Option<Stream>,
     pub events: usize,
-    pub place: Place,
+    pub cursor: Cursor,
     pub counts: Vec<f64>,
     pub narration: Option<(Narrative, Words)>,
     /// Why the run was stopped, unless it was for being too unlikely.
@@ -75,8 +69,25 @@ impl Branch {
     }
 }
 
-impl Walk<'_> {
-    /// Sets the last fork that has a branch left to that branch. It is false after the last way.
+impl<'a> Walk<'a> {
+    pub fn new(exploration: Exploration<'a>) -> Self {
+        let Exploration { policy, memory, layouts, .. } = exploration;
+        let recall = policy.map_or(Recall::new(memory, layouts), Policy::recall);
+        Self {
+            exploration,
+            forks: Vec::new(),
+            branches: Vec::new(),
+            luck: None,
+            events: 0,
+            cursor: Cursor { recall, chance: 1.0, told: 0 },
+            counts: vec![0.0; exploration.metrics],
+            narration: None,
+            setback: None,
+            has_met_unknown_twins: false,
+        }
+    }
+
+    /// Sets the last fork that has a branch left to that branch. Returns false after the last way.
     /// `leave` is shown each fork as one of its branches is done with.
     pub fn advance(&mut self, mut leave: impl FnMut(&Fork, &[Branch])) -> bool {
         while let Some(fork) = self.forks.last_mut() {
@@ -91,8 +102,8 @@ impl Walk<'_> {
         false
     }
 
-    /// The branch of the run's next fork, which `add` makes if it is new. It also says whether that
-    /// is the last fork so far: up to there, a run repeats the one before.
+    /// The branch of the run's next fork, which `add` makes if it is new. Also returns whether
+    /// that fork is the last so far: up to there, a run repeats the one before.
     fn next_branch(
         &mut self,
         add: impl FnOnce(&mut Self) -> Result<Option<(usize, Key)>, Halt>,
@@ -103,12 +114,12 @@ impl Walk<'_> {
             let decision = add(self)?;
             let branches = first..self.branches.len();
             let taken = first + self.luck.as_mut().map_or(0, |luck| luck.below(branches.len()));
-            self.forks.push(Fork { branches, taken, decision, before: self.place });
+            self.forks.push(Fork { branches, taken, decision, before: self.cursor });
         }
         let fork = &self.forks[self.events - 1];
         let (branch, is_last) = (self.branches[fork.taken], self.events == self.forks.len());
         if is_last {
-            self.place = Place { chance: fork.before.chance * branch.weight, ..fork.before };
+            self.cursor = Cursor { chance: fork.before.chance * branch.weight, ..fork.before };
         }
         Ok((branch, is_last))
     }
@@ -119,7 +130,8 @@ impl Walk<'_> {
     }
 
     fn fork(&mut self, event: &Event<'_>) -> Result<Option<(usize, Key)>, Halt> {
-        if self.place.chance < NEGLIGIBLE && event.len() > 1 {
+        let Exploration { controls, refuses_secrets, budget, .. } = self.exploration;
+        if self.cursor.chance < NEGLIGIBLE && event.len() > 1 {
             return Err(Halt::Enough);
         }
         if self.forks.len() >= MAX_EVENTS {
@@ -128,13 +140,13 @@ impl Walk<'_> {
                 count(MAX_EVENTS)
             )));
         }
-        if event.len() > self.max_branches {
+        if event.len() > budget {
             return self.give_up(Setback::Unsolved(format!(
                 "One event has {} outcomes, which is over the budget; use a smaller die, or the method simulate.",
                 count(event.len())
             )));
         }
-        if self.refuses_secrets && event.is_secret() && !event.audience.has_all(self.seats.len()) {
+        if refuses_secrets && event.is_secret() && !event.audience.has_all(controls.len()) {
             return self.give_up(Setback::Secret);
         }
         Ok(self.add_branches(event))
@@ -144,8 +156,8 @@ impl Walk<'_> {
         let (branches, each) = (&mut self.branches, 1.0 / event.len() as f64);
         let branch = Branch::new;
         match event.action {
-            Action::Choice { seat, advice, .. } if event.len() > 1 => {
-                return self.add_options(event, seat, advice);
+            Action::Choice { seat, .. } if event.len() > 1 => {
+                return self.add_options(event, seat);
             }
             // A die may have too many faces to list for each game.
             Action::Roll { sides } if let Some(luck) = &mut self.luck => {
@@ -155,7 +167,7 @@ impl Walk<'_> {
                 let both = [branch(0, 1.0 - probability), branch(1, probability)];
                 branches.extend(both.into_iter().filter(|branch| branch.weight > 0.0));
             }
-            // Drawing either of two neighbours that are one leaves the same list.
+            // Drawing either of two identical neighbours leaves the same list.
             Action::Draw { items } => (0..items.len()).for_each(|item| match branches.last_mut() {
                 Some(last) if item > 0 && items.are_one(item - 1, item) => last.weight += each,
                 _ => branches.push(branch(item, each)),
@@ -165,15 +177,10 @@ impl Walk<'_> {
         None
     }
 
-    fn add_options(
-        &mut self,
-        event: &Event<'_>,
-        seat: usize,
-        advice: Option<usize>,
-    ) -> Option<(usize, Key)> {
+    fn add_options(&mut self, event: &Event<'_>, seat: usize) -> Option<(usize, Key)> {
         let each = 1.0 / event.len() as f64;
         let mut options = Vec::from_iter((0..event.len()).map(|option| Branch::new(option, each)));
-        let Control::Player(Player { kind, error, .. }) = self.seats[seat] else {
+        let Control::Seat(Seat { player, error, .. }) = &self.exploration.controls[seat] else {
             options.iter_mut().for_each(|option| option.key = event.key(option.outcome));
             options.sort_by_key(|option| option.key);
             options.dedup_by(|next, first| {
@@ -182,7 +189,7 @@ impl Walk<'_> {
                 is_same
             });
             self.branches.extend(options.iter().map(|&option| Branch { weight: 1.0, ..option }));
-            let situation = self.place.recall.situation(seat, event);
+            let situation = self.cursor.recall.situation(seat, event);
             if let Some((narrative, words)) = self.narration.as_mut().filter(|_| options.len() > 1)
             {
                 let known = words.situations.entry(situation);
@@ -193,25 +200,11 @@ impl Walk<'_> {
             }
             return Some((seat, situation));
         };
-        let mut want = |wanted: &mut dyn Iterator<Item = (usize, f64)>| {
+        if let Some(odds) = player.odds(event, &self.cursor.recall) {
             options.iter_mut().for_each(|option| option.weight *= error);
-            wanted.for_each(|(option, share)| options[option].weight += (1.0 - error) * share);
-        };
-        match (kind, advice) {
-            (Kind::FirstLegal, _) => want(&mut [(0, 1.0)].into_iter()),
-            (Kind::Strategy(_), Some(option)) => want(&mut [(option, 1.0)].into_iter()),
-            (Kind::Perfect, _) => {
-                let situation = self.place.recall.situation(seat, event);
-                if let Some(prospects) = self.policy.and_then(|policy| policy.at(situation)) {
-                    let keys = event.keys();
-                    want(&mut prospects.iter().flat_map(|prospect| {
-                        let twins = event.meant_by(prospect.option, &keys);
-                        let share = prospect.probability / twins.len() as f64;
-                        twins.into_iter().map(move |option| (option, share))
-                    }));
-                }
+            for (option, share) in odds {
+                options[option].weight += (1.0 - error) * share;
             }
-            _ => {}
         }
         self.branches.extend(options.into_iter().filter(|option| option.weight > 0.0));
         None
@@ -223,11 +216,11 @@ impl Host for Walk<'_> {
         let (branch, is_last) = self.next_branch(|walk| walk.fork(event))?;
         let outcome = branch.outcome.min(event.len() - 1);
         if is_last {
-            self.place.recall.observe(event, outcome);
+            self.cursor.recall.observe(event, outcome);
             if let Some((narrative, _)) = &mut self.narration {
-                narrative.told.truncate(self.place.told);
+                narrative.told.truncate(self.cursor.told);
                 narrative.observe(event, outcome);
-                self.place.told = narrative.told.len();
+                self.cursor.told = narrative.told.len();
             }
         }
         if !branch.is_shared {

@@ -5,18 +5,20 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::Solution;
 use super::rule::{self, Example, Rule};
+use super::solver::Solution;
 use crate::digits::Digits;
-use crate::english::{count, sentence};
-use crate::game::{FindingsTable, Monitor, nth_player};
+use crate::english::{count, nth_player, sentence};
+use crate::game::{FindingsTable, Monitor};
 use crate::random::Trial;
-use crate::tabletop::lineup::{Kind, Player};
+use crate::tabletop::engine::{Engine, Halt};
+use crate::tabletop::event::{Action, Event, Fact};
+use crate::tabletop::game::Tabletop;
+use crate::tabletop::key::Key;
+use crate::tabletop::narration::Narrative;
 use crate::tabletop::policy::{Policy, Prospect};
-use crate::tabletop::recall::{Memory, Narrative, Recall};
+use crate::tabletop::recall::{Memory, Recall};
 use crate::tabletop::referee::{Referee, Witness};
-use crate::tabletop::ruleset::Ruleset;
-use crate::tabletop::{Action, Engine, Event, Fact, Halt, Key, Rulebook};
 
 const GAMES: u64 = 4000;
 const MAX_TURNS: u32 = 100_000;
@@ -29,47 +31,41 @@ const MIN_SHARE: f64 = 0.02;
 const MIN_AGREEMENT: f64 = 0.8;
 
 /// Sentences, and a table of the commonest choices.
-pub fn advise<R: Rulebook>(
-    ruleset: &Ruleset<R>,
+pub fn advise(
+    game: &Tabletop,
     solution: &Solution,
     monitor: Monitor<'_>,
 ) -> Result<(Vec<String>, Option<FindingsTable>), Halt> {
-    let players = vec![Player::of(Kind::Perfect); ruleset.rules.players()];
-    let mut engine = ruleset.engine(&players)?;
-    let mut referee = Referee::new(
-        None,
-        ruleset.metrics.len(),
-        MAX_TURNS / 10,
-        monitor,
-        Pupil::new(&solution.policy, players.len()),
-    );
-    referee.follow(Some(&solution.policy));
+    let seats = vec![solution.seat(); game.players()];
+    let mut referee = Referee::new(game, &seats, monitor)?;
+    referee.max_turns = MAX_TURNS / 10;
+    let mut log = ChoiceLog::new(&solution.policy, seats.len());
     let (mut games, mut turns) = (0, 0);
     while games < GAMES && turns < MAX_TURNS {
-        referee.witness.begin();
-        referee.play(&mut engine, &players, Trial { seed: 0, number: games })?;
-        (games, turns) = (games + 1, turns + referee.record.turns);
+        log.start_game();
+        turns += referee.play(Trial { seed: 0, number: games }, &mut log)?.turns;
+        games += 1;
     }
-    let Pupil { mut met, examples, .. } = referee.witness;
+    let ChoiceLog { mut met, examples, .. } = log;
     met.sort_by(|_, a, _, b| b.times.cmp(&a.times));
     let choices = met.into_values().collect_vec();
     let sentences = match solution.policy.memory {
-        Memory::State => rules_of_thumb(&examples, players.len()),
+        Memory::State => rules_of_thumb(&examples, seats.len()),
         Memory::History => mixed_choices(&choices),
     };
     Ok((sentences, table(&choices, games, solution)))
 }
 
 /// A situation that was met.
-struct Choice {
+struct CommonChoice {
     seat: usize,
     situation: String,
     times: u64,
-    /// From the likeliest down, and then from the best.
+    /// From the likeliest option down, and among those never taken from the best down.
     options: Vec<(String, Prospect)>,
 }
 
-impl Choice {
+impl CommonChoice {
     fn taken(&self) -> impl Iterator<Item = &(String, Prospect)> {
         let least = MIN_SHARE.min(self.options[0].1.probability);
         self.options.iter().take_while(move |(_, prospect)| prospect.probability >= least)
@@ -90,9 +86,9 @@ impl Choice {
     }
 }
 
-fn table(choices: &[Choice], games: u64, solution: &Solution) -> Option<FindingsTable> {
+fn table(choices: &[CommonChoice], games: u64, solution: &Solution) -> Option<FindingsTable> {
     let (memory, digits) = (solution.policy.memory, solution.stakes.digits());
-    let row = |choice: &Choice| {
+    let row = |choice: &CommonChoice| {
         let mut row =
             vec![(choice.seat + 1).to_string(), choice.situation.clone(), choice.advice(memory)];
         if memory == Memory::State {
@@ -106,7 +102,7 @@ fn table(choices: &[Choice], games: u64, solution: &Solution) -> Option<Findings
     };
     // Where nothing is hidden, a few situations stand for all those with the same advice.
     let mut times_given = HashMap::new();
-    let is_news = |choice: &&Choice| {
+    let is_news = |choice: &&CommonChoice| {
         let times = times_given.entry((choice.seat, choice.advice(memory))).or_insert(0);
         *times += 1;
         memory == Memory::History || *times <= MAX_ROWS_ALIKE
@@ -130,17 +126,18 @@ fn table(choices: &[Choice], games: u64, solution: &Solution) -> Option<Findings
 }
 
 /// For each player, the commonest situation in which they must keep the other guessing.
-fn mixed_choices(choices: &[Choice]) -> Vec<String> {
+fn mixed_choices(choices: &[CommonChoice]) -> Vec<String> {
     let mixed =
         choices.iter().filter(|choice| choice.taken().count() > 1).unique_by(|choice| choice.seat);
-    let say = |choice: &Choice| {
+    let say = |choice: &CommonChoice| {
         let (player, advice) = (nth_player(choice.seat), choice.advice(Memory::History));
         sentence(&format!("{player} mixes: {advice}, in the situation “{}”", choice.situation))
     };
     mixed.sorted_by_key(|choice| choice.seat).map(say).collect()
 }
 
-/// `examples` are by seat. What the script's state calls things depends on the seat, so the rule is the first's.
+/// `examples` are by seat. The names in a script's state mean different things to each seat, so
+/// the rule is only for the first seat that has choices.
 fn rules_of_thumb(examples: &[Vec<Example>], players: usize) -> Vec<String> {
     let Some((seat, examples)) = examples.iter().find_position(|examples| !examples.is_empty())
     else {
@@ -157,17 +154,17 @@ fn rules_of_thumb(examples: &[Vec<Example>], players: usize) -> Vec<String> {
 }
 
 /// Notes each choice of best play.
-struct Pupil<'a> {
+struct ChoiceLog<'a> {
     policy: &'a Policy,
     recall: Recall,
     narrative: Narrative,
-    /// Of the state at the start of the turn.
+    /// The state's facts at the start of the turn.
     facts: Vec<(String, Fact)>,
-    met: IndexMap<Key, Choice>,
+    met: IndexMap<Key, CommonChoice>,
     examples: Vec<Vec<Example>>,
 }
 
-impl<'a> Pupil<'a> {
+impl<'a> ChoiceLog<'a> {
     fn new(policy: &'a Policy, players: usize) -> Self {
         let (recall, narrative) = (policy.recall(), Narrative::new(policy.memory));
         let (facts, met) = Default::default();
@@ -175,14 +172,14 @@ impl<'a> Pupil<'a> {
         Self { policy, recall, narrative, facts, met, examples }
     }
 
-    fn begin(&mut self) {
+    fn start_game(&mut self) {
         self.recall = self.policy.recall();
         self.narrative.told.clear();
         self.facts.clear();
     }
 }
 
-impl Witness for Pupil<'_> {
+impl Witness for ChoiceLog<'_> {
     fn event(&mut self, event: &Event<'_>, outcome: usize) -> Result<(), Halt> {
         if let Action::Choice { seat, seen, .. } = event.action
             && let situation = self.recall.situation(seat, event)
@@ -205,7 +202,12 @@ impl Witness for Pupil<'_> {
                         .unwrap_or(std::cmp::Ordering::Equal)
                         .then(one.cmp(other))
                 });
-                Choice { seat, situation: self.narrative.situation(seat, event), times: 0, options }
+                CommonChoice {
+                    seat,
+                    situation: self.narrative.situation(seat, event),
+                    times: 0,
+                    options,
+                }
             });
             choice.times += 1;
             self.met.pop_if(|_, choice| choice.options.is_empty());
@@ -219,7 +221,7 @@ impl Witness for Pupil<'_> {
         Ok(())
     }
 
-    fn after_turn(&mut self, _: u32, engine: &mut impl Engine) -> Result<(), Halt> {
+    fn after_turn(&mut self, _: u32, engine: &mut dyn Engine) -> Result<(), Halt> {
         if self.policy.memory == Memory::State {
             self.recall.start_turn(engine.key()?);
             self.facts = engine.facts()?;

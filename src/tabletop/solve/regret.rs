@@ -25,7 +25,7 @@ impl Equilibrium {
         self.values[0][0].midpoint(self.values[1][0]).max(0.0)
     }
 
-    /// The first player's. The true value is within the exploitability of it.
+    /// The first player's expected payoff. The true value is within the exploitability of it.
     pub fn value(&self) -> f64 {
         self.values[0][0].midpoint(-self.values[1][0])
     }
@@ -92,7 +92,7 @@ fn alone(form: &SequenceForm) -> Equilibrium {
 struct Learner<'a> {
     situations: &'a [Situation],
     regrets: Vec<f64>,
-    /// The probability of the sequence's last option, and of the whole of it.
+    /// The probability of the sequence's last option, and of the whole sequence.
     strategy: Vec<f64>,
     plan: Vec<f64>,
     total_plan: Vec<f64>,
@@ -121,7 +121,7 @@ impl<'a> Learner<'a> {
         }
     }
 
-    /// `values` hold what each sequence earned at once.
+    /// Updates the regrets. `values` has what each sequence earned directly, without its continuations.
     fn learn(&mut self, [regret_fading, average_fading]: [f64; 2]) {
         for Situation { parent, sequences, .. } in self.situations.iter().rev() {
             let values = &self.values[sequences.clone()];

@@ -5,7 +5,7 @@ use std::fmt;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use crate::tabletop::Fact;
+use crate::tabletop::event::Fact;
 
 /// Choices among more options than this have no short rule.
 const MAX_OPTIONS: usize = 8;
@@ -22,7 +22,7 @@ pub struct Example {
 
 pub struct Rule {
     tree: Tree,
-    /// The share of the examples that it gets right.
+    /// The share of the examples that the rule gets right.
     pub agreement: f64,
 }
 
@@ -32,7 +32,7 @@ enum Tree {
     Ask(Test, Box<[Tree; 2]>),
 }
 
-/// That a number is at least this, or that a word is this.
+/// A test of one fact: that a number is at least the given one, or that a word is the given one.
 #[derive(Clone)]
 struct Test {
     name: String,
@@ -110,7 +110,7 @@ fn count(options: impl Iterator<Item = usize>) -> Counts {
     })
 }
 
-/// The one that leaves the two sides purest, by Gini's measure.
+/// The test that splits the cases with the least Gini impurity, as in CART.
 fn best_test(cases: &[Case<'_>], all: Counts) -> Option<Test> {
     let mut by_name = IndexMap::<&str, (Vec<(f64, usize)>, Vec<(&str, usize)>)>::new();
     for &(facts, option) in cases {

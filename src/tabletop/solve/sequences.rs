@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::tabletop::Key;
 use crate::tabletop::graph::{END, Graph, START, Setback, for_each_component};
+use crate::tabletop::key::Key;
 
 /// One player's situations, each after the one that leads to it. Sequence 0 is the empty one.
 pub struct Situations {
@@ -26,12 +26,12 @@ pub struct Situation {
 
 pub struct SequenceForm {
     pub players: [Situations; 2],
-    /// Each with a sequence of each player, and weighted by its chance.
+    /// The payoff matrix's entries: a sequence of each player, and the payoff times its chance.
     pub payoffs: Vec<([u32; 2], f64)>,
 }
 
 impl SequenceForm {
-    /// `payoffs` are by reward.
+    /// `payoffs` has one for each of the graph's rewards.
     pub fn new(graph: &Graph, payoffs: &[f64]) -> Result<Self, Setback> {
         let mut players = [(); 2].map(|()| Situations { list: Vec::new(), sequences: 1 });
         let mut first_sequences = FxHashMap::<Key, u32>::default();
@@ -78,7 +78,7 @@ impl SequenceForm {
     }
 
     /// What each of a seat's sequences is worth against the other's `plan`, with best play after
-    /// it. The first is the value of a best response.
+    /// it. The empty sequence's worth is the value of a best response.
     pub fn best_response(&self, seat: usize, plan: &[f64]) -> Vec<f64> {
         let mut values = vec![0.0; self.players[seat].sequences];
         self.earnings(seat, plan, &mut values);
@@ -90,7 +90,7 @@ impl SequenceForm {
 }
 
 impl Situations {
-    /// Gives the new situation's first sequence.
+    /// Adds a situation, and returns its first sequence.
     fn add(&mut self, parent: usize, options: usize, node: usize) -> u32 {
         let first = self.sequences;
         self.sequences += options;

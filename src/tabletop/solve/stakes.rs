@@ -10,7 +10,7 @@ use crate::tabletop::graph::{Graph, Setback};
 pub struct Stakes {
     /// Whether everyone gets one score, as a lone player or a team does.
     pub is_shared: bool,
-    /// Of two rivals' scores, and otherwise 0. To rivals, endless play is worth half of it.
+    /// The constant sum of two rivals' scores, or 0 for a team. To rivals, endless play is worth half of it.
     pub sum: f64,
     /// Whether every score lies from 0 to 1.
     pub are_shares: bool,
@@ -25,7 +25,7 @@ impl Stakes {
         Self::of_endings(|| endings(graph), players).map_err(Setback::Unfit)
     }
 
-    /// `endings` gives the scores of games. It fails if the game has no one best way to play.
+    /// `endings` gives the scores of finished games. Fails if the game has no one best way to play.
     pub fn of_endings<'a, I: Iterator<Item = &'a [f64]>>(
         endings: impl Fn() -> I,
         players: usize,
@@ -74,7 +74,7 @@ impl Stakes {
         range.unwrap_or((self.sum / 2.0, self.sum / 2.0))
     }
 
-    /// By reward, the first player's score less half of the sum.
+    /// For each of the graph's rewards, the first player's score less half of the sum.
     pub fn payoffs(self, graph: &Graph) -> Vec<f64> {
         let payoff = |scores: &[f64]| scores.first().map_or(0.0, |score| score - self.sum / 2.0);
         graph.rewards.iter().map(|reward| payoff(&reward.scores)).collect()
@@ -83,4 +83,10 @@ impl Stakes {
     pub fn digits(self) -> Digits {
         Digits::fixed(self.are_shares, if self.are_shares { 2 } else { 4 })
     }
+}
+
+pub fn team_with_secrets() -> Problem {
+    let fault = "`solve` takes a cooperative game only if nothing is hidden";
+    let cure = "leave out the audiences to find the best that the team could do, or use the method `simulate`";
+    Problem::new(fault).help(cure)
 }

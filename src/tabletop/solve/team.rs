@@ -3,12 +3,12 @@
 //! First come the options that make an end likeliest. Among those, the scores are raised until every
 //! end is worth more than endless play, which the solver takes to be worth 0.
 
-use super::open::{self, BestPlay};
-use super::{OpenSolution, Stakes};
+use super::minimax::{self, BestPlay, OpenSolution};
+use super::stakes::Stakes;
 use crate::game::Monitor;
 use crate::tabletop::graph::{END, Edge, Graph, START, Setback, for_each_component};
 
-/// Chances of an end that differ by less than this are equal. It is more than the graph loses to
+/// Chances of an end that differ by less than this are equal. The margin is more than the graph loses to
 /// lines that are too unlikely to follow.
 pub const TOLERANCE: f64 = 1e-9;
 
@@ -21,7 +21,8 @@ pub fn can_stall(graph: &Graph) -> bool {
     for_each_component(graph.nodes.len(), |node| graph.edges_of(node), refuse_circle).is_err()
 }
 
-/// All of the graph's decisions are the first seat's. It loses the options that risk endless play.
+/// All of the graph's decisions must be the first seat's. Options that make an end less likely are
+/// replaced in the graph by dead ends.
 pub fn solve(
     graph: &mut Graph,
     stakes: Stakes,
@@ -29,7 +30,7 @@ pub fn solve(
 ) -> Result<OpenSolution, Setback> {
     let is_end =
         Vec::from_iter(graph.rewards.iter().map(|reward| f64::from(!reward.scores.is_empty())));
-    let ends = open::solve(graph, &is_end, monitor)?.values;
+    let ends = minimax::solve(graph, &is_end, monitor)?.values;
     let chance_to_end = |edge: &Edge| is_end[edge.reward as usize] + ends[edge.to as usize];
     for (node, &best) in graph.nodes.iter().zip(&ends).filter(|(node, _)| node.decision.is_some()) {
         let options = &mut graph.edges[node.edges.start as usize..node.edges.end as usize];
@@ -50,7 +51,7 @@ pub fn solve(
         .zip(&is_end)
         .map(|(score, is_end)| is_end * (score + raise));
     let payoffs = Vec::from_iter(payoffs);
-    let BestPlay { values, is_best } = open::solve(graph, &payoffs, monitor)?;
+    let BestPlay { values, is_best } = minimax::solve(graph, &payoffs, monitor)?;
     let certain = |chance: f64| if chance > 1.0 - TOLERANCE { 1.0 } else { chance };
     let score = |raised: f64, chance: f64| {
         if chance > 0.0 { (raised / chance - raise).clamp(least, most) } else { least }

@@ -1,0 +1,113 @@
+//! What an experiment can say of any script: its parameters, players and metrics.
+
+use itertools::{Itertools, chain};
+
+use crate::diagnosis;
+use crate::game::{Definition, Field, Method, Metric, ParameterTable, Seats, Settings, TableKind};
+use crate::tabletop::metrics::{
+    BLIND_MOVES, DRAWS, EXPLOITABILITY, MATCH_POINTS, OPTION_TAKEN, TURNS, UNFINISHED,
+    game_metrics, warnings,
+};
+use crate::tabletop::parameters::{
+    BUDGET, ENTRANTS, ERROR, EVERYONE, MAX_EXPLOITABILITY, MAX_TURNS, PLAYED, PLAYOUTS,
+    TOTAL_PLAYOUTS, USUAL_PLAYOUTS, WATCHED_OPTION, seat_table,
+};
+
+/// A file that is diagnosed by itself is tried with at most this many numbers of players.
+const MAX_TABLE_SIZES: usize = 5;
+
+/// Names that a game's own strategies, and their parameters, cannot have.
+pub const RESERVED_KINDS: [&str; 4] = ["random", "first_legal", "mcts", "perfect"];
+pub const RESERVED_PLAYER_KEYS: [&str; 3] = ["kind", ERROR, PLAYOUTS.name()];
+
+fn is_numbered(name: &str, stem: &str) -> bool {
+    name.strip_prefix(stem).is_some_and(|number| number.parse::<u8>().is_ok())
+}
+
+pub fn is_reserved_parameter(name: &str) -> bool {
+    let limits =
+        [MAX_TURNS.name(), BUDGET.name(), MAX_EXPLOITABILITY.name(), TOTAL_PLAYOUTS.name()];
+    let mut names = chain!([EVERYONE, "players", WATCHED_OPTION.name()], limits, ENTRANTS);
+    names.any(|ours| ours == name) || is_numbered(name, "seat_")
+}
+
+pub fn is_reserved_metric(name: &str) -> bool {
+    [DRAWS, TURNS, UNFINISHED, BLIND_MOVES, MATCH_POINTS, OPTION_TAKEN, EXPLOITABILITY]
+        .iter()
+        .any(|ours| ours.name == name)
+        || ["score_", "wins_"].iter().any(|stem| is_numbered(name, stem))
+}
+
+/// The numbers of players that a game is for.
+#[derive(Clone, Copy)]
+pub struct PlayerCounts {
+    pub least: usize,
+    pub most: usize,
+    pub usual: usize,
+}
+
+impl PlayerCounts {
+    fn field(self) -> Option<Field> {
+        let (range, usual) = (self.least as i64..=self.most as i64, Some(self.usual as i64));
+        (self.least < self.most).then(|| {
+            Field::whole("players", range, usual, "the number of players").counting("player")
+        })
+    }
+
+    pub fn in_cell(self, settings: &Settings<'_>) -> usize {
+        settings.whole("players").map_or(self.usual, |count| count as usize)
+    }
+
+    /// The experiment that diagnoses the game at each size of table, for the usual effort in all.
+    fn diagnosis(self) -> String {
+        let sizes = match Vec::from_iter(self.least..=self.most) {
+            all if all.len() <= MAX_TABLE_SIZES => all,
+            _ => [self.least, self.usual, self.most].into_iter().dedup().collect(),
+        };
+        let effort = USUAL_PLAYOUTS / sizes.len() as u64;
+        let grid = format!("params.{} = {effort}\ngrid.players = {sizes:?}", TOTAL_PLAYOUTS.name());
+        format!("method = 'diagnose'\n{}", if sizes.len() > 1 { &grid } else { "" })
+    }
+}
+
+/// The definition of a game with these parameters, metrics and strategies.
+pub fn definition(
+    about: &str,
+    players: PlayerCounts,
+    fields: impl IntoIterator<Item = Field>,
+    metrics: &[Metric],
+    strategies: impl IntoIterator<Item = TableKind>,
+) -> Definition {
+    let usual = [
+        TableKind::new("random", []),
+        TableKind::new("first_legal", []),
+        TableKind::new("mcts", [PLAYOUTS.field()]),
+        TableKind::new("perfect", []),
+    ];
+    let kinds = Vec::from_iter(chain(usual, strategies));
+    let table = |name: &str, help: &str| {
+        let error = Field::number(ERROR, 0.0..=1.0, None, "the chance of a random move instead");
+        ParameterTable::of_kinds(name, help, kinds.clone()).field(error).for_methods(PLAYED)
+    };
+    let seats = (0..players.most).map(|seat| table(&seat_table(seat), "the player in this seat"));
+    let entrants = ENTRANTS.map(|name| table(name, "an entrant, whom [tournament] sets"));
+    let others = [MATCH_POINTS, OPTION_TAKEN, EXPLOITABILITY];
+    let metrics = Vec::from_iter(chain!(game_metrics(players.most, metrics), warnings(), others));
+    let methods = [Method::Simulate, Method::Exact, Method::Solve, Method::Diagnose];
+    let definition = Definition::new("script", about, methods, metrics)
+        .fields(players.field())
+        .fields(fields)
+        .fields([
+            MAX_TURNS.field(),
+            BUDGET.field(),
+            MAX_EXPLOITABILITY.field(),
+            TOTAL_PLAYOUTS.field(),
+            WATCHED_OPTION.field(),
+        ])
+        .table(table(EVERYONE, "the player in every seat that has none of its own"))
+        .seats(Seats::new(ENTRANTS))
+        .judged_by(diagnosis::judge)
+        .at_table(format!("params.{EVERYONE} = 'mcts'"))
+        .by_itself(players.diagnosis());
+    seats.chain(entrants).map(ParameterTable::optional).fold(definition, Definition::table)
+}

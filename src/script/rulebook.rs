@@ -1,0 +1,68 @@
+//! A script as the rulebook of a tabletop game.
+
+use std::sync::Arc;
+
+use super::argument::{Argument, Arguments};
+use super::fault;
+use super::lease::Lease;
+use super::setup::Setup;
+use crate::game::Value;
+use crate::input::Problem;
+use crate::tabletop::{Engine, NumericParameter, Rulebook};
+
+#[derive(Clone)]
+pub struct ScriptRulebook {
+    pub setup: Setup,
+    pub numeric_parameters: Vec<NumericParameter>,
+    /// All of the script's strategies with their defaults, if the cell's method tries them.
+    pub all_strategies: Arc<[(String, Arguments)]>,
+}
+
+impl ScriptRulebook {
+    /// The same for two cells only if their rules are.
+    pub fn identity(&self) -> String {
+        let Setup { program, players, params, .. } = &self.setup;
+        let values = params.iter().map(|(_, argument)| match argument {
+            Argument::Plain(value) => value.toml(),
+            // A file is read once, so its address stands for it.
+            Argument::Cards(cards) => format!("{:p}", Arc::as_ptr(cards)),
+        });
+        format!("{:p} {players} {:?}", Arc::as_ptr(program), Vec::from_iter(values))
+    }
+}
+
+impl Rulebook for ScriptRulebook {
+    fn players(&self) -> usize {
+        self.setup.players
+    }
+
+    fn engine(&self) -> Result<Box<dyn Engine>, Problem> {
+        Ok(Box::new(Lease::new(&self.setup)?))
+    }
+
+    fn blame(&self, problem: Problem) -> Problem {
+        problem.at(&fault::place_of(&self.setup.program.source, &["turn"]))
+    }
+
+    fn strategies(&self) -> Vec<&str> {
+        self.setup.strategies.iter().map(|(name, _)| &**name).collect()
+    }
+
+    fn with_all_strategies(&self) -> Option<Arc<dyn Rulebook>> {
+        self.all_strategies.first()?;
+        let mut rulebook = self.clone();
+        rulebook.setup.strategies = self.all_strategies.to_vec();
+        Some(Arc::new(rulebook))
+    }
+
+    fn numeric_parameters(&self) -> Vec<NumericParameter> {
+        self.numeric_parameters.clone()
+    }
+
+    fn with_parameter(&self, name: &str, value: f64) -> Option<Arc<dyn Rulebook>> {
+        let mut rulebook = self.clone();
+        let (_, argument) = rulebook.setup.params.iter_mut().find(|(param, _)| param == name)?;
+        *argument = Argument::Plain(Value::Number(value));
+        Some(Arc::new(rulebook))
+    }
+}

@@ -1,0 +1,41 @@
+//! A rulebook together with what it takes to play by it.
+
+use std::sync::Arc;
+
+use super::engine::{Halt, Rulebook, Simulator};
+use crate::game::{Metric, Monitor, Stop};
+use crate::input::Problem;
+use crate::random::Trial;
+
+/// One cell's game.
+#[derive(Clone)]
+pub struct Tabletop {
+    pub rulebook: Arc<dyn Rulebook>,
+    /// The metrics that the rules themselves count.
+    pub metrics: Arc<[Metric]>,
+    /// A game that has not ended after this many turns is unfinished.
+    pub max_turns: u32,
+}
+
+impl Tabletop {
+    pub fn players(&self) -> usize {
+        self.rulebook.players()
+    }
+
+    pub fn with_rulebook(&self, rulebook: Arc<dyn Rulebook>) -> Self {
+        Self { rulebook, ..self.clone() }
+    }
+
+    pub fn simulator<'a>(&self, monitor: Monitor<'a>) -> Result<Simulator<'a>, Problem> {
+        let engine = self.rulebook.engine()?;
+        Ok(Simulator { engine, max_turns: self.max_turns, monitor, searches_in_turn: 0 })
+    }
+
+    /// What to tell the runner of a trial whose game halted.
+    pub fn stop(&self, halt: Halt, trial: Trial) -> Stop {
+        match halt {
+            Halt::Failed(problem) => Stop::FailedIn(trial, self.rulebook.blame(problem)),
+            Halt::Enough | Halt::Cancelled => Stop::Cancelled,
+        }
+    }
+}

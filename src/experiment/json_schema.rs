@@ -6,9 +6,12 @@ use itertools::Itertools;
 use serde_json::{Map, Value as Json, json};
 use strum::VariantNames;
 
-use super::{
-    Aim, FigureKind, Format, TableFormat, axis, figure, precision, presentation, questions, table,
-    tournament, tune,
+use super::grid::{RANGE_KEYS, TOURNAMENT_KEYS, TournamentFormat};
+use super::load::{COLUMN_KEYS, FIGURE_KEYS, TABLE_KEYS};
+use super::presentation::table::IntervalStyle;
+use super::presentation::{BAND_KEYS, FigureKind, Format, TableFormat};
+use super::question::{
+    Aim, BEST_KEYS, BREAKDOWN_KEYS, CLAIM_KEYS, PRECISION_KEYS, SPRT_KEYS, TUNE_KEYS,
 };
 use crate::game::{Domain, Listed, Listing, Method, Seats};
 
@@ -43,7 +46,7 @@ fn top_keys(listings: &[Arc<Listing>]) -> Map<String, Json> {
     let names = listings.iter().map(|listing| listing.name()).collect_vec();
     let games = json!({ "anyOf": [{ "enum": names }, own_game()] });
     let terms = listings.iter().flat_map(|listing| &listing.definition.seats).flat_map(Seats::keys);
-    let tournament_keys = tournament::KEYS.into_iter().chain(terms).collect_vec();
+    let tournament_keys = TOURNAMENT_KEYS.into_iter().chain(terms).collect_vec();
     let methods = one_or_many(json!({ "enum": Method::VARIANTS }));
     let text = json!({ "type": "string" });
     let count = |least: u64| json!({ "type": "integer", "minimum": least });
@@ -52,7 +55,7 @@ fn top_keys(listings: &[Arc<Listing>]) -> Map<String, Json> {
     let axis = json!({
         "anyOf": [
             { "type": "array", "minItems": 1 },
-            table(&axis::RANGE_KEYS, json!({})),
+            table(&RANGE_KEYS, json!({})),
             { "type": "object" },
         ],
     });
@@ -68,9 +71,8 @@ fn top_keys(listings: &[Arc<Listing>]) -> Map<String, Json> {
         "of": aims,
         "formats": one_or_many(json!({ "enum": Format::VARIANTS })),
         "at": { "type": ["string", "object", "array"] }, });
-    let intervals = json!({ "enum": table::IntervalStyle::VARIANTS });
-    let column =
-        json!({ "anyOf": [text, table(&table::COLUMN_KEYS, json!({ "interval": intervals }))] });
+    let intervals = json!({ "enum": IntervalStyle::VARIANTS });
+    let column = json!({ "anyOf": [text, table(&COLUMN_KEYS, json!({ "interval": intervals }))] });
     let own_table = json!({ "interval": intervals, "columns": one_or_many(column) });
     let keys = [
         ("title", "The report's heading.", text.clone()),
@@ -101,25 +103,21 @@ fn top_keys(listings: &[Arc<Listing>]) -> Map<String, Json> {
         (
             "precision",
             "Stop once an interval is this narrow.",
-            table(&precision::KEYS, json!({ "of": aims })),
+            table(&PRECISION_KEYS, json!({ "of": aims })),
         ),
-        ("sprt", "Stop a match once it is decided.", table(&precision::SPRT_KEYS, json!({}))),
+        ("sprt", "Stop a match once it is decided.", table(&SPRT_KEYS, json!({}))),
         ("show", "The metrics to report, the headline first.", one_or_many(text.clone())),
-        (
-            "band",
-            "A range of one metric to mark in the report.",
-            table(&presentation::BAND_KEYS, json!({})),
-        ),
+        ("band", "A range of one metric to mark in the report.", table(&BAND_KEYS, json!({}))),
         (
             "best",
             "Picks the best cell of each group.",
-            json!({ "anyOf": [text, table(&questions::BEST_KEYS, json!({}))] }),
+            json!({ "anyOf": [text, table(&BEST_KEYS, json!({}))] }),
         ),
         (
             "tables",
             "Further formats for the tables, and tables of your own.",
             one_or_many(
-                json!({ "anyOf": [{ "enum": TableFormat::VARIANTS }, table(&table::KEYS, own_table)] }),
+                json!({ "anyOf": [{ "enum": TableFormat::VARIANTS }, table(&TABLE_KEYS, own_table)] }),
             ),
         ),
         (
@@ -143,27 +141,27 @@ fn top_keys(listings: &[Arc<Listing>]) -> Map<String, Json> {
         (
             "breakdowns",
             "One metric's estimate for each value of another.",
-            one_or_many(table(&questions::BREAKDOWN_KEYS, json!({}))),
+            one_or_many(table(&BREAKDOWN_KEYS, json!({}))),
         ),
         (
             "claims",
             "Published figures to test.",
-            one_or_many(table(&questions::CLAIM_KEYS, json!({ "at": selector }))),
+            one_or_many(table(&CLAIM_KEYS, json!({ "at": selector }))),
         ),
         (
             "figures",
             "The figures to draw, in place of the automatic ones.",
-            one_or_many(table(&figure::KEYS, shown)),
+            one_or_many(table(&FIGURE_KEYS, shown)),
         ),
         (
             "tournament",
             "Players who meet one another.",
-            table(&tournament_keys, json!({ "format": { "enum": tournament::Format::VARIANTS } })),
+            table(&tournament_keys, json!({ "format": { "enum": TournamentFormat::VARIANTS } })),
         ),
         (
             "tune",
             "A search for the best values of some parameters.",
-            table(&tune::KEYS, json!({ "at": selector })),
+            table(&TUNE_KEYS, json!({ "at": selector })),
         ),
     ];
     let described = |(key, description, mut schema): (&str, &str, Json)| {
@@ -243,6 +241,12 @@ mod tests {
     #[test]
     fn it_has_every_key_of_a_file() {
         let schema = super::json_schema(&[]);
-        assert!(schema["properties"].as_object().unwrap().keys().eq(crate::experiment::TOP_KEYS));
+        assert!(
+            schema["properties"]
+                .as_object()
+                .unwrap()
+                .keys()
+                .eq(crate::experiment::document::TOP_KEYS)
+        );
     }
 }

@@ -1,0 +1,75 @@
+//! `[[tables]]`: a table of the author's own design.
+
+use super::wording::Wording;
+use crate::experiment::question::{Aim, Goal};
+use crate::experiment::schema::Factor;
+
+#[derive(Debug)]
+pub struct OwnTable {
+    /// The stem of its files.
+    pub name: String,
+    pub caption: Option<Wording>,
+    /// For LaTeX's `\ref`.
+    pub label: Option<String>,
+    pub cells: Vec<usize>,
+    /// Its factors tell every row from the others.
+    pub columns: Vec<Column>,
+    /// Each column of values comes once for each of its levels.
+    pub across: Option<Factor>,
+    pub mark_in: Line,
+    /// Of the text that it must fit, in millimetres.
+    pub width: Option<f64>,
+}
+
+#[derive(Debug)]
+pub struct Column {
+    pub content: Content,
+    pub heading: Option<String>,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    Factor(Factor),
+    Trials,
+    Values(Values),
+}
+
+#[derive(Debug)]
+pub struct Values {
+    pub metric: String,
+    pub of: Aim,
+    pub decimals: Option<usize>,
+    pub interval: IntervalStyle,
+    pub mark: Option<Goal>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum IntervalStyle {
+    /// Its two ends, in brackets.
+    #[default]
+    Range,
+    /// Half its width.
+    PlusMinus,
+    /// The standard error.
+    Se,
+    None,
+}
+
+/// The values among which the best is marked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Line {
+    Row,
+    Column,
+}
+
+impl Column {
+    pub fn factor(&self) -> Option<&Factor> {
+        if let Content::Factor(factor) = &self.content { Some(factor) } else { None }
+    }
+
+    pub fn values(&self) -> Option<&Values> {
+        if let Content::Values(values) = &self.content { Some(values) } else { None }
+    }
+}

@@ -3,27 +3,13 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::Results;
+use super::comparison::is_rounding;
+use super::results::{Contest, Results};
 use crate::experiment::{Factor, Goal};
 use crate::stats::{Estimate, Strictness};
 
-/// Computed values that differ by less than this share of their size are equal.
-const TIE: f64 = 1e-12;
-
-/// Whether a gap between two computed values may be no more than their rounding.
-pub fn is_rounding(gap: f64, [a, b]: [f64; 2]) -> bool {
-    gap.abs() <= TIE * a.abs().max(b.abs())
-}
-
 /// A cell with its estimate.
 pub type Contender = (usize, Estimate);
-
-pub struct Contest {
-    pub winner: usize,
-    pub estimate: Estimate,
-    /// The other cells that may be as good, the nearest first.
-    pub rivals: Vec<usize>,
-}
 
 impl Results<'_> {
     /// For each setup among `cells` that has an estimate, the cell that knows it best: a computed one.

@@ -14,7 +14,7 @@ const MAX_RATE_TOLERANCE: f64 = 0.1;
 /// With fewer expected events, a count is too skewed for the normal test to condemn it narrowly.
 const FEW_EVENTS: f64 = 5.0;
 
-pub struct Verdict<'a> {
+pub struct ClaimVerdict<'a> {
     pub claim: &'a Claim,
     pub metric: &'a Metric,
     pub reading: Reading,
@@ -26,7 +26,7 @@ pub struct Verdict<'a> {
     is_rate: bool,
 }
 
-impl<'a> Verdict<'a> {
+impl<'a> ClaimVerdict<'a> {
     pub(super) fn of(claim: &'a Claim, cell: &'a Cell, outcome: &Outcome) -> Self {
         let index = cell.metric(&claim.metric).expect("a claim names a metric of its cell");
         let tally = outcome.sample().map(|sample| sample.pooled(index));
@@ -131,7 +131,7 @@ mod tests {
             Claim { source, cell: 0, metric: name, value, rounded_to: None, trials, se: None };
         let scale = if matches!(tally, Tally::Whole(_)) { Scale::Whole } else { Scale::Rate };
         let metric = Metric::new("m", scale, "");
-        let verdict = Verdict::new(&claim, &metric, tally.into(), Some(tally));
+        let verdict = ClaimVerdict::new(&claim, &metric, tally.into(), Some(tally));
         (verdict.tolerance.unwrap(), verdict.agrees().unwrap(), verdict.is_inconclusive())
     }
 

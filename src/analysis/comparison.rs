@@ -1,17 +1,22 @@
-//! Cells set against each other: differences from a baseline, and a tournament's ratings.
+//! Each cell's differences from its baseline, tested with Holm's correction.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::best::is_rounding;
-use crate::experiment::{Cell, Experiment, Factor, describe};
-use crate::game::{Metric, Quantity, Role};
+use crate::experiment::Cell;
+use crate::game::{Metric, Quantity};
 use crate::run::Outcome;
-use crate::stats::{Difference, Estimate, Match, Rating, Ratings, effective_trials, holm};
+use crate::stats::{Difference, Estimate, holm};
 
 /// A difference is established when its adjusted p-value is below this.
 const LEVEL: f64 = 0.05;
+/// Computed values that differ by less than this share of their size are equal.
+const TIE: f64 = 1e-12;
+
+/// Whether a gap between two computed values may be no more than their rounding.
+pub fn is_rounding(gap: f64, [a, b]: [f64; 2]) -> bool {
+    gap.abs() <= TIE * a.abs().max(b.abs())
+}
 
 pub struct Comparison<'a> {
     pub cell: usize,
@@ -114,41 +119,4 @@ fn compare_one<'a>(
         }
         (Outcome::Computed(_), Outcome::Sampled(_)) => None,
     }
-}
-
-pub struct Standings {
-    /// The point of the grid, or nothing if there is no grid.
-    pub name: String,
-    /// A cell for each pair of players.
-    pub cells: Vec<usize>,
-
-    /// By player.
-    pub ratings: Vec<Rating>,
-    /// The players, from the strongest down.
-    pub order: Vec<usize>,
-}
-
-pub fn standings(experiment: &Experiment, outcomes: &[Outcome]) -> Vec<Standings> {
-    let Some(tournament) = &experiment.tournament else { return Vec::new() };
-    let mut groups: IndexMap<String, Vec<usize>> = IndexMap::new();
-    for (number, cell) in experiment.cells.iter().enumerate() {
-        let axes = experiment.schema.factors.iter().filter(|&factor| *factor != Factor::Case);
-        groups.entry(describe(cell, axes)).or_default().push(number);
-    }
-    let played = |&number: &usize| {
-        let cell = &experiment.cells[number];
-        let sample = outcomes[number].sample()?;
-        let points = sample.pooled(cell.metric_in_role(Role::Points)?.0);
-        let (share, se) = (points.estimate()?.value, points.estimate()?.interval?.se);
-        // Pairs of games vary less than single ones, and the weight credits that.
-        let weight = effective_trials(share, se, points.distinct());
-        let residuals = sample.blocks.residuals(share);
-        Some(Match { players: tournament.pairs[cell.case], share, weight, residuals })
-    };
-    let rate = |(name, cells): (String, Vec<usize>)| {
-        let matches: Vec<Match> = cells.iter().filter_map(played).collect();
-        let Ratings { by_player, order, .. } = Ratings::fit(tournament.players.len(), &matches);
-        Standings { name, cells, ratings: by_player, order }
-    };
-    groups.into_iter().map(rate).collect()
 }

@@ -3,16 +3,8 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::Results;
-use crate::game::{Findings, Method, Observation, Study};
-
-pub struct Judged {
-    /// The first cell of each method.
-    pub cells: Vec<usize>,
-    pub findings: Findings,
-    /// The one that its faults are listed under: the diagnosis, if there is one.
-    pub main_cell: usize,
-}
+use super::results::{Judged, Results};
+use crate::game::{Method, Observation, Study};
 
 pub fn judge(results: &Results<'_>) -> Vec<Judged> {
     let cells = &results.experiment.cells;

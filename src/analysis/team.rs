@@ -25,30 +25,30 @@ pub fn recognise_team(experiment: &mut Experiment, outcomes: &[Outcome]) {
     if !tables.iter().all(|(cell, outcome)| is_level(cell, outcome)) {
         return;
     }
-    let mut seen = Seen::default();
+    let mut common = CommonScore::default();
     for (cell, outcome) in &tables {
         let (score, seats) = (scores(cell)[0], scores(cell).len());
         let Some(mean) = outcome.reading(score).estimate else { continue };
-        seen.more_than_ties |= !is_tie(mean.value, seats);
-        seen.other_scores |= !(-SLACK..=1.0 + SLACK).contains(&mean.value);
+        common.more_than_ties |= !is_tie(mean.value, seats);
+        common.other_scores |= !(-SLACK..=1.0 + SLACK).contains(&mean.value);
         if let Some(tally) = outcome.sample().map(|sample| sample.pooled(score)) {
-            seen.wins |= tally.is_rate() && mean.value > 0.0;
-            seen.other_scores |= !tally.is_rate();
+            common.wins |= tally.is_rate() && mean.value > 0.0;
+            common.other_scores |= !tally.is_rate();
         }
     }
     for (cell, _) in tables.iter().unique_by(|(cell, _)| cell.rules()).take(MAX_RULES) {
-        if !seen.stays_level_at_random(experiment, cell) {
+        if !common.stays_level_at_random(experiment, cell) {
             return;
         }
     }
-    if seen.more_than_ties {
-        experiment.present_as_team(seen.wins && !seen.other_scores);
+    if common.more_than_ties {
+        experiment.present_as_team(common.wins && !common.other_scores);
     }
 }
 
 /// What the common score has been.
 #[derive(Default)]
-struct Seen {
+struct CommonScore {
     /// Something other than an equal share of 1.
     more_than_ties: bool,
     /// 1, in some game.
@@ -57,7 +57,7 @@ struct Seen {
     other_scores: bool,
 }
 
-impl Seen {
+impl CommonScore {
     /// Whether the seats always score alike under the game's default players. A game that fails
     /// with those, whom the experiment never asked for, shows no more than it has so far.
     fn stays_level_at_random(&mut self, experiment: &Experiment, cell: &Cell) -> bool {

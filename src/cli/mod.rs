@@ -1,7 +1,7 @@
 //! The command line: arguments, progress and exit status.
 
+mod catalog;
 mod check;
-mod games;
 mod new;
 mod outputs;
 mod play;
@@ -38,7 +38,7 @@ enum Command {
     Replay(replay::Replay),
     Play(play::Play),
     Transcripts(transcripts::Transcripts),
-    Games(games::Games),
+    Games(catalog::Games),
     New(new::New),
     #[command(flatten)]
     OfGame(crate::builtin::Command),
@@ -62,7 +62,7 @@ pub fn main(catalog: &Catalog) -> ExitCode {
         &command,
         Command::Run(run::Run { json: true, .. })
             | Command::Check(check::Check { json: true, .. })
-            | Command::Games(games::Games { json: true, .. })
+            | Command::Games(catalog::Games { json: true, .. })
     );
     let done = match command {
         Command::Run(command) => command.run(catalog),

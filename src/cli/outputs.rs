@@ -8,8 +8,8 @@ use crate::game::Catalog;
 use crate::input::Watch;
 use crate::store;
 use crate::terminal::inputs::{Inputs, Out, Outside, Threads, files_in};
-use crate::terminal::output::say;
-use crate::terminal::progress::{Bar, Notes};
+use crate::terminal::output::{NotesOnly, say};
+use crate::terminal::progress::Bar;
 
 /// Remove cached work and shards, keeping every output
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Clean {
 impl Clean {
     pub fn run(&self) -> anyhow::Result<()> {
         let names: Vec<String> = self.experiments.iter().flat_map(|path| names_of(path)).collect();
-        let freed = store::clean(&self.out.folder, &names, &Notes)
+        let freed = store::clean(&self.out.folder, &names, &NotesOnly)
             .with_context(|| format!("cannot clean `{}`", self.out.folder.display()))?;
         say(&format!("freed {}", indicatif::HumanBytes(freed)));
         Ok(())

@@ -53,8 +53,7 @@ fn rehearse_search(experiment: &Experiment, tune: &Tune) -> anyhow::Result<()> {
     let points = along_one.chain(SHARES.map(|share| vec![share; ranges]));
     let (mut refusal, mut is_any_taken) = (None, false);
     for point in points.unique_by(|point| Vec::from_iter(tune.values_at(point))) {
-        let values = tune.values_at(&point).map(|(path, value)| format!("{path} = {value}"));
-        let context = format!("`tune` would try {}", values.format(", "));
+        let context = format!("`tune` would try {}", tune.describe(&point));
         match experiment.altered_cell(tune.cell, tune.values_at(&point), &tune.place) {
             Ok(cell) => match play(experiment, &cell) {
                 Err(Stop::Failed(problem) | Stop::FailedIn(_, problem)) => {

@@ -1,9 +1,7 @@
 //! `playlab run`, and `playlab merge`, which finishes a run that was split into shards.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use anyhow::anyhow;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
@@ -12,14 +10,15 @@ use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::game::Catalog;
 use crate::input::Watch;
-use crate::pipeline;
-use crate::pipeline::publish;
+use crate::pipeline::{self, publish};
 use crate::report;
 use crate::run::Shard;
 use crate::store::{self, Reuse};
 use crate::terminal::inputs::{Inputs, Out, Outside, RunChanges, Threads};
-use crate::terminal::output::{Failures, announce, complain, print, say, say_where};
-use crate::terminal::progress::{Bar, Notes};
+use crate::terminal::output::{
+    Failures, NotesOnly, announce, catch_panic, complain, print, say, say_where,
+};
+use crate::terminal::progress::Bar;
 
 /// Run experiments, and write their tables, reports and figures
 #[derive(clap::Args)]
@@ -61,7 +60,7 @@ impl Run {
         let (mut done, mut failed) = (Vec::new(), Vec::new());
         for experiment in experiments.iter_mut() {
             let name = experiment.name();
-            match contained(&name, || self.run_one(experiment)) {
+            match catch_panic(&name, || self.run_one(experiment)) {
                 Ok(entry) => done.push(entry),
                 Err(error) => {
                     complain(&error);
@@ -106,12 +105,6 @@ impl Run {
     }
 }
 
-/// A fault in one game must not cost the other experiments their results.
-pub fn contained<T>(name: &str, run: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
-    catch_unwind(AssertUnwindSafe(run))
-        .unwrap_or_else(|_| Err(anyhow!("{name} stopped on a fault in the program")))
-}
-
 /// Write an experiment's outputs from its shards, once they are all there
 #[derive(clap::Args)]
 pub struct Merge {
@@ -130,6 +123,6 @@ impl Merge {
         self.threads.start()?;
         let mut experiment =
             self.changes.load(&self.file, catalog, Outside::Skipped, &Watch::default())?;
-        announce(&pipeline::merge(&mut experiment, &self.out.folder, &Notes)?, &self.out.folder)
+        announce(&pipeline::merge(&mut experiment, &self.out.folder, &NotesOnly)?, &self.out.folder)
     }
 }

@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use super::run::contained;
 use crate::error::Error;
 use crate::experiment::{Experiment, STANDARD_INPUT};
 use crate::game::{Catalog, Stop};
@@ -15,7 +14,7 @@ use crate::pipeline::publish;
 use crate::report;
 use crate::store::Reuse;
 use crate::terminal::inputs::{Inputs, Outside};
-use crate::terminal::output::{complain, print, say, say_where};
+use crate::terminal::output::{catch_panic, complain, print, say, say_where};
 use crate::terminal::progress::Bar;
 
 /// Between looks at the files. Looking works on any file system, and however an editor saves.
@@ -71,7 +70,7 @@ fn run(
     answers: &mut HashMap<String, String>,
 ) -> anyhow::Result<()> {
     let name = experiment.name();
-    let answered = contained(&name, || {
+    let answered = catch_panic(&name, || {
         let bar = Bar::new(experiment).until(is_stale);
         let results =
             publish(experiment, out, Reuse::Cached, &bar).map_err(|Error(cause)| cause)?;

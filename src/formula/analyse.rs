@@ -1,17 +1,17 @@
 //! What a formula shows without being run: its type, and whether it is a weighted sum of its names.
 
 use super::operator::Operator::{self, *};
-use super::{Formula, Step, Type};
+use super::{Formula, StackOp, Type};
 use crate::input::Problem;
 
 impl Formula {
     pub fn check(&self, names: &[Type]) -> Result<Type, Problem> {
         let mut stack = Vec::new();
-        for (step, place) in &self.steps {
-            let result = match *step {
-                Step::Constant(_, constant) => constant,
-                Step::Load(name) => names[name],
-                Step::Apply(operator) => {
+        for (op, place) in &self.ops {
+            let result = match *op {
+                StackOp::Constant(_, constant) => constant,
+                StackOp::Load(name) => names[name],
+                StackOp::Apply(operator) => {
                     let operands = stack.split_off(stack.len() - operator.arity());
                     result_type(operator, &operands).map_err(|problem| problem.at(place))?
                 }
@@ -63,15 +63,15 @@ impl Formula {
     pub fn weights(&self, names: &[Option<f64>]) -> Option<Vec<f64>> {
         let constant = |constant: f64| Sum { constant, weights: vec![0.0; names.len()] };
         let mut stack: Vec<Sum> = Vec::new();
-        for (step, _) in &self.steps {
-            let sum = match *step {
-                Step::Constant(value, _) => constant(value),
-                Step::Load(name) => {
+        for (op, _) in &self.ops {
+            let sum = match *op {
+                StackOp::Constant(value, _) => constant(value),
+                StackOp::Load(name) => {
                     let mut sum = constant(names[name].unwrap_or(0.0));
                     sum.weights[name] = names[name].is_none().into();
                     sum
                 }
-                Step::Apply(operator) => {
+                StackOp::Apply(operator) => {
                     let mut operands = stack.split_off(stack.len() - operator.arity());
                     operands.resize_with(3, || constant(0.0));
                     apply(operator, [&operands[0], &operands[1], &operands[2]])?

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::operator::Operator;
-use super::{Formula, Step};
+use super::{Formula, StackOp};
 
 pub const LANES: usize = 16;
 /// As many as one row keeps on the stack.
@@ -27,14 +27,14 @@ impl Formula {
             instructions: Vec::new(),
             result: 0,
         };
-        for (step, _) in &self.steps {
-            let constant = match *step {
-                Step::Load(name) => {
+        for (op, _) in &self.ops {
+            let constant = match *op {
+                StackOp::Load(name) => {
                     stack.push(name);
                     continue;
                 }
-                Step::Constant(value, _) => Some(value),
-                Step::Apply(operator) => {
+                StackOp::Constant(value, _) => Some(value),
+                StackOp::Apply(operator) => {
                     let taken = stack.split_off(stack.len() - operator.arity());
                     let operands = [0, 1, 2].map(|index| taken.get(index).copied().unwrap_or(zero));
                     match operands.map(|register| program.constants[register]) {
@@ -94,7 +94,7 @@ impl Program {
         self.result
     }
 
-    /// Leaves out the steps that depend on none of the `late` names. Gives the program that
+    /// Leaves out the ops that depend on none of the `late` names. Gives the program that
     /// remains, and the registers that it needs to have worked out beforehand.
     pub fn split(&self, late: impl IntoIterator<Item = usize>) -> (Self, Vec<usize>) {
         let mut is_late = vec![false; self.constants.len()];
@@ -110,7 +110,7 @@ impl Program {
         (Self { constants: self.constants.clone(), instructions, result: self.result }, early)
     }
 
-    /// The number of steps.
+    /// The number of ops.
     pub fn len(&self) -> usize {
         self.instructions.len()
     }

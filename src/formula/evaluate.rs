@@ -1,7 +1,7 @@
 //! A formula's value: over columns of trials, or once over parameters as they were typed.
 
 use super::operator::Operator;
-use super::{Formula, LANES, Step};
+use super::{Formula, LANES, StackOp};
 use crate::decimal;
 
 /// What a name stands for.
@@ -72,11 +72,11 @@ impl Formula {
     ) -> Evaluated {
         let plain = |value: f64| Evaluated { value, is_undefined: false };
         stack.clear();
-        for (step, _) in &self.steps {
-            let result = match *step {
-                Step::Constant(value, _) => plain(value),
-                Step::Load(name) => plain(load(name)),
-                Step::Apply(operator) => {
+        for (op, _) in &self.ops {
+            let result = match *op {
+                StackOp::Constant(value, _) => plain(value),
+                StackOp::Load(name) => plain(load(name)),
+                StackOp::Apply(operator) => {
                     let first = stack.len() - operator.arity();
                     let taken = &stack[first..];
                     let operands =

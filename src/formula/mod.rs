@@ -15,7 +15,7 @@ pub use evaluate::{Evaluated, Input};
 use operator::Operator;
 
 use crate::decimal;
-use crate::input::{Place, Problem};
+use crate::input::Place;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -33,7 +33,7 @@ pub struct Name {
 }
 
 #[derive(Debug)]
-enum Step {
+enum StackOp {
     Constant(f64, Type),
     /// An index into the formula's names.
     Load(usize),
@@ -44,16 +44,11 @@ enum Step {
 #[derive(Debug)]
 pub struct Formula {
     text: String,
-    steps: Vec<(Step, Place)>,
+    ops: Vec<(StackOp, Place)>,
     names: Vec<Name>,
 }
 
 impl Formula {
-    /// Parses `text`, a string that is quoted at `place`.
-    pub fn parse(text: &str, place: &Place) -> Result<Self, Problem> {
-        parse::parse(text, place)
-    }
-
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -65,16 +60,16 @@ impl Formula {
 
     /// Each quoted text that is compared directly with a name: the name's index, the text's code and its place.
     pub fn compared_texts(&self) -> impl Iterator<Item = (usize, f64, &Place)> {
-        self.steps.windows(3).filter_map(|steps| match steps {
+        self.ops.windows(3).filter_map(|ops| match ops {
             [
-                (Step::Load(name), _),
-                (Step::Constant(code, Type::Text), place),
-                (Step::Apply(operator), _),
+                (StackOp::Load(name), _),
+                (StackOp::Constant(code, Type::Text), place),
+                (StackOp::Apply(operator), _),
             ]
             | [
-                (Step::Constant(code, Type::Text), place),
-                (Step::Load(name), _),
-                (Step::Apply(operator), _),
+                (StackOp::Constant(code, Type::Text), place),
+                (StackOp::Load(name), _),
+                (StackOp::Apply(operator), _),
             ] if matches!(operator, Operator::Equal | Operator::Unequal) => {
                 Some((*name, *code, place))
             }

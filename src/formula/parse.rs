@@ -14,7 +14,7 @@ use winnow::token::{one_of, take_till, take_while};
 
 use super::operator::FUNCTIONS;
 use super::operator::Operator::{self, *};
-use super::{Formula, Name, Step, Type, text_code};
+use super::{Formula, Name, StackOp, Type, text_code};
 use crate::input::{Place, Problem, choose_from};
 
 /// These two bound the parser's recursion.
@@ -23,7 +23,7 @@ const MAX_BRACKETS: usize = 40;
 
 type Text<'a> = LocatingSlice<&'a str>;
 /// The context of an error says what was expected.
-type Error = ErrMode<ContextError<&'static str>>;
+type SyntaxError = ErrMode<ContextError<&'static str>>;
 /// Words in postfix order, each with its bytes in the formula.
 type Postfix<'a> = Vec<(Word<'a>, Range<usize>)>;
 
@@ -37,28 +37,31 @@ enum Word<'a> {
     Bracket,
 }
 
-pub fn parse(text: &str, place: &Place) -> Result<Formula, Problem> {
-    if text.len() > MAX_BYTES {
-        let message = format!("a formula may be at most {MAX_BYTES} bytes long");
-        return Err(place.problem(message).help("split it into smaller ones"));
+impl Formula {
+    /// Parses `text`, a string that is quoted at `place`.
+    pub fn parse(text: &str, place: &Place) -> Result<Self, Problem> {
+        if text.len() > MAX_BYTES {
+            let message = format!("a formula may be at most {MAX_BYTES} bytes long");
+            return Err(place.problem(message).help("split it into smaller ones"));
+        }
+        let depths = text.chars().scan(0, |depth: &mut usize, c| {
+            *depth = (*depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
+            Some(*depth)
+        });
+        if depths.max() > Some(MAX_BRACKETS) {
+            let message = format!("brackets may be nested at most {MAX_BRACKETS} deep");
+            return Err(place.problem(message).help("split the formula into smaller ones"));
+        }
+        let words = terminated(formula, eof.context("an operator or the end of the formula"))
+            .parse(Text::new(text))
+            .map_err(|error| {
+                let expected = error.inner().context().next().copied().unwrap_or("a value");
+                let problem =
+                    place.within(text, error.char_span()).problem(format!("expected {expected}"));
+                problem.help(hint(&text[error.offset()..]))
+            })?;
+        assemble(words, text, place)
     }
-    let depths = text.chars().scan(0, |depth: &mut usize, c| {
-        *depth = (*depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
-        Some(*depth)
-    });
-    if depths.max() > Some(MAX_BRACKETS) {
-        let message = format!("brackets may be nested at most {MAX_BRACKETS} deep");
-        return Err(place.problem(message).help("split the formula into smaller ones"));
-    }
-    let words = terminated(formula, eof.context("an operator or the end of the formula"))
-        .parse(Text::new(text))
-        .map_err(|error| {
-            let expected = error.inner().context().next().copied().unwrap_or("a value");
-            let problem =
-                place.within(text, error.char_span()).problem(format!("expected {expected}"));
-            problem.help(hint(&text[error.offset()..]))
-        })?;
-    assemble(words, text, place)
 }
 
 fn hint(rest: &str) -> &'static str {
@@ -71,7 +74,7 @@ fn hint(rest: &str) -> &'static str {
 
 /// Resolves names and functions.
 fn assemble(words: Postfix<'_>, text: &str, place: &Place) -> Result<Formula, Problem> {
-    let mut formula = Formula { text: text.to_owned(), steps: Vec::new(), names: Vec::new() };
+    let mut formula = Formula { text: text.to_owned(), ops: Vec::new(), names: Vec::new() };
     for (word, bytes) in words {
         let place = place.within(text, bytes);
         match word {
@@ -79,24 +82,24 @@ fn assemble(words: Postfix<'_>, text: &str, place: &Place) -> Result<Formula, Pr
                 return Err(place.problem("this number is too large").help("numbers end at 1e308"));
             }
             Word::Constant(value, constant) => {
-                formula.steps.push((Step::Constant(value, constant), place))
+                formula.ops.push((StackOp::Constant(value, constant), place))
             }
             Word::Name(name) => {
                 let known = formula.names.iter().position(|known| known.text == name);
                 formula
-                    .steps
-                    .push((Step::Load(known.unwrap_or(formula.names.len())), place.clone()));
+                    .ops
+                    .push((StackOp::Load(known.unwrap_or(formula.names.len())), place.clone()));
                 if known.is_none() {
                     formula.names.push(Name { text: name.to_owned(), place });
                 }
             }
             Word::Call(name, operands) => {
                 let operator = function(name, operands).map_err(|problem| problem.at(&place))?;
-                let steps =
-                    (operator.arity()..=operands).map(|_| (Step::Apply(operator), place.clone()));
-                formula.steps.extend(steps);
+                let ops = (operator.arity()..=operands)
+                    .map(|_| (StackOp::Apply(operator), place.clone()));
+                formula.ops.extend(ops);
             }
-            Word::Operator(operator) => formula.steps.push((Step::Apply(operator), place)),
+            Word::Operator(operator) => formula.ops.push((StackOp::Apply(operator), place)),
             Word::Bracket => {}
         }
     }
@@ -127,7 +130,7 @@ macro_rules! infix {
     };
 }
 
-fn formula<'a>(input: &mut Text<'a>) -> Result<Postfix<'a>, Error> {
+fn formula<'a>(input: &mut Text<'a>) -> Result<Postfix<'a>, SyntaxError> {
     let prefix = alt((
         '-'.value(Prefix(11, |_, operand| Ok(append(operand, Negate)))),
         '+'.value(Prefix(11, |_, operand| Ok(operand))),
@@ -164,7 +167,7 @@ fn join<'a>(
     mut left: Postfix<'a>,
     right: Postfix<'a>,
     operator: Operator,
-) -> Result<Postfix<'a>, Error> {
+) -> Result<Postfix<'a>, SyntaxError> {
     // `1 < a < 3` would compare a truth with 3, and always hold.
     if operator.compares()
         && matches!(left.last(), Some((Word::Operator(last), _)) if last.compares())
@@ -185,7 +188,7 @@ fn append(mut operands: Postfix<'_>, operator: Operator) -> Postfix<'_> {
     operands
 }
 
-fn operand<'a>(input: &mut Text<'a>) -> Result<Postfix<'a>, Error> {
+fn operand<'a>(input: &mut Text<'a>) -> Result<Postfix<'a>, SyntaxError> {
     let start = input.current_token_start();
     let bracket = delimited('(', cut_err(formula), cut_err(')').context("`)`"))
         .map(|words| (words, Word::Bracket));
@@ -195,17 +198,17 @@ fn operand<'a>(input: &mut Text<'a>) -> Result<Postfix<'a>, Error> {
     Ok(words)
 }
 
-fn number<'a>(input: &mut Text<'a>) -> Result<Word<'a>, Error> {
+fn number<'a>(input: &mut Text<'a>) -> Result<Word<'a>, SyntaxError> {
     let value: f64 = preceded(peek(one_of(('0'..='9', '.'))), float).parse_next(input)?;
     Ok(Word::Constant(value, if value.fract() == 0.0 { Type::Whole } else { Type::Real }))
 }
 
-fn quoted<'a>(quote: char) -> impl Parser<Text<'a>, Word<'a>, Error> {
+fn quoted<'a>(quote: char) -> impl Parser<Text<'a>, Word<'a>, SyntaxError> {
     delimited(quote, take_till(0.., quote), cut_err(quote).context("a closing quote"))
         .map(|text| Word::Constant(text_code(text), Type::Text))
 }
 
-fn name_or_call<'a>(input: &mut Text<'a>) -> Result<(Postfix<'a>, Word<'a>), Error> {
+fn name_or_call<'a>(input: &mut Text<'a>) -> Result<(Postfix<'a>, Word<'a>), SyntaxError> {
     let name = name.parse_next(input)?;
     let word = match name.to_ascii_lowercase().as_str() {
         "not" | "and" | "or" => return fail.parse_next(input),
@@ -225,13 +228,13 @@ fn name_or_call<'a>(input: &mut Text<'a>) -> Result<(Postfix<'a>, Word<'a>), Err
     })
 }
 
-fn name<'a>(input: &mut Text<'a>) -> Result<&'a str, Error> {
+fn name<'a>(input: &mut Text<'a>) -> Result<&'a str, SyntaxError> {
     let first = one_of(|c: char| c.is_alphabetic() || c == '_');
     (first, take_while(0.., |c: char| c.is_alphanumeric() || c == '_' || c == '.'))
         .take()
         .parse_next(input)
 }
 
-fn keyword<'a>(word: &'static str) -> impl Parser<Text<'a>, &'a str, Error> {
+fn keyword<'a>(word: &'static str) -> impl Parser<Text<'a>, &'a str, SyntaxError> {
     name.verify(move |name: &str| name.eq_ignore_ascii_case(word))
 }

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::input::Source;
+use crate::input::{Problem, Source};
 
 fn parse(text: &str) -> Result<Formula, Problem> {
     Formula::parse(text, &Source::new("f", text).place(0..text.len()))

@@ -2,6 +2,7 @@
 
 mod files;
 mod problem;
+mod read;
 pub(crate) mod sheet;
 mod source;
 mod suggest;
@@ -9,6 +10,6 @@ pub(crate) mod table;
 
 pub(crate) use files::{Files, Programs, Watch};
 pub use problem::Problem;
+pub(crate) use read::{SAVE_AS_UTF_8, read_binary};
 pub use source::{Place, Source};
-pub(crate) use source::{SAVE_AS_UTF_8, read_binary};
 pub(crate) use suggest::{choose_from, list, nearest};

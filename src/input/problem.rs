@@ -125,6 +125,13 @@ impl Problem {
     }
 }
 
+impl Place {
+    /// A problem that points here.
+    pub fn problem(&self, message: impl Into<String>) -> Problem {
+        Problem::new(message).at(self)
+    }
+}
+
 /// The line on which a place starts, cut down to the place's surroundings if it is long.
 struct Excerpt {
     name: String,

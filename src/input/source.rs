@@ -1,16 +1,8 @@
 //! A named text, and places in it.
 
 use std::fmt;
-use std::fs::File;
-use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
-
-use super::Problem;
-
-const MAX_MEBIBYTES: u64 = 64;
-pub const SAVE_AS_UTF_8: &str = "save it again with the encoding set to UTF-8";
 
 /// The text of a file, with the name by which errors call it. A game gets one from
 /// [`Settings::read`](crate::game::Settings::read).
@@ -24,38 +16,6 @@ impl Source {
     /// A source that is already in memory.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
         Arc::new(Self { name: name.into(), text: text.into() })
-    }
-
-    /// Reads UTF-8, or what a byte-order mark says, with `\n` for every line ending.
-    pub(crate) fn read(path: &Path) -> Result<Arc<Self>, Problem> {
-        Self::checked(Self::decode(path.display().to_string(), File::open(path))?)
-    }
-
-    pub(crate) fn read_standard_input() -> Result<Arc<Self>, Problem> {
-        Self::checked(Self::decode("standard input".to_owned(), Ok(io::stdin()))?)
-    }
-
-    fn checked((source, has_bad_bytes): (Arc<Self>, bool)) -> Result<Arc<Self>, Problem> {
-        // UTF-16 without its mark is valid UTF-8, with a NUL beside every letter.
-        match source.text.find(|c| c == '\0' || (has_bad_bytes && c == char::REPLACEMENT_CHARACTER))
-        {
-            Some(start) => Err(source
-                .place(start..start + 1)
-                .problem("this file is not UTF-8 text")
-                .help(SAVE_AS_UTF_8)),
-            None => Ok(source),
-        }
-    }
-
-    /// The same for a format in which a bad byte can spoil only a name. It becomes U+FFFD.
-    pub(crate) fn read_lossy(path: &Path) -> Result<Arc<Self>, Problem> {
-        Ok(Self::decode(path.display().to_string(), File::open(path))?.0)
-    }
-
-    fn decode(name: String, input: io::Result<impl Read>) -> Result<(Arc<Self>, bool), Problem> {
-        let bytes = read_bytes(&name, input)?;
-        let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
-        Ok((Self::new(name, text.replace("\r\n", "\n").replace('\r', "\n")), has_bad_bytes))
     }
 
     /// The name shown in errors.
@@ -82,27 +42,6 @@ impl Source {
     }
 }
 
-/// A file that is not text.
-pub fn read_binary(path: &Path) -> Result<Vec<u8>, Problem> {
-    read_bytes(&path.display().to_string(), File::open(path))
-}
-
-fn read_bytes(name: &str, input: io::Result<impl Read>) -> Result<Vec<u8>, Problem> {
-    let limit = MAX_MEBIBYTES << 20;
-    let mut bytes = Vec::new();
-    match input.and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 <= limit => Ok(bytes),
-        Ok(_) => Err(Problem::new(format!("`{name}` is larger than {MAX_MEBIBYTES} MiB"))
-            .help("split it into smaller files")),
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            let cure =
-                "check the name; a path in an experiment starts from the experiment's folder";
-            Err(Problem::new(format!("there is no file `{name}`")).help(cure))
-        }
-        Err(error) => Err(Problem::new(format!("cannot read `{name}`: {error}"))),
-    }
-}
-
 /// A stretch of a [`Source`]. It displays as `file:line:column`.
 #[derive(Clone, Debug)]
 pub struct Place {
@@ -111,11 +50,6 @@ pub struct Place {
 }
 
 impl Place {
-    /// A problem that points here.
-    pub fn problem(&self, message: impl Into<String>) -> Problem {
-        Problem::new(message).at(self)
-    }
-
     /// The line on which the place starts, from 1.
     pub fn line(&self) -> usize {
         1 + self.before().matches('\n').count()
@@ -167,45 +101,5 @@ impl Place {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}", self.source.name, self.line(), self.column())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(bytes: &[u8]) -> Result<String, String> {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, bytes).unwrap();
-        Source::read(file.path())
-            .map(|source| source.text.clone())
-            .map_err(|problem| problem.to_string())
-    }
-
-    fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-        text.encode_utf16().flat_map(bytes).collect()
-    }
-
-    #[test]
-    fn every_marked_encoding_and_line_ending_gives_the_same_text() {
-        let marked = "\u{feff}a\r\n上海\r\n";
-        for bytes in [
-            "a\r上海\r".into(),
-            marked.into(),
-            utf16(marked, u16::to_le_bytes),
-            utf16(marked, u16::to_be_bytes),
-        ] {
-            assert_eq!(read(&bytes).unwrap(), "a\n上海\n");
-        }
-    }
-
-    #[test]
-    fn an_encoding_that_could_only_be_guessed_is_refused_where_it_shows() {
-        for (bytes, place) in
-            [(b"one\ncaf\xe9 noir".into(), ":2:4: "), (utf16("ab", u16::to_le_bytes), ":1:2: ")]
-        {
-            let message = read(&bytes).unwrap_err();
-            assert!(message.contains(place) && message.contains(SAVE_AS_UTF_8), "{message}");
-        }
     }
 }

@@ -6,31 +6,23 @@
 mod batch;
 mod cache;
 mod dictionary;
-mod examine;
+mod execute;
+mod extremes;
 mod outcome;
-mod play;
+mod progress;
 mod repeats;
 mod round;
 mod runner;
 mod sample;
 mod stopping;
+mod task;
 mod tune;
 
 pub use self::batch::{MAX_SHARDS, Shard, chunks, length, rows_at_once};
 pub use self::cache::{Cache, Key, Keys, Label, MAX_ROWS, program};
 pub use self::dictionary::dictionary;
+pub use self::execute::{as_error, explain, measure, play, play_with, replay_command};
 pub use self::outcome::Outcome;
-pub use self::play::{as_error, explain, measure, play, play_with, replay_command};
-pub use self::runner::{Progress, Runner, units};
+pub use self::progress::{Progress, units};
+pub use self::runner::{Runner, settle};
 pub use self::sample::Sample;
-use crate::experiment::Experiment;
-
-/// Decides what only play can: the winner of `[tune]`, and the trials that each diagnosis can afford.
-pub fn settle(
-    experiment: &mut Experiment,
-    cache: Option<&Cache>,
-    progress: &dyn Progress,
-) -> anyhow::Result<()> {
-    tune::search(experiment, cache, progress)?;
-    examine::plan(experiment, cache, progress)
-}

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::cache::Key;
-use super::examine::Work;
+use super::task::CellTask;
 use crate::game::{Repeats, Sampler};
 use crate::random::Trial;
 
@@ -27,22 +27,22 @@ impl Default for Copies {
 }
 
 /// What is known of one cell's deals, each named by the first trial that has it.
-pub struct Deals {
+pub struct KnownDeals {
     repeats: Repeats,
     /// Whether a deal leaves nothing to chance. Only one that has come twice is listed.
     settled: HashMap<u64, bool>,
 }
 
-impl Deals {
+impl KnownDeals {
     pub fn of(sampler: Option<&dyn Sampler>) -> Self {
         Self { repeats: sampler.map(Sampler::repeats).unwrap_or_default(), settled: HashMap::new() }
     }
 
     /// Asks the game about each deal that has newly come twice within `played` trials of each seed.
     /// `key` is the cell's.
-    pub fn survey(&mut self, work: &Work<'_>, key: Key, played: u64) -> anyhow::Result<()> {
+    pub fn survey(&mut self, task: &CellTask<'_>, key: Key, played: u64) -> anyhow::Result<()> {
         let (Some(sampler), seeds) =
-            (work.experiment.cells[work.number].sampler(), &work.experiment.seeds)
+            (task.experiment.cells[task.number].sampler(), &task.experiment.seeds)
         else {
             return Ok(());
         };
@@ -55,7 +55,7 @@ impl Deals {
             .collect_vec();
         let ask = |&trial: &Trial| {
             let key = Key::describing((key, "settled", trial));
-            Ok((trial.number, work.once(key, |monitor| sampler.is_settled(trial, monitor))?))
+            Ok((trial.number, task.once(key, |monitor| sampler.is_settled(trial, monitor))?))
         };
         let found: Vec<(u64, bool)> = new.par_iter().map(ask).collect::<anyhow::Result<_>>()?;
         self.settled.extend(found);
@@ -65,7 +65,7 @@ impl Deals {
 
 /// The copies among `played` trials of one cell, or of the pairs that two cells make. A pair
 /// repeats only if both its trials do.
-pub fn copies<const N: usize>(cells: [&Deals; N], played: u64, seeds: usize) -> Copies {
+pub fn copies<const N: usize>(cells: [&KnownDeals; N], played: u64, seeds: usize) -> Copies {
     let is_settled = |deals: &[u64; N]| {
         cells.iter().zip(deals).all(|(cell, deal)| cell.settled.get(deal) == Some(&true))
     };
@@ -81,13 +81,13 @@ pub fn copies<const N: usize>(cells: [&Deals; N], played: u64, seeds: usize) -> 
 }
 
 /// How many of the seeds play each deal.
-fn seeds_sharing<const N: usize>(cells: [&Deals; N], seeds: usize) -> u64 {
+fn seeds_sharing<const N: usize>(cells: [&KnownDeals; N], seeds: usize) -> u64 {
     if cells.iter().any(|cell| cell.repeats == Repeats::WithinSeed) { 1 } else { seeds as u64 }
 }
 
 /// How often each combination of the cells' deals comes in `played` trials. Empty if some cell's
 /// deals never repeat.
-fn occurrences<const N: usize>(cells: [&Deals; N], played: u64) -> HashMap<[u64; N], u64> {
+fn occurrences<const N: usize>(cells: [&KnownDeals; N], played: u64) -> HashMap<[u64; N], u64> {
     let periods: Option<Vec<u64>> = cells.iter().map(|cell| cell.repeats.period()).collect();
     let period = periods.map_or(0, |periods| periods.into_iter().unique().product());
     let mut times = HashMap::new();
@@ -114,7 +114,7 @@ mod tests {
             played in 1..40u64,
             seeds in 1..4usize,
         ) {
-            let [ours, theirs] = lists.each_ref().map(|list| Deals {
+            let [ours, theirs] = lists.each_ref().map(|list| KnownDeals {
                 repeats: Repeats::in_turn(list),
                 settled: (0..).zip(list.iter().map(|&deal| deal > 0)).collect(),
             });

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::batch::{gaps, length, par_chunks, rows_at_once, spread};
 use super::cache::{Cache, Keys, Label, MAX_ROWS};
-use super::play::{explain, play, play_native};
+use super::execute::{explain, play, play_native};
 use super::{Progress, Sample, Shard};
 use crate::experiment::Experiment;
 use crate::game::Columns;

@@ -10,14 +10,29 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::batch::Shard;
 use super::cache::{Cache, Key, Keys, Label};
-use super::play::compute;
-use super::repeats::{Deals, copies};
+use super::execute::compute;
+use super::outcome::Outcome;
+use super::progress::Progress;
+use super::repeats::{KnownDeals, copies};
 use super::round::Round;
+use super::sample::Sample;
 use super::stopping::stop_cells;
-use super::{Outcome, Sample, Shard, examine};
-use crate::experiment::{Cell, Experiment, Tune};
+use super::task::{CellTask, plan_trials};
+use super::tune;
+use crate::experiment::{Cell, Experiment};
 use crate::game::{Answer, Columns, Computation, Monitor, Stop, Work};
+
+/// Decides what only play can: the winner of `[tune]`, and the trials that each diagnosis can afford.
+pub fn settle(
+    experiment: &mut Experiment,
+    cache: Option<&Cache>,
+    progress: &dyn Progress,
+) -> anyhow::Result<()> {
+    tune::search(experiment, cache, progress)?;
+    plan_trials(experiment, cache, progress)
+}
 
 /// Runs cells on rayon's current pool.
 pub struct Runner<'a> {
@@ -86,15 +101,15 @@ impl<'a> Runner<'a> {
     ) -> anyhow::Result<T> {
         let &Self { experiment, cache, progress, .. } = self;
         let key = Key::describing((self.keys.cells[number], &experiment.formulas, what));
-        examine::Work { experiment, number, cache, progress }.once(key, work)
+        CellTask { experiment, number, cache, progress }.once(key, work)
     }
 
     /// A shard has only a part of the trials, and leaves this to the merge.
     fn examine(&self, number: usize, mut sample: Sample) -> anyhow::Result<Sample> {
         let &Self { experiment, cache, progress, .. } = self;
         if self.shard.is_none() {
-            let work = examine::Work { experiment, number, cache, progress };
-            sample.diagnosis = work.examine(self.keys.cells[number], sample.trials)?;
+            let task = CellTask { experiment, number, cache, progress };
+            sample.diagnosis = task.examine(self.keys.cells[number], sample.trials)?;
         }
         Ok(sample)
     }
@@ -126,8 +141,8 @@ impl<'a> Runner<'a> {
         let cells = &experiment.cells;
         let mut samples: Vec<Mutex<Sample>> = cells.iter().map(|_| Mutex::default()).collect();
         let mut running = cells.iter().map(Cell::is_sampled).collect_vec();
-        let mut deals: Vec<Deals> =
-            cells.par_iter().map(|cell| Deals::of(cell.sampler())).collect();
+        let mut deals: Vec<KnownDeals> =
+            cells.par_iter().map(|cell| KnownDeals::of(cell.sampler())).collect();
         let mut played = 0;
         while let Some(cap) =
             running.iter().positions(|&runs| runs).map(|cell| cells[cell].trials).min()
@@ -166,7 +181,7 @@ impl<'a> Runner<'a> {
     /// leaves this to the merge.
     fn count_repeats(
         &self,
-        deals: &mut [Deals],
+        deals: &mut [KnownDeals],
         samples: &mut [&mut Sample],
         running: &[bool],
         played: u64,
@@ -174,8 +189,8 @@ impl<'a> Runner<'a> {
         let &Self { experiment, cache, progress, shard: None, .. } = self else { return Ok(()) };
         let surveyed = deals.par_iter_mut().enumerate().filter(|&(number, _)| running[number]);
         surveyed.try_for_each(|(number, deals)| {
-            let work = examine::Work { experiment, number, cache, progress };
-            deals.survey(&work, self.keys.cells[number], played)
+            let task = CellTask { experiment, number, cache, progress };
+            deals.survey(&task, self.keys.cells[number], played)
         })?;
         let seeds = experiment.seeds.len();
         for number in running.iter().positions(|&runs| runs) {
@@ -188,37 +203,4 @@ impl<'a> Runner<'a> {
         }
         Ok(())
     }
-}
-
-/// Follows a run, and can cancel it. It is called from any thread. A unit of work is a trial, or a
-/// computed cell.
-///
-/// `&()` ignores everything.
-pub trait Progress: Sync {
-    /// `units` more are done.
-    fn advance(&self, _units: u64) {}
-
-    /// `units` need not be done after all: they are cached, or another shard's, or past the precision.
-    fn skip(&self, _units: u64) {}
-
-    /// Something that the user should know, such as that the run is waiting.
-    fn note(&self, _message: &str) {}
-
-    /// A computed cell has used this `share`, from 0 to 1, of its work or its budget.
-    fn computing(&self, _cell: usize, _share: f64) {}
-
-    /// Whether the run should stop. Its finished work stays in the cache, and no output changes.
-    fn is_cancelled(&self) -> bool {
-        false
-    }
-}
-
-impl Progress for () {}
-
-/// The units that a whole run reports to its [`Progress`].
-pub fn units(experiment: &Experiment) -> u64 {
-    let rounds = experiment.tune.iter().flat_map(Tune::rounds);
-    let tuning = rounds.map(|round| round.candidates * round.trials).sum();
-    let of_cell = |cell: &Cell| (cell.trials * experiment.seeds.len() as u64).max(1);
-    experiment.cells.iter().map(of_cell).fold(tuning, u64::saturating_add)
 }

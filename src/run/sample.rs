@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::outcome::Extremes;
+use super::extremes::Extremes;
 use super::repeats::Copies;
 use crate::experiment::{Cell, Experiment};
 use crate::game::{Columns, Diagnosis, Metric, Role, Scale};

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::Progress;
 use super::batch::length;
 use super::cache::{Cache, Key, Keys, Label};
-use super::play::measure;
+use super::execute::measure;
 use crate::experiment::{Candidate, Experiment, Goal, Tune};
 use crate::game::Value;
 use crate::input::Problem;
@@ -33,7 +33,7 @@ const SPREAD_RATE: f64 = 0.2;
 const MIN_TRIES: usize = 5;
 
 /// A place in the search: for each range, a share of the way along it.
-type Point = Vec<f64>;
+type SearchPoint = Vec<f64>;
 
 /// Runs the search of `[tune]`, if there is one still to run, and gives its cell the winner.
 pub fn search(
@@ -46,22 +46,22 @@ pub fn search(
     };
     let seed = experiment.seeds[0] | TUNING_SEEDS;
     let key = Keys::tuning(experiment, tune);
-    let evaluator =
-        Evaluator { experiment, tune, seed, key, cache, progress, computed: Mutex::default() };
+    let scorer =
+        Scorer { experiment, tune, seed, key, cache, progress, computed: Mutex::default() };
     let search = if tune.halving.is_empty() { cross_entropy } else { halving };
-    let (winner, history) = search(&evaluator)?;
+    let (winner, history) = search(&scorer)?;
     Ok(experiment.adopt(&winner, history)?)
 }
 
 /// The winner, and each generation's candidates.
-type Found = (Point, Vec<Vec<Candidate>>);
+type Found = (SearchPoint, Vec<Vec<Candidate>>);
 
 /// Tries every point. After each round the worse half is dropped, by all the trials so far.
 ///
 /// Luck that candidates share cancels when they are ranked by their scores, so they play the same
 /// trials. It does not cancel in their distances from a target, so there each has its own.
-fn halving(evaluator: &Evaluator<'_>) -> anyhow::Result<Found> {
-    let tune = evaluator.tune;
+fn halving(scorer: &Scorer<'_>) -> anyhow::Result<Found> {
+    let tune = scorer.tune;
     // Each point that is left, with the trials in which it had a score, and their total.
     let mut left = tune.points().into_iter().map(|point| (point, 0.0, 0.0)).collect_vec();
     let (mut history, mut played) = (Vec::new(), 0);
@@ -69,19 +69,20 @@ fn halving(evaluator: &Evaluator<'_>) -> anyhow::Result<Found> {
         left.truncate(round.candidates as usize);
         let points = left.iter().map(|(point, ..)| point.clone()).collect();
         let stride = if tune.target.is_some() { round.trials } else { 0 };
-        let trials = Trials { first: played..played + round.trials, stride };
-        let tried = evaluator.play(points, generation, &trials)?;
+        let trials = CandidateTrials { first: played..played + round.trials, stride };
+        let tried = scorer.play(points, generation, &trials)?;
         for ((_, trials, total), candidate) in left.iter_mut().zip(&tried) {
             if let Some(score) = candidate.score {
                 *trials += round.trials as f64;
                 *total += round.trials as f64 * score;
             }
         }
-        let cost = |&(_, trials, total): &(Point, f64, f64)| {
+        let cost = |&(_, trials, total): &(SearchPoint, f64, f64)| {
             if trials > 0.0 { tune.goal().cost(total / trials) } else { f64::INFINITY }
         };
         // Of equals, one at the end of a range would suggest that a wider range may do better.
-        let off_centre = |point: &Point| point.iter().map(|share| (share - 0.5).abs()).sum::<f64>();
+        let off_centre =
+            |point: &SearchPoint| point.iter().map(|share| (share - 0.5).abs()).sum::<f64>();
         left.sort_by(|a, b| {
             cost(a).total_cmp(&cost(b)).then(off_centre(&a.0).total_cmp(&off_centre(&b.0)))
         });
@@ -93,15 +94,15 @@ fn halving(evaluator: &Evaluator<'_>) -> anyhow::Result<Found> {
 
 /// Each generation draws mirrored pairs of candidates about a mean, which moves to the better ones.
 /// The winner is the last mean, not a lucky candidate.
-fn cross_entropy(evaluator: &Evaluator<'_>) -> anyhow::Result<Found> {
-    let &Evaluator { experiment, tune, seed, .. } = evaluator;
+fn cross_entropy(scorer: &Scorer<'_>) -> anyhow::Result<Found> {
+    let &Scorer { experiment, tune, seed, .. } = scorer;
     let mut gaussian = Gaussian::new(tune.ranges.len());
     let (mut history, mut means) = (Vec::new(), Vec::new());
     for generation in 0..tune.generations {
         let mut stream = Trial { seed, number: generation }.stream(Purpose::Aside(u8::MAX));
         let points = gaussian.draw(tune.population as usize, &mut stream);
         let first = generation * tune.trials..(generation + 1) * tune.trials;
-        let tried = evaluator.play(points, generation, &Trials { first, stride: 0 })?;
+        let tried = scorer.play(points, generation, &CandidateTrials { first, stride: 0 })?;
         gaussian.follow(&rank(&tried, tune.goal()));
         history.push(tried);
         means.push(gaussian.mean.clone());
@@ -118,9 +119,12 @@ fn cross_entropy(evaluator: &Evaluator<'_>) -> anyhow::Result<Found> {
 
 /// Whole numbers are tried again and again, so their pooled scores show which is nearest a target
 /// better than rounding the mean would.
-fn nearest_whole<'a>(tune: &Tune, tried: impl Iterator<Item = &'a Candidate>) -> Option<Point> {
-    tune.target.filter(|_| tune.ranges.iter().all(|span| span.is_whole))?;
-    let mut by_values = IndexMap::<Vec<Value>, (&Point, Vec<f64>)>::new();
+fn nearest_whole<'a>(
+    tune: &Tune,
+    tried: impl Iterator<Item = &'a Candidate>,
+) -> Option<SearchPoint> {
+    tune.target.filter(|_| tune.ranges.iter().all(|range| range.is_whole))?;
+    let mut by_values = IndexMap::<Vec<Value>, (&SearchPoint, Vec<f64>)>::new();
     for Candidate { point, score } in tried {
         by_values.entry(values(tune, point)).or_insert((point, Vec::new())).1.extend(score);
     }
@@ -135,7 +139,7 @@ fn nearest_whole<'a>(tune: &Tune, tried: impl Iterator<Item = &'a Candidate>) ->
 }
 
 /// Near a target, each generation's luck moves the mean. Over several generations that evens out.
-fn centre(points: &[Point]) -> Point {
+fn centre(points: &[SearchPoint]) -> SearchPoint {
     let mean =
         |axis: usize| points.iter().map(|point| point[axis]).sum::<f64>() / points.len() as f64;
     (0..points[0].len()).map(mean).collect()
@@ -147,7 +151,7 @@ fn values(tune: &Tune, point: &[f64]) -> Vec<Value> {
 
 /// The normal distribution that candidates are drawn from.
 struct Gaussian {
-    mean: Point,
+    mean: SearchPoint,
     spread: Vec<f64>,
 }
 
@@ -156,8 +160,8 @@ impl Gaussian {
         Self { mean: vec![0.5; dimensions], spread: vec![MAX_SPREAD; dimensions] }
     }
 
-    fn draw(&self, population: usize, stream: &mut Stream) -> Vec<Point> {
-        let mut candidates: Vec<Point> = Vec::new();
+    fn draw(&self, population: usize, stream: &mut Stream) -> Vec<SearchPoint> {
+        let mut candidates: Vec<SearchPoint> = Vec::new();
         while candidates.len() < population {
             let steps = self.spread.iter().map(|spread| spread * normal(stream)).collect_vec();
             for sign in [1.0, -1.0] {
@@ -170,7 +174,7 @@ impl Gaussian {
     }
 
     /// Moves towards the better half of `ranked`, and most towards the first.
-    fn follow(&mut self, ranked: &[Point]) {
+    fn follow(&mut self, ranked: &[SearchPoint]) {
         let better = ranked.len() / 2;
         let weights =
             (1..=better).map(|rank| libm::log((better as f64 + 0.5) / rank as f64)).collect_vec();
@@ -190,12 +194,12 @@ impl Gaussian {
 }
 
 /// What a generation's candidates play: the first these trials, and each other `stride` further on.
-struct Trials {
+struct CandidateTrials {
     first: Range<u64>,
     stride: u64,
 }
 
-impl Trials {
+impl CandidateTrials {
     fn of(&self, candidate: usize) -> Range<u64> {
         let shift = candidate as u64 * self.stride;
         self.first.start + shift..self.first.end + shift
@@ -203,7 +207,7 @@ impl Trials {
 }
 
 /// Plays candidates, or finds their scores in the cache.
-struct Evaluator<'a> {
+struct Scorer<'a> {
     experiment: &'a Experiment,
     tune: &'a Tune,
     seed: u64,
@@ -214,12 +218,12 @@ struct Evaluator<'a> {
     computed: Mutex<HashMap<Vec<Value>, Option<f64>>>,
 }
 
-impl Evaluator<'_> {
+impl Scorer<'_> {
     fn play(
         &self,
-        points: Vec<Point>,
+        points: Vec<SearchPoint>,
         generation: u64,
-        trials: &Trials,
+        trials: &CandidateTrials,
     ) -> anyhow::Result<Vec<Candidate>> {
         let scores = self.scores(&points, generation, trials)?;
         Ok(points
@@ -232,9 +236,9 @@ impl Evaluator<'_> {
     /// A cache that fails here costs only time; the run that follows reports it.
     fn scores(
         &self,
-        candidates: &[Point],
+        candidates: &[SearchPoint],
         generation: u64,
-        trials: &Trials,
+        trials: &CandidateTrials,
     ) -> anyhow::Result<Vec<Option<f64>>> {
         let label = Label::new(self.key, self.seed, generation..generation);
         if let Some(known) = self.cache.and_then(|cache| cache.get(label).ok()?) {
@@ -245,7 +249,7 @@ impl Evaluator<'_> {
         let distinct =
             candidates.iter().unique_by(|candidate| values(self.tune, candidate)).collect_vec();
         self.progress.skip(length(&trials.first) * (candidates.len() - distinct.len()) as u64);
-        let score = |(number, candidate): (usize, &&Point)| {
+        let score = |(number, candidate): (usize, &&SearchPoint)| {
             let score = self.score(candidate, trials.of(number));
             self.progress.advance(length(&trials.first));
             Ok((values(self.tune, candidate), score?))
@@ -282,11 +286,7 @@ impl Evaluator<'_> {
         }
         score.map_err(|error| match error.downcast::<Problem>() {
             Ok(problem) => {
-                let values = self
-                    .tune
-                    .values_at(candidate)
-                    .map(|(path, value)| format!("{path} = {value}"))
-                    .join(", ");
+                let values = self.tune.describe(candidate);
                 problem.help(format!("this was while tuning, with {values}")).into()
             }
             Err(error) => error,
@@ -295,7 +295,7 @@ impl Evaluator<'_> {
 }
 
 /// The best first, and those without a score last.
-fn rank<'a>(candidates: impl IntoIterator<Item = &'a Candidate>, goal: Goal) -> Vec<Point> {
+fn rank<'a>(candidates: impl IntoIterator<Item = &'a Candidate>, goal: Goal) -> Vec<SearchPoint> {
     let cost =
         |candidate: &Candidate| candidate.score.map_or(f64::INFINITY, |score| goal.cost(score));
     let ranked = candidates.into_iter().sorted_by(|a, b| cost(a).total_cmp(&cost(b)));

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::game::Value;
 use crate::input::Problem;
-use crate::input::sheet::{Kind, Sheet};
+use crate::input::sheet::{CellKind, Sheet};
 
 const CURRENCIES: [char; 8] = ['$', '€', '£', '¥', '￥', '₹', '₩', '₽'];
 /// What spreadsheets put between thousands, besides commas and points.
@@ -49,8 +49,8 @@ pub fn read(sheet: &Sheet, column: usize) -> Result<Vec<Option<Value>>, Problem>
     let forms =
         Vec::from_iter(sheet.rows.iter().map(
             |row| match row.cells.get(column).map(|cell| cell.kind) {
-                Some(Kind::Date) => Form::Disguised,
-                kind => form(row.text(column), has_point_groups && kind != Some(Kind::Number)),
+                Some(CellKind::Date) => Form::Disguised,
+                kind => form(row.text(column), has_point_groups && kind != Some(CellKind::Number)),
             },
         ));
     let plain = Vec::from_iter(forms.iter().filter_map(|form| match *form {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{card_rows, card_values};
 use crate::game::Value;
-use crate::input::sheet::{Kind, Row, Sheet};
+use crate::input::sheet::{CellKind, Row, Sheet};
 use crate::input::{Place, Problem};
 
 pub struct Cards {
@@ -60,7 +60,7 @@ impl Cards {
             let values = card_values::read(sheet, column)?;
             rows.iter_mut().zip(values).for_each(|(row, value)| row.push(value));
             let has_date =
-                |row: &&Row| row.cells.get(column).is_some_and(|cell| cell.kind == Kind::Date);
+                |row: &&Row| row.cells.get(column).is_some_and(|cell| cell.kind == CellKind::Date);
             first_dates.push(sheet.rows.iter().find(has_date).map(|row| row.place.clone()));
         }
         let places = sheet.rows.iter().map(|row| row.place.clone()).collect();

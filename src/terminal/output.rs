@@ -2,19 +2,20 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::{fmt, fs, slice};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use itertools::Itertools;
 use strum::VariantArray;
 
-use super::progress::Notes;
 use crate::analysis::Results;
 use crate::canvas::Canvas;
 use crate::experiment::Format;
 use crate::input::Problem;
 use crate::report::{self, Page};
+use crate::run::Progress;
 use crate::store;
 
 pub fn complain(error: &anyhow::Error) {
@@ -50,6 +51,12 @@ impl fmt::Display for Failures {
 
 impl std::error::Error for Failures {}
 
+/// A fault in one game must not cost the other experiments their results.
+pub fn catch_panic<T>(name: &str, run: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    catch_unwind(AssertUnwindSafe(run))
+        .unwrap_or_else(|_| Err(anyhow!("{name} stopped on a fault in the program")))
+}
+
 /// Every value, or else every problem.
 pub fn all_or_problems<T>(
     found: impl IntoIterator<Item = Result<T, Problem>>,
@@ -73,6 +80,15 @@ fn allows_colour(no_color: Option<OsString>) -> bool {
 /// Writes a line to standard error. If that fails, there is nowhere to say so.
 pub fn say(message: &str) {
     let _ = writeln!(io::stderr(), "{}", Printable(message));
+}
+
+/// Passes on notes, and shows no bar.
+pub struct NotesOnly;
+
+impl Progress for NotesOnly {
+    fn note(&self, message: &str) {
+        say(message);
+    }
 }
 
 /// Text that cannot command a terminal. Control characters other than line breaks and tabs are
@@ -106,7 +122,7 @@ impl fmt::Display for PipeClosed {
 /// Writes a line to standard output.
 pub fn print(text: &str) -> anyhow::Result<()> {
     match writeln!(io::stdout(), "{}", Printable(text)) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(anyhow::anyhow!(PipeClosed)),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(anyhow!(PipeClosed)),
         written => Ok(written?),
     }
 }
@@ -160,7 +176,7 @@ impl<'a> PictureFile<'a> {
 pub fn write_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     let write = || {
         if path.is_file() && !fs::read(path).is_ok_and(|old| old == bytes) {
-            store::keep_beside(path, "was there already", &Notes)?;
+            store::keep_beside(path, "was there already", &NotesOnly)?;
         }
         fs::write(path, bytes)
     };
@@ -169,7 +185,6 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
 
 #[cfg(test)]
 mod tests {
-
     #[test]
     fn an_empty_no_color_leaves_colour_on() {
         assert_eq!(

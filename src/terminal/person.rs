@@ -1,6 +1,6 @@
 //! A person who plays at the terminal.
 //!
-//! To undo a move, the game is played again in silence, with their earlier answers.
+//! To undo a move, the game is played again in silence, with their earlier moves.
 
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::mem;
@@ -19,7 +19,7 @@ pub struct Person<R> {
     input: R,
     /// It is said once the game is known to have a seat for them.
     welcome: Option<String>,
-    answers: Vec<Answer>,
+    moves: Vec<PastMove>,
     /// How many of those this playing has used.
     used: usize,
     /// Whether this playing is still catching up.
@@ -27,7 +27,7 @@ pub struct Person<R> {
     wants_undo: bool,
 }
 
-struct Answer {
+struct PastMove {
     option: String,
     /// Its place in the list, since two options may read alike.
     place: usize,
@@ -40,7 +40,7 @@ impl<R: BufRead> Person<R> {
         Self {
             input,
             welcome: Some(welcome),
-            answers: Vec::new(),
+            moves: Vec::new(),
             used: 0,
             is_silent: false,
             wants_undo: false,
@@ -99,9 +99,9 @@ impl<R: BufRead> Person<R> {
                 (_, "hint") => hint().map_or("There is no hint here.".to_owned(), |option| {
                     format!("Try {}.", options[option])
                 }),
-                (_, "undo") => match self.answers.iter().rposition(|answer| !answer.was_forced) {
+                (_, "undo") => match self.moves.iter().rposition(|past| !past.was_forced) {
                     Some(last) => {
-                        self.answers.truncate(last);
+                        self.moves.truncate(last);
                         self.wants_undo = true;
                         return Err(Stop::Cancelled);
                     }
@@ -131,19 +131,19 @@ impl<R: BufRead> Guest for Person<R> {
 
     fn ask(&mut self, question: Question<'_>) -> Result<usize, Stop> {
         let earlier = self
-            .answers
+            .moves
             .get(self.used)
-            .filter(|answer| question.options.get(answer.place) == Some(&answer.option))
-            .map(|answer| answer.place);
+            .filter(|past| question.options.get(past.place) == Some(&past.option))
+            .map(|past| past.place);
         let option = match earlier {
             Some(option) => option,
             None => {
                 // An outside engine may have played otherwise this time.
-                self.answers.truncate(self.used);
+                self.moves.truncate(self.used);
                 self.is_silent = false;
                 let options = question.options.clone();
                 let option = self.converse(question)?;
-                self.answers.push(Answer {
+                self.moves.push(PastMove {
                     option: options[option].clone(),
                     place: option,
                     was_forced: options.iter().all_equal(),

@@ -96,12 +96,3 @@ impl Drop for Bar<'_> {
         self.bar.finish_and_clear();
     }
 }
-
-/// Passes on notes, and shows no bar.
-pub struct Notes;
-
-impl Progress for Notes {
-    fn note(&self, message: &str) {
-        say(message);
-    }
-}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use csv::{Reader, ReaderBuilder, StringRecord};
 use itertools::Itertools;
 
-use super::{Cell, MAX_READ_CELLS, Row, too_many_cells};
+use super::row::{Cell, MAX_READ_CELLS, Row, too_many_cells};
 use crate::input::table::{SEPARATORS, is_separator_hint};
 use crate::input::{Problem, Source};
 

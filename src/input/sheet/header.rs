@@ -1,6 +1,6 @@
 //! Which row of a sheet names its columns. Comments and titles may stand above it.
 
-use super::Row;
+use super::row::Row;
 use crate::input::Problem;
 
 /// A header that is no first row with several cells is sought among this many rows.

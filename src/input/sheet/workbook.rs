@@ -12,7 +12,7 @@ use calamine::{Data, Dimensions, ExcelDateTime, Ods, Reader, SheetType, SheetVis
 use itertools::Itertools;
 use zip::ZipArchive;
 
-use super::{Cell, Kind, MAX_READ_CELLS, Row, too_many_cells};
+use super::row::{Cell, CellKind, MAX_READ_CELLS, Row, too_many_cells};
 use crate::input::{Problem, Source, choose_from};
 
 /// Of a workbook's XML once it is unpacked. Pictures do not count.
@@ -22,47 +22,47 @@ const MAX_ROWS: u32 = 1 << 20;
 const ODS_TABLE: &str = "urn:oasis:names:tc:opendocument:xmlns:table:1.0";
 
 /// A row and a column, both from 0.
-type Position = (u32, u32);
+type Address = (u32, u32);
 
 pub fn xlsx(file: &str, bytes: &[u8], tab: Option<&str>) -> Result<Vec<Row>, Problem> {
     unpack(file, bytes)?;
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(unreadable(file))?;
     let tabs = book.sheets_metadata().to_vec();
-    let (tab, grid) = choose(file, &tabs, tab, |tab| {
+    let (tab, filled) = choose(file, &tabs, tab, |tab| {
         let mut cells = book.worksheet_cells_reader(tab).map_err(unreadable(file))?;
-        let mut grid = Grid::default();
+        let mut filled = FilledCells::default();
         while let Some(cell) = cells.next_cell_with_formula().map_err(unreadable(file))? {
-            grid.add(file, cell.pos, &cell.value.into(), &cell.formula.unwrap_or_default())?;
+            filled.add(file, cell.pos, &cell.value.into(), &cell.formula.unwrap_or_default())?;
         }
-        Ok(grid)
+        Ok(filled)
     })?;
-    grid.into_rows(file, &book.merge_cells_by_sheet_name(tab).map_err(unreadable(file))?)
+    filled.into_rows(file, &book.merge_cells_by_sheet_name(tab).map_err(unreadable(file))?)
 }
 
 pub fn ods(file: &str, bytes: &[u8], tab: Option<&str>) -> Result<Vec<Row>, Problem> {
     let mut archive = unpack(file, bytes)?;
     let mut book = Ods::new(Cursor::new(bytes)).map_err(unreadable(file))?;
     let tabs = book.sheets_metadata().to_vec();
-    let (tab, grid) = choose(file, &tabs, tab, |tab| {
+    let (tab, filled) = choose(file, &tabs, tab, |tab| {
         let values = book.worksheet_range(tab).map_err(unreadable(file))?;
         let formulas = book.worksheet_formula(tab).map_err(unreadable(file))?;
-        let absolute = |start: Option<Position>, row: usize, column: usize| {
+        let absolute = |start: Option<Address>, row: usize, column: usize| {
             let (top, left) = start.unwrap_or_default();
             (top + row as u32, left + column as u32)
         };
-        let mut grid = Grid::default();
+        let mut filled = FilledCells::default();
         for (row, column, formula) in formulas.used_cells() {
             let at = absolute(formulas.start(), row, column);
-            grid.add(file, at, values.get_value(at).unwrap_or(&Data::Empty), formula)?;
+            filled.add(file, at, values.get_value(at).unwrap_or(&Data::Empty), formula)?;
         }
         for (row, column, value) in values.used_cells() {
-            grid.add(file, absolute(values.start(), row, column), value, "")?;
+            filled.add(file, absolute(values.start(), row, column), value, "")?;
         }
-        Ok(grid)
+        Ok(filled)
     })?;
     let content = archive.by_name("content.xml").map_err(unreadable(file))?;
     let content = io::read_to_string(content).map_err(unreadable(file))?;
-    grid.into_rows(file, &ods_merges(&content, tab).map_err(unreadable(file))?)
+    filled.into_rows(file, &ods_merges(&content, tab).map_err(unreadable(file))?)
 }
 
 fn unreadable<E: Display>(file: &str) -> impl Fn(E) -> Problem {
@@ -97,8 +97,8 @@ fn choose<'a>(
     file: &str,
     tabs: &'a [calamine::Sheet],
     wanted: Option<&str>,
-    mut read: impl FnMut(&str) -> Result<Grid, Problem>,
-) -> Result<(&'a str, Grid), Problem> {
+    mut read: impl FnMut(&str) -> Result<FilledCells, Problem>,
+) -> Result<(&'a str, FilledCells), Problem> {
     let tabs = tabs.iter().filter(|tab| tab.typ == SheetType::WorkSheet);
     if let Some(wanted) = wanted {
         let names = tabs.map(|tab| &*tab.name).collect_vec();
@@ -112,8 +112,8 @@ fn choose<'a>(
     let (mut lists, mut notes) = (Vec::new(), Vec::new());
     for tab in tabs.filter(|tab| tab.visible == SheetVisible::Visible) {
         match read(&tab.name) {
-            Ok(grid) if grid.rows.is_empty() => {}
-            Ok(grid) if grid.is_prose() => notes.push(&*tab.name),
+            Ok(filled) if filled.rows.is_empty() => {}
+            Ok(filled) if filled.is_prose() => notes.push(&*tab.name),
             _ => lists.push(&*tab.name),
         }
     }
@@ -133,12 +133,12 @@ fn choose<'a>(
 
 /// The cells that have something in them.
 #[derive(Default)]
-struct Grid {
+struct FilledCells {
     rows: BTreeMap<u32, Vec<Cell>>,
     size: usize,
 }
 
-impl Grid {
+impl FilledCells {
     /// Whether it is only lines of text, as notes are, and no list even of one column.
     fn is_prose(&self) -> bool {
         self.rows.values().all(|cells| {
@@ -147,29 +147,25 @@ impl Grid {
         })
     }
 
-    fn add(
-        &mut self,
-        file: &str,
-        at: Position,
-        value: &Data,
-        formula: &str,
-    ) -> Result<(), Problem> {
-        let of_kind = |kind: Kind, text: String| Cell { text, kind };
+    fn add(&mut self, file: &str, at: Address, value: &Data, formula: &str) -> Result<(), Problem> {
+        let of_kind = |kind: CellKind, text: String| Cell { text, kind };
         let cell = match value {
             // A formula that can give "" may have done so.
             Data::Empty if !formula.is_empty() && !formula.contains("\"\"") => {
-                of_kind(Kind::Formula, format!("={}", formula.trim_start_matches("of:=")))
+                of_kind(CellKind::Formula, format!("={}", formula.trim_start_matches("of:=")))
             }
-            Data::Float(number) => of_kind(Kind::Number, as_shown(*number).to_string()),
-            Data::DateTime(date) => of_kind(Kind::Date, iso_8601(date)),
-            Data::DateTimeIso(date) | Data::DurationIso(date) => of_kind(Kind::Date, date.clone()),
-            Data::Error(error) => of_kind(Kind::Error, error.to_string()),
+            Data::Float(number) => of_kind(CellKind::Number, as_shown(*number).to_string()),
+            Data::DateTime(date) => of_kind(CellKind::Date, iso_8601(date)),
+            Data::DateTimeIso(date) | Data::DurationIso(date) => {
+                of_kind(CellKind::Date, date.clone())
+            }
+            Data::Error(error) => of_kind(CellKind::Error, error.to_string()),
             _ => Cell::new(&value.to_string().replace("\r\n", "\n")),
         };
         if cell.text.is_empty() { Ok(()) } else { self.put(file, at, cell) }
     }
 
-    fn put(&mut self, file: &str, (row, column): Position, cell: Cell) -> Result<(), Problem> {
+    fn put(&mut self, file: &str, (row, column): Address, cell: Cell) -> Result<(), Problem> {
         let (cells, column) = (self.rows.entry(row).or_default(), column as usize);
         self.size += (column + 1).saturating_sub(cells.len());
         if self.size > MAX_READ_CELLS || row >= MAX_ROWS {

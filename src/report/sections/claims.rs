@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{Results, Verdict};
+use crate::analysis::{ClaimVerdict, Results};
 use crate::english;
 
 use crate::digits::{self, Digits};
@@ -23,7 +23,7 @@ pub struct ClaimRow {
 }
 
 impl ClaimRow {
-    fn new(results: &Results<'_>, verdict: &Verdict<'_>) -> Self {
+    fn new(results: &Results<'_>, verdict: &ClaimVerdict<'_>) -> Self {
         let (claim, metric) = (verdict.claim, verdict.metric);
         let digits = telling_digits(verdict);
         let cell = results
@@ -57,7 +57,7 @@ impl ClaimRow {
 }
 
 /// The usual digits, or as many more as let a reader reach the verdict from the numbers shown.
-fn telling_digits(verdict: &Verdict<'_>) -> Digits {
+fn telling_digits(verdict: &ClaimVerdict<'_>) -> Digits {
     let usual = Digits::new(verdict.metric, verdict.reading.estimate);
     let (Some(estimate), Some(tolerance)) = (verdict.reading.estimate, verdict.tolerance) else {
         return usual;

@@ -54,7 +54,7 @@ pub struct Keys {
 
 impl Keys {
     pub fn new(experiment: &Experiment) -> Self {
-        let inputs = Inputs::of(experiment);
+        let inputs = InputHashes::of(experiment);
         Self {
             cells: experiment.cells.par_iter().map(|cell| inputs.key(cell)).collect(),
             tallied: tallied(experiment),
@@ -63,7 +63,7 @@ impl Keys {
 
     /// The key of a search's scores. It is needed before the tuned cell has its final values.
     pub fn tuning(experiment: &Experiment, tune: &Tune) -> Key {
-        let start = Inputs::of(experiment).key(&experiment.cells[tune.cell]);
+        let start = InputHashes::of(experiment).key(&experiment.cells[tune.cell]);
         Key::describing((start, serde_json::json!(tune), tallied(experiment)))
     }
 
@@ -101,14 +101,14 @@ fn tallied(experiment: &Experiment) -> Key {
 }
 
 /// The files that an experiment's games read.
-struct Inputs {
+struct InputHashes {
     /// By name.
     hashes: BTreeMap<String, String>,
     /// The files that were read before there were cells, such as scripts. They count for every cell.
     common: Vec<Arc<str>>,
 }
 
-impl Inputs {
+impl InputHashes {
     fn of(experiment: &Experiment) -> Self {
         Self { hashes: experiment.files.hashes(), common: experiment.files.used() }
     }

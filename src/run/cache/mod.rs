@@ -34,9 +34,9 @@ struct Location {
 }
 
 /// The first log takes what is added. The others are only read.
-pub struct Cache(Mutex<Contents>);
+pub struct Cache(Mutex<IndexedLogs>);
 
-struct Contents {
+struct IndexedLogs {
     logs: Vec<Log>,
     index: BTreeMap<Label, Location>,
 }
@@ -71,7 +71,7 @@ impl Cache {
                 index.insert(label, Location { log: number, bytes });
             })?;
         }
-        Ok(Self(Mutex::new(Contents { logs, index })))
+        Ok(Self(Mutex::new(IndexedLogs { logs, index })))
     }
 
     pub fn put<T: Serialize>(&self, label: Label, value: &T) -> io::Result<()> {
@@ -168,7 +168,7 @@ impl Cache {
         contents.logs[log].read(bytes).map(Some)
     }
 
-    fn lock(&self) -> MutexGuard<'_, Contents> {
+    fn lock(&self) -> MutexGuard<'_, IndexedLogs> {
         self.0.lock().expect("no user of the cache panicked")
     }
 }

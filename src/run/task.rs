@@ -1,4 +1,4 @@
-//! What a diagnosis does before its cell's trials, and after them.
+//! A cell's cached work other than trials, such as planning and making its diagnosis.
 
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::Progress;
 use super::cache::{Cache, Key, Keys, Label};
-use super::play::{explain, monitored};
+use super::execute::{explain, monitored};
 use crate::experiment::{Cell, Experiment};
 use crate::game::{Diagnosis, Monitor, Stop};
 use crate::random::Trial;
@@ -16,7 +16,7 @@ use crate::random::Trial;
 const MAX_EXAMINED: usize = 20_000;
 
 /// Gives each diagnosis with no `trials` as many as its effort pays for.
-pub fn plan(
+pub fn plan_trials(
     experiment: &mut Experiment,
     cache: Option<&Cache>,
     progress: &dyn Progress,
@@ -27,12 +27,12 @@ pub fn plan(
     }
     let keys = Keys::new(experiment);
     let plan_cell = |&number: &usize| {
-        let work = Work { experiment, number, cache, progress };
+        let task = CellTask { experiment, number, cache, progress };
         let examiner = experiment.cells[number].examiner();
         let plan = |monitor: Monitor<'_>| {
             examiner.map_or(Ok(None), |examiner| examiner.plan_trials(monitor))
         };
-        work.once(Key::describing((keys.cells[number], "plan")), plan)
+        task.once(Key::describing((keys.cells[number], "plan")), plan)
     };
     let planned: Vec<Option<u64>> =
         unplanned.par_iter().with_max_len(1).map(plan_cell).collect::<anyhow::Result<_>>()?;
@@ -46,14 +46,14 @@ pub fn plan(
 }
 
 /// One cell's work that is not trials.
-pub struct Work<'a> {
+pub struct CellTask<'a> {
     pub experiment: &'a Experiment,
     pub number: usize,
     pub cache: Option<&'a Cache>,
     pub progress: &'a dyn Progress,
 }
 
-impl Work<'_> {
+impl CellTask<'_> {
     /// The cell's diagnosis, if it makes one. It has played this many `trials` with each seed.
     pub fn examine(&self, key: Key, trials: u64) -> anyhow::Result<Option<Box<Diagnosis>>> {
         let Some(examiner) = self.experiment.cells[self.number].examiner() else { return Ok(None) };

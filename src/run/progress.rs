@@ -1,0 +1,36 @@
+//! How a run reports its progress, and learns that it is cancelled.
+
+use crate::experiment::{Cell, Experiment, Tune};
+
+/// Follows a run, and can cancel it. It is called from any thread. A unit of work is a trial, or a
+/// computed cell.
+///
+/// `&()` ignores everything.
+pub trait Progress: Sync {
+    /// `units` more are done.
+    fn advance(&self, _units: u64) {}
+
+    /// `units` need not be done after all: they are cached, or another shard's, or past the precision.
+    fn skip(&self, _units: u64) {}
+
+    /// Something that the user should know, such as that the run is waiting.
+    fn note(&self, _message: &str) {}
+
+    /// A computed cell has used this `share`, from 0 to 1, of its work or its budget.
+    fn computing(&self, _cell: usize, _share: f64) {}
+
+    /// Whether the run should stop. Its finished work stays in the cache, and no output changes.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+impl Progress for () {}
+
+/// The units that a whole run reports to its [`Progress`].
+pub fn units(experiment: &Experiment) -> u64 {
+    let rounds = experiment.tune.iter().flat_map(Tune::rounds);
+    let tuning = rounds.map(|round| round.candidates * round.trials).sum();
+    let of_cell = |cell: &Cell| (cell.trials * experiment.seeds.len() as u64).max(1);
+    experiment.cells.iter().map(of_cell).fold(tuning, u64::saturating_add)
+}

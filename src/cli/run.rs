@@ -58,8 +58,10 @@ impl Run {
 
     fn run_all(&self, experiments: &mut [Experiment]) -> anyhow::Result<Vec<Json>> {
         let (mut done, mut failed) = (Vec::new(), Vec::new());
-        for experiment in experiments.iter_mut() {
+        let count = experiments.len();
+        for (number, experiment) in (1..).zip(experiments) {
             let name = experiment.name();
+            say(&format!("[{number}/{count}] {name}"));
             match catch_panic(&name, || self.run_one(experiment)) {
                 Ok(entry) => done.push(entry),
                 Err(error) => {
@@ -72,8 +74,7 @@ impl Run {
             return Ok(done);
         }
         let names = failed.iter().map(|(name, _)| name).join(", ");
-        let summary =
-            format!("{} of {} experiments failed: {names}", failed.len(), experiments.len());
+        let summary = format!("{} of {count} experiments failed: {names}", failed.len());
         Err(Failures { summary, errors: failed.into_iter().map(|(_, error)| error).collect() }
             .into())
     }

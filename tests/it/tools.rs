@@ -114,6 +114,20 @@ fn errors_and_listings_come_as_json() {
 }
 
 #[test]
+fn a_run_of_several_experiments_counts_them_on_standard_error() {
+    let lab = Lab::new("");
+    for name in ["a", "b"] {
+        lab.write(&format!("all/{name}.toml"), "game = 'werewolf'\ntrials = 10");
+    }
+    let call = lab.ok("run all --json");
+    let counted: Vec<&str> = call.stderr.lines().filter(|line| line.starts_with('[')).collect();
+    assert_eq!(counted, ["[1/2] a", "[2/2] b"]);
+    let printed: serde_json::Value = serde_json::from_str(&call.stdout).unwrap();
+    assert_eq!(printed[1]["name"], "b");
+    assert!(!lab.ok("run all/a.toml").stderr.contains("[1/1]"));
+}
+
+#[test]
 fn watching_survives_a_half_typed_script_and_cancels_a_long_run() {
     let script = |score: u32| {
         format!("return {{ players = 1, turn = function() return {{ {score} }} end }}")

@@ -8,7 +8,7 @@ use super::claim::ClaimVerdict;
 use super::comparison::Comparison;
 use super::standings::Standings;
 use crate::experiment::{Experiment, Names};
-use crate::game::{Answer, Diagnosis, Metric, Observed, Reading, Role};
+use crate::game::{Answer, Diagnosis, Findings, Metric, Observed, Reading, Role};
 use crate::run::{Outcome, Sample};
 use crate::stats::{Decision, Estimate, Histogram};
 

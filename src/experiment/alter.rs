@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::grid::{Cell, Layers};
 use super::model::{Experiment, is_of_seats};
 use super::question::Candidate;

@@ -1,7 +1,5 @@
 //! What the command line changes in an experiment file.
 
-use itertools::Itertools;
-
 use super::document::Node;
 use super::grid::MAX_TRIALS;
 use crate::input::{Problem, Programs, Watch};

@@ -1,7 +1,5 @@
 //! Hints for a percentage that was written where a fraction of 1 belongs.
 
-use itertools::Itertools;
-
 use super::Node;
 use crate::input::Problem;
 

@@ -1,7 +1,5 @@
 //! Warnings about values that are allowed, but were probably not meant.
 
-use itertools::Itertools;
-
 use crate::experiment::document::{Fields, Node, Toml, percentage_warning};
 use crate::experiment::model::Experiment;
 use crate::game::Metric;

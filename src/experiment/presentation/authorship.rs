@@ -2,9 +2,6 @@
 
 use std::collections::HashSet;
 
-use itertools::Itertools;
-use rayon::prelude::*;
-
 use crate::experiment::document::Node;
 
 #[derive(Default)]

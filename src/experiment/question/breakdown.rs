@@ -1,7 +1,5 @@
 //! `[[breakdowns]]`: one metric's estimate for each value of another.
 
-use itertools::Itertools;
-
 use crate::experiment::document::{MAX_ENTRIES, Node};
 use crate::experiment::grid::Cell;
 use crate::experiment::schema::{example_metric, read_metric};

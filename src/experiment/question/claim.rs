@@ -1,7 +1,5 @@
 //! `[[claims]]`: published figures to test.
 
-use itertools::Itertools;
-
 use crate::experiment::document::Node;
 use crate::experiment::grid::{Cell, MAX_TRIALS};
 use crate::experiment::schema::{Selector, require_metric};

@@ -1,7 +1,5 @@
 //! What `best`, `[tune]` and marks in tables want of a metric.
 
-use itertools::Itertools;
-
 use crate::experiment::document::{Node, as_fraction};
 use crate::game::{Better, Metric};
 use crate::input::Problem;

@@ -38,7 +38,7 @@ pub struct Tune {
     pub target: Option<f64>,
     pub generations: u64,
     pub population: u64,
-    /// For each candidate.
+    /// Trials for each candidate.
     pub trials: u64,
     pub ranges: Vec<SearchRange>,
     /// Where the ranges hold few points: the rounds that try them all, and drop the worse by
@@ -57,7 +57,7 @@ pub struct Tune {
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Generation {
     pub candidates: u64,
-    /// For each candidate.
+    /// Trials for each candidate.
     pub trials: u64,
 }
 

@@ -1,5 +1,7 @@
 //! The rows and cells of a sheet, whatever its file type.
 
+use itertools::Itertools;
+
 use crate::input::table::{ERRORS, spreadsheet_error};
 use crate::input::{Place, Problem};
 

@@ -12,7 +12,8 @@ use crate::stats::{Estimate, Strictness};
 pub type Contender = (usize, Estimate);
 
 impl Results<'_> {
-    /// For each setup among `cells` that has an estimate, the cell that knows it best: a computed one.
+    /// One cell for each setup among `cells` that has an estimate. A computed cell is preferred to
+    /// a sampled one.
     pub(crate) fn contenders(
         &self,
         metric: &str,
@@ -33,7 +34,8 @@ impl Results<'_> {
         surest_first.unique_by(setup).sorted_by_key(|&(cell, _)| cell).collect()
     }
 
-    /// The true best is the winner or one of its rivals, at least 95 times in 100.
+    /// Finds the best contender and its rivals. The true best is among them at least 95 times in
+    /// 100.
     pub(crate) fn contest(
         &self,
         metric: &str,
@@ -70,7 +72,7 @@ impl Results<'_> {
             let difference = comparison?.estimate?;
             Some(difference.margins()?[usize::from(difference.value < 0.0)])
         };
-        // An interval may be lopsided, and the side that faces the other cell is what counts.
+        // An interval may be asymmetric, so take the margin on the side that faces the other cell.
         let margin = |ours: &Estimate, theirs: &Estimate| {
             let [below, above] = ours.margins()?;
             Some(match goal {

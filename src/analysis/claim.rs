@@ -9,9 +9,10 @@ use crate::stats::Tally;
 const Z_99: f64 = 2.576;
 /// The relative rounding of a computed float, which is no disagreement.
 const FLOAT_SLACK: f64 = 1e-12;
-/// A test of a rate that allows more than this either way is too weak to count.
+/// A test of a rate whose tolerance exceeds this is too weak to count.
 const MAX_RATE_TOLERANCE: f64 = 0.1;
-/// With fewer expected events, a count is too skewed for the normal test to condemn it narrowly.
+/// With fewer expected events than this, a count is too skewed for the normal approximation to
+/// reject a claim by a small margin.
 const FEW_EVENTS: f64 = 5.0;
 
 pub struct ClaimVerdict<'a> {
@@ -22,7 +23,8 @@ pub struct ClaimVerdict<'a> {
     pub tolerance: Option<f64>,
     /// The distinct trials behind the reading; `None` if it was computed.
     trials: Option<f64>,
-    /// Whether the metric is a rate, or has only been 0 or 1 and the claim is between them.
+    /// Whether the metric is a rate, or has taken only the values 0 and 1 while the claim lies
+    /// between them.
     is_rate: bool,
 }
 
@@ -42,7 +44,7 @@ impl<'a> ClaimVerdict<'a> {
         verdict
     }
 
-    /// `None` where nothing can be said.
+    /// Whether the claim is within its tolerance, or `None` if there is nothing to test it against.
     pub fn agrees(&self) -> Option<bool> {
         Some(self.distance()? <= self.tolerance? + FLOAT_SLACK * self.claim.value.abs())
     }
@@ -72,7 +74,8 @@ impl<'a> ClaimVerdict<'a> {
             || (is_percent && tolerance > MAX_RATE_TOLERANCE)
     }
 
-    /// Whether a rare rate would have agreed with the errors taken at our estimate instead.
+    /// Whether a claim of a rare rate would have agreed, had the variance been taken at our
+    /// estimate and not at the claimed value.
     fn hangs_on_few_events(&self) -> Option<bool> {
         let theirs = self.claim.trials.map(|trials| trials as f64);
         let trials = self.trials.into_iter().chain(theirs).reduce(f64::min)?;
@@ -82,20 +85,21 @@ impl<'a> ClaimVerdict<'a> {
         Some(is_rare && self.distance()? <= tolerance)
     }
 
-    /// From the claim to the estimate, or else to the nearer bound.
+    /// The distance from the claim to the estimate, or else to the nearer bound.
     fn distance(&self) -> Option<f64> {
         let estimate = self.reading.estimate.map(|estimate| (estimate.value, estimate.value));
         let (low, high) = estimate.or(self.reading.only_bounds)?;
         Some((self.claim.value - self.claim.value.clamp(low, high)).abs())
     }
 
-    /// That of one trial, if the claim is true.
+    /// The variance of one trial, if the claim is true.
     fn variance(&self, tally: Option<&Tally>) -> Option<f64> {
         let Claim { value, trials, rounded_to, .. } = *self.claim;
         let Some(estimate) = self.reading.estimate else {
             return self.reading.only_bounds.map(|_| spread(value));
         };
-        // A rate of 0 or 1 has no variance, but one that was sampled or rounded may be only near.
+        // A rate of exactly 0 or 1 has no variance. A claim of 0 or 1 that was sampled or rounded
+        // may only be close to it, so the variance is then taken at our estimate.
         let may_be_near = self.is_share() && (trials.is_some() || rounded_to.is_some());
         let mean = if may_be_near && spread(value) == 0.0 { estimate.value } else { value };
         match tally {
@@ -107,7 +111,7 @@ impl<'a> ClaimVerdict<'a> {
 
     fn tolerance_for(&self, variance: f64) -> f64 {
         let of_mean = |trials: Option<f64>| trials.map_or(0.0, |trials| variance / trials);
-        // Bounds have our error in them already.
+        // Where we have only bounds, they include our own error already.
         let ours = of_mean(self.reading.estimate.and(self.trials));
         let theirs =
             self.claim.se.map_or(of_mean(self.claim.trials.map(|n| n as f64)), |se| se * se);
@@ -115,7 +119,7 @@ impl<'a> ClaimVerdict<'a> {
     }
 }
 
-/// The variance of a trial that is true at this rate.
+/// The variance of a Bernoulli trial, p(1 − p).
 fn spread(rate: f64) -> f64 {
     (rate * (1.0 - rate)).max(0.0)
 }

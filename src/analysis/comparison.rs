@@ -22,7 +22,7 @@ pub struct Comparison<'a> {
     pub cell: usize,
     pub baseline: usize,
     pub metric: &'a Metric,
-    /// The trials in which both had a value; `None` if both were computed.
+    /// The number of trials in which both cells had a value; `None` if both were computed.
     pub pairs: Option<u64>,
     pub estimate: Option<Estimate>,
     pub p_value: Option<f64>,
@@ -95,7 +95,8 @@ fn compare_one<'a>(
     match (&outcomes[cell], &outcomes[baseline]) {
         (Outcome::Sampled(sample), theirs) => {
             let tally = sample.differences(index)?;
-            // The trials that both cells decided are no fair sample of the rest.
+            // If a cell left too many trials undecided to have an estimate, the trials that both
+            // cells decided are a biased sample, and no difference is given.
             let is_bounded = metric.is_undecidable
                 && (sample.pooled(index).estimate().is_none()
                     || theirs.reading(other).estimate.is_none());

@@ -22,7 +22,7 @@ pub struct Results<'a> {
     /// One for each claim.
     pub(crate) verdicts: Vec<ClaimVerdict<'a>>,
     pub(crate) standings: Vec<Standings>,
-    /// One for each set of rules that its game has a verdict on.
+    /// One for each set of rules that the game has findings on.
     pub(crate) judged: Vec<Judged>,
     /// One for each group of `best`.
     pub(crate) contests: Vec<Contest>,
@@ -41,7 +41,7 @@ pub struct Judged {
     /// The first cell of each method.
     pub cells: Vec<usize>,
     pub findings: Findings,
-    /// The one that its faults are listed under: the diagnosis, if there is one.
+    /// The cell that the faults are listed under: the diagnosis, if there is one.
     pub main_cell: usize,
 }
 
@@ -97,7 +97,8 @@ impl<'a> Results<'a> {
         Some(self.outcomes[cell].sample()?.trials * self.experiment.seeds.len() as u64)
     }
 
-    /// How many distinct trials those are worth, if some had to give the same result.
+    /// The effective number of a cell's trials, if repeated deals make it less than the number
+    /// played.
     pub(crate) fn distinct_trials(&self, cell: usize) -> Option<u64> {
         let (trials, copies) = (self.trials(cell)?, self.outcomes[cell].sample()?.copies.pooled);
         Some((trials as f64 / copies).round() as u64).filter(|&distinct| distinct < trials)

@@ -8,7 +8,7 @@ use crate::run::Outcome;
 use crate::stats::{Match, Rating, Ratings, effective_trials};
 
 pub struct Standings {
-    /// The point of the grid, or nothing if there is no grid.
+    /// The point of the grid that these standings are for; empty if there is no grid.
     pub name: String,
     /// A cell for each pair of players.
     pub cells: Vec<usize>,
@@ -30,7 +30,8 @@ pub fn standings(experiment: &Experiment, outcomes: &[Outcome]) -> Vec<Standings
         let sample = outcomes[number].sample()?;
         let points = sample.pooled(cell.metric_in_role(Role::Points)?.0);
         let (share, se) = (points.estimate()?.value, points.estimate()?.interval?.se);
-        // Pairs of games vary less than single ones, and the weight credits that.
+        // Paired games vary less than independent ones, so a match counts by its effective sample
+        // size.
         let weight = effective_trials(share, se, points.distinct());
         let residuals = sample.blocks.residuals(share);
         Some(Match { players: tournament.pairs[cell.case], share, weight, residuals })

@@ -17,7 +17,7 @@ pub fn judge(results: &Results<'_>) -> Vec<Judged> {
         }
     }
     let judge = |numbers: Vec<usize>| {
-        // Of several budgets, one that was enough speaks for the rest.
+        // Where cells differ only in their budgets, prefer a cell that was solved.
         let numbers =
             numbers.into_iter().sorted_by_key(|&cell| results.outcomes[cell].is_unsolved());
         let numbers = numbers.unique_by(|&cell| cells[cell].method).sorted().collect_vec();

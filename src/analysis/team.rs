@@ -6,19 +6,21 @@ use crate::experiment::{Cell, Experiment};
 use crate::game::{Role, Work};
 use crate::run::{self, Outcome};
 
-/// The games of random play in which seats get the chance to score differently.
+/// How many games of random play are checked for seats that score differently.
 const GAMES: u64 = 400;
-/// They are played this many at a time, since most competitive games show themselves at once.
+/// Games are played this many at a time, since most competitive games give themselves away at once.
 const BATCH: u64 = 10;
-/// The sets of rules that are played so.
+/// The most sets of rules that are checked.
 const MAX_RULES: usize = 8;
 /// Computed values are right to within this.
 const SLACK: f64 = 1e-9;
 
-/// Has the report give the team's result, if the game is cooperative under all the experiment's rules.
+/// Makes the report give the team's result, if the game is cooperative under all the experiment's
+/// rules.
 ///
-/// Equal scores in the experiment do not show that: two perfect players of tic-tac-toe have them.
-/// So random players must have them too, and the score must be more than an equal share of a tie.
+/// Equal scores in the experiment do not prove that: two perfect players of tic-tac-toe score
+/// equally too. So random players must also score equally, and some score must differ from an equal
+/// share of a tie.
 pub fn recognise_team(experiment: &mut Experiment, outcomes: &[Outcome]) {
     let tables = experiment.cells.iter().zip(outcomes).filter(|(cell, _)| scores(cell).len() > 1);
     let tables = tables.collect_vec();
@@ -46,20 +48,20 @@ pub fn recognise_team(experiment: &mut Experiment, outcomes: &[Outcome]) {
     }
 }
 
-/// What the common score has been.
+/// The values seen so far of the score that all the seats share.
 #[derive(Default)]
 struct CommonScore {
-    /// Something other than an equal share of 1.
+    /// Some score was not an equal share of 1.
     more_than_ties: bool,
-    /// 1, in some game.
+    /// Some game scored 1.
     wins: bool,
-    /// Something other than 0 or 1.
+    /// Some score was neither 0 nor 1.
     other_scores: bool,
 }
 
 impl CommonScore {
-    /// Whether the seats always score alike under the game's default players. A game that fails
-    /// with those, whom the experiment never asked for, shows no more than it has so far.
+    /// Whether the seats always score alike under the game's default players. The experiment never
+    /// asked for those players, so if the game fails with them, the failure is ignored.
     fn stays_level_at_random(&mut self, experiment: &Experiment, cell: &Cell) -> bool {
         let Ok(Work::Sample(sampler)) = experiment.default_play(cell) else { return true };
         let metrics = sampler.metrics();

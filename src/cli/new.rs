@@ -38,7 +38,7 @@ fn starter(listing: &Listing) -> String {
     let is_unset = |table: &str| {
         listing.parameter(&format!("{table}.kind")).is_some_and(|kind| kind.field.default.is_none())
     };
-    // Of the tables that may be left out, one shows the form of all.
+    // Only one of the optional tables is shown, as an example of them all.
     let (unset, tables): (Vec<_>, Vec<_>) = tables.partition(|table| table.is_some_and(is_unset));
     let tables =
         tables.into_iter().chain(unset.into_iter().find(|table| !table.is_some_and(is_entrant)));
@@ -89,11 +89,13 @@ fn is_heeded(listing: &Listing, listed: &Listed) -> bool {
     listed.field.affects(listing.definition.methods[0])
 }
 
-/// Parameters that every method and kind has are written out; the others are comments.
+/// One table of the starter file. Parameters that take effect as the file stands are written out,
+/// and the others are commented out.
 fn section(listing: &Listing, table: Option<&str>) -> String {
     let line = |listed: &Listed| {
         let field = &listed.field;
-        // Text may name a file beside a script, which would mean another file here.
+        // A text default may name a file beside the script. Written here, it would be relative to
+        // the experiment, so it stays a comment.
         let has_default = field.default.is_some() && !matches!(field.domain, Domain::Text { .. });
         let is_live = has_default && listed.kinds().len() == 0 && is_heeded(listing, listed);
         let choices = match &field.domain {

@@ -31,7 +31,8 @@ impl Clean {
     }
 }
 
-/// The experiments that an argument may mean. There is always one, since none would mean all.
+/// The names of the experiments that an argument may mean. The list is never empty, since an empty
+/// list would clean every experiment.
 fn names_of(argument: &Path) -> Vec<String> {
     let name = |path: &Path| {
         let is_file = path.is_file()

@@ -1,4 +1,4 @@
-//! The quick games by which `playlab check` meets the faults that only play shows.
+//! The quick games by which `playlab check` finds the faults that show only in play.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,7 @@ use crate::experiment::{Cell, Experiment, Tune};
 use crate::game::{Stop, Work};
 use crate::run::explain;
 
-/// Every cell is rehearsed, up to this many.
+/// Every cell is rehearsed if there are at most this many. Otherwise an even spread of them is.
 const MAX_SPREAD: usize = 200;
 /// The places at which each range of a search is tried, as shares of the way along it.
 const SHARES: [f64; 5] = [0.5, 0.25, 0.75, 0.0, 1.0];
@@ -43,8 +43,8 @@ fn chosen(cells: &[Cell]) -> Vec<usize> {
     (0..cells.len()).filter(is_chosen).collect()
 }
 
-/// A search passes over values that the game refuses. It fails if the game refuses them all, or
-/// takes some and then goes wrong in play.
+/// Rehearses `[tune]`, whose search skips values that the game refuses. The search would fail if
+/// the game refuses every value, or accepts some and then fails in play.
 fn rehearse_search(experiment: &Experiment, tune: &Tune) -> anyhow::Result<()> {
     let ranges = tune.ranges.len();
     let along_one = (0..ranges).cartesian_product(SHARES).map(|(moved, share)| {

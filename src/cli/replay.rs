@@ -77,7 +77,7 @@ impl Replay {
                 (format!("cell {}, a best line", self.cell), computation.replay())
             }
         };
-        // A trial that has no replay because it fails says why when it is played.
+        // A failing trial may have no replay. Playing it for its row then reports the failure.
         let told = replay.as_ref().and_then(|replay| replay.row.as_deref());
         let failure = replay.as_ref().and_then(|replay| replay.failure.clone());
         let has_row = cell.is_sampled() && failure.is_none() && self.viewer.is_none();

@@ -79,7 +79,7 @@ impl Run {
             .into())
     }
 
-    /// Gives its entry for `--json`.
+    /// Runs one experiment, and gives its entry for `--json`.
     fn run_one(&self, experiment: &mut Experiment) -> anyhow::Result<Json> {
         let (out, name, bar) = (&self.out.folder, experiment.name(), Bar::new(experiment));
         let reuse = if self.force { Reuse::Nothing } else { Reuse::Cached };

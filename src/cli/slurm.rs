@@ -17,7 +17,7 @@ pub struct Queued {
 pub fn queued(name: &str) -> anyhow::Result<Vec<Queued>> {
     let arguments = [
         "--noheader",
-        // Without it, jobs in hidden partitions are not shown.
+        // Without `--all`, jobs in hidden partitions are not shown.
         "--all",
         "--array",
         "--states=PENDING,RUNNING,SUSPENDED,CONFIGURING",
@@ -31,7 +31,7 @@ pub fn queued(name: &str) -> anyhow::Result<Vec<Queued>> {
     Ok(call("squeue", &arguments, "")?.lines().filter_map(read).collect())
 }
 
-/// Gives the job's number. `options` must include `--parsable`.
+/// Submits a job, and gives its number. `options` must include `--parsable`.
 pub fn submit(options: &[&str], script: &str) -> anyhow::Result<String> {
     let answer = call("sbatch", options, script)?;
     Ok(answer.split([';', '\n']).next().unwrap_or_default().to_owned())
@@ -42,7 +42,8 @@ pub fn cancel(job: &str) -> anyhow::Result<()> {
 }
 
 fn call(program: &str, arguments: &[&str], input: &str) -> anyhow::Result<String> {
-    // Such variables narrow what squeue shows, and a job that it does not show is submitted again.
+    // `SQUEUE_*` variables narrow what squeue shows, and a job that it hides would be submitted
+    // again.
     let is_filter = |name: &OsString| name.as_encoded_bytes().starts_with(b"SQUEUE_");
     let started = Command::new(program)
         .env_clear()
@@ -55,7 +56,7 @@ fn call(program: &str, arguments: &[&str], input: &str) -> anyhow::Result<String
     let mut process = started.with_context(|| {
         format!("cannot run {program}; submit from a machine that has Slurm, or use --dry-run")
     })?;
-    // If it has stopped reading, its own complaint says more.
+    // If the program has stopped reading, its own message says more than a broken pipe would.
     let _ = process.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
     let output = process.wait_with_output()?;
     if !output.status.success() {

@@ -99,8 +99,8 @@ impl Submit {
         if !self.dry_run {
             merges.iter().try_for_each(|merge| slurm::cancel(&merge.job))?;
         }
-        // After any ending, not only a good one: the merge then names what is missing, and does not
-        // wait for ever.
+        // `afterany`, not `afterok`: after a failed shard, the merge then names what is missing,
+        // and does not wait for ever.
         let dependency = (!awaited.is_empty())
             .then(|| format!("--dependency=afterany:{}", awaited.iter().join(":")));
         let merge =
@@ -125,12 +125,13 @@ impl Submit {
         Ok(shlex::try_join(usual.into_iter().chain(changes.iter().map(String::as_str)))?)
     }
 
-    /// A dry run works without Slurm.
+    /// The queued jobs of this name. A dry run works without Slurm, and then finds none.
     fn queued(&self, name: &str) -> anyhow::Result<Vec<Queued>> {
         slurm::queued(name).or_else(|error| if self.dry_run { Ok(Vec::new()) } else { Err(error) })
     }
 
-    /// Gives the job's number. Options go as arguments, where no text can become a directive.
+    /// Submits a job, and gives its number. Options are passed as arguments, so that no text can
+    /// become an `#SBATCH` directive.
     fn submit(
         &self,
         name: &str,

@@ -17,10 +17,11 @@ use crate::terminal::inputs::{Inputs, Outside};
 use crate::terminal::output::{catch_panic, complain, print, say, say_where};
 use crate::terminal::progress::Bar;
 
-/// Between looks at the files. Looking works on any file system, and however an editor saves.
+/// The pause between polls of the files. Polling works on any file system, and however an editor
+/// saves.
 const PAUSE: Duration = Duration::from_millis(150);
 
-/// It ends only when it is interrupted, or when nobody reads it.
+/// Runs the experiments again after each change, until it is interrupted or standard output closes.
 pub fn watch(inputs: &Inputs, catalog: &Catalog, out: &Path) -> anyhow::Result<()> {
     if inputs.files()?.contains(&PathBuf::from(STANDARD_INPUT)) {
         return Err(Problem::new("`--watch` cannot watch standard input")
@@ -62,7 +63,8 @@ pub fn watch(inputs: &Inputs, catalog: &Catalog, out: &Path) -> anyhow::Result<(
     }
 }
 
-/// `answers` has each experiment's last. Only a failure to print is an error here.
+/// Runs one experiment, and prints its answer beside its last one in `answers`. A failed run is
+/// reported, and only a failure to print is returned as an error.
 fn run(
     experiment: &mut Experiment,
     out: &Path,

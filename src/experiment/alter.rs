@@ -10,8 +10,8 @@ use crate::game::{Better, Method, Role, Setting, Settings, Value, Work};
 use crate::input::{Files, Place, Problem};
 
 impl Experiment {
-    /// A cell with other values, which must leave it the same metrics. A fault in them is
-    /// shown at `place`.
+    /// A copy of a cell with other values, which must not change its metrics. A fault in the values
+    /// is reported at `place`.
     pub(crate) fn altered_cell<'a>(
         &self,
         number: usize,
@@ -69,7 +69,8 @@ impl Experiment {
         Ok(())
     }
 
-    /// Trials of a cell's rules, with the game's default players in place of the cell's.
+    /// The work of simulating a cell's rules, with the game's default players in place of the
+    /// cell's.
     pub(crate) fn default_play(&self, cell: &Cell) -> Result<Work, Problem> {
         let mut values = Layers::new(&cell.listing).values(Method::Simulate);
         for (index, parameter) in cell.listing.parameters.iter().enumerate() {
@@ -103,7 +104,7 @@ impl Experiment {
     }
 }
 
-/// The work of a cell's game, with another method or other values.
+/// Prepares the work of a cell's game, with another method or other values.
 fn prepare(
     cell: &Cell,
     method: Method,
@@ -123,7 +124,8 @@ fn prepare(
 
 /// A value that is not the cell's default counts as written, at `place`.
 fn as_if_written(cell: &Cell, path: &str, value: Value, place: &Place) -> Setting {
-    // A script's default names a file beside the script, and the same text written names another.
+    // A default file name is relative to the script, and a written one to the experiment. So a file
+    // that the cell has read counts as written, even under the default's name.
     let is_file = cell.inputs.iter().any(|file| value.text() == Some(file));
     let is_default = cell.value(path) == Some(&value) && cell.has_default(path) && !is_file;
     Setting { value, place: (!is_default).then(|| place.clone()) }

@@ -22,7 +22,7 @@ pub fn json_schema(listings: &[Arc<Listing>]) -> Json {
             "properties": { "game": { "const": listing.name() }, "params": parameters(listing, None) },
         })
     };
-    // Its parameters are known only once the file has been read.
+    // A script's parameters are known only once the script has been read.
     let own_game = json!({ "required": ["game"], "properties": { "game": own_game() } });
     // Cases may each name their own game.
     let no_game = json!({ "not": { "required": ["game"] } });

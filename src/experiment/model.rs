@@ -17,9 +17,9 @@ use crate::stats::Sprt;
 /// An experiment that has been read and checked, and is ready to run.
 pub struct Experiment {
     pub(crate) path: PathBuf,
-    /// Whether that is a game's own file, and no TOML was written.
+    /// Whether `path` is a game's own file, and no TOML was written.
     pub(crate) is_game_alone: bool,
-    /// Its text, if that came from standard input and so is in no file.
+    /// The experiment's text, if it came from standard input and so is in no file.
     pub(crate) piped: Option<Arc<Source>>,
     pub(crate) seeds: Vec<u64>,
     pub(crate) keep_trials: bool,
@@ -70,7 +70,7 @@ impl Experiment {
         })
     }
 
-    /// The next number of trials at which cells may stop early, if they may.
+    /// The next number of trials at which cells may stop early, under `precision` or `sprt`.
     pub(crate) fn checkpoint_after(&self, trials: u64) -> Option<u64> {
         let of_precision = self.precision.as_ref().map(|_| Precision::checkpoint_after(trials));
         of_precision.or(self.sprt.map(|_| Sprt::checkpoint_after(trials)))
@@ -80,7 +80,7 @@ impl Experiment {
         self.checkpoint_after(0).is_some()
     }
 
-    /// Whether its outputs include a row for each trial.
+    /// Whether the outputs include a row for each trial.
     pub(crate) fn has_trial_table(&self) -> bool {
         self.keep_trials && self.cells.iter().any(Cell::is_sampled)
     }
@@ -109,13 +109,14 @@ impl Experiment {
             .collect()
     }
 
-    /// The metric that a report shows for this one.
+    /// The metric that the report shows in place of `metric`: the team's score, in a cooperative
+    /// game.
     fn stand_in<'a>(&'a self, metric: &'a Metric) -> &'a Metric {
         let score = self.presentation.team_score.as_ref().filter(|_| is_of_seats(metric));
         score.and_then(|score| self.schema.metric(score)).unwrap_or(metric)
     }
 
-    /// The factors other than the method. Cells that agree on them all are one setup.
+    /// The factors other than the method. Cells that agree on all these factors are one setup.
     pub(crate) fn setup_factors(&self) -> impl Iterator<Item = &Factor> + Clone {
         self.schema.factors.iter().filter(|&factor| *factor != Factor::Method)
     }

@@ -24,10 +24,10 @@ pub struct Overrides {
     /// The name of the folder of outputs.
     #[serde(skip)]
     pub name: Option<String>,
-    /// Is told of every file that is read.
+    /// Records every file that is read, for `--watch`.
     #[serde(skip)]
     pub(crate) watch: Watch,
-    /// What each outside program that the file names runs.
+    /// The command for each outside program that the file names.
     #[serde(skip)]
     pub(crate) programs: Programs,
 }

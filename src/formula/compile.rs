@@ -6,7 +6,7 @@ use super::operator::Operator;
 use super::{Formula, StackOp};
 
 pub const LANES: usize = 16;
-/// As many as one row keeps on the stack.
+/// The most registers that [`Program::run_once`] keeps on the stack, without allocating.
 const FEW_REGISTERS: usize = 48;
 
 /// Each instruction writes a register of its own. The first registers are the formula's names.
@@ -19,7 +19,8 @@ pub struct Program {
 }
 
 impl Formula {
-    /// `names` has the value of each name that is a constant.
+    /// Compiles the formula, folding constants. `names` has the value of each name that is a
+    /// constant.
     pub fn compile(&self, names: &[Option<f64>]) -> Program {
         let (zero, mut stack) = (names.len(), Vec::new());
         let mut program = Program {
@@ -60,13 +61,13 @@ impl Program {
         None
     }
 
-    /// For one row. `load` sets the names that are not constants.
+    /// The formula's value for one row. `load` sets the names that are not constants.
     #[inline(always)]
     pub fn run_once(&self, load: impl FnOnce(&mut [f64])) -> f64 {
         self.run_reading(load, |registers| registers[self.result])
     }
 
-    /// The same, for a `read` that wants the value of every register.
+    /// Like [`Self::run_once`], and hands `read` the value of every register.
     #[inline(always)]
     pub fn run_reading<R>(
         &self,
@@ -94,8 +95,8 @@ impl Program {
         self.result
     }
 
-    /// Leaves out the ops that depend on none of the `late` names. Gives the program that
-    /// remains, and the registers that it needs to have worked out beforehand.
+    /// Leaves out the instructions that depend on none of the `late` names. Gives the program that
+    /// remains, and the registers that must be worked out before it runs.
     pub fn split(&self, late: impl IntoIterator<Item = usize>) -> (Self, Vec<usize>) {
         let mut is_late = vec![false; self.constants.len()];
         late.into_iter().for_each(|name| is_late[name] = true);
@@ -110,7 +111,7 @@ impl Program {
         (Self { constants: self.constants.clone(), instructions, result: self.result }, early)
     }
 
-    /// The number of ops.
+    /// The number of instructions.
     pub fn len(&self) -> usize {
         self.instructions.len()
     }

@@ -14,7 +14,7 @@ pub enum Input<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Evaluated {
     pub value: f64,
-    /// Whether it is missing only because of something like a division by zero.
+    /// Whether the value is missing through a fault of arithmetic, such as a division by zero.
     pub is_undefined: bool,
 }
 
@@ -38,7 +38,7 @@ impl Formula {
         values
     }
 
-    /// In decimal arithmetic, where 0.1 + 0.2 is 0.3.
+    /// The formula's value in decimal arithmetic, where 0.1 + 0.2 is 0.3.
     pub fn as_typed(&self, names: &[f64]) -> Evaluated {
         let apply = |operator: Operator, operands: [f64; 3]| {
             in_decimal(operator, operands[0], operands[1])

@@ -40,7 +40,7 @@ enum StackOp {
     Apply(Operator),
 }
 
-/// Steps for a stack machine, operands first.
+/// A parsed formula: operations for a stack machine, in postfix order.
 #[derive(Debug)]
 pub struct Formula {
     text: String,
@@ -53,7 +53,7 @@ impl Formula {
         &self.text
     }
 
-    /// Types and inputs are given in this order.
+    /// The names that the formula reads. Their types and inputs are given in this order.
     pub fn names(&self) -> &[Name] {
         &self.names
     }

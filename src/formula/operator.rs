@@ -79,7 +79,7 @@ impl Operator {
             // One side can settle these even when the other is missing.
             And if a == 0.0 || b == 0.0 => 0.0,
             Or if a == 1.0 || b == 1.0 => 1.0,
-            // These pass a missing value on by themselves.
+            // NaN propagates through these operators without a check.
             Add => a + b,
             Subtract => a - b,
             Multiply => a * b,

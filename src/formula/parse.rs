@@ -17,7 +17,7 @@ use super::operator::Operator::{self, *};
 use super::{Formula, Name, StackOp, Type, text_code};
 use crate::input::{Place, Problem, choose_from};
 
-/// These two bound the parser's recursion.
+/// These two limits bound the parser's recursion.
 const MAX_BYTES: usize = 2000;
 const MAX_BRACKETS: usize = 40;
 
@@ -214,7 +214,8 @@ fn name_or_call<'a>(input: &mut Text<'a>) -> Result<(Postfix<'a>, Word<'a>), Syn
         "not" | "and" | "or" => return fail.parse_next(input),
         "true" => Word::Constant(1.0, Type::Truth),
         "false" => Word::Constant(0.0, Type::Truth),
-        // The narrowest type leaves that of `if(cleared, pairs, null)` to the other branch.
+        // `null` has the narrowest type, so that `if(cleared, pairs, null)` takes the type of
+        // `pairs`.
         "null" => Word::Constant(f64::NAN, Type::Truth),
         _ => Word::Name(name),
     };

@@ -86,8 +86,8 @@ impl Files {
         lock(&self.shared.hashes).insert(name.to_owned(), blake3::hash(bytes).to_string());
     }
 
-    /// What `build` returned the first time that this type was asked for under `key`. Whoever asks
-    /// later counts as having used the files that `build` read.
+    /// Builds a value once for each type and `key`. A later caller gets the same value, and counts
+    /// as having used the files that `build` read.
     pub fn once<T: Any + Send + Sync>(
         &self,
         key: &str,
@@ -119,7 +119,7 @@ impl Files {
     }
 }
 
-/// The files that were asked for, there or not, each as it was just before it was read.
+/// Every file that was asked for, even a missing one, with its stamp from just before it was read.
 #[derive(Clone, Debug, Default)]
 pub struct Watch(Arc<Mutex<BTreeMap<PathBuf, Option<Stamp>>>>);
 
@@ -135,7 +135,7 @@ impl Watch {
         lock(&self.0).entry(path.to_owned()).or_insert_with(|| stamp(path));
     }
 
-    /// One that has been saved, made or removed since.
+    /// A file that has been saved, made or removed since it was added.
     pub fn changed(&self) -> Option<PathBuf> {
         lock(&self.0)
             .iter()
@@ -153,17 +153,17 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub struct Programs {
     /// Each written `NAME=COMMAND`.
     pub commands: Vec<String>,
-    /// Whether none is to be started, in a run that skips their games.
+    /// Whether no program is to be started, in a run that skips the programs' games.
     pub are_skipped: bool,
 }
 
 impl Programs {
-    /// The names, without the commands, which are one machine's business.
+    /// The programs' names, without their commands, which differ from machine to machine.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.commands.iter().filter_map(|entry| Some(entry.split_once('=')?.0))
     }
 
-    /// The last that was given for `name`.
+    /// The last command that was given for `name`.
     pub fn command(&self, name: &str) -> Option<&str> {
         let mut given = self.commands.iter().rev().filter_map(|entry| entry.split_once('='));
         given.find(|(known, _)| known.trim().eq_ignore_ascii_case(name)).map(|(_, command)| command)

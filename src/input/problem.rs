@@ -11,7 +11,7 @@ use miette::{
 
 use super::Place;
 
-/// Of a longer line, only so much on each side of the fault is quoted.
+/// A line longer than this is cut to `CONTEXT_BYTES` on each side of the fault.
 const MAX_QUOTED_BYTES: usize = 240;
 const CONTEXT_BYTES: usize = 50;
 const MAX_MESSAGE_BYTES: usize = 1000;
@@ -26,7 +26,7 @@ struct Details {
     place: Option<Place>,
     help: Vec<String>,
     severity: Severity,
-    /// Faults of other files, which were found before it.
+    /// Problems in other files, which were found before this one.
     earlier: Vec<Problem>,
 }
 
@@ -49,7 +49,7 @@ impl Problem {
         self
     }
 
-    /// Adds a line that helps to mend it.
+    /// Adds a line that says how to mend the problem.
     #[must_use]
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help.push(help.into());
@@ -66,12 +66,12 @@ impl Problem {
         self
     }
 
-    /// Those found before it, and then itself.
+    /// The earlier problems, and then this one.
     pub(crate) fn all(&self) -> impl Iterator<Item = &Self> {
         self.0.earlier.iter().chain([self])
     }
 
-    /// For other programs.
+    /// The problem as JSON, for other programs.
     pub(crate) fn json(&self) -> serde_json::Value {
         serde_json::json!({
             "message": abridged(&self.0.message),
@@ -135,7 +135,7 @@ impl Place {
 /// The line on which a place starts, cut down to the place's surroundings if it is long.
 struct Excerpt {
     name: String,
-    /// Both from 0.
+    /// The line and the column both count from 0.
     line: usize,
     column: usize,
     text: String,
@@ -143,7 +143,7 @@ struct Excerpt {
 }
 
 impl Excerpt {
-    /// A blank line shows nothing, so the end of the last line before it stands in.
+    /// For a place on a blank line, the end of the last line with text is quoted.
     fn of(place: &Place) -> Option<Self> {
         if place.whole_line().trim().is_empty() {
             let end = place.source.text()[..place.bytes.start].trim_end().len();

@@ -34,7 +34,8 @@ impl Source {
         }
     }
 
-    /// The same for a format in which a bad byte can spoil only a name. It becomes U+FFFD.
+    /// Like [`Self::read`], but a bad byte becomes U+FFFD. This is for formats in which a bad byte
+    /// can spoil only a name.
     pub(crate) fn read_lossy(path: &Path) -> Result<Arc<Self>, Problem> {
         Ok(Self::decode(path.display().to_string(), File::open(path))?.0)
     }
@@ -46,7 +47,7 @@ impl Source {
     }
 }
 
-/// A file that is not text.
+/// Reads a file that is not text.
 pub fn read_binary(path: &Path) -> Result<Vec<u8>, Problem> {
     read_bytes(&path.display().to_string(), File::open(path))
 }

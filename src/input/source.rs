@@ -84,7 +84,7 @@ impl Place {
         self.source.text[self.line_start()..].split('\n').next().unwrap_or_default()
     }
 
-    /// From 1.
+    /// The column at which the place starts, from 1.
     pub(super) fn column(&self) -> usize {
         1 + self.before()[self.line_start()..].chars().count()
     }

@@ -12,7 +12,7 @@ pub(super) const ERRORS: [&str; 7] =
     ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 pub struct Row {
-    /// Without its comment.
+    /// The row's text, without its comment.
     pub place: Place,
     /// Counted from 1.
     pub line: usize,
@@ -33,7 +33,7 @@ fn row(source: &Arc<Source>, line: usize, text: &str) -> Result<Option<Row>, Pro
     let mut marks = text.match_indices('#').map(|(start, _)| start);
     let comment = marks.find(|&start| !text[..start].ends_with(char::is_alphabetic));
     let (content, comment) = text.split_at(comment.unwrap_or(text.len()));
-    // Taken for a comment, this would drop the rest of the row in silence.
+    // An error such as `#N/A` looks like a comment, which would silently drop the rest of the row.
     if let Some(error) = ERRORS.iter().find(|&error| comment.starts_with(error)) {
         return Err(spreadsheet_error(&source.place_of(&comment[..error.len()]), error));
     }

@@ -9,10 +9,10 @@ use rayon::prelude::*;
 
 /// Long enough to hide the bookkeeping, short enough that threads finish together.
 const BATCH_TIME: Duration = Duration::from_millis(10);
-/// How long a batch must take before the size of the others is chosen from it. A shorter one may
-/// be mostly setting up.
+/// How long a probe batch must take before it is used to size the other batches. A shorter batch
+/// may be mostly setting up.
 const PROBE_TIME: Duration = Duration::from_millis(2);
-/// The first trial may pay for starting the game, so up to this it is not believed.
+/// The first trial may pay for starting the game, so its time is trusted only if it exceeds this.
 const START_UP_TIME: Duration = Duration::from_millis(500);
 /// Each timed batch multiplies the trials so far by about this.
 const PROBE_GROWTH: u64 = 8;
@@ -21,8 +21,9 @@ const MAX_BATCHES_PER_PIECE: u64 = 50;
 /// Enough pieces for each thread that none is left waiting at the end.
 const PIECES_PER_THREAD: u64 = 64;
 
-/// Calls `batch` on parts of `trials`, none longer than `most`, and hands `finish` the results for a
-/// run of neighbouring ones. The clock decides only where the cuts fall, which no result depends on.
+/// Calls `batch` on parts of `trials`, none longer than `most`, and hands `finish` the results of
+/// each stretch of consecutive parts. Timing decides only where the cuts fall, and no result
+/// depends on the cuts.
 pub fn spread<T>(
     trials: Range<u64>,
     most: u64,
@@ -77,7 +78,7 @@ pub fn chunks(trials: Range<u64>, size: u64) -> impl Iterator<Item = Range<u64>>
     trials.step_by(size as usize).map(move |start| start..end.min(start + size))
 }
 
-/// The same parts, for every thread.
+/// Like [`chunks`], as a parallel iterator.
 pub fn par_chunks(
     trials: Range<u64>,
     size: u64,
@@ -88,7 +89,7 @@ pub fn par_chunks(
     })
 }
 
-/// What is left of `trials` after ranges that come in order of their starts.
+/// The parts of `trials` outside `covered`, whose ranges are sorted by their starts.
 pub fn gaps(covered: &[Range<u64>], trials: Range<u64>) -> Vec<Range<u64>> {
     let mut gaps = Vec::new();
     let mut next = trials.start;
@@ -115,14 +116,16 @@ impl Shard {
         (0..count).map(move |index| Self { index, count })
     }
 
-    /// Its part of some trials. Which shard gets which part goes round with `rotation`.
+    /// This shard's part of `trials`. `rotation` shifts the parts among the shards, so that the odd
+    /// trials do not always fall to the same shard.
     pub(super) fn part(self, trials: Range<u64>, rotation: usize) -> Range<u64> {
         let place = (self.index + rotation as u64) % self.count;
         let cut = |place: u64| trials.start + length(&trials) * place / self.count;
         cut(place)..cut(place + 1)
     }
 
-    /// Whether a computed cell falls to it. Such a cell goes round as a single trial would.
+    /// Whether this shard computes the cell with this number. Computed cells are dealt to the
+    /// shards in turn.
     pub(super) fn computes(self, cell: usize) -> bool {
         !self.part(0..1, cell).is_empty()
     }

@@ -1,13 +1,15 @@
-//! Most metrics take few values, and such a column is stored as those values and a byte for each row.
+//! Dictionary encoding. Most metrics take few values, and such a column is stored as its distinct
+//! values and a byte for each row.
 
 /// The slots of the table that finds a value's code.
 const SLOTS: usize = 512;
 
-/// The distinct values and each row's place among them, if there are from 1 to 255.
+/// The distinct values and each row's index among them, if the column has from 1 to 255 distinct
+/// values.
 pub fn dictionary(column: &[f64]) -> Option<(Vec<f64>, Vec<u8>)> {
     let first = *column.first()?;
     let (mut values, mut codes) = (vec![first], vec![0; column.len()]);
-    // The first value holds every slot that no other has taken.
+    // An open-addressing table. Empty slots hold the first value, whose code is 0.
     let (mut keys, mut known) = ([first.to_bits(); SLOTS], [0; SLOTS]);
     for (code, &value) in codes.iter_mut().zip(column) {
         let key = value.to_bits();

@@ -1,4 +1,4 @@
-//! Some trials of one cell, or its answer, on this thread and with no cache.
+//! Plays some trials of one cell, or computes its answer, on this thread and with no cache.
 
 use std::ops::Range;
 
@@ -34,7 +34,7 @@ pub fn monitored<T>(
     })
 }
 
-/// A failure as its [`Problem`], by which callers know bad input.
+/// Unwraps a failure to its [`Problem`], the type by which callers recognise bad input.
 pub fn as_error(stop: Stop) -> anyhow::Error {
     match stop {
         Stop::Failed(problem) | Stop::FailedIn(_, problem) => problem.into(),
@@ -42,14 +42,14 @@ pub fn as_error(stop: Stop) -> anyhow::Error {
     }
 }
 
-/// The same for one of an experiment's own cells, with the command that replays a failed trial.
+/// Like [`as_error`], and adds the command that replays the failed trial of an experiment's cell.
 pub fn explain(experiment: &Experiment, cell: usize, stop: Stop) -> anyhow::Error {
     let Stop::FailedIn(trial, problem) = stop else { return as_error(stop) };
     let command = replay_command(experiment, &experiment.path.display().to_string(), cell, trial);
     problem.help(format!("to see that game: {command}")).into()
 }
 
-/// `file` is what to call the experiment's.
+/// The command that replays a trial. `file` is how the command names the experiment's file.
 pub fn replay_command(
     experiment: &Experiment,
     file: &str,
@@ -113,7 +113,7 @@ pub fn play(
     Ok(cell.with_derived(play_native(cell, seed, trials, progress)?))
 }
 
-/// Some trials under seed 0 of a sampler that is no cell's, and has this many `metrics`.
+/// Plays trials under seed 0 with a sampler that belongs to no cell, and gives this many `metrics`.
 pub fn play_with(
     sampler: &dyn Sampler,
     metrics: usize,

@@ -3,7 +3,8 @@
 use crate::experiment::MAX_GAMES_SHOWN;
 use crate::random::Trial;
 
-/// Each list starts with the most extreme. Ties go to the lowest seed, then to the earliest trial.
+/// The trials with the highest and the lowest values, the most extreme first. Ties go to the lowest
+/// seed, then to the earliest trial.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Extremes {
     pub highest: Vec<(f64, Trial)>,
@@ -11,7 +12,7 @@ pub struct Extremes {
 }
 
 impl Extremes {
-    /// `values` are those of `first` and the trials after it.
+    /// `values` come from consecutive trials, starting with `first`.
     pub fn of(values: &[f64], first: Trial) -> Self {
         let trials = (first.number..).map(|number| Trial { number, ..first });
         let all: Vec<(f64, Trial)> =

@@ -2,8 +2,8 @@
 
 use crate::experiment::{Cell, Experiment, Tune};
 
-/// Follows a run, and can cancel it. It is called from any thread. A unit of work is a trial, or a
-/// computed cell.
+/// Follows a run, and can cancel it. Its methods are called from any thread. A unit of work is a
+/// trial, or a computed cell.
 ///
 /// `&()` ignores everything.
 pub trait Progress: Sync {

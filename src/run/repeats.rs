@@ -1,4 +1,5 @@
-//! How much less a cell's trials tell because some of them had to give the same result.
+//! The design effect of repeated trials: a deal that leaves nothing to chance gives the same result
+//! each time, and so adds no information.
 
 use std::collections::HashMap;
 
@@ -29,7 +30,7 @@ impl Default for Copies {
 /// What is known of one cell's deals, each named by the first trial that has it.
 pub struct KnownDeals {
     repeats: Repeats,
-    /// Whether a deal leaves nothing to chance. Only one that has come twice is listed.
+    /// Whether each deal leaves nothing to chance. Only deals that have come twice are listed.
     settled: HashMap<u64, bool>,
 }
 
@@ -38,8 +39,8 @@ impl KnownDeals {
         Self { repeats: sampler.map(Sampler::repeats).unwrap_or_default(), settled: HashMap::new() }
     }
 
-    /// Asks the game about each deal that has newly come twice within `played` trials of each seed.
-    /// `key` is the cell's.
+    /// Asks the game whether a deal leaves anything to chance, for each deal that has newly come
+    /// twice within `played` trials of each seed. `key` is the cell's cache key.
     pub fn survey(&mut self, task: &CellTask<'_>, key: Key, played: u64) -> anyhow::Result<()> {
         let (Some(sampler), seeds) =
             (task.experiment.cells[task.number].sampler(), &task.experiment.seeds)

@@ -18,7 +18,8 @@ use crate::experiment::Experiment;
 use crate::game::Columns;
 use crate::random::Trial;
 
-/// The most cells that share one play of their baseline. More would make batches too short.
+/// The most cells that share one play of their baseline. With more, a batch would hold too few
+/// trials.
 const FAMILY_SIZE: usize = 32;
 
 pub struct Round<'a> {
@@ -27,13 +28,13 @@ pub struct Round<'a> {
     pub cache: Option<&'a Cache>,
     pub shard: Option<Shard>,
     pub progress: &'a dyn Progress,
-    /// By cell, what the round adds to.
+    /// Each cell's sample so far, which the round adds to.
     pub samples: &'a [Mutex<Sample>],
     pub running: &'a [bool],
     pub trials: Range<u64>,
 }
 
-/// Cells that are played together: each is `head`, or has it as its baseline.
+/// Cells that are played together: each is `head`, or has `head` as its baseline.
 #[derive(Clone, Copy)]
 struct Family<'a> {
     head: usize,
@@ -96,7 +97,7 @@ impl Round<'_> {
         self.with_each_seed(&families, |&family, seed| self.sum_up(family, seed))
     }
 
-    /// Those of the family that lack the same trials play them together.
+    /// Tallies a family's trials. Cells that lack the same trials in the cache play them together.
     fn sum_up(&self, family: Family<'_>, seed: u64) -> anyhow::Result<()> {
         let share = self.share(family.head, family.cells.len());
         let mut lacking: HashMap<Range<u64>, Vec<usize>> = HashMap::new();

@@ -24,7 +24,8 @@ use super::tune;
 use crate::experiment::{Cell, Experiment};
 use crate::game::{Answer, Columns, Computation, Monitor, Stop, Work};
 
-/// Decides what only play can: the winner of `[tune]`, and the trials that each diagnosis can afford.
+/// Decides what cannot be known without playing: the winner of `[tune]`, and the number of trials
+/// that each diagnosis can afford.
 pub fn settle(
     experiment: &mut Experiment,
     cache: Option<&Cache>,
@@ -38,7 +39,7 @@ pub fn settle(
 pub struct Runner<'a> {
     experiment: &'a Experiment,
     pub keys: Keys,
-    /// The trial table needs one.
+    /// The trial table is read from the cache, and so needs one.
     pub cache: Option<&'a Cache>,
     shard: Option<Shard>,
     progress: &'a dyn Progress,
@@ -53,7 +54,8 @@ impl<'a> Runner<'a> {
         Self::with_keys(experiment, Keys::new(experiment), cache, progress)
     }
 
-    /// One that finds the work of an earlier runner, whose `keys` these are.
+    /// A runner that reuses an earlier runner's `keys`, and so finds that runner's work in the
+    /// cache.
     pub fn with_keys(
         experiment: &'a Experiment,
         keys: Keys,
@@ -75,7 +77,7 @@ impl<'a> Runner<'a> {
             .collect()
     }
 
-    /// Only fills the cache, with one shard's part.
+    /// Fills the cache with one shard's part of the work, and gives no outcomes.
     pub fn run_shard(self, shard: Shard) -> anyhow::Result<()> {
         Self { shard: Some(shard), ..self }.run().map(drop)
     }
@@ -92,7 +94,8 @@ impl<'a> Runner<'a> {
         cache.cell_rows(&self.experiment.cells[cell], label)
     }
 
-    /// Further work on a cell, unless the cache has its result. `what` is all else that decides that.
+    /// Does further work on a cell, unless the cache has the result. `what` describes everything
+    /// besides the cell that the result depends on.
     pub fn once<T: Serialize + DeserializeOwned>(
         &self,
         number: usize,
@@ -104,7 +107,8 @@ impl<'a> Runner<'a> {
         CellTask { experiment, number, cache, progress }.once(key, work)
     }
 
-    /// A shard has only a part of the trials, and leaves this to the merge.
+    /// Adds the cell's diagnosis to its sample. A shard has only some of the trials, and leaves the
+    /// diagnosis to the merge.
     fn examine(&self, number: usize, mut sample: Sample) -> anyhow::Result<Sample> {
         let &Self { experiment, cache, progress, .. } = self;
         if self.shard.is_none() {

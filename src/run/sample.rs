@@ -22,7 +22,7 @@ pub struct Sample {
     groups: BTreeMap<(usize, Option<i64>), Tally>,
     /// By metric, the trial-by-trial differences from the baseline.
     differences: BTreeMap<usize, Tally>,
-    /// By metric, where a figure asks for them.
+    /// By metric, the best and worst trials, if a figure shows them.
     extremes: BTreeMap<usize, Extremes>,
     /// By metric, the trials in which its formula was undefined.
     pub undefined: BTreeMap<usize, u64>,
@@ -32,12 +32,13 @@ pub struct Sample {
     pub outcomes: Outcomes,
     #[serde(skip)]
     pub ratios: Vec<(u64, f64)>,
-    /// Of its own trials, and of the pairs that they make with its baseline's.
+    /// The design effect among the cell's own trials, and among their pairs with the baseline's
+    /// trials.
     #[serde(skip)]
     pub copies: Copies,
     #[serde(skip)]
     pub paired_copies: Copies,
-    /// Made once all the trials are played.
+    /// The diagnosis, which is made once all the trials are played.
     #[serde(skip)]
     pub diagnosis: Option<Box<Diagnosis>>,
 }

@@ -24,7 +24,8 @@ pub fn stop_cells(
     let mut wanting = HashSet::new();
     let aims_at_difference =
         experiment.precision.as_ref().is_some_and(|precision| precision.of == Aim::Difference);
-    // Such a cell has no interval of its own to narrow, and runs for as long as others need it.
+    // When `precision` aims at differences, a baseline has no interval of its own to narrow, and
+    // runs for as long as other cells need it.
     let follows_others = |number: usize| aims_at_difference && cells[number].baseline.is_none();
     for number in numbers().filter(|&number| !follows_others(number)) {
         let cell = &cells[number];
@@ -61,7 +62,8 @@ fn is_decided(sprt: &Sprt, sample: &mut Sample, played: u64) -> bool {
     sprt.decide(llr) != Decision::Undecided
 }
 
-/// `None` where `precision` does not speak of the cell.
+/// Whether the cell's interval is narrow enough, or `None` if `precision` does not apply to the
+/// cell.
 fn is_precise(experiment: &Experiment, cell: &Cell, sample: &Sample) -> Option<bool> {
     let precision = experiment.precision.as_ref()?;
     let metric = cell.metric(&precision.metric)?;
@@ -73,8 +75,8 @@ fn is_precise(experiment: &Experiment, cell: &Cell, sample: &Sample) -> Option<b
         Aim::Estimate => tally.estimate(),
         Aim::Difference => Difference::of(&tally).map(|difference| difference.estimate),
     };
-    // A mean that has hardly varied yet proves nothing. A rate's interval allows for that by itself,
-    // and a number of no declared kind is taken for a rate once it has been both 0 and 1.
+    // A mean that has hardly varied yet has a falsely narrow interval. A rate's interval allows for
+    // that, and a real metric counts as a rate once it has been both 0 and 1.
     let has_varied = estimate.and_then(|found| found.interval).is_some_and(|found| found.se > 0.0);
     let is_telling = match cell.metrics()[metric].scale {
         Scale::Rate => true,

@@ -15,7 +15,7 @@ use crate::random::Trial;
 /// The most trials that a diagnosis rests on.
 const MAX_EXAMINED: usize = 20_000;
 
-/// Gives each diagnosis with no `trials` as many as its effort pays for.
+/// Lowers the trials of each diagnosis that has no `trials` to as many as its effort pays for.
 pub fn plan_trials(
     experiment: &mut Experiment,
     cache: Option<&Cache>,
@@ -54,7 +54,8 @@ pub struct CellTask<'a> {
 }
 
 impl CellTask<'_> {
-    /// The cell's diagnosis, if it makes one. It has played this many `trials` with each seed.
+    /// The cell's diagnosis, if it makes one. `trials` is how many the cell has played with each
+    /// seed.
     pub fn examine(&self, key: Key, trials: u64) -> anyhow::Result<Option<Box<Diagnosis>>> {
         let Some(examiner) = self.experiment.cells[self.number].examiner() else { return Ok(None) };
         let seeds = &self.experiment.seeds;

@@ -21,15 +21,15 @@ use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
 use crate::stats::Tally;
 
-/// No experiment's seed has this bit.
+/// A bit that is set in the seeds of a search, and in no experiment's own seed.
 const TUNING_SEEDS: u64 = 1 << 63;
-/// The spread at first, which it never exceeds, as a share of each range.
+/// The initial and greatest standard deviation of the candidates, as a share of each range.
 const MAX_SPREAD: f64 = 0.25;
 const MIN_SPREAD: f64 = 0.01;
 /// How far the spread moves towards that of the better candidates in one generation.
 const SPREAD_RATE: f64 = 0.2;
 
-/// A whole point is judged by its own scores once it has been tried this often.
+/// A point of whole numbers is judged by its own scores once it has been tried this often.
 const MIN_TRIES: usize = 5;
 
 /// A place in the search: for each range, a share of the way along it.
@@ -56,10 +56,12 @@ pub fn search(
 /// The winner, and each generation's candidates.
 type Found = (SearchPoint, Vec<Vec<Candidate>>);
 
-/// Tries every point. After each round the worse half is dropped, by all the trials so far.
+/// Sequential halving: tries every point, and after each round drops the worse half, judged by all
+/// the trials so far.
 ///
-/// Luck that candidates share cancels when they are ranked by their scores, so they play the same
-/// trials. It does not cancel in their distances from a target, so there each has its own.
+/// Candidates that are ranked by score play the same trials (common random numbers), so their
+/// shared luck cancels. Shared luck does not cancel in the distance from a target, so with a target
+/// each candidate plays trials of its own.
 fn halving(scorer: &Scorer<'_>) -> anyhow::Result<Found> {
     let tune = scorer.tune;
     // Each point that is left, with the trials in which it had a score, and their total.
@@ -80,7 +82,8 @@ fn halving(scorer: &Scorer<'_>) -> anyhow::Result<Found> {
         let cost = |&(_, trials, total): &(SearchPoint, f64, f64)| {
             if trials > 0.0 { tune.goal().cost(total / trials) } else { f64::INFINITY }
         };
-        // Of equals, one at the end of a range would suggest that a wider range may do better.
+        // Ties go to the point nearest the centre. A winner at the end of a range would wrongly
+        // suggest that a wider range may do better.
         let off_centre =
             |point: &SearchPoint| point.iter().map(|share| (share - 0.5).abs()).sum::<f64>();
         left.sort_by(|a, b| {
@@ -92,8 +95,9 @@ fn halving(scorer: &Scorer<'_>) -> anyhow::Result<Found> {
     Ok((left.swap_remove(0).0, history))
 }
 
-/// Each generation draws mirrored pairs of candidates about a mean, which moves to the better ones.
-/// The winner is the last mean, not a lucky candidate.
+/// The cross-entropy method, with mirrored sampling: each generation draws pairs of candidates
+/// about a mean, which then moves towards the better candidates. The winner is the last mean, not a
+/// lucky candidate.
 fn cross_entropy(scorer: &Scorer<'_>) -> anyhow::Result<Found> {
     let &Scorer { experiment, tune, seed, .. } = scorer;
     let mut gaussian = Gaussian::new(tune.ranges.len());
@@ -117,8 +121,8 @@ fn cross_entropy(scorer: &Scorer<'_>) -> anyhow::Result<Found> {
     Ok((winner.unwrap_or(gaussian.mean), history))
 }
 
-/// Whole numbers are tried again and again, so their pooled scores show which is nearest a target
-/// better than rounding the mean would.
+/// The point nearest the target, if all the ranges are of whole numbers. Such points are tried many
+/// times, so their pooled scores are a better guide than the rounded mean.
 fn nearest_whole<'a>(
     tune: &Tune,
     tried: impl Iterator<Item = &'a Candidate>,
@@ -129,7 +133,7 @@ fn nearest_whole<'a>(
         by_values.entry(values(tune, point)).or_insert((point, Vec::new())).1.extend(score);
     }
     let well_tried = by_values.into_values().filter(|(_, scores)| scores.len() >= MIN_TRIES);
-    // One that was tried less must be nearer by more than its luck could explain.
+    // The standard error is added, so that a point with few tries does not win by luck.
     let cost = |scores: &[f64]| {
         let mean = Tally::real(scores).estimate()?;
         Some(tune.goal().cost(mean.value) + mean.interval?.se)
@@ -138,7 +142,8 @@ fn nearest_whole<'a>(
     costed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(point, _)| point.clone())
 }
 
-/// Near a target, each generation's luck moves the mean. Over several generations that evens out.
+/// The average of several generations' means, which evens out the luck that moves each of them near
+/// a target.
 fn centre(points: &[SearchPoint]) -> SearchPoint {
     let mean =
         |axis: usize| points.iter().map(|point| point[axis]).sum::<f64>() / points.len() as f64;
@@ -173,7 +178,8 @@ impl Gaussian {
         candidates
     }
 
-    /// Moves towards the better half of `ranked`, and most towards the first.
+    /// Moves towards the better half of `ranked`. With μ points in that half, rank i has the weight
+    /// ln(μ + ½) − ln i, as in CMA-ES.
     fn follow(&mut self, ranked: &[SearchPoint]) {
         let better = ranked.len() / 2;
         let weights =
@@ -193,7 +199,8 @@ impl Gaussian {
     }
 }
 
-/// What a generation's candidates play: the first these trials, and each other `stride` further on.
+/// The trials of a generation: the first candidate plays `first`, and each later candidate plays
+/// the same range shifted by a further `stride`.
 struct CandidateTrials {
     first: Range<u64>,
     stride: u64,
@@ -214,7 +221,7 @@ struct Scorer<'a> {
     key: Key,
     cache: Option<&'a Cache>,
     progress: &'a dyn Progress,
-    /// The scores that need no trials, and so never change.
+    /// The scores of computed cells, which never change.
     computed: Mutex<HashMap<Vec<Value>, Option<f64>>>,
 }
 
@@ -233,7 +240,8 @@ impl Scorer<'_> {
             .collect())
     }
 
-    /// A cache that fails here costs only time; the run that follows reports it.
+    /// Each candidate's score. Errors of the cache are ignored here, since they cost only time, and
+    /// the run that follows reports them.
     fn scores(
         &self,
         candidates: &[SearchPoint],
@@ -302,7 +310,7 @@ fn rank<'a>(candidates: impl IntoIterator<Item = &'a Candidate>, goal: Goal) -> 
     ranked.map(|candidate| candidate.point.clone()).collect()
 }
 
-/// Box and Muller's transform.
+/// A standard normal draw, by the Box–Muller transform.
 fn normal(stream: &mut Stream) -> f64 {
     (-2.0 * libm::log1p(-stream.unit())).sqrt() * libm::cos(TAU * stream.unit())
 }

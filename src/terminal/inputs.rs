@@ -27,7 +27,7 @@ pub struct Changes {
     engine: Vec<String>,
 }
 
-/// The same for the commands that write or check a folder of outputs.
+/// [`Changes`], with the further options of the commands that write or check a folder of outputs.
 #[derive(clap::Args)]
 pub struct RunChanges {
     #[command(flatten)]
@@ -108,7 +108,7 @@ impl Inputs {
         !self.changes.changes.engine.is_empty()
     }
 
-    /// Reads every file before any is run, and finds the fault of each that has one.
+    /// Reads every file before any is run, and reports a problem for each faulty file.
     pub fn load(
         &self,
         catalog: &Catalog,
@@ -166,7 +166,8 @@ pub fn is_hidden(file: &Path) -> bool {
     file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-/// A file's stem names its outputs, on file systems that ignore letter case too.
+/// Refuses two files with the same stem, which would share a folder of outputs. Letter case is
+/// ignored, as some file systems ignore it.
 fn check_names(files: &[PathBuf]) -> Result<(), Problem> {
     let mut stems = HashMap::new();
     for file in files {

@@ -25,7 +25,7 @@ pub fn complain(error: &anyhow::Error) {
     }
 }
 
-/// The same for another program: each error, with its place if it has one.
+/// An error as JSON, for other programs: each problem, with its place if it has one.
 pub fn errors_as_json(error: &anyhow::Error) -> serde_json::Value {
     let of_one = |error: &anyhow::Error| {
         let other = Problem::new(format!("{error:#}"));
@@ -51,7 +51,8 @@ impl fmt::Display for Failures {
 
 impl std::error::Error for Failures {}
 
-/// A fault in one game must not cost the other experiments their results.
+/// Turns a panic into an error, so that a fault in one game does not cost the other experiments
+/// their results.
 pub fn catch_panic<T>(name: &str, run: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
     catch_unwind(AssertUnwindSafe(run))
         .unwrap_or_else(|_| Err(anyhow!("{name} stopped on a fault in the program")))
@@ -68,7 +69,8 @@ pub fn all_or_problems<T>(
 
 pub fn show(problem: &Problem) {
     let colour = io::stderr().is_terminal() && allows_colour(std::env::var_os("NO_COLOR"));
-    // A problem has disarmed the text that it quotes, so the only escapes left are its colours.
+    // A problem has replaced the control characters in the text that it quotes, so the only escapes
+    // left are its colours.
     let _ = writeln!(io::stderr(), "{}", problem.render(colour));
 }
 
@@ -134,13 +136,13 @@ pub fn announce(results: &Results<'_>, out: &Path) -> anyhow::Result<()> {
             .tables()
             .try_for_each(|(_, table)| print(&format!("{}\n", table.plain())))?;
     }
-    // A reader who has left must not stop the experiments that follow.
+    // A closed pipe must not stop the experiments that follow.
     let _ = print(&report::answer(results).replace(char::is_control, " "));
     say_where(results, out);
     Ok(())
 }
 
-/// The run's warnings, and where its report is.
+/// Prints the run's warnings, and where its report is.
 pub fn say_where(results: &Results<'_>, out: &Path) {
     for warning in report::warnings(results) {
         say(&format!("warning: {}", warning.replace(char::is_control, " ")));
@@ -172,7 +174,7 @@ impl<'a> PictureFile<'a> {
     }
 }
 
-/// A different file of that name is kept beside it.
+/// Writes a file. If a different file has that name already, it is kept under another name.
 pub fn write_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     let write = || {
         if path.is_file() && !fs::read(path).is_ok_and(|old| old == bytes) {

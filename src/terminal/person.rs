@@ -1,6 +1,6 @@
 //! A person who plays at the terminal.
 //!
-//! To undo a move, the game is played again in silence, with their earlier moves.
+//! To undo a move, the game is silently replayed from the start with the person's earlier moves.
 
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::mem;
@@ -17,19 +17,19 @@ const LINE_WIDTH: usize = 78;
 
 pub struct Person<R> {
     input: R,
-    /// It is said once the game is known to have a seat for them.
+    /// A greeting, held back until the game is known to have a seat for the person.
     welcome: Option<String>,
     moves: Vec<PastMove>,
-    /// How many of those this playing has used.
+    /// How many of `moves` have been made since the game last started.
     used: usize,
-    /// Whether this playing is still catching up.
+    /// Whether the game is being replayed after an undo, and so prints nothing.
     is_silent: bool,
     wants_undo: bool,
 }
 
 struct PastMove {
     option: String,
-    /// Its place in the list, since two options may read alike.
+    /// The option's position in the list, since two options may read alike.
     place: usize,
     /// Undo passes over a move that had no alternative.
     was_forced: bool,
@@ -47,7 +47,7 @@ impl<R: BufRead> Person<R> {
         }
     }
 
-    /// Whether they left the game only to take a move back.
+    /// Whether the person left the game only to take a move back. Also readies the replay.
     pub fn starts_again(&mut self) -> bool {
         (self.used, self.is_silent) = (0, true);
         mem::take(&mut self.wants_undo)
@@ -57,12 +57,12 @@ impl<R: BufRead> Person<R> {
         let welcome =
             self.welcome.take().into_iter().flat_map(|welcome| [welcome, HELP.to_owned()]);
         for line in welcome.chain([line.replace(char::is_control, " ")]) {
-            // If nobody reads, their input ends soon enough.
+            // A closed pipe is ignored: the input will end soon too, and that ends the game.
             let _ = print(&line);
         }
     }
 
-    /// `None` at the end of the input.
+    /// Reads a line, or gives `None` at the end of the input.
     fn listen(&mut self) -> Option<String> {
         let _ = write!(io::stdout(), "> ").and_then(|()| io::stdout().flush());
         let mut bytes = Vec::new();
@@ -189,7 +189,8 @@ fn numbered(options: &[String], typed: &str) -> Option<usize> {
     digits.parse::<usize>().ok()?.checked_sub(1).filter(|&place| place < options.len())
 }
 
-/// The one option whose name begins so. A number is never only begun.
+/// The one option whose name starts with `typed`. A number must be typed in full, so that 1 does
+/// not pick 12.
 fn begun(options: &[String], typed: &str) -> Option<usize> {
     let start = plain(typed);
     let begins = |option: &String| {

@@ -19,7 +19,7 @@ pub struct Bar<'a> {
     is_cancelled: Option<&'a AtomicBool>,
     bar: ProgressBar,
     shown_percent: AtomicUsize,
-    /// Dropping it ends the lines.
+    /// Dropping this sender stops the thread that writes lines of progress.
     _lines: Option<Sender<()>>,
 }
 

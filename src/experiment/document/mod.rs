@@ -33,7 +33,8 @@ pub enum Toml {
 }
 
 impl Node {
-    /// The last part of each path that is a key in these trees, breadth first, with any text that it has.
+    /// The keys in these trees, breadth first, each cut to the last part of its path and paired
+    /// with its value if that is text.
     pub fn written<'a>(roots: impl Iterator<Item = &'a Self>) -> Box<Written> {
         let mut waiting: VecDeque<&Self> = roots.collect();
         let mut written = Vec::new();
@@ -63,7 +64,7 @@ impl Node {
         Self { key: key.into(), ..self.clone() }
     }
 
-    /// A node that stands in this one's place.
+    /// Another value under this node's key and at its place.
     pub fn with_toml(&self, toml: Toml) -> Self {
         Self {
             key: self.key.clone(),

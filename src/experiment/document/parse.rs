@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::{Node, Toml};
 use crate::input::{Place, Problem, Source};
 
-/// Room for an axis that lists a value for each of the most cells.
+/// Enough for an axis that lists a value for every cell of the largest grid.
 const MAX_TOKENS: usize = 4_000_000;
 
 impl Node {
@@ -43,7 +43,7 @@ impl Node {
         Converter { source: &source, offset: place.start() }.node(key.into(), key_place, &parsed)
     }
 
-    /// Reads a value that is written inside some text, all of which stands at `place`.
+    /// Parses a value that is written inside a string. All its nodes point at `place`.
     pub fn parse_within(text: &str, key: &str, place: &Place) -> Option<Self> {
         let converter = Converter { source: &Source::new("", text), offset: 0 };
         Some(
@@ -65,7 +65,8 @@ impl Node {
     }
 }
 
-/// Parsing takes about a hundred bytes for each token, and counting them takes none.
+/// Refuses a huge file before it is parsed, which takes about a hundred bytes of memory for each
+/// token.
 fn check_length(source: &Arc<Source>) -> Result<(), Problem> {
     let Some(token) = toml_parser::Source::new(source.text()).lex().nth(MAX_TOKENS) else {
         return Ok(());

@@ -62,7 +62,8 @@ pub fn assign(
             .problem(format!("`{}` takes one value, not a list", node.key))
             .help(cure));
     }
-    // Kinds may offer different choices, and which kind the cell has is not known yet.
+    // The table's `kind` is not known yet, and kinds may declare the parameter differently, so a
+    // value that suits any of them is accepted.
     let value = listed
         .fields()
         .map(|field| convert(&field.domain, &node))
@@ -106,7 +107,7 @@ fn convert(domain: &Domain, node: &Node) -> Result<Value, Problem> {
                     .filter(|number| number.abs() <= max)
                     .ok_or_else(|| item.expected(&domain.describe()))
             };
-            // It may be written as rows.
+            // The numbers may be written as a list of rows.
             let numbers: Vec<f64> =
                 node.items().iter().flat_map(Node::items).map(number).try_collect()?;
             if numbers.len() != count {
@@ -164,7 +165,7 @@ impl Assignment {
     }
 }
 
-/// What the settings assign in one game, which passes over those meant for another.
+/// The assignments that `--set` makes in one game. Settings meant for another game are skipped.
 pub fn overriding(listing: &Listing, settings: &[Node]) -> Result<Vec<Assignment>, Problem> {
     assign_all(listing, settings.iter().filter(|node| listing.knows(&node.key)))
 }

@@ -15,7 +15,7 @@ use crate::input::Problem;
 /// An axis as written, before it is matched to a game.
 #[derive(Debug)]
 pub struct Axis {
-    /// More than one where parameters move together.
+    /// The parameters that the axis sets. There are several if they move together.
     paths: Vec<String>,
     entries: Vec<AxisEntry>,
     pub node: Node,
@@ -29,7 +29,7 @@ struct AxisEntry {
 }
 
 impl AxisEntry {
-    /// In a list, any other table is a value, such as a player.
+    /// A table with `from` and `to` is a range. Any other table is a value, such as a player.
     fn read(node: &Node) -> Result<Self, Problem> {
         let has = |key: &str| matches!(&node.toml, Toml::Table(entries) if entries.iter().any(|entry| entry.is_named(key)));
         let is_range = has("from") && has("to");
@@ -211,7 +211,8 @@ impl Range {
         count
     }
 
-    /// The values. Those spread by `count` are rounded for a `whole` parameter, and repeats dropped.
+    /// The range's values. For a `whole` parameter, values spread by `count` are rounded, and
+    /// repeats are dropped.
     fn values(&self, whole: bool) -> Vec<Toml> {
         match *self {
             Self::Stepped { from, step, count } => {
@@ -246,7 +247,8 @@ fn item(value: Decimal) -> Toml {
     }
 }
 
-/// Twelve digits are kept, so that a value which should be 0.01 is 0.01.
+/// The value at `index` of an even spread, rounded to twelve digits so that a value which should be
+/// 0.01 is exactly 0.01.
 fn spread(from: f64, to: f64, index: f64, last: f64, log: bool) -> f64 {
     let between = |from: f64, to: f64| (from * (last - index) + to * index) / last;
     let value =

@@ -65,7 +65,7 @@ impl<'a> CaseReader<'a> {
             return Ok(vec![self.base()?]);
         }
         if let Some(params) = top.get("params") {
-            // Even if no case inherits them, they must not be passed over in silence.
+            // Check `[params]` even if no case inherits it, so that a slip there is still reported.
             let listing = (self.find_game)(require_game(top)?)?;
             assign_all(&listing, params.entries()?)?;
         }

@@ -12,24 +12,24 @@ use crate::game::{
 use crate::input::Place;
 
 pub struct Cell {
-    /// The number of its case.
+    /// The number of the cell's case.
     pub case: usize,
-    /// That of its case, or else of its game's name.
+    /// Where the cell's case is written, or else where its game is named.
     pub place: Place,
     pub label: Option<Arc<str>>,
     pub listing: Arc<Listing>,
     pub method: Method,
     /// In the order of the game's listing; `None` where a parameter does not apply.
     pub values: Vec<Option<Value>>,
-    /// The files that its game read to prepare its work.
+    /// The files that the game read to prepare the cell's work.
     pub inputs: Vec<Arc<str>>,
     pub work: Work,
-    /// Trials for each seed, or their cap under `precision`; 0 for a computed cell.
+    /// Trials for each seed, or the most trials under `precision`; 0 for a computed cell.
     pub trials: u64,
-    /// Whether those are only the usual number, which a diagnosis may replace with what it can afford.
+    /// Whether `trials` is only the default, which a diagnosis may lower to what it can afford.
     pub has_usual_trials: bool,
     pub measures: Arc<Measures>,
-    /// The cell that it is compared with.
+    /// The cell that this one is compared with.
     pub baseline: Option<usize>,
     pub nature: Option<Nature>,
 }
@@ -50,13 +50,13 @@ impl Cell {
             .is_some_and(|parameter| self.field(parameter).default.as_ref() == self.value(path))
     }
 
-    /// A parameter as this cell's kind declares it.
+    /// A parameter's declaration, under the `kind` that its table has in this cell.
     pub fn field<'a>(&self, parameter: &'a Listed) -> &'a Field {
         let kind = || self.values[self.listing.kind_of(parameter)?].clone();
         parameter.in_kind(kind).unwrap_or(&parameter.field)
     }
 
-    /// Its game, with the values of the parameters that all methods heed.
+    /// The cell's game, with the values of the parameters that affect every method.
     pub fn rules(&self) -> (&str, Vec<&Option<Value>>) {
         let parameters = self.listing.parameters.iter().zip(&self.values);
         let rules = parameters.filter(|(parameter, _)| parameter.field.methods.is_empty());
@@ -67,7 +67,7 @@ impl Cell {
         &self.measures.metrics
     }
 
-    /// The first of its metrics, which the game itself gives.
+    /// The metrics that the game itself gives. They come before the user's own.
     pub fn native_metrics(&self) -> &[Metric] {
         &self.metrics()[..self.measures.native()]
     }
@@ -87,7 +87,7 @@ impl Cell {
         self.native_metrics().iter().enumerate().find(|(_, metric)| metric.role == role)
     }
 
-    /// Whether it is sampled between two sides, and so has [`Self::points`].
+    /// Whether the cell simulates a match of two sides, and so has [`Self::points`].
     pub fn is_match(&self) -> bool {
         self.method == Method::Simulate
             && self.points(&Columns::new(self.metrics().len(), 0)).is_some()
@@ -125,7 +125,7 @@ impl Cell {
         self.sampler()?.examiner()
     }
 
-    /// Whether its number of trials is known only once it has been played a little.
+    /// Whether the number of trials is settled only after a few pilot games.
     pub fn plans_trials(&self) -> bool {
         self.has_usual_trials && self.is_thoroughly_examined()
     }

@@ -34,7 +34,7 @@ pub struct Expansion {
     pub axes: Vec<Vec<AxisPaths>>,
     /// How many cells `where` dropped.
     pub dropped: u64,
-    /// How many it was undefined for.
+    /// How many cells `where` was undefined for.
     pub undefined: u64,
     pub warnings: Vec<Problem>,
 }
@@ -90,7 +90,8 @@ struct Expander<'a> {
     user_metrics: &'a mut UserMetrics,
     done: Expansion,
     unused: UnusedSettings,
-    /// By their place in the file, so that an axis which cases share is warned of once.
+    /// The axes checked so far, by their place in the file, so that an axis which cases share is
+    /// warned of once.
     checked_axes: HashSet<usize>,
 }
 
@@ -127,7 +128,8 @@ impl Expander<'_> {
                 let verdict =
                     self.context.filter.map(|filter| filter.evaluate(&case.listing, &layers));
                 let kept = verdict.is_none_or(|verdict| verdict.value != 0.0);
-                // Along an axis that is overridden or that the method ignores, cells repeat.
+                // An axis that `--set` overrides, or that the method ignores, would give the same
+                // cell again and again.
                 let distinct = points.iter().copied().flatten().all(|step| {
                     layers.holds(step) && layers.heeded(step.parameter, method).is_some()
                 });
@@ -237,7 +239,7 @@ fn check_conflicts(case: &Case, axes: &[Vec<AxisPoint>]) -> Result<(), Problem> 
     Ok(())
 }
 
-/// Each setting must suit the game of some case.
+/// Each `--set` must name a parameter of some case's game.
 fn check_overrides(settings: &[Node], cases: &[Case]) -> Result<(), Problem> {
     for node in settings {
         if !cases.iter().any(|case| case.listing.knows(&node.key)) {

@@ -10,7 +10,7 @@ use crate::input::{Place, Problem, choose_from};
 pub struct Filter {
     pub formula: Formula,
     pub place: Place,
-    /// By name.
+    /// The type of each of the formula's names.
     types: Vec<Type>,
 }
 
@@ -18,7 +18,7 @@ pub struct Filter {
 pub struct Filtered {
     pub text: String,
     pub dropped: u64,
-    /// The cells that it kept only because it had no value there.
+    /// The number of cells that were kept because the formula was undefined for them.
     pub undefined: u64,
 }
 
@@ -51,8 +51,8 @@ impl Filter {
         Ok(Self { formula, types, place: node.place.clone() })
     }
 
-    /// Only a cell for which it is 0 is dropped. One that lacks a parameter in the formula is not
-    /// one that it speaks of.
+    /// The formula's value for a cell, which is dropped only if that is 0. A cell that lacks one of
+    /// the formula's parameters gets a missing value, and is kept.
     pub fn evaluate(&self, listing: &Listing, layers: &Layers<'_>) -> Evaluated {
         let value = |name: &str| layers.value(listing.position(name)?);
         let inputs: Vec<f64> = self
@@ -108,7 +108,8 @@ pub fn type_of(domain: &Domain) -> Type {
     }
 }
 
-/// `wanted` is the type that the formula was checked with.
+/// A parameter's value as a formula reads it. `wanted` is the type that the formula was checked
+/// with.
 pub fn formula_input(value: Option<&Value>, wanted: Type) -> f64 {
     match value {
         None => f64::NAN,

@@ -31,7 +31,8 @@ impl<'a> Layers<'a> {
         }
     }
 
-    /// Keys written without a `kind` that the default kind lacks were meant for another, and stay.
+    /// Forgets a table's assignments when its `kind` changes. If no `kind` was written, keys that
+    /// the default kind lacks were meant for the new kind, and stay.
     fn clear_table(&mut self, kind: usize) {
         let table = &self.parameter(kind).table;
         let stale: Vec<usize> = (0..self.winners.len())
@@ -43,7 +44,7 @@ impl<'a> Layers<'a> {
         stale.into_iter().for_each(|index| self.winners[index] = None);
     }
 
-    /// Withdraws those of `layer` that the cell's kinds lack.
+    /// Withdraws each assignment of `layer` to a parameter that the cell's kinds lack.
     pub fn keep_suitable(&mut self, layer: &[Assignment]) {
         for assignment in layer {
             if !self.suits_kind(assignment.parameter) {
@@ -52,7 +53,7 @@ impl<'a> Layers<'a> {
         }
     }
 
-    /// Whether `assignment` is the one that holds.
+    /// Whether no later layer has replaced `assignment`.
     pub fn holds(&self, assignment: &Assignment) -> bool {
         self.winners[assignment.parameter].is_some_and(|winner| std::ptr::eq(winner, assignment))
     }
@@ -64,7 +65,7 @@ impl<'a> Layers<'a> {
             .map_or_else(|| field.default.clone(), |winner| Some(winner.value.clone()))
     }
 
-    /// The same, unless `method` ignores the parameter.
+    /// The value of a parameter, unless `method` ignores the parameter.
     pub fn heeded(&self, index: usize, method: Method) -> Option<Value> {
         self.value(index).filter(|_| self.parameter(index).field.affects(method))
     }
@@ -73,7 +74,7 @@ impl<'a> Layers<'a> {
         (0..self.winners.len()).map(|index| self.heeded(index, method)).collect()
     }
 
-    /// Checks every value that holds, and gives those that `method` heeds.
+    /// Checks the range of every value in force, and gives the settings that affect `method`.
     pub fn settings(&self, method: Method) -> Result<Vec<Option<Setting>>, Problem> {
         for winner in self.winners.iter().flatten() {
             winner.check_range(
@@ -124,7 +125,7 @@ impl<'a> Layers<'a> {
         self.field(index).is_some()
     }
 
-    /// A parameter as the cell's kind declares it, if it does.
+    /// A parameter's declaration under its table's current `kind`, if that kind has the parameter.
     fn field(&self, index: usize) -> Option<&'a Field> {
         let parameter = self.parameter(index);
         parameter.in_kind(|| self.kind_of(parameter))

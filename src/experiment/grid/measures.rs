@@ -18,7 +18,7 @@ const MAX_NAME_BYTES: usize = 64;
 #[derive(Debug, Default)]
 pub struct Measures {
     pub metrics: Vec<Metric>,
-    /// The formulas of the last metrics.
+    /// The formulas of the user's metrics, which come last in `metrics`.
     derived: Vec<(Arc<Formula>, Vec<Operand>)>,
     /// By name, a metric's position.
     positions: FxHashMap<String, usize>,
@@ -96,7 +96,7 @@ struct UserMetric {
     place: Place,
     formula: Arc<Formula>,
     used: bool,
-    /// Why some cell could not have it.
+    /// Why some cell could not compute this metric. It is reported if no cell can.
     obstacle: Option<Problem>,
 }
 
@@ -108,7 +108,8 @@ struct Signature {
     metrics: Vec<Metric>,
 }
 
-/// Gives each cell the user's metrics that its game can feed; like cells share the result.
+/// Gives each cell the user's metrics whose operands it has. Cells with the same [`Signature`]
+/// share the result.
 #[derive(Default)]
 pub struct UserMetrics {
     definitions: Vec<UserMetric>,
@@ -179,7 +180,7 @@ impl UserMetrics {
         Ok(Arc::clone(self.known.entry(signature).or_insert(Arc::new(measures))))
     }
 
-    /// Each metric's name and formula. One that no cell has is an error.
+    /// Each metric's name and formula. A metric that no cell has is an error.
     pub fn finish(self) -> Result<Vec<(String, String)>, Problem> {
         let finish = |definition: UserMetric| match definition {
             UserMetric { used: true, name, formula, .. } => Ok((name, formula.text().to_owned())),

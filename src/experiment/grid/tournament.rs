@@ -10,7 +10,7 @@ use crate::experiment::document::{Fields, Node, Toml};
 use crate::game::{Role, Seats, Value};
 use crate::input::Problem;
 
-/// It also takes the terms that the game's seats name.
+/// The keys of `[tournament]`, besides the terms that the game's seats name.
 pub const TOURNAMENT_KEYS: [&str; 2] = ["format", "players"];
 
 const MAX_ENTRANTS: usize = 32;
@@ -33,7 +33,7 @@ pub struct Tournament {
 }
 
 impl Tournament {
-    /// Also gives a case for each match: `base`, with the players seated.
+    /// Reads the tournament, and gives a case for each match: `base`, with the players seated.
     pub fn read(node: &Node, top: &Fields<'_>, base: &Case) -> Result<(Self, Vec<Case>), Problem> {
         check_top(top)?;
         let (seats, tables) = two_seats(node, base)?;
@@ -122,9 +122,9 @@ fn terms(node: &Node, fields: &Fields<'_>, top: &Fields<'_>, seats: &Seats) -> V
 }
 
 struct Entrant {
-    /// Made of its settings if it has none of its own.
+    /// The `label` as written, or else one made of the player's settings.
     label: String,
-    /// Its kind, or its table without the label.
+    /// The player's kind, or its table without the label.
     node: Node,
 }
 

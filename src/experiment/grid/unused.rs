@@ -13,7 +13,7 @@ use super::layers::Layers;
 use crate::game::Method;
 use crate::input::{Problem, list};
 
-/// The complaint about each setting, which becomes `None` once the setting has had an effect.
+/// A warning for each setting, which becomes `None` once the setting has had an effect.
 #[derive(Default)]
 pub struct UnusedSettings {
     written: IndexMap<(Arc<str>, usize), Option<Problem>>,

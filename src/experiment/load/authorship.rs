@@ -1,8 +1,9 @@
 //! Reads `written_for`, and finds the texts that were written for other setups.
 //!
-//! A text is taken to be written for the file as it stands, unless `written_for` says otherwise.
-//! That key holds a fingerprint of some setups, and then one of each text that was written for
-//! them. So a text that is rewritten is free again, and the others stay tied.
+//! A text is assumed to describe the file as it stands, unless `written_for` says otherwise. That
+//! key holds a fingerprint of the setups, and then a fingerprint of each text written for them. A
+//! rewritten text no longer matches its fingerprint, so it is shown again, while the unchanged
+//! texts stay tied to the old setups.
 
 use std::collections::BTreeMap;
 use std::iter;
@@ -30,8 +31,8 @@ struct Passage<'a> {
 }
 
 impl Authorship {
-    /// `as_written` gives the fingerprint of the file's setups without `--set`. A warning says how
-    /// to take up what is left out.
+    /// `as_written` gives the fingerprint of the file's setups without `--set`. If any text is left
+    /// out, a warning says how to get it back.
     pub(super) fn read(
         top: &Fields<'_>,
         experiment: &Experiment,
@@ -56,7 +57,7 @@ impl Authorship {
         let stale = passages.iter().filter(is_stale).collect_vec();
 
         let line = tie_line(&setups, &passages);
-        // A title is kept, as that of the experiment on which this one is a variation.
+        // A stale title is kept, and shown as the experiment that this one is a variation on.
         let lost = stale.iter().filter(|passage| passage.noun != "title").collect_vec();
         let nouns = listed(&lost.iter().map(|passage| passage.noun).unique().collect_vec(), "and");
         if let Some(first) = lost.first() {
@@ -79,7 +80,7 @@ impl Authorship {
 }
 
 impl Passage<'_> {
-    /// Its fingerprint, which the breaking of its lines does not change.
+    /// The text's fingerprint, which ignores line breaks.
     fn mark(&self) -> String {
         digest(self.text.split_whitespace().join(" "))[..TEXT_DIGITS].to_owned()
     }
@@ -110,9 +111,9 @@ fn passages<'a>(top: &Fields<'a>) -> Vec<Passage<'a>> {
     passages.filter(|passage| has_words(passage.text)).collect()
 }
 
-/// Names what an experiment plays and measures. The trials, the seeds, the order of the cells and
-/// the names of files are no part of that, and nor is a parameter at its default, so that a game
-/// may gain one.
+/// A fingerprint of what an experiment plays and measures. It ignores the trials, the seeds, the
+/// order of the cells and the names of files. It also ignores parameters at their defaults, so that
+/// a game can gain a parameter without making every text stale.
 pub fn fingerprint(experiment: &Experiment) -> String {
     let mut files = experiment.files.hashes();
     files.remove(&*experiment.path.file_name().unwrap_or_default().to_string_lossy());
@@ -135,7 +136,7 @@ pub fn fingerprint(experiment: &Experiment) -> String {
     digest(parts.sorted().dedup().join("\n"))[..SETUPS_DIGITS].to_owned()
 }
 
-/// One cell's fingerprint. `files` are the hashes of files by name, which stand for the names.
+/// One cell's fingerprint. A file counts by its contents: `files` maps each name to a hash.
 fn setup(cell: &Cell, files: &BTreeMap<String, String>) -> String {
     let by_contents = |text: &str| files.get(text).map_or(text, String::as_str).to_owned();
     let changes =
@@ -162,7 +163,8 @@ mod tests {
     use crate::experiment::document::TOP_KEYS;
     use crate::input::Source;
 
-    /// With `RETIE=1` it mends the files. Do that once their words are seen to hold.
+    /// With `RETIE=1` this test rewrites `written_for` in the files. First check that their words
+    /// are still true.
     #[test]
     fn every_shipped_file_ties_its_wording_to_its_setups() {
         let root = Path::new(env!("CARGO_MANIFEST_DIR"));

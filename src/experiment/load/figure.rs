@@ -225,7 +225,7 @@ fn check_whole(node: &Node, metric: &str, experiment: &Experiment) -> Result<(),
     Ok(())
 }
 
-/// A key that the kind would ignore is a mistake.
+/// Refuses a key that this kind of figure would ignore.
 fn check_keys(fields: &Fields<'_>, kind: FigureKind) -> Result<(), Problem> {
     let own: &[&str] = match kind {
         FigureKind::Points => {

@@ -37,7 +37,7 @@ use crate::game::{Catalog, Definition};
 use crate::input::{Files, Problem, Source};
 
 const MAX_SEEDS: usize = 10_000;
-/// As a path.
+/// The path that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
 
 impl Experiment {
@@ -47,7 +47,7 @@ impl Experiment {
         Self::load_as(path, catalog, overrides, |game| &game.by_itself)
     }
 
-    /// `stand_in` gives the TOML that a game's own file stands for.
+    /// Like [`Self::load`], where `stand_in` gives the TOML that a game's own file stands for.
     pub(crate) fn load_as(
         path: &Path,
         catalog: &Catalog,

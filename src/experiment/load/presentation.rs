@@ -8,7 +8,7 @@ use crate::experiment::presentation::{Authorship, Names};
 use crate::experiment::question::Best;
 use crate::input::Problem;
 
-/// Adds the keys that speak of the rest of the experiment, less the texts that no longer stand.
+/// Adds the keys that refer to the rest of the experiment, and leaves out the stale texts.
 pub fn complete_presentation(
     top: &Fields<'_>,
     experiment: &mut Experiment,

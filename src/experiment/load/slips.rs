@@ -33,7 +33,7 @@ pub fn slips(top: &Fields<'_>, experiment: &Experiment) -> Vec<Problem> {
     suspects.into_iter().map(percentage_warning).chain(lone_seed(top)).collect()
 }
 
-/// The entry of a table whose number is above `most`.
+/// The entry `key` of a table, if its number is above `most`.
 fn above<'a>(table: &'a Node, key: &str, most: f64) -> Option<(&'a Node, f64)> {
     let entry = table.entries().ok()?.iter().find(|entry| entry.is_named(key))?;
     Some((entry, entry.number().ok().filter(|&number| number > most)?))

@@ -21,7 +21,7 @@ const MAX_ROWS: usize = 2000;
 const MAX_COLUMNS: usize = 60;
 
 impl OwnTable {
-    /// The definitions among the items of `tables`. The others are formats.
+    /// Reads the items of `tables` that define a table. The other items name formats.
     pub(super) fn read_all(list: &Node, experiment: &Experiment) -> Result<Vec<Self>, Problem> {
         list.check_count(list.items().len(), MAX_TABLES)?;
         let mut tables: Vec<Self> = Vec::new();
@@ -119,7 +119,8 @@ impl OwnTable {
 }
 
 impl Column {
-    /// A name, or a table with one. What it does not say of its values, the `table` may.
+    /// Reads a column: a name, or a TOML table with a `name`. A style that the column does not give
+    /// comes from its `table`.
     fn read(node: &Node, table: &Fields<'_>, experiment: &Experiment) -> Result<Self, Problem> {
         let own = node.entries().ok().map(|_| node.fields(&COLUMN_KEYS)).transpose()?;
         let name = own.as_ref().map_or(Ok(node), |own| own.require("name", "\"METRIC\""))?;

@@ -158,7 +158,8 @@ impl<'a> At<'a> {
         Ok(Self { node, experiment })
     }
 
-    /// Removes a key that picks no cell. A parameter of that name comes first.
+    /// Removes and returns an entry that is no part of the selector, such as `highest`. A parameter
+    /// with the same name takes precedence.
     fn take(&mut self, key: &str) -> Option<Node> {
         let Toml::Table(entries) = &mut self.node.toml else { return None };
         let place = entries.iter().position(|entry| entry.is_named(key))?;
@@ -235,7 +236,7 @@ impl Subject {
         }
     }
 
-    /// Whether these cells together give it one value.
+    /// Whether the subject has a single value over all these cells.
     fn is_of_several(&self, cells: &[usize], experiment: &Experiment) -> bool {
         let cells = cells.iter().map(|&cell| &experiment.cells[cell]);
         match self {

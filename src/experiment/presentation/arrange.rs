@@ -9,13 +9,13 @@ use super::figure::{FigureKind, Roles};
 use crate::experiment::grid::Cell;
 use crate::experiment::schema::Factor;
 
-/// The most that look well, which an automatic figure keeps to.
+/// Automatic figures keep to these limits, within which a figure is easy to read.
 const EASY_SERIES: usize = 6;
 const EASY_ROWS: usize = 40;
 const MAX_CROSSING: usize = 4;
 /// The fewest cells that make a histogram of their own.
 const MIN_SPREAD_CELLS: usize = 10;
-/// The most that can be drawn at all.
+/// The limits beyond which a figure is refused.
 const MAX_SERIES: usize = 16;
 const MAX_FACETS: usize = 16;
 const MAX_ROWS: usize = 200;
@@ -67,7 +67,8 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// Completes `roles` so that no two cells land on one place. An error says what is lacking.
+    /// Completes `roles` so that no two cells are drawn at the same position. An error says why
+    /// that cannot be done.
     pub fn arrange(&self, kind: FigureKind, mut roles: Roles) -> Result<Roles, String> {
         match kind {
             FigureKind::Points | FigureKind::Bars => self.arrange_points(&mut roles),
@@ -200,7 +201,7 @@ impl<'a> Selection<'a> {
         self.open(roles).into_iter().filter(|factor| self.is_numeric(factor)).collect()
     }
 
-    /// Cells that lack the factor do not count against it.
+    /// Whether every level of the factor is a number. Cells that lack the factor are ignored.
     fn is_numeric(&self, factor: &Factor) -> bool {
         let mut holders = self.cells.iter().filter(|cell| factor.level(cell).is_some()).peekable();
         holders.peek().is_some() && holders.all(|cell| factor.number(cell).is_some())

@@ -8,7 +8,7 @@ use crate::experiment::document::Node;
 pub struct Authorship {
     /// The texts that were written for other setups.
     pub stale: HashSet<String>,
-    /// What the report lacks for that, such as `headline and description`.
+    /// The stale texts that the report leaves out, in words such as `headline and description`.
     pub left_out: Option<String>,
     /// The line that would tie the file's headline to its setups, if it is not tied yet.
     pub proposal: Option<String>,
@@ -20,7 +20,8 @@ impl Authorship {
         !self.stale.contains(text)
     }
 
-    /// The same for the text at `node`. Whatever is no text is left for its reader to refuse.
+    /// Whether the text at `node` may go in the report. A value that is not text passes, so that
+    /// its own reader can refuse it.
     pub fn allows(&self, node: &Node) -> bool {
         node.text().map_or(true, |text| self.stands(text))
     }

@@ -8,10 +8,10 @@ use crate::experiment::question::Aim;
 use crate::experiment::schema::{Factor, Schema};
 use crate::game::Role;
 
-/// The most best games that a figure may show, and the most worst.
+/// The most games that a figure may show at each end, best and worst.
 pub const MAX_GAMES_SHOWN: usize = 10;
 
-/// The metric that every cell with a ladder of searches has.
+/// The metric of the shallowest search, which every cell that compares search depths has.
 pub fn shallowest_search(schema: &Schema) -> Option<&str> {
     let mut metrics = schema.metrics.iter();
     metrics.find(|metric| matches!(metric.role, Role::SearchDepth(_))).map(|metric| &*metric.name)
@@ -65,16 +65,17 @@ impl FigureKind {
 
 #[derive(Clone, Debug)]
 pub struct Figure {
-    /// The stem of its files.
+    /// The stem of the figure's file names.
     pub name: String,
     pub kind: FigureKind,
     pub metric: String,
     /// A cell that lacks `metric` shows the first of these that it has.
     pub stand_ins: Vec<String>,
     pub of: Aim,
-    /// The cells that it shows. Series, names and panels come in the order of their first cells.
+    /// The cells that the figure shows. Series, names and panels come in the order of their first
+    /// cells.
     pub cells: Vec<usize>,
-    /// Whether the file gave that order.
+    /// Whether the file gave the order of `cells`.
     pub is_ordered: bool,
     pub roles: Roles,
     /// The other metric of a scatter plot or a breakdown.
@@ -93,7 +94,7 @@ pub struct Roles {
     pub y: Vec<Factor>,
     pub series: Vec<Factor>,
     pub facet: Vec<Factor>,
-    /// With these, the panels are a grid, whose columns are the facets.
+    /// The rows of a grid of panels, whose columns are the facets.
     pub row: Vec<Factor>,
 }
 

@@ -1,4 +1,4 @@
-//! The keys that dress a figure, and change nothing of what it shows.
+//! The keys that style a figure, and do not change what it shows.
 
 use std::ops::RangeInclusive;
 
@@ -22,13 +22,13 @@ pub struct Look {
     pub font_size: Option<f64>,
     pub formats: Vec<Format>,
     pub claims: bool,
-    /// Absent, it follows the spacing of the values.
+    /// If absent, the spacing of the values decides.
     pub log_x: Option<bool>,
     pub log_y: bool,
     pub x_range: Option<(f64, f64)>,
     pub y_range: Option<(f64, f64)>,
     pub colour_scale: ColourScale,
-    /// Whether the marks have their values on them. Absent, only a heat map's do.
+    /// Whether each mark is labelled with its value. If absent, only a heat map's marks are.
     pub values: Option<bool>,
     /// Lines at these values of the metric, each with a label that may be empty.
     pub references: Vec<(f64, String)>,
@@ -121,7 +121,8 @@ impl Look {
     }
 }
 
-/// Text is too large if the figure is not about 18 ems wide, as the smallest is at the usual size.
+/// The font must leave the figure at least about 18 ems wide, which is the width of the smallest
+/// figure at the default font size.
 fn read_font_size(node: &Node, width: f64) -> Result<f64, Problem> {
     let (least, most) = (*FONT_SIZES.start(), FONT_SIZES.end().min((0.16 * width).floor()));
     let size = Some(node.number()?).filter(|size| (least..=most).contains(size));

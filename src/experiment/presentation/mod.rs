@@ -29,7 +29,7 @@ pub const BAND_KEYS: [&str; 3] = ["metric", "from", "to"];
 
 #[derive(Default)]
 pub struct Presentation {
-    /// The heading under which the list of all experiments has it.
+    /// The heading under which the index of all experiments lists this one.
     pub study: Option<String>,
     pub title: Option<String>,
     pub description: Option<String>,
@@ -79,7 +79,7 @@ impl Presentation {
     }
 }
 
-/// The items of `tables` that are no definitions.
+/// Reads the items of `tables` that name a format. The other items define tables.
 fn read_formats(list: &Node) -> Result<Vec<TableFormat>, Problem> {
     let formats =
         Vec::from_iter(list.items().iter().filter(|item| item.entries().is_err()).cloned());

@@ -17,16 +17,16 @@ use crate::input::{Problem, choose_from};
 pub struct Names {
     metrics: HashMap<String, String>,
     factors: HashMap<Factor, FactorName>,
-    /// By the level as a table has it, without its spaces.
+    /// The label of each level, keyed by the level's text without spaces.
     levels: HashMap<Factor, HashMap<String, String>>,
 }
 
 #[derive(Clone, Default)]
 struct FactorName {
     title: String,
-    /// What one is called, if it counts things.
+    /// The singular of the title, if the factor counts things.
     unit: Option<String>,
-    /// Whether its values, such as a layout's name, say enough by themselves.
+    /// Whether the title is left out, because a value such as a layout's name is clear without it.
     goes_unsaid: bool,
 }
 
@@ -57,7 +57,8 @@ impl Names {
         Ok(names)
     }
 
-    /// A parameter goes without its table's name, unless another that varies would then be alike.
+    /// The names that hold without `[labels]`. A parameter is named without its table, unless
+    /// another varying parameter has the same name.
     fn usual(cells: &[Cell], schema: &Schema) -> Self {
         let (mut names, columns) = (Self::default(), &schema.parameters);
         let key_of = |path: &str| path.rsplit('.').next().unwrap_or(path).to_owned();
@@ -174,7 +175,7 @@ impl Names {
         self.levels.get(factor)?.get(&unspaced(&factor.level(cell)?))
     }
 
-    /// Where the cell stands, for a reader who has been told the factor's name.
+    /// The cell's level in words, for a reader who has been told the factor's name.
     pub fn level(&self, factor: &Factor, cell: &Cell) -> Option<String> {
         if let Some(label) = self.label(factor, cell) {
             return Some(label.clone());
@@ -228,7 +229,8 @@ impl Names {
         })
     }
 
-    /// What tells a cell from the others along `factors`. A flag that is off, as usual, goes unsaid.
+    /// The phrases that tell a cell from the others along `factors`. A flag that is off by default
+    /// and here is left out, unless there is nothing else to say.
     pub fn describe<'a>(
         &self,
         cell: &Cell,

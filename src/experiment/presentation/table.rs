@@ -6,18 +6,18 @@ use crate::experiment::schema::Factor;
 
 #[derive(Debug)]
 pub struct OwnTable {
-    /// The stem of its files.
+    /// The stem of the table's file names.
     pub name: String,
     pub caption: Option<Wording>,
     /// For LaTeX's `\ref`.
     pub label: Option<String>,
     pub cells: Vec<usize>,
-    /// Its factors tell every row from the others.
+    /// The factors among these columns tell every row from the others.
     pub columns: Vec<Column>,
-    /// Each column of values comes once for each of its levels.
+    /// A factor to spread across the table: each column of values is repeated for each level.
     pub across: Option<Factor>,
     pub mark_in: Line,
-    /// Of the text that it must fit, in millimetres.
+    /// The width of the page's text, in millimetres, which the table must fit.
     pub width: Option<f64>,
 }
 
@@ -46,17 +46,17 @@ pub struct Values {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum IntervalStyle {
-    /// Its two ends, in brackets.
+    /// The interval's two ends, in brackets.
     #[default]
     Range,
-    /// Half its width.
+    /// Half the interval's width.
     PlusMinus,
     /// The standard error.
     Se,
     None,
 }
 
-/// The values among which the best is marked.
+/// Whether the best value is marked in each row or in each column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum Line {

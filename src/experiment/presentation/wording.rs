@@ -17,21 +17,22 @@ pub enum Part {
 #[derive(Debug)]
 pub struct Placeholder {
     pub subject: Subject,
-    /// All of one setup, unless the subject is of many or there is a `choice`.
+    /// The cells that the placeholder picks. They are all of one setup, unless the subject sums up
+    /// several or there is a `choice`.
     pub cells: Vec<usize>,
-    /// The metric by which one of them is chosen, once it is known.
+    /// The metric and the goal by which one of the cells is chosen, once the results are known.
     pub choice: Option<(String, Goal)>,
     pub decimals: Option<usize>,
-    /// Whether its interval is left out.
+    /// Whether the value is shown without its interval.
     pub is_bare: bool,
 }
 
 #[derive(Debug)]
 pub enum Subject {
     Estimate(String),
-    /// From the baseline.
+    /// A metric's difference from the baseline.
     Difference(String),
-    /// Of the cells' estimates.
+    /// The median of the cells' estimates of a metric.
     Median(String),
     /// A breakdown by its number, and a value of its `by`.
     Group(usize, i64),
@@ -41,7 +42,7 @@ pub enum Subject {
     Games,
     Count,
     InBand,
-    /// A tournament's player.
+    /// The rating of a tournament's player.
     Elo(usize),
     /// The automatic headline.
     Answer,

@@ -11,7 +11,7 @@ use crate::experiment::schema::{Selector, distinctions};
 use crate::game::{Method, Value};
 use crate::input::{Problem, list};
 
-/// `axes` holds the axes of each case.
+/// Gives each cell the baseline that `node` selects for it. `axes` holds the axes of each case.
 pub fn link_baselines(
     node: &Node,
     cells: &mut [Cell],
@@ -83,7 +83,8 @@ impl<'a> BaselineIndex<'a> {
         groups.get(&key(cell)).cloned().unwrap_or_default()
     }
 
-    /// The cells that are `cell` with the selector's values laid over it; its own case comes first.
+    /// The baselines that equal `cell` except for the selector's values. Baselines in the cell's
+    /// own case are preferred.
     fn overriding(&mut self, cell: &'a Cell, selector: &Selector) -> Vec<usize> {
         let overridden = |path: &str| {
             selector.values.iter().any(|(named, value)| match named.strip_suffix("kind") {

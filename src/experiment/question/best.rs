@@ -19,7 +19,7 @@ pub struct Best {
 }
 
 impl Best {
-    /// A table, or a metric's name alone.
+    /// Reads a table, or a metric's name alone.
     pub fn read(node: &Node, all: &[Cell], schema: &Schema) -> Result<Self, Problem> {
         let table = match node.text() {
             Ok(_) => node.with_toml(Toml::Table(vec![node.with_key("metric")])),

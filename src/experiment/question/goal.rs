@@ -30,7 +30,7 @@ impl Goal {
         }
     }
 
-    /// The most, unless less of the metric is better.
+    /// `Max`, unless less of the metric is better.
     pub fn usual(metric: Option<&Metric>) -> Self {
         if metric.is_some_and(|metric| metric.better == Some(Better::Lower)) {
             Self::Min

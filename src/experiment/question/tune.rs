@@ -21,11 +21,12 @@ const BASE_POPULATION: u64 = 16;
 const MIN_POPULATION: u64 = 4;
 /// The most generations, and the largest population.
 const MAX_COUNT: u64 = 10_000;
-/// This many points are all tried whenever the budget gives each a trial in each round.
+/// Up to this many points are searched exhaustively, if the budget gives each a trial in each
+/// round.
 const FEW_POINTS: u64 = 64;
-/// More points are all tried only if each gets this many trials in the first round.
+/// More points are searched exhaustively only if each gets this many trials in the first round.
 const FAIR_TRIALS: u64 = 100;
-/// The search settles a little inside an end that it presses on: within this share of the range.
+/// A result within this share of a range's end suggests that the optimum lies beyond the end.
 const NEAR_END: f64 = 0.05;
 
 #[derive(Debug, serde::Serialize)]
@@ -33,7 +34,7 @@ pub struct Tune {
     pub cell: usize,
     pub metric: String,
     pub maximise: bool,
-    /// A number to come closest to, instead.
+    /// A number to come closest to, in place of a maximum or a minimum.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<f64>,
     pub generations: u64,
@@ -41,14 +42,15 @@ pub struct Tune {
     /// Trials for each candidate.
     pub trials: u64,
     pub ranges: Vec<SearchRange>,
-    /// Where the ranges hold few points: the rounds that try them all, and drop the worse by
-    /// halves. The three numbers above are then the rounds' count, and those of the first.
+    /// The rounds of sequential halving, if the ranges hold few enough points to try them all.
+    /// `generations` is then the number of rounds, and `population` and `trials` describe the first
+    /// round.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub halving: Vec<Generation>,
     /// Each generation's candidates, once they have been played.
     #[serde(skip)]
     pub history: Vec<Vec<Candidate>>,
-    /// That of its `ranges`.
+    /// Where `ranges` is written.
     #[serde(skip)]
     pub place: Place,
 }
@@ -181,8 +183,9 @@ fn count_points(ranges: &[SearchRange]) -> Option<u64> {
     })
 }
 
-/// Sequential halving (Karnin, Koren and Somekh, 2013): each round has an equal part of the
-/// `budget`, if that is enough. A computed cell has none, and needs one round.
+/// Plans sequential halving (Karnin, Koren and Somekh, 2013), in which each round has an equal part
+/// of the `budget`. Gives `None` if the budget is too small. A computed cell has no budget, and
+/// needs only one round.
 fn plan_halving(points: u64, budget: Option<u64>) -> Option<Vec<Generation>> {
     let Some(budget) = budget else {
         return Some(vec![Generation { candidates: points, trials: 1 }]);

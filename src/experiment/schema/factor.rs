@@ -31,7 +31,7 @@ impl Factor {
         }
     }
 
-    /// Where the cell stands, if the factor applies to it.
+    /// The cell's level of this factor, if the factor applies to the cell.
     pub fn level(&self, cell: &Cell) -> Option<String> {
         let paths = match self {
             Self::Case => return cell.label.as_deref().map(str::to_owned),
@@ -46,7 +46,7 @@ impl Factor {
         Some(values().map(|value| value.map_or("–".to_owned(), ToString::to_string)).join(", "))
     }
 
-    /// The level as a place on a scale, if it is one number whose order means something.
+    /// The level as a number, if it is a single number and its order means something.
     pub fn number(&self, cell: &Cell) -> Option<f64> {
         let Self::Parameters(paths) = self else { return None };
         if cell.listing.parameter(&paths[0])?.field.nominal {

@@ -26,7 +26,7 @@ pub fn read_metric<'a>(
     Ok(names[node.position_in(&names)?].to_owned())
 }
 
-/// The same for a key that must be there.
+/// Like [`read_metric`], for a `key` that must be present.
 pub fn require_metric<'a>(
     fields: &Fields<'_>,
     key: &str,
@@ -35,7 +35,7 @@ pub fn require_metric<'a>(
     read_metric(fields.require(key, &example_metric(cells.clone()))?, cells)
 }
 
-/// One to name in a message, in quotes.
+/// The name of some metric, in quotes, as an example for a message.
 pub fn example_metric<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> String {
     format!("\"{}\"", metrics_of(cells).next().map_or("", |metric| &metric.name))
 }

@@ -29,7 +29,7 @@ pub struct Schema {
     pub metrics: Vec<Metric>,
     /// The names of the metrics that some cell measures in each trial.
     pub sampled: HashSet<String>,
-    /// Those of the cases, the axes in the order of the text, and the methods that vary.
+    /// The factors that vary: the case, then the axes in the order of the text, then the method.
     pub factors: Vec<Factor>,
     /// The axes of all the cases, each once.
     pub axes: Vec<AxisPaths>,
@@ -41,9 +41,9 @@ pub struct ParameterColumn {
     pub path: Arc<str>,
     /// `None` where two games give the path different types.
     pub domain: Option<Domain>,
-    /// Whether some cells differ in it, if only in that one lacks it.
+    /// Whether the cells differ in this parameter, if only in that some cell lacks it.
     pub varies: bool,
-    /// Whether two cells that both have it give it different values.
+    /// Whether two cells that both have the parameter give it different values.
     pub differs: bool,
     pub on_axis: bool,
 }
@@ -57,8 +57,8 @@ impl Schema {
         factors.retain(|factor| factor.varies(cells));
         let (parameters, mut metrics) = (parameters(cells, &axes), widest_metrics(cells));
         for metric in metrics.iter_mut().filter(|metric| !metric.side.is_empty()) {
-            // One side's gain is better only where setups are ways for that side to play. Under
-            // other rules, or against another opponent, it is just higher.
+            // More for one side is "better" only if the setups are ways for that side to play. If
+            // the rules or the opponent vary too, it is merely "higher".
             if !only_side_varies(&metric.side, &parameters, cells) {
                 metric.better = None;
             }

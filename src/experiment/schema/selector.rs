@@ -63,7 +63,8 @@ impl Selector {
         some(cells.iter().positions(|cell| selector.matches(cell)).collect(), node)
     }
 
-    /// The same, where a list stands for any of its items. Each of those must pick something.
+    /// Like [`Self::pick`], where a list stands for any of its items. Each item must pick some
+    /// cell.
     pub fn pick_any(node: &Node, cells: &[Cell]) -> Result<Vec<usize>, Problem> {
         let any = |choices: Vec<Node>| {
             let picked: Vec<usize> = choices
@@ -81,7 +82,7 @@ impl Selector {
         let leaves = node.leaves().unwrap_or_default();
         let picked = match &node.toml {
             Toml::List(items) => any(items.clone())?,
-            // A list that is one parameter's value reads as it is.
+            // A list may be the value of one parameter, and is then no choice among values.
             _ if !leaves.iter().any(is_list) || Self::read(node, cells).is_ok() => {
                 return Self::pick(node, cells);
             }
@@ -111,7 +112,8 @@ impl Selector {
             .map_or_else(|| Ok((0..cells.len()).collect()), |at| Self::pick_any(at, cells))
     }
 
-    /// The one cell that the `at` of a table picks. Without `at`, there must be no other.
+    /// The one cell that a table's `at` picks. Without `at`, the experiment must have only one
+    /// cell.
     pub fn pick_one(
         table: &Node,
         at: Option<&Node>,
@@ -138,7 +140,7 @@ fn some(picked: Vec<usize>, node: &Node) -> Result<Vec<usize>, Problem> {
     Ok(picked)
 }
 
-/// Labels are the user's own, so one that differs only in letter case is a second choice.
+/// Finds a case's label. An exact match is preferred to one that differs only in letter case.
 fn read_label(node: &Node, cells: &[Cell]) -> Result<Arc<str>, Problem> {
     let text = node.text()?;
     let labels: Vec<&str> = cells.iter().filter_map(|cell| cell.label.as_deref()).dedup().collect();

@@ -3,7 +3,7 @@
 use super::row::Row;
 use crate::input::Problem;
 
-/// A header that is no first row with several cells is sought among this many rows.
+/// The most rows of titles that may stand above the header.
 const MAX_TITLES: usize = 20;
 
 /// The number of rows above the header.
@@ -22,7 +22,8 @@ pub fn position(rows: &[Row]) -> Result<usize, Problem> {
         })
 }
 
-/// `row` starts like a comment, and so does the heading `# of copies`.
+/// Whether `row` is the header although it starts like a comment, as the heading `# of copies`
+/// does.
 fn is_header_and_no_comment(row: &Row, next: &Row) -> Result<bool, Problem> {
     if next.has_name() || !row.is_wide() {
         return Ok(false);
@@ -83,7 +84,7 @@ impl Row {
         self.filled().nth(1).is_some()
     }
 
-    /// Whether it has the heading that most card lists have.
+    /// Whether the row has the heading `name`, as most card lists do.
     fn has_name(&self) -> bool {
         self.filled().any(|(_, text)| text.trim_start_matches("# ").eq_ignore_ascii_case("name"))
     }

@@ -15,7 +15,7 @@ pub struct Sheet {
     pub header: Row,
     /// The rows below the header that have something in them.
     pub rows: Vec<Row>,
-    /// `None` in a workbook.
+    /// The separator of a CSV or TSV file; `None` in a workbook.
     pub separator: Option<char>,
 }
 
@@ -52,7 +52,7 @@ fn parse_name(name: &str) -> Option<(&str, FileType, Option<&str>)> {
 }
 
 impl Sheet {
-    /// Whether `name` ends as a spreadsheet's does, be it one that can be read or not.
+    /// Whether `name` has a spreadsheet's extension, even of a type that cannot be read.
     pub fn is_named_by(name: &str) -> bool {
         parse_name(name).is_some()
     }

@@ -6,22 +6,24 @@ use crate::input::table::{ERRORS, spreadsheet_error};
 use crate::input::{Place, Problem};
 
 pub const MAX_CELLS: usize = 200_000;
-/// The cells that are read before the header is known, with titles and the gaps between columns.
+/// The most cells that are read before the header is known, counting titles and the gaps between
+/// columns.
 pub const MAX_READ_CELLS: usize = 4 * MAX_CELLS;
 
 pub struct Row {
     pub place: Place,
-    /// Without the empty ones at the end.
+    /// The cells, without the empty ones at the end.
     pub cells: Vec<Cell>,
     /// The number of cells as they were written. `None` in a workbook, whose rows have no end.
     pub(super) width: Option<usize>,
-    /// Whether it follows an empty row, or is merged across columns, as a heading would be.
+    /// Whether the row follows an empty row, or is merged across columns, as a heading would be.
     pub is_set_apart: bool,
 }
 
 #[derive(Clone, Default)]
 pub struct Cell {
-    /// Trimmed. A workbook's numbers are written as Rust writes them, and its dates as in ISO 8601.
+    /// The trimmed text. A workbook's numbers are written as Rust writes them, and its dates as in
+    /// ISO 8601.
     pub text: String,
     pub kind: CellKind,
 }
@@ -79,7 +81,8 @@ impl Cell {
     }
 }
 
-/// Such as `#REF!` in any language, LibreOffice's `Err:502`, or the `#####` of too narrow a column.
+/// Whether `text` is a spreadsheet's error: `#REF!` and the like in any language, LibreOffice's
+/// `Err:502`, or the `#####` of too narrow a column.
 fn is_error(text: &str) -> bool {
     let is_code = |code: &str| code.len() == 3 && code.parse::<u16>().is_ok();
     let is_shouted = |word: &str| {

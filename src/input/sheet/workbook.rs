@@ -15,9 +15,9 @@ use zip::ZipArchive;
 use super::row::{Cell, CellKind, MAX_READ_CELLS, Row, too_many_cells};
 use crate::input::{Problem, Source, choose_from};
 
-/// Of a workbook's XML once it is unpacked. Pictures do not count.
+/// The limit on a workbook's XML once it is unpacked. Pictures do not count.
 const MAX_MEBIBYTES: u64 = 128;
-/// The rows that a spreadsheet has.
+/// The most rows that spreadsheet programs allow.
 const MAX_ROWS: u32 = 1 << 20;
 const ODS_TABLE: &str = "urn:oasis:names:tc:opendocument:xmlns:table:1.0";
 
@@ -72,7 +72,7 @@ fn unreadable<E: Display>(file: &str) -> impl Fn(E) -> Problem {
     }
 }
 
-/// The workbook as the archive that it is, unless it is too large.
+/// Opens the workbook as a zip archive, and refuses it if it unpacks to too much.
 fn unpack<'a>(file: &str, bytes: &'a [u8]) -> Result<ZipArchive<Cursor<&'a [u8]>>, Problem> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable(file))?;
     let mut room = MAX_MEBIBYTES << 20;
@@ -139,7 +139,7 @@ struct FilledCells {
 }
 
 impl FilledCells {
-    /// Whether it is only lines of text, as notes are, and no list even of one column.
+    /// Whether the sheet holds only lines of text, as notes do, and is not a list of one column.
     fn is_prose(&self) -> bool {
         self.rows.values().all(|cells| {
             let only = cells.iter().filter(|cell| !cell.text.is_empty()).exactly_one();
@@ -150,7 +150,7 @@ impl FilledCells {
     fn add(&mut self, file: &str, at: Address, value: &Data, formula: &str) -> Result<(), Problem> {
         let of_kind = |kind: CellKind, text: String| Cell { text, kind };
         let cell = match value {
-            // A formula that can give "" may have done so.
+            // A formula that contains `""` may really have an empty result.
             Data::Empty if !formula.is_empty() && !formula.contains("\"\"") => {
                 of_kind(CellKind::Formula, format!("={}", formula.trim_start_matches("of:=")))
             }

@@ -19,7 +19,8 @@ impl Key {
         Self(blake3::hash(bytes.as_ref()).as_bytes().as_chunks().0[0])
     }
 
-    /// Debug text quotes strings and prints floats in full, so different values differ in it.
+    /// The key of a value's debug text, which quotes strings and prints floats in full, so that
+    /// different values get different keys.
     pub fn describing(value: impl fmt::Debug) -> Self {
         Self::of(format!("{value:?}"))
     }
@@ -31,8 +32,8 @@ impl fmt::Display for Key {
     }
 }
 
-/// Differs between any two builds. The linker's own hash saves reading the whole program; one that
-/// can do neither shares nothing with another run.
+/// A key that differs between any two builds: the linker's build id, or else a hash of the
+/// executable. If neither can be had, the key is unique to this run.
 pub fn program() -> Key {
     static PROGRAM: LazyLock<Key> = LazyLock::new(|| {
         let read =

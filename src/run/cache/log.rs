@@ -12,7 +12,7 @@ const CHECKSUM: usize = size_of::<Key>();
 /// The checksum, the key, then the seed, the trials' start and end, and the payload's length.
 const HEAD: usize = CHECKSUM + size_of::<Key>() + 4 * size_of::<u64>();
 
-/// What a record is of: some trials of one piece of work.
+/// Identifies a record: some trials of one piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Label {
     pub key: Key,
@@ -73,7 +73,8 @@ impl Log {
         Ok(Self { file: tempfile::tempfile()?, is_writable: true, length: 0 })
     }
 
-    /// Tells `found` each record and the place of its payload, up to the first that is not whole.
+    /// Calls `found` with each record's label and the place of its payload, up to the first damaged
+    /// record. A writable log is cut off there.
     pub fn scan(&mut self, mut found: impl FnMut(Label, Range<u64>)) -> io::Result<()> {
         let size = self.file.metadata()?.len();
         let mut reader = BufReader::new(&self.file);
@@ -100,7 +101,7 @@ impl Log {
         Ok(())
     }
 
-    /// Gives the place of the record's payload.
+    /// Appends a record, and gives the place of its payload.
     pub fn append(&mut self, record: &[u8]) -> io::Result<Range<u64>> {
         self.file.seek(SeekFrom::Start(self.length))?;
         self.file.write_all(record)?;

@@ -33,7 +33,7 @@ struct Location {
     bytes: Range<u64>,
 }
 
-/// The first log takes what is added. The others are only read.
+/// Records in one or more logs. New records go to the first log, and the others are only read.
 pub struct Cache(Mutex<IndexedLogs>);
 
 struct IndexedLogs {
@@ -46,7 +46,7 @@ impl Cache {
         Self::open_with(path, &[])
     }
 
-    /// Opens the cache in `path`, and whatever is whole in the `others`.
+    /// Opens the cache in `path`, together with the undamaged records of the `others`.
     pub fn open_with(path: &Path, others: &[PathBuf]) -> io::Result<Self> {
         let mut logs = vec![Log::open(path, true)?];
         for other in others {
@@ -59,7 +59,7 @@ impl Cache {
         Self::of(vec![Log::open(path, false)?])
     }
 
-    /// One that vanishes however the program ends.
+    /// A cache whose file is removed however the program ends.
     pub fn temporary() -> io::Result<Self> {
         Self::of(vec![Log::temporary()?])
     }

@@ -20,7 +20,7 @@ pub fn encode(columns: &Columns) -> Vec<u8> {
     bytes
 }
 
-/// Appends the `wanted` ones of a record's `rows`.
+/// Appends the `wanted` rows of a record that has this many `rows`.
 pub fn decode(mut bytes: &[u8], rows: usize, wanted: Range<usize>, columns: &mut Columns) {
     for column in &mut columns.0 {
         let Some((&distinct, rest)) = bytes.split_first() else { return };

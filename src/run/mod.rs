@@ -19,7 +19,7 @@ mod task;
 mod tune;
 
 pub use self::batch::{MAX_SHARDS, Shard, chunks, length, rows_at_once};
-pub use self::cache::{Cache, Key, Keys, Label, MAX_ROWS, program};
+pub use self::cache::{Cache, Key, Keys, MAX_ROWS, RecordLabel, program};
 pub use self::dictionary::dictionary;
 pub use self::execute::{as_error, explain, measure, play, play_with, replay_command};
 pub use self::outcome::Outcome;

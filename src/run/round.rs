@@ -11,7 +11,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::batch::{gaps, length, par_chunks, rows_at_once, spread};
-use super::cache::{Cache, Keys, Label, MAX_ROWS};
+use super::cache::{Cache, Keys, MAX_ROWS, RecordLabel};
 use super::execute::{explain, play, play_native};
 use super::{Progress, Sample, Shard};
 use crate::experiment::Experiment;
@@ -60,7 +60,7 @@ impl Round<'_> {
 
     /// Plays the rows that the cache lacks.
     fn fill(&self, cache: &Cache, cell: usize, seed: u64) -> anyhow::Result<()> {
-        let label = |trials| Label::new(self.keys.cells[cell], seed, trials);
+        let label = |trials| RecordLabel::new(self.keys.cells[cell], seed, trials);
         let share = self.share(cell, 1);
         let gaps = cache.missing_rows(label(share.clone()));
         self.progress.skip(length(&share) - gaps.iter().map(length).sum::<u64>());
@@ -77,7 +77,7 @@ impl Round<'_> {
     fn tally(&self, cache: &Cache, cell: usize, seed: u64) -> anyhow::Result<()> {
         par_chunks(self.trials.clone(), self.rows_at_once(MAX_ROWS)).try_for_each(|trials| {
             let read = |cell: usize| {
-                let label = Label::new(self.keys.cells[cell], seed, trials.clone());
+                let label = RecordLabel::new(self.keys.cells[cell], seed, trials.clone());
                 cache.cell_rows(&self.experiment.cells[cell], label)
             };
             let baseline = self.baseline(cell).map(read).transpose()?;
@@ -182,8 +182,8 @@ impl Round<'_> {
         Ok(())
     }
 
-    fn sums_label(&self, cell: usize, seed: u64, trials: Range<u64>) -> Label {
-        Label::new(self.keys.sums(self.experiment, cell, self.baseline(cell)), seed, trials)
+    fn sums_label(&self, cell: usize, seed: u64, trials: Range<u64>) -> RecordLabel {
+        RecordLabel::new(self.keys.sums(self.experiment, cell, self.baseline(cell)), seed, trials)
     }
 
     fn rows_at_once(&self, usual: u64) -> u64 {

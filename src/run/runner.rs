@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::batch::Shard;
-use super::cache::{Cache, Key, Keys, Label};
+use super::cache::{Cache, Key, Keys, RecordLabel};
 use super::execute::compute;
 use super::outcome::Outcome;
 use super::progress::Progress;
@@ -90,7 +90,7 @@ impl<'a> Runner<'a> {
         seed: u64,
         trials: Range<u64>,
     ) -> io::Result<Columns> {
-        let label = Label::new(self.keys.cells[cell], seed, trials);
+        let label = RecordLabel::new(self.keys.cells[cell], seed, trials);
         cache.cell_rows(&self.experiment.cells[cell], label)
     }
 
@@ -119,7 +119,7 @@ impl<'a> Runner<'a> {
     }
 
     fn answer(&self, cell: usize, computation: &dyn Computation) -> anyhow::Result<Answer> {
-        let label = Label::whole(self.keys.cells[cell]);
+        let label = RecordLabel::whole(self.keys.cells[cell]);
         if let Some(cache) = self.cache
             && let Some(known) = cache.get(label)?
         {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Progress;
-use super::cache::{Cache, Key, Keys, Label};
+use super::cache::{Cache, Key, Keys, RecordLabel};
 use super::execute::{explain, monitored};
 use crate::experiment::{Cell, Experiment};
 use crate::game::{Diagnosis, Monitor, Stop};
@@ -72,14 +72,15 @@ impl CellTask<'_> {
         work: impl FnOnce(Monitor<'_>) -> Result<T, Stop>,
     ) -> anyhow::Result<T> {
         let &Self { experiment, number, cache, progress } = self;
-        if let Some(known) = cache.map(|cache| cache.get(Label::whole(key))).transpose()?.flatten()
+        if let Some(known) =
+            cache.map(|cache| cache.get(RecordLabel::whole(key))).transpose()?.flatten()
         {
             return Ok(known);
         }
         let report = |share: f64| progress.computing(number, share);
         let result = monitored(&experiment.cells[number], progress, report, work)
             .map_err(|stop| explain(experiment, number, stop))?;
-        cache.map(|cache| cache.put(Label::whole(key), &result)).transpose()?;
+        cache.map(|cache| cache.put(RecordLabel::whole(key), &result)).transpose()?;
         Ok(result)
     }
 }

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::Progress;
 use super::batch::length;
-use super::cache::{Cache, Key, Keys, Label};
+use super::cache::{Cache, Key, Keys, RecordLabel};
 use super::execute::measure;
 use crate::experiment::{Candidate, Experiment, Goal, Tune};
 use crate::game::Value;
@@ -248,7 +248,7 @@ impl Scorer<'_> {
         generation: u64,
         trials: &CandidateTrials,
     ) -> anyhow::Result<Vec<Option<f64>>> {
-        let label = Label::new(self.key, self.seed, generation..generation);
+        let label = RecordLabel::new(self.key, self.seed, generation..generation);
         if let Some(known) = self.cache.and_then(|cache| cache.get(label).ok()?) {
             self.progress.skip(length(&trials.first) * candidates.len() as u64);
             return Ok(known);

@@ -12,7 +12,7 @@ use super::workspace::Reuse;
 use crate::experiment::Experiment;
 use crate::input::Problem;
 use crate::run::settle;
-use crate::run::{Cache, Key, Keys, Label, Progress, Runner, Shard, program};
+use crate::run::{Cache, Key, Keys, Progress, RecordLabel, Runner, Shard, program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -47,8 +47,8 @@ struct Footer {
 }
 
 impl Footer {
-    fn label() -> Label {
-        Label::whole(Key::of("footer"))
+    fn label() -> RecordLabel {
+        RecordLabel::whole(Key::of("footer"))
     }
 }
 

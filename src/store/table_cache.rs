@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::Results;
 use crate::report::{Manifest, StoredTrials, TRIALS_FILE, hash_file};
-use crate::run::{Cache, Key, Keys, Label, MAX_ROWS, Runner, chunks, length};
+use crate::run::{Cache, Key, Keys, MAX_ROWS, RecordLabel, Runner, chunks, length};
 
 /// What a trial table holds, in order.
 #[derive(Serialize, Deserialize)]
@@ -32,8 +32,8 @@ struct TabledCell {
 }
 
 impl Contents {
-    fn label() -> Label {
-        Label::whole(Key::of(TRIALS_FILE))
+    fn label() -> RecordLabel {
+        RecordLabel::whole(Key::of(TRIALS_FILE))
     }
 
     fn new(results: &Results<'_>, keys: &Keys, hash: &str) -> Self {
@@ -55,7 +55,7 @@ impl Contents {
     }
 
     /// A test of whether the table holds all of a record's rows.
-    fn holder(&self) -> impl Fn(&Label) -> bool {
+    fn holder(&self) -> impl Fn(&RecordLabel) -> bool {
         let trials: HashMap<Key, u64> =
             self.cells.iter().map(|cell| (cell.key, cell.trials)).collect();
         move |label| {
@@ -79,7 +79,7 @@ pub fn recall(cache: &Cache, folder: &Path) -> anyhow::Result<()> {
     for (cell, &seed) in iproduct!(&contents.cells, &contents.seeds) {
         for trials in chunks(0..cell.trials, MAX_ROWS) {
             let columns = table.next(length(&trials) as usize, &contents.shapes[cell.shape])?;
-            let label = Label::new(cell.key, seed, trials);
+            let label = RecordLabel::new(cell.key, seed, trials);
             if !cache.missing_rows(label).is_empty() {
                 cache.put_rows(label, &columns)?;
             }
@@ -99,7 +99,7 @@ pub fn release(
     let contents =
         manifest.results.get(TRIALS_FILE).map(|hash| Contents::new(results, &runner.keys, hash));
     let holder = contents.as_ref().map(Contents::holder);
-    let is_tabled = |label: &Label| holder.as_ref().is_some_and(|holds| holds(label));
+    let is_tabled = |label: &RecordLabel| holder.as_ref().is_some_and(|holds| holds(label));
     let stale = Contents::label();
     let draft = path.with_extension("new");
     fs::write(&draft, "")?;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::experiment::document::{Fields, Node, Toml};
 use crate::experiment::model::Experiment;
-use crate::experiment::presentation::table::{Column, Content, Line, OwnTable, Values};
+use crate::experiment::presentation::table::{Column, Content, MarkIn, OwnTable, Values};
 use crate::experiment::presentation::wording::{MAX_DECIMALS, Wording};
 use crate::experiment::question::{Aim, Goal};
 use crate::experiment::schema::{Factor, Selector, read_metric};
@@ -108,9 +108,9 @@ impl OwnTable {
             cells,
             columns: all,
             mark_in: fields.optional("mark_in", Node::choice)?.unwrap_or(if across.is_some() {
-                Line::Row
+                MarkIn::Row
             } else {
-                Line::Column
+                MarkIn::Column
             }),
             across,
             width: fields.optional("width", Node::millimetres)?,

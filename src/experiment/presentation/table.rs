@@ -16,7 +16,7 @@ pub struct OwnTable {
     pub columns: Vec<Column>,
     /// A factor to spread across the table: each column of values is repeated for each level.
     pub across: Option<Factor>,
-    pub mark_in: Line,
+    pub mark_in: MarkIn,
     /// The width of the page's text, in millimetres, which the table must fit.
     pub width: Option<f64>,
 }
@@ -59,7 +59,7 @@ pub enum IntervalStyle {
 /// Whether the best value is marked in each row or in each column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
-pub enum Line {
+pub enum MarkIn {
     Row,
     Column,
 }

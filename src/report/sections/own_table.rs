@@ -10,7 +10,7 @@ use crate::analysis::Results;
 use crate::digits::Digits;
 use crate::english::count;
 use crate::experiment::Aim;
-use crate::experiment::table::{Column, Content, IntervalStyle, Line, OwnTable, Values};
+use crate::experiment::table::{Column, Content, IntervalStyle, MarkIn, OwnTable, Values};
 use crate::report::page::{Entry, Page, Table};
 use crate::stats::Estimate;
 
@@ -165,7 +165,7 @@ impl<'a> Sheet<'a> {
         let costs = iproduct!(0..estimates.len(), 0..self.rows.len()).filter_map(cost);
         let lines =
             costs.into_group_map_by(
-                |&((level, row), _)| if self.design.mark_in == Line::Row { row } else { level },
+                |&((level, row), _)| if self.design.mark_in == MarkIn::Row { row } else { level },
             );
         let least = lines
             .into_values()

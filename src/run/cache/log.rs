@@ -14,14 +14,14 @@ const HEAD: usize = CHECKSUM + size_of::<Key>() + 4 * size_of::<u64>();
 
 /// Identifies a record: some trials of one piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Label {
+pub struct RecordLabel {
     pub key: Key,
     pub seed: u64,
     pub start: u64,
     pub end: u64,
 }
 
-impl Label {
+impl RecordLabel {
     pub fn new(key: Key, seed: u64, trials: Range<u64>) -> Self {
         Self { key, seed, start: trials.start, end: trials.end }
     }
@@ -42,7 +42,7 @@ pub struct Log {
     length: u64,
 }
 
-pub fn record(label: Label, payload: &[u8]) -> Vec<u8> {
+pub fn record(label: RecordLabel, payload: &[u8]) -> Vec<u8> {
     let numbers = [label.seed, label.start, label.end, payload.len() as u64].map(u64::to_le_bytes);
     let mut record = [&[0; CHECKSUM], &label.key.0[..], numbers.as_flattened(), payload].concat();
     let checksum = Key::of(&record[CHECKSUM..]);
@@ -51,11 +51,11 @@ pub fn record(label: Label, payload: &[u8]) -> Vec<u8> {
 }
 
 /// A record's label, and the length of its payload.
-fn read_head(head: &[u8; HEAD]) -> (Label, u64) {
+fn read_head(head: &[u8; HEAD]) -> (RecordLabel, u64) {
     let (key, numbers) = head[CHECKSUM..].split_first_chunk().expect("a head holds a key");
     let [seed, start, end, length] =
         std::array::from_fn(|index| u64::from_le_bytes(numbers.as_chunks().0[index]));
-    (Label { key: Key(*key), seed, start, end }, length)
+    (RecordLabel { key: Key(*key), seed, start, end }, length)
 }
 
 impl Log {
@@ -75,7 +75,7 @@ impl Log {
 
     /// Calls `found` with each record's label and the place of its payload, up to the first damaged
     /// record. A writable log is cut off there.
-    pub fn scan(&mut self, mut found: impl FnMut(Label, Range<u64>)) -> io::Result<()> {
+    pub fn scan(&mut self, mut found: impl FnMut(RecordLabel, Range<u64>)) -> io::Result<()> {
         let size = self.file.metadata()?.len();
         let mut reader = BufReader::new(&self.file);
         let mut head = [0; HEAD];

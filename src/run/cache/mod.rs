@@ -17,8 +17,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::keys::{Key, Keys, program};
-pub use self::log::Label;
 use self::log::Log;
+pub use self::log::RecordLabel;
 use super::batch::{gaps, length};
 use crate::experiment::Cell;
 use crate::game::Columns;
@@ -38,7 +38,7 @@ pub struct Cache(Mutex<IndexedLogs>);
 
 struct IndexedLogs {
     logs: Vec<Log>,
-    index: BTreeMap<Label, Location>,
+    index: BTreeMap<RecordLabel, Location>,
 }
 
 impl Cache {
@@ -74,16 +74,16 @@ impl Cache {
         Ok(Self(Mutex::new(IndexedLogs { logs, index })))
     }
 
-    pub fn put<T: Serialize>(&self, label: Label, value: &T) -> io::Result<()> {
+    pub fn put<T: Serialize>(&self, label: RecordLabel, value: &T) -> io::Result<()> {
         self.append(label, &postcard::to_allocvec(value).map_err(io::Error::other)?)
     }
 
-    pub fn get<T: DeserializeOwned>(&self, label: Label) -> io::Result<Option<T>> {
+    pub fn get<T: DeserializeOwned>(&self, label: RecordLabel) -> io::Result<Option<T>> {
         Ok(self.read(label)?.and_then(|bytes| postcard::from_bytes(&bytes).ok()))
     }
 
     /// The trials of records that lie within `wanted` and do not overlap, in order.
-    pub fn tiles(&self, wanted: Label) -> Vec<Range<u64>> {
+    pub fn tiles(&self, wanted: RecordLabel) -> Vec<Range<u64>> {
         let mut tiles = Vec::new();
         let mut next = wanted.start;
         for record in self.starting_within(wanted) {
@@ -95,27 +95,27 @@ impl Cache {
         tiles
     }
 
-    pub fn put_rows(&self, label: Label, columns: &Columns) -> io::Result<()> {
+    pub fn put_rows(&self, label: RecordLabel, columns: &Columns) -> io::Result<()> {
         self.append(label, &rows::encode(columns))
     }
 
     /// The parts of `wanted` whose rows are not here.
-    pub fn missing_rows(&self, wanted: Label) -> Vec<Range<u64>> {
+    pub fn missing_rows(&self, wanted: RecordLabel) -> Vec<Range<u64>> {
         gaps(&self.rows_near(wanted), wanted.trials())
     }
 
     /// A column for each of the cell's metrics, for trials whose rows are all here.
-    pub fn cell_rows(&self, cell: &Cell, wanted: Label) -> io::Result<Columns> {
+    pub fn cell_rows(&self, cell: &Cell, wanted: RecordLabel) -> io::Result<Columns> {
         Ok(cell.with_derived(self.rows(wanted, cell.native_metrics().len())?))
     }
 
-    fn rows(&self, wanted: Label, metrics: usize) -> io::Result<Columns> {
+    fn rows(&self, wanted: RecordLabel, metrics: usize) -> io::Result<Columns> {
         let count = length(&wanted.trials()) as usize;
         let mut columns = Columns::new(metrics, count);
         let mut next = wanted.start;
         for record in self.rows_near(wanted) {
             if record.contains(&next) {
-                let label = Label { start: record.start, end: record.end, ..wanted };
+                let label = RecordLabel { start: record.start, end: record.end, ..wanted };
                 let bytes = self.read(label)?.unwrap_or_default();
                 let row = |trial: u64| (trial - record.start) as usize;
                 let end = record.end.min(wanted.end);
@@ -130,9 +130,9 @@ impl Cache {
     }
 
     /// Writes the records that `keep` wants to a new cache.
-    pub fn copy_to(&self, path: &Path, keep: impl Fn(&Label) -> bool) -> io::Result<Self> {
+    pub fn copy_to(&self, path: &Path, keep: impl Fn(&RecordLabel) -> bool) -> io::Result<Self> {
         let copy = Self::open(path)?;
-        let labels: Vec<Label> = self.lock().index.keys().copied().filter(keep).collect();
+        let labels: Vec<RecordLabel> = self.lock().index.keys().copied().filter(keep).collect();
         for label in labels {
             if let Some(bytes) = self.read(label)? {
                 copy.append(label, &bytes)?;
@@ -142,17 +142,18 @@ impl Cache {
     }
 
     /// The trials of every record of rows that may hold some of `wanted`, in order.
-    fn rows_near(&self, wanted: Label) -> Vec<Range<u64>> {
-        self.starting_within(Label { start: wanted.start.saturating_sub(MAX_ROWS), ..wanted })
+    fn rows_near(&self, wanted: RecordLabel) -> Vec<Range<u64>> {
+        self.starting_within(RecordLabel { start: wanted.start.saturating_sub(MAX_ROWS), ..wanted })
     }
 
     /// The trials of the records that start within `wanted`, in order.
-    fn starting_within(&self, wanted: Label) -> Vec<Range<u64>> {
-        let [from, to] = [wanted.start, wanted.end].map(|start| Label { start, end: 0, ..wanted });
+    fn starting_within(&self, wanted: RecordLabel) -> Vec<Range<u64>> {
+        let [from, to] =
+            [wanted.start, wanted.end].map(|start| RecordLabel { start, end: 0, ..wanted });
         self.lock().index.range(from..to).map(|(label, _)| label.trials()).collect()
     }
 
-    fn append(&self, label: Label, payload: &[u8]) -> io::Result<()> {
+    fn append(&self, label: RecordLabel, payload: &[u8]) -> io::Result<()> {
         let record = log::record(label, payload);
         let mut contents = self.lock();
         let bytes = contents.logs[0].append(&record)?;
@@ -160,7 +161,7 @@ impl Cache {
         Ok(())
     }
 
-    fn read(&self, label: Label) -> io::Result<Option<Vec<u8>>> {
+    fn read(&self, label: RecordLabel) -> io::Result<Option<Vec<u8>>> {
         let mut contents = self.lock();
         let Some(Location { log, bytes }) = contents.index.get(&label).cloned() else {
             return Ok(None);
@@ -182,7 +183,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("cache");
         let open = || Cache::open(&path).unwrap();
-        let label = |trials| Label::new(Key::of("cell"), 1, trials);
+        let label = |trials| RecordLabel::new(Key::of("cell"), 1, trials);
         let early = Columns(vec![
             vec![0.0, 254.0, f64::NAN],
             vec![255.0, 1.0, 2.0],

@@ -3,30 +3,17 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::Results;
+use super::comparison::is_rounding;
+use super::results::{Contest, Results};
 use crate::experiment::{Factor, Goal};
 use crate::stats::{Estimate, Strictness};
-
-/// Computed values that differ by less than this share of their size are equal.
-const TIE: f64 = 1e-12;
-
-/// Whether a gap between two computed values may be no more than their rounding.
-pub fn is_rounding(gap: f64, [a, b]: [f64; 2]) -> bool {
-    gap.abs() <= TIE * a.abs().max(b.abs())
-}
 
 /// A cell with its estimate.
 pub type Contender = (usize, Estimate);
 
-pub struct Contest {
-    pub winner: usize,
-    pub estimate: Estimate,
-    /// The other cells that may be as good, the nearest first.
-    pub rivals: Vec<usize>,
-}
-
 impl Results<'_> {
-    /// For each setup among `cells` that has an estimate, the cell that knows it best: a computed one.
+    /// One cell for each setup among `cells` that has an estimate. A computed cell is preferred to
+    /// a sampled one.
     pub(crate) fn contenders(
         &self,
         metric: &str,
@@ -47,7 +34,8 @@ impl Results<'_> {
         surest_first.unique_by(setup).sorted_by_key(|&(cell, _)| cell).collect()
     }
 
-    /// The true best is the winner or one of its rivals, at least 95 times in 100.
+    /// Finds the best contender and its rivals. The true best is among them at least 95 times in
+    /// 100.
     pub(crate) fn contest(
         &self,
         metric: &str,
@@ -84,7 +72,7 @@ impl Results<'_> {
             let difference = comparison?.estimate?;
             Some(difference.margins()?[usize::from(difference.value < 0.0)])
         };
-        // An interval may be lopsided, and the side that faces the other cell is what counts.
+        // An interval may be asymmetric, so take the margin on the side that faces the other cell.
         let margin = |ours: &Estimate, theirs: &Estimate| {
             let [below, above] = ours.margins()?;
             Some(match goal {

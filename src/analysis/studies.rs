@@ -3,16 +3,8 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::Results;
-use crate::game::{Findings, Method, Observation, Study};
-
-pub struct Judged {
-    /// The first cell of each method.
-    pub cells: Vec<usize>,
-    pub findings: Findings,
-    /// The one that its faults are listed under: the diagnosis, if there is one.
-    pub main_cell: usize,
-}
+use super::results::{Judged, Results};
+use crate::game::{Method, Observation, Study};
 
 pub fn judge(results: &Results<'_>) -> Vec<Judged> {
     let cells = &results.experiment.cells;
@@ -25,7 +17,7 @@ pub fn judge(results: &Results<'_>) -> Vec<Judged> {
         }
     }
     let judge = |numbers: Vec<usize>| {
-        // Of several budgets, one that was enough speaks for the rest.
+        // Where cells differ only in their budgets, prefer a cell that was solved.
         let numbers =
             numbers.into_iter().sorted_by_key(|&cell| results.outcomes[cell].is_unsolved());
         let numbers = numbers.unique_by(|&cell| cells[cell].method).sorted().collect_vec();

@@ -1,7 +1,7 @@
 //! A formula's value: over columns of trials, or once over parameters as they were typed.
 
 use super::operator::Operator;
-use super::{Formula, LANES, Step};
+use super::{Formula, LANES, StackOp};
 use crate::decimal;
 
 /// What a name stands for.
@@ -14,7 +14,7 @@ pub enum Input<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Evaluated {
     pub value: f64,
-    /// Whether it is missing only because of something like a division by zero.
+    /// Whether the value is missing through a fault of arithmetic, such as a division by zero.
     pub is_undefined: bool,
 }
 
@@ -38,7 +38,7 @@ impl Formula {
         values
     }
 
-    /// In decimal arithmetic, where 0.1 + 0.2 is 0.3.
+    /// The formula's value in decimal arithmetic, where 0.1 + 0.2 is 0.3.
     pub fn as_typed(&self, names: &[f64]) -> Evaluated {
         let apply = |operator: Operator, operands: [f64; 3]| {
             in_decimal(operator, operands[0], operands[1])
@@ -72,11 +72,11 @@ impl Formula {
     ) -> Evaluated {
         let plain = |value: f64| Evaluated { value, is_undefined: false };
         stack.clear();
-        for (step, _) in &self.steps {
-            let result = match *step {
-                Step::Constant(value, _) => plain(value),
-                Step::Load(name) => plain(load(name)),
-                Step::Apply(operator) => {
+        for (op, _) in &self.ops {
+            let result = match *op {
+                StackOp::Constant(value, _) => plain(value),
+                StackOp::Load(name) => plain(load(name)),
+                StackOp::Apply(operator) => {
                     let first = stack.len() - operator.arity();
                     let taken = &stack[first..];
                     let operands =

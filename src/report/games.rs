@@ -41,7 +41,7 @@ pub fn telling(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec
         let cell = &experiment.cells[cell];
         cell.is_reproducible()
             && ((cell.is_sampled() && cell.method == Method::Simulate)
-                || cell.is_thoroughly_examined())
+                || cell.is_diagnosed())
     };
     let winners = results
         .contests

@@ -11,14 +11,15 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::batch::{gaps, length, par_chunks, rows_at_once, spread};
-use super::cache::{Cache, Keys, Label, MAX_ROWS};
-use super::play::{explain, play, play_native};
+use super::cache::{Cache, Keys, MAX_ROWS, RecordLabel};
+use super::execute::{explain, play, play_native};
 use super::{Progress, Sample, Shard};
 use crate::experiment::Experiment;
 use crate::game::Columns;
 use crate::random::Trial;
 
-/// The most cells that share one play of their baseline. More would make batches too short.
+/// The most cells that share one play of their baseline. With more, a batch would hold too few
+/// trials.
 const FAMILY_SIZE: usize = 32;
 
 pub struct Round<'a> {
@@ -27,13 +28,13 @@ pub struct Round<'a> {
     pub cache: Option<&'a Cache>,
     pub shard: Option<Shard>,
     pub progress: &'a dyn Progress,
-    /// By cell, what the round adds to.
+    /// Each cell's sample so far, which the round adds to.
     pub samples: &'a [Mutex<Sample>],
     pub running: &'a [bool],
     pub trials: Range<u64>,
 }
 
-/// Cells that are played together: each is `head`, or has it as its baseline.
+/// Cells that are played together: each is `head`, or has `head` as its baseline.
 #[derive(Clone, Copy)]
 struct Family<'a> {
     head: usize,
@@ -59,7 +60,7 @@ impl Round<'_> {
 
     /// Plays the rows that the cache lacks.
     fn fill(&self, cache: &Cache, cell: usize, seed: u64) -> anyhow::Result<()> {
-        let label = |trials| Label::new(self.keys.cells[cell], seed, trials);
+        let label = |trials| RecordLabel::new(self.keys.cells[cell], seed, trials);
         let share = self.share(cell, 1);
         let gaps = cache.missing_rows(label(share.clone()));
         self.progress.skip(length(&share) - gaps.iter().map(length).sum::<u64>());
@@ -76,7 +77,7 @@ impl Round<'_> {
     fn tally(&self, cache: &Cache, cell: usize, seed: u64) -> anyhow::Result<()> {
         par_chunks(self.trials.clone(), self.rows_at_once(MAX_ROWS)).try_for_each(|trials| {
             let read = |cell: usize| {
-                let label = Label::new(self.keys.cells[cell], seed, trials.clone());
+                let label = RecordLabel::new(self.keys.cells[cell], seed, trials.clone());
                 cache.cell_rows(&self.experiment.cells[cell], label)
             };
             let baseline = self.baseline(cell).map(read).transpose()?;
@@ -96,7 +97,7 @@ impl Round<'_> {
         self.with_each_seed(&families, |&family, seed| self.sum_up(family, seed))
     }
 
-    /// Those of the family that lack the same trials play them together.
+    /// Tallies a family's trials. Cells that lack the same trials in the cache play them together.
     fn sum_up(&self, family: Family<'_>, seed: u64) -> anyhow::Result<()> {
         let share = self.share(family.head, family.cells.len());
         let mut lacking: HashMap<Range<u64>, Vec<usize>> = HashMap::new();
@@ -181,8 +182,8 @@ impl Round<'_> {
         Ok(())
     }
 
-    fn sums_label(&self, cell: usize, seed: u64, trials: Range<u64>) -> Label {
-        Label::new(self.keys.sums(self.experiment, cell, self.baseline(cell)), seed, trials)
+    fn sums_label(&self, cell: usize, seed: u64, trials: Range<u64>) -> RecordLabel {
+        RecordLabel::new(self.keys.sums(self.experiment, cell, self.baseline(cell)), seed, trials)
     }
 
     fn rows_at_once(&self, usual: u64) -> u64 {

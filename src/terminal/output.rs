@@ -2,19 +2,20 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::{fmt, fs, slice};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use itertools::Itertools;
 use strum::VariantArray;
 
-use super::progress::Notes;
 use crate::analysis::Results;
 use crate::canvas::Canvas;
 use crate::experiment::Format;
 use crate::input::Problem;
 use crate::report::{self, Page};
+use crate::run::Progress;
 use crate::store;
 
 pub fn complain(error: &anyhow::Error) {
@@ -24,7 +25,7 @@ pub fn complain(error: &anyhow::Error) {
     }
 }
 
-/// The same for another program: each error, with its place if it has one.
+/// An error as JSON, for other programs: each problem, with its place if it has one.
 pub fn errors_as_json(error: &anyhow::Error) -> serde_json::Value {
     let of_one = |error: &anyhow::Error| {
         let other = Problem::new(format!("{error:#}"));
@@ -50,6 +51,13 @@ impl fmt::Display for Failures {
 
 impl std::error::Error for Failures {}
 
+/// Turns a panic into an error, so that a fault in one game does not cost the other experiments
+/// their results.
+pub fn catch_panic<T>(name: &str, run: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    catch_unwind(AssertUnwindSafe(run))
+        .unwrap_or_else(|_| Err(anyhow!("{name} stopped on a fault in the program")))
+}
+
 /// Every value, or else every problem.
 pub fn all_or_problems<T>(
     found: impl IntoIterator<Item = Result<T, Problem>>,
@@ -61,7 +69,8 @@ pub fn all_or_problems<T>(
 
 pub fn show(problem: &Problem) {
     let colour = io::stderr().is_terminal() && allows_colour(std::env::var_os("NO_COLOR"));
-    // A problem has disarmed the text that it quotes, so the only escapes left are its colours.
+    // A problem has replaced the control characters in the text that it quotes, so the only escapes
+    // left are its colours.
     let _ = writeln!(io::stderr(), "{}", problem.render(colour));
 }
 
@@ -73,6 +82,15 @@ fn allows_colour(no_color: Option<OsString>) -> bool {
 /// Writes a line to standard error. If that fails, there is nowhere to say so.
 pub fn say(message: &str) {
     let _ = writeln!(io::stderr(), "{}", Printable(message));
+}
+
+/// Passes on notes, and shows no bar.
+pub struct NotesOnly;
+
+impl Progress for NotesOnly {
+    fn note(&self, message: &str) {
+        say(message);
+    }
 }
 
 /// Text that cannot command a terminal. Control characters other than line breaks and tabs are
@@ -106,7 +124,7 @@ impl fmt::Display for PipeClosed {
 /// Writes a line to standard output.
 pub fn print(text: &str) -> anyhow::Result<()> {
     match writeln!(io::stdout(), "{}", Printable(text)) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(anyhow::anyhow!(PipeClosed)),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(anyhow!(PipeClosed)),
         written => Ok(written?),
     }
 }
@@ -118,13 +136,13 @@ pub fn announce(results: &Results<'_>, out: &Path) -> anyhow::Result<()> {
             .tables()
             .try_for_each(|(_, table)| print(&format!("{}\n", table.plain())))?;
     }
-    // A reader who has left must not stop the experiments that follow.
+    // A closed pipe must not stop the experiments that follow.
     let _ = print(&report::answer(results).replace(char::is_control, " "));
     say_where(results, out);
     Ok(())
 }
 
-/// The run's warnings, and where its report is.
+/// Prints the run's warnings, and where its report is.
 pub fn say_where(results: &Results<'_>, out: &Path) {
     for warning in report::warnings(results) {
         say(&format!("warning: {}", warning.replace(char::is_control, " ")));
@@ -156,11 +174,11 @@ impl<'a> PictureFile<'a> {
     }
 }
 
-/// A different file of that name is kept beside it.
+/// Writes a file. If a different file has that name already, it is kept under another name.
 pub fn write_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     let write = || {
         if path.is_file() && !fs::read(path).is_ok_and(|old| old == bytes) {
-            store::keep_beside(path, "was there already", &Notes)?;
+            store::keep_beside(path, "was there already", &NotesOnly)?;
         }
         fs::write(path, bytes)
     };
@@ -169,7 +187,6 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
 
 #[cfg(test)]
 mod tests {
-
     #[test]
     fn an_empty_no_color_leaves_colour_on() {
         assert_eq!(

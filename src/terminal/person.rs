@@ -1,6 +1,6 @@
 //! A person who plays at the terminal.
 //!
-//! To undo a move, the game is played again in silence, with their earlier answers.
+//! To undo a move, the game is silently replayed from the start with the person's earlier moves.
 
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::mem;
@@ -17,19 +17,19 @@ const LINE_WIDTH: usize = 78;
 
 pub struct Person<R> {
     input: R,
-    /// It is said once the game is known to have a seat for them.
+    /// A greeting, held back until the game is known to have a seat for the person.
     welcome: Option<String>,
-    answers: Vec<Answer>,
-    /// How many of those this playing has used.
+    moves: Vec<PastMove>,
+    /// How many of `moves` have been made since the game last started.
     used: usize,
-    /// Whether this playing is still catching up.
+    /// Whether the game is being replayed after an undo, and so prints nothing.
     is_silent: bool,
     wants_undo: bool,
 }
 
-struct Answer {
+struct PastMove {
     option: String,
-    /// Its place in the list, since two options may read alike.
+    /// The option's position in the list, since two options may read alike.
     place: usize,
     /// Undo passes over a move that had no alternative.
     was_forced: bool,
@@ -40,14 +40,14 @@ impl<R: BufRead> Person<R> {
         Self {
             input,
             welcome: Some(welcome),
-            answers: Vec::new(),
+            moves: Vec::new(),
             used: 0,
             is_silent: false,
             wants_undo: false,
         }
     }
 
-    /// Whether they left the game only to take a move back.
+    /// Whether the person left the game only to take a move back. Also readies the replay.
     pub fn starts_again(&mut self) -> bool {
         (self.used, self.is_silent) = (0, true);
         mem::take(&mut self.wants_undo)
@@ -57,12 +57,12 @@ impl<R: BufRead> Person<R> {
         let welcome =
             self.welcome.take().into_iter().flat_map(|welcome| [welcome, HELP.to_owned()]);
         for line in welcome.chain([line.replace(char::is_control, " ")]) {
-            // If nobody reads, their input ends soon enough.
+            // A closed pipe is ignored: the input will end soon too, and that ends the game.
             let _ = print(&line);
         }
     }
 
-    /// `None` at the end of the input.
+    /// Reads a line, or gives `None` at the end of the input.
     fn listen(&mut self) -> Option<String> {
         let _ = write!(io::stdout(), "> ").and_then(|()| io::stdout().flush());
         let mut bytes = Vec::new();
@@ -99,9 +99,9 @@ impl<R: BufRead> Person<R> {
                 (_, "hint") => hint().map_or("There is no hint here.".to_owned(), |option| {
                     format!("Try {}.", options[option])
                 }),
-                (_, "undo") => match self.answers.iter().rposition(|answer| !answer.was_forced) {
+                (_, "undo") => match self.moves.iter().rposition(|past| !past.was_forced) {
                     Some(last) => {
-                        self.answers.truncate(last);
+                        self.moves.truncate(last);
                         self.wants_undo = true;
                         return Err(Stop::Cancelled);
                     }
@@ -131,19 +131,19 @@ impl<R: BufRead> Guest for Person<R> {
 
     fn ask(&mut self, question: Question<'_>) -> Result<usize, Stop> {
         let earlier = self
-            .answers
+            .moves
             .get(self.used)
-            .filter(|answer| question.options.get(answer.place) == Some(&answer.option))
-            .map(|answer| answer.place);
+            .filter(|past| question.options.get(past.place) == Some(&past.option))
+            .map(|past| past.place);
         let option = match earlier {
             Some(option) => option,
             None => {
                 // An outside engine may have played otherwise this time.
-                self.answers.truncate(self.used);
+                self.moves.truncate(self.used);
                 self.is_silent = false;
                 let options = question.options.clone();
                 let option = self.converse(question)?;
-                self.answers.push(Answer {
+                self.moves.push(PastMove {
                     option: options[option].clone(),
                     place: option,
                     was_forced: options.iter().all_equal(),
@@ -189,7 +189,8 @@ fn numbered(options: &[String], typed: &str) -> Option<usize> {
     digits.parse::<usize>().ok()?.checked_sub(1).filter(|&place| place < options.len())
 }
 
-/// The one option whose name begins so. A number is never only begun.
+/// The one option whose name starts with `typed`. A number must be typed in full, so that 1 does
+/// not pick 12.
 fn begun(options: &[String], typed: &str) -> Option<usize> {
     let start = plain(typed);
     let begins = |option: &String| {

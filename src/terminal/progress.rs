@@ -19,7 +19,7 @@ pub struct Bar<'a> {
     is_cancelled: Option<&'a AtomicBool>,
     bar: ProgressBar,
     shown_percent: AtomicUsize,
-    /// Dropping it ends the lines.
+    /// Dropping this sender stops the thread that writes lines of progress.
     _lines: Option<Sender<()>>,
 }
 
@@ -94,14 +94,5 @@ impl Progress for Bar<'_> {
 impl Drop for Bar<'_> {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
-    }
-}
-
-/// Passes on notes, and shows no bar.
-pub struct Notes;
-
-impl Progress for Notes {
-    fn note(&self, message: &str) {
-        say(message);
     }
 }

@@ -47,7 +47,7 @@ pub fn tables<'a>(results: &'a Results<'a>) -> Vec<DataTable<'a>> {
         experiment
             .cells
             .iter()
-            .any(Cell::is_thoroughly_examined)
+            .any(Cell::is_diagnosed)
             .then(|| by_cells("options", findings::options)),
         experiment.presentation.best.is_some().then(|| whole("best", best)),
         experiment.sprt.is_some().then(|| whole("sprt", sprt)),

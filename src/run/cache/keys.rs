@@ -19,7 +19,8 @@ impl Key {
         Self(blake3::hash(bytes.as_ref()).as_bytes().as_chunks().0[0])
     }
 
-    /// Debug text quotes strings and prints floats in full, so different values differ in it.
+    /// The key of a value's debug text, which quotes strings and prints floats in full, so that
+    /// different values get different keys.
     pub fn describing(value: impl fmt::Debug) -> Self {
         Self::of(format!("{value:?}"))
     }
@@ -31,8 +32,8 @@ impl fmt::Display for Key {
     }
 }
 
-/// Differs between any two builds. The linker's own hash saves reading the whole program; one that
-/// can do neither shares nothing with another run.
+/// A key that differs between any two builds: the linker's build id, or else a hash of the
+/// executable. If neither can be had, the key is unique to this run.
 pub fn program() -> Key {
     static PROGRAM: LazyLock<Key> = LazyLock::new(|| {
         let read =
@@ -54,7 +55,7 @@ pub struct Keys {
 
 impl Keys {
     pub fn new(experiment: &Experiment) -> Self {
-        let inputs = Inputs::of(experiment);
+        let inputs = InputHashes::of(experiment);
         Self {
             cells: experiment.cells.par_iter().map(|cell| inputs.key(cell)).collect(),
             tallied: tallied(experiment),
@@ -63,7 +64,7 @@ impl Keys {
 
     /// The key of a search's scores. It is needed before the tuned cell has its final values.
     pub fn tuning(experiment: &Experiment, tune: &Tune) -> Key {
-        let start = Inputs::of(experiment).key(&experiment.cells[tune.cell]);
+        let start = InputHashes::of(experiment).key(&experiment.cells[tune.cell]);
         Key::describing((start, serde_json::json!(tune), tallied(experiment)))
     }
 
@@ -101,14 +102,14 @@ fn tallied(experiment: &Experiment) -> Key {
 }
 
 /// The files that an experiment's games read.
-struct Inputs {
+struct InputHashes {
     /// By name.
     hashes: BTreeMap<String, String>,
     /// The files that were read before there were cells, such as scripts. They count for every cell.
     common: Vec<Arc<str>>,
 }
 
-impl Inputs {
+impl InputHashes {
     fn of(experiment: &Experiment) -> Self {
         Self { hashes: experiment.files.hashes(), common: experiment.files.used() }
     }

@@ -57,7 +57,6 @@ mod terminal;
 mod testing;
 
 pub use analysis::Results;
-pub use builtin::catalog;
 pub use error::Error;
 pub use experiment::{Experiment, Overrides};
 pub use input::{Place, Problem, Source};
@@ -65,3 +64,9 @@ pub use run::Progress;
 pub use stats::{Estimate, Interval};
 #[cfg(feature = "cli")]
 pub use {pipeline::publish, store::Reuse};
+
+/// Every built-in game, and the loader of games that are written as scripts.
+pub fn catalog() -> game::Catalog {
+    let add = |catalog: game::Catalog, extension| catalog.with_loader(extension, script::load);
+    script::EXTENSIONS.into_iter().fold(builtin::catalog(), add)
+}

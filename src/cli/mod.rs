@@ -2,12 +2,14 @@
 
 mod check;
 mod games;
+mod infer;
 mod new;
 mod outputs;
 mod play;
 mod rehearsal;
 mod replay;
 mod run;
+mod shanghai;
 mod slurm;
 mod submit;
 mod transcripts;
@@ -40,8 +42,10 @@ enum Command {
     Transcripts(transcripts::Transcripts),
     Games(games::Games),
     New(new::New),
-    #[command(flatten)]
-    OfGame(crate::builtin::Command),
+    Layout(shanghai::LayoutCommand),
+    Deals(shanghai::Deals),
+    Train(shanghai::Train),
+    Infer(infer::Infer),
     Merge(run::Merge),
     Submit(submit::Submit),
     Clean(outputs::Clean),
@@ -73,7 +77,10 @@ pub fn main(catalog: &Catalog) -> ExitCode {
         Command::Transcripts(command) => command.run(catalog),
         Command::Games(command) => command.run(catalog),
         Command::New(command) => command.run(catalog),
-        Command::OfGame(command) => command.run(catalog),
+        Command::Layout(command) => command.run(),
+        Command::Deals(command) => command.run(catalog),
+        Command::Train(command) => command.run(),
+        Command::Infer(command) => command.run(),
         Command::Merge(command) => command.run(catalog),
         Command::Submit(command) => command.run(catalog),
         Command::Clean(command) => command.run(),

@@ -1,7 +1,7 @@
 //! The sequences of a memory game: how often they repeat, and how well they can be foreseen.
+//!
+//! Besides the three games, this module exports only what `playlab infer` needs.
 
-#[cfg(feature = "cli")]
-pub mod command;
 mod course;
 mod exact;
 mod generator;
@@ -15,7 +15,8 @@ mod tests;
 pub use self::course::MemoryCourse;
 use self::exact::Exact;
 use self::generator::Generator;
-pub use self::infer::MemoryInference;
+pub use self::generator::MAX_SYMBOLS;
+pub use self::infer::{Alphabet, Evidence, MemoryInference, Observed, weigh};
 use self::simulate::Simulation;
 use crate::game::{
     Board, Definition, Game, Method, Metric, Parameter, Scale, Scene, Settings, Tone, Work,

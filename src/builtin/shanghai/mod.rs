@@ -1,16 +1,16 @@
 //! Shanghai, or Mahjong solitaire: clear a stack of tiles by taking free ones in matching pairs.
+//!
+//! Besides the game, this module exports only what its commands in `cli/shanghai/` need.
 
 mod blockers;
 mod blunder;
 mod board;
 mod by_slot;
-#[cfg(feature = "cli")]
-pub mod commands;
 mod deal;
 mod dealer;
 mod deals_file;
 mod fair;
-mod layout;
+pub mod layout;
 mod learned;
 mod lockstep;
 mod playout;
@@ -20,6 +20,7 @@ mod reference;
 mod replay;
 mod reverse;
 mod scan;
+pub mod sketch;
 mod solver;
 mod survey;
 mod table;
@@ -29,8 +30,10 @@ mod view;
 
 use std::sync::Arc;
 
-use self::board::Board;
+pub use self::board::Board;
+pub use self::dealer::DEAL;
 use self::dealer::Dealer;
+pub use self::learned::{BATCH, Checkpoint, Network, Plan, Training};
 use self::playout::Playout;
 use self::solver::Solving;
 use crate::game::{Definition, Game, Method, Nature, Parameter, Settings, Work};

@@ -9,7 +9,6 @@ use itertools::izip;
 
 pub use self::game::MemoryInference;
 pub use self::observed::{Alphabet, Observed};
-pub use super::generator::MAX_SYMBOLS;
 use super::generator::{Generator, Name, Rule};
 use super::observer::Observer;
 

@@ -15,7 +15,6 @@ mod training;
 use self::graph::Grapher;
 pub use self::network::{Network, Pass};
 pub use self::search::Search;
-#[cfg(feature = "cli")]
 pub use self::training::{BATCH, Checkpoint, Plan, Training};
 use super::board::Board;
 use super::fair::Choice;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::infer::{self, Alphabet, Evidence, MAX_SYMBOLS, Observed};
+use crate::builtin::memory::{Alphabet, Evidence, MAX_SYMBOLS, Observed, weigh};
 use crate::english::counted;
 use crate::input::Source;
 use crate::report::Table;
@@ -34,7 +34,7 @@ impl Infer {
         let alphabet =
             self.alphabet.clone().map_or(Alphabet::Size(self.symbols.into()), Alphabet::Names);
         let observed = Observed::read(&Source::read(&self.file)?, &alphabet)?;
-        let evidence = infer::weigh(&observed, self.max_run as usize);
+        let evidence = weigh(&observed, self.max_run as usize);
         print(&[as_read(&observed), table(&evidence).plain(), conclusion(&evidence)].join("\n\n"))
     }
 }

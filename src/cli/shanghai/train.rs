@@ -9,9 +9,7 @@ use anyhow::Context;
 use itertools::Itertools;
 use tempfile::NamedTempFile;
 
-use crate::builtin::shanghai::board::Board;
-use crate::builtin::shanghai::layout;
-use crate::builtin::shanghai::learned::{BATCH, Checkpoint, Network, Plan, Training};
+use crate::builtin::shanghai::{BATCH, Board, Checkpoint, Network, Plan, Training, layout};
 use crate::english::count;
 use crate::input::{Problem, Source, read_binary};
 use crate::terminal::inputs::{Threads, whole};

@@ -6,7 +6,7 @@ use std::sync::Once;
 
 use rayon::prelude::*;
 
-use crate::builtin::shanghai::dealer::DEAL;
+use crate::builtin::shanghai::DEAL;
 use crate::experiment::Experiment;
 use crate::game::{Catalog, Metric, Role, Value};
 use crate::input::Problem;

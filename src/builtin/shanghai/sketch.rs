@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::builtin::shanghai::board::Board;
-use crate::builtin::shanghai::layout::Layout;
-use crate::builtin::shanghai::replay::layers;
+use super::board::Board;
+use super::layout::Layout;
+use super::replay::layers;
 use crate::game::{Piece, Scene, Tone};
 
 /// A wider or taller layout is not drawn as text.

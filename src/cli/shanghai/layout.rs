@@ -8,8 +8,8 @@ use anyhow::Context;
 use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
-use super::sketch::{self, Facts};
 use crate::builtin::shanghai::layout::{self, Layout};
+use crate::builtin::shanghai::sketch::{self, Facts};
 use crate::english::counted;
 use crate::input::{Problem, Source};
 use crate::report::scene;

@@ -2,7 +2,6 @@
 
 mod deals;
 mod layout;
-mod sketch;
 mod train;
 
 pub use self::deals::Deals;

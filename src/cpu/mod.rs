@@ -3,11 +3,13 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod bytes;
+#[cfg(target_arch = "x86_64")]
+mod detect;
 mod floats;
 
-#[cfg(target_arch = "x86_64")]
-pub use self::avx2::Avx2;
 pub use self::bytes::Bytes;
+#[cfg(target_arch = "x86_64")]
+pub use self::detect::Avx2;
 pub use self::floats::{Floats, with_floats};
 
 /// An instruction set that this CPU is known to have.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::generator::{self, Generator};
 use super::observer::Observer;
-use super::{Symbol, scene, spell};
+use super::sequence::{Symbol, scene, spell};
 use crate::game::{
     Better, Columns, Definition, Game, Method, Metric, Monitor, Parameter, Replay, Sampler, Scale,
     Settings, Stop, Tone, Work,

@@ -7,8 +7,8 @@ use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::METRICS;
 use super::generator::{Generator, Rule};
+use super::metrics::METRICS;
 use super::sorting::{MAX_TOSSES, Orders};
 use crate::game::{Answer, Computation, Metric, Monitor, Quantity, Stop};
 

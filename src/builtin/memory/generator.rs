@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Symbol;
+use super::sequence::Symbol;
 use super::sorting::{MAX_SORTED, Orders, Sort};
 use crate::game::{Field, Parameter, Settings};
 use crate::input::Problem;

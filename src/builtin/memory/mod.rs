@@ -6,7 +6,9 @@ mod course;
 mod exact;
 mod generator;
 mod infer;
+mod metrics;
 mod observer;
+mod sequence;
 mod simulate;
 mod sorting;
 #[cfg(test)]
@@ -17,47 +19,14 @@ use self::exact::Exact;
 use self::generator::Generator;
 pub use self::generator::MAX_SYMBOLS;
 pub use self::infer::{Alphabet, Evidence, MemoryInference, Observed, weigh};
+use self::metrics::METRICS;
+use self::sequence::LENGTH;
 use self::simulate::Simulation;
-use crate::game::{
-    Board, Definition, Game, Method, Metric, Parameter, Scale, Scene, Settings, Tone, Work,
-};
+use crate::game::{Definition, Game, Method, Settings, Work};
 use crate::input::Problem;
 
-/// A tone or a colour, numbered from 0.
-type Symbol = u16;
-
-const LENGTH: Parameter<usize> =
-    Parameter::whole("length", 1..=1_000_000, Some(8), "symbols in a sequence");
 /// The exact method's fractions have digits in proportion to the length.
 const MAX_EXACT_LENGTH: usize = 5000;
-
-const METRICS: [Metric; 7] = [
-    Metric::new("has_repeat", Scale::Rate, "two neighbours are equal")
-        .titled("sequences with a repeat"),
-    Metric::new("has_triple", Scale::Rate, "three neighbours are equal")
-        .titled("sequences with a triple"),
-    Metric::new("triple_windows", Scale::Whole, "places where three neighbours are equal")
-        .titled("triples"),
-    Metric::new("longest_run", Scale::Whole, "the longest run of one symbol"),
-    Metric::new(
-        "entropy_bits",
-        Scale::Real,
-        "the information in the whole sequence; in a trial, its surprisal",
-    )
-    .titled("bits of information"),
-    Metric::new(
-        "guess_rate",
-        Scale::Real,
-        "the share of symbols foreseen by the best guesser who knows the generator",
-    )
-    .titled("share of symbols foreseen"),
-    Metric::new(
-        "in_place",
-        Scale::Real,
-        "the share of symbols that stand where 1, 2, 3, … over and over would put them",
-    )
-    .titled("share of symbols left in place"),
-];
 
 pub struct Memory;
 
@@ -83,21 +52,4 @@ impl Game for Memory {
             _ => Ok(Work::Sample(Box::new(Simulation { generator, length }))),
         }
     }
-}
-
-/// A sequence as people count, from 1.
-fn spell(sequence: &[Symbol]) -> String {
-    sequence.iter().map(|symbol| (symbol + 1).to_string()).collect::<Vec<_>>().join(" ")
-}
-
-/// The end of a sequence as a row of tiles, with the last in this tone.
-fn scene(sequence: &[Symbol], last: Tone) -> Option<Scene> {
-    const MAX_SHOWN: usize = 15;
-    let shown = &sequence[sequence.len().saturating_sub(MAX_SHOWN)..];
-    let tile = |(place, symbol): (usize, &Symbol)| {
-        ((symbol + 1).to_string(), if place == shown.len() { last } else { Tone::Light })
-    };
-    let title =
-        if shown.len() < sequence.len() { format!("the last {MAX_SHOWN}") } else { String::new() };
-    Some(Scene::new([Board::row(title, (1..).zip(shown).map(tile))]))
 }

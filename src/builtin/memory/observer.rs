@@ -1,7 +1,7 @@
 //! What someone who knows the generator can foresee of a sequence.
 
-use super::Symbol;
 use super::generator::{Generator, Rule};
+use super::sequence::Symbol;
 use super::sorting::Orders;
 
 /// What an observer makes of the next symbol.

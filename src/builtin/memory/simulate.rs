@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::generator::Generator;
+use super::metrics::METRICS;
 use super::observer::{Foresight, Observer};
-use super::{METRICS, Symbol, scene};
+use super::sequence::{Symbol, scene};
 use crate::game::{Columns, Metric, Monitor, Replay, Sampler, Stop, Tone};
 use crate::random::{Purpose, Trial};
 

@@ -1,6 +1,6 @@
 //! The faulty shuffle: a sort whose comparator tosses a coin.
 
-use super::Symbol;
+use super::sequence::Symbol;
 
 /// Every order of a bag is tabulated, and there are `MAX_SORTED`! of them.
 pub const MAX_SORTED: usize = 8;

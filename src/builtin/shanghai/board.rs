@@ -6,7 +6,6 @@ use itertools::Itertools;
 
 use super::blockers::{Blocker, Blockers};
 use super::by_slot::BySlot;
-use super::deal;
 use super::layout::{Cover, Layout, MAX_TILES, Position};
 
 /// A place for a tile, numbered from 0 in ascending order of (layer, y, x).
@@ -112,7 +111,7 @@ impl Board {
     }
 
     pub fn kinds(&self) -> usize {
-        deal::kinds_for(self.tiles())
+        kinds_for(self.tiles())
     }
 
     #[inline]
@@ -134,6 +133,12 @@ impl Board {
     pub fn slots(&self) -> impl DoubleEndedIterator<Item = Slot> + Clone + use<> {
         0..self.tiles() as Slot
     }
+}
+
+/// Four tiles make a kind, and two that are left over make one more.
+#[inline]
+pub fn kinds_for(tiles: usize) -> usize {
+    tiles.div_ceil(4)
 }
 
 fn sites(layout: &Layout, rows: &[&[Position]]) -> Vec<Site> {

@@ -1,6 +1,6 @@
 //! Kinds of tile, and a deal, kept as the slots of each kind.
 
-use super::board::{NOWHERE, Slot};
+use super::board::{NOWHERE, Slot, kinds_for};
 use super::layout::MAX_TILES;
 use crate::cpu::Isa;
 use crate::random::Stream;
@@ -103,12 +103,6 @@ pub type Kinds = u128;
 
 /// A set of one kind's four tiles: bit `n` stands for the one in its `n`th lowest slot.
 pub type Copies = u8;
-
-/// Four tiles make a kind, and two that are left over make one more.
-#[inline]
-pub fn kinds_for(tiles: usize) -> usize {
-    tiles.div_ceil(4)
-}
 
 /// How many kinds get a slot in each round of a deal. A last kind of two tiles sits out two rounds.
 #[inline]

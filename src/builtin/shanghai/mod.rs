@@ -28,19 +28,15 @@ mod table;
 mod tests;
 mod view;
 
-use std::sync::Arc;
-
 pub use self::board::Board;
 pub use self::dealer::DEAL;
 use self::dealer::Dealer;
+use self::layout::LAYOUT;
 pub use self::learned::{BATCH, Checkpoint, Network, Plan, Training};
 use self::playout::Playout;
 use self::solver::Solving;
-use crate::game::{Definition, Game, Method, Nature, Parameter, Settings, Work};
+use crate::game::{Definition, Game, Method, Nature, Settings, Work};
 use crate::input::{Problem, Source};
-
-const LAYOUT: Parameter<Arc<str>> =
-    Parameter::file("layout", &layout::BUILT_IN_NAMES, "how the tiles are stacked");
 
 pub struct Shanghai;
 

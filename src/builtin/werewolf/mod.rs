@@ -2,6 +2,7 @@
 
 mod deduction;
 mod exact;
+mod metrics;
 mod rules;
 mod scene;
 mod simulate;
@@ -10,19 +11,15 @@ mod tests;
 mod timing;
 mod village;
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
 use self::deduction::{Lies, Table, VillageStyle};
 use self::exact::Exact;
-use self::rules::{Departures, Guard, Hunt, Rules, Seer, Start, Winner, WolvesWin};
+use self::metrics::METRICS;
+use self::rules::{Departures, Guard, Hunt, Rules, Seer, Start, WolvesWin};
 use self::simulate::Simulation;
 use self::village::{Role, Village};
-use crate::game::{
-    Better, Definition, Game, Method, Metric, Nature, Parameter, ParameterTable, Scale, Settings,
-    Work,
-};
+use crate::game::{Definition, Game, Method, Nature, Parameter, ParameterTable, Settings, Work};
 use crate::input::Problem;
 
 const MAX_PLAYERS: i64 = 1_000_000;
@@ -114,23 +111,11 @@ const DEPARTURES: [Parameter<bool>; 3] = [
     Parameter::flag("ending", false, "as in the script, the end is checked only after a lynch"),
 ];
 
-const METRICS: [Metric; 2] = [
-    Metric::new("village_wins", Scale::Rate, "the last wolf was lynched")
-        .titled("games that the village wins")
-        .better(Better::Higher)
-        .of_side("village"),
-    Metric::new("days", Scale::Whole, "lynchings by the end"),
-];
-
 #[derive(Clone, Copy, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
 enum RuleSet {
     Standard,
     Blog,
-}
-
-fn row((winner, days): (Winner, u32)) -> [f64; 2] {
-    [(winner == Winner::Village).into(), days.into()]
 }
 
 pub struct Werewolf;
@@ -172,7 +157,7 @@ impl Game for Werewolf {
         }
         if rules.seer == Seer::Best {
             check_size(settings, timing::MAX_PLAYERS, "the `best` seer")?;
-            rules.timing = Some(Arc::new((village, Default::default())));
+            rules.timing = Some(timing::plan_lazily(&rules, village));
         }
         Ok(match method {
             Method::Exact => Work::Compute(Box::new(Exact { rules, village })),

@@ -1,8 +1,9 @@
 //! One day and one night.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 
-use super::timing::Timing;
+use rustc_hash::FxHashSet;
+
 use super::village::Role::{self, *};
 use super::village::Village;
 use crate::random::Stream;
@@ -64,9 +65,20 @@ pub struct Rules {
     pub hunt: Hunt,
     pub seer: Seer,
     pub departures: Departures,
-    /// For the best seer: the village at the start, and the plan for it once that is needed.
-    pub timing: Option<Arc<(Village, OnceLock<Timing>)>>,
+    /// Set only for [`Seer::Best`].
+    pub timing: Option<LazyTiming>,
 }
+
+/// When a seer who plays for the village's best chance speaks.
+#[derive(Debug)]
+pub struct Timing {
+    /// The dawns at which a seer who has been silent speaks.
+    pub speeches: FxHashSet<Village>,
+    pub in_words: String,
+}
+
+/// Planning is slow, and an experiment that is only checked never needs the plan.
+pub type LazyTiming = Arc<LazyLock<Timing, Box<dyn FnOnce() -> Timing + Send>>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Winner {
@@ -112,8 +124,7 @@ fn any_of(roles: &[Role], village: &Village) -> bool {
 
 impl Rules {
     pub fn timing(&self) -> Option<&Timing> {
-        let (start, timing) = &**self.timing.as_ref()?;
-        Some(timing.get_or_init(|| Timing::plan(self, *start)))
+        self.timing.as_deref().map(LazyLock::force)
     }
 
     /// Says who has won, if the game is over.

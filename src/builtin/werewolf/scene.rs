@@ -1,7 +1,7 @@
 //! The players along both sides of a table, by day or by night.
 
-use super::deduction::Card;
 use super::rules::Winner;
+use super::village::Card;
 use crate::game::{Board, Piece, Scene, Shape, Tone};
 
 const KEY: &str = "W is a wolf, S the seer, K a knight, Me a medium, Ma a madman, and V or T a villager. † is dead.";

@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use strum::VariantArray;
 
-use super::deduction::Card;
+use super::metrics::{METRICS, row};
 use super::rules::{Event, Rules, Start, Winner};
 use super::scene::{counted, ending, seated};
-use super::village::{Role, Village};
-use super::{METRICS, row};
+use super::village::{Card, Role, Village};
 use crate::game::{Columns, Metric, Monitor, Replay, Sampler, Scene, Stop};
 use crate::random::{Purpose, Stream, Trial};
 

@@ -153,8 +153,8 @@ fn the_exact_method_agrees_with_playing_out_every_game() {
         if roles.contains('s') == (seer == Seer::None) {
             continue;
         }
-        let timing = (seer == Seer::Best).then(|| Arc::new((village(roles), Default::default())));
-        let rules = Rules { timing, ..standard(wolves_win, hunt, seer) };
+        let mut rules = standard(wolves_win, hunt, seer);
+        rules.timing = (seer == Seer::Best).then(|| timing::plan_lazily(&rules, village(roles)));
         let players =
             roles.chars().map(|role| Person { role, seen: false, known: role == 't' }).collect();
         let (expected, exact) = (

@@ -1,24 +1,19 @@
 //! When the seer should speak, by dynamic programming over the village's counts.
 
+use std::sync::{Arc, LazyLock};
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::exact::{Paths, Walk};
-use super::rules::{Rules, Seer, Start, Winner, speak};
+use super::rules::{LazyTiming, Rules, Seer, Start, Timing, Winner, speak};
 use super::village::{Role, Village};
 
 pub const MAX_PLAYERS: u32 = 40;
 /// A seer speaks unless silence is better by this much.
 const TIE: f64 = 1e-12;
 const MAX_MORNINGS_TOLD: usize = 8;
-
-#[derive(Debug, Default)]
-pub struct Timing {
-    /// The dawns at which a seer who has been silent speaks.
-    pub speeches: FxHashSet<Village>,
-    pub in_words: String,
-}
 
 struct Planner {
     /// Under these the seer never begins to speak.
@@ -30,17 +25,20 @@ struct Planner {
 
 type Masses = IndexMap<Village, f64, FxBuildHasher>;
 
-impl Timing {
-    pub fn plan(rules: &Rules, start: Village) -> Self {
-        let rules = Rules { seer: Seer::None, timing: None, ..rules.clone() };
-        let mut planner =
-            Planner { rules, values: FxHashMap::default(), speeches: FxHashSet::default() };
-        match planner.rules.starts {
-            Start::Day => planner.day(start),
-            Start::Night => planner.night(start),
-        };
-        Self { in_words: planner.in_words(start), speeches: planner.speeches }
-    }
+/// The best timing for a game that begins with `start`, worked out when it is first needed.
+pub fn plan_lazily(rules: &Rules, start: Village) -> LazyTiming {
+    let rules = Rules { seer: Seer::None, timing: None, ..rules.clone() };
+    Arc::new(LazyLock::new(Box::new(move || plan(rules, start))))
+}
+
+fn plan(rules: Rules, start: Village) -> Timing {
+    let mut planner =
+        Planner { rules, values: FxHashMap::default(), speeches: FxHashSet::default() };
+    match planner.rules.starts {
+        Start::Day => planner.day(start),
+        Start::Night => planner.night(start),
+    };
+    Timing { in_words: planner.in_words(start), speeches: planner.speeches }
 }
 
 fn has_choice(village: &Village) -> bool {

@@ -4,8 +4,19 @@ use std::ops::{Index, IndexMut};
 
 use strum::EnumCount;
 
-use super::deduction::Card;
+/// A player's role. The trusted are known to all, and the others to nobody.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumCount, strum::VariantArray)]
+pub enum Card {
+    Wolf,
+    Seer,
+    Knight,
+    Medium,
+    Madman,
+    Villager,
+    Trusted,
+}
 
+/// A player's card, together with what the seer and the village know of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, strum::VariantArray)]
 pub enum Role {
     Wolf,

@@ -89,13 +89,13 @@ fn import(name: &str, out: Option<&Path>) -> anyhow::Result<()> {
     let is_folder = Path::new(name).is_dir();
     let layouts = if is_folder { read_folder(Path::new(name))? } else { open(name)? };
     if let ([layout], None, false) = (&layouts[..], out, is_folder) {
-        return print(layout::write(layout).trim_end());
+        return print(layout::to_ron(layout).trim_end());
     }
     let out = out.unwrap_or(Path::new("layouts"));
     fs::create_dir_all(out).with_context(|| format!("cannot write in `{}`", out.display()))?;
     let mut taken = HashSet::new();
     for layout in &layouts {
-        let text = layout::write(layout);
+        let text = layout::to_ron(layout);
         // A file that is there already is kept, unless it is this very layout.
         let is_free = |path: &Path| {
             path.symlink_metadata().is_err()

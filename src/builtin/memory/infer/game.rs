@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{CANDIDATES, PerCandidate, candidates, posteriors};
 use crate::builtin::memory::generator::{self, Generator, MAX_RUN, Name};
 use crate::builtin::memory::observer::Observer;
-use crate::builtin::memory::{LENGTH, Symbol, scene, spell};
+use crate::builtin::memory::sequence::{LENGTH, Symbol, scene, spell};
 use crate::game::{
     Better, Columns, Definition, Game, Method, Metric, Monitor, Parameter, Replay, Sampler, Scale,
     Settings, Stop, Tone, Work,

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::line::Line;
 use super::split::{self, NAME_THEM};
-use crate::builtin::memory::Symbol;
+use crate::builtin::memory::sequence::Symbol;
 use crate::input::{Problem, Source, table};
 
 pub enum Alphabet {

@@ -2,12 +2,11 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod moves;
 mod portable;
 mod stability;
 #[cfg(test)]
 pub mod tests;
-
-use crate::cpu::Isa;
 
 /// A square, or [`PASS`].
 pub type Move = u8;
@@ -15,6 +14,8 @@ pub const PASS: Move = 64;
 
 /// The disc difference when one side has the whole board.
 pub const MAX_SCORE: i32 = 64;
+/// Below every score: the best so far, before any move has been tried.
+pub const NO_SCORE: i32 = -MAX_SCORE - 1;
 
 pub const CORNERS: u64 = 0x8100_0000_0000_0081;
 /// The squares that touch a corner along a diagonal.
@@ -27,23 +28,6 @@ const INNER_FILES: u64 = NOT_A_FILE & NOT_H_FILE;
 const STEPS: [u64; 4] = [1, 8, 9, 7];
 /// For each line, the squares that can be passed over without wrapping round the board.
 const PASSABLE: [u64; 4] = [INNER_FILES, u64::MAX, INNER_FILES, INNER_FILES];
-
-/// By square, for each line: the squares beyond it towards h8, and then those towards a1.
-static RAYS: [[[u64; 4]; 2]; 64] = {
-    let (mut rays, mut entry) = ([[[0; 4]; 2]; 64], 0);
-    while entry < 64 * 8 {
-        let (square, side, line) = (entry / 8, entry / 4 % 2, entry % 4);
-        let (dx, dy) = [(1, 0), (0, 1), (1, 1), (-1, 1)][line];
-        let sign = if side == 0 { 1 } else { -1 };
-        let (mut x, mut y) = (square as i32 % 8 + sign * dx, square as i32 / 8 + sign * dy);
-        while x >= 0 && x < 8 && y >= 0 && y < 8 {
-            rays[square][side][line] |= 1 << (8 * y + x);
-            (x, y) = (x + sign * dx, y + sign * dy);
-        }
-        entry += 1;
-    }
-    rays
-};
 
 /// A position, as the side to move sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,48 +55,10 @@ impl Board {
         Self { mine: self.theirs, theirs: self.mine }
     }
 
-    /// The squares that the side to move may play on.
-    #[inline(always)]
-    pub fn moves(self, isa: impl Isa) -> u64 {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(proof) = isa.avx2() {
-            return avx2::moves(proof, self);
-        }
-        let _ = isa;
-        portable::moves(self)
-    }
-
-    /// The discs that a move on an empty square turns. It is legal if there are any.
-    #[inline(always)]
-    pub fn flips(self, isa: impl Isa, square: usize) -> u64 {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(proof) = isa.avx2() {
-            return avx2::flips(proof, self, &RAYS[square % 64]);
-        }
-        let _ = isa;
-        portable::flips(self, &RAYS[square % 64])
-    }
-
     /// The position after a move that turns these discs, as the opponent sees it.
     #[inline(always)]
     pub fn flipped(self, square: usize, flips: u64) -> Self {
         Self { mine: self.theirs ^ flips, theirs: self.mine | flips | 1 << square }
-    }
-
-    #[inline(always)]
-    pub fn after(self, isa: impl Isa, square: usize) -> Self {
-        self.flipped(square, self.flips(isa, square))
-    }
-
-    #[inline(always)]
-    pub fn play(self, isa: impl Isa, mv: Move) -> Self {
-        if mv == PASS { self.passed() } else { self.after(isa, mv.into()) }
-    }
-
-    /// Whether neither side can move.
-    #[inline(always)]
-    pub fn is_over(self, isa: impl Isa) -> bool {
-        self.moves(isa) == 0 && self.passed().moves(isa) == 0
     }
 
     /// The disc difference of a finished game. Empty squares go to the winner.

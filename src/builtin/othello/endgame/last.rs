@@ -2,9 +2,8 @@
 //!
 //! Each number of squares has a function of its own, so that each can be inlined in the next.
 
-use super::NO_SCORE;
 use super::order::odd_quadrants;
-use crate::builtin::othello::board::{Board, around};
+use crate::builtin::othello::board::{Board, NO_SCORE, around};
 use crate::cpu::Isa;
 
 /// A lower bound if it is above `alpha`, and otherwise an upper bound.

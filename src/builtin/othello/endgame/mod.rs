@@ -8,24 +8,21 @@ mod order;
 mod table;
 
 use self::order::Candidates;
+pub use self::order::MAX_EMPTIES;
 use self::table::{Bounds, Table};
-use super::board::{Board, MAX_SCORE, Move, PASS};
+use super::board::{Board, MAX_SCORE, Move, NO_SCORE, PASS};
 use super::midgame::{self, INFINITY};
 use crate::cpu::{Isa, ones, with_isa};
 use crate::game::Monitor;
 
-/// With more empty squares, no budget is enough.
-pub const MAX_EMPTIES: u32 = 36;
 /// From this many empty squares up, each refinement pays for itself.
 const SORTED: u32 = 6;
 const STORED: u32 = 8;
 const PROBED_AHEAD: u32 = 12;
 /// The table has a fixed size, so a budget buys time: this many positions for each entry.
 const NODES_PER_ENTRY: u64 = 300;
-/// The best score so far, before any move has been tried.
 /// A search from this many empty squares takes a few milliseconds.
 const REPORTED: u32 = 18;
-const NO_SCORE: i32 = -MAX_SCORE - 1;
 
 /// The budget ran out.
 #[derive(Debug)]

@@ -1,10 +1,11 @@
 //! Which move to try first: the one that leaves the opponent least.
 
-use super::MAX_EMPTIES;
 use crate::builtin::othello::board::{Board, CORNERS, Move, X_SQUARES, around};
 use crate::cpu::{Isa, ones};
 
-/// No position with this few empty squares has more moves.
+/// The most empty squares that the solver takes on. With more, no budget is enough.
+pub const MAX_EMPTIES: u32 = 36;
+/// A position has no more moves than empty squares.
 const MAX_MOVES: usize = MAX_EMPTIES as usize;
 /// Worth is cut off here, so that a cost still fits in its key.
 const MAX_WORTH: i32 = 50_000;

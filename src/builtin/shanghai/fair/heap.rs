@@ -2,7 +2,6 @@
 
 use arrayvec::ArrayVec;
 
-use super::moves::Moves;
 use crate::builtin::shanghai::blockers::{Blocker, Blockers};
 use crate::builtin::shanghai::board::{Board, Slot};
 use crate::builtin::shanghai::by_slot::BySlot;
@@ -54,19 +53,6 @@ impl<'a> Heap<'a> {
         self.blockers[slot] = self.blockers[slot].without(Blocker::OWN);
         for link in self.board.site(slot).links() {
             self.blockers[link.slot] = self.blockers[link.slot].without(link.blocker);
-        }
-    }
-
-    /// Makes harmless moves until there is a real choice, which `moves` then lists. With none, the
-    /// game is over.
-    pub fn settle(&mut self, moves: &mut Moves) -> Sight<'a> {
-        loop {
-            let sight = Sight::of(self.clone());
-            let harmless = moves.list(&sight);
-            if harmless.is_empty() {
-                return sight;
-            }
-            harmless.into_iter().for_each(|pair| self.take(pair));
         }
     }
 }

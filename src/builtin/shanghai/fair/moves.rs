@@ -7,8 +7,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::heap::{HIDDEN, Sight};
-use super::relaxed::Survivors;
+use super::heap::{HIDDEN, Heap, Sight};
 use crate::builtin::shanghai::board::Slot;
 use crate::builtin::shanghai::table::Pair;
 
@@ -131,9 +130,10 @@ impl Moves {
         })
     }
 
-    pub fn keep(&mut self, survivors: Survivors) {
+    /// Keeps the moves whose indices pass a test.
+    pub fn keep(&mut self, is_kept: impl Fn(usize) -> bool) {
         let mut indices = 0..;
-        self.moves.retain(|_| indices.next().is_some_and(|index| survivors.after(index)));
+        self.moves.retain(|_| indices.next().is_some_and(&is_kept));
     }
 
     pub fn find(&self, pair: Pair) -> Option<usize> {
@@ -150,5 +150,20 @@ impl Moves {
 
     pub fn freed(&self, of: &Move) -> &[Slot] {
         &self.tiles[of.freed.clone()]
+    }
+}
+
+impl<'a> Heap<'a> {
+    /// Makes harmless moves until there is a real choice, which `moves` then lists. With none, the
+    /// game is over.
+    pub fn settle(&mut self, moves: &mut Moves) -> Sight<'a> {
+        loop {
+            let sight = Sight::of(self.clone());
+            let harmless = moves.list(&sight);
+            if harmless.is_empty() {
+                return sight;
+            }
+            harmless.into_iter().for_each(|pair| self.take(pair));
+        }
     }
 }

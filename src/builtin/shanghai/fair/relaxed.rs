@@ -53,7 +53,8 @@ impl<'a> Relaxed<'a> {
 
     /// Drops the moves that lose whatever the hidden tiles are.
     pub fn drop_lost(&mut self, sight: &Sight<'_>, moves: &mut Moves) {
-        moves.keep(self.play(sight.heap(), moves.all()));
+        let survivors = self.play(sight.heap(), moves.all());
+        moves.keep(|index| survivors.after(index));
     }
 
     /// A kind with a hidden tile goes singly from the start.

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{BUILT_IN_NAMES, Entry, Layout, built_in, gnome, grids, mah, native, xmahjongg};
+use super::built_in::{BUILT_IN_NAMES, built_in};
+use super::{Entry, Layout, gnome, grids, mah, native, xmahjongg};
 use crate::input::{Problem, SAVE_AS_UTF_8, Source, choose_from, list, nearest};
 
 const FORMATS: &str = "playlab reads its own RON, KMahjongg's .layout, GNOME Mahjongg's .map, \
@@ -136,7 +137,7 @@ mod tests {
         for text in samples() {
             let layout = read(&text, "f#mine").unwrap();
             assert_eq!((&layout.name, layout.positions()), (&expected.name, expected.positions()));
-            assert_eq!(read(&native::write(&layout), "f").unwrap(), layout);
+            assert_eq!(read(&native::to_ron(&layout), "f").unwrap(), layout);
             let message = read(&text[..text.len() - 12], "f").unwrap_err().to_string();
             assert!(message.contains(" f:") && message.contains("help"), "{message}");
         }

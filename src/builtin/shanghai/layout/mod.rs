@@ -1,6 +1,7 @@
 //! Layouts: where the tiles lie.
 
 mod builder;
+mod built_in;
 mod file;
 mod gnome;
 mod grids;
@@ -9,11 +10,13 @@ mod native;
 mod xmahjongg;
 
 use std::fmt;
-use std::sync::Arc;
 
+#[cfg(test)]
+pub use self::built_in::BUILT_IN_NAMES;
+pub use self::built_in::LAYOUT;
 pub use self::file::{has_layout_extension, only, open, read_any};
-pub use self::native::write;
-use crate::input::{Problem, Source};
+pub use self::native::to_ron;
+use crate::input::Problem;
 
 pub const MAX_TILES: usize = 512;
 
@@ -73,10 +76,6 @@ type Entry = (String, Result<Layout, Problem>);
 
 #[cfg(test)]
 impl Layout {
-    pub fn named(name: &str) -> Self {
-        native::read(&built_in(name).unwrap()).unwrap()
-    }
-
     /// Those of `positions` that fit, less one if their number is odd. Every third is a centre.
     pub fn fitting(positions: impl IntoIterator<Item = Position>, cover: Cover) -> Option<Self> {
         let mut kept: Vec<Position> = Vec::new();
@@ -92,18 +91,4 @@ impl Layout {
         let centre = kept.iter().copied().step_by(3).collect();
         (!kept.is_empty()).then_some(Self { name: String::new(), cover, positions: kept, centre })
     }
-}
-
-pub const BUILT_IN_NAMES: [&str; 5] = ["turtle", "cairn", "bridge", "terraces", "citadel"];
-const TEXTS: [&str; 5] = [
-    include_str!("../../../../layouts/turtle.ron"),
-    include_str!("../../../../layouts/cairn.ron"),
-    include_str!("../../../../layouts/bridge.ron"),
-    include_str!("../../../../layouts/terraces.ron"),
-    include_str!("../../../../layouts/citadel.ron"),
-];
-
-fn built_in(name: &str) -> Option<Arc<Source>> {
-    let index = BUILT_IN_NAMES.iter().position(|known| known.eq_ignore_ascii_case(name))?;
-    Some(Source::new(format!("{name}.ron"), TEXTS[index]))
 }

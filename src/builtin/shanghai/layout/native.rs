@@ -84,7 +84,7 @@ pub fn read(source: &Arc<Source>) -> Result<Layout, Problem> {
 }
 
 /// The layout as a file, with a shape for each run of tiles side by side.
-pub fn write(layout: &Layout) -> String {
+pub fn to_ron(layout: &Layout) -> String {
     let is_centre = |position: &Position| layout.centre().contains(position);
     let runs = layout.positions().chunk_by(|a, b| {
         (a.layer, a.y, a.x + 2) == (b.layer, b.y, b.x) && !is_centre(a) && !is_centre(b)

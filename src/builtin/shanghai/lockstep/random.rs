@@ -1,8 +1,8 @@
 //! Random play, with the pairs numbered in three runs as `policy::Random` numbers them.
 
 use super::free::in_order;
-use super::tables::Tables;
-use super::{Chooser, LANES, Pair, vectors};
+use super::tables::{Chooser, Tables};
+use super::{LANES, Pair, vectors};
 use crate::builtin::shanghai::policy::PAIRS;
 use crate::cpu::{Bytes, Isa};
 use crate::random::Streams;

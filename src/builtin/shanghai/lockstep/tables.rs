@@ -4,7 +4,7 @@ use super::free::Free;
 use super::places::Places;
 use super::sites::Sites;
 use super::surroundings::Surroundings;
-use super::{ByByte, ByKind, Chooser, KINDS, LANES, NONE, Outcome, Pair, byte};
+use super::{ByByte, ByKind, KINDS, LANES, NONE, Outcome, Pair, byte};
 use crate::builtin::shanghai::blockers::{Blocker, Blockers};
 use crate::builtin::shanghai::board::Board;
 use crate::builtin::shanghai::deal::{Deal, Kind};
@@ -176,4 +176,18 @@ impl<'a> Tables<'a> {
         *blockers = Blockers(*blockers).without(blocker).0;
         Blockers(*blockers)
     }
+}
+
+/// A policy that moves in every lane at once.
+pub trait Chooser {
+    /// Whether it looks at every free tile and its surroundings, which cost something to keep.
+    const LOOKS_AROUND: bool = true;
+
+    /// How it numbers those, if so.
+    fn places(&self) -> Option<&Places> {
+        None
+    }
+
+    /// Gives each lane that has a move a matching free pair.
+    fn choose(&mut self, isa: impl Isa, tables: &mut Tables<'_>, chosen: &mut [Pair; LANES]);
 }

@@ -2,10 +2,17 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
+use super::formula::Formula;
+use super::random::Random;
+use super::tabled::{Rounded, Tabled};
+use super::tables::Chooser;
 use super::*;
+use crate::builtin::shanghai::board::Board;
 use crate::builtin::shanghai::deal::Deal;
+use crate::builtin::shanghai::dealer::Dealer;
 use crate::builtin::shanghai::layout::{BUILT_IN_NAMES, Cover, Layout, Position};
 use crate::builtin::shanghai::policy::{Feature, Weights, scored};
+use crate::builtin::shanghai::policy::{Policy, Scoring};
 use crate::builtin::shanghai::tests::{layouts, playout, stream};
 use crate::cpu::Portable;
 use crate::random::Purpose;

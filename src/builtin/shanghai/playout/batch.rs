@@ -12,16 +12,23 @@ use crate::builtin::shanghai::policy::{
 use crate::cpu::{Isa, Portable, with_isa};
 use crate::random::Trial;
 
-pub struct Batch<'a> {
-    pub playout: &'a Playout,
-    pub seed: u64,
-    pub trials: Range<u64>,
+impl Playout {
+    /// Plays the trials, and shows `finish` each game as it ends, in no particular order.
+    pub fn play(&self, seed: u64, trials: Range<u64>, mut finish: impl FnMut(&Record, &Deal)) {
+        Batch { playout: self, seed, trials, finish: &mut finish }.play();
+    }
+}
+
+struct Batch<'a> {
+    playout: &'a Playout,
+    seed: u64,
+    trials: Range<u64>,
     /// Is shown each game as it ends, in no particular order.
-    pub finish: &'a mut dyn FnMut(&Record, &Deal),
+    finish: &'a mut dyn FnMut(&Record, &Deal),
 }
 
 impl Batch<'_> {
-    pub fn play(self) {
+    fn play(self) {
         let board = &*self.playout.board;
         match &self.playout.policy {
             Policy::Random => self.play_with(Random),

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use strum::{VariantArray, VariantNames};
 
 use super::feature::Feature;
+use super::learned;
 use super::scored::{Meaning, Scored};
 use super::term::{PairTerm, TileTerm};
 use super::weights::Weights;
-use super::{Scoring, learned};
 use crate::formula::{Formula, Name, Type};
 use crate::game::{Field, Parameter, Settings, Written, formula_constants};
 use crate::input::{Problem, choose_from};
@@ -21,6 +21,12 @@ pub const SCORE: Parameter<Arc<str>> = Parameter::text(
 );
 
 const NOISE: &str = "noise";
+
+/// A policy that takes the pair with the best sum of scores.
+pub enum Scoring {
+    Weighted(Weights),
+    Formula(Scored),
+}
 
 pub fn constants(written: &Written, formula: &Parameter<Arc<str>>) -> Vec<Field> {
     formula_constants(written, formula.name(), |name| name == NOISE)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::PairChooser;
+use super::chooser::PairChooser;
 use super::rollout::Rollout;
 use super::weighted::Weighted;
 use super::weights::Weights;

@@ -1,11 +1,13 @@
 //! Policies: how a player picks one of the matching free pairs.
 
 mod best;
+mod chooser;
 mod feature;
 mod formula;
 mod learned;
 mod lookahead;
 mod perfect;
+mod random;
 mod rollout;
 mod scored;
 mod term;
@@ -14,17 +16,19 @@ mod tests;
 mod weighted;
 mod weights;
 
-use std::hint::select_unpredictable;
 use std::sync::{Arc, Mutex};
 
 use strum::VariantArray;
 
+pub use self::chooser::PairChooser;
 pub use self::feature::Feature;
 use self::formula::SCORE;
+pub use self::formula::Scoring;
 pub use self::learned::Learned;
 use self::learned::WEIGHTS_FILE;
 use self::lookahead::ROLLOUT;
 pub use self::lookahead::{GamesOf, Lookahead, QuickGames};
+pub use self::random::{PAIRS, Random};
 pub use self::scored::{Meaning, Scored, ranked};
 pub use self::term::{TileTerm, TileTerms};
 #[cfg(test)]
@@ -32,16 +36,10 @@ pub use self::tests::scored;
 pub use self::weighted::{ByPlace, Weighted};
 pub use self::weights::Weights;
 use super::board::Board;
-use super::deal;
 use super::fair::Expectimax;
 use super::learned::Network;
-use super::survey::Counters;
-use super::table::Pair;
-use super::view::View;
-use crate::cpu::Isa;
 use crate::game::{Method, ParameterTable, Settings, TableKind};
 use crate::input::Problem;
-use crate::random::Stream;
 
 /// The method in which a policy plays.
 pub const PLAYED: &[Method] = &[Method::Simulate];
@@ -88,28 +86,6 @@ enum PolicyKind {
     Perfect,
 }
 
-pub trait PairChooser {
-    /// What the table must keep count of.
-    type Counters: Counters;
-
-    /// Games under way on one thread, so that one's wait for memory is another's work.
-    const LANES: usize = 8;
-
-    /// A matching free pair, of which there is at least one.
-    fn choose(
-        &mut self,
-        isa: impl Isa,
-        view: &View<'_, Self::Counters>,
-        stream: &mut Stream,
-    ) -> Pair;
-
-    /// How many tiles' scores were undefined or infinite since it was last asked.
-    #[inline(always)]
-    fn take_undefined(&mut self) -> u32 {
-        0
-    }
-}
-
 pub enum Policy {
     Random,
     Scoring(Scoring),
@@ -124,12 +100,6 @@ pub enum Policy {
     },
     /// What players have worked out, for whichever is next to play.
     Perfect(Mutex<Vec<Expectimax>>),
-}
-
-/// A policy that takes the pair with the best sum of scores.
-pub enum Scoring {
-    Weighted(Weights),
-    Formula(Scored),
 }
 
 impl Policy {
@@ -174,36 +144,4 @@ impl Policy {
 /// The text of the policy's formula, if it has one.
 pub fn formula_of(settings: &Settings<'_>) -> Option<Arc<str>> {
     settings.optional(&SCORE).or_else(|| settings.optional(&ROLLOUT))
-}
-
-/// A kind's pairs, by the order of its free tiles: two tiles have the first, three the first three.
-pub const PAIRS: [[u8; 2]; 8] = [[0, 1], [0, 2], [1, 2], [0, 3], [1, 3], [2, 3], [0, 0], [0, 0]];
-
-/// Numbers the pairs in three runs, each in order of kind: every kind's first pair, then the two
-/// that a third tile adds, then the three that a fourth adds. One draw picks a number.
-pub struct Random;
-
-impl PairChooser for Random {
-    type Counters = ();
-
-    #[inline(always)]
-    fn choose(&mut self, isa: impl Isa, view: &View<'_, ()>, stream: &mut Stream) -> Pair {
-        let [two, three, four] = view.matching();
-        let drawn = stream.below(view.pair_count() as usize) as u32;
-        let in_second = drawn.wrapping_sub(two.count_ones());
-        let in_third = in_second.wrapping_sub(2 * three.count_ones());
-        let (run, nth, pair) = if (in_third as i32) < 0 {
-            let in_first = (in_second as i32) < 0;
-            (
-                select_unpredictable(in_first, two, three),
-                select_unpredictable(in_first, drawn, in_second / 2),
-                select_unpredictable(in_first, 0, 1 + in_second % 2),
-            )
-        } else {
-            (four, in_third / 3, 3 + in_third % 3)
-        };
-        let tiles = view.free_tiles(deal::nth(isa, run, nth));
-        let [first, second] = PAIRS[pair as usize % 8];
-        [tiles.slot(first.into()), tiles.slot(second.into())]
-    }
 }

@@ -1,6 +1,6 @@
 //! The policy that wins as often as any fair player can.
 
-use super::PairChooser;
+use super::chooser::PairChooser;
 use crate::builtin::shanghai::board::Board;
 use crate::builtin::shanghai::fair::{Expectimax, Sight};
 use crate::builtin::shanghai::table::Pair;

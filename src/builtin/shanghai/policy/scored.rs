@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::PairChooser;
 use super::best::{Best, best};
+use super::chooser::PairChooser;
 use super::feature::Feature::{self, Centre, Height, Length, Overlap};
 use super::term::{PairTerm, PairTerms, TileTerm, TileTerms};
 use crate::builtin::shanghai::board::{Board, Slot};

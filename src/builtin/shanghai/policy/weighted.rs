@@ -4,8 +4,8 @@
 
 use strum::VariantArray;
 
-use super::PairChooser;
 use super::best::{best, best_by_place};
+use super::chooser::PairChooser;
 use super::feature::{Effects, Feature, KindTotals};
 use super::weights::Weights;
 use crate::builtin::shanghai::board::{Board, Slot};

@@ -2,7 +2,8 @@
 
 use super::public::{News, Public, each};
 use super::world::{Hypothesis, World};
-use super::{Card, MAX_PLAYERS, Table};
+use super::{MAX_PLAYERS, Table};
+use crate::builtin::werewolf::village::Card;
 
 const SEATS: usize = MAX_PLAYERS as usize;
 /// By a number of wolves, which are at most half the table.

@@ -4,8 +4,9 @@ use strum::{EnumCount, VariantArray};
 
 use super::belief::Belief;
 use super::public::{Claim, News, Public, Seats, each};
-use super::{Card, QUARTERS, Table, VillageStyle};
+use super::{QUARTERS, Table, VillageStyle};
 use crate::builtin::werewolf::rules::{Dice, Start, Winner};
+use crate::builtin::werewolf::village::Card;
 
 /// Chances that differ by less than this are equal.
 const TIE: f64 = 1e-9;

@@ -5,15 +5,15 @@ use std::ops::Range;
 
 use strum::VariantArray;
 
+use super::Table;
 use super::belief::Belief;
 use super::game::{Deal, Event, Game};
 use super::public::{News, Seats, each};
-use super::{Card, Table};
 use crate::builtin::werewolf::exact::{Paths, Walk};
-use crate::builtin::werewolf::{METRICS, row};
-use crate::game::{Answer, Columns, Computation, Metric, Monitor, Quantity, Replay, Sampler, Stop};
-
+use crate::builtin::werewolf::metrics::{METRICS, row};
 use crate::builtin::werewolf::scene::{ending, seated};
+use crate::builtin::werewolf::village::Card;
+use crate::game::{Answer, Columns, Computation, Metric, Monitor, Quantity, Replay, Sampler, Stop};
 use crate::random::{Purpose, Stream, Trial};
 
 /// The budget of the exact method, in ways that a game can go. More players than these always pass it.

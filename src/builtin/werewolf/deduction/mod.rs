@@ -14,20 +14,9 @@ mod world;
 use strum::EnumCount;
 
 use super::rules::Rules;
+use super::village::Card;
 
 pub const MAX_PLAYERS: u32 = u32::BITS;
-
-/// A player's role. The trusted are known to all, and the others to nobody.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumCount, strum::VariantArray)]
-pub enum Card {
-    Wolf,
-    Seer,
-    Knight,
-    Medium,
-    Madman,
-    Villager,
-    Trusted,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]

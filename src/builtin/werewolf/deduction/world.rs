@@ -9,7 +9,8 @@ use std::mem;
 use strum::VariantArray;
 
 use super::public::{Claim, News, Public, Seats, each};
-use super::{Card, Lies, QUARTERS, Table};
+use super::{Lies, QUARTERS, Table};
+use crate::builtin::werewolf::village::Card;
 
 /// How many of each card there are, a byte each. One word is quicker to change and to compare.
 #[derive(Clone, Copy, PartialEq)]

@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use self::number::{Chance, Number};
 pub use self::walk::{Paths, Walk};
-use super::METRICS;
+use super::metrics::METRICS;
 use super::rules::{Rules, Start, Winner};
 use super::village::Village;
 use crate::game::{Answer, Computation, Metric, Monitor, Quantity, Stop};

@@ -1,0 +1,203 @@
+//! What is measured of the games, and which of the two engines plays them.
+
+use std::ops::Range;
+
+use super::game::Record;
+use super::{Playout, host};
+use crate::builtin::shanghai::blunder::{self, Loss};
+use crate::builtin::shanghai::deal::Deal;
+use crate::builtin::shanghai::lockstep::{self, Outcome};
+use crate::builtin::shanghai::replay::replay;
+use crate::builtin::shanghai::solver::{self, Solver};
+use crate::game::{
+    Better, Columns, Guest, Metric, Monitor, Repeats, Replay, Role, Sampler, Scale, Stop,
+};
+use crate::random::Trial;
+
+/// Their places in [`METRICS`].
+const UNDEFINED_SCORES: usize = 5;
+const LOST_AT: usize = 7;
+
+pub const METRICS: [Metric; 8] = [
+    Metric::new("cleared", Scale::Rate, "every tile was taken")
+        .titled("games cleared")
+        .better(Better::Higher),
+    Metric::new("pairs", Scale::Whole, "pairs taken by the end")
+        .titled("pairs taken")
+        .better(Better::Higher),
+    Metric::new("opening_pairs", Scale::Whole, "matching free pairs before the first move"),
+    Metric::new("shuffled", Scale::Whole, "with reshuffles: how many were used")
+        .titled("reshuffles used")
+        .better(Better::Lower),
+    Metric::new(
+        "pairs_under_top",
+        Scale::Whole,
+        "with track_top: matching pairs among the tiles that the last slot lies on",
+    )
+    .titled("pairs under the top tile"),
+    Metric::new(
+        "undefined_scores",
+        Scale::Whole,
+        "with a formula: how often a tile's score was undefined or infinite",
+    )
+    .in_role(Role::Warning),
+    Metric::new(
+        "centre_N_move",
+        Scale::Whole,
+        "with track_centre: the move that took centre slot N, counted from 1; null if none did",
+    ),
+    Metric::new(
+        "lost_at",
+        Scale::Whole,
+        "with track_blunder: the move after which the deal could no longer be cleared; 0 if it never could; null if the game was won",
+    )
+    .titled("losing move"),
+];
+
+impl Playout {
+    /// `None` if the game was won, or nobody asks.
+    #[inline]
+    fn loss(&self, solver: &mut Option<Solver<'_>>, record: &Record, deal: &Deal) -> Option<Loss> {
+        let solver = solver.as_mut().filter(|_| 2 * record.moves.len() < self.board.tiles())?;
+        Some(blunder::find(solver, deal, &record.moves))
+    }
+
+    fn solver(&self) -> Option<Solver<'_>> {
+        self.tracks_blunder.then(|| Solver::new(&self.board))
+    }
+
+    #[inline]
+    fn row(&self, record: &Record, loss: Option<Loss>) -> impl Iterator<Item = f64> {
+        let moves = &record.moves;
+        let is_cleared = 2 * moves.len() == self.board.tiles();
+        let usual = [is_cleared.into(), moves.len() as f64, record.opening_pairs.into()];
+        let shuffled = (self.reshuffles > 0).then_some(record.reshuffles.len() as f64);
+        let under_top = self.under_top.as_ref().map(|_| record.pairs_under_top as f64);
+        let undefined = self.score.as_ref().map(|_| record.undefined_scores.into());
+        let taken_at = self.tracked.iter().map(|slot| {
+            let index = moves.iter().position(|pair| pair.contains(slot));
+            index.map_or(f64::NAN, |index| (index + 1) as f64)
+        });
+        let lost_at = self.tracks_blunder.then_some(match loss {
+            None => [f64::NAN, 0.0],
+            Some(Loss::AtTheDeal) => [0.0, 0.0],
+            Some(Loss::AtMove(number)) => [number as f64, 0.0],
+            Some(Loss::Undecided) => [f64::NAN, 1.0],
+        });
+        usual
+            .into_iter()
+            .chain(shuffled)
+            .chain(under_top)
+            .chain(undefined)
+            .chain(taken_at)
+            .chain(lost_at.into_iter().flatten())
+    }
+
+    /// Fills in the rows from `first_row` on, unless these games need more than [`lockstep`] has.
+    fn play_in_lockstep(
+        &self,
+        seed: u64,
+        trials: Range<u64>,
+        rows: &mut Columns,
+        first_row: usize,
+    ) -> bool {
+        let (first, tiles) = (trials.start, self.board.tiles() as u32);
+        // A column is dropped if the cell has no formula.
+        let finish = &mut |Outcome { trial, pairs, opening_pairs, undefined_scores }| {
+            let row = [(2 * pairs == tiles).into(), pairs, opening_pairs, undefined_scores];
+            rows.set(first_row + (trial - first) as usize, row.map(f64::from));
+        };
+        let is_plain = self.reshuffles == 0
+            && self.under_top.is_none()
+            && self.tracked.is_empty()
+            && !self.tracks_blunder;
+        let (board, dealer) = (&*self.board, &self.dealer);
+        is_plain && lockstep::Batch { board, dealer, seed, trials, finish }.play(&self.policy)
+    }
+}
+
+impl Sampler for Playout {
+    fn metrics(&self) -> Vec<Metric> {
+        let moves = (1..).zip(&self.tracked).map(|(number, &slot): (u32, _)| {
+            let help = format!(
+                "the move that took the tile at {}; null if none did",
+                self.board.position(slot)
+            );
+            Metric::named(format!("centre_{number}_move"), Scale::Whole, help)
+        });
+        let undefined = self.score.as_ref().map(|score| {
+            let help = format!(
+                "the score `{score}` was undefined or infinite for a tile, which then ranked last"
+            );
+            Metric { help: help.into(), ..METRICS[UNDEFINED_SCORES].clone() }
+                .with_advice("guard it with `if` or `coalesce`")
+        });
+        let [_, undecided] = solver::METRICS;
+        let help = "the solver could not tell where a game was lost, and `lost_at` is null".into();
+        let blunder = [METRICS[LOST_AT].clone(), Metric { help, ..undecided }];
+        let wanted = [true, true, true, self.reshuffles > 0, self.under_top.is_some()];
+        METRICS
+            .into_iter()
+            .zip(wanted)
+            .filter_map(|(metric, wanted)| wanted.then_some(metric))
+            .chain(undefined)
+            .chain(moves)
+            .chain(blunder.into_iter().filter(|_| self.tracks_blunder))
+            .collect()
+    }
+
+    fn sample(
+        &self,
+        seed: u64,
+        trials: Range<u64>,
+        rows: &mut Columns,
+        _: Monitor<'_>,
+    ) -> Result<(), Stop> {
+        let first_row = rows.extend_missing((trials.end - trials.start) as usize);
+        if self.play_in_lockstep(seed, trials.clone(), rows, first_row) {
+            return Ok(());
+        }
+        let mut solver = self.solver();
+        self.play(seed, trials.clone(), |record, deal| {
+            let row = self.row(record, self.loss(&mut solver, record, deal));
+            rows.set(first_row + (record.trial.number - trials.start) as usize, row);
+        });
+        Ok(())
+    }
+
+    fn replay(&self, trial: Trial) -> Option<Replay> {
+        let mut shown = None;
+        self.play(trial.seed, trial.number..trial.number + 1, |record, deal| {
+            let loss = self.loss(&mut self.solver(), record, deal);
+            let told = replay(&self.board, deal, &record.moves, &record.reshuffles, loss);
+            shown = Some(told.with_row(self.row(record, loss)));
+        });
+        shown
+    }
+
+    fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {
+        host::host(self, trial, seat, guest)
+    }
+
+    fn setup(&self, trial: Trial) -> Option<String> {
+        Some(self.dealer.line(&self.board, trial))
+    }
+
+    fn repeats(&self) -> Repeats {
+        if self.policy.has_luck() { Repeats::Never } else { self.dealer.repeats() }
+    }
+
+    fn is_settled(&self, trial: Trial, _: Monitor<'_>) -> Result<bool, Stop> {
+        let mut is_settled = self.dealer.is_settled(trial);
+        if is_settled && self.reshuffles > 0 {
+            self.play(trial.seed, trial.number..trial.number + 1, |record, _| {
+                is_settled = record.reshuffles.is_empty();
+            });
+        }
+        Ok(is_settled)
+    }
+
+    fn default_trials(&self) -> Option<u64> {
+        self.dealer.default_trials()
+    }
+}

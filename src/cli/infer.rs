@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use crate::builtin::memory::{Alphabet, Evidence, MAX_SYMBOLS, Observed, weigh};
+use crate::builtin::memory::{Alphabet, Assessment, MAX_SYMBOLS, Observations, weigh};
 use crate::english::counted;
 use crate::input::Source;
 use crate::report::Table;
@@ -33,14 +33,17 @@ impl Infer {
     pub fn run(&self) -> anyhow::Result<()> {
         let alphabet =
             self.alphabet.clone().map_or(Alphabet::Size(self.symbols.into()), Alphabet::Names);
-        let observed = Observed::read(&Source::read(&self.file)?, &alphabet)?;
-        let evidence = weigh(&observed, self.max_run as usize);
-        print(&[as_read(&observed), table(&evidence).plain(), conclusion(&evidence)].join("\n\n"))
+        let observed = Observations::read(&Source::read(&self.file)?, &alphabet)?;
+        let assessments = weigh(&observed, self.max_run as usize);
+        print(
+            &[as_read(&observed), table(&assessments).plain(), conclusion(&assessments)]
+                .join("\n\n"),
+        )
     }
 }
 
 /// How the file was understood, so that a misreading shows.
-fn as_read(observed: &Observed) -> String {
+fn as_read(observed: &Observations) -> String {
     let count = counted(observed.sequences.len() as u64, "sequence");
     let lengths = observed.sequences.iter().map(|(_, sequence)| sequence.len());
     let (shortest, longest) = lengths.minmax().into_option().unwrap_or_default();
@@ -63,9 +66,9 @@ fn as_read(observed: &Observed) -> String {
     text
 }
 
-fn table(evidence: &[Evidence]) -> Table {
+fn table(assessments: &[Assessment]) -> Table {
     let mut table = Table::new(["generator", "likelihood", "posterior", "ruled out by"]);
-    for Evidence { generator, log10_likelihood: log, posterior, ruled_out } in evidence {
+    for Assessment { generator, log10_likelihood: log, posterior, ruled_out } in assessments {
         table.push(match ruled_out {
             Some((line, why)) => {
                 [*generator, "0", "0", &format!("line {line}: {why}")].map(str::to_owned)
@@ -90,9 +93,9 @@ fn percent(share: f64) -> String {
     }
 }
 
-fn conclusion(evidence: &[Evidence]) -> String {
+fn conclusion(assessments: &[Assessment]) -> String {
     let (mut named, mut covered) = (Vec::new(), 0.0);
-    for candidate in evidence.iter().sorted_by(|a, b| b.posterior.total_cmp(&a.posterior)) {
+    for candidate in assessments.iter().sorted_by(|a, b| b.posterior.total_cmp(&a.posterior)) {
         if covered < SURE {
             named.push(candidate.generator);
             covered += candidate.posterior;

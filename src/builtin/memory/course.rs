@@ -91,7 +91,7 @@ impl Game for MemoryCourse {
     }
 
     fn prepare(&self, _: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
-        Ok(Work::Sample(Box::new(Course {
+        Ok(Work::Sample(Box::new(CourseSimulation {
             generator: Generator::read(settings)?,
             lengths: (0..settings.get(&ROUNDS))
                 .map(|round| settings.get(&FIRST_LENGTH) + round * settings.get(&GROWTH))
@@ -108,7 +108,7 @@ impl Game for MemoryCourse {
     }
 }
 
-struct Course {
+struct CourseSimulation {
     generator: Generator,
     /// By round.
     lengths: Vec<usize>,
@@ -128,7 +128,7 @@ struct Attempt {
     right: bool,
 }
 
-impl Course {
+impl CourseSimulation {
     /// `tell` hears of each attempt, with its round and sequence.
     fn play(
         &self,
@@ -184,7 +184,7 @@ impl Course {
     }
 }
 
-impl Sampler for Course {
+impl Sampler for CourseSimulation {
     fn metrics(&self) -> Vec<Metric> {
         METRICS.into()
     }
@@ -225,14 +225,14 @@ impl Sampler for Course {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::builtin::memory::generator::Name;
+    use crate::builtin::memory::generator::GeneratorKind;
     use crate::testing::assert_mean;
 
     /// With rounds of one length, finishing takes four successes before a third failure.
     #[test]
     fn equal_rounds_follow_the_negative_binomial() {
-        let generator = Generator::fair(Name::Plain, 4, 2);
-        let course = Course {
+        let generator = Generator::fair(GeneratorKind::Plain, 4, 2);
+        let course = CourseSimulation {
             generator,
             lengths: vec![3; 4],
             points: 100,

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::generator::{Generator, Rule};
+use super::generator::{DrawRule, Generator};
 use super::metrics::METRICS;
 use super::sorting::{MAX_TOSSES, Orders};
 use crate::game::{Answer, Computation, Metric, Monitor, Quantity, Stop};
@@ -21,7 +21,7 @@ pub struct Exact {
 }
 
 /// Expected values over a whole sequence.
-struct Totals {
+struct ExpectedTotals {
     has_repeat: BigRational,
     has_triple: BigRational,
     triple_windows: BigRational,
@@ -39,9 +39,9 @@ impl Computation for Exact {
     fn compute(&self, _: Monitor<'_>) -> Result<Answer, Stop> {
         let (symbols, length) = (self.generator.symbols, self.length);
         let totals = match &self.generator.rule {
-            &Rule::Runs(limit) => runs(symbols, length, limit.min(length)),
-            Rule::Bag => bag(symbols, length),
-            Rule::Sorted(orders) => sorted_bag(orders, symbols, length),
+            &DrawRule::Runs(limit) => runs(symbols, length, limit.min(length)),
+            DrawRule::Bag => bag(symbols, length),
+            DrawRule::Sorted(orders) => sorted_bag(orders, symbols, length),
         };
         let fractions =
             [totals.has_repeat, totals.has_triple, totals.triple_windows, totals.longest_run]
@@ -56,7 +56,7 @@ fn ratio(numerator: impl Into<BigInt>, denominator: impl Into<BigInt>) -> BigRat
     BigRational::new(numerator.into(), denominator.into())
 }
 
-fn runs(symbols: usize, length: usize, limit: usize) -> Totals {
+fn runs(symbols: usize, length: usize, limit: usize) -> ExpectedTotals {
     // Until a run reaches the limit, draws are plain, so plain counts tell how long the longest is.
     let all = BigUint::from(symbols).pow(length as u32 - 1);
     let longer_than = |run: usize| {
@@ -90,7 +90,7 @@ fn runs(symbols: usize, length: usize, limit: usize) -> Totals {
     let bits = |draws: &BigRational, choices: usize| {
         draws.to_f64().unwrap_or(f64::NAN) * libm::log2(choices as f64)
     };
-    Totals {
+    ExpectedTotals {
         has_repeat: ratio(longer_than(1), all.clone()),
         has_triple: ratio(longer_than(2), all.clone()),
         triple_windows: ratio(length, 1) - count(1, length) - count(2, length),
@@ -143,10 +143,10 @@ fn of_bags(
     bits: f64,
     foreseen: BigRational,
     in_place: BigRational,
-) -> Totals {
+) -> ExpectedTotals {
     let has_repeat = BigRational::one() - no_repeat;
     let none = BigRational::zero();
-    Totals {
+    ExpectedTotals {
         longest_run: &has_repeat + BigInt::one(),
         has_repeat,
         has_triple: none.clone(),
@@ -162,7 +162,7 @@ fn times(place: usize, symbols: usize, length: usize) -> usize {
     length.saturating_sub(place).div_ceil(symbols)
 }
 
-fn bag(symbols: usize, length: usize) -> Totals {
+fn bag(symbols: usize, length: usize) -> ExpectedTotals {
     let places =
         || (0..symbols.min(length)).map(|place| (times(place, symbols, length), symbols - place));
     let bits = places().map(|(times, choices)| times as f64 * libm::log2(choices as f64)).sum();
@@ -174,7 +174,7 @@ fn bag(symbols: usize, length: usize) -> Totals {
     of_bags(no_repeat, bits, ratio(foreseen, denominator), ratio(length, symbols))
 }
 
-fn sorted_bag(orders: &Orders, symbols: usize, length: usize) -> Totals {
+fn sorted_bag(orders: &Orders, symbols: usize, length: usize) -> ExpectedTotals {
     let (mut bits, mut foreseen, mut in_place) = (0.0, 0, 0);
     let mut by_ends = vec![vec![0; symbols]; symbols];
     for beginning in &orders.beginnings {

@@ -13,7 +13,8 @@ pub const MAX_SYMBOLS: i64 = 10_000;
 const SYMBOLS: Parameter<usize> =
     Parameter::whole("symbols", 2..=MAX_SYMBOLS, Some(4), "the size of the alphabet")
         .counting("symbol");
-const GENERATOR: Parameter<Name> = Parameter::choice("generator", "how the symbols are drawn");
+const GENERATOR: Parameter<GeneratorKind> =
+    Parameter::choice("generator", "how the symbols are drawn");
 pub const MAX_RUN: Parameter<usize> =
     Parameter::whole("max_run", 1..=1_000_000, Some(2), "the longest run that limit_run allows")
         .titled("longest run allowed");
@@ -35,7 +36,7 @@ pub fn parameters() -> Vec<Field> {
     strum::IntoStaticStr,
 )]
 #[strum(serialize_all = "snake_case")]
-pub enum Name {
+pub enum GeneratorKind {
     Plain,
     NoRepeat,
     LimitRun,
@@ -45,13 +46,13 @@ pub enum Name {
 
 #[derive(Clone, Debug)]
 pub struct Generator {
-    pub name: Name,
+    pub name: GeneratorKind,
     pub symbols: usize,
-    pub rule: Rule,
+    pub rule: DrawRule,
 }
 
 #[derive(Clone, Debug)]
-pub enum Rule {
+pub enum DrawRule {
     /// Any symbol, unless it would make a run longer than this.
     Runs(usize),
     Bag,
@@ -62,7 +63,7 @@ pub enum Rule {
 impl Generator {
     pub fn read(settings: &Settings<'_>) -> Result<Self, Problem> {
         let (name, symbols) = (settings.get(&GENERATOR), settings.get(&SYMBOLS));
-        if name != Name::SortedBag {
+        if name != GeneratorKind::SortedBag {
             return Ok(Self::fair(name, symbols, settings.get(&MAX_RUN)));
         }
         if symbols > MAX_SORTED {
@@ -74,16 +75,16 @@ impl Generator {
         let sort = settings.get(&SORT);
         let orders =
             settings.once(&format!("{sort:?} {symbols}"), || Ok(Orders::new(sort, symbols)))?;
-        Ok(Self { name, symbols, rule: Rule::Sorted(orders) })
+        Ok(Self { name, symbols, rule: DrawRule::Sorted(orders) })
     }
 
     /// A generator that treats all symbols alike. For a sorted bag, that is a true one.
-    pub fn fair(name: Name, symbols: usize, max_run: usize) -> Self {
+    pub fn fair(name: GeneratorKind, symbols: usize, max_run: usize) -> Self {
         let rule = match name {
-            Name::Plain => Rule::Runs(usize::MAX),
-            Name::NoRepeat => Rule::Runs(1),
-            Name::LimitRun => Rule::Runs(max_run),
-            Name::Bag | Name::SortedBag => Rule::Bag,
+            GeneratorKind::Plain => DrawRule::Runs(usize::MAX),
+            GeneratorKind::NoRepeat => DrawRule::Runs(1),
+            GeneratorKind::LimitRun => DrawRule::Runs(max_run),
+            GeneratorKind::Bag | GeneratorKind::SortedBag => DrawRule::Bag,
         };
         Self { name, symbols, rule }
     }
@@ -96,18 +97,18 @@ impl Generator {
         while sequence.len() < length {
             let start = sequence.len();
             match &self.rule {
-                &Rule::Runs(limit) => {
+                &DrawRule::Runs(limit) => {
                     let is_forced = run == limit;
                     let drawn = chance.below(self.symbols - usize::from(is_forced)) as Symbol;
                     let symbol = drawn + Symbol::from(is_forced & (drawn >= last));
                     (last, run) = (symbol, 1 + run * usize::from(symbol == last));
                     sequence.push(symbol);
                 }
-                Rule::Bag => {
+                DrawRule::Bag => {
                     sequence.extend(0..self.symbols as Symbol);
                     chance.shuffle(&mut sequence[start..]);
                 }
-                Rule::Sorted(orders) => {
+                DrawRule::Sorted(orders) => {
                     sequence.extend(0..self.symbols as Symbol);
                     orders.sort.apply(&mut sequence[start..], &mut || chance.below(2) == 0);
                 }

@@ -18,7 +18,7 @@ pub use self::course::MemoryCourse;
 use self::exact::Exact;
 use self::generator::Generator;
 pub use self::generator::MAX_SYMBOLS;
-pub use self::infer::{Alphabet, Evidence, MemoryInference, Observed, weigh};
+pub use self::infer::{Alphabet, Assessment, MemoryInference, Observations, weigh};
 use self::metrics::METRICS;
 use self::sequence::LENGTH;
 use self::simulate::Simulation;

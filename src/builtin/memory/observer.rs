@@ -1,6 +1,6 @@
 //! What someone who knows the generator can foresee of a sequence.
 
-use super::generator::{Generator, Rule};
+use super::generator::{DrawRule, Generator};
 use super::sequence::Symbol;
 use super::sorting::Orders;
 
@@ -35,7 +35,7 @@ impl<'a> Observer<'a> {
     pub fn follow(&mut self, sequence: &[Symbol], mut see: impl FnMut(Symbol, Foresight)) {
         let symbols = self.generator.symbols;
         match &self.generator.rule {
-            &Rule::Runs(limit) => {
+            &DrawRule::Runs(limit) => {
                 let (mut last, mut run) = (0, 0);
                 for &symbol in sequence {
                     let is_forced = run == limit;
@@ -48,7 +48,7 @@ impl<'a> Observer<'a> {
                     (last, run) = (symbol, 1 + run * usize::from(symbol == last));
                 }
             }
-            Rule::Bag => sequence.chunks(symbols).for_each(|bag| {
+            DrawRule::Bag => sequence.chunks(symbols).for_each(|bag| {
                 let mut lowest = 0;
                 for (index, &symbol) in bag.iter().enumerate() {
                     lowest += self.drawn[lowest..].iter().take_while(|&&drawn| drawn).count();
@@ -58,7 +58,7 @@ impl<'a> Observer<'a> {
                 }
                 bag.iter().for_each(|&symbol| self.drawn[usize::from(symbol)] = false);
             }),
-            Rule::Sorted(orders) => {
+            DrawRule::Sorted(orders) => {
                 sequence.chunks(symbols).for_each(|bag| follow_sorted(orders, bag, &mut see))
             }
         }

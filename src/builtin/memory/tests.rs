@@ -3,20 +3,20 @@ use std::sync::Arc;
 use itertools::{Itertools, iproduct};
 use strum::VariantArray;
 
-use super::generator::{Name, Rule};
+use super::generator::{DrawRule, GeneratorKind};
 use super::observer::Observer;
 use super::sorting::{Orders, Sort};
 use super::*;
 use crate::game::{Columns, Computation, Monitor, Sampler};
 
 fn generators(symbols: usize) -> Vec<Generator> {
-    let limited = (1..=4).map(|max_run| Generator::fair(Name::LimitRun, symbols, max_run));
+    let limited = (1..=4).map(|max_run| Generator::fair(GeneratorKind::LimitRun, symbols, max_run));
     let sorted = Sort::VARIANTS.iter().map(|&sort| Generator {
-        name: Name::SortedBag,
+        name: GeneratorKind::SortedBag,
         symbols,
-        rule: Rule::Sorted(Arc::new(Orders::new(sort, symbols))),
+        rule: DrawRule::Sorted(Arc::new(Orders::new(sort, symbols))),
     });
-    [Name::Plain, Name::NoRepeat, Name::Bag]
+    [GeneratorKind::Plain, GeneratorKind::NoRepeat, GeneratorKind::Bag]
         .map(|name| Generator::fair(name, symbols, 2))
         .into_iter()
         .chain(limited)
@@ -80,10 +80,10 @@ fn sampling_agrees_with_the_recurrences() {
 #[test]
 fn known_fractions() {
     for (name, metric, expected) in [
-        (Name::Plain, 1, "92935/262144"),
-        (Name::LimitRun, 5, "2073559/7864320"),
-        (Name::Bag, 0, "7/16"),
-        (Name::NoRepeat, 5, "13/40"),
+        (GeneratorKind::Plain, 1, "92935/262144"),
+        (GeneratorKind::LimitRun, 5, "2073559/7864320"),
+        (GeneratorKind::Bag, 0, "7/16"),
+        (GeneratorKind::NoRepeat, 5, "13/40"),
     ] {
         let answer = Exact { generator: Generator::fair(name, 4, 2), length: 10 }
             .compute(Monitor::NONE)

@@ -24,7 +24,7 @@ const REPORTED_MOVES: usize = 1 << 24;
 
 pub enum Pattern {
     /// With no `cycle`, only the `outcomes` themselves are known.
-    Periodic { outcomes: Outcomes, cycle: Option<Cycle> },
+    Periodic { outcomes: WinsAndLosses, cycle: Option<Cycle> },
     /// The heaps that leave this remainder lose.
     Primorial { product: BigUint, remainder: u8 },
 }
@@ -53,7 +53,7 @@ impl Pattern {
             }
         };
         let window = *takes.last()? as usize;
-        let mut outcomes = Outcomes(String::new());
+        let mut outcomes = WinsAndLosses(String::new());
         loop {
             let length = (2 * outcomes.0.len()).max(4 * window).min(budget);
             while outcomes.0.len() < length {
@@ -98,9 +98,9 @@ impl Pattern {
 }
 
 /// `W` or `L` for each heap from 0. It is text, which the standard library searches in linear time.
-pub struct Outcomes(String);
+pub struct WinsAndLosses(String);
 
-impl Outcomes {
+impl WinsAndLosses {
     fn loses(&self, heap: usize) -> bool {
         self.0.as_bytes()[heap] == b'L'
     }
@@ -136,7 +136,7 @@ fn primorial_rule(product: &BigUint, remainder: u8) -> String {
     )
 }
 
-fn periodic_rule(outcomes: &Outcomes, Cycle { start, period }: Cycle) -> String {
+fn periodic_rule(outcomes: &WinsAndLosses, Cycle { start, period }: Cycle) -> String {
     let losing = (start..start + period).filter(|&heap| outcomes.loses(heap));
     let remainders = losing.map(|heap| heap % period).sorted().collect_vec();
     let from = if start == 0 { String::new() } else { format!(" from {start} stones up") };

@@ -32,7 +32,7 @@ const MAX_UNITS: f64 = (1 << 29) as f64;
 /// What each side has so many of.
 #[derive(Clone, Copy, strum::EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
-enum Count {
+enum BoardFeature {
     Discs,
     Mobility,
     /// Discs beside an empty square.
@@ -46,9 +46,9 @@ enum Count {
 
 #[derive(Clone, Copy)]
 enum Term {
-    Mine(Count),
-    Theirs(Count),
-    Lead(Count),
+    Mine(BoardFeature),
+    Theirs(BoardFeature),
+    Lead(BoardFeature),
     Parity,
     Stage,
     Squares,
@@ -57,7 +57,7 @@ enum Term {
 const OTHER_TERMS: [(&str, Term); 3] =
     [("parity", Term::Parity), ("stage", Term::Stage), ("squares", Term::Squares)];
 
-impl Count {
+impl BoardFeature {
     #[inline(always)]
     fn of(self, isa: impl Isa, side: Board) -> f64 {
         f64::from(match self {
@@ -74,8 +74,11 @@ impl Count {
 
 impl Term {
     fn named(name: &str) -> Option<Self> {
-        let sides =
-            [("my_", Self::Mine as fn(Count) -> Self), ("their_", Self::Theirs), ("", Self::Lead)];
+        let sides = [
+            ("my_", Self::Mine as fn(BoardFeature) -> Self),
+            ("their_", Self::Theirs),
+            ("", Self::Lead),
+        ];
         let counted = sides
             .into_iter()
             .find_map(|(side, term)| name.strip_prefix(side)?.parse().ok().map(term));
@@ -159,8 +162,10 @@ impl Evaluation {
 }
 
 fn unknown(name: &Name) -> Problem {
-    let known =
-        Vec::from_iter(chain(Count::VARIANTS.iter().copied(), OTHER_TERMS.map(|(name, _)| name)));
+    let known = Vec::from_iter(chain(
+        BoardFeature::VARIANTS.iter().copied(),
+        OTHER_TERMS.map(|(name, _)| name),
+    ));
     let problem = name
         .place
         .problem(format!("`{}` is not a term, and no constant of that name is set", name.text));

@@ -112,23 +112,23 @@ pub const MAX_PERFECT_EMPTIES: u32 = 24;
 const MIN_TABLE_EMPTIES: u32 = 14;
 
 /// The solver is made when it is first needed, to suit that position.
-struct Exactly {
+struct EndgameTheory {
     endgame: Option<Endgame<'static>>,
     budget: usize,
 }
 
 pub fn theory(_: &Reversi, budget: usize) -> Box<dyn Theory<Reversi> + '_> {
-    Box::new(Exactly { endgame: None, budget })
+    Box::new(EndgameTheory { endgame: None, budget })
 }
 
-impl Exactly {
+impl EndgameTheory {
     fn endgame(&mut self, board: Board) -> Option<&mut Endgame<'static>> {
         let make = || Endgame::with_budget(board.empties().max(MIN_TABLE_EMPTIES), self.budget);
         (board.empties() <= MAX_PERFECT_EMPTIES).then(|| self.endgame.get_or_insert_with(make))
     }
 }
 
-impl Theory<Reversi> for Exactly {
+impl Theory<Reversi> for EndgameTheory {
     fn solve(&mut self, &board: &Board) -> Option<Solution> {
         let endgame = self.endgame(board)?;
         let value = if endgame.bound(board, 0).ok()? > 0 {

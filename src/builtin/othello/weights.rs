@@ -60,9 +60,9 @@ pub fn shaped_edges(side: Board) -> u32 {
 }
 
 /// Points for each square, as their sum for each way that a row can be held.
-pub struct Squares(Box<[[i32; 256]; 8]>);
+pub struct SquareWeights(Box<[[i32; 256]; 8]>);
 
-impl Squares {
+impl SquareWeights {
     /// `points` go from a1 along the rows.
     pub fn new(points: &[f64]) -> Self {
         let sum = |row: usize, held: usize| {

@@ -1,8 +1,8 @@
 //! Where a game was lost: the move after which the solver can no longer clear the deal.
 
 use super::deal::Deal;
-use super::solver::{DEFAULT_BUDGET, Solver, Verdict};
-use super::table::{Pair, Table};
+use super::solver::{DEFAULT_BUDGET, Solvability, Solver};
+use super::tableau::{Pair, Tableau};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Loss {
@@ -20,17 +20,17 @@ pub fn find(solver: &mut Solver<'_>, deal: &Deal, moves: &[Pair]) -> Loss {
     while low < lost {
         let middle = low.midpoint(lost);
         match solver.solve_after(deal, &moves[..middle], DEFAULT_BUDGET) {
-            Verdict::Solvable => low = middle + 1,
-            Verdict::Unsolvable => lost = middle,
-            Verdict::Undecided => return Loss::Undecided,
+            Solvability::Solvable => low = middle + 1,
+            Solvability::Unsolvable => lost = middle,
+            Solvability::Undecided => return Loss::Undecided,
         }
     }
     if lost == 0 { Loss::AtTheDeal } else { Loss::AtMove(lost) }
 }
 
-/// A move that keeps the game alive after `moves`, which have been made on `table`.
-pub fn saving_move(solver: &mut Solver<'_>, table: &Table<'_>, moves: &[Pair]) -> Option<Pair> {
-    let verdict = solver.solve_after(table.deal(), moves, DEFAULT_BUDGET);
-    let line = (verdict == Verdict::Solvable).then(|| solver.play_out(&mut table.clone()))?;
+/// A move that keeps the game alive after `moves`, which have been made on `tableau`.
+pub fn saving_move(solver: &mut Solver<'_>, tableau: &Tableau<'_>, moves: &[Pair]) -> Option<Pair> {
+    let verdict = solver.solve_after(tableau.deal(), moves, DEFAULT_BUDGET);
+    let line = (verdict == Solvability::Solvable).then(|| solver.play_out(&mut tableau.clone()))?;
     line.first().copied()
 }

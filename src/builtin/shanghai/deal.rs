@@ -24,7 +24,7 @@ impl Deal {
     }
 
     #[inline]
-    pub fn slots_of(&self, kind: Kind) -> [Slot; 4] {
+    pub fn slots_of(&self, kind: TileKind) -> [Slot; 4] {
         std::array::from_fn(|copy| self.slots[copy][usize::from(kind) % MAX_KINDS])
     }
 
@@ -68,7 +68,7 @@ impl Deal {
     }
 
     /// Places a kind in each slot. No kind may come more than four times.
-    pub fn place(&mut self, kinds: &[Kind]) {
+    pub fn place(&mut self, kinds: &[TileKind]) {
         self.slots = [[NOWHERE; MAX_KINDS]; 4];
         let mut placed = [0; MAX_KINDS];
         for (slot, &kind) in (0..).zip(kinds) {
@@ -79,7 +79,7 @@ impl Deal {
     }
 
     /// The kind in each slot.
-    pub fn by_slot(&self) -> Vec<Kind> {
+    pub fn by_slot(&self) -> Vec<TileKind> {
         let mut kinds = vec![0; self.tiles];
         for (kind, &slot) in self
             .slots
@@ -94,7 +94,7 @@ impl Deal {
 }
 
 /// A tile's face, numbered from 0.
-pub type Kind = u8;
+pub type TileKind = u8;
 
 pub const MAX_KINDS: usize = MAX_TILES / 4;
 
@@ -112,9 +112,9 @@ pub fn rounds(tiles: usize) -> [usize; 4] {
 
 /// The members of a set, in order.
 #[inline(always)]
-pub fn members(mut kinds: Kinds) -> impl Iterator<Item = Kind> {
+pub fn members(mut kinds: Kinds) -> impl Iterator<Item = TileKind> {
     std::iter::from_fn(move || {
-        let first = (kinds != 0).then_some(kinds.trailing_zeros() as Kind);
+        let first = (kinds != 0).then_some(kinds.trailing_zeros() as TileKind);
         kinds &= kinds.wrapping_sub(1);
         first
     })
@@ -122,10 +122,10 @@ pub fn members(mut kinds: Kinds) -> impl Iterator<Item = Kind> {
 
 /// Member number `n` of a set, counting up from 0.
 #[inline(always)]
-pub fn nth(isa: impl Isa, kinds: Kinds, n: u32) -> Kind {
+pub fn nth(isa: impl Isa, kinds: Kinds, n: u32) -> TileKind {
     let (low, high) = (kinds as u64, (kinds >> 64) as u64);
     match n.checked_sub(low.count_ones()) {
-        Some(later) if high != 0 => 64 + isa.nth_one(high, later) as Kind,
-        _ => isa.nth_one(low, n) as Kind,
+        Some(later) if high != 0 => 64 + isa.nth_one(high, later) as TileKind,
+        _ => isa.nth_one(low, n) as TileKind,
     }
 }

@@ -121,7 +121,7 @@ impl Dealer {
         Self { supply: Supply::Uniform, fixed: None }
     }
 
-    pub fn of(kinds: Vec<super::deal::Kind>) -> Self {
+    pub fn of(kinds: Vec<super::deal::TileKind>) -> Self {
         Self {
             supply: Supply::File(Arc::new(DealsFile { tiles: kinds.len(), kinds })),
             fixed: None,

@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use super::deal::{Deal, Kind};
+use super::deal::{Deal, TileKind};
 use super::layout::MAX_TILES;
 use crate::input::table::{self, Row};
 use crate::input::{Problem, Source};
 use crate::random::Stream;
 
 /// Stands for `?`: a tile drawn at random from those that the line leaves.
-const ANY: Kind = Kind::MAX;
+const ANY: TileKind = TileKind::MAX;
 /// The tiles of a kind. The last kind of a layout may have only two.
 const COPIES: usize = 4;
 
 pub struct DealsFile {
     pub(super) tiles: usize,
     /// The deals, end to end.
-    pub(super) kinds: Vec<Kind>,
+    pub(super) kinds: Vec<TileKind>,
 }
 
 impl DealsFile {
@@ -41,7 +41,7 @@ impl DealsFile {
         (self.kinds.len() / self.tiles) as u64
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = &[Kind]> {
+    pub fn lines(&self) -> impl Iterator<Item = &[TileKind]> {
         self.kinds.chunks(self.tiles)
     }
 
@@ -50,7 +50,7 @@ impl DealsFile {
         self.line(number).contains(&ANY)
     }
 
-    fn line(&self, number: u64) -> &[Kind] {
+    fn line(&self, number: u64) -> &[TileKind] {
         &self.kinds[(number % self.len()) as usize * self.tiles..][..self.tiles]
     }
 
@@ -63,14 +63,14 @@ impl DealsFile {
         deal.place(kinds);
     }
 
-    fn fill_wildcards(&self, deal: &mut [Kind], chance: &mut Stream) {
-        let mut given = [0u16; Kind::MAX as usize + 1];
+    fn fill_wildcards(&self, deal: &mut [TileKind], chance: &mut Stream) {
+        let mut given = [0u16; TileKind::MAX as usize + 1];
         for &kind in &*deal {
             given[usize::from(kind)] += 1;
         }
         let (mut rest, mut count) = ([0; MAX_TILES], 0);
         for tile in (0..self.tiles).filter(|tile| tile % COPIES >= given[tile / COPIES].into()) {
-            rest[count] = (tile / COPIES) as Kind;
+            rest[count] = (tile / COPIES) as TileKind;
             count += 1;
         }
         chance.shuffle(&mut rest[..count]);
@@ -102,7 +102,7 @@ fn is_heading(row: &Row, tiles: usize) -> bool {
         || (fields(row).count() > 1 && (counts_from(0) || counts_from(1)))
 }
 
-fn read_row(row: &Row, tiles: usize) -> Result<Vec<Kind>, Problem> {
+fn read_row(row: &Row, tiles: usize) -> Result<Vec<TileKind>, Problem> {
     let refuse = |fault: String, cure: &str| Err(row.place.problem(fault).help(cure));
     let refuse_field = |index: usize, fault: String, cure: &str| {
         Err(row.place_of(fields(row).take(index + 1)).problem(fault).help(cure))
@@ -138,7 +138,7 @@ fn read_row(row: &Row, tiles: usize) -> Result<Vec<Kind>, Problem> {
             let fault = format!("this is the fifth tile of kind {number}");
             return refuse_field(index, fault, "a kind has four tiles");
         }
-        deal.push((number - 1) as Kind);
+        deal.push((number - 1) as TileKind);
     }
 
     let miscounted = |kind: usize, cure: &str| {

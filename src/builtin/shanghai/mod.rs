@@ -23,7 +23,7 @@ mod scan;
 pub mod sketch;
 mod solver;
 mod survey;
-mod table;
+mod tableau;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -32,7 +32,7 @@ pub use self::board::Board;
 pub use self::dealer::DEAL;
 use self::dealer::Dealer;
 use self::layout::LAYOUT;
-pub use self::learned::{BATCH, Checkpoint, Network, Plan, Training};
+pub use self::learned::{BATCH, Checkpoint, Network, Training, TrainingPlan};
 use self::playout::Playout;
 use self::solver::Solving;
 use crate::game::{Definition, Game, Method, Nature, Settings, Work};

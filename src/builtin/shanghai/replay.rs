@@ -7,7 +7,7 @@ use super::board::{Board, Slot};
 use super::deal::Deal;
 use super::layout::{Layout, Position};
 use super::solver::Solver;
-use super::table::{Pair, Table};
+use super::tableau::{Pair, Tableau};
 use crate::game::{self, Piece, Replay, Scene, Tone};
 
 const OVERVIEW_KEY: &str =
@@ -22,14 +22,14 @@ pub fn replay(
     reshuffles: &[usize],
     loss: Option<Loss>,
 ) -> Replay {
-    let mut table: Table<'_> = Table::new(board);
-    table.lay(|laid| laid.clone_from(deal));
+    let mut tableau: Tableau<'_> = Tableau::new(board);
+    tableau.lay(|laid| laid.clone_from(deal));
     let kinds = deal.by_slot();
     let kind = |slot: Slot| (kinds[usize::from(slot)] + 1).to_string();
-    let standing = |table: &Table<'_>, taken: usize| {
+    let standing = |tableau: &Tableau<'_>, taken: usize| {
         // Faces are known only from the last reshuffle on.
         let shows_kinds = reshuffles.last().is_none_or(|&last| last < taken || last == moves.len());
-        Some(from_above(table, shows_kinds))
+        Some(from_above(tableau, shows_kinds))
     };
 
     let mut replay = Replay::default();
@@ -37,26 +37,26 @@ pub fn replay(
         Some(Loss::AtTheDeal) => "the tiles are dealt, and no order of moves clears them",
         _ => "the tiles are dealt",
     };
-    replay.push(dealt, || standing(&table, 0));
+    replay.push(dealt, || standing(&tableau, 0));
     for taken in 0..=moves.len() {
         for _ in reshuffles.iter().filter(|&&before| before == taken) {
-            replay.push("stuck, so the tiles are shuffled", || standing(&table, taken));
+            replay.push("stuck, so the tiles are shuffled", || standing(&tableau, taken));
         }
         if let Some(&[a, b]) = moves.get(taken) {
-            let mut text = format!("{:>3}. {}", taken + 1, name(&table, [a, b]));
+            let mut text = format!("{:>3}. {}", taken + 1, name(&tableau, [a, b]));
             if loss == Some(Loss::AtMove(taken + 1)) {
-                warn(&mut replay, &table, &moves[..taken], [a, b]);
+                warn(&mut replay, &tableau, &moves[..taken], [a, b]);
                 text += "  ?? the losing move";
             }
-            table.take([a, b]);
-            replay.push(text, || standing(&table, taken + 1));
+            tableau.take([a, b]);
+            replay.push(text, || standing(&tableau, taken + 1));
         }
     }
     let lost = match loss {
         Some(Loss::AtMove(number)) => format!("; the game was lost at move {number}"),
         _ => String::new(),
     };
-    replay.push(ending(board, moves.len()) + &lost, || standing(&table, moves.len()));
+    replay.push(ending(board, moves.len()) + &lost, || standing(&tableau, moves.len()));
 
     let overview = layers(&board.layout, |slot, tile| {
         let tile = tile.detailed(kind(slot));
@@ -72,21 +72,23 @@ pub fn replay(
 }
 
 /// Adds a step that shows the move which is about to lose, and one that would not.
-fn warn(replay: &mut Replay, table: &Table<'_>, made: &[Pair], losing: Pair) {
-    let Some(saving) = saving_move(&mut Solver::new(table.board()), table, made) else { return };
+fn warn(replay: &mut Replay, tableau: &Tableau<'_>, made: &[Pair], losing: Pair) {
+    let Some(saving) = saving_move(&mut Solver::new(tableau.board()), tableau, made) else {
+        return;
+    };
     let tone = |slot| match (losing.contains(&slot), saving.contains(&slot)) {
         (true, _) => Tone::Alert,
         (_, true) => Tone::Marked(1.0),
         _ => Tone::Light,
     };
     let key = "The orange pair loses, and the marked tiles would not, as the hidden ones lie.";
-    let text = format!("     last chance: {} would keep the game alive", name(table, saving));
-    replay.push(text, || Some(stack(table, true, tone).captioned(key)));
+    let text = format!("     last chance: {} would keep the game alive", name(tableau, saving));
+    replay.push(text, || Some(stack(tableau, true, tone).captioned(key)));
 }
 
-pub fn name<N>(table: &Table<'_, N>, [a, b]: Pair) -> String {
-    let board = table.board();
-    format!("kind {:>2}: {} and {}", table.kind(a) + 1, board.position(a), board.position(b))
+pub fn name<N>(tableau: &Tableau<'_, N>, [a, b]: Pair) -> String {
+    let board = tableau.board();
+    format!("kind {:>2}: {} and {}", tableau.kind(a) + 1, board.position(a), board.position(b))
 }
 
 pub fn ending(board: &Board, pairs: usize) -> String {
@@ -97,20 +99,21 @@ pub fn ending(board: &Board, pairs: usize) -> String {
 }
 
 /// The stack as its player sees it.
-pub fn from_above<N>(table: &Table<'_, N>, shows_kinds: bool) -> Scene {
-    let tone = |slot| if table.blockers(slot).is_free() { Tone::Marked(0.7) } else { Tone::Light };
-    stack(table, shows_kinds, tone).captioned("Numbers are kinds, and the free tiles are marked.")
+pub fn from_above<N>(tableau: &Tableau<'_, N>, shows_kinds: bool) -> Scene {
+    let tone =
+        |slot| if tableau.blockers(slot).is_free() { Tone::Marked(0.7) } else { Tone::Light };
+    stack(tableau, shows_kinds, tone).captioned("Numbers are kinds, and the free tiles are marked.")
 }
 
-fn stack<N>(table: &Table<'_, N>, shows_kinds: bool, tone: impl Fn(Slot) -> Tone) -> Scene {
+fn stack<N>(tableau: &Tableau<'_, N>, shows_kinds: bool, tone: impl Fn(Slot) -> Tone) -> Scene {
     let place = |position: &Position| (f64::from(position.x) / 2.0, f64::from(position.y) / 2.0);
-    let positions = table.board().layout.positions();
+    let positions = tableau.board().layout.positions();
     let lowest = positions.first().map_or(0, |position| position.layer);
     let tile = |(slot, position): (Slot, &Position)| {
-        let (blockers, (x, y)) = (table.blockers(slot), place(position));
+        let (blockers, (x, y)) = (tableau.blockers(slot), place(position));
 
         let face =
-            (shows_kinds && blockers.is_visible()).then(|| (table.kind(slot) + 1).to_string());
+            (shows_kinds && blockers.is_visible()).then(|| (tableau.kind(slot) + 1).to_string());
         let height = u8::try_from(position.layer - lowest).unwrap_or(u8::MAX);
         (!blockers.is_gone()).then(|| {
             Piece::tile(x, y, tone(slot)).labelled(face.unwrap_or_default()).raised(height)

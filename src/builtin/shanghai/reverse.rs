@@ -1,7 +1,7 @@
 //! The dealer of real games, whose deals can always be cleared.
 
 use super::board::{Board, Slot};
-use super::deal::{Deal, Kind};
+use super::deal::{Deal, TileKind};
 use super::layout::MAX_TILES;
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
@@ -31,9 +31,9 @@ pub fn check(board: &Board) -> Result<(), Problem> {
     ))
 }
 
-fn attempt(board: &Board, chance: &mut Stream, kinds: &mut [Kind]) -> bool {
+fn attempt(board: &Board, chance: &mut Stream, kinds: &mut [TileKind]) -> bool {
     let pairs = &mut [0; MAX_TILES / 2][..board.tiles() / 2];
-    (0..).zip(pairs.iter_mut()).for_each(|(pair, kind): (usize, _)| *kind = (pair / 2) as Kind);
+    (0..).zip(pairs.iter_mut()).for_each(|(pair, kind): (usize, _)| *kind = (pair / 2) as TileKind);
     chance.shuffle(pairs);
     let (mut blockers, mut free) = (board.blockers.clone(), Slots::default());
     board.open.iter().for_each(|&slot| free.insert(slot));

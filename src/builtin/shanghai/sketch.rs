@@ -11,7 +11,7 @@ use crate::game::{Piece, Scene, Tone};
 const MAX_EXTENT: i32 = 200;
 
 #[derive(serde::Serialize)]
-pub struct Facts {
+pub struct LayoutFacts {
     pub name: String,
     pub tiles: usize,
     pub free: usize,
@@ -19,7 +19,7 @@ pub struct Facts {
     pub centre: Vec<String>,
 }
 
-impl Facts {
+impl LayoutFacts {
     pub fn of(layout: Layout) -> Self {
         let layers = layout.positions().iter().map(|position| position.layer).dedup().count();
         let name = layout.name.clone();

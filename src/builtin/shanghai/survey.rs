@@ -3,7 +3,7 @@
 use super::board::{Board, Site, Slot};
 use super::by_slot::BySlot;
 
-/// What a table keeps count of for its player. One who needs nothing pays nothing.
+/// What a tableau keeps count of for its player. One who needs nothing pays nothing.
 pub trait Counters {
     const BLANK: Self;
 

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::board::Board;
-use super::deal::{Deal, Kind};
+use super::deal::{Deal, TileKind};
 use super::dealer::Dealer;
 use super::fair::Expectimax;
 use super::layout::{BUILT_IN_NAMES, Cover, Layout, Position};
@@ -15,7 +15,7 @@ use super::policy::{
 };
 use super::reference::{self, Plain};
 use super::scan::Scan;
-use super::table::Table;
+use super::tableau::Tableau;
 use super::view::View;
 use crate::cpu::Portable;
 use crate::random::{Purpose, Stream, Trial};
@@ -108,33 +108,33 @@ fn the_engine_plays_the_games_of_the_reference_on_every_built_in_layout() {
     }
 }
 
-/// Plays some moves, and then asks for the next on the table as it is and with its hidden tiles shuffled.
+/// Plays some moves, and then asks for the next on the tableau as it is and with its hidden tiles shuffled.
 fn assert_no_peeking<P: PairChooser>(board: &Board, mut player: P, number: u64) {
-    let (mut table, mut other) = (Table::<P::Counters>::new(board), Table::new(board));
+    let (mut tableau, mut other) = (Tableau::<P::Counters>::new(board), Tableau::new(board));
     let (mut scan, mut moves) = (Scan::EMPTY, Vec::new());
-    table.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
+    tableau.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
     loop {
-        scan.update::<128>(Portable, table.all_blockers(), board.kinds());
-        if View::new::<128>(&table, &scan).is_stuck() {
+        scan.update::<128>(Portable, tableau.all_blockers(), board.kinds());
+        if View::new::<128>(&tableau, &scan).is_stuck() {
             return;
         }
         let seed = number + moves.len() as u64;
         let is_hidden =
-            |&slot: &u16| !table.blockers(slot).is_visible() && !table.blockers(slot).is_gone();
+            |&slot: &u16| !tableau.blockers(slot).is_visible() && !tableau.blockers(slot).is_gone();
         let hidden = Vec::from_iter(board.slots().filter(is_hidden).map(usize::from));
-        let mut kinds = table.deal().by_slot();
+        let mut kinds = tableau.deal().by_slot();
         let mut shuffled = Vec::from_iter(hidden.iter().map(|&slot| kinds[slot]));
         stream(seed, Purpose::Aside(5)).shuffle(&mut shuffled);
         hidden.iter().zip(shuffled).for_each(|(&slot, kind)| kinds[slot] = kind);
         other.lay(|deal| deal.place(&kinds));
         assert!(moves.iter().all(|&pair| other.try_take(pair)));
 
-        let [ours, theirs] = [&table, &other].map(|table| {
-            scan.update::<128>(Portable, table.all_blockers(), board.kinds());
-            let view = View::new::<128>(table, &scan);
+        let [ours, theirs] = [&tableau, &other].map(|tableau| {
+            scan.update::<128>(Portable, tableau.all_blockers(), board.kinds());
+            let view = View::new::<128>(tableau, &scan);
             player.choose(Portable, &view, &mut stream(seed, Purpose::Seat(0)))
         });
-        assert!(ours == theirs && table.try_take(ours));
+        assert!(ours == theirs && tableau.try_take(ours));
         moves.push(ours);
     }
 }
@@ -178,7 +178,7 @@ fn renaming_the_kinds_changes_no_clear_rate() {
         let (mut deal, mut names) = (Deal::new(144), Vec::from_iter(0..36));
         deal.shuffle(&mut stream(number, Purpose::Chance));
         stream(number, Purpose::Seat(9)).shuffle(&mut names);
-        let renamed: Vec<Kind> =
+        let renamed: Vec<TileKind> =
             deal.by_slot().iter().map(|&kind| names[usize::from(kind)]).collect();
         let play = |policy: fn() -> Policy, trials| {
             [deal.by_slot(), renamed.clone()]

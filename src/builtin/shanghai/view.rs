@@ -1,18 +1,18 @@
-//! What a player can see of a table.
+//! What a player can see of a tableau.
 
 use itertools::Itertools;
 
 use super::blockers::Blockers;
 use super::board::{Board, Slot};
-use super::deal::{Copies, Kind, Kinds, MAX_KINDS, members};
+use super::deal::{Copies, Kinds, MAX_KINDS, TileKind, members};
 use super::scan::Scan;
 use super::survey::{Counters, Survey};
-use super::table::{Pair, Table};
+use super::tableau::{Pair, Tableau};
 use crate::random::Stream;
 
 /// No answer depends on which hidden tile is where.
 pub struct View<'a, N> {
-    table: &'a Table<'a, N>,
+    tableau: &'a Tableau<'a, N>,
     /// By kind.
     free: &'a [Copies; MAX_KINDS],
     matching: [Kinds; 3],
@@ -30,15 +30,15 @@ const SHIFTS: [[u8; 4]; 256] = {
 };
 
 impl<'a, N> View<'a, N> {
-    /// `scan` is of the table as it stands, which has at most `LIMIT` kinds.
+    /// `scan` is of the tableau as it stands, which has at most `LIMIT` kinds.
     #[inline(always)]
-    pub fn new<const LIMIT: usize>(table: &'a Table<'a, N>, scan: &'a Scan) -> Self {
-        Self { table, free: &scan.free, matching: scan.matching::<LIMIT>() }
+    pub fn new<const LIMIT: usize>(tableau: &'a Tableau<'a, N>, scan: &'a Scan) -> Self {
+        Self { tableau, free: &scan.free, matching: scan.matching::<LIMIT>() }
     }
 
     #[inline(always)]
     pub fn board(&self) -> &'a Board {
-        self.table.board()
+        self.tableau.board()
     }
 
     /// The kinds with at least two free tiles, at least three, and four.
@@ -60,7 +60,7 @@ impl<'a, N> View<'a, N> {
     }
 
     /// The legal moves, in order of kind and then of slot.
-    pub fn pairs(&self) -> impl Iterator<Item = (Kind, Pair)> {
+    pub fn pairs(&self) -> impl Iterator<Item = (TileKind, Pair)> {
         members(self.matching[0]).flat_map(|kind| {
             let tiles = self.free_tiles(kind);
             let slots = (0..tiles.len()).map(move |index| tiles.slot(index));
@@ -69,46 +69,49 @@ impl<'a, N> View<'a, N> {
     }
 
     #[inline(always)]
-    pub fn free_tiles(&self, kind: Kind) -> FreeTiles {
+    pub fn free_tiles(&self, kind: TileKind) -> FreeTiles {
         let copies = self.free[usize::from(kind) % MAX_KINDS];
-        FreeTiles { slots: self.table.slots_of(kind), copies }
+        FreeTiles { slots: self.tableau.slots_of(kind), copies }
     }
 
     #[inline(always)]
     pub fn blockers(&self, slot: Slot) -> Blockers {
-        self.table.blockers(slot)
+        self.tableau.blockers(slot)
     }
 
     /// The kind of a tile with nothing on it.
     #[inline(always)]
-    pub fn kind(&self, slot: Slot) -> Option<Kind> {
-        self.blockers(slot).is_visible().then_some(self.table.kind(slot))
+    pub fn kind(&self, slot: Slot) -> Option<TileKind> {
+        self.blockers(slot).is_visible().then_some(self.tableau.kind(slot))
     }
 
     #[inline(always)]
-    pub fn census(&self, kind: Kind) -> Census {
+    pub fn census(&self, kind: TileKind) -> Census {
         Census::new(self.free_tiles(kind).len() as u16, self.holds_of(kind))
     }
 
     /// Makes `world` a game that looks like this one, with the hidden tiles dealt afresh.
-    pub fn imagine(&self, stream: &mut Stream, world: &mut Table<'_>) {
-        world.copy(self.table);
+    pub fn imagine(&self, stream: &mut Stream, world: &mut Tableau<'_>) {
+        world.copy(self.tableau);
         world.shuffle(Blockers::is_covered, stream);
     }
 
-    /// The same as a new table, which goes on counting.
-    pub fn imagined(&self, stream: &mut Stream) -> Table<'a, N>
+    /// The same as a new tableau, which goes on counting.
+    pub fn imagined(&self, stream: &mut Stream) -> Tableau<'a, N>
     where
         N: Counters + Clone,
     {
-        let mut world = self.table.clone();
+        let mut world = self.tableau.clone();
         world.shuffle(Blockers::is_covered, stream);
         world
     }
 
     #[inline(always)]
-    fn holds_of(&self, kind: Kind) -> [Blockers; 4] {
-        self.table.all_blockers().each_ref().map(|blockers| blockers[usize::from(kind) % MAX_KINDS])
+    fn holds_of(&self, kind: TileKind) -> [Blockers; 4] {
+        self.tableau
+            .all_blockers()
+            .each_ref()
+            .map(|blockers| blockers[usize::from(kind) % MAX_KINDS])
     }
 }
 
@@ -125,56 +128,56 @@ pub trait Seen {
     fn visible_beside(&self, slot: Slot) -> u8;
 
     /// The kind of a tile with nothing on it.
-    fn kind(&self, slot: Slot) -> Option<Kind>;
+    fn kind(&self, slot: Slot) -> Option<TileKind>;
 
     /// The slots of a kind's tiles with nothing on them.
-    fn visible_tiles(&self, kind: Kind) -> impl Iterator<Item = Slot>;
+    fn visible_tiles(&self, kind: TileKind) -> impl Iterator<Item = Slot>;
 
-    fn census(&self, kind: Kind) -> Census;
+    fn census(&self, kind: TileKind) -> Census;
 }
 
 impl Seen for View<'_, Survey> {
     #[inline(always)]
     fn board(&self) -> &Board {
-        self.table.board()
+        self.tableau.board()
     }
 
     #[inline(always)]
     fn row_length(&self, slot: Slot) -> u16 {
-        self.table.counters().row_length(self.board().rows[slot])
+        self.tableau.counters().row_length(self.board().rows[slot])
     }
 
     #[inline(always)]
     fn visible_beside(&self, slot: Slot) -> u8 {
-        self.table.counters().visible_beside(slot)
+        self.tableau.counters().visible_beside(slot)
     }
 
     fn pairs_taken(&self) -> usize {
         let there = |blockers: &[Blockers; MAX_KINDS]| {
             blockers.iter().map(|blockers| u8::from(!blockers.is_gone())).sum::<u8>()
         };
-        let left: usize = self.table.all_blockers().iter().map(there).map(usize::from).sum();
+        let left: usize = self.tableau.all_blockers().iter().map(there).map(usize::from).sum();
         (self.board().tiles() - left) / 2
     }
 
     #[inline(always)]
     fn blockers(&self, slot: Slot) -> Blockers {
-        self.table.blockers(slot)
+        self.tableau.blockers(slot)
     }
 
     #[inline(always)]
-    fn kind(&self, slot: Slot) -> Option<Kind> {
+    fn kind(&self, slot: Slot) -> Option<TileKind> {
         View::kind(self, slot)
     }
 
     #[inline(always)]
-    fn visible_tiles(&self, kind: Kind) -> impl Iterator<Item = Slot> {
-        let tiles = self.table.deal().slots_of(kind).into_iter().zip(self.holds_of(kind));
+    fn visible_tiles(&self, kind: TileKind) -> impl Iterator<Item = Slot> {
+        let tiles = self.tableau.deal().slots_of(kind).into_iter().zip(self.holds_of(kind));
         tiles.filter_map(|(slot, blockers)| blockers.is_visible().then_some(slot))
     }
 
     #[inline(always)]
-    fn census(&self, kind: Kind) -> Census {
+    fn census(&self, kind: TileKind) -> Census {
         View::census(self, kind)
     }
 }

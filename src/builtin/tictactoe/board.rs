@@ -1,7 +1,7 @@
 //! The rules, for boards whose squares fit in `N` words.
 
 use super::bits::Bits;
-use super::shape::Shape;
+use super::geometry::Geometry;
 use crate::cpu::{ones, with_isa};
 use crate::duel::{Diagram, Mark, Playout, Rules, Value, square_name};
 
@@ -27,7 +27,7 @@ struct Direction<const N: usize> {
 }
 
 pub struct Boards<const N: usize> {
-    pub shape: Shape,
+    pub geometry: Geometry,
     pub start: Position<N>,
     pub x_starts: bool,
     /// By board, its squares.
@@ -43,38 +43,39 @@ pub struct Boards<const N: usize> {
 }
 
 impl<const N: usize> Boards<N> {
-    pub fn new(shape: Shape) -> Self {
-        let Shape { width, height, line, gravity, .. } = shape;
+    pub fn new(geometry: Geometry) -> Self {
+        let Geometry { width, height, line, gravity, .. } = geometry;
         let fits_across = |x: usize| x + line <= width;
         let fits_down = |y: usize| y + line <= height;
         let mut directions = vec![
-            Direction { step: 1, starts: shape.select(|x, _| fits_across(x)) },
-            Direction { step: width, starts: shape.select(|_, y| fits_down(y)) },
+            Direction { step: 1, starts: geometry.select(|x, _| fits_across(x)) },
+            Direction { step: width, starts: geometry.select(|_, y| fits_down(y)) },
             Direction {
                 step: width + 1,
-                starts: shape.select(|x, y| fits_across(x) && fits_down(y)),
+                starts: geometry.select(|x, y| fits_across(x) && fits_down(y)),
             },
             Direction {
                 step: width - 1,
-                starts: shape.select(|x, y| x + 1 >= line && fits_down(y)),
+                starts: geometry.select(|x, y| x + 1 >= line && fits_down(y)),
             },
         ];
         directions.retain(|direction| direction.starts != Bits::NONE);
-        let open = (0..shape.squares()).collect();
-        let region = |board: usize| (board * shape.area()..(board + 1) * shape.area()).collect();
+        let open = (0..geometry.squares()).collect();
+        let region =
+            |board: usize| (board * geometry.area()..(board + 1) * geometry.area()).collect();
         let mut boards = Self {
-            shape,
+            geometry,
             start: Position { mine: Bits::NONE, theirs: Bits::NONE, open, won: [0; 2] },
             x_starts: true,
-            regions: (0..shape.boards).map(region).collect(),
+            regions: (0..geometry.boards).map(region).collect(),
             directions,
-            floor: shape.select(|_, y| !gravity || y + 1 == height),
-            symmetries: shape.symmetries(),
+            floor: geometry.select(|_, y| !gravity || y + 1 == height),
+            symmetries: geometry.symmetries(),
             lined: Vec::new(),
         };
-        if shape.boards == 1 && shape.area() <= MAX_TABULATED {
+        if geometry.boards == 1 && geometry.area() <= MAX_TABULATED {
             boards.lined =
-                (0..1 << shape.area()).map(|set| boards.has_line(ones(set).collect())).collect();
+                (0..1 << geometry.area()).map(|set| boards.has_line(ones(set).collect())).collect();
         }
         boards
     }
@@ -85,7 +86,7 @@ impl<const N: usize> Boards<N> {
             return lined;
         }
         let starts = |&Direction { step, starts }: &Direction<N>| {
-            (0..self.shape.line).fold(starts, |starts, index| starts & marks >> (index * step))
+            (0..self.geometry.line).fold(starts, |starts, index| starts & marks >> (index * step))
         };
         self.directions.iter().fold(Bits::NONE, |any, direction| any | starts(direction))
             != Bits::NONE
@@ -94,7 +95,11 @@ impl<const N: usize> Boards<N> {
     /// The open squares that are not above another.
     #[inline(always)]
     pub fn playable(&self, open: Bits<N>) -> Bits<N> {
-        if self.shape.gravity { open & (self.floor | !(open >> self.shape.width)) } else { open }
+        if self.geometry.gravity {
+            open & (self.floor | !(open >> self.geometry.width))
+        } else {
+            open
+        }
     }
 }
 
@@ -108,7 +113,7 @@ impl<const N: usize> Rules for Boards<N> {
 
     #[inline(always)]
     fn outcome(&self, position: &Position<N>) -> Option<Value> {
-        match position.won.map(|won| won >= self.shape.to_win) {
+        match position.won.map(|won| won >= self.geometry.to_win) {
             [true, _] => Some(Value::Win),
             [_, true] => Some(Value::Loss),
             _ => (position.open == Bits::NONE).then_some(Value::Draw),
@@ -130,19 +135,19 @@ impl<const N: usize> Rules for Boards<N> {
             won: [others, ours],
         };
         let board =
-            if self.shape.boards == 1 { 0 } else { usize::from(square) / self.shape.area() };
+            if self.geometry.boards == 1 { 0 } else { usize::from(square) / self.geometry.area() };
         let region = self.regions[board];
         if self.has_line(next.theirs & region) {
             next.open = next.open & !region;
-            next.won[usize::from(!self.shape.misere)] += 1;
+            next.won[usize::from(!self.geometry.misere)] += 1;
         }
         next
     }
 
     fn name(&self, _: &Position<N>, square: u16) -> String {
-        let (square, area) = (usize::from(square), self.shape.area());
-        let name = square_name(square % area, self.shape.width);
-        if self.shape.boards == 1 { name } else { format!("{}:{name}", square / area + 1) }
+        let (square, area) = (usize::from(square), self.geometry.area());
+        let name = square_name(square % area, self.geometry.width);
+        if self.geometry.boards == 1 { name } else { format!("{}:{name}", square / area + 1) }
     }
 
     /// Marks on a board that is won or full no longer matter.
@@ -169,7 +174,11 @@ impl<const N: usize> Rules for Boards<N> {
                 .has(square)
                 .then(|| Mark { is_dark: position.mine.has(square) == x_moves, size: 0.8 })
         };
-        Some(Diagram::new(self.shape.width, self.shape.height, (0..self.shape.squares()).map(mark)))
+        Some(Diagram::new(
+            self.geometry.width,
+            self.geometry.height,
+            (0..self.geometry.squares()).map(mark),
+        ))
     }
 
     fn square(&self, square: u16) -> Option<usize> {

@@ -2,16 +2,16 @@
 
 mod bits;
 mod board;
+mod geometry;
 mod pairing;
 mod position;
-mod shape;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
 use self::board::Boards;
-use self::shape::Shape;
+use self::geometry::Geometry;
 use crate::duel;
 use crate::duel::players;
 use crate::duel::solve::{self, SharedGame};
@@ -70,11 +70,11 @@ impl Game for TicTacToe {
     }
 
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
-        let shape = read_shape(settings)?;
-        if shape.squares() <= 64 {
-            prepare::<1>(shape, method, settings)
+        let geometry = read_shape(settings)?;
+        if geometry.squares() <= 64 {
+            prepare::<1>(geometry, method, settings)
         } else {
-            prepare::<WIDE>(shape, method, settings)
+            prepare::<WIDE>(geometry, method, settings)
         }
     }
 
@@ -83,12 +83,12 @@ impl Game for TicTacToe {
     }
 }
 
-fn read_shape(settings: &Settings<'_>) -> Result<Shape, Problem> {
+fn read_shape(settings: &Settings<'_>) -> Result<Geometry, Problem> {
     let [width, height, line, boards] =
         [WIDTH, HEIGHT, LINE, BOARDS].map(|parameter| settings.get(&parameter));
     let to_win = settings.optional(&TO_WIN).unwrap_or(boards as u8 / 2 + 1);
     let (gravity, misere) = (settings.get(&GRAVITY), settings.get(&MISERE));
-    let shape = Shape { width, height, line, boards, to_win, gravity, misere };
+    let geometry = Geometry { width, height, line, boards, to_win, gravity, misere };
     let blame = |suspects: &[Parameter<usize>], fault: String, cure: &str| {
         let written = suspects.iter().find(|&suspect| settings.is_written(suspect));
         settings.blame(written.unwrap_or(&LINE), Problem::new(fault).help(cure))
@@ -99,7 +99,7 @@ fn read_shape(settings: &Settings<'_>) -> Result<Shape, Problem> {
             in a grid, add `where = \"line <= max(width, height)\"`";
         return Err(blame(&[LINE, WIDTH, HEIGHT], fault, cure));
     }
-    let squares = shape.squares();
+    let squares = geometry.squares();
     if squares > MAX_SQUARES {
         let fault =
             format!("the boards have {squares} squares in all, and the limit is {MAX_SQUARES}");
@@ -109,20 +109,21 @@ fn read_shape(settings: &Settings<'_>) -> Result<Shape, Problem> {
         let problem = Problem::new(format!("`to_win` is {to_win}, and `boards` only {boards}"));
         return Err(settings.blame(&TO_WIN, problem.help("lower it, or add boards")));
     }
-    Ok(shape)
+    Ok(geometry)
 }
 
 fn prepare<const N: usize>(
-    shape: Shape,
+    geometry: Geometry,
     method: Method,
     settings: &Settings<'_>,
 ) -> Result<Work, Problem> {
-    let mut rules = Boards::<N>::new(shape);
+    let mut rules = Boards::<N>::new(geometry);
     if let Some(text) = settings.optional(&POSITION) {
         position::set_up(&mut rules, &text)
             .map_err(|problem| settings.blame(&POSITION, problem))?;
     }
-    let theory = (shape.boards > 1 && pairing::suits(&shape)).then_some(pairing::theory::<N> as _);
+    let theory =
+        (geometry.boards > 1 && pairing::suits(&geometry)).then_some(pairing::theory::<N> as _);
     duel::prepare_with(SharedGame::new(rules, theory), method, settings, |game, seat| {
         if seat.kind::<String>()? == PAIRING {
             pairing::player(game)

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::bits::Bits;
 use super::board::{Boards, Position};
-use super::shape::Shape;
+use super::geometry::Geometry;
 use crate::duel::Rules;
 use crate::duel::players::{Agent, Decision, Failure, Player, Traits};
 use crate::duel::solve::{SharedGame, Solution, Theory};
@@ -25,8 +25,8 @@ const RULE: &str = "Either player can answer on the board where the other has ju
     make a spare move when there is nothing to answer. Every line of that strategy was checked on \
     one board, for both seats: the opponent never wins a board.";
 
-pub fn suits(shape: &Shape) -> bool {
-    shape.area() <= MAX_AREA
+pub fn suits(geometry: &Geometry) -> bool {
+    geometry.area() <= MAX_AREA
 }
 
 /// One board, as its holder sees it.
@@ -62,7 +62,7 @@ impl<'a, const N: usize> Pairing<'a, N> {
     fn new(rules: &'a Boards<N>) -> Self {
         Self {
             rules,
-            one: Boards::new(Shape { boards: 1, to_win: 1, ..rules.shape }),
+            one: Boards::new(Geometry { boards: 1, to_win: 1, ..rules.geometry }),
             held: FxHashMap::default(),
         }
     }
@@ -74,7 +74,7 @@ impl<'a, const N: usize> Pairing<'a, N> {
     /// Whether the board is won, and if so whether by the holder.
     fn winner(&self, marks: Marks) -> Option<bool> {
         let has_line = |marks: u16| self.one.has_line(Bits([marks.into()]));
-        let misere = self.one.shape.misere;
+        let misere = self.one.geometry.misere;
         if has_line(marks.ours) { Some(!misere) } else { has_line(marks.theirs).then_some(misere) }
     }
 
@@ -98,11 +98,11 @@ impl<'a, const N: usize> Pairing<'a, N> {
 
     /// The boards still in play, as the side to move sees them.
     fn boards(&self, position: &Position<N>) -> Vec<(usize, Marks)> {
-        let area = self.rules.shape.area();
+        let area = self.rules.geometry.area();
         let part = |marks: Bits<N>, board: usize| {
             ((marks >> (board * area)).0[0] & ((1 << area) - 1)) as u16
         };
-        let open = (0..self.rules.shape.boards).filter(|&board| part(position.open, board) != 0);
+        let open = (0..self.rules.geometry.boards).filter(|&board| part(position.open, board) != 0);
         let marks = |board| Marks {
             ours: part(position.mine, board),
             theirs: part(position.theirs, board),
@@ -136,7 +136,7 @@ struct PairingPlayer<const N: usize>(Arc<SharedGame<Boards<N>>>);
 pub fn player<const N: usize>(
     game: &Arc<SharedGame<Boards<N>>>,
 ) -> Result<Box<dyn Player<Boards<N>>>, Problem> {
-    if !suits(&game.rules.shape) {
+    if !suits(&game.rules.geometry) {
         let fault = format!("the `pairing` player needs boards of at most {MAX_AREA} squares");
         return Err(Problem::new(fault).help("take smaller boards, or another kind"));
     }
@@ -161,7 +161,7 @@ impl<const N: usize> Agent<Boards<N>> for Pairing<'_, N> {
         decision: Decision<'_, Boards<N>>,
         moves: &mut Vec<u16>,
     ) -> Result<(), Failure> {
-        let area = self.rules.shape.area();
+        let area = self.rules.geometry.area();
         let boards = self.boards(decision.position);
         let loose = boards.iter().find(|&&(_, marks)| !self.holds(marks) && self.can_mend(marks));
         let answered = boards.iter().find(|&&(board, _)| {

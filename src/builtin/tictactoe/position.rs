@@ -8,17 +8,17 @@ const FORM: &str = "write X, O or - for each square, along the rows from the top
     as in `X-O/-X-/--- O`; the last letter is the side to move";
 
 pub fn set_up<const N: usize>(rules: &mut Boards<N>, text: &str) -> Result<(), Problem> {
-    let shape = rules.shape;
+    let geometry = rules.geometry;
     let letters = letters(text)?;
     let marks = |letter: char| {
-        (0..shape.squares())
+        (0..geometry.squares())
             .filter(|&square| letters.get(square) == Some(&letter))
             .collect::<Bits<N>>()
     };
     let (x, o) = (marks('X'), marks('O'));
     let refuse = |fault: String| Err(Problem::new(format!("`position` {fault}")).help(FORM));
     let last_word = text.split_whitespace().next_back().unwrap_or_default();
-    rules.x_starts = match letters.get(shape.squares()..) {
+    rules.x_starts = match letters.get(geometry.squares()..) {
         Some(&[side @ ('X' | 'O')]) if last_word.len() == 1 => side == 'X',
         Some([]) if x.len() == o.len() => true,
         Some([]) if x.len() == o.len() + 1 => false,
@@ -27,7 +27,7 @@ pub fn set_up<const N: usize>(rules: &mut Boards<N>, text: &str) -> Result<(), P
             return refuse(format!("has {x} X and {o} O, so whose turn it is cannot be told"));
         }
         _ => {
-            let (found, wanted) = (letters.len(), shape.squares());
+            let (found, wanted) = (letters.len(), geometry.squares());
             return refuse(format!("has {found} squares, and the game has {wanted}"));
         }
     };
@@ -45,7 +45,7 @@ pub fn set_up<const N: usize>(rules: &mut Boards<N>, text: &str) -> Result<(), P
                     .help("take one of them back"));
             }
             [false, false] => continue,
-            [is_mine, _] => position.won[usize::from(is_mine == shape.misere)] += 1,
+            [is_mine, _] => position.won[usize::from(is_mine == geometry.misere)] += 1,
         }
         position.open = position.open & !region;
     }
@@ -64,9 +64,10 @@ fn letters(text: &str) -> Result<Vec<char>, Problem> {
 }
 
 fn is_floating<const N: usize>(rules: &Boards<N>, marks: Bits<N>) -> bool {
-    let shape = rules.shape;
-    shape.gravity
+    let geometry = rules.geometry;
+    geometry.gravity
         && marks.squares().any(|square| {
-            square % shape.area() + shape.width < shape.area() && !marks.has(square + shape.width)
+            square % geometry.area() + geometry.width < geometry.area()
+                && !marks.has(square + geometry.width)
         })
 }

@@ -13,10 +13,10 @@ mod village;
 
 use itertools::Itertools;
 
-use self::deduction::{Lies, Table, VillageStyle};
+use self::deduction::{Lies, Scenario, VillageStyle};
 use self::exact::Exact;
 use self::metrics::METRICS;
-use self::rules::{Departures, Guard, Hunt, Rules, Seer, Start, WolvesWin};
+use self::rules::{Departures, FirstPhase, Guard, HouseRules, Hunt, Seer, WolvesWin};
 use self::simulate::Simulation;
 use self::village::{Role, Village};
 use crate::game::{Definition, Game, Method, Nature, Parameter, ParameterTable, Settings, Work};
@@ -48,7 +48,7 @@ const TRUSTED: Parameter<u32> = Parameter::whole(
 const WOLVES_WIN: Parameter<WolvesWin> =
     Parameter::choice("wolves_win", "whether wolves must equal the others or outnumber them")
         .titled("wolves win at");
-const RULES: Parameter<RuleSet> = Parameter::choice(
+const RULES: Parameter<Edition> = Parameter::choice(
     "rules",
     "the usual rules with random lynching, or what the published script does",
 );
@@ -75,7 +75,7 @@ const MADMEN: Parameter<u32> = Parameter::whole(
     "players who count as human, and win with the wolves",
 )
 .counting("madman");
-const STARTS: Parameter<Start> =
+const STARTS: Parameter<FirstPhase> =
     Parameter::choice("starts", "whether a lynch or an attack comes first").titled("starting by");
 const GUARD: Parameter<Guard> =
     Parameter::choice("guard", "whom a knight guards: anyone, or a seer who has spoken")
@@ -113,7 +113,7 @@ const DEPARTURES: [Parameter<bool>; 3] = [
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
-enum RuleSet {
+enum Edition {
     Standard,
     Blog,
 }
@@ -148,11 +148,11 @@ impl Game for Werewolf {
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
         let mut rules = read_rules(settings)?;
         let village = read_village(settings, &rules)?;
-        if let Some(table) = read_table(settings, &rules, &village)? {
+        if let Some(scenario) = read_scenario(settings, &rules, &village)? {
             return Ok(if method == Method::Exact {
-                Work::Compute(Box::new(table))
+                Work::Compute(Box::new(scenario))
             } else {
-                Work::Sample(Box::new(table))
+                Work::Sample(Box::new(scenario))
             });
         }
         if rules.seer == Seer::Best {
@@ -166,9 +166,9 @@ impl Game for Werewolf {
     }
 }
 
-fn read_rules(settings: &Settings<'_>) -> Result<Rules, Problem> {
+fn read_rules(settings: &Settings<'_>) -> Result<HouseRules, Problem> {
     let (is_blog, flags) =
-        (settings.get(&RULES) == RuleSet::Blog, settings.table(DEPARTURES_TABLE));
+        (settings.get(&RULES) == Edition::Blog, settings.table(DEPARTURES_TABLE));
     if let Some(flag) =
         DEPARTURES.iter().find(|&flag| is_blog && flags.is_written(flag) && !flags.get(flag))
     {
@@ -195,13 +195,13 @@ fn read_rules(settings: &Settings<'_>) -> Result<Rules, Problem> {
         }
         let additions = [
             (VILLAGE.name(), settings.get(&VILLAGE) != VillageStyle::Trusting),
-            (STARTS.name(), settings.get(&STARTS) != Start::Day),
+            (STARTS.name(), settings.get(&STARTS) != FirstPhase::Day),
         ];
         if let Some((name, _)) = additions.into_iter().find(|&(_, is_changed)| is_changed) {
             return Err(settings.blame_field(name, refuse(&format!("no other `{name}`"))));
         }
     }
-    Ok(Rules {
+    Ok(HouseRules {
         wolves_win: settings.get(&WOLVES_WIN),
         hunt: settings.get(&HUNT),
         seer,
@@ -212,7 +212,7 @@ fn read_rules(settings: &Settings<'_>) -> Result<Rules, Problem> {
     })
 }
 
-fn read_village(settings: &Settings<'_>, rules: &Rules) -> Result<Village, Problem> {
+fn read_village(settings: &Settings<'_>, rules: &HouseRules) -> Result<Village, Problem> {
     let [players, wolves, knights, trusted] =
         [PLAYERS, WOLVES, KNIGHTS, TRUSTED].map(|parameter| settings.get(&parameter));
     let seers = u32::from(rules.seer != Seer::None);
@@ -255,11 +255,11 @@ fn read_village(settings: &Settings<'_>, rules: &Rules) -> Result<Village, Probl
 }
 
 /// `None` if nobody lies or deduces.
-fn read_table(
+fn read_scenario(
     settings: &Settings<'_>,
-    rules: &Rules,
+    rules: &HouseRules,
     counts: &Village,
-) -> Result<Option<Table>, Problem> {
+) -> Result<Option<Scenario>, Problem> {
     let (village, lies) = (settings.get(&VILLAGE), settings.get(&LIES));
     let [mediums, madmen] = [MEDIUMS, MADMEN].map(|role| settings.get(&role));
     if lies == Lies::None && village == VillageStyle::Trusting {
@@ -294,7 +294,7 @@ fn read_table(
                 villagers,
                 counts[Role::Trusted],
             ];
-            Ok(Some(Table {
+            Ok(Some(Scenario {
                 cards: cards.map(|count| count as u8),
                 rules: rules.clone(),
                 village,

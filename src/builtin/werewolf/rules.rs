@@ -44,7 +44,7 @@ pub enum Guard {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
-pub enum Start {
+pub enum FirstPhase {
     Day,
     Night,
 }
@@ -58,8 +58,8 @@ pub struct Departures {
 }
 
 #[derive(Clone, Debug)]
-pub struct Rules {
-    pub starts: Start,
+pub struct HouseRules {
+    pub starts: FirstPhase,
     pub guard: Guard,
     pub wolves_win: WolvesWin,
     pub hunt: Hunt,
@@ -122,7 +122,7 @@ fn any_of(roles: &[Role], village: &Village) -> bool {
     roles.iter().any(|&role| village[role] > 0)
 }
 
-impl Rules {
+impl HouseRules {
     pub fn timing(&self) -> Option<&Timing> {
         self.timing.as_deref().map(LazyLock::force)
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use strum::VariantArray;
 
 use super::metrics::{METRICS, row};
-use super::rules::{Event, Rules, Start, Winner};
+use super::rules::{Event, FirstPhase, HouseRules, Winner};
 use super::scene::{counted, ending, seated};
 use super::village::{Card, Role, Village};
 use crate::game::{Columns, Metric, Monitor, Replay, Sampler, Scene, Stop};
@@ -16,7 +16,7 @@ use crate::random::{Purpose, Stream, Trial};
 const MAX_SEATED: u32 = 40;
 
 pub struct Simulation {
-    pub rules: Rules,
+    pub rules: HouseRules,
     pub village: Village,
 }
 
@@ -32,7 +32,7 @@ impl Simulation {
         let mut village = self.village;
         let mut dice = trial.stream(Purpose::Chance);
         let mut days = 0u32;
-        if self.rules.starts == Start::Night
+        if self.rules.starts == FirstPhase::Night
             && let Some(winner) = self.half_day(false, &mut village, &mut dice, tell, &mut watch)
         {
             return (winner, days);

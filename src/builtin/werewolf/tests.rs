@@ -10,7 +10,7 @@ use crate::game::{Columns, Monitor, Quantity, Sampler};
 struct Plain {
     players: Vec<Person>,
     revealed: bool,
-    rules: Rules,
+    rules: HouseRules,
 }
 
 #[derive(Clone, Copy)]
@@ -114,13 +114,13 @@ impl Plain {
     }
 }
 
-pub fn standard(wolves_win: WolvesWin, hunt: Hunt, seer: Seer) -> Rules {
-    Rules {
+pub fn standard(wolves_win: WolvesWin, hunt: Hunt, seer: Seer) -> HouseRules {
+    HouseRules {
         wolves_win,
         hunt,
         seer,
         departures: Departures::default(),
-        starts: Start::Day,
+        starts: FirstPhase::Day,
         guard: Guard::Anyone,
         timing: None,
     }
@@ -203,7 +203,7 @@ fn a_lone_wolf_among_ten_thousand_follows_the_product_formula() {
 
 #[test]
 fn sampling_agrees_with_the_exact_method() {
-    let script = |wolves_win| Rules {
+    let script = |wolves_win| HouseRules {
         departures: Departures { lynch: true, guard: true, ending: true },
         ..standard(wolves_win, Hunt::Anyone, Seer::None)
     };

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::exact::{Paths, Walk};
-use super::rules::{LazyTiming, Rules, Seer, Start, Timing, Winner, speak};
+use super::exact::{PathDice, Paths};
+use super::rules::{FirstPhase, HouseRules, LazyTiming, Seer, Timing, Winner, speak};
 use super::village::{Role, Village};
 
 pub const MAX_PLAYERS: u32 = 40;
@@ -17,7 +17,7 @@ const MAX_MORNINGS_TOLD: usize = 8;
 
 struct Planner {
     /// Under these the seer never begins to speak.
-    rules: Rules,
+    rules: HouseRules,
     /// The village's chance from each morning, once the seer has spoken or not.
     values: FxHashMap<Village, f64>,
     speeches: FxHashSet<Village>,
@@ -26,17 +26,17 @@ struct Planner {
 type Masses = IndexMap<Village, f64, FxBuildHasher>;
 
 /// The best timing for a game that begins with `start`, worked out when it is first needed.
-pub fn plan_lazily(rules: &Rules, start: Village) -> LazyTiming {
-    let rules = Rules { seer: Seer::None, timing: None, ..rules.clone() };
+pub fn plan_lazily(rules: &HouseRules, start: Village) -> LazyTiming {
+    let rules = HouseRules { seer: Seer::None, timing: None, ..rules.clone() };
     Arc::new(LazyLock::new(Box::new(move || plan(rules, start))))
 }
 
-fn plan(rules: Rules, start: Village) -> Timing {
+fn plan(rules: HouseRules, start: Village) -> Timing {
     let mut planner =
         Planner { rules, values: FxHashMap::default(), speeches: FxHashSet::default() };
     match planner.rules.starts {
-        Start::Day => planner.day(start),
-        Start::Night => planner.night(start),
+        FirstPhase::Day => planner.day(start),
+        FirstPhase::Night => planner.night(start),
     };
     Timing { in_words: planner.in_words(start), speeches: planner.speeches }
 }
@@ -50,7 +50,7 @@ impl Planner {
     fn outcomes(&self, from: Village, is_day: bool) -> Vec<(Village, Option<Winner>, f64)> {
         let (mut paths, mut found) = (Paths::default(), Vec::new());
         loop {
-            let (mut to, mut dice) = (from, Walk::<f64>::new(&mut paths));
+            let (mut to, mut dice) = (from, PathDice::<f64>::new(&mut paths));
             let winner = self.rules.half_day(is_day, &mut to, &mut dice, &mut |_| {});
             found.push((to, winner, dice.chance.numerator / dice.chance.denominator));
             if !paths.advance() {
@@ -110,7 +110,7 @@ impl Planner {
             next
         };
         let (mut silent, mut mornings) = (Masses::from_iter([(start, 1.0)]), Vec::new());
-        if self.rules.starts == Start::Day {
+        if self.rules.starts == FirstPhase::Day {
             silent = step(silent, true);
         }
         while mornings.len() < MAX_MORNINGS_TOLD && !silent.is_empty() {

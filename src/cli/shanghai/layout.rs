@@ -9,7 +9,7 @@ use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::builtin::shanghai::layout::{self, Layout};
-use crate::builtin::shanghai::sketch::{self, Facts};
+use crate::builtin::shanghai::sketch::{self, LayoutFacts};
 use crate::english::counted;
 use crate::input::{Problem, Source};
 use crate::report::scene;
@@ -22,11 +22,11 @@ const MAX_STEM_BYTES: usize = 100;
 #[derive(clap::Args)]
 pub struct LayoutCommand {
     #[command(subcommand)]
-    action: Action,
+    action: LayoutAction,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum LayoutAction {
     /// Give a layout's facts, and draw it
     Show {
         /// A built-in name, a file, or FILE#NAME for one of a file's layouts
@@ -51,8 +51,8 @@ enum Action {
 impl LayoutCommand {
     pub fn run(&self) -> anyhow::Result<()> {
         match &self.action {
-            Action::Show { file, json, picture } => show(file, *json, picture.as_deref()),
-            Action::Import { file, out } => import(file, out.as_deref()),
+            LayoutAction::Show { file, json, picture } => show(file, *json, picture.as_deref()),
+            LayoutAction::Import { file, out } => import(file, out.as_deref()),
         }
     }
 }
@@ -69,12 +69,12 @@ fn show(name: &str, json: bool, picture: Option<&Path>) -> anyhow::Result<()> {
     }
     if json {
         return print(&serde_json::to_string_pretty(
-            &layouts.into_iter().map(Facts::of).collect_vec(),
+            &layouts.into_iter().map(LayoutFacts::of).collect_vec(),
         )?);
     }
     let describe = |layout: Layout| {
         let drawing = sketch::text(&layout);
-        let Facts { name, tiles, free, layers, centre } = Facts::of(layout);
+        let LayoutFacts { name, tiles, free, layers, centre } = LayoutFacts::of(layout);
         format!(
             "{}: {tiles} tiles on {}, {free} free at the start\ncentre: {}\n\n{drawing}",
             name.replace(char::is_control, " "),

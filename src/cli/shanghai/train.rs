@@ -9,7 +9,7 @@ use anyhow::Context;
 use itertools::Itertools;
 use tempfile::NamedTempFile;
 
-use crate::builtin::shanghai::{BATCH, Board, Checkpoint, Network, Plan, Training, layout};
+use crate::builtin::shanghai::{BATCH, Board, Checkpoint, Network, Training, TrainingPlan, layout};
 use crate::english::count;
 use crate::input::{Problem, Source, read_binary};
 use crate::terminal::inputs::{Threads, whole};
@@ -79,7 +79,7 @@ impl Train {
         Ok(())
     }
 
-    fn plan(&self) -> Result<Plan, Problem> {
+    fn plan(&self) -> Result<TrainingPlan, Problem> {
         if self.out.is_dir() || self.out.file_name().is_none() {
             let problem = Problem::new(format!("`{}` is a folder", self.out.display()));
             return Err(problem.help("give `--out` a file, such as mine.weights"));
@@ -89,12 +89,12 @@ impl Train {
             return Err(problem.help(format!("give `--keep` numbers from 1 to {}", self.games)));
         }
         let start = match self.from.as_deref() {
-            None => Plan::first_weights(self.seed),
+            None => TrainingPlan::first_weights(self.seed),
             Some(BUILT_IN) => Network::clone(&Network::preset()),
             Some(name) => Network::from_bytes(name, &read_binary(Path::new(name))?)?,
         };
         let boards = self.layout.iter().map(|text| board_and_share(text)).try_collect()?;
-        Ok(Plan { boards, games: self.games, seed: self.seed, rate: self.rate, start })
+        Ok(TrainingPlan { boards, games: self.games, seed: self.seed, rate: self.rate, start })
     }
 
     /// `mine.weights` keeps `mine-2000.weights`.
@@ -116,7 +116,7 @@ fn board_and_share(text: &str) -> Result<(Board, u32), Problem> {
     Ok((Board::new(layout::only(name, layouts)?), share))
 }
 
-fn resume(path: &Path, plan: &Plan) -> Result<Checkpoint, Problem> {
+fn resume(path: &Path, plan: &TrainingPlan) -> Result<Checkpoint, Problem> {
     if !path.exists() {
         return Ok(Checkpoint::new(plan));
     }
@@ -137,7 +137,7 @@ fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
 
 /// `results` has each recent game's board, and its chance of being won.
 fn progress(
-    plan: &Plan,
+    plan: &TrainingPlan,
     games: u64,
     began: Instant,
     results: impl Iterator<Item = (usize, f32)>,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{CANDIDATES, PerCandidate, candidates, posteriors};
-use crate::builtin::memory::generator::{self, Generator, MAX_RUN, Name};
+use crate::builtin::memory::generator::{self, Generator, GeneratorKind, MAX_RUN};
 use crate::builtin::memory::observer::Observer;
 use crate::builtin::memory::sequence::{LENGTH, Symbol, scene, spell};
 use crate::game::{
@@ -88,8 +88,11 @@ impl Inference {
     }
 
     fn row(&self, bits: PerCandidate<f64>) -> [f64; 3] {
-        let name =
-            if self.generator.name == Name::SortedBag { Name::Bag } else { self.generator.name };
+        let name = if self.generator.name == GeneratorKind::SortedBag {
+            GeneratorKind::Bag
+        } else {
+            self.generator.name
+        };
         let truth = CANDIDATES
             .iter()
             .position(|&candidate| candidate == name)

@@ -7,14 +7,14 @@ use crate::input::{Place, Problem};
 
 const SEPARATORS: &str = ",;、。・·/|→>-–—.\"";
 
-pub struct Line {
+pub struct InputLine {
     pub number: usize,
     pub place: Place,
     /// At first what stands between the separators, and once the line is split its symbols.
     pub tokens: Vec<String>,
 }
 
-impl Line {
+impl InputLine {
     pub fn read(row: Row) -> Result<Self, Problem> {
         let refuse = |fault: &str, cure: &str| Err(row.place.problem(fault).help(cure));
         let folded: Vec<String> = row.cells.iter().map(fold).collect();

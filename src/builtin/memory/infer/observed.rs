@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::line::Line;
+use super::line::InputLine;
 use super::split::{self, NAME_THEM};
 use crate::builtin::memory::sequence::Symbol;
 use crate::input::{Problem, Source, table};
@@ -15,7 +15,7 @@ pub enum Alphabet {
     Names(Vec<String>),
 }
 
-pub struct Observed {
+pub struct Observations {
     /// The size of the alphabet.
     pub symbols: usize,
     /// The symbols that came, by number.
@@ -26,7 +26,7 @@ pub struct Observed {
     pub extended: usize,
 }
 
-impl Observed {
+impl Observations {
     pub fn read(source: &Arc<Source>, alphabet: &Alphabet) -> Result<Self, Problem> {
         let mut lines = read_lines(source)?;
         let symbols = match alphabet {
@@ -52,9 +52,9 @@ impl Observed {
 }
 
 /// The lines that have something on them.
-fn read_lines(source: &Arc<Source>) -> Result<Vec<Line>, Problem> {
-    let lines: Vec<Line> = table::rows(source)
-        .map(|row| Line::read(row?))
+fn read_lines(source: &Arc<Source>) -> Result<Vec<InputLine>, Problem> {
+    let lines: Vec<InputLine> = table::rows(source)
+        .map(|row| InputLine::read(row?))
         .filter_ok(|line| !line.tokens.is_empty())
         .try_collect()?;
     if lines.is_empty() {
@@ -94,7 +94,7 @@ mod tests {
         } else {
             Alphabet::Names(names.split(',').map(String::from).collect())
         };
-        let observed = Observed::read(&Source::new("s.txt", text), &alphabet)
+        let observed = Observations::read(&Source::new("s.txt", text), &alphabet)
             .map_err(|problem| problem.to_string())?;
         Ok(observed.sequences.into_iter().map(|(_, sequence)| sequence).collect())
     }

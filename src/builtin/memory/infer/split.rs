@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::line::{Line, fold};
+use super::line::{InputLine, fold};
 use crate::builtin::memory::generator::MAX_SYMBOLS;
 use crate::input::{Place, Problem, list};
 
@@ -11,13 +11,13 @@ pub const NAME_THEM: &str =
     "name the symbols with `--alphabet`, as in `--alphabet red,green,blue,gold`";
 
 /// Takes each character for a symbol, or else each word, whichever fits an alphabet of this size.
-pub fn by_guess(lines: &mut [Line], size: usize) -> Result<(), Problem> {
-    let letters = |line: &Line| {
+pub fn by_guess(lines: &mut [InputLine], size: usize) -> Result<(), Problem> {
+    let letters = |line: &InputLine| {
         line.tokens.iter().flat_map(|token| token.chars()).map(String::from).collect_vec()
     };
     let by_letter = census(lines, letters);
     let by_word = census(lines, |line| line.tokens.clone());
-    let has_words = |line: &&Line| {
+    let has_words = |line: &&InputLine| {
         line.tokens.len() > 1 && line.tokens.iter().any(|token| token.chars().count() > 1)
     };
     let wordy = lines.iter().find(has_words);
@@ -44,10 +44,13 @@ struct Sightings<'a> {
     first_line: &'a Place,
 }
 
-type Census<'a> = IndexMap<String, Sightings<'a>>;
+type SymbolCounts<'a> = IndexMap<String, Sightings<'a>>;
 
-fn census<'a>(lines: &'a [Line], symbols: impl Fn(&Line) -> Vec<String>) -> Census<'a> {
-    let mut found = Census::new();
+fn census<'a>(
+    lines: &'a [InputLine],
+    symbols: impl Fn(&InputLine) -> Vec<String>,
+) -> SymbolCounts<'a> {
+    let mut found = SymbolCounts::new();
     for line in lines {
         for symbol in symbols(line) {
             found.entry(symbol).or_insert(Sightings { count: 0, first_line: &line.place }).count +=
@@ -58,7 +61,7 @@ fn census<'a>(lines: &'a [Line], symbols: impl Fn(&Line) -> Vec<String>) -> Cens
 }
 
 /// Points at the rarest symbol, which is the likeliest slip.
-fn too_many(found: &Census<'_>, size: usize) -> Problem {
+fn too_many(found: &SymbolCounts<'_>, size: usize) -> Problem {
     let count = found.len();
     let (rarest, sightings) = found
         .iter()
@@ -73,7 +76,7 @@ fn too_many(found: &Census<'_>, size: usize) -> Problem {
 }
 
 /// Cuts each token into the names given, and gives the size of the alphabet.
-pub fn by_names(lines: &mut [Line], names: &[String]) -> Result<usize, Problem> {
+pub fn by_names(lines: &mut [InputLine], names: &[String]) -> Result<usize, Problem> {
     let names = names.iter().map(|name| fold(name.trim())).collect_vec();
     if !(2..=MAX_SYMBOLS as usize).contains(&names.len())
         || !names.iter().all_unique()

@@ -5,11 +5,11 @@
 
 mod last;
 mod order;
-mod table;
+mod transposition;
 
 use self::order::Candidates;
 pub use self::order::MAX_EMPTIES;
-use self::table::{Bounds, Table};
+use self::transposition::{Bounds, TranspositionTable};
 use super::board::{Board, MAX_SCORE, Move, NO_SCORE, PASS};
 use super::midgame::{self, INFINITY};
 use crate::cpu::{Isa, ones, with_isa};
@@ -29,7 +29,7 @@ const REPORTED: u32 = 18;
 pub struct Exhausted;
 
 pub struct Endgame<'a> {
-    table: Table,
+    table: TranspositionTable,
     pub nodes: u64,
     max_nodes: u64,
     monitor: Monitor<'a>,
@@ -38,7 +38,12 @@ pub struct Endgame<'a> {
 impl<'a> Endgame<'a> {
     /// A solver for positions with up to about this many empty squares.
     pub fn new(empties: u32, max_nodes: u64) -> Self {
-        Self { table: Table::new(empties), nodes: 0, max_nodes, monitor: Monitor::NONE }
+        Self {
+            table: TranspositionTable::new(empties),
+            nodes: 0,
+            max_nodes,
+            monitor: Monitor::NONE,
+        }
     }
 
     /// Reports the share of its budget that it has used. A run that is cancelled has none left.

@@ -23,7 +23,7 @@ const ESCAPED: &[char] = &[
     ' ', '\n', '"', '\'', '$', '`', '&', '|', ';', '<', '>', '(', ')', '[', ']', '*', '?', '#', '!',
 ];
 
-pub struct Engine {
+pub struct GtpEngine {
     process: Child,
     lines: Receiver<String>,
     /// Sent once, when its standard error closes.
@@ -32,9 +32,9 @@ pub struct Engine {
 }
 
 /// An answer's first line, without its `=` or `?`.
-pub type Reply = Result<String, String>;
+pub type GtpReply = Result<String, String>;
 
-impl Engine {
+impl GtpEngine {
     pub fn start(words: &[String]) -> io::Result<Self> {
         let mut command = Command::new(&words[0]);
         command
@@ -67,8 +67,8 @@ impl Engine {
         &mut self,
         command: &str,
         timeout: Duration,
-        wanted: fn(&Reply) -> bool,
-    ) -> Result<Reply, Failure> {
+        wanted: fn(&GtpReply) -> bool,
+    ) -> Result<GtpReply, Failure> {
         let input = self.process.stdin.as_mut().ok_or(Failure::Crash)?;
         input.write_all(format!("{command}\n").as_bytes()).map_err(|_| Failure::Crash)?;
         let deadline = Instant::now() + timeout;
@@ -141,7 +141,7 @@ fn split(command: &str) -> Option<Vec<String>> {
 }
 
 /// `None` for a line that begins no answer, such as a banner's `=====`.
-fn reply(line: &str) -> Option<Reply> {
+fn reply(line: &str) -> Option<GtpReply> {
     let (mark, rest) = line.split_at_checked(1)?;
     let text = rest.trim().to_owned();
     match mark {
@@ -152,7 +152,7 @@ fn reply(line: &str) -> Option<Reply> {
     }
 }
 
-impl Drop for Engine {
+impl Drop for GtpEngine {
     fn drop(&mut self) {
         self.stop();
     }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::engine::{self, Engine, Reply};
+use super::engine::{self, GtpEngine, GtpReply};
 use crate::builtin::othello::board::{Move, PASS};
 use crate::builtin::othello::notation;
 use crate::builtin::othello::rules::Reversi;
@@ -36,10 +36,10 @@ pub fn parameters() -> [Field; 3] {
 /// The running engines of one name that no game is using. Every cell draws on them, so one is
 /// started only when a thread finds none.
 #[derive(Default)]
-struct Pool(Mutex<Vec<Engine>>);
+struct Pool(Mutex<Vec<GtpEngine>>);
 
 impl Pool {
-    fn idle(&self) -> MutexGuard<'_, Vec<Engine>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<GtpEngine>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -80,12 +80,12 @@ impl Gtp {
     }
 
     /// A new engine, with an empty board.
-    fn start(&self, command: &[String]) -> Result<Engine, Problem> {
+    fn start(&self, command: &[String]) -> Result<GtpEngine, Problem> {
         let refuse = |cause: String| self.no_start.clone().help(cause);
-        let mut engine = Engine::start(command)
+        let mut engine = GtpEngine::start(command)
             .map_err(|error| refuse(format!("`{}` cannot be run: {error}", command[0])))?;
         // These commands have empty answers, which tells them from a banner that starts with `=`.
-        let is_answer = |reply: &Reply| !reply.as_ref().is_ok_and(|text| text.contains(' '));
+        let is_answer = |reply: &GtpReply| !reply.as_ref().is_ok_and(|text| text.contains(' '));
         for step in ["boardsize 8", "clear_board"] {
             let cause = match engine.send(step, self.startup, is_answer) {
                 Ok(Ok(_)) => continue,
@@ -125,7 +125,7 @@ impl Player<Reversi> for Gtp {
 struct Session<'a> {
     player: &'a Gtp,
     /// One that has forfeited is not put back, and so ends.
-    engine: Option<Engine>,
+    engine: Option<GtpEngine>,
     /// How many plies of this game the engine knows.
     told: usize,
 }

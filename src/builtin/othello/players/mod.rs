@@ -15,7 +15,7 @@ use self::strong::Strong;
 use super::evaluation::{self, Evaluation, SCORE, SQUARES};
 use super::rules::Reversi;
 use super::solve::MAX_PERFECT_EMPTIES;
-use super::weights::{Squares, USUAL_POINTS, Weights};
+use super::weights::{SquareWeights, USUAL_POINTS, Weights};
 use crate::duel::players::{self, DEPTH, NODES, PRUNING, Player, Usual};
 use crate::duel::solve::SharedGame;
 use crate::duel::{OPENING_PLIES, Rules};
@@ -48,7 +48,7 @@ const fn weight(name: &'static str, index: usize, help: &'static str) -> Paramet
 /// The levels are `search` with other defaults.
 #[derive(Clone, Copy, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "snake_case")]
-enum Kind {
+enum PlayerKind {
     Random,
     FirstLegal,
     Search,
@@ -76,13 +76,13 @@ pub fn kinds() -> Vec<TableKind> {
         ]
         .concat()
     };
-    let declare = |&kind: &Kind| {
+    let declare = |&kind: &PlayerKind| {
         let fields = match kind {
-            Kind::Random => return Usual::Random.declare(),
-            Kind::FirstLegal => return Usual::FirstLegal.declare(),
-            Kind::Mcts => return Usual::Mcts.declare(),
-            Kind::Perfect => return Usual::Perfect.declare(),
-            Kind::Formula => {
+            PlayerKind::Random => return Usual::Random.declare(),
+            PlayerKind::FirstLegal => return Usual::FirstLegal.declare(),
+            PlayerKind::Mcts => return Usual::Mcts.declare(),
+            PlayerKind::Perfect => return Usual::Perfect.declare(),
+            PlayerKind::Formula => {
                 let fields = [
                     DEPTH.field(),
                     PRUNING.field(),
@@ -94,21 +94,21 @@ pub fn kinds() -> Vec<TableKind> {
                 ];
                 return TableKind::new(kind.into(), fields).open(evaluation::constants);
             }
-            Kind::Search => search(DEPTH.field(), Finish::None),
-            Kind::Level0 => search(depth(1), Finish::None),
-            Kind::Level1 => search(depth(2), Finish::None),
-            Kind::Level2 => search(depth(3), Finish::None),
-            Kind::Level3 => search(depth(3), Finish::WinRatio),
-            Kind::Strong => vec![
+            PlayerKind::Search => search(DEPTH.field(), Finish::None),
+            PlayerKind::Level0 => search(depth(1), Finish::None),
+            PlayerKind::Level1 => search(depth(2), Finish::None),
+            PlayerKind::Level2 => search(depth(3), Finish::None),
+            PlayerKind::Level3 => search(depth(3), Finish::WinRatio),
+            PlayerKind::Strong => vec![
                 depth(6),
                 endgame(Finish::Exact),
                 EMPTIES.field().with_default(Value::Whole(14)),
             ],
-            Kind::Gtp => gtp::parameters().into(),
+            PlayerKind::Gtp => gtp::parameters().into(),
         };
         TableKind::new(kind.into(), fields)
     };
-    Kind::VARIANTS.iter().map(declare).collect()
+    PlayerKind::VARIANTS.iter().map(declare).collect()
 }
 
 pub fn make(
@@ -116,30 +116,36 @@ pub fn make(
     seat: &Settings<'_>,
 ) -> Result<Box<dyn Player<Reversi>>, Problem> {
     match seat.kind()? {
-        Kind::Random | Kind::FirstLegal | Kind::Mcts => players::usual(game, seat),
-        Kind::Perfect => {
+        PlayerKind::Random | PlayerKind::FirstLegal | PlayerKind::Mcts => {
+            players::usual(game, seat)
+        }
+        PlayerKind::Perfect => {
             check_within_reach(&game.rules, &seat.top())?;
             players::usual(game, seat)
         }
-        Kind::Search | Kind::Level0 | Kind::Level1 | Kind::Level2 | Kind::Level3 => {
+        PlayerKind::Search
+        | PlayerKind::Level0
+        | PlayerKind::Level1
+        | PlayerKind::Level2
+        | PlayerKind::Level3 => {
             let weights = Weights::new(WEIGHTS.map(|weight| seat.get(&weight)));
             let search = players::search(Arc::clone(game), seat)?;
-            let search = match seat.optional(&SQUARES).map(|points| Squares::new(&points)) {
+            let search = match seat.optional(&SQUARES).map(|points| SquareWeights::new(&points)) {
                 Some(squares) => search
                     .judging_by(move |_, &board| weights.estimate(board) + squares.estimate(board)),
                 None => search.judging_by(move |_, &board| weights.estimate(board)),
             };
             Ok(with_endgame(Box::new(search), seat))
         }
-        Kind::Formula => {
+        PlayerKind::Formula => {
             let evaluation = Evaluation::read(seat)?;
             let mut search = players::search(Arc::clone(game), seat)?
                 .judging_by(move |_, &board| evaluation.estimate(board));
             search.formula = seat.optional(&SCORE);
             Ok(with_endgame(Box::new(search), seat))
         }
-        Kind::Strong => Ok(with_endgame(Box::new(Strong { depth: seat.get(&DEPTH) }), seat)),
-        Kind::Gtp => Ok(Box::new(Gtp::read(game, seat)?)),
+        PlayerKind::Strong => Ok(with_endgame(Box::new(Strong { depth: seat.get(&DEPTH) }), seat)),
+        PlayerKind::Gtp => Ok(Box::new(Gtp::read(game, seat)?)),
     }
 }
 

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::heap::{HIDDEN, Heap, Sight};
 use super::moves::Moves;
-use crate::builtin::shanghai::deal::Kind;
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::deal::TileKind;
+use crate::builtin::shanghai::tableau::Pair;
 
 /// At these limits a game takes about a fifth of a second. A key has room for 28 tiles.
 const MAX_TILES: usize = 24;
@@ -93,7 +93,7 @@ fn unseen(heap: &Heap<'_>) -> [u8; MAX_TILES / 4] {
 /// The same for positions that differ only in the names of their kinds.
 fn key(heap: &Heap<'_>) -> u128 {
     let (mut names, mut named) = ([None; MAX_TILES / 4], 0_u8);
-    let mut digit = |kind: Kind| {
+    let mut digit = |kind: TileKind| {
         let name = names[usize::from(kind)].get_or_insert_with(|| {
             named += 1;
             named

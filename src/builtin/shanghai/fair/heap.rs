@@ -5,18 +5,18 @@ use arrayvec::ArrayVec;
 use crate::builtin::shanghai::blockers::{Blocker, Blockers};
 use crate::builtin::shanghai::board::{Board, Slot};
 use crate::builtin::shanghai::by_slot::BySlot;
-use crate::builtin::shanghai::deal::{Kind, MAX_KINDS};
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::deal::{MAX_KINDS, TileKind};
+use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::View;
 use crate::random::Stream;
 
 /// Stands in for the kind of a tile that is covered or gone.
-pub const HIDDEN: Kind = MAX_KINDS as Kind;
+pub const HIDDEN: TileKind = MAX_KINDS as TileKind;
 
 #[derive(Clone)]
 pub struct Heap<'a> {
     pub board: &'a Board,
-    pub kinds: BySlot<Kind>,
+    pub kinds: BySlot<TileKind>,
     pub blockers: BySlot<Blockers>,
     /// By kind, the tiles that are not gone.
     pub left: [u8; MAX_KINDS],
@@ -24,7 +24,7 @@ pub struct Heap<'a> {
 
 impl<'a> Heap<'a> {
     /// A full board, with a kind for each slot.
-    pub fn new(board: &'a Board, kinds: &[Kind]) -> Self {
+    pub fn new(board: &'a Board, kinds: &[TileKind]) -> Self {
         let (blockers, left) = (board.blockers.clone(), [0; _]);
         let mut heap = Self { board, kinds: BySlot::filled(HIDDEN), blockers, left };
         heap.kinds.begin_with(kinds);
@@ -116,7 +116,7 @@ impl<'a> Sight<'a> {
     }
 
     /// By slot. They tell any two positions of one game apart.
-    pub fn faces(&self) -> &[Kind] {
+    pub fn faces(&self) -> &[TileKind] {
         &self.heap.kinds.0[..self.heap.board.tiles()]
     }
 
@@ -142,7 +142,7 @@ impl<'a> Sight<'a> {
 pub struct Guesser<'a> {
     world: Heap<'a>,
     slots: Vec<Slot>,
-    kinds: Vec<Kind>,
+    kinds: Vec<TileKind>,
 }
 
 impl<'a> Guesser<'a> {
@@ -150,7 +150,7 @@ impl<'a> Guesser<'a> {
         let world = sight.heap.clone();
         let is_covered = |&slot: &Slot| world.has(slot) && world.kinds[slot] == HIDDEN;
         let slots = world.board.slots().filter(is_covered).collect();
-        let unseen = |kind| std::iter::repeat_n(kind as Kind, sight.unseen(kind));
+        let unseen = |kind| std::iter::repeat_n(kind as TileKind, sight.unseen(kind));
         Self { world, slots, kinds: sight.kinds().flat_map(unseen).collect() }
     }
 

@@ -3,16 +3,16 @@
 
 mod expectimax;
 mod heap;
+mod holders;
 mod moves;
 mod relaxed;
-mod shape;
 mod terrain;
 #[cfg(test)]
 mod tests;
 
 pub use self::expectimax::Expectimax;
 pub use self::heap::{Guesser, Heap, Sight};
+pub use self::holders::HolderMap;
 pub use self::moves::{Choice, Move, Moves};
 pub use self::relaxed::Relaxed;
-pub use self::shape::Shape;
 pub use self::terrain::{LEFT, RIGHT, Terrain};

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::heap::{HIDDEN, Heap, Sight};
 use crate::builtin::shanghai::board::Slot;
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::tableau::Pair;
 
 /// The most that are weighed at once: a bit each, and one for no move. Any others wait their turn.
 pub const MAX_MOVES: usize = u64::BITS as usize - 1;

@@ -4,8 +4,8 @@
 //! a position that is stuck even so is lost. Each game has one bit of every word.
 
 use super::heap::{HIDDEN, Heap, Sight};
+use super::holders::{HolderMap, Holders};
 use super::moves::{MAX_MOVES, Move, Moves};
-use super::shape::{Holders, Shape};
 use crate::builtin::shanghai::board::Slot;
 use crate::builtin::shanghai::by_slot::BySlot;
 use crate::builtin::shanghai::deal::MAX_KINDS;
@@ -27,24 +27,24 @@ impl Survivors {
 
 /// Tiles that wait for each other. Where there are fewer than four, they are repeated.
 #[derive(Clone, Copy)]
-struct Group {
+struct Mates {
     slots: [Slot; 4],
     /// The games in which none may go before all are free.
     strict: u64,
 }
 
 pub struct Relaxed<'a> {
-    shape: Shape<'a>,
+    holders: HolderMap<'a>,
     gone: Box<BySlot<u64>>,
     /// The tiles that have yet to go in some game.
     singles: Vec<Slot>,
-    groups: Vec<Group>,
+    groups: Vec<Mates>,
 }
 
 impl<'a> Relaxed<'a> {
-    pub fn new(shape: Shape<'a>) -> Self {
+    pub fn new(holders: HolderMap<'a>) -> Self {
         Self {
-            shape,
+            holders,
             gone: Box::new(BySlot::filled(u64::MAX)),
             singles: Vec::new(),
             groups: Vec::new(),
@@ -60,9 +60,9 @@ impl<'a> Relaxed<'a> {
     /// A kind with a hidden tile goes singly from the start.
     pub fn play(&mut self, heap: &Heap<'_>, moves: &[Move]) -> Survivors {
         self.lay(heap, moves);
-        let Self { shape, gone, singles, groups } = self;
+        let Self { holders, gone, singles, groups } = self;
         let free = |gone: &BySlot<u64>, slot: Slot| {
-            let Holders { above: [a, b, c, d], sides: [left, right] } = *shape.holders(slot);
+            let Holders { above: [a, b, c, d], sides: [left, right] } = *holders.of(slot);
             let beside = gone[left[0]] & gone[left[1]] | gone[right[0]] & gone[right[1]];
             beside & gone[a] & gone[b] & gone[c] & gone[d]
         };
@@ -75,7 +75,7 @@ impl<'a> Relaxed<'a> {
                 cleared &= free;
                 free != u64::MAX
             });
-            retain(groups, |Group { slots, strict }| {
+            retain(groups, |Mates { slots, strict }| {
                 let [a, b, c, d] = slots;
                 let [a, b, c, d] = [free(gone, a), free(gone, b), free(gone, c), free(gone, d)];
                 let (all, two) = (a & b & c & d, (a | b) & (c | d) | a & b | c & d);
@@ -94,7 +94,7 @@ impl<'a> Relaxed<'a> {
     }
 
     fn lay(&mut self, heap: &Heap<'_>, moves: &[Move]) {
-        let mut by_kind = [(Group { slots: [0; 4], strict: 0 }, 0_u8); MAX_KINDS];
+        let mut by_kind = [(Mates { slots: [0; 4], strict: 0 }, 0_u8); MAX_KINDS];
         self.groups.clear();
         self.singles.clear();
         for slot in heap.board.slots().rev() {
@@ -117,7 +117,7 @@ impl<'a> Relaxed<'a> {
             let [a, b, ..] = group.slots;
             match count {
                 4 => self.groups.push(group),
-                2 if left == 2 => self.groups.push(Group { slots: [a, b, a, b], strict: u64::MAX }),
+                2 if left == 2 => self.groups.push(Mates { slots: [a, b, a, b], strict: u64::MAX }),
                 _ => self.singles.extend(&group.slots[..count.into()]),
             }
         }

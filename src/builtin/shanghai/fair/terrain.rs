@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::heap::Heap;
-use super::shape::Shape;
+use super::holders::HolderMap;
 use crate::builtin::shanghai::board::{Board, NOWHERE, Slot};
 use crate::builtin::shanghai::by_slot::BySlot;
 
@@ -35,7 +35,7 @@ pub struct Burden {
 }
 
 pub struct Terrain<'a> {
-    pub shape: Shape<'a>,
+    pub holders: HolderMap<'a>,
     pub footings: BySlot<Footing>,
     by_x: Vec<Slot>,
     /// The tiles that are there, from left to right.
@@ -48,7 +48,7 @@ pub struct Terrain<'a> {
 impl<'a> Terrain<'a> {
     pub fn new(board: &'a Board) -> Self {
         let mut terrain = Self {
-            shape: Shape::new(board),
+            holders: HolderMap::new(board),
             footings: BySlot::filled(Footing::default()),
             by_x: board.slots().sorted_by_key(|&slot| board.position(slot).x).collect(),
             present: Vec::new(),
@@ -70,7 +70,7 @@ impl<'a> Terrain<'a> {
         for slot in heap.board.slots().rev() {
             self.burdens[slot] = Burden::default();
             if heap.has(slot) {
-                let above = self.shape.holders(slot).above;
+                let above = self.holders.of(slot).above;
                 let (height, highest) = above
                     .map(|above| (self.burdens[above].stack, above))
                     .into_iter()
@@ -80,14 +80,14 @@ impl<'a> Terrain<'a> {
             }
         }
         self.sweep(|terrain, slot, side| {
-            let [a, b] = terrain.shape.holders(slot).sides[side].map(|next| terrain.burdens[next]);
+            let [a, b] = terrain.holders.of(slot).sides[side].map(|next| terrain.burdens[next]);
             let row = |next: Burden| next.row[side] + u8::from(next.stack > 0);
             let cone = a.stack + a.cone[side] + b.stack + b.cone[side];
             terrain.burdens[slot].row[side] = row(a).max(row(b)).min(MAX_COUNT);
             terrain.burdens[slot].cone[side] = cone.min(MAX_COUNT);
         });
         self.sweep(|terrain, slot, inwards| {
-            let (side, next) = (1 - inwards, terrain.shape.holders(slot).sides[inwards][0]);
+            let (side, next) = (1 - inwards, terrain.holders.of(slot).sides[inwards][0]);
             if heap.has(next) && terrain.near(terrain.tops[next]) == side {
                 terrain.burdens[slot].run[side] =
                     MAX_COUNT.min(terrain.burdens[next].run[side] + 1);
@@ -119,7 +119,7 @@ impl<'a> Terrain<'a> {
     /// A tile, one that it lies on, and so on down.
     #[inline(always)]
     pub fn column(&self, top: Slot) -> impl Iterator<Item = Slot> {
-        std::iter::successors(Some(top), |&slot| self.shape.board.site(slot).below().next())
+        std::iter::successors(Some(top), |&slot| self.holders.board.site(slot).below().next())
     }
 
     /// The tiles under a visible one, and those that wait behind them.

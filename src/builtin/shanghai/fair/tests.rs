@@ -3,10 +3,10 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::builtin::shanghai::board::Board;
-use crate::builtin::shanghai::deal::{Deal, Kind};
+use crate::builtin::shanghai::deal::{Deal, TileKind};
 use crate::builtin::shanghai::layout::{Cover, Layout, Position};
 use crate::builtin::shanghai::reference::Plain;
-use crate::builtin::shanghai::solver::{Solver, Verdict};
+use crate::builtin::shanghai::solver::{Solvability, Solver};
 use crate::builtin::shanghai::tests::{layouts, plain, stream};
 use crate::random::Purpose;
 
@@ -21,11 +21,11 @@ fn deal(board: &Board, number: u64) -> Deal {
 fn assert_sound(board: &Board, number: u64) -> usize {
     let (deal, mut solver) = (deal(board, number), Solver::new(board));
     let (mut heap, mut made) = (Heap::new(board, &deal.by_slot()), Vec::new());
-    let (mut relaxed, mut moves) = (Relaxed::new(Shape::new(board)), Moves::default());
+    let (mut relaxed, mut moves) = (Relaxed::new(HolderMap::new(board)), Moves::default());
     let (mut luck, mut lost) = (stream(number, Purpose::Seat(0)), 0);
     loop {
         let mut is_alive = |more: &[_]| {
-            solver.solve_after(&deal, &[&made, more].concat(), 1_000_000) == Verdict::Solvable
+            solver.solve_after(&deal, &[&made, more].concat(), 1_000_000) == Solvability::Solvable
         };
         let sight = Sight::of(heap.clone());
         let mut pairs = moves.list_all(&sight);
@@ -46,13 +46,13 @@ fn assert_sound(board: &Board, number: u64) -> usize {
 }
 
 /// The most of `worlds`, which all look alike, that one fair player can clear.
-fn most_cleared(plain: &Plain, left: &[usize], worlds: &[&Vec<Kind>]) -> usize {
+fn most_cleared(plain: &Plain, left: &[usize], worlds: &[&Vec<TileKind>]) -> usize {
     let free = left.iter().copied().filter(|&slot| plain.is_free(slot, left)).collect_vec();
     let pairs = free.into_iter().tuple_combinations();
     let after = |(a, b)| {
         let rest = left.iter().copied().filter(|&slot| slot != a && slot != b).collect_vec();
         let visible = rest.iter().filter(|&&slot| !plain.is_covered(slot, &rest)).collect_vec();
-        let look = |world: &&Vec<Kind>| visible.iter().map(|&&slot| world[slot]).collect_vec();
+        let look = |world: &&Vec<TileKind>| visible.iter().map(|&&slot| world[slot]).collect_vec();
         let alike = worlds.iter().copied().into_group_map_by(look);
         alike.values().map(|worlds| most_cleared(plain, &rest, worlds)).sum()
     };
@@ -72,7 +72,7 @@ fn expectimax_clears_as_many_worlds_as_the_best_of_all_fair_players() {
     for number in 0..40 {
         let kinds = deal(&board, number).by_slot();
         let hidden = covered.iter().map(|&slot| kinds[slot]);
-        let lay = |order: Vec<Kind>| {
+        let lay = |order: Vec<TileKind>| {
             let mut world = kinds.clone();
             covered.iter().zip(order).for_each(|(&slot, kind)| world[slot] = kind);
             world

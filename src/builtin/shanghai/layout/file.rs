@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::built_in::{BUILT_IN_NAMES, built_in};
-use super::{Entry, Layout, gnome, grids, mah, native, xmahjongg};
+use super::{Layout, NamedLayout, gnome, grids, mah, native, xmahjongg};
 use crate::input::{Problem, SAVE_AS_UTF_8, Source, choose_from, list, nearest};
 
 const FORMATS: &str = "playlab reads its own RON, KMahjongg's .layout, GNOME Mahjongg's .map, \
@@ -18,7 +18,7 @@ pub fn has_layout_extension(file: &Path) -> bool {
 }
 
 /// The file's layouts, or `None` if it is in no known format.
-pub fn read_any(source: &Arc<Source>) -> Option<Result<Vec<Entry>, Problem>> {
+pub fn read_any(source: &Arc<Source>) -> Option<Result<Vec<NamedLayout>, Problem>> {
     let text = source.text().trim_start();
     let one = |layout: Result<Layout, Problem>| {
         layout.map(|layout| vec![(layout.name.clone(), Ok(layout))])
@@ -40,7 +40,7 @@ pub fn read_any(source: &Arc<Source>) -> Option<Result<Vec<Entry>, Problem>> {
         _ => return None,
     };
     let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
-    let named = |(name, layout): Entry| {
+    let named = |(name, layout): NamedLayout| {
         let name = if name.is_empty() { stem.to_string() } else { name };
         (name.clone(), layout.map(|layout| Layout { name, ..layout }))
     };
@@ -75,7 +75,7 @@ pub fn only(name: &str, mut layouts: Vec<Layout>) -> Result<Layout, Problem> {
 }
 
 /// At least one.
-fn entries(source: &Arc<Source>) -> Result<Vec<Entry>, Problem> {
+fn entries(source: &Arc<Source>) -> Result<Vec<NamedLayout>, Problem> {
     match read_any(source).transpose()? {
         Some(entries) if !entries.is_empty() => Ok(entries),
         _ if source.text().contains('\0') => {

@@ -8,7 +8,7 @@ use itertools::iproduct;
 use roxmltree::{Document, Error, Node};
 
 use super::builder::Builder;
-use super::{Cover, Entry, Layout, Position};
+use super::{Cover, Layout, NamedLayout, Position};
 use crate::input::{Place, Problem, Source};
 
 /// A file may have several top elements, which XML does not allow, so it is read inside this one.
@@ -18,7 +18,7 @@ const MAX_NESTING: i32 = 50;
 /// A number of half tiles beyond this is not read as a coordinate at all.
 const MAX_HALVES: f64 = 1e6;
 
-pub fn read(source: &Arc<Source>) -> Result<Vec<Entry>, Problem> {
+pub fn read(source: &Arc<Source>) -> Result<Vec<NamedLayout>, Problem> {
     check_nesting(source)?;
     let wrapped = wrap(source.text());
     let document = Document::parse(&wrapped).map_err(|error| malformed(source, &error))?;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::builder::Builder;
-use super::{Cover, Entry, Layout, Position};
+use super::{Cover, Layout, NamedLayout, Position};
 use crate::input::{Problem, Source};
 
 #[derive(Deserialize)]
@@ -39,7 +39,7 @@ enum Run {
     Counted(i16, u16),
 }
 
-pub fn read(source: &Arc<Source>) -> Result<Vec<Entry>, Problem> {
+pub fn read(source: &Arc<Source>) -> Result<Vec<NamedLayout>, Problem> {
     let text = source.text();
     let boards: Vec<Board<'_>> = match text.trim_start().starts_with('[') {
         true => parse(source, text)?,

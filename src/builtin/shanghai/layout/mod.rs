@@ -72,7 +72,7 @@ impl Layout {
 }
 
 /// One layout of a file, by name. A fault in it leaves the others usable.
-type Entry = (String, Result<Layout, Problem>);
+type NamedLayout = (String, Result<Layout, Problem>);
 
 #[cfg(test)]
 impl Layout {

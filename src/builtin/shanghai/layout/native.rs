@@ -27,8 +27,8 @@ struct File<'a> {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-enum Shape {
+#[serde(rename = "Shape", deny_unknown_fields)]
+enum LayoutShape {
     Tile {
         x: i16,
         y: i16,
@@ -58,9 +58,11 @@ pub fn read(source: &Arc<Source>) -> Result<Layout, Problem> {
         let text = shape.trim().get_ron();
         let place = source.place_of(text);
         let (x, y, layer, columns, rows, centre) = match parse(source, text)? {
-            Shape::Tile { x, y, layer, centre } => (x, y, layer, 1, 1, centre),
-            Shape::Row { x, y, layer, count } => (x, y, layer, count, 1, false),
-            Shape::Block { x, y, layer, columns, rows } => (x, y, layer, columns, rows, false),
+            LayoutShape::Tile { x, y, layer, centre } => (x, y, layer, 1, 1, centre),
+            LayoutShape::Row { x, y, layer, count } => (x, y, layer, count, 1, false),
+            LayoutShape::Block { x, y, layer, columns, rows } => {
+                (x, y, layer, columns, rows, false)
+            }
         };
         if columns == 0 || rows == 0 {
             return Err(place

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use super::algebra::WIDTH;
 use super::network::Network;
 use super::optimiser::Optimiser;
-use super::training::{Checkpoint, Plan};
+use super::training::{Checkpoint, TrainingPlan};
 use crate::input::Problem;
 
 /// It covers the network's shape and the meaning of its inputs.
@@ -103,12 +103,12 @@ impl Network {
 }
 
 impl Checkpoint {
-    pub fn to_bytes(&self, plan: &Plan) -> Vec<u8> {
+    pub fn to_bytes(&self, plan: &TrainingPlan) -> Vec<u8> {
         let networks = [&self.network, &self.optimiser.means, &self.optimiser.squares];
         CHECKPOINT.write(&(fingerprint(plan), self.games, networks.map(Network::numbers)))
     }
 
-    pub fn from_bytes(name: &str, bytes: &[u8], plan: &Plan) -> Result<Self, Problem> {
+    pub fn from_bytes(name: &str, bytes: &[u8], plan: &TrainingPlan) -> Result<Self, Problem> {
         let (made_for, games, numbers): ([u8; 32], u64, [Vec<f32>; 3]) =
             CHECKPOINT.read(name, bytes)?;
         if made_for != fingerprint(plan) {
@@ -123,7 +123,7 @@ impl Checkpoint {
     }
 }
 
-fn fingerprint(plan: &Plan) -> [u8; 32] {
+fn fingerprint(plan: &TrainingPlan) -> [u8; 32] {
     let layouts = Vec::from_iter(plan.boards.iter().map(|(board, share)| (&board.layout, share)));
     let options = format!("{:?}", (layouts, plan.games, plan.seed, plan.rate));
     let mut hasher = blake3::Hasher::new();

@@ -6,7 +6,9 @@ use std::slice::{from_mut, from_ref};
 
 use super::algebra::{Matrix, Vector, add_products, multiply, sum, transposed};
 use super::graph::{PARTS, Relay};
-use super::network::{BANKS, Layer, Network, Output, Pass, ROUNDS, Row, refill, relay_weights};
+use super::network::{
+    BANKS, MatrixName, Network, Output, Pass, ROUNDS, VectorName, refill, relay_weights,
+};
 use crate::cpu::{Floats, with_floats};
 
 /// The slopes of the outputs.
@@ -35,7 +37,7 @@ impl<'a> Reversed<'a> {
             #[inline(always)]
             |floats| {
                 let nodes = vec![Vector::ZERO; pass.graph.numbers.len()];
-                let mut walk = Walk {
+                let mut walk = BackwardPass {
                     reversed: self,
                     pass,
                     gradient,
@@ -57,7 +59,7 @@ impl<'a> Reversed<'a> {
 }
 
 /// `floats` is no field of this: as an argument it is a constant, which is twice as fast.
-struct Walk<'a> {
+struct BackwardPass<'a> {
     reversed: &'a Reversed<'a>,
     pass: &'a Pass,
     gradient: &'a mut Network,
@@ -66,11 +68,11 @@ struct Walk<'a> {
     message_slopes: Vec<Vector>,
 }
 
-impl Walk<'_> {
+impl BackwardPass<'_> {
     /// Goes back through a layer whose outputs were the units, and leaves the slopes of its inputs
     /// as those of the messages.
     #[inline(always)]
-    fn layer(&mut self, floats: Floats, layer: Layer, inputs: &[Vector]) {
+    fn layer(&mut self, floats: Floats, layer: MatrixName, inputs: &[Vector]) {
         let index = layer.index();
         add_products(floats, inputs, &self.unit_slopes, &mut self.gradient.matrices[index]);
         refill(&mut self.message_slopes, inputs.len(), Vector::ZERO);
@@ -84,7 +86,13 @@ impl Walk<'_> {
 
     /// Goes back through a layer whose one output was added to all the units.
     #[inline(always)]
-    fn shared(&mut self, floats: Floats, layer: Layer, input: &Vector, slope: &Vector) -> Vector {
+    fn shared(
+        &mut self,
+        floats: Floats,
+        layer: MatrixName,
+        input: &Vector,
+        slope: &Vector,
+    ) -> Vector {
         let (index, mut input_slope) = (layer.index(), Vector::ZERO);
         add_products(floats, from_ref(input), from_ref(slope), &mut self.gradient.matrices[index]);
         multiply(
@@ -106,9 +114,9 @@ impl Walk<'_> {
         units: &Vector,
         error: f32,
     ) -> Vector {
-        let row = Row::Readout(output, bank);
+        let row = VectorName::Readout(output, bank);
         self.gradient.rows[row.index()].add_scaled(floats, units, error);
-        self.gradient.rows[Row::Offsets.index()].0[output as usize] += error / BANKS as f32;
+        self.gradient.rows[VectorName::Offsets.index()].0[output as usize] += error / BANKS as f32;
         let mut slope = *self.reversed.network.row(row);
         slope.scale(error);
         slope.gate(floats, *units);
@@ -129,12 +137,13 @@ impl Walk<'_> {
                     &self.readout(floats, Output::Gain, bank, units, errors.gains[index]),
                 );
                 for &row in &pass.graph.moves[index].rows {
-                    self.gradient.rows[Row::MoveTrait(bank, row).index()].add(floats, &slope);
+                    self.gradient.rows[VectorName::MoveTrait(bank, row).index()]
+                        .add(floats, &slope);
                 }
                 self.unit_slopes.push(slope);
             }
             for part in 0..PARTS {
-                self.layer(floats, Layer::MoveOfPart(bank, part), &pass.parts[part]);
+                self.layer(floats, MatrixName::MoveOfPart(bank, part), &pass.parts[part]);
                 for &(index, node) in &pass.graph.parts[part] {
                     self.state_slopes[node].add(floats, &self.message_slopes[index]);
                 }
@@ -142,7 +151,7 @@ impl Walk<'_> {
             let slope = sum(floats, &self.unit_slopes);
             pool_slope.add(
                 floats,
-                &self.shared(floats, Layer::MoveOfPool(bank), &pass.pools[ROUNDS], &slope),
+                &self.shared(floats, MatrixName::MoveOfPool(bank), &pass.pools[ROUNDS], &slope),
             );
         }
         pool_slope
@@ -153,10 +162,10 @@ impl Walk<'_> {
         let (pass, mut pool_slope) = (self.pass, Vector::ZERO);
         for (bank, units) in pass.value_units.iter().enumerate() {
             let slope = self.readout(floats, Output::Value, bank, units, error);
-            self.shared(floats, Layer::ValueOfBoard(bank), &pass.graph.board[0], &slope);
+            self.shared(floats, MatrixName::ValueOfBoard(bank), &pass.graph.board[0], &slope);
             pool_slope.add(
                 floats,
-                &self.shared(floats, Layer::ValueOfPool(bank), &pass.pools[ROUNDS], &slope),
+                &self.shared(floats, MatrixName::ValueOfPool(bank), &pass.pools[ROUNDS], &slope),
             );
         }
         pool_slope
@@ -166,21 +175,21 @@ impl Walk<'_> {
     fn pass_messages(&mut self, floats: Floats, round: usize) -> Vector {
         let (pass, heard) = (self.pass, &self.pass.rounds[round]);
         self.unit_slopes.clone_from(&self.state_slopes);
-        self.layer(floats, Layer::Out(round), &heard.units);
+        self.layer(floats, MatrixName::Out(round), &heard.units);
         std::mem::swap(&mut self.unit_slopes, &mut self.message_slopes);
         for (slope, units) in self.unit_slopes.iter_mut().zip(&heard.units) {
             slope.gate(floats, *units);
         }
 
-        self.layer(floats, Layer::Own(round), &pass.states[round]);
+        self.layer(floats, MatrixName::Own(round), &pass.states[round]);
         for (slope, own) in self.state_slopes.iter_mut().zip(&self.message_slopes) {
             slope.add(floats, own);
         }
-        self.layer(floats, Layer::Mates(round), &heard.mates);
+        self.layer(floats, MatrixName::Mates(round), &heard.mates);
         for &(node, mate) in &pass.graph.mates {
             self.state_slopes[mate].add(floats, &self.message_slopes[node]);
         }
-        self.layer(floats, Layer::Rows(round), &heard.rows);
+        self.layer(floats, MatrixName::Rows(round), &heard.rows);
         for &Relay { to, from, share } in pass.graph.relays.iter().rev() {
             let (passed, fades) = relay_weights(floats, share);
             let sent = self.message_slopes[to.0].half(to.1);
@@ -191,8 +200,8 @@ impl Walk<'_> {
         }
 
         let slope = sum(floats, &self.unit_slopes);
-        self.gradient.rows[Row::Bias(round).index()].add(floats, &slope);
-        self.shared(floats, Layer::Pool(round), &pass.pools[round], &slope)
+        self.gradient.rows[VectorName::Bias(round).index()].add(floats, &slope);
+        self.shared(floats, MatrixName::Pool(round), &pass.pools[round], &slope)
     }
 
     #[inline(always)]
@@ -208,11 +217,11 @@ impl Walk<'_> {
         let graph = &self.pass.graph;
         for (traits, slope) in graph.traits.iter().zip(&self.state_slopes) {
             for &row in &traits.rows {
-                self.gradient.rows[Row::NodeTrait(row).index()].add(floats, slope);
+                self.gradient.rows[VectorName::NodeTrait(row).index()].add(floats, slope);
             }
         }
-        let numbers = &mut self.gradient.matrices[Layer::Numbers.index()];
+        let numbers = &mut self.gradient.matrices[MatrixName::Numbers.index()];
         add_products(floats, &graph.numbers, &self.state_slopes, numbers);
-        self.shared(floats, Layer::Board, &graph.board[0], &sum(floats, &self.state_slopes));
+        self.shared(floats, MatrixName::Board, &graph.board[0], &sum(floats, &self.state_slopes));
     }
 }

@@ -25,13 +25,13 @@ const LAST_WAVE: u8 = 7;
 
 /// Rows of a table of embeddings.
 #[derive(Default)]
-pub struct Traits {
+pub struct EmbeddingRows {
     pub rows: ArrayVec<u16, 12>,
     /// The first row of the next trait.
     offset: usize,
 }
 
-impl Traits {
+impl EmbeddingRows {
     /// Adds a trait that has a row for each combination of some small numbers. Each comes with its
     /// range, and is capped to fit.
     #[inline(always)]
@@ -58,18 +58,18 @@ pub struct Relay {
 }
 
 #[derive(Default)]
-pub struct Graph {
+pub struct InputGraph {
     /// The numbers of the whole board.
     pub board: Vec<Vector>,
     /// By node.
     pub numbers: Vec<Vector>,
-    pub traits: Vec<Traits>,
+    pub traits: Vec<EmbeddingRows>,
     /// Nodes of one kind, in both orders.
     pub mates: Vec<(usize, usize)>,
     /// In the order of passing.
     pub relays: Vec<Relay>,
     /// By move.
-    pub moves: Vec<Traits>,
+    pub moves: Vec<EmbeddingRows>,
     /// By part, each move with each of its nodes.
     pub parts: [Vec<(usize, usize)>; PARTS],
 }
@@ -97,7 +97,7 @@ impl<'a> Grapher<'a> {
         }
     }
 
-    pub fn build(&mut self, Choice { sight, moves }: Choice<'_>, graph: &mut Graph) {
+    pub fn build(&mut self, Choice { sight, moves }: Choice<'_>, graph: &mut InputGraph) {
         let heap = sight.heap();
         self.terrain.measure(heap);
         self.tops.clear();
@@ -142,7 +142,7 @@ impl<'a> Grapher<'a> {
             let mut has_spread = false;
             for &slot in &self.tops {
                 let [left, right] =
-                    self.terrain.shape.holders(slot).sides.map(|[a, b]| gone[a] & gone[b]);
+                    self.terrain.holders.of(slot).sides.map(|[a, b]| gone[a] & gone[b]);
                 let is_reached = (left | right) & (self.waves[slot] == LAST_WAVE);
                 self.waves[slot] -= u8::from(is_reached) * (LAST_WAVE - wave);
                 self.reached[kind(slot)] += u8::from(is_reached);
@@ -168,7 +168,7 @@ impl<'a> Grapher<'a> {
             let inbox =
                 |top: Slot| (usize::from(self.nodes[top]), usize::from(terrain.near(top) != side));
             for slot in terrain.column(top) {
-                for next in terrain.shape.holders(slot).sides[side] {
+                for next in terrain.holders.of(slot).sides[side] {
                     if !heap.has(next) {
                         continue;
                     }
@@ -186,7 +186,7 @@ impl<'a> Grapher<'a> {
         }
     }
 
-    fn add_node(&self, sight: &Sight<'_>, node: usize, graph: &mut Graph) {
+    fn add_node(&self, sight: &Sight<'_>, node: usize, graph: &mut InputGraph) {
         let (heap, terrain, slot) = (sight.heap(), &self.terrain, self.tops[node]);
         let (kind, near) = (usize::from(heap.kinds[slot]), terrain.near(slot));
         let (burden, footing) = (terrain.burdens[slot], terrain.footings[slot]);
@@ -200,7 +200,7 @@ impl<'a> Grapher<'a> {
         let site = heap.board.site(slot);
         let reveals = site.below().filter(|&under| heap.blockers[under].has_one_above()).count();
 
-        let mut traits = Traits::default();
+        let mut traits = EmbeddingRows::default();
         traits.add([(depth, 4), (row, 7), (far_row, 12)]);
         traits.add([(depth, 3), (full_row, 7), (full_far_row, 14)]);
         traits.add([(site.below().count(), 5), (reveals, 5)]);
@@ -287,8 +287,8 @@ impl<'a> Grapher<'a> {
     }
 }
 
-fn move_traits(sight: &Sight<'_>, kind: usize, one: &Move, cascade: usize) -> Traits {
-    let mut traits = Traits::default();
+fn move_traits(sight: &Sight<'_>, kind: usize, one: &Move, cascade: usize) -> EmbeddingRows {
+    let mut traits = EmbeddingRows::default();
     traits.add([(usize::from(sight.free()[kind]) - 2, 2), (sight.unseen(kind), 3)]);
     traits.add([(cascade / 2, 8)]);
     traits.add([(one.reveals, 8)]);

@@ -15,7 +15,7 @@ mod training;
 use self::graph::Grapher;
 pub use self::network::{Network, Pass};
 pub use self::search::Search;
-pub use self::training::{BATCH, Checkpoint, Plan, Training};
+pub use self::training::{BATCH, Checkpoint, Training, TrainingPlan};
 use super::board::Board;
 use super::fair::Choice;
 

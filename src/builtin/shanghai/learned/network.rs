@@ -7,7 +7,7 @@ use std::slice::{from_mut, from_ref};
 use libm::expf;
 
 use super::algebra::{Half, Matrix, Vector, WIDTH, multiply, multiply_all, sum};
-use super::graph::{Graph, MOVE_TRAITS, NODE_TRAITS, PARTS, Relay};
+use super::graph::{InputGraph, MOVE_TRAITS, NODE_TRAITS, PARTS, Relay};
 use crate::cpu::{Floats, with_floats};
 use crate::random::Stream;
 
@@ -30,7 +30,7 @@ const FADES: Half = {
 
 /// The name of a matrix, with its round, bank or part.
 #[derive(Clone, Copy)]
-pub enum Layer {
+pub enum MatrixName {
     Numbers,
     Board,
     Own(usize),
@@ -44,7 +44,7 @@ pub enum Layer {
     MoveOfPart(usize, usize),
 }
 
-impl Layer {
+impl MatrixName {
     const HEADS: usize = 2 + 5 * ROUNDS;
     pub const COUNT: usize = Self::HEADS + (3 + PARTS) * BANKS;
 
@@ -79,7 +79,7 @@ pub enum Output {
 
 /// The name of a vector of weights.
 #[derive(Clone, Copy)]
-pub enum Row {
+pub enum VectorName {
     /// One entry for each output.
     Offsets,
     Readout(Output, usize),
@@ -88,7 +88,7 @@ pub enum Row {
     NodeTrait(u16),
 }
 
-impl Row {
+impl VectorName {
     pub const FIRST_TRAIT: usize = 1 + 3 * BANKS + ROUNDS;
     pub const COUNT: usize = Self::FIRST_TRAIT + BANKS * MOVE_TRAITS + NODE_TRAITS;
 
@@ -113,7 +113,7 @@ pub struct Network {
 
 /// What one round works out for each node.
 #[derive(Default)]
-pub struct Round {
+pub struct RoundActivations {
     pub mates: Vec<Vector>,
     pub rows: Vec<Vector>,
     pub units: Vec<Vector>,
@@ -122,11 +122,11 @@ pub struct Round {
 /// One graph's way through the network.
 #[derive(Default)]
 pub struct Pass {
-    pub graph: Graph,
+    pub graph: InputGraph,
     /// The nodes before each round and after the last, and their pooled sums.
     pub states: [Vec<Vector>; ROUNDS + 1],
     pub pools: Vec<Vector>,
-    pub rounds: [Round; ROUNDS],
+    pub rounds: [RoundActivations; ROUNDS],
     pub value_units: Vec<Vector>,
     pub parts: [Vec<Vector>; PARTS],
     pub move_units: [Vec<Vector>; BANKS],
@@ -182,8 +182,8 @@ pub fn relay_weights(floats: Floats, share: f32) -> (Half, Half) {
 impl Network {
     pub fn zero() -> Self {
         Self {
-            matrices: vec![[Vector::ZERO; _]; Layer::COUNT],
-            rows: vec![Vector::ZERO; Row::COUNT],
+            matrices: vec![[Vector::ZERO; _]; MatrixName::COUNT],
+            rows: vec![Vector::ZERO; VectorName::COUNT],
         }
     }
 
@@ -197,7 +197,7 @@ impl Network {
         };
         fill(network.matrices.as_flattened_mut(), 0.35 / (WIDTH as f32).sqrt());
         fill(&mut network.rows, 0.02);
-        network.rows[Row::Offsets.index()] = Vector::padded([-1.0, -3.0, 0.0]);
+        network.rows[VectorName::Offsets.index()] = Vector::padded([-1.0, -3.0, 0.0]);
         network
     }
 
@@ -224,12 +224,12 @@ impl Network {
     }
 
     #[inline(always)]
-    pub fn row(&self, row: Row) -> &Vector {
+    pub fn row(&self, row: VectorName) -> &Vector {
         &self.rows[row.index()]
     }
 
     #[inline(always)]
-    fn apply(&self, floats: Floats, layer: Layer, inputs: &[Vector], outputs: &mut [Vector]) {
+    fn apply(&self, floats: Floats, layer: MatrixName, inputs: &[Vector], outputs: &mut [Vector]) {
         multiply(floats, inputs, &self.matrices[layer.index()], outputs);
     }
 
@@ -251,16 +251,16 @@ impl Network {
     #[inline(always)]
     fn embed(&self, floats: Floats, pass: &mut Pass) {
         let (graph, states, mut shared) = (&pass.graph, &mut pass.states[0], Vector::ZERO);
-        self.apply(floats, Layer::Board, &graph.board, from_mut(&mut shared));
+        self.apply(floats, MatrixName::Board, &graph.board, from_mut(&mut shared));
         states.clear();
         for traits in &graph.traits {
             let mut state = shared;
             for &row in &traits.rows {
-                state.add(floats, self.row(Row::NodeTrait(row)));
+                state.add(floats, self.row(VectorName::NodeTrait(row)));
             }
             states.push(state);
         }
-        self.apply(floats, Layer::Numbers, &graph.numbers, states);
+        self.apply(floats, MatrixName::Numbers, &graph.numbers, states);
         pass.pools.clear();
         pool(floats, pass, 0);
     }
@@ -268,7 +268,8 @@ impl Network {
     #[inline(always)]
     fn pass_messages(&self, floats: Floats, round: usize, pass: &mut Pass) {
         let (earlier, later) = pass.states.split_at_mut(round + 1);
-        let (states, Round { mates, rows, units }) = (&earlier[round], &mut pass.rounds[round]);
+        let (states, RoundActivations { mates, rows, units }) =
+            (&earlier[round], &mut pass.rounds[round]);
         refill(mates, states.len(), Vector::ZERO);
         for &(node, mate) in &pass.graph.mates {
             mates[node].add(floats, &states[mate]);
@@ -279,13 +280,18 @@ impl Network {
             let sent = floats.mul_add(passed, states[from.0].half(0), rows[to.0].half(to.1));
             *rows[to.0].half_mut(to.1) = floats.mul_add(fades, rows[from.0].half(from.1), sent);
         }
-        let mut shared = *self.row(Row::Bias(round));
-        self.apply(floats, Layer::Pool(round), from_ref(&pass.pools[round]), from_mut(&mut shared));
-        let matrix = |layer: fn(usize) -> Layer| &self.matrices[layer(round).index()];
+        let mut shared = *self.row(VectorName::Bias(round));
+        self.apply(
+            floats,
+            MatrixName::Pool(round),
+            from_ref(&pass.pools[round]),
+            from_mut(&mut shared),
+        );
+        let matrix = |layer: fn(usize) -> MatrixName| &self.matrices[layer(round).index()];
         let heard = [
-            (&states[..], matrix(Layer::Own)),
-            (mates, matrix(Layer::Mates)),
-            (rows, matrix(Layer::Rows)),
+            (&states[..], matrix(MatrixName::Own)),
+            (mates, matrix(MatrixName::Mates)),
+            (rows, matrix(MatrixName::Rows)),
         ];
         units.resize(states.len(), Vector::ZERO);
         multiply_all(
@@ -299,7 +305,7 @@ impl Network {
         later[0].resize(states.len(), Vector::ZERO);
         multiply_all(
             floats,
-            [(units, matrix(Layer::Out))],
+            [(units, matrix(MatrixName::Out))],
             &mut later[0],
             |node, _| states[node],
             |_| {},
@@ -310,12 +316,17 @@ impl Network {
     #[inline(always)]
     fn judge_position(&self, floats: Floats, pass: &mut Pass) {
         refill(&mut pass.value_units, BANKS, Vector::ZERO);
-        pass.value = self.row(Row::Offsets).0[Output::Value as usize];
+        pass.value = self.row(VectorName::Offsets).0[Output::Value as usize];
         for (bank, units) in pass.value_units.iter_mut().enumerate() {
-            self.apply(floats, Layer::ValueOfBoard(bank), &pass.graph.board, from_mut(units));
-            self.apply(floats, Layer::ValueOfPool(bank), &pass.pools[ROUNDS..], from_mut(units));
+            self.apply(floats, MatrixName::ValueOfBoard(bank), &pass.graph.board, from_mut(units));
+            self.apply(
+                floats,
+                MatrixName::ValueOfPool(bank),
+                &pass.pools[ROUNDS..],
+                from_mut(units),
+            );
             units.rectify(floats);
-            pass.value += units.dot(self.row(Row::Readout(Output::Value, bank)));
+            pass.value += units.dot(self.row(VectorName::Readout(Output::Value, bank)));
         }
     }
 
@@ -330,24 +341,29 @@ impl Network {
         }
         for (bank, units) in move_units.iter_mut().enumerate() {
             let mut shared = Vector::ZERO;
-            self.apply(floats, Layer::MoveOfPool(bank), &pools[ROUNDS..], from_mut(&mut shared));
+            self.apply(
+                floats,
+                MatrixName::MoveOfPool(bank),
+                &pools[ROUNDS..],
+                from_mut(&mut shared),
+            );
             refill(units, graph.moves.len(), shared);
             for (part, sums) in parts.iter().enumerate() {
-                self.apply(floats, Layer::MoveOfPart(bank, part), sums, units);
+                self.apply(floats, MatrixName::MoveOfPart(bank, part), sums, units);
             }
             for (units, traits) in units.iter_mut().zip(&graph.moves) {
                 for &row in &traits.rows {
-                    units.add(floats, self.row(Row::MoveTrait(bank, row)));
+                    units.add(floats, self.row(VectorName::MoveTrait(bank, row)));
                 }
                 units.rectify(floats);
             }
         }
         for (output, logits) in [(Output::Hazard, hazards), (Output::Gain, gains)] {
             logits.clear();
-            logits.resize(graph.moves.len(), self.row(Row::Offsets).0[output as usize]);
+            logits.resize(graph.moves.len(), self.row(VectorName::Offsets).0[output as usize]);
             for (bank, units) in move_units.iter().enumerate() {
                 for (logit, units) in logits.iter_mut().zip(units) {
-                    *logit += units.dot(self.row(Row::Readout(output, bank)));
+                    *logit += units.dot(self.row(VectorName::Readout(output, bank)));
                 }
             }
         }

@@ -4,7 +4,7 @@
 use libm::powf;
 
 use super::algebra::{Matrix, Vector, WIDTH, add_products, multiply};
-use super::network::{Network, Row};
+use super::network::{Network, VectorName};
 use crate::cpu::{Floats, with_floats};
 
 /// How much of its past each running mean keeps.
@@ -64,7 +64,7 @@ impl Optimiser {
         let unbias = 1.0 / (1.0 - powf(ADAM_SQUARE, number as f32));
         for (row, (weights, slopes)) in network.rows.iter_mut().zip(&gradient.rows).enumerate() {
             let (means, squares) = (&mut self.means.rows[row].0, &mut self.squares.rows[row].0);
-            let decay = if row < Row::FIRST_TRAIT { DECAY } else { TRAIT_DECAY };
+            let decay = if row < VectorName::FIRST_TRAIT { DECAY } else { TRAIT_DECAY };
             for (index, (weight, &slope)) in weights.0.iter_mut().zip(&slopes.0).enumerate() {
                 means[index] = flushed(ADAM_MEAN * means[index] + (1.0 - ADAM_MEAN) * slope);
                 squares[index] =

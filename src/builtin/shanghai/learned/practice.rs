@@ -13,7 +13,7 @@ use super::network::{Network, Pass, sigmoid};
 use super::{argmax, mix};
 use crate::builtin::shanghai::board::Board;
 use crate::builtin::shanghai::deal::Deal;
-use crate::builtin::shanghai::fair::{Choice, Guesser, Heap, Moves, Relaxed, Shape, Sight};
+use crate::builtin::shanghai::fair::{Choice, Guesser, Heap, HolderMap, Moves, Relaxed, Sight};
 use crate::random::Stream;
 
 /// The worlds that label each choice.
@@ -28,7 +28,7 @@ const HAZARD_WEIGHT: f32 = 0.5;
 const GAIN_WEIGHT: f32 = 3.0;
 
 #[derive(Default)]
-struct Step {
+struct Experience {
     pass: Pass,
     chosen: usize,
     /// By move, the share of the worlds in which it lost.
@@ -41,12 +41,12 @@ pub struct Practice<'a> {
     relaxed: Relaxed<'a>,
     moves: Moves,
     /// Kept from game to game for their memory.
-    steps: Vec<Step>,
+    steps: Vec<Experience>,
 }
 
 impl<'a> Practice<'a> {
     pub fn new(board: &'a Board) -> Self {
-        let (grapher, relaxed) = (Grapher::new(board), Relaxed::new(Shape::new(board)));
+        let (grapher, relaxed) = (Grapher::new(board), Relaxed::new(HolderMap::new(board)));
         Self { board, grapher, relaxed, moves: Moves::default(), steps: Vec::new() }
     }
 
@@ -68,7 +68,7 @@ impl<'a> Practice<'a> {
                 break;
             }
             if self.steps.len() == count {
-                self.steps.push(Step::default());
+                self.steps.push(Experience::default());
             }
             self.choose(reversed.network, &sight, count, stream);
             survival *= self.advance(&sight, &mut world, count, stream);
@@ -80,7 +80,7 @@ impl<'a> Practice<'a> {
     }
 
     fn choose(&mut self, network: &Network, sight: &Sight<'_>, step: usize, stream: &mut Stream) {
-        let Step { pass, chosen, .. } = &mut self.steps[step];
+        let Experience { pass, chosen, .. } = &mut self.steps[step];
         self.grapher.build(Choice { sight, moves: &self.moves }, &mut pass.graph);
         network.forward(pass);
         let mut gumbel = || -logf(-logf((stream.unit() as f32).clamp(1e-7, 1.0 - 1e-7)));
@@ -96,7 +96,7 @@ impl<'a> Practice<'a> {
         step: usize,
         stream: &mut Stream,
     ) -> f32 {
-        let (Step { chosen, deaths, .. }, moves) = (&mut self.steps[step], self.moves.all());
+        let (Experience { chosen, deaths, .. }, moves) = (&mut self.steps[step], self.moves.all());
         let (mut guesser, mut alive, mut survivors) = (Guesser::new(sight), 0.0, 0);
         deaths.clear();
         deaths.resize(moves.len(), 0.0);
@@ -123,9 +123,9 @@ impl<'a> Practice<'a> {
     }
 }
 
-fn learn(steps: &[Step], result: f32, reversed: &Reversed<'_>, gradient: &mut Network) {
+fn learn(steps: &[Experience], result: f32, reversed: &Reversed<'_>, gradient: &mut Network) {
     let (mut next_value, mut next_return, mut errors) = (result, result, Errors::default());
-    for &Step { ref pass, chosen, ref deaths } in steps.iter().rev() {
+    for &Experience { ref pass, chosen, ref deaths } in steps.iter().rev() {
         let (lived, value) = (1.0 - deaths[chosen], pass.worth());
         // What trying another move than the best is thought to have cost.
         let regret =

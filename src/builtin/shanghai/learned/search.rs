@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Critic, argmax, mix};
-use crate::builtin::shanghai::deal::Kind;
+use crate::builtin::shanghai::deal::TileKind;
 use crate::builtin::shanghai::fair::{Choice, Guesser, Moves, Relaxed, Sight};
 use crate::random::Stream;
 
@@ -101,7 +101,7 @@ impl Search<'_, '_> {
         stream: &mut Stream,
     ) {
         // Worlds that look alike after a move are judged once.
-        let (mut known, mut moves) = (FxHashMap::<Vec<Kind>, f32>::default(), Moves::default());
+        let (mut known, mut moves) = (FxHashMap::<Vec<TileKind>, f32>::default(), Moves::default());
         let prior = |candidate: &Candidate| (PROSPECT_PRIOR * candidate.prospect, PROSPECT_PRIOR);
         let mut tallies = Vec::from_iter(candidates.iter().map(prior));
         for number in 0..guesser.whole_turns(self.worlds) {

@@ -1,5 +1,5 @@
 use super::gradient::{Errors, Reversed};
-use super::training::{Checkpoint, Plan, Training};
+use super::training::{Checkpoint, Training, TrainingPlan};
 use super::*;
 use crate::builtin::shanghai::deal::Deal;
 use crate::builtin::shanghai::fair::{Heap, Moves};
@@ -44,9 +44,9 @@ fn the_gradient_is_that_of_small_differences() {
     }
 }
 
-fn plan(games: u64) -> Plan {
+fn plan(games: u64) -> TrainingPlan {
     let boards = ["cairn", "bridge"].map(|name| (Board::new(Layout::named(name)), 1)).into();
-    Plan { boards, games, seed: 3, rate: 0.003, start: Plan::first_weights(3) }
+    TrainingPlan { boards, games, seed: 3, rate: 0.003, start: TrainingPlan::first_weights(3) }
 }
 
 #[test]

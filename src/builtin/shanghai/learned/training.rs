@@ -21,7 +21,7 @@ const WARM_UP: f32 = 100.0;
 const PRACTICE: Purpose = Purpose::Aside(200);
 const FIRST_WEIGHTS: Purpose = Purpose::Aside(201);
 
-pub struct Plan {
+pub struct TrainingPlan {
     /// Each board, with its share of the games.
     pub boards: Vec<(Board, u32)>,
     pub games: u64,
@@ -31,7 +31,7 @@ pub struct Plan {
     pub start: Network,
 }
 
-impl Plan {
+impl TrainingPlan {
     /// A start that knows nothing.
     pub fn first_weights(seed: u64) -> Network {
         Network::random(&mut Trial { seed, number: 0 }.stream(FIRST_WEIGHTS))
@@ -56,13 +56,13 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub fn new(plan: &Plan) -> Self {
+    pub fn new(plan: &TrainingPlan) -> Self {
         Self { games: 0, network: plan.start.clone(), optimiser: Optimiser::new() }
     }
 }
 
 pub struct Training<'a> {
-    plan: &'a Plan,
+    plan: &'a TrainingPlan,
     pub state: Checkpoint,
     /// By board, those that no thread is using.
     idle: Vec<Mutex<Vec<Practice<'a>>>>,
@@ -71,7 +71,7 @@ pub struct Training<'a> {
 }
 
 impl<'a> Training<'a> {
-    pub fn new(plan: &'a Plan, state: Checkpoint) -> Self {
+    pub fn new(plan: &'a TrainingPlan, state: Checkpoint) -> Self {
         let idle = plan.boards.iter().map(|_| Mutex::default()).collect();
         Self { plan, state, idle, gradients: vec![Network::zero(); BATCH as usize] }
     }

@@ -4,7 +4,7 @@ use super::tables::Tables;
 use super::{ByKind, KINDS, LANES, NONE, byte};
 use crate::builtin::shanghai::blockers::Blockers;
 use crate::builtin::shanghai::board::{Board, Slot};
-use crate::builtin::shanghai::deal::Kind;
+use crate::builtin::shanghai::deal::TileKind;
 use crate::builtin::shanghai::view::{Census, Seen};
 
 pub struct Lane<'a> {
@@ -20,8 +20,8 @@ impl<'a> Lane<'a> {
 
     /// The kind of a free tile.
     #[inline(always)]
-    pub fn kind_in(&self, slot: u8) -> Kind {
-        self.tile_in(slot.into()) % KINDS as Kind
+    pub fn kind_in(&self, slot: u8) -> TileKind {
+        self.tile_in(slot.into()) % KINDS as TileKind
     }
 
     #[inline(always)]
@@ -30,12 +30,12 @@ impl<'a> Lane<'a> {
     }
 
     #[inline(always)]
-    fn entry(&self, table: &ByKind, kind: Kind) -> u8 {
+    fn entry(&self, table: &ByKind, kind: TileKind) -> u8 {
         table[usize::from(kind) % KINDS][self.lane]
     }
 
     #[inline(always)]
-    fn holds_of(&self, kind: Kind) -> [Blockers; 4] {
+    fn holds_of(&self, kind: TileKind) -> [Blockers; 4] {
         self.tables.blockers.each_ref().map(|blockers| Blockers(self.entry(blockers, kind)))
     }
 }
@@ -69,19 +69,19 @@ impl Seen for Lane<'_> {
     }
 
     #[inline(always)]
-    fn kind(&self, slot: Slot) -> Option<Kind> {
+    fn kind(&self, slot: Slot) -> Option<TileKind> {
         self.blockers(slot).is_visible().then_some(self.tile_in(slot) % KINDS as u8)
     }
 
     #[inline(always)]
-    fn visible_tiles(&self, kind: Kind) -> impl Iterator<Item = Slot> {
+    fn visible_tiles(&self, kind: TileKind) -> impl Iterator<Item = Slot> {
         let slots = self.tables.slots.each_ref().map(|slots| self.entry(slots, kind));
         let tiles = slots.into_iter().zip(self.holds_of(kind));
         tiles.filter_map(|(slot, blockers)| blockers.is_visible().then_some(slot.into()))
     }
 
     #[inline(always)]
-    fn census(&self, kind: Kind) -> Census {
+    fn census(&self, kind: TileKind) -> Census {
         Census::new(self.entry(&self.tables.free.counts, kind).into(), self.holds_of(kind))
     }
 }

@@ -7,7 +7,7 @@ use super::surroundings::Surroundings;
 use super::{ByByte, ByKind, KINDS, LANES, NONE, Outcome, Pair, byte};
 use crate::builtin::shanghai::blockers::{Blocker, Blockers};
 use crate::builtin::shanghai::board::Board;
-use crate::builtin::shanghai::deal::{Deal, Kind};
+use crate::builtin::shanghai::deal::{Deal, TileKind};
 use crate::builtin::shanghai::dealer::Dealer;
 use crate::cpu::{Isa, ones};
 use crate::random::{Purpose, Stream, Streams, Trial};
@@ -98,7 +98,7 @@ impl<'a> Tables<'a> {
         let mut deal = Deal::new(self.sites.board.tiles());
         dealer.deal(trial, &mut deal);
         for kind in 0..deal.kinds() {
-            for (copy, slot) in deal.slots_of(kind as Kind).into_iter().enumerate() {
+            for (copy, slot) in deal.slots_of(kind as TileKind).into_iter().enumerate() {
                 self.put(lane, (KINDS * copy) as u8 + self.sites.kinds[kind], byte(slot));
             }
         }
@@ -144,7 +144,7 @@ impl<'a> Tables<'a> {
         let of = |slot: usize| {
             [tiles[slot], tile_in(lefts[slot]), tile_in(rights[slot]), tile_in(belows[slot])]
         };
-        // Every address is read before any is written to, as in `Table::take`.
+        // Every address is read before any is written to, as in `Tableau::take`.
         for [own, left, right, below] in [of(a), of(b)] {
             self.unblock(lane, left, Blocker::RIGHT);
             self.unblock(lane, right, Blocker::LEFT);

@@ -90,7 +90,7 @@ impl Batch<'_> {
                 } else if game.may_reshuffle(playout) {
                     game.reshuffle();
                 } else {
-                    finish(&game.record, game.table.deal());
+                    finish(&game.record, game.tableau.deal());
                     match trials.next() {
                         Some(trial) => game.start::<LIMIT>(isa, playout, trial),
                         None => drop(games.swap_remove(lane)),

@@ -7,7 +7,7 @@ use crate::builtin::shanghai::board::Board;
 use crate::builtin::shanghai::policy::PairChooser;
 use crate::builtin::shanghai::scan::Scan;
 use crate::builtin::shanghai::survey::Counters;
-use crate::builtin::shanghai::table::{Pair, Table};
+use crate::builtin::shanghai::tableau::{Pair, Tableau};
 use crate::builtin::shanghai::view::View;
 use crate::cpu::Isa;
 use crate::random::{Purpose, Stream, Trial};
@@ -24,7 +24,7 @@ pub struct Record {
 }
 
 pub struct Lane<'a, N> {
-    pub table: Table<'a, N>,
+    pub tableau: Tableau<'a, N>,
     pub record: Record,
     scan: Scan,
     stream: Stream,
@@ -43,7 +43,7 @@ impl<'a, N: Counters> Lane<'a, N> {
             undefined_scores: 0,
         };
         Self {
-            table: Table::new(board),
+            tableau: Tableau::new(board),
             record,
             scan: Scan::EMPTY,
             stream: trial.stream(Purpose::Seat(0)),
@@ -53,7 +53,7 @@ impl<'a, N: Counters> Lane<'a, N> {
 
     #[inline(always)]
     pub fn start<const LIMIT: usize>(&mut self, isa: impl Isa, playout: &Playout, trial: Trial) {
-        self.table.lay(
+        self.tableau.lay(
             #[inline(always)]
             |deal| playout.dealer.deal(trial, deal),
         );
@@ -64,7 +64,7 @@ impl<'a, N: Counters> Lane<'a, N> {
         self.record.moves.clear();
         self.record.undefined_scores = 0;
         if let Some(slots) = &playout.under_top {
-            let kinds = slots.iter().map(|&slot| self.table.kind(slot));
+            let kinds = slots.iter().map(|&slot| self.tableau.kind(slot));
             self.record.pairs_under_top =
                 kinds.tuple_combinations().filter(|(a, b)| a == b).count();
         }
@@ -72,8 +72,8 @@ impl<'a, N: Counters> Lane<'a, N> {
 
     #[inline(always)]
     pub fn look<const LIMIT: usize>(&mut self, isa: impl Isa) -> View<'_, N> {
-        self.scan.update::<LIMIT>(isa, self.table.all_blockers(), self.table.deal().kinds());
-        View::new::<LIMIT>(&self.table, &self.scan)
+        self.scan.update::<LIMIT>(isa, self.tableau.all_blockers(), self.tableau.deal().kinds());
+        View::new::<LIMIT>(&self.tableau, &self.scan)
     }
 
     /// Chooses a move in a game that has been looked at, and is not stuck.
@@ -83,14 +83,14 @@ impl<'a, N: Counters> Lane<'a, N> {
         isa: impl Isa,
         player: &mut impl PairChooser<Counters = N>,
     ) {
-        let view = View::new::<LIMIT>(&self.table, &self.scan);
+        let view = View::new::<LIMIT>(&self.tableau, &self.scan);
         self.chosen = player.choose(isa, &view, &mut self.stream);
         self.record.undefined_scores += player.take_undefined();
     }
 
     #[inline(always)]
     pub fn make_move(&mut self) {
-        self.table.take(self.chosen);
+        self.tableau.take(self.chosen);
         self.record.moves.push(self.chosen);
     }
 
@@ -104,7 +104,7 @@ impl<'a, N: Counters> Lane<'a, N> {
     pub fn reshuffle(&mut self) {
         let mut streams = self.record.trial.stream(Purpose::Aside(0));
         self.record.reshuffles.iter().for_each(|_| _ = streams.word());
-        self.table.shuffle(|blockers| !blockers.is_gone(), &mut streams.fork());
+        self.tableau.shuffle(|blockers| !blockers.is_gone(), &mut streams.fork());
         self.record.reshuffles.push(self.record.moves.len());
     }
 }

@@ -7,7 +7,7 @@ use super::game::Lane;
 use crate::builtin::shanghai::deal::MAX_KINDS;
 use crate::builtin::shanghai::policy::{PairChooser, Weighted, Weights};
 use crate::builtin::shanghai::replay::{ending, from_above, name};
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::tableau::Pair;
 use crate::cpu::Portable;
 use crate::game::{Guest, Question, Stop, check_seat};
 use crate::random::{Purpose, Trial};
@@ -25,23 +25,23 @@ pub fn host(
     let mut game = Lane::new(board, trial);
     game.start::<MAX_KINDS>(Portable, playout, trial);
     loop {
-        let free = board.slots().filter(|&slot| game.table.blockers(slot).is_free());
-        let by_kind = free.sorted_by_key(|&slot| game.table.kind(slot)).collect_vec();
+        let free = board.slots().filter(|&slot| game.tableau.blockers(slot).is_free());
+        let by_kind = free.sorted_by_key(|&slot| game.tableau.kind(slot)).collect_vec();
         let pairs = by_kind.into_iter().tuple_combinations().map(|(a, b)| [a, b]);
         let pairs: Vec<Pair> =
-            pairs.filter(|&[a, b]| game.table.kind(a) == game.table.kind(b)).collect();
+            pairs.filter(|&[a, b]| game.tableau.kind(a) == game.tableau.kind(b)).collect();
         if pairs.is_empty() && game.may_reshuffle(playout) {
             guest.tell("stuck, so the tiles are shuffled");
             game.reshuffle();
             continue;
         }
-        let scene = from_above(&game.table, true);
+        let scene = from_above(&game.tableau, true);
         if pairs.is_empty() {
             guest.show(&scene);
             guest.tell(&ending(board, game.record.moves.len()));
             return Ok(());
         }
-        let options = pairs.iter().map(|&pair| name(&game.table, pair)).collect();
+        let options = pairs.iter().map(|&pair| name(&game.tableau, pair)).collect();
         let mut hint = || {
             let best = expert.choose(Portable, &game.look::<MAX_KINDS>(Portable), &mut luck);
             pairs.iter().position(|pair| best.iter().all(|slot| pair.contains(slot)))
@@ -52,7 +52,7 @@ pub fn host(
             options,
             hint: &mut hint,
         })?];
-        game.table.take(pair);
+        game.tableau.take(pair);
         game.record.moves.push(pair);
     }
 }

@@ -4,8 +4,8 @@ use std::hint::select_unpredictable;
 use std::ops::Add;
 
 use crate::builtin::shanghai::board::Slot;
-use crate::builtin::shanghai::deal::Kind;
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::deal::TileKind;
+use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::{FreeTiles, View};
 use crate::cpu::ones;
 
@@ -34,15 +34,15 @@ impl Score for f64 {
 #[inline(always)]
 pub fn best<N, K: Copy, T: Score>(
     view: &View<'_, N>,
-    mut of_kind: impl FnMut(Kind) -> K,
+    mut of_kind: impl FnMut(TileKind) -> K,
     mut of_tile: impl FnMut(K, Slot) -> T,
-) -> Best {
-    let mut best = Best::NONE;
+) -> BestPair {
+    let mut best = BestPair::NONE;
     // A word at a time is quicker than the whole set, and usually there is only one.
     let (low, high) = (view.matching()[0] as u64, (view.matching()[0] >> 64) as u64);
     for half in 0..if high == 0 { 1 } else { 2 } {
         for kind in ones(if half == 0 { low } else { high }) {
-            let kind = (64 * half + kind) as Kind;
+            let kind = (64 * half + kind) as TileKind;
             let shared = of_kind(kind);
             best.offer_kind(
                 view.free_tiles(kind),
@@ -58,10 +58,10 @@ pub fn best<N, K: Copy, T: Score>(
 /// The same for a score that is so cheap that it is better asked for twice than to branch on each
 /// kind's number of tiles.
 #[inline(always)]
-pub fn best_by_place<N>(view: &View<'_, N>, of_slot: impl Fn(Slot) -> i64) -> Best {
-    let (mut best, [two, three, _]) = (Best::NONE, view.matching());
+pub fn best_by_place<N>(view: &View<'_, N>, of_slot: impl Fn(Slot) -> i64) -> BestPair {
+    let (mut best, [two, three, _]) = (BestPair::NONE, view.matching());
     for half in 0..if two >> 64 == 0 { 1 } else { 2 } {
-        let tiles_of = |kind: usize| view.free_tiles((64 * half + kind) as Kind);
+        let tiles_of = |kind: usize| view.free_tiles((64 * half + kind) as TileKind);
         for kind in ones((two >> (64 * half)) as u64) {
             let (first, second) = (tiles_of(kind).slot(0), tiles_of(kind).slot(1));
             best.offer((first, of_slot(first)), (second, of_slot(second)));
@@ -78,13 +78,13 @@ pub fn best_by_place<N>(view: &View<'_, N>, of_slot: impl Fn(Slot) -> i64) -> Be
     best
 }
 
-pub struct Best {
+pub struct BestPair {
     rank: i64,
     /// The lower slot is in the upper half, so that lower pairs are lesser numbers.
     slots: u32,
 }
 
-impl Best {
+impl BestPair {
     pub const NONE: Self = Self { rank: i64::MIN, slots: 0 };
 
     /// Offers every pair of two to four tiles, or all but the first of three or four.

@@ -1,13 +1,13 @@
 //! What the move loop asks of a player.
 
 use crate::builtin::shanghai::survey::Counters;
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::View;
 use crate::cpu::Isa;
 use crate::random::Stream;
 
 pub trait PairChooser {
-    /// What the table must keep count of.
+    /// What the tableau must keep count of.
     type Counters: Counters;
 
     /// Games under way on one thread, so that one's wait for memory is another's work.

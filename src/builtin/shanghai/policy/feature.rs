@@ -2,7 +2,7 @@
 
 use crate::builtin::shanghai::blockers::Blocker;
 use crate::builtin::shanghai::board::{Board, Link, PLAIN_LINKS, ROOT_PARTS, Site, Slot};
-use crate::builtin::shanghai::deal::Kind;
+use crate::builtin::shanghai::deal::TileKind;
 use crate::builtin::shanghai::view::Seen;
 
 #[derive(
@@ -96,7 +96,7 @@ impl Feature {
     }
 
     #[inline(always)]
-    pub fn count(self, view: &impl Seen, kind: Kind, slot: Slot) -> u16 {
+    pub fn count(self, view: &impl Seen, kind: TileKind, slot: Slot) -> u16 {
         let site = view.board().site(slot);
         match self {
             Self::Centre => site.centre.into(),
@@ -174,7 +174,7 @@ pub struct KindTotals {
 
 impl KindTotals {
     #[inline(always)]
-    pub fn of(view: &impl Seen, kind: Kind) -> Self {
+    pub fn of(view: &impl Seen, kind: TileKind) -> Self {
         let mut totals = Self::default();
         for slot in view.visible_tiles(kind) {
             let site = view.board().site(slot);

@@ -6,10 +6,10 @@ use super::chooser::PairChooser;
 use super::weighted::Weighted;
 use super::weights::Weights;
 use crate::builtin::shanghai::board::Board;
-use crate::builtin::shanghai::fair::{Choice, Moves, Relaxed, Shape, Sight};
+use crate::builtin::shanghai::fair::{Choice, HolderMap, Moves, Relaxed, Sight};
 use crate::builtin::shanghai::learned::{Critic, Network, Search, argmax};
 use crate::builtin::shanghai::survey::Survey;
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::View;
 use crate::cpu::Isa;
 use crate::game::{Parameter, Settings};
@@ -51,7 +51,7 @@ impl<'a> Learned<'a> {
     pub fn new(board: &'a Board, network: &'a Network, worlds: usize) -> Self {
         Self {
             critic: Critic::new(network, board),
-            relaxed: Relaxed::new(Shape::new(board)),
+            relaxed: Relaxed::new(HolderMap::new(board)),
             moves: Moves::default(),
             worlds,
             expert: Weighted::new(board, &Weights::expert()),

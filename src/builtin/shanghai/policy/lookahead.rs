@@ -7,10 +7,10 @@ use super::rollout::Rollout;
 use super::weighted::Weighted;
 use super::weights::Weights;
 use crate::builtin::shanghai::board::Board;
-use crate::builtin::shanghai::deal::{Kind, MAX_KINDS, members};
+use crate::builtin::shanghai::deal::{MAX_KINDS, TileKind, members};
 use crate::builtin::shanghai::scan::Scan;
 use crate::builtin::shanghai::survey::Survey;
-use crate::builtin::shanghai::table::{Pair, Table};
+use crate::builtin::shanghai::tableau::{Pair, Tableau};
 use crate::builtin::shanghai::view::{Seen, View};
 use crate::cpu::{Isa, with_isa};
 use crate::game::Parameter;
@@ -43,9 +43,9 @@ fn points(tiles_left: usize) -> i64 {
 }
 
 /// A way to play moves out.
-pub trait Rehearsal {
+pub trait RolloutPolicy {
     /// The points that a move starts with.
-    fn opinion(&self, _: &View<'_, Survey>, _: Kind, _: Pair) -> i64 {
+    fn opinion(&self, _: &View<'_, Survey>, _: TileKind, _: Pair) -> i64 {
         0
     }
 
@@ -59,20 +59,20 @@ pub trait Rehearsal {
 
 pub struct QuickGames<'a> {
     expert: Weighted,
-    world: Table<'a>,
+    world: Tableau<'a>,
     rollout: Rollout<'a>,
 }
 
 impl<'a> QuickGames<'a> {
     pub fn new(board: &'a Board, expert: &Weights) -> Self {
-        let (world, rollout) = (Table::new(board), Rollout::new(board));
+        let (world, rollout) = (Tableau::new(board), Rollout::new(board));
         Self { expert: Weighted::new(board, expert), world, rollout }
     }
 }
 
-impl Rehearsal for QuickGames<'_> {
+impl RolloutPolicy for QuickGames<'_> {
     #[inline(always)]
-    fn opinion(&self, view: &View<'_, Survey>, kind: Kind, pair: Pair) -> i64 {
+    fn opinion(&self, view: &View<'_, Survey>, kind: TileKind, pair: Pair) -> i64 {
         pair.map(|slot| self.expert.score(view, kind, slot)).iter().sum::<i64>() / SCORE_PER_POINT
     }
 
@@ -87,7 +87,7 @@ impl Rehearsal for QuickGames<'_> {
 /// Games of a policy that sees no more of an imagined world than of the real one.
 pub struct GamesOf<P>(pub P);
 
-impl<P: PairChooser<Counters = Survey>> Rehearsal for GamesOf<P> {
+impl<P: PairChooser<Counters = Survey>> RolloutPolicy for GamesOf<P> {
     fn judge(&mut self, view: &View<'_, Survey>, stream: &mut Stream, moves: &mut [(i64, Pair)]) {
         let (world, luck, mut scan) = (view.imagined(stream), stream.fork(), Scan::EMPTY);
         let board = view.board();
@@ -112,15 +112,15 @@ impl<P: PairChooser<Counters = Survey>> Rehearsal for GamesOf<P> {
 }
 
 pub struct Lookahead<R> {
-    rehearsal: R,
+    rollouts: R,
     worlds: usize,
     /// Each move that is still in the running, after its points.
     moves: Vec<(i64, Pair)>,
 }
 
 impl<R> Lookahead<R> {
-    pub fn new(rehearsal: R, worlds: usize) -> Self {
-        Self { rehearsal, worlds, moves: Vec::new() }
+    pub fn new(rollouts: R, worlds: usize) -> Self {
+        Self { rollouts, worlds, moves: Vec::new() }
     }
 }
 
@@ -134,7 +134,7 @@ fn safe_pair(view: &View<'_, Survey>) -> Option<Pair> {
     Some([0, 1].map(|index| view.free_tiles(kind).slot(index)))
 }
 
-impl<R: Rehearsal> PairChooser for Lookahead<R> {
+impl<R: RolloutPolicy> PairChooser for Lookahead<R> {
     type Counters = Survey;
 
     #[inline(always)]
@@ -144,14 +144,14 @@ impl<R: Rehearsal> PairChooser for Lookahead<R> {
         }
         self.moves.clear();
         for (kind, pair) in view.pairs() {
-            self.moves.push((self.rehearsal.opinion(view, kind, pair), pair));
+            self.moves.push((self.rollouts.opinion(view, kind, pair), pair));
         }
         for world in 1..=self.worlds {
             if self.moves.len() == 1 {
                 break;
             }
             // Every move meets the same world, so that only the moves differ.
-            self.rehearsal.judge(view, stream, &mut self.moves);
+            self.rollouts.judge(view, stream, &mut self.moves);
             if world % self.worlds.div_ceil(ROUNDS).max(2) == 0 || world == self.worlds {
                 self.moves.sort_unstable_by_key(|&(points, pair)| (-points, pair));
                 self.moves.truncate(self.moves.len().div_ceil(2).max(2));
@@ -161,6 +161,6 @@ impl<R: Rehearsal> PairChooser for Lookahead<R> {
     }
 
     fn take_undefined(&mut self) -> u32 {
-        self.rehearsal.take_undefined()
+        self.rollouts.take_undefined()
     }
 }

@@ -3,7 +3,7 @@
 use super::chooser::PairChooser;
 use crate::builtin::shanghai::board::Board;
 use crate::builtin::shanghai::fair::{Expectimax, Sight};
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::View;
 use crate::cpu::Isa;
 use crate::input::Problem;

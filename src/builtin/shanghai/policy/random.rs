@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::chooser::PairChooser;
 use crate::builtin::shanghai::deal;
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::View;
 use crate::cpu::Isa;
 use crate::random::Stream;

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::best::{Best, best};
+use super::best::{BestPair, best};
 use super::chooser::PairChooser;
 use super::feature::Feature::{self, Centre, Height, Length, Overlap};
 use super::term::{PairTerm, PairTerms, TileTerm, TileTerms};
 use crate::builtin::shanghai::board::{Board, Slot};
-use crate::builtin::shanghai::deal::{Kind, members};
+use crate::builtin::shanghai::deal::{TileKind, members};
 use crate::builtin::shanghai::fair::Sight;
 use crate::builtin::shanghai::layout::MAX_TILES;
 use crate::builtin::shanghai::learned::Network;
 use crate::builtin::shanghai::survey::Survey;
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::{Seen, View};
 use crate::cpu::Isa;
 use crate::formula::{LANES, Machine, Program};
@@ -92,7 +92,7 @@ pub struct Scorer<'a> {
     pair_terms: Option<PairTerms<'a>>,
     machine: Machine,
     /// The free tiles that have a free mate, and their scores.
-    tiles: Box<[(Kind, Slot); MAX_LISTED]>,
+    tiles: Box<[(TileKind, Slot); MAX_LISTED]>,
     scores: Box<[f64; MAX_LISTED]>,
     undefined: u32,
 }
@@ -154,7 +154,7 @@ impl Scorer<'_> {
         };
         let of_pairs = self.meanings.iter().map(values).collect_vec();
         self.score(view, noise, 2 * pairs.len(), &of_pairs);
-        let mut best = Best::NONE;
+        let mut best = BestPair::NONE;
         for (&[low, high], &[low_score, high_score]) in pairs.iter().zip(self.scores.as_chunks().0)
         {
             best.offer((low, low_score), (high, high_score));
@@ -212,7 +212,7 @@ impl Scorer<'_> {
 }
 
 #[inline(always)]
-fn count(feature: Feature, view: &View<'_, Survey>, tiles: &[(Kind, Slot)], lanes: &mut [f64]) {
+fn count(feature: Feature, view: &View<'_, Survey>, tiles: &[(TileKind, Slot)], lanes: &mut [f64]) {
     for (lane, &(kind, slot)) in lanes.iter_mut().zip(tiles) {
         *lane = feature.count(view, kind, slot).into();
     }

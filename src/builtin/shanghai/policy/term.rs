@@ -3,10 +3,10 @@
 use super::weighted::Weighted;
 use super::weights::Weights;
 use crate::builtin::shanghai::board::{Board, Slot};
-use crate::builtin::shanghai::deal::Kind;
-use crate::builtin::shanghai::fair::{Choice, Moves, Relaxed, Shape, Sight, Terrain};
+use crate::builtin::shanghai::deal::TileKind;
+use crate::builtin::shanghai::fair::{Choice, HolderMap, Moves, Relaxed, Sight, Terrain};
 use crate::builtin::shanghai::learned::{Critic, Network};
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::Seen;
 use crate::random::Noise;
 
@@ -48,7 +48,7 @@ impl TileTerms {
     }
 
     #[inline(always)]
-    pub fn value(&self, term: TileTerm, view: &impl Seen, kind: Kind, slot: Slot) -> f64 {
+    pub fn value(&self, term: TileTerm, view: &impl Seen, kind: TileKind, slot: Slot) -> f64 {
         match term {
             TileTerm::Move => (view.pairs_taken() + 1) as f64,
             TileTerm::X => view.board().position(slot).x.into(),
@@ -70,7 +70,7 @@ impl<'a> PairTerms<'a> {
     pub fn new(board: &'a Board, network: Option<&'a Network>) -> Self {
         Self {
             terrain: Terrain::new(board),
-            relaxed: Relaxed::new(Shape::new(board)),
+            relaxed: Relaxed::new(HolderMap::new(board)),
             critic: network.map(|network| Critic::new(network, board)),
             moves: Moves::default(),
         }

@@ -10,7 +10,7 @@ use crate::builtin::shanghai::fair::Sight;
 use crate::builtin::shanghai::reference::Plain;
 use crate::builtin::shanghai::scan::Scan;
 use crate::builtin::shanghai::survey::Survey;
-use crate::builtin::shanghai::table::Table;
+use crate::builtin::shanghai::tableau::Tableau;
 use crate::builtin::shanghai::tests::{layouts, plain, stream};
 use crate::builtin::shanghai::view::Seen;
 use crate::cpu::Portable;
@@ -105,14 +105,14 @@ impl Position<'_> {
 }
 
 fn assert_plays_by_the_manual(board: &Board, weights: &Weights) {
-    let (mut table, mut scan) = (Table::<Survey>::new(board), Scan::EMPTY);
-    table.lay(|deal| deal.shuffle(&mut stream(0, Purpose::Chance)));
+    let (mut tableau, mut scan) = (Tableau::<Survey>::new(board), Scan::EMPTY);
+    tableau.lay(|deal| deal.shuffle(&mut stream(0, Purpose::Chance)));
     let (plain, left) = (&plain(&board.layout), (0..board.tiles()).collect());
-    let mut position = Position { plain, board, kinds: table.deal().by_slot(), left };
+    let mut position = Position { plain, board, kinds: tableau.deal().by_slot(), left };
     let (mut player, mut seat) = (Weighted::new(board, weights), stream(0, Purpose::Seat(0)));
     loop {
-        scan.update::<128>(Portable, table.all_blockers(), board.kinds());
-        let (view, noise) = (View::new::<128>(&table, &scan), seat.clone().noise());
+        scan.update::<128>(Portable, tableau.all_blockers(), board.kinds());
+        let (view, noise) = (View::new::<128>(&tableau, &scan), seat.clone().noise());
         let score = |slot: usize| {
             let term = |&feature: &Feature| {
                 let count = position.count(feature, slot);
@@ -132,7 +132,7 @@ fn assert_plays_by_the_manual(board: &Board, weights: &Weights) {
         };
         let pair = player.choose(Portable, &view, &mut seat);
         assert_eq!(pair.map(usize::from), best);
-        table.take(pair);
+        tableau.take(pair);
         position.left.retain(|slot| !best.contains(slot));
     }
 }
@@ -152,18 +152,18 @@ fn watch(
     mut lead: impl PairChooser<Counters = Survey>,
     mut look: impl FnMut(&View<'_, Survey>, Pair),
 ) {
-    let (mut table, mut scan) = (Table::<Survey>::new(board), Scan::EMPTY);
-    table.lay(|deal| deal.shuffle(&mut stream(0, Purpose::Chance)));
+    let (mut tableau, mut scan) = (Tableau::<Survey>::new(board), Scan::EMPTY);
+    tableau.lay(|deal| deal.shuffle(&mut stream(0, Purpose::Chance)));
     let mut seat = stream(0, Purpose::Seat(0));
     loop {
-        scan.update::<128>(Portable, table.all_blockers(), board.kinds());
-        let view = View::new::<128>(&table, &scan);
+        scan.update::<128>(Portable, tableau.all_blockers(), board.kinds());
+        let view = View::new::<128>(&tableau, &scan);
         if view.is_stuck() {
             return;
         }
         let pair = lead.choose(Portable, &view, &mut seat);
         look(&view, pair);
-        table.take(pair);
+        tableau.take(pair);
     }
 }
 

@@ -10,9 +10,9 @@ use super::feature::{Effects, Feature, KindTotals};
 use super::weights::Weights;
 use crate::builtin::shanghai::board::{Board, Slot};
 use crate::builtin::shanghai::by_slot::BySlot;
-use crate::builtin::shanghai::deal::Kind;
+use crate::builtin::shanghai::deal::TileKind;
 use crate::builtin::shanghai::survey::Survey;
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::{Seen, View};
 use crate::cpu::Isa;
 use crate::random::{Multiplier, Noise, Stream};
@@ -53,7 +53,7 @@ impl Weighted {
 
     /// The score of a free tile, without its noise.
     #[inline(always)]
-    pub fn score(&self, view: &impl Seen, kind: Kind, slot: Slot) -> i64 {
+    pub fn score(&self, view: &impl Seen, kind: TileKind, slot: Slot) -> i64 {
         self.of_place(view, slot) + self.of_effects(view, slot) + self.of_kind(view, kind)
     }
 
@@ -84,7 +84,7 @@ impl Weighted {
     }
 
     #[inline(always)]
-    fn of_kind(&self, view: &impl Seen, kind: Kind) -> i64 {
+    fn of_kind(&self, view: &impl Seen, kind: TileKind) -> i64 {
         let (census, totals) = (view.census(kind), KindTotals::of(view, kind));
         self.sum([
             (Feature::Free, census.free),

@@ -7,7 +7,7 @@ use super::blockers::Blockers;
 use super::deal::{Copies, Kinds, MAX_KINDS};
 use crate::cpu::Isa;
 
-/// The free tiles of a table.
+/// The free tiles of a tableau.
 #[repr(align(32))]
 pub struct Scan {
     /// By kind.

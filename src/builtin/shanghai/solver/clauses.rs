@@ -41,7 +41,7 @@ impl<K: KindSet> Clause<K> {
 }
 
 /// The closing of some of a kind's splits.
-struct Step {
+struct Closing {
     kind: usize,
     closed: Splits,
     /// The clause that forced it, unless it was a choice.
@@ -64,7 +64,7 @@ pub struct Clauses<K> {
     narrowed: K,
     /// By kind and closed split, the number of choices made by then.
     levels: [[u8; 3]; MAX_KINDS],
-    trail: Vec<Step>,
+    trail: Vec<Closing>,
     /// Where each choice is on the trail, and how much of the trail has been followed up.
     choices: Vec<usize>,
     followed: usize,
@@ -122,7 +122,7 @@ impl<K: KindSet> Clauses<K> {
     pub fn closed_by_choices(&self) -> ([Splits; MAX_KINDS], [u16; MAX_KINDS]) {
         let (mut splits, mut ranks) = ([0; MAX_KINDS], [0; MAX_KINDS]);
         let first = self.choices.first().copied().unwrap_or(self.trail.len());
-        for &Step { kind, closed, .. } in &self.trail[first..] {
+        for &Closing { kind, closed, .. } in &self.trail[first..] {
             let level = self.closed_at(kind, closed.trailing_zeros() as usize);
             splits[kind] |= closed;
             ranks[kind] = (level * MAX_KINDS + kind) as u16;
@@ -170,7 +170,7 @@ impl<K: KindSet> Clauses<K> {
     /// Draws the consequences of every step, and gives a clause that nothing can satisfy, if any.
     #[inline(always)]
     pub fn propagate(&mut self) -> Option<Clause<K>> {
-        while let Some(&Step { kind, .. }) = self.trail.get(self.followed) {
+        while let Some(&Closing { kind, .. }) = self.trail.get(self.followed) {
             self.followed += 1;
             let (mut watches, open) = (std::mem::take(&mut self.watching[kind]), self.open[kind]);
             let broken = self.follow(kind, open, &mut watches);
@@ -250,7 +250,7 @@ impl<K: KindSet> Clauses<K> {
             place = self.trail[..place]
                 .iter()
                 .rposition(|step| step.closed & clause.part(step.kind) != 0)?;
-            let Step { kind, reason, .. } = self.trail[place];
+            let Closing { kind, reason, .. } = self.trail[place];
             clause = clause.resolved(
                 self.learnt[reason.expect("a choice is the first step of its level")].0,
                 kind,
@@ -264,7 +264,7 @@ impl<K: KindSet> Clauses<K> {
         if closed != 0 {
             self.toggle(kind, closed);
             each(closed).for_each(|split| self.levels[kind][split] = self.choices.len() as u8);
-            self.trail.push(Step { kind, closed, reason });
+            self.trail.push(Closing { kind, closed, reason });
             self.narrowed = self.narrowed | K::of(kind);
         }
     }
@@ -273,7 +273,7 @@ impl<K: KindSet> Clauses<K> {
     fn undo(&mut self, level: usize) {
         self.followed = self.choices[level];
         self.choices.truncate(level);
-        while let Some(Step { kind, closed, .. }) =
+        while let Some(Closing { kind, closed, .. }) =
             (self.trail.len() > self.followed).then(|| self.trail.pop()).flatten()
         {
             self.toggle(kind, closed);

@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 use super::kinds::KindSet;
 use super::splits::Splits;
 use super::standing::Standing;
-use super::state::{Departed, Link, State, Tile};
+use super::state::{Departed, SplitState, TileIndex, TileLink};
 use crate::builtin::shanghai::board::{Board, MAX_LINKS, NOWHERE, PLAIN_LINKS};
 use crate::builtin::shanghai::deal::{Copies, Deal, MAX_KINDS};
 use crate::builtin::shanghai::layout::MAX_TILES;
@@ -15,7 +15,7 @@ use crate::cpu::{Bytes, Isa};
 /// What a tile holds in place.
 #[derive(Clone, Copy)]
 struct Holds {
-    links: [Link; MAX_LINKS],
+    links: [TileLink; MAX_LINKS],
     is_plain: bool,
 }
 
@@ -24,8 +24,8 @@ pub struct SplitGame<'a> {
     kinds: usize,
     /// By tile.
     holds: Box<[Holds; MAX_TILES]>,
-    now: State,
-    saved: Vec<State>,
+    now: SplitState,
+    saved: Vec<SplitState>,
     departed: Box<Departed>,
 }
 
@@ -34,10 +34,10 @@ impl<'a> SplitGame<'a> {
         Self {
             board,
             kinds: board.kinds(),
-            holds: Box::new([Holds { links: [Link::NONE; _], is_plain: true }; _]),
-            now: State::EMPTY,
+            holds: Box::new([Holds { links: [TileLink::NONE; _], is_plain: true }; _]),
+            now: SplitState::EMPTY,
             departed: Box::new(Departed::NONE),
-            saved: vec![State::EMPTY; board.kinds() + 2],
+            saved: vec![SplitState::EMPTY; board.kinds() + 2],
         }
     }
 
@@ -47,17 +47,17 @@ impl<'a> SplitGame<'a> {
                 .map(|tile| (tile, deal.slots[tile % 4][tile / 4]))
                 .filter(|&(_, slot)| slot != NOWHERE)
         };
-        let mut by_slot = [Link::NONE; MAX_TILES + 1];
+        let mut by_slot = [TileLink::NONE; MAX_TILES + 1];
         for (tile, slot) in placed() {
             by_slot[usize::from(slot)] =
-                Link { tile: tile as Tile, bit: 1 << (tile % 4), ..Link::NONE };
+                TileLink { tile: tile as TileIndex, bit: 1 << (tile % 4), ..TileLink::NONE };
         }
-        self.now = State::EMPTY;
+        self.now = SplitState::EMPTY;
         for (tile, slot) in placed() {
             let (site, blockers) = (self.board.site(slot), self.board.blockers[slot]);
             let (holds, standing) = (&mut self.holds[tile], &mut self.now.standings[tile / 4]);
             for (ours, link) in holds.links.iter_mut().zip(&site.links) {
-                *ours = Link { blocker: link.blocker, ..by_slot[usize::from(link.slot)] };
+                *ours = TileLink { blocker: link.blocker, ..by_slot[usize::from(link.slot)] };
             }
             holds.is_plain = site.is_plain;
             self.now.blockers[tile] = blockers;

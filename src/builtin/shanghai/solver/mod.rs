@@ -26,8 +26,8 @@ use self::promise::Promise;
 pub use self::sampler::{METRICS, Solving, parameters};
 use self::splits::{ALL, PAIRS};
 use super::board::{Board, NOWHERE};
-use super::deal::{Copies, Deal, Kind, MAX_KINDS};
-use super::table::{Pair, Table};
+use super::deal::{Copies, Deal, MAX_KINDS, TileKind};
+use super::tableau::{Pair, Tableau};
 use crate::cpu::{Isa, with_isa};
 
 /// Both are counted in jams.
@@ -35,7 +35,7 @@ pub const DEFAULT_BUDGET: u64 = 100_000;
 const RESTART_EVERY: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Solvability {
     Solvable,
     Unsolvable,
     Undecided,
@@ -43,59 +43,59 @@ pub enum Verdict {
 
 pub enum Solver<'a> {
     /// For up to 64 kinds.
-    Narrow(Search<'a, u64>),
-    Wide(Search<'a, u128>),
+    Narrow(SplitSearch<'a, u64>),
+    Wide(SplitSearch<'a, u128>),
 }
 
 impl<'a> Solver<'a> {
     pub fn new(board: &'a Board) -> Self {
         match board.kinds() {
-            ..=64 => Self::Narrow(Search::new(board)),
-            _ => Self::Wide(Search::new(board)),
+            ..=64 => Self::Narrow(SplitSearch::new(board)),
+            _ => Self::Wide(SplitSearch::new(board)),
         }
     }
 
     /// `budget` is the number of jams that it may learn from.
-    pub fn solve(&mut self, deal: &Deal, budget: u64) -> Verdict {
+    pub fn solve(&mut self, deal: &Deal, budget: u64) -> Solvability {
         self.solve_after(deal, &[], budget)
     }
 
     /// The same once some legal moves have been made. All that they decide is their kinds' splits.
-    pub fn solve_after(&mut self, deal: &Deal, moves: &[Pair], budget: u64) -> Verdict {
+    pub fn solve_after(&mut self, deal: &Deal, moves: &[Pair], budget: u64) -> Solvability {
         match self {
             Self::Narrow(search) => search.solve(deal, moves, budget),
             Self::Wide(search) => search.solve(deal, moves, budget),
         }
     }
 
-    /// Plays the splits of a deal that has just been found solvable, on a table laid with it, and
+    /// Plays the splits of a deal that has just been found solvable, on a tableau laid with it, and
     /// gives the moves that the rules allowed.
-    pub fn play_out(&self, table: &mut Table<'_>) -> Vec<Pair> {
+    pub fn play_out(&self, tableau: &mut Tableau<'_>) -> Vec<Pair> {
         let mut moves = match self {
-            Self::Narrow(search) => search.solution(table.deal()),
-            Self::Wide(search) => search.solution(table.deal()),
+            Self::Narrow(search) => search.solution(tableau.deal()),
+            Self::Wide(search) => search.solution(tableau.deal()),
         };
-        moves.retain(|&pair| table.try_take(pair));
+        moves.retain(|&pair| tableau.try_take(pair));
         moves
     }
 }
 
-pub struct Search<'a, K> {
+pub struct SplitSearch<'a, K> {
     board: &'a Board,
     game: SplitGame<'a>,
     clauses: Clauses<K>,
     piles: Piles,
 }
 
-impl<'a, K: KindSet> Search<'a, K> {
+impl<'a, K: KindSet> SplitSearch<'a, K> {
     fn new(board: &'a Board) -> Self {
         let (game, clauses) = (SplitGame::new(board), Clauses::new(board.kinds()));
         Self { board, game, clauses, piles: Piles::new(board) }
     }
 
-    fn solve(&mut self, deal: &Deal, moves: &[Pair], budget: u64) -> Verdict {
+    fn solve(&mut self, deal: &Deal, moves: &[Pair], budget: u64) -> Solvability {
         let possible = |kind: usize| {
-            let slots = deal.slots_of(kind as Kind);
+            let slots = deal.slots_of(kind as TileKind);
             let is_made = |pair: [usize; 2]| moves.contains(&pair.map(|copy| slots[copy]));
             let made = match PAIRS.iter().position(|pairs| pairs.iter().copied().any(is_made)) {
                 Some(split) => 1 << split,
@@ -107,24 +107,26 @@ impl<'a, K: KindSet> Search<'a, K> {
         };
         self.clauses.reset(possible);
         if self.clauses.open[..deal.kinds()].contains(&0) {
-            return Verdict::Unsolvable;
+            return Solvability::Unsolvable;
         }
         self.game.lay(deal);
         with_isa!(|isa| self.search(isa, Promise::new(self.board, deal), budget))
     }
 
     #[inline(always)]
-    fn search(&mut self, isa: impl Isa, mut promise: Promise, budget: u64) -> Verdict {
+    fn search(&mut self, isa: impl Isa, mut promise: Promise, budget: u64) -> Solvability {
         for jams in 1..=budget + 1 {
-            let Some(conflict) = self.advance(isa, &mut promise) else { return Verdict::Solvable };
-            let Some(learnt) = self.clauses.learn(conflict) else { return Verdict::Unsolvable };
+            let Some(conflict) = self.advance(isa, &mut promise) else {
+                return Solvability::Solvable;
+            };
+            let Some(learnt) = self.clauses.learn(conflict) else { return Solvability::Unsolvable };
             if jams.is_multiple_of(RESTART_EVERY) {
                 self.clauses.restart();
             }
             self.game.rewind(self.clauses.level());
             promise.learn(&learnt);
         }
-        Verdict::Undecided
+        Solvability::Undecided
     }
 
     fn solution(&self, deal: &Deal) -> Vec<Pair> {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{DEFAULT_BUDGET, Solver, Verdict};
+use super::{DEFAULT_BUDGET, Solvability, Solver};
 use crate::builtin::shanghai::board::Board;
 use crate::builtin::shanghai::dealer::Dealer;
 use crate::builtin::shanghai::replay::replay;
-use crate::builtin::shanghai::table::{Pair, Table};
+use crate::builtin::shanghai::tableau::{Pair, Tableau};
 use crate::game::{
     Better, Columns, Field, Method, Metric, Monitor, Parameter, Repeats, Replay, Role, Sampler,
     Scale, Settings, Stop,
@@ -52,29 +52,29 @@ impl Solving {
         Self { board, dealer, budget: settings.get(&BUDGET) }
     }
 
-    /// The verdict, and the moves of a solution. They are played on the table before they are believed.
+    /// The verdict, and the moves of a solution. They are played on the tableau before they are believed.
     fn judge(
         &self,
         trial: Trial,
         solver: &mut Solver<'_>,
-        table: &mut Table<'_>,
-    ) -> (Verdict, Vec<Pair>) {
-        table.lay(|deal| self.dealer.deal(trial, deal));
-        let verdict = solver.solve(table.deal(), self.budget);
-        if verdict != Verdict::Solvable {
+        tableau: &mut Tableau<'_>,
+    ) -> (Solvability, Vec<Pair>) {
+        tableau.lay(|deal| self.dealer.deal(trial, deal));
+        let verdict = solver.solve(tableau.deal(), self.budget);
+        if verdict != Solvability::Solvable {
             return (verdict, Vec::new());
         }
-        let moves = solver.play_out(table);
-        assert!(table.is_cleared(), "the solution of {trial:?} does not clear the board");
+        let moves = solver.play_out(tableau);
+        assert!(tableau.is_cleared(), "the solution of {trial:?} does not clear the board");
         (verdict, moves)
     }
 }
 
-fn row(verdict: Verdict) -> [f64; 2] {
+fn row(verdict: Solvability) -> [f64; 2] {
     match verdict {
-        Verdict::Solvable => [1.0, 0.0],
-        Verdict::Unsolvable => [0.0, 0.0],
-        Verdict::Undecided => [f64::NAN, 1.0],
+        Solvability::Solvable => [1.0, 0.0],
+        Solvability::Unsolvable => [0.0, 0.0],
+        Solvability::Undecided => [f64::NAN, 1.0],
     }
 }
 
@@ -91,24 +91,26 @@ impl Sampler for Solving {
         rows: &mut Columns,
         _: Monitor<'_>,
     ) -> Result<(), Stop> {
-        let (mut solver, mut table) = (Solver::new(&self.board), Table::new(&self.board));
+        let (mut solver, mut tableau) = (Solver::new(&self.board), Tableau::new(&self.board));
         for number in trials {
-            rows.push(row(self.judge(Trial { seed, number }, &mut solver, &mut table).0));
+            rows.push(row(self.judge(Trial { seed, number }, &mut solver, &mut tableau).0));
         }
         Ok(())
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
-        let mut table = Table::new(&self.board);
-        let (verdict, moves) = self.judge(trial, &mut Solver::new(&self.board), &mut table);
-        let mut shown = replay(&self.board, table.deal(), &moves, &[], None);
+        let mut tableau = Tableau::new(&self.board);
+        let (verdict, moves) = self.judge(trial, &mut Solver::new(&self.board), &mut tableau);
+        let mut shown = replay(&self.board, tableau.deal(), &moves, &[], None);
         // With no moves, the one step shows the deal.
         match verdict {
-            Verdict::Solvable => {}
-            Verdict::Unsolvable => {
+            Solvability::Solvable => {}
+            Solvability::Unsolvable => {
                 shown.steps[0].text = "no order of moves clears this deal".to_owned()
             }
-            Verdict::Undecided => shown.steps[0].text = "undecided within the budget".to_owned(),
+            Solvability::Undecided => {
+                shown.steps[0].text = "undecided within the budget".to_owned()
+            }
         }
         Some(shown.with_row(row(verdict)))
     }

@@ -6,18 +6,18 @@ use crate::builtin::shanghai::deal::{Copies, MAX_KINDS};
 use crate::builtin::shanghai::layout::MAX_TILES;
 
 /// 4 × kind + copy.
-pub type Tile = u16;
+pub type TileIndex = u16;
 
 /// A blocker on another tile. One on no tile has no bit.
 #[derive(Clone, Copy)]
 #[repr(align(4))]
-pub struct Link {
-    pub tile: Tile,
+pub struct TileLink {
+    pub tile: TileIndex,
     pub bit: Copies,
     pub blocker: Blocker,
 }
 
-impl Link {
+impl TileLink {
     pub const NONE: Self = Self { tile: 0, bit: 0, blocker: Blocker::NONE };
 }
 
@@ -39,7 +39,7 @@ impl Departed {
 
     #[inline(always)]
     pub fn tile(&self, index: usize) -> usize {
-        usize::from(Tile::from_le_bytes(self.0[index % MAX_TILES])) % MAX_TILES
+        usize::from(TileIndex::from_le_bytes(self.0[index % MAX_TILES])) % MAX_TILES
     }
 
     /// Writes four copies of a kind, which are 16 bits each, from `index` on.
@@ -54,14 +54,14 @@ impl Departed {
 
 #[derive(Clone)]
 #[repr(align(32))]
-pub struct State {
+pub struct SplitState {
     /// By tile. One that is gone still reads as free.
     pub blockers: [Blockers; MAX_TILES],
     pub standings: [Standing; MAX_KINDS],
     pub gone: usize,
 }
 
-impl State {
+impl SplitState {
     pub const EMPTY: Self =
         Self { blockers: [Blockers::GONE; _], standings: [Standing::START; _], gone: 0 };
 
@@ -95,7 +95,12 @@ impl State {
 
     /// Lets go of the tiles that a departed one held.
     #[inline(always)]
-    pub fn release(&mut self, links: &[Link], departed: &mut Departed, mut gone: usize) -> usize {
+    pub fn release(
+        &mut self,
+        links: &[TileLink],
+        departed: &mut Departed,
+        mut gone: usize,
+    ) -> usize {
         for link in links {
             let tile = usize::from(link.tile) % MAX_TILES;
             self.blockers[tile] = self.blockers[tile].without(link.blocker);

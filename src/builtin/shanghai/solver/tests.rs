@@ -28,22 +28,22 @@ fn can_clear(plain: &Plain, deal: &[u8], left: Vec<usize>, seen: &mut HashSet<Ve
 /// Gives how many of the deals are solvable.
 fn assert_like_brute_force(layout: Layout, deals: u64) -> usize {
     let (plain, board) = (plain(&layout), Board::new(layout));
-    let (mut solver, mut table) = (Solver::new(&board), Table::<()>::new(&board));
+    let (mut solver, mut tableau) = (Solver::new(&board), Tableau::<()>::new(&board));
     let is_solvable = |&number: &u64| {
-        table.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
+        tableau.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
         let expected = can_clear(
             &plain,
-            &table.deal().by_slot(),
+            &tableau.deal().by_slot(),
             (0..board.tiles()).collect(),
             &mut HashSet::new(),
         );
         assert_eq!(
-            solver.solve(table.deal(), 1_000_000),
-            if expected { Verdict::Solvable } else { Verdict::Unsolvable }
+            solver.solve(tableau.deal(), 1_000_000),
+            if expected { Solvability::Solvable } else { Solvability::Unsolvable }
         );
         if expected {
-            let moves = solver.play_out(&mut table);
-            assert!(table.is_cleared() && 2 * moves.len() == board.tiles());
+            let moves = solver.play_out(&mut tableau);
+            assert!(tableau.is_cleared() && 2 * moves.len() == board.tiles());
         }
         expected
     };
@@ -62,9 +62,9 @@ proptest! {
     fn the_losing_move_is_that_of_brute_force(layout in layouts(8, 70)) {
         let (plain, board) = (plain(&layout), Arc::new(Board::new(layout)));
         for (number, moves) in (0..).zip(games(&board, Dealer::uniform(), Policy::Random, 5)) {
-            let mut table = Table::<()>::new(&board);
-            table.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
-            let (kinds, mut solver) = (table.deal().by_slot(), Solver::new(&board));
+            let mut tableau = Tableau::<()>::new(&board);
+            tableau.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
+            let (kinds, mut solver) = (tableau.deal().by_slot(), Solver::new(&board));
             let is_lost = |made: &[Pair]| {
                 let left = board.slots().filter(|slot| !made.as_flattened().contains(slot));
                 !can_clear(&plain, &kinds, left.map(usize::from).collect(), &mut HashSet::new())
@@ -72,11 +72,11 @@ proptest! {
             let moves = moves.into_iter().map(|pair| pair.map(|slot| slot as u16)).collect_vec();
             let Some(lost) = (0..=moves.len()).find(|&count| is_lost(&moves[..count])) else { continue };
             let expected = if lost == 0 { Loss::AtTheDeal } else { Loss::AtMove(lost) };
-            assert_eq!(blunder::find(&mut solver, table.deal(), &moves), expected);
+            assert_eq!(blunder::find(&mut solver, tableau.deal(), &moves), expected);
             if let Some((_, before)) = moves[..lost].split_last() {
-                before.iter().for_each(|&pair| table.take(pair));
-                let saving = blunder::saving_move(&mut solver, &table, before).unwrap();
-                assert!(table.try_take(saving) && !is_lost(&[before, &[saving]].concat()));
+                before.iter().for_each(|&pair| tableau.take(pair));
+                let saving = blunder::saving_move(&mut solver, &tableau, before).unwrap();
+                assert!(tableau.try_take(saving) && !is_lost(&[before, &[saving]].concat()));
             }
         }
     }
@@ -98,7 +98,7 @@ fn the_turtle_has_its_published_share_of_unsolvable_deals() {
     });
     let counts = verdicts.map(|verdict| verdict as u8).counts();
     assert!(
-        counts.len() == 2 && (495..=685).contains(&counts[&(Verdict::Unsolvable as u8)]),
+        counts.len() == 2 && (495..=685).contains(&counts[&(Solvability::Unsolvable as u8)]),
         "{counts:?}"
     );
 }
@@ -115,7 +115,7 @@ fn renaming_the_kinds_of_a_large_layout_changes_no_verdict() {
         let renamed = |kind: u8| last.checked_sub(kind).unwrap_or(kind);
         deal.place(&deal.by_slot().into_iter().map(renamed).collect_vec());
         assert_eq!(solver.solve(&deal, 100_000), verdict);
-        verdict == Verdict::Unsolvable
+        verdict == Solvability::Unsolvable
     };
     assert!(last > 64 && (0..400).filter(is_unsolvable).count() > 0);
 }

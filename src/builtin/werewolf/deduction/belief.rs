@@ -2,7 +2,7 @@
 
 use super::public::{News, Public, each};
 use super::world::{Hypothesis, World};
-use super::{MAX_PLAYERS, Table};
+use super::{MAX_PLAYERS, Scenario};
 use crate::builtin::werewolf::village::Card;
 
 const SEATS: usize = MAX_PLAYERS as usize;
@@ -24,7 +24,7 @@ const CHOOSE: [ByWolves; SEATS + 1] = {
 };
 
 pub struct Belief<'a> {
-    table: &'a Table,
+    scenario: &'a Scenario,
     /// Empty only until the first morning, since the true one is never ruled out.
     worlds: Vec<World>,
     /// Only room to work in, as is the next.
@@ -33,9 +33,9 @@ pub struct Belief<'a> {
 }
 
 impl<'a> Belief<'a> {
-    pub fn new(table: &'a Table) -> Self {
+    pub fn new(scenario: &'a Scenario) -> Self {
         Self {
-            table,
+            scenario,
             worlds: Vec::new(),
             spare: Vec::new(),
             rest: vec![ByWolves::default(); SEATS + 1],
@@ -50,10 +50,10 @@ impl<'a> Belief<'a> {
     pub fn hear(&mut self, news: &News) {
         let is_first = self.worlds.is_empty();
         if is_first {
-            self.worlds.extend(World::all(self.table, news));
+            self.worlds.extend(World::all(self.scenario, news));
         }
         self.worlds.retain_mut(|world| {
-            world.hear(self.table, news, is_first, &mut self.spare);
+            world.hear(self.scenario, news, is_first, &mut self.spare);
             !world.hypotheses.is_empty()
         });
     }
@@ -64,7 +64,7 @@ impl<'a> Belief<'a> {
         let undrawn = public.living & !public.innocent & !public.claimants();
         let reported = undrawn & (public.accused() | public.cleared());
         let (plain, most) =
-            (undrawn & !reported, usize::from(self.table.cards[Card::Wolf as usize]));
+            (undrawn & !reported, usize::from(self.scenario.cards[Card::Wolf as usize]));
         let [undrawn_count, count, plain_count] =
             [undrawn, reported, plain].map(|seats| seats.count_ones() as usize);
         let (mut chances, mut total, mut of_plain) = ([0.0; SEATS], 0.0, 0.0);

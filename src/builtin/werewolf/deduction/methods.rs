@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use strum::VariantArray;
 
-use super::Table;
+use super::Scenario;
 use super::belief::Belief;
-use super::game::{Deal, Event, Game};
-use super::public::{News, Seats, each};
-use crate::builtin::werewolf::exact::{Paths, Walk};
+use super::playthrough::{Deal, Event, Playthrough};
+use super::public::{News, SeatSet, each};
+use crate::builtin::werewolf::exact::{PathDice, Paths};
 use crate::builtin::werewolf::metrics::{METRICS, row};
 use crate::builtin::werewolf::scene::{ending, seated};
 use crate::builtin::werewolf::village::Card;
@@ -22,7 +22,7 @@ const MAX_EXACT_PLAYERS: usize = 9;
 const TOO_LARGE: &str =
     "With lies or deduction this table can go too many ways to compute; simulate it instead.";
 
-impl Table {
+impl Scenario {
     pub(super) fn pack(&self) -> Vec<Card> {
         Card::VARIANTS
             .iter()
@@ -38,7 +38,7 @@ impl Table {
     }
 }
 
-impl Sampler for Table {
+impl Sampler for Scenario {
     fn metrics(&self) -> Vec<Metric> {
         METRICS.into()
     }
@@ -54,7 +54,7 @@ impl Sampler for Table {
         for number in trials {
             pack.clone_from(&fresh);
             let (deal, mut dice) = self.deal(Trial { seed, number }, &mut pack);
-            rows.push(row(Game::new(self, deal, &mut belief, &mut dice).play(&mut |_| {})));
+            rows.push(row(Playthrough::new(self, deal, &mut belief, &mut dice).play(&mut |_| {})));
         }
         Ok(())
     }
@@ -62,7 +62,7 @@ impl Sampler for Table {
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut pack = self.pack();
         let (deal, mut dice) = self.deal(trial, &mut pack);
-        let scene = |living: Seats, is_night: bool| {
+        let scene = |living: SeatSet, is_night: bool| {
             Some(seated(
                 pack.iter()
                     .enumerate()
@@ -72,37 +72,38 @@ impl Sampler for Table {
                 true,
             ))
         };
-        let (mut replay, mut day, mut last) = (Replay::default(), 0, (Seats::MAX, false));
+        let (mut replay, mut day, mut last) = (Replay::default(), 0, (SeatSet::MAX, false));
         replay.push("the village gathers", || scene(last.0, last.1));
-        let end = Game::new(self, deal, &mut Belief::new(self), &mut dice).play(&mut |event| {
-            let lines = match event {
-                Event::Lynched(seat, public, chances) => {
-                    (day, last) = (day + 1, (public.living & !seat, false));
-                    let chance = chances.map(|chances| {
-                        format!(
-                            ", with a {:.0}% chance of being a wolf",
-                            100.0 * chances[seat.ilog2() as usize]
-                        )
-                    });
-                    vec![format!(
-                        "day {day}: {} is lynched{}",
-                        who(seat, &deal),
-                        chance.unwrap_or_default()
-                    )]
-                }
-                Event::Morning(news) => {
-                    last = (news.now.living, true);
-                    morning(news, &deal)
-                }
-            };
-            lines.into_iter().for_each(|line| replay.push(line, || scene(last.0, last.1)));
-        });
+        let end =
+            Playthrough::new(self, deal, &mut Belief::new(self), &mut dice).play(&mut |event| {
+                let lines = match event {
+                    Event::Lynched(seat, public, chances) => {
+                        (day, last) = (day + 1, (public.living & !seat, false));
+                        let chance = chances.map(|chances| {
+                            format!(
+                                ", with a {:.0}% chance of being a wolf",
+                                100.0 * chances[seat.ilog2() as usize]
+                            )
+                        });
+                        vec![format!(
+                            "day {day}: {} is lynched{}",
+                            who(seat, &deal),
+                            chance.unwrap_or_default()
+                        )]
+                    }
+                    Event::Morning(news) => {
+                        last = (news.now.living, true);
+                        morning(news, &deal)
+                    }
+                };
+                lines.into_iter().for_each(|line| replay.push(line, || scene(last.0, last.1)));
+            });
         replay.push(ending(end.0), || scene(last.0, last.1));
         Some(replay.with_row(row(end)))
     }
 }
 
-fn who(seat: Seats, deal: &Deal) -> String {
+fn who(seat: SeatSet, deal: &Deal) -> String {
     format!("player {} ({})", seat.ilog2() + 1, deal.card(seat).name())
 }
 
@@ -132,7 +133,7 @@ fn morning(news: &News, deal: &Deal) -> Vec<String> {
     lines
 }
 
-impl Computation for Table {
+impl Computation for Scenario {
     fn metrics(&self) -> Vec<Metric> {
         METRICS.into()
     }
@@ -143,8 +144,8 @@ impl Computation for Table {
             (self.pack(), Belief::new(self), Paths::default(), [0.0; 2]);
         let (deal, mut done) = (Deal::new(pack.iter().copied()), 0.0);
         for path in 1..if pack.len() <= MAX_EXACT_PLAYERS { MAX_PATHS } else { 0 } {
-            let mut dice = Walk::<f64>::new(&mut paths);
-            let row = row(Game::new(self, deal, &mut belief, &mut dice).play(&mut |_| {}));
+            let mut dice = PathDice::<f64>::new(&mut paths);
+            let row = row(Playthrough::new(self, deal, &mut belief, &mut dice).play(&mut |_| {}));
             let chance = dice.chance.numerator / dice.chance.denominator;
             means.iter_mut().zip(row).for_each(|(mean, value)| *mean += chance * value);
             done += chance;

@@ -4,8 +4,8 @@
 //! be the seer then reports on one player every morning. The roles of the dead stay hidden.
 
 mod belief;
-mod game;
 mod methods;
+mod playthrough;
 mod public;
 #[cfg(test)]
 mod tests;
@@ -13,7 +13,7 @@ mod world;
 
 use strum::EnumCount;
 
-use super::rules::Rules;
+use super::rules::HouseRules;
 use super::village::Card;
 
 pub const MAX_PLAYERS: u32 = u32::BITS;
@@ -69,10 +69,10 @@ impl Lies {
 
 /// All that everyone knows before the deal.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct Scenario {
     /// By card, how many have it.
     pub cards: [u8; Card::COUNT],
-    pub rules: Rules,
+    pub rules: HouseRules,
     pub village: VillageStyle,
     pub lies: Lies,
 }

@@ -4,17 +4,17 @@ use crate::builtin::werewolf::rules::{Guard, Hunt};
 use crate::cpu::ones;
 
 /// A set of seats.
-pub type Seats = u32;
+pub type SeatSet = u32;
 
-pub fn each(seats: Seats) -> impl Iterator<Item = usize> {
+pub fn each(seats: SeatSet) -> impl Iterator<Item = usize> {
     ones(seats.into())
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Public {
-    pub living: Seats,
+    pub living: SeatSet,
     /// The trusted, and the mediums once they have come forward.
-    pub innocent: Seats,
+    pub innocent: SeatSet,
     /// In order of seats. A claim that nobody made has no seat.
     pub claims: [Claim; 2],
 }
@@ -22,17 +22,17 @@ pub struct Public {
 /// A claim to be the seer, with its reports so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Claim {
-    pub seat: Seats,
-    pub accused: Seats,
-    pub cleared: Seats,
+    pub seat: SeatSet,
+    pub accused: SeatSet,
+    pub cleared: SeatSet,
 }
 
 /// What has happened between one morning and the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct News {
     /// Either may be nobody.
-    pub lynched: Seats,
-    pub killed: Seats,
+    pub lynched: SeatSet,
+    pub killed: SeatSet,
     /// A medium's word on the lynched player.
     pub was_wolf: Option<bool>,
     pub at_nightfall: Public,
@@ -52,20 +52,20 @@ impl News {
 }
 
 impl Public {
-    pub fn claimants(&self) -> Seats {
+    pub fn claimants(&self) -> SeatSet {
         self.claims[0].seat | self.claims[1].seat
     }
 
-    pub fn accused(&self) -> Seats {
+    pub fn accused(&self) -> SeatSet {
         self.claims[0].accused | self.claims[1].accused
     }
 
-    pub fn cleared(&self) -> Seats {
+    pub fn cleared(&self) -> SeatSet {
         self.claims[0].cleared | self.claims[1].cleared
     }
 
     /// Those whom the wolves attack before any other, if there are any.
-    pub fn prey(&self, hunt: Hunt, wolves: Seats) -> Seats {
+    pub fn prey(&self, hunt: Hunt, wolves: SeatSet) -> SeatSet {
         let claimants = self.claimants() & self.living & !wolves;
         match hunt {
             Hunt::Anyone => 0,
@@ -75,7 +75,7 @@ impl Public {
     }
 
     /// Those among whom each knight picks a ward. With none, a knight guards anyone else.
-    pub fn wards(&self, guard: Guard) -> Seats {
+    pub fn wards(&self, guard: Guard) -> SeatSet {
         if guard == Guard::Seer { self.claimants() & self.living } else { 0 }
     }
 }

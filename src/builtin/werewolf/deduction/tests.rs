@@ -4,11 +4,11 @@ use itertools::{Itertools, iproduct};
 use strum::VariantArray;
 
 use super::belief::Belief;
-use super::game::{Deal, Event, Game};
+use super::playthrough::{Deal, Event, Playthrough};
 use super::public::{News, each};
 use super::*;
-use crate::builtin::werewolf::exact::{Exact, Paths, Walk};
-use crate::builtin::werewolf::rules::{Guard, Hunt, Seer, Start, WolvesWin};
+use crate::builtin::werewolf::exact::{Exact, PathDice, Paths};
+use crate::builtin::werewolf::rules::{FirstPhase, Guard, Hunt, Seer, WolvesWin};
 use crate::builtin::werewolf::tests::{standard, village};
 use crate::game::{Columns, Computation, Monitor, Sampler};
 use crate::random::Trial;
@@ -16,19 +16,19 @@ use crate::random::Trial;
 /// In the order of [`Card`], with `x` for a madman.
 const LETTERS: &str = "wskmxvt";
 
-fn table(
+fn scenario(
     cards: &str,
     village: VillageStyle,
     lies: Lies,
-    (hunt, guard, starts): (Hunt, Guard, Start),
-) -> Table {
+    (hunt, guard, starts): (Hunt, Guard, FirstPhase),
+) -> Scenario {
     let counts = LETTERS.chars().map(|letter| cards.matches(letter).count() as u8);
-    let rules = Rules { guard, starts, ..standard(WolvesWin::Majority, hunt, Seer::AtOnce) };
-    Table { cards: counts.collect_array().unwrap(), rules, village, lies }
+    let rules = HouseRules { guard, starts, ..standard(WolvesWin::Majority, hunt, Seer::AtOnce) };
+    Scenario { cards: counts.collect_array().unwrap(), rules, village, lies }
 }
 
-const PLAIN: (Hunt, Guard, Start) = (Hunt::Anyone, Guard::Anyone, Start::Day);
-const HUNTED: (Hunt, Guard, Start) = (Hunt::Seer, Guard::Seer, Start::Night);
+const PLAIN: (Hunt, Guard, FirstPhase) = (Hunt::Anyone, Guard::Anyone, FirstPhase::Day);
+const HUNTED: (Hunt, Guard, FirstPhase) = (Hunt::Seer, Guard::Seer, FirstPhase::Night);
 
 /// Plays every deal in every way, and counts who was a wolf after each public history. That a
 /// history always gives one belief also shows that the village uses nothing else.
@@ -37,26 +37,28 @@ fn beliefs_are_the_frequencies_over_all_games_with_the_same_history() {
     for (cards, lies, terms) in [
         ("wwsvv", Lies::Accuser, PLAIN),
         ("wwskv", Lies::Wolf, HUNTED),
-        ("wskxv", Lies::Mixed, (Hunt::Anyone, Guard::Seer, Start::Night)),
-        ("wsxxk", Lies::Madman, (Hunt::Trusted, Guard::Anyone, Start::Day)),
+        ("wskxv", Lies::Mixed, (Hunt::Anyone, Guard::Seer, FirstPhase::Night)),
+        ("wsxxk", Lies::Madman, (Hunt::Trusted, Guard::Anyone, FirstPhase::Day)),
         ("wwsmt", Lies::Mixed, HUNTED),
         ("wwsmkk", Lies::None, PLAIN),
-        ("wwsmvv", Lies::Mixed, (Hunt::Seer, Guard::Anyone, Start::Day)),
+        ("wwsmvv", Lies::Mixed, (Hunt::Seer, Guard::Anyone, FirstPhase::Day)),
     ] {
-        let table = table(cards, VillageStyle::Bayes, lies, terms);
+        let scenario = scenario(cards, VillageStyle::Bayes, lies, terms);
         let mut by_history = HashMap::<(u32, Vec<News>), (Vec<f64>, Vec<f64>, _)>::new();
-        for deal in table.pack().into_iter().permutations(cards.len()).map(Deal::new).unique() {
-            let (mut paths, mut belief) = (Paths::default(), Belief::new(&table));
+        for deal in scenario.pack().into_iter().permutations(cards.len()).map(Deal::new).unique() {
+            let (mut paths, mut belief) = (Paths::default(), Belief::new(&scenario));
             loop {
                 let (mut dice, mut history, mut moments) =
-                    (Walk::<f64>::new(&mut paths), Vec::new(), Vec::new());
-                Game::new(&table, deal, &mut belief, &mut dice).play(&mut |event| match event {
-                    Event::Morning(news) => history.push(*news),
-                    Event::Lynched(_, public, chances) => moments.push((
-                        (public.innocent, history.clone()),
-                        public.living,
-                        chances.unwrap().to_vec(),
-                    )),
+                    (PathDice::<f64>::new(&mut paths), Vec::new(), Vec::new());
+                Playthrough::new(&scenario, deal, &mut belief, &mut dice).play(&mut |event| {
+                    match event {
+                        Event::Morning(news) => history.push(*news),
+                        Event::Lynched(_, public, chances) => moments.push((
+                            (public.innocent, history.clone()),
+                            public.living,
+                            chances.unwrap().to_vec(),
+                        )),
+                    }
                 });
                 let chance = dice.chance.numerator / dice.chance.denominator;
                 for (key, living, believed) in moments {
@@ -88,14 +90,14 @@ fn beliefs_are_the_frequencies_over_all_games_with_the_same_history() {
 #[test]
 fn those_given_seventy_percent_are_wolves_seventy_percent_of_the_time() {
     for terms in [PLAIN, HUNTED] {
-        let table = table("wwwskmxvvvvvv", VillageStyle::Bayes, Lies::Mixed, terms);
-        let mut belief = Belief::new(&table);
+        let scenario = scenario("wwwskmxvvvvvv", VillageStyle::Bayes, Lies::Mixed, terms);
+        let mut belief = Belief::new(&scenario);
         // By tenth, the first such player of each game: how far the truth was from the belief.
         let mut errors = vec![Vec::new(); 11];
         for number in 0..60_000 {
-            let (deal, mut dice) = table.deal(Trial { seed: 1, number }, &mut table.pack());
+            let (deal, mut dice) = scenario.deal(Trial { seed: 1, number }, &mut scenario.pack());
             let mut found = [None; 11];
-            Game::new(&table, deal, &mut belief, &mut dice).play(&mut |event| {
+            Playthrough::new(&scenario, deal, &mut belief, &mut dice).play(&mut |event| {
                 let Event::Lynched(_, public, Some(chances)) = event else { return };
                 for seat in each(public.living) {
                     found[(10.0 * chances[seat]).round() as usize].get_or_insert(
@@ -115,13 +117,14 @@ fn those_given_seventy_percent_are_wolves_seventy_percent_of_the_time() {
 #[test]
 fn with_no_lies_a_trusting_village_is_the_model_of_counts() {
     for (cards, &guard, &starts) in
-        iproduct!(["wwskvvv", "wskkvt"], Guard::VARIANTS, Start::VARIANTS)
+        iproduct!(["wwskvvv", "wskkvt"], Guard::VARIANTS, FirstPhase::VARIANTS)
     {
-        let table = table(cards, VillageStyle::Trusting, Lies::None, (Hunt::Anyone, guard, starts));
-        let counted = Exact { rules: table.rules.clone(), village: village(cards) }
+        let scenario =
+            scenario(cards, VillageStyle::Trusting, Lies::None, (Hunt::Anyone, guard, starts));
+        let counted = Exact { rules: scenario.rules.clone(), village: village(cards) }
             .flow::<f64>(Monitor::NONE)
             .unwrap();
-        let seated = table.compute(Monitor::NONE).unwrap();
+        let seated = scenario.compute(Monitor::NONE).unwrap();
         assert!(
             (0..2).all(|metric| (seated.quantity(metric).unwrap().to_f64()
                 - counted[metric].to_f64())
@@ -135,11 +138,11 @@ fn with_no_lies_a_trusting_village_is_the_model_of_counts() {
 #[test]
 fn sampling_agrees_with_the_exact_method() {
     for (&village, &lies) in iproduct!(VillageStyle::VARIANTS, Lies::VARIANTS) {
-        let (table, mut rows) = (table("wwskxv", village, lies, HUNTED), Columns::new(2, 0));
-        table.sample(3, 0..20_000, &mut rows, Monitor::NONE).unwrap();
+        let (scenario, mut rows) = (scenario("wwskxv", village, lies, HUNTED), Columns::new(2, 0));
+        scenario.sample(3, 0..20_000, &mut rows, Monitor::NONE).unwrap();
         crate::testing::assert_mean(
             rows.column(0),
-            table.compute(Monitor::NONE).unwrap().quantity(0).unwrap().to_f64(),
+            scenario.compute(Monitor::NONE).unwrap().quantity(0).unwrap().to_f64(),
             &format!("{village:?} {lies:?}"),
         );
     }

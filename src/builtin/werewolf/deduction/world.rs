@@ -8,8 +8,8 @@ use std::mem;
 
 use strum::VariantArray;
 
-use super::public::{Claim, News, Public, Seats, each};
-use super::{Lies, QUARTERS, Table};
+use super::public::{Claim, News, Public, SeatSet, each};
+use super::{Lies, QUARTERS, Scenario};
 use crate::builtin::werewolf::village::Card;
 
 /// How many of each card there are, a byte each. One word is quicker to change and to compare.
@@ -37,10 +37,10 @@ pub struct Hypothesis {
 }
 
 impl Hypothesis {
-    fn at_the_deal(table: &Table) -> Self {
+    fn at_the_deal(scenario: &Scenario) -> Self {
         let mut urn = Urn(0);
         for &card in Card::VARIANTS.iter().filter(|&&card| card != Card::Trusted) {
-            urn.add(card, table.cards[card as usize]);
+            urn.add(card, scenario.cards[card as usize]);
         }
         Self { urn, weight: 1.0 }
     }
@@ -100,13 +100,13 @@ pub struct World {
     claimed: [Card; 2],
     /// By claim, the likelihood of silence, an accusation and a clearing: of a human, and of a wolf.
     words: [[[f64; 2]; 3]; 2],
-    pub claiming_wolves: Seats,
+    pub claiming_wolves: SeatSet,
     pub hypotheses: Vec<Hypothesis>,
 }
 
 impl World {
     /// Those that could explain who came forward on the first morning. One claimant lies at most.
-    pub fn all(table: &Table, news: &News) -> impl Iterator<Item = Self> {
+    pub fn all(scenario: &Scenario, news: &News) -> impl Iterator<Item = Self> {
         use Card::{Madman, Seer, Villager, Wolf};
         let claims = news.now.claims;
         let accounts: &[_] = match news.now.claimants().count_ones() {
@@ -116,13 +116,13 @@ impl World {
         };
         let mut mediums =
             each(news.now.innocent & !news.at_nightfall.innocent).map(|_| Card::Medium);
-        let start = mediums.try_fold(Hypothesis::at_the_deal(table), Hypothesis::draw);
+        let start = mediums.try_fold(Hypothesis::at_the_deal(scenario), Hypothesis::draw);
         accounts.iter().filter_map(move |&claimed| {
             let mut cards = claimed.into_iter().filter(|&card| card != Villager);
             let wolves = claims.iter().zip(claimed).filter(|&(_, card)| card == Wolf);
             Some(Self {
                 claimed,
-                words: claimed.map(|card| words(table.lies, card)),
+                words: claimed.map(|card| words(scenario.lies, card)),
                 claiming_wolves: wolves.map(|(claim, _)| claim.seat).sum(),
                 hypotheses: vec![cards.try_fold(start?, Hypothesis::draw)?],
             })
@@ -131,7 +131,7 @@ impl World {
 
     pub fn hear(
         &mut self,
-        table: &Table,
+        scenario: &Scenario,
         news: &News,
         is_first: bool,
         spare: &mut Vec<Hypothesis>,
@@ -142,7 +142,7 @@ impl World {
             mem::swap(&mut self.hypotheses, spare);
         } else {
             let lynched = self.dead(news.lynched, now);
-            let goes_on = self.goes_on(table, at_nightfall.living);
+            let goes_on = self.goes_on(scenario, at_nightfall.living);
             for before in self.hypotheses.drain(..) {
                 lynched.each_card(before, |card, after| {
                     if news.was_wolf.is_none_or(|was| was == (card == Card::Wolf)) && goes_on(after)
@@ -152,11 +152,12 @@ impl World {
                 });
             }
         }
-        let (night, killed) = (Night::new(table, self, at_nightfall), self.dead(news.killed, now));
-        let (goes_on, reports) = (self.goes_on(table, now.living), self.new_reports(news));
+        let (night, killed) =
+            (Night::new(scenario, self, at_nightfall), self.dead(news.killed, now));
+        let (goes_on, reports) = (self.goes_on(scenario, now.living), self.new_reports(news));
         let mut at_dawn = |mut after: Hypothesis, mut likelihood: f64| {
             if is_first {
-                likelihood *= table.claims(self.claimed, after);
+                likelihood *= scenario.claims(self.claimed, after);
                 // A madman who has kept silent is like any villager from now on.
                 let silent = after.left(Card::Madman);
                 after.urn.remove(Card::Madman, silent);
@@ -185,7 +186,7 @@ impl World {
     }
 
     /// The likelihood of all that the claimants have said of a player, if human and if a wolf.
-    pub fn reports_on(&self, seat: Seats, public: &Public) -> [f64; 2] {
+    pub fn reports_on(&self, seat: SeatSet, public: &Public) -> [f64; 2] {
         let said = |claim: usize| {
             let Claim { accused, cleared, .. } = public.claims[claim];
             self.words[claim]
@@ -203,7 +204,7 @@ impl World {
         each(known).map(|seat| self.reports_on(1 << seat, &fresh)[is_wolf(seat)]).product()
     }
 
-    fn dead(&self, seat: Seats, public: &Public) -> Dead {
+    fn dead(&self, seat: SeatSet, public: &Public) -> Dead {
         match public.claims.iter().position(|claim| claim.seat & seat != 0) {
             Some(claim) => Dead::Known(self.claimed[claim]),
             None if public.innocent & seat != 0 => Dead::Known(Card::Trusted),
@@ -212,10 +213,10 @@ impl World {
     }
 
     /// A test of whether neither side has won among the living.
-    fn goes_on(&self, table: &Table, living: Seats) -> impl Fn(Hypothesis) -> bool + use<> {
+    fn goes_on(&self, scenario: &Scenario, living: SeatSet) -> impl Fn(Hypothesis) -> bool + use<> {
         let (claiming, players) =
             ((self.claiming_wolves & living).count_ones(), living.count_ones());
-        let wolves_win = table.rules.wolves_win;
+        let wolves_win = scenario.rules.wolves_win;
         move |hypothesis| {
             let wolves = claiming + u32::from(hypothesis.left(Card::Wolf));
             wolves_win.winner(wolves, players - wolves).is_none()
@@ -231,9 +232,9 @@ fn words(lies: Lies, claimant: Card) -> [[f64; 2]; 3] {
 
 /// How likely each end of a night is.
 struct Night {
-    prey: Seats,
+    prey: SeatSet,
     /// Those whom a knight may guard, less the wolves that the world names.
-    guardable: Seats,
+    guardable: SeatSet,
     has_wards: bool,
     /// That one knight does not guard one of them.
     miss: f64,
@@ -242,15 +243,15 @@ struct Night {
 }
 
 impl Night {
-    fn new(table: &Table, world: &World, public: &Public) -> Self {
+    fn new(scenario: &Scenario, world: &World, public: &Public) -> Self {
         let (wards, others) =
-            (public.wards(table.rules.guard), public.living & !world.claiming_wolves);
+            (public.wards(scenario.rules.guard), public.living & !world.claiming_wolves);
         let (guardable, odds) = match wards {
             0 => (others, public.living.count_ones() - 1),
             wards => (wards & others, wards.count_ones()),
         };
         Self {
-            prey: public.prey(table.rules.hunt, world.claiming_wolves),
+            prey: public.prey(scenario.rules.hunt, world.claiming_wolves),
             guardable,
             has_wards: wards != 0,
             miss: 1.0 - 1.0 / f64::from(odds),
@@ -262,7 +263,7 @@ impl Night {
         f64::from(self.others - u32::from(hypothesis.left(Card::Wolf)))
     }
 
-    fn attacks(&self, victim: Seats, hypothesis: Hypothesis) -> f64 {
+    fn attacks(&self, victim: SeatSet, hypothesis: Hypothesis) -> f64 {
         match self.prey {
             0 => 1.0 / self.humans(hypothesis),
             prey => f64::from(prey & victim != 0) / f64::from(prey.count_ones()),
@@ -274,14 +275,14 @@ impl Night {
     }
 
     /// The knights are those other than the victim.
-    fn unguarded(&self, victim: Seats, knights: u8) -> f64 {
+    fn unguarded(&self, victim: SeatSet, knights: u8) -> f64 {
         if self.guardable & victim == 0 { 1.0 } else { self.all_miss(knights) }
     }
 
     fn nobody_dies(&self, hypothesis: Hypothesis) -> f64 {
         let (knights, humans) = (hypothesis.left(Card::Knight), self.humans(hypothesis));
         let saved = |knights: u8| 1.0 - self.all_miss(knights);
-        let count = |seats: Seats| f64::from(seats.count_ones());
+        let count = |seats: SeatSet| f64::from(seats.count_ones());
         match self.prey {
             _ if knights == 0 => 0.0,
             0 if self.has_wards => saved(knights) * count(self.guardable) / humans,
@@ -294,7 +295,7 @@ impl Night {
     }
 }
 
-impl Table {
+impl Scenario {
     /// The likelihood that just these claimants have come forward, with `silent` left in the urn.
     fn claims(&self, claimed: [Card; 2], silent: Hypothesis) -> f64 {
         let [nobody, wolf, madman] =

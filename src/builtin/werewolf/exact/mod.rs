@@ -4,16 +4,16 @@
 //! them are held at a time. Fractions share one denominator, which spares nearly every gcd.
 
 mod number;
-mod walk;
+mod paths;
 
 use indexmap::IndexMap;
 use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
 use self::number::{Chance, Number};
-pub use self::walk::{Paths, Walk};
+pub use self::paths::{PathDice, Paths};
 use super::metrics::METRICS;
-use super::rules::{Rules, Start, Winner};
+use super::rules::{FirstPhase, HouseRules, Winner};
 use super::village::Village;
 use crate::game::{Answer, Computation, Metric, Monitor, Quantity, Stop};
 
@@ -30,7 +30,7 @@ const NO_FRACTIONS: &str =
 const TOO_LARGE: &str = "This table has too many states to compute; simulate it instead.";
 
 pub struct Exact {
-    pub rules: Rules,
+    pub rules: HouseRules,
     pub village: Village,
 }
 
@@ -88,7 +88,7 @@ impl Exact {
         let mut paths = Paths::default();
         let half_days = 2 * u64::from(self.village.living());
         for half_day in 0.. {
-            let is_day = (half_day % 2 == 0) == (self.rules.starts == Start::Day);
+            let is_day = (half_day % 2 == 0) == (self.rules.starts == FirstPhase::Day);
             let [now, later @ ..] = &mut ahead;
             visited += now.len();
             if visited > MAX_STATES || now.len() > MAX_HELD {
@@ -154,7 +154,7 @@ impl Exact {
     ) {
         loop {
             let mut to = *village;
-            let mut dice = Walk::new(paths);
+            let mut dice = PathDice::new(paths);
             let winner = self.rules.half_day(is_day, &mut to, &mut dice, &mut |_| {});
             branches.push(Branch { from, to, winner, chance: dice.chance });
             if !paths.advance() {

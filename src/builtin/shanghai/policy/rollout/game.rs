@@ -3,21 +3,21 @@
 use crate::builtin::shanghai::blockers::{Blocker, Blockers};
 use crate::builtin::shanghai::board::{Board, MAX_LINKS, PLAIN_LINKS, Site, Slot};
 use crate::builtin::shanghai::by_slot::BySlot;
-use crate::builtin::shanghai::deal::{Kind, MAX_KINDS};
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::deal::{MAX_KINDS, TileKind};
+use crate::builtin::shanghai::tableau::Pair;
 use crate::cpu::ones;
 
 /// A kind's state is its phase plus a bit for each free tile, the most obstructive first.
-pub type State = u8;
-pub const STRICT: State = 0;
-pub const RELAXED: State = 16;
+pub type KindState = u8;
+pub const STRICT: KindState = 0;
+pub const RELAXED: KindState = 16;
 /// Two tiles remain, and must go together.
-pub const LAST: State = 32;
-const SINGLY: State = 48;
-const FREE: State = 15;
+pub const LAST: KindState = 32;
+const SINGLY: KindState = 48;
+const FREE: KindState = 15;
 
 /// By state, the tiles that the kind's move takes.
-pub const TAKEN: [State; 64] = {
+pub const TAKEN: [KindState; 64] = {
     let (mut taken, mut state) = ([0; 64], 0);
     while state < 64 {
         let (phase, free) = (state & !FREE, state & FREE);
@@ -32,7 +32,7 @@ pub const TAKEN: [State; 64] = {
 
 pub struct GreedyGame {
     pub blockers: BySlot<Blockers>,
-    pub states: [State; MAX_KINDS],
+    pub states: [KindState; MAX_KINDS],
     /// By kind, its rank times [`MAX_KINDS`] plus itself; negative if it has no move.
     pub urgencies: [i16; MAX_KINDS],
     pub left: usize,
@@ -42,7 +42,7 @@ pub struct GreedyGame {
 pub struct World<'a> {
     pub board: &'a Board,
     /// By slot, its tile's kind and bit; and by kind, the slot of each bit.
-    pub tiles: BySlot<(Kind, State)>,
+    pub tiles: BySlot<(TileKind, KindState)>,
     pub slots: [[Slot; 4]; MAX_KINDS],
     /// By kind and state.
     pub urgencies: Box<[[i16; 64]; MAX_KINDS]>,
@@ -89,7 +89,7 @@ impl GreedyGame {
     }
 
     #[inline(always)]
-    fn take(&mut self, world: &World<'_>, kind: usize, taken: State, phase: State) {
+    fn take(&mut self, world: &World<'_>, kind: usize, taken: KindState, phase: KindState) {
         self.set_state(world, kind, self.states[kind] & FREE & !taken | phase);
         for slot in ones(taken.into()).map(|copy| world.slots[kind][copy % 4]) {
             let site = world.board.site(slot);
@@ -105,7 +105,7 @@ impl GreedyGame {
 
     #[inline(always)]
     fn release<const LINKS: usize>(&mut self, world: &World<'_>, site: &Site) {
-        // Every address is read before any is written to, as in `Table::take`.
+        // Every address is read before any is written to, as in `Tableau::take`.
         let tiles: [_; LINKS] = std::array::from_fn(|index| world.tiles[site.links[index].slot]);
         for (&(kind, bit), link) in tiles.iter().zip(&site.links) {
             let (kind, blockers) =
@@ -114,13 +114,13 @@ impl GreedyGame {
             self.set_state(
                 world,
                 kind,
-                self.states[kind] | (bit * State::from(blockers.is_free())),
+                self.states[kind] | (bit * KindState::from(blockers.is_free())),
             );
         }
     }
 
     #[inline(always)]
-    fn set_state(&mut self, world: &World<'_>, kind: usize, state: State) {
+    fn set_state(&mut self, world: &World<'_>, kind: usize, state: KindState) {
         self.states[kind] = state;
         self.urgencies[kind] = world.urgencies[kind][usize::from(state) % 64];
     }

@@ -6,11 +6,11 @@
 
 mod game;
 
-use self::game::{GreedyGame, LAST, RELAXED, STRICT, State, TAKEN, World};
+use self::game::{GreedyGame, KindState, LAST, RELAXED, STRICT, TAKEN, World};
 use crate::builtin::shanghai::board::{Board, Slot};
 use crate::builtin::shanghai::by_slot::BySlot;
-use crate::builtin::shanghai::deal::{Kind, MAX_KINDS};
-use crate::builtin::shanghai::table::{Pair, Table};
+use crate::builtin::shanghai::deal::{MAX_KINDS, TileKind};
+use crate::builtin::shanghai::tableau::{Pair, Tableau};
 use crate::random::Stream;
 
 /// The weight of the most obstructive slot. Ranks are sums of four, with signs, about [`EVEN`].
@@ -56,30 +56,30 @@ impl<'a> Rollout<'a> {
         Self { order, world, start: GreedyGame::EMPTY, games: [GreedyGame::EMPTY; _] }
     }
 
-    /// Starts from `table`, and draws which kinds are relaxed.
+    /// Starts from `tableau`, and draws which kinds are relaxed.
     #[inline(always)]
-    pub fn lay(&mut self, table: &Table<'_>, stream: &mut Stream) {
+    pub fn lay(&mut self, tableau: &Tableau<'_>, stream: &mut Stream) {
         let Self { order, world, start, .. } = self;
         let (mut counts, mut weights) = ([0; MAX_KINDS], [[0; 4]; MAX_KINDS]);
         (start.states, start.left) = ([0; _], 0);
         for &(slot, weight) in &*order {
             let (kind, blockers) =
-                (usize::from(table.kind(slot)) % MAX_KINDS, table.blockers(slot));
+                (usize::from(tableau.kind(slot)) % MAX_KINDS, tableau.blockers(slot));
             let (copy, is_there) = (counts[kind] % 4, !blockers.is_gone());
             start.blockers[slot] = blockers;
-            world.tiles[slot] = (kind as Kind, 1 << copy);
+            world.tiles[slot] = (kind as TileKind, 1 << copy);
             // A tile that is gone leaves its place to the next.
             (world.slots[kind][copy], weights[kind][copy]) = (slot, weight);
-            start.states[kind] |= State::from(blockers.is_free()) << copy;
+            start.states[kind] |= KindState::from(blockers.is_free()) << copy;
             counts[kind] += usize::from(is_there);
             start.left += usize::from(is_there);
         }
         let relaxed = u128::from(stream.word()) << 64 | u128::from(stream.word());
-        for kind in 0..table.deal().kinds() {
+        for kind in 0..tableau.deal().kinds() {
             let phase = if counts[kind] < 4 {
                 LAST
             } else {
-                RELAXED * State::from(relaxed >> kind & 1 == 1)
+                RELAXED * KindState::from(relaxed >> kind & 1 == 1)
             };
             if phase == STRICT {
                 // The states in which two or three tiles are free.

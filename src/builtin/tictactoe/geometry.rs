@@ -5,7 +5,7 @@ use itertools::iproduct;
 use super::bits::Bits;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
+pub struct Geometry {
     pub width: usize,
     pub height: usize,
     pub line: usize,
@@ -15,7 +15,7 @@ pub struct Shape {
     pub misere: bool,
 }
 
-impl Shape {
+impl Geometry {
     /// The squares of one board.
     pub fn area(&self) -> usize {
         self.width * self.height

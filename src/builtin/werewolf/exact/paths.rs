@@ -21,13 +21,13 @@ impl Paths {
 }
 
 /// Dice that follow a path, and multiply up its chance.
-pub struct Walk<'a, N> {
+pub struct PathDice<'a, N> {
     paths: &'a mut Paths,
     depth: usize,
     pub chance: Chance<N>,
 }
 
-impl<'a, N: Number> Walk<'a, N> {
+impl<'a, N: Number> PathDice<'a, N> {
     pub fn new(paths: &'a mut Paths) -> Self {
         Self { paths, depth: 0, chance: Chance { numerator: N::one(), denominator: N::one() } }
     }
@@ -48,7 +48,7 @@ impl<'a, N: Number> Walk<'a, N> {
     }
 }
 
-impl<N: Number> Dice for Walk<'_, N> {
+impl<N: Number> Dice for PathDice<'_, N> {
     fn pick<const FACES: usize>(&mut self, weights: [u32; FACES]) -> usize {
         let face = self.roll(weights.iter().map(|&weight| weight > 0));
         self.weigh(&weights[face].into(), &weights.iter().sum::<u32>().into());

@@ -6,7 +6,7 @@
 use super::blockers::{Blocker, Blockers};
 use super::board::{Board, MAX_LINKS, NOWHERE, PLAIN_LINKS, Site, Slot};
 use super::by_slot::BySlot;
-use super::deal::{Deal, Kind, MAX_KINDS};
+use super::deal::{Deal, MAX_KINDS, TileKind};
 use super::layout::MAX_TILES;
 use super::survey::Counters;
 use crate::random::Stream;
@@ -21,7 +21,7 @@ const NO_TILE: Tile = 4 * MAX_KINDS as Tile;
 pub type Pair = [Slot; 2];
 
 #[derive(Clone)]
-pub struct Table<'a, N = ()> {
+pub struct Tableau<'a, N = ()> {
     board: &'a Board,
     deal: Deal,
     /// The deal again, with a kind's four slots in one word.
@@ -32,8 +32,8 @@ pub struct Table<'a, N = ()> {
     counters: N,
 }
 
-impl<'a, N: Counters> Table<'a, N> {
-    /// A table with no tiles on it yet.
+impl<'a, N: Counters> Tableau<'a, N> {
+    /// A tableau with no tiles on it yet.
     pub fn new(board: &'a Board) -> Self {
         Self {
             board,
@@ -56,7 +56,7 @@ impl<'a, N: Counters> Table<'a, N> {
     /// Sets out the deal's tiles, given each slot's blockers.
     #[inline(always)]
     fn arrange(&mut self, blockers: &BySlot<Blockers>) {
-        for kind in 0..self.deal.kinds() as Kind {
+        for kind in 0..self.deal.kinds() as TileKind {
             let slots = self.deal.slots_of(kind);
             self.slots[usize::from(kind) % MAX_KINDS] =
                 slots.iter().rfold(0, |word, &slot| word << Slot::BITS | u64::from(slot));
@@ -120,7 +120,7 @@ impl<'a, N: Counters> Table<'a, N> {
         let tiles = self.board.tiles();
         let (mut kinds, mut blockers) = ([0; MAX_TILES], BySlot::filled(Blockers::GONE));
         let (mut pool, mut count) = ([0; MAX_TILES], 0);
-        for kind in 0..self.deal.kinds() as Kind {
+        for kind in 0..self.deal.kinds() as TileKind {
             for slot in self.deal.slots_of(kind).into_iter().filter(|&slot| slot != NOWHERE) {
                 (kinds[usize::from(slot)], blockers[slot]) = (kind, self.blockers(slot));
                 pool[count % MAX_TILES] = kind;
@@ -136,10 +136,10 @@ impl<'a, N: Counters> Table<'a, N> {
     }
 }
 
-impl Table<'_> {
-    /// Becomes the same game as another table of this board.
+impl Tableau<'_> {
+    /// Becomes the same game as another tableau of this board.
     #[inline(always)]
-    pub fn copy<N>(&mut self, other: &Table<'_, N>) {
+    pub fn copy<N>(&mut self, other: &Tableau<'_, N>) {
         self.deal.clone_from(&other.deal);
         self.slots = other.slots;
         self.tiles.begin_with(&other.tiles.0[..self.board.tiles()]);
@@ -147,7 +147,7 @@ impl Table<'_> {
     }
 }
 
-impl<'a, N> Table<'a, N> {
+impl<'a, N> Tableau<'a, N> {
     #[inline(always)]
     pub fn board(&self) -> &'a Board {
         self.board
@@ -159,7 +159,7 @@ impl<'a, N> Table<'a, N> {
     }
 
     #[inline(always)]
-    pub fn slots_of(&self, kind: Kind) -> u64 {
+    pub fn slots_of(&self, kind: TileKind) -> u64 {
         self.slots[usize::from(kind) % MAX_KINDS]
     }
 
@@ -173,8 +173,8 @@ impl<'a, N> Table<'a, N> {
     }
 
     #[inline(always)]
-    pub fn kind(&self, slot: Slot) -> Kind {
-        (usize::from(self.tiles[slot]) % MAX_KINDS) as Kind
+    pub fn kind(&self, slot: Slot) -> TileKind {
+        (usize::from(self.tiles[slot]) % MAX_KINDS) as TileKind
     }
 
     #[inline(always)]

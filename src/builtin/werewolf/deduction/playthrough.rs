@@ -3,9 +3,9 @@
 use strum::{EnumCount, VariantArray};
 
 use super::belief::Belief;
-use super::public::{Claim, News, Public, Seats, each};
-use super::{QUARTERS, Table, VillageStyle};
-use crate::builtin::werewolf::rules::{Dice, Start, Winner};
+use super::public::{Claim, News, Public, SeatSet, each};
+use super::{QUARTERS, Scenario, VillageStyle};
+use crate::builtin::werewolf::rules::{Dice, FirstPhase, Winner};
 use crate::builtin::werewolf::village::Card;
 
 /// Chances that differ by less than this are equal.
@@ -13,7 +13,7 @@ const TIE: f64 = 1e-9;
 
 /// By card, who has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Deal([Seats; Card::COUNT]);
+pub struct Deal([SeatSet; Card::COUNT]);
 
 impl Deal {
     /// `cards` are by seat.
@@ -23,11 +23,11 @@ impl Deal {
         deal
     }
 
-    pub fn with(&self, card: Card) -> Seats {
+    pub fn with(&self, card: Card) -> SeatSet {
         self.0[card as usize]
     }
 
-    pub fn card(&self, seat: Seats) -> Card {
+    pub fn card(&self, seat: SeatSet) -> Card {
         Card::VARIANTS
             .iter()
             .copied()
@@ -38,12 +38,12 @@ impl Deal {
 
 pub enum Event<'a> {
     /// With the chances by seat, if the village works them out.
-    Lynched(Seats, &'a Public, Option<&'a [f64]>),
+    Lynched(SeatSet, &'a Public, Option<&'a [f64]>),
     Morning(&'a News),
 }
 
-pub struct Game<'a, 'b, D> {
-    table: &'a Table,
+pub struct Playthrough<'a, 'b, D> {
+    scenario: &'a Scenario,
     deal: Deal,
     public: Public,
     belief: &'b mut Belief<'a>,
@@ -51,20 +51,25 @@ pub struct Game<'a, 'b, D> {
     has_dawned: bool,
 }
 
-impl<'a, 'b, D: Dice> Game<'a, 'b, D> {
-    pub fn new(table: &'a Table, deal: Deal, belief: &'b mut Belief<'a>, dice: &'b mut D) -> Self {
+impl<'a, 'b, D: Dice> Playthrough<'a, 'b, D> {
+    pub fn new(
+        scenario: &'a Scenario,
+        deal: Deal,
+        belief: &'b mut Belief<'a>,
+        dice: &'b mut D,
+    ) -> Self {
         belief.begin();
         let public = Public {
             living: deal.0.iter().sum(),
             innocent: deal.with(Card::Trusted),
             ..Public::default()
         };
-        Self { table, deal, public, belief, dice, has_dawned: false }
+        Self { scenario, deal, public, belief, dice, has_dawned: false }
     }
 
     /// The winner, and the number of lynchings.
     pub fn play(mut self, tell: &mut impl FnMut(Event<'_>)) -> (Winner, u32) {
-        let (mut days, mut has_day) = (0, self.table.rules.starts == Start::Day);
+        let (mut days, mut has_day) = (0, self.scenario.rules.starts == FirstPhase::Day);
         loop {
             let lynched = if has_day { self.lynch(tell) } else { 0 };
             days += u32::from(std::mem::replace(&mut has_day, true));
@@ -76,34 +81,34 @@ impl<'a, 'b, D: Dice> Game<'a, 'b, D> {
             if let Some(winner) = self.winner() {
                 return (winner, days);
             }
-            if self.table.village == VillageStyle::Bayes {
+            if self.scenario.village == VillageStyle::Bayes {
                 self.belief.hear(&news);
             }
         }
     }
 
-    fn living(&self, card: Card) -> Seats {
+    fn living(&self, card: Card) -> SeatSet {
         self.deal.with(card) & self.public.living
     }
 
     fn winner(&self) -> Option<Winner> {
         let wolves = self.living(Card::Wolf).count_ones();
-        self.table.rules.wolves_win.winner(wolves, self.public.living.count_ones() - wolves)
+        self.scenario.rules.wolves_win.winner(wolves, self.public.living.count_ones() - wolves)
     }
 
     /// One of `seats`, each as likely; or nobody, if there is none.
-    fn one_of(&mut self, seats: Seats) -> Seats {
+    fn one_of(&mut self, seats: SeatSet) -> SeatSet {
         match seats.count_ones() {
             0 | 1 => seats,
             count => each(seats).nth(self.dice.below(count)).map_or(0, |seat| 1 << seat),
         }
     }
 
-    fn lynch(&mut self, tell: &mut impl FnMut(Event<'_>)) -> Seats {
-        let chances =
-            (self.table.village == VillageStyle::Bayes).then(|| self.belief.chances(&self.public));
+    fn lynch(&mut self, tell: &mut impl FnMut(Event<'_>)) -> SeatSet {
+        let chances = (self.scenario.village == VillageStyle::Bayes)
+            .then(|| self.belief.chances(&self.public));
         let suspects = chances.as_ref().map_or_else(
-            || suspects(self.table.village, &self.public),
+            || suspects(self.scenario.village, &self.public),
             |chances| likeliest(chances, &self.public),
         );
         let lynched = self.one_of(suspects);
@@ -112,14 +117,14 @@ impl<'a, 'b, D: Dice> Game<'a, 'b, D> {
         lynched
     }
 
-    fn night(&mut self, lynched: Seats) -> News {
+    fn night(&mut self, lynched: SeatSet) -> News {
         let (at_nightfall, wolves) = (self.public, self.deal.with(Card::Wolf));
-        let victim = self.one_of(match at_nightfall.prey(self.table.rules.hunt, wolves) {
+        let victim = self.one_of(match at_nightfall.prey(self.scenario.rules.hunt, wolves) {
             0 => at_nightfall.living & !wolves,
             prey => prey,
         });
         let guards = (self.living(Card::Knight) & !victim).count_ones();
-        let is_saved = match at_nightfall.wards(self.table.rules.guard) {
+        let is_saved = match at_nightfall.wards(self.scenario.rules.guard) {
             0 => self.dice.any(guards, at_nightfall.living.count_ones() - 1),
             wards => wards & victim != 0 && self.dice.any(guards, wards.count_ones()),
         };
@@ -138,7 +143,8 @@ impl<'a, 'b, D: Dice> Game<'a, 'b, D> {
         if std::mem::replace(&mut self.has_dawned, true) {
             return;
         }
-        let plan = self.dice.pick(self.table.lies.plans(self.table.cards[Card::Madman as usize]));
+        let plan =
+            self.dice.pick(self.scenario.lies.plans(self.scenario.cards[Card::Madman as usize]));
         let liar = self.one_of([0, self.living(Card::Wolf), self.living(Card::Madman)][plan]);
         let claimants = each(liar | self.living(Card::Seer));
         self.public
@@ -158,7 +164,7 @@ impl<'a, 'b, D: Dice> Game<'a, 'b, D> {
         }
         let checked = self.one_of(unknown);
         let odds = self
-            .table
+            .scenario
             .lies
             .accusation(self.deal.card(seat), self.deal.with(Card::Wolf) & checked != 0);
         let (accuses, claim) =
@@ -168,7 +174,7 @@ impl<'a, 'b, D: Dice> Game<'a, 'b, D> {
 }
 
 /// Whom a village lynches that does not reckon chances.
-fn suspects(style: VillageStyle, public: &Public) -> Seats {
+fn suspects(style: VillageStyle, public: &Public) -> SeatSet {
     let anyone = public.living & !public.innocent;
     let in_order = match style {
         VillageStyle::Wary if public.claimants().count_ones() > 1 => [public.claimants(), 0],
@@ -177,7 +183,7 @@ fn suspects(style: VillageStyle, public: &Public) -> Seats {
     in_order.into_iter().map(|seats| seats & anyone).find(|&seats| seats != 0).unwrap_or(anyone)
 }
 
-fn likeliest(chances: &[f64], public: &Public) -> Seats {
+fn likeliest(chances: &[f64], public: &Public) -> SeatSet {
     let top = each(public.living).map(|seat| chances[seat]).fold(0.0, f64::max);
     each(public.living).filter(|&seat| chances[seat] > top - TIE).map(|seat| 1 << seat).sum()
 }

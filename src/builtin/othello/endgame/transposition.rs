@@ -46,12 +46,12 @@ struct Bucket {
     empties: [u8; WAYS],
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     buckets: Vec<Bucket>,
     shift: u32,
 }
 
-impl Table {
+impl TranspositionTable {
     pub fn new(empties: u32) -> Self {
         let bits = (3 * empties / 2).saturating_sub(11).clamp(MIN_BITS, MAX_BITS);
         Self { buckets: vec![Bucket::default(); 1 << bits], shift: 64 - bits }

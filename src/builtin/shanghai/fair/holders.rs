@@ -11,13 +11,12 @@ pub struct Holders {
     pub sides: [[Slot; 2]; 2],
 }
 
-pub struct Shape<'a> {
+pub struct HolderMap<'a> {
     pub board: &'a Board,
-    /// By slot.
-    holders: Vec<Holders>,
+    by_slot: Vec<Holders>,
 }
 
-impl<'a> Shape<'a> {
+impl<'a> HolderMap<'a> {
     pub fn new(board: &'a Board) -> Self {
         let nobody = Holders { above: [NOWHERE; 4], sides: [[NOWHERE; 2]; 2] };
         let mut holders = vec![nobody; board.tiles()];
@@ -33,11 +32,11 @@ impl<'a> Shape<'a> {
                 list[0] = slot;
             }
         }
-        Self { board, holders }
+        Self { board, by_slot: holders }
     }
 
     #[inline(always)]
-    pub fn holders(&self, slot: Slot) -> &Holders {
-        &self.holders[usize::from(slot)]
+    pub fn of(&self, slot: Slot) -> &Holders {
+        &self.by_slot[usize::from(slot)]
     }
 }

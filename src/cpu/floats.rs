@@ -106,7 +106,8 @@ pub fn with_floats<T>(work: impl FnOnce(Floats) -> T) -> T {
     work(Floats::PORTABLE)
 }
 
-#[cfg(all(test, target_arch = "x86_64"))]
+#[cfg(target_arch = "x86_64")]
+#[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 

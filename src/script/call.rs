@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::constants::Constants;
-use super::fault::{self, at_line};
-use super::look::{MAX_DEPTH, MAX_VALUES, Viewer};
+use super::fault::at_line;
+use super::look::{Inspector, MAX_DEPTH, MAX_VALUES};
 use super::program::Program;
-use super::raw::{Entry, Frame, Table, Value};
-use super::text::{self, quoted};
+use super::raw::{EntryPoint, Frame, Table, Value, is_index};
+use super::text::quoted;
 use crate::english::counted;
 use crate::input::Problem;
 use crate::tabletop::{Action, Audience, Event, Halt, Host, Scrutiny};
@@ -29,28 +29,11 @@ const SLOW_LAP: Duration = Duration::from_millis(10);
 const MAX_LAP: Duration = Duration::from_secs(2);
 const MAX_EVENTS: u32 = 100_000;
 
-/// The prelude's functions that Rust calls.
-#[derive(Clone, Copy, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub enum Task {
-    Load,
-    Configure,
-    SetUp,
-    Turn,
-    Save,
-    Restore,
-    Rewind,
-    Show,
-    Describe,
-    State,
-    Changeable,
-}
-
 /// What is the same for every call in one cell.
-pub struct Setting {
+pub struct CallSetting {
     pub program: Arc<Program>,
-    /// By [`Task`].
-    pub entries: Vec<Entry>,
+    /// The prelude's functions, indexed by `Task`.
+    pub entries: Vec<EntryPoint>,
     pub constants: Constants,
     pub players: usize,
     pub metrics: Arc<[String]>,
@@ -61,7 +44,7 @@ pub struct Setting {
 
 /// One call of the script, such as a turn.
 pub struct Call<'a> {
-    pub setting: &'a Setting,
+    pub setting: &'a CallSetting,
     /// `None` outside a game, as when the script is loaded.
     pub host: Option<RefCell<&'a mut dyn Host>>,
     /// The seats from which nothing has been hidden in this game.
@@ -79,7 +62,8 @@ pub struct Call<'a> {
     pub stopwatch: Cell<Option<(Instant, Duration)>>,
     /// Once it is set, `pcall` catches nothing.
     pub halt: RefCell<Option<Halt>>,
-    line: Cell<Option<usize>>,
+    /// The last line of the script that was noted, to place an error at.
+    pub line: Cell<Option<usize>>,
 }
 
 pub fn refuse<T>(fault: impl Into<String>, cure: impl Into<String>) -> Result<T, Halt> {
@@ -88,7 +72,7 @@ pub fn refuse<T>(fault: impl Into<String>, cure: impl Into<String>) -> Result<T,
 
 impl<'a> Call<'a> {
     #[inline]
-    pub fn new(setting: &'a Setting, host: Option<&'a mut dyn Host>) -> Self {
+    pub fn new(setting: &'a CallSetting, host: Option<&'a mut dyn Host>) -> Self {
         let (met_frozen_table, adviser, advice, events, steps, stopwatch, halt, line) =
             Default::default();
         Self {
@@ -107,51 +91,9 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// `read` refuses a result with a problem, which is placed at the last line that was noted.
     #[inline]
-    pub fn run<R>(
-        &self,
-        task: Task,
-        argument: Value<'_>,
-        read: impl FnOnce(Value<'_>) -> Result<R, Problem>,
-    ) -> Result<R, Halt> {
-        let source = &self.setting.program.source;
-        self.setting.entries[task as usize].call(argument, self, |result| {
-            match (result, self.halt.take()) {
-                (_, Some(halt)) => Err(halt),
-                (Ok(value), None) => {
-                    read(value).map_err(|problem| at_line(problem, source, self.line.get()).into())
-                }
-                (Err(error), None) => {
-                    let message = text::text(error);
-                    self.met_frozen_table.set(fault::is_about_frozen_table(&message));
-                    Err(fault::runtime(&message, source, self.line.get()).into())
-                }
-            }
-        })
-    }
-
-    #[inline]
-    pub fn viewer(&self) -> Viewer<'a> {
-        Viewer::new(&self.setting.constants, MAX_VALUES)
-    }
-
-    /// A value in words, with the help of its `__tostring`. A fault in that fails this call.
-    pub fn text(&self, value: Value<'_>) -> String {
-        text::described(value, &self.setting.constants, &|table| {
-            let inner = || {
-                Call::new(self.setting, None)
-                    .run(Task::Describe, Value::Table(table), |words| Ok(text::text(words)))
-            };
-            let has_halted = self.halt.borrow().is_some();
-            (!has_halted).then(inner)?.map_err(|halt| self.halt.replace(Some(halt))).ok()
-        })
-    }
-
-    /// Reads the state as it stands, which is nil during the setup.
-    pub fn with_state<R: Default>(&self, read: impl FnOnce(Value<'_>) -> R) -> R {
-        let inner = Call::new(self.setting, None);
-        inner.run(Task::State, Value::Nil, |state| Ok(read(state))).unwrap_or_default()
+    pub fn inspector(&self) -> Inspector<'a> {
+        Inspector::new(&self.setting.constants, MAX_VALUES)
     }
 
     pub fn halt(&self, halt: Halt, frame: Frame<'_>) {
@@ -223,7 +165,7 @@ impl<'a> Call<'a> {
 
     /// Refuses what a strategy may not do.
     #[inline]
-    pub fn in_rules(&self, name: &str) -> Result<(), Halt> {
+    pub fn forbid_in_strategy(&self, name: &str) -> Result<(), Halt> {
         if self.adviser.get().is_some() {
             let cure = "a strategy only returns one of its options, and may use `roll`, `chance` and `draw`";
             return refuse(format!("a strategy cannot call `{name}`"), cure);
@@ -237,7 +179,7 @@ impl<'a> Call<'a> {
         name: &str,
         action: Action<'_>,
         audience: Audience,
-        viewer: &Viewer<'_>,
+        inspector: &Inspector<'_>,
     ) -> Result<usize, Halt> {
         self.events.set(self.events.get() + 1);
         if self.events.get() > MAX_EVENTS {
@@ -249,7 +191,7 @@ impl<'a> Call<'a> {
             self.informed.set(informed.and(audience));
         }
         let outcome = self.host(name)?.borrow_mut().settle(&event)?;
-        if viewer.is_spent() {
+        if inspector.is_spent() {
             let most = counted(MAX_VALUES.into(), "value");
             let fault =
                 format!("`{name}` is given more than {most}, or tables over {MAX_DEPTH} deep");
@@ -264,7 +206,7 @@ impl<'a> Call<'a> {
     #[inline(always)]
     pub fn seat(&self, name: &str, player: Value<'_>) -> Result<usize, Halt> {
         match player {
-            Value::Number(player) if is_place(player, self.setting.players) => {
+            Value::Number(player) if is_index(player, self.setting.players) => {
                 Ok(player as usize - 1)
             }
             _ => refuse(
@@ -296,18 +238,12 @@ fn endless<T>(limit: &str) -> Result<T, Halt> {
     refuse(format!("this seems to be a loop without end: one turn has taken over {limit}"), cure)
 }
 
-/// Whether a number is a place in a list of this length.
-#[inline]
-pub fn is_place(number: f64, length: usize) -> bool {
-    (1..=length).contains(&(number as usize)) && number as usize as f64 == number
-}
-
 /// Refuses a table that has more than its list, since the rest would be passed over in silence.
 #[inline]
 pub fn length(name: &str, list: Table<'_>) -> Result<usize, Halt> {
     let (length, mut stray) = (list.len(), None);
     list.for_each(length, |key, _| match key {
-        Value::Number(place) if is_place(place, length) => {}
+        Value::Number(place) if is_index(place, length) => {}
         key => stray = Some(quoted(key)),
     });
     stray.map_or(Ok(length), |key| {

@@ -13,13 +13,13 @@ pub struct Constant {
     /// The variable or field in which the script keeps it.
     pub name: Option<Box<str>>,
     /// Whether it is one of the sandbox's own metatables, which make no class.
-    pub is_ours: bool,
+    pub is_internal: bool,
 }
 
 impl Constant {
     /// The `number`th of its `sort`.
     pub fn new(sort: &str, number: usize) -> Self {
         let key = Key::text(sort.as_bytes()).then(Key::number(number as f64));
-        Self { key, name: None, is_ours: false }
+        Self { key, name: None, is_internal: false }
     }
 }

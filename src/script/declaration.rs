@@ -5,8 +5,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use mlua::{Table, Value as Lua};
 
+use super::declared_value::{DeclaredValue, number};
 use super::fault::line_place;
-use super::node::{Node, number};
 use super::param::Param;
 use crate::game::{Domain, FIXED_COLUMNS, Field, Metric, Scale, Value};
 use crate::input::{Problem, Source};
@@ -17,6 +17,7 @@ use crate::tabletop::{
 
 const FIELDS: [&str; 9] =
     ["name", "about", "players", "params", "setup", "turn", "metrics", "strategies", "show"];
+
 pub struct Declaration {
     pub about: String,
     pub players: Players,
@@ -32,7 +33,7 @@ pub struct Strategy {
 
 impl Declaration {
     pub fn read(game: &Lua, source: &Arc<Source>) -> Result<Self, Problem> {
-        let game = Node { value: game.clone(), path: Vec::new(), source };
+        let game = DeclaredValue { value: game.clone(), path: Vec::new(), source };
         let Some(table) = game.value.as_table() else {
             let problem =
                 line_place(source, usize::MAX).problem("the script does not return its game");
@@ -42,10 +43,10 @@ impl Declaration {
         };
         game.refuse_misspellings(table)?;
         for (name, is_needed) in [("turn", true), ("setup", false), ("show", false)] {
-            let node = game.get(name);
-            if !node.value.is_function() && (is_needed || !node.value.is_nil()) {
+            let declared = game.get(name);
+            if !declared.value.is_function() && (is_needed || !declared.value.is_nil()) {
                 return Err(
-                    node.expected("a function", &format!("function game.{name}(state) … end"))
+                    declared.expected("a function", &format!("function game.{name}(state) … end"))
                 );
             }
         }
@@ -53,12 +54,17 @@ impl Declaration {
             [game.get("name").text()?, game.get("about").text()?].into_iter().flatten().join(": ");
         let is_taken = |name: &str| FIXED_COLUMNS.contains(&name) || is_reserved_parameter(name);
         let params: Vec<Param> =
-            game.get("params").entries(is_taken)?.iter().map(Node::param).try_collect()?;
+            game.get("params").entries(is_taken)?.iter().map(DeclaredValue::param).try_collect()?;
         let is_taken = |name: &str| FIXED_COLUMNS.contains(&name) || is_reserved_metric(name);
-        let metrics =
-            game.get("metrics").entries(is_taken)?.iter().map(Node::metric).try_collect()?;
+        let metrics = game
+            .get("metrics")
+            .entries(is_taken)?
+            .iter()
+            .map(DeclaredValue::metric)
+            .try_collect()?;
         let strategies = game.get("strategies").entries(|name| RESERVED_KINDS.contains(&name))?;
-        let mut strategies: Vec<Strategy> = strategies.iter().map(Node::strategy).try_collect()?;
+        let mut strategies: Vec<Strategy> =
+            strategies.iter().map(DeclaredValue::strategy).try_collect()?;
         share_types(&mut strategies);
         Ok(Self {
             about: if about.is_empty() { "A game from a script.".to_owned() } else { about },
@@ -85,7 +91,7 @@ fn share_types(strategies: &mut [Strategy]) {
     }
 }
 
-impl Node<'_> {
+impl DeclaredValue<'_> {
     /// The game's table may hold the author's helpers too, so only a near miss is taken for a slip.
     fn refuse_misspellings(&self, table: &Table) -> Result<(), Problem> {
         let missing =
@@ -111,11 +117,11 @@ impl Node<'_> {
     }
 
     fn players(&self) -> Result<Players, Problem> {
-        let count = |node: &Self| match number(&node.value) {
+        let count = |declared: &Self| match number(&declared.value) {
             Some(count) if count.fract() == 0.0 && (1.0..=MAX_PLAYERS as f64).contains(&count) => {
                 Ok(count as usize)
             }
-            _ => Err(node.expected(
+            _ => Err(declared.expected(
                 &format!("a whole number from 1 to {MAX_PLAYERS}"),
                 "players = 2, or players = { min = 3, max = 5, default = 4 }",
             )),

@@ -1,12 +1,12 @@
 //! The functions that a script calls.
 
-use super::call::{Call, is_place, length, refuse};
+use super::call::{Call, length, refuse};
+use super::event_values::{EventValues, ValueSource};
 use super::fault::{self, at_line};
-use super::look::Viewer;
-use super::raw::{Frame, Native, Reply, Table, Value};
+use super::look::Inspector;
+use super::raw::{Frame, Native, Returned, Table, Value, is_index};
 use super::state;
 use super::text::{quoted, text};
-use super::value::{List, Source};
 use crate::input::{self, Problem};
 use crate::tabletop::{Action, Audience, Halt, Key};
 
@@ -14,11 +14,11 @@ const MAX_SIDES: usize = 1_000_000_000;
 /// Squares and sums of these stay finite.
 pub const MAX_NUMBER: f64 = 1e100;
 
-type Replied<'a> = Result<Reply<'a>, Halt>;
+type NativeResult<'a> = Result<Returned<'a>, Halt>;
 
 /// A list with something in it, and its length.
 #[inline]
-fn filled<'a>(name: &str, list: Value<'a>) -> Result<(Table<'a>, usize), Halt> {
+fn non_empty_list<'a>(name: &str, list: Value<'a>) -> Result<(Table<'a>, usize), Halt> {
     let Value::Table(list) = list else {
         let fault = format!("`{name}` needs a list, and was given {}", quoted(list));
         return refuse(fault, "write a list in braces, as in { \"left\", \"right\" }");
@@ -37,30 +37,31 @@ fn filled<'a>(name: &str, list: Value<'a>) -> Result<(Table<'a>, usize), Halt> {
 
 /// Its arguments are the player, the options, and what is seen.
 #[inline]
-fn choice<'a>(call: &Call<'_>, frame: Frame<'a>, name: &str, is_secret: bool) -> Replied<'a> {
-    call.in_rules(name)?;
+fn choice<'a>(call: &Call<'_>, frame: Frame<'a>, name: &str, is_secret: bool) -> NativeResult<'a> {
+    call.forbid_in_strategy(name)?;
     call.host(name)?;
     let seat = call.seat(name, frame.argument(0))?;
-    let (list, length) = filled(name, frame.argument(1))?;
-    let viewer = &call.viewer();
+    let (list, length) = non_empty_list(name, frame.argument(1))?;
+    let inspector = &call.inspector();
     let shown = usize::from(!matches!(frame.argument(2), Value::Nil));
     let action = Action::Choice {
         seat,
-        options: &List::new(Source::Items(list, length), call, viewer).offered_to(seat),
-        seen: &List::new(Source::Arguments(frame, 2..2 + shown), call, viewer),
+        options: &EventValues::new(ValueSource::Items(list, length), call, inspector)
+            .offered_to(seat),
+        seen: &EventValues::new(ValueSource::Arguments(frame, 2..2 + shown), call, inspector),
         advice: call.advice.take().filter(|&option| option < length),
     };
     let audience = if is_secret { Audience::NOBODY.with(seat) } else { Audience::EVERYONE };
-    let option = call.settle(name, action, audience, viewer)?;
+    let option = call.settle(name, action, audience, inspector)?;
     // The time that a player takes is not the script's.
     call.stopwatch.set(None);
-    Ok(Reply::Item(list, option))
+    Ok(Returned::Item(list, option))
 }
 
-fn roll<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
+fn roll<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     call.host("roll")?;
     let sides = match frame.argument(0) {
-        Value::Number(sides) if is_place(sides, MAX_SIDES) => sides as usize,
+        Value::Number(sides) if is_index(sides, MAX_SIDES) => sides as usize,
         other => {
             let cure = "give a whole number from 1 to 1,000,000,000, as in `roll(6)`";
             return refuse(
@@ -70,11 +71,11 @@ fn roll<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
         }
     };
     let audience = call.audience("roll", frame.argument(1))?;
-    let face = call.settle("roll", Action::Roll { sides }, audience, &call.viewer())?;
-    Ok(Reply::Number((face + 1) as f64))
+    let face = call.settle("roll", Action::Roll { sides }, audience, &call.inspector())?;
+    Ok(Returned::Number((face + 1) as f64))
 }
 
-fn chance<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
+fn chance<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     call.host("chance")?;
     let Value::Number(probability @ 0.0..=1.0) = frame.argument(0) else {
         let fault =
@@ -83,24 +84,26 @@ fn chance<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
     };
     let audience = call.audience("chance", frame.argument(1))?;
     let outcome =
-        call.settle("chance", Action::Chance { probability }, audience, &call.viewer())?;
-    Ok(Reply::Flag(outcome == 1))
+        call.settle("chance", Action::Chance { probability }, audience, &call.inspector())?;
+    Ok(Returned::Flag(outcome == 1))
 }
 
 /// The place of the item to draw. The prelude removes it.
-fn pick<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
+fn pick<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     call.host("draw")?;
-    let (list, length) = filled("draw", frame.argument(0))?;
+    let (list, length) = non_empty_list("draw", frame.argument(0))?;
     if list.is_frozen() {
         call.met_frozen_table.set(true);
         let cure =
             "draw from a copy that is kept in the state: `deck = table.clone(CARDS)` in `setup`";
         return refuse("`draw` would change a list that is outside the state", cure);
     }
-    let viewer = &call.viewer();
-    let items = &List::new(Source::Items(list, length), call, viewer);
+    let inspector = &call.inspector();
+    let items = &EventValues::new(ValueSource::Items(list, length), call, inspector);
     let audience = call.audience("draw", frame.argument(1))?;
-    Ok(Reply::Number((call.settle("draw", Action::Draw { items }, audience, viewer)? + 1) as f64))
+    Ok(Returned::Number(
+        (call.settle("draw", Action::Draw { items }, audience, inspector)? + 1) as f64,
+    ))
 }
 
 fn message<'a>(
@@ -109,14 +112,15 @@ fn message<'a>(
     name: &str,
     audience: Audience,
     first: usize,
-) -> Replied<'a> {
-    call.in_rules(name)?;
-    let viewer = &call.viewer();
-    let values = &List::new(Source::Arguments(frame, first..frame.len()), call, viewer);
-    call.settle(name, Action::Message { values }, audience, viewer).map(|_| Reply::Nothing)
+) -> NativeResult<'a> {
+    call.forbid_in_strategy(name)?;
+    let inspector = &call.inspector();
+    let values =
+        &EventValues::new(ValueSource::Arguments(frame, first..frame.len()), call, inspector);
+    call.settle(name, Action::Message { values }, audience, inspector).map(|_| Returned::Nothing)
 }
 
-fn tell<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
+fn tell<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     call.host("tell")?;
     // A misspelt audience would give the secret to everyone.
     if let Value::Nil = frame.argument(0) {
@@ -128,8 +132,8 @@ fn tell<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
     message(call, frame, "tell", call.audience("tell", frame.argument(0))?, 1)
 }
 
-fn count<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
-    call.in_rules("count")?;
+fn count<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
+    call.forbid_in_strategy("count")?;
     let (host, metrics, name) = (call.host("count")?, &call.setting.metrics, frame.argument(0));
     let is_named = |metric: &String| matches!(name, Value::Text(name) if name == metric.as_bytes());
     let Some(metric) = metrics.iter().position(is_named) else {
@@ -149,18 +153,18 @@ fn count<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
         }
     };
     host.borrow_mut().count(metric, amount);
-    Ok(Reply::Nothing)
+    Ok(Returned::Nothing)
 }
 
-fn print<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
-    let viewer = &call.viewer();
-    let values = List::new(Source::Arguments(frame, 0..frame.len()), call, viewer);
+fn print<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
+    let inspector = &call.inspector();
+    let values = EventValues::new(ValueSource::Arguments(frame, 0..frame.len()), call, inspector);
     call.host.iter().for_each(|host| host.borrow_mut().print(&values));
-    Ok(Reply::Nothing)
+    Ok(Returned::Nothing)
 }
 
 /// Its arguments are a fault, its cure and, for a name that is unknown, that and the known ones.
-fn fail<'a>(_: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
+fn fail<'a>(_: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     let [fault, cure, name] = [0, 1, 2].map(|number| text(frame.argument(number)));
     let Value::Table(list) = frame.argument(3) else { return refuse(fault, cure) };
     let names = Vec::from_iter((0..list.len()).map(|item| list.item(item, text)));
@@ -171,7 +175,7 @@ fn fail<'a>(_: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
 }
 
 /// Its arguments are a fault, its cure, and the line to blame.
-fn fail_at<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
+fn fail_at<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     let [fault, cure] = [0, 1].map(|number| text(frame.argument(number)));
     let line = match frame.argument(2) {
         Value::Number(line) => Some(line as usize),
@@ -182,7 +186,7 @@ fn fail_at<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
 }
 
 /// Raises again an error that `pcall` caught, unless it was the script's own.
-fn rethrow<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
+fn rethrow<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     match frame.argument(0) {
         _ if call.halt.borrow().is_some() => Err(Halt::Enough),
         Value::Text(fault::OUT_OF_MEMORY) => Err(fault::out_of_memory().into()),
@@ -190,37 +194,37 @@ fn rethrow<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
             call.met_frozen_table.set(true);
             Err(Halt::Enough)
         }
-        _ => Ok(Reply::Nothing),
+        _ => Ok(Returned::Nothing),
     }
 }
 
 /// Says whose strategy is about to run, or that none is.
-fn advise<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
+fn advise<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     call.adviser.set(match frame.argument(0) {
         Value::Nil => None,
         player => {
-            call.in_rules("choose")?;
+            call.forbid_in_strategy("choose")?;
             Some(call.seat("choose", player)?)
         }
     });
-    Ok(Reply::Nothing)
+    Ok(Returned::Nothing)
 }
 
 fn compare<'a>(
     call: &Call<'_>,
     frame: Frame<'a>,
-    by: fn(&Viewer<'_>, Value<'_>) -> Key,
-) -> Replied<'a> {
-    let [one, other] = [0, 1].map(|number| by(&call.viewer(), frame.argument(number)));
-    Ok(Reply::Flag(one == other))
+    by: fn(&Inspector<'_>, Value<'_>) -> Key,
+) -> NativeResult<'a> {
+    let [one, other] = [0, 1].map(|number| by(&call.inspector(), frame.argument(number)));
+    Ok(Returned::Flag(one == other))
 }
 
 /// Refuses a function that copies of the state cannot share.
-fn check_function<'a>(call: &Call<'_>, frame: Frame<'a>) -> Replied<'a> {
+fn check_function<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     if let Value::Function(function) = frame.argument(0) {
         state::function_key(function, call.setting)?;
     }
-    Ok(Reply::Nothing)
+    Ok(Returned::Nothing)
 }
 
 /// What the prelude is given, by name.
@@ -242,22 +246,24 @@ pub const NATIVES: &[(&str, Native)] = &[
         if let Value::Number(place) = frame.argument(0) {
             call.advice.set(Some(place as usize - 1));
         }
-        Ok(Reply::Nothing)
+        Ok(Returned::Nothing)
     }),
-    ("check_winner", |call, frame| call.seat("win", frame.argument(0)).map(|_| Reply::Nothing)),
+    ("check_winner", |call, frame| call.seat("win", frame.argument(0)).map(|_| Returned::Nothing)),
     ("check_winners", |call, frame| {
-        call.audience("win", frame.argument(0)).map(|_| Reply::Nothing)
+        call.audience("win", frame.argument(0)).map(|_| Returned::Nothing)
     }),
     ("check_function", check_function),
-    ("look_alike", |call, frame| compare(call, frame, |viewer, value| viewer.look(value))),
-    ("hold_the_same", |call, frame| compare(call, frame, |viewer, value| viewer.fields(value))),
+    ("look_alike", |call, frame| compare(call, frame, |inspector, value| inspector.look(value))),
+    ("hold_the_same", |call, frame| {
+        compare(call, frame, |inspector, value| inspector.fields(value))
+    }),
     ("note_loop_over_objects", |call, frame| {
         call.note_loop_over_objects(frame);
-        Ok(Reply::Nothing)
+        Ok(Returned::Nothing)
     }),
     ("is_assigned", |call, frame| {
         let assigned = &call.setting.program.assigned;
-        Ok(Reply::Flag(matches!(frame.argument(0), Value::Text(name) if assigned.has(name))))
+        Ok(Returned::Flag(matches!(frame.argument(0), Value::Text(name) if assigned.has(name))))
     }),
     ("set_upvalue", |_, frame| {
         if let (Value::Function(function), Value::Number(number)) =
@@ -265,18 +271,18 @@ pub const NATIVES: &[(&str, Native)] = &[
         {
             frame.set_upvalue(function, number as usize, 2);
         }
-        Ok(Reply::Nothing)
+        Ok(Returned::Nothing)
     }),
     ("freeze", |_, frame| {
         if let Value::Table(table) = frame.argument(0) {
             table.freeze();
         }
-        Ok(Reply::Nothing)
+        Ok(Returned::Nothing)
     }),
     ("upvalue", |_, frame| match (frame.argument(0), frame.argument(1)) {
         (Value::Function(function), Value::Number(number)) => {
-            Ok(Reply::Upvalue(function, number as usize))
+            Ok(Returned::Upvalue(function, number as usize))
         }
-        _ => Ok(Reply::Nothing),
+        _ => Ok(Returned::Nothing),
     }),
 ];

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use mlua::Function;
 
-use super::call::{Call, Task};
+use super::call::Call;
 use super::functions::MAX_NUMBER;
 use super::journal::Journal;
 use super::machine::{Machine, explain};
 use super::raw::Value;
 use super::state::StateGraph;
+use super::task::Task;
 use super::text::{self, quoted};
 use super::{Rules, fault};
 use crate::english::counted;

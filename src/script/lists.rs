@@ -41,7 +41,7 @@ impl FrozenList {
         let rows = self.table.sequence_values().map_ok(|row| address(&row));
         let addresses = chain([&self.metatable, &self.table].map(|table| Ok(address(table))), rows);
         let constant = |(number, address): (usize, mlua::Result<usize>)| {
-            Ok((address?, Constant { is_ours: number == 0, ..Constant::new(name, number) }))
+            Ok((address?, Constant { is_internal: number == 0, ..Constant::new(name, number) }))
         };
         addresses.enumerate().map(constant).collect()
     }

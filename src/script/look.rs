@@ -17,17 +17,17 @@ pub const MAX_VALUES: u32 = 1_000_000;
 const MAX_PARTS: usize = 512;
 
 /// Looks into values, up to a limit.
-pub struct Viewer<'a> {
+pub struct Inspector<'a> {
     pub constants: &'a Constants,
     /// The values that it may still look at. At 0, what it has seen is not to be trusted.
     allowance: Cell<u32>,
 }
 
 /// The tables that a value lies within. A table that holds itself is not followed round.
-pub struct Path<'a> {
+pub struct Ancestors<'a> {
     address: usize,
     depth: usize,
-    outer: Option<&'a Path<'a>>,
+    outer: Option<&'a Ancestors<'a>>,
 }
 
 /// The key of anything but an object.
@@ -41,7 +41,7 @@ pub fn plain_key(value: Value<'_>) -> Key {
     }
 }
 
-impl<'a> Viewer<'a> {
+impl<'a> Inspector<'a> {
     #[inline]
     pub fn new(constants: &'a Constants, allowance: u32) -> Self {
         Self { constants, allowance: Cell::new(allowance) }
@@ -56,13 +56,17 @@ impl<'a> Viewer<'a> {
     }
 
     /// The path into a table, unless it may not be looked into from within these others.
-    pub fn enter<'p>(&self, table: Table<'_>, outer: Option<&'p Path<'p>>) -> Option<Path<'p>> {
+    pub fn enter<'p>(
+        &self,
+        table: Table<'_>,
+        outer: Option<&'p Ancestors<'p>>,
+    ) -> Option<Ancestors<'p>> {
         let (address, depth) = (table.address(), outer.map_or(1, |path| path.depth + 1));
         if depth > MAX_DEPTH {
             self.allowance.set(0);
         }
         let mut within = std::iter::successors(outer, |path| path.outer);
-        (!self.is_spent() && !within.any(|path| path.address == address)).then_some(Path {
+        (!self.is_spent() && !within.any(|path| path.address == address)).then_some(Ancestors {
             address,
             depth,
             outer,
@@ -80,7 +84,7 @@ impl<'a> Viewer<'a> {
         self.entries(table, None, Self::look_within)
     }
 
-    fn look_within(&self, value: Value<'_>, within: Option<&Path<'_>>) -> Key {
+    fn look_within(&self, value: Value<'_>, within: Option<&Ancestors<'_>>) -> Key {
         match value {
             Value::Table(table) => {
                 let entries = self.entries(table, within, Self::look_within);
@@ -99,8 +103,8 @@ impl<'a> Viewer<'a> {
     fn entries(
         &self,
         table: Table<'_>,
-        within: Option<&Path<'_>>,
-        look: impl Fn(&Self, Value<'_>, Option<&Path<'_>>) -> Key,
+        within: Option<&Ancestors<'_>>,
+        look: impl Fn(&Self, Value<'_>, Option<&Ancestors<'_>>) -> Key,
     ) -> Key {
         let Some(path) = self.enter(table, within) else { return Key::NOTHING };
         let mut whole = Key::text(b"{}");
@@ -112,20 +116,30 @@ impl<'a> Viewer<'a> {
     }
 
     /// Two of the script's own classes differ even if they hold the same.
-    fn class(&self, metatable: Table<'_>, of: Table<'_>, within: Option<&Path<'_>>) -> Option<Key> {
+    fn class(
+        &self,
+        metatable: Table<'_>,
+        of: Table<'_>,
+        within: Option<&Ancestors<'_>>,
+    ) -> Option<Key> {
         if let Some(constant) = self.constants.get(&metatable.address()) {
-            return (!constant.is_ours).then_some(constant.key);
+            return (!constant.is_internal).then_some(constant.key);
         }
-        let member = |viewer: &Self, value: Value<'_>, within: Option<&Path<'_>>| {
-            let constant = value.address().and_then(|address| viewer.constants.get(&address));
-            constant.map_or_else(|| viewer.look_within(value, within), |constant| constant.key)
+        let member = |inspector: &Self, value: Value<'_>, within: Option<&Ancestors<'_>>| {
+            let constant = value.address().and_then(|address| inspector.constants.get(&address));
+            constant.map_or_else(|| inspector.look_within(value, within), |constant| constant.key)
         };
         Some(self.entries(metatable, Some(&self.enter(of, within)?), member))
     }
 
     /// Appends a value's look and those of its parts: a table's values, a set's members, or a
     /// phrase's words.
-    pub fn add_parts(&self, value: Value<'_>, within: Option<&Path<'_>>, parts: &mut Vec<Key>) {
+    pub fn add_parts(
+        &self,
+        value: Value<'_>,
+        within: Option<&Ancestors<'_>>,
+        parts: &mut Vec<Key>,
+    ) {
         // Parts are only clues, so they do not use up the allowance.
         parts.push(Self::new(self.constants, self.allowance.get()).look(value));
         match value {

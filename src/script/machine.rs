@@ -6,7 +6,7 @@ use itertools::Itertools;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Lua, LuaOptions, StdLib, Table};
 
-use super::call::{Call, Setting, Task};
+use super::call::{Call, CallSetting};
 use super::cards::Cards;
 use super::constants::Constant;
 use super::functions::NATIVES;
@@ -14,7 +14,8 @@ use super::garbage::{Collector, MAX_MEBIBYTES};
 use super::lists::{self, FrozenList, to_lua};
 use super::math::MATH;
 use super::program::Program;
-use super::raw::{self, Entry, Native, SCRIPT_CHUNK, Value};
+use super::raw::{self, Native, SCRIPT_CHUNK, Value};
+use super::task::Task;
 use super::{Argument, Arguments, Rules, fault};
 use crate::input::Problem;
 use crate::tabletop::{Halt, Scrutiny};
@@ -30,7 +31,7 @@ pub struct Machine {
     pub is_advised: bool,
     /// The prelude's table.
     pub prelude: Table,
-    pub setting: Setting,
+    pub setting: CallSetting,
     pub collector: Collector,
     /// The game's card lists, each with its parameter's name, from the shortest up.
     pub lists: Vec<(String, FrozenList)>,
@@ -73,9 +74,9 @@ impl Machine {
         lua.set_globals(environment)?;
         let script = chunk(&program.bytecode[..]).set_name(SCRIPT_CHUNK.to_string_lossy());
         prelude.raw_set("script", script.into_function()?)?;
-        let entry = |&task: &Task| Entry::new(&lua, prelude.raw_get(<&str>::from(task))?);
+        let entry = |&task: &Task| raw::entry_point(&lua, prelude.raw_get(<&str>::from(task))?);
         let (constants, metrics, loop_over_objects, lists, strategies_lists) = Default::default();
-        let setting = Setting {
+        let setting = CallSetting {
             program: Arc::clone(program),
             entries: <Task as strum::VariantArray>::VARIANTS.iter().map(entry).try_collect()?,
             constants,
@@ -114,8 +115,8 @@ impl Machine {
             self.prelude.raw_get::<Table>("constants")?.sequence_values().enumerate()
         {
             let object: mlua::Value = object?;
-            let (name, is_ours) = (names.raw_get(&object)?, object == unknown_params);
-            let constant = Constant { name, is_ours, ..Constant::new("", number) };
+            let (name, is_internal) = (names.raw_get(&object)?, object == unknown_params);
+            let constant = Constant { name, is_internal, ..Constant::new("", number) };
             constants.insert(object.to_pointer().addr(), constant);
         }
         for (name, list) in &self.lists {

@@ -1,7 +1,7 @@
 //! The functions of `math`, and the operator `^`, with the same last digit on every machine.
 
 use super::call::refuse;
-use super::raw::{Frame, Native, Reply, Value};
+use super::raw::{Frame, Native, Returned, Value};
 use super::text::quoted;
 use crate::tabletop::Halt;
 
@@ -42,7 +42,7 @@ pub const MATH: &[(&str, Native)] = &[
 fn apply<'a, const N: usize>(
     frame: Frame<'a>,
     function: fn([f64; N]) -> f64,
-) -> Result<Reply<'a>, Halt> {
+) -> Result<Returned<'a>, Halt> {
     let mut numbers = [0.0; N];
     for (place, number) in numbers.iter_mut().enumerate() {
         let Value::Number(argument) = frame.argument(place) else {
@@ -52,18 +52,19 @@ fn apply<'a, const N: usize>(
         };
         *number = argument;
     }
-    Ok(Reply::Number(function(numbers)))
+    Ok(Returned::Number(function(numbers)))
 }
 
 /// `libm::pow` can miss the nearest number, which would make `10^-5 == 1e-5` false. So a whole power
 /// is found by squaring, in twice the usual precision.
 pub fn power(base: f64, exponent: f64) -> f64 {
     if exponent.fract() == 0.0 && exponent.abs() <= MAX_WHOLE_EXPONENT {
-        let (bits, base) = (exponent.abs() as u32, Double(base, 0.0));
-        let Double(high, low) = (0..bit_width(bits)).rev().fold(Double(1.0, 0.0), |so_far, bit| {
-            let square = so_far.times(so_far);
-            if bits >> bit & 1 == 1 { square.times(base) } else { square }
-        });
+        let (bits, base) = (exponent.abs() as u32, DoubleDouble(base, 0.0));
+        let DoubleDouble(high, low) =
+            (0..bit_width(bits)).rev().fold(DoubleDouble(1.0, 0.0), |so_far, bit| {
+                let square = so_far.times(so_far);
+                if bits >> bit & 1 == 1 { square.times(base) } else { square }
+            });
         // Near the ends of the range the low part overflows or vanishes.
         if (1e-280..1e280).contains(&high.abs()) {
             let inverse = 1.0 / high;
@@ -80,9 +81,9 @@ fn bit_width(number: u32) -> u32 {
 
 /// A number as the nearest `f64` and the remainder (Dekker 1971).
 #[derive(Clone, Copy)]
-struct Double(f64, f64);
+struct DoubleDouble(f64, f64);
 
-impl Double {
+impl DoubleDouble {
     fn times(self, other: Self) -> Self {
         let product = self.0 * other.0;
         let error = libm::fma(self.0, other.0, -product) + (self.0 * other.1 + self.1 * other.0);

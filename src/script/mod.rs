@@ -4,12 +4,12 @@
 //! that [`crate::tabletop`] drives.
 
 mod call;
-mod card_rows;
-mod card_use;
-mod card_values;
 mod cards;
+mod compile;
 mod constants;
 mod declaration;
+mod declared_value;
+mod event_values;
 mod fault;
 mod functions;
 mod garbage;
@@ -19,18 +19,16 @@ mod lists;
 mod look;
 mod machine;
 mod math;
-mod mentions;
-mod node;
 mod param;
 mod program;
 #[allow(unsafe_code)]
 mod raw;
 mod state;
+mod task;
 #[cfg(test)]
 mod tests;
 mod text;
 mod twins;
-mod value;
 mod variables;
 
 use std::path::Path;

@@ -1,8 +1,7 @@
 //! A parameter that a script declares.
 
-use super::card_use;
-use super::cards::Cards;
-use super::node::{Node, number};
+use super::cards::{Cards, check_usage};
+use super::declared_value::{DeclaredValue, number};
 use crate::game::{Domain, Field, Settings, Value};
 use crate::input::sheet::Sheet;
 use crate::input::{Place, Problem};
@@ -33,7 +32,7 @@ impl Param {
     pub fn cards(&self, file: &str, settings: &Settings<'_>) -> Result<Arc<Cards>, Problem> {
         let read = || {
             let cards = settings.once(file, || Cards::read(&Sheet::read(settings.files, file)?))?;
-            let check = || card_use::check(&cards, self.place.source()).map(|()| Checked);
+            let check = || check_usage(&cards, self.place.source()).map(|()| Checked);
             settings.once(&format!("{:?}", (settings.game(), file)), check)?;
             Ok(cards)
         };
@@ -62,7 +61,7 @@ impl Param {
     }
 }
 
-impl Node<'_> {
+impl DeclaredValue<'_> {
     pub fn param(&self) -> Result<Param, Problem> {
         const EXAMPLE: &str = "goal = 100, or goal = { default = 100, min = 1, max = 200 }";
         let mut default = self.value.clone();

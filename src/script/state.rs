@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::call::Setting;
+use super::call::CallSetting;
 use super::fault::at_line;
 use super::look::plain_key;
 use super::raw::{Function, Table, Value};
@@ -21,10 +21,10 @@ const UNNUMBERED: u32 = u32::MAX;
 /// The graph of the last state that was read. It is kept for its memory.
 #[derive(Default)]
 pub struct StateGraph {
-    nodes: Vec<Node>,
-    links: Vec<Link>,
+    nodes: Vec<TableNode>,
+    links: Vec<TableLink>,
     /// The links of the tables that are still being read.
-    open_links: Vec<Link>,
+    open_links: Vec<TableLink>,
     by_address: FxHashMap<usize, usize>,
     /// The nodes, by their numbers.
     order: Vec<usize>,
@@ -35,7 +35,7 @@ pub struct StateGraph {
 
 /// A table that a game can change.
 #[derive(Clone)]
-struct Node {
+struct TableNode {
     /// Its entries that lead to no other node.
     contents: Key,
     /// The slots of its entries, which decide the order of a loop.
@@ -46,19 +46,19 @@ struct Node {
 
 /// An entry whose name or item is a node. A metatable is an item with a name of its own.
 #[derive(Clone, Copy)]
-struct Link {
-    name: Part,
-    item: Part,
+struct TableLink {
+    name: KeyOrNode,
+    item: KeyOrNode,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
+enum KeyOrNode {
     Fixed(Key),
     Node(usize),
 }
 
 impl StateGraph {
-    pub fn key(&mut self, state: Value<'_>, setting: &Setting) -> Result<StateKey, Problem> {
+    pub fn key(&mut self, state: Value<'_>, setting: &CallSetting) -> Result<StateKey, Problem> {
         self.nodes.clear();
         self.links.clear();
         self.order.clear();
@@ -68,28 +68,33 @@ impl StateGraph {
     }
 
     #[inline]
-    fn read(&mut self, value: Value<'_>, setting: &Setting, depth: usize) -> Part {
-        let Some(address) = value.address() else { return Part::Fixed(plain_key(value)) };
+    fn read(&mut self, value: Value<'_>, setting: &CallSetting, depth: usize) -> KeyOrNode {
+        let Some(address) = value.address() else { return KeyOrNode::Fixed(plain_key(value)) };
         match (setting.constants.get(&address), value) {
-            (Some(constant), _) => Part::Fixed(constant.key),
-            (None, Value::Table(table)) => Part::Node(self.read_table(table, setting, depth)),
+            (Some(constant), _) => KeyOrNode::Fixed(constant.key),
+            (None, Value::Table(table)) => KeyOrNode::Node(self.read_table(table, setting, depth)),
             (None, Value::Function(function)) => {
-                Part::Fixed(function_key(function, setting).unwrap_or_else(|problem| {
+                KeyOrNode::Fixed(function_key(function, setting).unwrap_or_else(|problem| {
                     self.fault = Some(problem);
                     Key::NOTHING
                 }))
             }
-            (None, _) => Part::Fixed(Key::NOTHING),
+            (None, _) => KeyOrNode::Fixed(Key::NOTHING),
         }
     }
 
-    fn read_table(&mut self, table: Table<'_>, setting: &Setting, depth: usize) -> usize {
+    fn read_table(&mut self, table: Table<'_>, setting: &CallSetting, depth: usize) -> usize {
         let node = *self.by_address.entry(table.address()).or_insert(self.nodes.len());
         if node < self.nodes.len() {
             return node;
         }
         let mut contents = Key::number(table.len() as f64).with(Key::flag(table.is_frozen()));
-        self.nodes.push(Node { contents, layout: Key::NOTHING, links: 0..0, number: UNNUMBERED });
+        self.nodes.push(TableNode {
+            contents,
+            layout: Key::NOTHING,
+            links: 0..0,
+            number: UNNUMBERED,
+        });
         if depth == MAX_DEPTH {
             let fault = format!("the state has tables over {MAX_DEPTH} deep");
             self.fault = Some(Problem::new(fault).help("keep a list, and not a chain of tables"));
@@ -97,8 +102,10 @@ impl StateGraph {
         }
         let (first, mut layout, mut has_object_keys) = (self.open_links.len(), Key::NOTHING, false);
         let mut add = |graph: &mut Self, name, item| match (name, item) {
-            (Part::Fixed(name), Part::Fixed(item)) => contents = contents.with(name.then(item)),
-            _ => graph.open_links.push(Link { name, item }),
+            (KeyOrNode::Fixed(name), KeyOrNode::Fixed(item)) => {
+                contents = contents.with(name.then(item))
+            }
+            _ => graph.open_links.push(TableLink { name, item }),
         };
         table.for_each_slot(0, |slot, name, item| {
             has_object_keys |= name.address().is_some();
@@ -107,7 +114,7 @@ impl StateGraph {
             let is_minus_zero =
                 matches!(item, Value::Number(item) if item == 0.0 && item.is_sign_negative());
             let [name, item] = [name, item].map(|part| self.read(part, setting, depth + 1));
-            if let (Part::Fixed(name), false) = (name, is_listed && !is_minus_zero) {
+            if let (KeyOrNode::Fixed(name), false) = (name, is_listed && !is_minus_zero) {
                 layout =
                     layout.with(name.with(Key::flag(is_minus_zero)).then(Key::number(slot.into())));
             }
@@ -116,7 +123,7 @@ impl StateGraph {
         let class =
             table.metatable(|metatable| self.read(Value::Table(metatable), setting, depth + 1));
         if let Some(class) = class {
-            add(self, Part::Fixed(Key::NOTHING), class);
+            add(self, KeyOrNode::Fixed(Key::NOTHING), class);
         }
         // The slots of such a table depend on addresses. The audit sees that they do not matter.
         if has_object_keys {
@@ -125,13 +132,13 @@ impl StateGraph {
         let links = self.links.len()..self.links.len() + self.open_links.len() - first;
         self.links.extend(self.open_links.drain(first..));
         self.links[links.clone()].sort_unstable_by_key(|link| link.name);
-        self.nodes[node] = Node { contents, layout, links, number: UNNUMBERED };
+        self.nodes[node] = TableNode { contents, layout, links, number: UNNUMBERED };
         node
     }
 
     /// Numbers the nodes breadth first, by the keys of their names. Entries whose names are nodes
     /// have no such order, and wait until there are no others.
-    fn canonical_key(&mut self, root: Part) -> StateKey {
+    fn canonical_key(&mut self, root: KeyOrNode) -> StateKey {
         let (mut contents, mut layout) = (self.name(root), Key::NOTHING);
         let (mut done, mut waiting) = (0, Vec::new());
         while done < self.order.len() {
@@ -139,7 +146,7 @@ impl StateGraph {
             (contents, layout) = (contents.then(node.contents), layout.then(node.layout));
             for link in node.links {
                 match self.links[link] {
-                    Link { name: Part::Fixed(name), item } => {
+                    TableLink { name: KeyOrNode::Fixed(name), item } => {
                         contents = contents.with(name.then(self.name(item)));
                     }
                     link => waiting.push((done, link)),
@@ -150,7 +157,7 @@ impl StateGraph {
                 waiting.sort_by_key(|&(owner, link)| {
                     (owner, self.rank(link.name), self.rank(link.item))
                 });
-                for (owner, Link { name, item }) in waiting.drain(..) {
+                for (owner, TableLink { name, item }) in waiting.drain(..) {
                     let entry =
                         Key::number(owner as f64).then(self.name(name)).then(self.name(item));
                     contents = contents.with(entry);
@@ -161,10 +168,10 @@ impl StateGraph {
     }
 
     /// A node is named by its number, which it gets when it is first met.
-    fn name(&mut self, part: Part) -> Key {
+    fn name(&mut self, part: KeyOrNode) -> Key {
         let node = match part {
-            Part::Fixed(key) => return key,
-            Part::Node(node) => node,
+            KeyOrNode::Fixed(key) => return key,
+            KeyOrNode::Node(node) => node,
         };
         if self.nodes[node].number == UNNUMBERED {
             self.nodes[node].number = self.order.len() as u32;
@@ -173,17 +180,17 @@ impl StateGraph {
         Key::NOTHING.with(Key::number(self.nodes[node].number.into()))
     }
 
-    fn rank(&self, part: Part) -> (u32, Key) {
+    fn rank(&self, part: KeyOrNode) -> (u32, Key) {
         match part {
-            Part::Fixed(key) => (0, key),
-            Part::Node(node) => (self.nodes[node].number, self.nodes[node].contents),
+            KeyOrNode::Fixed(key) => (0, key),
+            KeyOrNode::Node(node) => (self.nodes[node].number, self.nodes[node].contents),
         }
     }
 }
 
 /// The key of a function that was made during a game, which is refused unless all that it captured
 /// is fixed. Copies of the state share it.
-pub fn function_key(function: Function<'_>, setting: &Setting) -> Result<Key, Problem> {
+pub fn function_key(function: Function<'_>, setting: &CallSetting) -> Result<Key, Problem> {
     let mut key = Some(Key::text(b"function").then(Key::number(function.code().number.into())));
     function.for_each_upvalue(|name, value| {
         let captured = match value.address() {

@@ -2,10 +2,9 @@
 
 use itertools::Itertools;
 
-use super::call::is_place;
 use super::constants::Constants;
-use super::look::{Path, Viewer};
-use super::raw::{Table, Value};
+use super::look::{Ancestors, Inspector};
+use super::raw::{Table, Value, is_index};
 use crate::tabletop::Fact;
 
 const MAX_TEXT_BYTES: usize = 1000;
@@ -17,8 +16,8 @@ pub type Describe<'a> = &'a dyn Fn(Table<'_>) -> Option<String>;
 
 /// Text without quotes, a function's name, and a table's class and fields.
 pub fn described(value: Value<'_>, constants: &Constants, describe: Describe<'_>) -> String {
-    let speller = Speller { viewer: Viewer::new(constants, MAX_TEXT_BYTES as u32), describe };
-    let mut text = speller.spell(value, None);
+    let printer = Printer { inspector: Inspector::new(constants, MAX_TEXT_BYTES as u32), describe };
+    let mut text = printer.print(value, None);
     if text.len() > MAX_TEXT_BYTES {
         text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES));
         text.push('…');
@@ -40,13 +39,13 @@ pub fn quoted(value: Value<'_>) -> String {
     }
 }
 
-struct Speller<'a> {
-    viewer: Viewer<'a>,
+struct Printer<'a> {
+    inspector: Inspector<'a>,
     describe: Describe<'a>,
 }
 
-impl Speller<'_> {
-    fn spell(&self, value: Value<'_>, within: Option<&Path<'_>>) -> String {
+impl Printer<'_> {
+    fn print(&self, value: Value<'_>, within: Option<&Ancestors<'_>>) -> String {
         match value {
             Value::Nil | Value::Other => "nil".to_owned(),
             Value::Flag(flag) => flag.to_string(),
@@ -63,20 +62,20 @@ impl Speller<'_> {
     }
 
     fn name(&self, address: usize) -> Option<&str> {
-        self.viewer.constants.get(&address)?.name.as_deref()
+        self.inspector.constants.get(&address)?.name.as_deref()
     }
 
-    fn table(&self, table: Table<'_>, within: Option<&Path<'_>>) -> String {
-        let Some(path) = self.viewer.enter(table, within) else { return "{…}".to_owned() };
+    fn table(&self, table: Table<'_>, within: Option<&Ancestors<'_>>) -> String {
+        let Some(path) = self.inspector.enter(table, within) else { return "{…}".to_owned() };
         let has_words = table.metatable(|metatable| metatable.field("__tostring", |_| ()));
         if let Some(text) = has_words.flatten().and_then(|()| (self.describe)(table)) {
             return text;
         }
         let (length, mut items) = (table.len(), Vec::new());
         table.for_each(0, |name, item| match name {
-            Value::Number(place) if is_place(place, length) && !self.viewer.is_spent() => {
-                self.viewer.spend();
-                items.push((place as usize, self.spell(item, Some(&path))));
+            Value::Number(place) if is_index(place, length) && !self.inspector.is_spent() => {
+                self.inspector.spend();
+                items.push((place as usize, self.print(item, Some(&path))));
             }
             _ => {}
         });
@@ -93,20 +92,20 @@ impl Speller<'_> {
     fn add_fields(
         &self,
         table: Table<'_>,
-        path: &Path<'_>,
+        path: &Ancestors<'_>,
         is_inherited: bool,
         fields: &mut Vec<(String, String)>,
     ) -> Option<&str> {
         let (length, overriding) = (table.len(), fields.len());
         table.for_each(0, |name, item| match (name, item) {
-            _ if self.viewer.is_spent() => {}
-            (Value::Number(place), _) if is_place(place, length) && !is_inherited => {}
+            _ if self.inspector.is_spent() => {}
+            (Value::Number(place), _) if is_index(place, length) && !is_inherited => {}
             (Value::Text(b"__index"), _) | (_, Value::Function(_)) if is_inherited => {}
             _ => {
-                self.viewer.spend();
-                let name = self.spell(name, Some(path));
+                self.inspector.spend();
+                let name = self.print(name, Some(path));
                 if fields[..overriding].iter().all(|(own, _)| *own != name) {
-                    fields.push((name, self.spell(item, Some(path))));
+                    fields.push((name, self.print(item, Some(path))));
                 }
             }
         });
@@ -114,7 +113,12 @@ impl Speller<'_> {
             let parent = metatable.field("__index", |parent| {
                 let Value::Table(parent) = parent else { return None };
                 self.name(parent.address()).or_else(|| {
-                    self.add_fields(parent, &self.viewer.enter(parent, Some(path))?, true, fields)
+                    self.add_fields(
+                        parent,
+                        &self.inspector.enter(parent, Some(path))?,
+                        true,
+                        fields,
+                    )
                 })
             });
             parent.flatten().or_else(|| self.name(metatable.address()))

@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::look::{Path, Viewer};
+use super::look::{Ancestors, Inspector};
 use super::raw::{Table, Value};
 use crate::tabletop::Key;
 
@@ -33,27 +33,39 @@ pub fn identity(value: Value<'_>) -> Key {
 
 /// By address, whether each of the state's tables is a piece.
 #[derive(Default)]
-pub struct Pieces(FxHashMap<usize, bool>);
+pub struct Traceable(FxHashMap<usize, bool>);
 
-impl Pieces {
-    pub fn of(state: Value<'_>, viewer: &Viewer<'_>) -> Self {
-        let mut pieces = Self::default();
+impl Traceable {
+    pub fn of(state: Value<'_>, inspector: &Inspector<'_>) -> Self {
+        let mut traceable = Self::default();
         if let Value::Table(state) = state {
-            pieces.add(state, false, viewer, 0);
+            traceable.add(state, false, inspector, 0);
         }
-        pieces
+        traceable
     }
 
-    fn add(&mut self, table: Table<'_>, is_piece: bool, viewer: &Viewer<'_>, depth: usize) {
+    fn add(
+        &mut self,
+        table: Table<'_>,
+        is_traceable: bool,
+        inspector: &Inspector<'_>,
+        depth: usize,
+    ) {
         let address = table.address();
-        let is_known = self.0.get(&address).is_some_and(|&was_piece| was_piece >= is_piece);
-        if is_known || depth == MAX_DEPTH || viewer.constants.get(&address).is_some() {
+        let is_known =
+            self.0.get(&address).is_some_and(|&was_traceable| was_traceable >= is_traceable);
+        if is_known || depth == MAX_DEPTH || inspector.constants.get(&address).is_some() {
             return;
         }
-        self.0.insert(address, is_piece);
+        self.0.insert(address, is_traceable);
         table.for_each(0, |name, item| {
             if let Value::Table(item) = item {
-                self.add(item, is_piece || matches!(name, Value::Number(_)), viewer, depth + 1);
+                self.add(
+                    item,
+                    is_traceable || matches!(name, Value::Number(_)),
+                    inspector,
+                    depth + 1,
+                );
             }
         });
     }
@@ -63,20 +75,20 @@ impl Pieces {
     pub fn identity(
         &self,
         value: Value<'_>,
-        viewer: &Viewer<'_>,
-        within: Option<&Path<'_>>,
+        inspector: &Inspector<'_>,
+        within: Option<&Ancestors<'_>>,
     ) -> Key {
         let Value::Table(table) = value else { return identity(value) };
         let address = table.address();
-        if self.0.get(&address) == Some(&true) || viewer.constants.get(&address).is_some() {
+        if self.0.get(&address) == Some(&true) || inspector.constants.get(&address).is_some() {
             return identity(value);
         }
         let mut held = Key::NOTHING;
-        if let Some(path) = viewer.enter(table, within) {
+        if let Some(path) = inspector.enter(table, within) {
             table.for_each(0, |name, item| {
                 let [name, item] = [name, item].map(|part| match part.address() {
-                    Some(_) => self.identity(part, viewer, Some(&path)),
-                    None => viewer.look(part),
+                    Some(_) => self.identity(part, inspector, Some(&path)),
+                    None => inspector.look(part),
                 });
                 held = held.with(name.then(item));
             });

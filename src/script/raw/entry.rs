@@ -6,9 +6,7 @@ use std::ptr;
 
 use mlua::{Lua, ffi};
 
-use super::steps::COUNTDOWN;
-use super::{CALL, Function, Table, Value, in_call, value};
-use crate::script::call::Call;
+use super::values::{Function, Table, Value, value};
 
 /// The places on an entry's stack.
 const HANDLER: c_int = 1;
@@ -17,15 +15,20 @@ const RESULT: c_int = 3;
 
 /// A function that is called often. It waits on a stack of its own, which is quicker than fetching
 /// it for each call.
-pub struct Entry {
+pub struct EntryPoint {
     /// These keep the stack alive.
     _owners: (Lua, mlua::Thread),
     /// Borrowed for as long as a call is under way.
     state: RefCell<*mut ffi::lua_State>,
 }
 
-impl Entry {
-    pub fn new(lua: &Lua, function: mlua::Function) -> mlua::Result<Self> {
+impl EntryPoint {
+    /// `handler` is the message handler of each protected call.
+    pub(super) fn new(
+        lua: &Lua,
+        function: mlua::Function,
+        handler: ffi::lua_CFunction,
+    ) -> mlua::Result<Self> {
         let mut stack = ptr::null_mut();
         // SAFETY: the function is the one argument, and a new stack has room for 20 values. Only
         // the thread is left as a result.
@@ -33,7 +36,7 @@ impl Entry {
             lua.exec_raw(function, |state| {
                 stack = ffi::lua_newthread(state);
                 ffi::lua_insert(state, 1);
-                ffi::lua_pushcfunction(state, on_error);
+                ffi::lua_pushcfunction(state, handler);
                 ffi::lua_insert(state, 2);
                 ffi::lua_xmove(state, stack, 2);
             })?
@@ -43,22 +46,11 @@ impl Entry {
 
     /// Calls it with a number, or a table or function of its own machine, and reads its first result or its error.
     #[inline]
-    pub fn call<R>(
+    pub(super) fn call<R>(
         &self,
         argument: Value<'_>,
-        call: &Call<'_>,
         read: impl FnOnce(Result<Value<'_>, Value<'_>>) -> R,
     ) -> R {
-        /// Gives an outer call its context back, even after a panic.
-        struct Outer(*const Call<'static>, u32);
-        impl Drop for Outer {
-            fn drop(&mut self) {
-                CALL.set(self.0);
-                COUNTDOWN.set(self.1);
-            }
-        }
-        let _outer =
-            Outer(CALL.replace(ptr::from_ref(call).cast()), COUNTDOWN.replace(call.first_pause()));
         let stack = self.state.borrow_mut();
         let state = *stack;
         // SAFETY: no other call on this stack is under way. It holds the handler and the function,
@@ -80,16 +72,4 @@ impl Entry {
             result
         }
     }
-}
-
-/// Sees an error before the frames that led to it are gone.
-unsafe extern "C-unwind" fn on_error(state: *mut ffi::lua_State) -> c_int {
-    // SAFETY: it runs as the handler of `Entry::call`, and returns the error as it found it.
-    unsafe {
-        in_call(state, 0, |call, frame| {
-            call.note_line(frame);
-            Ok(())
-        });
-    }
-    1
 }

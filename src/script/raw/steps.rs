@@ -1,16 +1,10 @@
 //! Counts a script's steps, so that one which runs on can be stopped.
 
-use std::cell::Cell;
 use std::ffi::c_int;
 
 use mlua::{Lua, ffi};
 
-use super::{CALL, in_call};
-
-thread_local! {
-    /// The steps left before the running call is next paused.
-    pub(super) static COUNTDOWN: Cell<u32> = const { Cell::new(u32::MAX) };
-}
+use super::context::{CALL, COUNTDOWN, in_call};
 
 /// Makes `lua` count each pass of a loop, each call and each return.
 pub fn count_steps(lua: &Lua) -> mlua::Result<()> {

@@ -30,13 +30,13 @@ impl Value<'_> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Table<'a>(pub(super) Slot<'a>);
+pub struct Table<'a>(pub(super) StackSlot<'a>);
 
 #[derive(Clone, Copy)]
-pub struct Function<'a>(pub(super) Slot<'a>);
+pub struct Function<'a>(pub(super) StackSlot<'a>);
 
 #[derive(Clone, Copy)]
-pub(super) struct Slot<'a> {
+pub(super) struct StackSlot<'a> {
     pub state: *mut ffi::lua_State,
     pub index: c_int,
     lifetime: PhantomData<&'a ()>,
@@ -46,7 +46,7 @@ pub(super) struct Slot<'a> {
 /// `index` is positive, and its slot stays as it is for `'a`.
 #[inline]
 pub(super) unsafe fn value<'a>(state: *mut ffi::lua_State, index: c_int) -> Value<'a> {
-    let slot = Slot { state, index, lifetime: PhantomData };
+    let slot = StackSlot { state, index, lifetime: PhantomData };
     // SAFETY: each read is of the type just found. The slot keeps a string alive, and strings never move.
     unsafe {
         match ffi::lua_type(state, index) {
@@ -81,14 +81,14 @@ impl Table<'_> {
     /// Reads its metatable, if it has one.
     #[inline]
     pub fn metatable<R>(self, read: impl FnOnce(Table<'_>) -> R) -> Option<R> {
-        let Slot { state, index, .. } = self.0;
+        let StackSlot { state, index, .. } = self.0;
         // SAFETY: there is room for the metatable, which is pushed only if there is one, and stays
         // on top until `read` has returned.
         unsafe {
             if ffi::lua_checkstack(state, 1) == 0 || ffi::lua_getmetatable(state, index) == 0 {
                 return None;
             }
-            let result = read(Table(Slot { index: ffi::lua_gettop(state), ..self.0 }));
+            let result = read(Table(StackSlot { index: ffi::lua_gettop(state), ..self.0 }));
             ffi::lua_pop(state, 1);
             Some(result)
         }
@@ -107,7 +107,7 @@ impl Table<'_> {
     /// Reads an item of its list, counted from 0. Where the stack cannot grow, that is `Other`.
     #[inline]
     pub fn item<R>(self, item: usize, read: impl FnOnce(Value<'_>) -> R) -> R {
-        let Slot { state, index, .. } = self.0;
+        let StackSlot { state, index, .. } = self.0;
         // SAFETY: there is room for the item, which stays on top until `read` has returned.
         unsafe {
             if ffi::lua_checkstack(state, 1) == 0 {
@@ -146,7 +146,7 @@ impl Table<'_> {
     /// The same with each entry's slot, counted from 1. A loop takes entries in the order of their slots.
     #[inline]
     pub fn for_each_slot(self, skip: usize, mut visit: impl FnMut(u32, Value<'_>, Value<'_>)) {
-        let Slot { state, index, .. } = self.0;
+        let StackSlot { state, index, .. } = self.0;
         let mut slot = skip as c_int;
         // SAFETY: there is room for a pair, which stays on top until `visit` has returned.
         unsafe {
@@ -163,9 +163,15 @@ impl Table<'_> {
     }
 }
 
+/// Whether a number is a place in a list of this length.
+#[inline]
+pub fn is_index(number: f64, length: usize) -> bool {
+    (1..=length).contains(&(number as usize)) && number as usize as f64 == number
+}
+
 /// Where a function is written.
 #[derive(Clone, Copy)]
-pub struct Code {
+pub struct Prototype {
     /// Its number among the functions of its file, or −1 for one of Luau's own.
     pub number: i32,
     pub line: i32,
@@ -177,20 +183,20 @@ impl Function<'_> {
         unsafe { ffi::lua_topointer(self.0.state, self.0.index).addr() }
     }
 
-    pub fn code(self) -> Code {
-        let Slot { state, index, .. } = self.0;
+    pub fn code(self) -> Prototype {
+        let StackSlot { state, index, .. } = self.0;
         // SAFETY: the record is plain data, and a negative level counts slots down from the top.
         unsafe {
             let mut record: ffi::lua_Debug = mem::zeroed();
             let level = index - ffi::lua_gettop(state) - 1;
             ffi::lua_getinfo(state, level, c"sp".as_ptr(), &raw mut record);
-            Code { number: record.bytecodeid, line: record.linedefined }
+            Prototype { number: record.bytecodeid, line: record.linedefined }
         }
     }
 
     /// Visits the name and the value of each variable that it captured.
     pub fn for_each_upvalue(self, mut visit: impl FnMut(&[u8], Value<'_>)) {
-        let Slot { state, index, .. } = self.0;
+        let StackSlot { state, index, .. } = self.0;
         // SAFETY: there is room for the value, which is pushed only if there is one, and stays on
         // top until `visit` has returned. The function keeps the name alive.
         unsafe {

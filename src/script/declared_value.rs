@@ -1,21 +1,23 @@
 //! Reads the table that a script returns, with errors at the lines where its fields are written.
 
-use super::fault::place_of;
-use crate::input::{Place, Problem, Source, choose_from};
+use std::sync::Arc;
+
 use itertools::Itertools;
 use mlua::Value as Lua;
-use std::sync::Arc;
+
+use super::fault::place_of;
+use crate::input::{Place, Problem, Source, choose_from};
 
 const MAX_ENTRIES: usize = 200;
 
 /// A value in the script's table, with the names that lead to it.
-pub struct Node<'a> {
+pub struct DeclaredValue<'a> {
     pub value: Lua,
     pub path: Vec<String>,
     pub source: &'a Arc<Source>,
 }
 
-impl Node<'_> {
+impl DeclaredValue<'_> {
     pub fn name(&self) -> &str {
         self.path.last().map_or("game", String::as_str)
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::cards::Cards;
-use super::mentions::{Mention, Purpose, Tokens};
+use super::Cards;
+use super::mentions::{FieldUsage, Mention, Tokens};
 use crate::game::Value;
 use crate::input::{Place, Problem, Source};
 
@@ -20,25 +20,25 @@ const NO: &str = "no n false f off ✗ ✘ ❌ ☐ nein non nee nej nei não nie
 const NOTHING: &str = "- – — none n/a null nil";
 
 /// One of a column's distinct values, with the first row that has it.
-struct Entry<'a> {
+struct DistinctValue<'a> {
     value: &'a Value,
     place: &'a Place,
 }
 
 /// Refuses a script that takes a column's values for what they are not.
-pub fn check(cards: &Cards, script: &Arc<Source>) -> Result<(), Problem> {
+pub fn check_usage(cards: &Cards, script: &Arc<Source>) -> Result<(), Problem> {
     let tokens = Tokens::new(script.text());
     for (column, name) in cards.header.iter().enumerate() {
         let entries = cards.rows.iter().zip(&cards.places);
-        let entries =
-            entries.filter_map(|(row, place)| Some(Entry { value: row[column].as_ref()?, place }));
+        let entries = entries
+            .filter_map(|(row, place)| Some(DistinctValue { value: row[column].as_ref()?, place }));
         let entries = entries.unique_by(|entry| entry.value).collect_vec();
         let date = cards.first_dates[column].as_ref();
         if date.is_none() && entries.iter().all(|entry| entry.answer().is_none()) {
             continue;
         }
         let mentions = tokens.mentions(name);
-        let Some(read) = mentions.iter().find(|mention| mention.purpose != Purpose::Assignment)
+        let Some(read) = mentions.iter().find(|mention| mention.usage != FieldUsage::Assignment)
         else {
             continue;
         };
@@ -50,7 +50,8 @@ pub fn check(cards: &Cards, script: &Arc<Source>) -> Result<(), Problem> {
                 .help("format the column as text, and type the value again")
                 .help(format!("the script reads it at {}", script.place_of(read.name))));
         }
-        let column = Column { name, entries, mentions: &mentions, read, tokens: &tokens, script };
+        let column =
+            ReadColumn { name, entries, mentions: &mentions, read, tokens: &tokens, script };
         column.check_tests()?;
         column.check_comparisons()?;
         column.check_words()?;
@@ -71,7 +72,7 @@ fn answer(text: &str) -> Option<bool> {
     }
 }
 
-impl Entry<'_> {
+impl DistinctValue<'_> {
     fn answer(&self) -> Option<bool> {
         match *self.value {
             Value::Number(0.0) => Some(false),
@@ -86,9 +87,9 @@ impl Entry<'_> {
 }
 
 /// A column that the script reads.
-struct Column<'a> {
+struct ReadColumn<'a> {
     name: &'a str,
-    entries: Vec<Entry<'a>>,
+    entries: Vec<DistinctValue<'a>>,
     mentions: &'a [Mention<'a>],
     /// The first mention that reads it.
     read: &'a Mention<'a>,
@@ -96,18 +97,18 @@ struct Column<'a> {
     script: &'a Arc<Source>,
 }
 
-impl Column<'_> {
+impl ReadColumn<'_> {
     fn is_yes_or_no(&self) -> bool {
         self.entries.iter().all(|entry| entry.answer().is_some())
     }
 
-    fn has_purpose(&self, purpose: Purpose<'_>) -> bool {
-        self.mentions.iter().any(|mention| mention.purpose == purpose)
+    fn has_usage(&self, usage: FieldUsage<'_>) -> bool {
+        self.mentions.iter().any(|mention| mention.usage == usage)
     }
 
     /// Refuses a column that is only ever tested for truth, and has a no that Luau takes for a yes.
     fn check_tests(&self) -> Result<(), Problem> {
-        let is_false_no = |entry: &&Entry<'_>| {
+        let is_false_no = |entry: &&DistinctValue<'_>| {
             // Among other values, 0 is a number, and N may be north.
             let is_ambiguous = || entry.text().len() == 1 && entry.text() != "-";
             entry.answer() == Some(false)
@@ -119,7 +120,7 @@ impl Column<'_> {
             Some(_) => !matches!(value, "true" | "false" | "nil") && answer(value).is_some(),
             None => matches!(value, "0" | "1"),
         });
-        if is_converted || self.mentions.iter().any(|mention| mention.purpose != Purpose::Test) {
+        if is_converted || self.mentions.iter().any(|mention| mention.usage != FieldUsage::Test) {
             return Ok(());
         }
         Err(self.always_true(no))
@@ -127,11 +128,11 @@ impl Column<'_> {
 
     /// Refuses a comparison with a yes or a no that the list spells in another way.
     fn check_comparisons(&self) -> Result<(), Problem> {
-        if !self.is_yes_or_no() || self.has_purpose(Purpose::Assignment) {
+        if !self.is_yes_or_no() || self.has_usage(FieldUsage::Assignment) {
             return Ok(());
         }
-        let comparisons = self.mentions.iter().filter_map(|mention| match mention.purpose {
-            Purpose::Comparison(case, word) => Some((mention, case, word)),
+        let comparisons = self.mentions.iter().filter_map(|mention| match mention.usage {
+            FieldUsage::Comparison(case, word) => Some((mention, case, word)),
             _ => None,
         });
         for entry in &self.entries {
@@ -167,7 +168,7 @@ impl Column<'_> {
             .any(|entry| entry.value.text().is_some_and(|text| is_among(YES, text)));
         let is_no = |text: &str| is_among(NO, text) || has_yes && is_among(NOTHING, text);
         let no = self.entries.iter().find(|entry| entry.value.text().is_some_and(is_no));
-        let Some(no) = no.filter(|_| self.is_yes_or_no() && !self.has_purpose(Purpose::Parsing))
+        let Some(no) = no.filter(|_| self.is_yes_or_no() && !self.has_usage(FieldUsage::Parsing))
         else {
             return Ok(());
         };
@@ -187,7 +188,7 @@ impl Column<'_> {
         if knows_all(true) || knows_all(false) { Ok(()) } else { Err(self.always_true(no)) }
     }
 
-    fn always_true(&self, no: &Entry<'_>) -> Problem {
+    fn always_true(&self, no: &DistinctValue<'_>) -> Problem {
         let fault =
             format!("the column `{}` has `{}`, which Luau counts as true", self.name, no.text());
         let cure = format!(
@@ -197,7 +198,7 @@ impl Column<'_> {
         self.problem(self.read, no, fault).help(cure)
     }
 
-    fn problem(&self, mention: &Mention<'_>, entry: &Entry<'_>, fault: String) -> Problem {
+    fn problem(&self, mention: &Mention<'_>, entry: &DistinctValue<'_>, fault: String) -> Problem {
         self.script
             .place_of(mention.name)
             .problem(fault)

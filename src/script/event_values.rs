@@ -6,17 +6,17 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::call::Call;
-use super::look::Viewer;
+use super::look::Inspector;
 use super::raw::{Frame, Table, Value};
 use super::text;
-use super::twins::{self, Pieces};
+use super::twins::{self, Traceable};
 use crate::tabletop::{Fact, Key, Values};
 
 /// Some of a call's arguments, or the items of a list.
-pub struct List<'a, 'c> {
-    source: Source<'a>,
+pub struct EventValues<'a, 'c> {
+    source: ValueSource<'a>,
     call: &'a Call<'c>,
-    viewer: &'a Viewer<'a>,
+    inspector: &'a Inspector<'a>,
     /// Whether whoever picks from it has missed nothing, and so tells all twins apart.
     is_informed: bool,
     /// Each object's key and text depend on the others, and are worked out together.
@@ -24,16 +24,16 @@ pub struct List<'a, 'c> {
     labels: OnceCell<Vec<String>>,
 }
 
-pub enum Source<'a> {
+pub enum ValueSource<'a> {
     Arguments(Frame<'a>, Range<usize>),
     Items(Table<'a>, usize),
 }
 
-impl<'a, 'c> List<'a, 'c> {
+impl<'a, 'c> EventValues<'a, 'c> {
     #[inline]
-    pub fn new(source: Source<'a>, call: &'a Call<'c>, viewer: &'a Viewer<'a>) -> Self {
+    pub fn new(source: ValueSource<'a>, call: &'a Call<'c>, inspector: &'a Inspector<'a>) -> Self {
         let (keys, labels) = Default::default();
-        Self { source, call, viewer, is_informed: true, keys, labels }
+        Self { source, call, inspector, is_informed: true, keys, labels }
     }
 
     #[inline]
@@ -44,8 +44,8 @@ impl<'a, 'c> List<'a, 'c> {
     #[inline]
     fn read<R>(&self, index: usize, read: impl FnOnce(Value<'_>) -> R) -> R {
         match &self.source {
-            Source::Arguments(frame, numbers) => read(frame.argument(numbers.start + index)),
-            Source::Items(list, _) => list.item(index, read),
+            ValueSource::Arguments(frame, numbers) => read(frame.argument(numbers.start + index)),
+            ValueSource::Items(list, _) => list.item(index, read),
         }
     }
 
@@ -54,10 +54,10 @@ impl<'a, 'c> List<'a, 'c> {
         if looks.iter().sorted_unstable().tuple_windows().all(|(one, next)| one != next) {
             return looks;
         }
-        let pieces = (!self.is_informed)
-            .then(|| self.call.with_state(|state| Pieces::of(state, self.viewer)));
-        let identity = |value: Value<'_>| match &pieces {
-            Some(pieces) => pieces.identity(value, self.viewer, None),
+        let traceable = (!self.is_informed)
+            .then(|| self.call.with_state(|state| Traceable::of(state, self.inspector)));
+        let identity = |value: Value<'_>| match &traceable {
+            Some(traceable) => traceable.identity(value, self.inspector, None),
             None => twins::identity(value),
         };
         let members = (0..self.len()).map(|index| (looks[index], self.read(index, identity)));
@@ -79,17 +79,17 @@ impl<'a, 'c> List<'a, 'c> {
     }
 }
 
-impl Values for List<'_, '_> {
+impl Values for EventValues<'_, '_> {
     #[inline]
     fn len(&self) -> usize {
         match &self.source {
-            Source::Arguments(_, numbers) => numbers.len(),
-            Source::Items(_, length) => *length,
+            ValueSource::Arguments(_, numbers) => numbers.len(),
+            ValueSource::Items(_, length) => *length,
         }
     }
 
     fn look(&self, index: usize) -> Key {
-        self.read(index, |value| self.viewer.look(value))
+        self.read(index, |value| self.inspector.look(value))
     }
 
     fn key(&self, index: usize) -> Key {
@@ -97,12 +97,12 @@ impl Values for List<'_, '_> {
             return keys[index];
         }
         let plain =
-            self.read(index, |value| value.address().is_none().then(|| self.viewer.look(value)));
+            self.read(index, |value| value.address().is_none().then(|| self.inspector.look(value)));
         plain.unwrap_or_else(|| self.keys.get_or_init(|| self.keys_with_twins())[index])
     }
 
     fn parts(&self, index: usize, parts: &mut Vec<Key>) {
-        self.read(index, |value| self.viewer.add_parts(value, None, parts));
+        self.read(index, |value| self.inspector.add_parts(value, None, parts));
     }
 
     fn text(&self, index: usize) -> String {
@@ -127,7 +127,7 @@ impl Values for List<'_, '_> {
     }
 
     fn are_one(&self, first: usize, second: usize) -> bool {
-        let identity = |value: Value<'_>| value.address().ok_or_else(|| self.viewer.look(value));
+        let identity = |value: Value<'_>| value.address().ok_or_else(|| self.inspector.look(value));
         self.read(first, identity) == self.read(second, identity)
     }
 }

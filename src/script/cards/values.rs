@@ -12,7 +12,7 @@ const GROUP_MARKS: [char; 4] = ['\u{a0}', '\u{202f}', '\'', '’'];
 
 /// What a cell looks like by itself.
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+enum CellForm {
     Empty,
     Flag(bool),
     Number {
@@ -49,52 +49,55 @@ pub fn read(sheet: &Sheet, column: usize) -> Result<Vec<Option<Value>>, Problem>
     let forms =
         Vec::from_iter(sheet.rows.iter().map(
             |row| match row.cells.get(column).map(|cell| cell.kind) {
-                Some(Kind::Date) => Form::Disguised,
+                Some(Kind::Date) => CellForm::Disguised,
                 kind => form(row.text(column), has_point_groups && kind != Some(Kind::Number)),
             },
         ));
     let plain = Vec::from_iter(forms.iter().filter_map(|form| match *form {
-        Form::Number { value, unit: Unit::None, has_comma } if has_decimal_commas || !has_comma => {
+        CellForm::Number { value, unit: Unit::None, has_comma }
+            if has_decimal_commas || !has_comma =>
+        {
             Some(value)
         }
         _ => None,
     }));
-    let count = |test: fn(&Form) -> bool| forms.iter().filter(|form| test(form)).count();
+    let count = |test: fn(&CellForm) -> bool| forms.iter().filter(|form| test(form)).count();
     let is_numeric = !plain.is_empty()
-        || count(|form| matches!(form, Form::Number { .. })) >= count(|form| *form == Form::Text);
-    let has_lists = forms.contains(&Form::List);
+        || count(|form| matches!(form, CellForm::Number { .. }))
+            >= count(|form| *form == CellForm::Text);
+    let has_lists = forms.contains(&CellForm::List);
     let has_other_commas =
-        texts().zip(&forms).any(|(text, form)| *form == Form::Text && text.contains(','));
+        texts().zip(&forms).any(|(text, form)| *form == CellForm::Text && text.contains(','));
     let has_large_numbers = plain.iter().any(|value| value.abs() > 1.0);
 
-    let value = |text: &str, form: Form| {
+    let value = |text: &str, form: CellForm| {
         Ok(Some(match form {
-            Form::Empty => return Ok(None),
-            Form::Flag(flag) => Value::Flag(flag),
+            CellForm::Empty => return Ok(None),
+            CellForm::Flag(flag) => Value::Flag(flag),
             _ if has_lists && text.contains(',') => Value::Text(text.into()),
-            Form::Thousands => {
+            CellForm::Thousands => {
                 let cure = "write thousands with no mark, as 1500, or a decimal with fewer or more digits, as 1.5";
                 return Err(("could be thousands or a decimal", cure));
             }
-            Form::Number { has_comma: true, unit: Unit::None, .. }
+            CellForm::Number { has_comma: true, unit: Unit::None, .. }
                 if sheet.separator == Some(',') && plain.is_empty() =>
             {
                 Value::Text(text.into())
             }
-            Form::Number { has_comma: true, unit: Unit::None, .. }
+            CellForm::Number { has_comma: true, unit: Unit::None, .. }
                 if !has_decimal_commas || has_other_commas =>
             {
                 let cure =
                     "write a decimal with a point, as 1.5, or a list with a space after each comma";
                 return Err(("could be a decimal or a list", cure));
             }
-            Form::Number { unit: Unit::Percent, .. } if has_large_numbers => {
+            CellForm::Number { unit: Unit::Percent, .. } if has_large_numbers => {
                 let cure =
                     "write all of the column's numbers with `%`, so that 10% is 0.1, or none";
                 return Err(("is a percentage among plain numbers", cure));
             }
-            Form::Number { value, .. } if is_numeric => Value::Number(value + 0.0),
-            Form::Disguised if !plain.is_empty() => {
+            CellForm::Number { value, .. } if is_numeric => Value::Number(value + 0.0),
+            CellForm::Disguised if !plain.is_empty() => {
                 let cure =
                     "write it like -3 or 1500.5, and clear the cell's format if it is a date";
                 return Err(("stands among numbers, and is not a plain one", cure));
@@ -113,16 +116,16 @@ pub fn read(sheet: &Sheet, column: usize) -> Result<Vec<Option<Value>>, Problem>
 
 /// Whether a text is a number, with a point or a comma.
 pub fn is_number(text: &str) -> bool {
-    matches!(form(text, false), Form::Number { unit: Unit::None, .. })
+    matches!(form(text, false), CellForm::Number { unit: Unit::None, .. })
 }
 
 /// `has_point_groups` says whether a point may separate thousands.
-fn form(text: &str, has_point_groups: bool) -> Form {
+fn form(text: &str, has_point_groups: bool) -> CellForm {
     if text.is_empty() {
-        return Form::Empty;
+        return CellForm::Empty;
     }
     if let Ok(flag) = text.to_ascii_lowercase().parse() {
-        return Form::Flag(flag);
+        return CellForm::Flag(flag);
     }
     let text = String::from_iter(text.chars().map(as_ascii));
     let (digits, unit) = match text.strip_suffix('%') {
@@ -137,23 +140,23 @@ fn form(text: &str, has_point_groups: bool) -> Form {
     let digits = digits.trim();
     let point = (has_point_groups || digits.contains(',')).then_some('.');
     if GROUP_MARKS.into_iter().chain([',']).chain(point).any(|mark| has_thousands(digits, mark)) {
-        return Form::Thousands;
+        return CellForm::Thousands;
     }
     // Moving the point in the text gives the number nearest to 0.07, where 7 / 100 may not.
     let exponent = if unit == Unit::Percent { "e-2" } else { "" };
     if let Some(value) = number(&(digits.replace(',', ".") + exponent)) {
-        return Form::Number { value, unit, has_comma: digits.contains(',') };
+        return CellForm::Number { value, unit, has_comma: digits.contains(',') };
     }
     let undressed = digits.trim_start_matches(['(', '\'']).trim_end_matches([')', '-']);
     if text.contains(',') && text.split(',').all(|item| number(item.trim()).is_some()) {
-        Form::List
+        CellForm::List
     } else if number(&undressed.replace(',', ".")).is_some()
         || has_thousands(digits, ' ')
         || text.starts_with('=') && text.len() > 1
     {
-        Form::Disguised
+        CellForm::Disguised
     } else {
-        Form::Text
+        CellForm::Text
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a script's source does with a field of some name, as far as its tokens show.
 
-use super::cards::column_key;
+use super::column_key;
 
 /// The tables whose fields are never a card's.
 const NOT_CARDS: [&str; 6] = ["state", "params", "game", "math", "string", "table"];
@@ -22,15 +22,15 @@ use Token::{Symbol, Text, Word};
 pub struct Mention<'a> {
     /// A slice of the source.
     pub name: &'a str,
-    pub purpose: Purpose<'a>,
+    pub usage: FieldUsage<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose<'a> {
+pub enum FieldUsage<'a> {
     /// As in `if card.rare then`.
     Test,
     /// With a string, as in `card.rare:lower() == "yes"`.
-    Comparison(Case, &'a str),
+    Comparison(LetterCase, &'a str),
     /// As in `card.rare:sub(1, 1)`.
     Parsing,
     Assignment,
@@ -39,13 +39,13 @@ pub enum Purpose<'a> {
 
 /// What is done to a text before it is compared.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Case {
+pub enum LetterCase {
     Kept,
     Lowered,
     Raised,
 }
 
-impl Case {
+impl LetterCase {
     pub fn apply(self, text: &str) -> String {
         match self {
             Self::Kept => text.to_owned(),
@@ -79,17 +79,17 @@ impl<'a> Tokens<'a> {
             let (before, token, after) = (&self.0[..at], self.0[at], &self.0[at + 1..]);
             let (Word(name) | Text(name)) = token else { return None };
             (column_key(name) == key).then_some(())?;
-            let purpose = match (before, token, after) {
-                ([.., Symbol("{" | ",")], Word(_), [Symbol("="), ..]) => Purpose::Assignment,
+            let usage = match (before, token, after) {
+                ([.., Symbol("{" | ",")], Word(_), [Symbol("="), ..]) => FieldUsage::Assignment,
                 ([.., Word(table), Symbol(".")], ..) if NOT_CARDS.contains(table) => return None,
-                ([card @ .., Symbol(".")], Word(_), _) => purpose(before_expression(card), after),
+                ([card @ .., Symbol(".")], Word(_), _) => usage(before_expression(card), after),
                 ([card @ .., Symbol("[")], Text(_), [Symbol("]"), after @ ..]) => {
-                    purpose(before_expression(card), after)
+                    usage(before_expression(card), after)
                 }
                 (_, Word(_), _) | ([.., Symbol("==" | "~=")], ..) => return None,
-                _ => Purpose::Other,
+                _ => FieldUsage::Other,
             };
-            Some(Mention { name, purpose })
+            Some(Mention { name, usage })
         };
         (0..self.0.len()).filter_map(mention).collect()
     }
@@ -116,15 +116,15 @@ impl<'a> Tokens<'a> {
     }
 
     /// The ways in which the script may change a text's letter case.
-    pub fn cases(&self) -> Vec<Case> {
-        let changes = [("lower", Case::Lowered), ("upper", Case::Raised)].into_iter();
+    pub fn cases(&self) -> Vec<LetterCase> {
+        let changes = [("lower", LetterCase::Lowered), ("upper", LetterCase::Raised)].into_iter();
         let used = changes.filter(|&(function, _)| self.0.contains(&Word(function)));
-        used.map(|(_, case)| case).chain([Case::Kept]).collect()
+        used.map(|(_, case)| case).chain([LetterCase::Kept]).collect()
     }
 }
 
 /// What is done with the value of an expression that stands between these tokens.
-fn purpose<'a>(before: &[Token<'a>], after: &[Token<'a>]) -> Purpose<'a> {
+fn usage<'a>(before: &[Token<'a>], after: &[Token<'a>]) -> FieldUsage<'a> {
     let (case, before, after) = match (before, after) {
         (
             _,
@@ -142,18 +142,19 @@ fn purpose<'a>(before: &[Token<'a>], after: &[Token<'a>]) -> Purpose<'a> {
         ) => (Some(*name), before, after),
         _ => (None, before, after),
     };
-    let case =
-        case.map_or(Case::Kept, |name| if name == "lower" { Case::Lowered } else { Case::Raised });
+    let case = case.map_or(LetterCase::Kept, |name| {
+        if name == "lower" { LetterCase::Lowered } else { LetterCase::Raised }
+    });
     match (before, after) {
         (_, [Symbol(":"), Word(name), ..]) | ([.., Word(name), Symbol("(")], _)
             if PARSERS.contains(name) =>
         {
-            Purpose::Parsing
+            FieldUsage::Parsing
         }
         (_, [Symbol("==" | "~="), Text(text), ..]) | ([.., Text(text), Symbol("==" | "~=")], _) => {
-            Purpose::Comparison(case, text)
+            FieldUsage::Comparison(case, text)
         }
-        (_, [Symbol("="), ..]) => Purpose::Assignment,
+        (_, [Symbol("="), ..]) => FieldUsage::Assignment,
         (_, [Symbol("==" | "~="), Word("true" | "false"), ..])
         | ([.., Word("not")], _)
         | ([.., Word("if" | "elseif" | "while")], [Word("or"), ..])
@@ -164,8 +165,8 @@ fn purpose<'a>(before: &[Token<'a>], after: &[Token<'a>]) -> Purpose<'a> {
                 | Symbol("(" | "=" | "{" | ","),
             ],
             [Word("then" | "do" | "and"), ..],
-        ) => Purpose::Test,
-        _ => Purpose::Other,
+        ) => FieldUsage::Test,
+        _ => FieldUsage::Other,
     }
 }
 

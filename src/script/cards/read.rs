@@ -2,26 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{card_rows, card_values};
-use crate::game::Value;
+use super::{Cards, column_key, rows, values};
+use crate::input::Problem;
 use crate::input::sheet::{Kind, Row, Sheet};
-use crate::input::{Place, Problem};
-
-pub struct Cards {
-    /// The columns' names. None is empty, and no two have one [`column_key`].
-    pub header: Vec<String>,
-    /// Each as long as the header, with `None` for an empty cell.
-    pub rows: Vec<Vec<Option<Value>>>,
-    /// By row, where it was written.
-    pub places: Vec<Place>,
-    /// By column, the first row in which a workbook has a date.
-    pub first_dates: Vec<Option<Place>>,
-}
-
-/// What a column is found by: `Victory Points` is `victory_points`.
-pub fn column_key(name: &str) -> String {
-    name.to_lowercase().replace(' ', "_")
-}
 
 fn read_header(row: &Row) -> Result<Vec<String>, Problem> {
     let refuse = |fault: String, cure: &str| Err(row.place.problem(fault).help(cure));
@@ -31,7 +14,7 @@ fn read_header(row: &Row) -> Result<Vec<String>, Problem> {
         _ => name.split_whitespace().join(" "),
     };
     let names = row.filled().map(|(_, name)| tidy(name)).collect_vec();
-    if let Some(name) = names.iter().find(|name| card_values::is_number(name)) {
+    if let Some(name) = names.iter().find(|name| values::is_number(name)) {
         let cure = "add a first row with the columns' names, such as `name,cost`";
         return refuse(format!("a column is named by the number {name}"), cure);
     }
@@ -53,11 +36,11 @@ fn read_header(row: &Row) -> Result<Vec<String>, Problem> {
 impl Cards {
     pub fn read(sheet: &Sheet) -> Result<Self, Problem> {
         let header = read_header(&sheet.header)?;
-        card_rows::check_shape(sheet)?;
+        rows::check_shape(sheet)?;
         let mut rows = vec![Vec::new(); sheet.rows.len()];
         let mut first_dates = Vec::new();
         for (column, _) in sheet.header.filled() {
-            let values = card_values::read(sheet, column)?;
+            let values = values::read(sheet, column)?;
             rows.iter_mut().zip(values).for_each(|(row, value)| row.push(value));
             let has_date =
                 |row: &&Row| row.cells.get(column).is_some_and(|cell| cell.kind == Kind::Date);
@@ -65,7 +48,7 @@ impl Cards {
         }
         let places = sheet.rows.iter().map(|row| row.place.clone()).collect();
         let cards = Self { header, rows, places, first_dates };
-        card_rows::check_meaning(sheet, &cards)?;
+        rows::check_meaning(sheet, &cards)?;
         Ok(cards)
     }
 }

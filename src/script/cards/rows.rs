@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::cards::{Cards, column_key};
+use super::{Cards, column_key};
 use crate::game::Value;
 use crate::input::Problem;
 use crate::input::sheet::{Row, Sheet};

@@ -1,0 +1,27 @@
+//! Card lists: the rows of a spreadsheet, as a script's parameter. A row need not be a card.
+
+mod mentions;
+mod read;
+mod rows;
+mod usage;
+mod values;
+
+pub use self::usage::check_usage;
+use crate::game::Value;
+use crate::input::Place;
+
+pub struct Cards {
+    /// The columns' names. None is empty, and no two have one [`column_key`].
+    pub header: Vec<String>,
+    /// Each as long as the header, with `None` for an empty cell.
+    pub rows: Vec<Vec<Option<Value>>>,
+    /// By row, where it was written.
+    pub places: Vec<Place>,
+    /// By column, the first row in which a workbook has a date.
+    pub first_dates: Vec<Option<Place>>,
+}
+
+/// What a column is found by: `Victory Points` is `victory_points`.
+pub fn column_key(name: &str) -> String {
+    name.to_lowercase().replace(' ', "_")
+}

@@ -1,0 +1,47 @@
+//! Compiles a script to Luau's bytecode.
+
+use std::sync::{Arc, Once};
+
+use mlua::Lua;
+use mlua::chunk::Compiler;
+
+use super::fault;
+use super::math::MATH;
+use super::program::Program;
+use super::variables::Assigned;
+use crate::input::{Problem, Source};
+
+const MAX_SCRIPT_BYTES: usize = 1 << 20;
+/// The first makes tables grow faster. Without the second, `table.move` over a vast and empty range
+/// is one step that takes minutes.
+const LUAU_FLAGS: [&str; 2] = ["LuauSplitTableLookups", "LuauTableMoveTimeoutFix"];
+/// The compiler would build calls of these into the script, past the sandbox.
+const SANDBOXED: [&str; 6] = ["setmetatable", "pcall", "xpcall", "vector", "buffer", "integer"];
+
+impl Program {
+    pub fn compile(source: &Arc<Source>) -> Result<Self, Problem> {
+        // Luau drops a flag once it is the default, so it may be unknown.
+        static BEFORE_ANY_USE: Once = Once::new();
+        BEFORE_ANY_USE
+            .call_once(|| LUAU_FLAGS.iter().for_each(|flag| _ = Lua::set_fflag(flag, true)));
+        if source.text().len() > MAX_SCRIPT_BYTES {
+            let problem = source.place(0..0).problem("a script can be at most 1 MiB");
+            return Err(problem.help("move long lists to a CSV file, named in `game.params`"));
+        }
+        let compiler = Compiler::new()
+            .set_optimization_level(2)
+            // For the names of captured variables.
+            .set_debug_level(2)
+            .set_mutable_globals(SANDBOXED)
+            .set_disabled_builtins(MATH.iter().map(|(name, _)| format!("math.{name}")));
+        let bytecode = compiler.compile(source.text()).map_err(|error| match error {
+            mlua::Error::SyntaxError { message, .. } => fault::syntax(&message, source),
+            error => fault::syntax(&error.to_string(), source),
+        })?;
+        Ok(Self {
+            source: Arc::clone(source),
+            bytecode,
+            assigned: Assigned::in_script(source.text()),
+        })
+    }
+}

@@ -1,4 +1,6 @@
-//! One call of a script: its way to the host, and the limits on it.
+//! The state of one call into a script: the host that settles its events, and its limits.
+//!
+//! To enforce the limits, the script is paused by an interrupt after every so many steps.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -17,19 +19,20 @@ use crate::tabletop::{Action, Audience, Event, Halt, Host, Scrutiny};
 /// A step is a pass of a loop, a call or a return.
 const MAX_STEPS: u64 = 100_000_000;
 const STEPS_BETWEEN_PAUSES: u32 = 64;
-/// A short turn is never paused.
+/// Larger than the later intervals, so that a short turn is never paused.
 const STEPS_BEFORE_THE_FIRST_PAUSE: u32 = 256;
-/// Loops over objects are looked for in this many steps of a call.
+/// The audit looks for loops over object keys only in this many first steps of a call.
 const MAX_SCANNED_STEPS: u64 = 20_000;
-/// One step can be slow, such as sorting a long list. Time only ever ends a run, and changes no result.
+/// A limit on time as well as on steps, since one step can be slow, such as sorting a long list.
+/// Passing the limit fails the run, so the clock never changes a result.
 const MAX_TIME: Duration = Duration::from_secs(10);
-/// After a lap this slow, the time is checked at the very next step.
+/// A lap is the time between two pauses. After one this slow, the next pause comes after one step.
 const SLOW_LAP: Duration = Duration::from_millis(10);
-/// Any longer between two pauses, and the machine was more likely asleep than at work.
+/// A longer lap counts as only this long, since the computer was probably suspended.
 const MAX_LAP: Duration = Duration::from_secs(2);
 const MAX_EVENTS: u32 = 100_000;
 
-/// What is the same for every call in one cell.
+/// The data that all of a machine's calls share while it plays one cell of an experiment.
 pub struct CallSetting {
     pub program: Arc<Program>,
     /// The prelude's functions, indexed by `Task`.
@@ -38,29 +41,30 @@ pub struct CallSetting {
     pub players: usize,
     pub metrics: Arc<[String]>,
     pub scrutiny: Scrutiny,
-    /// The line of the first loop that was seen to go through keys that are objects.
+    /// The line of the first loop found to iterate over keys that are tables or functions.
     pub loop_over_objects: Cell<Option<usize>>,
 }
 
-/// One call of the script, such as a turn.
+/// One call into the script, such as a turn.
 pub struct Call<'a> {
     pub setting: &'a CallSetting,
     /// `None` outside a game, as when the script is loaded.
     pub host: Option<RefCell<&'a mut dyn Host>>,
     /// The seats from which nothing has been hidden in this game.
     pub informed: Cell<Audience>,
-    /// Whether a card list is still frozen, so that changing a frozen table may be no fault.
+    /// Whether the game still shares a frozen card list. If so, a write to a frozen table is
+    /// retried with a copy of the list before it counts as a fault (see `journal`).
     pub may_thaw: bool,
     pub met_frozen_table: Cell<bool>,
     /// The seat whose strategy is running.
     pub adviser: Cell<Option<usize>>,
-    /// The option that a strategy wants in the choice that follows.
+    /// The index of the option that a strategy has picked, for the `choose` that follows.
     pub advice: Cell<Option<usize>>,
     pub events: Cell<u32>,
     steps: Cell<u64>,
-    /// When the last pause was, and the time spent since a player last had the floor.
+    /// The instant of the last pause, and the script's running time since the last choice.
     pub stopwatch: Cell<Option<(Instant, Duration)>>,
-    /// Once it is set, `pcall` catches nothing.
+    /// Why the call must stop. Once this is set, the script's `pcall` catches nothing.
     pub halt: RefCell<Option<Halt>>,
     /// The last line of the script that was noted, to place an error at.
     pub line: Cell<Option<usize>>,
@@ -163,7 +167,7 @@ impl<'a> Call<'a> {
         )
     }
 
-    /// Refuses what a strategy may not do.
+    /// Fails if a strategy is running, since only the game's rules may call the function `name`.
     #[inline]
     pub fn forbid_in_strategy(&self, name: &str) -> Result<(), Halt> {
         if self.adviser.get().is_some() {
@@ -238,7 +242,7 @@ fn endless<T>(limit: &str) -> Result<T, Halt> {
     refuse(format!("this seems to be a loop without end: one turn has taken over {limit}"), cure)
 }
 
-/// Refuses a table that has more than its list, since the rest would be passed over in silence.
+/// The length of a list. A table with any other key is refused, since that entry would be ignored.
 #[inline]
 pub fn length(name: &str, list: Table<'_>) -> Result<usize, Halt> {
     let (length, mut stray) = (list.len(), None);

@@ -12,15 +12,16 @@ use super::variables::Assigned;
 use crate::input::{Problem, Source};
 
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
-/// The first makes tables grow faster. Without the second, `table.move` over a vast and empty range
-/// is one step that takes minutes.
+/// `LuauSplitTableLookups` makes tables grow faster. Without `LuauTableMoveTimeoutFix`,
+/// `table.move` over a vast and empty range is one step that takes minutes.
 const LUAU_FLAGS: [&str; 2] = ["LuauSplitTableLookups", "LuauTableMoveTimeoutFix"];
-/// The compiler would build calls of these into the script, past the sandbox.
+/// Globals that the sandbox replaces or removes. Unless they are declared mutable, the compiler
+/// turns calls of them into fast calls of the builtins, which bypass the sandbox.
 const SANDBOXED: [&str; 6] = ["setmetatable", "pcall", "xpcall", "vector", "buffer", "integer"];
 
 impl Program {
     pub fn compile(source: &Arc<Source>) -> Result<Self, Problem> {
-        // Luau drops a flag once it is the default, so it may be unknown.
+        // Luau removes a flag once it is the default, so an unknown flag is no error.
         static BEFORE_ANY_USE: Once = Once::new();
         BEFORE_ANY_USE
             .call_once(|| LUAU_FLAGS.iter().for_each(|flag| _ = Lua::set_fflag(flag, true)));
@@ -30,7 +31,7 @@ impl Program {
         }
         let compiler = Compiler::new()
             .set_optimization_level(2)
-            // For the names of captured variables.
+            // Level 2 keeps the names of upvalues.
             .set_debug_level(2)
             .set_mutable_globals(SANDBOXED)
             .set_disabled_builtins(MATH.iter().map(|(name, _)| format!("math.{name}")));

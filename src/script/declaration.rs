@@ -1,4 +1,4 @@
-//! What the table that a script returns says of its game.
+//! Reads what a script declares: its players, parameters, metrics and strategies.
 
 use std::sync::Arc;
 
@@ -76,7 +76,8 @@ impl Declaration {
     }
 }
 
-/// Strategies' parameters of one name share a column, so if one is real, all are.
+/// Parameters of the same name in different strategies share a column of the output. So if one of
+/// them takes real numbers, the whole-number ones are widened to match.
 fn share_types(strategies: &mut [Strategy]) {
     let mut fields = Vec::from_iter(
         strategies.iter_mut().flat_map(|own| &mut own.params).map(|param| &mut param.field),
@@ -92,7 +93,8 @@ fn share_types(strategies: &mut [Strategy]) {
 }
 
 impl DeclaredValue<'_> {
-    /// The game's table may hold the author's helpers too, so only a near miss is taken for a slip.
+    /// The game's table may hold the author's helpers too, so an unknown key is refused only if it
+    /// is close to a field that is missing.
     fn refuse_misspellings(&self, table: &Table) -> Result<(), Problem> {
         let missing =
             Vec::from_iter(FIELDS.into_iter().filter(|name| self.get(name).value.is_nil()));

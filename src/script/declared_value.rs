@@ -10,7 +10,7 @@ use crate::input::{Place, Problem, Source, choose_from};
 
 const MAX_ENTRIES: usize = 200;
 
-/// A value in the script's table, with the names that lead to it.
+/// A value inside the table that the script returns, with the path of keys that leads to it.
 pub struct DeclaredValue<'a> {
     pub value: Lua,
     pub path: Vec<String>,
@@ -30,7 +30,7 @@ impl DeclaredValue<'_> {
         Self { value, path: [&self.path[..], &[name.to_owned()]].concat(), source: self.source }
     }
 
-    /// Nil if this is no table.
+    /// The field `name`, which is nil if this value is not a table.
     pub fn get(&self, name: &str) -> Self {
         self.child(
             name,
@@ -48,7 +48,8 @@ impl DeclaredValue<'_> {
         self.refuse(&fault, format!("write it like this: {example}"))
     }
 
-    /// A table's values by name, in the order in which they are written.
+    /// A table's fields, in the order of the source. Each name must be an identifier that
+    /// `is_taken` does not reserve.
     pub fn entries(&self, is_taken: impl Fn(&str) -> bool) -> Result<Vec<Self>, Problem> {
         let by_name =
             || self.expected("a table of names", &format!("{} = {{ name = … }}", self.name()));
@@ -95,7 +96,7 @@ impl DeclaredValue<'_> {
         Ok(entries)
     }
 
-    /// Refuses any other key.
+    /// Refuses a table that has a key outside `keys`.
     pub fn only(&self, keys: &[&str]) -> Result<(), Problem> {
         match self.entries(|_| false)?.iter().find(|entry| !keys.contains(&entry.name())) {
             Some(stray) => Err(stray.refuse("means nothing here", choose_from(stray.name(), keys))),

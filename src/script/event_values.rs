@@ -1,4 +1,4 @@
-//! The values of one event, as players and readers are shown them.
+//! Presents an event's Luau values to `tabletop`, as keys for players and as text for people.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -12,14 +12,14 @@ use super::text;
 use super::twins::{self, Traceable};
 use crate::tabletop::{Fact, Key, Values};
 
-/// Some of a call's arguments, or the items of a list.
+/// A range of a native function's arguments, or the items of a list.
 pub struct EventValues<'a, 'c> {
     source: ValueSource<'a>,
     call: &'a Call<'c>,
     inspector: &'a Inspector<'a>,
-    /// Whether whoever picks from it has missed nothing, and so tells all twins apart.
+    /// Whether nothing has been hidden from the chooser, who can then tell all twins apart.
     is_informed: bool,
-    /// Each object's key and text depend on the others, and are worked out together.
+    /// An object's key and label depend on its twins, so all are computed together on first use.
     keys: OnceCell<Vec<Key>>,
     labels: OnceCell<Vec<String>>,
 }
@@ -110,7 +110,8 @@ impl Values for EventValues<'_, '_> {
     }
 
     fn label(&self, index: usize) -> String {
-        // The text "1" reads like the number, and "true" like the truth.
+        // The string "1" prints like the number 1, and "true" like the boolean, so they may need a
+        // `#2`.
         let may_mislead = |value: Value<'_>| match value {
             Value::Text(text) => str::from_utf8(text)
                 .is_ok_and(|text| text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok()),

@@ -1,4 +1,5 @@
-//! Luau's errors, in words for someone who is no programmer, and at their lines.
+//! Turns Luau's errors into problems that name a line, in words that need no programming
+//! experience.
 
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use crate::input::{Place, Problem, Source};
 
 pub const OUT_OF_MEMORY: &[u8] = b"not enough memory";
 
-/// Counted from 1.
+/// The place of a line, counted from 1. A number past the end gives the last line.
 pub fn line_place(source: &Arc<Source>, line: usize) -> Place {
     let mut lines = source.text().lines();
     let text = lines.clone().nth(line.saturating_sub(1)).or_else(|| lines.next_back());
@@ -25,12 +26,12 @@ pub fn out_of_memory() -> Problem {
         .help("look for a list or a text that grows without end")
 }
 
-/// Whether an error of Luau's came of changing a frozen table.
+/// Whether a Luau error was raised by a write to a frozen table.
 pub fn is_about_frozen_table(message: &str) -> bool {
     message.contains("modify a readonly table") || message.contains("table is already frozen")
 }
 
-/// The names in some code, less its comments.
+/// The identifiers, keywords and numbers in some code, without its line comments.
 fn words(code: &str) -> impl Iterator<Item = &str> {
     let lines = code.lines().map(|line| line.split("--").next().unwrap_or(line));
     lines
@@ -38,13 +39,13 @@ fn words(code: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-/// What follows `word`, which is a slice of the source.
+/// The source after `word`, which must be a slice of it.
 fn after<'a>(source: &'a Source, word: &str) -> &'a str {
     &source.text()[word.as_ptr().addr() + word.len() - source.text().as_ptr().addr()..]
 }
 
-/// Where each of `path`'s names is first written after the one before, as far as they can be found.
-/// Luau keeps no places for a table's fields.
+/// Guesses where a nested field is written, since Luau keeps no positions for fields. Each name of
+/// `path` is sought after the one before, and the last one found gives the place.
 pub fn place_of(source: &Arc<Source>, path: &[&str]) -> Place {
     let (mut rest, mut found) = (source.text(), None);
     for name in path {
@@ -57,7 +58,7 @@ pub fn place_of(source: &Arc<Source>, path: &[&str]) -> Place {
     found.map_or_else(|| line_place(source, 1), |word| source.place_of(word))
 }
 
-/// The last line that gives a variable a value.
+/// The last line that assigns to a variable, or failing that the last that mentions it.
 pub fn line_assigning(source: &Arc<Source>, variable: &[u8]) -> Option<usize> {
     let is_assigned = |word: &&str| {
         let rest = after(source, word)
@@ -69,7 +70,7 @@ pub fn line_assigning(source: &Arc<Source>, variable: &[u8]) -> Option<usize> {
     Some(source.place_of(uses().filter(is_assigned).last().or_else(|| uses().last())?).line())
 }
 
-/// Splits `script:4: what` into the line and the rest. Another chunk's line is dropped.
+/// Splits `script:4: message` into the line and the message. A line of the prelude is dropped.
 fn split_line(message: &str) -> (Option<usize>, &str) {
     let (chunk, rest) = ["script:", "prelude:", ":", ""]
         .into_iter()
@@ -99,7 +100,7 @@ pub fn syntax(message: &str, source: &Arc<Source>) -> Problem {
     )
 }
 
-/// `line` is where the script had got to.
+/// Explains a run-time error. `line` is used if the message names no line of the script.
 pub fn runtime(message: &str, source: &Arc<Source>, line: Option<usize>) -> Problem {
     let (named, message) = split_line(message);
     let line = named.or(line);
@@ -127,7 +128,8 @@ pub fn runtime(message: &str, source: &Arc<Source>, line: Option<usize>) -> Prob
     at_line(problem, source, line)
 }
 
-/// A name on the line that the script has nowhere else, and that is one slip from another of its names.
+/// Suggests a correction for a name on this line that occurs nowhere else in the script, and is one
+/// edit away from another of its names.
 fn misspelling(source: &Arc<Source>, line: usize) -> Option<String> {
     let counts = words(source.text()).counts();
     let lone = words(source.text().lines().nth(line.checked_sub(1)?)?);

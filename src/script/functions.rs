@@ -1,4 +1,4 @@
-//! The functions that a script calls.
+//! The native functions: those that a script calls, and the helpers of the prelude.
 
 use super::call::{Call, length, refuse};
 use super::event_values::{EventValues, ValueSource};
@@ -11,12 +11,12 @@ use crate::input::{self, Problem};
 use crate::tabletop::{Action, Audience, Halt, Key};
 
 const MAX_SIDES: usize = 1_000_000_000;
-/// Squares and sums of these stay finite.
+/// The largest score or count. Squares and sums of such numbers stay finite.
 pub const MAX_NUMBER: f64 = 1e100;
 
 type NativeResult<'a> = Result<Returned<'a>, Halt>;
 
-/// A list with something in it, and its length.
+/// Checks that an argument of the function `name` is a list with items, and returns its length too.
 #[inline]
 fn non_empty_list<'a>(name: &str, list: Value<'a>) -> Result<(Table<'a>, usize), Halt> {
     let Value::Table(list) = list else {
@@ -35,7 +35,7 @@ fn non_empty_list<'a>(name: &str, list: Value<'a>) -> Result<(Table<'a>, usize),
     }
 }
 
-/// Its arguments are the player, the options, and what is seen.
+/// `choose(player, options, seen)` and `choose_secretly`.
 #[inline]
 fn choice<'a>(call: &Call<'_>, frame: Frame<'a>, name: &str, is_secret: bool) -> NativeResult<'a> {
     call.forbid_in_strategy(name)?;
@@ -53,7 +53,7 @@ fn choice<'a>(call: &Call<'_>, frame: Frame<'a>, name: &str, is_secret: bool) ->
     };
     let audience = if is_secret { Audience::NOBODY.with(seat) } else { Audience::EVERYONE };
     let option = call.settle(name, action, audience, inspector)?;
-    // The time that a player takes is not the script's.
+    // The player's thinking does not count against the script's time limit.
     call.stopwatch.set(None);
     Ok(Returned::Item(list, option))
 }
@@ -88,7 +88,7 @@ fn chance<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     Ok(Returned::Flag(outcome == 1))
 }
 
-/// The place of the item to draw. The prelude removes it.
+/// The random half of `draw(list, audience)`: returns an index, whose item the prelude removes.
 fn pick<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     call.host("draw")?;
     let (list, length) = non_empty_list("draw", frame.argument(0))?;
@@ -122,7 +122,7 @@ fn message<'a>(
 
 fn tell<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     call.host("tell")?;
-    // A misspelt audience would give the secret to everyone.
+    // A misspelt variable is nil, which as an audience would give the secret to everyone.
     if let Value::Nil = frame.argument(0) {
         return refuse(
             "`tell` needs an audience, and was given nothing",
@@ -163,7 +163,8 @@ fn print<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     Ok(Returned::Nothing)
 }
 
-/// Its arguments are a fault, its cure and, for a name that is unknown, that and the known ones.
+/// `fail(fault, cure, name?, known_names?)` halts the script. With a name, it suggests the nearest
+/// known one.
 fn fail<'a>(_: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     let [fault, cure, name] = [0, 1, 2].map(|number| text(frame.argument(number)));
     let Value::Table(list) = frame.argument(3) else { return refuse(fault, cure) };
@@ -174,7 +175,8 @@ fn fail<'a>(_: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     }
 }
 
-/// Its arguments are a fault, its cure, and the line to blame.
+/// `fail_at(fault, cure, where)` halts the script. `where` is a line, or a variable whose last
+/// assignment is blamed.
 fn fail_at<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     let [fault, cure] = [0, 1].map(|number| text(frame.argument(number)));
     let line = match frame.argument(2) {
@@ -185,7 +187,8 @@ fn fail_at<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     Err(at_line(Problem::new(fault).help(cure), &call.setting.program.source, line).into())
 }
 
-/// Raises again an error that `pcall` caught, unless it was the script's own.
+/// Re-raises what `pcall` must not catch: a halt, a lack of memory, or a write to a shared card
+/// list.
 fn rethrow<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     match frame.argument(0) {
         _ if call.halt.borrow().is_some() => Err(Halt::Enough),
@@ -198,7 +201,7 @@ fn rethrow<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     }
 }
 
-/// Says whose strategy is about to run, or that none is.
+/// `advise(player)` marks the start of that player's strategy, and `advise(nil)` its end.
 fn advise<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     call.adviser.set(match frame.argument(0) {
         Value::Nil => None,
@@ -219,7 +222,7 @@ fn compare<'a>(
     Ok(Returned::Flag(one == other))
 }
 
-/// Refuses a function that copies of the state cannot share.
+/// Refuses a closure that copies of the state cannot share.
 fn check_function<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     if let Value::Function(function) = frame.argument(0) {
         state::function_key(function, call.setting)?;
@@ -227,7 +230,7 @@ fn check_function<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     Ok(Returned::Nothing)
 }
 
-/// What the prelude is given, by name.
+/// The prelude's table `native`.
 pub const NATIVES: &[(&str, Native)] = &[
     ("choose", |call, frame| choice(call, frame, "choose", false)),
     ("choose_secretly", |call, frame| choice(call, frame, "choose_secretly", true)),

@@ -1,36 +1,37 @@
-//! When a machine collects its garbage.
+//! Schedules garbage collection, so that a game does not depend on the games before it.
 //!
-//! A collection makes a table forget where its removed keys were, which can change the order of a
-//! later loop. Left to itself, Luau collects by the bytes in use, and those depend on the games that
-//! the machine played before. So here a game's collections are timed by its own work.
+//! A collection clears the dead keys of a table, which can change the order of a later loop over
+//! that table. Luau would collect according to the bytes in use, and those depend on what the
+//! machine played earlier. So a game's collections are triggered by a count of its own work.
 
 use mlua::Lua;
 use mlua::state::{GcIncParams, GcMode};
 
 pub const MAX_MEBIBYTES: usize = 256;
 const MAX_BYTES: usize = MAX_MEBIBYTES << 20;
-/// The work between two collections: turns and events, with more for what each must go through.
+/// The work (calls and events) between two collections. Snapshots and card lists make a collection
+/// slower, so each of them lengthens the period.
 const PERIOD: u64 = 2048;
 const PERIOD_PER_SNAPSHOT: u64 = 256;
-/// The garbage after which Luau collects by itself, so that a wasteful script does not run out.
+/// With this much garbage Luau's own collector starts, so that a wasteful script has memory left.
 const MAX_GARBAGE_BYTES: usize = 48 << 20;
-/// Between games, it collects once the garbage is this much more than twice the rest.
+/// Between games, garbage is collected once it exceeds twice the live bytes by this much.
 const IDLE_GARBAGE_BYTES: usize = 256 << 10;
-/// How far the heap may grow in one of Luau's own cycles.
+/// The goal of Luau's own collector: the heap's size as a percentage of the live bytes.
 const OWN_GOAL_PERCENT: usize = 150;
 
 #[derive(Default)]
 pub struct Collector {
     /// The bytes that the last collection left.
     live: usize,
-    /// The work since then, or since the game began.
+    /// The work since the last collection, or since the game began.
     work: u64,
-    /// The cells of the card lists.
+    /// The number of cells in all the card lists.
     pub cells: u64,
 }
 
 impl Collector {
-    /// Call it when nothing of an earlier game will be used again.
+    /// Resets the count of work. Nothing of an earlier game may be used afterwards.
     #[inline]
     pub fn start_game(&mut self, lua: &Lua) -> mlua::Result<()> {
         self.work = 0;
@@ -50,7 +51,7 @@ impl Collector {
         self.collect(lua)
     }
 
-    /// Whether what the machine keeps leaves too little room for garbage.
+    /// Whether live data fill more than half of the memory limit, leaving too little for garbage.
     pub fn is_full(&mut self, lua: &Lua) -> bool {
         lua.used_memory() > MAX_BYTES / 8 * 5
             && (self.collect(lua).is_err() || self.live > MAX_BYTES / 2)
@@ -61,8 +62,9 @@ impl Collector {
             lua.gc_set_mode(GcMode::Incremental(GcIncParams::default().goal(percent as i32)));
         };
         self.work = 0;
-        // Luau starts its next cycle at `goal − 50` percent of what is left (`luaC_fullgc` in
-        // lgc.cpp). That is known only afterwards, so a poor guess takes a second collection.
+        // Luau starts its next cycle at `goal − 50` percent of the live bytes (`luaC_fullgc` in
+        // lgc.cpp). Those are known only after collecting, so a poor guess takes another
+        // collection.
         loop {
             let guess = self.live.max(1 << 14);
             let room = MAX_GARBAGE_BYTES.min(MAX_BYTES.saturating_sub(guess) / 4);

@@ -1,17 +1,16 @@
-//! Lets a game be played again without its host's knowing.
+//! Records the host's answers, so that a game can be replayed without asking the host again.
 //!
-//! Card lists are shared until a game changes one. Luau cannot go on from a write to a frozen
-//! table, so the game is then played again with a copy of the list, and is given the answers that
-//! the host gave the first time.
+//! Card lists are frozen and shared until a game changes one. Luau cannot resume after a write to a
+//! frozen table, so the game is then replayed with a copy of the list and the recorded answers.
 
 use crate::tabletop::{Event, Halt, Host, Values};
 
-/// What has happened since the setup began, or a snapshot was restored.
+/// The host's answers since the setup began, or since a snapshot was restored.
 #[derive(Default)]
 pub struct Journal {
-    /// The answer to each call of the host. One that needs none has 0.
+    /// One answer for each call of the host; 0 for `count` and `print`, which return nothing.
     answers: Vec<u32>,
-    /// How many of those the game has had again.
+    /// How many of the answers the game has consumed since the last rewind.
     replayed: usize,
 }
 
@@ -25,7 +24,7 @@ impl Journal {
         self.replayed = 0;
     }
 
-    /// A host that answers from the journal, and asks `host` only what is new.
+    /// Wraps `host`: recorded answers come from the journal, and only later events reach `host`.
     pub fn before<'a>(&'a mut self, host: &'a mut dyn Host) -> impl Host {
         Journaled { journal: self, host }
     }

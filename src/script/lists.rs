@@ -1,5 +1,5 @@
-//! Card lists as Luau tables. They are frozen, so that all of a machine's games share them, and a
-//! game gets a copy only when it changes one (see `journal`).
+//! Card lists as Luau tables. The tables are frozen and shared by all of a machine's games, with
+//! copy-on-write: a game gets a copy of a list only when it tries to change one (see `journal`).
 
 use std::sync::Arc;
 
@@ -35,7 +35,7 @@ impl FrozenList {
         Ok(Self { cards: Arc::clone(cards), table, metatable })
     }
 
-    /// Its tables, by address. `name` is its parameter's.
+    /// The list, its rows and their metatable as constants, by address. `name` is the parameter's.
     pub fn constants(&self, name: &str) -> mlua::Result<Vec<(usize, Constant)>> {
         let address = |table: &Table| table.to_pointer().addr();
         let rows = self.table.sequence_values().map_ok(|row| address(&row));

@@ -1,9 +1,10 @@
-//! What makes two of a script's values the same.
+//! Defines when two of a script's values are the same.
 //!
-//! A number, a text or a truth is its value. A table or a function is an *object*, which is only
-//! ever itself, and has a *look*: a table's entries and its class, which is its metatable, and a
-//! function's code. Players see looks. Two objects with one look are *twins* (see `twins`), and a
-//! state is its looks together with which of its objects are one (see `state`).
+//! Numbers, strings and booleans are compared by value. Tables and functions are *objects*: each
+//! has an identity, which players cannot see, and a *look*, which they can. A table's look is a
+//! hash of its entries and its class (its metatable); a function's is a hash of its prototype.
+//! Distinct objects with the same look are *twins* (see `twins`). Two states are the same if their
+//! looks agree, and so does the way in which their objects are shared (see `state`).
 
 use std::cell::Cell;
 
@@ -12,25 +13,25 @@ use super::raw::{Table, Value};
 use crate::tabletop::Key;
 
 pub const MAX_DEPTH: usize = 32;
-/// The most values that are looked at in one event, counting each as often as it is reached.
+/// The most values that one event may inspect. A value that is reached twice counts twice.
 pub const MAX_VALUES: u32 = 1_000_000;
 const MAX_PARTS: usize = 512;
 
-/// Looks into values, up to a limit.
+/// Computes the looks of values, within a budget.
 pub struct Inspector<'a> {
     pub constants: &'a Constants,
-    /// The values that it may still look at. At 0, what it has seen is not to be trusted.
+    /// How many more values may be inspected. Once this is 0, the looks are incomplete.
     allowance: Cell<u32>,
 }
 
-/// The tables that a value lies within. A table that holds itself is not followed round.
+/// The chain of tables that enclose the value being inspected, kept to detect cycles.
 pub struct Ancestors<'a> {
     address: usize,
     depth: usize,
     outer: Option<&'a Ancestors<'a>>,
 }
 
-/// The key of anything but an object.
+/// The key of a number, a string, a boolean or nil.
 #[inline]
 pub fn plain_key(value: Value<'_>) -> Key {
     match value {
@@ -55,7 +56,7 @@ impl<'a> Inspector<'a> {
         self.allowance.set(self.allowance.get().saturating_sub(1));
     }
 
-    /// The path into a table, unless it may not be looked into from within these others.
+    /// Adds `table` to the chain. `None` if that would close a cycle, or if the allowance is spent.
     pub fn enter<'p>(
         &self,
         table: Table<'_>,
@@ -78,7 +79,7 @@ impl<'a> Inspector<'a> {
         self.look_within(value, None)
     }
 
-    /// A look without the table's own class.
+    /// A value's look, ignoring the metatable of the outermost table.
     pub fn fields(&self, value: Value<'_>) -> Key {
         let Value::Table(table) = value else { return self.look(value) };
         self.entries(table, None, Self::look_within)
@@ -91,7 +92,7 @@ impl<'a> Inspector<'a> {
                 let class = table.metatable(|metatable| self.class(metatable, table, within));
                 class.flatten().map_or(entries, |class| entries.then(class))
             }
-            // What a function captured may be a secret, so it is no part of the look.
+            // A function's upvalues may hold a secret, so they are no part of its look.
             Value::Function(function) => self.constants.get(&function.address()).map_or_else(
                 || Key::text(b"function").then(Key::number(function.code().number.into())),
                 |constant| constant.key,
@@ -115,7 +116,8 @@ impl<'a> Inspector<'a> {
         whole
     }
 
-    /// Two of the script's own classes differ even if they hold the same.
+    /// The key of a metatable. Classes made while the script loaded differ even if their entries
+    /// are equal, and the sandbox's own metatables are no class at all.
     fn class(
         &self,
         metatable: Table<'_>,
@@ -140,7 +142,7 @@ impl<'a> Inspector<'a> {
         within: Option<&Ancestors<'_>>,
         parts: &mut Vec<Key>,
     ) {
-        // Parts are only clues, so they do not use up the allowance.
+        // Parts only guide the search's sampling of hidden events, so they cost no allowance.
         parts.push(Self::new(self.constants, self.allowance.get()).look(value));
         match value {
             Value::Text(bytes) if !bytes.iter().all(u8::is_ascii_alphanumeric) => {

@@ -1,4 +1,4 @@
-//! A script in a Luau state of its own.
+//! A machine: one sandboxed Luau state, with the prelude and a script loaded into it.
 
 use std::sync::{Arc, LazyLock};
 
@@ -27,15 +27,16 @@ static PRELUDE: LazyLock<Vec<u8>> = LazyLock::new(|| {
 
 pub struct Machine {
     pub lua: Lua,
-    /// Whether strategies can take its seats, which slows every choice.
+    /// Whether `choose` is wrapped to consult the script's strategies, which slows every choice.
     pub is_advised: bool,
-    /// The prelude's table.
+    /// The table that the prelude returns, through which Rust and the prelude exchange values.
     pub prelude: Table,
     pub setting: CallSetting,
     pub collector: Collector,
-    /// The game's card lists, each with its parameter's name, from the shortest up.
+    /// The game's card lists, each with its parameter's name, the smallest first.
     pub lists: Vec<(String, FrozenList)>,
-    /// Strategies have lists of their own, so that a row is never also one of their options.
+    /// Card lists that strategies get as parameters. These are separate from the game's, so that a
+    /// strategy cannot recognise an option as one of its own rows by identity.
     strategies_lists: Vec<FrozenList>,
 }
 
@@ -63,14 +64,15 @@ impl Machine {
                 natives.iter().map(|&(name, native)| Ok((name, raw::function(&lua, native)?)));
             lua.create_table_from(functions.collect::<mlua::Result<Vec<_>>>()?)
         };
-        // Luau's fast paths need the promise that libraries will not change.
+        // `safeenv` promises that the libraries will not change, which enables Luau's fast calls.
         lua.globals().set_safeenv(true);
         let chunk = |bytecode| lua.load(bytecode).set_mode(ChunkMode::Binary);
         let prelude = chunk(&PRELUDE[..]).set_name("=prelude");
         let prelude: Table = prelude.call((natives(NATIVES)?, natives(MATH)?, is_advised))?;
         let environment: Table = prelude.raw_get("environment")?;
         environment.set_safeenv(true);
-        // Luau looks names up in the state's own globals as it loads, whatever a chunk's environment.
+        // While loading a chunk, Luau resolves imports in the state's globals, not in the chunk's
+        // environment.
         lua.set_globals(environment)?;
         let script = chunk(&program.bytecode[..]).set_name(SCRIPT_CHUNK.to_string_lossy());
         prelude.raw_set("script", script.into_function()?)?;
@@ -90,7 +92,7 @@ impl Machine {
         Ok(Self { lua, is_advised, prelude, setting, collector, lists, strategies_lists })
     }
 
-    /// For a task outside any game.
+    /// Runs a task that takes place outside any game.
     fn run(&self, task: Task) -> Result<(), Problem> {
         match Call::new(&self.setting, None).run(task, Value::Nil, |_| Ok(())) {
             Err(Halt::Failed(problem)) => {
@@ -100,12 +102,12 @@ impl Machine {
         }
     }
 
-    /// What the script returned.
+    /// The value that the script returned, which should be its game's table.
     pub fn game(&self) -> mlua::Value {
         self.prelude.raw_get("game").unwrap_or_default()
     }
 
-    /// Lists the script's constants and the card lists anew.
+    /// Rebuilds the table of constants from the script's constants and the current card lists.
     fn note_constants(&mut self) -> mlua::Result<()> {
         let (names, constants) =
             (self.prelude.raw_get::<Table>("names")?, &mut self.setting.constants);
@@ -137,7 +139,7 @@ impl Machine {
         self.run(Task::Configure)
     }
 
-    /// Keeps the last cell's lists if they are the same.
+    /// Loads the cell's card lists, unless the machine already holds the same ones.
     fn set_lists(&mut self, params: &Arguments) -> mlua::Result<()> {
         let wanted = params.iter().filter_map(|(name, argument)| match argument {
             Argument::Cards(cards) => Some((name, cards)),
@@ -186,7 +188,7 @@ impl Machine {
     }
 }
 
-/// The game's parameters, with a strategy's `own` laid over them.
+/// The `params` table: the game's parameters, overridden by a strategy's `own`.
 fn params_table(
     lua: &Lua,
     rules: &Rules,

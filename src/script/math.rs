@@ -1,15 +1,15 @@
-//! The functions of `math`, and the operator `^`, with the same last digit on every machine.
+//! The `math` library and the operator `^`, with results that are bit for bit the same everywhere.
 
 use super::call::refuse;
 use super::raw::{Frame, Native, Returned, Value};
 use super::text::quoted;
 use crate::tabletop::Halt;
 
-/// Beyond this, a whole power loses the extra digits that [`power`] works with.
+/// Above this exponent, rounding errors use up the extra precision that [`power`] works with.
 const MAX_WHOLE_EXPONENT: f64 = 1024.0;
 
-/// Those that Luau takes from the system's library, or computes with fused instructions on some
-/// processors only.
+/// Replacements for the functions that Luau takes from the C library, or computes with fused
+/// multiply-add on some processors only.
 pub const MATH: &[(&str, Native)] = &[
     ("exp", |_, frame| apply(frame, |[x]| libm::exp(x))),
     ("log", |_, frame| match frame.len() {
@@ -55,8 +55,8 @@ fn apply<'a, const N: usize>(
     Ok(Returned::Number(function(numbers)))
 }
 
-/// `libm::pow` can miss the nearest number, which would make `10^-5 == 1e-5` false. So a whole power
-/// is found by squaring, in twice the usual precision.
+/// `libm::pow` is not always correctly rounded, which would make `10^-5 == 1e-5` false. So a whole
+/// power is computed by repeated squaring, in double-double arithmetic.
 pub fn power(base: f64, exponent: f64) -> f64 {
     if exponent.fract() == 0.0 && exponent.abs() <= MAX_WHOLE_EXPONENT {
         let (bits, base) = (exponent.abs() as u32, DoubleDouble(base, 0.0));
@@ -65,7 +65,7 @@ pub fn power(base: f64, exponent: f64) -> f64 {
                 let square = so_far.times(so_far);
                 if bits >> bit & 1 == 1 { square.times(base) } else { square }
             });
-        // Near the ends of the range the low part overflows or vanishes.
+        // Near the ends of `f64`'s range, the low part overflows or underflows.
         if (1e-280..1e280).contains(&high.abs()) {
             let inverse = 1.0 / high;
             let correction = (libm::fma(-high, inverse, 1.0) - low * inverse) * inverse;
@@ -79,7 +79,7 @@ fn bit_width(number: u32) -> u32 {
     u32::BITS - number.leading_zeros()
 }
 
-/// A number as the nearest `f64` and the remainder (Dekker 1971).
+/// A number as the sum of the nearest `f64` and a remainder (Dekker, 1971).
 #[derive(Clone, Copy)]
 struct DoubleDouble(f64, f64);
 

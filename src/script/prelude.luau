@@ -1,5 +1,5 @@
 --!strict
--- The sandbox around a script, and the work that is quicker in Luau than from Rust.
+-- The sandbox around a script: its globals, copies of its state, and the functions that Rust calls (`entries`).
 
 type Table = { [any]: any }
 type Strategy = { choose: (...any) -> any, params: Table, name: string }
@@ -18,14 +18,14 @@ local seated: { Strategy? } = {}
 local snapshots: { Snapshot } = {}
 -- The snapshot that the game in progress was restored from.
 local origin: Snapshot
--- The parameters and their card lists, from the shortest up, are frozen and shared by all games. A
--- game that changes a list has copies of the parameters and of the first `thawed` lists.
+-- The parameters and their card lists, the smallest first, are frozen and shared by all games. A game that
+-- changes a list gets its own copies of the parameters and of the first `thawed` lists.
 local frozen_params: Table
 local lists: { Table } = {}
 local thawed = 0
 -- The tables and functions that no game can change, and that copies therefore share.
 local constants: { [any]: boolean } = setmetatable({}, { __mode = "k" }) :: any
--- The variables outside the state that the script's functions might assign to.
+-- The upvalues that the script's functions might assign to, each with its value after loading.
 local watched: { Variable } = {}
 
 local function names_of(named: Table): { string }
@@ -46,8 +46,8 @@ local function freeze(object: Table): Table
 	return table.freeze(object)
 end
 
--- Freezes all that `roots` lead to. It gives the tables and functions in an order that is the same
--- in every machine, and the names that they are kept under.
+-- Freezes everything reachable from `roots`, following upvalues too if `is_scripts`. Returns the tables and
+-- functions in an order that is the same in every machine, and the name of the field or variable that holds each.
 local function make_constant(roots: { any }, is_scripts: boolean): ({ any }, { [any]: string })
 	local reached, numbers, names = {}, {}, {}
 	local function reach(value: any, name: any)
@@ -85,8 +85,8 @@ local function make_constant(roots: { any }, is_scripts: boolean): ({ any }, { [
 	for _, root in roots do
 		reach(root)
 	end
-	-- The order of keys that are objects depends on their addresses. Such tables wait until their
-	-- keys may have been met elsewhere.
+	-- Object keys are iterated in an order that depends on their addresses. So a table with such keys waits until
+	-- the others are done, by when most of its keys have a number to be sorted by.
 	local done, waiting = 0, {}
 	while done < #reached or #waiting > 0 do
 		if done == #reached then
@@ -117,9 +117,9 @@ local function make_constant(roots: { any }, is_scripts: boolean): ({ any }, { [
 	return reached, names
 end
 
--- Copies all that `original` leads to, metatables too. `copies` has the tables copied so far. A
--- function is shared, and `check` is shown each one that is no constant. A clone has its original's
--- layout, so `pairs` goes through both in one order.
+-- A deep copy, with metatables. `copies` maps each table copied so far to its copy. Constants and functions are
+-- shared, and `check` is called on each function that is not a constant. `table.clone` keeps a table's layout,
+-- so `pairs` visits the copy and the original in the same order.
 local function copy(original: Table, copies: Table, check: ((any) -> ())?): Table
 	local clone = table.clone(original)
 	copies[original] = clone
@@ -147,7 +147,7 @@ local function copy(original: Table, copies: Table, check: ((any) -> ())?): Tabl
 	return clone
 end
 
--- A copy of a game, in which the first `count` lists can be changed.
+-- A copy of a snapshot, in which the first `count` card lists are writable.
 local function copy_game(from: Snapshot, count: number, check: ((any) -> ())?): Snapshot
 	local copies = {}
 	for number = from.thawed + 1, count do
@@ -164,7 +164,7 @@ local function copy_game(from: Snapshot, count: number, check: ((any) -> ())?): 
 	return snapshot
 end
 
--- The place of the option that a strategy wants. It works on copies, so it can change nothing.
+-- Runs a strategy and returns the index of its option. The strategy is given copies, so it cannot change the game.
 local function consult(strategy: Strategy, player: any, options: any, seen: any): number?
 	if type(options) ~= "table" or #options == 0 then
 		return nil
@@ -210,7 +210,7 @@ local function chooser(choose: (...any) -> any): (any, any, any) -> any
 	end
 end
 
--- The audit sees `for` loops over keys that are objects by itself, and must be told of these.
+-- The script's `next`. The audit finds `for` loops over object keys from the stack, but not loops that call `next`.
 local function noted_next(object: any, after: any): (any, any)
 	local key, value = next(object, after)
 	if key == nil then
@@ -340,7 +340,7 @@ local unknown_params = {
 }
 setmetatable(environment, unknown_names)
 
--- What Rust calls. It leaves here, too, what `load` and `configure` read.
+-- The functions that Rust calls. Rust also stores here the fields that `load` and `configure` read.
 local entries: Table = { environment = environment, unknown_params = unknown_params }
 
 local function plain_spelling(name: string): string
@@ -398,7 +398,7 @@ function entries.seat(player: number, strategy: number?)
 	seated[player] = if strategy then strategies[strategy] else nil
 end
 
--- Fails if the script has kept anything outside the state.
+-- Passes `result` through, unless the script has changed a variable outside the state. NaN counts as equal to NaN.
 local function checked(result: any): any
 	for _, variable in watched do
 		local now, was = upvalue(variable.owner, variable.number), variable.value
@@ -413,7 +413,7 @@ local function checked(result: any): any
 	return result
 end
 
--- A turn that was broken off may have left a variable changed.
+-- Resets the watched upvalues, since a turn that was abandoned may have left one changed.
 local function reset_variables()
 	for _, variable in watched do
 		native.set_upvalue(variable.owner, variable.number, variable.value)
@@ -438,7 +438,7 @@ function entries.save(slot: number)
 	snapshots[slot] = copy({ state = state, params = params, thawed = thawed }, {}, native.check_function) :: any
 end
 
--- Goes back to the snapshot that was last restored, with `count` lists thawed.
+-- Returns to the snapshot that was last restored, with the first `count` card lists writable.
 function entries.rewind(count: number)
 	reset_variables()
 	local snapshot = copy_game(origin, count)
@@ -454,12 +454,12 @@ function entries.state(): any
 	return state
 end
 
--- All that a game can change.
+-- Everything that a game can change, from which the state's key is computed.
 function entries.changeable(): any
 	return if thawed == 0 then state else { state, params }
 end
 
--- These two run the script's code for a reader, and so on copies.
+-- `show` and `describe` run the script's code only to display something, so they give it copies.
 function entries.show(): any
 	if not game.show then
 		return nil

@@ -1,8 +1,8 @@
-//! One key for states that nothing in a script could tell apart.
+//! Hashes a game's state, so that states which no script could tell apart get the same key.
 //!
-//! A state is a graph of tables, since one table in two places is not two equal ones. The graph is
-//! read in the order of Luau's loops, and its tables are then numbered in an order that depends only
-//! on what they hold.
+//! A state is a graph of tables, not a tree: one table referenced twice differs from two equal
+//! tables. The graph is read in Luau's iteration order, and then its nodes are numbered in a
+//! canonical order, which depends only on their contents.
 
 use std::ops::Range;
 
@@ -18,7 +18,7 @@ use crate::tabletop::{Key, StateKey};
 const MAX_DEPTH: usize = 200;
 const UNNUMBERED: u32 = u32::MAX;
 
-/// The graph of the last state that was read. It is kept for its memory.
+/// The graph of the last state that was hashed, kept to reuse its allocations.
 #[derive(Default)]
 pub struct StateGraph {
     nodes: Vec<TableNode>,
@@ -26,7 +26,7 @@ pub struct StateGraph {
     /// The links of the tables that are still being read.
     open_links: Vec<TableLink>,
     by_address: FxHashMap<usize, usize>,
-    /// The nodes, by their numbers.
+    /// Indices into `nodes`, in canonical order.
     order: Vec<usize>,
     fault: Option<Problem>,
     /// Whether any state so far had a table with a table or a function as a key.
@@ -36,15 +36,16 @@ pub struct StateGraph {
 /// A table that a game can change.
 #[derive(Clone)]
 struct TableNode {
-    /// Its entries that lead to no other node.
+    /// A hash of the entries in which neither the key nor the value is a node.
     contents: Key,
-    /// The slots of its entries, which decide the order of a loop.
+    /// A hash of the slots that the entries occupy, which decide the order of iteration.
     layout: Key,
     links: Range<usize>,
     number: u32,
 }
 
-/// An entry whose name or item is a node. A metatable is an item with a name of its own.
+/// A table's entry whose key (`name`) or value (`item`) is a node. A metatable counts as the value
+/// of a key that no script can use.
 #[derive(Clone, Copy)]
 struct TableLink {
     name: KeyOrNode,
@@ -110,7 +111,7 @@ impl StateGraph {
         table.for_each_slot(0, |slot, name, item| {
             has_object_keys |= name.address().is_some();
             let is_listed = matches!(name, Value::Number(place) if place == f64::from(slot));
-            // −0 equals 0, but can be printed or divided by.
+            // −0 equals 0, but a script can tell them apart by printing or dividing.
             let is_minus_zero =
                 matches!(item, Value::Number(item) if item == 0.0 && item.is_sign_negative());
             let [name, item] = [name, item].map(|part| self.read(part, setting, depth + 1));
@@ -125,7 +126,8 @@ impl StateGraph {
         if let Some(class) = class {
             add(self, KeyOrNode::Fixed(Key::NOTHING), class);
         }
-        // The slots of such a table depend on addresses. The audit sees that they do not matter.
+        // Object keys are placed by address, so the layout is left out. The audit checks that the
+        // game does not depend on their order.
         if has_object_keys {
             (layout, self.has_met_object_keys) = (Key::NOTHING, true);
         }
@@ -136,8 +138,8 @@ impl StateGraph {
         node
     }
 
-    /// Numbers the nodes breadth first, by the keys of their names. Entries whose names are nodes
-    /// have no such order, and wait until there are no others.
+    /// Numbers the nodes breadth first, taking each table's entries in the order of their keys'
+    /// hashes. Entries whose keys are nodes have no such order, and wait until the queue is empty.
     fn canonical_key(&mut self, root: KeyOrNode) -> StateKey {
         let (mut contents, mut layout) = (self.name(root), Key::NOTHING);
         let (mut done, mut waiting) = (0, Vec::new());
@@ -167,7 +169,7 @@ impl StateGraph {
         StateKey { contents, layout }
     }
 
-    /// A node is named by its number, which it gets when it is first met.
+    /// The hash that stands for a part. A node stands as its number, assigned on first use.
     fn name(&mut self, part: KeyOrNode) -> Key {
         let node = match part {
             KeyOrNode::Fixed(key) => return key,
@@ -188,8 +190,8 @@ impl StateGraph {
     }
 }
 
-/// The key of a function that was made during a game, which is refused unless all that it captured
-/// is fixed. Copies of the state share it.
+/// The key of a closure that was made during a game. Copies of the state share closures, so one is
+/// refused if an upvalue is ever assigned to, or is an object that is not a constant.
 pub fn function_key(function: Function<'_>, setting: &CallSetting) -> Result<Key, Problem> {
     let mut key = Some(Key::text(b"function").then(Key::number(function.code().number.into())));
     function.for_each_upvalue(|name, value| {

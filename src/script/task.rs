@@ -25,7 +25,7 @@ pub enum Task {
 }
 
 impl Call<'_> {
-    /// `read` refuses a result with a problem, which is placed at the last line that was noted.
+    /// Runs a task and reads its result. A problem from `read` is placed at the last line noted.
     #[inline]
     pub fn run<R>(
         &self,
@@ -49,7 +49,7 @@ impl Call<'_> {
         })
     }
 
-    /// A value in words, with the help of its `__tostring`. A fault in that fails this call.
+    /// A value as text, using `__tostring` where a table has one. An error there halts this call.
     pub fn text(&self, value: Value<'_>) -> String {
         text::described(value, &self.setting.constants, &|table| {
             let inner = || {
@@ -61,7 +61,7 @@ impl Call<'_> {
         })
     }
 
-    /// Reads the state as it stands, which is nil during the setup.
+    /// Reads the game's current state, which is nil until `setup` has returned.
     pub fn with_state<R: Default>(&self, read: impl FnOnce(Value<'_>) -> R) -> R {
         let inner = Call::new(self.setting, None);
         inner.run(Task::State, Value::Nil, |state| Ok(read(state))).unwrap_or_default()

@@ -1,4 +1,4 @@
-//! A script's values as a reader would have them.
+//! Turns a script's values into text, for transcripts and error messages.
 
 use itertools::Itertools;
 
@@ -11,10 +11,10 @@ const MAX_TEXT_BYTES: usize = 1000;
 const MAX_FACTS: usize = 64;
 const MAX_FACT_DEPTH: usize = 3;
 
-/// Gives the text of a table that has a `__tostring`.
+/// Calls a table's `__tostring` metamethod.
 pub type Describe<'a> = &'a dyn Fn(Table<'_>) -> Option<String>;
 
-/// Text without quotes, a function's name, and a table's class and fields.
+/// A value as text: a string without quotes, a function by name, a table by its class and fields.
 pub fn described(value: Value<'_>, constants: &Constants, describe: Describe<'_>) -> String {
     let printer = Printer { inspector: Inspector::new(constants, MAX_TEXT_BYTES as u32), describe };
     let mut text = printer.print(value, None);
@@ -25,12 +25,12 @@ pub fn described(value: Value<'_>, constants: &Constants, describe: Describe<'_>
     text
 }
 
-/// The same without the script's help.
+/// As [`described`], but with no names of constants and without running any `__tostring`.
 pub fn text(value: Value<'_>) -> String {
     described(value, &Constants::default(), &|_| None)
 }
 
-/// For a message: `3`, `"three"` or `nothing`.
+/// A value as an error message mentions it, such as `` `3` ``, `the text "three"` or `nothing`.
 pub fn quoted(value: Value<'_>) -> String {
     match value {
         Value::Nil => "nothing".to_owned(),
@@ -87,8 +87,8 @@ impl Printer<'_> {
         format!("{class}{{{}}}", items.chain(fields).join(", "))
     }
 
-    /// Adds a table's named fields, and those that it inherits as far as the first class that has a
-    /// name. It gives that name.
+    /// Adds a table's fields, then those inherited through `__index` up to the first class that has
+    /// a name. Returns that name.
     fn add_fields(
         &self,
         table: Table<'_>,
@@ -127,7 +127,8 @@ impl Printer<'_> {
     }
 }
 
-/// The first numbers, words and truths in a value, each named as the script would reach it.
+/// The first numbers, strings and booleans inside a value, each with its path, such as
+/// `hands[1].size`.
 pub fn facts(value: Value<'_>) -> Vec<(String, Fact)> {
     let mut facts = Vec::new();
     add_facts(value, String::new(), 0, &mut facts);

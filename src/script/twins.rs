@@ -1,9 +1,9 @@
-//! Tells apart the objects in a list that look alike.
+//! Tells apart *twins*: distinct objects in one list that have the same look (see `look`).
 //!
-//! Twins are numbered in the order of their list. But that order may depend on a secret. So a player
-//! from whom something was hidden tells apart only *pieces*: functions, constants, and whatever
-//! stands in one of the state's lists, as a fighter stands in a row. Other twins are like cards
-//! face down, and share a number.
+//! Twins are numbered in the order of their list, but that order may depend on a secret. So a
+//! player from whom something has been hidden tells apart only *traceable* objects: functions,
+//! constants, and tables inside one of the state's lists, such as the fighters in `state.fighters`.
+//! Other twins are like two equal cards face down, and share a number.
 
 use rustc_hash::FxHashMap;
 
@@ -11,11 +11,12 @@ use super::look::{Ancestors, Inspector};
 use super::raw::{Table, Value};
 use crate::tabletop::Key;
 
-/// Any deeper, and the state is refused when it is copied or merged.
+/// The search for traceable tables stops here. A deeper state is refused when it is copied or
+/// hashed.
 const MAX_DEPTH: usize = 200;
 
-/// For each member of a list, from its look and what tells it from its twins: its number among
-/// them, counted from 0.
+/// Numbers the members of a list among their twins, from 0. Each member is a look and an identity,
+/// and members that agree in both share a number.
 pub fn numbers<L: Eq + std::hash::Hash>(members: impl Iterator<Item = (L, Key)>) -> Vec<usize> {
     let mut met = FxHashMap::<L, FxHashMap<Key, usize>>::default();
     let number = |(look, identity)| {
@@ -26,12 +27,12 @@ pub fn numbers<L: Eq + std::hash::Hash>(members: impl Iterator<Item = (L, Key)>)
     members.map(number).collect()
 }
 
-/// What tells an object from any other, for as long as both live.
+/// A key made from an object's address, which is unique while the object lives.
 pub fn identity(value: Value<'_>) -> Key {
     value.address().map_or(Key::NOTHING, |address| Key::number(address as f64))
 }
 
-/// By address, whether each of the state's tables is a piece.
+/// For the address of each table in the state, whether that table is traceable.
 #[derive(Default)]
 pub struct Traceable(FxHashMap<usize, bool>);
 
@@ -70,8 +71,8 @@ impl Traceable {
         });
     }
 
-    /// What tells a value from its twins for a player who has missed something: the pieces that it
-    /// is or holds.
+    /// A value's identity for a player from whom something has been hidden: its address if it is
+    /// traceable, and otherwise a hash of its contents, with their identities.
     pub fn identity(
         &self,
         value: Value<'_>,

@@ -1,11 +1,12 @@
-//! Which of a script's variables can change. Luau does not say, so this reads the source.
+//! Finds the variables that a script may assign to. Luau's API does not say, so the source is
+//! scanned.
 
 use rustc_hash::FxHashSet;
 
 const OPERATORS: [char; 7] = ['+', '-', '*', '/', '%', '^', '.'];
 
-/// Every name that is given a value after its declaration, and a few others. Watching one too many
-/// costs only time.
+/// A superset of the names that are assigned to after their declaration. The prelude checks these
+/// variables after each turn, so an extra name costs only time.
 pub struct Assigned(FxHashSet<Box<[u8]>>);
 
 impl Assigned {
@@ -18,7 +19,8 @@ impl Assigned {
         Self(assigned.map(|word| word.as_bytes().into()).collect())
     }
 
-    /// The variables of Luau's own functions, such as the place of `string.gmatch`, have no names.
+    /// The upvalues of C functions have no names and may change, as the position of `string.gmatch`
+    /// does.
     pub fn has(&self, name: &[u8]) -> bool {
         name.is_empty() || self.0.contains(name)
     }
@@ -43,7 +45,7 @@ fn may_be_target(before: &str, after: &str) -> bool {
         || (after.starts_with(',') && may_reach_equals(after))
 }
 
-/// Whether a list goes on to an `=`, and not to the bracket that closes a call or a table.
+/// Whether a comma-separated list may end in `=`, and not in the bracket of a call or a table.
 fn may_reach_equals(list: &str) -> bool {
     let mut depth = 0;
     for mark in list.chars().take(1000) {

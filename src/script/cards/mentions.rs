@@ -1,10 +1,11 @@
-//! What a script's source does with a field of some name, as far as its tokens show.
+//! Finds where a script's source mentions a card's field, and guesses the use from the nearby
+//! tokens.
 
 use super::column_key;
 
 /// The tables whose fields are never a card's.
 const NOT_CARDS: [&str; 6] = ["state", "params", "game", "math", "string", "table"];
-/// The functions of `string` that look inside a text.
+/// The functions of the `string` library that look inside a string.
 const PARSERS: [&str; 6] = ["sub", "find", "match", "gmatch", "gsub", "byte"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +21,7 @@ use Token::{Symbol, Text, Word};
 
 /// One place where a script names a field.
 pub struct Mention<'a> {
-    /// A slice of the source.
+    /// The field's name, as a slice of the source, so that it gives a place.
     pub name: &'a str,
     pub usage: FieldUsage<'a>,
 }
@@ -29,7 +30,7 @@ pub struct Mention<'a> {
 pub enum FieldUsage<'a> {
     /// As in `if card.rare then`.
     Test,
-    /// With a string, as in `card.rare:lower() == "yes"`.
+    /// A comparison with a string, as in `card.rare:lower() == "yes"`.
     Comparison(LetterCase, &'a str),
     /// As in `card.rare:sub(1, 1)`.
     Parsing,
@@ -37,7 +38,7 @@ pub enum FieldUsage<'a> {
     Other,
 }
 
-/// What is done to a text before it is compared.
+/// How a string's letter case is changed before it is compared.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LetterCase {
     Kept,
@@ -102,8 +103,8 @@ impl<'a> Tokens<'a> {
         })
     }
 
-    /// The values that the script may test any cell for, in a loop that converts them all: as in
-    /// `value == "No"`, `card[column]:lower() == "no"` or `{ No = false }`.
+    /// The literals that the script may test any cell against, in a loop that converts every
+    /// column: as in `value == "No"`, `card[column]:lower() == "no"` or `{ No = false }`.
     pub fn conversions(&self) -> impl Iterator<Item = &'a str> {
         self.0.array_windows().filter_map(|tokens| match *tokens {
             [Symbol("."), Word(_), Symbol("==" | "~="), _] => None,
@@ -123,7 +124,7 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// What is done with the value of an expression that stands between these tokens.
+/// Classifies the use of an expression from the tokens before and after it.
 fn usage<'a>(before: &[Token<'a>], after: &[Token<'a>]) -> FieldUsage<'a> {
     let (case, before, after) = match (before, after) {
         (
@@ -215,7 +216,8 @@ fn long_string(source: &str) -> Option<(&str, usize)> {
     Some((text, text.len() + 2 * (level + 2)))
 }
 
-/// The same for a string in quotes. What an interpolated string only shows is no concern here.
+/// As [`long_string`], for a string in quotes. Expressions inside an interpolated string are only
+/// printed, so they are not tokenised.
 fn short_string(source: &str) -> Option<(&str, usize)> {
     let quote = source.chars().next().filter(|c| matches!(c, '"' | '\'' | '`'))?;
     let mut is_escaped = false;

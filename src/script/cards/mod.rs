@@ -11,17 +11,17 @@ use crate::game::Value;
 use crate::input::Place;
 
 pub struct Cards {
-    /// The columns' names. None is empty, and no two have one [`column_key`].
+    /// The columns' names. None is empty, and no two have the same [`column_key`].
     pub header: Vec<String>,
-    /// Each as long as the header, with `None` for an empty cell.
+    /// Each row is as long as the header, with `None` for an empty cell.
     pub rows: Vec<Vec<Option<Value>>>,
-    /// By row, where it was written.
+    /// Where each row is in the file.
     pub places: Vec<Place>,
-    /// By column, the first row in which a workbook has a date.
+    /// For each column, the first row in which a workbook has a date.
     pub first_dates: Vec<Option<Place>>,
 }
 
-/// What a column is found by: `Victory Points` is `victory_points`.
+/// The normal form by which a column is looked up: `Victory Points` becomes `victory_points`.
 pub fn column_key(name: &str) -> String {
     name.to_lowercase().replace(' ', "_")
 }

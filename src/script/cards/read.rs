@@ -1,4 +1,4 @@
-//! A list of cards, or of anything else, from a spreadsheet.
+//! Reads a card list from a sheet.
 
 use itertools::Itertools;
 

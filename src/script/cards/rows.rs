@@ -1,4 +1,4 @@
-//! The rows of a card list that are no cards: sums, units, headings and notes.
+//! Refuses rows of a card list that are not cards: totals, units, headings and notes.
 
 use itertools::Itertools;
 
@@ -32,10 +32,10 @@ const TOTALS: [&str; 22] = [
     "总计",
     "합계",
 ];
-/// Sums are compared to this share of their size.
+/// The relative tolerance within which a cell counts as the sum of its column.
 const TOLERANCE: f64 = 1e-9;
 
-/// Refuses a row that is more than the header names, or is the header again.
+/// Refuses a row that has a cell in an unnamed column, or that repeats the header.
 pub fn check_shape(sheet: &Sheet) -> Result<(), Problem> {
     sheet.rows.iter().try_for_each(|row| {
         if let Some((_, text)) =
@@ -53,7 +53,7 @@ pub fn check_shape(sheet: &Sheet) -> Result<(), Problem> {
     })
 }
 
-/// `cards` has been read from `sheet`, row for row.
+/// Refuses a heading, a row of units or a total. `cards` has been read from `sheet`, row for row.
 pub fn check_meaning(sheet: &Sheet, cards: &Cards) -> Result<(), Problem> {
     if let Some(row) = heading(sheet) {
         let problem = sheet.rows[row].place.problem("this row looks like a heading or a note");
@@ -71,7 +71,8 @@ pub fn check_meaning(sheet: &Sheet, cards: &Cards) -> Result<(), Problem> {
     Ok(())
 }
 
-/// A row of one cell that is marked or set apart, in a list whose cards all have more.
+/// Finds a heading or a note: a row with only one cell, which is punctuated like a heading or set
+/// apart by a blank row.
 fn heading(sheet: &Sheet) -> Option<usize> {
     let is_lone = |row: &Row| row.filled().count() == 1;
     let full = sheet.rows.iter().filter(|row| !is_lone(row)).collect_vec();
@@ -89,12 +90,13 @@ fn heading(sheet: &Sheet) -> Option<usize> {
     sheet.rows.iter().position(|row| !full.is_empty() && is_lone(row) && is_marked(row))
 }
 
-/// The column of the cards' names.
+/// The column of the cards' names: the one called `name`, or else the first.
 fn names(cards: &Cards) -> usize {
     cards.header.iter().position(|name| column_key(name) == "name").unwrap_or(0)
 }
 
-/// Whether the first row has no number and no card's name, and has text above a column of numbers.
+/// Whether the first row holds units or types: it has no number and no card's name, and it has text
+/// above a column of numbers.
 fn has_second_header(cards: &Cards) -> bool {
     let [first, rest @ ..] = &cards.rows[..] else { return false };
     let is_number = |value: &Option<Value>| matches!(value, Some(Value::Number(_)));
@@ -107,7 +109,8 @@ fn has_second_header(cards: &Cards) -> bool {
         && first.iter().enumerate().any(tops_numbers)
 }
 
-/// A row that two things mark as a total: its label, its place at the end, or its sums.
+/// Finds a row of totals. Two of three signs must agree: its label (or lack of one), its being
+/// last, and its numbers being the sums of their columns.
 fn total(cards: &Cards) -> Option<usize> {
     let Cards { header, rows, .. } = cards;
     let names = names(cards);
@@ -127,7 +130,7 @@ fn total(cards: &Cards) -> Option<usize> {
             .is_some_and(|label| label.split(' ').any(|word| TOTALS.contains(&word)));
         let is_nameless = is_mostly_named && label.is_none() && row[names].is_none();
         let is_last = at + 1 == rows.len();
-        // A total may stand below its rows, or above them all.
+        // A total is the sum of the rows above it, or of all the other rows.
         let is_sum = |&(column, number): &(usize, f64)| {
             let is_near =
                 |sum: f64| number != 0.0 && (sum - number).abs() <= TOLERANCE * number.abs();

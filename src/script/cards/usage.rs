@@ -1,4 +1,4 @@
-//! Columns that a script would misread. In Luau every text and every number is true, so
+//! Refuses columns that a script would misread. In Luau every string and every number is truthy, so
 //! `if card.rare` holds for a card whose cell says `No` or `0`.
 
 use std::sync::Arc;
@@ -25,7 +25,7 @@ struct DistinctValue<'a> {
     place: &'a Place,
 }
 
-/// Refuses a script that takes a column's values for what they are not.
+/// Refuses a script that reads a column of dates, or that would misread a column of yes and no.
 pub fn check_usage(cards: &Cards, script: &Arc<Source>) -> Result<(), Problem> {
     let tokens = Tokens::new(script.text());
     for (column, name) in cards.header.iter().enumerate() {
@@ -91,7 +91,7 @@ struct ReadColumn<'a> {
     name: &'a str,
     entries: Vec<DistinctValue<'a>>,
     mentions: &'a [Mention<'a>],
-    /// The first mention that reads it.
+    /// The first mention that reads the column, and does not assign to it.
     read: &'a Mention<'a>,
     tokens: &'a Tokens<'a>,
     script: &'a Arc<Source>,
@@ -106,7 +106,7 @@ impl ReadColumn<'_> {
         self.mentions.iter().any(|mention| mention.usage == usage)
     }
 
-    /// Refuses a column that is only ever tested for truth, and has a no that Luau takes for a yes.
+    /// Refuses a column that is only ever tested for truth, yet has a "no" that is truthy in Luau.
     fn check_tests(&self) -> Result<(), Problem> {
         let is_false_no = |entry: &&DistinctValue<'_>| {
             // Among other values, 0 is a number, and N may be north.
@@ -160,7 +160,8 @@ impl ReadColumn<'_> {
         Ok(())
     }
 
-    /// Refuses a column of yes and no, unless the script has words for all of its yeses or all of its noes.
+    /// Refuses a column of yes and no, unless the script spells out every "yes" in it or every
+    /// "no".
     fn check_words(&self) -> Result<(), Problem> {
         let has_yes = self
             .entries

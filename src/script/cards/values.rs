@@ -1,4 +1,5 @@
-//! What the cells of a card list's column mean. `1,5` and `10%` depend on the cells around them.
+//! Parses a column of a card list. The meaning of `1,5` or `10%` depends on the column's other
+//! cells.
 
 use itertools::Itertools;
 
@@ -10,7 +11,7 @@ const CURRENCIES: [char; 8] = ['$', '€', '£', '¥', '￥', '₹', '₩', '₽
 /// What spreadsheets put between thousands, besides commas and points.
 const GROUP_MARKS: [char; 4] = ['\u{a0}', '\u{202f}', '\'', '’'];
 
-/// What a cell looks like by itself.
+/// How a cell reads when the rest of its column is ignored.
 #[derive(Clone, Copy, PartialEq)]
 enum CellForm {
     Empty,
@@ -24,7 +25,8 @@ enum CellForm {
     Thousands,
     /// Such as `1,2,2`.
     List,
-    /// A number in a spreadsheet's dress, such as `(3)`, or what a spreadsheet has made of one.
+    /// A number in a display format such as `(3)`, or a date or a formula that a spreadsheet made
+    /// of one.
     Disguised,
     Text,
 }
@@ -36,7 +38,7 @@ enum Unit {
     Money,
 }
 
-/// By row, the values of a column, which are `None` where it is empty.
+/// The value of a column in each row, or `None` for an empty cell.
 pub fn read(sheet: &Sheet, column: usize) -> Result<Vec<Option<Value>>, Problem> {
     let texts = || sheet.rows.iter().map(|row| row.text(column));
     // Where commas do not separate the cells, they are decimal points.
@@ -114,7 +116,7 @@ pub fn read(sheet: &Sheet, column: usize) -> Result<Vec<Option<Value>>, Problem>
     values.try_collect()
 }
 
-/// Whether a text is a number, with a point or a comma.
+/// Whether a text is a number, with a decimal point or a decimal comma.
 pub fn is_number(text: &str) -> bool {
     matches!(form(text, false), CellForm::Number { unit: Unit::None, .. })
 }
@@ -164,7 +166,7 @@ fn number(digits: &str) -> Option<f64> {
     digits.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// A minus sign for any dash, and ASCII for the wide forms that East Asian keyboards type.
+/// Maps any dash to a minus sign, and the full-width forms of East Asian keyboards to ASCII.
 fn as_ascii(c: char) -> char {
     match c {
         '‐'..='―' | '−' => '-',
@@ -173,7 +175,7 @@ fn as_ascii(c: char) -> char {
     }
 }
 
-/// Such as `1,500` or `12,000.50`, for the `mark` of a comma.
+/// Whether `mark` separates thousands in `text`, as the comma does in `1,500` and `12,000.50`.
 fn has_thousands(text: &str, mark: char) -> bool {
     let is_digits = |text: &str| text.bytes().all(|digit| digit.is_ascii_digit());
     let is_point = |c: char| c != mark && matches!(c, '.' | ',');

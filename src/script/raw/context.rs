@@ -32,7 +32,7 @@ pub fn enter<R>(
     argument: Value<'_>,
     read: impl FnOnce(Result<Value<'_>, Value<'_>>) -> R,
 ) -> R {
-    /// Gives an outer call its context back, even after a panic.
+    /// Restores the enclosing call and its countdown, even after a panic.
     struct Outer(*const Call<'static>, u32);
     impl Drop for Outer {
         fn drop(&mut self) {
@@ -45,10 +45,10 @@ pub fn enter<R>(
     entry.call(argument, read)
 }
 
-/// Runs `work` with the context, and raises an error in the script if it halts or there is none.
+/// Runs `work` with the running call. If `work` halts, or no call is running, raises a Luau error.
 ///
 /// # Safety
-/// Luau has called this with `state`, under protection.
+/// Luau has called into Rust with `state`, inside a protected call.
 #[inline]
 pub(super) unsafe fn in_call<'a, R>(
     state: *mut ffi::lua_State,
@@ -72,9 +72,10 @@ pub(super) unsafe fn in_call<'a, R>(
     }
 }
 
-/// Sees an error before the frames that led to it are gone.
+/// The message handler: notes the script's line before the stack is unwound.
 unsafe extern "C-unwind" fn on_error(state: *mut ffi::lua_State) -> c_int {
-    // SAFETY: it runs as the handler of `EntryPoint::call`, and returns the error as it found it.
+    // SAFETY: Luau calls the handler inside `EntryPoint::call`, and the error value is left
+    // unchanged.
     unsafe {
         in_call(state, 0, |call, frame| {
             call.note_line(frame);

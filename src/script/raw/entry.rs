@@ -8,15 +8,15 @@ use mlua::{Lua, ffi};
 
 use super::values::{Function, Table, Value, value};
 
-/// The places on an entry's stack.
+/// The layout of an entry point's stack.
 const HANDLER: c_int = 1;
 const FUNCTION: c_int = 2;
 const RESULT: c_int = 3;
 
-/// A function that is called often. It waits on a stack of its own, which is quicker than fetching
-/// it for each call.
+/// A Luau function that Rust calls often. The function stays on the stack of its own Luau thread,
+/// which is quicker than fetching it from the registry for each call.
 pub struct EntryPoint {
-    /// These keep the stack alive.
+    /// The state and the thread, held so that the stack is not freed.
     _owners: (Lua, mlua::Thread),
     /// Borrowed for as long as a call is under way.
     state: RefCell<*mut ffi::lua_State>,
@@ -44,7 +44,8 @@ impl EntryPoint {
         Ok(Self { _owners: (lua.clone(), thread), state: RefCell::new(stack) })
     }
 
-    /// Calls it with a number, or a table or function of its own machine, and reads its first result or its error.
+    /// Calls the function, and passes its first result or its error to `read`. The argument is a
+    /// number, or a table or function of the same Luau state; anything else is passed as nil.
     #[inline]
     pub(super) fn call<R>(
         &self,

@@ -8,10 +8,10 @@ use mlua::ffi;
 
 use super::values::{Function, Value, value};
 
-/// The chunk name by which the script's frames are told from the prelude's.
+/// The script's chunk name, which distinguishes its stack frames from the prelude's.
 pub const SCRIPT_CHUNK: &CStr = c"=script";
 
-/// A call of a native function, or a pause in the script.
+/// The stack frame of a native function, or of a Luau function that has been interrupted.
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
     state: *mut ffi::lua_State,
@@ -31,7 +31,7 @@ impl<'a> Frame<'a> {
         self.arguments
     }
 
-    /// Counted from 0. A missing one is nil.
+    /// The argument at an index from 0, or nil if there is none.
     #[inline]
     pub fn argument(self, number: usize) -> Value<'a> {
         // SAFETY: arguments stay in their slots until the native function returns.
@@ -42,7 +42,7 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// Gives a variable that `function` captured, counted from 1, the value of an argument.
+    /// Sets upvalue `number` of `function`, counted from 1, to one of this frame's arguments.
     pub fn set_upvalue(self, function: Function<'_>, number: usize, argument: usize) {
         assert!(argument < self.arguments && function.0.state == self.state);
         // SAFETY: a C function has room for one more value, which is popped if the variable exists.
@@ -54,10 +54,12 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// In a pause: whether a `for` loop is going through a table that has tables or functions as keys.
+    /// In an interrupt: whether a `for` loop is iterating over a table whose keys include tables or
+    /// functions. The order of such a loop depends on addresses.
     ///
-    /// A loop keeps its table, its place and its key in three registers in a row. The place is a
-    /// light userdata, which a script can make in no other way (see `LOP_FORGLOOP` in lvmexecute.cpp).
+    /// A generic `for` keeps its table, its iterator position and its key in three consecutive
+    /// registers. The position is a light userdata, which a script can make in no other way (see
+    /// `LOP_FORGLOOP` in Luau's lvmexecute.cpp).
     pub fn is_looping_over_objects(self) -> bool {
         let state = self.state;
         // SAFETY: the paused function's registers hold valid values. Indices from the top are valid

@@ -1,8 +1,8 @@
-//! Luau's raw interface, for the calls that are made millions of times.
+//! Luau's C API, without `mlua`'s overhead, for the calls that are made millions of times.
 //!
-//! Everything exported is safe. A [`Table`] or a [`Function`] is a stack slot that holds one for as
-//! long as its lifetime lasts, and whatever is pushed here is popped before returning. Luau's errors
-//! are C++ exceptions, so each function that it calls is `C-unwind`.
+//! Everything exported is safe. A [`Table`] or a [`Function`] is a stack slot that holds such a
+//! value for its whole lifetime, and whatever is pushed here is popped before returning. Luau
+//! raises errors as C++ exceptions, so each function that Luau calls is `C-unwind`.
 
 mod context;
 mod entry;

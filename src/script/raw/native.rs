@@ -16,16 +16,17 @@ pub enum Returned<'a> {
     Nothing,
     Flag(bool),
     Number(f64),
-    /// An item of a list, counted from 0.
+    /// The item of a list at an index from 0.
     Item(Table<'a>, usize),
-    /// The name and value of a captured variable, counted from 1, or nothing past the last.
+    /// The value and name of an upvalue, counted from 1, or nothing past the last upvalue.
     Upvalue(Function<'a>, usize),
 }
 
 pub type Native = for<'a> fn(&Call<'_>, Frame<'a>) -> Result<Returned<'a>, Halt>;
 
 pub fn function(lua: &Lua, native: Native) -> mlua::Result<mlua::Function> {
-    // SAFETY: it leaves one closure, whose upvalue is what `trampoline` takes it to be.
+    // SAFETY: one closure is left on the stack, and its upvalue is the `Native` that `trampoline`
+    // expects.
     unsafe {
         lua.exec_raw((), |state| {
             ffi::lua_pushlightuserdata(state, native as *mut c_void);

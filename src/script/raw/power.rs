@@ -1,4 +1,4 @@
-//! Gives Luau's `^` our own power function.
+//! Replaces the C library's `pow`, so that Luau's `^` gives the same result on every system.
 
 /// Luau's compiler, interpreter and native code all call the C library's `pow`, whose last digit
 /// depends on the system and the processor. The linker prefers this definition to the library's.

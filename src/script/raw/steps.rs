@@ -1,4 +1,5 @@
-//! Counts a script's steps, so that one which runs on can be stopped.
+//! Counts a script's steps through Luau's interrupt callback, so that an endless loop can be
+//! stopped.
 
 use std::ffi::c_int;
 
@@ -12,7 +13,7 @@ pub fn count_steps(lua: &Lua) -> mlua::Result<()> {
     unsafe { lua.exec_raw((), |state| (*ffi::lua_callbacks(state)).interrupt = Some(count_step)) }
 }
 
-/// Luau also interrupts while it collects garbage, with `gc >= 0`.
+/// The interrupt callback. Interrupts from the garbage collector have `gc >= 0`, and are not steps.
 unsafe extern "C-unwind" fn count_step(state: *mut ffi::lua_State, gc: c_int) {
     if gc < 0 {
         match COUNTDOWN.get() {

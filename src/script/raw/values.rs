@@ -1,4 +1,4 @@
-//! Reads Luau's values where they lie on its stack.
+//! Reads Luau's values in place on its stack, without copying them.
 
 use std::ffi::{CStr, c_int};
 use std::marker::PhantomData;
@@ -19,7 +19,7 @@ pub enum Value<'a> {
 }
 
 impl Value<'_> {
-    /// Where a table or a function is. Two of those are one only if they are in one place.
+    /// The address of a table or a function, which identifies it for as long as it lives.
     pub fn address(self) -> Option<usize> {
         match self {
             Self::Table(table) => Some(table.address()),
@@ -66,7 +66,7 @@ pub(super) unsafe fn value<'a>(state: *mut ffi::lua_State, index: c_int) -> Valu
 }
 
 impl Table<'_> {
-    /// The length of its list, as `#` gives it.
+    /// The table's length, as `#` gives it without a `__len` metamethod.
     #[inline]
     pub fn len(self) -> usize {
         // SAFETY: the slot holds a table.
@@ -78,7 +78,7 @@ impl Table<'_> {
         unsafe { ffi::lua_topointer(self.0.state, self.0.index).addr() }
     }
 
-    /// Reads its metatable, if it has one.
+    /// Reads the table's metatable, if it has one.
     #[inline]
     pub fn metatable<R>(self, read: impl FnOnce(Table<'_>) -> R) -> Option<R> {
         let StackSlot { state, index, .. } = self.0;
@@ -104,7 +104,7 @@ impl Table<'_> {
         unsafe { ffi::lua_setreadonly(self.0.state, self.0.index, 1) }
     }
 
-    /// Reads an item of its list, counted from 0. Where the stack cannot grow, that is `Other`.
+    /// Reads the item at an index from 0. If the stack cannot grow, `read` is given `Value::Other`.
     #[inline]
     pub fn item<R>(self, item: usize, read: impl FnOnce(Value<'_>) -> R) -> R {
         let StackSlot { state, index, .. } = self.0;
@@ -120,7 +120,7 @@ impl Table<'_> {
         }
     }
 
-    /// Reads the value under a name, without its metatable's help.
+    /// Reads the value of a string key, ignoring the metatable, as `rawget` does.
     pub fn field<R>(self, name: &str, read: impl FnOnce(Value<'_>) -> R) -> Option<R> {
         let (mut read, mut result) = (Some(read), None);
         self.for_each(0, |key, item| {
@@ -137,13 +137,14 @@ impl Table<'_> {
         is_found
     }
 
-    /// Visits each key and its value. The list comes first, and the first `skip` places are passed over.
+    /// Visits each key and its value, the array part first. The first `skip` slots are left out.
     #[inline]
     pub fn for_each(self, skip: usize, mut visit: impl FnMut(Value<'_>, Value<'_>)) {
         self.for_each_slot(skip, |_, key, item| visit(key, item));
     }
 
-    /// The same with each entry's slot, counted from 1. A loop takes entries in the order of their slots.
+    /// As [`Self::for_each`], and also gives each entry's slot, counted from 1. A `for` loop visits
+    /// entries in the order of their slots.
     #[inline]
     pub fn for_each_slot(self, skip: usize, mut visit: impl FnMut(u32, Value<'_>, Value<'_>)) {
         let StackSlot { state, index, .. } = self.0;
@@ -163,16 +164,16 @@ impl Table<'_> {
     }
 }
 
-/// Whether a number is a place in a list of this length.
+/// Whether a number is a valid index, from 1, into a list of this length.
 #[inline]
 pub fn is_index(number: f64, length: usize) -> bool {
     (1..=length).contains(&(number as usize)) && number as usize as f64 == number
 }
 
-/// Where a function is written.
+/// The piece of source that a closure was made from.
 #[derive(Clone, Copy)]
 pub struct Prototype {
-    /// Its number among the functions of its file, or −1 for one of Luau's own.
+    /// The prototype's number within its chunk, or −1 for a C function.
     pub number: i32,
     pub line: i32,
 }
@@ -194,7 +195,7 @@ impl Function<'_> {
         }
     }
 
-    /// Visits the name and the value of each variable that it captured.
+    /// Visits the name and the value of each of the function's upvalues.
     pub fn for_each_upvalue(self, mut visit: impl FnMut(&[u8], Value<'_>)) {
         let StackSlot { state, index, .. } = self.0;
         // SAFETY: there is room for the value, which is pushed only if there is one, and stays on

@@ -48,13 +48,13 @@ fn a_header_is_found_however_it_is_spelt() {
     );
 }
 
-/// Each changes the list after some events and turns, and is worth 11.5 by any method.
+/// Each script changes its list after some events and turns, and scores 11.5 by any method.
 #[test]
 fn a_game_changes_only_its_own_copy() {
     for change in [
         "s.card.power += 10",
         "assert(pcall(function() s.card.power += 10 end))",
-        // One of these two changes nothing in the game that is played to find changes.
+        // One of these two changes nothing in the trial game that finds which lists to copy.
         "if s.card.power == 1 then s.card = table.clone(s.card) end s.card.power += 10",
         "if s.card.power == 2 then s.card = table.clone(s.card) end s.card.power += 10",
         "draw(p.cards) s.card.power += 9 + #p.cards",
@@ -86,7 +86,8 @@ fn a_game_changes_only_its_own_copy() {
     }
 }
 
-/// A copy for each of the search's guesses would pass the limit on memory many times over.
+/// A copy of the list for each of the search's samples would exceed the memory limit many times
+/// over.
 #[test]
 fn a_long_list_that_is_only_read_is_never_copied() {
     let rows = (0..10_000).map(|row| format!("card {row}{}\n", ",1".repeat(11)));

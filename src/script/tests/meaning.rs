@@ -1,4 +1,4 @@
-//! A script does what Luau does with it, by every method.
+//! Every method gives a script the meaning that it has in plain Luau.
 
 use super::{assert_explained, estimate, play};
 
@@ -7,7 +7,7 @@ const SOLVE: &str = "method = 'solve'";
 const CLASSES: &str =
     "local Weak, Strong = { power = 1 }, { power = 9 } Weak.__index, Strong.__index = Weak, Strong";
 
-/// `turn` is on line 3.
+/// Builds a script whose `turn` is on line 3.
 fn script(players: usize, top: &str, setup: &str, turn: &str) -> String {
     format!(
         "{top}\nreturn {{ players = {players}, setup = function() {setup} end,\nturn = function(s) {turn} end }}"
@@ -81,7 +81,7 @@ fn the_first_to_strike_wins_a_duel_of_twins() {
     );
 }
 
-/// Each is a guess at a coin that nothing has given away.
+/// In each script a player guesses a coin that no event has revealed.
 #[test]
 fn the_order_of_twins_gives_no_secret_away() {
     for (players, turn) in [
@@ -152,7 +152,7 @@ fn a_result_that_depends_on_the_order_of_a_loop_is_computed_as_it_is_played() {
     let setup = "return { goods = {}, deck = { 'wood', 'ore', 'wool', 'clay', 'wheat', 'gold' } }";
     let (gather, first) =
         ("s.goods[draw(s.deck)] = 1", "for good in s.goods do return { PRICE[good] } end");
-    // Within one turn nothing is merged.
+    // States are merged only between turns, never within one.
     let whole = script(1, top, setup, &format!("while #s.deck > 2 do {gather} end {first}"));
     let by_turns =
         script(1, top, setup, &format!("if #s.deck > 2 then {gather} return end {first}"));
@@ -164,7 +164,7 @@ fn a_result_that_depends_on_the_order_of_a_loop_is_computed_as_it_is_played() {
     }
 }
 
-/// An empty table remembers how large it has been, which no key shows.
+/// An empty table has a capacity, which can affect its `#` later but is not in the state's key.
 #[test]
 fn a_computed_answer_that_play_contradicts_is_refused() {
     let setup = "return { marks = if chance(0.5) then table.create(8) else {} }";
@@ -174,7 +174,7 @@ fn a_computed_answer_that_play_contradicts_is_refused() {
     }
 }
 
-/// Garbage of other sizes brings Luau's own collections at other times.
+/// Different amounts of garbage would trigger Luau's own collections at different times.
 #[test]
 fn a_loop_over_names_that_come_and_go_has_one_order() {
     let mean = |garbage: usize| {
@@ -222,7 +222,7 @@ fn a_variable_outside_the_state_is_refused_however_seldom_it_changes() {
             "`bonus`",
         );
     }
-    // The search breaks turns off while this one is changed.
+    // The search abandons turns while the variable is changed.
     let scratch = "depth += 1 local n = roll(2, {}) + choose(1, { 0, 1 }) for _ = 1, 40 do roll(2) end depth -= 1 return { n * 0 }";
     assert_eq!(
         play(&solitaire("local depth = 0", scratch), "trials = 5\nparams.everyone = 'mcts'", b""),

@@ -18,7 +18,7 @@ pub trait Isa: Copy {
     /// calls itself wraps its body in this.
     fn call<T>(self, work: impl FnOnce() -> T) -> T;
 
-    /// The same in a function of its own, so that a tight loop has all the registers to itself.
+    /// As [`Self::call`], but never inlined, so that a tight loop has all the registers to itself.
     #[inline(never)]
     fn apart<T>(self, work: impl FnOnce() -> T) -> T {
         self.call(work)
@@ -31,7 +31,8 @@ pub trait Isa: Copy {
     /// The place of set bit number `n`, counting up from 0.
     fn nth_one(self, word: u64, n: u32) -> u32;
 
-    /// The proof that vector code needs. Being a constant, it costs nothing to ask.
+    /// The proof of AVX2 that vector code needs, if this is AVX2. The answer is known at compile
+    /// time.
     #[cfg(target_arch = "x86_64")]
     fn avx2(self) -> Option<Avx2>;
 }

@@ -56,13 +56,13 @@ impl Position {
         Self(self.0 ^ u64::from(squares) << (9 * size))
     }
 
-    /// As the other side sees it.
+    /// The same position, as the other side sees it.
     #[inline]
     pub fn turned(self) -> Self {
         Self(self.0 >> SIDE_BITS | (self.0 & ((1 << SIDE_BITS) - 1)) << SIDE_BITS)
     }
 
-    /// The least of its eight images.
+    /// The least of the position's eight rotations and reflections.
     #[inline]
     pub fn canonical(self) -> Self {
         // Exchanges these squares of every set with those that are `distance` above them.

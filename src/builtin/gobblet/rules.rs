@@ -1,4 +1,4 @@
-//! The rules, with those that printed versions disagree on left open.
+//! The rules. Those on which printed versions disagree are parameters.
 
 use super::position::{ALL, MOVER, OPPONENT, Position, Squares, Start};
 use crate::cpu::ones;
@@ -7,7 +7,8 @@ use crate::duel::{Diagram, Mark, Rules, Value, square_name};
 const LINES: [Squares; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 const SIZE_NAMES: [&[&str]; 3] = [&["piece"], &["small", "large"], &["small", "medium", "large"]];
 
-/// By set of squares: those that would complete a line, and in the tenth bit whether it has one.
+/// For each set of squares: the squares that would complete a line, and in the tenth bit whether
+/// the set holds a line already.
 const THREATS: [u16; 512] = {
     let (mut table, mut entry) = ([0; 512], 0);
     while entry < 512 * 8 {
@@ -104,7 +105,8 @@ impl Rules for Gobblers {
         }
     }
 
-    /// From the largest size down; of each size, from the hand before those on the board.
+    /// The largest pieces come first; within a size, those in the hand come before those on the
+    /// board.
     fn moves(&self, &position: &Position, moves: &mut Vec<Move>) {
         for size in (0..self.sizes).rev() {
             let targets = self.targets(position, size);
@@ -141,7 +143,8 @@ impl Rules for Gobblers {
         position.canonical()
     }
 
-    /// Squares held, the centre most, and squares that a large piece could take to make a line.
+    /// Counts the squares held, the centre most, and those that a large piece could take to make a
+    /// line.
     #[inline]
     fn estimate(&self, &position: &Position) -> i32 {
         let worth = |side: usize| {

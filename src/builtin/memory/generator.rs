@@ -78,7 +78,7 @@ impl Generator {
         Ok(Self { name, symbols, rule: DrawRule::Sorted(orders) })
     }
 
-    /// A generator that treats all symbols alike. For a sorted bag, that is a true one.
+    /// A generator that treats all symbols alike. A sorted bag becomes a properly shuffled one.
     pub fn fair(name: GeneratorKind, symbols: usize, max_run: usize) -> Self {
         let rule = match name {
             GeneratorKind::Plain => DrawRule::Runs(usize::MAX),

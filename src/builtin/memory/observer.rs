@@ -15,7 +15,7 @@ pub struct Foresight {
 /// Follows sequences symbol by symbol, knowing their generator.
 pub struct Observer<'a> {
     generator: &'a Generator,
-    /// By number of choices, its logarithm.
+    /// For each number of equally likely symbols, its logarithm in bits.
     bits: Vec<f64>,
     /// The symbols that the current bag has given.
     drawn: Vec<bool>,

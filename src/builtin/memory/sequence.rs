@@ -8,7 +8,7 @@ pub type Symbol = u16;
 pub const LENGTH: Parameter<usize> =
     Parameter::whole("length", 1..=1_000_000, Some(8), "symbols in a sequence");
 
-/// A sequence as people count, from 1.
+/// A sequence as text, with its symbols numbered from 1.
 pub fn spell(sequence: &[Symbol]) -> String {
     sequence.iter().map(|symbol| (symbol + 1).to_string()).collect::<Vec<_>>().join(" ")
 }

@@ -37,24 +37,24 @@ impl Sort {
     }
 }
 
-/// The chance of every order that a sort can leave, as a tree of their beginnings.
+/// The chance of every order that a sort can leave, as a tree of prefixes.
 #[derive(Debug)]
 pub struct Orders {
     pub sort: Sort,
-    /// The first is the empty beginning.
+    /// The tree's nodes. The first is the empty prefix.
     pub beginnings: Vec<Beginning>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Beginning {
     pub symbols: Vec<Symbol>,
-    /// Its chance, in units of 2^−[`MAX_TOSSES`].
+    /// The chance of this prefix, in units of 2^−[`MAX_TOSSES`].
     pub weight: u64,
-    /// The information in its last symbol, given the others.
+    /// The surprisal of the prefix's last symbol, given the others.
     pub bits: f64,
     /// The likeliest next symbol.
     pub guess: Symbol,
-    /// By next symbol, the longer beginning; 0 if there is none.
+    /// For each next symbol, the index of the longer prefix; 0 if there is none.
     pub next: [usize; MAX_SORTED],
 }
 

@@ -5,6 +5,7 @@ use strum::VariantArray;
 
 use super::generator::{DrawRule, GeneratorKind};
 use super::observer::Observer;
+use super::sequence::Symbol;
 use super::sorting::{Orders, Sort};
 use super::*;
 use crate::game::{Columns, Computation, Monitor, Sampler};

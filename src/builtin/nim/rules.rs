@@ -26,7 +26,7 @@ impl Heap {
         Self { stones, takes: takes.up_to(stones), misere, solutions: OnceLock::new() }
     }
 
-    /// `None` if it has too many positions or moves to go through.
+    /// `None` if the heap has too many positions or moves to enumerate.
     pub fn if_small(stones: &BigUint, takes: &Takes, misere: bool) -> Option<Self> {
         let stones = stones.to_u32().filter(|&stones| stones <= MAX_STONES)?;
         let heap = Self::new(stones, takes, misere);
@@ -111,7 +111,7 @@ pub enum Takes {
 }
 
 impl Takes {
-    /// Those up to `most`, in ascending order.
+    /// The allowed takes up to `most`, in ascending order.
     pub fn up_to(&self, most: u32) -> Vec<u32> {
         match self {
             Self::Listed(takes) => takes.iter().copied().filter(|&take| take <= most).collect(),

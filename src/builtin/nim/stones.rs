@@ -8,7 +8,7 @@ use crate::input::Problem;
 
 /// About 300,000 digits.
 const MAX_BITS: u64 = 1_000_000;
-/// Those of all the numbers that are worked out on the way, which bounds the time.
+/// A limit on the bits of all intermediate results together, which bounds the time.
 const MAX_TOTAL_BITS: u64 = 20 * MAX_BITS;
 const MAX_BYTES: usize = 10_000;
 
@@ -25,7 +25,7 @@ pub fn read(text: &str) -> Result<BigUint, Problem> {
 }
 
 struct Calculator {
-    /// Worked out so far.
+    /// The bits of all the results so far.
     bits: u64,
 }
 

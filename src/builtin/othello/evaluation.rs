@@ -6,7 +6,7 @@ use itertools::chain;
 use strum::VariantNames;
 
 use super::board::{Board, CORNERS, X_SQUARES, around};
-use super::weights::{Squares, shaped_edges};
+use super::weights::{SquareWeights, shaped_edges};
 use crate::cpu::{Isa, with_isa};
 use crate::duel::players::UNDEFINED;
 use crate::formula::{Formula, Name, Program, Type};
@@ -29,7 +29,7 @@ pub const SQUARES: Parameter<Arc<[f64]>> = Parameter::numbers(
 const UNITS: f64 = 1024.0;
 const MAX_UNITS: f64 = (1 << 29) as f64;
 
-/// What each side has so many of.
+/// Something that is counted for each side.
 #[derive(Clone, Copy, strum::EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 enum BoardFeature {
@@ -92,9 +92,9 @@ pub fn constants(written: &Written) -> Vec<Field> {
 
 pub struct Evaluation {
     program: Program,
-    /// Each with its place among the formula's names.
+    /// The terms that the formula uses, each with its index among the formula's names.
     terms: Vec<(usize, Term)>,
-    squares: Option<Squares>,
+    squares: Option<SquareWeights>,
 }
 
 impl Evaluation {
@@ -107,7 +107,7 @@ impl Evaluation {
             seat.text(SCORE.name()).zip(seat.place(SCORE.name())).ok_or_else(lack)?;
         let (formula, squares) = (
             Formula::parse(text, place)?,
-            seat.optional(&SQUARES).map(|points| Squares::new(&points)),
+            seat.optional(&SQUARES).map(|points| SquareWeights::new(&points)),
         );
         let (mut terms, mut constants) = (Vec::new(), Vec::new());
         for name in formula.names() {

@@ -10,7 +10,7 @@ const DISC_AT_THE_END: i32 = 2000;
 /// No position has more moves than empty squares.
 const MAX_MOVES: usize = 64;
 
-/// Moves, moves to come, corners, and discs that would give a corner away.
+/// Weighs mobility, potential mobility, corners, and discs that would give a corner away.
 #[inline(always)]
 fn estimate(isa: impl Isa, board: Board) -> i32 {
     let count = |squares: u64| squares.count_ones() as i32;
@@ -61,7 +61,8 @@ pub fn search(
                     -search(isa, board.passed(), depth, -beta, -alpha, nodes)
                 };
             }
-            // A key is a move's cost above its square, so the cheapest sorts first.
+            // A key has a move's cost in its high bits and its square in the low, so the cheapest
+            // sorts first.
             let (mut keys, mut count) = ([0; MAX_MOVES], 0);
             for square in ones(moves) {
                 let cost = if depth > 1 { estimate(isa, board.after(isa, square)) } else { 0 };

@@ -10,7 +10,7 @@ use crate::duel::{Diagram, Leaves, Mark, Playout, Rules, Value};
 
 pub struct Reversi {
     pub start: Start,
-    /// The openings that trials take by turns, in place of that.
+    /// Openings that the trials use in turn, in place of `start`.
     pub book: Arc<[Self]>,
 }
 

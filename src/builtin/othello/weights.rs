@@ -1,4 +1,5 @@
-//! The study's evaluation. It gives the first two weights; the others and the shapes are ours.
+//! The study's evaluation. The study gives the first two weights; the rest and the edge patterns
+//! are ours.
 
 use std::array;
 
@@ -59,7 +60,7 @@ pub fn shaped_edges(side: Board) -> u32 {
     EDGES.iter().filter(is_shaped).count() as u32
 }
 
-/// Points for each square, as their sum for each way that a row can be held.
+/// A weight for each square, tabulated as a sum for each row and each set of squares held in it.
 pub struct SquareWeights(Box<[[i32; 256]; 8]>);
 
 impl SquareWeights {
@@ -71,7 +72,7 @@ impl SquareWeights {
         Self(Box::new(array::from_fn(|row| array::from_fn(|held| sum(row, held)))))
     }
 
-    /// The mover's less the opponent's, in the units of [`Weights::estimate`].
+    /// The mover's points less the opponent's, in the units of [`Weights::estimate`].
     #[inline]
     pub fn estimate(&self, board: Board) -> i32 {
         let of = |discs: u64| {

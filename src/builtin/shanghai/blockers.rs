@@ -23,7 +23,7 @@ impl Blockers {
     pub const NONE: Self = Self(0x70);
     /// No tile is under eight others, so that count can mean that it has been taken.
     pub const GONE: Self = Self(0xF0);
-    /// The same, with side counts that can still fall.
+    /// A tile that has been taken, with side counts that can still fall.
     pub const JUST_GONE: Self = Self(0xFA);
 
     /// Whether the tile is there and may be taken.

@@ -14,7 +14,8 @@ pub enum Loss {
     Undecided,
 }
 
-/// `moves` end in a jam. A position that is lost stays so, and so they are searched by halves.
+/// Finds the losing move among `moves`, which end with the player stuck. A lost position stays
+/// lost, so this is a binary search.
 pub fn find(solver: &mut Solver<'_>, deal: &Deal, moves: &[Pair]) -> Loss {
     let (mut low, mut lost) = (0, moves.len());
     while low < lost {

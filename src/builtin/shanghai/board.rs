@@ -48,7 +48,7 @@ pub struct Site {
     pub row: u16,
     pub centre: bool,
     pub layer: u16,
-    /// The features of these names.
+    /// The values of the policy features `blocks` and `root_blocks`.
     pub blocks: u16,
     pub root_blocks: u16,
 }
@@ -182,7 +182,7 @@ fn blocked(sites: &[Site], positions: &[Position], slot: usize) -> u16 {
     seen.into_iter().filter(|&seen| seen).count() as u16
 }
 
-/// A site, but for what depends on the others.
+/// A site, without the fields that depend on other sites.
 fn site(layout: &Layout, position: Position, row: u16) -> Site {
     let slots = || (0..).zip(layout.positions().iter().copied());
     let beside = |dx: i32, blocker: Blocker| {

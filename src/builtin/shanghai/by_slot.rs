@@ -1,4 +1,4 @@
-//! The array of the move loop.
+//! An array indexed by slot with no bounds check, for the move loop.
 
 use std::ops::{Index, IndexMut};
 

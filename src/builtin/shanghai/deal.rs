@@ -120,7 +120,7 @@ pub fn members(mut kinds: Kinds) -> impl Iterator<Item = TileKind> {
     })
 }
 
-/// Member number `n` of a set, counting up from 0.
+/// The member of a set at index `n`, from 0.
 #[inline(always)]
 pub fn nth(isa: impl Isa, kinds: Kinds, n: u32) -> TileKind {
     let (low, high) = (kinds as u64, (kinds >> 64) as u64);

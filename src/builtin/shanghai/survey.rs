@@ -3,7 +3,8 @@
 use super::board::{Board, Site, Slot};
 use super::by_slot::BySlot;
 
-/// What a tableau keeps count of for its player. One who needs nothing pays nothing.
+/// The counts that a tableau keeps for its policy. A policy that needs none uses `()`, which is
+/// free.
 pub trait Counters {
     const BLANK: Self;
 
@@ -13,7 +14,7 @@ pub trait Counters {
     /// Follows the taking of a tile.
     fn lift(&mut self, _: &Board, _: &Site) {}
 
-    /// The same for a plain site, without a branch.
+    /// As [`Self::lift`], for a plain site and without a branch.
     fn lift_plain(&mut self, _: &Site) {}
 }
 

@@ -10,7 +10,7 @@ use super::survey::{Counters, Survey};
 use super::tableau::{Pair, Tableau};
 use crate::random::Stream;
 
-/// No answer depends on which hidden tile is where.
+/// The tableau as a player sees it. No method's result depends on which hidden tile is where.
 pub struct View<'a, N> {
     tableau: &'a Tableau<'a, N>,
     /// By kind.
@@ -96,7 +96,7 @@ impl<'a, N> View<'a, N> {
         world.shuffle(Blockers::is_covered, stream);
     }
 
-    /// The same as a new tableau, which goes on counting.
+    /// As [`Self::imagine`], but returns a new tableau that keeps its counters up to date.
     pub fn imagined(&self, stream: &mut Stream) -> Tableau<'a, N>
     where
         N: Counters + Clone,

@@ -32,7 +32,7 @@ pub struct Boards<const N: usize> {
     pub x_starts: bool,
     /// By board, its squares.
     pub regions: Vec<Bits<N>>,
-    /// Those in which a line fits.
+    /// The directions in which a line fits on a board.
     directions: Vec<Direction<N>>,
     /// The bottom row, or every square if there is no gravity.
     floor: Bits<N>,

@@ -18,7 +18,7 @@ use crate::duel::solve::{self, SharedGame};
 use crate::game::{Definition, Game, Method, Nature, Parameter, Settings, TableKind, Work};
 use crate::input::Problem;
 
-/// Boards with more squares in all than one word holds take this many.
+/// The words in a set of squares, when one word is too few.
 const WIDE: usize = 6;
 const MAX_SQUARES: usize = 64 * WIDE;
 

@@ -53,7 +53,7 @@ pub fn set_up<const N: usize>(rules: &mut Boards<N>, text: &str) -> Result<(), P
     Ok(())
 }
 
-/// Each as `X`, `O` or `-`, without the separators.
+/// Each square as `X`, `O` or `-`, without the separators.
 fn letters(text: &str) -> Result<Vec<char>, Problem> {
     let letter = |c: char| match c.to_ascii_uppercase() {
         letter @ ('X' | 'O' | '-') => Ok(letter),

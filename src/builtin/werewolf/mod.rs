@@ -1,4 +1,5 @@
-//! Werewolf. Where nobody lies or deduces, counts of each role say it all; `deduction/` has the rest.
+//! Werewolf. Where nobody lies or deduces, the state is just a count of each role; `deduction/` has
+//! the games with lies and deduction.
 
 mod deduction;
 mod exact;
@@ -88,7 +89,7 @@ const LIES: Parameter<Lies> = Parameter::choice(
     "lies",
     "who claims to be the seer: nobody, a wolf, a wolf who accuses freely, a madman, or a mix",
 );
-/// What other tables call the roles.
+/// What other versions of the game call the roles.
 const SYNONYMS: [(&str, &[&str]); 5] = [
     (KNIGHTS.name(), &["doctor", "bodyguard", "guardian", "healer"]),
     (MADMEN.name(), &["minion", "madman", "traitor", "possessed"]),

@@ -127,7 +127,7 @@ impl HouseRules {
         self.timing.as_deref().map(LazyLock::force)
     }
 
-    /// Says who has won, if the game is over.
+    /// Plays a day or a night, and returns the winner if that ends the game.
     #[inline]
     pub fn half_day(
         &self,
@@ -246,7 +246,7 @@ pub fn speak(village: &mut Village) {
     village.recast(SeenKnight, TrustedKnight);
 }
 
-/// The seer checks one of those whom they know nothing of.
+/// The seer checks a player of whom they know nothing yet.
 fn check(village: &mut Village, dice: &mut impl Dice, tell: &mut impl FnMut(Event)) {
     let role = one_of(UNCHECKED, village, dice);
     tell(Event::Checked(role));

@@ -11,7 +11,7 @@ impl Card {
         self.looks().0
     }
 
-    /// Its name, its letters and its colour.
+    /// The card's name, its letters and its colour.
     fn looks(self) -> (&'static str, &'static str, Tone) {
         match self {
             Self::Wolf => ("a wolf", "W", Tone::Alert),

@@ -16,7 +16,7 @@ const TIE: f64 = 1e-12;
 const MAX_MORNINGS_TOLD: usize = 8;
 
 struct Planner {
-    /// Under these the seer never begins to speak.
+    /// The game's rules, but with a seer who never begins to speak.
     rules: HouseRules,
     /// The village's chance from each morning, once the seer has spoken or not.
     values: FxHashMap<Village, f64>,
@@ -150,7 +150,8 @@ impl Planner {
     }
 }
 
-/// From the share of dawns on which the seer speaks, with a wolf to name and without. It is NaN for none.
+/// Describes a morning from the shares of dawns on which the seer speaks, with a wolf to name and
+/// without. A share is NaN if there is no such dawn.
 fn habit(with: f64, without: f64) -> String {
     let often = |share: f64| match share {
         0.0 => "never".to_owned(),

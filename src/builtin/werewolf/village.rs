@@ -1,4 +1,4 @@
-//! Who is alive. Players of one role are alike, so counts say it all.
+//! Who is alive. Players of one role are interchangeable, so only their counts are kept.
 
 use std::ops::{Index, IndexMut};
 

@@ -10,7 +10,7 @@ const SEPARATORS: &str = ",;、。・·/|→>-–—.\"";
 pub struct InputLine {
     pub number: usize,
     pub place: Place,
-    /// At first what stands between the separators, and once the line is split its symbols.
+    /// The text between the separators at first, and the symbols once the line has been split.
     pub tokens: Vec<String>,
 }
 

@@ -22,7 +22,8 @@ fn candidates(symbols: usize, max_run: usize) -> PerCandidate<Generator> {
     CANDIDATES.map(|name| Generator::fair(name, symbols, max_run))
 }
 
-/// From each candidate's surprisal and equal priors. `plain` allows anything, so one is finite.
+/// The posteriors, from each candidate's surprisal and equal priors. `plain` can make any sequence,
+/// so at least one surprisal is finite.
 fn posteriors(bits: PerCandidate<f64>) -> PerCandidate<f64> {
     let least = bits.into_iter().fold(f64::INFINITY, f64::min);
     let odds = bits.map(|bits| libm::exp2(least - bits));
@@ -34,7 +35,7 @@ pub struct Assessment {
     pub generator: &'static str,
     pub log10_likelihood: f64,
     pub posterior: f64,
-    /// The first line that it cannot have made, and why.
+    /// The first line that the generator cannot have made, and why.
     pub ruled_out: Option<(usize, String)>,
 }
 

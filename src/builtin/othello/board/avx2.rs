@@ -66,7 +66,7 @@ impl Lanes {
     }
 }
 
-/// Runs of their discs grow from mine by one, one, two and two squares.
+/// Runs of the opponent's discs grow from the mover's by one, one, two and two squares.
 #[inline(always)]
 pub fn moves(proof: Avx2, board: Board) -> u64 {
     let (mine, step) = (Lanes::new(proof, [board.mine; 4]), Lanes::new(proof, STEPS));

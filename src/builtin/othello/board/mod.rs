@@ -68,7 +68,7 @@ impl Board {
         lead + lead.signum() * self.empties() as i32
     }
 
-    /// The least of its eight images.
+    /// The least of the position's eight rotations and reflections.
     pub fn canonical(self) -> Self {
         let each = |board: Self, change: fn(u64) -> u64| Self {
             mine: change(board.mine),
@@ -94,7 +94,7 @@ fn transposed(mut discs: u64) -> u64 {
     discs
 }
 
-/// The squares that touch any of these, with these themselves.
+/// These squares and all their neighbours.
 #[inline(always)]
 pub fn around(squares: u64) -> u64 {
     let row = squares | (squares << 1 & NOT_A_FILE) | (squares >> 1 & NOT_H_FILE);

@@ -19,8 +19,8 @@ fn full_lines(empty: u64, mut step: u32, mut up: u64, mut down: u64) -> u64 {
 }
 
 impl Board {
-    /// Some of their discs that will stay theirs: on each of its four lines, such a disc has a
-    /// full line, the rim, or another such disc beside it.
+    /// A subset of the opponent's stable discs. On each of its four lines, such a disc has a full
+    /// line, the rim, or another such disc beside it.
     #[inline(always)]
     pub fn their_stable(self) -> u64 {
         let empty = self.empty();

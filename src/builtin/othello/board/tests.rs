@@ -2,7 +2,7 @@ use itertools::iproduct;
 use proptest::prelude::*;
 
 use super::*;
-use crate::cpu::{Portable, ones, with_isa};
+use crate::cpu::{Isa, Portable, ones, with_isa};
 use crate::random::{Purpose, Trial};
 
 /// Walks out from the square in each direction.

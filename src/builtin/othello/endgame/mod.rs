@@ -1,7 +1,7 @@
-//! The exact score of a position.
+//! The exact score of a position, by MTD(f) (Plaat et al., 1996).
 //!
-//! Every search has a window of one: it only asks whether the score is above a number. A table of
-//! bounds makes asking again cheap, and a few such questions pin the score down.
+//! Every search has a null window: it only asks whether the score is above a number. A
+//! transposition table makes asking again cheap, and a few such searches pin the score down.
 
 mod last;
 mod order;
@@ -15,13 +15,14 @@ use super::midgame::{self, INFINITY};
 use crate::cpu::{Isa, ones, with_isa};
 use crate::game::Monitor;
 
-/// From this many empty squares up, each refinement pays for itself.
+/// The empty squares from which it pays to order the moves, to store the position, and to look its
+/// children up before searching any.
 const SORTED: u32 = 6;
 const STORED: u32 = 8;
 const PROBED_AHEAD: u32 = 12;
 /// The table has a fixed size, so a budget buys time: this many positions for each entry.
 const NODES_PER_ENTRY: u64 = 300;
-/// A search from this many empty squares takes a few milliseconds.
+/// Progress is reported from this many empty squares up, where a search takes milliseconds.
 const REPORTED: u32 = 18;
 
 /// The budget ran out.
@@ -84,7 +85,7 @@ impl<'a> Endgame<'a> {
         Ok(best)
     }
 
-    /// The one of them that is quickest to find, or `None` if the game is over.
+    /// The best move that is quickest to find, or `None` if the game is over.
     pub fn best_move(&mut self, board: Board) -> Result<Option<Move>, Exhausted> {
         let score = self.score(board)?;
         let likeliest = self.table.get(board).map(|bounds| bounds.best);
@@ -220,8 +221,8 @@ fn moves(board: Board) -> Vec<Move> {
     })
 }
 
-/// The most that can be scored given their stable discs, if that is no more than `alpha`. Early on
-/// so few are stable that only a high `alpha` is worth the count.
+/// The most that the mover can score given the opponent's stable discs, if that is at most `alpha`.
+/// Early on so few discs are stable that only a high `alpha` is worth the count.
 #[inline(always)]
 fn stability_cut(board: Board, alpha: i32, empties: u32) -> Option<i32> {
     let ceiling = |discs: u64| MAX_SCORE - 2 * discs.count_ones() as i32;

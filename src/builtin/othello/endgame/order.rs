@@ -1,4 +1,4 @@
-//! Which move to try first: the one that leaves the opponent least.
+//! Move ordering: first the move that leaves the opponent the least mobility.
 
 use crate::builtin::othello::board::{Board, CORNERS, Move, X_SQUARES, around};
 use crate::cpu::{Isa, ones};
@@ -29,7 +29,7 @@ pub fn look_ahead(empties: u32) -> Option<u32> {
 
 pub struct Candidates {
     board: Board,
-    /// Each move's cost above its place in `flips`, above its square. The cheapest goes first.
+    /// From the high bits down: a move's cost, its index in `flips`, and its square.
     keys: [i32; MAX_MOVES],
     flips: [u64; MAX_MOVES],
     count: usize,

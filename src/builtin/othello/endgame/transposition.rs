@@ -1,4 +1,4 @@
-//! What is known of positions that have been searched.
+//! The transposition table: bounds on the scores of positions that have been searched.
 
 use crate::builtin::othello::board::{Board, MAX_SCORE, Move, PASS};
 use crate::cpu::Isa;
@@ -79,7 +79,7 @@ impl TranspositionTable {
         bucket.boards.iter().position(|&stored| stored == board).map(|way| bucket.bounds[way])
     }
 
-    /// A new position takes the place of the one that was least work.
+    /// A new position replaces the one in its bucket that took the least work to search.
     #[inline(always)]
     pub fn put(&mut self, board: Board, empties: u32, bounds: Bounds) {
         let index = self.index(board);

@@ -12,11 +12,11 @@ use crate::input::{Problem, Programs};
 
 /// Longer lines are cut, so that an engine that babbles cannot fill the memory.
 const MAX_LINE: u64 = 4096;
-/// Nor can it get further ahead than this many lines.
+/// The most lines that an engine may write before any of them is read.
 const MAX_UNREAD: usize = 64;
-/// How many of the last lines on its standard error are kept.
+/// How many of the last lines of an engine's standard error are kept.
 const MAX_COMPLAINTS: usize = 20;
-/// How long those may take to arrive once it has been stopped.
+/// How long to wait for the end of standard error, once the engine has been stopped.
 const LAST_WORDS: Duration = Duration::from_secs(1);
 /// What a backslash escapes in a command, outside Windows: the characters that a shell would act on.
 const ESCAPED: &[char] = &[
@@ -26,7 +26,7 @@ const ESCAPED: &[char] = &[
 pub struct GtpEngine {
     process: Child,
     lines: Receiver<String>,
-    /// Sent once, when its standard error closes.
+    /// The last lines of the engine's standard error, sent once it closes.
     complaints: Receiver<Vec<String>>,
     guard: Option<Child>,
 }

@@ -114,7 +114,7 @@ struct Endings {
 }
 
 impl Endings {
-    /// Adds those after a move, which the opponent's side counted.
+    /// Adds the endings after a move, which were counted from the opponent's side.
     #[inline(always)]
     fn include(&mut self, next: Self) {
         self.won += next.lost;

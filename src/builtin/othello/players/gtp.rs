@@ -51,7 +51,7 @@ pub struct Gtp {
     timeout: Duration,
     startup: Duration,
     pool: Arc<Pool>,
-    /// What to say, and where, if it does not start.
+    /// The problem to report if the engine does not start.
     no_start: Problem,
 }
 
@@ -124,7 +124,7 @@ impl Player<Reversi> for Gtp {
 
 struct Session<'a> {
     player: &'a Gtp,
-    /// One that has forfeited is not put back, and so ends.
+    /// An engine that has forfeited is not returned to the pool, and so is stopped.
     engine: Option<GtpEngine>,
     /// How many plies of this game the engine knows.
     told: usize,

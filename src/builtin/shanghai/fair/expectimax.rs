@@ -14,7 +14,7 @@ use crate::builtin::shanghai::tableau::Pair;
 const MAX_TILES: usize = 24;
 const MAX_COVERED: usize = 8;
 
-/// Past this many positions, some 100 MB, it forgets them between moves.
+/// Past this many positions, some 100 MB, the table is cleared between moves.
 const MAX_KNOWN: usize = 1 << 21;
 
 #[derive(Default)]
@@ -90,7 +90,7 @@ fn unseen(heap: &Heap<'_>) -> [u8; MAX_TILES / 4] {
     unseen
 }
 
-/// The same for positions that differ only in the names of their kinds.
+/// A key that is equal for positions that differ only in the numbering of their kinds.
 fn key(heap: &Heap<'_>) -> u128 {
     let (mut names, mut named) = ([None; MAX_TILES / 4], 0_u8);
     let mut digit = |kind: TileKind| {

@@ -115,7 +115,7 @@ impl<'a> Sight<'a> {
         self.visible(kind).iter().copied().filter(move |slot| !pair.contains(slot))
     }
 
-    /// By slot. They tell any two positions of one game apart.
+    /// The visible kind in each slot, which tells any two positions of one game apart.
     pub fn faces(&self) -> &[TileKind] {
         &self.heap.kinds.0[..self.heap.board.tiles()]
     }
@@ -179,7 +179,7 @@ impl<'a> Guesser<'a> {
         self.lay()
     }
 
-    /// So many guesses, less those of a last turn that others come before and they would not finish.
+    /// Rounds a number of guesses down to whole turns, unless there are too few for one turn.
     pub fn whole_turns(&self, guesses: usize) -> usize {
         guesses - guesses % self.kinds.len().clamp(1, guesses)
     }

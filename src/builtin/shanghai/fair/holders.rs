@@ -1,4 +1,4 @@
-//! A board read from the side of the tile that is held.
+//! The board's links in reverse: for each slot, the slots whose tiles block it.
 
 use crate::builtin::shanghai::blockers::Blocker;
 use crate::builtin::shanghai::board::{Board, NOWHERE, Slot};

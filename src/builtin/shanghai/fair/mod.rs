@@ -1,5 +1,5 @@
-//! What can be worked out from the player's chair: which moves are harmless, which are lost, and
-//! what the hidden tiles might be.
+//! What can be worked out without seeing the hidden tiles: which moves are harmless, which are
+//! lost, and what the hidden tiles might be.
 
 mod expectimax;
 mod heap;

@@ -11,7 +11,8 @@ use super::heap::{HIDDEN, Heap, Sight};
 use crate::builtin::shanghai::board::Slot;
 use crate::builtin::shanghai::tableau::Pair;
 
-/// The most that are weighed at once: a bit each, and one for no move. Any others wait their turn.
+/// The most moves that are weighed at once: a word has a bit for each, and one for no move. Any
+/// further moves are left out.
 pub const MAX_MOVES: usize = u64::BITS as usize - 1;
 
 #[derive(Clone)]

@@ -74,7 +74,7 @@ pub fn only(name: &str, mut layouts: Vec<Layout>) -> Result<Layout, Problem> {
     Err(Problem::new(format!("`{name}` holds {} layouts", names.len())).help(cure))
 }
 
-/// At least one.
+/// A file's layouts, of which there is at least one.
 fn entries(source: &Arc<Source>) -> Result<Vec<NamedLayout>, Problem> {
     match read_any(source).transpose()? {
         Some(entries) if !entries.is_empty() => Ok(entries),

@@ -14,7 +14,7 @@ struct Size {
     depth: usize,
 }
 
-/// That of every board in KMahjongg's format 1.0, and in Kyodai's.
+/// The size of every board in KMahjongg's format 1.0, and in Kyodai's.
 const KMAHJONGG: Size = Size { width: 32, height: 16, depth: 5 };
 const KYODAI: Size = Size { width: 34, height: 20, depth: 5 };
 const MAX_EXTENT: usize = 10_000;

@@ -12,7 +12,7 @@ use super::optimiser::Optimiser;
 use super::training::{Checkpoint, TrainingPlan};
 use crate::input::Problem;
 
-/// It covers the network's shape and the meaning of its inputs.
+/// The format's version, which covers the network's shape and the meaning of its inputs.
 const VERSION: u8 = 1;
 
 /// Weights are stored as whole numbers of one over this.
@@ -70,7 +70,8 @@ impl Format {
 }
 
 impl Network {
-    /// Those of `learned` and `master`. They never change: `docs/learned.md` has their command.
+    /// The built-in weights. They never change, and `docs/learned.md` has the command that made
+    /// them.
     pub fn preset() -> Arc<Self> {
         static PRESET: LazyLock<Arc<Network>> = LazyLock::new(|| {
             let read = Network::from_bytes("preset", include_bytes!("preset.weights"));

@@ -58,7 +58,8 @@ impl<'a> Reversed<'a> {
     }
 }
 
-/// `floats` is no field of this: as an argument it is a constant, which is twice as fast.
+/// The state of one backward pass. `floats` is an argument and not a field, since it is then a
+/// compile-time constant, which is twice as fast.
 struct BackwardPass<'a> {
     reversed: &'a Reversed<'a>,
     pass: &'a Pass,
@@ -123,7 +124,7 @@ impl BackwardPass<'_> {
         slope
     }
 
-    /// This and the next two give the slope of the pool that they read.
+    /// This method and the next two each return the slope of the pooled sum that they read.
     #[inline(always)]
     fn judge_moves(&mut self, floats: Floats, errors: &Errors) -> Vector {
         let (pass, mut pool_slope) = (self.pass, Vector::ZERO);

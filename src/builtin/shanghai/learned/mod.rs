@@ -38,7 +38,7 @@ impl<'a> Critic<'a> {
     }
 }
 
-/// The place of the first of the greatest.
+/// The index of the first greatest value.
 pub fn argmax(values: impl Iterator<Item = f32>) -> usize {
     let better = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
     values.enumerate().fold((0, f32::MIN), better).0

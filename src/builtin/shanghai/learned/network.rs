@@ -1,6 +1,7 @@
-//! The network's weights, and its way from a graph to an opinion.
+//! The network's weights, and its forward pass.
 //!
-//! In each round a node hears from its mates, from along its row, and from the whole board.
+//! It is a message-passing network. In each round a node gets messages from the tiles of its kind,
+//! from along its row, and from the whole board.
 
 use std::slice::{from_mut, from_ref};
 
@@ -73,7 +74,7 @@ pub enum Output {
     Value,
     /// After the move, not even the relaxed game can be cleared.
     Hazard,
-    /// Added to the value: the game will be won, if the move escapes that.
+    /// Added to the value: the game will be won, given that the move avoids its hazard.
     Gain,
 }
 
@@ -119,7 +120,7 @@ pub struct RoundActivations {
     pub units: Vec<Vector>,
 }
 
-/// One graph's way through the network.
+/// The activations of one forward pass, which backpropagation needs too.
 #[derive(Default)]
 pub struct Pass {
     pub graph: InputGraph,
@@ -151,7 +152,7 @@ impl Pass {
         sigmoid(-self.hazards[index])
     }
 
-    /// The chance of a win if it does not.
+    /// The chance of a win after a move, given that the move does not lose at once.
     pub fn prospect(&self, index: usize) -> f32 {
         sigmoid(self.value + self.gains[index])
     }

@@ -40,7 +40,7 @@ pub struct Practice<'a> {
     grapher: Grapher<'a>,
     relaxed: Relaxed<'a>,
     moves: Moves,
-    /// Kept from game to game for their memory.
+    /// Kept from game to game, to reuse the allocations.
     steps: Vec<Experience>,
 }
 

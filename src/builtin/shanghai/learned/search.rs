@@ -55,7 +55,7 @@ pub struct Search<'s, 'a> {
 }
 
 impl Search<'_, '_> {
-    /// The place of the best move.
+    /// The index of the best move.
     pub fn run(mut self, stream: &mut Stream) -> usize {
         let pass = self.critic.judge(self.choice);
         let candidate =
@@ -123,7 +123,7 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Of a settled position, whose moves are listed.
+    /// The chance of winning from a position that has no harmless move, and whose moves are listed.
     fn worth(&mut self, sight: &Sight<'_>, moves: &mut Moves) -> f32 {
         self.relaxed.drop_lost(sight, moves);
         if moves.all().is_empty() {
@@ -134,7 +134,7 @@ impl Search<'_, '_> {
     }
 }
 
-/// Keeps the best, and says whether there is still a choice.
+/// Keeps the best candidates, and says whether there is still a choice.
 fn shortlist(candidates: &mut Vec<Candidate>, (most, share): (usize, f32)) -> bool {
     candidates.sort_by(|a, b| b.chance().total_cmp(&a.chance()));
     candidates.truncate(most);

@@ -32,7 +32,7 @@ pub struct TrainingPlan {
 }
 
 impl TrainingPlan {
-    /// A start that knows nothing.
+    /// Random weights to start from.
     pub fn first_weights(seed: u64) -> Network {
         Network::random(&mut Trial { seed, number: 0 }.stream(FIRST_WEIGHTS))
     }
@@ -64,7 +64,7 @@ impl Checkpoint {
 pub struct Training<'a> {
     plan: &'a TrainingPlan,
     pub state: Checkpoint,
-    /// By board, those that no thread is using.
+    /// For each board, the workspaces that no thread is using.
     idle: Vec<Mutex<Vec<Practice<'a>>>>,
     /// By game of a batch. Adding them in order keeps the threads out of the result.
     gradients: Vec<Network>,

@@ -14,7 +14,7 @@ use crate::cpu::{Isa, ones, with_isa};
 use crate::random::Trial;
 
 /// Fewer trials would not pay for setting up.
-const MIN_TRIALS: u64 = 4 * LANES as u64;
+pub const MIN_TRIALS: u64 = 4 * LANES as u64;
 
 pub struct Batch<'a> {
     pub board: &'a Board,

@@ -1,7 +1,9 @@
+use std::ops::Range;
 use std::sync::Arc;
 
 use proptest::prelude::*;
 
+use super::batch::MIN_TRIALS;
 use super::formula::Formula;
 use super::random::Random;
 use super::tabled::{Rounded, Tabled};
@@ -14,7 +16,7 @@ use crate::builtin::shanghai::layout::{BUILT_IN_NAMES, Cover, Layout, Position};
 use crate::builtin::shanghai::policy::{Feature, Weights, scored};
 use crate::builtin::shanghai::policy::{Policy, Scoring};
 use crate::builtin::shanghai::tests::{layouts, playout, stream};
-use crate::cpu::Portable;
+use crate::cpu::{Portable, with_isa};
 use crate::random::Purpose;
 
 const TRIALS: Range<u64> = 5..5 + MIN_TRIALS;

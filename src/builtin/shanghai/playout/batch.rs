@@ -1,4 +1,4 @@
-//! The move loop, which plays several games by turns.
+//! The move loop, which interleaves several games.
 
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ struct Batch<'a> {
     playout: &'a Playout,
     seed: u64,
     trials: Range<u64>,
-    /// Is shown each game as it ends, in no particular order.
+    /// Called with each game as it ends, in no particular order.
     finish: &'a mut dyn FnMut(&Record, &Deal),
 }
 
@@ -60,7 +60,7 @@ impl Batch<'_> {
         }
     }
 
-    /// For a player that thinks so long that the loop is worth compiling only once.
+    /// For a policy so slow that a vectorised loop would gain nothing, and only lengthen the build.
     fn play_slowly(self, player: impl PairChooser) {
         self.run::<MAX_KINDS, _>(Portable, player);
     }

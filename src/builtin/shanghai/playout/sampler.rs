@@ -14,7 +14,7 @@ use crate::game::{
 };
 use crate::random::Trial;
 
-/// Their places in [`METRICS`].
+/// Indices into [`METRICS`].
 const UNDEFINED_SCORES: usize = 5;
 const LOST_AT: usize = 7;
 
@@ -55,7 +55,7 @@ pub const METRICS: [Metric; 8] = [
 ];
 
 impl Playout {
-    /// `None` if the game was won, or nobody asks.
+    /// Where the game was lost. `None` if it was won, or if `track_blunder` is off.
     #[inline]
     fn loss(&self, solver: &mut Option<Solver<'_>>, record: &Record, deal: &Deal) -> Option<Loss> {
         let solver = solver.as_mut().filter(|_| 2 * record.moves.len() < self.board.tiles())?;

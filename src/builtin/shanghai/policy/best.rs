@@ -55,8 +55,8 @@ pub fn best<N, K: Copy, T: Score>(
     best
 }
 
-/// The same for a score that is so cheap that it is better asked for twice than to branch on each
-/// kind's number of tiles.
+/// As [`best`], for a score so cheap that computing it twice beats a branch on each kind's number
+/// of tiles.
 #[inline(always)]
 pub fn best_by_place<N>(view: &View<'_, N>, of_slot: impl Fn(Slot) -> i64) -> BestPair {
     let (mut best, [two, three, _]) = (BestPair::NONE, view.matching());

@@ -10,10 +10,10 @@ pub trait PairChooser {
     /// What the tableau must keep count of.
     type Counters: Counters;
 
-    /// Games under way on one thread, so that one's wait for memory is another's work.
+    /// How many games one thread interleaves, to hide the latency of memory.
     const LANES: usize = 8;
 
-    /// A matching free pair, of which there is at least one.
+    /// Picks a matching free pair. There is at least one.
     fn choose(
         &mut self,
         isa: impl Isa,
@@ -21,7 +21,7 @@ pub trait PairChooser {
         stream: &mut Stream,
     ) -> Pair;
 
-    /// How many tiles' scores were undefined or infinite since it was last asked.
+    /// How many tiles' scores were undefined or infinite since the last call.
     #[inline(always)]
     fn take_undefined(&mut self) -> u32 {
         0

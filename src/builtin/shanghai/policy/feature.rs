@@ -84,13 +84,13 @@ impl Feature {
         }
     }
 
-    /// Whether it is read from the site and the survey alone, which is quickest.
+    /// Whether the feature depends only on the tile's site and the survey, which is quickest.
     pub fn is_of_place(self) -> bool {
         use Feature::{Blocks, Centre, Height, Length, Overlap, RootBlocks};
         matches!(self, Centre | Overlap | Length | Height | Blocks | RootBlocks)
     }
 
-    /// Whether its value is 0 or 1.
+    /// Whether the feature's value is 0 or 1.
     pub fn is_flag(self) -> bool {
         matches!(self, Self::Centre | Self::Overlap | Self::Beside | Self::Safe)
     }

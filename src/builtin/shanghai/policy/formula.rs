@@ -32,7 +32,7 @@ pub fn constants(written: &Written, formula: &Parameter<Arc<str>>) -> Vec<Field>
     formula_constants(written, formula.name(), |name| name == NOISE)
 }
 
-/// A constant hides a term of its name, as files that were written before the term expect.
+/// Resolves a name. A user's constant hides a term of the same name, so a new term breaks no file.
 fn meaning(name: &Name, formula: &str, settings: &Settings<'_>) -> Result<Meaning, Problem> {
     let lower_case = name.text.to_ascii_lowercase();
     let text = lower_case.replace("center", "centre");
@@ -67,8 +67,8 @@ fn constant(meaning: &Meaning) -> Option<f64> {
     if let Meaning::Constant(value) = *meaning { Some(value) } else { None }
 }
 
-/// The formula under `key`, if there is one. One that `weighted` can express is played by that, which
-/// is quicker.
+/// Reads the formula under `key`, if there is one. A formula that is linear in the features becomes
+/// `weighted`, which is quicker.
 pub fn read(
     settings: &Settings<'_>,
     key: &Parameter<Arc<str>>,
@@ -95,7 +95,8 @@ pub fn read(
     Ok(Some(Scoring::Formula(Scored { program: formula.compile(&constants), meanings, network })))
 }
 
-/// The weights of the features, scaled so that the noise has 1, if nothing else has any.
+/// The features' weights, scaled so that the noise has weight 1. `None` if `weighted` cannot
+/// express the formula.
 fn against_noise(meanings: &[Meaning], weights: &[f64]) -> Option<Weights> {
     let total = |wanted: Meaning| -> f64 {
         let terms = meanings.iter().zip(weights).filter(|&(&meaning, _)| meaning == wanted);

@@ -41,9 +41,10 @@ pub struct Learned<'a> {
     critic: Critic<'a>,
     relaxed: Relaxed<'a>,
     moves: Moves,
-    /// With none, it does not search.
+    /// The worlds that the search samples; 0 for no search.
     worlds: usize,
-    /// It plays on where every move is lost, of which the network knows nothing.
+    /// The fallback for positions in which every move is lost, on which the network was not
+    /// trained.
     expert: Weighted,
 }
 

@@ -1,4 +1,4 @@
-//! The policy that imagines the hidden tiles, and plays each move out.
+//! The policy that samples the hidden tiles (a *world*), and plays each move out in each world.
 
 use std::sync::Arc;
 
@@ -31,7 +31,8 @@ pub const ROLLOUT: Parameter<Arc<str>> = Parameter::text(
     "a formula policy's score, by which the moves are played out in place of the built-in quick games",
 );
 
-/// The worse half of the moves is dropped after each of these parts of the worlds.
+/// Successive halving: the worlds are split into this many rounds, and each drops the worse half of
+/// the moves.
 const ROUNDS: usize = 4;
 /// A game's points for clearing the board. Any other loses one for each tile left.
 const CLEARED: i64 = 50;

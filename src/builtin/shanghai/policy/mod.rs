@@ -44,7 +44,7 @@ use crate::input::Problem;
 /// The method in which a policy plays.
 pub const PLAYED: &[Method] = &[Method::Simulate];
 
-/// The name of its table of parameters.
+/// The name of the policy's table of parameters.
 pub const POLICY: &str = "policy";
 
 pub fn table() -> ParameterTable {
@@ -93,17 +93,17 @@ pub enum Policy {
         worlds: usize,
         rollout: Option<Scoring>,
     },
-    /// With no worlds, it does not search.
+    /// With no worlds, the network plays without a search.
     Learned {
         network: Arc<Network>,
         worlds: usize,
     },
-    /// What players have worked out, for whichever is next to play.
+    /// Idle solvers. Each keeps the positions that it has solved, for the next batch to reuse.
     Perfect(Mutex<Vec<Expectimax>>),
 }
 
 impl Policy {
-    /// `settings` are those within its table.
+    /// `settings` are those of the policy's own table.
     pub fn read(settings: &Settings<'_>, board: &Board) -> Result<Self, Problem> {
         let blame = |problem| settings.blame_kind(problem);
         let learned = |worlds| Ok(Self::Learned { network: learned::network(settings)?, worlds });
@@ -129,8 +129,8 @@ impl Policy {
         }
     }
 
-    /// Whether random numbers can decide if it clears a deal. The network with no search draws
-    /// them only once every move is sure to lose.
+    /// Whether the policy's own random numbers can decide if it clears a deal. The network with no
+    /// search draws them only once every move is sure to lose.
     pub fn has_luck(&self) -> bool {
         match self {
             Self::Random | Self::Scoring(Scoring::Weighted(_)) | Self::Lookahead { .. } => true,

@@ -23,7 +23,7 @@ use crate::random::{Multiplier, Noise, Stream};
 /// A score that is not a number ranks below all that are.
 const MISSING: f64 = f64::MIN / 4.0;
 
-/// A score that two can be added to, and compared by.
+/// Clamps a score so that any two can be added and compared. NaN becomes the lowest.
 #[inline(always)]
 pub fn ranked(score: f64) -> f64 {
     let floored = if score > MISSING { score } else { MISSING };
@@ -45,14 +45,14 @@ pub enum Meaning {
 
 pub struct Scored {
     pub program: Program,
-    /// By name.
+    /// The meaning of each of the formula's names.
     pub meanings: Vec<Meaning>,
-    /// If the formula asks for its opinion.
+    /// Present if the formula uses the term `learned`.
     pub network: Option<Arc<Network>>,
 }
 
 impl Meaning {
-    /// What its count is divided by.
+    /// What the term's whole-number count is divided by to give its value.
     pub fn scale(self, board: &Board) -> f64 {
         match self {
             Self::Noise => Noise::COUNT,
@@ -85,7 +85,7 @@ impl Scored {
 
 pub struct Scorer<'a> {
     meanings: &'a [Meaning],
-    /// By name, what its count is divided by.
+    /// The [`Meaning::scale`] of each of the formula's names.
     scales: Vec<f64>,
     multipliers: Vec<Multiplier>,
     tile_terms: TileTerms,

@@ -6,7 +6,8 @@ use crate::builtin::shanghai::deal::MAX_KINDS;
 
 const FIRST_ROOM: usize = 1000;
 
-/// At least one of some splits is taken. By split, it holds the kinds that may have it.
+/// A disjunction: at least one of these splits is taken. For each of the three splits, it holds the
+/// kinds that would satisfy the clause by taking it.
 #[derive(Clone, Copy, Default)]
 pub struct Clause<K>([K; 3]);
 
@@ -16,7 +17,7 @@ impl<K: KindSet> Clause<K> {
         (0..3).map(|split| Splits::from(self.0[split].has(kind)) << split).sum()
     }
 
-    /// Adds the splits that it lacks, and drops those that it has.
+    /// Toggles whether these splits of `kind` are in the clause.
     #[inline(always)]
     pub fn toggle(&mut self, kind: usize, splits: Splits) {
         for (split, kinds) in self.0.iter_mut().enumerate() {
@@ -32,7 +33,8 @@ impl<K: KindSet> Clause<K> {
         self.kinds().members().map(|kind| (kind, self.part(kind)))
     }
 
-    /// What both clauses imply: whichever split `kind` has, it satisfies both or others must.
+    /// The resolvent on `kind`: its splits that are in both clauses, and every other kind's in
+    /// either.
     fn resolved(self, other: Self, kind: usize) -> Self {
         Self(std::array::from_fn(|split| {
             (self.0[split] | other.0[split]) & !K::of(kind) | self.0[split] & other.0[split]
@@ -44,14 +46,14 @@ impl<K: KindSet> Clause<K> {
 struct Closing {
     kind: usize,
     closed: Splits,
-    /// The clause that forced it, unless it was a choice.
+    /// The clause that forced this closing, or `None` if it was a choice.
     reason: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
 struct Watch {
     clause: u32,
-    /// The watching kind's splits in it. While one is open, the clause need not be read.
+    /// The watching kind's splits in the clause. While one is open, the clause need not be read.
     part: Splits,
 }
 
@@ -68,10 +70,11 @@ pub struct Clauses<K> {
     /// Where each choice is on the trail, and how much of the trail has been followed up.
     choices: Vec<usize>,
     followed: usize,
-    /// Each with the two kinds that watch it. It matters only when one of them can no longer satisfy it.
+    /// The learnt clauses, each with its two watched kinds. A clause is read only when one of those
+    /// can no longer satisfy it.
     learnt: Vec<(Clause<K>, [u8; 2])>,
     watching: Vec<Vec<Watch>>,
-    /// How many are kept over a restart.
+    /// How many learnt clauses are kept over a restart.
     room: usize,
 }
 
@@ -151,7 +154,8 @@ impl<K: KindSet> Clauses<K> {
         }
     }
 
-    /// Keeps the shorter half. With no choice in force, none is needed as a reason.
+    /// Keeps the shorter half of the learnt clauses. With no choice in force, none is needed as a
+    /// reason.
     fn forget(&mut self) {
         let mut order = Vec::from_iter((0..self.learnt.len()).rev());
         order.sort_by_cached_key(|&index| self.learnt[index].0.kinds().count_ones());
@@ -167,7 +171,7 @@ impl<K: KindSet> Clauses<K> {
         self.room += self.room / 16;
     }
 
-    /// Draws the consequences of every step, and gives a clause that nothing can satisfy, if any.
+    /// Unit propagation. Returns a clause that can no longer be satisfied, if there is one.
     #[inline(always)]
     pub fn propagate(&mut self) -> Option<Clause<K>> {
         while let Some(&Closing { kind, .. }) = self.trail.get(self.followed) {

@@ -75,8 +75,8 @@ impl<'a> SplitGame<'a> {
         self.spread(first, |_, _| false)
     }
 
-    /// The same for more splits of one kind. It stops early, as if the board were clear, once any
-    /// kind has lost all the tiles of its goal.
+    /// As [`Self::run`], with more splits for one kind. Stops early, as if the board were clear,
+    /// once any kind has lost all the tiles of its goal.
     #[inline(always)]
     pub fn run_with(&mut self, kind: usize, more: Splits, goals: &[Copies; MAX_KINDS]) -> bool {
         let first = self.now.gone;
@@ -135,7 +135,8 @@ impl<'a> SplitGame<'a> {
         kinds
     }
 
-    /// The greatest rank among those kinds, or 0. The compiler runs this on sixteen at once.
+    /// The greatest rank among the kinds that [`Self::offering`] would give, or 0. The compiler
+    /// vectorises this over sixteen kinds.
     #[inline(always)]
     pub fn best_offer(&self, splits: &[Splits; MAX_KINDS], ranks: &[u16; MAX_KINDS]) -> u16 {
         let mut best = [0; 16];

@@ -1,10 +1,11 @@
 //! Whether a deal can be cleared with everything visible.
 //!
 //! De Bondt (arXiv:1203.6559) showed that only each kind's split into two pairs matters: after
-//! that, any order of moves ends alike. So this plays forward, choosing a split whenever it must.
-//! When it is stuck, it finds a few splits of which one has to be taken for the jam to clear, learns
-//! that as a clause, and jumps back to the last choice that the clause blames. Every few jams it
-//! starts again, with what it has learnt.
+//! that, any order of moves ends alike. The search over splits is conflict-driven clause learning.
+//! It plays forward, choosing a split whenever it must. When it is stuck (a *jam*), it finds a few
+//! splits of which one has to be taken for the jam to clear, learns that as a clause, and jumps
+//! back to the last choice that the clause blames. Every few jams it restarts, keeping what it has
+//! learnt.
 
 mod clauses;
 mod game;
@@ -30,7 +31,7 @@ use super::deal::{Copies, Deal, MAX_KINDS, TileKind};
 use super::tableau::{Pair, Tableau};
 use crate::cpu::{Isa, with_isa};
 
-/// Both are counted in jams.
+/// The budget and the interval between restarts are counted in jams.
 pub const DEFAULT_BUDGET: u64 = 100_000;
 const RESTART_EVERY: u64 = 8;
 
@@ -60,7 +61,7 @@ impl<'a> Solver<'a> {
         self.solve_after(deal, &[], budget)
     }
 
-    /// The same once some legal moves have been made. All that they decide is their kinds' splits.
+    /// As [`Self::solve`], after some legal moves. Those moves only fix their kinds' splits.
     pub fn solve_after(&mut self, deal: &Deal, moves: &[Pair], budget: u64) -> Solvability {
         match self {
             Self::Narrow(search) => search.solve(deal, moves, budget),

@@ -6,7 +6,7 @@ use super::{MAX_PLAYERS, Scenario};
 use crate::builtin::werewolf::village::Card;
 
 const SEATS: usize = MAX_PLAYERS as usize;
-/// By a number of wolves, which are at most half the table.
+/// An array indexed by a number of wolves, who are at most half of the players.
 type ByWolves = [f64; SEATS / 2 + 1];
 
 const CHOOSE: [ByWolves; SEATS + 1] = {
@@ -25,9 +25,10 @@ const CHOOSE: [ByWolves; SEATS + 1] = {
 
 pub struct Belief<'a> {
     scenario: &'a Scenario,
-    /// Empty only until the first morning, since the true one is never ruled out.
+    /// The worlds that are still possible. Empty only until the first morning, since the true world
+    /// is never ruled out.
     worlds: Vec<World>,
-    /// Only room to work in, as is the next.
+    /// `spare` and `rest` are scratch space, kept to save allocations.
     spare: Vec<Hypothesis>,
     rest: Vec<ByWolves>,
 }
@@ -58,7 +59,7 @@ impl<'a> Belief<'a> {
         });
     }
 
-    /// By seat. They are 0 for the dead.
+    /// Each seat's chance of being a wolf, which is 0 for the dead.
     pub fn chances(&mut self, public: &Public) -> [f64; SEATS] {
         let rest = &mut self.rest;
         let undrawn = public.living & !public.innocent & !public.claimants();

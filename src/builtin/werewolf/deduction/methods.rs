@@ -1,4 +1,5 @@
-//! Such games sampled, told, and for a small table played in every possible way.
+//! The methods for games with lies or deduction: sampling, replays, and enumeration for few
+//! players.
 
 use std::iter::repeat_n;
 use std::ops::Range;
@@ -16,7 +17,8 @@ use crate::builtin::werewolf::village::Card;
 use crate::game::{Answer, Columns, Computation, Metric, Monitor, Quantity, Replay, Sampler, Stop};
 use crate::random::{Purpose, Stream, Trial};
 
-/// The budget of the exact method, in ways that a game can go. More players than these always pass it.
+/// The most ways that a game may go in the exact method. Above `MAX_EXACT_PLAYERS` there are always
+/// more.
 const MAX_PATHS: u64 = 20_000_000;
 const MAX_EXACT_PLAYERS: usize = 9;
 const TOO_LARGE: &str =

@@ -35,14 +35,14 @@ pub enum Lies {
     None,
     /// A wolf claims to be the seer.
     Wolf,
-    /// The same, and accuses most of the humans that it reports on.
+    /// A wolf claims to be the seer, and accuses most of the humans that it reports on.
     Accuser,
     Madman,
     /// Nobody, a wolf or a madman, each as often.
     Mixed,
 }
 
-/// The odds of a liar's accusation are so many in this.
+/// The denominator of the chance that a liar accuses a player.
 const QUARTERS: u32 = 4;
 
 impl Lies {

@@ -173,7 +173,7 @@ impl<'a, 'b, D: Dice> Playthrough<'a, 'b, D> {
     }
 }
 
-/// Whom a village lynches that does not reckon chances.
+/// The candidates for lynching, in a village that does not compute chances.
 fn suspects(style: VillageStyle, public: &Public) -> SeatSet {
     let anyone = public.living & !public.innocent;
     let in_order = match style {

@@ -64,7 +64,7 @@ impl Public {
         self.claims[0].cleared | self.claims[1].cleared
     }
 
-    /// Those whom the wolves attack before any other, if there are any.
+    /// The players whom the wolves attack before any other, if there are any.
     pub fn prey(&self, hunt: Hunt, wolves: SeatSet) -> SeatSet {
         let claimants = self.claimants() & self.living & !wolves;
         match hunt {
@@ -74,7 +74,7 @@ impl Public {
         }
     }
 
-    /// Those among whom each knight picks a ward. With none, a knight guards anyone else.
+    /// The players from whom each knight picks one to guard. If none, a knight guards anyone else.
     pub fn wards(&self, guard: Guard) -> SeatSet {
         if guard == Guard::Seer { self.claimants() & self.living } else { 0 }
     }

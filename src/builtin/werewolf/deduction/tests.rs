@@ -130,7 +130,7 @@ fn with_no_lies_a_trusting_village_is_the_model_of_counts() {
                 - counted[metric].to_f64())
             .abs()
                 < 1e-11),
-            "{table:?}"
+            "{scenario:?}"
         );
     }
 }

@@ -60,7 +60,7 @@ impl Hypothesis {
         self.weighed(left.into())
     }
 
-    /// Adds its weight to an equal one, if there is one.
+    /// Adds this hypothesis to a list, merging it with any that has the same urn.
     fn merge_into(self, hypotheses: &mut Vec<Self>) {
         match hypotheses.iter_mut().find(|known| known.urn == self.urn) {
             Some(known) => known.weight += self.weight,
@@ -96,7 +96,7 @@ impl Dead {
 }
 
 pub struct World {
-    /// By claim. One that nobody made is a villager's.
+    /// The true card behind each claim. A claim that nobody made counts as a villager's.
     claimed: [Card; 2],
     /// By claim, the likelihood of silence, an accusation and a clearing: of a human, and of a wolf.
     words: [[[f64; 2]; 3]; 2],
@@ -105,7 +105,8 @@ pub struct World {
 }
 
 impl World {
-    /// Those that could explain who came forward on the first morning. One claimant lies at most.
+    /// The worlds that could explain who came forward on the first morning. At most one claimant
+    /// lies.
     pub fn all(scenario: &Scenario, news: &News) -> impl Iterator<Item = Self> {
         use Card::{Madman, Seer, Villager, Wolf};
         let claims = news.now.claims;
@@ -233,12 +234,12 @@ fn words(lies: Lies, claimant: Card) -> [[f64; 2]; 3] {
 /// How likely each end of a night is.
 struct Night {
     prey: SeatSet,
-    /// Those whom a knight may guard, less the wolves that the world names.
+    /// The players whom a knight may guard, less the claimants who are wolves in this world.
     guardable: SeatSet,
     has_wards: bool,
-    /// That one knight does not guard one of them.
+    /// The chance that a given knight does not guard a given one of those players.
     miss: f64,
-    /// The living, less those wolves.
+    /// The number of living players, less the claimants who are wolves in this world.
     others: u32,
 }
 
@@ -274,7 +275,7 @@ impl Night {
         (0..knights).map(|_| self.miss).product()
     }
 
-    /// The knights are those other than the victim.
+    /// The chance that no knight guards the victim. `knights` does not count the victim.
     fn unguarded(&self, victim: SeatSet, knights: u8) -> f64 {
         if self.guardable & victim == 0 { 1.0 } else { self.all_miss(knights) }
     }

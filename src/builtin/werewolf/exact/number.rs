@@ -65,7 +65,7 @@ impl Number for BigUint {
         Quantity::ratio(self, denominator)
     }
 
-    /// Its words, and about a hundred more for the allocations.
+    /// The number's words, and about a hundred more for the allocations.
     fn cost(&self) -> u64 {
         self.bits() / 64 + 100
     }

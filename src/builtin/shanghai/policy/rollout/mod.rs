@@ -19,7 +19,7 @@ const EVEN: i16 = 127;
 /// The rank of a move that can do no harm.
 const SURE: i16 = 255;
 
-/// Games played by turns, so that one's wait for memory is another's work.
+/// How many games are interleaved, to hide the latency of memory.
 const LANES: usize = 4;
 
 pub struct Rollout<'a> {

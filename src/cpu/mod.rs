@@ -3,11 +3,13 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod bytes;
+#[cfg(target_arch = "x86_64")]
+mod detect;
 mod floats;
 
-#[cfg(target_arch = "x86_64")]
-pub use self::avx2::Avx2;
 pub use self::bytes::Bytes;
+#[cfg(target_arch = "x86_64")]
+pub use self::detect::Avx2;
 pub use self::floats::{Floats, with_floats};
 
 /// An instruction set that this CPU is known to have.
@@ -16,7 +18,7 @@ pub trait Isa: Copy {
     /// calls itself wraps its body in this.
     fn call<T>(self, work: impl FnOnce() -> T) -> T;
 
-    /// The same in a function of its own, so that a tight loop has all the registers to itself.
+    /// As [`Self::call`], but never inlined, so that a tight loop has all the registers to itself.
     #[inline(never)]
     fn apart<T>(self, work: impl FnOnce() -> T) -> T {
         self.call(work)
@@ -29,7 +31,8 @@ pub trait Isa: Copy {
     /// The place of set bit number `n`, counting up from 0.
     fn nth_one(self, word: u64, n: u32) -> u32;
 
-    /// The proof that vector code needs. Being a constant, it costs nothing to ask.
+    /// The proof of AVX2 that vector code needs, if this is AVX2. The answer is known at compile
+    /// time.
     #[cfg(target_arch = "x86_64")]
     fn avx2(self) -> Option<Avx2>;
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use mlua::Function;
 
-use super::call::{Call, Task};
+use super::call::Call;
 use super::fault;
 use super::functions::MAX_NUMBER;
 use super::journal::Journal;
@@ -14,6 +14,7 @@ use super::machine::{Machine, explain};
 use super::raw::Value;
 use super::setup::Setup;
 use super::state::StateGraph;
+use super::task::Task;
 use super::text::{self, quoted};
 use crate::english::counted;
 use crate::input::{Place, Problem};

@@ -1,9 +1,10 @@
-//! What makes two of a script's values the same.
+//! Defines when two of a script's values are the same.
 //!
-//! A number, a text or a truth is its value. A table or a function is an *object*, which is only
-//! ever itself, and has a *look*: a table's entries and its class, which is its metatable, and a
-//! function's code. Players see looks. Two objects with one look are *twins* (see `twins`), and a
-//! state is its looks together with which of its objects are one (see `state`).
+//! Numbers, strings and booleans are compared by value. Tables and functions are *objects*: each
+//! has an identity, which players cannot see, and a *look*, which they can. A table's look is a
+//! hash of its entries and its class (its metatable); a function's is a hash of its prototype.
+//! Distinct objects with the same look are *twins* (see `twins`). Two states are the same if their
+//! looks agree, and so does the way in which their objects are shared (see `state`).
 
 use std::cell::Cell;
 
@@ -12,25 +13,25 @@ use super::raw::{Table, Value};
 use crate::tabletop::Key;
 
 pub const MAX_DEPTH: usize = 32;
-/// The most values that are looked at in one event, counting each as often as it is reached.
+/// The most values that one event may inspect. A value that is reached twice counts twice.
 pub const MAX_VALUES: u32 = 1_000_000;
 const MAX_PARTS: usize = 512;
 
-/// Looks into values, up to a limit.
-pub struct Viewer<'a> {
+/// Computes the looks of values, within a budget.
+pub struct Inspector<'a> {
     pub constants: &'a Constants,
-    /// The values that it may still look at. At 0, what it has seen is not to be trusted.
+    /// How many more values may be inspected. Once this is 0, the looks are incomplete.
     allowance: Cell<u32>,
 }
 
-/// The tables that a value lies within. A table that holds itself is not followed round.
-pub struct Path<'a> {
+/// The chain of tables that enclose the value being inspected, kept to detect cycles.
+pub struct Ancestors<'a> {
     address: usize,
     depth: usize,
-    outer: Option<&'a Path<'a>>,
+    outer: Option<&'a Ancestors<'a>>,
 }
 
-/// The key of anything but an object.
+/// The key of a number, a string, a boolean or nil.
 #[inline]
 pub fn plain_key(value: Value<'_>) -> Key {
     match value {
@@ -41,7 +42,7 @@ pub fn plain_key(value: Value<'_>) -> Key {
     }
 }
 
-impl<'a> Viewer<'a> {
+impl<'a> Inspector<'a> {
     #[inline]
     pub fn new(constants: &'a Constants, allowance: u32) -> Self {
         Self { constants, allowance: Cell::new(allowance) }
@@ -55,14 +56,18 @@ impl<'a> Viewer<'a> {
         self.allowance.set(self.allowance.get().saturating_sub(1));
     }
 
-    /// The path into a table, unless it may not be looked into from within these others.
-    pub fn enter<'p>(&self, table: Table<'_>, outer: Option<&'p Path<'p>>) -> Option<Path<'p>> {
+    /// Adds `table` to the chain. `None` if that would close a cycle, or if the allowance is spent.
+    pub fn enter<'p>(
+        &self,
+        table: Table<'_>,
+        outer: Option<&'p Ancestors<'p>>,
+    ) -> Option<Ancestors<'p>> {
         let (address, depth) = (table.address(), outer.map_or(1, |path| path.depth + 1));
         if depth > MAX_DEPTH {
             self.allowance.set(0);
         }
         let mut within = std::iter::successors(outer, |path| path.outer);
-        (!self.is_spent() && !within.any(|path| path.address == address)).then_some(Path {
+        (!self.is_spent() && !within.any(|path| path.address == address)).then_some(Ancestors {
             address,
             depth,
             outer,
@@ -74,20 +79,20 @@ impl<'a> Viewer<'a> {
         self.look_within(value, None)
     }
 
-    /// A look without the table's own class.
+    /// A value's look, ignoring the metatable of the outermost table.
     pub fn fields(&self, value: Value<'_>) -> Key {
         let Value::Table(table) = value else { return self.look(value) };
         self.entries(table, None, Self::look_within)
     }
 
-    fn look_within(&self, value: Value<'_>, within: Option<&Path<'_>>) -> Key {
+    fn look_within(&self, value: Value<'_>, within: Option<&Ancestors<'_>>) -> Key {
         match value {
             Value::Table(table) => {
                 let entries = self.entries(table, within, Self::look_within);
                 let class = table.metatable(|metatable| self.class(metatable, table, within));
                 class.flatten().map_or(entries, |class| entries.then(class))
             }
-            // What a function captured may be a secret, so it is no part of the look.
+            // A function's upvalues may hold a secret, so they are no part of its look.
             Value::Function(function) => self.constants.get(&function.address()).map_or_else(
                 || Key::text(b"function").then(Key::number(function.code().number.into())),
                 |constant| constant.key,
@@ -99,8 +104,8 @@ impl<'a> Viewer<'a> {
     fn entries(
         &self,
         table: Table<'_>,
-        within: Option<&Path<'_>>,
-        look: impl Fn(&Self, Value<'_>, Option<&Path<'_>>) -> Key,
+        within: Option<&Ancestors<'_>>,
+        look: impl Fn(&Self, Value<'_>, Option<&Ancestors<'_>>) -> Key,
     ) -> Key {
         let Some(path) = self.enter(table, within) else { return Key::NOTHING };
         let mut whole = Key::text(b"{}");
@@ -111,22 +116,33 @@ impl<'a> Viewer<'a> {
         whole
     }
 
-    /// Two of the script's own classes differ even if they hold the same.
-    fn class(&self, metatable: Table<'_>, of: Table<'_>, within: Option<&Path<'_>>) -> Option<Key> {
+    /// The key of a metatable. Classes made while the script loaded differ even if their entries
+    /// are equal, and the sandbox's own metatables are no class at all.
+    fn class(
+        &self,
+        metatable: Table<'_>,
+        of: Table<'_>,
+        within: Option<&Ancestors<'_>>,
+    ) -> Option<Key> {
         if let Some(constant) = self.constants.get(&metatable.address()) {
-            return (!constant.is_ours).then_some(constant.key);
+            return (!constant.is_internal).then_some(constant.key);
         }
-        let member = |viewer: &Self, value: Value<'_>, within: Option<&Path<'_>>| {
-            let constant = value.address().and_then(|address| viewer.constants.get(&address));
-            constant.map_or_else(|| viewer.look_within(value, within), |constant| constant.key)
+        let member = |inspector: &Self, value: Value<'_>, within: Option<&Ancestors<'_>>| {
+            let constant = value.address().and_then(|address| inspector.constants.get(&address));
+            constant.map_or_else(|| inspector.look_within(value, within), |constant| constant.key)
         };
         Some(self.entries(metatable, Some(&self.enter(of, within)?), member))
     }
 
     /// Appends a value's look and those of its parts: a table's values, a set's members, or a
     /// phrase's words.
-    pub fn add_parts(&self, value: Value<'_>, within: Option<&Path<'_>>, parts: &mut Vec<Key>) {
-        // Parts are only clues, so they do not use up the allowance.
+    pub fn add_parts(
+        &self,
+        value: Value<'_>,
+        within: Option<&Ancestors<'_>>,
+        parts: &mut Vec<Key>,
+    ) {
+        // Parts only guide the search's sampling of hidden events, so they cost no allowance.
         parts.push(Self::new(self.constants, self.allowance.get()).look(value));
         match value {
             Value::Text(bytes) if !bytes.iter().all(u8::is_ascii_alphanumeric) => {

@@ -1,4 +1,4 @@
-//! A script in a Luau state of its own.
+//! A machine: one sandboxed Luau state, with the prelude and a script loaded into it.
 
 use std::sync::{Arc, LazyLock};
 
@@ -6,8 +6,7 @@ use itertools::Itertools;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Lua, LuaOptions, StdLib, Table};
 
-use super::argument::{Argument, Arguments};
-use super::call::{Call, Setting, Task};
+use super::call::{Call, CallSetting};
 use super::cards::Cards;
 use super::constants::Constant;
 use super::fault;
@@ -16,7 +15,9 @@ use super::garbage::{Collector, MAX_MEBIBYTES};
 use super::lists::{self, FrozenList, to_lua};
 use super::math::MATH;
 use super::program::Program;
-use super::raw::{self, Entry, Native, SCRIPT_CHUNK, Value};
+use super::raw::{self, Native, SCRIPT_CHUNK, Value};
+use super::task::Task;
+use super::argument::{Argument, Arguments};
 use super::setup::Setup;
 use crate::input::Problem;
 use crate::tabletop::{Halt, Scrutiny};
@@ -28,15 +29,16 @@ static PRELUDE: LazyLock<Vec<u8>> = LazyLock::new(|| {
 
 pub struct Machine {
     pub lua: Lua,
-    /// Whether strategies can take its seats, which slows every choice.
+    /// Whether `choose` is wrapped to consult the script's strategies, which slows every choice.
     pub is_advised: bool,
-    /// The prelude's table.
+    /// The table that the prelude returns, through which Rust and the prelude exchange values.
     pub prelude: Table,
-    pub setting: Setting,
+    pub setting: CallSetting,
     pub collector: Collector,
-    /// The game's card lists, each with its parameter's name, from the shortest up.
+    /// The game's card lists, each with its parameter's name, the smallest first.
     pub lists: Vec<(String, FrozenList)>,
-    /// Strategies have lists of their own, so that a row is never also one of their options.
+    /// Card lists that strategies get as parameters. These are separate from the game's, so that a
+    /// strategy cannot recognise an option as one of its own rows by identity.
     strategies_lists: Vec<FrozenList>,
 }
 
@@ -64,20 +66,21 @@ impl Machine {
                 natives.iter().map(|&(name, native)| Ok((name, raw::function(&lua, native)?)));
             lua.create_table_from(functions.collect::<mlua::Result<Vec<_>>>()?)
         };
-        // Luau's fast paths need the promise that libraries will not change.
+        // `safeenv` promises that the libraries will not change, which enables Luau's fast calls.
         lua.globals().set_safeenv(true);
         let chunk = |bytecode| lua.load(bytecode).set_mode(ChunkMode::Binary);
         let prelude = chunk(&PRELUDE[..]).set_name("=prelude");
         let prelude: Table = prelude.call((natives(NATIVES)?, natives(MATH)?, is_advised))?;
         let environment: Table = prelude.raw_get("environment")?;
         environment.set_safeenv(true);
-        // Luau looks names up in the state's own globals as it loads, whatever a chunk's environment.
+        // While loading a chunk, Luau resolves imports in the state's globals, not in the chunk's
+        // environment.
         lua.set_globals(environment)?;
         let script = chunk(&program.bytecode[..]).set_name(SCRIPT_CHUNK.to_string_lossy());
         prelude.raw_set("script", script.into_function()?)?;
-        let entry = |&task: &Task| Entry::new(&lua, prelude.raw_get(<&str>::from(task))?);
+        let entry = |&task: &Task| raw::entry_point(&lua, prelude.raw_get(<&str>::from(task))?);
         let (constants, metrics, loop_over_objects, lists, strategies_lists) = Default::default();
-        let setting = Setting {
+        let setting = CallSetting {
             program: Arc::clone(program),
             entries: <Task as strum::VariantArray>::VARIANTS.iter().map(entry).try_collect()?,
             constants,
@@ -91,7 +94,7 @@ impl Machine {
         Ok(Self { lua, is_advised, prelude, setting, collector, lists, strategies_lists })
     }
 
-    /// For a task outside any game.
+    /// Runs a task that takes place outside any game.
     fn run(&self, task: Task) -> Result<(), Problem> {
         match Call::new(&self.setting, None).run(task, Value::Nil, |_| Ok(())) {
             Err(Halt::Failed(problem)) => {
@@ -101,12 +104,12 @@ impl Machine {
         }
     }
 
-    /// What the script returned.
+    /// The value that the script returned, which should be its game's table.
     pub fn game(&self) -> mlua::Value {
         self.prelude.raw_get("game").unwrap_or_default()
     }
 
-    /// Lists the script's constants and the card lists anew.
+    /// Rebuilds the table of constants from the script's constants and the current card lists.
     fn note_constants(&mut self) -> mlua::Result<()> {
         let (names, constants) =
             (self.prelude.raw_get::<Table>("names")?, &mut self.setting.constants);
@@ -116,8 +119,8 @@ impl Machine {
             self.prelude.raw_get::<Table>("constants")?.sequence_values().enumerate()
         {
             let object: mlua::Value = object?;
-            let (name, is_ours) = (names.raw_get(&object)?, object == unknown_params);
-            let constant = Constant { name, is_ours, ..Constant::new("", number) };
+            let (name, is_internal) = (names.raw_get(&object)?, object == unknown_params);
+            let constant = Constant { name, is_internal, ..Constant::new("", number) };
             constants.insert(object.to_pointer().addr(), constant);
         }
         for (name, list) in &self.lists {
@@ -128,17 +131,17 @@ impl Machine {
         self.collector.collect(&self.lua)
     }
 
-    pub(super) fn configure(&mut self, rules: &Setup) -> Result<(), Problem> {
-        self.setting.players = rules.players;
-        self.setting.metrics = Arc::clone(&rules.metrics);
+    pub(super) fn configure(&mut self, setup: &Setup) -> Result<(), Problem> {
+        self.setting.players = setup.players;
+        self.setting.metrics = Arc::clone(&setup.metrics);
         self.setting.scrutiny = Scrutiny::None;
         self.setting.loop_over_objects.set(None);
-        let set = self.set_lists(&rules.params).and_then(|()| self.set_params(rules));
-        set.map_err(|error| explain(&error, &rules.program))?;
+        let set = self.set_lists(&setup.params).and_then(|()| self.set_params(rules));
+        set.map_err(|error| explain(&error, &setup.program))?;
         self.run(Task::Configure)
     }
 
-    /// Keeps the last cell's lists if they are the same.
+    /// Loads the cell's card lists, unless the machine already holds the same ones.
     fn set_lists(&mut self, params: &Arguments) -> mlua::Result<()> {
         let wanted = params.iter().filter_map(|(name, argument)| match argument {
             Argument::Cards(cards) => Some((name, cards)),
@@ -157,14 +160,14 @@ impl Machine {
         self.note_constants()
     }
 
-    fn set_params(&mut self, rules: &Setup) -> mlua::Result<()> {
+    fn set_params(&mut self, setup: &Setup) -> mlua::Result<()> {
         let Self { lua, prelude, setting, lists, strategies_lists, .. } = self;
-        let params = params_table(lua, rules, &Vec::new(), |name, _| {
+        let params = params_table(lua, setup, &Vec::new(), |name, _| {
             Ok(lists.iter().find(|(listed, _)| listed == name).map(|(_, list)| list.table.clone()))
         })?;
         let strategies = lua.create_table()?;
-        for (name, own) in &rules.strategies {
-            let params = params_table(lua, rules, own, |_, cards| {
+        for (name, own) in &setup.strategies {
+            let params = params_table(lua, setup, own, |_, cards| {
                 let is_it = |list: &&FrozenList| Arc::ptr_eq(&list.cards, cards);
                 if !strategies_lists.iter().any(|list| is_it(&list)) {
                     strategies_lists.push(FrozenList::new(cards, lua, prelude)?);
@@ -187,15 +190,15 @@ impl Machine {
     }
 }
 
-/// The game's parameters, with a strategy's `own` laid over them.
+/// The `params` table: the game's parameters, overridden by a strategy's `own`.
 fn params_table(
     lua: &Lua,
-    rules: &Setup,
+    setup: &Setup,
     own: &Arguments,
     mut list: impl FnMut(&str, &Arc<Cards>) -> mlua::Result<Option<Table>>,
 ) -> mlua::Result<Table> {
-    let table = lua.create_table_from([("players", rules.players)])?;
-    for (name, argument) in rules.params.iter().chain(own) {
+    let table = lua.create_table_from([("players", setup.players)])?;
+    for (name, argument) in setup.params.iter().chain(own) {
         match argument {
             Argument::Plain(value) => table.raw_set(name.as_str(), to_lua(lua, value)?)?,
             Argument::Cards(cards) => table.raw_set(name.as_str(), list(name, cards)?)?,

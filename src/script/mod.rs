@@ -5,13 +5,13 @@
 
 mod argument;
 mod call;
-mod card_rows;
-mod card_use;
-mod card_values;
 mod cards;
+mod compile;
 mod constants;
 mod declaration;
 mod definition;
+mod declared_value;
+mod event_values;
 mod fault;
 mod functions;
 mod garbage;
@@ -21,8 +21,6 @@ mod lists;
 mod look;
 mod machine;
 mod math;
-mod mentions;
-mod node;
 mod param;
 mod program;
 #[allow(unsafe_code)]
@@ -30,11 +28,11 @@ mod raw;
 mod rulebook;
 mod setup;
 mod state;
+mod task;
 #[cfg(test)]
 mod tests;
 mod text;
 mod twins;
-mod value;
 mod variables;
 
 use std::sync::Arc;

@@ -1,14 +1,14 @@
-//! One key for states that nothing in a script could tell apart.
+//! Hashes a game's state, so that states which no script could tell apart get the same key.
 //!
-//! A state is a graph of tables, since one table in two places is not two equal ones. The graph is
-//! read in the order of Luau's loops, and its tables are then numbered in an order that depends only
-//! on what they hold.
+//! A state is a graph of tables, not a tree: one table referenced twice differs from two equal
+//! tables. The graph is read in Luau's iteration order, and then its nodes are numbered in a
+//! canonical order, which depends only on their contents.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::call::Setting;
+use super::call::CallSetting;
 use super::fault::at_line;
 use super::look::plain_key;
 use super::raw::{Function, Table, Value};
@@ -18,15 +18,15 @@ use crate::tabletop::{Key, StateKey};
 const MAX_DEPTH: usize = 200;
 const UNNUMBERED: u32 = u32::MAX;
 
-/// The graph of the last state that was read. It is kept for its memory.
+/// The graph of the last state that was hashed, kept to reuse its allocations.
 #[derive(Default)]
 pub struct StateGraph {
-    nodes: Vec<Node>,
-    links: Vec<Link>,
+    nodes: Vec<TableNode>,
+    links: Vec<TableLink>,
     /// The links of the tables that are still being read.
-    open_links: Vec<Link>,
+    open_links: Vec<TableLink>,
     by_address: FxHashMap<usize, usize>,
-    /// The nodes, by their numbers.
+    /// Indices into `nodes`, in canonical order.
     order: Vec<usize>,
     fault: Option<Problem>,
     /// Whether any state so far had a table with a table or a function as a key.
@@ -35,30 +35,31 @@ pub struct StateGraph {
 
 /// A table that a game can change.
 #[derive(Clone)]
-struct Node {
-    /// Its entries that lead to no other node.
+struct TableNode {
+    /// A hash of the entries in which neither the key nor the value is a node.
     contents: Key,
-    /// The slots of its entries, which decide the order of a loop.
+    /// A hash of the slots that the entries occupy, which decide the order of iteration.
     layout: Key,
     links: Range<usize>,
     number: u32,
 }
 
-/// An entry whose name or item is a node. A metatable is an item with a name of its own.
+/// A table's entry whose key (`name`) or value (`item`) is a node. A metatable counts as the value
+/// of a key that no script can use.
 #[derive(Clone, Copy)]
-struct Link {
-    name: Part,
-    item: Part,
+struct TableLink {
+    name: KeyOrNode,
+    item: KeyOrNode,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
+enum KeyOrNode {
     Fixed(Key),
     Node(usize),
 }
 
 impl StateGraph {
-    pub fn key(&mut self, state: Value<'_>, setting: &Setting) -> Result<StateKey, Problem> {
+    pub fn key(&mut self, state: Value<'_>, setting: &CallSetting) -> Result<StateKey, Problem> {
         self.nodes.clear();
         self.links.clear();
         self.order.clear();
@@ -68,28 +69,33 @@ impl StateGraph {
     }
 
     #[inline]
-    fn read(&mut self, value: Value<'_>, setting: &Setting, depth: usize) -> Part {
-        let Some(address) = value.address() else { return Part::Fixed(plain_key(value)) };
+    fn read(&mut self, value: Value<'_>, setting: &CallSetting, depth: usize) -> KeyOrNode {
+        let Some(address) = value.address() else { return KeyOrNode::Fixed(plain_key(value)) };
         match (setting.constants.get(&address), value) {
-            (Some(constant), _) => Part::Fixed(constant.key),
-            (None, Value::Table(table)) => Part::Node(self.read_table(table, setting, depth)),
+            (Some(constant), _) => KeyOrNode::Fixed(constant.key),
+            (None, Value::Table(table)) => KeyOrNode::Node(self.read_table(table, setting, depth)),
             (None, Value::Function(function)) => {
-                Part::Fixed(function_key(function, setting).unwrap_or_else(|problem| {
+                KeyOrNode::Fixed(function_key(function, setting).unwrap_or_else(|problem| {
                     self.fault = Some(problem);
                     Key::NOTHING
                 }))
             }
-            (None, _) => Part::Fixed(Key::NOTHING),
+            (None, _) => KeyOrNode::Fixed(Key::NOTHING),
         }
     }
 
-    fn read_table(&mut self, table: Table<'_>, setting: &Setting, depth: usize) -> usize {
+    fn read_table(&mut self, table: Table<'_>, setting: &CallSetting, depth: usize) -> usize {
         let node = *self.by_address.entry(table.address()).or_insert(self.nodes.len());
         if node < self.nodes.len() {
             return node;
         }
         let mut contents = Key::number(table.len() as f64).with(Key::flag(table.is_frozen()));
-        self.nodes.push(Node { contents, layout: Key::NOTHING, links: 0..0, number: UNNUMBERED });
+        self.nodes.push(TableNode {
+            contents,
+            layout: Key::NOTHING,
+            links: 0..0,
+            number: UNNUMBERED,
+        });
         if depth == MAX_DEPTH {
             let fault = format!("the state has tables over {MAX_DEPTH} deep");
             self.fault = Some(Problem::new(fault).help("keep a list, and not a chain of tables"));
@@ -97,17 +103,19 @@ impl StateGraph {
         }
         let (first, mut layout, mut has_object_keys) = (self.open_links.len(), Key::NOTHING, false);
         let mut add = |graph: &mut Self, name, item| match (name, item) {
-            (Part::Fixed(name), Part::Fixed(item)) => contents = contents.with(name.then(item)),
-            _ => graph.open_links.push(Link { name, item }),
+            (KeyOrNode::Fixed(name), KeyOrNode::Fixed(item)) => {
+                contents = contents.with(name.then(item))
+            }
+            _ => graph.open_links.push(TableLink { name, item }),
         };
         table.for_each_slot(0, |slot, name, item| {
             has_object_keys |= name.address().is_some();
             let is_listed = matches!(name, Value::Number(place) if place == f64::from(slot));
-            // −0 equals 0, but can be printed or divided by.
+            // −0 equals 0, but a script can tell them apart by printing or dividing.
             let is_minus_zero =
                 matches!(item, Value::Number(item) if item == 0.0 && item.is_sign_negative());
             let [name, item] = [name, item].map(|part| self.read(part, setting, depth + 1));
-            if let (Part::Fixed(name), false) = (name, is_listed && !is_minus_zero) {
+            if let (KeyOrNode::Fixed(name), false) = (name, is_listed && !is_minus_zero) {
                 layout =
                     layout.with(name.with(Key::flag(is_minus_zero)).then(Key::number(slot.into())));
             }
@@ -116,22 +124,23 @@ impl StateGraph {
         let class =
             table.metatable(|metatable| self.read(Value::Table(metatable), setting, depth + 1));
         if let Some(class) = class {
-            add(self, Part::Fixed(Key::NOTHING), class);
+            add(self, KeyOrNode::Fixed(Key::NOTHING), class);
         }
-        // The slots of such a table depend on addresses. The audit sees that they do not matter.
+        // Object keys are placed by address, so the layout is left out. The audit checks that the
+        // game does not depend on their order.
         if has_object_keys {
             (layout, self.has_met_object_keys) = (Key::NOTHING, true);
         }
         let links = self.links.len()..self.links.len() + self.open_links.len() - first;
         self.links.extend(self.open_links.drain(first..));
         self.links[links.clone()].sort_unstable_by_key(|link| link.name);
-        self.nodes[node] = Node { contents, layout, links, number: UNNUMBERED };
+        self.nodes[node] = TableNode { contents, layout, links, number: UNNUMBERED };
         node
     }
 
-    /// Numbers the nodes breadth first, by the keys of their names. Entries whose names are nodes
-    /// have no such order, and wait until there are no others.
-    fn canonical_key(&mut self, root: Part) -> StateKey {
+    /// Numbers the nodes breadth first, taking each table's entries in the order of their keys'
+    /// hashes. Entries whose keys are nodes have no such order, and wait until the queue is empty.
+    fn canonical_key(&mut self, root: KeyOrNode) -> StateKey {
         let (mut contents, mut layout) = (self.name(root), Key::NOTHING);
         let (mut done, mut waiting) = (0, Vec::new());
         while done < self.order.len() {
@@ -139,7 +148,7 @@ impl StateGraph {
             (contents, layout) = (contents.then(node.contents), layout.then(node.layout));
             for link in node.links {
                 match self.links[link] {
-                    Link { name: Part::Fixed(name), item } => {
+                    TableLink { name: KeyOrNode::Fixed(name), item } => {
                         contents = contents.with(name.then(self.name(item)));
                     }
                     link => waiting.push((done, link)),
@@ -150,7 +159,7 @@ impl StateGraph {
                 waiting.sort_by_key(|&(owner, link)| {
                     (owner, self.rank(link.name), self.rank(link.item))
                 });
-                for (owner, Link { name, item }) in waiting.drain(..) {
+                for (owner, TableLink { name, item }) in waiting.drain(..) {
                     let entry =
                         Key::number(owner as f64).then(self.name(name)).then(self.name(item));
                     contents = contents.with(entry);
@@ -160,11 +169,11 @@ impl StateGraph {
         StateKey { contents, layout }
     }
 
-    /// A node is named by its number, which it gets when it is first met.
-    fn name(&mut self, part: Part) -> Key {
+    /// The hash that stands for a part. A node stands as its number, assigned on first use.
+    fn name(&mut self, part: KeyOrNode) -> Key {
         let node = match part {
-            Part::Fixed(key) => return key,
-            Part::Node(node) => node,
+            KeyOrNode::Fixed(key) => return key,
+            KeyOrNode::Node(node) => node,
         };
         if self.nodes[node].number == UNNUMBERED {
             self.nodes[node].number = self.order.len() as u32;
@@ -173,17 +182,17 @@ impl StateGraph {
         Key::NOTHING.with(Key::number(self.nodes[node].number.into()))
     }
 
-    fn rank(&self, part: Part) -> (u32, Key) {
+    fn rank(&self, part: KeyOrNode) -> (u32, Key) {
         match part {
-            Part::Fixed(key) => (0, key),
-            Part::Node(node) => (self.nodes[node].number, self.nodes[node].contents),
+            KeyOrNode::Fixed(key) => (0, key),
+            KeyOrNode::Node(node) => (self.nodes[node].number, self.nodes[node].contents),
         }
     }
 }
 
-/// The key of a function that was made during a game, which is refused unless all that it captured
-/// is fixed. Copies of the state share it.
-pub fn function_key(function: Function<'_>, setting: &Setting) -> Result<Key, Problem> {
+/// The key of a closure that was made during a game. Copies of the state share closures, so one is
+/// refused if an upvalue is ever assigned to, or is an object that is not a constant.
+pub fn function_key(function: Function<'_>, setting: &CallSetting) -> Result<Key, Problem> {
     let mut key = Some(Key::text(b"function").then(Key::number(function.code().number.into())));
     function.for_each_upvalue(|name, value| {
         let captured = match value.address() {

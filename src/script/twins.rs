@@ -1,21 +1,22 @@
-//! Tells apart the objects in a list that look alike.
+//! Tells apart *twins*: distinct objects in one list that have the same look (see `look`).
 //!
-//! Twins are numbered in the order of their list. But that order may depend on a secret. So a player
-//! from whom something was hidden tells apart only *pieces*: functions, constants, and whatever
-//! stands in one of the state's lists, as a fighter stands in a row. Other twins are like cards
-//! face down, and share a number.
+//! Twins are numbered in the order of their list, but that order may depend on a secret. So a
+//! player from whom something has been hidden tells apart only *traceable* objects: functions,
+//! constants, and tables inside one of the state's lists, such as the fighters in `state.fighters`.
+//! Other twins are like two equal cards face down, and share a number.
 
 use rustc_hash::FxHashMap;
 
-use super::look::{Path, Viewer};
+use super::look::{Ancestors, Inspector};
 use super::raw::{Table, Value};
 use crate::tabletop::Key;
 
-/// Any deeper, and the state is refused when it is copied or merged.
+/// The search for traceable tables stops here. A deeper state is refused when it is copied or
+/// hashed.
 const MAX_DEPTH: usize = 200;
 
-/// For each member of a list, from its look and what tells it from its twins: its number among
-/// them, counted from 0.
+/// Numbers the members of a list among their twins, from 0. Each member is a look and an identity,
+/// and members that agree in both share a number.
 pub fn numbers<L: Eq + std::hash::Hash>(members: impl Iterator<Item = (L, Key)>) -> Vec<usize> {
     let mut met = FxHashMap::<L, FxHashMap<Key, usize>>::default();
     let number = |(look, identity)| {
@@ -26,57 +27,69 @@ pub fn numbers<L: Eq + std::hash::Hash>(members: impl Iterator<Item = (L, Key)>)
     members.map(number).collect()
 }
 
-/// What tells an object from any other, for as long as both live.
+/// A key made from an object's address, which is unique while the object lives.
 pub fn identity(value: Value<'_>) -> Key {
     value.address().map_or(Key::NOTHING, |address| Key::number(address as f64))
 }
 
-/// By address, whether each of the state's tables is a piece.
+/// For the address of each table in the state, whether that table is traceable.
 #[derive(Default)]
-pub struct Pieces(FxHashMap<usize, bool>);
+pub struct Traceable(FxHashMap<usize, bool>);
 
-impl Pieces {
-    pub fn of(state: Value<'_>, viewer: &Viewer<'_>) -> Self {
-        let mut pieces = Self::default();
+impl Traceable {
+    pub fn of(state: Value<'_>, inspector: &Inspector<'_>) -> Self {
+        let mut traceable = Self::default();
         if let Value::Table(state) = state {
-            pieces.add(state, false, viewer, 0);
+            traceable.add(state, false, inspector, 0);
         }
-        pieces
+        traceable
     }
 
-    fn add(&mut self, table: Table<'_>, is_piece: bool, viewer: &Viewer<'_>, depth: usize) {
+    fn add(
+        &mut self,
+        table: Table<'_>,
+        is_traceable: bool,
+        inspector: &Inspector<'_>,
+        depth: usize,
+    ) {
         let address = table.address();
-        let is_known = self.0.get(&address).is_some_and(|&was_piece| was_piece >= is_piece);
-        if is_known || depth == MAX_DEPTH || viewer.constants.get(&address).is_some() {
+        let is_known =
+            self.0.get(&address).is_some_and(|&was_traceable| was_traceable >= is_traceable);
+        if is_known || depth == MAX_DEPTH || inspector.constants.get(&address).is_some() {
             return;
         }
-        self.0.insert(address, is_piece);
+        self.0.insert(address, is_traceable);
         table.for_each(0, |name, item| {
             if let Value::Table(item) = item {
-                self.add(item, is_piece || matches!(name, Value::Number(_)), viewer, depth + 1);
+                self.add(
+                    item,
+                    is_traceable || matches!(name, Value::Number(_)),
+                    inspector,
+                    depth + 1,
+                );
             }
         });
     }
 
-    /// What tells a value from its twins for a player who has missed something: the pieces that it
-    /// is or holds.
+    /// A value's identity for a player from whom something has been hidden: its address if it is
+    /// traceable, and otherwise a hash of its contents, with their identities.
     pub fn identity(
         &self,
         value: Value<'_>,
-        viewer: &Viewer<'_>,
-        within: Option<&Path<'_>>,
+        inspector: &Inspector<'_>,
+        within: Option<&Ancestors<'_>>,
     ) -> Key {
         let Value::Table(table) = value else { return identity(value) };
         let address = table.address();
-        if self.0.get(&address) == Some(&true) || viewer.constants.get(&address).is_some() {
+        if self.0.get(&address) == Some(&true) || inspector.constants.get(&address).is_some() {
             return identity(value);
         }
         let mut held = Key::NOTHING;
-        if let Some(path) = viewer.enter(table, within) {
+        if let Some(path) = inspector.enter(table, within) {
             table.for_each(0, |name, item| {
                 let [name, item] = [name, item].map(|part| match part.address() {
-                    Some(_) => self.identity(part, viewer, Some(&path)),
-                    None => viewer.look(part),
+                    Some(_) => self.identity(part, inspector, Some(&path)),
+                    None => inspector.look(part),
                 });
                 held = held.with(name.then(item));
             });

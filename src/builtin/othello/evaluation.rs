@@ -6,7 +6,7 @@ use itertools::chain;
 use strum::VariantNames;
 
 use super::board::{Board, CORNERS, X_SQUARES, around};
-use super::weights::{Squares, shaped_edges};
+use super::weights::{SquareWeights, shaped_edges};
 use crate::cpu::{Isa, with_isa};
 use crate::duel::players::UNDEFINED;
 use crate::formula::{Formula, Name, Program, Type};
@@ -29,10 +29,10 @@ pub const SQUARES: Parameter<Arc<[f64]>> = Parameter::numbers(
 const UNITS: f64 = 1024.0;
 const MAX_UNITS: f64 = (1 << 29) as f64;
 
-/// What each side has so many of.
+/// Something that is counted for each side.
 #[derive(Clone, Copy, strum::EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
-enum Count {
+enum BoardFeature {
     Discs,
     Mobility,
     /// Discs beside an empty square.
@@ -46,9 +46,9 @@ enum Count {
 
 #[derive(Clone, Copy)]
 enum Term {
-    Mine(Count),
-    Theirs(Count),
-    Lead(Count),
+    Mine(BoardFeature),
+    Theirs(BoardFeature),
+    Lead(BoardFeature),
     Parity,
     Stage,
     Squares,
@@ -57,7 +57,7 @@ enum Term {
 const OTHER_TERMS: [(&str, Term); 3] =
     [("parity", Term::Parity), ("stage", Term::Stage), ("squares", Term::Squares)];
 
-impl Count {
+impl BoardFeature {
     #[inline(always)]
     fn of(self, isa: impl Isa, side: Board) -> f64 {
         f64::from(match self {
@@ -74,8 +74,11 @@ impl Count {
 
 impl Term {
     fn named(name: &str) -> Option<Self> {
-        let sides =
-            [("my_", Self::Mine as fn(Count) -> Self), ("their_", Self::Theirs), ("", Self::Lead)];
+        let sides = [
+            ("my_", Self::Mine as fn(BoardFeature) -> Self),
+            ("their_", Self::Theirs),
+            ("", Self::Lead),
+        ];
         let counted = sides
             .into_iter()
             .find_map(|(side, term)| name.strip_prefix(side)?.parse().ok().map(term));
@@ -89,9 +92,9 @@ pub fn constants(written: &Written) -> Vec<Field> {
 
 pub struct Evaluation {
     program: Program,
-    /// Each with its place among the formula's names.
+    /// The terms that the formula uses, each with its index among the formula's names.
     terms: Vec<(usize, Term)>,
-    squares: Option<Squares>,
+    squares: Option<SquareWeights>,
 }
 
 impl Evaluation {
@@ -104,7 +107,7 @@ impl Evaluation {
             seat.text(SCORE.name()).zip(seat.place(SCORE.name())).ok_or_else(lack)?;
         let (formula, squares) = (
             Formula::parse(text, place)?,
-            seat.optional(&SQUARES).map(|points| Squares::new(&points)),
+            seat.optional(&SQUARES).map(|points| SquareWeights::new(&points)),
         );
         let (mut terms, mut constants) = (Vec::new(), Vec::new());
         for name in formula.names() {
@@ -159,8 +162,10 @@ impl Evaluation {
 }
 
 fn unknown(name: &Name) -> Problem {
-    let known =
-        Vec::from_iter(chain(Count::VARIANTS.iter().copied(), OTHER_TERMS.map(|(name, _)| name)));
+    let known = Vec::from_iter(chain(
+        BoardFeature::VARIANTS.iter().copied(),
+        OTHER_TERMS.map(|(name, _)| name),
+    ));
     let problem = name
         .place
         .problem(format!("`{}` is not a term, and no constant of that name is set", name.text));

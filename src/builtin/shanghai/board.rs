@@ -6,7 +6,6 @@ use itertools::Itertools;
 
 use super::blockers::{Blocker, Blockers};
 use super::by_slot::BySlot;
-use super::deal;
 use super::layout::{Cover, Layout, MAX_TILES, Position};
 
 /// A place for a tile, numbered from 0 in ascending order of (layer, y, x).
@@ -49,7 +48,7 @@ pub struct Site {
     pub row: u16,
     pub centre: bool,
     pub layer: u16,
-    /// The features of these names.
+    /// The values of the policy features `blocks` and `root_blocks`.
     pub blocks: u16,
     pub root_blocks: u16,
 }
@@ -112,7 +111,7 @@ impl Board {
     }
 
     pub fn kinds(&self) -> usize {
-        deal::kinds_for(self.tiles())
+        kinds_for(self.tiles())
     }
 
     #[inline]
@@ -134,6 +133,12 @@ impl Board {
     pub fn slots(&self) -> impl DoubleEndedIterator<Item = Slot> + Clone + use<> {
         0..self.tiles() as Slot
     }
+}
+
+/// Four tiles make a kind, and two that are left over make one more.
+#[inline]
+pub fn kinds_for(tiles: usize) -> usize {
+    tiles.div_ceil(4)
 }
 
 fn sites(layout: &Layout, rows: &[&[Position]]) -> Vec<Site> {
@@ -177,7 +182,7 @@ fn blocked(sites: &[Site], positions: &[Position], slot: usize) -> u16 {
     seen.into_iter().filter(|&seen| seen).count() as u16
 }
 
-/// A site, but for what depends on the others.
+/// A site, without the fields that depend on other sites.
 fn site(layout: &Layout, position: Position, row: u16) -> Site {
     let slots = || (0..).zip(layout.positions().iter().copied());
     let beside = |dx: i32, blocker: Blocker| {

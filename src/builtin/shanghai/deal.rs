@@ -1,6 +1,6 @@
 //! Kinds of tile, and a deal, kept as the slots of each kind.
 
-use super::board::{NOWHERE, Slot};
+use super::board::{NOWHERE, Slot, kinds_for};
 use super::layout::MAX_TILES;
 use crate::cpu::Isa;
 use crate::random::Stream;
@@ -24,7 +24,7 @@ impl Deal {
     }
 
     #[inline]
-    pub fn slots_of(&self, kind: Kind) -> [Slot; 4] {
+    pub fn slots_of(&self, kind: TileKind) -> [Slot; 4] {
         std::array::from_fn(|copy| self.slots[copy][usize::from(kind) % MAX_KINDS])
     }
 
@@ -68,7 +68,7 @@ impl Deal {
     }
 
     /// Places a kind in each slot. No kind may come more than four times.
-    pub fn place(&mut self, kinds: &[Kind]) {
+    pub fn place(&mut self, kinds: &[TileKind]) {
         self.slots = [[NOWHERE; MAX_KINDS]; 4];
         let mut placed = [0; MAX_KINDS];
         for (slot, &kind) in (0..).zip(kinds) {
@@ -79,7 +79,7 @@ impl Deal {
     }
 
     /// The kind in each slot.
-    pub fn by_slot(&self) -> Vec<Kind> {
+    pub fn by_slot(&self) -> Vec<TileKind> {
         let mut kinds = vec![0; self.tiles];
         for (kind, &slot) in self
             .slots
@@ -94,7 +94,7 @@ impl Deal {
 }
 
 /// A tile's face, numbered from 0.
-pub type Kind = u8;
+pub type TileKind = u8;
 
 pub const MAX_KINDS: usize = MAX_TILES / 4;
 
@@ -104,12 +104,6 @@ pub type Kinds = u128;
 /// A set of one kind's four tiles: bit `n` stands for the one in its `n`th lowest slot.
 pub type Copies = u8;
 
-/// Four tiles make a kind, and two that are left over make one more.
-#[inline]
-pub fn kinds_for(tiles: usize) -> usize {
-    tiles.div_ceil(4)
-}
-
 /// How many kinds get a slot in each round of a deal. A last kind of two tiles sits out two rounds.
 #[inline]
 pub fn rounds(tiles: usize) -> [usize; 4] {
@@ -118,20 +112,20 @@ pub fn rounds(tiles: usize) -> [usize; 4] {
 
 /// The members of a set, in order.
 #[inline(always)]
-pub fn members(mut kinds: Kinds) -> impl Iterator<Item = Kind> {
+pub fn members(mut kinds: Kinds) -> impl Iterator<Item = TileKind> {
     std::iter::from_fn(move || {
-        let first = (kinds != 0).then_some(kinds.trailing_zeros() as Kind);
+        let first = (kinds != 0).then_some(kinds.trailing_zeros() as TileKind);
         kinds &= kinds.wrapping_sub(1);
         first
     })
 }
 
-/// Member number `n` of a set, counting up from 0.
+/// The member of a set at index `n`, from 0.
 #[inline(always)]
-pub fn nth(isa: impl Isa, kinds: Kinds, n: u32) -> Kind {
+pub fn nth(isa: impl Isa, kinds: Kinds, n: u32) -> TileKind {
     let (low, high) = (kinds as u64, (kinds >> 64) as u64);
     match n.checked_sub(low.count_ones()) {
-        Some(later) if high != 0 => 64 + isa.nth_one(high, later) as Kind,
-        _ => isa.nth_one(low, n) as Kind,
+        Some(later) if high != 0 => 64 + isa.nth_one(high, later) as TileKind,
+        _ => isa.nth_one(low, n) as TileKind,
     }
 }

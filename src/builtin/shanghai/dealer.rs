@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::board::Board;
 use super::deal::Deal;
 use super::deals_file::DealsFile;
-use super::{LAYOUT, reverse};
+use super::layout::LAYOUT;
+use super::reverse;
 use crate::game::{Field, Parameter, Repeats, Settings};
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
@@ -120,7 +121,7 @@ impl Dealer {
         Self { supply: Supply::Uniform, fixed: None }
     }
 
-    pub fn of(kinds: Vec<super::deal::Kind>) -> Self {
+    pub fn of(kinds: Vec<super::deal::TileKind>) -> Self {
         Self {
             supply: Supply::File(Arc::new(DealsFile { tiles: kinds.len(), kinds })),
             fixed: None,

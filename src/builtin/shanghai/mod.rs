@@ -1,16 +1,16 @@
 //! Shanghai, or Mahjong solitaire: clear a stack of tiles by taking free ones in matching pairs.
+//!
+//! Besides the game, this module exports only what its commands in `cli/shanghai/` need.
 
 mod blockers;
 mod blunder;
 mod board;
 mod by_slot;
-#[cfg(feature = "cli")]
-pub mod commands;
 mod deal;
 mod dealer;
 mod deals_file;
 mod fair;
-mod layout;
+pub mod layout;
 mod learned;
 mod lockstep;
 mod playout;
@@ -20,24 +20,23 @@ mod reference;
 mod replay;
 mod reverse;
 mod scan;
+pub mod sketch;
 mod solver;
 mod survey;
-mod table;
+mod tableau;
 #[cfg(test)]
 mod tests;
 mod view;
 
-use std::sync::Arc;
-
-use self::board::Board;
+pub use self::board::Board;
+pub use self::dealer::DEAL;
 use self::dealer::Dealer;
+use self::layout::LAYOUT;
+pub use self::learned::{BATCH, Checkpoint, Network, Training, TrainingPlan};
 use self::playout::Playout;
 use self::solver::Solving;
-use crate::game::{Definition, Game, Method, Nature, Parameter, Settings, Work};
+use crate::game::{Definition, Game, Method, Nature, Settings, Work};
 use crate::input::{Problem, Source};
-
-const LAYOUT: Parameter<Arc<str>> =
-    Parameter::file("layout", &layout::BUILT_IN_NAMES, "how the tiles are stacked");
 
 pub struct Shanghai;
 

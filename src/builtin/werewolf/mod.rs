@@ -1,7 +1,9 @@
-//! Werewolf. Where nobody lies or deduces, counts of each role say it all; `deduction/` has the rest.
+//! Werewolf. Where nobody lies or deduces, the state is just a count of each role; `deduction/` has
+//! the games with lies and deduction.
 
 mod deduction;
 mod exact;
+mod metrics;
 mod rules;
 mod scene;
 mod simulate;
@@ -10,19 +12,15 @@ mod tests;
 mod timing;
 mod village;
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
-use self::deduction::{Lies, Table, VillageStyle};
+use self::deduction::{Lies, Scenario, VillageStyle};
 use self::exact::Exact;
-use self::rules::{Departures, Guard, Hunt, Rules, Seer, Start, Winner, WolvesWin};
+use self::metrics::METRICS;
+use self::rules::{Departures, FirstPhase, Guard, HouseRules, Hunt, Seer, WolvesWin};
 use self::simulate::Simulation;
 use self::village::{Role, Village};
-use crate::game::{
-    Better, Definition, Game, Method, Metric, Nature, Parameter, ParameterTable, Scale, Settings,
-    Work,
-};
+use crate::game::{Definition, Game, Method, Nature, Parameter, ParameterTable, Settings, Work};
 use crate::input::Problem;
 
 const MAX_PLAYERS: i64 = 1_000_000;
@@ -51,7 +49,7 @@ const TRUSTED: Parameter<u32> = Parameter::whole(
 const WOLVES_WIN: Parameter<WolvesWin> =
     Parameter::choice("wolves_win", "whether wolves must equal the others or outnumber them")
         .titled("wolves win at");
-const RULES: Parameter<RuleSet> = Parameter::choice(
+const RULES: Parameter<Edition> = Parameter::choice(
     "rules",
     "the usual rules with random lynching, or what the published script does",
 );
@@ -78,7 +76,7 @@ const MADMEN: Parameter<u32> = Parameter::whole(
     "players who count as human, and win with the wolves",
 )
 .counting("madman");
-const STARTS: Parameter<Start> =
+const STARTS: Parameter<FirstPhase> =
     Parameter::choice("starts", "whether a lynch or an attack comes first").titled("starting by");
 const GUARD: Parameter<Guard> =
     Parameter::choice("guard", "whom a knight guards: anyone, or a seer who has spoken")
@@ -91,7 +89,7 @@ const LIES: Parameter<Lies> = Parameter::choice(
     "lies",
     "who claims to be the seer: nobody, a wolf, a wolf who accuses freely, a madman, or a mix",
 );
-/// What other tables call the roles.
+/// What other versions of the game call the roles.
 const SYNONYMS: [(&str, &[&str]); 5] = [
     (KNIGHTS.name(), &["doctor", "bodyguard", "guardian", "healer"]),
     (MADMEN.name(), &["minion", "madman", "traitor", "possessed"]),
@@ -114,23 +112,11 @@ const DEPARTURES: [Parameter<bool>; 3] = [
     Parameter::flag("ending", false, "as in the script, the end is checked only after a lynch"),
 ];
 
-const METRICS: [Metric; 2] = [
-    Metric::new("village_wins", Scale::Rate, "the last wolf was lynched")
-        .titled("games that the village wins")
-        .better(Better::Higher)
-        .of_side("village"),
-    Metric::new("days", Scale::Whole, "lynchings by the end"),
-];
-
 #[derive(Clone, Copy, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
-enum RuleSet {
+enum Edition {
     Standard,
     Blog,
-}
-
-fn row((winner, days): (Winner, u32)) -> [f64; 2] {
-    [(winner == Winner::Village).into(), days.into()]
 }
 
 pub struct Werewolf;
@@ -163,16 +149,16 @@ impl Game for Werewolf {
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
         let mut rules = read_rules(settings)?;
         let village = read_village(settings, &rules)?;
-        if let Some(table) = read_table(settings, &rules, &village)? {
+        if let Some(scenario) = read_scenario(settings, &rules, &village)? {
             return Ok(if method == Method::Exact {
-                Work::Compute(Box::new(table))
+                Work::Compute(Box::new(scenario))
             } else {
-                Work::Sample(Box::new(table))
+                Work::Sample(Box::new(scenario))
             });
         }
         if rules.seer == Seer::Best {
             check_size(settings, timing::MAX_PLAYERS, "the `best` seer")?;
-            rules.timing = Some(Arc::new((village, Default::default())));
+            rules.timing = Some(timing::plan_lazily(&rules, village));
         }
         Ok(match method {
             Method::Exact => Work::Compute(Box::new(Exact { rules, village })),
@@ -181,9 +167,9 @@ impl Game for Werewolf {
     }
 }
 
-fn read_rules(settings: &Settings<'_>) -> Result<Rules, Problem> {
+fn read_rules(settings: &Settings<'_>) -> Result<HouseRules, Problem> {
     let (is_blog, flags) =
-        (settings.get(&RULES) == RuleSet::Blog, settings.table(DEPARTURES_TABLE));
+        (settings.get(&RULES) == Edition::Blog, settings.table(DEPARTURES_TABLE));
     if let Some(flag) =
         DEPARTURES.iter().find(|&flag| is_blog && flags.is_written(flag) && !flags.get(flag))
     {
@@ -210,13 +196,13 @@ fn read_rules(settings: &Settings<'_>) -> Result<Rules, Problem> {
         }
         let additions = [
             (VILLAGE.name(), settings.get(&VILLAGE) != VillageStyle::Trusting),
-            (STARTS.name(), settings.get(&STARTS) != Start::Day),
+            (STARTS.name(), settings.get(&STARTS) != FirstPhase::Day),
         ];
         if let Some((name, _)) = additions.into_iter().find(|&(_, is_changed)| is_changed) {
             return Err(settings.blame_field(name, refuse(&format!("no other `{name}`"))));
         }
     }
-    Ok(Rules {
+    Ok(HouseRules {
         wolves_win: settings.get(&WOLVES_WIN),
         hunt: settings.get(&HUNT),
         seer,
@@ -227,7 +213,7 @@ fn read_rules(settings: &Settings<'_>) -> Result<Rules, Problem> {
     })
 }
 
-fn read_village(settings: &Settings<'_>, rules: &Rules) -> Result<Village, Problem> {
+fn read_village(settings: &Settings<'_>, rules: &HouseRules) -> Result<Village, Problem> {
     let [players, wolves, knights, trusted] =
         [PLAYERS, WOLVES, KNIGHTS, TRUSTED].map(|parameter| settings.get(&parameter));
     let seers = u32::from(rules.seer != Seer::None);
@@ -270,11 +256,11 @@ fn read_village(settings: &Settings<'_>, rules: &Rules) -> Result<Village, Probl
 }
 
 /// `None` if nobody lies or deduces.
-fn read_table(
+fn read_scenario(
     settings: &Settings<'_>,
-    rules: &Rules,
+    rules: &HouseRules,
     counts: &Village,
-) -> Result<Option<Table>, Problem> {
+) -> Result<Option<Scenario>, Problem> {
     let (village, lies) = (settings.get(&VILLAGE), settings.get(&LIES));
     let [mediums, madmen] = [MEDIUMS, MADMEN].map(|role| settings.get(&role));
     if lies == Lies::None && village == VillageStyle::Trusting {
@@ -309,7 +295,7 @@ fn read_table(
                 villagers,
                 counts[Role::Trusted],
             ];
-            Ok(Some(Table {
+            Ok(Some(Scenario {
                 cards: cards.map(|count| count as u8),
                 rules: rules.clone(),
                 village,

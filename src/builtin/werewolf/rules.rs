@@ -1,8 +1,9 @@
 //! One day and one night.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 
-use super::timing::Timing;
+use rustc_hash::FxHashSet;
+
 use super::village::Role::{self, *};
 use super::village::Village;
 use crate::random::Stream;
@@ -43,7 +44,7 @@ pub enum Guard {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
-pub enum Start {
+pub enum FirstPhase {
     Day,
     Night,
 }
@@ -57,16 +58,27 @@ pub struct Departures {
 }
 
 #[derive(Clone, Debug)]
-pub struct Rules {
-    pub starts: Start,
+pub struct HouseRules {
+    pub starts: FirstPhase,
     pub guard: Guard,
     pub wolves_win: WolvesWin,
     pub hunt: Hunt,
     pub seer: Seer,
     pub departures: Departures,
-    /// For the best seer: the village at the start, and the plan for it once that is needed.
-    pub timing: Option<Arc<(Village, OnceLock<Timing>)>>,
+    /// Set only for [`Seer::Best`].
+    pub timing: Option<LazyTiming>,
 }
+
+/// When a seer who plays for the village's best chance speaks.
+#[derive(Debug)]
+pub struct Timing {
+    /// The dawns at which a seer who has been silent speaks.
+    pub speeches: FxHashSet<Village>,
+    pub in_words: String,
+}
+
+/// Planning is slow, and an experiment that is only checked never needs the plan.
+pub type LazyTiming = Arc<LazyLock<Timing, Box<dyn FnOnce() -> Timing + Send>>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Winner {
@@ -110,13 +122,12 @@ fn any_of(roles: &[Role], village: &Village) -> bool {
     roles.iter().any(|&role| village[role] > 0)
 }
 
-impl Rules {
+impl HouseRules {
     pub fn timing(&self) -> Option<&Timing> {
-        let (start, timing) = &**self.timing.as_ref()?;
-        Some(timing.get_or_init(|| Timing::plan(self, *start)))
+        self.timing.as_deref().map(LazyLock::force)
     }
 
-    /// Says who has won, if the game is over.
+    /// Plays a day or a night, and returns the winner if that ends the game.
     #[inline]
     pub fn half_day(
         &self,
@@ -235,7 +246,7 @@ pub fn speak(village: &mut Village) {
     village.recast(SeenKnight, TrustedKnight);
 }
 
-/// The seer checks one of those whom they know nothing of.
+/// The seer checks a player of whom they know nothing yet.
 fn check(village: &mut Village, dice: &mut impl Dice, tell: &mut impl FnMut(Event)) {
     let role = one_of(UNCHECKED, village, dice);
     tell(Event::Checked(role));

@@ -1,7 +1,7 @@
 //! The players along both sides of a table, by day or by night.
 
-use super::deduction::Card;
 use super::rules::Winner;
+use super::village::Card;
 use crate::game::{Board, Piece, Scene, Shape, Tone};
 
 const KEY: &str = "W is a wolf, S the seer, K a knight, Me a medium, Ma a madman, and V or T a villager. † is dead.";
@@ -11,7 +11,7 @@ impl Card {
         self.looks().0
     }
 
-    /// Its name, its letters and its colour.
+    /// The card's name, its letters and its colour.
     fn looks(self) -> (&'static str, &'static str, Tone) {
         match self {
             Self::Wolf => ("a wolf", "W", Tone::Alert),

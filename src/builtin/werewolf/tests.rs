@@ -10,7 +10,7 @@ use crate::game::{Columns, Monitor, Quantity, Sampler};
 struct Plain {
     players: Vec<Person>,
     revealed: bool,
-    rules: Rules,
+    rules: HouseRules,
 }
 
 #[derive(Clone, Copy)]
@@ -114,13 +114,13 @@ impl Plain {
     }
 }
 
-pub fn standard(wolves_win: WolvesWin, hunt: Hunt, seer: Seer) -> Rules {
-    Rules {
+pub fn standard(wolves_win: WolvesWin, hunt: Hunt, seer: Seer) -> HouseRules {
+    HouseRules {
         wolves_win,
         hunt,
         seer,
         departures: Departures::default(),
-        starts: Start::Day,
+        starts: FirstPhase::Day,
         guard: Guard::Anyone,
         timing: None,
     }
@@ -153,8 +153,8 @@ fn the_exact_method_agrees_with_playing_out_every_game() {
         if roles.contains('s') == (seer == Seer::None) {
             continue;
         }
-        let timing = (seer == Seer::Best).then(|| Arc::new((village(roles), Default::default())));
-        let rules = Rules { timing, ..standard(wolves_win, hunt, seer) };
+        let mut rules = standard(wolves_win, hunt, seer);
+        rules.timing = (seer == Seer::Best).then(|| timing::plan_lazily(&rules, village(roles)));
         let players =
             roles.chars().map(|role| Person { role, seen: false, known: role == 't' }).collect();
         let (expected, exact) = (
@@ -203,7 +203,7 @@ fn a_lone_wolf_among_ten_thousand_follows_the_product_formula() {
 
 #[test]
 fn sampling_agrees_with_the_exact_method() {
-    let script = |wolves_win| Rules {
+    let script = |wolves_win| HouseRules {
         departures: Departures { lynch: true, guard: true, ending: true },
         ..standard(wolves_win, Hunt::Anyone, Seer::None)
     };

@@ -1,11 +1,13 @@
 //! When the seer should speak, by dynamic programming over the village's counts.
 
+use std::sync::{Arc, LazyLock};
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::exact::{Paths, Walk};
-use super::rules::{Rules, Seer, Start, Winner, speak};
+use super::exact::{PathDice, Paths};
+use super::rules::{FirstPhase, HouseRules, LazyTiming, Seer, Timing, Winner, speak};
 use super::village::{Role, Village};
 
 pub const MAX_PLAYERS: u32 = 40;
@@ -13,16 +15,9 @@ pub const MAX_PLAYERS: u32 = 40;
 const TIE: f64 = 1e-12;
 const MAX_MORNINGS_TOLD: usize = 8;
 
-#[derive(Debug, Default)]
-pub struct Timing {
-    /// The dawns at which a seer who has been silent speaks.
-    pub speeches: FxHashSet<Village>,
-    pub in_words: String,
-}
-
 struct Planner {
-    /// Under these the seer never begins to speak.
-    rules: Rules,
+    /// The game's rules, but with a seer who never begins to speak.
+    rules: HouseRules,
     /// The village's chance from each morning, once the seer has spoken or not.
     values: FxHashMap<Village, f64>,
     speeches: FxHashSet<Village>,
@@ -30,17 +25,20 @@ struct Planner {
 
 type Masses = IndexMap<Village, f64, FxBuildHasher>;
 
-impl Timing {
-    pub fn plan(rules: &Rules, start: Village) -> Self {
-        let rules = Rules { seer: Seer::None, timing: None, ..rules.clone() };
-        let mut planner =
-            Planner { rules, values: FxHashMap::default(), speeches: FxHashSet::default() };
-        match planner.rules.starts {
-            Start::Day => planner.day(start),
-            Start::Night => planner.night(start),
-        };
-        Self { in_words: planner.in_words(start), speeches: planner.speeches }
-    }
+/// The best timing for a game that begins with `start`, worked out when it is first needed.
+pub fn plan_lazily(rules: &HouseRules, start: Village) -> LazyTiming {
+    let rules = HouseRules { seer: Seer::None, timing: None, ..rules.clone() };
+    Arc::new(LazyLock::new(Box::new(move || plan(rules, start))))
+}
+
+fn plan(rules: HouseRules, start: Village) -> Timing {
+    let mut planner =
+        Planner { rules, values: FxHashMap::default(), speeches: FxHashSet::default() };
+    match planner.rules.starts {
+        FirstPhase::Day => planner.day(start),
+        FirstPhase::Night => planner.night(start),
+    };
+    Timing { in_words: planner.in_words(start), speeches: planner.speeches }
 }
 
 fn has_choice(village: &Village) -> bool {
@@ -52,7 +50,7 @@ impl Planner {
     fn outcomes(&self, from: Village, is_day: bool) -> Vec<(Village, Option<Winner>, f64)> {
         let (mut paths, mut found) = (Paths::default(), Vec::new());
         loop {
-            let (mut to, mut dice) = (from, Walk::<f64>::new(&mut paths));
+            let (mut to, mut dice) = (from, PathDice::<f64>::new(&mut paths));
             let winner = self.rules.half_day(is_day, &mut to, &mut dice, &mut |_| {});
             found.push((to, winner, dice.chance.numerator / dice.chance.denominator));
             if !paths.advance() {
@@ -112,7 +110,7 @@ impl Planner {
             next
         };
         let (mut silent, mut mornings) = (Masses::from_iter([(start, 1.0)]), Vec::new());
-        if self.rules.starts == Start::Day {
+        if self.rules.starts == FirstPhase::Day {
             silent = step(silent, true);
         }
         while mornings.len() < MAX_MORNINGS_TOLD && !silent.is_empty() {
@@ -152,7 +150,8 @@ impl Planner {
     }
 }
 
-/// From the share of dawns on which the seer speaks, with a wolf to name and without. It is NaN for none.
+/// Describes a morning from the shares of dawns on which the seer speaks, with a wolf to name and
+/// without. A share is NaN if there is no such dawn.
 fn habit(with: f64, without: f64) -> String {
     let often = |share: f64| match share {
         0.0 => "never".to_owned(),

@@ -1,11 +1,22 @@
-//! Who is alive. Players of one role are alike, so counts say it all.
+//! Who is alive. Players of one role are interchangeable, so only their counts are kept.
 
 use std::ops::{Index, IndexMut};
 
 use strum::EnumCount;
 
-use super::deduction::Card;
+/// A player's role. The trusted are known to all, and the others to nobody.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumCount, strum::VariantArray)]
+pub enum Card {
+    Wolf,
+    Seer,
+    Knight,
+    Medium,
+    Madman,
+    Villager,
+    Trusted,
+}
 
+/// A player's card, together with what the seer and the village know of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, strum::VariantArray)]
 pub enum Role {
     Wolf,

@@ -1,16 +1,11 @@
-//! Counts a script's steps, so that one which runs on can be stopped.
+//! Counts a script's steps through Luau's interrupt callback, so that an endless loop can be
+//! stopped.
 
-use std::cell::Cell;
 use std::ffi::c_int;
 
 use mlua::{Lua, ffi};
 
-use super::{CALL, in_call};
-
-thread_local! {
-    /// The steps left before the running call is next paused.
-    pub(super) static COUNTDOWN: Cell<u32> = const { Cell::new(u32::MAX) };
-}
+use super::context::{CALL, COUNTDOWN, in_call};
 
 /// Makes `lua` count each pass of a loop, each call and each return.
 pub fn count_steps(lua: &Lua) -> mlua::Result<()> {
@@ -18,7 +13,7 @@ pub fn count_steps(lua: &Lua) -> mlua::Result<()> {
     unsafe { lua.exec_raw((), |state| (*ffi::lua_callbacks(state)).interrupt = Some(count_step)) }
 }
 
-/// Luau also interrupts while it collects garbage, with `gc >= 0`.
+/// The interrupt callback. Interrupts from the garbage collector have `gc >= 0`, and are not steps.
 unsafe extern "C-unwind" fn count_step(state: *mut ffi::lua_State, gc: c_int) {
     if gc < 0 {
         match COUNTDOWN.get() {

@@ -1,10 +1,11 @@
-//! Which move to try first: the one that leaves the opponent least.
+//! Move ordering: first the move that leaves the opponent the least mobility.
 
-use super::MAX_EMPTIES;
 use crate::builtin::othello::board::{Board, CORNERS, Move, X_SQUARES, around};
 use crate::cpu::{Isa, ones};
 
-/// No position with this few empty squares has more moves.
+/// The most empty squares that the solver takes on. With more, no budget is enough.
+pub const MAX_EMPTIES: u32 = 36;
+/// A position has no more moves than empty squares.
 const MAX_MOVES: usize = MAX_EMPTIES as usize;
 /// Worth is cut off here, so that a cost still fits in its key.
 const MAX_WORTH: i32 = 50_000;
@@ -28,7 +29,7 @@ pub fn look_ahead(empties: u32) -> Option<u32> {
 
 pub struct Candidates {
     board: Board,
-    /// Each move's cost above its place in `flips`, above its square. The cheapest goes first.
+    /// From the high bits down: a move's cost, its index in `flips`, and its square.
     keys: [i32; MAX_MOVES],
     flips: [u64; MAX_MOVES],
     count: usize,

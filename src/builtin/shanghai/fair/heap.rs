@@ -2,22 +2,21 @@
 
 use arrayvec::ArrayVec;
 
-use super::moves::Moves;
 use crate::builtin::shanghai::blockers::{Blocker, Blockers};
 use crate::builtin::shanghai::board::{Board, Slot};
 use crate::builtin::shanghai::by_slot::BySlot;
-use crate::builtin::shanghai::deal::{Kind, MAX_KINDS};
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::deal::{MAX_KINDS, TileKind};
+use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::View;
 use crate::random::Stream;
 
 /// Stands in for the kind of a tile that is covered or gone.
-pub const HIDDEN: Kind = MAX_KINDS as Kind;
+pub const HIDDEN: TileKind = MAX_KINDS as TileKind;
 
 #[derive(Clone)]
 pub struct Heap<'a> {
     pub board: &'a Board,
-    pub kinds: BySlot<Kind>,
+    pub kinds: BySlot<TileKind>,
     pub blockers: BySlot<Blockers>,
     /// By kind, the tiles that are not gone.
     pub left: [u8; MAX_KINDS],
@@ -25,7 +24,7 @@ pub struct Heap<'a> {
 
 impl<'a> Heap<'a> {
     /// A full board, with a kind for each slot.
-    pub fn new(board: &'a Board, kinds: &[Kind]) -> Self {
+    pub fn new(board: &'a Board, kinds: &[TileKind]) -> Self {
         let (blockers, left) = (board.blockers.clone(), [0; _]);
         let mut heap = Self { board, kinds: BySlot::filled(HIDDEN), blockers, left };
         heap.kinds.begin_with(kinds);
@@ -54,19 +53,6 @@ impl<'a> Heap<'a> {
         self.blockers[slot] = self.blockers[slot].without(Blocker::OWN);
         for link in self.board.site(slot).links() {
             self.blockers[link.slot] = self.blockers[link.slot].without(link.blocker);
-        }
-    }
-
-    /// Makes harmless moves until there is a real choice, which `moves` then lists. With none, the
-    /// game is over.
-    pub fn settle(&mut self, moves: &mut Moves) -> Sight<'a> {
-        loop {
-            let sight = Sight::of(self.clone());
-            let harmless = moves.list(&sight);
-            if harmless.is_empty() {
-                return sight;
-            }
-            harmless.into_iter().for_each(|pair| self.take(pair));
         }
     }
 }
@@ -129,8 +115,8 @@ impl<'a> Sight<'a> {
         self.visible(kind).iter().copied().filter(move |slot| !pair.contains(slot))
     }
 
-    /// By slot. They tell any two positions of one game apart.
-    pub fn faces(&self) -> &[Kind] {
+    /// The visible kind in each slot, which tells any two positions of one game apart.
+    pub fn faces(&self) -> &[TileKind] {
         &self.heap.kinds.0[..self.heap.board.tiles()]
     }
 
@@ -156,7 +142,7 @@ impl<'a> Sight<'a> {
 pub struct Guesser<'a> {
     world: Heap<'a>,
     slots: Vec<Slot>,
-    kinds: Vec<Kind>,
+    kinds: Vec<TileKind>,
 }
 
 impl<'a> Guesser<'a> {
@@ -164,7 +150,7 @@ impl<'a> Guesser<'a> {
         let world = sight.heap.clone();
         let is_covered = |&slot: &Slot| world.has(slot) && world.kinds[slot] == HIDDEN;
         let slots = world.board.slots().filter(is_covered).collect();
-        let unseen = |kind| std::iter::repeat_n(kind as Kind, sight.unseen(kind));
+        let unseen = |kind| std::iter::repeat_n(kind as TileKind, sight.unseen(kind));
         Self { world, slots, kinds: sight.kinds().flat_map(unseen).collect() }
     }
 
@@ -193,7 +179,7 @@ impl<'a> Guesser<'a> {
         self.lay()
     }
 
-    /// So many guesses, less those of a last turn that others come before and they would not finish.
+    /// Rounds a number of guesses down to whole turns, unless there are too few for one turn.
     pub fn whole_turns(&self, guesses: usize) -> usize {
         guesses - guesses % self.kinds.len().clamp(1, guesses)
     }

@@ -9,10 +9,10 @@ use serde::de::DeserializeOwned;
 use super::algebra::WIDTH;
 use super::network::Network;
 use super::optimiser::Optimiser;
-use super::training::{Checkpoint, Plan};
+use super::training::{Checkpoint, TrainingPlan};
 use crate::input::Problem;
 
-/// It covers the network's shape and the meaning of its inputs.
+/// The format's version, which covers the network's shape and the meaning of its inputs.
 const VERSION: u8 = 1;
 
 /// Weights are stored as whole numbers of one over this.
@@ -70,7 +70,8 @@ impl Format {
 }
 
 impl Network {
-    /// Those of `learned` and `master`. They never change: `docs/learned.md` has their command.
+    /// The built-in weights. They never change, and `docs/learned.md` has the command that made
+    /// them.
     pub fn preset() -> Arc<Self> {
         static PRESET: LazyLock<Arc<Network>> = LazyLock::new(|| {
             let read = Network::from_bytes("preset", include_bytes!("preset.weights"));
@@ -103,12 +104,12 @@ impl Network {
 }
 
 impl Checkpoint {
-    pub fn to_bytes(&self, plan: &Plan) -> Vec<u8> {
+    pub fn to_bytes(&self, plan: &TrainingPlan) -> Vec<u8> {
         let networks = [&self.network, &self.optimiser.means, &self.optimiser.squares];
         CHECKPOINT.write(&(fingerprint(plan), self.games, networks.map(Network::numbers)))
     }
 
-    pub fn from_bytes(name: &str, bytes: &[u8], plan: &Plan) -> Result<Self, Problem> {
+    pub fn from_bytes(name: &str, bytes: &[u8], plan: &TrainingPlan) -> Result<Self, Problem> {
         let (made_for, games, numbers): ([u8; 32], u64, [Vec<f32>; 3]) =
             CHECKPOINT.read(name, bytes)?;
         if made_for != fingerprint(plan) {
@@ -123,7 +124,7 @@ impl Checkpoint {
     }
 }
 
-fn fingerprint(plan: &Plan) -> [u8; 32] {
+fn fingerprint(plan: &TrainingPlan) -> [u8; 32] {
     let layouts = Vec::from_iter(plan.boards.iter().map(|(board, share)| (&board.layout, share)));
     let options = format!("{:?}", (layouts, plan.games, plan.seed, plan.rate));
     let mut hasher = blake3::Hasher::new();

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Critic, argmax, mix};
-use crate::builtin::shanghai::deal::Kind;
+use crate::builtin::shanghai::deal::TileKind;
 use crate::builtin::shanghai::fair::{Choice, Guesser, Moves, Relaxed, Sight};
 use crate::random::Stream;
 
@@ -55,7 +55,7 @@ pub struct Search<'s, 'a> {
 }
 
 impl Search<'_, '_> {
-    /// The place of the best move.
+    /// The index of the best move.
     pub fn run(mut self, stream: &mut Stream) -> usize {
         let pass = self.critic.judge(self.choice);
         let candidate =
@@ -101,7 +101,7 @@ impl Search<'_, '_> {
         stream: &mut Stream,
     ) {
         // Worlds that look alike after a move are judged once.
-        let (mut known, mut moves) = (FxHashMap::<Vec<Kind>, f32>::default(), Moves::default());
+        let (mut known, mut moves) = (FxHashMap::<Vec<TileKind>, f32>::default(), Moves::default());
         let prior = |candidate: &Candidate| (PROSPECT_PRIOR * candidate.prospect, PROSPECT_PRIOR);
         let mut tallies = Vec::from_iter(candidates.iter().map(prior));
         for number in 0..guesser.whole_turns(self.worlds) {
@@ -123,7 +123,7 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Of a settled position, whose moves are listed.
+    /// The chance of winning from a position that has no harmless move, and whose moves are listed.
     fn worth(&mut self, sight: &Sight<'_>, moves: &mut Moves) -> f32 {
         self.relaxed.drop_lost(sight, moves);
         if moves.all().is_empty() {
@@ -134,7 +134,7 @@ impl Search<'_, '_> {
     }
 }
 
-/// Keeps the best, and says whether there is still a choice.
+/// Keeps the best candidates, and says whether there is still a choice.
 fn shortlist(candidates: &mut Vec<Candidate>, (most, share): (usize, f32)) -> bool {
     candidates.sort_by(|a, b| b.chance().total_cmp(&a.chance()));
     candidates.truncate(most);

@@ -4,10 +4,10 @@ use super::free::Free;
 use super::places::Places;
 use super::sites::Sites;
 use super::surroundings::Surroundings;
-use super::{ByByte, ByKind, Chooser, KINDS, LANES, NONE, Outcome, Pair, byte};
+use super::{ByByte, ByKind, KINDS, LANES, NONE, Outcome, Pair, byte};
 use crate::builtin::shanghai::blockers::{Blocker, Blockers};
 use crate::builtin::shanghai::board::Board;
-use crate::builtin::shanghai::deal::{Deal, Kind};
+use crate::builtin::shanghai::deal::{Deal, TileKind};
 use crate::builtin::shanghai::dealer::Dealer;
 use crate::cpu::{Isa, ones};
 use crate::random::{Purpose, Stream, Streams, Trial};
@@ -98,7 +98,7 @@ impl<'a> Tables<'a> {
         let mut deal = Deal::new(self.sites.board.tiles());
         dealer.deal(trial, &mut deal);
         for kind in 0..deal.kinds() {
-            for (copy, slot) in deal.slots_of(kind as Kind).into_iter().enumerate() {
+            for (copy, slot) in deal.slots_of(kind as TileKind).into_iter().enumerate() {
                 self.put(lane, (KINDS * copy) as u8 + self.sites.kinds[kind], byte(slot));
             }
         }
@@ -144,7 +144,7 @@ impl<'a> Tables<'a> {
         let of = |slot: usize| {
             [tiles[slot], tile_in(lefts[slot]), tile_in(rights[slot]), tile_in(belows[slot])]
         };
-        // Every address is read before any is written to, as in `Table::take`.
+        // Every address is read before any is written to, as in `Tableau::take`.
         for [own, left, right, below] in [of(a), of(b)] {
             self.unblock(lane, left, Blocker::RIGHT);
             self.unblock(lane, right, Blocker::LEFT);
@@ -176,4 +176,18 @@ impl<'a> Tables<'a> {
         *blockers = Blockers(*blockers).without(blocker).0;
         Blockers(*blockers)
     }
+}
+
+/// A policy that moves in every lane at once.
+pub trait Chooser {
+    /// Whether it looks at every free tile and its surroundings, which cost something to keep.
+    const LOOKS_AROUND: bool = true;
+
+    /// How it numbers those, if so.
+    fn places(&self) -> Option<&Places> {
+        None
+    }
+
+    /// Gives each lane that has a move a matching free pair.
+    fn choose(&mut self, isa: impl Isa, tables: &mut Tables<'_>, chosen: &mut [Pair; LANES]);
 }

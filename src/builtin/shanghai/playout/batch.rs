@@ -1,4 +1,4 @@
-//! The move loop, which plays several games by turns.
+//! The move loop, which interleaves several games.
 
 use std::ops::Range;
 
@@ -12,16 +12,23 @@ use crate::builtin::shanghai::policy::{
 use crate::cpu::{Isa, Portable, with_isa};
 use crate::random::Trial;
 
-pub struct Batch<'a> {
-    pub playout: &'a Playout,
-    pub seed: u64,
-    pub trials: Range<u64>,
-    /// Is shown each game as it ends, in no particular order.
-    pub finish: &'a mut dyn FnMut(&Record, &Deal),
+impl Playout {
+    /// Plays the trials, and shows `finish` each game as it ends, in no particular order.
+    pub fn play(&self, seed: u64, trials: Range<u64>, mut finish: impl FnMut(&Record, &Deal)) {
+        Batch { playout: self, seed, trials, finish: &mut finish }.play();
+    }
+}
+
+struct Batch<'a> {
+    playout: &'a Playout,
+    seed: u64,
+    trials: Range<u64>,
+    /// Called with each game as it ends, in no particular order.
+    finish: &'a mut dyn FnMut(&Record, &Deal),
 }
 
 impl Batch<'_> {
-    pub fn play(self) {
+    fn play(self) {
         let board = &*self.playout.board;
         match &self.playout.policy {
             Policy::Random => self.play_with(Random),
@@ -53,7 +60,7 @@ impl Batch<'_> {
         }
     }
 
-    /// For a player that thinks so long that the loop is worth compiling only once.
+    /// For a policy so slow that a vectorised loop would gain nothing, and only lengthen the build.
     fn play_slowly(self, player: impl PairChooser) {
         self.run::<MAX_KINDS, _>(Portable, player);
     }
@@ -83,7 +90,7 @@ impl Batch<'_> {
                 } else if game.may_reshuffle(playout) {
                     game.reshuffle();
                 } else {
-                    finish(&game.record, game.table.deal());
+                    finish(&game.record, game.tableau.deal());
                     match trials.next() {
                         Some(trial) => game.start::<LIMIT>(isa, playout, trial),
                         None => drop(games.swap_remove(lane)),

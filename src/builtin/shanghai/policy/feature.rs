@@ -2,7 +2,7 @@
 
 use crate::builtin::shanghai::blockers::Blocker;
 use crate::builtin::shanghai::board::{Board, Link, PLAIN_LINKS, ROOT_PARTS, Site, Slot};
-use crate::builtin::shanghai::deal::Kind;
+use crate::builtin::shanghai::deal::TileKind;
 use crate::builtin::shanghai::view::Seen;
 
 #[derive(
@@ -84,19 +84,19 @@ impl Feature {
         }
     }
 
-    /// Whether it is read from the site and the survey alone, which is quickest.
+    /// Whether the feature depends only on the tile's site and the survey, which is quickest.
     pub fn is_of_place(self) -> bool {
         use Feature::{Blocks, Centre, Height, Length, Overlap, RootBlocks};
         matches!(self, Centre | Overlap | Length | Height | Blocks | RootBlocks)
     }
 
-    /// Whether its value is 0 or 1.
+    /// Whether the feature's value is 0 or 1.
     pub fn is_flag(self) -> bool {
         matches!(self, Self::Centre | Self::Overlap | Self::Beside | Self::Safe)
     }
 
     #[inline(always)]
-    pub fn count(self, view: &impl Seen, kind: Kind, slot: Slot) -> u16 {
+    pub fn count(self, view: &impl Seen, kind: TileKind, slot: Slot) -> u16 {
         let site = view.board().site(slot);
         match self {
             Self::Centre => site.centre.into(),
@@ -174,7 +174,7 @@ pub struct KindTotals {
 
 impl KindTotals {
     #[inline(always)]
-    pub fn of(view: &impl Seen, kind: Kind) -> Self {
+    pub fn of(view: &impl Seen, kind: TileKind) -> Self {
         let mut totals = Self::default();
         for slot in view.visible_tiles(kind) {
             let site = view.board().site(slot);

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use strum::{VariantArray, VariantNames};
 
 use super::feature::Feature;
+use super::learned;
 use super::scored::{Meaning, Scored};
 use super::term::{PairTerm, TileTerm};
 use super::weights::Weights;
-use super::{Scoring, learned};
 use crate::formula::{Formula, Name, Type};
 use crate::game::{Field, Parameter, Settings, Written, formula_constants};
 use crate::input::{Problem, choose_from};
@@ -22,11 +22,17 @@ pub const SCORE: Parameter<Arc<str>> = Parameter::text(
 
 const NOISE: &str = "noise";
 
+/// A policy that takes the pair with the best sum of scores.
+pub enum Scoring {
+    Weighted(Weights),
+    Formula(Scored),
+}
+
 pub fn constants(written: &Written, formula: &Parameter<Arc<str>>) -> Vec<Field> {
     formula_constants(written, formula.name(), |name| name == NOISE)
 }
 
-/// A constant hides a term of its name, as files that were written before the term expect.
+/// Resolves a name. A user's constant hides a term of the same name, so a new term breaks no file.
 fn meaning(name: &Name, formula: &str, settings: &Settings<'_>) -> Result<Meaning, Problem> {
     let lower_case = name.text.to_ascii_lowercase();
     let text = lower_case.replace("center", "centre");
@@ -61,8 +67,8 @@ fn constant(meaning: &Meaning) -> Option<f64> {
     if let Meaning::Constant(value) = *meaning { Some(value) } else { None }
 }
 
-/// The formula under `key`, if there is one. One that `weighted` can express is played by that, which
-/// is quicker.
+/// Reads the formula under `key`, if there is one. A formula that is linear in the features becomes
+/// `weighted`, which is quicker.
 pub fn read(
     settings: &Settings<'_>,
     key: &Parameter<Arc<str>>,
@@ -89,7 +95,8 @@ pub fn read(
     Ok(Some(Scoring::Formula(Scored { program: formula.compile(&constants), meanings, network })))
 }
 
-/// The weights of the features, scaled so that the noise has 1, if nothing else has any.
+/// The features' weights, scaled so that the noise has weight 1. `None` if `weighted` cannot
+/// express the formula.
 fn against_noise(meanings: &[Meaning], weights: &[f64]) -> Option<Weights> {
     let total = |wanted: Meaning| -> f64 {
         let terms = meanings.iter().zip(weights).filter(|&(&meaning, _)| meaning == wanted);

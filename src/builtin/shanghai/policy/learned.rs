@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::PairChooser;
+use super::chooser::PairChooser;
 use super::weighted::Weighted;
 use super::weights::Weights;
 use crate::builtin::shanghai::board::Board;
-use crate::builtin::shanghai::fair::{Choice, Moves, Relaxed, Shape, Sight};
+use crate::builtin::shanghai::fair::{Choice, HolderMap, Moves, Relaxed, Sight};
 use crate::builtin::shanghai::learned::{Critic, Network, Search, argmax};
 use crate::builtin::shanghai::survey::Survey;
-use crate::builtin::shanghai::table::Pair;
+use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::View;
 use crate::cpu::Isa;
 use crate::game::{Parameter, Settings};
@@ -41,9 +41,10 @@ pub struct Learned<'a> {
     critic: Critic<'a>,
     relaxed: Relaxed<'a>,
     moves: Moves,
-    /// With none, it does not search.
+    /// The worlds that the search samples; 0 for no search.
     worlds: usize,
-    /// It plays on where every move is lost, of which the network knows nothing.
+    /// The fallback for positions in which every move is lost, on which the network was not
+    /// trained.
     expert: Weighted,
 }
 
@@ -51,7 +52,7 @@ impl<'a> Learned<'a> {
     pub fn new(board: &'a Board, network: &'a Network, worlds: usize) -> Self {
         Self {
             critic: Critic::new(network, board),
-            relaxed: Relaxed::new(Shape::new(board)),
+            relaxed: Relaxed::new(HolderMap::new(board)),
             moves: Moves::default(),
             worlds,
             expert: Weighted::new(board, &Weights::expert()),

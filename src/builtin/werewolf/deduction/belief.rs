@@ -2,10 +2,11 @@
 
 use super::public::{News, Public, each};
 use super::world::{Hypothesis, World};
-use super::{Card, MAX_PLAYERS, Table};
+use super::{MAX_PLAYERS, Scenario};
+use crate::builtin::werewolf::village::Card;
 
 const SEATS: usize = MAX_PLAYERS as usize;
-/// By a number of wolves, which are at most half the table.
+/// An array indexed by a number of wolves, who are at most half of the players.
 type ByWolves = [f64; SEATS / 2 + 1];
 
 const CHOOSE: [ByWolves; SEATS + 1] = {
@@ -23,18 +24,19 @@ const CHOOSE: [ByWolves; SEATS + 1] = {
 };
 
 pub struct Belief<'a> {
-    table: &'a Table,
-    /// Empty only until the first morning, since the true one is never ruled out.
+    scenario: &'a Scenario,
+    /// The worlds that are still possible. Empty only until the first morning, since the true world
+    /// is never ruled out.
     worlds: Vec<World>,
-    /// Only room to work in, as is the next.
+    /// `spare` and `rest` are scratch space, kept to save allocations.
     spare: Vec<Hypothesis>,
     rest: Vec<ByWolves>,
 }
 
 impl<'a> Belief<'a> {
-    pub fn new(table: &'a Table) -> Self {
+    pub fn new(scenario: &'a Scenario) -> Self {
         Self {
-            table,
+            scenario,
             worlds: Vec::new(),
             spare: Vec::new(),
             rest: vec![ByWolves::default(); SEATS + 1],
@@ -49,21 +51,21 @@ impl<'a> Belief<'a> {
     pub fn hear(&mut self, news: &News) {
         let is_first = self.worlds.is_empty();
         if is_first {
-            self.worlds.extend(World::all(self.table, news));
+            self.worlds.extend(World::all(self.scenario, news));
         }
         self.worlds.retain_mut(|world| {
-            world.hear(self.table, news, is_first, &mut self.spare);
+            world.hear(self.scenario, news, is_first, &mut self.spare);
             !world.hypotheses.is_empty()
         });
     }
 
-    /// By seat. They are 0 for the dead.
+    /// Each seat's chance of being a wolf, which is 0 for the dead.
     pub fn chances(&mut self, public: &Public) -> [f64; SEATS] {
         let rest = &mut self.rest;
         let undrawn = public.living & !public.innocent & !public.claimants();
         let reported = undrawn & (public.accused() | public.cleared());
         let (plain, most) =
-            (undrawn & !reported, usize::from(self.table.cards[Card::Wolf as usize]));
+            (undrawn & !reported, usize::from(self.scenario.cards[Card::Wolf as usize]));
         let [undrawn_count, count, plain_count] =
             [undrawn, reported, plain].map(|seats| seats.count_ones() as usize);
         let (mut chances, mut total, mut of_plain) = ([0.0; SEATS], 0.0, 0.0);

@@ -4,8 +4,8 @@
 //! be the seer then reports on one player every morning. The roles of the dead stay hidden.
 
 mod belief;
-mod game;
 mod methods;
+mod playthrough;
 mod public;
 #[cfg(test)]
 mod tests;
@@ -13,21 +13,10 @@ mod world;
 
 use strum::EnumCount;
 
-use super::rules::Rules;
+use super::rules::HouseRules;
+use super::village::Card;
 
 pub const MAX_PLAYERS: u32 = u32::BITS;
-
-/// A player's role. The trusted are known to all, and the others to nobody.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumCount, strum::VariantArray)]
-pub enum Card {
-    Wolf,
-    Seer,
-    Knight,
-    Medium,
-    Madman,
-    Villager,
-    Trusted,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -46,14 +35,14 @@ pub enum Lies {
     None,
     /// A wolf claims to be the seer.
     Wolf,
-    /// The same, and accuses most of the humans that it reports on.
+    /// A wolf claims to be the seer, and accuses most of the humans that it reports on.
     Accuser,
     Madman,
     /// Nobody, a wolf or a madman, each as often.
     Mixed,
 }
 
-/// The odds of a liar's accusation are so many in this.
+/// The denominator of the chance that a liar accuses a player.
 const QUARTERS: u32 = 4;
 
 impl Lies {
@@ -80,10 +69,10 @@ impl Lies {
 
 /// All that everyone knows before the deal.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct Scenario {
     /// By card, how many have it.
     pub cards: [u8; Card::COUNT],
-    pub rules: Rules,
+    pub rules: HouseRules,
     pub village: VillageStyle,
     pub lies: Lies,
 }

@@ -1,10 +1,11 @@
-//! What a script's source does with a field of some name, as far as its tokens show.
+//! Finds where a script's source mentions a card's field, and guesses the use from the nearby
+//! tokens.
 
-use super::cards::column_key;
+use super::column_key;
 
 /// The tables whose fields are never a card's.
 const NOT_CARDS: [&str; 6] = ["state", "params", "game", "math", "string", "table"];
-/// The functions of `string` that look inside a text.
+/// The functions of the `string` library that look inside a string.
 const PARSERS: [&str; 6] = ["sub", "find", "match", "gmatch", "gsub", "byte"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,32 +21,32 @@ use Token::{Symbol, Text, Word};
 
 /// One place where a script names a field.
 pub struct Mention<'a> {
-    /// A slice of the source.
+    /// The field's name, as a slice of the source, so that it gives a place.
     pub name: &'a str,
-    pub purpose: Purpose<'a>,
+    pub usage: FieldUsage<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose<'a> {
+pub enum FieldUsage<'a> {
     /// As in `if card.rare then`.
     Test,
-    /// With a string, as in `card.rare:lower() == "yes"`.
-    Comparison(Case, &'a str),
+    /// A comparison with a string, as in `card.rare:lower() == "yes"`.
+    Comparison(LetterCase, &'a str),
     /// As in `card.rare:sub(1, 1)`.
     Parsing,
     Assignment,
     Other,
 }
 
-/// What is done to a text before it is compared.
+/// How a string's letter case is changed before it is compared.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Case {
+pub enum LetterCase {
     Kept,
     Lowered,
     Raised,
 }
 
-impl Case {
+impl LetterCase {
     pub fn apply(self, text: &str) -> String {
         match self {
             Self::Kept => text.to_owned(),
@@ -79,17 +80,17 @@ impl<'a> Tokens<'a> {
             let (before, token, after) = (&self.0[..at], self.0[at], &self.0[at + 1..]);
             let (Word(name) | Text(name)) = token else { return None };
             (column_key(name) == key).then_some(())?;
-            let purpose = match (before, token, after) {
-                ([.., Symbol("{" | ",")], Word(_), [Symbol("="), ..]) => Purpose::Assignment,
+            let usage = match (before, token, after) {
+                ([.., Symbol("{" | ",")], Word(_), [Symbol("="), ..]) => FieldUsage::Assignment,
                 ([.., Word(table), Symbol(".")], ..) if NOT_CARDS.contains(table) => return None,
-                ([card @ .., Symbol(".")], Word(_), _) => purpose(before_expression(card), after),
+                ([card @ .., Symbol(".")], Word(_), _) => usage(before_expression(card), after),
                 ([card @ .., Symbol("[")], Text(_), [Symbol("]"), after @ ..]) => {
-                    purpose(before_expression(card), after)
+                    usage(before_expression(card), after)
                 }
                 (_, Word(_), _) | ([.., Symbol("==" | "~=")], ..) => return None,
-                _ => Purpose::Other,
+                _ => FieldUsage::Other,
             };
-            Some(Mention { name, purpose })
+            Some(Mention { name, usage })
         };
         (0..self.0.len()).filter_map(mention).collect()
     }
@@ -102,8 +103,8 @@ impl<'a> Tokens<'a> {
         })
     }
 
-    /// The values that the script may test any cell for, in a loop that converts them all: as in
-    /// `value == "No"`, `card[column]:lower() == "no"` or `{ No = false }`.
+    /// The literals that the script may test any cell against, in a loop that converts every
+    /// column: as in `value == "No"`, `card[column]:lower() == "no"` or `{ No = false }`.
     pub fn conversions(&self) -> impl Iterator<Item = &'a str> {
         self.0.array_windows().filter_map(|tokens| match *tokens {
             [Symbol("."), Word(_), Symbol("==" | "~="), _] => None,
@@ -116,15 +117,15 @@ impl<'a> Tokens<'a> {
     }
 
     /// The ways in which the script may change a text's letter case.
-    pub fn cases(&self) -> Vec<Case> {
-        let changes = [("lower", Case::Lowered), ("upper", Case::Raised)].into_iter();
+    pub fn cases(&self) -> Vec<LetterCase> {
+        let changes = [("lower", LetterCase::Lowered), ("upper", LetterCase::Raised)].into_iter();
         let used = changes.filter(|&(function, _)| self.0.contains(&Word(function)));
-        used.map(|(_, case)| case).chain([Case::Kept]).collect()
+        used.map(|(_, case)| case).chain([LetterCase::Kept]).collect()
     }
 }
 
-/// What is done with the value of an expression that stands between these tokens.
-fn purpose<'a>(before: &[Token<'a>], after: &[Token<'a>]) -> Purpose<'a> {
+/// Classifies the use of an expression from the tokens before and after it.
+fn usage<'a>(before: &[Token<'a>], after: &[Token<'a>]) -> FieldUsage<'a> {
     let (case, before, after) = match (before, after) {
         (
             _,
@@ -142,18 +143,19 @@ fn purpose<'a>(before: &[Token<'a>], after: &[Token<'a>]) -> Purpose<'a> {
         ) => (Some(*name), before, after),
         _ => (None, before, after),
     };
-    let case =
-        case.map_or(Case::Kept, |name| if name == "lower" { Case::Lowered } else { Case::Raised });
+    let case = case.map_or(LetterCase::Kept, |name| {
+        if name == "lower" { LetterCase::Lowered } else { LetterCase::Raised }
+    });
     match (before, after) {
         (_, [Symbol(":"), Word(name), ..]) | ([.., Word(name), Symbol("(")], _)
             if PARSERS.contains(name) =>
         {
-            Purpose::Parsing
+            FieldUsage::Parsing
         }
         (_, [Symbol("==" | "~="), Text(text), ..]) | ([.., Text(text), Symbol("==" | "~=")], _) => {
-            Purpose::Comparison(case, text)
+            FieldUsage::Comparison(case, text)
         }
-        (_, [Symbol("="), ..]) => Purpose::Assignment,
+        (_, [Symbol("="), ..]) => FieldUsage::Assignment,
         (_, [Symbol("==" | "~="), Word("true" | "false"), ..])
         | ([.., Word("not")], _)
         | ([.., Word("if" | "elseif" | "while")], [Word("or"), ..])
@@ -164,8 +166,8 @@ fn purpose<'a>(before: &[Token<'a>], after: &[Token<'a>]) -> Purpose<'a> {
                 | Symbol("(" | "=" | "{" | ","),
             ],
             [Word("then" | "do" | "and"), ..],
-        ) => Purpose::Test,
-        _ => Purpose::Other,
+        ) => FieldUsage::Test,
+        _ => FieldUsage::Other,
     }
 }
 
@@ -214,7 +216,8 @@ fn long_string(source: &str) -> Option<(&str, usize)> {
     Some((text, text.len() + 2 * (level + 2)))
 }
 
-/// The same for a string in quotes. What an interpolated string only shows is no concern here.
+/// As [`long_string`], for a string in quotes. Expressions inside an interpolated string are only
+/// printed, so they are not tokenised.
 fn short_string(source: &str) -> Option<(&str, usize)> {
     let quote = source.chars().next().filter(|c| matches!(c, '"' | '\'' | '`'))?;
     let mut is_escaped = false;

@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use crate::builtin::shanghai::board::Board;
-use crate::builtin::shanghai::layout::Layout;
-use crate::builtin::shanghai::replay::layers;
+use super::board::Board;
+use super::layout::Layout;
+use super::replay::layers;
 use crate::game::{Piece, Scene, Tone};
 
 /// A wider or taller layout is not drawn as text.
 const MAX_EXTENT: i32 = 200;
 
 #[derive(serde::Serialize)]
-pub struct Facts {
+pub struct LayoutFacts {
     pub name: String,
     pub tiles: usize,
     pub free: usize,
@@ -19,7 +19,7 @@ pub struct Facts {
     pub centre: Vec<String>,
 }
 
-impl Facts {
+impl LayoutFacts {
     pub fn of(layout: Layout) -> Self {
         let layers = layout.positions().iter().map(|position| position.layer).dedup().count();
         let name = layout.name.clone();

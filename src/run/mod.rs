@@ -18,7 +18,6 @@ mod tune;
 
 pub use self::batch::{MAX_SHARDS, Shard, chunks, length, rows_at_once};
 pub use self::cache::{Cache, Key, Keys, Label, MAX_ROWS, program};
-pub use self::dictionary::dictionary;
 pub use self::outcome::Outcome;
 pub use self::play::{as_error, explain, measure, play, play_with, replay_command};
 pub use self::runner::{Progress, Runner, units};

@@ -77,7 +77,7 @@ fn verify_names_the_cell_and_metric_that_differ() {
     assert!(before == lab.files("outputs"));
 }
 
-/// `verify` reads the table with polars, and compares it with rows that never went through a file.
+/// `verify` compares the stored table with rows that never went through a file.
 #[test]
 fn every_shape_of_trial_column_reads_back() {
     let lab = Lab::ran(

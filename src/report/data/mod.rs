@@ -4,7 +4,6 @@ mod compare;
 mod csv;
 mod findings;
 mod frame;
-mod pages;
 mod parquet;
 mod summaries;
 mod trials;
@@ -15,7 +14,6 @@ pub use self::compare::{Differences, compare};
 pub use self::csv::write as write_csv;
 pub use self::frame::Frame;
 pub use self::parquet::write as write_parquet;
-use self::trials::TrialRows;
 pub use self::trials::{StoredTrials, TRIALS};
 use crate::analysis::Results;
 use crate::run::Runner;
@@ -36,12 +34,7 @@ pub struct DataTable<'a> {
     pub name: &'static str,
     /// Each part becomes a row group, so the cuts depend on nothing but the results.
     pub(super) parts: usize,
-    make: Make<'a>,
-}
-
-enum Make<'a> {
-    Frames(Box<dyn Fn(usize) -> io::Result<Frame> + Sync + 'a>),
-    Trials(Box<dyn Fn(usize) -> io::Result<TrialRows<'a>> + Sync + 'a>),
+    make: Box<dyn Fn(usize) -> io::Result<Frame> + Sync + 'a>,
 }
 
 impl<'a> DataTable<'a> {
@@ -51,14 +44,7 @@ impl<'a> DataTable<'a> {
         parts: usize,
         make: impl Fn(usize) -> io::Result<Frame> + Sync + 'a,
     ) -> Self {
-        Self { name, parts, make: Make::Frames(Box::new(make)) }
-    }
-
-    fn of_trials(
-        parts: usize,
-        make: impl Fn(usize) -> io::Result<TrialRows<'a>> + Sync + 'a,
-    ) -> Self {
-        Self { name: TRIALS, parts, make: Make::Trials(Box::new(make)) }
+        Self { name, parts, make: Box::new(make) }
     }
 
     /// The name of its Parquet file.
@@ -67,10 +53,7 @@ impl<'a> DataTable<'a> {
     }
 
     pub(super) fn part(&self, part: usize) -> io::Result<Frame> {
-        match &self.make {
-            Make::Frames(make) => make(part),
-            Make::Trials(make) => make(part).map(TrialRows::into_frame),
-        }
+        (self.make)(part)
     }
 
     /// A frame with the table's columns, whose rows mean nothing.

@@ -6,35 +6,24 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use polars::prelude::*;
-use polars_parquet::write::{
-    CompressionOptions, Compressor, DynIter, DynStreamingIterator, FallibleStreamingIterator, Page,
-    RowGroupIterColumns,
-};
 use rayon::prelude::*;
 
 use super::frame::{self, Frame, Values};
-use super::{DataTable, Make, pages};
+use super::DataTable;
 
 /// Row groups being encoded at once. Each takes some tens of megabytes.
 const MAX_PARALLEL_GROUPS: usize = 4;
 
+/// Each part of the table becomes one row group, so the bytes do not depend on the thread count.
 pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Result<()> {
     let shape = to_polars(table.shape()?)?;
-    let mut writer = ParquetWriter::new(file)
+    let writer = ParquetWriter::new(file)
         .with_compression(ParquetCompression::Zstd(None))
         .set_parallel(false)
         .batched(shape.schema())?;
-    let columns = writer.parquet_schema().columns().to_vec();
-    let encode = |part: usize| match &table.make {
-        Make::Frames(make) => anyhow::Ok(
-            writer
-                .encode_and_compress(&to_polars(make(part)?)?)
-                .collect::<PolarsResult<Vec<_>>>()?,
-        ),
-        Make::Trials(make) => {
-            let descriptors = columns.iter().map(|column| &column.descriptor);
-            Ok(vec![row_group(pages::of(&make(part)?, descriptors))])
-        }
+    let encode = |part: usize| {
+        let frame = to_polars(table.part(part)?)?;
+        anyhow::Ok(writer.encode_and_compress(&frame).collect::<PolarsResult<Vec<_>>>()?)
     };
     // polars compresses a group only as it writes it, so one wave is written while the next is encoded.
     let wave = (rayon::current_num_threads() + 1).min(MAX_PARALLEL_GROUPS);
@@ -55,14 +44,7 @@ pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Re
     Ok(())
 }
 
-fn row_group(columns: Vec<Vec<Page>>) -> RowGroupIterColumns<'static, PolarsError> {
-    DynIter::new(columns.into_iter().map(|pages| {
-        let pages = pages.into_iter().map(Ok);
-        let compressed = Compressor::new(pages, CompressionOptions::Zstd(None), Vec::new());
-        Ok(DynStreamingIterator::new(compressed.map_err(PolarsError::from)))
-    }))
-}
-
+/// Each column is one chunk, since polars starts a row group at every chunk.
 fn to_polars(frame: Frame) -> PolarsResult<DataFrame> {
     let rows = frame.rows();
     let column = |frame::Column { name, values }| match values {

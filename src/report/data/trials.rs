@@ -1,7 +1,6 @@
 //! The table with a row for each trial: writing it, and reading it back in order.
 
 use std::io;
-use std::iter::repeat_n;
 use std::ops::Range;
 use std::path::Path;
 
@@ -12,13 +11,13 @@ use super::frame::{Frame, Values};
 use super::parquet::Stored;
 use crate::analysis::Results;
 use crate::experiment::Experiment;
-use crate::game::{Columns, Metric, Scale};
+use crate::game::{Columns, Scale};
 use crate::run::{Cache, MAX_ROWS, Runner, chunks, length, rows_at_once};
 
 pub const TRIALS: &str = "trials";
-pub const ROWS_PER_PART: u64 = 1 << 17;
+const ROWS_PER_PART: u64 = 1 << 17;
 /// The cell, the seed and the trial.
-pub const KEY_COLUMNS: usize = 3;
+const KEY_COLUMNS: usize = 3;
 
 /// The trials of one cell and seed.
 struct Stretch {
@@ -41,95 +40,63 @@ pub fn table<'a>(
         }
     }
     let rows = rows_at_once(ROWS_PER_PART, results.experiment.schema.metrics.len());
-    DataTable::of_trials(end.div_ceil(rows) as usize, move |part| {
+    DataTable::new(TRIALS, end.div_ceil(rows) as usize, move |part| {
         let first = part as u64 * rows;
-        TrialRows::read(results.experiment, runner, cache, &stretches, first..first + rows)
+        frame(results.experiment, runner, cache, &within(&stretches, first..first + rows))
     })
 }
 
-/// One part of the table. A missing value is NaN.
-pub struct TrialRows<'a> {
-    /// Each cell and seed, with its trials.
-    runs: Vec<(usize, u64, Range<u64>)>,
-    metrics: Vec<&'a Metric>,
-    /// A column after another. An allocator keeps one large block for the next part, where it would
-    /// give several back to the system.
-    values: Vec<f64>,
+/// The cell, the seed and the trials of each stretch that has some of the table's `rows`.
+fn within(stretches: &[Stretch], rows: Range<u64>) -> Vec<(usize, u64, Range<u64>)> {
+    let first = stretches.partition_point(|stretch| stretch.rows.end <= rows.start);
+    let overlapping = stretches[first..].iter().take_while(|stretch| stretch.rows.start < rows.end);
+    let clipped = |Stretch { cell, seed, rows: Range { start, end } }: &Stretch| {
+        (*cell, *seed, rows.start.saturating_sub(*start)..rows.end.min(*end) - start)
+    };
+    overlapping.map(clipped).collect()
 }
 
-impl<'a> TrialRows<'a> {
-    fn read(
-        experiment: &'a Experiment,
-        runner: &Runner<'_>,
-        cache: &Cache,
-        stretches: &[Stretch],
-        rows: Range<u64>,
-    ) -> io::Result<Self> {
-        let is_sampled = |metric: &&Metric| experiment.schema.sampled.contains(&*metric.name);
-        let metrics = experiment.schema.metrics.iter().filter(is_sampled).collect_vec();
-        let first = stretches.partition_point(|stretch| stretch.rows.end <= rows.start);
-        let within = stretches[first..].iter().take_while(|stretch| stretch.rows.start < rows.end);
-        let run = |stretch: &Stretch| {
-            let trials = rows.start.saturating_sub(stretch.rows.start)
-                ..rows.end.min(stretch.rows.end) - stretch.rows.start;
-            (stretch.cell, stretch.seed, trials)
-        };
-        let mut part = Self { runs: within.map(run).collect(), metrics, values: Vec::new() };
-        let (height, mut row) = (part.len(), 0);
-        part.values.resize(height * part.metrics.len(), f64::NAN);
-        for &(cell, seed, ref trials) in &part.runs {
-            for trials in chunks(trials.clone(), MAX_ROWS) {
-                let end = row + length(&trials) as usize;
-                let played = runner.rows(cache, cell, seed, trials)?;
-                for (metric, column) in part.metrics.iter().zip(part.values.chunks_mut(height)) {
-                    if let Some(index) = experiment.cells[cell].metric(&metric.name) {
-                        column[row..end].copy_from_slice(played.column(index));
-                    }
+/// A row for each trial of `runs`. A metric that a cell lacks is null.
+fn frame(
+    experiment: &Experiment,
+    runner: &Runner<'_>,
+    cache: &Cache,
+    runs: &[(usize, u64, Range<u64>)],
+) -> io::Result<Frame> {
+    let schema = &experiment.schema;
+    let metrics = schema.metrics.iter().filter(|metric| schema.sampled.contains(&*metric.name));
+    let height = runs.iter().map(|(.., trials)| length(trials) as usize).sum();
+    let mut columns = metrics.map(|metric| (metric, Vec::with_capacity(height))).collect_vec();
+    for &(cell, seed, ref trials) in runs {
+        for trials in chunks(trials.clone(), MAX_ROWS) {
+            let count = length(&trials) as usize;
+            let played = runner.rows(cache, cell, seed, trials)?;
+            for (metric, column) in &mut columns {
+                match experiment.cells[cell].metric(&metric.name) {
+                    Some(index) => column.extend_from_slice(played.column(index)),
+                    None => column.resize(column.len() + count, f64::NAN),
                 }
-                row = end;
             }
         }
-        Ok(part)
     }
-
-    pub fn metrics(&self) -> impl Iterator<Item = (&'a Metric, &[f64])> {
-        let height = self.len();
-        let column = move |index: usize| &self.values[index * height..][..height];
-        self.metrics.iter().enumerate().map(move |(index, &metric)| (metric, column(index)))
-    }
-
-    pub fn len(&self) -> usize {
-        self.runs.iter().map(|(.., trials)| length(trials) as usize).sum()
-    }
-
-    /// One of the [`KEY_COLUMNS`].
-    pub fn key(&self, column: usize) -> Vec<i64> {
-        let mut values = Vec::with_capacity(self.len());
-        for (cell, seed, trials) in &self.runs {
-            match [*cell as i64, *seed as i64].get(column) {
-                Some(&value) => values.extend(repeat_n(value, length(trials) as usize)),
-                None => values.extend(trials.start as i64..trials.end as i64),
-            }
+    let keys = || {
+        runs.iter().flat_map(|(cell, seed, trials)| trials.clone().map(|trial| (*cell, *seed, trial)))
+    };
+    let frame = Frame::default()
+        .wholes("cell", keys().map(|(cell, ..)| Some(cell)))
+        .wholes("seed", keys().map(|(_, seed, _)| Some(seed)))
+        .wholes("trial", keys().map(|(.., trial)| Some(trial)));
+    Ok(columns.into_iter().fold(frame, |frame, (metric, column)| {
+        let values = column.iter().map(|&value| (!value.is_nan()).then_some(value));
+        match metric.scale {
+            Scale::Rate => frame.flags(&metric.name, values.map(|value| Some(value? != 0.0))),
+            Scale::Whole => frame.wholes(&metric.name, values.map(|value| Some(value? as i64))),
+            Scale::Share | Scale::Real => frame.numbers(&metric.name, values),
         }
-        values
-    }
-
-    pub fn into_frame(self) -> Frame {
-        let keys = ["cell", "seed", "trial"].into_iter().enumerate();
-        let frame = keys.fold(Frame::default(), |frame, (column, name)| {
-            frame.wholes(name, self.key(column).into_iter().map(Some))
-        });
-        self.metrics().fold(frame, |frame, (metric, column)| {
-            let values = column.iter().map(|&value| (!value.is_nan()).then_some(value));
-            match metric.scale {
-                Scale::Rate => frame.flags(&metric.name, values.map(|value| Some(value? != 0.0))),
-                Scale::Whole => frame.wholes(&metric.name, values.map(|value| Some(value? as i64))),
-                Scale::Share | Scale::Real => frame.numbers(&metric.name, values),
-            }
-        })
-    }
+    }))
 }
 
+/// Reads a trial table from its first row to its last.
 pub struct StoredTrials {
     stored: Stored,
     /// The rows read so far, and the last part of them, of which `used` have been given out.

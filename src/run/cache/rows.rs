@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::game::Columns;
-use crate::run::dictionary;
+use crate::run::dictionary::dictionary;
 
 /// A column starts with the number of its distinct values, or with this if they are too many.
 const PLAIN: u8 = 0;

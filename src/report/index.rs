@@ -18,7 +18,7 @@ pub fn index(experiments: &[(String, Manifest)], report: impl Fn(&str) -> &'stat
     let studies =
         experiments.iter().into_group_map_by(|(_, manifest)| capitalised(&manifest.study));
     for (study, reports) in studies.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
-        page.heading(2, if study.is_empty() { "Earlier reports" } else { &study });
+        page.heading(2, study);
         let mut table = Table::new(["question", "answer"]);
         for (name, manifest) in reports {
             table.push([

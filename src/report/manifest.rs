@@ -20,12 +20,8 @@ use crate::stats::Sprt;
 pub const MANIFEST: &str = "manifest.json";
 /// The version of the output folder's format.
 const FORMAT_VERSION: u32 = 1;
-const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// The one version whose manifests have no checksum.
-const UNCHECKED_VERSION: &str = "0.1.0";
-/// The versions that tuned few points like many, and stopped early on other evidence.
-const EARLY_VERSIONS: [&str; 2] = ["0.1.0", "0.2.0"];
-/// The last key, whose value is the hash of all the text before it.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Begins a manifest's last key, whose value is the hash of all the text before the key.
 const CHECKSUM: &str = ",\n  \"checksum\": ";
 
 /// The part of a manifest that playlab reads back.
@@ -36,8 +32,7 @@ pub struct Manifest {
     pub playlab: String,
     pub title: String,
     pub headline: String,
-    /// The heading under which the list of all experiments has it.
-    #[serde(default)]
+    /// The heading under which the index lists the experiment.
     pub study: String,
     /// Each claim as a row of the replication table.
     pub replication: Vec<ClaimRow>,
@@ -46,9 +41,6 @@ pub struct Manifest {
     pub inputs: BTreeMap<String, String>,
     /// The BLAKE3 hash of each other file that playlab wrote in the folder.
     pub results: BTreeMap<String, String>,
-    /// Whether its text is as playlab wrote it.
-    #[serde(skip)]
-    pub is_intact: bool,
 }
 
 impl Manifest {
@@ -58,12 +50,13 @@ impl Manifest {
         hashes: BTreeMap<String, String>,
     ) -> Self {
         let experiment = results.experiment;
+        let study = experiment.presentation.study.clone().filter(|study| !study.is_empty());
         Self {
             format_version: FORMAT_VERSION,
             playlab: VERSION.to_owned(),
             title: experiment.title(),
             headline: headline(results, answer),
-            study: experiment.presentation.study.clone().unwrap_or_else(|| {
+            study: study.unwrap_or_else(|| {
                 let games = experiment.cells.iter().map(Cell::game).unique();
                 games
                     .map(|game| Path::new(game).file_stem().unwrap_or_default().to_string_lossy())
@@ -73,28 +66,12 @@ impl Manifest {
             overrides: experiment.overrides.clone(),
             inputs: experiment.files.hashes(),
             results: hashes,
-            is_intact: true,
         }
     }
 
-    pub fn read(folder: &Path) -> io::Result<Self> {
-        let text = fs::read_to_string(folder.join(MANIFEST))?;
-        let manifest: Self = serde_json::from_str(&text)?;
-        let is_intact = match text.rsplit_once(CHECKSUM) {
-            Some((body, _)) => text == with_checksum(body),
-            None => manifest.playlab == UNCHECKED_VERSION,
-        };
-        Ok(Self { is_intact: is_intact && manifest.results.contains_key("summary.md"), ..manifest })
-    }
-
-    /// Whether a version of playlab other than this one wrote it.
-    pub fn is_of_other_version(&self) -> bool {
-        self.playlab != VERSION
-    }
-
-    /// Whether it is of a version whose searches and stopping rules have since been corrected.
-    pub fn is_early(&self) -> bool {
-        self.is_of_other_version() && EARLY_VERSIONS.contains(&&*self.playlab)
+    /// Whether the checksum in a manifest's `text` is right, or `None` if there is no checksum.
+    pub fn checksum_holds(text: &str) -> Option<bool> {
+        text.rsplit_once(CHECKSUM).map(|(body, _)| text == with_checksum(body))
     }
 
     pub(super) fn write(

@@ -4,8 +4,7 @@
 //! to tell the reader, and `page` formats it.
 
 mod chart;
-mod data;
-
+pub mod data;
 mod figure;
 mod games;
 mod index;
@@ -16,13 +15,12 @@ mod sections;
 
 use std::path::Path;
 
-pub use self::data::{Differences, StoredTrials, compare};
 use self::figure::Picture;
 pub use self::figure::export;
 pub use self::games::page_of;
 pub use self::index::index;
 use self::manifest::Files;
-pub use self::manifest::{MANIFEST, Manifest, hash_file};
+pub use self::manifest::{MANIFEST, Manifest, VERSION, hash_file};
 pub use self::page::{Page, Table};
 pub use self::sections::{answer, headline, warnings};
 use crate::analysis::Results;
@@ -32,7 +30,6 @@ use crate::run::{Progress, Runner};
 /// A copy of an experiment that came from standard input.
 const PIPED_FILE: &str = "experiment.toml";
 pub const PAGE_FILE: &str = "report.html";
-pub const TRIALS_FILE: &str = "trials.parquet";
 
 /// Writes every output of an experiment into an empty folder.
 pub fn write(

@@ -13,6 +13,7 @@ use itertools::{Itertools, chain};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::stored::Stored;
 use crate::input::Problem;
 use crate::report::{MANIFEST, Manifest, hash_file};
 use crate::run::Progress;
@@ -189,8 +190,8 @@ impl Folder {
 
     /// The names and hashes of the files that earlier runs wrote here.
     fn written(&self) -> Vec<(String, String)> {
-        let listed = Manifest::read(&self.path).ok().filter(|manifest| manifest.is_intact);
-        let listed = listed.into_iter().flat_map(|manifest| {
+        let listed = Stored::read(&self.path).ok().filter(|stored| stored.is_intact);
+        let listed = listed.into_iter().flat_map(|Stored { manifest, .. }| {
             chain!(manifest.results, self.hash(MANIFEST).map(|hash| (MANIFEST.to_owned(), hash)))
         });
         // A manifest may come from anyone, and must not name files elsewhere.

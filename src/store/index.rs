@@ -7,13 +7,12 @@ use anyhow::Context;
 
 use super::folder::keep_beside;
 use super::paths::{self, INDEXES, Lock};
+use super::stored::{Stored, predates_checksums};
 use crate::report::{self, Manifest, PAGE_FILE};
 use crate::run::{Key, Progress};
 
 const SIGNATURE: &str =
     "<!-- Written by playlab after every run. Remove this line to keep your own edits. -->";
-/// Begins the second line, which has the hash of all that follows it.
-const CHECKSUM: &str = "<!-- Checksum: ";
 
 pub fn update(out: &Path, progress: &dyn Progress) -> anyhow::Result<()> {
     let update = || {
@@ -53,21 +52,22 @@ fn replace(path: &Path, hidden: &Path, page: &str, progress: &dyn Progress) -> i
     fs::rename(draft, path)
 }
 
+/// An index's second line, with the hash of the `page` that follows.
 fn checksum(page: &str) -> String {
-    format!("{CHECKSUM}{} -->", Key::of(page.trim().replace('\r', "")))
+    format!("<!-- Checksum: {} -->", Key::of(page.trim().replace('\r', "")))
 }
 
-/// Whether the text below the signature fails its checksum. An earlier version's has none.
+/// Whether the text below the signature fails its checksum.
 fn is_edited(text: &str) -> bool {
     let (line, page) = text.trim_start().split_once('\n').unwrap_or_default();
-    text.contains(CHECKSUM) && line.trim_end() != checksum(page)
+    !predates_checksums(text) && line.trim_end() != checksum(page)
 }
 
 fn manifests(out: &Path) -> io::Result<Vec<(String, Manifest)>> {
     let mut found = Vec::new();
     for entry in fs::read_dir(out)? {
         let entry = entry?;
-        if let Ok(manifest) = Manifest::read(&entry.path()) {
+        if let Ok(Stored { manifest, .. }) = Stored::read(&entry.path()) {
             found.push((entry.file_name().to_string_lossy().into_owned(), manifest));
         }
     }

@@ -1,11 +1,11 @@
 //! The output folder: locks, the cache, shards, and results that appear whole or not at all.
 
+mod compare;
 mod folder;
 mod index;
 mod paths;
-
 mod shards;
-
+mod stored;
 mod table_cache;
 mod verify;
 mod workspace;

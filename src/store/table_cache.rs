@@ -9,7 +9,8 @@ use itertools::iproduct;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Results;
-use crate::report::{Manifest, StoredTrials, TRIALS_FILE, hash_file};
+use crate::report::data::{StoredTrials, TRIALS_FILE};
+use crate::report::{Manifest, hash_file};
 use crate::run::{Cache, Key, Keys, Label, MAX_ROWS, Runner, chunks, length};
 
 /// What a trial table holds, in order.

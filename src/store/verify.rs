@@ -5,9 +5,12 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::compare::{Differences, compare};
+use super::stored::{Stored, numbered};
 use crate::analysis::Results;
 use crate::experiment::Experiment;
-use crate::report::{self, Differences, MANIFEST, Manifest, PAGE_FILE, TRIALS_FILE, hash_file};
+use crate::report::data::TRIALS_FILE;
+use crate::report::{MANIFEST, Manifest, PAGE_FILE, hash_file};
 use crate::run::{self, Cache, Progress, Runner};
 
 /// Outputs that are too large to keep in version control, and may be missing.
@@ -29,8 +32,8 @@ pub fn verify(
             folder.display()
         )]);
     }
-    let manifest = match Manifest::read(&folder) {
-        Ok(manifest) if manifest.is_intact => manifest,
+    let manifest = match Stored::read(&folder) {
+        Ok(Stored { manifest, is_intact: true }) => manifest,
         Ok(_) => return Ok(vec![format!("{MANIFEST} has been changed since it was written")]),
         Err(error) => return Ok(vec![format!("{MANIFEST} cannot be read: {error}")]),
     };
@@ -60,7 +63,7 @@ pub fn verify(
     let cache = compares_trials.then(Cache::temporary).transpose()?;
     let runner = Runner::new(experiment, cache.as_ref(), progress);
     let results = Results::new(experiment, runner.run()?);
-    let Differences { faults, notes } = report::compare(&results, &runner, &folder, &manifest);
+    let Differences { faults, notes } = compare(&results, &runner, &folder, &manifest);
     notes.into_iter().for_each(note);
 
     let arguments = manifest.overrides.arguments();
@@ -78,11 +81,7 @@ pub fn verify(
 fn notes(experiment: &Experiment, manifest: &Manifest) -> impl Iterator<Item = String> {
     let skipped = experiment.cells.iter().positions(|cell| !cell.is_reproducible()).collect_vec();
     let skipped = (!skipped.is_empty()).then(|| {
-        let noun = if skipped.len() == 1 { "cell" } else { "cells" };
-        format!(
-            "skipped, because an outside engine makes them not reproducible: {noun} {}",
-            skipped.iter().join(", ")
-        )
+        format!("skipped, because an outside engine makes them not reproducible: {}", numbered(&skipped))
     });
     let edited = experiment
         .files

@@ -9,7 +9,7 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::folder::{Folder, unless_missing};
 use super::paths::{self, CACHE, LOCK, LOG, Lock, SHARD};
-use super::{index, table_cache};
+use super::{index, stored, table_cache};
 use crate::analysis::Results;
 use crate::experiment::Experiment;
 use crate::report::Manifest;
@@ -57,10 +57,7 @@ impl Workspace {
             if let Some(refusal) = &lock.refusal {
                 progress.note(&format!("note: this file system has no locks ({refusal}), so run {name} only once at a time"));
             }
-            // Version 0.1 moved the folder here while it replaced it, and a kill could leave it so.
-            if !out.join(&name).exists() {
-                unless_missing(fs::rename(folder.join("retired"), out.join(&name)))?;
-            }
+            stored::recover(&out.join(&name), &folder)?;
             let outputs = Folder::open(out.join(&name), &folder, &experiment.path, progress)?;
             anyhow::Ok(Self { out: out.to_owned(), outputs, folder, _lock: lock })
         };

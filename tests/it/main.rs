@@ -26,5 +26,6 @@ mod scripts;
 mod sentences;
 mod shanghai;
 mod solving;
+mod stored;
 mod tools;
 mod wording;

@@ -8,19 +8,22 @@ use std::path::{Path, PathBuf};
 use polars::prelude::*;
 use rayon::prelude::*;
 
-use super::frame::{self, Frame, Values};
 use super::DataTable;
+use super::frame::{self, Frame, Values};
+use crate::run::rows_at_once;
 
 /// Row groups being encoded at once. Each takes some tens of megabytes.
 const MAX_PARALLEL_GROUPS: usize = 4;
+/// The most rows that are written as one row group of trials, or read at a time.
+pub const MAX_GROUP_ROWS: u64 = 1 << 17;
 
 /// Each part of the table becomes one row group, so the bytes do not depend on the thread count.
 pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Result<()> {
-    let shape = to_polars(table.shape()?)?;
+    let columns = to_polars(table.schema()?)?;
     let writer = ParquetWriter::new(file)
         .with_compression(ParquetCompression::Zstd(None))
         .set_parallel(false)
-        .batched(shape.schema())?;
+        .batched(columns.schema())?;
     let encode = |part: usize| {
         let frame = to_polars(table.part(part)?)?;
         anyhow::Ok(writer.encode_and_compress(&frame).collect::<PolarsResult<Vec<_>>>()?)
@@ -72,12 +75,12 @@ fn numeric<T: PolarsNumericType>(name: String, values: &[Option<T::Native>]) -> 
 }
 
 /// A table on disk, to be read a slice at a time.
-pub struct Stored {
+pub struct ParquetFile {
     path: PathBuf,
     metadata: FileMetadataRef,
 }
 
-impl Stored {
+impl ParquetFile {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         let metadata =
             guarded(|| Ok(ParquetReader::new(File::open(path)?).get_metadata()?.clone()))?;
@@ -88,12 +91,21 @@ impl Stored {
         self.metadata.num_rows
     }
 
-    pub fn columns(&self) -> usize {
-        self.metadata.schema().columns().len()
+    /// A frame with the file's columns and no rows.
+    pub fn schema(&self) -> anyhow::Result<Frame> {
+        self.read(0, 0)
     }
 
-    /// Up to `count` rows, from row `first` on.
-    pub fn read(&self, first: usize, count: usize) -> anyhow::Result<Frame> {
+    pub fn rows_per_slice(&self) -> usize {
+        rows_at_once(MAX_GROUP_ROWS, self.metadata.schema().columns().len()) as usize
+    }
+
+    /// One slice of rows, from row `first` on. The last slice may be short.
+    pub fn slice(&self, first: usize) -> anyhow::Result<Frame> {
+        self.read(first, self.rows_per_slice())
+    }
+
+    fn read(&self, first: usize, count: usize) -> anyhow::Result<Frame> {
         let first = first.min(self.rows());
         guarded(|| {
             let mut reader = ParquetReader::new(File::open(&self.path)?)

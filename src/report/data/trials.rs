@@ -8,14 +8,14 @@ use itertools::Itertools;
 
 use super::DataTable;
 use super::frame::{Frame, Values};
-use super::parquet::Stored;
+use super::parquet::{MAX_GROUP_ROWS, ParquetFile};
 use crate::analysis::Results;
 use crate::experiment::Experiment;
 use crate::game::{Columns, Scale};
 use crate::run::{Cache, MAX_ROWS, Runner, chunks, length, rows_at_once};
 
 pub const TRIALS: &str = "trials";
-const ROWS_PER_PART: u64 = 1 << 17;
+pub const TRIALS_FILE: &str = "trials.parquet";
 /// The cell, the seed and the trial.
 const KEY_COLUMNS: usize = 3;
 
@@ -23,7 +23,7 @@ const KEY_COLUMNS: usize = 3;
 struct Stretch {
     cell: usize,
     seed: u64,
-    /// Their rows in the table.
+    /// The rows that these trials take in the table.
     rows: Range<u64>,
 }
 
@@ -39,7 +39,7 @@ pub fn table<'a>(
             end += sample.trials;
         }
     }
-    let rows = rows_at_once(ROWS_PER_PART, results.experiment.schema.metrics.len());
+    let rows = rows_at_once(MAX_GROUP_ROWS, KEY_COLUMNS + results.experiment.schema.sampled.len());
     DataTable::new(TRIALS, end.div_ceil(rows) as usize, move |part| {
         let first = part as u64 * rows;
         frame(results.experiment, runner, cache, &within(&stretches, first..first + rows))
@@ -80,7 +80,8 @@ fn frame(
         }
     }
     let keys = || {
-        runs.iter().flat_map(|(cell, seed, trials)| trials.clone().map(|trial| (*cell, *seed, trial)))
+        runs.iter()
+            .flat_map(|(cell, seed, trials)| trials.clone().map(|trial| (*cell, *seed, trial)))
     };
     let frame = Frame::default()
         .wholes("cell", keys().map(|(cell, ..)| Some(cell)))
@@ -98,16 +99,17 @@ fn frame(
 
 /// Reads a trial table from its first row to its last.
 pub struct StoredTrials {
-    stored: Stored,
-    /// The rows read so far, and the last part of them, of which `used` have been given out.
+    stored: ParquetFile,
+    /// The number of rows read from the file.
     read: usize,
+    /// The slice that was read last, and how many of its rows have been given out.
     part: Frame,
     used: usize,
 }
 
 impl StoredTrials {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
-        Ok(Self { stored: Stored::open(path)?, read: 0, part: Frame::default(), used: 0 })
+        Ok(Self { stored: ParquetFile::open(path)?, read: 0, part: Frame::default(), used: 0 })
     }
 
     /// These metrics' columns, for the next `rows` rows.
@@ -137,8 +139,7 @@ impl StoredTrials {
     }
 
     fn read_part(&mut self) -> anyhow::Result<()> {
-        let rows = rows_at_once(ROWS_PER_PART, self.stored.columns().saturating_sub(KEY_COLUMNS));
-        self.part = self.stored.read(self.read, rows as usize)?;
+        self.part = self.stored.slice(self.read)?;
         self.read += self.part.rows();
         self.used = 0;
         anyhow::ensure!(self.part.rows() > 0, "the trial table lacks rows");

@@ -7,7 +7,7 @@ use crate::english::counted;
 use crate::experiment::{Cell, Experiment, Factor, Filtered};
 use crate::game::Catalog;
 use crate::input::{Problem, Watch};
-use crate::report::Table;
+use crate::report::TextTable;
 use crate::terminal::inputs::{Inputs, Outside};
 use crate::terminal::output::{print, say};
 
@@ -76,7 +76,7 @@ fn describe(experiment: &Experiment) -> String {
     format!("{path}: no errors found; {size}\n{}\n", cells(experiment).plain())
 }
 
-fn cells(experiment: &Experiment) -> Table {
+fn cells(experiment: &Experiment) -> TextTable {
     let varied =
         experiment.schema.parameters.iter().filter(|column| column.differs || column.on_axis);
     let parameters = varied.map(|column| Factor::Parameters(vec![column.path.clone()]));
@@ -85,7 +85,7 @@ fn cells(experiment: &Experiment) -> Table {
     let mut headings = vec!["cell".to_owned(), "game".to_owned()];
     headings.extend(factors.iter().map(Factor::name));
     headings.extend(["trials", "baseline"].map(String::from));
-    let mut table = Table::new(headings);
+    let mut table = TextTable::new(headings);
     for (number, cell) in experiment.cells.iter().enumerate() {
         let mut row = vec![Some(number.to_string()), Some(cell.game().to_owned())];
         row.extend(factors.iter().map(|factor| factor.level(cell)));

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::new::literal;
 use crate::game::{Catalog, Listed, Listing, Method, Metric, Scale};
-use crate::report::Table;
+use crate::report::TextTable;
 use crate::terminal::output::print;
 
 /// List the games, or one game's parameters and metrics
@@ -61,7 +61,7 @@ fn methods(listing: &Listing) -> String {
 }
 
 fn list(listings: &[Arc<Listing>]) -> String {
-    let mut table = Table::new(["game", "methods", "about"]);
+    let mut table = TextTable::new(["game", "methods", "about"]);
     for listing in listings {
         table.push([listing.name(), &methods(listing), &listing.definition.about]);
     }
@@ -70,7 +70,7 @@ fn list(listings: &[Arc<Listing>]) -> String {
 }
 
 fn describe(listing: &Listing) -> String {
-    let mut metrics = Table::new(["metric", "type", "meaning"]);
+    let mut metrics = TextTable::new(["metric", "type", "meaning"]);
     for metric in &listing.definition.metrics {
         metrics.push([&metric.name, values_of(metric.scale), &metric.help]);
     }

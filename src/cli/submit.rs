@@ -12,7 +12,7 @@ use crate::experiment::Experiment;
 use crate::game::Catalog;
 use crate::input::Watch;
 use crate::run::{Key, MAX_SHARDS, Shard};
-use crate::store::{LOG, Shards, State};
+use crate::store::{LOG, ShardState, Shards};
 use crate::terminal::inputs::{MAX_THREADS, Out, Outside, RunChanges};
 use crate::terminal::output::{print, say};
 
@@ -73,7 +73,7 @@ impl Submit {
         let is_queued = |index: &usize| queued.iter().any(|job| job.task == index.to_string());
         let unfinished = states.iter().positions(|state| !state.is_finished());
         let missing = unfinished.filter(|index| !is_queued(index)).join(",");
-        let is_merged = states.iter().all(|&state| state == State::Merged)
+        let is_merged = states.iter().all(|&state| state == ShardState::Merged)
             && out.join(experiment.name()).exists();
         if missing.is_empty() && (is_merged || !merges.is_empty()) {
             say("nothing to submit: every part is finished or in the queue");

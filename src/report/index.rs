@@ -3,13 +3,14 @@
 use itertools::{Itertools, chain};
 
 use super::manifest::Manifest;
-use super::page::{Entry, Page, Style, Table};
+use super::page::{Page, Style, TableEntry, TextTable};
 use super::sections::claims;
 use crate::english::{capitalised, counted};
 
-/// `experiments` are folder names with their manifests. `report` names the file to link to in one.
+/// `experiments` are folder names with their manifests. `report` gives, for a folder's name, the
+/// file to link to.
 pub fn index(experiments: &[(String, Manifest)], report: impl Fn(&str) -> &'static str) -> Page {
-    let link = |name: &str| Entry {
+    let link = |name: &str| TableEntry {
         text: name.to_owned(),
         style: Style::Link(format!("{name}/{}", report(name))),
     };
@@ -19,11 +20,11 @@ pub fn index(experiments: &[(String, Manifest)], report: impl Fn(&str) -> &'stat
         experiments.iter().into_group_map_by(|(_, manifest)| capitalised(&manifest.study));
     for (study, reports) in studies.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
         page.heading(2, study);
-        let mut table = Table::new(["question", "answer"]);
+        let mut table = TextTable::new(["question", "answer"]);
         for (name, manifest) in reports {
             table.push([
-                Entry { text: manifest.title.clone(), ..link(name) },
-                Entry::from(&manifest.headline),
+                TableEntry { text: manifest.title.clone(), ..link(name) },
+                TableEntry::from(&manifest.headline),
             ]);
         }
         page.table("experiments", table);
@@ -43,7 +44,7 @@ pub fn index(experiments: &[(String, Manifest)], report: impl Fn(&str) -> &'stat
             with("differs"), rows.len() - with("agrees") - with("differs")
         ));
         page.paragraph(claims::METHOD);
-        let mut table = Table::new(chain!(["experiment"], claims::HEADINGS));
+        let mut table = TextTable::new(chain!(["experiment"], claims::HEADINGS));
         for (name, row) in rows {
             table.push(chain!([link(name)], row.entries()));
         }

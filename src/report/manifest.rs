@@ -91,7 +91,7 @@ impl Manifest {
     }
 }
 
-/// Closes an object whose other keys are in `body`.
+/// Ends the unfinished JSON object `body` with its checksum.
 fn with_checksum(body: &str) -> String {
     format!("{body}{CHECKSUM}\"{}\"\n}}\n", blake3::hash(body.as_bytes()))
 }
@@ -116,7 +116,7 @@ struct Resolved<'a> {
 impl<'a> Resolved<'a> {
     fn new(experiment: &'a Experiment) -> Self {
         let cells = &experiment.cells[..];
-        let fixed: [(&str, Field); 5] = [
+        let fixed: [(&str, CellField); 5] = [
             ("label", |cell| cell.label.clone().map(Value::Text)),
             ("game", |cell| Some(Value::Text(cell.game().into()))),
             ("method", |cell| Some(Value::Text(cell.method.name().into()))),
@@ -148,7 +148,7 @@ impl<'a> Resolved<'a> {
     }
 }
 
-type Field = fn(&Cell) -> Option<Value>;
+type CellField = fn(&Cell) -> Option<Value>;
 type Getter<'a> = Box<dyn Fn(&Cell) -> Option<Value> + 'a>;
 
 /// One value where all cells agree, and otherwise a list with a value for each.
@@ -172,13 +172,14 @@ pub fn hash_file(path: &Path) -> io::Result<String> {
     Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_string())
 }
 
-pub struct Files<'a> {
+/// Writes files into a folder, and keeps their hashes for the manifest.
+pub struct OutputFiles<'a> {
     folder: &'a Path,
     /// By name, the hash of each file written so far.
     pub hashes: BTreeMap<String, String>,
 }
 
-impl<'a> Files<'a> {
+impl<'a> OutputFiles<'a> {
     pub fn new(folder: &'a Path) -> Self {
         Self { folder, hashes: BTreeMap::new() }
     }

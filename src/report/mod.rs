@@ -1,15 +1,16 @@
 //! From results to files: tables for programs, and a page with figures for people.
 //!
 //! `data` makes the tables. `figure` says what to plot, and `chart` draws it. `sections` says what
-//! to tell the reader, and `page` formats it.
+//! to tell the reader, `films` which games to show, and `page` formats both.
 
 mod chart;
 pub mod data;
 mod figure;
-mod games;
+mod films;
 mod index;
 mod manifest;
 mod page;
+mod phrases;
 pub mod scene;
 mod sections;
 
@@ -17,18 +18,16 @@ use std::path::Path;
 
 use self::figure::Picture;
 pub use self::figure::export;
-pub use self::games::page_of;
+pub use self::films::page_of;
 pub use self::index::index;
-use self::manifest::Files;
+use self::manifest::OutputFiles;
 pub use self::manifest::{MANIFEST, Manifest, VERSION, hash_file};
-pub use self::page::{Page, Table};
+pub use self::page::{Page, TextTable};
 pub use self::sections::{answer, headline, warnings};
 use crate::analysis::Results;
 use crate::experiment::TableFormat;
 use crate::run::{Progress, Runner};
 
-/// A copy of an experiment that came from standard input.
-const PIPED_FILE: &str = "experiment.toml";
 pub const PAGE_FILE: &str = "report.html";
 
 /// Writes every output of an experiment into an empty folder.
@@ -38,12 +37,12 @@ pub fn write(
     folder: &Path,
     progress: &dyn Progress,
 ) -> anyhow::Result<Manifest> {
-    let mut files = Files::new(folder);
+    let mut files = OutputFiles::new(folder);
     write_data(&mut files, results, runner)?;
     let pictures = figure::draw_all(results);
     write_pictures(&mut files, &pictures, progress)?;
     let answer = answer(results);
-    let page = sections::summary(results, &answer, &pictures, games::telling(results, runner)?);
+    let page = sections::summary(results, &answer, &pictures, films::for_report(results, runner)?);
     files.text(PAGE_FILE, &page.html())?;
     files.text("summary.md", &page.markdown())?;
     write_for_papers(&mut files, results, &page, progress)?;
@@ -54,7 +53,7 @@ pub fn write(
         files.text("tuned.toml", &sections::winner(results, tune))?;
     }
     if let Some(source) = &results.experiment.piped {
-        files.text(PIPED_FILE, source.text())?;
+        files.text(sections::PIPED_FILE, source.text())?;
     }
     let manifest = Manifest::new(results, &answer, files.hashes.clone());
     files.create(MANIFEST, |file| manifest.write(results.experiment, file))?;
@@ -62,7 +61,7 @@ pub fn write(
 }
 
 fn write_data(
-    files: &mut Files<'_>,
+    files: &mut OutputFiles<'_>,
     results: &Results<'_>,
     runner: &Runner<'_>,
 ) -> anyhow::Result<()> {
@@ -78,7 +77,7 @@ fn write_data(
 }
 
 fn write_pictures(
-    files: &mut Files<'_>,
+    files: &mut OutputFiles<'_>,
     pictures: &[Picture<'_>],
     progress: &dyn Progress,
 ) -> anyhow::Result<()> {
@@ -104,21 +103,21 @@ fn write_pictures(
 
 /// The page's tables as files of their own, and the macros.
 fn write_for_papers(
-    files: &mut Files<'_>,
+    files: &mut OutputFiles<'_>,
     results: &Results<'_>,
     page: &Page,
     progress: &dyn Progress,
 ) -> anyhow::Result<()> {
     let presentation = &results.experiment.presentation;
     let wants_latex = presentation.tables.contains(&TableFormat::Latex);
-    // The file's own tables come first on the page.
+    // The tables that the experiment file designs come first on the page.
     let own = presentation.own_tables.len();
     for (name, table) in page.tables().take(own) {
         files.text(&format!("tables/{name}.md"), &(table.markdown() + "\n"))?;
         let frame = table.columns().fold(data::Frame::default(), |frame, (heading, texts)| {
             frame.texts(heading, texts.map(Some))
         });
-        // A table of data may have the name already.
+        // A data table, such as `summary`, may already have a CSV file of this name.
         let mut names =
             ["csv", "table.csv"].into_iter().map(|ending| format!("tables/{name}.{ending}"));
         let name = names

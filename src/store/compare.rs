@@ -112,7 +112,9 @@ impl Checker<'_> {
 
     fn row(&mut self, table: &str, fresh: &Frame, stored: &Frame, row: usize) -> Option<String> {
         let mut is_excused = |column: &Column| {
-            self.allowance.as_mut().is_some_and(|allowed| allowed.excuses(table, fresh, column, row))
+            self.allowance
+                .as_mut()
+                .is_some_and(|allowed| allowed.excuses(table, fresh, column, row))
         };
         let (recomputed, stored) = zip(&fresh.columns, &stored.columns)
             .find(|(new, old)| new.values.text(row) != old.values.text(row) && !is_excused(new))?;

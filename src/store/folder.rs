@@ -20,7 +20,7 @@ use crate::run::Progress;
 
 /// Every run writes these.
 const USUAL_TABLES: [&str; 2] = ["summary.parquet", "cells.parquet"];
-/// How the name of a file ends while it waits.
+/// The suffix of a new file that waits to be renamed into place.
 const WAITING: &str = ".playlab-new";
 const LEDGER: &str = "ledger.json";
 const JOURNAL: &str = "journal.json";
@@ -28,7 +28,7 @@ const JOURNAL: &str = "journal.json";
 /// By path within the folder, each file's hash.
 type Hashes = BTreeMap<String, String>;
 
-/// What the last run here wrote. It outlasts damage to the manifest.
+/// The files that the last run here wrote. The ledger still knows them if the manifest is damaged.
 #[derive(Default, Serialize, Deserialize)]
 struct Ledger {
     /// The experiment file.
@@ -39,7 +39,8 @@ struct Ledger {
 /// A replacement that has begun.
 #[derive(Serialize, Deserialize)]
 struct Journal {
-    /// The names and hashes of playlab's own files. A name may have several, as after a checkout.
+    /// The names and hashes of playlab's own files. A name may have two hashes, if a checkout
+    /// has made the manifest differ from the ledger.
     old: Vec<(String, String)>,
     new: Ledger,
 }
@@ -129,7 +130,8 @@ impl Folder {
             let refuge = self.path.with_added_extension("kept").join(name);
             set_aside(&self.path.join(name), &refuge, "is not as playlab wrote it", progress)?;
         }
-        // Freeing a large file is slow, and while it is open that waits until all are in place.
+        // Freeing a large file is slow. Holding the old tables open defers that until every new file
+        // is in place.
         let largest = waiting.iter().filter(|name| cfg!(unix) && name.ends_with(".parquet"));
         let held = largest.map(|name| File::open(self.path.join(name))).collect_vec();
         waiting.iter().try_for_each(|name| fs::rename(self.waiting(name), self.path.join(name)))?;
@@ -203,7 +205,7 @@ impl Folder {
             .collect()
     }
 
-    /// `None` also if the folder has been emptied since, and may hold anything.
+    /// `None` if there is no ledger, or if the outputs have since been removed, so that it is stale.
     fn ledger(&self) -> Option<Ledger> {
         let ledger: Ledger = read_json(&self.records.join(LEDGER))?;
         chain!([MANIFEST], USUAL_TABLES).any(|name| self.path.join(name).exists()).then_some(ledger)
@@ -229,7 +231,7 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
     serde_json::from_slice(&fs::read(path).ok()?).ok()
 }
 
-/// In one step.
+/// Writes atomically, by renaming a draft.
 fn write_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
     let draft = path.with_extension("new");
     fs::write(&draft, serde_json::to_vec(value)?)?;
@@ -257,7 +259,7 @@ pub fn keep_beside(path: &Path, why: &str, progress: &dyn Progress) -> io::Resul
     set_aside(path, &path.with_extension(format!("kept.{extension}")), why, progress)
 }
 
-/// Also from one file system to another.
+/// Renames a file, or copies and removes it if it must cross file systems.
 pub fn move_file(from: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from, to).or_else(|_| fs::copy(from, to).and_then(|_| fs::remove_file(from)))
 }

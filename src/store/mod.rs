@@ -12,6 +12,6 @@ mod workspace;
 
 pub use self::folder::keep_beside;
 pub use self::paths::{LOG, check_name};
-pub use self::shards::{Shards, State, run_shard};
+pub use self::shards::{ShardState, Shards, run_shard};
 pub use self::verify::verify;
 pub use self::workspace::{Reuse, Workspace, clean};

@@ -58,7 +58,7 @@ pub fn create_hidden(out: &Path) -> io::Result<PathBuf> {
     Ok(folder)
 }
 
-/// Held until it is dropped or the program ends, however it ends.
+/// A file lock, held until it is dropped or the program ends, however it ends.
 pub struct Lock {
     _file: File,
     /// Why the file system gave no lock. NFS and Lustre often have none, each with an error of its
@@ -76,7 +76,7 @@ impl Lock {
         Ok(Self { refusal: file.lock().err(), _file: file })
     }
 
-    /// `None` if another run holds it.
+    /// `None` if another run holds the lock.
     pub fn if_free(path: &Path) -> io::Result<Option<Self>> {
         let file = open(path)?;
         let attempt = file.try_lock();

@@ -15,17 +15,17 @@ use crate::run::settle;
 use crate::run::{Cache, Key, Keys, Label, Progress, Runner, Shard, program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
+pub enum ShardState {
     /// Not there, not finished, or damaged.
     Missing,
     OtherProgram,
     OtherExperiment,
     Done,
-    /// Its work has moved into the outputs and the cache.
+    /// The shard's work has moved into the outputs and the cache.
     Merged,
 }
 
-impl State {
+impl ShardState {
     /// Why a shard in this state cannot be merged.
     const FAULTS: [(Self, &str); 3] = [
         (Self::Missing, "missing or unfinished"),
@@ -56,7 +56,7 @@ impl Footer {
 pub struct Shards {
     out: PathBuf,
     pub folder: PathBuf,
-    /// The key of all the work.
+    /// The cache key of the whole experiment.
     pub key: Key,
 }
 
@@ -79,14 +79,14 @@ impl Shards {
         fs::create_dir_all(&self.folder)
     }
 
-    pub fn state(&self, shard: Shard) -> State {
+    pub fn state(&self, shard: Shard) -> ShardState {
         let cache = Cache::read_only(&self.path(shard)).ok();
         match cache.and_then(|cache| cache.get::<Footer>(Footer::label()).ok()?) {
-            None => State::Missing,
-            Some(footer) if footer.program != program() => State::OtherProgram,
-            Some(footer) if footer.work != self.key => State::OtherExperiment,
-            Some(footer) if footer.is_merged => State::Merged,
-            Some(_) => State::Done,
+            None => ShardState::Missing,
+            Some(footer) if footer.program != program() => ShardState::OtherProgram,
+            Some(footer) if footer.work != self.key => ShardState::OtherExperiment,
+            Some(footer) if footer.is_merged => ShardState::Merged,
+            Some(_) => ShardState::Done,
         }
     }
 
@@ -125,7 +125,7 @@ impl Shards {
                 .help("run each with `playlab run FILE --shard I/N` and the same `--out`"));
         };
         let mut faults = Vec::new();
-        for (faulty, fault) in State::FAULTS {
+        for (faulty, fault) in ShardState::FAULTS {
             let shards = set.iter().filter(|(_, state)| *state == faulty);
             let shards = shards.map(|(shard, _)| shard).join(", ");
             if !shards.is_empty() {
@@ -160,10 +160,10 @@ fn obstacle(experiment: &Experiment) -> Option<&'static str> {
 }
 
 /// Orders sets of shards: by whether any has work to merge, then by the thousandths finished.
-fn readiness(set: &[(Shard, State)]) -> impl Ord + use<> {
+fn readiness(set: &[(Shard, ShardState)]) -> impl Ord + use<> {
     let states = || set.iter().map(|&(_, state)| state);
     let finished = states().filter(|state| state.is_finished()).count();
-    (states().contains(&State::Done), 1000 * finished / set.len())
+    (states().contains(&ShardState::Done), 1000 * finished / set.len())
 }
 
 pub fn run_shard(
@@ -181,8 +181,8 @@ pub fn run_shard(
             progress.note(&format!("waiting for another run of shard {shard}"))
         })?;
         match shards.state(shard) {
-            State::Done | State::Merged if reuse == Reuse::Cached => return Ok(()),
-            State::Missing | State::OtherExperiment if reuse == Reuse::Cached => {}
+            ShardState::Done | ShardState::Merged if reuse == Reuse::Cached => return Ok(()),
+            ShardState::Missing | ShardState::OtherExperiment if reuse == Reuse::Cached => {}
             _ => fs::write(&path, "")?,
         }
         let cache = Cache::open(&path)?;

@@ -98,7 +98,10 @@ impl<'a> Allowance<'a> {
             results,
             version,
             changed: [
-                (grown_stronger(results), "their players or their diagnosis may have grown stronger"),
+                (
+                    grown_stronger(results),
+                    "their players or their diagnosis may have grown stronger",
+                ),
                 (stopped_otherwise, "their tuning or their early stop has been corrected"),
             ],
             new_metrics: new_metrics(results, folder).unwrap_or_default(),
@@ -121,8 +124,11 @@ impl<'a> Allowance<'a> {
     pub fn leave_out_additions(&mut self, table: &str, fresh: &mut Frame, stored: &Frame) {
         let added = fresh.columns.extract_if(.., |column| stored.get(&column.name).is_none());
         self.added.extend(added.map(|column| format!("{table}.{}", column.name)));
-        fresh.columns.sort_by_cached_key(|column| stored.names().position(|name| name == column.name));
-        let is_old = |row| metric_of(fresh, row).is_none_or(|name| !self.new_metrics.contains(&name));
+        fresh
+            .columns
+            .sort_by_cached_key(|column| stored.names().position(|name| name == column.name));
+        let is_old =
+            |row| metric_of(fresh, row).is_none_or(|name| !self.new_metrics.contains(&name));
         fresh.retain(&(0..fresh.rows()).map(is_old).collect_vec());
     }
 
@@ -130,7 +136,8 @@ impl<'a> Allowance<'a> {
     /// stored one.
     pub fn excuses(&mut self, table: &str, fresh: &Frame, column: &Column, row: usize) -> bool {
         // An estimate from the decided trials alone is now null where too few were decided.
-        let metric = metric_of(fresh, row).and_then(|name| self.results.experiment.schema.metric(&name));
+        let metric =
+            metric_of(fresh, row).and_then(|name| self.results.experiment.schema.metric(&name));
         let is_withdrawn =
             metric.is_some_and(|metric| metric.is_undecidable) && column.values.text(row).is_none();
         let is_corrected = is_withdrawn || CORRECTABLE.contains(&&*column.name);
@@ -148,9 +155,10 @@ impl<'a> Allowance<'a> {
             notes.push(format!("skipped, because {why} {since}: {}", numbered(cells)));
         }
         self.added.extend(self.new_metrics);
-        for (names, note) in
-            [(self.added, "skipped, being new"), (self.corrected, "differing, having been corrected")]
-        {
+        for (names, note) in [
+            (self.added, "skipped, being new"),
+            (self.corrected, "differing, having been corrected"),
+        ] {
             if !names.is_empty() {
                 notes.push(format!("{note} {since}: {}", names.iter().join(", ")));
             }

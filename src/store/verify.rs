@@ -81,7 +81,10 @@ pub fn verify(
 fn notes(experiment: &Experiment, manifest: &Manifest) -> impl Iterator<Item = String> {
     let skipped = experiment.cells.iter().positions(|cell| !cell.is_reproducible()).collect_vec();
     let skipped = (!skipped.is_empty()).then(|| {
-        format!("skipped, because an outside engine makes them not reproducible: {}", numbered(&skipped))
+        format!(
+            "skipped, because an outside engine makes them not reproducible: {}",
+            numbered(&skipped)
+        )
     });
     let edited = experiment
         .files

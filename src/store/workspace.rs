@@ -94,7 +94,7 @@ impl Workspace {
         Ok(joined.into_temp_path())
     }
 
-    /// Names the cache in an error of input or output, which while games are played is the cache's.
+    /// Says that an I/O error is the cache's, since nothing else is read or written during play.
     pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
         if error.is::<io::Error>() {
             error.context(format!("cannot use the cache in `{}`", self.folder.display()))
@@ -103,7 +103,8 @@ impl Workspace {
         }
     }
 
-    /// Puts the staged outputs in place, lets the cache drop the rows that they hold, and lists them.
+    /// Puts the staged outputs in place, lets the cache drop the rows that the trial table now holds,
+    /// and updates the index.
     pub fn commit(
         &self,
         stage: Stage,
@@ -144,7 +145,8 @@ impl Drop for Stage {
     }
 }
 
-/// Gives the bytes freed. With no `names`, every experiment is cleaned; one that is running is left alone.
+/// Removes caches, shards and logs, and returns the bytes freed. With no `names`, every experiment is
+/// cleaned. An experiment that is running is left alone.
 pub fn clean(out: &Path, names: &[String], progress: &dyn Progress) -> io::Result<u64> {
     let mut freed = 0;
     for entry in fs::read_dir(paths::experiments(out)).into_iter().flatten() {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::infer::{self, Alphabet, Evidence, MAX_SYMBOLS, Observed};
 use crate::english::counted;
 use crate::input::Source;
-use crate::report::Table;
+use crate::report::TextTable;
 use crate::terminal::output::print;
 
 /// The posterior at which one generator is named.
@@ -63,8 +63,8 @@ fn as_read(observed: &Observed) -> String {
     text
 }
 
-fn table(evidence: &[Evidence]) -> Table {
-    let mut table = Table::new(["generator", "likelihood", "posterior", "ruled out by"]);
+fn table(evidence: &[Evidence]) -> TextTable {
+    let mut table = TextTable::new(["generator", "likelihood", "posterior", "ruled out by"]);
     for Evidence { generator, log10_likelihood: log, posterior, ruled_out } in evidence {
         table.push(match ruled_out {
             Some((line, why)) => {

@@ -10,7 +10,7 @@ use crate::english;
 
 /// The room left beyond the outermost marks, as a share of their span.
 const PADDING: f64 = 0.04;
-/// An axis goes on to 0 if that is within this share of its span.
+/// An axis is extended to 0 if 0 is within this share of its span.
 const NEAR_ZERO: f64 = 0.2;
 const MAX_TICKS: usize = 8;
 /// A logarithmic axis that spans fewer powers of ten is labelled in even steps.
@@ -44,7 +44,7 @@ pub struct Numbers {
     pub points: bool,
     pub whole: bool,
     pub log: bool,
-    /// Whether the axis has 0, as that of bars must.
+    /// Whether the axis must include 0, as it must under bars.
     pub from_zero: bool,
     /// The ends that the file asks for.
     pub range: Option<(f64, f64)>,
@@ -91,34 +91,34 @@ impl Axis {
     }
 
     /// The range that has room for every name, or for all of `values`.
-    /// `headroom` is a further share of it, for labels past the highest.
-    pub(super) fn span(&self, values: impl Iterator<Item = f64>, headroom: f64) -> Span {
+    /// `headroom` is a further share of that range, for labels beyond the highest value.
+    pub(super) fn span(&self, values: impl Iterator<Item = f64>, headroom: f64) -> AxisRange {
         match &self.ticks {
             Ticks::Numbers(numbers) => {
-                Span::padded(*numbers, values.filter(|value| !value.is_nan()), headroom)
+                AxisRange::padded(*numbers, values.filter(|value| !value.is_nan()), headroom)
             }
-            Ticks::Names(names) => Span::of_names(names.len()),
+            Ticks::Names(names) => AxisRange::of_names(names.len()),
         }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Direction {
+pub enum Orientation {
     Across,
     Up,
 }
 
 /// An axis's numbers with the range that they have to cover.
 #[derive(Clone, Copy, Debug)]
-pub struct Span {
+pub struct AxisRange {
     numbers: Numbers,
     /// The ends, after any logarithm.
     low: f64,
     high: f64,
 }
 
-impl Span {
-    /// Exactly the range of `values`, or some room about them if they are all one.
+impl AxisRange {
+    /// Exactly the range of `values`, or some room around them if they are all equal.
     pub fn tight(numbers: Numbers, values: impl Iterator<Item = f64>) -> Self {
         let mut span = Self { numbers, low: 0.0, high: 1.0 };
         let values = values
@@ -168,10 +168,10 @@ impl Span {
     }
 
     /// Round values with their labels: as many as fit in `length` with room to breathe.
-    pub fn ticks(&self, font: &Font, length: f64, direction: Direction) -> Vec<(f64, String)> {
+    pub fn ticks(&self, font: &Font, length: f64, direction: Orientation) -> Vec<(f64, String)> {
         let extent = |label: &str| match direction {
-            Direction::Across => font.width(label, FONT) + 3.0 * GAP,
-            Direction::Up => 2.0 * LINE,
+            Orientation::Across => font.width(label, FONT) + 3.0 * GAP,
+            Orientation::Up => 2.0 * LINE,
         };
         let fits = |ticks: &Vec<(f64, String)>| {
             let apart = |(a, b): (&(f64, String), &(f64, String))| {
@@ -192,7 +192,7 @@ impl Span {
         sets.into_iter().filter(|ticks| ticks.len() <= MAX_TICKS)
     }
 
-    /// Evenly spaced sets, from fine to coarse.
+    /// Sets of evenly spaced ticks, from fine to coarse.
     fn steps(&self) -> Vec<Vec<(f64, String)>> {
         let (low, high) = if self.numbers.log {
             (libm::exp10(self.low), libm::exp10(self.high))
@@ -210,7 +210,7 @@ impl Span {
         (finest..finest + 3).cartesian_product([1.0, 2.0, 5.0]).map(set).collect()
     }
 
-    /// Sets for a logarithmic axis, from fine to coarse.
+    /// Sets of ticks for a logarithmic axis, from fine to coarse.
     fn decades(&self) -> Vec<Vec<(f64, String)>> {
         let is_plain =
             self.is_plain(self.low.floor() as i32) && self.is_plain(self.high.floor() as i32);
@@ -237,7 +237,7 @@ impl Span {
         PLAIN_POWERS.contains(&(power + if self.numbers.percent { 2 } else { 0 }))
     }
 
-    /// `power` is that of the last digit that matters. A label that is not plain has an exponent.
+    /// `power` is the power of ten of the last digit to show. A label that is not plain has an exponent.
     fn label(&self, value: f64, power: i32, is_plain: bool) -> String {
         let Numbers { percent, points, .. } = self.numbers;
         let (value, power) = if percent { (100.0 * value, power + 2) } else { (value, power) };

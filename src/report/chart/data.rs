@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::marks::Frame;
+use super::marks::Viewport;
 use super::{Axis, Chart, FONT, GAP, Ink, Mark, Numbers, Panel};
 use crate::canvas::{Anchor, Canvas, Label, Point};
 use crate::digits::Digits;
@@ -12,7 +12,7 @@ use crate::stats::Estimate;
 const VALUE_FONT: f64 = FONT - 1.0;
 /// How near a mark a pointer must come, in points.
 const REACH: f64 = 4.0;
-/// More would swell a page, and be too small to point at.
+/// A chart with more marks gets no hints: they would swell the page, and be too small to point at.
 const MAX_HINTS: usize = 12_000;
 
 type Datum = (Point, Estimate, Ink);
@@ -82,7 +82,7 @@ impl Chart {
         self.shades.as_ref().map_or(along.numbers(), |shades| shades.numbers)
     }
 
-    pub(super) fn draw_hints(&self, canvas: &mut Canvas, frame: &Frame<'_>, panel: &Panel) {
+    pub(super) fn draw_hints(&self, canvas: &mut Canvas, viewport: &Viewport<'_>, panel: &Panel) {
         if panel.data().count() * self.panels.len() > MAX_HINTS {
             return;
         }
@@ -96,16 +96,17 @@ impl Chart {
                 self.y.names().map(|_| self.y.words(y)),
             ];
             let place = place.into_iter().flatten().filter(|words| !words.is_empty()).join(", ");
-            let (from, to) = match (&self.shades, frame.place((x, y))) {
-                (Some(_), _) => frame.tile((x, y)),
+            let (from, to) = match (&self.shades, viewport.place((x, y))) {
+                (Some(_), _) => viewport.tile((x, y)),
                 (None, (x, y)) => ((x - REACH, y - REACH), (x + REACH, y + REACH)),
             };
             canvas.hint(from, to, format!("{place}: {value}").trim_start_matches(": "));
         }
     }
 
-    /// Each goes past the end of its interval, or else before it. One with no room is left out.
-    pub(super) fn draw_values(&self, canvas: &mut Canvas, frame: &Frame<'_>, panel: &Panel) {
+    /// Writes each value beyond the high end of its interval, or else beyond the low end. A value with
+    /// no room at either end is left out.
+    pub(super) fn draw_values(&self, canvas: &mut Canvas, viewport: &Viewport<'_>, panel: &Panel) {
         let Numbers { percent, points, .. } = self.value_numbers();
         let own = panel.data().filter(|&(.., ink)| ink != Ink::Published);
         let digits = Digits::of(percent, own.clone().map(|(_, estimate, _)| estimate)).brief();
@@ -118,28 +119,28 @@ impl Chart {
                     let anchor = if side > 0.0 { Anchor::Start } else { Anchor::End };
                     Label::new(
                         &text,
-                        (frame.place_x(end) + side * GAP, frame.place_y(y)),
+                        (viewport.place_x(end) + side * GAP, viewport.place_y(y)),
                         VALUE_FONT,
                         anchor,
                     )
                 }
                 false => {
                     let at = (
-                        frame.place_x(x),
-                        frame.place_y(end) - side * (GAP / 2.0 + VALUE_FONT / 2.0 + 1.0),
+                        viewport.place_x(x),
+                        viewport.place_y(end) - side * (GAP / 2.0 + VALUE_FONT / 2.0 + 1.0),
                     );
                     Label::new(&text, at, VALUE_FONT, Anchor::Middle)
                 }
             };
             let has_room = |label: &Label| {
-                let [from, to] = label.bounds(frame.font);
+                let [from, to] = label.bounds(viewport.font);
                 let is_apart = |[start, end]: &[Point; 2]| {
                     to.0 <= start.0 || end.0 <= from.0 || to.1 <= start.1 || end.1 <= from.1
                 };
-                frame.left <= from.0
-                    && to.0 <= frame.right() + GAP
-                    && frame.top - GAP <= from.1
-                    && to.1 <= frame.bottom()
+                viewport.left <= from.0
+                    && to.0 <= viewport.right() + GAP
+                    && viewport.top - GAP <= from.1
+                    && to.1 <= viewport.bottom()
                     && taken.iter().all(is_apart)
             };
             let mut ends = [(high, 1.0), (low, -1.0)];
@@ -148,7 +149,7 @@ impl Chart {
                 ends.reverse();
             }
             if let Some(label) = ends.map(label).into_iter().find(has_room) {
-                taken.push(label.bounds(frame.font));
+                taken.push(label.bounds(viewport.font));
                 canvas.label(label);
             }
         }

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::axis::Span;
-use super::layout::{Layout, Tick};
-use super::marks::Frame;
+use super::axis::AxisRange;
+use super::layout::{ChartLayout, Tick};
+use super::marks::Viewport;
 use super::{Chart, FONT, GAP, LINE, MAX_LINES, Mark, Panel, TICK, legend};
 use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point};
 
@@ -12,7 +12,7 @@ use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point};
 const RULE: f64 = 0.5;
 /// Smaller text in a tile is left out.
 const MIN_FONT: f64 = 5.5;
-/// The share of an axis that is added for values: above the marks, and to their right.
+/// The share of an axis that is added to make room for written values: above the marks, and to their right.
 const HEADROOM: [f64; 2] = [0.08, 0.15];
 
 impl Chart {
@@ -32,10 +32,10 @@ impl Chart {
         let mut canvas = Canvas::new(self.width, 0.0);
         canvas.font = self.font.clone();
         let top = legend::draw(self, shades, &mut canvas);
-        let layout = Layout::new(self, x, y, top);
+        let layout = ChartLayout::new(self, x, y, top);
         for (index, panel) in self.panels.iter().enumerate() {
             let (row, column) = (index / layout.columns, index % layout.columns);
-            let frame = Frame {
+            let viewport = Viewport {
                 font: &self.font,
                 left: layout.left + column as f64 * (layout.width + layout.right),
                 top: top + row as f64 * layout.pitch() + layout.head,
@@ -50,25 +50,25 @@ impl Chart {
                     shades
                 },
             };
-            let mut above = frame.top;
+            let mut above = viewport.top;
             if self.has_separate_shades() {
                 above -= legend::RAMP_DEPTH + GAP;
                 legend::ramp(
-                    frame.shades,
+                    viewport.shades,
                     &mut canvas,
-                    (frame.left + 0.1 * frame.width, above),
-                    0.8 * frame.width,
+                    (viewport.left + 0.1 * viewport.width, above),
+                    0.8 * viewport.width,
                 );
             }
-            draw_panel_title(&mut canvas, &frame, &panel.title, above);
-            self.draw_y_ticks(&mut canvas, &frame, &layout.y_ticks, column == 0);
-            self.draw_x_ticks(&mut canvas, &frame, &layout.x_ticks, layout.x_upright);
-            self.draw_marks(&mut canvas, &frame, panel);
-            draw_axes(&mut canvas, &frame);
+            draw_panel_title(&mut canvas, &viewport, &panel.title, above);
+            self.draw_y_ticks(&mut canvas, &viewport, &layout.y_ticks, column == 0);
+            self.draw_x_ticks(&mut canvas, &viewport, &layout.x_ticks, layout.x_upright);
+            self.draw_marks(&mut canvas, &viewport, panel);
+            draw_axes(&mut canvas, &viewport);
             if self.shows_values && self.shades.is_none() {
-                self.draw_values(&mut canvas, &frame, panel);
+                self.draw_values(&mut canvas, &viewport, panel);
             }
-            self.draw_hints(&mut canvas, &frame, panel);
+            self.draw_hints(&mut canvas, &viewport, panel);
         }
         canvas.height = draw_axis_titles(&mut canvas, &layout, top) + GAP;
         canvas
@@ -78,24 +78,33 @@ impl Chart {
         self.shades.as_ref().is_some_and(|shades| shades.are_separate)
     }
 
-    fn shade_span(&self, panels: &[Panel]) -> Span {
+    fn shade_span(&self, panels: &[Panel]) -> AxisRange {
         let numbers = self.shades.as_ref().map(|shades| shades.numbers).unwrap_or_default();
         let values = panels.iter().flat_map(|panel| &panel.marks).filter_map(|mark| match mark {
             Mark::Tile(_, value, _) => Some(*value),
             _ => None,
         });
-        Span::tight(numbers, values)
+        AxisRange::tight(numbers, values)
     }
 
-    fn draw_y_ticks(&self, canvas: &mut Canvas, frame: &Frame<'_>, ticks: &[Tick], labelled: bool) {
+    fn draw_y_ticks(
+        &self,
+        canvas: &mut Canvas,
+        viewport: &Viewport<'_>,
+        ticks: &[Tick],
+        labelled: bool,
+    ) {
         for Tick { value, lines } in ticks {
-            let y = frame.place_y(*value);
-            canvas.line([(frame.left - TICK, y), (frame.left, y)], Paint::line(Colour::INK, RULE));
-            let (left, right) = (frame.left, frame.right());
+            let y = viewport.place_y(*value);
+            canvas.line(
+                [(viewport.left - TICK, y), (viewport.left, y)],
+                Paint::line(Colour::INK, RULE),
+            );
+            let (left, right) = (viewport.left, viewport.right());
             if self.lies_flat() && self.series_count() > 1 {
                 // Stripes show which row each of several series' marks belongs to.
                 if value % 2.0 == 0.0 {
-                    let [top, bottom] = [value - 0.5, value + 0.5].map(|y| frame.place_y(y));
+                    let [top, bottom] = [value - 0.5, value + 0.5].map(|y| viewport.place_y(y));
                     canvas.rectangle(
                         (left, top),
                         (right, bottom),
@@ -106,18 +115,24 @@ impl Chart {
                 canvas.line([(left, y), (right, y)], Paint::line(Colour::FAINT, RULE));
             }
             if labelled {
-                stack(canvas, lines, (frame.left - TICK - GAP / 2.0, y), Anchor::End);
+                stack(canvas, lines, (viewport.left - TICK - GAP / 2.0, y), Anchor::End);
             }
         }
     }
 
-    fn draw_x_ticks(&self, canvas: &mut Canvas, frame: &Frame<'_>, ticks: &[Tick], upright: bool) {
-        let bottom = frame.bottom();
+    fn draw_x_ticks(
+        &self,
+        canvas: &mut Canvas,
+        viewport: &Viewport<'_>,
+        ticks: &[Tick],
+        upright: bool,
+    ) {
+        let bottom = viewport.bottom();
         for Tick { value, lines } in ticks {
-            let x = frame.place_x(*value);
+            let x = viewport.place_x(*value);
             canvas.line([(x, bottom), (x, bottom + TICK)], Paint::line(Colour::INK, RULE));
             if self.x.names().is_none() {
-                canvas.line([(x, frame.top), (x, bottom)], Paint::line(Colour::FAINT, RULE));
+                canvas.line([(x, viewport.top), (x, bottom)], Paint::line(Colour::FAINT, RULE));
             }
             if upright {
                 let end = (x, bottom + TICK + GAP / 2.0);
@@ -129,33 +144,33 @@ impl Chart {
         }
     }
 
-    fn draw_marks(&self, canvas: &mut Canvas, frame: &Frame<'_>, panel: &Panel) {
+    fn draw_marks(&self, canvas: &mut Canvas, viewport: &Viewport<'_>, panel: &Panel) {
         // The tiles of all panels share one size of text.
-        let text_size = self.marks().map(|mark| mark.text_size(frame)).fold(FONT, f64::min);
+        let text_size = self.marks().map(|mark| mark.text_size(viewport)).fold(FONT, f64::min);
         for mark in panel.marks.iter().sorted_by_key(|mark| mark.layer()) {
             mark.draw(
                 canvas,
-                frame,
+                viewport,
                 (self.shows_values && text_size >= MIN_FONT).then_some(text_size),
             );
         }
     }
 }
 
-fn draw_panel_title(canvas: &mut Canvas, frame: &Frame<'_>, title: &str, bottom: f64) {
-    let lines = frame.font.wrap(title, FONT, frame.width, MAX_LINES);
+fn draw_panel_title(canvas: &mut Canvas, viewport: &Viewport<'_>, title: &str, bottom: f64) {
+    let lines = viewport.font.wrap(title, FONT, viewport.width, MAX_LINES);
     let y = bottom - (GAP + LINE * lines.len() as f64) / 2.0;
-    stack(canvas, &lines, (frame.left + frame.width / 2.0, y), Anchor::Middle);
+    stack(canvas, &lines, (viewport.left + viewport.width / 2.0, y), Anchor::Middle);
 }
 
-fn draw_axes(canvas: &mut Canvas, frame: &Frame<'_>) {
-    let origin = (frame.left, frame.bottom());
-    let corners = [(frame.left, frame.top), origin, (frame.right(), frame.bottom())];
+fn draw_axes(canvas: &mut Canvas, viewport: &Viewport<'_>) {
+    let origin = (viewport.left, viewport.bottom());
+    let corners = [(viewport.left, viewport.top), origin, (viewport.right(), viewport.bottom())];
     canvas.line(corners, Paint::line(Colour::INK, RULE));
 }
 
 /// Gives the y at which the lower title ends.
-fn draw_axis_titles(canvas: &mut Canvas, layout: &Layout, top: f64) -> f64 {
+fn draw_axis_titles(canvas: &mut Canvas, layout: &ChartLayout, top: f64) -> f64 {
     let bottom = top + layout.rows as f64 * layout.pitch();
     let middle = (top + layout.head + bottom - layout.foot) / 2.0;
     for (index, line) in layout.y_title.iter().enumerate() {

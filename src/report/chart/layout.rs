@@ -1,6 +1,6 @@
 //! Measures a chart's text, and from that settles the size and the place of its panels.
 
-use super::axis::{Direction, Span};
+use super::axis::{AxisRange, Orientation};
 use super::{Chart, FONT, GAP, LINE, MAX_LINES, TICK, legend};
 use crate::canvas::text::Font;
 
@@ -21,7 +21,7 @@ pub struct Tick {
 }
 
 /// Everything that is the same for all panels.
-pub struct Layout {
+pub struct ChartLayout {
     pub rows: usize,
     pub columns: usize,
     /// The room left of the first column.
@@ -40,9 +40,9 @@ pub struct Layout {
     pub x_upright: bool,
 }
 
-impl Layout {
-    /// For panels that start at `top`.
-    pub fn new(chart: &Chart, x: Span, y: Span, top: f64) -> Self {
+impl ChartLayout {
+    /// Lays out panels that start at the height `top`.
+    pub fn new(chart: &Chart, x: AxisRange, y: AxisRange, top: f64) -> Self {
         // A y title that needs another line narrows the panels, so the plan is made again.
         let plan = |lines: usize| {
             Some(Self::plan(chart, x, y, top, lines)).filter(|plan| plan.y_title.len() <= lines)
@@ -50,12 +50,12 @@ impl Layout {
         (0..=MAX_LINES).find_map(plan).expect("a title has no more lines than the most")
     }
 
-    /// From the top of one row of panels to the next.
+    /// The distance from the top of one row of panels to the next.
     pub fn pitch(&self) -> f64 {
         self.head + self.height + self.foot
     }
 
-    fn plan(chart: &Chart, x: Span, y: Span, top: f64, y_title_lines: usize) -> Self {
+    fn plan(chart: &Chart, x: AxisRange, y: AxisRange, top: f64, y_title_lines: usize) -> Self {
         let font = &chart.font;
         let y_names = chart
             .y
@@ -82,7 +82,7 @@ impl Layout {
 
         let (x_ticks, x_upright) = match chart.x.names() {
             Some(names) => names_across(font, names, width, NAME_SHARE_BELOW * chart.width),
-            None => (numbers(font, x, width, Direction::Across), false),
+            None => (numbers(font, x, width, Orientation::Across), false),
         };
         let x_title = font.wrap(&chart.x.title, FONT, chart.width - left - 3.0 * GAP, MAX_LINES);
         let foot = TICK + GAP + depth(font, &x_ticks, x_upright);
@@ -99,7 +99,7 @@ impl Layout {
             None => {
                 let natural = width * if columns > 1 { 0.8 } else { 0.6 };
                 let height = asked.unwrap_or(natural).max(MIN_PANEL_HEIGHT);
-                (height, numbers(font, y, height, Direction::Up))
+                (height, numbers(font, y, height, Orientation::Up))
             }
         };
         let y_room = rows as f64 * (head + height + foot) - foot;
@@ -130,11 +130,11 @@ fn grid(panels: usize, room: f64) -> (usize, usize) {
 }
 
 /// The widest label that the span could get, at any length.
-fn widest_label(font: &Font, span: Span) -> f64 {
+fn widest_label(font: &Font, span: AxisRange) -> f64 {
     font.widest(span.candidates().flatten().map(|(_, label)| label), FONT)
 }
 
-fn numbers(font: &Font, span: Span, length: f64, direction: Direction) -> Vec<Tick> {
+fn numbers(font: &Font, span: AxisRange, length: f64, direction: Orientation) -> Vec<Tick> {
     let ticks = span.ticks(font, length, direction).into_iter();
     ticks.map(|(value, label)| Tick { value, lines: vec![label] }).collect()
 }
@@ -181,7 +181,7 @@ fn wrap_all(font: &Font, names: &[String], room: f64, max_lines: usize) -> Vec<L
     names.iter().map(|name| font.wrap(name, FONT, room, max_lines)).collect()
 }
 
-/// Every so many labels, so that there are no more than `room`.
+/// Keeps every nth label, with the least n that leaves no more than `room` labels.
 fn thinned(labels: Vec<Lines>, room: f64) -> Vec<Tick> {
     let every = (labels.len() as f64 / room - 1e-9).ceil().max(1.0) as usize;
     let kept = labels.into_iter().enumerate().step_by(every);

@@ -1,18 +1,18 @@
 //! What stands above the panels: the title, the keys and the colour scale.
 
-use super::axis::{Direction, Span};
-use super::{Chart, FONT, GAP, Ink, Key, LINE, Shades};
+use super::axis::{AxisRange, Orientation};
+use super::{Chart, FONT, GAP, Ink, LINE, LegendEntry, Shades};
 use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point};
 
 /// The width of a key's sample.
 const SAMPLE: f64 = 16.0;
 const RAMP_STEPS: usize = 48;
 const RAMP_HEIGHT: f64 = 6.0;
-/// With its labels.
+/// The height of the colour scale with its labels.
 pub const RAMP_DEPTH: f64 = RAMP_HEIGHT + 2.0 + LINE;
 
 /// Draws from the top of the page, and gives the y at which the panels may start.
-pub fn draw(chart: &Chart, shades: Span, canvas: &mut Canvas) -> f64 {
+pub fn draw(chart: &Chart, shades: AxisRange, canvas: &mut Canvas) -> f64 {
     let mut top = GAP;
     if let Some(title) = &chart.title {
         top = centred(canvas, title, FONT + 1.0, top) + GAP;
@@ -69,7 +69,7 @@ fn keys(chart: &Chart, canvas: &mut Canvas, mut top: f64) -> f64 {
     top
 }
 
-fn draw_key(canvas: &mut Canvas, key: &Key, lines: &[String], (left, middle): Point) {
+fn draw_key(canvas: &mut Canvas, key: &LegendEntry, lines: &[String], (left, middle): Point) {
     if let Ink::Fill(..) = key.ink {
         let right = left + SAMPLE;
         canvas.rectangle(
@@ -90,7 +90,7 @@ fn draw_key(canvas: &mut Canvas, key: &Key, lines: &[String], (left, middle): Po
     }
 }
 
-pub fn ramp(shades: Span, canvas: &mut Canvas, (left, top): Point, width: f64) {
+pub fn ramp(shades: AxisRange, canvas: &mut Canvas, (left, top): Point, width: f64) {
     for step in 0..RAMP_STEPS {
         let share = step as f64 / RAMP_STEPS as f64;
         let colour = Colour::ramp(step as f64 / (RAMP_STEPS - 1) as f64);
@@ -101,7 +101,7 @@ pub fn ramp(shades: Span, canvas: &mut Canvas, (left, top): Point, width: f64) {
         );
     }
     let foot = top + RAMP_HEIGHT;
-    for (value, label) in shades.ticks(&canvas.font, width, Direction::Across) {
+    for (value, label) in shades.ticks(&canvas.font, width, Orientation::Across) {
         let x = left + width * shades.share(value);
         canvas.line([(x, foot), (x, foot + 2.0)], Paint::line(Colour::INK, 0.5));
         canvas.label(Label::new(label, (x, foot + 2.0 + LINE / 2.0), FONT, Anchor::Middle));

@@ -15,7 +15,7 @@ impl Numbers {
 }
 
 impl Chart {
-    /// Removes what its axes cannot show, and says what it did, in clauses.
+    /// Removes the marks that the axes cannot show, and returns clauses that tell the reader so.
     pub fn fit_axes(&mut self) -> Vec<String> {
         let (across, up) = (self.x.numbers(), self.y.numbers());
         let fits = |&(x, y): &Point| across.has_place_for(x) && up.has_place_for(y);

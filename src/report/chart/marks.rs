@@ -1,7 +1,7 @@
 //! What is drawn inside a panel.
 
 use super::FONT;
-use super::axis::Span;
+use super::axis::AxisRange;
 use crate::canvas::text::Font;
 use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point};
 use crate::stats::Estimate;
@@ -17,13 +17,13 @@ const DIAMOND: &[Point] = &[(0.0, -1.3), (1.3, 0.0), (0.0, 1.3), (-1.3, 0.0)];
 const DASHES: [&str; 3] = ["", "5 2", "1.5 1.5"];
 /// The radius of a dot, and the unit of the shapes.
 const DOT: f64 = 2.0;
-/// From the edge of a tile to its outline.
+/// The distance from the edge of a tile to its outline.
 const INSET: f64 = 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ink {
     Series(usize),
-    /// The fill of one series of bars among so many. They differ in lightness, for a grey printer.
+    /// A series of bars: its number, and how many there are. Fills differ in lightness, for a grey printer.
     Fill(usize, usize),
     Published,
     /// A line that the file asks for, by its number.
@@ -56,20 +56,20 @@ pub enum Mark {
 }
 
 /// A panel's place on the page.
-pub struct Frame<'a> {
+pub struct Viewport<'a> {
     pub font: &'a Font,
     pub left: f64,
     pub top: f64,
     pub width: f64,
     pub height: f64,
-    pub x: Span,
-    pub y: Span,
+    pub x: AxisRange,
+    pub y: AxisRange,
     /// Names run down the page, and numbers up.
     pub y_runs_down: bool,
-    pub shades: Span,
+    pub shades: AxisRange,
 }
 
-impl Frame<'_> {
+impl Viewport<'_> {
     /// The top left and bottom right corners of a heat map's square.
     pub fn tile(&self, (x, y): Point) -> (Point, Point) {
         (self.place((x - 0.5, y - 0.5)), self.place((x + 0.5, y + 0.5)))
@@ -141,7 +141,7 @@ impl Ink {
 }
 
 impl Mark {
-    /// The values that the axes must cover. NaN is no demand.
+    /// The values that the axes must cover. A NaN coordinate asks nothing of its axis.
     pub(super) fn points(&self) -> Vec<Point> {
         match self {
             Self::Dot(point, _)
@@ -166,15 +166,20 @@ impl Mark {
     }
 
     /// The size at which the text of a tile fits in it.
-    pub(super) fn text_size(&self, frame: &Frame<'_>) -> f64 {
+    pub(super) fn text_size(&self, viewport: &Viewport<'_>) -> f64 {
         let Self::Tile(place, _, label) = self else { return FONT };
-        let (from, to) = frame.tile(*place);
-        FONT.min((to.0 - from.0 - 2.0) / frame.font.width(label, 1.0)).min((to.1 - from.1) / 1.2)
+        let (from, to) = viewport.tile(*place);
+        FONT.min((to.0 - from.0 - 2.0) / viewport.font.width(label, 1.0)).min((to.1 - from.1) / 1.2)
     }
 
     /// Tiles get text only if there is a `text_size`.
-    pub(super) fn draw(&self, canvas: &mut Canvas, frame: &Frame<'_>, text_size: Option<f64>) {
-        let place = |point: &Point| frame.place(*point);
+    pub(super) fn draw(
+        &self,
+        canvas: &mut Canvas,
+        viewport: &Viewport<'_>,
+        text_size: Option<f64>,
+    ) {
+        let place = |point: &Point| viewport.place(*point);
         match self {
             Self::Datum(..) => {}
             Self::Bar(from, to, ink) => canvas.rectangle(place(from), place(to), ink.fill()),
@@ -187,27 +192,29 @@ impl Mark {
             Self::Band(outline, ink) => {
                 canvas.polygon(outline.iter().map(place), Paint::fill(ink.colour()).faded(0.2))
             }
-            Self::Level(y, ink) => {
-                canvas.line([frame.left, frame.right()].map(|x| (x, frame.place_y(*y))), ink.line())
-            }
-            Self::Post(x, ink) => {
-                canvas.line([frame.top, frame.bottom()].map(|y| (frame.place_x(*x), y)), ink.line())
-            }
+            Self::Level(y, ink) => canvas.line(
+                [viewport.left, viewport.right()].map(|x| (x, viewport.place_y(*y))),
+                ink.line(),
+            ),
+            Self::Post(x, ink) => canvas.line(
+                [viewport.top, viewport.bottom()].map(|y| (viewport.place_x(*x), y)),
+                ink.line(),
+            ),
             Self::Outline(place) => {
-                let (from, to) = frame.tile(*place);
+                let (from, to) = viewport.tile(*place);
                 let (left, top) = (from.0 + INSET, from.1 + INSET);
                 let (right, bottom) = (to.0 - INSET, to.1 - INSET);
 
                 let corners =
                     [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
-                // Dark in a white casing shows on any tile, and looks alike on all.
+                // A dark line on a wider white one shows equally well on a tile of any colour.
                 canvas.line(corners, Paint::line(Colour::WHITE, 1.8));
                 canvas.line(corners, Paint::line(Colour::INK, 0.7));
             }
             Self::Tile((x, y), value, label) => {
-                let colour = Colour::ramp(frame.shades.share(*value));
+                let colour = Colour::ramp(viewport.shades.share(*value));
                 // The edge hides the hairlines that viewers leave between touching shapes.
-                let (from, to) = frame.tile((*x, *y));
+                let (from, to) = viewport.tile((*x, *y));
                 canvas.rectangle(from, to, Paint::fill(colour).edged(colour, 0.3));
                 if let Some(size) = text_size {
                     canvas.label(

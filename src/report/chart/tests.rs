@@ -32,7 +32,7 @@ prop_compose! {
     ) -> Chart {
         let marks = values.iter().map(|&value| Mark::Dot((value, value), Ink::Series(0))).collect_vec();
         let panels = panels.into_iter().map(|title| Panel { title, marks: marks.clone() }).collect();
-        let legend = keys.into_iter().enumerate().map(|(index, text)| Key { text, ink: Ink::Series(index), line: true, dot: true }).collect();
+        let legend = keys.into_iter().enumerate().map(|(index, text)| LegendEntry { text, ink: Ink::Series(index), line: true, dot: true }).collect();
         Chart { title, x, y, panels, legend, width, height, font: if is_serif { SERIF.clone() } else { SANS.clone() }, ..Chart::default() }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::DataTable;
-use super::frame::{Frame, Values};
+use super::frame::{ColumnData, Frame};
 
 /// Without this mark, Excel takes UTF-8 for the system's legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -26,7 +26,7 @@ impl Frame {
     fn is_ascii(&self) -> bool {
         self.names().all(str::is_ascii)
             && self.columns.iter().all(|column| match &column.values {
-                Values::Texts(texts) => texts.iter().flatten().all(|text| text.is_ascii()),
+                ColumnData::Texts(texts) => texts.iter().flatten().all(|text| text.is_ascii()),
                 _ => true,
             })
     }
@@ -54,18 +54,19 @@ fn write_frames(
     Ok(writer.flush()?)
 }
 
-fn field(values: &Values, row: usize) -> String {
+fn field(values: &ColumnData, row: usize) -> String {
     let text = values.text(row).unwrap_or_default();
-    if matches!(values, Values::Texts(_)) { disarmed(&text) } else { text }
+    if matches!(values, ColumnData::Texts(_)) { disarmed(&text) } else { text }
 }
 
+/// Puts an apostrophe before text that a spreadsheet would take for a formula.
 fn disarmed(text: &str) -> String {
     let is_formula = text.starts_with(['\t', '\r'])
         || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     if is_formula && !is_number(text) { format!("'{text}") } else { text.to_owned() }
 }
 
-/// Such as `-1`, `-0.5` or `-1/3`, which can run nothing.
+/// Whether text is a plain number, such as `-1`, `-0.5` or `-1/3`.
 fn is_number(text: &str) -> bool {
     let mut parts = text.strip_prefix(['-', '+']).unwrap_or(text).splitn(2, ['/', '.']);
     parts.all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()))
@@ -77,7 +78,7 @@ mod tests {
 
     #[test]
     fn formulas_are_disarmed_and_numbers_left_alone() {
-        let written = |text: &str| field(&Values::Texts(vec![Some(text.into())]), 0);
+        let written = |text: &str| field(&ColumnData::Texts(vec![Some(text.into())]), 0);
         for text in ["-1", "-16/77", "+0.5", "a=b"] {
             assert_eq!(written(text), text);
         }

@@ -7,7 +7,7 @@ use crate::analysis::Results;
 use crate::game::Answer;
 use crate::stats::Estimate;
 
-/// Each row of some part of the cells' answers, with its cell.
+/// The rows that `part` picks from each cell's answer, each with the cell's number.
 fn of_answers<'a, T: 'a>(
     results: &'a Results<'_>,
     cells: Range<usize>,

@@ -10,35 +10,35 @@ pub struct Frame {
 #[derive(Debug, PartialEq)]
 pub struct Column {
     pub name: String,
-    pub values: Values,
+    pub values: ColumnData,
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Values {
+pub enum ColumnData {
     Flags(Vec<Option<bool>>),
     Wholes(Vec<Option<i64>>),
     Numbers(Vec<Option<f64>>),
     Texts(Vec<Option<Arc<str>>>),
 }
 
-/// Does the same to a column of any type. `$variant` makes another of that type.
+/// Evaluates `$body` on a column's `$list`, whatever its type. `$variant` is that type's constructor.
 macro_rules! each_type {
     ($values:expr, |$list:ident, $variant:pat_param| $body:expr) => {
         match $values {
-            Values::Flags($list) => {
-                let $variant = Values::Flags;
+            ColumnData::Flags($list) => {
+                let $variant = ColumnData::Flags;
                 $body
             }
-            Values::Wholes($list) => {
-                let $variant = Values::Wholes;
+            ColumnData::Wholes($list) => {
+                let $variant = ColumnData::Wholes;
                 $body
             }
-            Values::Numbers($list) => {
-                let $variant = Values::Numbers;
+            ColumnData::Numbers($list) => {
+                let $variant = ColumnData::Numbers;
                 $body
             }
-            Values::Texts($list) => {
-                let $variant = Values::Texts;
+            ColumnData::Texts($list) => {
+                let $variant = ColumnData::Texts;
                 $body
             }
         }
@@ -54,12 +54,12 @@ impl Frame {
         self.columns.iter().map(|column| column.name.as_str())
     }
 
-    pub fn get(&self, name: &str) -> Option<&Values> {
+    pub fn get(&self, name: &str) -> Option<&ColumnData> {
         self.columns.iter().find(|column| column.name == name).map(|column| &column.values)
     }
 
     pub fn flags(self, name: &str, values: impl Iterator<Item = Option<bool>>) -> Self {
-        self.with(name, Values::Flags(values.collect()))
+        self.with(name, ColumnData::Flags(values.collect()))
     }
 
     pub fn wholes<T: TryInto<i64>>(
@@ -67,11 +67,11 @@ impl Frame {
         name: &str,
         values: impl Iterator<Item = Option<T>>,
     ) -> Self {
-        self.with(name, Values::Wholes(values.map(|value| value?.try_into().ok()).collect()))
+        self.with(name, ColumnData::Wholes(values.map(|value| value?.try_into().ok()).collect()))
     }
 
     pub fn numbers(self, name: &str, values: impl Iterator<Item = Option<f64>>) -> Self {
-        self.with(name, Values::Numbers(values.collect()))
+        self.with(name, ColumnData::Numbers(values.collect()))
     }
 
     pub fn texts<T: Into<Arc<str>>>(
@@ -79,10 +79,10 @@ impl Frame {
         name: &str,
         values: impl Iterator<Item = Option<T>>,
     ) -> Self {
-        self.with(name, Values::Texts(values.map(|value| value.map(Into::into)).collect()))
+        self.with(name, ColumnData::Texts(values.map(|value| value.map(Into::into)).collect()))
     }
 
-    /// Keeps the rows that are marked.
+    /// Keeps the rows for which `kept` is true.
     pub fn retain(&mut self, kept: &[bool]) {
         for Column { values, .. } in &mut self.columns {
             let mut kept = kept.iter();
@@ -104,17 +104,17 @@ impl Frame {
     pub fn append(&mut self, other: Self) {
         for (ours, theirs) in self.columns.iter_mut().zip(other.columns) {
             match (&mut ours.values, theirs.values) {
-                (Values::Flags(ours), Values::Flags(theirs)) => ours.extend(theirs),
-                (Values::Wholes(ours), Values::Wholes(theirs)) => ours.extend(theirs),
-                (Values::Numbers(ours), Values::Numbers(theirs)) => ours.extend(theirs),
-                (Values::Texts(ours), Values::Texts(theirs)) => ours.extend(theirs),
+                (ColumnData::Flags(ours), ColumnData::Flags(theirs)) => ours.extend(theirs),
+                (ColumnData::Wholes(ours), ColumnData::Wholes(theirs)) => ours.extend(theirs),
+                (ColumnData::Numbers(ours), ColumnData::Numbers(theirs)) => ours.extend(theirs),
+                (ColumnData::Texts(ours), ColumnData::Texts(theirs)) => ours.extend(theirs),
                 _ => unreachable!("a column has one type"),
             }
         }
     }
 
-    /// A name that is taken, as by a script's parameter, gets a `_` after it.
-    fn with(mut self, name: &str, values: Values) -> Self {
+    /// Adds a column. If the name is taken, say by a script's parameter, a `_` is appended.
+    fn with(mut self, name: &str, values: ColumnData) -> Self {
         if self.get(name).is_some() {
             return self.with(&format!("{name}_"), values);
         }
@@ -123,7 +123,7 @@ impl Frame {
     }
 }
 
-impl Values {
+impl ColumnData {
     fn len(&self) -> usize {
         each_type!(self, |list, _| list.len())
     }

@@ -9,7 +9,7 @@ use polars::prelude::*;
 use rayon::prelude::*;
 
 use super::DataTable;
-use super::frame::{self, Frame, Values};
+use super::frame::{self, ColumnData, Frame};
 use crate::run::rows_at_once;
 
 /// Row groups being encoded at once. Each takes some tens of megabytes.
@@ -51,12 +51,12 @@ pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Re
 fn to_polars(frame: Frame) -> PolarsResult<DataFrame> {
     let rows = frame.rows();
     let column = |frame::Column { name, values }| match values {
-        Values::Flags(values) => {
+        ColumnData::Flags(values) => {
             BooleanChunked::from_iter_options(name.into(), values.into_iter()).into_column()
         }
-        Values::Wholes(values) => numeric::<Int64Type>(name, &values).into_column(),
-        Values::Numbers(values) => numeric::<Float64Type>(name, &values).into_column(),
-        Values::Texts(values) => {
+        ColumnData::Wholes(values) => numeric::<Int64Type>(name, &values).into_column(),
+        ColumnData::Numbers(values) => numeric::<Float64Type>(name, &values).into_column(),
+        ColumnData::Texts(values) => {
             StringChunked::from_iter_options(name.into(), values.into_iter()).into_column()
         }
     };
@@ -128,12 +128,12 @@ fn guarded<T>(read: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
 
 fn from_polars(column: &Column) -> PolarsResult<frame::Column> {
     let values = match column.dtype() {
-        DataType::Boolean => {
-            Values::Flags(column.bool()?.downcast_iter().flat_map(|array| array.iter()).collect())
-        }
-        DataType::Int64 => Values::Wholes(column.i64()?.iter().collect()),
-        DataType::Float64 => Values::Numbers(column.f64()?.iter().collect()),
-        _ => Values::Texts(column.str()?.iter().map(|text| text.map(Into::into)).collect()),
+        DataType::Boolean => ColumnData::Flags(
+            column.bool()?.downcast_iter().flat_map(|array| array.iter()).collect(),
+        ),
+        DataType::Int64 => ColumnData::Wholes(column.i64()?.iter().collect()),
+        DataType::Float64 => ColumnData::Numbers(column.f64()?.iter().collect()),
+        _ => ColumnData::Texts(column.str()?.iter().map(|text| text.map(Into::into)).collect()),
     };
     Ok(frame::Column { name: column.name().to_string(), values })
 }

@@ -73,7 +73,7 @@ fn cells(results: &Results<'_>, numbers: Range<usize>) -> Frame {
 }
 
 /// One metric's reading in one cell, or in a part of its trials.
-struct Row<'a> {
+struct SummaryRow<'a> {
     cell: usize,
     metric: &'a Metric,
     reading: Reading,
@@ -82,7 +82,7 @@ struct Row<'a> {
 fn summary(results: &Results<'_>, numbers: impl Iterator<Item = usize>) -> Frame {
     let of_cell = |cell: usize| {
         let metrics = results.experiment.cells[cell].measured();
-        metrics.map(move |(index, metric)| Row {
+        metrics.map(move |(index, metric)| SummaryRow {
             cell,
             metric,
             reading: results.outcomes[cell].reading(index),
@@ -136,7 +136,7 @@ fn by_seed(results: &Results<'_>, numbers: Range<usize>) -> Frame {
     for (number, cell, sample) in samples(results, numbers) {
         for (&seed, (index, metric)) in iproduct!(&results.experiment.seeds, cell.measured()) {
             seeds.push(seed);
-            rows.push(Row {
+            rows.push(SummaryRow {
                 cell: number,
                 metric,
                 reading: Reading::from(&sample.of_seed(seed, index)),
@@ -153,7 +153,7 @@ fn breakdowns(results: &Results<'_>, numbers: Range<usize>) -> Frame {
             let Some((metric, _)) = breakdown.columns(cell) else { continue };
             for (value, tally) in sample.groups(index) {
                 groups.push((&*breakdown.by, value));
-                rows.push(Row {
+                rows.push(SummaryRow {
                     cell: number,
                     metric: &cell.metrics()[metric],
                     reading: Reading::from(&tally),
@@ -257,8 +257,12 @@ fn samples<'a>(
     })
 }
 
-/// The summary's columns, with those that `extra` adds before `metric`.
-fn readings(results: &Results<'_>, rows: &[Row<'_>], extra: impl FnOnce(Frame) -> Frame) -> Frame {
+/// The summary's columns. `extra` may add more, which come before the column `metric`.
+fn readings(
+    results: &Results<'_>,
+    rows: &[SummaryRow<'_>],
+    extra: impl FnOnce(Frame) -> Frame,
+) -> Frame {
     let numbers: Vec<usize> = rows.iter().map(|row| row.cell).collect();
     let mut frame = identities(results, &numbers);
     for column in results.experiment.schema.telling_parameters() {
@@ -301,7 +305,7 @@ fn parameter(
     }
 }
 
-/// Each row has an estimate, or else perhaps its bounds.
+/// Adds the columns of an estimate and its interval. A row with no estimate may still have bounds.
 fn estimates(
     frame: Frame,
     name: &str,

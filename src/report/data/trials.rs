@@ -7,7 +7,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::DataTable;
-use super::frame::{Frame, Values};
+use super::frame::{ColumnData, Frame};
 use super::parquet::{MAX_GROUP_ROWS, ParquetFile};
 use crate::analysis::Results;
 use crate::experiment::Experiment;
@@ -122,11 +122,11 @@ impl StoredTrials {
             let (start, end) = (self.used, self.part.rows().min(self.used + rows));
             for (column, metric) in columns.0.iter_mut().zip(metrics) {
                 match self.part.get(metric) {
-                    Some(Values::Flags(flags)) => extend(column, &flags[start..end], f64::from),
-                    Some(Values::Wholes(wholes)) => {
+                    Some(ColumnData::Flags(flags)) => extend(column, &flags[start..end], f64::from),
+                    Some(ColumnData::Wholes(wholes)) => {
                         extend(column, &wholes[start..end], |whole| whole as f64)
                     }
-                    Some(Values::Numbers(numbers)) => {
+                    Some(ColumnData::Numbers(numbers)) => {
                         extend(column, &numbers[start..end], |number| number)
                     }
                     _ => anyhow::bail!("the trial table lacks `{metric}`"),

@@ -7,7 +7,7 @@ use super::estimates::{level_point, plain_line};
 use super::plot::Plot;
 use crate::english::counted;
 use crate::game::Diagnosis;
-use crate::report::chart::{Axis, Chart, Ink, Key, Mark, Numbers, Panel};
+use crate::report::chart::{Axis, Chart, Ink, LegendEntry, Mark, Numbers, Panel};
 use crate::stats::Estimate;
 
 fn diagnoses<'a>(plot: &'a Plot<'_>) -> impl Iterator<Item = &'a Diagnosis> {
@@ -92,7 +92,7 @@ pub fn chances(plot: &Plot<'_>) -> Option<(Chart, String)> {
     );
     let mut chart = plot.chart(x, percent_axis("chance of winning"), panels);
     let most = courses.iter().map(|course| course.points[0].1.len()).max()?;
-    let key = |(seat, text)| Key { text, ink: Ink::Series(seat), line: true, dot: false };
+    let key = |(seat, text)| LegendEntry { text, ink: Ink::Series(seat), line: true, dot: false };
     chart.legend = players(most).enumerate().map(key).collect();
     let changes = match courses[..] {
         [course] if course.lead_changes.is_empty() => {

@@ -6,7 +6,7 @@ mod diagnosis;
 mod distributions;
 mod estimates;
 mod export;
-mod games;
+mod extremes;
 mod players;
 mod plot;
 
@@ -16,6 +16,8 @@ pub use self::export::{Picture, export, missing_font};
 use self::plot::Plot;
 use crate::analysis::Results;
 use crate::experiment::FigureKind;
+
+const FONT_CURE: &str = r#"install it, or write "sans" or "serif""#;
 
 pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
     let mut pictures = Vec::new();
@@ -38,7 +40,7 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
             FigureKind::Skill => diagnosis::skill(&plot),
             FigureKind::Chances => diagnosis::chances(&plot),
             FigureKind::Games => {
-                pictures.extend(games::best_and_worst(results, figure));
+                pictures.extend(extremes::best_and_worst(results, figure));
                 continue;
             }
         };
@@ -50,8 +52,8 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
             .fold(caption, |caption, omission| format!("{caption} Note: {omission}."));
         let font = figure.look.font.as_ref().map(|name| export::font(name).ok_or(name));
         let absent = font.as_ref().and_then(|font| font.as_ref().err()).map(|name| {
-    format!("the font `{name}` is not installed, and sans is used; install it, or write \"sans\" or \"serif\"")
-});
+            format!("the font `{name}` is not installed, and sans is used; {FONT_CURE}")
+        });
         chart.font = font.and_then(Result::ok).unwrap_or_default();
         let mut canvas = chart.draw();
         canvas.scale = plot.scale();

@@ -7,11 +7,11 @@ use super::plot::Plot;
 use crate::analysis::Standings;
 use crate::experiment::Candidate;
 use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Panel};
-use crate::report::sections::group_of;
+use crate::report::phrases::group_of;
 use crate::stats::{Estimate, Interval, Rating};
 
 const MAX_PANELS: usize = 12;
-/// The Elo points drawn of an interval that has no end.
+/// The length, in Elo points, at which an interval with no end is drawn.
 const OPEN_END: f64 = 200.0;
 
 pub fn ratings(plot: &Plot<'_>) -> (Chart, String) {

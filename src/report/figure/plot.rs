@@ -10,7 +10,7 @@ use crate::digits::as_printed;
 use crate::english::{capitalised, counted};
 use crate::experiment::{Aim, Band, Cell, Factor, Figure, FigureKind, Names};
 use crate::game::Metric;
-use crate::report::chart::{Axis, Chart, FONT, Ink, Key, Mark, Numbers, Panel};
+use crate::report::chart::{Axis, Chart, FONT, Ink, LegendEntry, Mark, Numbers, Panel};
 use crate::stats::Estimate;
 
 const POINTS_PER_MILLIMETRE: f64 = 72.0 / 25.4;
@@ -133,7 +133,7 @@ impl<'a> Plot<'a> {
         self.series.len()
     }
 
-    /// A figure of differences leaves out the baseline's.
+    /// The series to draw. A figure of differences leaves out the baseline's series.
     pub fn drawn_series(&self) -> Vec<usize> {
         self.by_series(&self.figure.cells).into_iter().map(|(series, _)| series).collect()
     }
@@ -271,12 +271,12 @@ impl<'a> Plot<'a> {
         }
     }
 
-    /// How much larger than it is drawn the chart is printed.
+    /// The factor by which the drawn chart is enlarged in print.
     pub fn scale(&self) -> f64 {
         self.figure.look.font_size.map_or(1.0, |size| size / FONT)
     }
 
-    /// The title of some levels. Cases and combinations speak for themselves.
+    /// The title over the levels of some factors. Cases and combinations of factors need none.
     fn title(&self, factors: &[Factor]) -> String {
         match factors {
             [factor @ Factor::Parameters(_)] => self.names.factor(factor),
@@ -292,8 +292,8 @@ impl<'a> Plot<'a> {
         Axis::of_numbers(self.names.metric(metric), numbers(metric, log))
     }
 
-    /// Each key shows what its marks have. A lone series needs none.
-    fn legend(&self, panels: &[Panel]) -> Vec<Key> {
+    /// Each entry of the legend shows a line or a dot, as its series does. A lone series gets no entry.
+    fn legend(&self, panels: &[Panel]) -> Vec<LegendEntry> {
         let marks = || panels.iter().flat_map(|panel| &panel.marks);
         let key = |text: &str, ink: Ink| {
             let line = marks().any(|mark| match mark {
@@ -302,7 +302,7 @@ impl<'a> Plot<'a> {
             });
             let dot = marks().any(|mark| matches!(mark, Mark::Dot(_, of) if *of == ink));
             let has_bar = marks().any(|mark| matches!(mark, Mark::Bar(.., of) if *of == ink));
-            (line || dot || has_bar).then(|| Key { text: text.to_owned(), ink, line, dot })
+            (line || dot || has_bar).then(|| LegendEntry { text: text.to_owned(), ink, line, dot })
         };
         let named = self.series.iter().enumerate().filter(|_| self.series.len() > 1);
         let series = named.filter_map(|(index, text)| {

@@ -10,7 +10,7 @@ use crate::report::scene;
 
 /// What `web/games.js` reads.
 #[derive(Default, Serialize)]
-struct Film<'a> {
+struct FilmData<'a> {
     parts: IndexSet<String>,
     scenes: Vec<Vec<(usize, usize)>>,
     steps: Vec<Moment<'a>>,
@@ -22,10 +22,10 @@ struct Moment<'a> {
     known: &'a [Option<String>],
 }
 
-/// The first steps, as many as take about `room` bytes.
-pub fn film(replay: &Replay, room: usize) -> String {
+/// The HTML for a replay's first steps, as many as take about `room` bytes.
+pub fn film_html(replay: &Replay, room: usize) -> String {
     let (mut film, mut items, mut last, mut bytes) =
-        (Film::default(), String::new(), String::new(), 0);
+        (FilmData::default(), String::new(), String::new(), 0);
     for step in replay.steps() {
         if bytes > room {
             items += "<li>… (the rest is too long for this page)</li>";
@@ -56,8 +56,9 @@ fn markup(step: &Step) -> Option<String> {
     text.or_else(|| Some(scene::draw(step.scene.as_ref()?).svg(Lettering::Page)))
 }
 
-impl Film<'_> {
-    /// Most of a scene is as the one before had it, and is kept once. This gives the bytes added.
+impl FilmData<'_> {
+    /// Scenes share most of their lines, so each distinct line is kept once, and a scene is a list of
+    /// runs of lines. Returns the bytes added.
     fn add_scene(&mut self, markup: &str) -> usize {
         let (mut runs, mut bytes): (Vec<(usize, usize)>, _) = (Vec::new(), 0);
         for line in markup.lines() {

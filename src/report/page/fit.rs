@@ -4,12 +4,14 @@
 
 use itertools::Itertools;
 
-use super::table::{Entry, Style, Table};
+use super::table::{Style, TableEntry, TextTable};
+use super::tex::is_foreign;
 
 /// The text of LaTeX's `article` at any of its sizes, less a paragraph's indent.
 const TEXT_WIDTH: f64 = 31.2;
 const MILLIMETRES_PER_EM: f64 = 3.7;
-/// Each size, with how many of its ems make one of the text's, and the gap between its columns.
+/// Each font size: its command, how many of its ems make one em of the body text, and the gap
+/// between columns.
 const SIZES: [(&str, f64, f64); 3] =
     [("", 1.0, 1.2), (r"\small", 1.05, 0.8), (r"\footnotesize", 1.15, 0.8)];
 /// Text is wrapped to this width before the type is made smaller.
@@ -17,7 +19,7 @@ const EASY_WIDTH: f64 = 10.0;
 /// A longer word may be broken anywhere.
 pub const LONG_WORD: f64 = 7.0;
 
-pub struct Plan {
+pub struct ColumnPlan {
     pub size: &'static str,
     pub gap: f64,
     pub widths: Vec<f64>,
@@ -34,13 +36,13 @@ pub fn width(text: &str) -> f64 {
         'M' | 'W' => 1.03,
         ' '..='~' => 0.8,
         // pdfLaTeX spells out the code point of a character that it lacks.
-        _ if super::latex::is_foreign(c) => 5.2,
+        _ if is_foreign(c) => 5.2,
         _ => 1.0,
     };
     text.chars().map(of).sum()
 }
 
-impl Entry {
+impl TableEntry {
     pub(super) fn width(&self) -> f64 {
         width(&self.text) * self.boldness()
     }
@@ -54,18 +56,18 @@ fn longest_word(text: &str) -> f64 {
     text.split(' ').map(width).fold(0.0, f64::max).min(LONG_WORD)
 }
 
-/// A column's widths: with nothing wrapped, as it reads with ease, and at the least.
+/// The widths that a column needs: with nothing wrapped, to read with ease, and at the very least.
 struct Demand {
     natural: f64,
     easy: f64,
     least: f64,
 }
 
-impl Table {
+impl TextTable {
     fn demand(&self, column: usize) -> Demand {
         let (heading, entries) =
             (&self.headings[column], || self.rows.iter().map(|row| &row[column]));
-        let widest = entries().map(Entry::width).fold(0.0, f64::max);
+        let widest = entries().map(TableEntry::width).fold(0.0, f64::max);
         let least = entries()
             .map(|entry| longest_word(&entry.text) * entry.boldness())
             .fold(longest_word(heading), f64::max);
@@ -73,8 +75,8 @@ impl Table {
         Demand { natural: widest.max(width(heading)), easy: easy.max(least), least }
     }
 
-    /// The largest type in which it fits, if there is one.
-    fn plan(&self) -> Option<Plan> {
+    /// The plan with the largest font in which the table fits, if there is one.
+    fn plan(&self) -> Option<ColumnPlan> {
         let demands = (0..self.headings.len()).map(|column| self.demand(column)).collect_vec();
         let text = self.width.map_or(TEXT_WIDTH, |width| width / MILLIMETRES_PER_EM);
         let fit = |(size, ems, gap): (&'static str, f64, f64), need: fn(&Demand) -> f64| {
@@ -85,7 +87,7 @@ impl Table {
             let share = (spare / wanted).min(1.0);
             let widths =
                 demands.iter().map(|demand| need(demand) + share * (demand.natural - need(demand)));
-            (spare >= 0.0).then(|| Plan { size, gap, widths: widths.collect() })
+            (spare >= 0.0).then(|| ColumnPlan { size, gap, widths: widths.collect() })
         };
         SIZES
             .into_iter()
@@ -93,8 +95,8 @@ impl Table {
             .or_else(|| fit(SIZES[2], |demand| demand.least))
     }
 
-    /// The table, or else parts of it that each begin with its first column.
-    pub(super) fn fitted(&self) -> Vec<(Self, Plan)> {
+    /// The table with its plan. A table too wide is split into parts that each repeat the first column.
+    pub(super) fn fitted(&self) -> Vec<(Self, ColumnPlan)> {
         let count = self.headings.len();
         let in_parts = |parts: usize| {
             let rest = (1..count).collect_vec();
@@ -109,7 +111,7 @@ impl Table {
             let (size, _, gap) = SIZES[2];
             vec![(
                 self.clone(),
-                Plan {
+                ColumnPlan {
                     size,
                     gap,
                     widths: (0..count).map(|column| self.demand(column).least).collect(),

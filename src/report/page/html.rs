@@ -4,8 +4,8 @@ use itertools::Itertools;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::markdown::url;
-use super::table::{Entry, Style, one_line};
-use super::{Block, Image, Page, Table};
+use super::table::{Style, TableEntry, one_line};
+use super::{Block, Film, Image, Page, TextTable};
 
 const STYLE: &str = include_str!("../../../web/page.css");
 const SCRIPTS: [&str; 3] = [
@@ -13,11 +13,11 @@ const SCRIPTS: [&str; 3] = [
     include_str!("../../../web/charts.js"),
     include_str!("../../../web/games.js"),
 ];
-/// The browser itself then refuses to load anything.
+/// A Content Security Policy, under which the browser refuses to load anything from elsewhere.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
-/// The bytes that figures may take. Past them, a figure or its data is only linked to.
+/// The bytes that figures may take. Beyond that, a figure or its data is only linked to.
 const ROOM_FOR_FIGURES: usize = 3_600_000;
 /// A column with longer text is not squeezed on a narrow screen.
 const LONG_TEXT: usize = 80;
@@ -69,22 +69,22 @@ impl Page {
                 format!(r#"<pre tabindex="0">{}</pre>"#, code.lines().map(escape).join("\n"))
             }
             Block::Image(image) => figure(image, room),
-            Block::Games { heading, games } => {
-                let game = |(number, game): (usize, &super::Game)| {
+            Block::Films { heading, films } => {
+                let details = |(number, film): (usize, &Film)| {
                     let (open, title) =
-                        (if number == 0 { " open" } else { "" }, escape(&game.title));
+                        (if number == 0 { " open" } else { "" }, escape(&film.title));
                     format!(
                         r#"<details class="game"{open}><summary>{title}</summary><div id="game-{number}">{}</div></details>"#,
-                        game.film
+                        film.html
                     )
                 };
                 let heading = heading.iter().map(|heading| format!("<h2>{}</h2>", escape(heading)));
-                heading.chain(games.iter().enumerate().map(game)).join("\n")
+                heading.chain(films.iter().enumerate().map(details)).join("\n")
             }
         }
     }
 
-    fn html_table(&self, table: &Table) -> String {
+    fn html_table(&self, table: &TextTable) -> String {
         let class = |column: usize| match table.is_numeric(column) {
             true => r#" class="number""#,
             false if table.rows.iter().any(|row| row[column].text.len() > LONG_TEXT) => {
@@ -99,7 +99,7 @@ impl Page {
             .zip(&classes)
             .map(|(text, class)| format!(r#"<th scope="col"{class}>{}</th>"#, escape(text)))
             .join("");
-        let row = |row: &Vec<Entry>| {
+        let row = |row: &Vec<TableEntry>| {
             row.iter()
                 .zip(&classes)
                 .map(|(entry, class)| format!("<td{class}>{}</td>", self.entry(entry)))
@@ -116,17 +116,17 @@ impl Page {
         )
     }
 
-    fn entry(&self, entry: &Entry) -> String {
+    fn entry(&self, entry: &TableEntry) -> String {
         let text = escape(&entry.text);
         match &entry.style {
             Style::Plain => text,
             Style::Strong => format!("<strong>{text}</strong>"),
             Style::Link(path) => {
-                let mut games = self.0.iter().flat_map(|block| {
-                    if let Block::Games { games, .. } = block { &games[..] } else { &[] }
+                let mut films = self.0.iter().flat_map(|block| {
+                    if let Block::Films { films, .. } = block { &films[..] } else { &[] }
                 });
-                let here = games
-                    .position(|game| game.file.as_ref() == Some(path))
+                let here = films
+                    .position(|film| film.file.as_ref() == Some(path))
                     .map(|number| format!("#game-{number}"));
                 format!(r#"<a href="{}">{text}</a>"#, here.unwrap_or_else(|| url(path)))
             }

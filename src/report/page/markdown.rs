@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::table::{Entry, Style, one_line};
-use super::{Block, Image, Page, Table};
+use super::table::{Style, TableEntry, one_line};
+use super::{Block, Image, Page, TextTable};
 
 impl Page {
     pub fn markdown(&self) -> String {
@@ -20,7 +20,7 @@ fn block(block: &Block) -> String {
             items.iter().map(|item| format!("- {}", escape_line(item))).join("\n")
         }
         Block::Table { table, .. } => table.markdown(),
-        Block::Games { .. } => String::new(),
+        Block::Films { .. } => String::new(),
         Block::Image(Image { path, caption, .. }) => {
             format!("![{}]({})\n\n{}", escape(caption), url(path), escape_line(caption))
         }
@@ -28,7 +28,7 @@ fn block(block: &Block) -> String {
     }
 }
 
-impl Table {
+impl TextTable {
     pub fn markdown(&self) -> String {
         let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
         let headings = self.headings.iter().map(|heading| escape(heading)).collect();
@@ -41,7 +41,7 @@ impl Table {
     }
 }
 
-fn entry(entry: &Entry) -> String {
+fn entry(entry: &TableEntry) -> String {
     let text = escape(&entry.text);
     match &entry.style {
         Style::Plain => text,
@@ -76,7 +76,7 @@ fn escape(text: &str) -> String {
     escaped
 }
 
-/// The same at the start of a line, where a sign or a number could begin a list or a quotation.
+/// Escapes text for the start of a line, where a sign or a number could begin a list or a quotation.
 fn escape_line(text: &str) -> String {
     let mut line = escape(text);
     let digits = line.find(|c: char| !c.is_ascii_digit()).unwrap_or(line.len());

@@ -6,12 +6,13 @@ mod html;
 mod latex;
 mod markdown;
 mod table;
+mod tex;
 
 use std::iter;
 
-pub use self::film::film;
+pub use self::film::film_html;
 pub use self::latex::macros;
-pub use self::table::{Entry, NUMBER, Style, Table, one_line};
+pub use self::table::{NUMBER, Style, TableEntry, TextTable, one_line};
 
 /// Blocks of plain text. Each format escapes all of it, so a user's words are never markup.
 #[derive(Default)]
@@ -27,34 +28,35 @@ enum Block {
     Paragraph(String),
     List(Vec<String>),
     Table {
-        /// The stem of its file, where tables are also written alone.
+        /// The stem of the table's own file, if it is also written alone.
         name: String,
-        table: Table,
+        table: TextTable,
     },
     Code(String),
     Image(Image),
-    /// Only a web page can step through them.
-    Games {
+    /// Games to step through, which only HTML shows.
+    Films {
         heading: Option<String>,
-        games: Vec<Game>,
+        films: Vec<Film>,
     },
 }
 
 pub struct Image {
     pub path: String,
     pub caption: String,
-    /// For a page that holds its own pictures.
+    /// The picture itself, which HTML embeds.
     pub svg: String,
-    /// The path and the text of its CSV file.
+    /// The path and the text of the CSV file with the values drawn.
     pub data: Option<(String, String)>,
 }
 
-pub struct Game {
+/// One game that a web page steps through.
+pub struct Film {
     pub title: String,
-    /// The file that has it as text, to which a table may link.
+    /// The file with the game as text. In HTML, a link to that file leads to the film instead.
     pub file: Option<String>,
-    /// From [`film`].
-    pub film: String,
+    /// From [`film_html`].
+    pub html: String,
 }
 
 impl Page {
@@ -66,7 +68,7 @@ impl Page {
         self.0.push(Block::Lead(text.to_owned()));
     }
 
-    /// An empty one is left out.
+    /// An empty paragraph is left out.
     pub fn paragraph(&mut self, text: impl Into<String>) {
         self.0.extend(Some(text.into()).filter(|text| !text.is_empty()).map(Block::Paragraph));
     }
@@ -82,7 +84,7 @@ impl Page {
     }
 
     /// A second table of one name becomes `name-2`.
-    pub fn table(&mut self, name: &str, table: Table) {
+    pub fn table(&mut self, name: &str, table: TextTable) {
         let mut names =
             iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}-{number}")));
         let name = names
@@ -99,14 +101,14 @@ impl Page {
         self.0.push(Block::Image(image));
     }
 
-    pub fn games(&mut self, heading: Option<&str>, games: Vec<Game>) {
-        if !games.is_empty() {
-            self.0.push(Block::Games { heading: heading.map(str::to_owned), games });
+    pub fn films(&mut self, heading: Option<&str>, films: Vec<Film>) {
+        if !films.is_empty() {
+            self.0.push(Block::Films { heading: heading.map(str::to_owned), films });
         }
     }
 
     /// Each table with its name.
-    pub fn tables(&self) -> impl Iterator<Item = (&str, &Table)> {
+    pub fn tables(&self) -> impl Iterator<Item = (&str, &TextTable)> {
         self.0.iter().filter_map(|block| match block {
             Block::Table { name, table } => Some((&**name, table)),
             _ => None,

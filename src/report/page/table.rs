@@ -5,22 +5,22 @@ use std::iter::once;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-/// The heading of the cells' numbers, which mean nothing in a paper.
+/// The heading of the column of cell numbers. LaTeX leaves that column out.
 pub const NUMBER: &str = "no.";
 
 #[derive(Clone, Debug, Default)]
-pub struct Table {
+pub struct TextTable {
     pub caption: Option<String>,
     /// For LaTeX's `\ref`.
     pub label: Option<String>,
-    /// Of the text that it must fit in print, in millimetres.
+    /// The width of the printed text that the table must fit, in millimetres.
     pub width: Option<f64>,
     pub(super) headings: Vec<String>,
-    pub(super) rows: Vec<Vec<Entry>>,
+    pub(super) rows: Vec<Vec<TableEntry>>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Entry {
+pub struct TableEntry {
     pub text: String,
     pub style: Style,
 }
@@ -34,24 +34,24 @@ pub enum Style {
     Link(String),
 }
 
-impl<T: Into<String>> From<T> for Entry {
+impl<T: Into<String>> From<T> for TableEntry {
     fn from(text: T) -> Self {
         Self { text: text.into(), style: Style::Plain }
     }
 }
 
-impl Entry {
+impl TableEntry {
     pub fn strong_if(text: impl Into<String>, strong: bool) -> Self {
         Self { text: text.into(), style: if strong { Style::Strong } else { Style::Plain } }
     }
 }
 
-impl Table {
+impl TextTable {
     pub fn new(headings: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { headings: headings.into_iter().map_into().collect(), ..Self::default() }
     }
 
-    pub fn push(&mut self, row: impl IntoIterator<Item = impl Into<Entry>>) {
+    pub fn push(&mut self, row: impl IntoIterator<Item = impl Into<TableEntry>>) {
         self.rows.push(row.into_iter().map_into().collect());
     }
 
@@ -89,10 +89,10 @@ impl Table {
     /// Whether a column holds numbers, which line up on the right.
     pub(super) fn is_numeric(&self, column: usize) -> bool {
         let is_number = |text: &str| {
-            text.trim_start_matches(['+', '-', '−', '±', '<', ' '])
-                .starts_with(|c: char| c.is_ascii_digit())
-// Such as `2 wolves, no seer`, which is a name.
-&& text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 2).count() < 2
+            let unsigned = text.trim_start_matches(['+', '-', '−', '±', '<', ' ']);
+            // Text with two words or more, such as `2 wolves, no seer`, is a name.
+            let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 2);
+            unsigned.starts_with(|c: char| c.is_ascii_digit()) && words.count() < 2
         };
         let mut texts = self
             .rows

@@ -5,7 +5,7 @@ use crate::canvas::text::SANS;
 use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point};
 use crate::game::{Board, Piece, Replay, Scene, Shape, Tone};
 
-/// In points: a square of a grid, and a tile on a bare surface.
+/// The side, in points, of a grid's square, and of a tile on a board with no grid.
 const SQUARE: Point = (26.0, 26.0);
 const TILE: Point = (19.0, 23.0);
 const MARGIN: f64 = 8.0;
@@ -13,11 +13,11 @@ const MARGIN: f64 = 8.0;
 const LINE: f64 = 11.0;
 const FONT: f64 = 8.0;
 const SMALL_FONT: f64 = 7.0;
-/// How far up and to the left a tile is drawn for each that it lies on, for the first few.
+/// How far up and to the left a tile is drawn for each tile beneath it, up to a few.
 const RISE: f64 = 1.5;
 const MAX_RISES: u8 = 5;
 const FELT: Colour = Colour(0xDDEBDD);
-/// Boards stand side by side up to this width, or that of the widest.
+/// Boards stand side by side up to this width, or the widest board's if that is more.
 const ROW_WIDTH: f64 = 285.0;
 const MIN_WIDTH: f64 = 170.0;
 const MAX_CAPTION_LINES: usize = 12;

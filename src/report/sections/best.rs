@@ -2,23 +2,18 @@
 
 use itertools::{Itertools, chain};
 
-use super::{MAX_ROWS, list_within, setups_or_count};
+use super::limits::MAX_ROWS;
 use crate::analysis::{Contest, Results};
 use crate::digits::{Digits, as_printed};
 use crate::english::{count, counted};
 use crate::experiment::{Best, Factor, Goal};
 use crate::game::{Better, Metric};
-use crate::report::page::{Page, Table};
-use crate::stats::Estimate;
+use crate::report::page::{Page, TextTable};
+use crate::report::phrases::{list_within, setup_of, setups_or_count, value};
 
 /// A headline names the winners of at most this many groups.
 const MAX_NAMED: usize = 4;
 const MAX_RIVALS: usize = 6;
-
-/// A value for a sentence, with its interval.
-pub fn value(metric: &Metric, estimate: Estimate) -> String {
-    Digits::new(metric, [estimate]).estimate(estimate)
-}
 
 /// Such as `best` or `closest to 50%`.
 fn superlative(metric: &Metric, goal: Goal) -> String {
@@ -30,8 +25,8 @@ fn superlative(metric: &Metric, goal: Goal) -> String {
     }
 }
 
-/// One contest, in a sentence.
-pub fn verdict(results: &Results<'_>, metric: &Metric, goal: Goal, contest: &Contest) -> String {
+/// A sentence on the winner of a contest, and on the rivals that cannot be told from it.
+pub fn outcome_of(results: &Results<'_>, metric: &Metric, goal: Goal, contest: &Contest) -> String {
     let is_sampled = |cell: &usize| results.experiment.cells[*cell].is_sampled();
     let rivals = match &contest.rivals[..] {
         [] => String::new(),
@@ -44,20 +39,20 @@ pub fn verdict(results: &Results<'_>, metric: &Metric, goal: Goal, contest: &Con
         "For {}, the {} is {}, at {}{rivals}.",
         results.names().metric(metric),
         superlative(metric, goal),
-        super::setup_of(results, contest.winner),
+        setup_of(results, contest.winner),
         value(metric, contest.estimate)
     )
 }
 
 /// The file's `best`, with its metric and the factors that tell a group's cells apart.
-struct Question<'a> {
+struct Selection<'a> {
     results: &'a Results<'a>,
     best: &'a Best,
     metric: &'a Metric,
     others: Vec<&'a Factor>,
 }
 
-impl<'a> Question<'a> {
+impl<'a> Selection<'a> {
     fn of(results: &'a Results<'a>) -> Option<Self> {
         let experiment = results.experiment;
         let best =
@@ -94,16 +89,16 @@ impl<'a> Question<'a> {
 }
 
 pub fn opening(results: &Results<'_>) -> Option<String> {
-    let question @ Question { best, metric, .. } = Question::of(results)?;
+    let selection @ Selection { best, metric, .. } = Selection::of(results)?;
     let (names, contests) = (results.names(), &results.contests);
     if best.per.is_empty() {
-        return Some(verdict(results, metric, best.goal, &contests[0]));
+        return Some(outcome_of(results, metric, best.goal, &contests[0]));
     }
     let winner = |contest: &Contest| {
         let group = names.describe(&results.experiment.cells[contest.winner], &best.per);
         format!(
             "With {group}: {}, at {}.",
-            question.name(contest.winner),
+            selection.name(contest.winner),
             value(metric, contest.estimate)
         )
     };
@@ -127,19 +122,19 @@ pub fn opening(results: &Results<'_>) -> Option<String> {
 }
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
-    let Some(question @ Question { best, metric, .. }) = &Question::of(results) else { return };
+    let Some(selection @ Selection { best, metric, .. }) = &Selection::of(results) else { return };
     let (names, contests) = (results.names(), &results.contests);
     page.heading(2, format!("The {}", superlative(metric, best.goal)));
-    let factors = chain(&best.per, question.others.iter().copied()).collect_vec();
+    let factors = chain(&best.per, selection.others.iter().copied()).collect_vec();
     let headings = factors.iter().map(|factor| names.factor(factor));
     let mut table =
-        Table::new(chain!(headings, [names.metric(metric), "cannot be told from".to_owned()]));
+        TextTable::new(chain!(headings, [names.metric(metric), "cannot be told from".to_owned()]));
     let digits = Digits::new(metric, contests.iter().map(|contest| contest.estimate));
     for contest in contests.iter().take(MAX_ROWS) {
         let levels = factors.iter().map(|factor| {
             names.level(factor, &results.experiment.cells[contest.winner]).unwrap_or_default()
         });
-        table.push(chain!(levels, [digits.estimate(contest.estimate), question.rivals(contest)]));
+        table.push(chain!(levels, [digits.estimate(contest.estimate), selection.rivals(contest)]));
     }
     page.table("best", table.without_blank_columns());
     let more = (contests.len() > MAX_ROWS).then(|| {

@@ -3,12 +3,13 @@
 use indexmap::IndexMap;
 use itertools::{Itertools, chain};
 
-use super::{name_of, tuning, with_distinct};
+use super::tuning;
 use crate::analysis::Results;
 use crate::digits::Digits;
 use crate::english::{count, counted};
 use crate::game::{Metric, Role};
 use crate::report::page::Page;
+use crate::report::phrases::{name_of, with_distinct};
 use crate::run::Sample;
 use crate::stats::Estimate;
 
@@ -40,7 +41,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     );
 }
 
-/// What makes the numbers other than they seem, each as a clause. They open the report, and the
+/// A clause for each reason why the numbers may mislead. These warnings open the report, and the
 /// terminal and the headline repeat them.
 pub fn warnings(results: &Results<'_>) -> Vec<String> {
     let experiment = results.experiment;
@@ -129,7 +130,7 @@ fn faulty_trials(results: &Results<'_>) -> Vec<String> {
     found
         .iter()
         .take(MAX_NAMED)
-        .map(|((fault, advice), cells)| format!("{fault} ({}){advice}", listed(results, cells)))
+        .map(|((fault, advice), cells)| format!("{fault} ({}){advice}", by_cell(results, cells)))
         .chain(more)
         .collect()
 }
@@ -148,7 +149,7 @@ fn repeats(results: &Results<'_>) -> Option<String> {
     (!found.is_empty()).then(|| {
         format!(
             "Some trials had to give the same result, and intervals and tests count them once: {}. More trials or seeds add nothing without more deals or openings.",
-            listed(results, &found)
+            by_cell(results, &found)
         )
     })
 }
@@ -170,7 +171,7 @@ fn rare_events(results: &Results<'_>) -> Option<String> {
         format!(
             "The interval of {} may be too narrow, because it seldom varies ({}). Raise trials.",
             results.names().metric(metric),
-            listed(results, &found)
+            by_cell(results, &found)
         )
     })
 }
@@ -186,7 +187,7 @@ fn few_games(results: &Results<'_>) -> Option<String> {
     let (_, metric) = results.experiment.cells[few.first()?.0].metric_in_role(Role::Identity)?;
     let fault = format!(
         "there are few distinct games ({}), so the intervals describe those games and not the players",
-        listed(results, &few)
+        by_cell(results, &few)
     );
     Some(fault + &advice(metric))
 }
@@ -221,7 +222,7 @@ fn outside_engines(results: &Results<'_>) -> Option<String> {
 }
 
 /// The first few cells by name, each with what was found in it.
-fn listed(results: &Results<'_>, found: &[(usize, String)]) -> String {
+fn by_cell(results: &Results<'_>, found: &[(usize, String)]) -> String {
     let item = |(cell, detail): &(usize, String)| match results.cells() {
         1 => detail.clone(),
         _ => format!("{}: {detail}", name_of(results, *cell)),

@@ -6,7 +6,7 @@ use crate::analysis::{Results, Verdict};
 use crate::english;
 
 use crate::digits::{self, Digits};
-use crate::report::page::{Entry, Page, Table};
+use crate::report::page::{Page, TableEntry, TextTable};
 
 pub const HEADINGS: [&str; 6] = ["source", "what", "published", "playlab", "tolerance", "verdict"];
 pub const METHOD: &str = "A figure differs when it is further from ours than the tolerance: half of its last printed digit, plus 2.576 standard errors, ours and the source's combined. A test is inconclusive if it could hardly have failed (the tolerance is over 10 points, or over half the way from the figure to 0 or to 100%), or failed only by a few rare events. A difference is a finding, not a failure.";
@@ -49,10 +49,10 @@ impl ClaimRow {
         }
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = TableEntry> {
         let plain = [&self.source, &self.what, &self.published, &self.playlab, &self.tolerance]
-            .map(Entry::from);
-        plain.into_iter().chain([Entry::strong_if(&self.verdict, self.verdict == "differs")])
+            .map(TableEntry::from);
+        plain.into_iter().chain([TableEntry::strong_if(&self.verdict, self.verdict == "differs")])
     }
 }
 
@@ -64,7 +64,7 @@ fn telling_digits(verdict: &Verdict<'_>) -> Digits {
     };
     let shows_verdict = |digits: &Digits| {
         let distance = (digits.as_read(estimate.value) - verdict.claim.value).abs();
-        // What is left of a subtraction of floats is no digit.
+        // The subtraction's rounding error must not decide the verdict.
         let noise = 4.0 * f64::EPSILON * verdict.claim.value.abs().max(distance);
         verdict.agrees() == Some(distance <= digits.as_read(tolerance) + noise)
     };
@@ -113,7 +113,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         return;
     }
     page.heading(2, "Published figures");
-    let mut table = Table::new(HEADINGS);
+    let mut table = TextTable::new(HEADINGS);
     for row in rows(results) {
         table.push(row.entries());
     }

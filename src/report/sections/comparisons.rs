@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::{MAX_ROWS, setup_of, setups_or_count};
+use super::limits::MAX_ROWS;
 use crate::analysis::{Comparison, Results, Sign};
 use crate::digits::{self, Digits};
 use crate::english;
 use crate::english::capitalised;
 use crate::game::{Better, Metric};
-use crate::report::page::{Page, Table};
+use crate::report::page::{Page, TextTable};
+use crate::report::phrases::{setup_of, setups_or_count};
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
     let comparisons = telling(results);
@@ -139,13 +140,14 @@ fn table(
     rows: &[&Comparison<'_>],
     digits: Digits,
     one_baseline: bool,
-) -> Table {
+) -> TextTable {
     let unit = if digits.gap_unit().is_empty() {
         "difference"
     } else {
         "difference, in percentage points"
     };
-    let mut table = Table::new(["setup", "baseline", "trials", unit, "p", "p (Holm)", "finding"]);
+    let mut table =
+        TextTable::new(["setup", "baseline", "trials", unit, "p", "p (Holm)", "finding"]);
     let pairs_vary =
         !rows.iter().map(|row| row.pairs).all_equal() || results.experiment.stops_early();
     for row in rows {

@@ -2,18 +2,19 @@
 
 use itertools::{Itertools, chain, iproduct};
 
-use super::{MAX_ROWS, MAX_VALUE_COLUMNS, PERCENTILE_HEADINGS, PERCENTILES, name_of, setup_of};
+use super::limits::{MAX_ROWS, MAX_VALUE_COLUMNS, PERCENTILE_HEADINGS, PERCENTILES};
 use crate::analysis::Results;
 use crate::digits::Digits;
 use crate::english;
 use crate::experiment::Experiment;
 use crate::game::{Metric, Reading, Scale};
-use crate::report::page::{Page, Table};
+use crate::report::page::{Page, TextTable};
+use crate::report::phrases::{name_of, setup_of};
 use crate::run::Sample;
 
 /// With more sampled cells than this, the details are left to the Parquet tables.
 const MAX_CELLS: usize = 12;
-/// The same for the rows of a table that nobody asked for.
+/// The most rows in a table that the experiment file did not ask for.
 const MAX_UNASKED_ROWS: usize = MAX_ROWS / 2;
 
 /// A sampled cell, with a name that is empty if it is the only one.
@@ -75,7 +76,7 @@ fn breakdown_table(
     by: &str,
     columns: &[usize],
     cells: &[Sampled<'_>],
-) -> Table {
+) -> TextTable {
     let metric_of = |column: usize| &*experiment.breakdowns[column].metric;
     let digits_of = |&column: &usize| {
         let groups = cells.iter().flat_map(|cell| cell.sample.groups(column));
@@ -93,7 +94,7 @@ fn breakdown_table(
     };
     let metrics = columns.iter().map(|&column| title(metric_of(column)));
     let mut table =
-        Table::new(chain!(["setup".to_owned(), title(by), "trials".to_owned()], metrics));
+        TextTable::new(chain!(["setup".to_owned(), title(by), "trials".to_owned()], metrics));
     for cell in cells {
         let groups = columns.iter().flat_map(|&column| cell.sample.groups(column));
         for value in groups.map(|(value, _)| value).sorted().dedup() {
@@ -119,7 +120,7 @@ fn breakdown_table(
 }
 
 fn add_distributions(page: &mut Page, results: &Results<'_>, cells: &[Sampled<'_>]) {
-    let mut table = Table::new(chain!(["metric", "setup"], PERCENTILE_HEADINGS));
+    let mut table = TextTable::new(chain!(["metric", "setup"], PERCENTILE_HEADINGS));
     for (metric, cell) in iproduct!(results.shown(), cells) {
         if let Some(histogram) = results.distribution(cell.number, &metric.name)
             && histogram.counts().len() > 1
@@ -152,7 +153,7 @@ fn add_seeds(page: &mut Page, experiment: &Experiment, cells: &[Sampled<'_>]) {
     };
     let metrics = experiment.shown().into_iter().take(MAX_VALUE_COLUMNS);
     let columns = metrics.map(|metric| (metric, digits_of(metric))).collect_vec();
-    let mut table = Table::new(chain!(
+    let mut table = TextTable::new(chain!(
         ["setup", "seed"].map(String::from),
         columns.iter().map(|(metric, _)| experiment.presentation.names.metric(metric))
     ));

@@ -6,15 +6,29 @@ use itertools::{Itertools, chain};
 
 use super::settings::portable_name;
 use super::tuning::parameters;
-use super::verdict::with_sections;
 use crate::analysis::{Judged, Results};
 use crate::digits::Digits;
 use crate::english::count;
 use crate::game::{Diagnosis, Fault, Method, Metric, OptionRecord, Scale};
-use crate::report::page::{Entry, Page, Style, Table, one_line};
+use crate::report::page::{Page, Style, TableEntry, TextTable, one_line};
 use crate::run::replay_command;
 
+/// More rule sets than this get a row in the ranking, and no section.
+const MAX_SECTIONS: usize = 12;
 const MAX_OPTIONS: usize = 24;
+
+/// The sets of rules whose findings are given in full.
+pub fn with_sections<'r>(results: &'r Results<'_>) -> &'r [Judged] {
+    if results.judged.len() <= MAX_SECTIONS { &results.judged } else { &[] }
+}
+
+/// The faults of the sets of rules [`with_sections`], each with its position among the faults of its set.
+pub fn all<'r>(results: &'r Results<'_>) -> impl Iterator<Item = (&'r Judged, usize, &'r Fault)> {
+    with_sections(results).iter().flat_map(|judged| {
+        let faults = judged.findings.faults.iter().enumerate();
+        faults.map(move |(number, fault)| (judged, number, fault))
+    })
+}
 
 pub fn replay_file(judged: &Judged, number: usize, fault: &Fault) -> String {
     format!("replays/{}-{}-{}.txt", judged.main_cell, number + 1, <&str>::from(fault.kind))
@@ -23,14 +37,6 @@ pub fn replay_file(judged: &Judged, number: usize, fault: &Fault) -> String {
 /// The name and the text of each game that the report links to.
 pub fn replays(results: &Results<'_>) -> Vec<(String, String)> {
     let file = portable_name(&results.experiment.path);
-    let faults = with_sections(results).iter().flat_map(|judged| {
-        judged
-            .findings
-            .faults
-            .iter()
-            .enumerate()
-            .map(move |(number, fault)| (judged, number, fault))
-    });
     let replay = |(judged, number, fault): (&Judged, usize, &Fault)| {
         let example = fault.example.as_ref()?;
         let command = example
@@ -42,13 +48,13 @@ pub fn replays(results: &Results<'_>) -> Vec<(String, String)> {
             lines.map(|line| one_line(&line) + "\n").collect(),
         ))
     };
-    faults.filter_map(replay).collect()
+    all(results).filter_map(replay).collect()
 }
 
 pub fn add_table(page: &mut Page, judged: &Judged) {
-    let mut table = Table::new(["kind", "finding", "example"]);
+    let mut table = TextTable::new(["kind", "finding", "example"]);
     for (number, fault) in judged.findings.faults.iter().enumerate() {
-        let link = |_| Entry {
+        let link = |_| TableEntry {
             text: "a game".to_owned(),
             style: Style::Link(replay_file(judged, number, fault)),
         };
@@ -82,8 +88,14 @@ pub fn add_options(page: &mut Page, diagnosis: &Diagnosis, is_first: bool) {
         shown.iter().flat_map(|record| [record.takers, record.always, record.never]).flatten(),
     );
     let result = if diagnosis.has_shares { "its takers won" } else { "its takers scored" };
-    let mut table =
-        Table::new(["option", "offered", "taken", result, "always taking it", "never taking it"]);
+    let mut table = TextTable::new([
+        "option",
+        "offered",
+        "taken",
+        result,
+        "always taking it",
+        "never taking it",
+    ]);
     for record in &shown {
         let [always, never] = [record.always, record.never]
             .map(|gain| gain.map_or(String::new(), |gain| digits.difference(gain)));

@@ -6,68 +6,72 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 use itertools::{Itertools, chain};
 
-use super::results::{band_described, band_tally, in_band, is_random_sample};
+use super::band::{band_described, band_tally, in_band, is_random_sample};
+use super::limits::{MAX_ROWS, PERCENTILE_HEADINGS, PERCENTILES};
 use super::setups::{self, digits_of};
-use super::{MAX_ROWS, PERCENTILE_HEADINGS, PERCENTILES};
 use crate::analysis::{Contender, Results};
 use crate::digits::Digits;
 use crate::english;
 use crate::english::capitalised;
 use crate::experiment::Factor;
 use crate::game::Metric;
-use crate::report::page::{Entry, Page, Table};
+use crate::report::page::{Page, TableEntry, TextTable};
 use crate::stats::Estimate;
 
 /// Fewer cells read better as a list.
-const MIN_MATRIX_CELLS: usize = 30;
-const MAX_MATRIX_COLUMNS: usize = 14;
+const MIN_PIVOT_CELLS: usize = 30;
+const MAX_PIVOT_COLUMNS: usize = 14;
 /// The most levels of a factor that splits the cells into tables or groups.
 const MAX_GROUPS: usize = 8;
 /// How many of the highest cells are listed, and of the lowest.
 const EXTREMES: usize = 5;
 
-/// Each metric with one factor down, one across and a table for each level of a third.
-pub struct Matrix<'a> {
+/// Shows each metric with one factor down and one across, in a table for each level of any third.
+pub struct Pivot<'a> {
     results: &'a Results<'a>,
-    down: Side<'a>,
-    across: Side<'a>,
-    facet: Option<Side<'a>>,
+    down: Dimension<'a>,
+    across: Dimension<'a>,
+    facet: Option<Dimension<'a>>,
 }
 
-struct Side<'a> {
+struct Dimension<'a> {
     factor: &'a Factor,
     levels: IndexSet<String>,
 }
 
-impl<'a> Matrix<'a> {
+impl<'a> Pivot<'a> {
     /// `None` if the cells have no such shape.
     pub fn of(results: &'a Results<'a>) -> Option<Self> {
         let cells = &results.experiment.cells;
         let factors = &results.experiment.schema.factors;
         let is_complete = |factor: &Factor| cells.iter().all(|cell| factor.level(cell).is_some());
-        if cells.len() < MIN_MATRIX_CELLS
+        if cells.len() < MIN_PIVOT_CELLS
             || !(2..=3).contains(&factors.len())
             || factors.contains(&Factor::Method)
             || !factors.iter().all(is_complete)
         {
             return None;
         }
-        let mut sides = factors
+        let mut dimensions = factors
             .iter()
-            .map(|factor| Side {
+            .map(|factor| Dimension {
                 factor,
                 levels: cells
                     .iter()
                     .filter_map(|cell| results.names().level(factor, cell))
                     .collect(),
             })
-            .sorted_by_key(|side| Reverse(side.levels.len()));
-        let matrix =
-            Self { results, down: sides.next()?, across: sides.next()?, facet: sides.next() };
-        let fits = matrix.down.levels.len() <= MAX_ROWS
-            && matrix.across.levels.len() <= MAX_MATRIX_COLUMNS
-            && matrix.facet.as_ref().is_none_or(|facet| facet.levels.len() <= MAX_GROUPS);
-        fits.then_some(matrix)
+            .sorted_by_key(|dimension| Reverse(dimension.levels.len()));
+        let pivot = Self {
+            results,
+            down: dimensions.next()?,
+            across: dimensions.next()?,
+            facet: dimensions.next(),
+        };
+        let fits = pivot.down.levels.len() <= MAX_ROWS
+            && pivot.across.levels.len() <= MAX_PIVOT_COLUMNS
+            && pivot.facet.as_ref().is_none_or(|facet| facet.levels.len() <= MAX_GROUPS);
+        fits.then_some(pivot)
     }
 
     pub fn add(&self, page: &mut Page) {
@@ -85,7 +89,7 @@ impl<'a> Matrix<'a> {
         }
     }
 
-    /// `level` is that of the tables' headings.
+    /// `level` is the depth of the headings over the tables.
     fn add_metric(&self, page: &mut Page, metric: &Metric, level: usize) {
         let results = self.results;
         let (cells, names) = (&results.experiment.cells, results.names());
@@ -122,7 +126,7 @@ impl<'a> Matrix<'a> {
         numbers: impl Iterator<Item = usize>,
         metric: &Metric,
         digits: Digits,
-    ) -> Table {
+    ) -> TextTable {
         let Self { results, down, across, .. } = self;
         let names = results.names();
         let place = |number: usize| {
@@ -133,11 +137,11 @@ impl<'a> Matrix<'a> {
             numbers.filter_map(|number| Some((place(number)?, number))).collect();
         let entry = |row: &String, column: &String| {
             let Some(&cell) = by_place.get(&(row.clone(), column.clone())) else {
-                return Entry::default();
+                return TableEntry::default();
             };
             match results.estimate(cell, &metric.name) {
                 Some(found) => {
-                    Entry::strong_if(digits.value(found), in_band(results, metric, found))
+                    TableEntry::strong_if(digits.value(found), in_band(results, metric, found))
                 }
                 None => digits
                     .reading(&results.reading(cell, &metric.name).unwrap_or_default(), 0)
@@ -145,25 +149,25 @@ impl<'a> Matrix<'a> {
             }
         };
         let corner = format!("{} / {}", names.factor(down.factor), names.factor(across.factor));
-        let mut table = Table::new(chain!([&corner], &across.levels));
+        let mut table = TextTable::new(chain!([&corner], &across.levels));
         for row in &down.levels {
             let entries = across.levels.iter().map(|column| entry(row, column)).collect_vec();
             if entries.iter().any(|entry| !entry.text.is_empty()) {
-                table.push(chain!([Entry::from(row)], entries));
+                table.push(chain!([TableEntry::from(row)], entries));
             }
         }
         table.without_blank_columns()
     }
 }
 
-/// How each metric spreads over the cells, and the cells at the ends of the first.
+/// How each metric spreads over the cells, and the cells with the highest and lowest first metric.
 pub fn add_spread(page: &mut Page, results: &Results<'_>) {
     let experiment = results.experiment;
     let count = english::counted(results.cells() as u64, "setup");
     page.paragraph(format!("How the estimates of {count} are spread:"));
     let range = band_described(experiment).map(|(_, range)| range).unwrap_or_default();
     let mut table =
-        Table::new(chain!(["metric", "setups", "mean"], PERCENTILE_HEADINGS, [&*range]));
+        TextTable::new(chain!(["metric", "setups", "mean"], PERCENTILE_HEADINGS, [&*range]));
     for metric in results.shown() {
         for (name, estimates) in groups(results, metric) {
             table.push(chain!(

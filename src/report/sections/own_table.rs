@@ -5,36 +5,36 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use itertools::{Itertools, iproduct};
 
-use super::fill;
+use super::wording::fill;
 use crate::analysis::Results;
 use crate::digits::Digits;
 use crate::english::count;
 use crate::experiment::Aim;
 use crate::experiment::table::{Column, Content, IntervalStyle, Line, OwnTable, Values};
-use crate::report::page::{Entry, Page, Table};
+use crate::report::page::{Page, TableEntry, TextTable};
 use crate::stats::Estimate;
 
 /// The cells of one row.
-type Row = Vec<usize>;
+type RowCells = Vec<usize>;
 
 pub fn add_all(page: &mut Page, results: &Results<'_>) {
     for design in &results.experiment.presentation.own_tables {
-        page.table(&design.name, Sheet::new(results, design).table());
+        page.table(&design.name, Tabulation::new(results, design).table());
     }
 }
 
-struct Sheet<'a> {
+struct Tabulation<'a> {
     results: &'a Results<'a>,
     design: &'a OwnTable,
-    rows: Vec<Row>,
-    /// Of the factor that runs across: each level, and the first cell that has it.
+    rows: Vec<RowCells>,
+    /// Each level of the factor that runs across, with the first cell that has that level.
     levels: Vec<(Option<String>, usize)>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Tabulation<'a> {
     fn new(results: &'a Results<'a>, design: &'a OwnTable) -> Self {
         let cells = &results.experiment.cells;
-        let mut rows: IndexMap<_, Row> = IndexMap::new();
+        let mut rows: IndexMap<_, RowCells> = IndexMap::new();
         for &cell in &design.cells {
             let levels = design
                 .columns
@@ -54,11 +54,11 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    fn table(&self) -> Table {
+    fn table(&self) -> TextTable {
         let (results, design) = (self.results, self.design);
-        let (headings, columns): (Vec<String>, Vec<Vec<Entry>>) =
+        let (headings, columns): (Vec<String>, Vec<Vec<TableEntry>>) =
             design.columns.iter().flat_map(|column| self.columns(column)).unzip();
-        let mut table = Table::new(headings);
+        let mut table = TextTable::new(headings);
         (0..self.rows.len())
             .for_each(|row| table.push(columns.iter().map(|column| column[row].clone())));
         table.caption = design.caption.as_ref().map(|caption| fill(results, caption));
@@ -66,12 +66,12 @@ impl<'a> Sheet<'a> {
         table.without_blank_columns()
     }
 
-    /// The heading and the entries of each column that one of the design stands for.
-    fn columns(&self, column: &Column) -> Vec<(String, Vec<Entry>)> {
+    /// The heading and the entries of each printed column that a column of the design expands to.
+    fn columns(&self, column: &Column) -> Vec<(String, Vec<TableEntry>)> {
         let (results, names) = (self.results, self.results.names());
         let plain = |usual: String, text: &dyn Fn(usize) -> Option<String>| {
             let entry =
-                |row: &Row| row.iter().find_map(|&cell| text(cell)).unwrap_or_default().into();
+                |row: &RowCells| row.iter().find_map(|&cell| text(cell)).unwrap_or_default().into();
             vec![(column.heading.clone().unwrap_or(usual), self.rows.iter().map(entry).collect())]
         };
         match &column.content {
@@ -111,8 +111,13 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// A computed value comes before a sampled one.
-    fn estimate(&self, values: &Values, row: &Row, level: &Option<String>) -> Option<Estimate> {
+    /// The estimate for a row and a level. A computed value is preferred to a sampled one.
+    fn estimate(
+        &self,
+        values: &Values,
+        row: &RowCells,
+        level: &Option<String>,
+    ) -> Option<Estimate> {
         let (results, cells) = (self.results, &self.results.experiment.cells);
         let at_level = row.iter().filter(|&&cell| {
             self.design.across.as_ref().and_then(|across| across.level(&cells[cell])) == *level
@@ -125,8 +130,8 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    /// By level, and then by row.
-    fn entries(&self, values: &Values) -> Vec<Vec<Entry>> {
+    /// The entries of a column of values, indexed by level and then by row.
+    fn entries(&self, values: &Values) -> Vec<Vec<TableEntry>> {
         let of_level = |(level, _): &(Option<String>, usize)| {
             self.rows.iter().map(|row| self.estimate(values, row, level)).collect_vec()
         };
@@ -143,17 +148,18 @@ impl<'a> Sheet<'a> {
         };
         let marked = self.marked(values, &estimates);
         let entry = |level: usize, row: usize| match estimates[level][row] {
-            Some(estimate) => {
-                Entry::strong_if(written(values, digits, estimate), marked.contains(&(level, row)))
-            }
-            None => Entry::default(),
+            Some(estimate) => TableEntry::strong_if(
+                written(values, digits, estimate),
+                marked.contains(&(level, row)),
+            ),
+            None => TableEntry::default(),
         };
         (0..estimates.len())
             .map(|level| (0..self.rows.len()).map(|row| entry(level, row)).collect())
             .collect()
     }
 
-    /// The level and the row of the best in each line.
+    /// The level and the row of the best entry in each row, or in each column, as the design asks.
     fn marked(
         &self,
         values: &Values,

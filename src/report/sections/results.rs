@@ -3,27 +3,26 @@
 use indexmap::IndexMap;
 use itertools::{Itertools, iproduct};
 
-use super::overview::{self, Matrix};
+use super::band::{band_described, band_is_reached};
+use super::faults::with_sections;
+use super::limits::MAX_ROWS;
+use super::overview::{self, Pivot};
 use super::setups::{self, Setup};
-use super::{MAX_ROWS, name_of, verdict};
 use crate::analysis::Results;
-use crate::digits::Digits;
 use crate::english;
-use crate::english::count;
 use crate::experiment::{Cell, Experiment};
-use crate::game::{Metric, Scale};
 use crate::report::page::Page;
-use crate::stats::Estimate;
+use crate::report::phrases::name_of;
 
-/// A note that more cells share counts them instead.
+/// A note that more cells than this share gives their count, not their numbers.
 const MAX_NAMED: usize = 4;
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
     let setups = few_setups(results.experiment);
     if let Some([setup]) = setups.as_deref() {
         setups::add_one(page, results, setup);
-    } else if let Some(matrix) = Matrix::of(results) {
-        matrix.add(page);
+    } else if let Some(pivot) = Pivot::of(results) {
+        pivot.add(page);
     } else if let Some(setups) = setups {
         setups::add_many(page, results, &setups);
     } else {
@@ -79,11 +78,10 @@ fn has_fractions(results: &Results<'_>) -> bool {
         .any(|exact| exact.contains('/'))
 }
 
-/// What the computations said of themselves. A note that many cells share is given once.
+/// The notes that came with computed answers. A note that many cells share is given once.
 fn answer_notes(results: &Results<'_>) -> Vec<String> {
-    // A game gives these among its findings.
-    let noted =
-        verdict::with_sections(results).iter().flat_map(|judged| &judged.cells).collect_vec();
+    // The verdict section already gives these cells' notes.
+    let noted = with_sections(results).iter().flat_map(|judged| &judged.cells).collect_vec();
     let mut cells_by_note: IndexMap<&str, Vec<usize>> = IndexMap::new();
     for (cell, outcome) in results.outcomes.iter().enumerate() {
         let Some(answer) = outcome.answer().filter(|_| !noted.contains(&&cell)) else { continue };
@@ -100,42 +98,4 @@ fn answer_notes(results: &Results<'_>) -> Vec<String> {
         _ => format!("{}: {note}", english::counted(cells.len() as u64, "setup")),
     };
     cells_by_note.into_iter().take(MAX_ROWS).map(item).collect()
-}
-
-pub fn in_band(results: &Results<'_>, metric: &Metric, estimate: Estimate) -> bool {
-    results.experiment.band_of(metric).is_some_and(|band| band.holds(estimate.value))
-}
-
-/// The band's metric, and its range in words.
-pub fn band_described(experiment: &Experiment) -> Option<(&Metric, String)> {
-    let band = experiment.presentation.band.as_ref()?;
-    let metric = experiment.schema.metric(&band.metric)?;
-    Some((metric, band.describe(metric)))
-}
-
-fn band_is_reached(results: &Results<'_>, metric: &Metric) -> bool {
-    let mut estimates =
-        (0..results.cells()).filter_map(|cell| results.estimate(cell, &metric.name));
-    estimates.any(|estimate| in_band(results, metric, estimate))
-}
-
-/// Such as `13 of 1,000`. Cells that are a random sample also get the share, with its interval.
-pub fn band_tally(results: &Results<'_>, metric: &Metric, estimates: &[Estimate]) -> String {
-    let inside = estimates.iter().filter(|&&estimate| in_band(results, metric, estimate)).count();
-    let counts = format!("{} of {}", count(inside), count(estimates.len()));
-    match Estimate::rate(inside as u64, estimates.len() as u64) {
-        Some(share) if is_random_sample(results.experiment) => {
-            let digits = Digits::new(&Metric::new("share", Scale::Rate, ""), [share]);
-            format!("{counts}, or {}", digits.estimate(share))
-        }
-        _ => counts,
-    }
-}
-
-/// Whether an axis only numbers random draws.
-pub fn is_random_sample(experiment: &Experiment) -> bool {
-    let cell = &experiment.cells[0];
-    let axes = experiment.schema.parameters.iter().filter(|column| column.on_axis);
-    let mut parameters = axes.filter_map(|column| cell.listing.parameter(&column.path));
-    cell.is_sampled() && parameters.any(|parameter| parameter.field.nominal)
 }

@@ -4,21 +4,23 @@ use std::path::{Component, Path};
 
 use itertools::{Itertools, chain};
 
+use super::limits::MAX_ROWS;
 use super::setups::case_columns;
-use super::{MAX_ROWS, setup_of, setups_or_count};
 use crate::analysis::Results;
 use crate::english;
 use crate::experiment::{Aim, Cell, Experiment, Filtered, STANDARD_INPUT, Tournament};
-use crate::report::PIPED_FILE;
-use crate::report::page::{Page, Table};
+use crate::report::page::{Page, TextTable};
+use crate::report::phrases::{setup_of, setups_or_count};
 
-/// Seeds beyond these are counted, not listed.
+/// A copy of an experiment that came from standard input.
+pub const PIPED_FILE: &str = "experiment.toml";
+/// More seeds than this are counted, not listed.
 const MAX_SEEDS: usize = 10;
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
     let experiment = results.experiment;
     page.heading(2, "Settings");
-    let mut table = Table::new(["setting", "value"]);
+    let mut table = TextTable::new(["setting", "value"]);
     // A tournament's players have a table of their own.
     let seats = || experiment.tournament.iter().flat_map(|tournament| &tournament.seats);
     let is_seated = |path: &str| seats().any(|seat| path.split('.').next() == Some(seat));
@@ -36,7 +38,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         Some(tournament) => add_players(page, experiment, tournament),
         None => add_cases(page, experiment),
     }
-    let mut table = Table::new(["metric", "key", "meaning"]);
+    let mut table = TextTable::new(["metric", "key", "meaning"]);
     for metric in results.shown() {
         table.push([&results.names().metric(metric), &*metric.name, metric.meaning()]);
     }
@@ -87,7 +89,8 @@ fn run_settings<'a>(results: &Results<'a>) -> Vec<(&'a str, String)> {
     rows
 }
 
-/// The parameters with one value wherever they have any. Weights left at 0 are not worth a line.
+/// The parameters that have the same value in every cell that has them.
+/// Weights left at 0 are not worth a line.
 fn shared_parameters<'a>(results: &Results<'a>) -> impl Iterator<Item = (&'a str, String)> {
     let experiment = results.experiment;
     experiment.schema.parameters.iter().filter(|column| !column.differs).filter_map(|column| {
@@ -111,7 +114,7 @@ fn holders(results: &Results<'_>, path: &str) -> Option<String> {
     (holders.len() < all).then(|| setups_or_count(results, &holders))
 }
 
-/// What each case sets, where the results have no room for it.
+/// What each case sets, if the table of results has no room for that.
 fn add_cases(page: &mut Page, experiment: &Experiment) {
     let cases = experiment.cells.chunk_by(|a, b| a.case == b.case).collect_vec();
     let in_results = case_columns(experiment).is_some() && experiment.cells.len() <= MAX_ROWS / 2;
@@ -119,7 +122,7 @@ fn add_cases(page: &mut Page, experiment: &Experiment) {
         return;
     }
     let several_games = !experiment.cells.iter().map(Cell::game).all_equal();
-    let mut table = Table::new(["case", "game", "settings that are not the default"]);
+    let mut table = TextTable::new(["case", "game", "settings that are not the default"]);
     for cells in cases {
         let differing = experiment.schema.parameters.iter().filter(|column| column.differs);
         let settings = differing.filter_map(|column| setting(cells, &column.path)).join(", ");
@@ -131,7 +134,7 @@ fn add_cases(page: &mut Page, experiment: &Experiment) {
 
 /// What each player sets, as seen in its first match.
 fn add_players(page: &mut Page, experiment: &Experiment, tournament: &Tournament) {
-    let mut table = Table::new(["player", "kind", "settings that are not the default"]);
+    let mut table = TextTable::new(["player", "kind", "settings that are not the default"]);
     for (player, name) in tournament.players.iter().enumerate() {
         let seated = experiment.cells.chunk_by(|a, b| a.case == b.case).find_map(|cells| {
             let seat = tournament.pairs[cells[0].case].iter().position(|&other| other == player)?;

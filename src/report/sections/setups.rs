@@ -2,14 +2,14 @@
 
 use itertools::{Itertools, chain};
 
-use super::MAX_VALUE_COLUMNS;
-use super::results::in_band;
+use super::band::in_band;
+use super::limits::MAX_VALUE_COLUMNS;
 use crate::analysis::Results;
 use crate::digits::Digits;
 use crate::english;
 use crate::experiment::{Experiment, Factor};
 use crate::game::{Method, Metric};
-use crate::report::page::{Entry, NUMBER, Page, Table};
+use crate::report::page::{NUMBER, Page, TableEntry, TextTable};
 
 /// If the cases set more parameters than this, the settings list them instead.
 const MAX_CASE_COLUMNS: usize = 3;
@@ -17,11 +17,11 @@ const MAX_CASE_COLUMNS: usize = 3;
 const FRACTION_ROOM_ALONE: usize = 80;
 const FRACTION_ROOM_AMONG_MANY: usize = 15;
 
-/// The numbers of its cells.
+/// The numbers of a setup's cells.
 pub type Setup = Vec<usize>;
 
 #[derive(Clone, Copy)]
-struct Column<'a> {
+struct MetricColumn<'a> {
     metric: &'a Metric,
     method: Method,
 }
@@ -31,12 +31,12 @@ pub fn add_one(page: &mut Page, results: &Results<'_>, setup: &Setup) {
     let heading = |&cell: &usize| {
         if setup.len() > 1 { results.experiment.cells[cell].method.name() } else { "value" }
     };
-    let mut table = Table::new(chain!(["metric"], setup.iter().map(heading)));
+    let mut table = TextTable::new(chain!(["metric"], setup.iter().map(heading)));
     for metric in results.shown() {
         let digits = digits_of(results, metric, setup.iter().copied());
         let values =
             setup.iter().map(|&cell| entry(results, cell, metric, digits, FRACTION_ROOM_ALONE));
-        table.push(chain!([Entry::from(results.names().metric(metric))], values));
+        table.push(chain!([TableEntry::from(results.names().metric(metric))], values));
     }
     page.table("results", table);
 }
@@ -44,12 +44,12 @@ pub fn add_one(page: &mut Page, results: &Results<'_>, setup: &Setup) {
 /// A row for each setup, in as many tables as the metrics need. No metric is split between two.
 pub fn add_many(page: &mut Page, results: &Results<'_>, setups: &[Setup]) {
     let experiment = results.experiment;
-    let mut tables: Vec<Vec<Column<'_>>> = Vec::new();
+    let mut tables: Vec<Vec<MetricColumn<'_>>> = Vec::new();
     for metric in results.shown() {
         let cells = setups.iter().flatten().map(|&cell| &experiment.cells[cell]);
         let methods =
             cells.filter(|cell| cell.metric(&metric.name).is_some()).map(|cell| cell.method);
-        let columns = methods.unique().map(|method| Column { metric, method }).collect_vec();
+        let columns = methods.unique().map(|method| MetricColumn { metric, method }).collect_vec();
         match tables.last_mut() {
             Some(last) if last.len() + columns.len() <= MAX_VALUE_COLUMNS => last.extend(columns),
             _ => tables.push(columns),
@@ -60,10 +60,14 @@ pub fn add_many(page: &mut Page, results: &Results<'_>, setups: &[Setup]) {
     }
 }
 
-fn side_by_side(results: &Results<'_>, setups: &[Setup], columns: &[Column<'_>]) -> Table {
+fn side_by_side(
+    results: &Results<'_>,
+    setups: &[Setup],
+    columns: &[MetricColumn<'_>],
+) -> TextTable {
     let cells = &results.experiment.cells;
-    let keys = Keys::new(results);
-    let heading = |&Column { metric, method }: &Column<'_>| match columns
+    let keys = SetupColumns::new(results);
+    let heading = |&MetricColumn { metric, method }: &MetricColumn<'_>| match columns
         .iter()
         .filter(|other| other.metric == metric)
         .count()
@@ -71,7 +75,7 @@ fn side_by_side(results: &Results<'_>, setups: &[Setup], columns: &[Column<'_>])
         1 => results.names().metric(metric),
         _ => format!("{} ({})", results.names().metric(metric), method.name()),
     };
-    let mut table = Table::new(chain!(keys.headings(), columns.iter().map(heading)));
+    let mut table = TextTable::new(chain!(keys.headings(), columns.iter().map(heading)));
     let digits = columns
         .iter()
         .map(|column| digits_of(results, column.metric, setups.iter().flatten().copied()))
@@ -82,25 +86,25 @@ fn side_by_side(results: &Results<'_>, setups: &[Setup], columns: &[Column<'_>])
                 Some(&cell) => {
                     entry(results, cell, column.metric, digits, FRACTION_ROOM_AMONG_MANY)
                 }
-                None => Entry::default(),
+                None => TableEntry::default(),
             }
         });
         let values = values.collect_vec();
         if values.iter().any(|value| !value.text.is_empty()) {
-            table.push(keys.of(setup).into_iter().map(Entry::from).chain(values));
+            table.push(keys.of(setup).into_iter().map(TableEntry::from).chain(values));
         }
     }
     table.without_blank_columns()
 }
 
 /// The columns that say which setup a row is.
-struct Keys<'a> {
+struct SetupColumns<'a> {
     results: &'a Results<'a>,
     factors: Vec<Factor>,
     trials_vary: bool,
 }
 
-impl<'a> Keys<'a> {
+impl<'a> SetupColumns<'a> {
     fn new(results: &'a Results<'a>) -> Self {
         let experiment = results.experiment;
         let of_cases = case_columns(experiment).unwrap_or_default();
@@ -166,8 +170,8 @@ fn entry(
     metric: &Metric,
     digits: Digits,
     room: usize,
-) -> Entry {
-    let Some(reading) = results.reading(cell, &metric.name) else { return Entry::default() };
+) -> TableEntry {
+    let Some(reading) = results.reading(cell, &metric.name) else { return TableEntry::default() };
     let outcome = &results.outcomes[cell];
     if outcome.is_unsolved() {
         return "unsolved".into();
@@ -179,5 +183,5 @@ fn entry(
         _ => String::new(),
     };
     let is_marked = reading.estimate.is_some_and(|estimate| in_band(results, metric, estimate));
-    Entry::strong_if(digits.reading(&reading, room) + &size, is_marked)
+    TableEntry::strong_if(digits.reading(&reading, room) + &size, is_marked)
 }

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::headline::sides;
+use super::limits::MAX_ROWS;
 use super::tournament::elo_gap;
-use super::{MAX_ROWS, setup_of, with_distinct};
 use crate::analysis::Results;
 use crate::digits::Digits;
 use crate::english::{count, listed};
-use crate::report::page::{Page, Table};
+use crate::report::page::{Page, TextTable};
+use crate::report::phrases::{setup_of, sides, with_distinct};
 use crate::stats::{Decision, Rating};
 
 fn measured(results: &Results<'_>, cell: usize) -> Option<String> {
@@ -66,7 +66,7 @@ pub fn opening(results: &Results<'_>) -> Option<String> {
 pub fn add(page: &mut Page, results: &Results<'_>) {
     let Some(sprt) = results.experiment.sprt else { return };
     page.heading(2, "Sequential test");
-    let mut table = Table::new([
+    let mut table = TextTable::new([
         "match",
         "games",
         "trials by their points",

@@ -5,9 +5,10 @@ use itertools::chain;
 use crate::analysis::{Results, Standings};
 use crate::digits::Digits;
 use crate::english;
-use crate::experiment::{Factor, Tournament};
+use crate::experiment::Tournament;
 use crate::game::Role;
-use crate::report::page::{Page, Table};
+use crate::report::page::{Page, TextTable};
+use crate::report::phrases::group_of;
 use crate::stats::{Estimate, Rating};
 
 /// With a larger grid, the ratings are left to ratings.parquet.
@@ -57,7 +58,7 @@ pub fn elo(rating: Rating) -> String {
     }
 }
 
-/// The same as a lead, such as `+5 Elo (−15 to +25)`.
+/// A rating as a lead, such as `+5 Elo (−15 to +25)`.
 pub fn elo_gap(rating: Rating) -> String {
     let signed = |value: f64| {
         format!(
@@ -77,12 +78,6 @@ pub fn elo_gap(rating: Rating) -> String {
     }
 }
 
-/// The point of the grid at which a tournament was played.
-pub fn group_of(results: &Results<'_>, standings: &Standings) -> String {
-    let axes = results.experiment.schema.factors.iter().filter(|&factor| *factor != Factor::Case);
-    results.names().describe(&results.experiment.cells[standings.cells[0]], axes)
-}
-
 /// One player's share of the points against another, if they met.
 pub fn points(
     results: &Results<'_>,
@@ -98,7 +93,7 @@ pub fn points(
     of_first([player, other]).or_else(|| Some(of_first([other, player])?.complement()))
 }
 
-fn cross_table(results: &Results<'_>, tournament: &Tournament, standings: &Standings) -> Table {
+fn cross_table(results: &Results<'_>, tournament: &Tournament, standings: &Standings) -> TextTable {
     let share = |row: usize, column: usize| {
         points(results, standings, [row, column])
             .map_or(String::new(), |share| Digits::fixed(true, 1).value(share))
@@ -110,7 +105,7 @@ fn cross_table(results: &Results<'_>, tournament: &Tournament, standings: &Stand
     } else {
         (order.clone(), ranks().collect())
     };
-    let mut table = Table::new(chain!(["rank", "player", "Elo"].map(String::from), headings));
+    let mut table = TextTable::new(chain!(["rank", "player", "Elo"].map(String::from), headings));
     for (rank, &player) in ranks().zip(order) {
         let shares = opponents.iter().map(|&other| share(player, other));
         let name = tournament.players[player].clone();

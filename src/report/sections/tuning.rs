@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::best::value;
 use crate::analysis::Results;
 use crate::digits::as_printed;
 use crate::english::{capitalised, count, counted, listed};
 use crate::experiment::{Cell, Factor, Tune};
 use crate::report::page::Page;
+use crate::report::phrases::value;
 
 /// A headline names the values of at most this many parameters.
 const MAX_NAMED: usize = 3;

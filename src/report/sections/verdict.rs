@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 use itertools::{Itertools, chain};
 
-use super::{MAX_ROWS, faults, list_within, setup_of, setups_or_count};
+use super::faults::{self, with_sections};
+use super::limits::MAX_ROWS;
 use crate::analysis::{Judged, Results};
 use crate::english::{capitalised, counted, sentence};
 use crate::game::{FindingsTable, Method};
-use crate::report::page::{Page, Table};
+use crate::report::page::{Page, TextTable};
+use crate::report::phrases::{list_within, setup_of, setups_or_count};
 
-/// More rule sets than this get a row in the ranking, and no section.
-const MAX_SECTIONS: usize = 12;
 /// The characters that the variants with one result may take in a headline.
 const MAX_LIST: usize = 300;
 /// The most variants of a cooperative game whose results a headline gives.
@@ -42,7 +42,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
             .for_each(|diagnosis| faults::add_options(page, diagnosis, number == 0));
         faults::add_remedies(page, results, one, &mut offered);
         for FindingsTable { name, headings, rows, note } in &findings.tables {
-            let mut table = Table::new(headings);
+            let mut table = TextTable::new(headings);
             rows.iter().for_each(|row| table.push(row));
             page.table(name, table);
             note.iter().for_each(|note| page.paragraph(note));
@@ -132,13 +132,9 @@ fn perfect_play(results: &Results<'_>) -> Option<String> {
     Some(chain([first], clauses.map(|clause| capitalised(&clause))).join(" "))
 }
 
-/// The sets of rules whose findings are given in full.
-pub fn with_sections<'r>(results: &'r Results<'_>) -> &'r [Judged] {
-    if results.judged.len() <= MAX_SECTIONS { &results.judged } else { &[] }
-}
-
-/// From the most broken to the least. Empty unless there are a few, and all have a place.
-pub fn ranked<'r>(results: &'r Results<'_>) -> Vec<&'r Judged> {
+/// The sets of rules, from the most broken to the least. Empty if there is only one, if there are too
+/// many to list, or if any cannot be ranked.
+fn ranked<'r>(results: &'r Results<'_>) -> Vec<&'r Judged> {
     let judged = &results.judged;
     if !(2..=MAX_ROWS).contains(&judged.len())
         || judged.iter().any(|judged| judged.findings.soundness.is_none())
@@ -163,7 +159,7 @@ fn add_ranking(page: &mut Page, results: &Results<'_>) {
         .flat_map(|judged| &judged.findings.facts)
         .map(|(heading, _)| &**heading)
         .collect();
-    let mut table = Table::new(chain!(["rank", "game", "faults"], headings.iter().copied()));
+    let mut table = TextTable::new(chain!(["rank", "game", "faults"], headings.iter().copied()));
     for (rank, Judged { cells, findings, .. }) in (1..).zip(ranked) {
         let fact = |&heading: &&str| {
             findings.facts.iter().find(|fact| fact.0 == heading).map(|fact| fact.1.clone())

@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
+use super::band::in_band;
 use super::headline::{automatic, median};
-use super::results::in_band;
-use super::setup_of;
 use super::tournament::elo;
 use crate::analysis::Results;
 use crate::digits::Digits;
 use crate::english::count;
 use crate::experiment::wording::{Part, Placeholder, Subject, Wording};
+use crate::report::phrases::setup_of;
 use crate::stats::{Estimate, Rating};
 
 pub fn fill(results: &Results<'_>, wording: &Wording) -> String {

@@ -7,12 +7,13 @@ use crate::digits::Digits;
 use crate::english::{capitalised, count, counted};
 use crate::experiment::Goal;
 use crate::game::{Better, Metric};
-use crate::report::sections::best::{value, verdict};
-use crate::report::sections::results::{self, band_described, band_tally, is_random_sample};
-use crate::report::sections::{comparisons, overview, setup_of, setups_or_count, with_distinct};
+use crate::report::phrases::{setup_of, setups_or_count, value, with_distinct};
+use crate::report::sections::band::{self, band_described, band_tally, is_random_sample};
+use crate::report::sections::best::outcome_of;
+use crate::report::sections::{comparisons, overview};
 use crate::stats::{Estimate, Strictness};
 
-/// More setups in the band than this are counted.
+/// With more setups than this in the band, the headline counts them instead of naming them.
 const MAX_NAMED: usize = 4;
 
 fn title(results: &Results<'_>, metric: &Metric) -> String {
@@ -22,7 +23,7 @@ fn title(results: &Results<'_>, metric: &Metric) -> String {
 pub fn in_band(results: &Results<'_>, metric: &Metric) -> Option<String> {
     let (_, range) = band_described(results.experiment).filter(|(banded, _)| *banded == metric)?;
     let contenders = results.contenders(&metric.name, 0..results.cells());
-    let inside = contenders.iter().filter(|&&(_, found)| results::in_band(results, metric, found));
+    let inside = contenders.iter().filter(|&&(_, found)| band::in_band(results, metric, found));
     let inside = inside.map(|&(cell, _)| cell).collect_vec();
     let name = results.names().metric(metric);
     if contenders.len() > 1
@@ -70,7 +71,7 @@ pub fn against_baseline(results: &Results<'_>, metric: &Metric) -> Option<String
         results.contenders(&metric.name, chain([baseline], rows.iter().map(|row| row.cell)));
     let goal = Goal::usual(Some(metric));
     let contest = results.contest(&metric.name, goal, &contenders)?;
-    let mut sentences = vec![verdict(results, metric, goal, &contest)];
+    let mut sentences = vec![outcome_of(results, metric, goal, &contest)];
     if contest.winner != baseline {
         let theirs = value(metric, results.estimate(baseline, &metric.name)?);
         sentences.push(format!("The baseline, {}, has {theirs}.", setup_of(results, baseline)));
@@ -104,7 +105,7 @@ fn no_difference(results: &Results<'_>, metric: &Metric, rows: &[&Comparison<'_>
     format!("No difference from the baseline is shown in {}{size}.", results.names().metric(metric))
 }
 
-/// For cells that have different baselines.
+/// The headline where cells have different baselines: a tally, and the largest clear difference.
 fn largest_difference(
     results: &Results<'_>,
     metric: &Metric,
@@ -228,7 +229,7 @@ pub fn range(results: &Results<'_>, metric: &Metric) -> String {
             )
         };
         chain!(
-            [verdict(results, metric, goal, &best)],
+            [outcome_of(results, metric, goal, &best)],
             zigzag(results, metric, &contenders).or(Some(last))
         )
         .join(" ")

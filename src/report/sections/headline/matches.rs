@@ -5,16 +5,14 @@ use itertools::Itertools;
 use crate::analysis::{Results, Standings};
 use crate::digits::Digits;
 use crate::english::{capitalised, count, counted, listed};
-use crate::experiment::{Cell, Factor, Tournament};
+use crate::experiment::Tournament;
 use crate::game::{Metric, Role, Scale};
-use crate::report::sections::tournament::{elo, elo_gap, group_of, points};
-use crate::report::sections::{list_within, with_distinct};
+use crate::report::phrases::{group_of, list_within, sides, with_distinct};
+use crate::report::sections::tournament::{elo, elo_gap, points};
 use crate::stats::{Estimate, Rating};
 
 /// A headline rates at most this many players, or names the winners of this many tournaments.
 const MAX_NAMED: usize = 8;
-/// The bytes of a player's settings that its name may have.
-const MAX_CHANGES: usize = 60;
 
 pub fn tournament(results: &Results<'_>) -> Option<String> {
     let tournament = results.experiment.tournament.as_ref()?;
@@ -127,7 +125,7 @@ pub fn duel(results: &Results<'_>, metric: &Metric) -> Option<String> {
     let &(number, _) = results.contenders(&shares.name, 0..results.cells()).first()?;
     let cell = &experiment.cells[number];
     let Some(players) = sides(results, number) else { return endings(results, number) };
-    // An ending is true or false in one game, and a share in a pair of them.
+    // An ending's metric is a rate for single games, and a share for pairs with the seats swapped.
     let is_swapped =
         cell.metric_in_role(Role::Ending).is_none_or(|(_, ending)| ending.scale != Scale::Rate);
     let caution = if is_swapped {
@@ -136,37 +134,6 @@ pub fn duel(results: &Results<'_>, metric: &Metric) -> Option<String> {
         " They did not change seats, so this includes the worth of moving first."
     };
     Some(pair(results, number, &players)? + caution)
-}
-
-/// The names of a match's two players, if they differ.
-pub fn sides(results: &Results<'_>, number: usize) -> Option<[String; 2]> {
-    let cell = &results.experiment.cells[number];
-    if let Some(tournament) = &results.experiment.tournament {
-        return Some(tournament.pairs[cell.case].map(|player| tournament.players[player].clone()));
-    }
-    let seats = &cell.listing.definition.seats.as_ref()?.tables;
-    seats
-        .iter()
-        .map(|seat| player(results, cell, seat))
-        .collect_array()
-        .filter(|[first, second]| first != second)
-}
-
-/// The player in a seat, by its kind and what it changes of that.
-fn player(results: &Results<'_>, cell: &Cell, seat: &str) -> String {
-    let paths =
-        cell.listing.parameters.iter().filter(|listed| listed.table.as_deref() == Some(seat));
-    let factor = Factor::Parameters(paths.map(|listed| listed.path.clone()).collect());
-    let name = results
-        .names()
-        .level(&factor, cell)
-        .unwrap_or_default()
-        .replace(&format!(", {seat} "), ", ");
-    match name.split_once(", ") {
-        Some((kind, changes)) if changes.len() <= MAX_CHANGES => format!("{kind} ({changes})"),
-        Some((kind, _)) => format!("{kind} (the {seat} player)"),
-        None => name,
-    }
 }
 
 /// How a match between like players ends.
@@ -204,7 +171,7 @@ fn pair(results: &Results<'_>, number: usize, [first, second]: &[String; 2]) -> 
     Some(match share.complement() {
         _ if is_lead(share) => lead(first, second, share),
         theirs if is_lead(theirs) => lead(second, first, theirs),
-        // A lead of at most so many Elo would hide that one side took everything.
+        // A bound in Elo alone would hide that one side took all the points.
         theirs if share.value == 0.0 || theirs.value == 0.0 => {
             let [all, none] = if share.value == 0.0 { [second, first] } else { [first, second] };
             format!(

@@ -1,11 +1,10 @@
-//! The few games that a report's page steps through.
+//! Chooses the few games that a report's web page lets the reader step through.
 
 use itertools::Itertools;
 
-use super::page::{Game, Page, film};
-use super::sections::faults::replay_file;
-use super::sections::setup_of;
-use super::sections::verdict::with_sections;
+use super::page::{Film, Page, film_html};
+use super::phrases::setup_of;
+use super::sections::faults::{self, replay_file};
 use crate::analysis::Results;
 use crate::english::{capitalised, count};
 use crate::experiment::Cell;
@@ -13,11 +12,13 @@ use crate::game::{Better, Method, Metric, Monitor, Replay, Scale, Stop, Work};
 use crate::random::Trial;
 use crate::run::{Runner, play};
 
-/// In bytes, for one game in a report and for one on a page of its own.
+/// The bytes that one game may take in a report, and on a page of its own.
 const ROOM: usize = 130_000;
 const ROOM_ALONE: usize = 20_000_000;
+/// The most faults that get a film.
 const MAX_FOUND: usize = 4;
-/// The telling games are sought among the first of a cell's trials: this share, and at most so many.
+/// Typical and extreme games are sought among a cell's first trials: one part in `SOUGHT_SHARE` of
+/// them, and at most `MAX_SOUGHT`.
 const SOUGHT_SHARE: u64 = 20;
 const MAX_SOUGHT: u64 = 500;
 
@@ -25,17 +26,17 @@ const MAX_SOUGHT: u64 = 500;
 pub fn page_of(title: &str, heading: &str, replay: &Replay, ending: Option<String>) -> Page {
     let mut page = Page::default();
     page.heading(1, title);
-    page.games(
+    page.films(
         None,
-        vec![Game { title: capitalised(heading), file: None, film: film(replay, ROOM_ALONE) }],
+        vec![Film { title: capitalised(heading), file: None, html: film_html(replay, ROOM_ALONE) }],
     );
     page.paragraphs(ending);
     page
 }
 
-/// Those behind the findings, and then a typical game and the extremes.
-pub fn telling(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec<Game>> {
-    let mut games = found(results, runner)?;
+/// The games that show faults, and then one cell's typical game and its two extremes.
+pub fn for_report(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec<Film>> {
+    let mut films = of_faults(results, runner)?;
     let experiment = results.experiment;
     let is_played = |&cell: &usize| {
         let cell = &experiment.cells[cell];
@@ -49,9 +50,9 @@ pub fn telling(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec
         .map(|contest| contest.winner)
         .chain(experiment.tune.iter().map(|tune| tune.cell));
     if let Some(cell) = winners.chain(0..results.cells()).find(is_played) {
-        games.extend(typical_and_extreme(results, runner, cell)?);
+        films.extend(typical_and_extreme(results, runner, cell)?);
     }
-    Ok(games)
+    Ok(films)
 }
 
 fn of_setup(results: &Results<'_>, cell: usize) -> String {
@@ -62,14 +63,10 @@ fn of_setup(results: &Results<'_>, cell: usize) -> String {
     }
 }
 
-fn found(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec<Game>> {
-    let faults = with_sections(results).iter().flat_map(|judged| {
-        judged.findings.faults.iter().enumerate().map(move |fault| (judged, fault))
-    });
-    let mut games = Vec::new();
-    for (judged, (number, fault)) in
-        faults.filter(|(_, (_, fault))| fault.example.is_some()).take(MAX_FOUND)
-    {
+fn of_faults(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec<Film>> {
+    let with_examples = faults::all(results).filter(|(.., fault)| fault.example.is_some());
+    let mut films = Vec::new();
+    for (judged, number, fault) in with_examples.take(MAX_FOUND) {
         let example = fault.example.as_ref();
         let best_line =
             judged.cells.iter().find_map(|&cell| match &results.experiment.cells[cell].work {
@@ -81,16 +78,16 @@ fn found(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec<Game>
             .map(|trial| filmed(results, runner, judged.main_cell, trial));
         let in_words =
             || Replay::new(example.map(|example| example.lines.clone()).unwrap_or_default());
-        games.push(Game {
+        films.push(Film {
             title: format!("{}{}", capitalised(&fault.clause), of_setup(results, judged.main_cell)),
             file: Some(replay_file(judged, number, fault)),
-            film: played
+            html: played
                 .transpose()?
                 .flatten()
-                .unwrap_or_else(|| film(&best_line.unwrap_or_else(in_words), ROOM)),
+                .unwrap_or_else(|| film_html(&best_line.unwrap_or_else(in_words), ROOM)),
         });
     }
-    Ok(games)
+    Ok(films)
 }
 
 fn filmed(
@@ -101,11 +98,12 @@ fn filmed(
 ) -> anyhow::Result<Option<String>> {
     let sampler = results.experiment.cells[cell].sampler();
     runner.once(cell, ("film", trial), |_| {
-        Ok(sampler.and_then(|sampler| sampler.replay(trial)).map(|replay| film(&replay, ROOM)))
+        Ok(sampler.and_then(|sampler| sampler.replay(trial)).map(|replay| film_html(&replay, ROOM)))
     })
 }
 
-/// The metric that tells games apart best: one with many values, and a direction if it may.
+/// The metric that tells games apart best: by preference one that is not a rate, then one that
+/// the report shows, then one with a better and a worse end.
 fn ranking_metric<'a>(results: &Results<'_>, cell: &'a Cell) -> Option<(usize, &'a Metric)> {
     let shown = results.shown();
     cell.measured().min_by_key(|(_, metric)| {
@@ -121,7 +119,7 @@ fn typical_and_extreme(
     results: &Results<'_>,
     runner: &Runner<'_>,
     number: usize,
-) -> anyhow::Result<Vec<Game>> {
+) -> anyhow::Result<Vec<Film>> {
     let (cell, seed) = (&results.experiment.cells[number], results.experiment.seeds[0]);
     let (Some((index, metric)), Some(sample)) =
         (ranking_metric(results, cell), results.outcomes[number].sample())
@@ -163,16 +161,16 @@ fn typical_and_extreme(
         }
         _ => vec![(0, "The first game".to_owned(), String::new())],
     };
-    let mut games = Vec::new();
+    let mut films = Vec::new();
     for (trial, title, value) in picks {
         let title = format!("{title}{}: trial {trial}{value}", of_setup(results, number));
-        games.extend(
-            filmed(results, runner, number, Trial { seed, number: trial })?.map(|film| Game {
+        films.extend(
+            filmed(results, runner, number, Trial { seed, number: trial })?.map(|html| Film {
                 title,
                 file: None,
-                film,
+                html,
             }),
         );
     }
-    Ok(games)
+    Ok(films)
 }

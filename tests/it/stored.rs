@@ -54,8 +54,8 @@ fn a_result_that_differs_from_a_releases_is_caught() {
         let expected = "summary.parquet: cell 0, metric value: ";
         assert_fails(&lab, "verify experiments/nim.toml", expected);
 
-        let expected = "summary.parquet: cell 1, metric village_wins: estimate is stored as";
-        assert_fails(&lab, "verify experiments/werewolf-trusted.toml --seed 99", expected);
+        let expected = "summary.parquet: cell 8, metric village_wins: n is stored as 200000";
+        assert_fails(&lab, "verify experiments/werewolf-trusted.toml --trials 100", expected);
     }
 }
 

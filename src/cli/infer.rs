@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::builtin::memory::{Alphabet, Assessment, MAX_SYMBOLS, Observations, weigh};
 use crate::english::counted;
 use crate::input::Source;
-use crate::report::Table;
+use crate::report::TextTable;
 use crate::terminal::output::print;
 
 /// The posterior at which one generator is named.
@@ -66,8 +66,8 @@ fn as_read(observed: &Observations) -> String {
     text
 }
 
-fn table(assessments: &[Assessment]) -> Table {
-    let mut table = Table::new(["generator", "likelihood", "posterior", "ruled out by"]);
+fn table(assessments: &[Assessment]) -> TextTable {
+    let mut table = TextTable::new(["generator", "likelihood", "posterior", "ruled out by"]);
     for Assessment { generator, log10_likelihood: log, posterior, ruled_out } in assessments {
         table.push(match ruled_out {
             Some((line, why)) => {

@@ -20,7 +20,6 @@ mod tune;
 
 pub use self::batch::{MAX_SHARDS, Shard, chunks, length, rows_at_once};
 pub use self::cache::{Cache, Key, Keys, MAX_ROWS, RecordLabel, program};
-pub use self::dictionary::dictionary;
 pub use self::execute::{as_error, explain, measure, play, play_with, replay_command};
 pub use self::outcome::Outcome;
 pub use self::progress::{Progress, units};

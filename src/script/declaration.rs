@@ -5,10 +5,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use mlua::{Table, Value as Lua};
 
+use super::declared_value::{DeclaredValue, number};
 use super::definition::{
     PlayerCounts, RESERVED_KINDS, RESERVED_PLAYER_KEYS, is_reserved_metric, is_reserved_parameter,
 };
-use super::declared_value::{DeclaredValue, number};
 use super::fault::line_place;
 use super::param::Param;
 use crate::game::{Domain, FIXED_COLUMNS, Field, Metric, Scale, Value};

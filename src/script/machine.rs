@@ -6,6 +6,7 @@ use itertools::Itertools;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Lua, LuaOptions, StdLib, Table};
 
+use super::argument::{Argument, Arguments};
 use super::call::{Call, CallSetting};
 use super::cards::Cards;
 use super::constants::Constant;
@@ -16,9 +17,8 @@ use super::lists::{self, FrozenList, to_lua};
 use super::math::MATH;
 use super::program::Program;
 use super::raw::{self, Native, SCRIPT_CHUNK, Value};
-use super::task::Task;
-use super::argument::{Argument, Arguments};
 use super::setup::Setup;
+use super::task::Task;
 use crate::input::Problem;
 use crate::tabletop::{Halt, Scrutiny};
 

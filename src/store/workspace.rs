@@ -9,7 +9,7 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::folder::{Folder, unless_missing};
 use super::paths::{self, CACHE, LOCK, LOG, Lock, SHARD};
-use super::{index, table_cache};
+use super::{index, stored, table_cache};
 use crate::analysis::Results;
 use crate::experiment::Experiment;
 use crate::report::Manifest;
@@ -57,10 +57,7 @@ impl Workspace {
             if let Some(refusal) = &lock.refusal {
                 progress.note(&format!("note: this file system has no locks ({refusal}), so run {name} only once at a time"));
             }
-            // Version 0.1 moved the folder here while it replaced it, and a kill could leave it so.
-            if !out.join(&name).exists() {
-                unless_missing(fs::rename(folder.join("retired"), out.join(&name)))?;
-            }
+            stored::recover(&out.join(&name), &folder)?;
             let outputs = Folder::open(out.join(&name), &folder, &experiment.path, progress)?;
             anyhow::Ok(Self { out: out.to_owned(), outputs, folder, _lock: lock })
         };
@@ -97,7 +94,7 @@ impl Workspace {
         Ok(joined.into_temp_path())
     }
 
-    /// Names the cache in an error of input or output, which while games are played is the cache's.
+    /// Says that an I/O error is the cache's, since nothing else is read or written during play.
     pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
         if error.is::<io::Error>() {
             error.context(format!("cannot use the cache in `{}`", self.folder.display()))
@@ -106,7 +103,8 @@ impl Workspace {
         }
     }
 
-    /// Puts the staged outputs in place, lets the cache drop the rows that they hold, and lists them.
+    /// Puts the staged outputs in place, lets the cache drop the rows that the trial table now holds,
+    /// and updates the index.
     pub fn commit(
         &self,
         stage: Stage,
@@ -147,7 +145,8 @@ impl Drop for Stage {
     }
 }
 
-/// Gives the bytes freed. With no `names`, every experiment is cleaned; one that is running is left alone.
+/// Removes caches, shards and logs, and returns the bytes freed. With no `names`, every experiment is
+/// cleaned. An experiment that is running is left alone.
 pub fn clean(out: &Path, names: &[String], progress: &dyn Progress) -> io::Result<u64> {
     let mut freed = 0;
     for entry in fs::read_dir(paths::experiments(out)).into_iter().flatten() {

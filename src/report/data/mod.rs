@@ -1,22 +1,18 @@
 //! The tables that programs read.
 
-mod compare;
 mod csv;
 mod findings;
 mod frame;
-mod pages;
 mod parquet;
 mod summaries;
+mod table;
 mod trials;
 
-use std::io;
-
-pub use self::compare::{Differences, compare};
 pub use self::csv::write as write_csv;
-pub use self::frame::Frame;
-pub use self::parquet::write as write_parquet;
-use self::trials::TrialRows;
-pub use self::trials::{StoredTrials, TRIALS};
+pub use self::frame::{Column, Frame};
+pub use self::parquet::{ParquetFile, write as write_parquet};
+pub use self::table::DataTable;
+pub use self::trials::{StoredTrials, TRIALS, TRIALS_FILE};
 use crate::analysis::Results;
 use crate::run::Runner;
 
@@ -30,51 +26,4 @@ pub fn tables<'a>(results: &'a Results<'a>, runner: &'a Runner<'a>) -> Vec<DataT
         tables.push(trials::table(results, runner, cache));
     }
     tables
-}
-
-pub struct DataTable<'a> {
-    pub name: &'static str,
-    /// Each part becomes a row group, so the cuts depend on nothing but the results.
-    pub(super) parts: usize,
-    make: Make<'a>,
-}
-
-enum Make<'a> {
-    Frames(Box<dyn Fn(usize) -> io::Result<Frame> + Sync + 'a>),
-    Trials(Box<dyn Fn(usize) -> io::Result<TrialRows<'a>> + Sync + 'a>),
-}
-
-impl<'a> DataTable<'a> {
-    /// `make` is also asked for the part after the last, and then gives at least the columns.
-    pub(super) fn new(
-        name: &'static str,
-        parts: usize,
-        make: impl Fn(usize) -> io::Result<Frame> + Sync + 'a,
-    ) -> Self {
-        Self { name, parts, make: Make::Frames(Box::new(make)) }
-    }
-
-    fn of_trials(
-        parts: usize,
-        make: impl Fn(usize) -> io::Result<TrialRows<'a>> + Sync + 'a,
-    ) -> Self {
-        Self { name: TRIALS, parts, make: Make::Trials(Box::new(make)) }
-    }
-
-    /// The name of its Parquet file.
-    pub fn file(&self) -> String {
-        format!("{}.parquet", self.name)
-    }
-
-    pub(super) fn part(&self, part: usize) -> io::Result<Frame> {
-        match &self.make {
-            Make::Frames(make) => make(part),
-            Make::Trials(make) => make(part).map(TrialRows::into_frame),
-        }
-    }
-
-    /// A frame with the table's columns, whose rows mean nothing.
-    pub(super) fn shape(&self) -> io::Result<Frame> {
-        self.part(self.parts)
-    }
 }

@@ -6,35 +6,27 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use polars::prelude::*;
-use polars_parquet::write::{
-    CompressionOptions, Compressor, DynIter, DynStreamingIterator, FallibleStreamingIterator, Page,
-    RowGroupIterColumns,
-};
 use rayon::prelude::*;
 
-use super::frame::{self, Frame, Values};
-use super::{DataTable, Make, pages};
+use super::DataTable;
+use super::frame::{self, ColumnData, Frame};
+use crate::run::rows_at_once;
 
 /// Row groups being encoded at once. Each takes some tens of megabytes.
 const MAX_PARALLEL_GROUPS: usize = 4;
+/// The most rows that are written as one row group of trials, or read at a time.
+pub const MAX_GROUP_ROWS: u64 = 1 << 17;
 
+/// Each part of the table becomes one row group, so the bytes do not depend on the thread count.
 pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Result<()> {
-    let shape = to_polars(table.shape()?)?;
-    let mut writer = ParquetWriter::new(file)
+    let columns = to_polars(table.schema()?)?;
+    let writer = ParquetWriter::new(file)
         .with_compression(ParquetCompression::Zstd(None))
         .set_parallel(false)
-        .batched(shape.schema())?;
-    let columns = writer.parquet_schema().columns().to_vec();
-    let encode = |part: usize| match &table.make {
-        Make::Frames(make) => anyhow::Ok(
-            writer
-                .encode_and_compress(&to_polars(make(part)?)?)
-                .collect::<PolarsResult<Vec<_>>>()?,
-        ),
-        Make::Trials(make) => {
-            let descriptors = columns.iter().map(|column| &column.descriptor);
-            Ok(vec![row_group(pages::of(&make(part)?, descriptors))])
-        }
+        .batched(columns.schema())?;
+    let encode = |part: usize| {
+        let frame = to_polars(table.part(part)?)?;
+        anyhow::Ok(writer.encode_and_compress(&frame).collect::<PolarsResult<Vec<_>>>()?)
     };
     // polars compresses a group only as it writes it, so one wave is written while the next is encoded.
     let wave = (rayon::current_num_threads() + 1).min(MAX_PARALLEL_GROUPS);
@@ -55,23 +47,16 @@ pub fn write(table: &DataTable<'_>, file: &mut (dyn Write + Send)) -> anyhow::Re
     Ok(())
 }
 
-fn row_group(columns: Vec<Vec<Page>>) -> RowGroupIterColumns<'static, PolarsError> {
-    DynIter::new(columns.into_iter().map(|pages| {
-        let pages = pages.into_iter().map(Ok);
-        let compressed = Compressor::new(pages, CompressionOptions::Zstd(None), Vec::new());
-        Ok(DynStreamingIterator::new(compressed.map_err(PolarsError::from)))
-    }))
-}
-
+/// Each column is one chunk, since polars starts a row group at every chunk.
 fn to_polars(frame: Frame) -> PolarsResult<DataFrame> {
     let rows = frame.rows();
     let column = |frame::Column { name, values }| match values {
-        Values::Flags(values) => {
+        ColumnData::Flags(values) => {
             BooleanChunked::from_iter_options(name.into(), values.into_iter()).into_column()
         }
-        Values::Wholes(values) => numeric::<Int64Type>(name, &values).into_column(),
-        Values::Numbers(values) => numeric::<Float64Type>(name, &values).into_column(),
-        Values::Texts(values) => {
+        ColumnData::Wholes(values) => numeric::<Int64Type>(name, &values).into_column(),
+        ColumnData::Numbers(values) => numeric::<Float64Type>(name, &values).into_column(),
+        ColumnData::Texts(values) => {
             StringChunked::from_iter_options(name.into(), values.into_iter()).into_column()
         }
     };
@@ -90,12 +75,12 @@ fn numeric<T: PolarsNumericType>(name: String, values: &[Option<T::Native>]) -> 
 }
 
 /// A table on disk, to be read a slice at a time.
-pub struct Stored {
+pub struct ParquetFile {
     path: PathBuf,
     metadata: FileMetadataRef,
 }
 
-impl Stored {
+impl ParquetFile {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         let metadata =
             guarded(|| Ok(ParquetReader::new(File::open(path)?).get_metadata()?.clone()))?;
@@ -106,12 +91,21 @@ impl Stored {
         self.metadata.num_rows
     }
 
-    pub fn columns(&self) -> usize {
-        self.metadata.schema().columns().len()
+    /// A frame with the file's columns and no rows.
+    pub fn schema(&self) -> anyhow::Result<Frame> {
+        self.read(0, 0)
     }
 
-    /// Up to `count` rows, from row `first` on.
-    pub fn read(&self, first: usize, count: usize) -> anyhow::Result<Frame> {
+    pub fn rows_per_slice(&self) -> usize {
+        rows_at_once(MAX_GROUP_ROWS, self.metadata.schema().columns().len()) as usize
+    }
+
+    /// One slice of rows, from row `first` on. The last slice may be short.
+    pub fn slice(&self, first: usize) -> anyhow::Result<Frame> {
+        self.read(first, self.rows_per_slice())
+    }
+
+    fn read(&self, first: usize, count: usize) -> anyhow::Result<Frame> {
         let first = first.min(self.rows());
         guarded(|| {
             let mut reader = ParquetReader::new(File::open(&self.path)?)
@@ -134,12 +128,12 @@ fn guarded<T>(read: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
 
 fn from_polars(column: &Column) -> PolarsResult<frame::Column> {
     let values = match column.dtype() {
-        DataType::Boolean => {
-            Values::Flags(column.bool()?.downcast_iter().flat_map(|array| array.iter()).collect())
-        }
-        DataType::Int64 => Values::Wholes(column.i64()?.iter().collect()),
-        DataType::Float64 => Values::Numbers(column.f64()?.iter().collect()),
-        _ => Values::Texts(column.str()?.iter().map(|text| text.map(Into::into)).collect()),
+        DataType::Boolean => ColumnData::Flags(
+            column.bool()?.downcast_iter().flat_map(|array| array.iter()).collect(),
+        ),
+        DataType::Int64 => ColumnData::Wholes(column.i64()?.iter().collect()),
+        DataType::Float64 => ColumnData::Numbers(column.f64()?.iter().collect()),
+        _ => ColumnData::Texts(column.str()?.iter().map(|text| text.map(Into::into)).collect()),
     };
     Ok(frame::Column { name: column.name().to_string(), values })
 }

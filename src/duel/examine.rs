@@ -146,3 +146,71 @@ impl<R: Rules> Examiner for Examination<R> {
         Ok(Diagnosis { proof, ..found })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::duel::rules::Value;
+    use crate::game::FaultKind;
+
+    /// Twelve moves of "left" or "right". The first player wins if the very first was "left". With
+    /// `can_resign`, a third move loses at once.
+    struct Parade {
+        can_resign: bool,
+    }
+
+    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+    struct Progress {
+        ply: usize,
+        first_is_ahead: bool,
+        has_resigned: bool,
+    }
+
+    impl Rules for Parade {
+        type Position = Progress;
+        type Move = &'static str;
+
+        fn start(&self) -> Progress {
+            Progress { ply: 0, first_is_ahead: false, has_resigned: false }
+        }
+
+        fn outcome(&self, at: &Progress) -> Option<Value> {
+            let result =
+                if at.first_is_ahead || at.has_resigned { Value::Win } else { Value::Loss };
+            (at.has_resigned || at.ply == 12).then_some(result)
+        }
+
+        fn moves(&self, _: &Progress, moves: &mut Vec<&'static str>) {
+            moves.extend(chain(["left", "right"], self.can_resign.then_some("resign")));
+        }
+
+        fn play(&self, at: &Progress, mv: &'static str) -> Progress {
+            let first_is_ahead = if at.ply == 0 { mv == "left" } else { at.first_is_ahead };
+            Progress { ply: at.ply + 1, first_is_ahead, has_resigned: mv == "resign" }
+        }
+
+        fn name(&self, _: &Progress, mv: &'static str) -> String {
+            mv.to_owned()
+        }
+    }
+
+    fn has_fault(can_resign: bool, kind: FaultKind, subject: Option<&str>) -> bool {
+        let game = Arc::new(SharedGame::new(Parade { can_resign }, None));
+        let terms = Terms { opening_plies: 0, swap: false, max_plies: None, endless: None };
+        let trials = Vec::from_iter((0..1000).map(|number| Trial { seed: 0, number }));
+        let found = Examination { game, terms, depth: 2 }.examine(&trials, Monitor::NONE).unwrap();
+        assert_eq!(found.proof.unwrap().subject.unwrap(), "seat_1");
+        found.faults.iter().any(|fault| fault.kind == kind && fault.subject.as_deref() == subject)
+    }
+
+    #[test]
+    fn a_game_that_its_first_move_settles_is_decided_early() {
+        assert!(has_fault(false, FaultKind::DecidedEarly, None));
+    }
+
+    #[test]
+    fn a_move_that_always_loses_is_dead_and_one_that_wins_is_not() {
+        assert!(has_fault(true, FaultKind::DeadOption, Some("resign")));
+        assert!(!has_fault(true, FaultKind::DeadOption, Some("left")));
+    }
+}

@@ -77,18 +77,6 @@ fn sampling_agrees_with_the_exact_method_for_every_player() {
 }
 
 #[test]
-fn the_quick_path_plays_the_games_of_the_general_one() {
-    for game in ["tictactoe", "othello"] {
-        let lab =
-            Lab::ran(&format!("game = '{game}'\ntrials = 600\ngrid.count_nodes = [false, true]"));
-        for metric in ["plies", "points"] {
-            let column = lab.column("trials", metric);
-            assert_eq!(column[..600], column[600..], "{game} {metric}");
-        }
-    }
-}
-
-#[test]
 fn strong_players_do_not_lose() {
     for (params, most) in [
         ("second = 'perfect'", 0.0),

@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use crate::decimal;
 use crate::english::group;
-use crate::game::{Metric, Reading};
+use crate::game::Metric;
+use crate::reading::Reading;
 use crate::stats::Estimate;
 
 /// Significant digits of a value with no sampling error.

@@ -43,6 +43,7 @@ mod input;
 #[cfg(feature = "cli")]
 mod pipeline;
 pub mod random;
+mod reading;
 #[cfg(feature = "cli")]
 mod report;
 mod run;

@@ -1,7 +1,8 @@
 //! Whether a published figure agrees with ours.
 
 use crate::experiment::{Cell, Claim};
-use crate::game::{Metric, Reading, Scale};
+use crate::game::{Metric, Scale};
+use crate::reading::Reading;
 use crate::run::Outcome;
 use crate::stats::Tally;
 

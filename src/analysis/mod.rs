@@ -17,7 +17,8 @@ pub use team::recognise_team;
 
 use crate::error::Error;
 use crate::experiment::{Experiment, Names};
-use crate::game::{Answer, Diagnosis, Metric, Observed, Reading, Role};
+use crate::game::{Answer, Diagnosis, Metric, Observed, Role};
+use crate::reading::Reading;
 use crate::run::{self, Outcome, Runner, Sample};
 use crate::stats::{Decision, Estimate, Histogram};
 

@@ -1,5 +1,6 @@
 //! The games that come with playlab. A new one is a folder here and a line in [`catalog`].
 
+mod constants;
 mod gobblet;
 mod memory;
 mod nim;

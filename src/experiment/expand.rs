@@ -15,7 +15,7 @@ use super::layers::Layers;
 use super::measures::UserMetrics;
 use super::warnings::Usage;
 use super::{DEFAULT_TRIALS, MAX_CELLS, Overrides, load, warnings};
-use crate::game::{Method, Setting, Settings, Value, Variant, Work};
+use crate::game::{Method, Setting, Value, Variant, Work};
 use crate::input::{Files, Problem};
 
 /// What expansion reads besides the cases.
@@ -154,7 +154,7 @@ impl Expander<'_> {
         let (listing, settings) = (&case.listing, layers.settings(method)?);
         let variants = listing
             .game
-            .variants(&Settings::new(listing, &settings, &self.context.files.fork()))
+            .variants(&listing.settings(&settings, &self.context.files.fork()))
             .map_err(|problem| problem.at(&case.place))?;
         let Some(variants) = variants else { return self.push(number, case, method, settings) };
         for Variant { values, place } in variants {
@@ -186,7 +186,7 @@ impl Expander<'_> {
         settings: Vec<Option<Setting>>,
     ) -> Result<(), Problem> {
         let (listing, files) = (&case.listing, self.context.files.fork());
-        let view = Settings::new(listing, &settings, &files);
+        let view = listing.settings(&settings, &files);
         let work =
             listing.game.prepare(method, &view).map_err(|problem| problem.at(&case.place))?;
         let asked = self.context.overrides.trials.or(case.trials);

@@ -10,7 +10,7 @@ use super::schema::{Schema, require_metric};
 use super::selector::Selector;
 use super::warnings::as_fraction;
 use super::{Cell, Experiment, MAX_TRIALS};
-use crate::game::{Better, Domain, Method, Metric, Setting, Settings, Value, Work};
+use crate::game::{Better, Domain, Method, Metric, Setting, Value, Work};
 use crate::input::{Files, Place, Problem, choose_from};
 
 pub const KEYS: [&str; 7] =
@@ -382,7 +382,7 @@ pub(super) fn prepare(
         .zip(values)
         .map(|(path, value)| Some(as_if_written(cell, path, value.clone()?, place)))
         .collect();
-    let view = Settings::new(listing, &settings, files);
+    let view = listing.settings(&settings, files);
     listing.game.prepare(method, &view).map_err(|problem| problem.at(place))
 }
 

@@ -1,4 +1,4 @@
-//! What a computation finds, and the reading of a metric that it or a sample gives.
+//! What a computation finds.
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
@@ -6,7 +6,6 @@ use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
 use super::FindingsTable;
-use crate::stats::{Estimate, Tally};
 
 /// One computed cell's result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -108,35 +107,5 @@ impl Quantity {
             (Self::Exact(ours), Self::Exact(theirs)) => Self::Exact(ours - theirs).to_f64(),
             _ => self.to_f64() - other.to_f64(),
         }
-    }
-}
-
-/// One metric of one cell.
-#[derive(Clone, Debug, Default)]
-pub struct Reading {
-    /// The trials in which it had a value; `None` if it was computed.
-    pub n: Option<u64>,
-    pub estimate: Option<Estimate>,
-    /// The 95% interval, where undecided trials leave nothing more.
-    pub only_bounds: Option<(f64, f64)>,
-    /// The value as a fraction in lowest terms, where one is known.
-    pub exact: Option<String>,
-}
-
-impl From<&Tally> for Reading {
-    fn from(tally: &Tally) -> Self {
-        let estimate = tally.estimate();
-        let only_bounds = if estimate.is_none() { tally.bounds() } else { None };
-        Self { n: Some(tally.count()), estimate, only_bounds, exact: None }
-    }
-}
-
-impl From<&Quantity> for Reading {
-    fn from(quantity: &Quantity) -> Self {
-        let exact = match quantity {
-            Quantity::Exact(fraction) => Some(fraction.to_string()),
-            Quantity::Float(_) => None,
-        };
-        Self { estimate: Some(Estimate::certain(quantity.to_f64())), exact, ..Self::default() }
     }
 }

@@ -2,11 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Field, Findings, Metric, Study, Value};
-use crate::input::Place;
-
-/// The key that says what else a table holds.
-pub const KIND: &str = "kind";
+use super::{Field, Findings, Method, Metric, ParameterTable, Seats, Study};
 
 /// A game's declarations: the one source for validation, columns, `playlab games` and `playlab new`.
 ///
@@ -25,7 +21,7 @@ pub struct Definition {
     pub(crate) name: Arc<str>,
     pub(crate) about: String,
     pub(crate) methods: Vec<Method>,
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<FieldOrTable>,
     pub(crate) metrics: Vec<Metric>,
     pub(crate) caveat: Option<String>,
     pub(crate) seats: Option<Seats>,
@@ -40,7 +36,7 @@ pub struct Definition {
 
 /// What stands directly under `[params]`.
 #[derive(Clone, Debug)]
-pub(super) enum Entry {
+pub(super) enum FieldOrTable {
     Field(Field),
     Table(ParameterTable),
 }
@@ -72,14 +68,14 @@ impl Definition {
     /// Adds parameters. Their order is that of the columns.
     #[must_use]
     pub fn fields(mut self, fields: impl IntoIterator<Item = Field>) -> Self {
-        self.entries.extend(fields.into_iter().map(Entry::Field));
+        self.entries.extend(fields.into_iter().map(FieldOrTable::Field));
         self
     }
 
     /// Adds a table of parameters.
     #[must_use]
     pub fn table(mut self, table: ParameterTable) -> Self {
-        self.entries.push(Entry::Table(table));
+        self.entries.push(FieldOrTable::Table(table));
         self
     }
 
@@ -111,170 +107,5 @@ impl Definition {
 
     pub(crate) fn by_itself(self, toml: String) -> Self {
         Self { by_itself: toml, ..self }
-    }
-}
-
-/// Parameters under one key, such as a player's. Read them through
-/// [`Settings::table`](super::Settings::table).
-#[derive(Clone, Debug)]
-pub struct ParameterTable {
-    pub(super) name: Arc<str>,
-    /// What it holds whatever its kind, the key `kind` included.
-    pub(super) shared: Vec<Field>,
-    pub(super) kinds: Vec<TableKind>,
-    /// The methods that heed it; empty to leave that to each field.
-    pub(super) methods: Vec<Method>,
-}
-
-impl ParameterTable {
-    /// A table that always holds these fields.
-    pub fn new(name: &str, fields: impl IntoIterator<Item = Field>) -> Self {
-        Self {
-            name: name.into(),
-            shared: fields.into_iter().collect(),
-            kinds: Vec::new(),
-            methods: Vec::new(),
-        }
-    }
-
-    /// A table whose key `kind`, which `help` explains, says what else it holds. The first kind is
-    /// the default.
-    pub fn of_kinds(name: &str, help: &str, kinds: impl IntoIterator<Item = TableKind>) -> Self {
-        let kinds: Vec<TableKind> = kinds.into_iter().collect();
-        let choice = Field::one_of(KIND, kinds.iter().map(|kind| kind.name.clone()), help);
-        Self { kinds, ..Self::new(name, [choice]) }
-    }
-
-    /// Takes away its default kind, so that a table that nobody wrote has no kind at all.
-    #[must_use]
-    pub fn optional(mut self) -> Self {
-        self.shared
-            .iter_mut()
-            .filter(|field| *field.name == *KIND)
-            .for_each(|kind| kind.default = None);
-        self
-    }
-
-    /// Adds a field that every kind has.
-    #[must_use]
-    pub fn field(mut self, field: Field) -> Self {
-        self.shared.push(field);
-        self
-    }
-
-    /// Says that only these methods heed it.
-    #[must_use]
-    pub fn for_methods(self, methods: &[Method]) -> Self {
-        Self { methods: methods.into(), ..self }
-    }
-}
-
-/// One value of a table's `kind`, with the fields that go with it. Several kinds may have a field
-/// of one name and type, each with its own range and default.
-#[derive(Clone, Debug)]
-pub struct TableKind {
-    pub(super) name: Arc<str>,
-    pub(super) fields: Vec<Field>,
-    pub(super) more_fields: Option<fn(&Written) -> Vec<Field>>,
-}
-
-impl TableKind {
-    /// A kind with these fields.
-    pub fn new(name: &str, fields: impl IntoIterator<Item = Field>) -> Self {
-        Self { name: name.into(), fields: fields.into_iter().collect(), more_fields: None }
-    }
-
-    /// Lets it hold numbers under names of the user's own. `more_fields` finds them in the file.
-    pub(crate) fn open(self, more_fields: fn(&Written) -> Vec<Field>) -> Self {
-        Self { more_fields: Some(more_fields), ..self }
-    }
-}
-
-/// Every key of an experiment, without its tables and in lower case, with its value if that is text.
-pub type Written = [(String, Option<(String, Place)>)];
-
-/// How a game's players are seated in a tournament. A match's result is the metric in the role of
-/// [`Points`](super::Role::Points).
-#[derive(Clone, Debug)]
-pub struct Seats {
-    pub(crate) tables: Vec<Arc<str>>,
-    pub(crate) terms: Vec<(Arc<str>, Value)>,
-    /// Further keys that a tournament takes, each with the term that then has no usual value.
-    pub(crate) alternatives: Vec<(Arc<str>, Arc<str>)>,
-}
-
-impl Seats {
-    /// The names of the tables that hold the players, in order of play.
-    pub fn new(tables: impl IntoIterator<Item = impl Into<Arc<str>>>) -> Self {
-        Self {
-            tables: tables.into_iter().map(Into::into).collect(),
-            terms: Vec::new(),
-            alternatives: Vec::new(),
-        }
-    }
-
-    /// Sets a flag in every match, unless the file says otherwise.
-    #[must_use]
-    pub fn with_flag(mut self, name: &str, flag: bool) -> Self {
-        self.terms.push((name.into(), Value::Flag(flag)));
-        self
-    }
-
-    pub(crate) fn with_alternative(mut self, name: &str, term: &str) -> Self {
-        self.alternatives.push((name.into(), term.into()));
-        self
-    }
-
-    /// What `[tournament]` takes for this game.
-    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
-        self.terms
-            .iter()
-            .map(|(key, _)| &**key)
-            .chain(self.alternatives.iter().map(|(key, _)| &**key))
-    }
-
-    /// Sets a whole number in every match, unless the file says otherwise.
-    #[must_use]
-    pub fn with_whole(mut self, name: &str, whole: i64) -> Self {
-        self.terms.push((name.into(), Value::Whole(whole)));
-        self
-    }
-}
-
-/// A way to answer a question about a game.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-    strum::VariantNames,
-)]
-#[strum(serialize_all = "snake_case")]
-#[non_exhaustive]
-pub enum Method {
-    /// Play many trials.
-    Simulate,
-    /// Compute the same metrics with no sampling.
-    Exact,
-    /// Assume perfect play with everything visible.
-    Solve,
-    /// Count the game tree.
-    Count,
-    /// Look for faults in the rules, such as a seat that wins too often.
-    Diagnose,
-}
-
-impl Method {
-    /// The name that experiment files use.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    pub(crate) fn names(methods: &[Self]) -> Vec<&'static str> {
-        methods.iter().map(|method| method.name()).collect()
     }
 }

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Monitor, Stop};
 use crate::digits::Digits;
 use crate::english::sentence;
 use crate::random::Trial;
@@ -11,22 +10,6 @@ use crate::stats::Estimate;
 
 /// A verdict names at most this many faults.
 const MAX_NAMED: usize = 4;
-
-/// The part of a sampled cell that looks for faults in its rules.
-pub trait Examiner: Send + Sync {
-    /// Whether it plans its own trials, and has all that the figures of a diagnosis need.
-    fn is_thorough(&self) -> bool {
-        false
-    }
-
-    /// The trials that its effort pays for, if it is thorough.
-    fn plan_trials(&self, _monitor: Monitor<'_>) -> Result<Option<u64>, Stop> {
-        Ok(None)
-    }
-
-    /// `trials` are the first of those that the cell has played.
-    fn examine(&self, trials: &[Trial], monitor: Monitor<'_>) -> Result<Diagnosis, Stop>;
-}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Diagnosis {

@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, chain};
 
-use super::{Answer, Diagnosis, Fault, Method, Metric};
+use super::{Answer, Diagnosis, Fault, FindingsTable, Method, Metric};
 use crate::english::sentence;
 use crate::stats::{Estimate, Histogram};
 
@@ -108,20 +108,6 @@ impl Diagnosis {
             spots => format!("{opening} The diagnosis could have missed {}.", spots.join(", or ")),
         }
     }
-}
-
-/// A small table of text.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-#[non_exhaustive]
-pub struct FindingsTable {
-    /// The stem of its file, where tables are also written alone.
-    pub name: String,
-    /// One for each column.
-    pub headings: Vec<String>,
-    /// Each as long as the headings.
-    pub rows: Vec<Vec<String>>,
-    /// A paragraph to go under it.
-    pub note: Option<String>,
 }
 
 /// Which of the conditions of Zermelo's theorem a game meets.

@@ -1,66 +1,68 @@
-//! What the runner needs to know of a game.
+//! What a game declares, implements and returns.
 //!
 //! A [`Game`] gives its [`Definition`], and turns one cell's [`Settings`] into [`Work`]: trials to
-//! sample, or an answer to compute. Grids, statistics and reports are the runner's business.
+//! sample, or an answer to compute. A cell is one combination of parameter values and a method.
+//! The runner takes care of grids, statistics and reports.
 
 mod answer;
 mod catalog;
-mod constants;
+mod columns;
 mod definition;
 mod diagnosis;
 mod field;
 mod findings;
+mod findings_table;
 mod guest;
+mod interface;
+mod listed;
+mod listing;
+mod method;
 mod metric;
+mod monitor;
 mod parameter;
+mod parameter_table;
 mod repeats;
 mod replay;
+mod sampler;
+mod scene;
+mod seats;
 mod settings;
+mod value;
+mod variant;
 mod work;
 
 pub use answer::{Answer, Quantity};
-pub(crate) use answer::{MoveValue, Reading, StrategyRow};
+pub(crate) use answer::{MoveValue, StrategyRow};
 pub use catalog::{Catalog, Loader};
-pub(crate) use catalog::{FIXED_COLUMNS, Listed, Listing};
-pub(crate) use constants::formula_constants;
-pub(crate) use definition::Written;
-pub use definition::{Definition, Method, ParameterTable, Seats, TableKind};
+pub use columns::Columns;
+pub use definition::Definition;
 pub(crate) use diagnosis::{
-    Course, Diagnosis, Examiner, Example, Fault, FaultKind, OptionRecord, Remedy, Rung, nth_player,
+    Course, Diagnosis, Example, Fault, FaultKind, OptionRecord, Remedy, Rung, nth_player,
 };
 pub use field::Field;
-pub(crate) use field::{Domain, Value};
 pub(crate) use findings::Observed;
-pub use findings::{Findings, FindingsTable, Nature, Observation, Study};
+pub use findings::{Findings, Nature, Observation, Study};
+pub use findings_table::FindingsTable;
 pub(crate) use guest::{Guest, Question, check_seat};
+pub use interface::Game;
+pub(crate) use listed::Listed;
+pub(crate) use listing::{FIXED_COLUMNS, Listing};
+pub use method::Method;
 pub use metric::{Better, Metric, Role, Scale};
+pub use monitor::{Monitor, Stop};
 pub(crate) use parameter::Choice;
 pub use parameter::Parameter;
+pub(crate) use parameter_table::Written;
+pub use parameter_table::{ParameterTable, TableKind};
 pub use repeats::Repeats;
 pub(crate) use replay::MAX_SCENES;
-pub use replay::{Board, Piece, Replay, Scene, Shape, Step, Tone};
+pub use replay::{Replay, Step};
+pub(crate) use sampler::Examiner;
+pub use sampler::Sampler;
+pub use scene::{Board, Piece, Scene, Shape, Tone};
+pub use seats::Seats;
 pub(crate) use settings::Setting;
-pub use settings::{Settings, Variant};
-pub use work::{Columns, Computation, Monitor, Sampler, Stop, Work};
-
-use crate::input::Problem;
-
-/// A game that experiments can name.
-pub trait Game: Send + Sync {
-    /// All that can be said of the game before any parameter has a value.
-    fn definition(&self) -> Definition;
-
-    /// Checks that the settings make sense together, and readies the work. It is called for every
-    /// cell before anything runs, so it should be quick.
-    fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem>;
-
-    /// The cells to make instead of this one, if its settings name a file of several.
-    fn variants(&self, _settings: &Settings<'_>) -> Result<Option<Vec<Variant>>, Problem> {
-        Ok(None)
-    }
-
-    /// What kind of game these settings make, for the report's verdict.
-    fn nature(&self, _settings: &Settings<'_>) -> Option<Nature> {
-        None
-    }
-}
+pub use settings::Settings;
+pub(crate) use value::{Domain, Value};
+pub(crate) use variant::Variant;
+pub use work::{Computation, Work};

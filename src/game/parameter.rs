@@ -18,14 +18,7 @@ use super::{Domain, Field, Method, Value};
 /// ```
 #[derive(Debug)]
 pub struct Parameter<T> {
-    pub(super) declaration: Declaration,
-    pub(super) read: fn(&Value) -> Option<T>,
-}
-
-/// A [`Parameter`] without its type: what a constant can hold of a [`Field`].
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Declaration {
-    pub(super) name: &'static str,
+    name: &'static str,
     domain: Domain<&'static str, &'static [&'static str]>,
     default: Literal,
     help: &'static str,
@@ -35,6 +28,7 @@ pub(super) struct Declaration {
     methods: &'static [Method],
     nominal: bool,
     unless: Option<&'static str>,
+    pub(super) read: fn(&Value) -> Option<T>,
 }
 
 /// A default, as a constant can hold it.
@@ -50,39 +44,6 @@ enum Literal {
 impl Literal {
     const fn first_of(names: &[&'static str]) -> Self {
         Self::Text(names.first().copied())
-    }
-}
-
-impl From<Declaration> for Field {
-    fn from(declared: Declaration) -> Self {
-        let owned = |names: &[&str]| names.iter().map(|&name| Arc::from(name)).collect();
-        let domain = match declared.domain {
-            Domain::Flag => Domain::Flag,
-            Domain::Whole { min, max } => Domain::Whole { min, max },
-            Domain::Number { min, max } => Domain::Number { min, max },
-            Domain::Choice { names } => Domain::Choice { names: owned(names) },
-            Domain::File { built_in } => Domain::File { built_in: owned(built_in) },
-            Domain::Text { example } => Domain::Text { example: example.into() },
-            Domain::Wholes { min, max } => Domain::Wholes { min, max },
-            Domain::Numbers { count, max } => Domain::Numbers { count, max },
-            Domain::WholeOrText => Domain::WholeOrText,
-        };
-        let default = match declared.default {
-            Literal::Flag(flag) => Some(Value::Flag(flag)),
-            Literal::Whole(whole) => whole.map(Value::Whole),
-            Literal::Number(number) => Some(Value::Number(number)),
-            Literal::Text(text) => text.map(|text| Value::Text(text.into())),
-            Literal::Wholes(wholes) => Some(Value::Wholes(wholes.into())),
-        };
-        Self {
-            title: declared.title.map(Arc::from),
-            unit: declared.unit.map(Arc::from),
-            alias: declared.alias.map(Arc::from),
-            methods: declared.methods.into(),
-            nominal: declared.nominal,
-            unless: declared.unless.map(Arc::from),
-            ..Self::new(declared.name, domain, default, declared.help)
-        }
     }
 }
 
@@ -217,7 +178,7 @@ impl<T> Parameter<T> {
         help: &'static str,
         read: fn(&Value) -> Option<T>,
     ) -> Self {
-        let declaration = Declaration {
+        Self {
             name,
             domain,
             default,
@@ -228,59 +189,86 @@ impl<T> Parameter<T> {
             methods: &[],
             nominal: false,
             unless: None,
-        };
-        Self { declaration, read }
+            read,
+        }
     }
 
     /// Says that only these methods heed it.
     #[must_use]
     pub const fn for_methods(mut self, methods: &'static [Method]) -> Self {
-        self.declaration.methods = methods;
+        self.methods = methods;
         self
     }
 
     /// Says what reports call it.
     #[must_use]
     pub const fn titled(mut self, title: &'static str) -> Self {
-        self.declaration.title = Some(title);
+        self.title = Some(title);
         self
     }
 
     /// Says that it counts things, so that reports write `1 wolf` and `3 wolves`.
     #[must_use]
     pub const fn counting(mut self, one: &'static str) -> Self {
-        self.declaration.unit = Some(one);
+        self.unit = Some(one);
         self
     }
 
     /// Accepts another spelling of its name.
     #[must_use]
     pub const fn also_spelt(mut self, alias: &'static str) -> Self {
-        self.declaration.alias = Some(alias);
+        self.alias = Some(alias);
         self
     }
 
     /// Says that its numbers are only names, so that no figure joins them with a line.
     #[must_use]
     pub const fn nominal(mut self) -> Self {
-        self.declaration.nominal = true;
+        self.nominal = true;
         self
     }
 
     /// Says that it has no value when the parameter at this path has one.
     #[must_use]
     pub const fn unless(mut self, path: &'static str) -> Self {
-        self.declaration.unless = Some(path);
+        self.unless = Some(path);
         self
     }
 
     /// Its entry for the game's definition.
     pub fn field(&self) -> Field {
-        self.declaration.into()
+        let owned = |names: &[&str]| names.iter().map(|&name| Arc::from(name)).collect();
+        let domain = match self.domain {
+            Domain::Flag => Domain::Flag,
+            Domain::Whole { min, max } => Domain::Whole { min, max },
+            Domain::Number { min, max } => Domain::Number { min, max },
+            Domain::Choice { names } => Domain::Choice { names: owned(names) },
+            Domain::File { built_in } => Domain::File { built_in: owned(built_in) },
+            Domain::Text { example } => Domain::Text { example: example.into() },
+            Domain::Wholes { min, max } => Domain::Wholes { min, max },
+            Domain::Numbers { count, max } => Domain::Numbers { count, max },
+            Domain::WholeOrText => Domain::WholeOrText,
+        };
+        let default = match self.default {
+            Literal::Flag(flag) => Some(Value::Flag(flag)),
+            Literal::Whole(whole) => whole.map(Value::Whole),
+            Literal::Number(number) => Some(Value::Number(number)),
+            Literal::Text(text) => text.map(|text| Value::Text(text.into())),
+            Literal::Wholes(wholes) => Some(Value::Wholes(wholes.into())),
+        };
+        Field {
+            title: self.title.map(Arc::from),
+            unit: self.unit.map(Arc::from),
+            alias: self.alias.map(Arc::from),
+            methods: self.methods.into(),
+            nominal: self.nominal,
+            unless: self.unless.map(Arc::from),
+            ..Field::new(self.name, domain, default, self.help)
+        }
     }
 
     /// Its key.
     pub const fn name(&self) -> &'static str {
-        self.declaration.name
+        self.name
     }
 }

@@ -4,8 +4,8 @@ use std::any::Any;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::definition::KIND;
-use super::{Listing, Parameter, Value};
+use super::parameter_table::KIND;
+use super::{Listed, Parameter, Value};
 use crate::input::{Files, Place, Problem, Source};
 
 /// A parameter's value, and where it was written unless it is the default.
@@ -18,23 +18,16 @@ pub struct Setting {
 /// The values of one cell's parameters, each already within its declared range.
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {
-    listing: &'a Listing,
-    /// In the listing's order; `None` where a parameter has no value or does not apply.
-    settings: &'a [Option<Setting>],
+    pub(super) game: &'a str,
+    pub(super) parameters: &'a [Listed],
+    /// One for each of `parameters`; `None` where a parameter has no value or does not apply.
+    pub(super) values: &'a [Option<Setting>],
     pub(crate) files: &'a Files,
     /// The table in which names are looked up.
-    table: Option<&'a str>,
+    pub(super) table: Option<&'a str>,
 }
 
 impl<'a> Settings<'a> {
-    pub(crate) fn new(
-        listing: &'a Listing,
-        settings: &'a [Option<Setting>],
-        files: &'a Files,
-    ) -> Self {
-        Self { listing, settings, files, table: None }
-    }
-
     /// The settings within a [`ParameterTable`](super::ParameterTable).
     #[must_use]
     pub fn table(&self, name: &'a str) -> Self {
@@ -51,10 +44,7 @@ impl<'a> Settings<'a> {
     pub fn kind<K: FromStr>(&self) -> Result<K, Problem> {
         let kind = self.text(KIND).unwrap_or_default();
         kind.parse().map_err(|_| {
-            let fault = format!(
-                "{} declares the kind `{kind}`, and does not handle it",
-                self.listing.name()
-            );
+            let fault = format!("{} declares the kind `{kind}`, and does not handle it", self.game);
             self.blame_kind(
                 Problem::new(fault).help("this is a fault in the game's code; choose another kind"),
             )
@@ -97,7 +87,7 @@ impl<'a> Settings<'a> {
 
     /// Where a field's value was written, unless it is the default.
     pub fn place(&self, name: &str) -> Option<&'a Place> {
-        self.settings[self.position(name)?].as_ref()?.place.as_ref()
+        self.values[self.position(name)?].as_ref()?.place.as_ref()
     }
 
     /// Whether the user wrote a value, as opposed to leaving the default.
@@ -122,7 +112,7 @@ impl<'a> Settings<'a> {
         };
         match problem.place() {
             Some(other) if other.to_string() != place.to_string() => {
-                problem.help(format!("`{}` is set at {place}", self.listing.parameters[index].path))
+                problem.help(format!("`{}` is set at {place}", self.parameters[index].path))
             }
             _ => problem.at(place),
         }
@@ -144,42 +134,16 @@ impl<'a> Settings<'a> {
 
     /// The game's name, which for a game from a file is its path.
     pub(crate) fn game(&self) -> &'a str {
-        self.listing.name()
+        self.game
     }
 
     pub(crate) fn value(&self, name: &str) -> Option<&'a Value> {
-        Some(&self.settings[self.position(name)?].as_ref()?.value)
+        Some(&self.values[self.position(name)?].as_ref()?.value)
     }
 
     fn position(&self, name: &str) -> Option<usize> {
-        let mut parameters = self.listing.parameters.iter();
+        let mut parameters = self.parameters.iter();
         parameters
             .position(|listed| *listed.field.name == *name && listed.table.as_deref() == self.table)
-    }
-}
-
-/// Values to lay over a cell's settings, for one of the cells that a file of several makes. The
-/// first tells the variants apart, as an axis would.
-#[derive(Clone, Debug)]
-pub struct Variant {
-    /// By path.
-    pub(crate) values: Vec<(String, Value)>,
-    pub(crate) place: Place,
-}
-
-impl Variant {
-    /// A variant with its number, and the place that it comes from.
-    pub fn new<T>(parameter: &Parameter<T>, number: i64, place: &Place) -> Self {
-        Self {
-            values: vec![(parameter.name().to_owned(), Value::Whole(number))],
-            place: place.clone(),
-        }
-    }
-
-    /// Also sets a parameter whose values are text.
-    #[must_use]
-    pub fn with_text<T>(mut self, parameter: &Parameter<T>, text: &str) -> Self {
-        self.values.push((parameter.name().to_owned(), Value::Text(text.into())));
-        self
     }
 }

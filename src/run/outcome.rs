@@ -2,8 +2,9 @@
 
 use super::Sample;
 use crate::experiment::MAX_GAMES_SHOWN;
-use crate::game::{Answer, Reading};
+use crate::game::Answer;
 use crate::random::Trial;
+use crate::reading::Reading;
 
 pub enum Outcome {
     Sampled(Sample),

@@ -7,10 +7,11 @@ use strum::VariantNames;
 
 use super::board::{Board, CORNERS, X_SQUARES, around};
 use super::weights::{Squares, shaped_edges};
+use crate::builtin::constants::formula_constants;
 use crate::cpu::{Isa, with_isa};
 use crate::duel::players::UNDEFINED;
 use crate::formula::{Formula, Name, Program, Type};
-use crate::game::{Field, Parameter, Settings, Written, formula_constants};
+use crate::game::{Field, Parameter, Settings, Written};
 use crate::input::{Problem, choose_from};
 
 pub const SCORE: Parameter<Arc<str>> = Parameter::text(

@@ -9,7 +9,8 @@ use super::frame::Frame;
 use super::{DataTable, findings};
 use crate::analysis::Results;
 use crate::experiment::{Cell, ParameterColumn};
-use crate::game::{Domain, Method, Metric, Reading, Role, Value};
+use crate::game::{Domain, Method, Metric, Role, Value};
+use crate::reading::Reading;
 use crate::run::Sample;
 use crate::stats::Estimate;
 

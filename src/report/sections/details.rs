@@ -7,7 +7,8 @@ use crate::analysis::Results;
 use crate::digits::Digits;
 use crate::english;
 use crate::experiment::Experiment;
-use crate::game::{Metric, Reading, Scale};
+use crate::game::{Metric, Scale};
+use crate::reading::Reading;
 use crate::report::page::{Page, Table};
 use crate::run::Sample;
 

@@ -9,8 +9,9 @@ use super::scored::{Meaning, Scored};
 use super::term::{PairTerm, TileTerm};
 use super::weights::Weights;
 use super::{Scoring, learned};
+use crate::builtin::constants::formula_constants;
 use crate::formula::{Formula, Name, Type};
-use crate::game::{Field, Parameter, Settings, Written, formula_constants};
+use crate::game::{Field, Parameter, Settings, Written};
 use crate::input::{Problem, choose_from};
 
 pub const SCORE: Parameter<Arc<str>> = Parameter::text(

@@ -1,11 +1,11 @@
-//! The numbers that a user's formula reads under names of their own, which become parameters.
+//! The constants that a user names in a player's formula. Each becomes a parameter.
 
 use indexmap::IndexSet;
 
-use super::{Field, Written};
 use crate::formula::Formula;
+use crate::game::{Field, Written};
 
-/// The largest size of a constant that a user makes up.
+/// The largest magnitude of a constant.
 const MAX_CONSTANT: f64 = 1e15;
 
 /// A parameter for each name that some formula reads and some key sets.
@@ -25,7 +25,7 @@ pub fn formula_constants(
             .flat_map(Formula::names)
             .map(|name| name.text.to_ascii_lowercase())
             .collect(),
-        // A formula with a mistake in it will say so itself, as long as its constants are let in.
+        // Accept every key, so that the user is told of the broken formula and not of an unknown key.
         Err(_) => keys.iter().map(|&key| key.to_owned()).collect(),
     };
     let constants = names.iter().filter(|&name| !is_taken(name) && keys.contains(&**name));

@@ -1,0 +1,45 @@
+//! The buffer in which a sampler returns its trials.
+
+/// Trials' metrics, a column each. A truth is 0 or 1, and NaN stands for a missing value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Columns(pub(crate) Vec<Vec<f64>>);
+
+impl Columns {
+    /// Empty columns for this many metrics, with room for `rows` trials.
+    pub fn new(metrics: usize, rows: usize) -> Self {
+        Self((0..metrics).map(|_| Vec::with_capacity(rows)).collect())
+    }
+
+    /// Adds a trial: a value for each metric, in order.
+    #[inline]
+    pub fn push(&mut self, row: impl IntoIterator<Item = f64>) {
+        for (column, value) in self.0.iter_mut().zip(row) {
+            column.push(value);
+        }
+    }
+
+    /// Adds rows with every value missing, for trials that end out of order. Gives the first's index.
+    pub(crate) fn extend_missing(&mut self, rows: usize) -> usize {
+        let first = self.0.first().map_or(0, Vec::len);
+        self.0.iter_mut().for_each(|column| column.resize(first + rows, f64::NAN));
+        first
+    }
+
+    /// Fills in a row that is already there.
+    #[inline]
+    pub(crate) fn set(&mut self, index: usize, row: impl IntoIterator<Item = f64>) {
+        for (column, value) in self.0.iter_mut().zip(row) {
+            column[index] = value;
+        }
+    }
+
+    /// Whether every column has this many rows.
+    pub(crate) fn has_rows(&self, rows: usize) -> bool {
+        self.0.iter().all(|column| column.len() == rows)
+    }
+
+    /// One metric's values, a trial each.
+    pub fn column(&self, metric: usize) -> &[f64] {
+        &self.0[metric]
+    }
+}

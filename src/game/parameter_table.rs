@@ -1,0 +1,88 @@
+//! Parameters that are grouped under one key, such as a player's.
+
+use std::sync::Arc;
+
+use super::{Field, Method};
+use crate::input::Place;
+
+/// The key that says what else a table holds.
+pub const KIND: &str = "kind";
+
+/// Parameters under one key, such as a player's. Read them through
+/// [`Settings::table`](super::Settings::table).
+#[derive(Clone, Debug)]
+pub struct ParameterTable {
+    pub(super) name: Arc<str>,
+    /// What it holds whatever its kind, the key `kind` included.
+    pub(super) shared: Vec<Field>,
+    pub(super) kinds: Vec<TableKind>,
+    /// The methods that heed it; empty to leave that to each field.
+    pub(super) methods: Vec<Method>,
+}
+
+impl ParameterTable {
+    /// A table that always holds these fields.
+    pub fn new(name: &str, fields: impl IntoIterator<Item = Field>) -> Self {
+        Self {
+            name: name.into(),
+            shared: fields.into_iter().collect(),
+            kinds: Vec::new(),
+            methods: Vec::new(),
+        }
+    }
+
+    /// A table whose key `kind`, which `help` explains, says what else it holds. The first kind is
+    /// the default.
+    pub fn of_kinds(name: &str, help: &str, kinds: impl IntoIterator<Item = TableKind>) -> Self {
+        let kinds: Vec<TableKind> = kinds.into_iter().collect();
+        let choice = Field::one_of(KIND, kinds.iter().map(|kind| kind.name.clone()), help);
+        Self { kinds, ..Self::new(name, [choice]) }
+    }
+
+    /// Takes away its default kind, so that a table that nobody wrote has no kind at all.
+    #[must_use]
+    pub fn optional(mut self) -> Self {
+        self.shared
+            .iter_mut()
+            .filter(|field| *field.name == *KIND)
+            .for_each(|kind| kind.default = None);
+        self
+    }
+
+    /// Adds a field that every kind has.
+    #[must_use]
+    pub fn field(mut self, field: Field) -> Self {
+        self.shared.push(field);
+        self
+    }
+
+    /// Says that only these methods heed it.
+    #[must_use]
+    pub fn for_methods(self, methods: &[Method]) -> Self {
+        Self { methods: methods.into(), ..self }
+    }
+}
+
+/// One value of a table's `kind`, with the fields that go with it. Several kinds may have a field
+/// of one name and type, each with its own range and default.
+#[derive(Clone, Debug)]
+pub struct TableKind {
+    pub(super) name: Arc<str>,
+    pub(super) fields: Vec<Field>,
+    pub(super) more_fields: Option<fn(&Written) -> Vec<Field>>,
+}
+
+impl TableKind {
+    /// A kind with these fields.
+    pub fn new(name: &str, fields: impl IntoIterator<Item = Field>) -> Self {
+        Self { name: name.into(), fields: fields.into_iter().collect(), more_fields: None }
+    }
+
+    /// Lets it hold numbers under names of the user's own. `more_fields` finds them in the file.
+    pub(crate) fn open(self, more_fields: fn(&Written) -> Vec<Field>) -> Self {
+        Self { more_fields: Some(more_fields), ..self }
+    }
+}
+
+/// Every key of an experiment, without its tables and in lower case, with its value if that is text.
+pub type Written = [(String, Option<(String, Place)>)];

@@ -1,0 +1,109 @@
+//! Work that plays trials.
+
+use std::ops::Range;
+
+use super::{Columns, Diagnosis, Guest, Metric, Monitor, Repeats, Replay, Stop};
+use crate::input::Problem;
+use crate::random::Trial;
+
+/// Plays trials of one cell.
+pub trait Sampler: Send + Sync {
+    /// The metrics of a trial, in the order of its row.
+    fn metrics(&self) -> Vec<Metric>;
+
+    /// Adds a row for each trial. A row must depend only on the seed and the trial's number,
+    /// because the runner cuts ranges wherever it likes.
+    fn sample(
+        &self,
+        seed: u64,
+        trials: Range<u64>,
+        rows: &mut Columns,
+        monitor: Monitor<'_>,
+    ) -> Result<(), Stop>;
+
+    /// One trial, move by move.
+    fn replay(&self, _trial: Trial) -> Option<Replay> {
+        None
+    }
+
+    /// The same as the player in `seat`, counted from 0, saw it.
+    fn replay_as(&self, _trial: Trial, _seat: usize) -> Result<Replay, Problem> {
+        Err(Problem::new("this game cannot show one player's view").help("leave out `--as`"))
+    }
+
+    /// Each of a trial's games in one line, as other programs read them, if the game has such a form.
+    fn transcripts(&self, _trial: Trial) -> Result<Option<Vec<String>>, Stop> {
+        Ok(None)
+    }
+
+    /// Plays a trial's game with a person in `seat`, counted from 0.
+    #[doc(hidden)]
+    fn host(&self, _trial: Trial, _seat: usize, _guest: &mut dyn Guest) -> Result<(), Stop> {
+        let cure = "a person can play a script, a game for two, or a solitaire; `playlab replay` shows the others";
+        Err(Problem::new("this game has no seat for a person").help(cure).into())
+    }
+
+    /// Plays a few quick games for `playlab check`, if the rules can have faults that only play shows.
+    fn rehearse(&self, _seed: u64) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// What chance sets up in a trial, as a line that a file of such setups could hold.
+    fn setup(&self, _trial: Trial) -> Option<String> {
+        None
+    }
+
+    /// False if a trial can come out differently the next time, as with an outside program.
+    fn is_reproducible(&self) -> bool {
+        true
+    }
+
+    /// True if its players may be stronger in a later version, whose trials then differ.
+    #[doc(hidden)]
+    fn may_grow_stronger(&self) -> bool {
+        false
+    }
+
+    /// Whether trials come back to the same deal, as those from a file do. It should be quick.
+    fn repeats(&self) -> Repeats {
+        Repeats::Never
+    }
+
+    /// Whether a trial's result follows from its deal alone, with no further luck. It is asked
+    /// during a run, once for each deal that [comes again](Self::repeats), and may play the trial.
+    fn is_settled(&self, _trial: Trial, _monitor: Monitor<'_>) -> Result<bool, Stop> {
+        Ok(true)
+    }
+
+    /// How many trials to play if the experiment does not say, such as one per deal in a file.
+    fn default_trials(&self) -> Option<u64> {
+        None
+    }
+
+    /// The games in a trial: 2 where the players change seats.
+    fn games_per_trial(&self) -> u64 {
+        1
+    }
+
+    /// What looks for faults, once the trials are played.
+    #[doc(hidden)]
+    fn examiner(&self) -> Option<&dyn Examiner> {
+        None
+    }
+}
+
+/// The part of a sampled cell that looks for faults in its rules.
+pub trait Examiner: Send + Sync {
+    /// Whether it plans its own trials, and has all that the figures of a diagnosis need.
+    fn is_thorough(&self) -> bool {
+        false
+    }
+
+    /// The trials that its effort pays for, if it is thorough.
+    fn plan_trials(&self, _monitor: Monitor<'_>) -> Result<Option<u64>, Stop> {
+        Ok(None)
+    }
+
+    /// `trials` are the first of those that the cell has played.
+    fn examine(&self, trials: &[Trial], monitor: Monitor<'_>) -> Result<Diagnosis, Stop>;
+}

@@ -1,0 +1,139 @@
+//! What is on the table at one moment. A game describes a scene, and the report draws it.
+
+/// Boards side by side.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) boards: Vec<Board>,
+    pub(crate) caption: String,
+}
+
+impl Scene {
+    /// A scene with no caption.
+    pub fn new(boards: impl IntoIterator<Item = Board>) -> Self {
+        Self { boards: boards.into_iter().collect(), caption: String::new() }
+    }
+
+    /// Says how to read it.
+    #[must_use]
+    pub fn captioned(self, caption: impl Into<String>) -> Self {
+        Self { caption: caption.into(), ..self }
+    }
+}
+
+/// A surface with pieces on it: a board, a layer of tiles, a hand of cards.
+#[derive(Clone, Debug)]
+pub struct Board {
+    pub(crate) title: String,
+    /// The columns and rows of squares that are marked out and named, if any are.
+    pub(crate) grid: Option<(usize, usize)>,
+    pub(crate) pieces: Vec<Piece>,
+    /// The corners of the room that it keeps, however few pieces are left.
+    pub(crate) corners: Vec<(f64, f64)>,
+}
+
+impl Board {
+    /// A bare surface, just large enough for its pieces.
+    pub fn new(title: impl Into<String>, pieces: impl IntoIterator<Item = Piece>) -> Self {
+        Self {
+            title: title.into(),
+            grid: None,
+            pieces: pieces.into_iter().collect(),
+            corners: Vec::new(),
+        }
+    }
+
+    /// Tiles side by side, each with its label and tone.
+    pub fn row(title: impl Into<String>, tiles: impl IntoIterator<Item = (String, Tone)>) -> Self {
+        let tile = |(x, (label, tone)): (u32, _)| Piece::tile(x.into(), 0.0, tone).labelled(label);
+        Self::new(title, (0..).zip(tiles).map(tile))
+    }
+
+    /// Marks out squares, with columns named `a`, `b`, … and rows numbered from the top.
+    #[must_use]
+    pub fn with_grid(self, columns: usize, rows: usize) -> Self {
+        Self { grid: Some((columns, rows)), ..self }
+    }
+
+    /// Keeps room for pieces at these places, so that the board stays still from step to step.
+    #[must_use]
+    pub fn with_room(self, places: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        let corners =
+            places.into_iter().map(|place| [place; 2]).reduce(|[least, most], [(x, y), _]| {
+                [(least.0.min(x), least.1.min(y)), (most.0.max(x), most.1.max(y))]
+            });
+        Self { corners: corners.into_iter().flatten().collect(), ..self }
+    }
+
+    /// `a` to `z`, then `aa` and on.
+    pub(crate) fn column_name(column: usize) -> String {
+        let letter = char::from(b'a' + (column % 26) as u8);
+        (column / 26).checked_sub(1).map_or(String::new(), Self::column_name) + &letter.to_string()
+    }
+}
+
+/// Something that takes up one square. Places count squares from the top left, and may be halves.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub(crate) x: f64,
+    pub(crate) y: f64,
+    pub(crate) shape: Shape,
+    pub(crate) tone: Tone,
+    pub(crate) label: String,
+    pub(crate) detail: String,
+    /// How many pieces high it lies.
+    pub(crate) height: u8,
+}
+
+/// What a piece looks like.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// It fills its square.
+    Tile,
+    /// Its width is this share of its square's. One of no width shows only its label.
+    Disc(f64),
+}
+
+/// What a piece's colour says. Each way of showing a scene chooses the colours.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Tone {
+    /// White's, or nobody's.
+    Light,
+    /// Black's.
+    Dark,
+    /// It stands out by this much, from 0 to 1.
+    Marked(f64),
+    /// Something is wrong with it.
+    Alert,
+}
+
+impl Piece {
+    /// A piece with no text.
+    pub fn new(x: f64, y: f64, shape: Shape, tone: Tone) -> Self {
+        Self { x, y, shape, tone, label: String::new(), detail: String::new(), height: 0 }
+    }
+
+    /// A tile or a card.
+    pub fn tile(x: f64, y: f64, tone: Tone) -> Self {
+        Self::new(x, y, Shape::Tile, tone)
+    }
+
+    /// Writes a few characters on it.
+    #[must_use]
+    pub fn labelled(self, label: impl Into<String>) -> Self {
+        Self { label: label.into(), ..self }
+    }
+
+    /// Lays it on top of so many others, which must come before it on its board.
+    #[must_use]
+    pub fn raised(self, height: u8) -> Self {
+        Self { height, ..self }
+    }
+
+    /// Writes a few more, smaller.
+    #[must_use]
+    pub fn detailed(self, detail: impl Into<String>) -> Self {
+        Self { detail: detail.into(), ..self }
+    }
+}

@@ -1,0 +1,53 @@
+//! How a game seats the players of a tournament.
+
+use std::sync::Arc;
+
+use super::Value;
+
+/// How a game's players are seated in a tournament. A match's result is the metric in the role of
+/// [`Points`](super::Role::Points).
+#[derive(Clone, Debug)]
+pub struct Seats {
+    pub(crate) tables: Vec<Arc<str>>,
+    pub(crate) terms: Vec<(Arc<str>, Value)>,
+    /// Further keys that a tournament takes, each with the term that then has no usual value.
+    pub(crate) alternatives: Vec<(Arc<str>, Arc<str>)>,
+}
+
+impl Seats {
+    /// The names of the tables that hold the players, in order of play.
+    pub fn new(tables: impl IntoIterator<Item = impl Into<Arc<str>>>) -> Self {
+        Self {
+            tables: tables.into_iter().map(Into::into).collect(),
+            terms: Vec::new(),
+            alternatives: Vec::new(),
+        }
+    }
+
+    /// Sets a flag in every match, unless the file says otherwise.
+    #[must_use]
+    pub fn with_flag(mut self, name: &str, flag: bool) -> Self {
+        self.terms.push((name.into(), Value::Flag(flag)));
+        self
+    }
+
+    pub(crate) fn with_alternative(mut self, name: &str, term: &str) -> Self {
+        self.alternatives.push((name.into(), term.into()));
+        self
+    }
+
+    /// What `[tournament]` takes for this game.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.terms
+            .iter()
+            .map(|(key, _)| &**key)
+            .chain(self.alternatives.iter().map(|(key, _)| &**key))
+    }
+
+    /// Sets a whole number in every match, unless the file says otherwise.
+    #[must_use]
+    pub fn with_whole(mut self, name: &str, whole: i64) -> Self {
+        self.terms.push((name.into(), Value::Whole(whole)));
+        self
+    }
+}

@@ -1,7 +1,7 @@
 //! A declarative experiment runner for games.
 //!
 //! An [`Experiment`] is read from TOML and expanded into cells. [`Results::compute`] runs it in
-//! memory, and [`publish`] also writes its tables, report and figures.
+//! memory, which is the way to test a game. The command line also writes tables, a report and figures.
 //!
 //! ```
 //! use playlab::{Experiment, Overrides, Results};
@@ -17,7 +17,7 @@
 //!
 //! To add a game, implement [`game::Game`] and hand a longer [`catalog`] to [`cli::main`].
 //!
-//! The default feature `cli` brings [`publish`], [`cli`] and polars. Without it, games and
+//! The default feature `cli` brings [`cli`], the reports and polars. Without it, games and
 //! [`Results::compute`] build much sooner.
 
 // Much of what is computed is read only by reports.
@@ -56,13 +56,12 @@ mod tabletop;
 mod terminal;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 
 pub use analysis::Results;
 pub use builtin::catalog;
 pub use error::Error;
 pub use experiment::{Experiment, Overrides};
 pub use input::{Place, Problem, Source};
-pub use run::Progress;
 pub use stats::{Estimate, Interval};
-#[cfg(feature = "cli")]
-pub use {pipeline::publish, store::Reuse};

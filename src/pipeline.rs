@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use crate::analysis::{Results, recognise_team};
-use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::report;
 use crate::run::{self, Progress, Runner};
@@ -38,11 +37,11 @@ pub fn publish<'a>(
     out: &Path,
     reuse: Reuse,
     progress: &dyn Progress,
-) -> Result<Results<'a>, Error> {
-    pipeline(experiment, out, reuse, &[], progress).map_err(Error)
+) -> anyhow::Result<Results<'a>> {
+    pipeline(experiment, out, reuse, &[], progress)
 }
 
-/// The same, for an experiment whose shards have done the playing.
+/// Writes the outputs of an experiment whose trials were played by shards.
 pub fn merge<'a>(
     experiment: &'a mut Experiment,
     out: &Path,

@@ -85,7 +85,7 @@ impl Stream {
 
     /// Another stream, unrelated to this one. Takes one word.
     #[inline]
-    pub fn fork(&mut self) -> Self {
+    pub(crate) fn fork(&mut self) -> Self {
         Self::new(self.word())
     }
 

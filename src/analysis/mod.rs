@@ -67,7 +67,7 @@ impl<'a> Results<'a> {
     }
 
     /// The number of cells.
-    pub fn cells(&self) -> usize {
+    pub(crate) fn cells(&self) -> usize {
         self.outcomes.len()
     }
 
@@ -77,7 +77,7 @@ impl<'a> Results<'a> {
     }
 
     /// A cell's difference from its baseline, paired by trial.
-    pub fn difference(&self, cell: usize, metric: &str) -> Option<Estimate> {
+    pub(crate) fn difference(&self, cell: usize, metric: &str) -> Option<Estimate> {
         self.comparison(cell, metric)?.estimate
     }
 

@@ -8,7 +8,6 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::watch::watch;
-use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::game::Catalog;
 use crate::input::Watch;
@@ -90,7 +89,7 @@ impl Run {
             say(&format!("finished shard {shard} of {name}; `playlab merge` joins the shards"));
             return Ok(entry(None));
         }
-        let results = publish(experiment, out, reuse, &bar).map_err(|Error(cause)| cause)?;
+        let results = publish(experiment, out, reuse, &bar)?;
         drop(bar);
         if self.json {
             say_where(&results, out)

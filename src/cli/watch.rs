@@ -7,7 +7,6 @@ use std::thread;
 use std::time::Duration;
 
 use super::run::contained;
-use crate::error::Error;
 use crate::experiment::{Experiment, STANDARD_INPUT};
 use crate::game::{Catalog, Stop};
 use crate::input::{Problem, Watch};
@@ -73,8 +72,7 @@ fn run(
     let name = experiment.name();
     let answered = contained(&name, || {
         let bar = Bar::new(experiment).until(is_stale);
-        let results =
-            publish(experiment, out, Reuse::Cached, &bar).map_err(|Error(cause)| cause)?;
+        let results = publish(experiment, out, Reuse::Cached, &bar)?;
         drop(bar);
         say_where(&results, out);
         Ok(report::answer(&results).replace(char::is_control, " "))

@@ -28,7 +28,11 @@ pub const STANDARD_INPUT: &str = "-";
 impl Experiment {
     /// Reads an experiment file and every file that it names. A game's own file stands for an
     /// experiment that diagnoses it.
-    pub fn load(path: &Path, catalog: &Catalog, overrides: &Overrides) -> Result<Self, Problem> {
+    pub(crate) fn load(
+        path: &Path,
+        catalog: &Catalog,
+        overrides: &Overrides,
+    ) -> Result<Self, Problem> {
         Self::load_as(path, catalog, overrides, |game| &game.by_itself)
     }
 
@@ -206,10 +210,10 @@ pub struct Overrides {
     pub set: Vec<String>,
     /// The one seed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
     /// The name of the folder of outputs.
     #[serde(skip)]
-    pub name: Option<String>,
+    pub(crate) name: Option<String>,
     /// Is told of every file that is read.
     #[serde(skip)]
     pub(crate) watch: Watch,
@@ -219,12 +223,6 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    /// Says what runs for an outside engine that the file calls `name`. The command is split into words as a
-    /// shell would, and run without one.
-    pub fn add_engine(&mut self, name: &str, command: &str) {
-        self.programs.commands.push(format!("{name}={command}"));
-    }
-
     pub(super) fn read(&self) -> Result<Vec<Node>, Problem> {
         if self.trials.is_some_and(|trials| !(1..=MAX_TRIALS).contains(&trials)) {
             return Err(Problem::new("`--trials` is out of range")

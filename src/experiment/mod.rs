@@ -121,7 +121,7 @@ pub struct Experiment {
 
 impl Experiment {
     /// The name of the folder of its outputs: the file's stem, unless the overrides give another.
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         self.overrides.name.clone().unwrap_or_else(|| self.stem())
     }
 
@@ -204,7 +204,7 @@ impl Experiment {
     }
 
     /// What is odd about the file without being wrong.
-    pub fn warnings(&self) -> &[Problem] {
+    pub(crate) fn warnings(&self) -> &[Problem] {
         &self.warnings
     }
 }

@@ -56,7 +56,7 @@ impl Answer {
 
     /// Adds a sentence for the report.
     #[must_use]
-    pub fn note(mut self, sentence: impl Into<String>) -> Self {
+    pub(crate) fn note(mut self, sentence: impl Into<String>) -> Self {
         self.notes.push(sentence.into());
         self
     }
@@ -94,7 +94,7 @@ impl Quantity {
     }
 
     /// The nearest float.
-    pub fn to_f64(&self) -> f64 {
+    pub(crate) fn to_f64(&self) -> f64 {
         match self {
             Self::Exact(fraction) => fraction.to_f64().unwrap_or(f64::NAN),
             Self::Float(number) => *number,

@@ -22,24 +22,22 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Adds a game. If [`Self::try_with`] would fail, every use of the catalog reports that.
+    /// Adds a game. If its name is taken or its definition is invalid, as when a parameter has the
+    /// name of a fixed column of the output, every later use of the catalog fails with that problem.
     #[must_use]
-    pub fn with(self, game: impl Game + 'static) -> Self {
-        self.clone()
-            .try_with(game)
-            .unwrap_or_else(|fault| Self { fault: self.fault.clone().or(Some(fault)), ..self })
-    }
-
-    /// Adds a game, unless its name is taken or its definition is at fault, as by naming a
-    /// parameter or a metric like a fixed column of the output.
-    pub fn try_with(mut self, game: impl Game + 'static) -> Result<Self, Problem> {
-        let listing = Listing::new(game.definition(), Arc::new(game))?;
-        if self.find(listing.name()).is_ok() {
-            return Err(Problem::new(format!("two games are named `{}`", listing.name()))
-                .help("rename one"));
+    pub fn with(mut self, game: impl Game + 'static) -> Self {
+        let listing = Listing::new(game.definition(), Arc::new(game)).and_then(|listing| {
+            if self.find(listing.name()).is_ok() {
+                return Err(Problem::new(format!("two games are named `{}`", listing.name()))
+                    .help("rename one"));
+            }
+            Ok(listing)
+        });
+        match listing {
+            Ok(listing) => self.listings.push(Arc::new(listing)),
+            Err(fault) => self.fault = self.fault.or(Some(fault)),
         }
-        self.listings.push(Arc::new(listing));
-        Ok(self)
+        self
     }
 
     /// Lets an experiment's `game` be the path of a file with this extension. The file counts in

@@ -81,7 +81,7 @@ impl Definition {
 
     /// Adds a paragraph on the game's assumptions to its reports.
     #[must_use]
-    pub fn caveat(self, caveat: &str) -> Self {
+    pub(crate) fn caveat(self, caveat: &str) -> Self {
         Self { caveat: Some(caveat.into()), ..self }
     }
 

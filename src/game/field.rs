@@ -98,7 +98,7 @@ impl Field {
 
     /// Says that only these methods heed it.
     #[must_use]
-    pub fn for_methods(self, methods: &[Method]) -> Self {
+    pub(crate) fn for_methods(self, methods: &[Method]) -> Self {
         Self { methods: methods.into(), ..self }
     }
 
@@ -113,7 +113,7 @@ impl Field {
     }
 
     /// Its key.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.name
     }
 

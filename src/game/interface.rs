@@ -12,7 +12,9 @@ pub trait Game: Send + Sync {
     /// cell before anything runs, so it should be quick.
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem>;
 
-    /// The cells to make instead of this one, if its settings name a file of several.
+    /// The cells that replace this one, if its settings name a file of several setups. Other crates
+    /// cannot name [`Variant`], so only the built-in games override this.
+    #[doc(hidden)]
     fn variants(&self, _settings: &Settings<'_>) -> Result<Option<Vec<Variant>>, Problem> {
         Ok(None)
     }

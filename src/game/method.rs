@@ -29,7 +29,7 @@ pub enum Method {
 
 impl Method {
     /// The name that experiment files use.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         self.into()
     }
 

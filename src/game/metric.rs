@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 /// One measurement, taken in every trial or computed exactly.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Metric {
     /// The name of its column.
     pub name: Cow<'static, str>,
     /// What kind of number it is.
-    pub scale: Scale,
+    pub(crate) scale: Scale,
     /// Which way is better for the player, if either is.
-    pub better: Option<Better>,
+    pub(crate) better: Option<Better>,
     /// What it means, in a phrase.
-    pub help: Cow<'static, str>,
+    pub(crate) help: Cow<'static, str>,
     /// What reports call it. If this is empty, they use its name.
     pub(crate) title: Cow<'static, str>,
     pub(crate) role: Role,
@@ -123,7 +122,7 @@ impl Metric {
 
     /// Says that reports may leave it out if it is 0 throughout, as draws are in many games.
     #[must_use]
-    pub const fn incidental(mut self) -> Self {
+    pub(crate) const fn incidental(mut self) -> Self {
         self.is_incidental = true;
         self
     }
@@ -152,14 +151,14 @@ impl Metric {
     /// Says of a rate or a share that a trial without a value could have gone either way. Its
     /// interval then allows for both.
     #[must_use]
-    pub const fn undecidable(mut self) -> Self {
+    pub(crate) const fn undecidable(mut self) -> Self {
         self.is_undecidable = true;
         self
     }
 
     /// Says what to do when a report warns of it.
     #[must_use]
-    pub fn with_advice(self, advice: &str) -> Self {
+    pub(crate) fn with_advice(self, advice: &str) -> Self {
         Self { advice: Some(advice.into()), ..self }
     }
 

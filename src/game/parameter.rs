@@ -141,7 +141,11 @@ impl Parameter<Arc<str>> {
     }
 
     /// A whole number, or any text. The game gets text either way.
-    pub const fn whole_or_text(name: &'static str, default: i64, help: &'static str) -> Self {
+    pub(crate) const fn whole_or_text(
+        name: &'static str,
+        default: i64,
+        help: &'static str,
+    ) -> Self {
         Self::new(name, Domain::WholeOrText, Literal::Whole(Some(default)), help, |value| {
             Some(value.to_string().into())
         })
@@ -150,14 +154,19 @@ impl Parameter<Arc<str>> {
 
 impl Parameter<Arc<[f64]>> {
     /// A list of `count` numbers from `-max` to `max`, with no default.
-    pub const fn numbers(name: &'static str, count: usize, max: f64, help: &'static str) -> Self {
+    pub(crate) const fn numbers(
+        name: &'static str,
+        count: usize,
+        max: f64,
+        help: &'static str,
+    ) -> Self {
         Self::new(name, Domain::Numbers { count, max }, Literal::Text(None), help, Value::numbers)
     }
 }
 
 impl Parameter<Vec<i64>> {
     /// A list of different whole numbers. The game gets them in ascending order.
-    pub const fn wholes(
+    pub(crate) const fn wholes(
         name: &'static str,
         range: RangeInclusive<i64>,
         default: &'static [i64],
@@ -195,7 +204,7 @@ impl<T> Parameter<T> {
 
     /// Says that only these methods heed it.
     #[must_use]
-    pub const fn for_methods(mut self, methods: &'static [Method]) -> Self {
+    pub(crate) const fn for_methods(mut self, methods: &'static [Method]) -> Self {
         self.methods = methods;
         self
     }
@@ -209,28 +218,28 @@ impl<T> Parameter<T> {
 
     /// Says that it counts things, so that reports write `1 wolf` and `3 wolves`.
     #[must_use]
-    pub const fn counting(mut self, one: &'static str) -> Self {
+    pub(crate) const fn counting(mut self, one: &'static str) -> Self {
         self.unit = Some(one);
         self
     }
 
     /// Accepts another spelling of its name.
     #[must_use]
-    pub const fn also_spelt(mut self, alias: &'static str) -> Self {
+    pub(crate) const fn also_spelt(mut self, alias: &'static str) -> Self {
         self.alias = Some(alias);
         self
     }
 
     /// Says that its numbers are only names, so that no figure joins them with a line.
     #[must_use]
-    pub const fn nominal(mut self) -> Self {
+    pub(crate) const fn nominal(mut self) -> Self {
         self.nominal = true;
         self
     }
 
     /// Says that it has no value when the parameter at this path has one.
     #[must_use]
-    pub const fn unless(mut self, path: &'static str) -> Self {
+    pub(crate) const fn unless(mut self, path: &'static str) -> Self {
         self.unless = Some(path);
         self
     }
@@ -268,7 +277,7 @@ impl<T> Parameter<T> {
     }
 
     /// Its key.
-    pub const fn name(&self) -> &'static str {
+    pub(crate) const fn name(&self) -> &'static str {
         self.name
     }
 }

@@ -41,7 +41,7 @@ impl ParameterTable {
 
     /// Takes away its default kind, so that a table that nobody wrote has no kind at all.
     #[must_use]
-    pub fn optional(mut self) -> Self {
+    pub(crate) fn optional(mut self) -> Self {
         self.shared
             .iter_mut()
             .filter(|field| *field.name == *KIND)
@@ -51,14 +51,14 @@ impl ParameterTable {
 
     /// Adds a field that every kind has.
     #[must_use]
-    pub fn field(mut self, field: Field) -> Self {
+    pub(crate) fn field(mut self, field: Field) -> Self {
         self.shared.push(field);
         self
     }
 
     /// Says that only these methods heed it.
     #[must_use]
-    pub fn for_methods(self, methods: &[Method]) -> Self {
+    pub(crate) fn for_methods(self, methods: &[Method]) -> Self {
         Self { methods: methods.into(), ..self }
     }
 }

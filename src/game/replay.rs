@@ -69,7 +69,7 @@ impl Replay {
 
     /// Adds one scene that shows the whole game, for a figure.
     #[must_use]
-    pub fn with_overview(self, overview: Scene) -> Self {
+    pub(crate) fn with_overview(self, overview: Scene) -> Self {
         Self { overview: Some(overview), ..self }
     }
 
@@ -82,7 +82,7 @@ impl Replay {
 
     /// Says that the game failed after its last step.
     #[must_use]
-    pub fn with_failure(self, problem: Problem) -> Self {
+    pub(crate) fn with_failure(self, problem: Problem) -> Self {
         Self { failure: Some(problem), ..self }
     }
 

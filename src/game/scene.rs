@@ -15,7 +15,7 @@ impl Scene {
 
     /// Says how to read it.
     #[must_use]
-    pub fn captioned(self, caption: impl Into<String>) -> Self {
+    pub(crate) fn captioned(self, caption: impl Into<String>) -> Self {
         Self { caption: caption.into(), ..self }
     }
 }
@@ -56,7 +56,7 @@ impl Board {
 
     /// Keeps room for pieces at these places, so that the board stays still from step to step.
     #[must_use]
-    pub fn with_room(self, places: impl IntoIterator<Item = (f64, f64)>) -> Self {
+    pub(crate) fn with_room(self, places: impl IntoIterator<Item = (f64, f64)>) -> Self {
         let corners =
             places.into_iter().map(|place| [place; 2]).reduce(|[least, most], [(x, y), _]| {
                 [(least.0.min(x), least.1.min(y)), (most.0.max(x), most.1.max(y))]
@@ -127,13 +127,13 @@ impl Piece {
 
     /// Lays it on top of so many others, which must come before it on its board.
     #[must_use]
-    pub fn raised(self, height: u8) -> Self {
+    pub(crate) fn raised(self, height: u8) -> Self {
         Self { height, ..self }
     }
 
     /// Writes a few more, smaller.
     #[must_use]
-    pub fn detailed(self, detail: impl Into<String>) -> Self {
+    pub(crate) fn detailed(self, detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), ..self }
     }
 }

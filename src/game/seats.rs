@@ -26,7 +26,7 @@ impl Seats {
 
     /// Sets a flag in every match, unless the file says otherwise.
     #[must_use]
-    pub fn with_flag(mut self, name: &str, flag: bool) -> Self {
+    pub(crate) fn with_flag(mut self, name: &str, flag: bool) -> Self {
         self.terms.push((name.into(), Value::Flag(flag)));
         self
     }
@@ -46,7 +46,7 @@ impl Seats {
 
     /// Sets a whole number in every match, unless the file says otherwise.
     #[must_use]
-    pub fn with_whole(mut self, name: &str, whole: i64) -> Self {
+    pub(crate) fn with_whole(mut self, name: &str, whole: i64) -> Self {
         self.terms.push((name.into(), Value::Whole(whole)));
         self
     }

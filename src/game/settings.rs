@@ -36,7 +36,7 @@ impl<'a> Settings<'a> {
 
     /// The settings outside any table.
     #[must_use]
-    pub fn top(&self) -> Self {
+    pub(crate) fn top(&self) -> Self {
         Self { table: None, ..*self }
     }
 
@@ -86,12 +86,12 @@ impl<'a> Settings<'a> {
     }
 
     /// Where a field's value was written, unless it is the default.
-    pub fn place(&self, name: &str) -> Option<&'a Place> {
+    pub(crate) fn place(&self, name: &str) -> Option<&'a Place> {
         self.values[self.position(name)?].as_ref()?.place.as_ref()
     }
 
     /// Whether the user wrote a value, as opposed to leaving the default.
-    pub fn is_written<T>(&self, parameter: &Parameter<T>) -> bool {
+    pub(crate) fn is_written<T>(&self, parameter: &Parameter<T>) -> bool {
         self.place(parameter.name()).is_some()
     }
 
@@ -101,7 +101,7 @@ impl<'a> Settings<'a> {
     }
 
     /// Points `problem` at the line that set this table's `kind`, unless it already has a place.
-    pub fn blame_kind(&self, problem: Problem) -> Problem {
+    pub(crate) fn blame_kind(&self, problem: Problem) -> Problem {
         self.place(KIND).into_iter().fold(problem, Problem::at)
     }
 

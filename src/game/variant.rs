@@ -14,7 +14,7 @@ pub struct Variant {
 
 impl Variant {
     /// A variant with its number, and the place that it comes from.
-    pub fn new<T>(parameter: &Parameter<T>, number: i64, place: &Place) -> Self {
+    pub(crate) fn new<T>(parameter: &Parameter<T>, number: i64, place: &Place) -> Self {
         Self {
             values: vec![(parameter.name().to_owned(), Value::Whole(number))],
             place: place.clone(),
@@ -23,7 +23,7 @@ impl Variant {
 
     /// Also sets a parameter whose values are text.
     #[must_use]
-    pub fn with_text<T>(mut self, parameter: &Parameter<T>, text: &str) -> Self {
+    pub(crate) fn with_text<T>(mut self, parameter: &Parameter<T>, text: &str) -> Self {
         self.values.push((parameter.name().to_owned(), Value::Text(text.into())));
         self
     }

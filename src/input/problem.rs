@@ -44,7 +44,7 @@ impl Problem {
 
     /// Points the problem at `place`, unless it already has one.
     #[must_use]
-    pub fn at(mut self, place: &Place) -> Self {
+    pub(crate) fn at(mut self, place: &Place) -> Self {
         self.0.place.get_or_insert_with(|| place.clone());
         self
     }
@@ -57,7 +57,7 @@ impl Problem {
     }
 
     /// Where the problem is.
-    pub fn place(&self) -> Option<&Place> {
+    pub(crate) fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()
     }
 

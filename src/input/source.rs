@@ -59,7 +59,7 @@ impl Source {
     }
 
     /// The name shown in errors.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.name
     }
 
@@ -76,7 +76,7 @@ impl Source {
     }
 
     /// The place of `part`, a slice of [`Self::text`].
-    pub fn place_of(self: &Arc<Self>, part: &str) -> Place {
+    pub(crate) fn place_of(self: &Arc<Self>, part: &str) -> Place {
         let start = part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
         self.place(start..start + part.len())
     }
@@ -117,7 +117,7 @@ impl Place {
     }
 
     /// The line on which the place starts, from 1.
-    pub fn line(&self) -> usize {
+    pub(crate) fn line(&self) -> usize {
         1 + self.before().matches('\n').count()
     }
 

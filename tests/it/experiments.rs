@@ -107,8 +107,9 @@ fn precision_stops_at_a_checkpoint_or_says_capped() {
 #[test]
 fn the_constructed_deals_do_what_their_arguments_say() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/experiments/shanghai-constructed.toml");
+    let (text, catalog) = (std::fs::read_to_string(path).unwrap(), playlab::catalog());
     let mut experiment =
-        playlab::Experiment::load(path.as_ref(), &playlab::catalog(), &Default::default()).unwrap();
+        playlab::Experiment::parse(&text, path.as_ref(), &catalog, &Default::default()).unwrap();
     let results = Results::compute(&mut experiment).unwrap();
     let cleared = |cell| results.estimate(cell, "cleared").unwrap().value;
     assert_eq!(results.estimate(0, "pairs").unwrap().value, 0.0);

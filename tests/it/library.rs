@@ -4,13 +4,12 @@ use std::fs;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use playlab::game::{
     Catalog, Columns, Definition, Field, Game, Method, Metric, Monitor, ParameterTable, Sampler,
     Scale, Settings, Stop, TableKind, Work,
 };
-use playlab::{Experiment, Overrides, Problem, Progress, Results, Reuse, Source};
+use playlab::{Experiment, Overrides, Problem, Results, Source};
 
 const SCORE: Metric = Metric::new("score", Scale::Whole, "the score");
 
@@ -112,28 +111,6 @@ fn a_kind_that_is_not_handled_is_refused() {
 #[test]
 fn a_trial_can_fail_with_a_place() {
     let mut experiment = from_file("coins", "params.coins = 13").unwrap();
-    let error = Results::compute(&mut experiment).err().unwrap();
-    let message = error.problem().unwrap().to_string();
+    let message = Results::compute(&mut experiment).err().unwrap().to_string();
     assert!(message.contains("my.game:1") && message.contains("unlucky"), "{message}");
-}
-
-#[test]
-fn a_run_can_be_cancelled_part_way() {
-    struct AfterOneBatch(AtomicBool);
-
-    impl Progress for AfterOneBatch {
-        fn advance(&self, _: u64) {
-            self.0.store(true, Ordering::Relaxed);
-        }
-
-        fn is_cancelled(&self) -> bool {
-            self.0.load(Ordering::Relaxed)
-        }
-    }
-
-    let out = tempfile::tempdir().unwrap();
-    let mut experiment = crate::lab::parse("game = 'werewolf'\ntrials = 1e12\nkeep_trials = false");
-    let progress = AfterOneBatch(false.into());
-    let ended = playlab::publish(&mut experiment, out.path(), Reuse::Cached, &progress);
-    assert!(ended.err().unwrap().is_cancelled() && !out.path().join("e/summary.md").exists());
 }

@@ -2,8 +2,8 @@
 
 mod answers;
 mod cache;
-mod calibration;
 mod cards;
+mod claims;
 mod commands;
 mod conformance;
 mod diagnosis;

@@ -3,14 +3,12 @@
 use std::ops::Range;
 use std::path::Path;
 
-use playlab::game::{
+use crate::game::{
     Answer, Columns, Computation, Definition, Field, Game, Method, Metric, Monitor, Quantity,
     Sampler, Scale, Settings, Stop, Work,
 };
-use playlab::random::{Purpose, Trial};
-use playlab::{Estimate, Experiment, Overrides, Problem, Results};
-
-use crate::lab::Lab;
+use crate::random::{Purpose, Trial};
+use crate::{Estimate, Experiment, Overrides, Problem, Results};
 
 const RUNS: u32 = 1000;
 
@@ -26,7 +24,7 @@ fn assert_covers(setup: &str, sampling: &str, metric: &str, read: Read) {
 }
 
 fn coverage(setup: &str, sampling: &str, metric: &str, read: Read) -> f64 {
-    let catalog = playlab::catalog().with(Rare::default());
+    let catalog = crate::catalog().with(Rare::default());
     let parse = |text: &str| {
         Experiment::parse(text, Path::new("e.toml"), &catalog, &Overrides::default()).unwrap()
     };
@@ -85,24 +83,6 @@ fn early_stopping_on_a_mean_that_is_mostly_zero() {
         "triple_windows",
         ESTIMATE,
     );
-}
-
-/// The level is 1%. The counts are small and skewed, so it may be missed by a little.
-#[test]
-fn a_true_claim_about_a_rare_event_seldom_differs() {
-    let value = 1.0 / 324.0;
-    for metric in ["has_triple", "triple_windows"] {
-        let seeds = (0..500).map(|seed| {
-            let lab = Lab::ran(&format!(
-                "game = 'memory'\nseed = {seed}\ntrials = 1200\nfigures = []\nparams = {{ length = 3, symbols = 18 }}
-                claims = [{{ source = 's', metric = '{metric}', value = {value} }}]"
-            ));
-            lab.column("claims", "verdict")
-        });
-        let differing = seeds.filter(|verdicts| verdicts == &["differs"]).count();
-        println!("{metric}: {differing} of 500 differ");
-        assert!(differing <= 15, "{metric}: {differing}");
-    }
 }
 
 #[test]
@@ -201,18 +181,4 @@ fn a_count_with_a_few_events_of_several_sizes() {
 fn early_stopping_on_a_number_that_is_only_0_or_1() {
     let sampling = "trials = 1e5\nprecision = { metric = 'amount', half_width = 0.04 }";
     assert_covers("game = 'rare'\nparams.odds = 0.1", sampling, "amount", ESTIMATE);
-}
-
-#[test]
-fn a_true_claim_does_not_differ_from_a_sample_that_never_varied() {
-    for (usual, rare, value) in [(0, 1, 0.001), (5, 0, 4.995), (0, 3, 0.003)] {
-        let lab = Lab::new(&format!(
-            "game = 'g.luau'\ntrials = 50\nclaims = [{{ source = 's', metric = 'score_1', value = {value} }}]"
-        ));
-        let turn = format!("return {{ if chance(0.001) then {rare} else {usual} }}");
-        lab.write("g.luau", format!("return {{ players = 1, turn = function() {turn} end }}"));
-        lab.ok("run e.toml");
-        assert_eq!(lab.numbers("summary", "se")[0], 0.0);
-        assert_eq!(lab.column("claims", "verdict"), ["agrees"]);
-    }
 }

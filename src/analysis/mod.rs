@@ -124,7 +124,7 @@ impl<'a> Results<'a> {
     }
 
     pub(crate) fn games(&self, cell: usize) -> Option<u64> {
-        Some(self.trials(cell)? * self.experiment.cells[cell].sampler()?.games_per_trial())
+        Some(self.trials(cell)? * self.experiment.cells[cell].sampler()?.extras().games_per_trial())
     }
 
     /// The sampled cells, each with its number.

@@ -61,7 +61,7 @@ impl Play {
         );
         let mut person = Person::new(io::stdin().lock(), welcome);
         loop {
-            match sampler.host(
+            match sampler.extras().host(
                 Trial { seed, number: self.trial },
                 usize::from(self.seat) - 1,
                 &mut person,

@@ -65,7 +65,9 @@ impl Replay {
             Work::Sample(sampler) => (
                 format!("cell {}, seed {}, trial {}", self.cell, trial.seed, trial.number),
                 match self.viewer {
-                    Some(player) => Some(sampler.replay_as(trial, usize::from(player) - 1)?),
+                    Some(player) => {
+                        Some(sampler.extras().replay_as(trial, usize::from(player) - 1)?)
+                    }
                     None => sampler.replay(trial),
                 },
             ),

@@ -39,7 +39,7 @@ impl Transcripts {
         }) {
             let played: Vec<_> = trials
                 .into_par_iter()
-                .map(|number| sampler.transcripts(Trial { seed, number }))
+                .map(|number| sampler.extras().transcripts(Trial { seed, number }))
                 .collect();
             for lines in played {
                 let lines = lines.map_err(|stop| explain(&experiment, self.cell as usize, stop))?;

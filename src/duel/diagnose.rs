@@ -11,8 +11,8 @@ use super::rules::{Rules, Value, legal};
 use super::solve::{SharedGame, Solution, Solver};
 use super::terms::{self, SEATS, Terms, UNFINISHED};
 use crate::game::{
-    Columns, Examiner, Field, Method, Metric, Monitor, Parameter, Replay, Role, Sampler, Scale,
-    Settings, Stop,
+    Columns, Examiner, Extras, Field, Method, Metric, Monitor, Parameter, Replay, Role, Sampler,
+    Scale, Settings, Stop,
 };
 use crate::random::Trial;
 
@@ -220,6 +220,12 @@ impl<R: Rules> Sampler for Diagnosis<R> {
         Some(replay::of_game(&self.exam.game.rules, &record.moves, SEATS, None))
     }
 
+    fn extras(&self) -> &dyn Extras {
+        self
+    }
+}
+
+impl<R: Rules> Extras for Diagnosis<R> {
     fn default_trials(&self) -> Option<u64> {
         Some(DEFAULT_TRIALS)
     }

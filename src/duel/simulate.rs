@@ -11,8 +11,8 @@ use super::terms::{self, Lineup, SEATS, UNFINISHED};
 use crate::decimal;
 use crate::game::Guest;
 use crate::game::{
-    Columns, Field, Method, Metric, Monitor, Parameter, Repeats, Replay, Role, Sampler, Scale,
-    Settings, Stop,
+    Columns, Extras, Field, Method, Metric, Monitor, Parameter, Repeats, Replay, Role, Sampler,
+    Scale, Settings, Stop,
 };
 use crate::random::Trial;
 
@@ -223,10 +223,6 @@ fn result(end: End, leader: usize, plies: usize) -> Row {
 }
 
 impl<R: Rules> Sampler for Simulation<R> {
-    fn games_per_trial(&self) -> u64 {
-        self.lineup.terms.games() as u64
-    }
-
     fn metrics(&self) -> Vec<Metric> {
         let all = [terms::METRICS, METRICS].concat();
         let metric = |&place: &usize| {
@@ -298,17 +294,6 @@ impl<R: Rules> Sampler for Simulation<R> {
         Some(both?.with_row(self.kept.iter().map(|&place| row[place])))
     }
 
-    fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {
-        super::host::host(&self.lineup, trial, seat, guest)
-    }
-
-    fn transcripts(&self, trial: Trial) -> Result<Option<Vec<String>>, Stop> {
-        let (rules, mut lines) = (opened(&self.lineup.game.rules, trial), Vec::new());
-        self.new_match(Monitor::NONE)
-            .play(trial, |game, _, _| lines.push(rules.transcript(&game.record.moves)))?;
-        Ok(Some(lines))
-    }
-
     fn repeats(&self) -> Repeats {
         if self.lineup.has_luck() {
             return Repeats::Never;
@@ -321,6 +306,27 @@ impl<R: Rules> Sampler for Simulation<R> {
         let mut had_luck = false;
         self.new_match(monitor).play(trial, |game, _, _| had_luck |= game.record.had_luck)?;
         Ok(!had_luck)
+    }
+
+    fn extras(&self) -> &dyn Extras {
+        self
+    }
+}
+
+impl<R: Rules> Extras for Simulation<R> {
+    fn games_per_trial(&self) -> u64 {
+        self.lineup.terms.games() as u64
+    }
+
+    fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {
+        super::host::host(&self.lineup, trial, seat, guest)
+    }
+
+    fn transcripts(&self, trial: Trial) -> Result<Option<Vec<String>>, Stop> {
+        let (rules, mut lines) = (opened(&self.lineup.game.rules, trial), Vec::new());
+        self.new_match(Monitor::NONE)
+            .play(trial, |game, _, _| lines.push(rules.transcript(&game.record.moves)))?;
+        Ok(Some(lines))
     }
 
     fn default_trials(&self) -> Option<u64> {

@@ -122,7 +122,7 @@ impl Cell {
     }
 
     pub fn examiner(&self) -> Option<&dyn Examiner> {
-        self.sampler()?.examiner()
+        self.sampler()?.extras().examiner()
     }
 
     /// Whether its number of trials is known only once it has been played a little.
@@ -135,7 +135,7 @@ impl Cell {
     }
 
     pub fn is_reproducible(&self) -> bool {
-        self.sampler().is_none_or(Sampler::is_reproducible)
+        self.sampler().is_none_or(|sampler| sampler.extras().is_reproducible())
     }
 
     pub fn is_sampled(&self) -> bool {

@@ -191,7 +191,9 @@ impl Expander<'_> {
             listing.game.prepare(method, &view).map_err(|problem| problem.at(&case.place))?;
         let asked = self.context.overrides.trials.or(case.trials);
         let trials = match &work {
-            Work::Sample(sampler) => asked.or(sampler.default_trials()).unwrap_or(DEFAULT_TRIALS),
+            Work::Sample(sampler) => {
+                asked.or(sampler.extras().default_trials()).unwrap_or(DEFAULT_TRIALS)
+            }
             Work::Compute(_) => 0,
         };
         self.done.cells.push(Cell {

@@ -23,6 +23,9 @@ pub struct Answer {
     pub(crate) strategy: Vec<StrategyRow>,
 }
 
+/// The names of the moves of a game in which both sides play perfectly.
+pub struct BestLine<'a>(pub &'a [String]);
+
 /// How often best play takes an option in one situation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StrategyRow {
@@ -59,6 +62,10 @@ impl Answer {
     pub(crate) fn note(mut self, sentence: impl Into<String>) -> Self {
         self.notes.push(sentence.into());
         self
+    }
+
+    pub(crate) fn best_line(&self) -> BestLine<'_> {
+        BestLine(&self.line)
     }
 
     pub(crate) fn is_solved(&self) -> bool {

@@ -32,7 +32,7 @@ mod variant;
 mod work;
 
 pub use answer::{Answer, Quantity};
-pub(crate) use answer::{MoveValue, StrategyRow};
+pub(crate) use answer::{BestLine, MoveValue, StrategyRow};
 pub use catalog::{Catalog, Loader};
 pub use columns::Columns;
 pub use definition::Definition;
@@ -57,8 +57,8 @@ pub use parameter_table::{ParameterTable, TableKind};
 pub use repeats::Repeats;
 pub(crate) use replay::MAX_SCENES;
 pub use replay::{Replay, Step};
-pub(crate) use sampler::Examiner;
 pub use sampler::Sampler;
+pub(crate) use sampler::{Examiner, Extras};
 pub use scene::{Board, Piece, Scene, Shape, Tone};
 pub use seats::Seats;
 pub(crate) use settings::Setting;

@@ -26,42 +26,9 @@ pub trait Sampler: Send + Sync {
         None
     }
 
-    /// The same as the player in `seat`, counted from 0, saw it.
-    fn replay_as(&self, _trial: Trial, _seat: usize) -> Result<Replay, Problem> {
-        Err(Problem::new("this game cannot show one player's view").help("leave out `--as`"))
-    }
-
-    /// Each of a trial's games in one line, as other programs read them, if the game has such a form.
-    fn transcripts(&self, _trial: Trial) -> Result<Option<Vec<String>>, Stop> {
-        Ok(None)
-    }
-
-    /// Plays a trial's game with a person in `seat`, counted from 0.
-    #[doc(hidden)]
-    fn host(&self, _trial: Trial, _seat: usize, _guest: &mut dyn Guest) -> Result<(), Stop> {
-        let cure = "a person can play a script, a game for two, or a solitaire; `playlab replay` shows the others";
-        Err(Problem::new("this game has no seat for a person").help(cure).into())
-    }
-
     /// Plays a few quick games for `playlab check`, if the rules can have faults that only play shows.
     fn rehearse(&self, _seed: u64) -> Result<(), Stop> {
         Ok(())
-    }
-
-    /// What chance sets up in a trial, as a line that a file of such setups could hold.
-    fn setup(&self, _trial: Trial) -> Option<String> {
-        None
-    }
-
-    /// False if a trial can come out differently the next time, as with an outside program.
-    fn is_reproducible(&self) -> bool {
-        true
-    }
-
-    /// True if its players may be stronger in a later version, whose trials then differ.
-    #[doc(hidden)]
-    fn may_grow_stronger(&self) -> bool {
-        false
     }
 
     /// Whether trials come back to the same deal, as those from a file do. It should be quick.
@@ -75,6 +42,15 @@ pub trait Sampler: Send + Sync {
         Ok(true)
     }
 
+    /// Other crates cannot name [`Extras`], so only playlab's own games override this.
+    #[doc(hidden)]
+    fn extras(&self) -> &dyn Extras {
+        &()
+    }
+}
+
+/// What playlab's own samplers offer beyond the public [`Sampler`].
+pub trait Extras: Sync {
     /// How many trials to play if the experiment does not say, such as one per deal in a file.
     fn default_trials(&self) -> Option<u64> {
         None
@@ -85,12 +61,44 @@ pub trait Sampler: Send + Sync {
         1
     }
 
+    /// False if a trial can come out differently the next time, as with an outside program.
+    fn is_reproducible(&self) -> bool {
+        true
+    }
+
+    /// True if its players may be stronger in a later version, whose trials then differ.
+    fn may_grow_stronger(&self) -> bool {
+        false
+    }
+
+    /// What chance sets up in a trial, as a line that a file of such setups could hold.
+    fn setup(&self, _trial: Trial) -> Option<String> {
+        None
+    }
+
+    /// The same as the player in `seat`, counted from 0, saw it.
+    fn replay_as(&self, _trial: Trial, _seat: usize) -> Result<Replay, Problem> {
+        Err(Problem::new("this game cannot show one player's view").help("leave out `--as`"))
+    }
+
+    /// Each of a trial's games in one line, as other programs read them, if the game has such a form.
+    fn transcripts(&self, _trial: Trial) -> Result<Option<Vec<String>>, Stop> {
+        Ok(None)
+    }
+
+    /// Plays a trial's game with a person in `seat`, counted from 0.
+    fn host(&self, _trial: Trial, _seat: usize, _guest: &mut dyn Guest) -> Result<(), Stop> {
+        let cure = "a person can play a script, a game for two, or a solitaire; `playlab replay` shows the others";
+        Err(Problem::new("this game has no seat for a person").help(cure).into())
+    }
+
     /// What looks for faults, once the trials are played.
-    #[doc(hidden)]
     fn examiner(&self) -> Option<&dyn Examiner> {
         None
     }
 }
+
+impl Extras for () {}
 
 /// The part of a sampled cell that looks for faults in its rules.
 pub trait Examiner: Send + Sync {

@@ -1,6 +1,6 @@
 //! The two kinds of work that a cell can be: sampling and computing.
 
-use super::{Answer, Metric, Monitor, Replay, Sampler, Stop};
+use super::{Answer, BestLine, Metric, Monitor, Replay, Sampler, Stop};
 
 /// How a cell gets its numbers.
 #[non_exhaustive]
@@ -24,9 +24,10 @@ pub trait Computation: Send + Sync {
         Ok(())
     }
 
-    /// [`Self::replay`] from a finished answer, without working it out again.
+    /// [`Self::replay`] from a finished answer's line, without solving again. Other crates cannot
+    /// name [`BestLine`], so only the built-in games override this.
     #[doc(hidden)]
-    fn retell(&self, _answer: &Answer) -> Option<Replay> {
+    fn retell(&self, _line: BestLine<'_>) -> Option<Replay> {
         None
     }
 

@@ -73,7 +73,9 @@ fn found(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec<Game>
         let example = fault.example.as_ref();
         let best_line =
             judged.cells.iter().find_map(|&cell| match &results.experiment.cells[cell].work {
-                Work::Compute(computation) => computation.retell(results.outcomes[cell].answer()?),
+                Work::Compute(computation) => {
+                    computation.retell(results.outcomes[cell].answer()?.best_line())
+                }
                 Work::Sample(_) => None,
             });
         let played = example

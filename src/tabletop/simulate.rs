@@ -16,7 +16,9 @@ use super::solve::{self, Solution};
 use super::transcript::{Transcript, ending};
 use super::visit::Visit;
 use super::{Engine, Event, Halt, Key, Rulebook, Scrutiny};
-use crate::game::{Columns, Guest, Metric, Monitor, Repeats, Replay, Sampler, Stop, check_seat};
+use crate::game::{
+    Columns, Extras, Guest, Metric, Monitor, Repeats, Replay, Sampler, Stop, check_seat,
+};
 use crate::input::Problem;
 use crate::random::Trial;
 
@@ -176,10 +178,6 @@ fn match_points(games: &[Record], players: usize) -> f64 {
 }
 
 impl<R: Rulebook> Sampler for Simulation<R> {
-    fn games_per_trial(&self) -> u64 {
-        if matches!(self.lineup, Lineup::Match(_)) { 2 } else { 1 }
-    }
-
     fn metrics(&self) -> Vec<Metric> {
         let watched = self.watched.as_ref().map(|_| OPTION_TAKEN);
         chain(watched, self.lineup.metrics(&self.ruleset.metrics)).collect()
@@ -251,12 +249,22 @@ impl<R: Rulebook> Sampler for Simulation<R> {
         Ok(true)
     }
 
-    fn may_grow_stronger(&self) -> bool {
-        self.lineup.has_search()
-    }
-
     fn replay(&self, trial: Trial) -> Option<Replay> {
         Some(self.told(trial))
+    }
+
+    fn extras(&self) -> &dyn Extras {
+        self
+    }
+}
+
+impl<R: Rulebook> Extras for Simulation<R> {
+    fn games_per_trial(&self) -> u64 {
+        if matches!(self.lineup, Lineup::Match(_)) { 2 } else { 1 }
+    }
+
+    fn may_grow_stronger(&self) -> bool {
+        self.lineup.has_search()
     }
 
     fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {

@@ -7,8 +7,8 @@ use super::rules::Reversi;
 use crate::duel::solve::{Solution, Theory};
 use crate::duel::{self, BUDGET, Rules, Value, legal, replay};
 use crate::game::{
-    Answer, Computation, Method, Metric, Monitor, MoveValue, Parameter, Quantity, Replay, Scale,
-    Settings, Stop,
+    Answer, BestLine, Computation, Method, Metric, Monitor, MoveValue, Parameter, Quantity, Replay,
+    Scale, Settings, Stop,
 };
 
 pub const ALL_MOVES_UP_TO: Parameter<u32> = Parameter::whole(
@@ -96,8 +96,8 @@ impl Computation for Solve {
         Ok(if scores_all { answer } else { answer.note(ONLY_BEST) })
     }
 
-    fn retell(&self, answer: &Answer) -> Option<Replay> {
-        replay::of_named_line(&self.rules, &answer.line)
+    fn retell(&self, BestLine(line): BestLine<'_>) -> Option<Replay> {
+        replay::of_named_line(&self.rules, line)
     }
 
     fn replay(&self) -> Option<Replay> {

@@ -13,7 +13,8 @@ use super::budget::BUDGET;
 use super::replay;
 use super::rules::{Rules, Value, legal};
 use crate::game::{
-    Answer, Computation, Metric, Monitor, MoveValue, Quantity, Replay, Role, Scale, Settings, Stop,
+    Answer, BestLine, Computation, Metric, Monitor, MoveValue, Quantity, Replay, Role, Scale,
+    Settings, Stop,
 };
 
 /// Past this many first moves, only a best one is listed.
@@ -100,8 +101,8 @@ impl<R: Rules> Computation for Solve<R> {
         Ok(answer(solution, rule, moves.collect(), replay::names(rules, &line)))
     }
 
-    fn retell(&self, answer: &Answer) -> Option<Replay> {
-        replay::of_named_line(&self.game.rules, &answer.line)
+    fn retell(&self, BestLine(line): BestLine<'_>) -> Option<Replay> {
+        replay::of_named_line(&self.game.rules, line)
     }
 
     fn replay(&self) -> Option<Replay> {

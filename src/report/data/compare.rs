@@ -10,7 +10,7 @@ use super::frame::{Column, Frame};
 use super::parquet::Stored;
 use crate::analysis::Results;
 use crate::experiment::Cell;
-use crate::game::{Method, Sampler, Scale};
+use crate::game::{Method, Scale};
 use crate::report::{Manifest, TRIALS_FILE};
 use crate::run::{Runner, Sample, rows_at_once};
 
@@ -123,7 +123,8 @@ pub fn compare(
 
 fn grown_stronger(results: &Results<'_>) -> Vec<usize> {
     let may_have = |cell: &Cell| {
-        cell.method == Method::Diagnose || cell.sampler().is_some_and(Sampler::may_grow_stronger)
+        cell.method == Method::Diagnose
+            || cell.sampler().is_some_and(|sampler| sampler.extras().may_grow_stronger())
     };
     results.experiment.cells.iter().positions(may_have).collect()
 }

@@ -31,8 +31,8 @@ use super::ruleset::Ruleset;
 use super::simulate::Simulation;
 use crate::english::counted;
 use crate::game::{
-    Columns, Diagnosis, Examiner, Example, Fault, FaultKind, Findings, Method, Metric, Monitor,
-    Replay, Sampler, Step, Stop, Study,
+    Columns, Diagnosis, Examiner, Example, Extras, Fault, FaultKind, Findings, Method, Metric,
+    Monitor, Replay, Sampler, Step, Stop, Study,
 };
 use crate::input::Problem;
 use crate::random::Trial;
@@ -175,13 +175,19 @@ impl<R: Rulebook> Sampler for Examination<R> {
         Some(self.shown().told(trial))
     }
 
-    fn replay_as(&self, trial: Trial, seat: usize) -> Result<Replay, Problem> {
-        self.shown().replay_as(trial, seat)
-    }
-
     fn rehearse(&self, seed: u64) -> Result<(), Stop> {
         self.simulation(Kind::Random).rehearse(seed)?;
         rehearse_strategies(&self.ruleset, seed)
+    }
+
+    fn extras(&self) -> &dyn Extras {
+        self
+    }
+}
+
+impl<R: Rulebook> Extras for Examination<R> {
+    fn replay_as(&self, trial: Trial, seat: usize) -> Result<Replay, Problem> {
+        self.shown().replay_as(trial, seat)
     }
 
     fn examiner(&self) -> Option<&dyn Examiner> {

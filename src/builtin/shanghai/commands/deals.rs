@@ -88,7 +88,7 @@ impl Deals {
     fn deal(&self, experiment: &Experiment, number: u64) -> Result<String, Problem> {
         let cell = experiment.cell(self.cell)?;
         let trial = Trial { seed: experiment.seeds[0], number };
-        cell.sampler().and_then(|sampler| sampler.setup(trial)).ok_or_else(|| {
+        cell.sampler().and_then(|sampler| sampler.extras().setup(trial)).ok_or_else(|| {
             Problem::new(format!("{} has no deals", cell.game())).help("choose a Shanghai cell")
         })
     }

@@ -18,8 +18,8 @@ use super::policy::{PLAYED, POLICY, Policy, formula_of};
 use super::replay::replay;
 use super::solver::{self, Solver};
 use crate::game::{
-    Better, Columns, Field, Guest, Metric, Monitor, Parameter, Repeats, Replay, Role, Sampler,
-    Scale, Settings, Stop,
+    Better, Columns, Extras, Field, Guest, Metric, Monitor, Parameter, Repeats, Replay, Role,
+    Sampler, Scale, Settings, Stop,
 };
 use crate::input::Problem;
 use crate::random::Trial;
@@ -257,14 +257,6 @@ impl Sampler for Playout {
         shown
     }
 
-    fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {
-        host::host(self, trial, seat, guest)
-    }
-
-    fn setup(&self, trial: Trial) -> Option<String> {
-        Some(self.dealer.line(&self.board, trial))
-    }
-
     fn repeats(&self) -> Repeats {
         if self.policy.has_luck() { Repeats::Never } else { self.dealer.repeats() }
     }
@@ -277,6 +269,20 @@ impl Sampler for Playout {
             });
         }
         Ok(is_settled)
+    }
+
+    fn extras(&self) -> &dyn Extras {
+        self
+    }
+}
+
+impl Extras for Playout {
+    fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {
+        host::host(self, trial, seat, guest)
+    }
+
+    fn setup(&self, trial: Trial) -> Option<String> {
+        Some(self.dealer.line(&self.board, trial))
     }
 
     fn default_trials(&self) -> Option<u64> {

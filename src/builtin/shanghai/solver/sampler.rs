@@ -9,8 +9,8 @@ use crate::builtin::shanghai::dealer::Dealer;
 use crate::builtin::shanghai::replay::replay;
 use crate::builtin::shanghai::table::{Pair, Table};
 use crate::game::{
-    Better, Columns, Field, Method, Metric, Monitor, Parameter, Repeats, Replay, Role, Sampler,
-    Scale, Settings, Stop,
+    Better, Columns, Extras, Field, Method, Metric, Monitor, Parameter, Repeats, Replay, Role,
+    Sampler, Scale, Settings, Stop,
 };
 use crate::random::Trial;
 
@@ -113,16 +113,22 @@ impl Sampler for Solving {
         Some(shown.with_row(row(verdict)))
     }
 
-    fn setup(&self, trial: Trial) -> Option<String> {
-        Some(self.dealer.line(&self.board, trial))
-    }
-
     fn repeats(&self) -> Repeats {
         self.dealer.repeats()
     }
 
     fn is_settled(&self, trial: Trial, _: Monitor<'_>) -> Result<bool, Stop> {
         Ok(self.dealer.is_settled(trial))
+    }
+
+    fn extras(&self) -> &dyn Extras {
+        self
+    }
+}
+
+impl Extras for Solving {
+    fn setup(&self, trial: Trial) -> Option<String> {
+        Some(self.dealer.line(&self.board, trial))
     }
 
     fn default_trials(&self) -> Option<u64> {

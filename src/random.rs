@@ -12,7 +12,15 @@ const GAMMA: u64 = 0x9E37_79B9_7F4A_7C15;
 /// Three draws with bounds up to this fit in one word, with a bias below 2⁻³⁴.
 const SHARED_WORD_BOUND: usize = 1024;
 
-/// One play of a game, named by all that its random numbers may depend on.
+/// One play of a game. Its random numbers depend on its seed and its number, and on nothing else.
+///
+/// ```
+/// use playlab::random::{Purpose, Trial};
+///
+/// let first_word = |number| Trial { seed: 1, number }.stream(Purpose::Chance).word();
+/// assert_eq!(first_word(7), first_word(7));
+/// assert_ne!(first_word(7), first_word(8));
+/// ```
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
 )]
@@ -23,7 +31,15 @@ pub struct Trial {
     pub number: u64,
 }
 
-/// What a stream is for. No purpose's draws disturb another's.
+/// What a stream is for. Each purpose has a stream of its own, so a player who draws more numbers
+/// does not change the deal.
+///
+/// ```
+/// use playlab::random::{Purpose, Trial};
+///
+/// let trial = Trial { seed: 1, number: 7 };
+/// assert_ne!(trial.stream(Purpose::Chance).word(), trial.stream(Purpose::Seat(0)).word());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Purpose {
@@ -67,8 +83,13 @@ pub(crate) fn split_mix(state: u64, index: u64) -> u64 {
 /// ```
 /// use playlab::random::{Purpose, Trial};
 ///
-/// let roll = || Trial { seed: 1, number: 7 }.stream(Purpose::Chance).below(6);
-/// assert_eq!(roll(), roll());
+/// let mut chance = Trial { seed: 1, number: 7 }.stream(Purpose::Chance);
+/// assert!(chance.below(6) < 6);
+///
+/// let mut cards = ["A", "J", "K", "Q"];
+/// chance.shuffle(&mut cards);
+/// cards.sort();
+/// assert_eq!(cards, ["A", "J", "K", "Q"]);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Stream(Xoshiro256PlusPlus);

@@ -23,6 +23,16 @@ use crate::run::{self, Outcome, Runner, Sample};
 use crate::stats::{Decision, Estimate, Histogram};
 
 /// All that a run of an experiment found.
+///
+/// ```
+/// use playlab::{Experiment, Overrides, Results, catalog};
+///
+/// let text = "game = 'memory'\nmethod = 'exact'\nparams.length = 2\ngrid.symbols = [2, 4]";
+/// let mut experiment = Experiment::parse(text, "e.toml".as_ref(), &catalog(), &Overrides::default())?;
+/// let results = Results::compute(&mut experiment)?;
+/// assert_eq!([0, 1].map(|cell| results.estimate(cell, "has_repeat").unwrap().value), [0.5, 0.25]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Results<'a> {
     pub(crate) experiment: &'a Experiment,
     /// One for each cell.

@@ -197,9 +197,16 @@ fn hint_at_params(problem: Problem, root: &Node, catalog: &Catalog) -> Problem {
 /// Changes that win over an experiment file.
 ///
 /// ```
-/// let mut overrides = playlab::Overrides::default();
-/// overrides.trials = Some(500);
-/// overrides.set.push("size=5".to_owned());
+/// use playlab::{Experiment, Overrides, Results, catalog};
+///
+/// let mut overrides = Overrides::default();
+/// overrides.trials = Some(10);
+/// overrides.set.push("length=1".to_owned());
+///
+/// let text = "game = 'memory'\nparams.length = 50";
+/// let mut experiment = Experiment::parse(text, "e.toml".as_ref(), &catalog(), &overrides)?;
+/// assert_eq!(Results::compute(&mut experiment)?.estimate(0, "longest_run").unwrap().value, 1.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]

@@ -93,6 +93,14 @@ const TOP_KEYS: [&str; 30] = [
 ];
 
 /// An experiment that has been read and checked, and is ready to run.
+///
+/// ```
+/// use playlab::{Experiment, Overrides, catalog};
+///
+/// let parse = |text| Experiment::parse(text, "e.toml".as_ref(), &catalog(), &Overrides::default());
+/// assert!(parse("game = 'memory'\ngrid.length = [4, 8]").is_ok());
+/// assert!(parse("game = 'memory'\ngrid.length = [4, 0]").is_err());
+/// ```
 pub struct Experiment {
     pub(crate) path: PathBuf,
     /// Whether that is a game's own file, and no TOML was written.

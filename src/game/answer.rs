@@ -7,7 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::FindingsTable;
 
-/// One computed cell's result.
+/// The result of a [`Computation`](super::Computation).
+///
+/// ```
+/// use playlab::game::{Answer, Quantity};
+///
+/// // The first metric is a third, and the second has no value in this cell.
+/// let answer = Answer::new([Some(Quantity::ratio(1, 3)), None]);
+/// assert_ne!(answer, Answer::unsolved("The budget ran out; raise `budget`."));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
     /// One for each metric, or none at all if it is unsolved.
@@ -78,6 +86,14 @@ impl Answer {
 }
 
 /// A computed number: a [whole number](Self::whole), a [fraction](Self::ratio) or a float.
+///
+/// ```
+/// use playlab::game::Quantity;
+///
+/// assert_eq!(Quantity::ratio(6, 3), Quantity::whole(2));
+/// // Reports print a fraction as one, so a fraction differs from the float nearest to it.
+/// assert_ne!(Quantity::ratio(1, 2), Quantity::Float(0.5));
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Quantity {

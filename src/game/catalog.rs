@@ -8,10 +8,39 @@ use itertools::Itertools;
 use super::{Definition, Game, Listing, Written};
 use crate::input::{Files, Problem, Programs, Source, choose_from};
 
-/// Makes a game of a file's text.
+/// Makes a game from the text of a file, for [`Catalog::with_loader`].
+///
+/// ```
+/// # use playlab::game::*;
+/// # struct Die(u32);
+/// # impl Game for Die {
+/// #     fn definition(&self) -> Definition { Definition::new("die", &format!("{} sides.", self.0), [Method::Exact], []) }
+/// #     fn prepare(&self, _: Method, _: &Settings<'_>) -> Result<Work, playlab::Problem> { Err(playlab::Problem::new("no work")) }
+/// # }
+/// use playlab::Source;
+///
+/// let load: Loader = |source| match source.text().parse() {
+///     Ok(sides) => Ok(Box::new(Die(sides))),
+///     Err(_) => Err(source.place(0..source.text().len()).problem("this is not a number")),
+/// };
+/// assert!(load(&Source::new("d6.die", "6")).is_ok());
+/// assert!(load(&Source::new("d6.die", "six")).is_err());
+/// ```
 pub type Loader = fn(&Arc<Source>) -> Result<Box<dyn Game>, Problem>;
 
-/// The games that experiment files may name.
+/// The games that experiment files may name. [`catalog`](crate::catalog) gives the built-in ones, and
+/// the default catalog is empty.
+///
+/// ```
+/// use playlab::game::Catalog;
+/// use playlab::{Experiment, Overrides};
+///
+/// let parse = |catalog: Catalog| {
+///     Experiment::parse("game = 'nim'", "e.toml".as_ref(), &catalog, &Overrides::default())
+/// };
+/// assert!(parse(playlab::catalog()).is_ok());
+/// assert!(parse(Catalog::default()).is_err_and(|why| why.to_string().contains("unknown game")));
+/// ```
 #[derive(Clone, Default)]
 pub struct Catalog {
     listings: Vec<Arc<Listing>>,

@@ -1,6 +1,15 @@
 //! The buffer in which a sampler returns its trials.
 
-/// Trials' metrics, a column each. A truth is 0 or 1, and NaN stands for a missing value.
+/// The metrics of some trials, a column for each. True is 1, false is 0, and a missing value is NaN.
+///
+/// ```
+/// use playlab::game::Columns;
+///
+/// let mut rows = Columns::new(2, 10);
+/// rows.push([true.into(), 12.0]);
+/// rows.push([false.into(), 7.0]);
+/// assert_eq!(rows.column(0), [1.0, 0.0]);
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Columns(pub(crate) Vec<Vec<f64>>);
 

@@ -7,14 +7,13 @@ use super::{Field, Findings, Method, Metric, ParameterTable, Seats, Study};
 /// A game's declarations: the one source for validation, columns, `playlab games` and `playlab new`.
 ///
 /// ```
-/// use playlab::game::{Definition, Field, Method, Metric, ParameterTable, Scale, TableKind};
+#[doc = include_str!("run.doctest")]
+/// const SCORE: Metric = Metric::new("score", Scale::Whole, "the points banked");
+/// let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Simulate], [SCORE])
+///     .fields([Field::whole("sides", 2..=20, Some(6), "faces of the die")]);
 ///
-/// let limit = Field::whole("limit", 1..=100, Some(20), "the total at which it stops");
-/// let kinds = [TableKind::new("reckless", []), TableKind::new("careful", [limit])];
-/// let metrics = [Metric::new("total", Scale::Whole, "the points banked")];
-/// let definition = Definition::new("pig", "Roll until you bank or bust.", [Method::Simulate], metrics)
-///     .fields([Field::whole("sides", 2..=20, Some(6), "faces of the die")])
-///     .table(ParameterTable::of_kinds("player", "when the player stops", kinds));
+/// assert!(run(&pig, "params.sides = 20", |_| 0.0).is_ok());
+/// assert!(run(&pig, "params.sides = 21", |_| 0.0).unwrap_err().contains("from 2 to 20"));
 /// ```
 #[derive(Clone, Debug)]
 pub struct Definition {

@@ -7,14 +7,18 @@ use itertools::Itertools;
 
 use super::{Domain, Method, Value};
 
-/// A parameter's entry in a [`Definition`](super::Definition). A game in Rust gets one from each
-/// [`Parameter`](super::Parameter); a game that is read from a file builds its own.
+/// A parameter's entry in a [`Definition`](super::Definition). A game usually gets one from each
+/// [`Parameter`](super::Parameter), and builds its own where the names are known only at run time.
 ///
 /// ```
-/// use playlab::game::Field;
+#[doc = include_str!("run.doctest")]
+/// # const SCORE: Metric = Metric::new("score", Scale::Whole, "the points banked");
+/// # let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Simulate], [SCORE]);
+/// let sides = |colour| Field::whole(&format!("{colour}_sides"), 2..=20, Some(6), "faces of a die");
+/// let pig = pig.fields(["red", "blue"].map(sides));
 ///
-/// let sides = format!("sides_of_{}", "red");
-/// assert_eq!(Field::whole(&sides, 2..=100, Some(6), "faces of the die").name(), "sides_of_red");
+/// let red = |settings: &Settings<'_>| settings.whole("red_sides").unwrap() as f64;
+/// assert_eq!(run(&pig, "params.red_sides = 8", red), Ok(8.0));
 /// ```
 #[derive(Clone, Debug)]
 pub struct Field {

@@ -7,6 +7,20 @@ use crate::english::sentence;
 use crate::stats::{Estimate, Histogram};
 
 /// The cells that study one set of rules by different methods.
+///
+/// ```
+#[doc = include_str!("run.doctest")]
+/// # const SCORE: Metric = Metric::new("score", Scale::Whole, "the points banked");
+/// # let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Solve], [SCORE]);
+/// static METHODS: std::sync::OnceLock<[bool; 2]> = std::sync::OnceLock::new();
+/// let pig = pig.judged_by(|study| {
+///     METHODS.get_or_init(|| [Method::Solve, Method::Diagnose].map(|by| study.by(by).is_some()));
+///     None
+/// });
+///
+/// run(&pig, "method = 'solve'", |_| 8.0).unwrap();
+/// assert_eq!(METHODS.get(), Some(&[true, false]));
+/// ```
 pub struct Study<'a> {
     pub(crate) cells: Vec<Observation<'a>>,
 }
@@ -19,6 +33,21 @@ impl<'a> Study<'a> {
 }
 
 /// What one cell found.
+///
+/// ```
+#[doc = include_str!("run.doctest")]
+/// # const SCORE: Metric = Metric::new("score", Scale::Whole, "the points banked");
+/// # let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Solve], [SCORE]);
+/// static SEEN: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
+/// let pig = pig.judged_by(|study| {
+///     let solved: Observation<'_> = study.by(Method::Solve)?;
+///     SEEN.set(solved.estimate(&SCORE)?.value).ok()?;
+///     Some(Findings::default())
+/// });
+///
+/// run(&pig, "method = 'solve'", |_| 8.0).unwrap();
+/// assert_eq!(SEEN.get(), Some(&8.0));
+/// ```
 #[derive(Clone, Copy)]
 pub struct Observation<'a> {
     pub(crate) cell: usize,
@@ -60,6 +89,18 @@ impl<'a> Observation<'a> {
 }
 
 /// A game's verdict on one [`Study`]. Start from the default, and fill in what there is to say.
+///
+/// ```
+/// use playlab::game::Findings;
+///
+/// fn findings(best_score: f64) -> Findings {
+///     let mut findings = Findings::default();
+///     findings.conclusion = Some(format!("Best play scores {best_score}."));
+///     findings.advice = Some("Run `diagnose` to see how real players fare.".to_owned());
+///     findings
+/// }
+/// assert_eq!(findings(8.0).conclusion.unwrap(), "Best play scores 8.");
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Findings {
@@ -111,6 +152,13 @@ impl Diagnosis {
 }
 
 /// Which of the conditions of Zermelo's theorem a game meets.
+///
+/// ```
+/// use playlab::game::Nature;
+///
+/// let with_dice = Nature { no_chance: false, ..Nature::DUEL };
+/// assert!(with_dice.bounded && !with_dice.endless().bounded);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Nature {
     /// Two players move by turns.

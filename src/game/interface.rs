@@ -4,6 +4,60 @@ use super::{Definition, Method, Nature, Settings, Variant, Work};
 use crate::input::Problem;
 
 /// A game that experiments can name.
+///
+/// ```
+/// use playlab::game::*;
+/// use playlab::{Experiment, Overrides, Problem, Results};
+///
+/// const SIDES: Parameter<u32> = Parameter::whole("sides", 2..=20, Some(6), "faces of the die");
+/// const ROLL: Metric = Metric::new("roll", Scale::Whole, "the number rolled");
+///
+/// struct Die;
+///
+/// impl Game for Die {
+///     fn definition(&self) -> Definition {
+///         Definition::new("die", "One roll.", [Method::Exact], [ROLL]).fields([SIDES.field()])
+///     }
+///
+///     fn prepare(&self, _: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
+///         Ok(Work::Compute(Box::new(MeanRoll { sides: settings.get(&SIDES) })))
+///     }
+/// }
+///
+/// struct MeanRoll {
+///     sides: u32,
+/// }
+///
+/// impl Computation for MeanRoll {
+///     fn metrics(&self) -> Vec<Metric> {
+///         vec![ROLL]
+///     }
+///
+///     fn compute(&self, _: Monitor<'_>) -> Result<Answer, Stop> {
+///         Ok(Answer::new([Quantity::ratio(self.sides + 1, 2)]))
+///     }
+/// }
+///
+/// let (text, catalog) = ("game = 'die'\nmethod = 'exact'", Catalog::default().with(Die));
+/// let mut experiment = Experiment::parse(text, "e.toml".as_ref(), &catalog, &Overrides::default())?;
+/// assert_eq!(Results::compute(&mut experiment)?.estimate(0, "roll").unwrap().value, 3.5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// A game must implement both `definition` and `prepare`:
+///
+/// ```compile_fail,E0046
+/// use playlab::Problem;
+/// use playlab::game::{Game, Method, Settings, Work};
+///
+/// struct Nameless;
+///
+/// impl Game for Nameless {
+///     fn prepare(&self, _: Method, _: &Settings<'_>) -> Result<Work, Problem> {
+///         Err(Problem::new("nothing to play"))
+///     }
+/// }
+/// ```
 pub trait Game: Send + Sync {
     /// All that can be said of the game before any parameter has a value.
     fn definition(&self) -> Definition;

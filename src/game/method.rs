@@ -1,6 +1,18 @@
 //! The ways in which a game can be studied.
 
 /// A way to answer a question about a game.
+///
+/// ```
+/// use playlab::{Experiment, Overrides, Results, catalog};
+///
+/// // An experiment file names the methods in lower case. Each makes a cell.
+/// let text = "game = 'memory'\nmethod = ['exact', 'simulate']\ntrials = 2000";
+/// let mut experiment = Experiment::parse(text, "e.toml".as_ref(), &catalog(), &Overrides::default())?;
+/// let results = Results::compute(&mut experiment)?;
+/// let [exact, sampled] = [0, 1].map(|cell| results.estimate(cell, "has_repeat").unwrap().value);
+/// assert!((exact - sampled).abs() < 0.05);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(
     Clone,
     Copy,

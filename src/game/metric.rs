@@ -4,6 +4,14 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 /// One measurement, taken in every trial or computed exactly.
+///
+/// ```
+/// use playlab::game::{Metric, Scale};
+///
+/// const TURNS: Metric = Metric::new("turns", Scale::Whole, "the length of the game");
+/// let wins = |seat: u8| Metric::named(format!("wins_{seat}"), Scale::Rate, "the seat won".into());
+/// assert_eq!([TURNS.name, wins(2).name], ["turns", "wins_2"]);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Metric {
     /// The name of its column.
@@ -28,6 +36,18 @@ pub struct Metric {
 }
 
 /// What a metric means to the runner and its reports, which know no metric by name.
+///
+/// ```
+#[doc = include_str!("run.doctest")]
+/// # let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Simulate], [SCORE]);
+/// const SCORE: Metric = Metric::new("score", Scale::Share, "north's points").in_role(Role::Points);
+/// # let kinds = ["bold", "timid"].map(|kind| TableKind::new(kind, []));
+/// # let player = |seat| ParameterTable::of_kinds(seat, "how to play", kinds.clone());
+/// # let pig = pig.table(player("north")).table(player("south")).seats(Seats::new(["north", "south"]));
+///
+/// // A tournament needs a metric in this role, whatever its name.
+/// assert!(run(&pig, "tournament.players = ['bold', 'timid']", |_| 0.5).is_ok());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Role {
@@ -56,6 +76,17 @@ pub enum Role {
 }
 
 /// The kind of number that a metric is. It decides the column's type and the interval.
+///
+/// ```
+#[doc = include_str!("run.doctest")]
+/// # let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Simulate], [SCORE]);
+/// const SCORE: Metric = Metric::new("score", Scale::Rate, "the player won");
+///
+/// // A rate lies from 0 to 1, so a claim of 50 must be a slip.
+/// let claim = |value| format!("claims = [{{ source = 'me', metric = 'score', value = {value} }}]");
+/// assert!(run(&pig, &claim(0.5), |_| 1.0).is_ok());
+/// assert!(run(&pig, &claim(50.0), |_| 1.0).is_err());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Scale {
@@ -81,6 +112,17 @@ impl Scale {
 }
 
 /// The direction in which a metric improves.
+///
+/// ```
+#[doc = include_str!("run.doctest")]
+/// # let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Simulate], [SCORE]);
+/// const SCORE: Metric = Metric::new("score", Scale::Whole, "turns taken").better(Better::Lower);
+/// const TURNS: Parameter<u32> = Parameter::whole("turns", 1..=9, Some(5), "turns to take");
+///
+/// // With no `goal`, tuning looks for the better end.
+/// let tune = "tune = { metric = 'score', budget = 1000, ranges.turns = [2, 4] }";
+/// assert_eq!(run(&pig.fields([TURNS.field()]), tune, |cell| cell.get(&TURNS).into()), Ok(2.0));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Better {
     /// More is better.

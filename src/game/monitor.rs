@@ -6,6 +6,16 @@ use crate::input::Problem;
 use crate::random::Trial;
 
 /// Why work ended without a result.
+///
+/// ```
+/// use playlab::Problem;
+/// use playlab::game::Stop;
+///
+/// fn deal(cards: u32) -> Result<u32, Stop> {
+///     Ok(cards.checked_sub(5).ok_or_else(|| Problem::new("the deck ran out"))?)
+/// }
+/// assert!(matches!(deal(3), Err(Stop::Failed(_))));
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Stop {
@@ -34,8 +44,22 @@ impl fmt::Display for Stop {
 
 impl std::error::Error for Stop {}
 
-/// The runner's line to work under way. Use it a few times a second. Whatever the work returns
-/// once it has been cancelled is thrown away.
+/// Lets long work report its progress and learn that the run was cancelled. Call it a few times a
+/// second. The runner discards whatever the work returns after a cancellation.
+///
+/// ```
+/// use playlab::game::{Monitor, Stop};
+///
+/// fn count_positions(depths: u32, monitor: Monitor<'_>) -> Result<u64, Stop> {
+///     let mut positions = 0;
+///     for depth in 0..depths {
+///         monitor.report(f64::from(depth) / f64::from(depths))?;
+///         positions += 1 << depth;
+///     }
+///     Ok(positions)
+/// }
+/// assert_eq!(count_positions(4, Monitor::NONE).unwrap(), 15);
+/// ```
 #[derive(Clone, Copy)]
 pub struct Monitor<'a>(&'a (dyn Fn(Option<f64>) -> bool + Sync));
 

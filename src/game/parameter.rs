@@ -11,10 +11,14 @@ use super::{Domain, Field, Method, Value};
 /// in the game's definition, and read it from the cell's settings.
 ///
 /// ```
-/// use playlab::game::Parameter;
+#[doc = include_str!("run.doctest")]
+/// # const SCORE: Metric = Metric::new("score", Scale::Whole, "the points banked");
+/// # let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Simulate], [SCORE]);
+/// const SIDES: Parameter<u32> = Parameter::whole("sides", 2..=20, Some(6), "faces of the die");
+/// let pig = pig.fields([SIDES.field()]);
 ///
-/// const SIDES: Parameter<usize> = Parameter::whole("sides", 2..=100, Some(6), "faces of the die");
-/// assert_eq!(SIDES.field().name(), "sides");
+/// assert_eq!(run(&pig, "", |settings| settings.get(&SIDES).into()), Ok(6.0));
+/// assert_eq!(run(&pig, "params.sides = 8", |settings| settings.get(&SIDES).into()), Ok(8.0));
 /// ```
 #[derive(Debug)]
 pub struct Parameter<T> {

@@ -10,6 +10,17 @@ pub const KIND: &str = "kind";
 
 /// Parameters under one key, such as a player's. Read them through
 /// [`Settings::table`](super::Settings::table).
+///
+/// ```
+#[doc = include_str!("run.doctest")]
+/// # const SCORE: Metric = Metric::new("score", Scale::Whole, "the points banked");
+/// # let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Simulate], [SCORE]);
+/// const LIMIT: Parameter<u32> = Parameter::whole("limit", 1..=100, Some(20), "when to bank");
+/// let pig = pig.table(ParameterTable::new("player", [LIMIT.field()]));
+///
+/// let limit = |settings: &Settings<'_>| settings.table("player").get(&LIMIT).into();
+/// assert_eq!(run(&pig, "params.player.limit = 25", limit), Ok(25.0));
+/// ```
 #[derive(Clone, Debug)]
 pub struct ParameterTable {
     pub(super) name: Arc<str>,
@@ -65,6 +76,22 @@ impl ParameterTable {
 
 /// One value of a table's `kind`, with the fields that go with it. Several kinds may have a field
 /// of one name and type, each with its own range and default.
+///
+/// ```
+#[doc = include_str!("run.doctest")]
+/// # const SCORE: Metric = Metric::new("score", Scale::Whole, "the points banked");
+/// # let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Simulate], [SCORE]);
+/// const LIMIT: Parameter<u32> = Parameter::whole("limit", 1..=100, Some(20), "when to bank");
+/// let kinds = [TableKind::new("reckless", []), TableKind::new("careful", [LIMIT.field()])];
+/// let pig = pig.table(ParameterTable::of_kinds("player", "how to play", kinds));
+///
+/// let limit = |settings: &Settings<'_>| {
+///     let player = settings.table("player");
+///     if player.kind::<String>().unwrap() == "careful" { player.get(&LIMIT).into() } else { 100.0 }
+/// };
+/// assert_eq!(run(&pig, "params.player = 'careful'", limit), Ok(20.0));
+/// assert_eq!(run(&pig, "params.player = 'reckless'", limit), Ok(100.0));
+/// ```
 #[derive(Clone, Debug)]
 pub struct TableKind {
     pub(super) name: Arc<str>,

@@ -4,10 +4,18 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
-/// How a cell's trials come back to the same deal: all that is set up before play begins.
+/// Which of a cell's trials share a deal, meaning all that is set up before play begins.
 ///
-/// Trials with one deal count as one in every interval and test, if
+/// Trials with the same deal count as one in every interval and test, if
 /// [`Sampler::is_settled`](super::Sampler::is_settled) says that the deal leaves nothing to chance.
+///
+/// ```
+/// use playlab::game::Repeats;
+///
+/// // What counts is which deals are equal: here the first and the third.
+/// assert_eq!(Repeats::in_turn(["AKQ", "KQA", "AKQ"]), Repeats::in_turn([7, 8, 7]));
+/// assert_ne!(Repeats::in_turn(["AKQ", "KQA", "AKQ"]), Repeats::in_turn([7, 8, 9]));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Repeats {

@@ -6,16 +6,17 @@ use crate::input::Problem;
 /// The steps that have a scene. A longer game would fill the memory with them.
 pub const MAX_SCENES: usize = 2000;
 
-/// What `playlab replay` shows.
+/// One game, step by step, as `playlab replay` shows it.
 ///
 /// ```
-/// use playlab::game::{Board, Piece, Replay, Scene, Tone};
+/// use playlab::game::{Board, Replay, Scene, Tone};
 ///
 /// let mut replay = Replay::default();
-/// replay.push("a 6 is rolled", || {
-///     Some(Scene::new([Board::new("", [Piece::tile(0.0, 0.0, Tone::Light).labelled("6")])]))
-/// });
-/// assert_eq!(replay.steps()[0].text, "a 6 is rolled");
+/// for roll in [6, 1] {
+///     let scene = || Some(Scene::new([Board::row("the die", [(roll.to_string(), Tone::Light)])]));
+///     replay.push(format!("a {roll} is rolled"), scene);
+/// }
+/// assert_eq!(replay.steps()[1].text, "a 1 is rolled");
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Replay {
@@ -25,7 +26,15 @@ pub struct Replay {
     pub(crate) failure: Option<Problem>,
 }
 
-/// One move or event.
+/// One move or event of a [`Replay`].
+///
+/// ```
+/// use playlab::game::Replay;
+///
+/// let replay = Replay::new(vec!["North banks 20".to_owned()]);
+/// let step = &replay.steps()[0];
+/// assert!(step.text == "North banks 20" && step.scene.is_none());
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Step {

@@ -6,7 +6,43 @@ use super::{Columns, Diagnosis, Guest, Metric, Monitor, Repeats, Replay, Stop};
 use crate::input::Problem;
 use crate::random::Trial;
 
-/// Plays trials of one cell.
+/// Plays the trials of one cell.
+///
+/// ```
+/// use std::ops::Range;
+///
+/// use playlab::game::{Columns, Metric, Monitor, Sampler, Scale, Stop};
+/// use playlab::random::{Purpose, Trial};
+///
+/// struct Rolls;
+///
+/// impl Sampler for Rolls {
+///     fn metrics(&self) -> Vec<Metric> {
+///         vec![Metric::new("roll", Scale::Whole, "the number rolled")]
+///     }
+///
+///     fn sample(
+///         &self,
+///         seed: u64,
+///         trials: Range<u64>,
+///         rows: &mut Columns,
+///         _: Monitor<'_>,
+///     ) -> Result<(), Stop> {
+///         for number in trials {
+///             let mut chance = Trial { seed, number }.stream(Purpose::Chance);
+///             rows.push([1.0 + chance.below(6) as f64]);
+///         }
+///         Ok(())
+///     }
+/// }
+///
+/// // A trial's row is the same in whichever range it is played.
+/// let (mut all, mut last) = (Columns::new(1, 10), Columns::new(1, 4));
+/// Rolls.sample(1, 0..10, &mut all, Monitor::NONE)?;
+/// Rolls.sample(1, 6..10, &mut last, Monitor::NONE)?;
+/// assert_eq!(&all.column(0)[6..], last.column(0));
+/// # Ok::<(), Stop>(())
+/// ```
 pub trait Sampler: Send + Sync {
     /// The metrics of a trial, in the order of its row.
     fn metrics(&self) -> Vec<Metric>;

@@ -1,7 +1,18 @@
 //! What is on the table at one moment. A game describes a scene, and the report draws it.
 
-/// Boards side by side.
-#[derive(Clone, Debug)]
+/// The table at one moment: boards, side by side.
+///
+/// ```
+/// use playlab::game::{Board, Replay, Scene, Tone};
+///
+/// let hand = |owner, card: &str| Board::row(owner, [(card.to_owned(), Tone::Light)]);
+/// let dealt = Scene::new([hand("North", "K"), hand("South", "7")]);
+///
+/// let mut replay = Replay::default();
+/// replay.push("the deal", || Some(dealt.clone()));
+/// assert_eq!(replay.steps()[0].scene, Some(dealt));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     pub(crate) boards: Vec<Board>,
     pub(crate) caption: String,
@@ -21,7 +32,15 @@ impl Scene {
 }
 
 /// A surface with pieces on it: a board, a layer of tiles, a hand of cards.
-#[derive(Clone, Debug)]
+///
+/// ```
+/// use playlab::game::{Board, Piece, Tone};
+///
+/// let card = |x, rank| Piece::tile(x, 0.0, Tone::Light).labelled(rank);
+/// let row = Board::row("hand", ["A", "K"].map(|rank| (rank.to_owned(), Tone::Light)));
+/// assert_eq!(row, Board::new("hand", [card(0.0, "A"), card(1.0, "K")]));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
 pub struct Board {
     pub(crate) title: String,
     /// The columns and rows of squares that are marked out and named, if any are.
@@ -71,8 +90,16 @@ impl Board {
     }
 }
 
-/// Something that takes up one square. Places count squares from the top left, and may be halves.
-#[derive(Clone, Debug)]
+/// Something that takes up one square. Its `x` and `y` count squares from the top left, and may be halves.
+///
+/// ```
+/// use playlab::game::{Piece, Shape, Tone};
+///
+/// // A tile in the third column of the top row.
+/// let king = Piece::tile(2.0, 0.0, Tone::Dark).labelled("K");
+/// assert_eq!(king, Piece::new(2.0, 0.0, Shape::Tile, Tone::Dark).labelled("K"));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
 pub struct Piece {
     pub(crate) x: f64,
     pub(crate) y: f64,
@@ -85,6 +112,13 @@ pub struct Piece {
 }
 
 /// What a piece looks like.
+///
+/// ```
+/// use playlab::game::{Piece, Shape, Tone};
+///
+/// let stone = Piece::new(0.0, 0.0, Shape::Disc(0.8), Tone::Dark);
+/// assert_ne!(stone, Piece::tile(0.0, 0.0, Tone::Dark));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
@@ -94,7 +128,15 @@ pub enum Shape {
     Disc(f64),
 }
 
-/// What a piece's colour says. Each way of showing a scene chooses the colours.
+/// What a piece's colour means. The terminal and the pictures each choose their own colours.
+///
+/// ```
+/// use playlab::game::{Board, Piece, Tone};
+///
+/// let tone = |is_trump| if is_trump { Tone::Marked(1.0) } else { Tone::Light };
+/// let trump = Piece::tile(0.0, 0.0, Tone::Marked(1.0)).labelled("J");
+/// assert_eq!(Board::row("", [("J".to_owned(), tone(true))]), Board::new("", [trump]));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Tone {

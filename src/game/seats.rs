@@ -6,6 +6,19 @@ use super::Value;
 
 /// How a game's players are seated in a tournament. A match's result is the metric in the role of
 /// [`Points`](super::Role::Points).
+///
+/// ```
+#[doc = include_str!("run.doctest")]
+/// # const SCORE: Metric = Metric::new("score", Scale::Share, "north's points").in_role(Role::Points);
+/// # let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Simulate], [SCORE]);
+/// let kinds = ["bold", "timid"].map(|kind| TableKind::new(kind, []));
+/// let player = |seat| ParameterTable::of_kinds(seat, "how to play", kinds.clone());
+/// let pig = pig.table(player("north")).table(player("south"));
+///
+/// let tournament = "tournament.players = ['bold', 'timid']";
+/// assert!(run(&pig, tournament, |_| 0.5).unwrap_err().contains("no such seats"));
+/// assert_eq!(run(&pig.seats(Seats::new(["north", "south"])), tournament, |_| 0.5), Ok(0.5));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Seats {
     pub(crate) tables: Vec<Arc<str>>,

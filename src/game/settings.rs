@@ -16,6 +16,19 @@ pub struct Setting {
 }
 
 /// The values of one cell's parameters, each already within its declared range.
+///
+/// ```
+#[doc = include_str!("run.doctest")]
+/// # const SCORE: Metric = Metric::new("score", Scale::Whole, "the points banked");
+/// # let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Simulate], [SCORE]);
+/// const LIMIT: Parameter<u32> = Parameter::whole("limit", 1..=100, None, "when to bank");
+/// let pig = pig.fields([LIMIT.field()]);
+///
+/// // The parameter has no default, so it may have no value.
+/// let limit = |settings: &Settings<'_>| settings.optional(&LIMIT).unwrap_or(0).into();
+/// assert_eq!(run(&pig, "params.limit = 20", limit), Ok(20.0));
+/// assert_eq!(run(&pig, "", limit), Ok(0.0));
+/// ```
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {
     pub(super) game: &'a str,

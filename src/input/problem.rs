@@ -17,6 +17,11 @@ const CONTEXT_BYTES: usize = 50;
 const MAX_MESSAGE_BYTES: usize = 1000;
 
 /// Something wrong with a user's input. It displays with its line quoted.
+///
+/// ```
+/// let problem = playlab::Problem::new("there are more wolves than players").help("lower `wolves`");
+/// assert!(problem.to_string().contains("help: lower `wolves`"));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Problem(Box<Details>);
 

@@ -14,6 +14,11 @@ pub const SAVE_AS_UTF_8: &str = "save it again with the encoding set to UTF-8";
 
 /// The text of a file, with the name by which errors call it. A game gets one from
 /// [`Settings::read`](crate::game::Settings::read).
+///
+/// ```
+/// let source = playlab::Source::new("deck.txt", "A K Q");
+/// assert_eq!(source.text().split(' ').count(), 3);
+/// ```
 #[derive(Debug)]
 pub struct Source {
     name: String,
@@ -104,6 +109,12 @@ fn read_bytes(name: &str, input: io::Result<impl Read>) -> Result<Vec<u8>, Probl
 }
 
 /// A stretch of a [`Source`]. It displays as `file:line:column`.
+///
+/// ```
+/// let place = playlab::Source::new("deck.txt", "A K\nQ Z").place(6..7);
+/// assert_eq!(place.to_string(), "deck.txt:2:3");
+/// assert!(place.problem("there is no such card").to_string().contains("Q Z"));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Place {
     pub(super) source: Arc<Source>,

@@ -7,6 +7,15 @@ use super::{Z_95, student};
 const UNSEEN_EVENTS: f64 = 2.0;
 
 /// A mean or a rate, and how well it is known.
+///
+/// ```
+/// # use playlab::{Experiment, Overrides, Results, catalog};
+/// let text = "game = 'memory'\nmethod = 'exact'\nparams = { symbols = 4, length = 2 }";
+/// # let mut experiment = Experiment::parse(text, "e.toml".as_ref(), &catalog(), &Overrides::default())?;
+/// let estimate = Results::compute(&mut experiment)?.estimate(0, "has_repeat").unwrap();
+/// assert_eq!(estimate.value, 0.25);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
@@ -16,7 +25,18 @@ pub struct Estimate {
     pub interval: Option<Interval>,
 }
 
-/// A 95% interval. That of a computed value has no width.
+/// A 95% confidence interval. The interval of a computed value has no width.
+///
+/// ```
+/// # use playlab::{Experiment, Overrides, Results, catalog};
+/// let text = "game = 'memory'\ntrials = 1000\nparams = { symbols = 4, length = 2 }";
+/// # let mut experiment = Experiment::parse(text, "e.toml".as_ref(), &catalog(), &Overrides::default())?;
+/// let estimate = Results::compute(&mut experiment)?.estimate(0, "has_repeat").unwrap();
+/// let interval = estimate.interval.unwrap();
+/// assert!(interval.low < estimate.value && estimate.value < interval.high);
+/// assert!((estimate.value - 0.25).abs() < 4.0 * interval.se);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Interval {

@@ -8,7 +8,7 @@ use crate::report;
 use crate::run::{self, Progress, Runner};
 use crate::store::{Reuse, Shards, Workspace};
 
-/// Tunes, plays, analyses, reports and stores. `shards` are further caches to read.
+/// Tunes, plays, analyses, reports and stores. `shards` are the paths of further caches to read.
 fn pipeline<'a>(
     experiment: &'a mut Experiment,
     out: &Path,

@@ -6,7 +6,7 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-/// 2⁶⁴ over the golden ratio: the increment of SplitMix64.
+/// 2⁶⁴ over the golden ratio: the increment of SplitMix64 (Steele, Lea and Flood, 2014).
 const GAMMA: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// Three draws with bounds up to this fit in one word, with a bias below 2⁻³⁴.
@@ -104,7 +104,7 @@ impl Stream {
         Self(Xoshiro256PlusPlus::from_seed(state))
     }
 
-    /// Another stream, unrelated to this one. Takes one word.
+    /// A new stream, independent of this one. Takes one word.
     #[inline]
     pub(crate) fn fork(&mut self) -> Self {
         Self::new(self.word())
@@ -144,7 +144,8 @@ impl Stream {
         );
     }
 
-    /// A shuffle's swaps: each place but the first, from the last down, with any place up to it.
+    /// Calls `swap` with each swap of a Fisher–Yates shuffle of `left` items: every position from
+    /// the last down to 1, paired with a random position up to it.
     #[inline(always)]
     pub(crate) fn swaps(&mut self, mut left: usize, mut swap: impl FnMut(usize, usize)) {
         while left > SHARED_WORD_BOUND {
@@ -178,7 +179,8 @@ impl<const LANES: usize> Streams<LANES> {
         (0..).zip(&mut self.0).for_each(|(index, words)| words[lane] = split_mix(key, index));
     }
 
-    /// Blackman and Vigna's xoshiro256++, for which the library has no lanes.
+    /// One step of xoshiro256++ (Blackman and Vigna, 2021) in one lane. `rand_xoshiro` cannot
+    /// advance several generators at once.
     #[inline(always)]
     fn word(&mut self, lane: usize) -> u64 {
         let [a, b, c, d] = [self.0[0][lane], self.0[1][lane], self.0[2][lane], self.0[3][lane]];
@@ -189,7 +191,8 @@ impl<const LANES: usize> Streams<LANES> {
         a.wrapping_add(d).rotate_left(23).wrapping_add(a)
     }
 
-    /// Replaces each lane's bound by a number under it. Vectors multiply only 32 bits at a time.
+    /// Replaces each lane's bound by a random number under it. The product is taken in halves,
+    /// because vector instructions multiply only 32 bits at a time.
     #[inline(always)]
     pub(crate) fn below(&mut self, bounds: &mut [u16; LANES]) {
         for (lane, bound) in bounds.iter_mut().enumerate() {
@@ -208,7 +211,8 @@ impl<const LANES: usize> Streams<LANES> {
     }
 }
 
-/// Reads `word` as a fraction, returns its first digit in base `bound`, and keeps the rest.
+/// Reads `word` as a fraction of 2⁶⁴, returns its first digit in base `bound`, and leaves the rest
+/// in `word`. This is the multiply-and-shift draw of Lemire (2019), without the rejection step.
 #[inline]
 fn next_digit(word: &mut u64, bound: usize) -> usize {
     let product = u128::from(*word) * bound as u128;
@@ -220,7 +224,7 @@ fn next_digit(word: &mut u64, bound: usize) -> usize {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Noise(u64);
 
-/// An item's multiplier, to be worked out once.
+/// The odd number by which [`Noise`] is multiplied for one item. Compute it once for each item.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Multiplier(u64);
 
@@ -231,11 +235,12 @@ impl Multiplier {
 }
 
 impl Noise {
-    /// How many values there are: noise over this is below 1.
+    /// The number of possible values. Dividing a value by it gives a number from 0 up to 1.
     pub(crate) const COUNT: f64 = (1u64 << 32) as f64;
 
-    /// Over all words, the values of any items form a lattice of 2⁶⁴ points with a random generator,
-    /// which fills their cube as evenly as that many independent points would.
+    /// An item's value, by multiply-shift hashing. Over all words, the values of any set of items
+    /// form a rank-1 lattice of 2⁶⁴ points with a random generating vector, which covers the cube
+    /// about as evenly as that many independent points would.
     #[inline]
     pub(crate) fn of(self, multiplier: Multiplier) -> u32 {
         (self.0.wrapping_mul(multiplier.0) >> 32) as u32

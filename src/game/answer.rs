@@ -18,14 +18,14 @@ use super::FindingsTable;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
-    /// One for each metric, or none at all if it is unsolved.
+    /// One for each metric; empty if the cell is unsolved.
     pub(crate) quantities: Vec<Option<Quantity>>,
     /// Sentences for the report: how the answer was reached, or why it was not.
     pub(crate) notes: Vec<String>,
     pub(crate) moves: Vec<MoveValue>,
     /// The names of the moves of a best line.
     pub(crate) line: Vec<String>,
-    /// The answer in a sentence, and tables that go with the notes.
+    /// The answer in a sentence.
     pub(crate) conclusion: Option<String>,
     pub(crate) tables: Vec<FindingsTable>,
     pub(crate) strategy: Vec<StrategyRow>,
@@ -42,11 +42,11 @@ pub struct StrategyRow {
     pub situation: String,
     pub option: String,
     pub probability: f64,
-    /// The player's score with best play after it, where nothing is hidden.
+    /// The player's score if best play follows the option. Known only where nothing is hidden.
     pub value: Option<f64>,
 }
 
-/// A first move, as its maker sees it.
+/// The value of an opening move, for the player who makes it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MoveValue {
     pub name: String,
@@ -97,7 +97,8 @@ impl Answer {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Quantity {
-    /// Known as a fraction. How it is held is no promise, so other crates cannot build it.
+    /// Known as a fraction. Other crates build one with [`Self::whole`] or [`Self::ratio`], so its
+    /// representation is free to change.
     #[doc(hidden)]
     #[non_exhaustive]
     Exact(BigRational),
@@ -106,12 +107,12 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    /// A whole number: a primitive, or one of `num-bigint`'s where none is large enough.
+    /// A whole number, from a primitive integer or from one of `num-bigint`.
     pub fn whole(number: impl Into<BigInt>) -> Self {
         Self::Exact(BigRational::from_integer(number.into()))
     }
 
-    /// A fraction, whose denominator is not 0.
+    /// A fraction. The denominator must not be 0.
     pub fn ratio(numerator: impl Into<BigInt>, denominator: impl Into<BigInt>) -> Self {
         Self::Exact(BigRational::new(numerator.into(), denominator.into()))
     }

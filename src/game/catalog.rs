@@ -44,9 +44,9 @@ pub type Loader = fn(&Arc<Source>) -> Result<Box<dyn Game>, Problem>;
 #[derive(Clone, Default)]
 pub struct Catalog {
     listings: Vec<Arc<Listing>>,
-    /// By extension.
+    /// Each with the file extension that it reads.
     loaders: Vec<(String, Loader)>,
-    /// Why the first game that was refused could not be added.
+    /// The problem with the first game that could not be added.
     fault: Option<Problem>,
 }
 
@@ -69,8 +69,8 @@ impl Catalog {
         self
     }
 
-    /// Lets an experiment's `game` be the path of a file with this extension. The file counts in
-    /// the cache and the manifest.
+    /// Lets an experiment's `game` be the path of a file with this extension. The cache and the
+    /// manifest keep track of the file's contents.
     #[must_use]
     pub fn with_loader(mut self, extension: &str, loader: Loader) -> Self {
         self.loaders.push((extension.to_owned(), loader));
@@ -81,7 +81,7 @@ impl Catalog {
         self.fault.clone().map_or(Ok(&self.listings), Err)
     }
 
-    /// A game that goes by name.
+    /// The game of this name, in any letter case.
     pub(crate) fn find(&self, name: &str) -> Result<&Arc<Listing>, Problem> {
         let listings = self.listings()?;
         listings.iter().find(|listing| listing.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
@@ -95,7 +95,7 @@ impl Catalog {
         })
     }
 
-    /// What reads the game at `path`, if that is the file of one.
+    /// The loader for the extension of `path`, if there is one.
     pub(crate) fn loader(&self, path: &Path) -> Option<Loader> {
         let extension = path.extension()?;
         self.loaders
@@ -109,7 +109,8 @@ impl Catalog {
         self.open(name, &Files::new(PathBuf::new(), Programs::default()), &[])
     }
 
-    /// The game that one experiment means by a name or a path, with any fields that it makes up.
+    /// The game that an experiment names, by name or by path. Its listing includes the parameters
+    /// that the experiment itself defines, such as the constants of a formula.
     pub(crate) fn open(
         &self,
         name: &str,
@@ -120,7 +121,7 @@ impl Catalog {
             return files.once(name, || {
                 let source = files.read(name, Source::read)?;
                 let game = load(&source)?;
-                // Two files may give their games one name.
+                // The path serves as the name, because two files may declare the same one.
                 let definition = Definition { name: name.into(), ..game.definition() };
                 Listing::new(definition, game.into())
                     .map_err(|problem| problem.at(&source.place(0..0)))

@@ -27,7 +27,8 @@ impl Columns {
         }
     }
 
-    /// Adds rows with every value missing, for trials that end out of order. Gives the first's index.
+    /// Adds rows with every value missing, for trials that end out of order. Returns the index of
+    /// the first new row.
     pub(crate) fn extend_missing(&mut self, rows: usize) -> usize {
         let first = self.0.first().map_or(0, Vec::len);
         self.0.iter_mut().for_each(|column| column.resize(first + rows, f64::NAN));

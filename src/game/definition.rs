@@ -25,15 +25,16 @@ pub struct Definition {
     pub(crate) caveat: Option<String>,
     pub(crate) seats: Option<Seats>,
     pub(crate) judge: Option<fn(&Study<'_>) -> Option<Findings>>,
-    /// TOML for the experiment that a game's file stands for, when it is run by itself.
+    /// The TOML of the experiment that runs when a game's own file is given in place of an
+    /// experiment.
     pub(crate) by_itself: String,
-    /// The same for a person who sits down at it.
+    /// The TOML of the experiment that `playlab play` uses when it is given only a game.
     pub(crate) at_table: String,
     /// Parameters, each with the other words that people use for it.
     pub(crate) synonyms: &'static [(&'static str, &'static [&'static str])],
 }
 
-/// What stands directly under `[params]`.
+/// An entry directly under `[params]`.
 #[derive(Clone, Debug)]
 pub(super) enum FieldOrTable {
     Field(Field),
@@ -41,8 +42,9 @@ pub(super) enum FieldOrTable {
 }
 
 impl Definition {
-    /// `name` is what experiment files call the game, and `about` a sentence on it. The most telling
-    /// of its `metrics` comes first; a cell's [`Work`](super::Work) says which of them it has.
+    /// `name` is what experiment files call the game, and `about` describes it in a sentence. Put
+    /// the most important of the `metrics` first. Each cell's [`Work`](super::Work) says which of
+    /// them it measures.
     pub fn new(
         name: &str,
         about: &str,
@@ -84,7 +86,7 @@ impl Definition {
         Self { caveat: Some(caveat.into()), ..self }
     }
 
-    /// Lets it be played in tournaments.
+    /// Lets the game be played in tournaments.
     #[must_use]
     pub fn seats(self, seats: Seats) -> Self {
         Self { seats: Some(seats), ..self }

@@ -26,16 +26,16 @@ pub struct Field {
     pub(crate) domain: Domain,
     pub(crate) default: Option<Value>,
     pub(crate) help: Arc<str>,
-    /// What reports call it, if not by its name.
+    /// What reports call the parameter, if not by its name.
     pub(crate) title: Option<Arc<str>>,
-    /// What one is called, if it counts things.
+    /// The singular noun for what the parameter counts, such as `wolf`.
     pub(crate) unit: Option<Arc<str>>,
     pub(crate) alias: Option<Arc<str>>,
-    /// The methods that it affects; empty for all.
+    /// The methods that the parameter affects; empty for all.
     pub(crate) methods: Vec<Method>,
-    /// Whether its numbers are only names, with no order.
+    /// Whether the values are nominal: numbers that are only labels, with no order.
     pub(crate) nominal: bool,
-    /// The path of another parameter, whose value takes this one's place.
+    /// The path of another parameter. While that one has a value, this one has none.
     pub(crate) unless: Option<Arc<str>>,
 }
 
@@ -100,23 +100,23 @@ impl Field {
         Self::new(name, domain, default.map(|text| Value::Text(text.into())), help)
     }
 
-    /// Says that only these methods heed it.
+    /// Says that the parameter affects only these methods.
     #[must_use]
     pub(crate) fn for_methods(self, methods: &[Method]) -> Self {
         Self { methods: methods.into(), ..self }
     }
 
-    /// Says that it counts things, of which one is called `unit`.
+    /// Says what the parameter counts. `unit` is a singular noun.
     pub(crate) fn counting(self, unit: &str) -> Self {
         Self { unit: Some(unit.into()), ..self }
     }
 
-    /// The same with another default, as one kind of a table may have.
+    /// Replaces the default.
     pub(crate) fn with_default(self, default: Value) -> Self {
         Self { default: Some(default), ..self }
     }
 
-    /// Its key.
+    /// The parameter's key.
     pub(crate) fn name(&self) -> &str {
         &self.name
     }
@@ -125,7 +125,7 @@ impl Field {
         self.methods.is_empty() || self.methods.contains(&method)
     }
 
-    /// Its default, or else some value to show.
+    /// A value to show in help: the default, if there is one.
     pub(crate) fn example(&self) -> Value {
         self.default.clone().unwrap_or_else(|| match &self.domain {
             &Domain::Whole { min, .. } => Value::Whole(min),

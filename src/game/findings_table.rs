@@ -17,12 +17,12 @@
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct FindingsTable {
-    /// The stem of its file, where tables are also written alone.
+    /// The stem of the table's file name, where tables are also written as files.
     pub name: String,
-    /// One for each column.
+    /// A heading for each column.
     pub headings: Vec<String>,
-    /// Each as long as the headings.
+    /// Each row has a text for each heading.
     pub rows: Vec<Vec<String>>,
-    /// A paragraph to go under it.
+    /// A paragraph to go under the table.
     pub note: Option<String>,
 }

@@ -1,4 +1,4 @@
-//! A person at the table. A game tells them only what their seat may know.
+//! A person who plays in one seat. A game tells them only what that seat may know.
 
 use super::{Scene, Stop};
 use crate::input::Problem;
@@ -6,23 +6,24 @@ use crate::input::Problem;
 pub trait Guest {
     fn tell(&mut self, line: &str);
 
-    /// How things stand, at the end of a game.
+    /// Shows the final position.
     fn show(&mut self, scene: &Scene);
 
-    /// The place of the option that they take. [`Stop::Cancelled`] means that they have left.
+    /// The index of the option that the person takes. [`Stop::Cancelled`] means that they have
+    /// left.
     fn ask(&mut self, question: Question<'_>) -> Result<usize, Stop>;
 }
 
 pub struct Question<'a> {
     pub scene: Option<Scene>,
-    /// What else they are shown for this choice.
+    /// Further lines that the person sees for this choice.
     pub seen: Vec<String>,
     pub options: Vec<String>,
-    /// What a good player would take, who knows no more than they do. It changes nothing in the game.
+    /// Suggests an option, using only what the person knows. Asking does not change the game.
     pub hint: &'a mut dyn FnMut() -> Option<usize>,
 }
 
-/// Refuses a seat, counted from 0, that a table of so many lacks.
+/// Fails if a game of this many players has no such seat, counted from 0.
 pub fn check_seat(seat: usize, players: usize) -> Result<(), Problem> {
     if seat < players {
         return Ok(());

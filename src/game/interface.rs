@@ -59,11 +59,11 @@ use crate::input::Problem;
 /// }
 /// ```
 pub trait Game: Send + Sync {
-    /// All that can be said of the game before any parameter has a value.
+    /// The game's name, methods, parameters and metrics.
     fn definition(&self) -> Definition;
 
-    /// Checks that the settings make sense together, and readies the work. It is called for every
-    /// cell before anything runs, so it should be quick.
+    /// Checks that the settings make sense together, and returns the cell's work. This is called
+    /// for every cell before anything runs, so it should be quick.
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem>;
 
     /// The cells that replace this one, if its settings name a file of several setups. Other crates

@@ -10,12 +10,13 @@ use super::{Field, Method, Value};
 /// One parameter of a listing.
 #[derive(Clone, Debug)]
 pub struct Listed {
-    /// Its name, after its table's and a dot.
+    /// The parameter's name, or `table.name` within a table.
     pub path: Arc<str>,
     pub table: Option<Arc<str>>,
-    /// As the first kind that has it declares it.
+    /// The declaration by the first kind that has the parameter.
     pub field: Field,
-    /// As each kind that has it does; empty if all have it.
+    /// Each kind that has the parameter, with that kind's declaration. Empty if the parameter does
+    /// not depend on a kind.
     pub(super) kinds: Vec<(Arc<str>, Field)>,
 }
 
@@ -32,17 +33,18 @@ impl Listed {
                 || same(self.field.alias.as_deref(), Some(name)))
     }
 
-    /// Whether it is the `kind` of a table, which decides what else the table holds.
+    /// Whether this is a table's key `kind`, which decides what else the table holds.
     pub fn is_kind(&self) -> bool {
         self.table.is_some() && *self.field.name == *KIND
     }
 
-    /// The kinds of its table that have it; none if all have.
+    /// The kinds that have the parameter; none if it does not depend on a kind.
     pub fn kinds(&self) -> impl ExactSizeIterator<Item = &str> {
         self.kinds.iter().map(|(kind, _)| &**kind)
     }
 
-    /// As a table of this kind declares it, if it does. `kind` is called only if that matters.
+    /// The declaration that applies to a table of this kind, if any does. `kind` is called only if
+    /// the parameter depends on it.
     pub fn in_kind(&self, kind: impl FnOnce() -> Option<Value>) -> Option<&Field> {
         if self.kinds.is_empty() {
             return Some(&self.field);
@@ -51,12 +53,12 @@ impl Listed {
         self.kinds.iter().find(|(name, _)| kind.text() == Some(name)).map(|(_, field)| field)
     }
 
-    /// Every declaration of it.
+    /// Every declaration of the parameter.
     pub fn fields(&self) -> impl Iterator<Item = &Field> {
         std::iter::once(&self.field).chain(self.kinds.iter().skip(1).map(|(_, field)| field))
     }
 
-    /// The kinds and methods that it is limited to, in words.
+    /// The kinds and methods to which the parameter is limited, in words.
     pub fn scope(&self) -> Option<String> {
         let kinds =
             (!self.kinds.is_empty()).then(|| format!("for kind {}", self.kinds().join(", ")));

@@ -87,7 +87,8 @@ impl Listing {
             .map_or(Ok(()), |table| Err(format!("has no table for its seat `{table}`")))
     }
 
-    /// The same game, with the fields that its open kinds find in an experiment.
+    /// This listing, plus the fields that the experiment defines for each [open
+    /// kind](TableKind::open).
     pub(super) fn with_written_fields(&self, written: &Written) -> Result<Self, Problem> {
         let mut definition = self.definition.clone();
         for entry in &mut definition.entries {
@@ -96,7 +97,8 @@ impl Listing {
                 |field: &Field| self.position(&format!("{}.{}", table.name, field.name)).is_none();
             let more =
                 table.kinds.iter().filter_map(|kind| Some((kind, kind.more_fields?(written))));
-            // As later kinds of the same names, they leave the other columns where they were.
+            // The new fields go in further kinds of the same names, so that existing columns keep
+            // their order.
             let more = more
                 .map(|(kind, fields)| {
                     TableKind::new(&kind.name, fields.into_iter().filter(is_free))

@@ -14,24 +14,24 @@ use std::sync::Arc;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Metric {
-    /// The name of its column.
+    /// The name of the metric's column.
     pub name: Cow<'static, str>,
-    /// What kind of number it is.
+    /// The kind of number.
     pub(crate) scale: Scale,
     /// Which way is better for the player, if either is.
     pub(crate) better: Option<Better>,
-    /// What it means, in a phrase.
+    /// What the metric means, in a phrase.
     pub(crate) help: Cow<'static, str>,
-    /// What reports call it. If this is empty, they use its name.
+    /// What reports call the metric; empty to use its name.
     pub(crate) title: Cow<'static, str>,
     pub(crate) role: Role,
     pub(crate) is_incidental: bool,
     pub(crate) is_undecidable: bool,
     pub(crate) advice: Option<Arc<str>>,
-    /// The parameter or table that holds the player for whom `better` speaks, if the game has
-    /// other sides. Empty otherwise.
+    /// In a game with several sides, the parameter or table of the player whose view `better`
+    /// takes. Empty otherwise.
     pub(crate) side: Cow<'static, str>,
-    /// Whether it is shown in percent though its scale is wider, having been found to be a rate.
+    /// Whether every value turned out to be 0 or 1, so that reports use percent whatever the scale.
     pub(crate) is_seen_as_rate: bool,
 }
 
@@ -51,13 +51,13 @@ pub struct Metric {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Role {
-    /// Nothing more than its estimate.
+    /// No special meaning.
     Plain,
     /// The first seat's share of a match, from 0 to 1, by which tournaments rate their players.
     Points,
     /// One of the ways in which a match can end, which tournaments show beside the points.
     Ending,
-    /// Whether one seat won. A game with two such can be a match too.
+    /// Whether one seat won. A game with exactly two such metrics can be treated as a match.
     Wins,
     /// Whether all seats had the same score.
     Draws,
@@ -65,13 +65,15 @@ pub enum Role {
     Score,
     /// The result of perfect play.
     Value,
-    /// How far a solution may be from best play. A cell that has it gives a strategy.
+    /// How much a best response gains against a solution. A cell with this metric also gives a
+    /// strategy.
     Exploitability,
-    /// The points of a search of this depth against one of a ply less.
+    /// The points that a search of this depth scores against a search one ply shallower.
     SearchDepth(u32),
-    /// It names a trial's game, so that repeats can be counted. It is never averaged.
+    /// A number that identifies the game played, so that repeated games can be counted. It is never
+    /// averaged.
     Identity,
-    /// Where it is above 0, something went wrong in the trial, and the reader is warned.
+    /// A value above 0 means that something went wrong in the trial, and the report warns of it.
     Warning,
 }
 
@@ -154,15 +156,16 @@ impl Metric {
         Self { name: name.into(), help: help.into(), ..Self::new("", scale, "") }
     }
 
-    /// Says what reports call it, such as `deals cleared`.
+    /// Gives the metric a plain name for reports, such as `deals cleared`.
     #[must_use]
     pub const fn titled(mut self, title: &'static str) -> Self {
-        // A constant may drop nothing, and the old title is a borrowed blank.
+        // A `const fn` cannot run a destructor, so the old title is forgotten. It is an empty
+        // borrow.
         std::mem::forget(std::mem::replace(&mut self.title, Cow::Borrowed(title)));
         self
     }
 
-    /// Says that reports may leave it out if it is 0 throughout, as draws are in many games.
+    /// Lets reports leave the metric out if it is always 0, as draws are in many games.
     #[must_use]
     pub(crate) const fn incidental(mut self) -> Self {
         self.is_incidental = true;
@@ -176,35 +179,35 @@ impl Metric {
         self
     }
 
-    /// Says whose result it is: that of the player whom this parameter or table sets.
+    /// Says that the metric is the result of the player whom this parameter or table describes.
     pub(crate) const fn of_side(mut self, side: &'static str) -> Self {
-        // A constant may drop nothing, and the old side is a borrowed blank.
+        // As in `titled`, the old value cannot be dropped.
         std::mem::forget(std::mem::replace(&mut self.side, Cow::Borrowed(side)));
         self
     }
 
-    /// Says what it means to the runner.
+    /// Says what the metric means to the runner and its reports.
     #[must_use]
     pub const fn in_role(mut self, role: Role) -> Self {
         self.role = role;
         self
     }
 
-    /// Says of a rate or a share that a trial without a value could have gone either way. Its
-    /// interval then allows for both.
+    /// Says that a missing value of this rate or share could have been either 0 or 1. The interval
+    /// then allows for both.
     #[must_use]
     pub(crate) const fn undecidable(mut self) -> Self {
         self.is_undecidable = true;
         self
     }
 
-    /// Says what to do when a report warns of it.
+    /// Adds advice for the report to give when it warns of this metric.
     #[must_use]
     pub(crate) fn with_advice(self, advice: &str) -> Self {
         Self { advice: Some(advice.into()), ..self }
     }
 
-    /// Its help, less a leading condition such as `solve: `.
+    /// The help, without a leading condition such as `solve: `.
     pub(crate) fn meaning(&self) -> &str {
         self.help.split_once(": ").map_or(&*self.help, |(_, rest)| rest)
     }

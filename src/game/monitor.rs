@@ -19,11 +19,11 @@ use crate::random::Trial;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Stop {
-    /// Whoever started the run no longer wants it.
+    /// The user cancelled the run.
     Cancelled,
     /// A fault that the user must mend. Earlier outputs stay as they are.
     Failed(Problem),
-    /// The same in one trial, which the user is told how to replay.
+    /// A fault in one trial. The user is told how to replay that trial.
     FailedIn(Trial, Problem),
 }
 
@@ -64,7 +64,7 @@ impl std::error::Error for Stop {}
 pub struct Monitor<'a>(&'a (dyn Fn(Option<f64>) -> bool + Sync));
 
 impl<'a> Monitor<'a> {
-    /// For work that nobody watches.
+    /// A monitor that ignores progress and never cancels, as for a test.
     pub const NONE: Monitor<'static> = Monitor(&|_| false);
 
     /// `is_cancelled` is also given the share of the work that is done, where that is known.
@@ -77,7 +77,8 @@ impl<'a> Monitor<'a> {
         self.ask(None)
     }
 
-    /// The same, and reports the share of the work, or of its budget, that is used: from 0 to 1.
+    /// Reports the share of the work or of its budget that is done, from 0 to 1. Fails if the run
+    /// has been cancelled.
     pub fn report(self, share: f64) -> Result<(), Stop> {
         self.ask(Some(share))
     }

@@ -206,49 +206,49 @@ impl<T> Parameter<T> {
         }
     }
 
-    /// Says that only these methods heed it.
+    /// Says that the parameter affects only these methods.
     #[must_use]
     pub(crate) const fn for_methods(mut self, methods: &'static [Method]) -> Self {
         self.methods = methods;
         self
     }
 
-    /// Says what reports call it.
+    /// Gives the parameter a plain name for reports.
     #[must_use]
     pub const fn titled(mut self, title: &'static str) -> Self {
         self.title = Some(title);
         self
     }
 
-    /// Says that it counts things, so that reports write `1 wolf` and `3 wolves`.
+    /// Says what the parameter counts, so that reports write `1 wolf` and `3 wolves`.
     #[must_use]
     pub(crate) const fn counting(mut self, one: &'static str) -> Self {
         self.unit = Some(one);
         self
     }
 
-    /// Accepts another spelling of its name.
+    /// Accepts another spelling of the parameter's name.
     #[must_use]
     pub(crate) const fn also_spelt(mut self, alias: &'static str) -> Self {
         self.alias = Some(alias);
         self
     }
 
-    /// Says that its numbers are only names, so that no figure joins them with a line.
+    /// Says that the numbers are only labels, so that no figure joins them with a line.
     #[must_use]
     pub(crate) const fn nominal(mut self) -> Self {
         self.nominal = true;
         self
     }
 
-    /// Says that it has no value when the parameter at this path has one.
+    /// Says that this parameter has no value while the one at `path` has one.
     #[must_use]
     pub(crate) const fn unless(mut self, path: &'static str) -> Self {
         self.unless = Some(path);
         self
     }
 
-    /// Its entry for the game's definition.
+    /// The parameter's entry for the game's definition.
     pub fn field(&self) -> Field {
         let owned = |names: &[&str]| names.iter().map(|&name| Arc::from(name)).collect();
         let domain = match self.domain {
@@ -280,7 +280,7 @@ impl<T> Parameter<T> {
         }
     }
 
-    /// Its key.
+    /// The parameter's key.
     pub(crate) const fn name(&self) -> &'static str {
         self.name
     }

@@ -24,10 +24,10 @@ pub const KIND: &str = "kind";
 #[derive(Clone, Debug)]
 pub struct ParameterTable {
     pub(super) name: Arc<str>,
-    /// What it holds whatever its kind, the key `kind` included.
+    /// The fields that every kind has, including the key `kind` itself.
     pub(super) shared: Vec<Field>,
     pub(super) kinds: Vec<TableKind>,
-    /// The methods that heed it; empty to leave that to each field.
+    /// The methods that the table affects; empty to leave that to each field.
     pub(super) methods: Vec<Method>,
 }
 
@@ -42,15 +42,15 @@ impl ParameterTable {
         }
     }
 
-    /// A table whose key `kind`, which `help` explains, says what else it holds. The first kind is
-    /// the default.
+    /// A table whose other keys depend on its key `kind`. The first kind is the default, and `help`
+    /// describes the choice.
     pub fn of_kinds(name: &str, help: &str, kinds: impl IntoIterator<Item = TableKind>) -> Self {
         let kinds: Vec<TableKind> = kinds.into_iter().collect();
         let choice = Field::one_of(KIND, kinds.iter().map(|kind| kind.name.clone()), help);
         Self { kinds, ..Self::new(name, [choice]) }
     }
 
-    /// Takes away its default kind, so that a table that nobody wrote has no kind at all.
+    /// Removes the default kind, so that a table which the experiment leaves out has no kind.
     #[must_use]
     pub(crate) fn optional(mut self) -> Self {
         self.shared
@@ -67,7 +67,7 @@ impl ParameterTable {
         self
     }
 
-    /// Says that only these methods heed it.
+    /// Says that the table affects only these methods.
     #[must_use]
     pub(crate) fn for_methods(self, methods: &[Method]) -> Self {
         Self { methods: methods.into(), ..self }
@@ -105,11 +105,13 @@ impl TableKind {
         Self { name: name.into(), fields: fields.into_iter().collect(), more_fields: None }
     }
 
-    /// Lets it hold numbers under names of the user's own. `more_fields` finds them in the file.
+    /// Lets the user add numbers to this kind, under names of their choosing. `more_fields` finds
+    /// them in the experiment.
     pub(crate) fn open(self, more_fields: fn(&Written) -> Vec<Field>) -> Self {
         Self { more_fields: Some(more_fields), ..self }
     }
 }
 
-/// Every key of an experiment, without its tables and in lower case, with its value if that is text.
+/// Every key written in an experiment, in lower case and without the names of its tables. A key
+/// whose value is text comes with that text and its place.
 pub type Written = [(String, Option<(String, Place)>)];

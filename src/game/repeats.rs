@@ -32,8 +32,8 @@ pub enum Repeats {
 }
 
 impl Repeats {
-    /// Trial `t` has deal `t` modulo their count. Equal deals are one. With none, it is
-    /// [`Self::Always`].
+    /// Trial `t` takes deal number `t` modulo the number of deals, and equal deals count as one. An
+    /// empty list gives [`Self::Always`].
     pub fn in_turn<D: Eq + Hash>(deals: impl IntoIterator<Item = D>) -> Self {
         let mut firsts = HashMap::new();
         let lines: Arc<[u64]> =
@@ -41,7 +41,7 @@ impl Repeats {
         if lines.is_empty() { Self::Always } else { Self::InTurn(lines) }
     }
 
-    /// The number of the first trial that has the deal of this one.
+    /// The number of the first trial that has the same deal as `trial`.
     pub(crate) fn first_like(&self, trial: u64) -> u64 {
         match self {
             Self::Never => trial,

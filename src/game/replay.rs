@@ -3,7 +3,7 @@
 use super::Scene;
 use crate::input::Problem;
 
-/// The steps that have a scene. A longer game would fill the memory with them.
+/// Only this many steps have a scene, so that a very long game does not fill the memory.
 pub const MAX_SCENES: usize = 2000;
 
 /// One game, step by step, as `playlab replay` shows it.
@@ -40,11 +40,11 @@ pub struct Replay {
 pub struct Step {
     /// What happened, in a line.
     pub text: String,
-    /// How things stand after it.
+    /// The table after the step.
     pub scene: Option<Scene>,
-    /// The same in a script's own words, which a picture sets out in squares.
+    /// The table as a script's own text, which a picture sets out in a grid.
     pub(crate) shown: Option<String>,
-    /// By seat, what that player learns of it. It is empty where all see all.
+    /// By seat, what that player learns from the step. Empty if every player sees everything.
     pub(crate) known: Vec<Option<String>>,
 }
 
@@ -53,7 +53,7 @@ impl Step {
         Self { text, scene, shown: None, known: Vec::new() }
     }
 
-    /// Its text, and then what it shows.
+    /// The step's text, and then the table as text.
     pub(crate) fn lines(&self) -> impl Iterator<Item = String> {
         let shown =
             self.shown.iter().flat_map(|shown| shown.lines()).map(|line| format!("   {line}"));
@@ -70,7 +70,7 @@ impl Replay {
         }
     }
 
-    /// Adds a step. Only the first 2,000 are asked for their scene.
+    /// Adds a step. `scene` is called only for the first 2,000 steps.
     pub fn push(&mut self, text: impl Into<String>, scene: impl FnOnce() -> Option<Scene>) {
         let scene = if self.steps.len() < MAX_SCENES { scene() } else { None };
         self.steps.push(Step::new(text.into(), scene));
@@ -82,8 +82,8 @@ impl Replay {
         Self { overview: Some(overview), ..self }
     }
 
-    /// Adds the metrics of the very game that the steps tell, in the order of a trial's row.
-    /// Without them, the trial is played a second time.
+    /// Adds the metrics of the replayed game, in the order of a trial's row. Without them, `playlab
+    /// replay` plays the trial a second time to get them.
     #[must_use]
     pub fn with_row(self, row: impl IntoIterator<Item = f64>) -> Self {
         Self { row: Some(row.into_iter().collect()), ..self }
@@ -95,7 +95,7 @@ impl Replay {
         Self { failure: Some(problem), ..self }
     }
 
-    /// In order.
+    /// The steps, in order.
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }

@@ -48,7 +48,7 @@ pub trait Sampler: Send + Sync {
     fn metrics(&self) -> Vec<Metric>;
 
     /// Adds a row for each trial. A row must depend only on the seed and the trial's number,
-    /// because the runner cuts ranges wherever it likes.
+    /// because the runner may split the trials into any ranges.
     fn sample(
         &self,
         seed: u64,
@@ -67,13 +67,14 @@ pub trait Sampler: Send + Sync {
         Ok(())
     }
 
-    /// Whether trials come back to the same deal, as those from a file do. It should be quick.
+    /// Which trials share a deal, as happens when deals are read from a file. This should be quick.
     fn repeats(&self) -> Repeats {
         Repeats::Never
     }
 
-    /// Whether a trial's result follows from its deal alone, with no further luck. It is asked
-    /// during a run, once for each deal that [comes again](Self::repeats), and may play the trial.
+    /// Whether a trial's result follows from its deal alone, with no further luck. The runner asks
+    /// once for each deal that [is repeated](Self::repeats), and the answer may come from playing
+    /// the trial.
     fn is_settled(&self, _trial: Trial, _monitor: Monitor<'_>) -> Result<bool, Stop> {
         Ok(true)
     }
@@ -102,17 +103,17 @@ pub trait Extras: Sync {
         true
     }
 
-    /// True if its players may be stronger in a later version, whose trials then differ.
+    /// True if the players may be stronger in a later version, whose trials would then differ.
     fn may_grow_stronger(&self) -> bool {
         false
     }
 
-    /// What chance sets up in a trial, as a line that a file of such setups could hold.
+    /// A trial's deal, as one line of a file of deals.
     fn setup(&self, _trial: Trial) -> Option<String> {
         None
     }
 
-    /// The same as the player in `seat`, counted from 0, saw it.
+    /// A replay of only what the player in `seat`, counted from 0, saw.
     fn replay_as(&self, _trial: Trial, _seat: usize) -> Result<Replay, Problem> {
         Err(Problem::new("this game cannot show one player's view").help("leave out `--as`"))
     }
@@ -128,7 +129,7 @@ pub trait Extras: Sync {
         Err(Problem::new("this game has no seat for a person").help(cure).into())
     }
 
-    /// What looks for faults, once the trials are played.
+    /// The part that diagnoses the rules once the trials are played, if the method has one.
     fn examiner(&self) -> Option<&dyn Examiner> {
         None
     }

@@ -24,7 +24,7 @@ impl Scene {
         Self { boards: boards.into_iter().collect(), caption: String::new() }
     }
 
-    /// Says how to read it.
+    /// Adds a caption that says how to read the scene.
     #[must_use]
     pub(crate) fn captioned(self, caption: impl Into<String>) -> Self {
         Self { caption: caption.into(), ..self }
@@ -46,7 +46,7 @@ pub struct Board {
     /// The columns and rows of squares that are marked out and named, if any are.
     pub(crate) grid: Option<(usize, usize)>,
     pub(crate) pieces: Vec<Piece>,
-    /// The corners of the room that it keeps, however few pieces are left.
+    /// The corners of the area that the board takes up, however few pieces are left.
     pub(crate) corners: Vec<(f64, f64)>,
 }
 
@@ -107,7 +107,7 @@ pub struct Piece {
     pub(crate) tone: Tone,
     pub(crate) label: String,
     pub(crate) detail: String,
-    /// How many pieces high it lies.
+    /// The number of pieces under this one.
     pub(crate) height: u8,
 }
 
@@ -122,9 +122,9 @@ pub struct Piece {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
-    /// It fills its square.
+    /// A tile that fills its square.
     Tile,
-    /// Its width is this share of its square's. One of no width shows only its label.
+    /// A disc whose width is this share of its square's. A disc of width 0 shows only its label.
     Disc(f64),
 }
 
@@ -140,13 +140,13 @@ pub enum Shape {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Tone {
-    /// White's, or nobody's.
+    /// A white piece, or one that belongs to nobody.
     Light,
-    /// Black's.
+    /// A black piece.
     Dark,
-    /// It stands out by this much, from 0 to 1.
+    /// A highlighted piece. The strength of the highlight is from 0 to 1.
     Marked(f64),
-    /// Something is wrong with it.
+    /// A piece that shows a mistake or a fault.
     Alert,
 }
 
@@ -161,19 +161,19 @@ impl Piece {
         Self::new(x, y, Shape::Tile, tone)
     }
 
-    /// Writes a few characters on it.
+    /// Writes a few characters on the piece.
     #[must_use]
     pub fn labelled(self, label: impl Into<String>) -> Self {
         Self { label: label.into(), ..self }
     }
 
-    /// Lays it on top of so many others, which must come before it on its board.
+    /// Lays the piece on top of `height` others, which must come before it in the board's list.
     #[must_use]
     pub(crate) fn raised(self, height: u8) -> Self {
         Self { height, ..self }
     }
 
-    /// Writes a few more, smaller.
+    /// Writes a few more characters, smaller than the label.
     #[must_use]
     pub(crate) fn detailed(self, detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), ..self }

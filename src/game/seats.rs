@@ -22,8 +22,10 @@ use super::Value;
 #[derive(Clone, Debug)]
 pub struct Seats {
     pub(crate) tables: Vec<Arc<str>>,
+    /// The parameters that every match sets, with their defaults.
     pub(crate) terms: Vec<(Arc<str>, Value)>,
-    /// Further keys that a tournament takes, each with the term that then has no usual value.
+    /// Further keys that `[tournament]` takes. Each is paired with the term whose default it
+    /// replaces.
     pub(crate) alternatives: Vec<(Arc<str>, Arc<str>)>,
 }
 
@@ -49,7 +51,7 @@ impl Seats {
         self
     }
 
-    /// What `[tournament]` takes for this game.
+    /// The keys that `[tournament]` takes for this game.
     pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
         self.terms
             .iter()

@@ -8,7 +8,7 @@ use super::parameter_table::KIND;
 use super::{Listed, Parameter, Value};
 use crate::input::{Files, Place, Problem, Source};
 
-/// A parameter's value, and where it was written unless it is the default.
+/// A parameter's value, with the place where it was written. A default has no place.
 #[derive(Clone, Debug)]
 pub struct Setting {
     pub value: Value,
@@ -53,7 +53,7 @@ impl<'a> Settings<'a> {
         Self { table: None, ..*self }
     }
 
-    /// This table's `kind`, as an enum of the kinds that the game handles, or as a `String`.
+    /// This table's `kind`, parsed as the game's own enum of kinds or as a `String`.
     pub fn kind<K: FromStr>(&self) -> Result<K, Problem> {
         let kind = self.text(KIND).unwrap_or_default();
         kind.parse().map_err(|_| {
@@ -108,7 +108,8 @@ impl<'a> Settings<'a> {
         self.place(parameter.name()).is_some()
     }
 
-    /// Points `problem` at the line that set `parameter`, unless it already has a place.
+    /// Points `problem` at the line that set `parameter`. If the problem already has another place,
+    /// that line is named in its help.
     pub fn blame<T>(&self, parameter: &Parameter<T>, problem: Problem) -> Problem {
         self.blame_field(parameter.name(), problem)
     }
@@ -118,7 +119,7 @@ impl<'a> Settings<'a> {
         self.place(KIND).into_iter().fold(problem, Problem::at)
     }
 
-    /// The same for a field, and a problem that has a place is told of the field's too.
+    /// [`Self::blame`] for a [`Field`](super::Field), by name.
     pub fn blame_field(&self, name: &str, problem: Problem) -> Problem {
         let (Some(index), Some(place)) = (self.position(name), self.place(name)) else {
             return problem;
@@ -136,7 +137,7 @@ impl<'a> Settings<'a> {
         self.files.read(name, Source::read)
     }
 
-    /// Builds a value once for all the cells that ask for its type with the same `key`.
+    /// Builds a value once, and shares it among all the cells that ask for the same type and `key`.
     pub fn once<T: Any + Send + Sync>(
         &self,
         key: &str,

@@ -33,7 +33,7 @@ pub enum Domain<Text = Arc<str>, Names = Arc<[Arc<str>]>> {
         min: i64,
         max: i64,
     },
-    /// So many numbers, each no larger than `max` either way.
+    /// A list of `count` numbers, each from `-max` to `max`.
     Numbers {
         count: usize,
         max: f64,
@@ -43,7 +43,7 @@ pub enum Domain<Text = Arc<str>, Names = Arc<[Arc<str>]>> {
 }
 
 impl Domain {
-    /// The numbers allowed, if its values are numbers.
+    /// The range allowed, if the values are numbers.
     pub fn numbers(&self) -> Option<RangeInclusive<f64>> {
         match *self {
             Self::Number { min, max } => Some(min..=max),
@@ -136,7 +136,7 @@ impl Value {
         if let Self::Numbers(numbers) = self { Some(Arc::clone(numbers)) } else { None }
     }
 
-    /// As an experiment file would have it.
+    /// The value as TOML.
     pub fn toml(&self) -> String {
         match self {
             Self::Text(text) => toml::Value::from(&**text).to_string(),

@@ -3,17 +3,17 @@
 use super::{Parameter, Value};
 use crate::input::Place;
 
-/// Values to lay over a cell's settings, for one of the cells that a file of several makes. The
-/// first tells the variants apart, as an axis would.
+/// Values that override a cell's settings, to make one of several cells from it. The first value
+/// tells the variants apart, as an axis of a grid would.
 #[derive(Clone, Debug)]
 pub struct Variant {
-    /// By path.
+    /// Each with its parameter's path.
     pub(crate) values: Vec<(String, Value)>,
     pub(crate) place: Place,
 }
 
 impl Variant {
-    /// A variant with its number, and the place that it comes from.
+    /// A variant that sets `parameter` to `number`. `place` is where the file describes it.
     pub(crate) fn new<T>(parameter: &Parameter<T>, number: i64, place: &Place) -> Self {
         Self {
             values: vec![(parameter.name().to_owned(), Value::Whole(number))],

@@ -56,7 +56,7 @@ pub trait Computation: Send + Sync {
     /// Does the work. The same settings must always give the same answer.
     fn compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop>;
 
-    /// As [`Sampler::rehearse`].
+    /// Plays a few quick games for `playlab check`, as [`Sampler::rehearse`] does.
     fn rehearse(&self, _seed: u64) -> Result<(), Stop> {
         Ok(())
     }

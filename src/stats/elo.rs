@@ -1,27 +1,30 @@
-//! Elo ratings by maximum likelihood, with profile intervals.
+//! Elo ratings: the model of Bradley and Terry (1952), fitted by maximum likelihood, with
+//! profile-likelihood intervals (Venzon and Moolgavkar, 1988). A strength is a rating in log odds,
+//! and P(a beats b) = 1 / (1 + exp(strength b − strength a)).
 //!
-//! A rating has no finite estimate when its player won or lost everything against the rest. Its
-//! profile still has one finite end, which is the bound that the data give.
+//! A player who won or lost everything against the rest has no finite estimate (Ford, 1957). The
+//! profile interval still has one finite end, which is reported as a bound.
 
 use super::{Blocks, Estimate, Z_95};
 
 /// Elo points in one unit of log odds.
 const ELO: f64 = 400.0 / std::f64::consts::LN_10;
-/// In log odds. An interval that reaches this far has no end on that side.
+/// A strength, in log odds, beyond which an interval is taken to have no end.
 const FAR: f64 = 60.0;
-/// A pull towards 0, too faint to move a finite rating, that keeps the others from running off.
+/// A ridge penalty that keeps infinite strengths finite, and is too small to move the others.
 const RIDGE: f64 = 1e-9;
 
-/// A covariance from few blocks is rough, so this many more vote for none.
+/// A design effect from few blocks is noisy, so it is shrunk towards 1 with the weight of this many
+/// blocks.
 const PRIOR_BLOCKS: f64 = 10.0;
 
 /// What two players scored against each other.
 #[derive(Clone, Debug)]
 pub struct Match {
     pub players: [usize; 2],
-    /// The first one's share of the points.
+    /// The first player's share of the points.
     pub share: f64,
-    /// The number of independent games that would tell as much.
+    /// The effective sample size, in independent games.
     pub weight: f64,
     /// What each of the [`Blocks`] of openings adds to the error of `share`.
     pub residuals: Vec<f64>,
@@ -45,8 +48,8 @@ impl Rating {
 }
 
 pub struct Ratings {
-    /// One is 0: that of the first player of the largest group in which everyone took points off the
-    /// others, directly or not.
+    /// Relative to an anchor at 0. The anchor is the first player of the largest strongly connected
+    /// group: one in which everyone took points off everyone else, directly or through others.
     pub by_player: Vec<Rating>,
     /// The players, from the strongest down.
     pub order: Vec<usize>,
@@ -91,8 +94,8 @@ impl Ratings {
     }
 }
 
-/// A bound is no rating, and cannot be set beside one. Whoever beat another outright has scored on
-/// more players, so that decides first.
+/// The players from the strongest down. A bound cannot be compared with a rating, so the first key
+/// is the number of players whom each took points off, directly or through others.
 fn order(ratings: &[Rating], scored_on: &[Vec<bool>]) -> Vec<usize> {
     let victims = |player: usize| scored_on[player].iter().filter(|&&scored| scored).count();
     let number = |player: usize| {
@@ -104,8 +107,9 @@ fn order(ratings: &[Rating], scored_on: &[Vec<bool>]) -> Vec<usize> {
     order
 }
 
-/// The variance of a rating when matches share their openings, over what it would be if they did
-/// not: a sandwich estimate, clustered by block.
+/// The design effect (Kish, 1965) of shared openings: a rating's variance over what it would be if
+/// matches were independent. It is a cluster-robust sandwich estimate (Liang and Zeger, 1986), with
+/// the blocks of openings as clusters.
 fn design_effect(matches: &[Match], strengths: &[f64], anchor: usize, player: usize) -> f64 {
     let mut unit = vec![0.0; strengths.len()];
     unit[player] = 1.0;
@@ -127,8 +131,8 @@ fn design_effect(matches: &[Match], strengths: &[f64], anchor: usize, player: us
     }
 }
 
-/// A whitewash shows no covariance, so its bound assumes that an opening which would lose one of
-/// the player's matches would lose them all.
+/// The design effect for a player who won or lost everything. Such results show no covariance, so
+/// the player's matches are taken to be perfectly correlated: (Σσ)² / Σσ².
 fn worst_design_effect(matches: &[Match], strengths: &[f64], player: usize) -> f64 {
     let own = matches.iter().filter(|played| played.players.contains(&player));
     let variances: Vec<f64> = own.map(|played| played.information(strengths)).collect();
@@ -147,8 +151,8 @@ impl Match {
     }
 }
 
-/// Walks from an allowed strength to the last one in a direction, if there is a last. Small steps
-/// keep each fit near the one before, and halving then finds the edge.
+/// The last strength that `allows` accepts in one direction from `inside`, if there is a last.
+/// Small steps keep each fit near the one before, and bisection then finds the edge.
 fn furthest_allowed(
     mut inside: f64,
     direction: f64,
@@ -167,7 +171,7 @@ fn furthest_allowed(
     Some(inside)
 }
 
-/// Whether one player scored against another, or against one who did, and so on.
+/// The transitive closure (Warshall, 1962) of "a took points off b".
 fn reach(players: usize, matches: &[Match]) -> Vec<Vec<bool>> {
     let mut reach: Vec<Vec<bool>> =
         (0..players).map(|a| (0..players).map(|b| a == b).collect()).collect();
@@ -229,7 +233,8 @@ fn newton_step(matches: &[Match], strengths: &[f64], fixed: &[usize]) -> Vec<f64
     solve_curvature(matches, strengths, fixed, &slope)
 }
 
-/// The inverse of the likelihood's curvature, times `vector`.
+/// Solves I x = `vector`, where I is the Fisher information matrix of the strengths that are not
+/// `fixed`.
 fn solve_curvature(
     matches: &[Match],
     strengths: &[f64],

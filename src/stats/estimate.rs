@@ -3,7 +3,8 @@
 use super::moments::{Moments, distinct};
 use super::{Z_95, student};
 
-/// Just over z² / 2, the least with which a share's interval never narrows as it leaves 0 or 1.
+/// The departures that a sample of shares is assumed to have missed. It is just over z² / 2, the
+/// least with which the interval never narrows as the mean leaves 0 or 1.
 const UNSEEN_EVENTS: f64 = 2.0;
 
 /// A mean or a rate, and how well it is known.
@@ -19,7 +20,7 @@ const UNSEEN_EVENTS: f64 = 2.0;
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// The best guess.
+    /// The point estimate.
     pub value: f64,
     /// Absent for the mean of a single value.
     pub interval: Option<Interval>,
@@ -65,27 +66,27 @@ impl Estimate {
         Self::repeated_rate(successes, trials, 1.0)
     }
 
-    /// The same where each distinct trial was played `copies` times.
+    /// [`Self::rate`] where each distinct trial was played `copies` times.
     pub(super) fn repeated_rate(successes: u64, trials: u64, copies: f64) -> Option<Self> {
         let (p, n) = (successes as f64 / trials as f64, distinct(trials, copies));
         (trials > 0)
             .then(|| Self { value: p, interval: Some(wilson(p, n, (p * (1.0 - p) / n).sqrt())) })
     }
 
-    /// A mean of values from 0 to 1. It gets the interval of a rate that would tell as much, which
-    /// stays within 0 and 1.
+    /// A mean of values from 0 to 1, with Wilson's interval at the [effective sample
+    /// size](effective_trials), which stays within 0 and 1.
     pub(super) fn share(moments: &Moments) -> Option<Self> {
         Self::repeated_share(moments, 1.0)
     }
 
-    /// The same where each distinct trial was played `copies` times.
+    /// [`Self::share`] where each distinct trial was played `copies` times.
     pub(super) fn repeated_share(moments: &Moments, copies: f64) -> Option<Self> {
         let (p, se) = (moments.mean()?, moments.error_with(copies).unwrap_or(0.0));
         let trials = effective_trials(p, se, distinct(moments.count(), copies));
         Some(Self { value: p, interval: Some(wilson(p, trials, se)) })
     }
 
-    /// A mean, with Student's interval.
+    /// A mean, with the interval of Student (1908): mean ± t × standard error.
     pub(super) fn mean(moments: &Moments) -> Option<Self> {
         let value = moments.mean()?;
         let interval = moments.standard_error().map(|se| {
@@ -95,7 +96,7 @@ impl Estimate {
         Some(Self { value, interval })
     }
 
-    /// One less a share.
+    /// The estimate of 1 − p, from that of a share p.
     pub(crate) fn complement(self) -> Self {
         let turned = |Interval { se, low, high }| Interval { se, low: 1.0 - high, high: 1.0 - low };
         Self { value: 1.0 - self.value, interval: self.interval.map(turned) }
@@ -116,11 +117,12 @@ impl Estimate {
     }
 }
 
-/// The number of true-or-false trials that would tell as much as `trials` shares with this mean
-/// and standard error.
+/// The effective sample size of `trials` shares with this mean and standard error: the number of
+/// Bernoulli trials with the same variance, p (1 − p) / se², as in Korn and Graubard (1998).
 ///
-/// A sample with little variation cannot show that large departures are rare, so it is credited
-/// with at least [`UNSEEN_EVENTS`] of them. One draw in a whitewash then widens the interval.
+/// A sample with little variation cannot show that large departures are rare, so the size is capped
+/// as if [`UNSEEN_EVENTS`] of them had come. One draw among nothing but wins then widens the
+/// interval. The cap is playlab's own.
 pub fn effective_trials(mean: f64, se: f64, trials: f64) -> f64 {
     let (n, spread) = (trials, mean * (1.0 - mean));
     let most = n * (1.0 + n * spread / UNSEEN_EVENTS);
@@ -131,7 +133,8 @@ fn wilson(p: f64, n: f64, se: f64) -> Interval {
     wilson_at(Z_95, p, n, se)
 }
 
-/// Wilson's interval, `z` standard errors to each side.
+/// The score interval of Wilson (1927): (p + k/2 ± √(k p (1 − p) + k²/4)) / (1 + k), where k = z² /
+/// n.
 pub(super) fn wilson_at(z: f64, p: f64, n: f64, se: f64) -> Interval {
     let k = z * z / n;
     let middle = (p + k / 2.0) / (1.0 + k);

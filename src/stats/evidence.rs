@@ -1,12 +1,13 @@
-//! Bounds that allow for how many things were looked for.
+//! Simultaneous bounds, which allow for the number of faults that a diagnosis tests for.
 
 use super::estimate::{effective_trials, wilson_at};
 use super::moments::Moments;
 use super::{Estimate, Interval, Z_95, student};
 
-/// The chance, at most, that any of a family's one-sided bounds is wrong.
+/// The family-wise error rate: the greatest chance that any of the one-sided bounds is wrong.
 const FAMILY_ERROR: f64 = 0.05;
-/// Differences that were all 0 cannot show that large ones are rare, so this many are supposed.
+/// Differences that were all 0 cannot show that large ones are rare, so this many large ones are
+/// assumed.
 const UNSEEN_DIFFERENCES: f64 = 1.0;
 
 /// An estimate with its usual interval, and the wider bounds by which a fault is judged.
@@ -17,12 +18,13 @@ pub struct Evidence {
     pub high: f64,
 }
 
-/// How many standard errors those bounds lie from the estimate.
+/// The critical value z: how many standard errors a simultaneous bound lies from its estimate.
 #[derive(Clone, Copy, Debug)]
 pub struct Strictness(f64);
 
 impl Strictness {
-    /// By Bonferroni's rule.
+    /// The Bonferroni correction (Dunn, 1961): the least z, from 1.96 up, at which `tests` × P(Z >
+    /// z) is within [`FAMILY_ERROR`].
     pub fn for_tests(tests: usize) -> Self {
         let (mut low, mut high) = (Z_95, 10.0);
         for _ in 0..50 {
@@ -33,12 +35,12 @@ impl Strictness {
         Self(high)
     }
 
-    /// Whether a gap stands out, where `half_width` is that of its usual interval.
+    /// Whether a gap is significant. `half_width` is that of its 95% interval.
     pub fn shows(self, gap: f64, half_width: f64) -> bool {
         gap > self.0 / Z_95 * half_width
     }
 
-    /// The mean of values from 0 to 1.
+    /// The mean of values from 0 to 1, with Wilson's bounds.
     pub fn share(self, values: &[f64]) -> Option<Evidence> {
         let moments = Moments::of(values);
         let estimate = Estimate::share(&moments)?;
@@ -48,7 +50,8 @@ impl Strictness {
         Some(Evidence { estimate, low, high })
     }
 
-    /// The mean of paired differences. `large` is the size of one between a win and a loss.
+    /// The mean of paired differences, with Student's bounds. `large` is the difference between a
+    /// win and a loss.
     pub fn difference(self, differences: &[f64], large: f64) -> Option<Evidence> {
         let moments = Moments::of(differences);
         let estimate = Estimate::mean(&moments)?;

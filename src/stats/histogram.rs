@@ -21,7 +21,7 @@ impl Histogram {
         Self((min..=max).zip(counts).filter(|&(_, count)| count > 0).collect())
     }
 
-    /// The same, but quicker, for values of −1, 0 and 1.
+    /// A quicker [`Self::of`] for values that are all −1, 0 or 1.
     pub fn of_signs(values: &[f64]) -> Self {
         let count = |sign: i64| values.iter().filter(|&&value| value == sign as f64).count() as u64;
         Self((-1..=1).map(|sign| (sign, count(sign))).filter(|&(_, count)| count > 0).collect())
@@ -59,7 +59,8 @@ impl Histogram {
         self.0.iter().copied().max_by_key(|&(_, count)| count)
     }
 
-    /// The least value with at least `percent` of the whole at or below it.
+    /// The nearest-rank percentile: the least value with at least `percent` of the sample at or
+    /// below it.
     pub fn percentile(&self, percent: u64) -> Option<i64> {
         let wanted = (self.total() * percent).div_ceil(100);
         let mut seen = 0;

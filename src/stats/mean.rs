@@ -29,7 +29,7 @@ impl Mean {
         Some(Interval { se: self.se?, low: self.value - half, high: self.value + half })
     }
 
-    /// Two-sided, against a mean of 0.
+    /// The two-sided t-test of a mean of 0.
     pub fn p_value(&self) -> Option<f64> {
         match self.value {
             0.0 => Some(1.0),
@@ -44,9 +44,10 @@ impl Mean {
         sizes.into_iter().find(|&size| size > 0.0).unwrap_or(1.0)
     }
 
-    /// The score interval for rare departures that all go one way. Their variance grows in
-    /// proportion to their mean, as a Poisson count's does, so the ends solve
-    /// (seen − mean)² = z² se² mean / seen.
+    /// The interval for rare departures that all go one way. Their variance grows in proportion to
+    /// their mean, as a Poisson count's does, so the ends solve (seen − mean)² = z² se² mean /
+    /// seen. This is the score interval of a Poisson mean (Rao's score test, inverted), scaled to
+    /// the sample's variance.
     fn skewed_interval(&self) -> Option<Interval> {
         let usual = self.usual.filter(|usual| [self.least, self.greatest].contains(usual))?;
         let (se, seen) = (self.se.filter(|&se| se > 0.0)?, self.value - usual);
@@ -55,8 +56,8 @@ impl Mean {
         Some(Interval { se, low: self.value + shift - half, high: self.value + shift + half })
     }
 
-    /// The standard error, with room for as many unseen departures as Wilson's interval allows a
-    /// rate with no events: a share of z² / (n + z²).
+    /// The standard error, inflated by as many unseen departures as the interval of Wilson (1927)
+    /// allows a rate with no events: a share of z² / (n + z²). The correction is playlab's own.
     fn cautious_error(&self) -> Option<f64> {
         let se = self.se?;
         let unseen = |usual: f64| self.departure(usual) * Z_95 / (self.trials + Z_95 * Z_95);

@@ -1,4 +1,5 @@
-//! Pure functions, and accumulators that merge exactly in any order.
+//! Statistics: pure functions, and accumulators that merge exactly in any order.
+//! `docs/statistics.md` says which is used where.
 
 mod elo;
 mod estimate;

@@ -1,4 +1,4 @@
-//! Sums and sums of squares without rounding, so that neither threads nor batch sizes show in them.
+//! Exact sums and sums of squares, so that no result depends on threads or batch sizes.
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
@@ -17,9 +17,9 @@ pub struct Moments {
     squares: BigInt,
 }
 
-/// The same for floats of one exponent, in machine words.
+/// The [`Moments`] of floats that share an exponent, in machine words.
 #[derive(Default)]
-struct Group {
+struct WordMoments {
     count: u64,
     exponent: i16,
     sum: i128,
@@ -40,7 +40,7 @@ impl Moments {
         let mut total = Self::default();
         for chunk in values.chunks(SQUARES_PER_WORD) {
             // Values with one exponent add up as integers, and a metric has few exponents.
-            let mut groups: Vec<Group> = Vec::new();
+            let mut groups: Vec<WordMoments> = Vec::new();
             for value in chunk.iter().filter(|value| value.is_finite()) {
                 let (mantissa, exponent, sign) = value.integer_decode();
                 let exponent = if mantissa == 0 { 0 } else { exponent };
@@ -48,7 +48,7 @@ impl Moments {
                     .iter()
                     .position(|group| group.exponent == exponent)
                     .unwrap_or_else(|| {
-                        groups.push(Group { exponent, ..Group::default() });
+                        groups.push(WordMoments { exponent, ..WordMoments::default() });
                         groups.len() - 1
                     });
                 let group = &mut groups[index];
@@ -56,7 +56,7 @@ impl Moments {
                 group.sum += i128::from(sign) * i128::from(mantissa);
                 group.squares += u128::from(mantissa).pow(2);
             }
-            for Group { count, exponent, sum, squares } in groups {
+            for WordMoments { count, exponent, sum, squares } in groups {
                 total.merge(&Self { count, exponent, sum: sum.into(), squares: squares.into() });
             }
         }
@@ -96,7 +96,8 @@ impl Moments {
         (self.count > 0).then(|| ratio(self.sum.clone(), self.count.into(), self.exponent.into()))
     }
 
-    /// The standard error of the mean, which takes two values.
+    /// The standard error of the mean, √((n Σx² − (Σx)²) / (n² (n − 1))). It needs at least two
+    /// values.
     pub fn standard_error(&self) -> Option<f64> {
         (self.count > 1).then(|| {
             let count = BigInt::from(self.count);
@@ -108,7 +109,8 @@ impl Moments {
         })
     }
 
-    /// The standard error where each distinct value was tallied `copies` times.
+    /// The standard error where each distinct trial was tallied `copies` times: that of the d
+    /// distinct trials among n, which is larger by √((n − 1) / (d − 1)).
     pub fn error_with(&self, copies: f64) -> Option<f64> {
         let (all, distinct) = (self.count as f64, distinct(self.count, copies));
         let growth = (distinct.round() > 1.0).then(|| ((all - 1.0) / (distinct - 1.0)).sqrt())?;

@@ -26,8 +26,8 @@ impl Difference {
         Some(Self { estimate, p_value: mean.p_value() })
     }
 
-    /// Differences that were all 0 do not show how large an unseen one would be, so its size is
-    /// taken from the `reach` of the metric itself.
+    /// [`Self::of`], for differences that may all have been 0. These do not show how large an
+    /// unseen one would be, so the interval is scaled by `reach`, the range of the metric itself.
     pub fn within_reach(differences: &Tally, reach: impl FnOnce() -> f64) -> Option<Self> {
         let mut found = Self::of(differences)?;
         if let (Some([0, 0]), Some(interval)) = (differences.signs(), &mut found.estimate.interval)
@@ -39,7 +39,9 @@ impl Difference {
     }
 }
 
-/// Tango's score interval (1998) and McNemar's test, which is the same score at a difference of 0.
+/// The difference of two paired rates, with the score interval of Tango (1998). The p-value is that
+/// of McNemar (1947), z = (gained − lost) / √(gained + lost), which is Tango's score at a
+/// difference of 0.
 fn of_rates(gained: f64, lost: f64, pairs: f64) -> Difference {
     let value = (gained - lost) / pairs;
     let interval = Interval {
@@ -58,7 +60,8 @@ fn of_rates(gained: f64, lost: f64, pairs: f64) -> Difference {
 /// The largest difference that the score test does not reject, by bisection.
 fn upper_score_bound(gained: f64, lost: f64, pairs: f64) -> f64 {
     let allows = |difference: f64| {
-        // The likeliest share of lost pairs, given the difference, is a root of a quadratic.
+        // The maximum-likelihood share of lost pairs, given the difference, is a root of a
+        // quadratic.
         let b = (2.0 * pairs - gained + lost) * difference - gained - lost;
         let c = -lost * difference * (1.0 - difference);
         let lost_share = ((b * b - 8.0 * pairs * c).max(0.0).sqrt() - b) / (4.0 * pairs);
@@ -73,7 +76,7 @@ fn upper_score_bound(gained: f64, lost: f64, pairs: f64) -> f64 {
     allowed
 }
 
-/// Holm's step-down adjustment of one family of p-values, returned in the order given.
+/// The step-down adjustment of Holm (1979) for one family of p-values, returned in the order given.
 pub fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
     order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
@@ -89,14 +92,15 @@ pub fn holm(p_values: &[f64]) -> Vec<f64> {
 /// Sums are whole numbers of this unit, so that they merge exactly.
 const UNIT: f64 = 1.0 / (1u64 << 20) as f64;
 
-/// By block, the sum and the count of some values from 0 to 1.
+/// The sum and the count of values from 0 to 1, in each block of trials. Blocks are the clusters
+/// from which ratings estimate the covariance of matches that share their openings.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Blocks(BTreeMap<u8, (u64, u64)>);
 
 impl Blocks {
     pub const COUNT: usize = 1 << u8::BITS;
 
-    /// Deals `values` round the blocks, beginning with the one that `first` falls in.
+    /// Assigns `values` to the blocks in turn, starting with block `first` modulo their number.
     pub fn of(values: &[f64], first: u64) -> Self {
         let mut blocks = Self::default();
         for (offset, value) in (0..).zip(values).filter(|(_, value)| !value.is_nan()) {
@@ -109,7 +113,7 @@ impl Blocks {
         other.0.iter().for_each(|(&block, &totals)| self.add(block, totals));
     }
 
-    /// By block, what it adds to the error of the `mean` of them all.
+    /// Each block's contribution to the error of the overall `mean`.
     pub fn residuals(&self, mean: f64) -> Vec<f64> {
         let all: u64 = self.0.values().map(|&(_, count)| count).sum();
         let mut residuals = vec![0.0; Self::COUNT];

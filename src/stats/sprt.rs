@@ -1,7 +1,8 @@
-//! The generalised sequential probability ratio test on a match's points, as Fishtest has it.
+//! The generalised sequential probability ratio test (Wald, 1945; Li, Liu and Ying, 2014) on a
+//! match's points, as Stockfish's Fishtest uses it.
 //!
-//! Each hypothesis fixes only the mean points of a trial. For a pair of games, the chances of its five
-//! outcomes are the likeliest that have that mean.
+//! Each hypothesis fixes only the mean points of a trial. For a pair of games, the probabilities of
+//! its five outcomes are the maximum-likelihood ones with that mean.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Estimate;
 use super::moments::Moments;
 
-/// How many trials gave each number of points, from 0 to 1, by its bits.
+/// How many trials gave each number of points from 0 to 1. A key is the bits of that number.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outcomes(BTreeMap<u64, u64>);
 
@@ -38,8 +39,9 @@ impl Outcomes {
         Estimate::repeated_share(&Moments::of(&Vec::from_iter(points)), copies)
     }
 
-    /// The log-likelihood that is lost by holding the mean to `mean`. By Lagrange's method, it is the
-    /// top of a concave function of one multiplier, whose range leaves room for unseen outcomes.
+    /// The log-likelihood lost by constraining the mean to `mean`: the maximum over λ of Σ log(1 +
+    /// λ (x − mean)), as in the empirical likelihood of Owen (1988). Bisection finds λ, in a range
+    /// that leaves room for unseen outcomes of 0 and 1.
     fn misfit(&self, mean: f64) -> f64 {
         let total = |term: &dyn Fn(f64) -> f64| {
             self.counts().map(|(points, count)| count as f64 * term(points - mean)).sum::<f64>()
@@ -75,7 +77,8 @@ pub enum Decision {
 }
 
 impl Sprt {
-    /// The trial counts at which it is looked at: every 8, and later every 2% more.
+    /// The next trial count at which the test is applied: every 8 trials, and later after each 2%
+    /// more.
     pub fn checkpoint_after(trials: u64) -> u64 {
         let mut checkpoint = 0;
         while checkpoint <= trials {
@@ -84,7 +87,8 @@ impl Sprt {
         checkpoint
     }
 
-    /// Wald's.
+    /// The bounds of Wald (1945) on the log-likelihood ratio: log(β / (1 − α)) and log((1 − β) /
+    /// α).
     pub fn bounds(&self) -> (f64, f64) {
         (libm::log(self.beta / (1.0 - self.alpha)), libm::log((1.0 - self.beta) / self.alpha))
     }

@@ -4,7 +4,8 @@ use std::f64::consts::{PI, SQRT_2};
 
 use super::Z_95;
 
-/// From here on the asymptotic series are good to twelve digits, and the exact route less so.
+/// From this many degrees of freedom on, the asymptotic series are good to twelve digits, which is
+/// better than the incomplete beta function.
 const MANY_DEGREES: u64 = 100_000;
 
 /// The chance that a standard normal lies further from 0 than `z`.
@@ -12,7 +13,8 @@ pub fn normal_tails(z: f64) -> f64 {
     libm::erfc(z.abs() / SQRT_2)
 }
 
-/// The chance that t lies further from 0 than `t`.
+/// The chance that a Student's variable lies further from 0 than `t`: Iₓ(v/2, 1/2) at x = v / (v +
+/// t²) (Abramowitz and Stegun, 26.7.1).
 pub fn tails(t: f64, degrees: u64) -> f64 {
     let v = degrees as f64;
     if degrees >= MANY_DEGREES {
@@ -34,7 +36,8 @@ pub fn tails(t: f64, degrees: u64) -> f64 {
 pub fn critical_95(degrees: u64) -> f64 {
     let (v, z) = (degrees as f64, Z_95);
     let z2 = z * z;
-    // The Cornish–Fisher expansion is just below the root, and Newton's method climbs the rest.
+    // The Cornish–Fisher expansion (Abramowitz and Stegun, 26.7.5) is just below the root, and
+    // Newton's method does the rest.
     let mut t =
         z + z * (z2 + 1.0) / (4.0 * v) + z * ((5.0 * z2 + 16.0) * z2 + 3.0) / (96.0 * v * v);
     if degrees < MANY_DEGREES {

@@ -41,7 +41,7 @@ impl Tally {
         Self::Real(Moments::of(values), Ties::of(values))
     }
 
-    /// Takes those of `trials` that had no value to be undecided.
+    /// Counts as undecided those of the `trials` in which the metric had no value.
     pub fn undecidable(self, trials: u64) -> Self {
         let undecided = trials - self.count();
         Self::Undecidable(Box::new(self), undecided)
@@ -81,7 +81,7 @@ impl Tally {
         }
     }
 
-    /// The number of independent trials that those are worth.
+    /// The effective sample size: repeated trials count once.
     pub fn distinct(&self) -> f64 {
         distinct(self.count(), self.split().1)
     }
@@ -94,7 +94,7 @@ impl Tally {
         }
     }
 
-    /// How often it was −1 and how often 1, if it had values and the rest were all 0.
+    /// How often the metric was −1 and how often 1, if it had values and all the others were 0.
     pub fn signs(&self) -> Option<[u64; 2]> {
         let [lost, level, gained] = match self {
             Self::Rate(histogram) | Self::Whole(histogram) => {
@@ -107,7 +107,7 @@ impl Tally {
         (self.count() > 0 && lost + level + gained == self.count()).then_some([lost, gained])
     }
 
-    /// Whether it has only ever been 0 or 1, whatever kind of number it was declared to be.
+    /// Whether the metric has only ever been 0 or 1, whatever its declared scale.
     pub fn is_rate(&self) -> bool {
         matches!(self.signs(), Some([0, _]))
     }
@@ -136,7 +136,7 @@ impl Tally {
         })
     }
 
-    /// How far one trial can be from another, as far as these show.
+    /// The range of the metric's values, or a guess at it if they never varied.
     pub fn reach(&self) -> f64 {
         self.mean().map_or(1.0, |mean| mean.departure(mean.least))
     }
@@ -148,8 +148,9 @@ impl Tally {
             (Self::Undecidable(decided, undecided), _) => {
                 let estimate = decided.clone().repeated(copies).estimate()?;
                 let (low, high) = self.bounds()?;
-                // Undecided trials are no fair sample, so leaving them out can mislead by their
-                // whole share. That may pass only while sampling misleads by more.
+                // Undecided trials are not missing at random, so leaving them out can bias the
+                // estimate by their whole share. That is allowed only while the bias is small
+                // beside the sampling error.
                 let bias = *undecided as f64 / (decided.count() + undecided) as f64;
                 let interval = Some(Interval { low, high, ..estimate.interval? });
                 (*undecided == 0 || bias <= estimate.half_width()? / 2.0)
@@ -161,7 +162,8 @@ impl Tally {
         }
     }
 
-    /// The 95% interval. Undecided trials count as 0 at its low end, and as 1 at its high.
+    /// The 95% interval. Undecided trials count as 0 at its low end and as 1 at its high end: the
+    /// worst-case bounds of Manski (1989).
     pub fn bounds(&self) -> Option<(f64, f64)> {
         let (Self::Undecidable(decided, undecided), copies) = self.split() else {
             return self.estimate()?.interval.map(|interval| (interval.low, interval.high));
@@ -177,8 +179,8 @@ impl Tally {
         Some((taken_as(0)?.0, taken_as(1)?.1))
     }
 
-    /// The usual value of a mean that too few distinct trials have left for Student's interval,
-    /// and how many have.
+    /// The metric's usual value and the number of distinct trials that departed from it, if those
+    /// are too few for Student's interval.
     pub fn rare_events(&self) -> Option<(f64, u64)> {
         let (played, copies) = self.split();
         let (usual, times) = match played {
@@ -209,18 +211,18 @@ impl Tally {
         }
         let sample = self.mean()?;
         let variance = match sample.usual {
-            // It would take departures, unseen so far, to move the mean there.
+            // Only departures, of which none has been seen, could move the mean there.
             Some(usual) if se == 0.0 => {
                 let size = sample.departure(usual);
                 size * size * spread((mean - usual).abs() / size)
             }
-            // Rare events vary in proportion to how often they come.
+            // The variance of rare events is in proportion to their mean, as a Poisson count's is.
             Some(usual) if seen != usual => {
                 ((mean - usual) / (seen - usual)).abs().max(1.0) * n * se * se
             }
             _ => n * se * se,
         };
-        // Whole numbers cannot have a mean between two of them without varying this much.
+        // Whole numbers whose mean has the fractional part f have a variance of at least f (1 − f).
         let least = if let Self::Whole(_) = played { spread(mean - mean.floor()) } else { 0.0 };
         Some(variance.max(least))
     }
@@ -235,8 +237,8 @@ impl Tally {
     }
 }
 
-/// The least value, zero and the greatest, each with how often it came. A metric of rare events
-/// rests at one of the three.
+/// The least value, zero and the greatest value, each with how often it came. The usual value of a
+/// metric of rare events is one of the three.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ties([(f64, u64); 3]);
 

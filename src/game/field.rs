@@ -100,12 +100,6 @@ impl Field {
         Self::new(name, domain, default.map(|text| Value::Text(text.into())), help)
     }
 
-    /// Says that the parameter affects only these methods.
-    #[must_use]
-    pub(crate) fn for_methods(self, methods: &[Method]) -> Self {
-        Self { methods: methods.into(), ..self }
-    }
-
     /// Says what the parameter counts. `unit` is a singular noun.
     pub(crate) fn counting(self, unit: &str) -> Self {
         Self { unit: Some(unit.into()), ..self }

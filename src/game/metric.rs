@@ -31,7 +31,7 @@ pub struct Metric {
     /// In a game with several sides, the parameter or table of the player whose view `better`
     /// takes. Empty otherwise.
     pub(crate) side: Cow<'static, str>,
-    /// Whether every value turned out to be 0 or 1, so that reports use percent whatever the scale.
+    /// Whether play showed the metric to be a rate, so that reports use percent whatever its scale.
     pub(crate) is_seen_as_rate: bool,
 }
 

@@ -23,7 +23,7 @@ fn estimate(script: &str, settings: &str, cards: &[u8], metric: &str) -> Result<
     let mut experiment = Experiment::parse(&text, &path, &catalog(), &Overrides::default())
         .map_err(|problem| problem.render(false))?;
     let results = Results::compute(&mut experiment)
-        .map_err(|error| error.problem().unwrap().render(false))?;
+        .map_err(|error| error.0.downcast::<crate::Problem>().unwrap().render(false))?;
     Ok(results.estimate(0, metric).unwrap_or(Estimate { value: f64::NAN, interval: None }))
 }
 

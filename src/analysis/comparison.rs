@@ -8,7 +8,7 @@ use super::best::is_rounding;
 use crate::experiment::{Cell, Experiment, Factor, describe};
 use crate::game::{Metric, Quantity, Role};
 use crate::run::Outcome;
-use crate::stats::{Difference, Estimate, Match, Rating, Ratings, effective_trials, holm};
+use crate::stats::{Difference, Estimate, MatchResult, Rating, Ratings, effective_trials, holm};
 
 /// A difference is established when its adjusted p-value is below this.
 const LEVEL: f64 = 0.05;
@@ -143,10 +143,10 @@ pub fn standings(experiment: &Experiment, outcomes: &[Outcome]) -> Vec<Standings
         // Pairs of games vary less than single ones, and the weight credits that.
         let weight = effective_trials(share, se, points.distinct());
         let residuals = sample.blocks.residuals(share);
-        Some(Match { players: tournament.pairs[cell.case], share, weight, residuals })
+        Some(MatchResult { players: tournament.pairs[cell.case], share, weight, residuals })
     };
     let rate = |(name, cells): (String, Vec<usize>)| {
-        let matches: Vec<Match> = cells.iter().filter_map(played).collect();
+        let matches: Vec<MatchResult> = cells.iter().filter_map(played).collect();
         let Ratings { by_player, order, .. } = Ratings::fit(tournament.players.len(), &matches);
         Standings { name, cells, ratings: by_player, order }
     };

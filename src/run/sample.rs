@@ -8,7 +8,7 @@ use super::repeats::Copies;
 use crate::experiment::{Cell, Experiment};
 use crate::game::{Columns, Diagnosis, Metric, Role, Scale};
 use crate::random::Trial;
-use crate::stats::{Blocks, Outcomes, Tally};
+use crate::stats::{Blocks, PointCounts, Tally};
 
 #[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Sample {
@@ -29,7 +29,7 @@ pub struct Sample {
     /// A tournament match's points.
     pub blocks: Blocks,
     /// A match's points under `sprt`, and the trials and the log-likelihood ratio at each look.
-    pub outcomes: Outcomes,
+    pub outcomes: PointCounts,
     #[serde(skip)]
     pub ratios: Vec<(u64, f64)>,
     /// Of its own trials, and of the pairs that they make with its baseline's.
@@ -62,7 +62,7 @@ impl Sample {
             sample.blocks = Blocks::of(columns.column(points), first.seed + first.number);
         }
         if let Some(points) = experiment.sprt.and_then(|_| cell.points(columns)) {
-            sample.outcomes = Outcomes::of(&points);
+            sample.outcomes = PointCounts::of(&points);
         }
         sample.extremes = experiment
             .ranked_metrics(number)

@@ -20,7 +20,7 @@ const PRIOR_BLOCKS: f64 = 10.0;
 
 /// What two players scored against each other.
 #[derive(Clone, Debug)]
-pub struct Match {
+pub struct MatchResult {
     pub players: [usize; 2],
     /// The first player's share of the points.
     pub share: f64,
@@ -56,7 +56,7 @@ pub struct Ratings {
 }
 
 impl Ratings {
-    pub fn fit(players: usize, matches: &[Match]) -> Self {
+    pub fn fit(players: usize, matches: &[MatchResult]) -> Self {
         let scored_on = reach(players, matches);
         let is_level = |a: usize, b: usize| scored_on[a][b] && scored_on[b][a];
         let anchor = (0..players)
@@ -110,15 +110,16 @@ fn order(ratings: &[Rating], scored_on: &[Vec<bool>]) -> Vec<usize> {
 /// The design effect (Kish, 1965) of shared openings: a rating's variance over what it would be if
 /// matches were independent. It is a cluster-robust sandwich estimate (Liang and Zeger, 1986), with
 /// the blocks of openings as clusters.
-fn design_effect(matches: &[Match], strengths: &[f64], anchor: usize, player: usize) -> f64 {
+fn design_effect(matches: &[MatchResult], strengths: &[f64], anchor: usize, player: usize) -> f64 {
     let mut unit = vec![0.0; strengths.len()];
     unit[player] = 1.0;
     let influence = solve_curvature(matches, strengths, &[anchor], &unit);
     let (mut shared, mut apart, mut blocks) = (0.0, 0.0, 0.0);
     for block in 0..Blocks::COUNT {
-        let pulls = matches.iter().map(|Match { players: [a, b], weight, residuals, .. }| {
-            (influence[*a] - influence[*b]) * weight * residuals[block]
-        });
+        let pulls =
+            matches.iter().map(|MatchResult { players: [a, b], weight, residuals, .. }| {
+                (influence[*a] - influence[*b]) * weight * residuals[block]
+            });
         let (sum, squares) =
             pulls.fold((0.0, 0.0), |(sum, squares), pull| (sum + pull, squares + pull * pull));
         (shared, apart, blocks) =
@@ -133,14 +134,14 @@ fn design_effect(matches: &[Match], strengths: &[f64], anchor: usize, player: us
 
 /// The design effect for a player who won or lost everything. Such results show no covariance, so
 /// the player's matches are taken to be perfectly correlated: (Σσ)² / Σσ².
-fn worst_design_effect(matches: &[Match], strengths: &[f64], player: usize) -> f64 {
+fn worst_design_effect(matches: &[MatchResult], strengths: &[f64], player: usize) -> f64 {
     let own = matches.iter().filter(|played| played.players.contains(&player));
     let variances: Vec<f64> = own.map(|played| played.information(strengths)).collect();
     let together: f64 = variances.iter().map(|variance| variance.sqrt()).sum();
     (together * together / variances.iter().sum::<f64>()).max(1.0)
 }
 
-impl Match {
+impl MatchResult {
     fn expected(&self, strengths: &[f64]) -> f64 {
         1.0 / (1.0 + libm::exp(strengths[self.players[1]] - strengths[self.players[0]]))
     }
@@ -172,10 +173,10 @@ fn furthest_allowed(
 }
 
 /// The transitive closure (Warshall, 1962) of "a took points off b".
-fn reach(players: usize, matches: &[Match]) -> Vec<Vec<bool>> {
+fn reach(players: usize, matches: &[MatchResult]) -> Vec<Vec<bool>> {
     let mut reach: Vec<Vec<bool>> =
         (0..players).map(|a| (0..players).map(|b| a == b).collect()).collect();
-    for &Match { players: [a, b], share, .. } in matches {
+    for &MatchResult { players: [a, b], share, .. } in matches {
         reach[a][b] |= share > 0.0;
         reach[b][a] |= share < 1.0;
     }
@@ -185,9 +186,9 @@ fn reach(players: usize, matches: &[Match]) -> Vec<Vec<bool>> {
     reach
 }
 
-fn log_likelihood(matches: &[Match], strengths: &[f64]) -> f64 {
+fn log_likelihood(matches: &[MatchResult], strengths: &[f64]) -> f64 {
     let log_chance = |lead: f64| lead.min(0.0) - libm::log1p(libm::exp(-lead.abs()));
-    let of = |&Match { players: [a, b], share, weight, .. }: &Match| {
+    let of = |&MatchResult { players: [a, b], share, weight, .. }: &MatchResult| {
         weight
             * (share * log_chance(strengths[a] - strengths[b])
                 + (1.0 - share) * log_chance(strengths[b] - strengths[a]))
@@ -197,7 +198,7 @@ fn log_likelihood(matches: &[Match], strengths: &[f64]) -> f64 {
 }
 
 /// Maximises the likelihood over the strengths that are not `fixed`, by Newton's method.
-fn fit(matches: &[Match], strengths: &mut Vec<f64>, fixed: &[usize]) -> f64 {
+fn fit(matches: &[MatchResult], strengths: &mut Vec<f64>, fixed: &[usize]) -> f64 {
     let mut height = log_likelihood(matches, strengths);
     for _ in 0..200 {
         let step = newton_step(matches, strengths, fixed);
@@ -223,7 +224,7 @@ fn fit(matches: &[Match], strengths: &mut Vec<f64>, fixed: &[usize]) -> f64 {
     height
 }
 
-fn newton_step(matches: &[Match], strengths: &[f64], fixed: &[usize]) -> Vec<f64> {
+fn newton_step(matches: &[MatchResult], strengths: &[f64], fixed: &[usize]) -> Vec<f64> {
     let mut slope: Vec<f64> = strengths.iter().map(|strength| -RIDGE * strength).collect();
     for played in matches {
         let surprise = played.weight * (played.share - played.expected(strengths));
@@ -236,7 +237,7 @@ fn newton_step(matches: &[Match], strengths: &[f64], fixed: &[usize]) -> Vec<f64
 /// Solves I x = `vector`, where I is the Fisher information matrix of the strengths that are not
 /// `fixed`.
 fn solve_curvature(
-    matches: &[Match],
+    matches: &[MatchResult],
     strengths: &[f64],
     fixed: &[usize],
     vector: &[f64],
@@ -285,8 +286,8 @@ mod tests {
         found.is_some_and(|found| (found - expected).abs() < 0.5)
     }
 
-    fn played(players: [usize; 2], share: f64, weight: f64) -> Match {
-        Match { players, share, weight, residuals: vec![0.0; Blocks::COUNT] }
+    fn played(players: [usize; 2], share: f64, weight: f64) -> MatchResult {
+        MatchResult { players, share, weight, residuals: vec![0.0; Blocks::COUNT] }
     }
 
     #[test]
@@ -345,7 +346,7 @@ mod tests {
             let matches = (0..6).tuple_combinations().map(|(a, b)| {
                 let points = luck.iter().map(|luck| f64::from(luck[a] > luck[b])).collect_vec();
                 let share = points.iter().sum::<f64>() / 200.0;
-                Match {
+                MatchResult {
                     residuals: Blocks::of(&points, 0).residuals(share),
                     ..played([a, b], share, 200.0)
                 }

@@ -12,12 +12,12 @@ mod sprt;
 mod student;
 mod tally;
 
-pub use elo::{Match, Rating, Ratings};
+pub use elo::{MatchResult, Rating, Ratings};
 pub use estimate::{Estimate, Interval, effective_trials};
 pub use evidence::{Evidence, Strictness};
 pub use histogram::Histogram;
 pub use paired::{Blocks, Difference, holm};
-pub use sprt::{Decision, Outcomes, Sprt};
+pub use sprt::{Decision, PointCounts, Sprt};
 pub use tally::Tally;
 
 /// The normal quantile that leaves 2.5% in each tail.

@@ -13,9 +13,9 @@ use super::moments::Moments;
 
 /// How many trials gave each number of points from 0 to 1. A key is the bits of that number.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Outcomes(BTreeMap<u64, u64>);
+pub struct PointCounts(BTreeMap<u64, u64>);
 
-impl Outcomes {
+impl PointCounts {
     pub fn of(points: &[f64]) -> Self {
         let mut outcomes = Self::default();
         for points in points.iter().filter(|points| !points.is_nan()) {
@@ -94,7 +94,7 @@ impl Sprt {
     }
 
     /// The log-likelihood ratio of H1 to H0.
-    pub fn llr(&self, outcomes: &Outcomes) -> f64 {
+    pub fn llr(&self, outcomes: &PointCounts) -> f64 {
         let [misfit0, misfit1] = [self.elo0, self.elo1]
             .map(|elo| outcomes.misfit(1.0 / (1.0 + libm::exp10(-elo / 400.0))));
         misfit0 - misfit1
@@ -123,7 +123,7 @@ mod tests {
     #[test]
     fn wins_and_losses_alone_give_walds_own_ratio() {
         for (wins, losses) in [(30, 20), (9, 0), (0, 9)] {
-            let outcomes = Outcomes::of(&[vec![1.0; wins], vec![0.0; losses]].concat());
+            let outcomes = PointCounts::of(&[vec![1.0; wins], vec![0.0; losses]].concat());
             let wald = wins as f64 * libm::log(2.0 * points(30.0))
                 + losses as f64 * libm::log(2.0 - 2.0 * points(30.0));
             assert!((TEST.llr(&outcomes) - wald).abs() < 1e-9);
@@ -142,10 +142,10 @@ mod tests {
                         roll if roll < draws => 0.5,
                         roll => f64::from(roll - draws < points(elo) + edge - draws / 2.0),
                     };
-                    let (mut outcomes, mut played) = (Outcomes::default(), 0);
+                    let (mut outcomes, mut played) = (PointCounts::default(), 0);
                     while TEST.decide(TEST.llr(&outcomes)) == Decision::Undecided {
                         let next = Sprt::checkpoint_after(played);
-                        outcomes.merge(&Outcomes::of(&Vec::from_iter(
+                        outcomes.merge(&PointCounts::of(&Vec::from_iter(
                             (played..next).map(|_| (game(bias) + game(-bias)) / 2.0),
                         )));
                         played = next;

@@ -8,11 +8,22 @@ use super::claim::ClaimVerdict;
 use super::comparison::Comparison;
 use super::standings::Standings;
 use crate::experiment::{Experiment, Names};
-use crate::game::{Answer, Diagnosis, Findings, Metric, Observed, Reading, Role};
+use crate::game::{Answer, Diagnosis, Findings, Metric, Observed, Role};
+use crate::reading::Reading;
 use crate::run::{Outcome, Sample};
 use crate::stats::{Decision, Estimate, Histogram};
 
 /// All that a run of an experiment found.
+///
+/// ```
+/// use playlab::{Experiment, Overrides, Results, catalog};
+///
+/// let text = "game = 'memory'\nmethod = 'exact'\nparams.length = 2\ngrid.symbols = [2, 4]";
+/// let mut experiment = Experiment::parse(text, "e.toml".as_ref(), &catalog(), &Overrides::default())?;
+/// let results = Results::compute(&mut experiment)?;
+/// assert_eq!([0, 1].map(|cell| results.estimate(cell, "has_repeat").unwrap().value), [0.5, 0.25]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Results<'a> {
     pub(crate) experiment: &'a Experiment,
     /// One for each cell.
@@ -47,7 +58,7 @@ pub struct Judged {
 
 impl<'a> Results<'a> {
     /// The number of cells.
-    pub fn cells(&self) -> usize {
+    pub(crate) fn cells(&self) -> usize {
         self.outcomes.len()
     }
 
@@ -57,7 +68,7 @@ impl<'a> Results<'a> {
     }
 
     /// A cell's difference from its baseline, paired by trial.
-    pub fn difference(&self, cell: usize, metric: &str) -> Option<Estimate> {
+    pub(crate) fn difference(&self, cell: usize, metric: &str) -> Option<Estimate> {
         self.comparison(cell, metric)?.estimate
     }
 
@@ -105,7 +116,7 @@ impl<'a> Results<'a> {
     }
 
     pub(crate) fn games(&self, cell: usize) -> Option<u64> {
-        Some(self.trials(cell)? * self.experiment.cells[cell].sampler()?.games_per_trial())
+        Some(self.trials(cell)? * self.experiment.cells[cell].sampler()?.extras().games_per_trial())
     }
 
     /// The sampled cells, each with its number.

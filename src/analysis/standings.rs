@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use crate::experiment::{Experiment, Factor, describe};
 use crate::game::Role;
 use crate::run::Outcome;
-use crate::stats::{Match, Rating, Ratings, effective_trials};
+use crate::stats::{MatchResult, Rating, Ratings, effective_trials};
 
 pub struct Standings {
     /// The point of the grid that these standings are for; empty if there is no grid.
@@ -34,10 +34,10 @@ pub fn standings(experiment: &Experiment, outcomes: &[Outcome]) -> Vec<Standings
         // size.
         let weight = effective_trials(share, se, points.distinct());
         let residuals = sample.blocks.residuals(share);
-        Some(Match { players: tournament.pairs[cell.case], share, weight, residuals })
+        Some(MatchResult { players: tournament.pairs[cell.case], share, weight, residuals })
     };
     let rate = |(name, cells): (String, Vec<usize>)| {
-        let matches: Vec<Match> = cells.iter().filter_map(played).collect();
+        let matches: Vec<MatchResult> = cells.iter().filter_map(played).collect();
         let Ratings { by_player, order, .. } = Ratings::fit(tournament.players.len(), &matches);
         Standings { name, cells, ratings: by_player, order }
     };

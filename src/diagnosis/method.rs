@@ -12,7 +12,7 @@ use super::lab::Lab;
 use super::notes::Notes;
 use super::tryout::{MAX_GAMES, Tryout};
 use crate::game::{
-    Columns, Diagnosis, Examiner, Example, Metric, Monitor, Replay, Sampler, Step, Stop,
+    Columns, Diagnosis, Examiner, Example, Extras, Metric, Monitor, Replay, Sampler, Step, Stop,
 };
 use crate::input::Problem;
 use crate::random::Trial;
@@ -131,13 +131,19 @@ impl Sampler for Diagnose {
         Some(transcript::replay(&self.solver.game, &self.lineup(), trial))
     }
 
-    fn replay_as(&self, trial: Trial, seat: usize) -> Result<Replay, Problem> {
-        transcript::replay_as(&self.solver.game, &self.lineup(), trial, seat)
-    }
-
     fn rehearse(&self, seed: u64) -> Result<(), Stop> {
         rehearsal::of_random_play(&self.solver.game, seed)?;
         rehearsal::of_strategies(&self.solver.game, seed)
+    }
+
+    fn extras(&self) -> &dyn Extras {
+        self
+    }
+}
+
+impl Extras for Diagnose {
+    fn replay_as(&self, trial: Trial, seat: usize) -> Result<Replay, Problem> {
+        transcript::replay_as(&self.solver.game, &self.lineup(), trial, seat)
     }
 
     fn examiner(&self) -> Option<&dyn Examiner> {

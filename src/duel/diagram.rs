@@ -7,9 +7,11 @@ use crate::game::{Board, Piece, Scene, Shape, Tone};
 /// ```
 /// use playlab::duel::{Diagram, Mark};
 ///
-/// let row_of_three = Diagram::new(3, 1, [Some(Mark::dark(0.8)), None, Some(Mark::light(0.8))]);
+/// let pins = |standing: u8| (0..3).map(move |pin| (standing >> pin & 1 == 1).then_some(Mark::light(0.6)));
+/// let pin = Some(Mark::light(0.6));
+/// assert_eq!(Diagram::new(3, 1, pins(0b101)), Diagram::new(3, 1, [pin, None, pin]));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Diagram {
     width: usize,
     height: usize,
@@ -48,7 +50,15 @@ impl Diagram {
 }
 
 /// A piece on a square.
-#[derive(Clone, Copy, Debug)]
+///
+/// ```
+/// use playlab::duel::Mark;
+///
+/// // A position is as the player to move sees it, so the ply says whose pieces are dark.
+/// let ours = |ply: usize| if ply % 2 == 0 { Mark::dark(0.8) } else { Mark::light(0.8) };
+/// assert_eq!(ours(3), Mark::light(0.8));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mark {
     pub(crate) is_dark: bool,
     /// Its width, as a share of the square's.

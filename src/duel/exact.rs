@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::budget::{BUDGET, allowance};
 use super::lineup::Lineup;
 use super::matches::Side;
-use super::players::Decision;
+use super::players::Situation;
 use super::rules::{Rules, Value, legal};
 use super::terms::{self, SEATS};
 use crate::decimal;
@@ -176,7 +176,7 @@ struct Chooser<'a, R: Rules> {
     lineup: &'a Lineup<R>,
     leader: usize,
     sides: [Side<'a, R>; 2],
-    /// Required by [`Decision`], though an agent whose odds are known draws no random numbers.
+    /// Required by [`Situation`], though an agent whose odds are known draws no random numbers.
     stream: Stream,
 }
 
@@ -208,7 +208,7 @@ impl<'a, R: Rules> Chooser<'a, R> {
         if slips < all {
             let rules = &self.lineup.game.rules;
             let decision =
-                Decision { rules, position: &position, history: &[], stream: &mut self.stream };
+                Situation { rules, position: &position, history: &[], stream: &mut self.stream };
             let mut best_moves = Vec::new();
             side.agent.best_moves(decision, &mut best_moves).ok()?;
             add(best_moves, &(&all - &slips));

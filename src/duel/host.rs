@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::lineup::Lineup;
 use super::matches::{End, Match, Side};
-use super::players::{Agent, Decision, Failure, Player, advisers};
+use super::players::{Agent, Failure, Player, Situation, advisers};
 use super::replay::{ending, line, names};
 use super::rules::{Rules, legal, opened};
 use super::terms::{SEATS, Terms};
@@ -75,7 +75,7 @@ impl<R: Rules> Visit<'_, R> {
 impl<R: Rules> Agent<R> for &RefCell<Visit<'_, R>> {
     fn best_moves(
         &mut self,
-        Decision { position, history, .. }: Decision<'_, R>,
+        Situation { position, history, .. }: Situation<'_, R>,
         moves: &mut Vec<R::Move>,
     ) -> Result<(), Failure> {
         let visit = &mut *self.borrow_mut();
@@ -87,7 +87,7 @@ impl<R: Rules> Agent<R> for &RefCell<Visit<'_, R>> {
                 adviser
                     .agent()
                     .best_moves(
-                        Decision { rules, position, history, stream: &mut visit.luck },
+                        Situation { rules, position, history, stream: &mut visit.luck },
                         &mut best,
                     )
                     .is_ok()

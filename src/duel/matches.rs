@@ -1,6 +1,6 @@
 //! Games between two agents.
 
-use super::players::{Agent, Decision, Failure};
+use super::players::{Agent, Failure, Situation};
 use super::rules::{Rules, Value, opened};
 use super::terms::Terms;
 use crate::game::{Monitor, Stop};
@@ -94,7 +94,7 @@ impl<'a, R: Rules> Match<'a, R> {
             if side.error > 0.0 && stream.unit() < side.error {
                 rules.moves(position, &mut record.choices);
             } else {
-                let decision = Decision { rules, position, history: &record.moves, stream };
+                let decision = Situation { rules, position, history: &record.moves, stream };
                 if let Err(failure) = side.agent.best_moves(decision, &mut record.choices) {
                     return Ok(End::Failed(ply % 2, failure));
                 }

@@ -7,6 +7,14 @@ use super::diagram::Diagram;
 use crate::random::Trial;
 
 /// How a game ends for the side to move. Negation gives the same end for the other side.
+///
+/// ```
+/// use playlab::duel::Value;
+///
+/// // A position is worth the best of its moves, each as the opponent's loss or gain.
+/// let for_opponent = [Value::Win, Value::Draw];
+/// assert_eq!(for_opponent.map(|value| -value).into_iter().max(), Some(Value::Draw));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     /// It loses.
@@ -46,6 +54,42 @@ impl Neg for Value {
 ///
 /// A position is as the side to move sees it, so it need not say whose turn it is. Turns always
 /// alternate: a player who must pass has one move, which passes.
+///
+/// ```
+/// use playlab::duel::{Rules, Value};
+///
+/// /// Take one counter or two. Whoever takes the last wins.
+/// struct Heap(u32);
+///
+/// impl Rules for Heap {
+///     type Position = u32;
+///     type Move = u32;
+///
+///     fn start(&self) -> u32 {
+///         self.0
+///     }
+///
+///     fn outcome(&self, &left: &u32) -> Option<Value> {
+///         (left == 0).then_some(Value::Loss)
+///     }
+///
+///     fn moves(&self, &left: &u32, moves: &mut Vec<u32>) {
+///         moves.extend(1..=left.min(2));
+///     }
+///
+///     fn play(&self, left: &u32, taken: u32) -> u32 {
+///         left - taken
+///     }
+///
+///     fn name(&self, _: &u32, taken: u32) -> String {
+///         format!("take {taken}")
+///     }
+/// }
+///
+/// // The first player takes both counters, so the second, who is then to move, has lost.
+/// let heap = Heap(2);
+/// assert_eq!(heap.outcome(&heap.play(&heap.start(), 2)), Some(Value::Loss));
+/// ```
 pub trait Rules: Send + Sync + Sized + 'static {
     /// All that the rest of the game depends on. Small positions make for large solvable games.
     type Position: Copy + Eq + Hash + Send + Sync;
@@ -103,6 +147,7 @@ pub trait Rules: Send + Sync + Sized + 'static {
     }
 
     /// A game from the start in one line, as other programs read it. By default, the moves' names.
+    #[doc(hidden)]
     fn transcript(&self, moves: &[Self::Move]) -> String {
         names(self, moves).join(" ")
     }

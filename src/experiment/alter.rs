@@ -6,7 +6,7 @@ use super::grid::{Cell, Layers};
 use super::model::{Experiment, is_of_seats};
 use super::question::Candidate;
 use super::schema::Schema;
-use crate::game::{Better, Method, Role, Setting, Settings, Value, Work};
+use crate::game::{Better, Method, Role, Setting, Value, Work};
 use crate::input::{Files, Place, Problem};
 
 impl Experiment {
@@ -118,7 +118,7 @@ fn prepare(
         .zip(values)
         .map(|(path, value)| Some(as_if_written(cell, path, value.clone()?, place)))
         .collect();
-    let view = Settings::new(listing, &settings, files);
+    let view = listing.settings(&settings, files);
     listing.game.prepare(method, &view).map_err(|problem| problem.at(place))
 }
 

@@ -15,6 +15,14 @@ use crate::input::{Files, Problem, Source};
 use crate::stats::Sprt;
 
 /// An experiment that has been read and checked, and is ready to run.
+///
+/// ```
+/// use playlab::{Experiment, Overrides, catalog};
+///
+/// let parse = |text| Experiment::parse(text, "e.toml".as_ref(), &catalog(), &Overrides::default());
+/// assert!(parse("game = 'memory'\ngrid.length = [4, 8]").is_ok());
+/// assert!(parse("game = 'memory'\ngrid.length = [4, 0]").is_err());
+/// ```
 pub struct Experiment {
     pub(crate) path: PathBuf,
     /// Whether `path` is a game's own file, and no TOML was written.
@@ -43,7 +51,7 @@ pub struct Experiment {
 
 impl Experiment {
     /// The name of the folder of its outputs: the file's stem, unless the overrides give another.
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         self.overrides.name.clone().unwrap_or_else(|| self.stem())
     }
 
@@ -133,7 +141,7 @@ impl Experiment {
     }
 
     /// What is odd about the file without being wrong.
-    pub fn warnings(&self) -> &[Problem] {
+    pub(crate) fn warnings(&self) -> &[Problem] {
         &self.warnings
     }
 }

@@ -7,9 +7,16 @@ use crate::input::{Problem, Programs, Watch};
 /// Changes that win over an experiment file.
 ///
 /// ```
-/// let mut overrides = playlab::Overrides::default();
-/// overrides.trials = Some(500);
-/// overrides.set.push("size=5".to_owned());
+/// use playlab::{Experiment, Overrides, Results, catalog};
+///
+/// let mut overrides = Overrides::default();
+/// overrides.trials = Some(10);
+/// overrides.set.push("length=1".to_owned());
+///
+/// let text = "game = 'memory'\nparams.length = 50";
+/// let mut experiment = Experiment::parse(text, "e.toml".as_ref(), &catalog(), &overrides)?;
+/// assert_eq!(Results::compute(&mut experiment)?.estimate(0, "longest_run").unwrap().value, 1.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
@@ -20,10 +27,10 @@ pub struct Overrides {
     pub set: Vec<String>,
     /// The one seed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
     /// The name of the folder of outputs.
     #[serde(skip)]
-    pub name: Option<String>,
+    pub(crate) name: Option<String>,
     /// Records every file that is read, for `--watch`.
     #[serde(skip)]
     pub(crate) watch: Watch,
@@ -33,12 +40,6 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    /// Says what runs for an outside engine that the file calls `name`. The command is split into words as a
-    /// shell would, and run without one.
-    pub fn add_engine(&mut self, name: &str, command: &str) {
-        self.programs.commands.push(format!("{name}={command}"));
-    }
-
     pub(super) fn read(&self) -> Result<Vec<Node>, Problem> {
         if self.trials.is_some_and(|trials| !(1..=MAX_TRIALS).contains(&trials)) {
             return Err(Problem::new("`--trials` is out of range")

@@ -1,4 +1,4 @@
-//! What a computation finds, and the reading of a metric that it or a sample gives.
+//! What a computation finds.
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
@@ -6,25 +6,35 @@ use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
 use super::{Fault, FindingsTable};
-use crate::stats::{Estimate, Tally};
 
-/// One computed cell's result.
+/// The result of a [`Computation`](super::Computation).
+///
+/// ```
+/// use playlab::game::{Answer, Quantity};
+///
+/// // The first metric is a third, and the second has no value in this cell.
+/// let answer = Answer::new([Some(Quantity::ratio(1, 3)), None]);
+/// assert_ne!(answer, Answer::unsolved("The budget ran out; raise `budget`."));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
-    /// One for each metric, or none at all if it is unsolved.
+    /// One for each metric; empty if the cell is unsolved.
     pub(crate) quantities: Vec<Option<Quantity>>,
     /// Sentences for the report: how the answer was reached, or why it was not.
     pub(crate) notes: Vec<String>,
     pub(crate) moves: Vec<MoveValue>,
     /// The names of the moves of a best line.
     pub(crate) line: Vec<String>,
-    /// The answer in a sentence, and tables that go with the notes.
+    /// The answer in a sentence.
     pub(crate) conclusion: Option<String>,
     pub(crate) tables: Vec<FindingsTable>,
     pub(crate) strategy: Vec<StrategyRow>,
     /// A forced win or draw, as a fault of the rules.
     pub(crate) proof: Option<Fault>,
 }
+
+/// The names of the moves of a game in which both sides play perfectly.
+pub struct BestLine<'a>(pub &'a [String]);
 
 /// How often best play takes an option in one situation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,11 +44,11 @@ pub struct StrategyRow {
     pub situation: String,
     pub option: String,
     pub probability: f64,
-    /// The player's score with best play after it, where nothing is hidden.
+    /// The player's score if best play follows the option. Known only where nothing is hidden.
     pub value: Option<f64>,
 }
 
-/// A first move, as its maker sees it.
+/// The value of an opening move, for the player who makes it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MoveValue {
     pub name: String,
@@ -59,9 +69,13 @@ impl Answer {
 
     /// Adds a sentence for the report.
     #[must_use]
-    pub fn note(mut self, sentence: impl Into<String>) -> Self {
+    pub(crate) fn note(mut self, sentence: impl Into<String>) -> Self {
         self.notes.push(sentence.into());
         self
+    }
+
+    pub(crate) fn best_line(&self) -> BestLine<'_> {
+        BestLine(&self.line)
     }
 
     pub(crate) fn is_solved(&self) -> bool {
@@ -74,10 +88,19 @@ impl Answer {
 }
 
 /// A computed number: a [whole number](Self::whole), a [fraction](Self::ratio) or a float.
+///
+/// ```
+/// use playlab::game::Quantity;
+///
+/// assert_eq!(Quantity::ratio(6, 3), Quantity::whole(2));
+/// // Reports print a fraction as one, so a fraction differs from the float nearest to it.
+/// assert_ne!(Quantity::ratio(1, 2), Quantity::Float(0.5));
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Quantity {
-    /// Known as a fraction. How it is held is no promise, so other crates cannot build it.
+    /// Known as a fraction. Other crates build one with [`Self::whole`] or [`Self::ratio`], so its
+    /// representation is free to change.
     #[doc(hidden)]
     #[non_exhaustive]
     Exact(BigRational),
@@ -86,18 +109,18 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    /// A whole number: a primitive, or one of `num-bigint`'s where none is large enough.
+    /// A whole number, from a primitive integer or from one of `num-bigint`.
     pub fn whole(number: impl Into<BigInt>) -> Self {
         Self::Exact(BigRational::from_integer(number.into()))
     }
 
-    /// A fraction, whose denominator is not 0.
+    /// A fraction. The denominator must not be 0.
     pub fn ratio(numerator: impl Into<BigInt>, denominator: impl Into<BigInt>) -> Self {
         Self::Exact(BigRational::new(numerator.into(), denominator.into()))
     }
 
     /// The nearest float.
-    pub fn to_f64(&self) -> f64 {
+    pub(crate) fn to_f64(&self) -> f64 {
         match self {
             Self::Exact(fraction) => fraction.to_f64().unwrap_or(f64::NAN),
             Self::Float(number) => *number,
@@ -110,35 +133,5 @@ impl Quantity {
             (Self::Exact(ours), Self::Exact(theirs)) => Self::Exact(ours - theirs).to_f64(),
             _ => self.to_f64() - other.to_f64(),
         }
-    }
-}
-
-/// One metric of one cell.
-#[derive(Clone, Debug, Default)]
-pub struct Reading {
-    /// The trials in which it had a value; `None` if it was computed.
-    pub n: Option<u64>,
-    pub estimate: Option<Estimate>,
-    /// The 95% interval, where undecided trials leave nothing more.
-    pub only_bounds: Option<(f64, f64)>,
-    /// The value as a fraction in lowest terms, where one is known.
-    pub exact: Option<String>,
-}
-
-impl From<&Tally> for Reading {
-    fn from(tally: &Tally) -> Self {
-        let estimate = tally.estimate();
-        let only_bounds = if estimate.is_none() { tally.bounds() } else { None };
-        Self { n: Some(tally.count()), estimate, only_bounds, exact: None }
-    }
-}
-
-impl From<&Quantity> for Reading {
-    fn from(quantity: &Quantity) -> Self {
-        let exact = match quantity {
-            Quantity::Exact(fraction) => Some(fraction.to_string()),
-            Quantity::Float(_) => None,
-        };
-        Self { estimate: Some(Estimate::certain(quantity.to_f64())), exact, ..Self::default() }
     }
 }

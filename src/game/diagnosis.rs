@@ -2,26 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Monitor, Stop};
 use crate::english::sentence;
 use crate::random::Trial;
 use crate::stats::Estimate;
-
-/// The part of a sampled cell that looks for faults in its rules.
-pub trait Examiner: Send + Sync {
-    /// Whether the number of trials follows from its effort, where the experiment gives none.
-    fn plans_trials(&self) -> bool {
-        false
-    }
-
-    /// That number, if so.
-    fn plan_trials(&self, _monitor: Monitor<'_>) -> Result<Option<u64>, Stop> {
-        Ok(None)
-    }
-
-    /// `trials` are the first of those that the cell has played.
-    fn examine(&self, trials: &[Trial], monitor: Monitor<'_>) -> Result<Diagnosis, Stop>;
-}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Diagnosis {

@@ -11,21 +11,18 @@ use super::{Domain, Field, Method, Value};
 /// in the game's definition, and read it from the cell's settings.
 ///
 /// ```
-/// use playlab::game::Parameter;
+#[doc = include_str!("run.doctest")]
+/// # const SCORE: Metric = Metric::new("score", Scale::Whole, "the points banked");
+/// # let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Simulate], [SCORE]);
+/// const SIDES: Parameter<u32> = Parameter::whole("sides", 2..=20, Some(6), "faces of the die");
+/// let pig = pig.fields([SIDES.field()]);
 ///
-/// const SIDES: Parameter<usize> = Parameter::whole("sides", 2..=100, Some(6), "faces of the die");
-/// assert_eq!(SIDES.field().name(), "sides");
+/// assert_eq!(run(&pig, "", |settings| settings.get(&SIDES).into()), Ok(6.0));
+/// assert_eq!(run(&pig, "params.sides = 8", |settings| settings.get(&SIDES).into()), Ok(8.0));
 /// ```
 #[derive(Debug)]
 pub struct Parameter<T> {
-    pub(super) declaration: Declaration,
-    pub(super) read: fn(&Value) -> Option<T>,
-}
-
-/// A [`Parameter`] without its type: what a constant can hold of a [`Field`].
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Declaration {
-    pub(super) name: &'static str,
+    name: &'static str,
     domain: Domain<&'static str, &'static [&'static str]>,
     default: Literal,
     help: &'static str,
@@ -35,6 +32,7 @@ pub(super) struct Declaration {
     methods: &'static [Method],
     nominal: bool,
     unless: Option<&'static str>,
+    pub(super) read: fn(&Value) -> Option<T>,
 }
 
 /// A default, as a constant can hold it.
@@ -50,39 +48,6 @@ enum Literal {
 impl Literal {
     const fn first_of(names: &[&'static str]) -> Self {
         Self::Text(names.first().copied())
-    }
-}
-
-impl From<Declaration> for Field {
-    fn from(declared: Declaration) -> Self {
-        let owned = |names: &[&str]| names.iter().map(|&name| Arc::from(name)).collect();
-        let domain = match declared.domain {
-            Domain::Flag => Domain::Flag,
-            Domain::Whole { min, max } => Domain::Whole { min, max },
-            Domain::Number { min, max } => Domain::Number { min, max },
-            Domain::Choice { names } => Domain::Choice { names: owned(names) },
-            Domain::File { built_in } => Domain::File { built_in: owned(built_in) },
-            Domain::Text { example } => Domain::Text { example: example.into() },
-            Domain::Wholes { min, max } => Domain::Wholes { min, max },
-            Domain::Numbers { count, max } => Domain::Numbers { count, max },
-            Domain::WholeOrText => Domain::WholeOrText,
-        };
-        let default = match declared.default {
-            Literal::Flag(flag) => Some(Value::Flag(flag)),
-            Literal::Whole(whole) => whole.map(Value::Whole),
-            Literal::Number(number) => Some(Value::Number(number)),
-            Literal::Text(text) => text.map(|text| Value::Text(text.into())),
-            Literal::Wholes(wholes) => Some(Value::Wholes(wholes.into())),
-        };
-        Self {
-            title: declared.title.map(Arc::from),
-            unit: declared.unit.map(Arc::from),
-            alias: declared.alias.map(Arc::from),
-            methods: declared.methods.into(),
-            nominal: declared.nominal,
-            unless: declared.unless.map(Arc::from),
-            ..Self::new(declared.name, domain, default, declared.help)
-        }
     }
 }
 
@@ -180,7 +145,11 @@ impl Parameter<Arc<str>> {
     }
 
     /// A whole number, or any text. The game gets text either way.
-    pub const fn whole_or_text(name: &'static str, default: i64, help: &'static str) -> Self {
+    pub(crate) const fn whole_or_text(
+        name: &'static str,
+        default: i64,
+        help: &'static str,
+    ) -> Self {
         Self::new(name, Domain::WholeOrText, Literal::Whole(Some(default)), help, |value| {
             Some(value.to_string().into())
         })
@@ -189,14 +158,19 @@ impl Parameter<Arc<str>> {
 
 impl Parameter<Arc<[f64]>> {
     /// A list of `count` numbers from `-max` to `max`, with no default.
-    pub const fn numbers(name: &'static str, count: usize, max: f64, help: &'static str) -> Self {
+    pub(crate) const fn numbers(
+        name: &'static str,
+        count: usize,
+        max: f64,
+        help: &'static str,
+    ) -> Self {
         Self::new(name, Domain::Numbers { count, max }, Literal::Text(None), help, Value::numbers)
     }
 }
 
 impl Parameter<Vec<i64>> {
     /// A list of different whole numbers. The game gets them in ascending order.
-    pub const fn wholes(
+    pub(crate) const fn wholes(
         name: &'static str,
         range: RangeInclusive<i64>,
         default: &'static [i64],
@@ -217,7 +191,7 @@ impl<T> Parameter<T> {
         help: &'static str,
         read: fn(&Value) -> Option<T>,
     ) -> Self {
-        let declaration = Declaration {
+        Self {
             name,
             domain,
             default,
@@ -228,59 +202,86 @@ impl<T> Parameter<T> {
             methods: &[],
             nominal: false,
             unless: None,
-        };
-        Self { declaration, read }
+            read,
+        }
     }
 
-    /// Says that only these methods heed it.
+    /// Says that the parameter affects only these methods.
     #[must_use]
-    pub const fn for_methods(mut self, methods: &'static [Method]) -> Self {
-        self.declaration.methods = methods;
+    pub(crate) const fn for_methods(mut self, methods: &'static [Method]) -> Self {
+        self.methods = methods;
         self
     }
 
-    /// Says what reports call it.
+    /// Gives the parameter a plain name for reports.
     #[must_use]
     pub const fn titled(mut self, title: &'static str) -> Self {
-        self.declaration.title = Some(title);
+        self.title = Some(title);
         self
     }
 
-    /// Says that it counts things, so that reports write `1 wolf` and `3 wolves`.
+    /// Says what the parameter counts, so that reports write `1 wolf` and `3 wolves`.
     #[must_use]
-    pub const fn counting(mut self, one: &'static str) -> Self {
-        self.declaration.unit = Some(one);
+    pub(crate) const fn counting(mut self, one: &'static str) -> Self {
+        self.unit = Some(one);
         self
     }
 
-    /// Accepts another spelling of its name.
+    /// Accepts another spelling of the parameter's name.
     #[must_use]
-    pub const fn also_spelt(mut self, alias: &'static str) -> Self {
-        self.declaration.alias = Some(alias);
+    pub(crate) const fn also_spelt(mut self, alias: &'static str) -> Self {
+        self.alias = Some(alias);
         self
     }
 
-    /// Says that its numbers are only names, so that no figure joins them with a line.
+    /// Says that the numbers are only labels, so that no figure joins them with a line.
     #[must_use]
-    pub const fn nominal(mut self) -> Self {
-        self.declaration.nominal = true;
+    pub(crate) const fn nominal(mut self) -> Self {
+        self.nominal = true;
         self
     }
 
-    /// Says that it has no value when the parameter at this path has one.
+    /// Says that this parameter has no value while the one at `path` has one.
     #[must_use]
-    pub const fn unless(mut self, path: &'static str) -> Self {
-        self.declaration.unless = Some(path);
+    pub(crate) const fn unless(mut self, path: &'static str) -> Self {
+        self.unless = Some(path);
         self
     }
 
-    /// Its entry for the game's definition.
+    /// The parameter's entry for the game's definition.
     pub fn field(&self) -> Field {
-        self.declaration.into()
+        let owned = |names: &[&str]| names.iter().map(|&name| Arc::from(name)).collect();
+        let domain = match self.domain {
+            Domain::Flag => Domain::Flag,
+            Domain::Whole { min, max } => Domain::Whole { min, max },
+            Domain::Number { min, max } => Domain::Number { min, max },
+            Domain::Choice { names } => Domain::Choice { names: owned(names) },
+            Domain::File { built_in } => Domain::File { built_in: owned(built_in) },
+            Domain::Text { example } => Domain::Text { example: example.into() },
+            Domain::Wholes { min, max } => Domain::Wholes { min, max },
+            Domain::Numbers { count, max } => Domain::Numbers { count, max },
+            Domain::WholeOrText => Domain::WholeOrText,
+        };
+        let default = match self.default {
+            Literal::Flag(flag) => Some(Value::Flag(flag)),
+            Literal::Whole(whole) => whole.map(Value::Whole),
+            Literal::Number(number) => Some(Value::Number(number)),
+            Literal::Text(text) => text.map(|text| Value::Text(text.into())),
+            Literal::Wholes(wholes) => Some(Value::Wholes(wholes.into())),
+        };
+        Field {
+            title: self.title.map(Arc::from),
+            unit: self.unit.map(Arc::from),
+            alias: self.alias.map(Arc::from),
+            methods: self.methods.into(),
+            nominal: self.nominal,
+            unless: self.unless.map(Arc::from),
+            ..Field::new(self.name, domain, default, self.help)
+        }
     }
 
-    /// Its key.
-    pub const fn name(&self) -> &'static str {
-        self.declaration.name
+    /// The parameter's key.
+    pub(crate) const fn name(&self) -> &'static str {
+        self.name
     }
 }

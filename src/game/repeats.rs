@@ -4,10 +4,18 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
-/// How a cell's trials come back to the same deal: all that is set up before play begins.
+/// Which of a cell's trials share a deal, meaning all that is set up before play begins.
 ///
-/// Trials with one deal count as one in every interval and test, if
+/// Trials with the same deal count as one in every interval and test, if
 /// [`Sampler::is_settled`](super::Sampler::is_settled) says that the deal leaves nothing to chance.
+///
+/// ```
+/// use playlab::game::Repeats;
+///
+/// // What counts is which deals are equal: here the first and the third.
+/// assert_eq!(Repeats::in_turn(["AKQ", "KQA", "AKQ"]), Repeats::in_turn([7, 8, 7]));
+/// assert_ne!(Repeats::in_turn(["AKQ", "KQA", "AKQ"]), Repeats::in_turn([7, 8, 9]));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Repeats {
@@ -24,8 +32,8 @@ pub enum Repeats {
 }
 
 impl Repeats {
-    /// Trial `t` has deal `t` modulo their count. Equal deals are one. With none, it is
-    /// [`Self::Always`].
+    /// Trial `t` takes deal number `t` modulo the number of deals, and equal deals count as one. An
+    /// empty list gives [`Self::Always`].
     pub fn in_turn<D: Eq + Hash>(deals: impl IntoIterator<Item = D>) -> Self {
         let mut firsts = HashMap::new();
         let lines: Arc<[u64]> =
@@ -33,7 +41,7 @@ impl Repeats {
         if lines.is_empty() { Self::Always } else { Self::InTurn(lines) }
     }
 
-    /// The number of the first trial that has the deal of this one.
+    /// The number of the first trial that has the same deal as `trial`.
     pub(crate) fn first_like(&self, trial: u64) -> u64 {
         match self {
             Self::Never => trial,

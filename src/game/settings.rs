@@ -4,11 +4,11 @@ use std::any::Any;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::definition::KIND;
-use super::{Listing, Parameter, Value};
+use super::parameter_table::KIND;
+use super::{Listed, Parameter, Value};
 use crate::input::{Files, Place, Problem, Source};
 
-/// A parameter's value, and where it was written unless it is the default.
+/// A parameter's value, with the place where it was written. A default has no place.
 #[derive(Clone, Debug)]
 pub struct Setting {
     pub value: Value,
@@ -16,25 +16,31 @@ pub struct Setting {
 }
 
 /// The values of one cell's parameters, each already within its declared range.
+///
+/// ```
+#[doc = include_str!("run.doctest")]
+/// # const SCORE: Metric = Metric::new("score", Scale::Whole, "the points banked");
+/// # let pig = Definition::new("pig", "Roll until you bank or bust.", [Method::Simulate], [SCORE]);
+/// const LIMIT: Parameter<u32> = Parameter::whole("limit", 1..=100, None, "when to bank");
+/// let pig = pig.fields([LIMIT.field()]);
+///
+/// // The parameter has no default, so it may have no value.
+/// let limit = |settings: &Settings<'_>| settings.optional(&LIMIT).unwrap_or(0).into();
+/// assert_eq!(run(&pig, "params.limit = 20", limit), Ok(20.0));
+/// assert_eq!(run(&pig, "", limit), Ok(0.0));
+/// ```
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {
-    listing: &'a Listing,
-    /// In the listing's order; `None` where a parameter has no value or does not apply.
-    settings: &'a [Option<Setting>],
+    pub(super) game: &'a str,
+    pub(super) parameters: &'a [Listed],
+    /// One for each of `parameters`; `None` where a parameter has no value or does not apply.
+    pub(super) values: &'a [Option<Setting>],
     pub(crate) files: &'a Files,
     /// The table in which names are looked up.
-    table: Option<&'a str>,
+    pub(super) table: Option<&'a str>,
 }
 
 impl<'a> Settings<'a> {
-    pub(crate) fn new(
-        listing: &'a Listing,
-        settings: &'a [Option<Setting>],
-        files: &'a Files,
-    ) -> Self {
-        Self { listing, settings, files, table: None }
-    }
-
     /// The settings within a [`ParameterTable`](super::ParameterTable).
     #[must_use]
     pub fn table(&self, name: &'a str) -> Self {
@@ -43,18 +49,15 @@ impl<'a> Settings<'a> {
 
     /// The settings outside any table.
     #[must_use]
-    pub fn top(&self) -> Self {
+    pub(crate) fn top(&self) -> Self {
         Self { table: None, ..*self }
     }
 
-    /// This table's `kind`, as an enum of the kinds that the game handles, or as a `String`.
+    /// This table's `kind`, parsed as the game's own enum of kinds or as a `String`.
     pub fn kind<K: FromStr>(&self) -> Result<K, Problem> {
         let kind = self.text(KIND).unwrap_or_default();
         kind.parse().map_err(|_| {
-            let fault = format!(
-                "{} declares the kind `{kind}`, and does not handle it",
-                self.listing.name()
-            );
+            let fault = format!("{} declares the kind `{kind}`, and does not handle it", self.game);
             self.blame_kind(
                 Problem::new(fault).help("this is a fault in the game's code; choose another kind"),
             )
@@ -96,33 +99,34 @@ impl<'a> Settings<'a> {
     }
 
     /// Where a field's value was written, unless it is the default.
-    pub fn place(&self, name: &str) -> Option<&'a Place> {
-        self.settings[self.position(name)?].as_ref()?.place.as_ref()
+    pub(crate) fn place(&self, name: &str) -> Option<&'a Place> {
+        self.values[self.position(name)?].as_ref()?.place.as_ref()
     }
 
     /// Whether the user wrote a value, as opposed to leaving the default.
-    pub fn is_written<T>(&self, parameter: &Parameter<T>) -> bool {
+    pub(crate) fn is_written<T>(&self, parameter: &Parameter<T>) -> bool {
         self.place(parameter.name()).is_some()
     }
 
-    /// Points `problem` at the line that set `parameter`, unless it already has a place.
+    /// Points `problem` at the line that set `parameter`. If the problem already has another place,
+    /// that line is named in its help.
     pub fn blame<T>(&self, parameter: &Parameter<T>, problem: Problem) -> Problem {
         self.blame_field(parameter.name(), problem)
     }
 
     /// Points `problem` at the line that set this table's `kind`, unless it already has a place.
-    pub fn blame_kind(&self, problem: Problem) -> Problem {
+    pub(crate) fn blame_kind(&self, problem: Problem) -> Problem {
         self.place(KIND).into_iter().fold(problem, Problem::at)
     }
 
-    /// The same for a field, and a problem that has a place is told of the field's too.
+    /// [`Self::blame`] for a [`Field`](super::Field), by name.
     pub fn blame_field(&self, name: &str, problem: Problem) -> Problem {
         let (Some(index), Some(place)) = (self.position(name), self.place(name)) else {
             return problem;
         };
         match problem.place() {
             Some(other) if other.to_string() != place.to_string() => {
-                problem.help(format!("`{}` is set at {place}", self.listing.parameters[index].path))
+                problem.help(format!("`{}` is set at {place}", self.parameters[index].path))
             }
             _ => problem.at(place),
         }
@@ -133,7 +137,7 @@ impl<'a> Settings<'a> {
         self.files.read(name, Source::read)
     }
 
-    /// Builds a value once for all the cells that ask for its type with the same `key`.
+    /// Builds a value once, and shares it among all the cells that ask for the same type and `key`.
     pub fn once<T: Any + Send + Sync>(
         &self,
         key: &str,
@@ -144,42 +148,16 @@ impl<'a> Settings<'a> {
 
     /// The game's name, which for a game from a file is its path.
     pub(crate) fn game(&self) -> &'a str {
-        self.listing.name()
+        self.game
     }
 
     pub(crate) fn value(&self, name: &str) -> Option<&'a Value> {
-        Some(&self.settings[self.position(name)?].as_ref()?.value)
+        Some(&self.values[self.position(name)?].as_ref()?.value)
     }
 
     fn position(&self, name: &str) -> Option<usize> {
-        let mut parameters = self.listing.parameters.iter();
+        let mut parameters = self.parameters.iter();
         parameters
             .position(|listed| *listed.field.name == *name && listed.table.as_deref() == self.table)
-    }
-}
-
-/// Values to lay over a cell's settings, for one of the cells that a file of several makes. The
-/// first tells the variants apart, as an axis would.
-#[derive(Clone, Debug)]
-pub struct Variant {
-    /// By path.
-    pub(crate) values: Vec<(String, Value)>,
-    pub(crate) place: Place,
-}
-
-impl Variant {
-    /// A variant with its number, and the place that it comes from.
-    pub fn new<T>(parameter: &Parameter<T>, number: i64, place: &Place) -> Self {
-        Self {
-            values: vec![(parameter.name().to_owned(), Value::Whole(number))],
-            place: place.clone(),
-        }
-    }
-
-    /// Also sets a parameter whose values are text.
-    #[must_use]
-    pub fn with_text<T>(mut self, parameter: &Parameter<T>, text: &str) -> Self {
-        self.values.push((parameter.name().to_owned(), Value::Text(text.into())));
-        self
     }
 }

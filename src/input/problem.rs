@@ -17,6 +17,11 @@ const CONTEXT_BYTES: usize = 50;
 const MAX_MESSAGE_BYTES: usize = 1000;
 
 /// Something wrong with a user's input. It displays with its line quoted.
+///
+/// ```
+/// let problem = playlab::Problem::new("there are more wolves than players").help("lower `wolves`");
+/// assert!(problem.to_string().contains("help: lower `wolves`"));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Problem(Box<Details>);
 
@@ -44,7 +49,7 @@ impl Problem {
 
     /// Points the problem at `place`, unless it already has one.
     #[must_use]
-    pub fn at(mut self, place: &Place) -> Self {
+    pub(crate) fn at(mut self, place: &Place) -> Self {
         self.0.place.get_or_insert_with(|| place.clone());
         self
     }
@@ -57,7 +62,7 @@ impl Problem {
     }
 
     /// Where the problem is.
-    pub fn place(&self) -> Option<&Place> {
+    pub(crate) fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()
     }
 

@@ -6,6 +6,11 @@ use std::sync::Arc;
 
 /// The text of a file, with the name by which errors call it. A game gets one from
 /// [`Settings::read`](crate::game::Settings::read).
+///
+/// ```
+/// let source = playlab::Source::new("deck.txt", "A K Q");
+/// assert_eq!(source.text().split(' ').count(), 3);
+/// ```
 #[derive(Debug)]
 pub struct Source {
     name: String,
@@ -19,7 +24,7 @@ impl Source {
     }
 
     /// The name shown in errors.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.name
     }
 
@@ -36,13 +41,19 @@ impl Source {
     }
 
     /// The place of `part`, a slice of [`Self::text`].
-    pub fn place_of(self: &Arc<Self>, part: &str) -> Place {
+    pub(crate) fn place_of(self: &Arc<Self>, part: &str) -> Place {
         let start = part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
         self.place(start..start + part.len())
     }
 }
 
 /// A stretch of a [`Source`]. It displays as `file:line:column`.
+///
+/// ```
+/// let place = playlab::Source::new("deck.txt", "A K\nQ Z").place(6..7);
+/// assert_eq!(place.to_string(), "deck.txt:2:3");
+/// assert!(place.problem("there is no such card").to_string().contains("Q Z"));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Place {
     pub(super) source: Arc<Source>,
@@ -51,7 +62,7 @@ pub struct Place {
 
 impl Place {
     /// The line on which the place starts, from 1.
-    pub fn line(&self) -> usize {
+    pub(crate) fn line(&self) -> usize {
         1 + self.before().matches('\n').count()
     }
 

@@ -69,7 +69,9 @@ fn of_faults(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec<F
         let example = fault.example.as_ref();
         let best_line =
             judged.cells.iter().find_map(|&cell| match &results.experiment.cells[cell].work {
-                Work::Compute(computation) => computation.retell(results.outcomes[cell].answer()?),
+                Work::Compute(computation) => {
+                    computation.retell(results.outcomes[cell].answer()?.best_line())
+                }
                 Work::Sample(_) => None,
             });
         let best_line = best_line.filter(|_| example.is_some_and(|example| example.is_best_line));

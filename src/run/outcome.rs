@@ -1,7 +1,8 @@
 //! What running a cell gives.
 
 use super::Sample;
-use crate::game::{Answer, Reading};
+use crate::game::Answer;
+use crate::reading::Reading;
 
 pub enum Outcome {
     Sampled(Sample),

@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 
 use crate::analysis::Results;
 use crate::experiment::Cell;
-use crate::game::{Method, Sampler, Scale};
+use crate::game::{Method, Scale};
 use crate::report::data::{Column, Frame, ParquetFile};
 use crate::report::{MANIFEST, Manifest, VERSION};
 use crate::run::Sample;
@@ -178,7 +178,8 @@ fn metric_of(frame: &Frame, row: usize) -> Option<String> {
 
 fn grown_stronger(results: &Results<'_>) -> Vec<usize> {
     let may_have = |cell: &Cell| {
-        cell.method == Method::Diagnose || cell.sampler().is_some_and(Sampler::may_grow_stronger)
+        cell.method == Method::Diagnose
+            || cell.sampler().is_some_and(|sampler| sampler.extras().may_grow_stronger())
     };
     results.experiment.cells.iter().positions(may_have).collect()
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::player::{Agent, Decision, Failure, Player, Traits};
+use super::player::{Agent, Failure, Player, Situation, Traits};
 use crate::duel::rules::{Playout, Rules, Value};
 use crate::duel::solve::SharedGame;
 use crate::duel::terms::usual_limit;
@@ -121,7 +121,7 @@ impl<R: Rules> Agent<R> for Tree<'_, R> {
 
     fn best_moves(
         &mut self,
-        decision: Decision<'_, R>,
+        decision: Situation<'_, R>,
         moves: &mut Vec<R::Move>,
     ) -> Result<(), Failure> {
         self.nodes.clear();

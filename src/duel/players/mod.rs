@@ -8,7 +8,7 @@ mod search;
 mod simple;
 
 pub use self::expert::Expert;
-pub use self::player::{Agent, Decision, Failure, Player, Traits};
+pub use self::player::{Agent, Failure, Player, Situation, Traits};
 pub use self::roster::{
     DEPTH, ERROR, MakePlayer, NODES, PRUNING, Usual, advisers, search, table, usual, usual_kinds,
 };

@@ -41,7 +41,7 @@ pub trait Agent<R: Rules> {
     /// Appends the moves that the player likes best. The match then picks one of them at random.
     fn best_moves(
         &mut self,
-        decision: Decision<'_, R>,
+        decision: Situation<'_, R>,
         moves: &mut Vec<R::Move>,
     ) -> Result<(), Failure>;
 
@@ -57,7 +57,7 @@ pub trait Agent<R: Rules> {
 }
 
 /// What an agent is given to choose a move.
-pub struct Decision<'a, R: Rules> {
+pub struct Situation<'a, R: Rules> {
     /// With this game's own start.
     pub rules: &'a R,
     pub position: &'a R::Position,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::player::{Agent, Decision, Failure, Player, Traits};
+use super::player::{Agent, Failure, Player, Situation, Traits};
 use crate::duel::rules::Rules;
 use crate::duel::solve::SharedGame;
 use crate::input::Problem;
@@ -168,7 +168,7 @@ impl<R: Rules> Agent<R> for SearchAgent<'_, R> {
 
     fn best_moves(
         &mut self,
-        decision: Decision<'_, R>,
+        decision: Situation<'_, R>,
         moves: &mut Vec<R::Move>,
     ) -> Result<(), Failure> {
         match self.player.nodes {

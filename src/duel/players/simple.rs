@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::player::{Agent, Decision, Failure, Player, Traits};
+use super::player::{Agent, Failure, Player, Situation, Traits};
 use crate::duel::rules::Rules;
 use crate::duel::solve::{SharedGame, Solver};
 use crate::input::Problem;
@@ -19,7 +19,7 @@ struct FirstMoves<'a, R> {
 impl<R: Rules> Agent<R> for FirstMoves<'_, R> {
     fn best_moves(
         &mut self,
-        decision: Decision<'_, R>,
+        decision: Situation<'_, R>,
         moves: &mut Vec<R::Move>,
     ) -> Result<(), Failure> {
         self.rules.moves(decision.position, moves);
@@ -83,7 +83,7 @@ impl<R: Rules> Agent<R> for PerfectAgent<'_, R> {
 
     fn best_moves(
         &mut self,
-        decision: Decision<'_, R>,
+        decision: Situation<'_, R>,
         moves: &mut Vec<R::Move>,
     ) -> Result<(), Failure> {
         moves.extend(self.solver.best_moves(decision.position).ok_or(Failure::Undecided)?);

@@ -15,7 +15,7 @@ use super::measures::UserMetrics;
 use super::unused::{UnusedSettings, repeated_point};
 use super::{DEFAULT_TRIALS, MAX_CELLS};
 use crate::experiment::document::Node;
-use crate::game::{Method, Setting, Settings, Value, Variant, Work};
+use crate::game::{Method, Setting, Value, Variant, Work};
 use crate::input::{Files, Problem};
 
 /// What expansion reads besides the cases.
@@ -158,7 +158,7 @@ impl Expander<'_> {
         let (listing, settings) = (&case.listing, layers.settings(method)?);
         let variants = listing
             .game
-            .variants(&Settings::new(listing, &settings, &self.context.files.fork()))
+            .variants(&listing.settings(&settings, &self.context.files.fork()))
             .map_err(|problem| problem.at(&case.place))?;
         let Some(variants) = variants else { return self.push(number, case, method, settings) };
         for Variant { values, place } in variants {
@@ -190,12 +190,14 @@ impl Expander<'_> {
         settings: Vec<Option<Setting>>,
     ) -> Result<(), Problem> {
         let (listing, files) = (&case.listing, self.context.files.fork());
-        let view = Settings::new(listing, &settings, &files);
+        let view = listing.settings(&settings, &files);
         let work =
             listing.game.prepare(method, &view).map_err(|problem| problem.at(&case.place))?;
         let asked = self.context.trials.or(case.trials);
         let trials = match &work {
-            Work::Sample(sampler) => asked.or(sampler.default_trials()).unwrap_or(DEFAULT_TRIALS),
+            Work::Sample(sampler) => {
+                asked.or(sampler.extras().default_trials()).unwrap_or(DEFAULT_TRIALS)
+            }
             Work::Compute(_) => 0,
         };
         self.done.cells.push(Cell {

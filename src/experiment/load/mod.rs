@@ -43,7 +43,11 @@ pub const STANDARD_INPUT: &str = "-";
 impl Experiment {
     /// Reads an experiment file and every file that it names. A game's own file stands for an
     /// experiment that diagnoses it.
-    pub fn load(path: &Path, catalog: &Catalog, overrides: &Overrides) -> Result<Self, Problem> {
+    pub(crate) fn load(
+        path: &Path,
+        catalog: &Catalog,
+        overrides: &Overrides,
+    ) -> Result<Self, Problem> {
         Self::load_as(path, catalog, overrides, |game| &game.by_itself)
     }
 

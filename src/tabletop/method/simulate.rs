@@ -8,7 +8,7 @@ use itertools::{Itertools, chain};
 use super::lineup::Lineup;
 use super::watch::OptionWatch;
 use super::{guest, rehearsal};
-use crate::game::{Columns, Guest, Metric, Monitor, Repeats, Replay, Sampler, Stop};
+use crate::game::{Columns, Extras, Guest, Metric, Monitor, Repeats, Replay, Sampler, Stop};
 use crate::input::Problem;
 use crate::random::Trial;
 use crate::tabletop::agent::Seat;
@@ -55,10 +55,6 @@ impl Simulation {
 }
 
 impl Sampler for Simulation {
-    fn games_per_trial(&self) -> u64 {
-        self.lineup.games() as u64
-    }
-
     fn metrics(&self) -> Vec<Metric> {
         let watched = self.watched.as_ref().map(|_| OPTION_TAKEN);
         chain(watched, self.lineup.metrics(&self.solver.game.metrics)).collect()
@@ -112,10 +108,6 @@ impl Sampler for Simulation {
         Ok(true)
     }
 
-    fn may_grow_stronger(&self) -> bool {
-        self.lineup.has_mcts()
-    }
-
     fn replay(&self, trial: Trial) -> Option<Replay> {
         Some(match self.seats_to_replay() {
             Ok(lineup) => {
@@ -123,6 +115,20 @@ impl Sampler for Simulation {
             }
             Err(problem) => Replay::default().with_failure(problem),
         })
+    }
+
+    fn extras(&self) -> &dyn Extras {
+        self
+    }
+}
+
+impl Extras for Simulation {
+    fn games_per_trial(&self) -> u64 {
+        self.lineup.games() as u64
+    }
+
+    fn may_grow_stronger(&self) -> bool {
+        self.lineup.has_mcts()
     }
 
     fn replay_as(&self, trial: Trial, seat: usize) -> Result<Replay, Problem> {

@@ -4,7 +4,7 @@ use crate::builtin::othello::board::{Board, Move, PASS};
 use crate::builtin::othello::endgame::Endgame;
 use crate::builtin::othello::rules::Reversi;
 use crate::cpu::{Isa, ones, with_isa};
-use crate::duel::players::{Agent, Decision, Failure, Player, Traits};
+use crate::duel::players::{Agent, Failure, Player, Situation, Traits};
 use crate::input::Problem;
 
 #[derive(
@@ -63,7 +63,7 @@ impl Agent<Reversi> for FinisherAgent<'_> {
 
     fn best_moves(
         &mut self,
-        decision: Decision<'_, Reversi>,
+        decision: Situation<'_, Reversi>,
         moves: &mut Vec<Move>,
     ) -> Result<(), Failure> {
         let board = *decision.position;

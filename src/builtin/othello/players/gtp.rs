@@ -8,7 +8,7 @@ use crate::builtin::othello::board::{Move, PASS};
 use crate::builtin::othello::notation;
 use crate::builtin::othello::rules::Reversi;
 use crate::duel::legal;
-use crate::duel::players::{Agent, Decision, Failure, Player, Traits};
+use crate::duel::players::{Agent, Failure, Player, Situation, Traits};
 use crate::duel::solve::SharedGame;
 use crate::game::{Field, Parameter, Settings};
 use crate::input::Problem;
@@ -131,7 +131,7 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    fn ask(&mut self, decision: &Decision<'_, Reversi>) -> Result<Move, Failure> {
+    fn ask(&mut self, decision: &Situation<'_, Reversi>) -> Result<Move, Failure> {
         let rules = &self.player.game.rules;
         // With no command there is no engine, and the game has no result.
         let mut engine = self.engine.take().ok_or(Failure::Undecided)?;
@@ -185,7 +185,7 @@ impl Agent<Reversi> for Session<'_> {
 
     fn best_moves(
         &mut self,
-        decision: Decision<'_, Reversi>,
+        decision: Situation<'_, Reversi>,
         moves: &mut Vec<Move>,
     ) -> Result<(), Failure> {
         let must_pass = legal(&self.player.game.rules, decision.position) == [PASS];

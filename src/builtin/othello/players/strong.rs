@@ -4,7 +4,7 @@ use crate::builtin::othello::board::{Move, PASS};
 use crate::builtin::othello::midgame::{INFINITY, search};
 use crate::builtin::othello::rules::Reversi;
 use crate::cpu::{ones, with_isa};
-use crate::duel::players::{Agent, Decision, Failure, Player, Traits};
+use crate::duel::players::{Agent, Failure, Player, Situation, Traits};
 use crate::input::Problem;
 
 pub struct Strong {
@@ -34,7 +34,7 @@ impl Agent<Reversi> for StrongAgent {
 
     fn best_moves(
         &mut self,
-        decision: Decision<'_, Reversi>,
+        decision: Situation<'_, Reversi>,
         moves: &mut Vec<Move>,
     ) -> Result<(), Failure> {
         let board = *decision.position;

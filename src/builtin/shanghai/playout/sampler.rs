@@ -10,7 +10,7 @@ use crate::builtin::shanghai::lockstep::{self, Outcome};
 use crate::builtin::shanghai::replay::replay;
 use crate::builtin::shanghai::solver::{self, Solver};
 use crate::game::{
-    Better, Columns, Guest, Metric, Monitor, Repeats, Replay, Role, Sampler, Scale, Stop,
+    Better, Columns, Extras, Guest, Metric, Monitor, Repeats, Replay, Role, Sampler, Scale, Stop,
 };
 use crate::random::Trial;
 
@@ -175,14 +175,6 @@ impl Sampler for Playout {
         shown
     }
 
-    fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {
-        host::host(self, trial, seat, guest)
-    }
-
-    fn setup(&self, trial: Trial) -> Option<String> {
-        Some(self.dealer.line(&self.board, trial))
-    }
-
     fn repeats(&self) -> Repeats {
         if self.policy.has_luck() { Repeats::Never } else { self.dealer.repeats() }
     }
@@ -195,6 +187,20 @@ impl Sampler for Playout {
             });
         }
         Ok(is_settled)
+    }
+
+    fn extras(&self) -> &dyn Extras {
+        self
+    }
+}
+
+impl Extras for Playout {
+    fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {
+        host::host(self, trial, seat, guest)
+    }
+
+    fn setup(&self, trial: Trial) -> Option<String> {
+        Some(self.dealer.line(&self.board, trial))
     }
 
     fn default_trials(&self) -> Option<u64> {

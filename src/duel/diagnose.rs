@@ -228,7 +228,7 @@ impl<R: Rules> Sampler for Diagnose<R> {
     }
 }
 
-impl<R: Rules> Extras for Diagnosis<R> {
+impl<R: Rules> Extras for Diagnose<R> {
     fn default_trials(&self) -> Option<u64> {
         Some(DEFAULT_TRIALS)
     }

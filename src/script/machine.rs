@@ -136,7 +136,7 @@ impl Machine {
         self.setting.metrics = Arc::clone(&setup.metrics);
         self.setting.scrutiny = Scrutiny::None;
         self.setting.loop_over_objects.set(None);
-        let set = self.set_lists(&setup.params).and_then(|()| self.set_params(rules));
+        let set = self.set_lists(&setup.params).and_then(|()| self.set_params(setup));
         set.map_err(|error| explain(&error, &setup.program))?;
         self.run(Task::Configure)
     }

@@ -14,7 +14,7 @@ use super::bits::Bits;
 use super::board::{Boards, Position};
 use super::geometry::Geometry;
 use crate::duel::Rules;
-use crate::duel::players::{Agent, Decision, Failure, Player, Traits};
+use crate::duel::players::{Agent, Failure, Player, Situation, Traits};
 use crate::duel::solve::{SharedGame, Solution, Theory};
 use crate::input::Problem;
 
@@ -158,7 +158,7 @@ impl<const N: usize> Agent<Boards<N>> for Pairing<'_, N> {
     /// strategy fails, any move will do.
     fn best_moves(
         &mut self,
-        decision: Decision<'_, Boards<N>>,
+        decision: Situation<'_, Boards<N>>,
         moves: &mut Vec<u16>,
     ) -> Result<(), Failure> {
         let area = self.rules.geometry.area();

@@ -3,7 +3,7 @@
 //! A raised or lowered letter is kept as one character of Unicode's private plane, so that text can
 //! be measured, wrapped and cut anywhere.
 
-/// The letters below this can be raised or lowered.
+/// Only code points below this limit can be raised or lowered.
 const BLOCK: u32 = 0x4000;
 const LOWERED: u32 = 0xF_0000;
 const RAISED: u32 = LOWERED + BLOCK;
@@ -33,7 +33,7 @@ impl Level {
         if self == Self::Plain { 1.0 } else { 0.7 }
     }
 
-    /// In ems of the plain text.
+    /// The shift of the baseline upwards, in ems of the plain text.
     pub fn rise(self) -> f64 {
         match self {
             Self::Plain => 0.0,

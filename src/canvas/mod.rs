@@ -15,7 +15,7 @@ pub type Point = (f64, f64);
 pub struct Canvas {
     pub width: f64,
     pub height: f64,
-    /// How much larger than that it is printed.
+    /// The printed size, as a multiple of `width` and `height`.
     pub scale: f64,
     pub font: Font,
     items: Vec<Item>,
@@ -34,7 +34,7 @@ enum Item {
         paint: Paint,
     },
     Label(Label),
-    /// Words for whoever points at this rectangle, on a page that shows them.
+    /// A tooltip over a rectangle. Only web pages show it.
     Hint {
         from: Point,
         to: Point,
@@ -64,7 +64,7 @@ impl Paint {
         Self { stroke: Some((colour, width)), ..self }
     }
 
-    /// `dashes` are lengths of ink and of gaps, by turns.
+    /// `dashes` is SVG's `stroke-dasharray`: the lengths of dashes and gaps, alternating.
     pub fn dashed(self, dashes: &'static str) -> Self {
         Self { dashes, ..self }
     }
@@ -74,7 +74,7 @@ impl Paint {
     }
 }
 
-/// One line of text, centred on its point from top to bottom.
+/// One line of text, centred vertically on the point `at`.
 #[derive(Clone, Debug)]
 pub struct Label {
     pub text: String,
@@ -82,7 +82,7 @@ pub struct Label {
     pub size: f64,
     pub anchor: Anchor,
     pub colour: Colour,
-    /// Whether it reads from bottom to top.
+    /// Whether the text is rotated to read from bottom to top.
     pub upright: bool,
 }
 
@@ -141,7 +141,7 @@ impl Canvas {
         Self { width, height, scale: 1.0, font: Font::default(), items: Vec::new() }
     }
 
-    /// The width and the height at which it is printed.
+    /// The printed width and height, in points.
     pub fn size(&self) -> Point {
         (self.scale * self.width, self.scale * self.height)
     }
@@ -222,7 +222,7 @@ impl Colour {
         let [_, red, green, blue] = self.0.to_be_bytes().map(u32::from);
         // From 0 to 2,550, with each channel weighted as the eye weighs it.
         let brightness = 2 * red + 7 * green + blue;
-        // Not the ink, which a dark page turns light.
+        // Not `INK`, which a web page's dark theme turns light.
         if brightness > 1250 { Self(0x111111) } else { Self::WHITE }
     }
 }

@@ -16,13 +16,15 @@ const BASELINE: f64 = 0.35;
 const FALLBACKS: &str =
     "'DejaVu Sans','Noto Sans CJK JP','Hiragino Sans','Yu Gothic','Microsoft YaHei',sans-serif";
 
+/// How labels are written in the SVG.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lettering {
-    /// Shapes that need no font, wherever the font can supply them.
+    /// Glyph outlines, so that a viewer needs no font. A label that needs shaping or a fallback
+    /// font stays text.
     Outlines,
     /// Text, for a renderer that is given the fonts.
     Text,
-    /// The same for a browser, with the hints.
+    /// Text and tooltips, for a web page.
     Page,
 }
 
@@ -106,7 +108,7 @@ fn placement(label: &Label) -> String {
     )
 }
 
-/// The title keeps the words for searches and screen readers.
+/// A `<title>` keeps the label's words, for searches and screen readers.
 fn write_outlines(svg: &mut String, font: &Font, label: &Label, glyphs: &[GlyphId]) -> fmt::Result {
     let face = font.face();
     let em = f64::from(face.units_per_em());
@@ -190,7 +192,7 @@ struct Short(f64);
 
 impl fmt::Display for Short {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Whole numbers are written several times as fast, and a replay has a great many.
+        // Integers format several times as fast as floats, and a replay has many coordinates.
         let hundredths = (self.0 * 100.0).round() as i64;
         let (sign, size) = (if hundredths < 0 { "-" } else { "" }, hundredths.unsigned_abs());
         match (size / 100, size % 100) {

@@ -18,7 +18,7 @@ pub static SERIF: LazyLock<Font> =
 pub struct Font {
     pub family: Arc<str>,
     pub data: Arc<dyn AsRef<[u8]> + Send + Sync>,
-    /// Its place in a file of several fonts.
+    /// The face's index in `data`, which may be a font collection.
     index: u32,
     /// A built-in font is parsed only once.
     parsed: Option<Arc<Face<'static>>>,
@@ -46,7 +46,7 @@ impl Font {
         }
     }
 
-    /// `None` if the data are no font.
+    /// `None` if `data` is not a valid font.
     pub fn new(family: &str, data: Vec<u8>, index: u32) -> Option<Self> {
         Face::parse(&data, index).ok()?;
         Some(Self { family: family.into(), data: Arc::new(data), index, parsed: None })
@@ -103,13 +103,15 @@ pub fn is_built_in(c: char) -> bool {
     FALLBACK.glyph_index(Letter::of(c).character).is_some()
 }
 
-/// The glyph of a character that stands alone. Accents and joined or right-to-left scripts do not.
+/// The glyph of a character that needs no shaping. Combining accents and joined or right-to-left
+/// scripts give `None`.
 pub(super) fn plain_glyph(face: &Face<'_>, c: char) -> Option<GlyphId> {
     let is_plain = matches!(c, ..'\u{300}' | '\u{370}'..'\u{483}' | '\u{48a}'..'\u{530}' | '\u{1e00}'..'\u{200b}' | '\u{2010}'..'\u{2c00}');
     face.glyph_index(c).filter(|_| is_plain)
 }
 
-/// In ems. A character that the fonts lack is given a full em, as Chinese and Japanese take.
+/// A character's advance width, in ems. A character that the fonts lack is given a full em, the
+/// width of Chinese and Japanese characters.
 pub(super) fn advance(face: &Face<'_>, c: char) -> f64 {
     let Letter { character, level } = Letter::of(c);
     let ems = |face: &Face<'_>| {
@@ -127,7 +129,7 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
-/// The bytes of as many of `chars` as fit in so many ems.
+/// The length in bytes of the longest prefix of `chars` that is at most `ems` wide.
 fn fitting(face: &Face<'_>, chars: impl Iterator<Item = char>, ems: f64) -> usize {
     let mut used = 0.0;
     let fits = |&c: &char| {

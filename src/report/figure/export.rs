@@ -107,19 +107,19 @@ fn pdf(canvas: &Canvas, tree: &Tree) -> anyhow::Result<Vec<u8>> {
 }
 
 pub struct Picture<'a> {
-    /// The stem of its files.
+    /// The stem of the picture's file names.
     pub name: String,
     pub caption: String,
     pub canvas: Canvas,
     /// What a chart shows, as CSV with a row for each mark.
     pub data: Option<String>,
-    /// Where it is not what the file asked for, each as a clause.
+    /// How the picture departs from what the experiment asked for, each as a clause.
     pub warnings: Vec<String>,
     pub figure: &'a Figure,
 }
 
 impl Picture<'_> {
-    /// The formats asked for, and SVG for the report if it could show none of them.
+    /// The formats asked for. PDF alone also gets an SVG, since a report cannot show a PDF.
     pub fn formats(&self) -> Vec<Format> {
         let asked = &self.figure.look.formats;
         asked.iter().copied().chain((asked == &[Format::Pdf]).then_some(Format::Svg)).collect()
@@ -133,7 +133,7 @@ impl Picture<'_> {
         format!("figures/{}.csv", self.name)
     }
 
-    /// As the report shows it.
+    /// The picture as an element of the report.
     pub fn image(&self) -> Image {
         Image {
             path: self.path(if self.formats().contains(&Format::Svg) {

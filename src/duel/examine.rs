@@ -46,8 +46,8 @@ pub struct Examination<R: Rules> {
 
 impl<R: Rules> Examination<R> {
     /// The forced win or forced draw, if the solver finds it.
-    fn prove(&self, monitor: Monitor<'_>) -> Option<Fault> {
-        let (rules, mut solver) = (&self.game.rules, self.game.lone_solver(BUDGET, monitor));
+    fn prove(&self) -> Option<Fault> {
+        let (rules, mut solver) = (&self.game.rules, self.game.solver(BUDGET));
         let solution = solver.solve(&rules.start())?;
         let has_rule = solver.rule(&rules.start()).is_some();
         Some(proof(solution, has_rule, replay::of_best_line(rules, &solver.best_line(rules))))
@@ -69,19 +69,17 @@ impl<R: Rules> Examination<R> {
         let (search, depth) = (|depth| Expert::searching(&self.game, depth), self.depth);
         let perfect = is_solved.then(|| self.perfect()).flatten();
         let (skilled, skill, method) = match &perfect {
-            Some(seat) => {
-                (seat.clone(), Skill::Perfect, "Skilled play is perfect play.".to_owned())
-            }
+            Some(seat) => (
+                seat.clone(),
+                Skill::Perfect,
+                "The game is solved, so skilled play is perfect play.".to_owned(),
+            ),
             None => {
                 let mut skilled = search(depth);
                 skilled.opening_plies = OPENING_PLIES;
                 let reviewer = Seat::of(search(depth + DEPTH_STEP));
-                let why = match is_solved {
-                    true => "Perfect play is too slow for whole games",
-                    false => "The diagnosis could not solve the game",
-                };
                 let method = format!(
-                    "{why}, so the skilled player is a search of depth {depth}, after {OPENING_PLIES} random moves."
+                    "Perfect play is too slow for whole games, so the skilled player is a search of depth {depth}, after {OPENING_PLIES} random moves."
                 );
                 (Seat::of(skilled), Skill::Fallible { reviewer, playouts: None }, method)
             }
@@ -124,8 +122,7 @@ impl Witness for Outcomes {
 
 impl<R: Rules> Examiner for Examination<R> {
     fn examine(&self, trials: &[Trial], monitor: Monitor<'_>) -> Result<Diagnosis, Stop> {
-        let (game, proof) =
-            (&tabletop::of(&self.game, self.terms.sure_limit()), self.prove(monitor));
+        let (game, proof) = (&tabletop::of(&self.game, self.terms.sure_limit()), self.prove());
         let mut plan = self.players(proof.is_some());
         let cost = mean_steps(game, &plan.skilled, TRYOUT_STEPS, monitor)?;
         let most = match proof {

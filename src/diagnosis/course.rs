@@ -5,7 +5,6 @@ use itertools::Itertools;
 use super::inquiry::{Inquiry, Tell};
 use super::lab::{in_an_experiment, within};
 use super::notes::{Notes, Story};
-use super::plan::FOR_COURSE;
 use super::scoreboard::{is_drawn, share_of_win};
 use crate::digits::Digits;
 use crate::game::{Course, Diagnosis, Fault, FaultKind, Stop};
@@ -20,7 +19,8 @@ const PLAYOUTS_TO_JUDGE: u32 = 24;
 const MAX_JUDGED_GAMES: usize = 2000;
 const PLAYOUTS_TO_DRAW: u32 = 300;
 const MAX_POINTS: usize = 40;
-/// A lead changes only when another player is ahead by more than the playouts' own noise.
+/// A lead changes only when another player is ahead by more than the playouts' own noise. This is that
+/// noise at `PLAYOUTS_TO_DRAW`, and it grows where the effort allows fewer playouts.
 const CLEAR_LEAD: f64 = 0.08;
 
 pub fn examine(
@@ -42,13 +42,13 @@ pub fn examine(
     if story.stages().0.len() < MIN_STAGES {
         return Ok(());
     }
-    let effort = FOR_COURSE * inquiry.lab.plan.effort;
+    let effort = inquiry.lab.plan.course_effort;
     let foreseen = within(effort, won.len(), |place| {
         let (_, notes, story) = won[place];
         let stages = story.stages().0;
         let third = stages.get(stages.len() / 3).copied().unwrap_or(0);
-        let (chances, steps) =
-            chances(inquiry, notes, &story.outcomes[..third as usize], PLAYOUTS_TO_JUDGE, effort)?;
+        let Forecast { chances, steps, .. } =
+            forecast(inquiry, notes, &story.outcomes[..third as usize], PLAYOUTS_TO_JUDGE, effort)?;
         Ok::<_, Stop>((
             f64::from(share_of_win(&notes.record.scores, leader(&chances)) > 0.0),
             steps,
@@ -87,31 +87,42 @@ fn course(
     let shown = (0..stages.len()).step_by(stages.len().div_ceil(MAX_POINTS)).collect_vec();
     let mut points = within(f64::INFINITY, shown.len(), |point| {
         let outcomes = &story.outcomes[..stages[shown[point]] as usize];
-        let (chances, steps) = chances(inquiry, notes, outcomes, PLAYOUTS_TO_DRAW, effort)?;
-        Ok::<_, Stop>(((shown[point], chances), steps))
+        let Forecast { chances, playouts, steps } =
+            forecast(inquiry, notes, outcomes, PLAYOUTS_TO_DRAW, effort)?;
+        let noise = CLEAR_LEAD * (f64::from(PLAYOUTS_TO_DRAW) / playouts).sqrt();
+        Ok::<_, Stop>(((shown[point], chances, noise), steps))
     })?;
     let result =
         (0..inquiry.lab.game.players()).map(|seat| share_of_win(&notes.record.scores, seat));
-    points.push((stages.len(), result.collect()));
+    points.push((stages.len(), result.collect(), CLEAR_LEAD));
     let (mut ahead, mut lead_changes) = (leader(&points[0].1), Vec::new());
-    for (stage, chances) in &points {
-        if chances[leader(chances)] - chances[ahead] > CLEAR_LEAD {
+    for (stage, chances, noise) in &points {
+        if chances[leader(chances)] - chances[ahead] > *noise {
             ahead = leader(chances);
             lead_changes.push(*stage);
         }
     }
+    let points = points.into_iter().map(|(stage, chances, _)| (stage, chances)).collect();
     let trial = inquiry.lab.plan.plays_trials.then_some(notes.trial);
     Ok(Course { trial, unit: unit.to_owned(), points, lead_changes })
 }
 
-/// By seat, its share of the wins in random play after these outcomes, and the steps that took.
-fn chances(
+struct Forecast {
+    /// By seat, its share of the wins.
+    chances: Vec<f64>,
+    /// The playouts that finished.
+    playouts: f64,
+    steps: u64,
+}
+
+/// How random play ends after these outcomes.
+fn forecast(
     inquiry: &Inquiry<'_>,
     notes: &Notes,
     outcomes: &[u32],
     playouts: u32,
     effort: f64,
-) -> Result<(Vec<f64>, u64), Stop> {
+) -> Result<Forecast, Stop> {
     let game = inquiry.lab.game;
     let mut engine = game.rulebook.engine()?;
     let mut host =
@@ -139,7 +150,8 @@ fn chances(
             break;
         }
     }
-    Ok((wins.iter().map(|wins| wins / f64::max(finished, 1.0)).collect(), engine.work()))
+    let chances = wins.iter().map(|wins| wins / f64::max(finished, 1.0)).collect();
+    Ok(Forecast { chances, playouts: finished, steps: engine.work() })
 }
 
 /// Follows a real game's outcomes, and then goes on at random.

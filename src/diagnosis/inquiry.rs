@@ -58,7 +58,7 @@ impl Objective {
     /// The number of faults that are looked for in the games' results.
     pub fn tests(self, players: usize) -> usize {
         let in_scores = if self == Self::Points { players } else { 0 };
-        Scoreboard { players, games: Vec::new() }.tests() + in_scores
+        Scoreboard::tests(players) + in_scores
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Plan {
     pub ladder: Vec<Contender>,
     /// In steps.
     pub effort: f64,
+    /// The steps for judging who is ahead as games go on.
+    pub course_effort: f64,
     /// Who plays and why, in a sentence.
     pub method: String,
     /// The parameter that cuts a long game off.

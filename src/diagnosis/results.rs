@@ -19,7 +19,8 @@ pub fn examine(inquiry: &Inquiry<'_>, diagnosis: &mut Diagnosis, tell: &mut Tell
         scores if is_drawn(scores) => &draw,
         scores => scores,
     });
-    let scoreboard = Scoreboard { players, games: games.collect() };
+    let has_turn_limit = inquiry.lab.game.max_turns < u32::MAX;
+    let scoreboard = Scoreboard { players, games: games.collect(), has_turn_limit };
     scoreboard.examine(inquiry.strictness, diagnosis, &mut *tell);
     scoreboard.add_doubts(inquiry.strictness, diagnosis);
     match inquiry.objective {

@@ -18,6 +18,8 @@ const MAX_UNFINISHED: f64 = 0.01;
 pub struct Scoreboard<'a> {
     pub players: usize,
     pub games: Vec<&'a [f64]>,
+    /// False if every game is sure to end.
+    pub has_turn_limit: bool,
 }
 
 /// A seat's part of the win, which those with the top score share.
@@ -33,8 +35,8 @@ pub fn is_drawn(scores: &[f64]) -> bool {
 
 impl Scoreboard<'_> {
     /// The number of faults that [`Self::examine`] looks for.
-    pub fn tests(&self) -> usize {
-        self.players + 2
+    pub fn tests(players: usize) -> usize {
+        players + 2
     }
 
     /// Whether all players always score alike, and it is the score that varies.
@@ -96,7 +98,7 @@ impl Scoreboard<'_> {
                 add(diagnosis, Fault::new(FaultKind::Drawish, draws.estimate, clause), &is_drawn);
             }
         }
-        match share(&|scores| scores.is_empty().into()) {
+        match share(&|scores| scores.is_empty().into()).filter(|_| self.has_turn_limit) {
             Some(Evidence { estimate, low: MAX_UNFINISHED.., .. }) => {
                 let clause = format!("{} of the games do not end", digits.estimate(estimate));
                 add(
@@ -139,7 +141,8 @@ impl Scoreboard<'_> {
                 && self.lead(seat, strictness, 0.0).is_none_or(|lead| lead.high >= 0.0)
         };
         diagnosis.could_hide_fault |= (0..self.players).any(may_be_favoured)
-            || highest(&|scores| scores.is_empty().into()) > MAX_UNFINISHED;
+            || (self.has_turn_limit
+                && highest(&|scores| scores.is_empty().into()) > MAX_UNFINISHED);
         let draws = highest(&|scores| is_drawn(scores).into());
         if self.players > 1 && draws > MOST {
             let share = Digits::fixed(true, 0).number(draws);

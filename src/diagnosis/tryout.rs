@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::chain;
 
 use super::lab::{in_an_experiment, play};
-use super::plan::{Contender, FOR_GAMES, Plan, Skill};
+use super::plan::{Contender, FOR_COURSE, FOR_GAMES, Plan, Skill};
 use crate::english::counted;
 use crate::game::{Monitor, Stop};
 use crate::random::Trial;
@@ -72,8 +72,17 @@ impl Tryout {
         let games = games - games % 10u64.pow(games.ilog10() - 1);
         let perfect = solved.is_ok().then(|| Contender::perfect(skilled.clone()));
         let ladder = chain(perfect, searches(playouts)).collect();
-        let turn_limit = MAX_TURNS.name();
-        let plan = Plan { skilled, skill, ladder, effort, method, turn_limit, plays_trials: true };
+        let (course_effort, turn_limit) = (FOR_COURSE * effort, MAX_TURNS.name());
+        let plan = Plan {
+            skilled,
+            skill,
+            ladder,
+            effort,
+            course_effort,
+            method,
+            turn_limit,
+            plays_trials: true,
+        };
         Ok(Self { plan, games, _solution: solved.ok() })
     }
 }

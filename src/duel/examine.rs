@@ -27,6 +27,8 @@ const MAX_STEPS_WHEN_SOLVED: f64 = 5e6;
 const MIN_GAMES: usize = 20;
 /// However cheap the skilled games are, the other experiments get effort as if each took this many steps.
 const MIN_STEPS_PER_GAME: f64 = 2000.0;
+/// Random playouts are so cheap here that judging who is ahead can always have this many steps.
+const COURSE_STEPS: f64 = 1e7;
 /// The steps spent on measuring the cost of a game.
 const TRYOUT_STEPS: f64 = 1e5;
 /// The random games in which every position must be known, for skilled play to be called perfect.
@@ -92,7 +94,16 @@ impl<R: Rules> Examination<R> {
         });
         let ladder = chain(perfect.map(Contender::perfect), searches).collect();
         let turn_limit = MAX_PLIES.name();
-        Plan { skilled, skill, ladder, effort: 0.0, method, turn_limit, plays_trials: false }
+        Plan {
+            skilled,
+            skill,
+            ladder,
+            effort: 0.0,
+            course_effort: COURSE_STEPS,
+            method,
+            turn_limit,
+            plays_trials: false,
+        }
     }
 
     /// A skilled game, told move by move.
@@ -191,11 +202,15 @@ mod tests {
         }
     }
 
-    fn has_fault(can_resign: bool, kind: FaultKind, subject: Option<&str>) -> bool {
+    fn examine(can_resign: bool, max_plies: Option<usize>, trials: u64) -> Diagnosis {
         let game = Arc::new(SharedGame::new(Parade { can_resign }, None));
-        let terms = Terms { opening_plies: 0, swap: false, max_plies: None, endless: None };
-        let trials = Vec::from_iter((0..1000).map(|number| Trial { seed: 0, number }));
-        let found = Examination { game, terms, depth: 2 }.examine(&trials, Monitor::NONE).unwrap();
+        let terms = Terms { opening_plies: 0, swap: false, max_plies, endless: None };
+        let trials = Vec::from_iter((0..trials).map(|number| Trial { seed: 0, number }));
+        Examination { game, terms, depth: 2 }.examine(&trials, Monitor::NONE).unwrap()
+    }
+
+    fn has_fault(can_resign: bool, kind: FaultKind, subject: Option<&str>) -> bool {
+        let found = examine(can_resign, None, 1000);
         assert_eq!(found.proof.unwrap().subject.unwrap(), "seat_1");
         found.faults.iter().any(|fault| fault.kind == kind && fault.subject.as_deref() == subject)
     }
@@ -203,6 +218,12 @@ mod tests {
     #[test]
     fn a_game_that_its_first_move_settles_is_decided_early() {
         assert!(has_fault(false, FaultKind::DecidedEarly, None));
+    }
+
+    #[test]
+    fn a_game_that_must_end_is_not_suspected_of_going_on_for_ever() {
+        let doubts = |max_plies| examine(false, max_plies, 20).blind_spots.concat();
+        assert!(doubts(Some(100)).contains("never end") && !doubts(None).contains("never end"));
     }
 
     #[test]

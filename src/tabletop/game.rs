@@ -13,7 +13,7 @@ pub struct Tabletop {
     pub rulebook: Arc<dyn Rulebook>,
     /// The metrics that the rules themselves count.
     pub metrics: Arc<[Metric]>,
-    /// A game that has not ended after this many turns is unfinished.
+    /// A game that has not ended after this many turns is unfinished. `u32::MAX` stands for no limit.
     pub max_turns: u32,
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::aim::Aim;
 use super::engine::{Halt, Rulebook, Simulator};
 use crate::game::{Metric, Monitor, Stop};
 use crate::input::Problem;
@@ -20,6 +21,11 @@ pub struct Tabletop {
 impl Tabletop {
     pub fn players(&self) -> usize {
         self.rulebook.players()
+    }
+
+    /// What playlab's players play for.
+    pub fn aim(&self) -> Aim {
+        Aim::Score
     }
 
     pub fn with_rulebook(&self, rulebook: Arc<dyn Rulebook>) -> Self {

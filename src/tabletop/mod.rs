@@ -5,6 +5,7 @@
 //! knows in what language the rules are written.
 
 pub mod agent;
+mod aim;
 mod audit;
 mod belief;
 mod crosscheck;
@@ -13,6 +14,7 @@ mod event;
 mod game;
 mod graph;
 mod key;
+pub mod learning;
 pub mod method;
 pub mod metrics;
 mod narration;
@@ -26,6 +28,7 @@ pub mod solve;
 mod testing;
 pub mod transcript;
 
+pub use self::aim::Aim;
 pub use self::engine::{
     Engine, Halt, Host, NumericParameter, Rulebook, Scrutiny, Simulator, Snapshot, Trail,
 };

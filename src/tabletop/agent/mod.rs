@@ -3,11 +3,13 @@
 //! A [`Player`] is a way to play, which all threads share. For each game it makes an [`Agent`], which
 //! is shown only the events that its seat may see.
 
+mod learned;
 mod mcts;
 mod perfect;
 mod player;
 mod simple;
 
+pub use self::learned::{Learned, Master};
 pub use self::mcts::Mcts;
 pub use self::perfect::Perfect;
 pub use self::player::{Agent, Bias, Choice, Decision, Needs, Player, Relevance, Seat};

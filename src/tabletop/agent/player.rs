@@ -42,6 +42,11 @@ pub trait Agent {
     /// The option to take. `None` if the agent can form no opinion, which counts as a blind move.
     fn choose(&mut self, choice: Choice<'_, '_>) -> Result<Option<Decision>, Halt>;
 
+    /// By option, the chance that [`Self::choose`] would take it now. `None` if the agent cannot say.
+    fn odds(&mut self, _choice: &Event<'_>) -> Option<Vec<f64>> {
+        None
+    }
+
     /// Follows every event whose audience includes the seat, the seat's own choices too.
     fn observe(&mut self, _event: &Event<'_>, _outcome: usize) {}
 

@@ -8,7 +8,7 @@ use crate::report;
 use crate::run::{self, Progress, Runner};
 use crate::store::{Reuse, Shards, Workspace};
 
-/// Tunes, plays, analyses, reports and stores. `shards` are the paths of further caches to read.
+/// Trains, tunes, plays, analyses, reports and stores. `shards` are the paths of further caches to read.
 fn pipeline<'a>(
     experiment: &'a mut Experiment,
     out: &Path,
@@ -18,7 +18,8 @@ fn pipeline<'a>(
 ) -> anyhow::Result<Results<'a>> {
     let workspace = Workspace::open(out, experiment, progress)?;
     let cache = workspace.cache(reuse, shards)?;
-    run::settle(experiment, Some(&cache), progress)?;
+    let players = reuse.players(experiment, out)?;
+    run::settle(experiment, Some(&cache), &players, progress)?;
     let runner = Runner::new(experiment, Some(&cache), progress);
     let outcomes = runner.run().map_err(|error| workspace.explain(error))?;
     let Runner { keys, .. } = runner;

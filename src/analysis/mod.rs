@@ -16,13 +16,13 @@ pub use self::standings::Standings;
 pub use self::team::recognise_team;
 use crate::error::Error;
 use crate::experiment::Experiment;
-use crate::run::{self, Outcome, Runner};
+use crate::run::{self, Outcome, PlayerCache, Runner};
 
 impl<'a> Results<'a> {
     /// Runs every cell on rayon's current pool, and writes nothing. A cell under `[tune]` is
-    /// given its winning values first.
+    /// given its winning values first, and players that learn are trained.
     pub fn compute(experiment: &'a mut Experiment) -> Result<Self, Error> {
-        run::settle(experiment, None, &()).map_err(Error)?;
+        run::settle(experiment, None, &PlayerCache::default(), &()).map_err(Error)?;
         Ok(Self::new(experiment, Runner::new(experiment, None, &()).run().map_err(Error)?))
     }
 

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::rehearsal::rehearse;
 use crate::english::counted;
-use crate::experiment::{Cell, Experiment, Factor, Filtered};
+use crate::experiment::{Cell, Experiment, Factor, Filtered, enrolments};
 use crate::game::Catalog;
 use crate::input::{Problem, Watch};
 use crate::report::TextTable;
@@ -66,6 +66,7 @@ fn as_json(experiment: &Experiment) -> Json {
         "name": experiment.name(),
         "title": experiment.title(),
         "seeds": experiment.seeds,
+        "trainings": enrolments(&experiment.cells).len(),
         "warnings": Json::from_iter(experiment.warnings().iter().map(Problem::json)),
         "cells": Json::from_iter(experiment.cells.iter().enumerate().map(cell)),
     })
@@ -73,7 +74,9 @@ fn as_json(experiment: &Experiment) -> Json {
 
 fn describe(experiment: &Experiment) -> String {
     let (path, size) = (experiment.path.display(), size(experiment));
-    format!("{path}: no errors found; {size}\n{}\n", cells(experiment).plain())
+    let needs = experiment.training_needs().map(|needs| format!("; it needs {needs}"));
+    let needs = needs.unwrap_or_default();
+    format!("{path}: no errors found; {size}{needs}\n{}\n", cells(experiment).plain())
 }
 
 fn cells(experiment: &Experiment) -> TextTable {

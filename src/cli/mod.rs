@@ -2,6 +2,7 @@
 
 mod catalog;
 mod check;
+mod coach;
 mod infer;
 mod new;
 mod outputs;

@@ -11,7 +11,7 @@ use crate::terminal::inputs::{Inputs, Out, Outside, Threads, files_in};
 use crate::terminal::output::{NotesOnly, say};
 use crate::terminal::progress::Bar;
 
-/// Remove cached work and shards, keeping every output
+/// Remove cached work, trained players and shards, keeping every output
 #[derive(clap::Args)]
 pub struct Clean {
     /// Only these experiments, by file, folder or name [default: all]

@@ -4,15 +4,16 @@ use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::PathBuf;
 
+use super::coach::{coached_cell, practice};
 use crate::experiment::{Cell, Experiment, Overrides};
 use crate::game::{Catalog, Method, Stop};
 use crate::input::Problem;
 use crate::random::Trial;
 use crate::run::as_error;
-use crate::terminal::inputs::{Changes, Outside, whole};
+use crate::terminal::inputs::{Changes, Outside, PlayersOut, whole};
 use crate::terminal::output::print;
 use crate::terminal::person::Person;
-use crate::terminal::tune_first;
+use crate::terminal::{train_first, tune_first};
 
 /// A fresh seed is below this, so that it is easy to note.
 const FRESH_SEEDS: u64 = 1_000_000;
@@ -34,8 +35,13 @@ pub struct Play {
     /// The trial whose deal is played
     #[arg(long, value_name = "T", default_value = "0", value_parser = whole)]
     trial: u64,
+    /// First train a player for a script, to give the hints and, for a script by itself, to play
+    #[arg(long, value_name = "PRACTICE", num_args = 0..=1, require_equals = true, default_missing_value = "1", value_parser = practice)]
+    train: Option<f64>,
     #[command(flatten)]
     changes: Changes,
+    #[command(flatten)]
+    out: PlayersOut,
 }
 
 impl Play {
@@ -45,7 +51,8 @@ impl Play {
         let is_simulated = |cell: &Cell| cell.method == Method::Simulate;
         let number =
             self.cell.unwrap_or(experiment.cells.iter().position(is_simulated).unwrap_or(0) as u64);
-        tune_first(&mut experiment, number)?;
+        let out = &self.out.folder;
+        tune_first(&mut experiment, number, Some(out))?;
         let cell = experiment.cell(number)?;
         let sampler = cell.sampler().filter(|_| is_simulated(cell)).ok_or_else(|| {
             let problem = cell.place.problem(format!(
@@ -54,6 +61,9 @@ impl Play {
             ));
             problem.help("add \"simulate\" to `method`, or choose another `--cell`")
         })?;
+        let coached = coached_cell(&experiment, cell, out, self.train)?;
+        train_first(&experiment, coached.as_ref().unwrap_or(cell), out)?;
+        let sampler = coached.as_ref().and_then(Cell::sampler).unwrap_or(sampler);
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % FRESH_SEEDS);
         let welcome = format!(
             "You are player {}. The seed is {seed}, so `--seed {seed}` plays this game again.",

@@ -10,9 +10,9 @@ use crate::input::Problem;
 use crate::random::Trial;
 use crate::report::{page_of, scene};
 use crate::run::{as_error, play};
-use crate::terminal::inputs::{Changes, Outside, whole};
+use crate::terminal::inputs::{Changes, Outside, PlayersOut, whole};
 use crate::terminal::output::{PictureFile, print, say, write_file};
-use crate::terminal::tune_first;
+use crate::terminal::{train_first, tune_first};
 
 /// Show one trial move by move, without running any other
 #[derive(clap::Args)]
@@ -48,6 +48,8 @@ pub struct Replay {
     diagnosed: bool,
     #[command(flatten)]
     changes: Changes,
+    #[command(flatten)]
+    out: PlayersOut,
 }
 
 impl Replay {
@@ -58,8 +60,9 @@ impl Replay {
         let mut experiment = self.changes.load_with(Outside::Played, load)?;
         self.page.as_deref().map(check_page).transpose()?;
         let picture = self.picture.as_deref().map(PictureFile::new).transpose()?;
-        tune_first(&mut experiment, self.cell)?;
+        tune_first(&mut experiment, self.cell, Some(&self.out.folder))?;
         let (cell, trial) = self.choose(&experiment)?;
+        train_first(&experiment, cell, &self.out.folder)?;
 
         let (heading, replay) = match &cell.work {
             Work::Sample(sampler) => (

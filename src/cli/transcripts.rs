@@ -28,7 +28,7 @@ pub struct Transcripts {
 impl Transcripts {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         let mut experiment = self.changes.load(&self.file, catalog, Outside::Played)?;
-        tune_first(&mut experiment, self.cell)?;
+        tune_first(&mut experiment, self.cell, None)?;
         let cell = experiment.cell(self.cell)?;
         let lack = || {
             cell.place.problem(format!("cell {} has no transcripts", self.cell)).help("choose a simulated match of a built-in game for two; `playlab replay` tells any other")

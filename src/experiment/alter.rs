@@ -6,7 +6,7 @@ use super::grid::{Cell, Layers};
 use super::model::{Experiment, is_of_seats};
 use super::question::Candidate;
 use super::schema::Schema;
-use crate::game::{Better, Method, Role, Setting, Value, Work};
+use crate::game::{Better, Coached, Method, Regimen, Role, Setting, Trainee, Value, Work};
 use crate::input::{Files, Place, Problem};
 
 impl Experiment {
@@ -36,16 +36,22 @@ impl Experiment {
             let message = format!("these values would change the metrics of cell {number}");
             return Err(place.problem(message).help("keep to a range in which they stay the same"));
         }
-        Ok(Cell {
-            values,
-            inputs: files.used(),
-            work,
-            place: cell.place.clone(),
-            label: cell.label.clone(),
-            listing: Arc::clone(listing),
-            measures: Arc::clone(&cell.measures),
-            ..*cell
-        })
+        Ok(Cell { values, inputs: files.used(), ..with_work(cell, work) })
+    }
+
+    /// A copy of a simulated cell for a person to play, and the player of this `regimen` that gives
+    /// the hints. If it `fills_seats`, it is every opponent too. `None` if the game has no such player.
+    pub(crate) fn coached_cell(
+        &self,
+        cell: &Cell,
+        regimen: &Regimen,
+        fills_seats: bool,
+    ) -> Result<Option<(Cell, Arc<dyn Trainee>)>, Problem> {
+        let settings = settings(cell, &cell.values, &cell.place);
+        let view = cell.listing.settings(&settings, &self.files);
+        let coached = cell.listing.game.coached(&view, regimen, fills_seats)?;
+        Ok(coached
+            .map(|Coached { sampler, coach }| (with_work(cell, Work::Sample(sampler)), coach)))
     }
 
     /// Gives the tuned cell the values at the point that the search found.
@@ -112,14 +118,27 @@ fn prepare(
     files: &Files,
     place: &Place,
 ) -> Result<Work, Problem> {
-    let listing = &cell.listing;
-    let settings: Vec<Option<Setting>> = listing
-        .paths()
-        .zip(values)
-        .map(|(path, value)| Some(as_if_written(cell, path, value.clone()?, place)))
-        .collect();
-    let view = listing.settings(&settings, files);
-    listing.game.prepare(method, &view).map_err(|problem| problem.at(place))
+    let settings = settings(cell, values, place);
+    let view = cell.listing.settings(&settings, files);
+    cell.listing.game.prepare(method, &view).map_err(|problem| problem.at(place))
+}
+
+fn settings(cell: &Cell, values: &[Option<Value>], place: &Place) -> Vec<Option<Setting>> {
+    let values = cell.listing.paths().zip(values);
+    values.map(|(path, value)| Some(as_if_written(cell, path, value.clone()?, place))).collect()
+}
+
+fn with_work(cell: &Cell, work: Work) -> Cell {
+    Cell {
+        work,
+        values: cell.values.clone(),
+        inputs: cell.inputs.clone(),
+        place: cell.place.clone(),
+        label: cell.label.clone(),
+        listing: Arc::clone(&cell.listing),
+        measures: Arc::clone(&cell.measures),
+        ..*cell
+    }
 }
 
 /// A value that is not the cell's default counts as written, at `place`.

@@ -23,6 +23,7 @@ mod overrides;
 mod presentation;
 mod question;
 mod schema;
+mod training;
 
 pub use self::grid::{Cell, DEFAULT_TRIALS, Filtered, Tournament};
 pub use self::json_schema::json_schema;
@@ -35,3 +36,4 @@ pub use self::presentation::{
 };
 pub use self::question::{Aim, Best, Breakdown, Candidate, Claim, Goal, Precision, Tune};
 pub use self::schema::{Factor, ParameterColumn, describe};
+pub use self::training::{Enrolment, enrolments};

@@ -1,6 +1,6 @@
 //! The trait that every game implements.
 
-use super::{Definition, Method, Nature, Settings, Variant, Work};
+use super::{Coached, Definition, Method, Nature, Regimen, Settings, Variant, Work};
 use crate::input::Problem;
 
 /// A game that experiments can name.
@@ -70,6 +70,19 @@ pub trait Game: Send + Sync {
     /// cannot name [`Variant`], so only the built-in games override this.
     #[doc(hidden)]
     fn variants(&self, _settings: &Settings<'_>) -> Result<Option<Vec<Variant>>, Problem> {
+        Ok(None)
+    }
+
+    /// A simulated cell's game with hints from a player of this `regimen`, if the game has such
+    /// players. If it `fills_seats`, that player is also every opponent. Other crates cannot name
+    /// [`Coached`], so only scripts override this.
+    #[doc(hidden)]
+    fn coached(
+        &self,
+        _settings: &Settings<'_>,
+        _regimen: &Regimen,
+        _fills_seats: bool,
+    ) -> Result<Option<Coached>, Problem> {
         Ok(None)
     }
 

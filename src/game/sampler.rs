@@ -1,8 +1,9 @@
 //! Work that plays trials.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{Columns, Diagnosis, Guest, Metric, Monitor, Repeats, Replay, Stop};
+use super::{Columns, Diagnosis, Guest, Metric, Monitor, Repeats, Replay, Stop, Trainee};
 use crate::input::Problem;
 use crate::random::Trial;
 
@@ -108,6 +109,16 @@ pub trait Extras: Sync {
         false
     }
 
+    /// The players that must be trained before any trial is played.
+    fn trainees(&self) -> Vec<Arc<dyn Trainee>> {
+        Vec::new()
+    }
+
+    /// What a reader must know of how the players choose, as a sentence.
+    fn note_on_players(&self) -> Option<String> {
+        None
+    }
+
     /// A trial's deal, as one line of a file of deals.
     fn setup(&self, _trial: Trial) -> Option<String> {
         None
@@ -151,4 +162,10 @@ pub trait Examiner: Send + Sync {
 
     /// `trials` are the first of those that the cell has played.
     fn examine(&self, trials: &[Trial], monitor: Monitor<'_>) -> Result<Diagnosis, Stop>;
+}
+
+/// A game for a person, in which a trained player gives the hints.
+pub struct Coached {
+    pub sampler: Box<dyn Sampler>,
+    pub coach: Arc<dyn Trainee>,
 }

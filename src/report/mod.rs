@@ -13,6 +13,7 @@ mod page;
 mod phrases;
 pub mod scene;
 mod sections;
+mod trained;
 
 use std::path::Path;
 

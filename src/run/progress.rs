@@ -19,6 +19,12 @@ pub trait Progress: Sync {
     /// A computed cell has used this `share`, from 0 to 1, of its work or its budget.
     fn computing(&self, _cell: usize, _share: f64) {}
 
+    /// The training of this `player`, counted from 0 among so many `players`, has got to this `share`.
+    fn training(&self, _player: usize, _players: usize, _share: f64) {}
+
+    /// A player's training is over.
+    fn trained(&self) {}
+
     /// Whether the run should stop. Its finished work stays in the cache, and no output changes.
     fn is_cancelled(&self) -> bool {
         false

@@ -21,6 +21,8 @@ use crate::random::Trial;
 /// The most cells that share one play of their baseline. With more, a batch would hold too few
 /// trials.
 const FAMILY_SIZE: usize = 32;
+/// The same where cells have trained players, since a family needs all of its own in memory at once.
+const TRAINED_FAMILY_SIZE: usize = 4;
 
 pub struct Round<'a> {
     pub experiment: &'a Experiment,
@@ -92,7 +94,9 @@ impl Round<'_> {
             cells.into_iter().into_group_map_by(|&cell| self.baseline(cell).unwrap_or(cell));
         let mut families = Vec::new();
         for (&head, cells) in by_head.iter().sorted() {
-            families.extend(cells.chunks(FAMILY_SIZE).map(|cells| Family { head, cells }));
+            let trains = cells.iter().any(|&cell| self.experiment.cells[cell].trains());
+            let size = if trains { TRAINED_FAMILY_SIZE } else { FAMILY_SIZE };
+            families.extend(cells.chunks(size).map(|cells| Family { head, cells }));
         }
         self.with_each_seed(&families, |&family, seed| self.sum_up(family, seed))
     }

@@ -14,24 +14,31 @@ use super::batch::Shard;
 use super::cache::{Cache, Key, Keys, RecordLabel};
 use super::execute::compute;
 use super::outcome::Outcome;
+use super::players::PlayerCache;
 use super::progress::Progress;
 use super::repeats::{KnownDeals, copies};
 use super::round::Round;
 use super::sample::Sample;
 use super::stopping::stop_cells;
 use super::task::{CellTask, plan_trials};
+use super::training::Trainer;
 use super::tune;
 use crate::experiment::{Cell, Experiment};
 use crate::game::{Answer, Columns, Computation, Monitor, Stop, Work};
 
-/// Decides what cannot be known without playing: the winner of `[tune]`, and the number of trials
-/// that each diagnosis can afford.
+/// Decides what cannot be known without playing: the winner of `[tune]`, the trained players, and
+/// the number of trials that each diagnosis can afford.
 pub fn settle(
     experiment: &mut Experiment,
     cache: Option<&Cache>,
+    players: &PlayerCache,
     progress: &dyn Progress,
 ) -> anyhow::Result<()> {
-    tune::search(experiment, cache, progress)?;
+    let trainer = Trainer { cache: players, progress };
+    trainer.announce(experiment);
+    // The search trains the players of its own candidates, and may change those of its cell.
+    tune::search(experiment, cache, trainer)?;
+    trainer.train(&experiment.cells)?;
     plan_trials(experiment, cache, progress)
 }
 

@@ -15,7 +15,8 @@ use super::Progress;
 use super::batch::length;
 use super::cache::{Cache, Key, Keys, RecordLabel};
 use super::execute::measure;
-use crate::experiment::{Candidate, Experiment, Goal, Tune};
+use super::training::Trainer;
+use crate::experiment::{Candidate, Cell, Experiment, Goal, Tune};
 use crate::game::Value;
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
@@ -39,15 +40,15 @@ type SearchPoint = Vec<f64>;
 pub fn search(
     experiment: &mut Experiment,
     cache: Option<&Cache>,
-    progress: &dyn Progress,
+    trainer: Trainer<'_>,
 ) -> anyhow::Result<()> {
     let Some(tune) = experiment.tune.as_ref().filter(|tune| tune.history.is_empty()) else {
         return Ok(());
     };
     let seed = experiment.seeds[0] | TUNING_SEEDS;
     let key = Keys::tuning(experiment, tune);
-    let scorer =
-        Scorer { experiment, tune, seed, key, cache, progress, computed: Mutex::default() };
+    let (progress, computed) = (trainer.progress, Mutex::default());
+    let scorer = Scorer { experiment, tune, seed, key, cache, trainer, progress, computed };
     let search = if tune.halving.is_empty() { cross_entropy } else { halving };
     let (winner, history) = search(&scorer)?;
     Ok(experiment.adopt(&winner, history)?)
@@ -220,6 +221,7 @@ struct Scorer<'a> {
     seed: u64,
     key: Key,
     cache: Option<&'a Cache>,
+    trainer: Trainer<'a>,
     progress: &'a dyn Progress,
     /// The scores of computed cells, which never change.
     computed: Mutex<HashMap<Vec<Value>, Option<f64>>>,
@@ -257,6 +259,10 @@ impl Scorer<'_> {
         let distinct =
             candidates.iter().unique_by(|candidate| values(self.tune, candidate)).collect_vec();
         self.progress.skip(length(&trials.first) * (candidates.len() - distinct.len()) as u64);
+        if self.experiment.cells[self.tune.cell].trains() {
+            let cells = distinct.iter().filter_map(|candidate| self.cell(candidate)).collect_vec();
+            self.trainer.train(&cells)?;
+        }
         let score = |(number, candidate): (usize, &&SearchPoint)| {
             let score = self.score(candidate, trials.of(number));
             self.progress.advance(length(&trials.first));
@@ -276,19 +282,21 @@ impl Scorer<'_> {
         Ok(scores)
     }
 
+    /// `None` if the game refuses the candidate.
+    fn cell(&self, candidate: &[f64]) -> Option<Cell> {
+        let Tune { cell, place, .. } = self.tune;
+        self.experiment.altered_cell(*cell, self.tune.values_at(candidate), place).ok()
+    }
+
     /// A candidate that the game refuses has no score.
     fn score(&self, candidate: &[f64], trials: Range<u64>) -> anyhow::Result<Option<f64>> {
-        let Tune { cell, metric, place, .. } = self.tune;
         let values = values(self.tune, candidate);
         let computed = || self.computed.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&known) = computed().get(&values) {
             return Ok(known);
         }
-        let Ok(cell) = self.experiment.altered_cell(*cell, self.tune.values_at(candidate), place)
-        else {
-            return Ok(None);
-        };
-        let score = measure(&cell, metric, self.seed, trials, self.progress);
+        let Some(cell) = self.cell(candidate) else { return Ok(None) };
+        let score = measure(&cell, &self.tune.metric, self.seed, trials, self.progress);
         if let (Ok(score), false) = (&score, cell.is_sampled()) {
             computed().insert(values, *score);
         }

@@ -9,8 +9,9 @@ use crate::tabletop::metrics::{
     game_metrics, warnings,
 };
 use crate::tabletop::parameters::{
-    BUDGET, ENTRANTS, ERROR, EVERYONE, MAX_EXPLOITABILITY, MAX_TURNS, PLAYED, PLAYOUTS,
-    TOTAL_PLAYOUTS, USUAL_PLAYOUTS, WATCHED_OPTION, seat_table,
+    BUDGET, ENTRANTS, ERROR, EVERYONE, MASTER_PLAYOUTS, MAX_EXPLOITABILITY, MAX_TURNS, PLAYED,
+    PLAYOUTS, PRACTICE, ROLLOUT, TEACHER, TOTAL_PLAYOUTS, USUAL_PLAYOUTS, WATCHED_OPTION,
+    seat_table,
 };
 
 /// A file that is diagnosed by itself is tried with at most this many numbers of players.
@@ -70,21 +71,45 @@ impl PlayerCounts {
     }
 }
 
+/// Playlab's kinds of player, and then the author's `strategies`, each a name with its parameters.
+/// Where a name is both playlab's and the author's, and is not reserved, it is the author's.
+fn kinds(strategies: Vec<(&str, Vec<Field>)>) -> Vec<TableKind> {
+    let names = strategies.iter().map(|&(name, _)| name).collect_vec();
+    let keys = strategies.iter().flat_map(|(_, fields)| fields).map(Field::name).collect_vec();
+    let is_free =
+        |name: &str, taken: &[&str]| !taken.iter().any(|own| own.eq_ignore_ascii_case(name));
+    let free = |field: Field| is_free(field.name(), &keys).then_some(field);
+    let strategy = |key: &str, help: &str| {
+        let field = Field { default: None, ..Field::one_of(key, names.iter().copied(), help) };
+        free(field).filter(|_| !names.is_empty())
+    };
+    let rollout = strategy(ROLLOUT, "a strategy that plays its imagined games");
+    let teacher = strategy(TEACHER, "a strategy to start its training from");
+    let regimen = chain(free(PRACTICE.field()), teacher).collect_vec();
+    let trained = |name: &str, own: Option<Field>| {
+        is_free(name, &names).then(|| TableKind::new(name, chain(regimen.clone(), own)))
+    };
+    let reserved = [
+        TableKind::new("random", []),
+        TableKind::new("first_legal", []),
+        TableKind::new("mcts", chain([PLAYOUTS.field()], rollout)),
+        TableKind::new("perfect", []),
+    ];
+    let (learned, master) =
+        (trained("learned", None), trained("master", Some(MASTER_PLAYOUTS.field())));
+    let own = strategies.into_iter().map(|(name, fields)| TableKind::new(name, fields));
+    chain!(reserved, learned, master, own).collect()
+}
+
 /// The definition of a game with these parameters, metrics and strategies.
 pub fn definition(
     about: &str,
     players: PlayerCounts,
     fields: impl IntoIterator<Item = Field>,
     metrics: &[Metric],
-    strategies: impl IntoIterator<Item = TableKind>,
+    strategies: Vec<(&str, Vec<Field>)>,
 ) -> Definition {
-    let usual = [
-        TableKind::new("random", []),
-        TableKind::new("first_legal", []),
-        TableKind::new("mcts", [PLAYOUTS.field()]),
-        TableKind::new("perfect", []),
-    ];
-    let kinds = Vec::from_iter(chain(usual, strategies));
+    let kinds = kinds(strategies);
     let table = |name: &str, help: &str| {
         let error = Field::number(ERROR, 0.0..=1.0, None, "the chance of a random move instead");
         ParameterTable::of_kinds(name, help, kinds.clone()).field(error).for_methods(PLAYED)

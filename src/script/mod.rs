@@ -25,6 +25,7 @@ mod param;
 mod program;
 #[allow(unsafe_code)]
 mod raw;
+mod roster;
 mod rulebook;
 mod setup;
 mod state;
@@ -43,14 +44,14 @@ use self::definition::definition;
 use self::machine::Machine;
 use self::param::Param;
 use self::program::Program;
+use self::roster::ScriptRoster;
 use self::rulebook::ScriptRulebook;
 use self::setup::Setup;
 use crate::diagnosis::Diagnose;
-use crate::game::{Definition, Game, Method, Settings, TableKind, Work};
+use crate::game::{Coached, Definition, Game, Method, Regimen, Settings, Work};
 use crate::input::{Problem, Source};
-use crate::tabletop::Tabletop;
-use crate::tabletop::method::{Exact, Lineup, Simulation, Solve};
-use crate::tabletop::parameters::{MAX_TURNS, PLAYED, TOTAL_PLAYOUTS, WATCHED_OPTION};
+use crate::tabletop::method::{Exact, Lineup, Roster, Simulation, Solve};
+use crate::tabletop::parameters::{PLAYED, TOTAL_PLAYOUTS, WATCHED_OPTION};
 use crate::tabletop::solve::Solver;
 
 pub const EXTENSIONS: [&str; 2] = ["luau", "lua"];
@@ -71,26 +72,15 @@ struct Script {
     declaration: Declaration,
 }
 
-impl Game for Script {
-    fn definition(&self) -> Definition {
-        let Declaration { about, players, params, metrics, strategies } = &self.declaration;
-        let fields =
-            |params: &[Param]| Vec::from_iter(params.iter().map(|param| param.field.clone()));
-        let kinds = strategies.iter().map(|own| TableKind::new(&own.name, fields(&own.params)));
-        definition(about, *players, fields(params), metrics, kinds)
-    }
-
-    fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
+impl Script {
+    /// A cell's game before any player is seated, and a name that is the same for two cells only if
+    /// their rules are.
+    fn roster<'a>(
+        &'a self,
+        method: Method,
+        settings: &'a Settings<'a>,
+    ) -> Result<(ScriptRoster<'a>, String), Problem> {
         let Declaration { players, params, metrics, strategies, .. } = &self.declaration;
-        let count = players.in_cell(settings);
-        let mut chosen = Vec::new();
-        let mut add_strategy = |name: &str, table: &Settings<'_>| {
-            let own = strategies.iter().filter(|own| own.name == name).flat_map(|own| &own.params);
-            chosen.push((name.to_owned(), arguments(own, table)?));
-            Ok(chosen.len() - 1)
-        };
-        let read = || Lineup::read(settings, count, players.most, &mut add_strategy);
-        let lineup = PLAYED.contains(&method).then(read).transpose()?;
         let tries_every_strategy = matches!(method, Method::Solve | Method::Diagnose);
         let declared = strategies
             .iter()
@@ -99,20 +89,62 @@ impl Game for Script {
         let rulebook = ScriptRulebook {
             setup: Setup {
                 program: Arc::clone(&self.program),
-                players: count,
+                players: players.in_cell(settings),
                 params: arguments(params, settings)?,
                 metrics: metrics.iter().map(|metric| metric.name.to_string()).collect(),
-                strategies: chosen,
+                strategies: Vec::new(),
                 changed_lists: Arc::default(),
             },
             numeric_parameters: params.iter().filter_map(|param| param.numeric(settings)).collect(),
             all_strategies: declared.collect::<Result<_, Problem>>()?,
+            declared_aim: self.declaration.aim,
+            inferred_aim: Arc::default(),
         };
-        let (identity, max_turns) =
-            (rulebook.identity(), settings.optional(&MAX_TURNS).unwrap_or(u32::MAX));
-        let game =
-            Tabletop { rulebook: Arc::new(rulebook), metrics: metrics[..].into(), max_turns };
-        work(Solver::read(game, &identity, method, settings)?, lineup, method, settings)
+        let identity = rulebook.identity();
+        Ok((ScriptRoster::new(strategies, settings, rulebook, metrics), identity))
+    }
+
+    fn lineup(
+        &self,
+        roster: &mut ScriptRoster<'_>,
+        settings: &Settings<'_>,
+    ) -> Result<Lineup, Problem> {
+        let players = self.declaration.players;
+        Lineup::read(settings, players.in_cell(settings), players.most, roster)
+    }
+}
+
+impl Game for Script {
+    fn definition(&self) -> Definition {
+        let Declaration { about, players, params, metrics, strategies, .. } = &self.declaration;
+        let fields =
+            |params: &[Param]| Vec::from_iter(params.iter().map(|param| param.field.clone()));
+        let strategies = strategies.iter().map(|own| (&*own.name, fields(&own.params)));
+        definition(about, *players, fields(params), metrics, strategies.collect())
+    }
+
+    fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
+        let (mut roster, identity) = self.roster(method, settings)?;
+        let lineup = PLAYED.contains(&method).then(|| self.lineup(&mut roster, settings));
+        let lineup = lineup.transpose()?;
+        work(Solver::read(roster.game(), &identity, method, settings)?, lineup, method, settings)
+    }
+
+    fn coached(
+        &self,
+        settings: &Settings<'_>,
+        regimen: &Regimen,
+        fills_seats: bool,
+    ) -> Result<Option<Coached>, Problem> {
+        let (mut roster, identity) = self.roster(Method::Simulate, settings)?;
+        let (coach, players) = (roster.pupil(regimen)?, self.declaration.players.in_cell(settings));
+        let lineup = match fills_seats {
+            true => Lineup::all_masters(players, Arc::clone(&coach)),
+            false => self.lineup(&mut roster, settings)?,
+        };
+        let solver = Solver::read(roster.game(), &identity, Method::Simulate, settings)?;
+        let sampler = Simulation::new(solver, lineup, None).coached_by(Arc::clone(&coach));
+        Ok(Some(Coached { sampler: Box::new(sampler), coach }))
     }
 }
 

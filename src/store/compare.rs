@@ -14,8 +14,20 @@ use crate::run::Runner;
 /// A table is not searched for more differences than this.
 const MAX_DIFFERENCES: usize = 10;
 /// The columns that say which row a row is.
-const KEYS: [&str; 10] =
-    ["cell", "seed", "trial", "metric", "by", "source", "move", "player", "option", "kind"];
+const KEYS: [&str; 12] = [
+    "cell",
+    "checkpoint",
+    "opponent",
+    "seed",
+    "trial",
+    "metric",
+    "by",
+    "source",
+    "move",
+    "player",
+    "option",
+    "kind",
+];
 
 pub struct Differences {
     pub faults: Vec<String>,

@@ -6,10 +6,10 @@ use std::{fs, io};
 use anyhow::Context;
 
 use super::folder::keep_beside;
-use super::paths::{self, INDEXES, Lock};
+use super::paths::{self, INDEXES};
 use super::stored::{Stored, predates_checksums};
 use crate::report::{self, Manifest, PAGE_FILE};
-use crate::run::{Key, Progress};
+use crate::run::{Key, Lock, Progress};
 
 const SIGNATURE: &str =
     "<!-- Written by playlab after every run. Remove this line to keep your own edits. -->";

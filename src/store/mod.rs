@@ -4,6 +4,7 @@ mod compare;
 mod folder;
 mod index;
 mod paths;
+mod players;
 mod shards;
 mod stored;
 mod table_cache;
@@ -12,6 +13,7 @@ mod workspace;
 
 pub use self::folder::keep_beside;
 pub use self::paths::{LOG, check_name};
+pub use self::players::{open_players, read_players};
 pub use self::shards::{ShardState, Shards, run_shard};
 pub use self::verify::verify;
 pub use self::workspace::{Reuse, Workspace, clean};

@@ -7,12 +7,12 @@ use anyhow::Context;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::paths::{self, LOCK, Lock, SHARD};
+use super::paths::{self, LOCK, SHARD};
 use super::workspace::Reuse;
 use crate::experiment::Experiment;
 use crate::input::Problem;
 use crate::run::settle;
-use crate::run::{Cache, Key, Keys, Progress, RecordLabel, Runner, Shard, program};
+use crate::run::{Cache, Key, Keys, Lock, Progress, RecordLabel, Runner, Shard, program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ShardState {
@@ -186,7 +186,8 @@ pub fn run_shard(
             _ => fs::write(&path, "")?,
         }
         let cache = Cache::open(&path)?;
-        settle(experiment, Some(&cache), progress)?;
+        let players = reuse.players(experiment, out)?;
+        settle(experiment, Some(&cache), &players, progress)?;
         Runner::new(experiment, Some(&cache), progress).run_shard(shard)?;
         anyhow::Ok(shards.footer(&cache, false)?)
     };

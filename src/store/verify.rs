@@ -6,6 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::compare::{Differences, compare};
+use super::players::read_players;
 use super::stored::{Stored, numbered};
 use crate::analysis::Results;
 use crate::experiment::Experiment;
@@ -17,7 +18,7 @@ use crate::run::{self, Cache, Progress, Runner};
 const OPTIONAL: [&str; 2] = [TRIALS_FILE, PAGE_FILE];
 
 /// What is wrong with the outputs in `out`. `progress` is told what could not be checked. Nothing
-/// is cached or changed.
+/// is cached or changed, and only trained players are taken from the cache.
 pub fn verify(
     experiment: &mut Experiment,
     out: &Path,
@@ -58,7 +59,7 @@ pub fn verify(
     }
 
     notes(experiment, &manifest).for_each(note);
-    run::settle(experiment, None, progress)?;
+    run::settle(experiment, None, &read_players(out), progress)?;
     let compares_trials = experiment.has_trial_table() && folder.join(TRIALS_FILE).exists();
     let cache = compares_trials.then(Cache::temporary).transpose()?;
     let runner = Runner::new(experiment, cache.as_ref(), progress);

@@ -8,12 +8,12 @@ use anyhow::Context;
 use tempfile::{NamedTempFile, TempPath};
 
 use super::folder::{Folder, unless_missing};
-use super::paths::{self, CACHE, LOCK, LOG, Lock, SHARD};
-use super::{index, stored, table_cache};
+use super::paths::{self, CACHE, LOCK, LOG, SHARD};
+use super::{index, players, stored, table_cache};
 use crate::analysis::Results;
 use crate::experiment::Experiment;
 use crate::report::Manifest;
-use crate::run::{Cache, Progress, Runner, program};
+use crate::run::{Access, Cache, Lock, PlayerCache, Progress, Runner, program};
 
 /// The most shards that a merge holds open. macOS allows a program 256 open files in all.
 const MAX_OPEN_SHARDS: usize = 32;
@@ -26,6 +26,21 @@ pub enum Reuse {
     Cached,
     /// Compute everything afresh.
     Nothing,
+}
+
+impl Reuse {
+    /// The cache of trained players in `out`. It is not made for an experiment that trains none.
+    pub(crate) fn players(
+        self,
+        experiment: &Experiment,
+        out: &Path,
+    ) -> anyhow::Result<PlayerCache> {
+        let access = if self == Self::Cached { Access::Write } else { Access::Overwrite };
+        match experiment.trains() {
+            true => players::open_players(out, access),
+            false => Ok(PlayerCache::default()),
+        }
+    }
 }
 
 pub struct Workspace {
@@ -146,9 +161,9 @@ impl Drop for Stage {
 }
 
 /// Removes caches, shards and logs, and returns the bytes freed. With no `names`, every experiment is
-/// cleaned. An experiment that is running is left alone.
+/// cleaned, and the trained players that they share go too. An experiment that is running is left alone.
 pub fn clean(out: &Path, names: &[String], progress: &dyn Progress) -> io::Result<u64> {
-    let mut freed = 0;
+    let mut freed = players::remove_unused(out, |_| names.is_empty())?;
     for entry in fs::read_dir(paths::experiments(out)).into_iter().flatten() {
         let entry = entry?;
         let name = name_of(&entry);

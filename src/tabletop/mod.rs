@@ -26,6 +26,7 @@ mod search;
 pub mod solve;
 #[cfg(test)]
 mod testing;
+pub mod training;
 pub mod transcript;
 
 pub use self::aim::Aim;

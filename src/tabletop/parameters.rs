@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::game::Method::{self, Diagnose, Simulate};
-use crate::game::Parameter;
+use crate::game::{Parameter, Regimen};
 
 /// The default of `total_playouts`.
 pub const USUAL_PLAYOUTS: u64 = 2_000_000;
@@ -50,6 +50,22 @@ pub const PLAYOUTS: Parameter<u32> = Parameter::whole(
     "the games that it imagines before each move",
 )
 .counting("playout");
+pub const MASTER_PLAYOUTS: Parameter<u32> = Parameter::whole(
+    PLAYOUTS.name(),
+    1..=1_000_000,
+    None,
+    "the games that it imagines before each move, in place of a fixed effort for the whole game",
+)
+.counting("playout");
+pub const PRACTICE: Parameter<f64> = Parameter::number(
+    "practice",
+    Regimen::PRACTICES,
+    Regimen::USUAL.practice,
+    "how long it trains, where 1 is the usual",
+);
+/// The keys that name one of the author's strategies.
+pub const TEACHER: &str = "teacher";
+pub const ROLLOUT: &str = "rollout";
 pub const ERROR: &str = "error";
 
 pub fn seat_table(seat: usize) -> String {

@@ -192,6 +192,14 @@ pub struct Out {
     pub folder: PathBuf,
 }
 
+/// [`Out`], for the commands that use only the trained players there.
+#[derive(clap::Args)]
+pub struct PlayersOut {
+    /// Trained players are kept in the cache of this folder of outputs
+    #[arg(long = "out", value_name = "DIR", default_value = "outputs")]
+    pub folder: PathBuf,
+}
+
 #[derive(clap::Args)]
 pub struct Threads {
     /// Use this many threads [default: one for each core]

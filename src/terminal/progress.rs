@@ -47,6 +47,14 @@ impl<'a> Bar<'a> {
             is_cancelled: None,
         }
     }
+
+    /// Reports can come thousands of times a second, and the text seldom changes.
+    fn show(&self, share: f64, message: impl FnOnce(usize) -> String) {
+        let percent = (100.0 * share.min(1.0)) as usize;
+        if self.shown_percent.swap(percent, Ordering::Relaxed) != percent {
+            self.bar.set_message(message(percent));
+        }
+    }
 }
 
 fn write_lines(bar: ProgressBar) -> Sender<()> {
@@ -83,11 +91,20 @@ impl Progress for Bar<'_> {
     }
 
     fn computing(&self, cell: usize, share: f64) {
-        // Reports can come thousands of times a second, and the text seldom changes.
-        let percent = (100.0 * share.min(1.0)) as usize;
-        if self.shown_percent.swap(percent, Ordering::Relaxed) != percent {
-            self.bar.set_message(format!("; cell {cell} is at {percent}%"));
-        }
+        self.show(share, |percent| format!("; cell {cell} is at {percent}%"));
+    }
+
+    fn training(&self, player: usize, players: usize, share: f64) {
+        self.show(share, |percent| match players {
+            1 => format!("; training is at {percent}%"),
+            _ => format!("; training {} of {players} is at {percent}%", player + 1),
+        });
+    }
+
+    fn trained(&self) {
+        self.bar.set_message("");
+        // The time spent training says nothing of the trials' pace.
+        self.bar.reset_eta();
     }
 }
 

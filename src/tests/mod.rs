@@ -5,3 +5,5 @@ mod cache;
 mod calibration;
 #[cfg(feature = "cli")]
 mod cancelling;
+#[cfg(feature = "cli")]
+mod training;

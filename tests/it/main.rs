@@ -19,6 +19,7 @@ mod library;
 mod matches;
 mod othello;
 mod outputs;
+mod players;
 mod refusals;
 mod repeats;
 mod reports;

@@ -60,7 +60,7 @@ impl Deals {
         // A game without deals is refused before anything is played.
         self.deal(&experiment, 0)?;
         if self.band.is_some() {
-            tune_first(&mut experiment, self.cell)?;
+            tune_first(&mut experiment, self.cell, None)?;
         }
         let cell = experiment.cell(self.cell)?;
         let wanted = self.count.unwrap_or(u64::MAX) as usize;

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::measures::Measures;
 use crate::game::{
-    Columns, Examiner, Field, Listed, Listing, Method, Metric, Nature, Role, Sampler, Scale, Value,
-    Work,
+    Columns, Examiner, Field, Listed, Listing, Method, Metric, Nature, Role, Sampler, Scale,
+    Trainee, Value, Work,
 };
 use crate::input::Place;
 
@@ -123,6 +123,15 @@ impl Cell {
 
     pub fn examiner(&self) -> Option<&dyn Examiner> {
         self.sampler()?.extras().examiner()
+    }
+
+    /// The players that must be trained before the cell is played. One may be listed twice.
+    pub fn trainees(&self) -> Vec<Arc<dyn Trainee>> {
+        self.sampler().map_or_else(Vec::new, |sampler| sampler.extras().trainees())
+    }
+
+    pub fn trains(&self) -> bool {
+        !self.trainees().is_empty()
     }
 
     /// Whether the number of trials is settled only after a few pilot games.

@@ -84,3 +84,15 @@ pub fn automatic_figures(experiment: &Experiment) -> Vec<Figure> {
     name_figures(&mut figures);
     figures
 }
+
+/// Adds the learning curves of any trained players, unless the file draws them or wants no figures.
+pub fn add_learning_curves(experiment: &mut Experiment) {
+    let cells = experiment.cells.iter().positions(Cell::trains).collect_vec();
+    let metric = experiment.shown()[0].name.to_string();
+    let figures = &mut experiment.figures;
+    let is_drawn = figures.iter().any(|figure| figure.kind == FigureKind::Learning);
+    if !cells.is_empty() && !figures.is_empty() && !is_drawn {
+        figures.push(Figure::new(FigureKind::Learning, &metric, cells, Roles::default()));
+        name_figures(figures);
+    }
+}

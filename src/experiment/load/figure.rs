@@ -89,7 +89,7 @@ fn read(node: &Node, experiment: &Experiment) -> Result<Figure, Problem> {
     let count = count.map_or(usual.count, |count| count as usize);
     let mut figure =
         Figure { name, stand_ins, of, against, count, look: Look::read(&fields)?, ..usual };
-    if !matches!(kind, FigureKind::Ratings | FigureKind::Sprt)
+    if !matches!(kind, FigureKind::Ratings | FigureKind::Sprt | FigureKind::Learning)
         && experiment.schema.metric(&metric).is_some_and(Metric::is_percent)
     {
         check_rates(&fields, kind)?;
@@ -134,6 +134,9 @@ impl FigureSubject {
         let against = match kind {
             Some(FigureKind::Tuning) if experiment.tune.is_none() => {
                 return Err(lacks("this figure needs a `tune` table"));
+            }
+            Some(FigureKind::Learning) if !picked.iter().any(|&cell| all[cell].trains()) => {
+                return Err(lacks("this figure needs a trained player"));
             }
             Some(FigureKind::Sprt) if experiment.sprt.is_none() => {
                 return Err(lacks("this figure needs an `sprt`"));
@@ -254,7 +257,7 @@ fn check_keys(fields: &Fields<'_>, kind: FigureKind) -> Result<(), Problem> {
         FigureKind::Breakdown => &["by", "series", "y_range", "values", "reference"],
         FigureKind::Games => &["count"],
         FigureKind::Ratings | FigureKind::Seats | FigureKind::Skill => &["x_range", "values"],
-        FigureKind::Tuning | FigureKind::Chances => &["y_range"],
+        FigureKind::Tuning | FigureKind::Learning | FigureKind::Chances => &["y_range"],
     };
     let has_panels = own.contains(&"series") || kind == FigureKind::Heatmap;
     let own =

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use self::authorship::fingerprint;
-use self::automatic::automatic_figures;
+use self::automatic::{add_learning_curves, automatic_figures};
 pub use self::figure::FIGURE_KEYS;
 use self::figure::read_figures;
 use self::presentation::complete_presentation;
@@ -178,6 +178,7 @@ impl Experiment {
         experiment.figures = top
             .optional("figures", |list| read_figures(list, &experiment))?
             .unwrap_or_else(|| automatic_figures(&experiment));
+        add_learning_curves(&mut experiment);
         for figure in &mut experiment.figures {
             figure.look.title.take_if(|title| !experiment.presentation.authorship.stands(title));
         }

@@ -98,7 +98,11 @@ impl<'a> Selection<'a> {
                 let count = self.cells.len();
                 return Err(format!("games come from one cell, and this figure has {count}"));
             }
-            FigureKind::Games | FigureKind::Scatter | FigureKind::Ratings | FigureKind::Tuning => {}
+            FigureKind::Games
+            | FigureKind::Scatter
+            | FigureKind::Ratings
+            | FigureKind::Tuning
+            | FigureKind::Learning => {}
         }
         self.check_size(kind, &roles)?;
         Ok(roles)

@@ -45,6 +45,8 @@ pub enum FigureKind {
     Breakdown,
     /// The scores of `[tune]`, generation by generation.
     Tuning,
+    /// The curves of the trained players.
+    Learning,
     /// The log-likelihood ratio of `sprt`, between its bounds.
     Sprt,
     /// A tournament's Elo ratings.
@@ -124,9 +126,11 @@ impl Figure {
     fn stem(&self) -> String {
         let kind: &str = self.kind.into();
         match self.kind {
-            FigureKind::Thinking | FigureKind::Ratings | FigureKind::Tuning | FigureKind::Sprt => {
-                kind.to_owned()
-            }
+            FigureKind::Thinking
+            | FigureKind::Ratings
+            | FigureKind::Tuning
+            | FigureKind::Learning
+            | FigureKind::Sprt => kind.to_owned(),
             _ if FigureKind::OF_DIAGNOSES.contains(&self.kind) => kind.to_owned(),
             _ if self.of == Aim::Difference => format!("{}-difference", self.metric),
             _ => format!("{}-{kind}", self.metric),

@@ -6,6 +6,7 @@ mod frame;
 mod parquet;
 mod summaries;
 mod table;
+mod training;
 mod trials;
 
 pub use self::csv::write as write_csv;

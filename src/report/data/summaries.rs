@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::{Itertools, iproduct};
 
 use super::frame::Frame;
-use super::{DataTable, findings};
+use super::{DataTable, findings, training};
 use crate::analysis::Results;
 use crate::experiment::{Cell, ParameterColumn};
 use crate::game::{Domain, Method, Metric, Role, Value};
@@ -53,6 +53,7 @@ pub fn tables<'a>(results: &'a Results<'a>) -> Vec<DataTable<'a>> {
         experiment.presentation.best.is_some().then(|| whole("best", best)),
         experiment.sprt.is_some().then(|| whole("sprt", sprt)),
         experiment.tune.is_some().then(|| whole("tuning", tuning)),
+        experiment.trains().then(|| whole("training", training::curves)),
         (!results.verdicts.is_empty()).then(|| whole("claims", claims)),
         experiment.tournament.is_some().then(|| whole("ratings", ratings)),
     ];

@@ -7,6 +7,7 @@ mod distributions;
 mod estimates;
 mod export;
 mod extremes;
+mod learning;
 mod players;
 mod plot;
 
@@ -33,6 +34,7 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
             FigureKind::Sprt => players::sprt(&plot),
             FigureKind::Ratings => Some(players::ratings(&plot)),
             FigureKind::Tuning => Some(players::tuning(&plot)),
+            FigureKind::Learning => learning::learning(&plot),
             FigureKind::Histogram => Some(distributions::histogram(&plot)),
             FigureKind::Spread => Some(distributions::spread(&plot)),
             FigureKind::Breakdown => Some(distributions::breakdown(&plot)),

@@ -17,6 +17,7 @@ mod settings;
 mod setups;
 mod sprt;
 mod tournament;
+mod training;
 mod tuning;
 mod verdict;
 mod wording;
@@ -41,6 +42,7 @@ pub fn summary(
     let experiment = results.experiment;
     let is_game = |figure: &Figure| figure.kind == FigureKind::Games;
     let is_difference = |figure: &Figure| figure.of == Aim::Difference;
+    let is_curve = |figure: &Figure| figure.kind == FigureKind::Learning;
     let leads_with_verdict = experiment.cells.iter().any(|cell| {
         (!cell.is_sampled() && cell.method == Method::Solve) || cell.method == Method::Diagnose
     });
@@ -71,11 +73,15 @@ pub fn summary(
     page.heading(2, "Results");
     results::add(&mut page, results);
     cautions::add(&mut page, results);
-    add_pictures(&mut page, pictures, |figure| !is_game(figure) && !is_difference(figure));
+    add_pictures(&mut page, pictures, |figure| {
+        !is_game(figure) && !is_difference(figure) && !is_curve(figure)
+    });
     comparisons::add(&mut page, results);
     add_pictures(&mut page, pictures, is_difference);
     claims::add(&mut page, results);
     details::add(&mut page, results);
+    let curves = pictures.iter().filter(|picture| is_curve(picture.figure));
+    training::add(&mut page, results, curves.map(Picture::image));
     if pictures.iter().any(|picture| is_game(picture.figure)) {
         page.heading(2, "Games");
         add_pictures(&mut page, pictures, is_game);

@@ -16,6 +16,8 @@ use crate::report::phrases::{setup_of, setups_or_count};
 pub const PIPED_FILE: &str = "experiment.toml";
 /// More seeds than this are counted, not listed.
 const MAX_SEEDS: usize = 10;
+/// The most cells whose notes on their players are read. A note may take a few games to write.
+const MAX_NOTES: usize = 16;
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
     let experiment = results.experiment;
@@ -34,6 +36,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     {
         page.paragraph(caveat);
     }
+    page.paragraph(notes_on_players(experiment));
     match &experiment.tournament {
         Some(tournament) => add_players(page, experiment, tournament),
         None => add_cases(page, experiment),
@@ -49,6 +52,16 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         page.paragraph(
             "A setup's number is what the Parquet tables and playlab replay call its cell.",
         );
+    }
+}
+
+/// What the games say of how their players choose.
+fn notes_on_players(experiment: &Experiment) -> String {
+    let notes =
+        experiment.cells.iter().filter_map(|cell| cell.sampler()?.extras().note_on_players());
+    match &notes.take(MAX_NOTES).unique().collect_vec()[..] {
+        notes @ [_, _, ..] => format!("In some setups: {}", notes.join(" In others: ")),
+        notes => notes.concat(),
     }
 }
 

@@ -12,7 +12,7 @@ use crate::experiment::{Cell, Experiment, Tune};
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
 )]
-pub struct Key(pub(super) [u8; 16]);
+pub struct Key(pub(in crate::run) [u8; 16]);
 
 impl Key {
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {

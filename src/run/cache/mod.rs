@@ -4,6 +4,7 @@
 //! and a shard is just a cache that another machine filled.
 
 mod keys;
+mod lock;
 mod log;
 mod rows;
 
@@ -17,6 +18,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::keys::{Key, Keys, program};
+pub use self::lock::Lock;
 use self::log::Log;
 pub use self::log::RecordLabel;
 use super::batch::{gaps, length};
@@ -153,7 +155,7 @@ impl Cache {
         self.lock().index.range(from..to).map(|(label, _)| label.trials()).collect()
     }
 
-    fn append(&self, label: RecordLabel, payload: &[u8]) -> io::Result<()> {
+    pub(super) fn append(&self, label: RecordLabel, payload: &[u8]) -> io::Result<()> {
         let record = log::record(label, payload);
         let mut contents = self.lock();
         let bytes = contents.logs[0].append(&record)?;
@@ -161,7 +163,7 @@ impl Cache {
         Ok(())
     }
 
-    fn read(&self, label: RecordLabel) -> io::Result<Option<Vec<u8>>> {
+    pub(super) fn read(&self, label: RecordLabel) -> io::Result<Option<Vec<u8>>> {
         let mut contents = self.lock();
         let Some(Location { log, bytes }) = contents.index.get(&label).cloned() else {
             return Ok(None);

@@ -29,12 +29,12 @@ impl Exact {
             let problem = Problem::new("`exact` cannot play a tournament of a script");
             return Err(problem.help("use the method `simulate`, or seat the players in a grid"));
         }
-        if lineup.has_mcts() {
-            let problem = Problem::new(
-                "`exact` needs the odds of each choice, and those of `mcts` are not known",
-            );
+        if let Some(kind) = lineup.inexact_kind() {
+            let problem = Problem::new(format!(
+                "`exact` needs the odds of each choice, and those of `{kind}` are not known"
+            ));
             let problem = problem.help("use the method `simulate`, or the player `perfect`");
-            return Err(lineup.blame("mcts", settings, problem));
+            return Err(lineup.blame(kind, settings, problem));
         }
         Ok(Self { solver, lineup })
     }
@@ -43,7 +43,7 @@ impl Exact {
         let Solver { game, budget, .. } = &self.solver;
         let solution =
             self.lineup.has_perfect().then(|| self.solver.solution(monitor)).transpose()?;
-        let seats = self.lineup.seats(solution.as_deref()).swap_remove(0);
+        let seats = self.lineup.seats(solution.as_deref())?.swap_remove(0);
         let policy = solution.as_ref().map(|solution| &*solution.policy);
         let exploration = Exploration {
             controls: &seats.iter().cloned().map(Control::Seat).collect_vec(),

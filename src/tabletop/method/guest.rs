@@ -12,15 +12,18 @@ use crate::tabletop::transcript::ending;
 
 const HINT_PLAYOUTS: u32 = 2000;
 
+/// The hints come from the `coach`, or else from a search.
 pub fn host(
     game: &Tabletop,
     mut seats: Vec<Seat>,
+    coach: Option<Seat>,
     trial: Trial,
     seat: usize,
     guest: &mut dyn Guest,
 ) -> Result<(), Stop> {
     check_seat(seat, seats.len())?;
-    seats[seat] = Seat::of(Mcts { playouts: HINT_PLAYOUTS });
+    seats[seat] =
+        coach.unwrap_or_else(|| Seat::of(Mcts { playouts: HINT_PLAYOUTS, rollout: None }));
     let mut visit = Visit { guest, seat, knows_all: true, shown: Vec::new() };
     let mut referee = Referee::new(game, &seats, Monitor::NONE)?;
     let record = referee.play(trial, &mut visit).map_err(|halt| game.stop(halt, trial))?;

@@ -9,6 +9,6 @@ mod solve;
 mod watch;
 
 pub use self::exact::Exact;
-pub use self::lineup::Lineup;
+pub use self::lineup::{Lineup, Roster};
 pub use self::simulate::Simulation;
 pub use self::solve::Solve;

@@ -8,16 +8,19 @@ use itertools::{Itertools, chain};
 use super::lineup::Lineup;
 use super::watch::OptionWatch;
 use super::{guest, rehearsal};
-use crate::game::{Columns, Extras, Guest, Metric, Monitor, Repeats, Replay, Sampler, Stop};
+use crate::game::{
+    Columns, Extras, Guest, Metric, Monitor, Repeats, Replay, Sampler, Stop, Trainee,
+};
 use crate::input::Problem;
 use crate::random::Trial;
-use crate::tabletop::agent::Seat;
+use crate::tabletop::agent::{Master, Seat};
 use crate::tabletop::audit::{Assurance, audit, audit_each};
 use crate::tabletop::engine::Halt;
 use crate::tabletop::event::Event;
 use crate::tabletop::metrics::{OPTION_TAKEN, trial_row};
 use crate::tabletop::referee::{Referee, Witness};
 use crate::tabletop::solve::{Solution, Solver};
+use crate::tabletop::training::{Pupil, aim_in_words};
 use crate::tabletop::transcript;
 
 pub struct Simulation {
@@ -25,6 +28,8 @@ pub struct Simulation {
     lineup: Lineup,
     /// The text of the option whose offers are counted.
     watched: Option<String>,
+    /// The trained player that gives a person hints.
+    coach: Option<Arc<Pupil>>,
     assurance: OnceLock<Result<Assurance, Stop>>,
     /// Made only if a perfect player needs it.
     solution: OnceLock<Result<Arc<Solution>, Stop>>,
@@ -32,13 +37,18 @@ pub struct Simulation {
 
 impl Simulation {
     pub fn new(solver: Solver, lineup: Lineup, watched: Option<String>) -> Self {
-        Self { solver, lineup, watched, assurance: OnceLock::new(), solution: OnceLock::new() }
+        let (assurance, solution) = Default::default();
+        Self { solver, lineup, watched, coach: None, assurance, solution }
+    }
+
+    pub fn coached_by(self, coach: Arc<Pupil>) -> Self {
+        Self { coach: Some(coach), ..self }
     }
 
     /// By game of a trial, its seats.
     fn seats(&self, monitor: Monitor<'_>) -> Result<Vec<Vec<Seat>>, Stop> {
         let solve = || self.solution.get_or_init(|| self.solver.solution_to_play(monitor)).clone();
-        Ok(self.lineup.seats(self.lineup.has_perfect().then(solve).transpose()?.as_deref()))
+        Ok(self.lineup.seats(self.lineup.has_perfect().then(solve).transpose()?.as_deref())?)
     }
 
     fn seats_to_replay(&self) -> Result<Vec<Vec<Seat>>, Problem> {
@@ -128,7 +138,16 @@ impl Extras for Simulation {
     }
 
     fn may_grow_stronger(&self) -> bool {
-        self.lineup.has_mcts()
+        self.lineup.inexact_kind().is_some()
+    }
+
+    fn trainees(&self) -> Vec<Arc<dyn Trainee>> {
+        self.lineup.pupils().chain(&self.coach).map(|pupil| Arc::clone(pupil) as _).collect()
+    }
+
+    fn note_on_players(&self) -> Option<String> {
+        let note = || format!("The player mcts {}.", aim_in_words(self.solver.game.aim()));
+        self.lineup.has_mcts().then(note)
     }
 
     fn replay_as(&self, trial: Trial, seat: usize) -> Result<Replay, Problem> {
@@ -139,7 +158,9 @@ impl Extras for Simulation {
 
     fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {
         let seats = self.seats(Monitor::NONE)?.swap_remove(0);
-        guest::host(&self.solver.game, seats, trial, seat, guest)
+        let model = self.coach.as_deref().map(Pupil::model).transpose()?;
+        let coach = model.map(|model| Seat::of(Master { model, playouts: None }));
+        guest::host(&self.solver.game, seats, coach, trial, seat, guest)
     }
 }
 

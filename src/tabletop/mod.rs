@@ -6,6 +6,7 @@
 
 pub mod agent;
 mod aim;
+pub mod appraisal;
 mod audit;
 mod belief;
 mod crosscheck;

@@ -1,3 +1,4 @@
+mod appraisal;
 mod cards;
 mod faults;
 mod generated;

@@ -13,7 +13,6 @@ use crate::stats::Estimate;
 
 /// More players than this get a row each, and no section.
 const MAX_DESCRIBED: usize = 3;
-const MAX_HABITS: usize = 12;
 const NO_VALUE: &str = "–";
 
 /// `curves` are the figures of learning.
@@ -58,7 +57,7 @@ fn add_one(page: &mut Page, player: &Trained) {
     if let Some(exploitability) = *exploitability {
         let value = Digits::of(false, [Estimate::certain(exploitability)]).number(exploitability);
         page.paragraph(format!(
-            "Its exploitability is {value}: what a rival who knew how it plays could gain, where 0 is perfect play."
+            "Its exploitability is {value}: the score that a rival who knew how it plays could gain in a game, where 0 is perfect play."
         ));
     }
     add_habits(page, habits);
@@ -142,7 +141,7 @@ fn add_habits(page: &mut Page, habits: &[Habit]) {
         "What it does against itself: how often one seat takes an option, and the share of the offers that it takes in each third of its choices.",
     );
     let mut table = TextTable::new(["option", "times a game", "early", "middle", "late"]);
-    for Habit { option, times_a_game, taken } in habits.iter().take(MAX_HABITS) {
+    for Habit { option, times_a_game, taken } in habits {
         let share = |share| Digits::fixed(true, 0).number(share);
         let shares = taken.map(|taken| taken.map_or(NO_VALUE.to_owned(), share));
         table.push(chain([option.clone(), Digits::fixed(false, 2).number(*times_a_game)], shares));

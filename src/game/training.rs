@@ -21,6 +21,8 @@ pub struct Training {
     pub late_gain: Option<Estimate>,
     /// Random play, and then the author's strategies, on deals that had no say in what was kept.
     pub benchmarks: Vec<Benchmark>,
+    /// Without rivals, each benchmark's mean score on the checkpoints' deals, to draw beside them.
+    pub levels: Vec<Option<f64>>,
     pub habits: Vec<Habit>,
     /// What a best reply would gain, if the game is small enough to tell.
     pub exploitability: Option<f64>,

@@ -65,7 +65,7 @@ impl PlayerCache {
         files.is_some_and(|files| files.recall(trainee))
     }
 
-    /// `None` if another run is training the player, or has just done so.
+    /// `None` if another run is training the player; or has just done so, and the trainee is now equipped.
     pub fn claim_if_free(&self, trainee: &dyn Trainee) -> io::Result<Option<Claim>> {
         let Some(files) = self.writable_files(trainee) else {
             return self.claim_scratch(trainee).map(Some);

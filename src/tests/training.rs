@@ -209,7 +209,7 @@ fn tuning_trains_once_for_each_value_of_a_rule() {
         |range| format!("{LEARNED}\n[tune]\nmetric = 'wins_1'\nbudget = 2000\nranges.{range}");
     assert_eq!(desk.cached_trainings(&tune("sides = [3, 5]")), 3);
     assert!(desk.experiment("e", &tune("sides = [3, 5]")).tuning_retrains());
-    assert!(!desk.experiment("e", &tune("'seat_1.error' = [0.0, 0.5]")).tuning_retrains());
+    assert!(!desk.experiment("e", &tune("budget = [10, 50]")).tuning_retrains());
 }
 
 #[test]

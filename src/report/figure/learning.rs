@@ -58,11 +58,11 @@ fn marks(training: &Training, ink: &mut dyn FnMut(String) -> Ink) -> Vec<Mark> {
     }
     for (number, benchmark) in training.benchmarks.iter().enumerate().take(MAX_OPPONENTS) {
         let name = &benchmark.opponent;
-        match (training.has_rivals, points(number), benchmark.theirs) {
+        match (training.has_rivals, points(number), training.levels.get(number)) {
             (true, points, _) if !points.is_empty() => {
                 marks.extend(curve(points, ink(format!("against {name}")), true));
             }
-            (false, _, Some(theirs)) => marks.push(Mark::Level(theirs.value, ink(name.clone()))),
+            (false, _, Some(&Some(level))) => marks.push(Mark::Level(level, ink(name.clone()))),
             _ => {}
         }
     }

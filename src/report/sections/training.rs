@@ -78,7 +78,12 @@ fn trend(player: &Trained) -> String {
             "It was still improving: the last quarter of its training gained {size}. For a stronger player, raise practice, say to {more}."
         ),
         false => format!(
-            "The last quarter of its training brought no clear gain: {size}. A longer training may still help; to find out, compare it with practice = {more}."
+            "The last quarter of its training brought {}. A longer training may still help; to find out, compare it with practice = {more}.",
+            if gain.bounds() == (0.0, 0.0) {
+                "no gain".to_owned()
+            } else {
+                format!("no clear gain: {size}")
+            }
         ),
     }
 }
@@ -107,7 +112,7 @@ fn add_benchmarks(page: &mut Page, player: &Trained) {
         table = TextTable::new([
             "the other seats",
             "the trained player",
-            "one more of them",
+            "playing as they do",
             "unfinished",
         ]);
         for row @ Benchmark { opponent, ours, theirs, has_failed, .. } in benchmarks {

@@ -27,6 +27,17 @@ pub struct Measured {
     pub matches: Vec<Option<Payoffs>>,
 }
 
+/// All that the legs of a training found.
+pub struct History {
+    pub has_rivals: bool,
+    pub curve: Vec<Measured>,
+    /// Without rivals, each opponent's match by itself on the curve's deals.
+    pub levels: Vec<Option<Payoffs>>,
+    /// The position of the checkpoint that was kept.
+    pub kept: usize,
+    pub late_gain: Estimate,
+}
+
 /// An opponent's payoffs among its own copies, and the trained player's in its place.
 struct Comparison<'a> {
     opponent: &'a str,
@@ -37,25 +48,23 @@ struct Comparison<'a> {
 /// What a player with this aim does, to follow its name in a sentence.
 pub fn aim_in_words(aim: Aim) -> &'static str {
     match aim {
-        Aim::Win => "plays to win, whatever its own score",
-        Aim::Score => "plays for the highest score of its own",
+        Aim::Win => "plays to win",
+        Aim::Score => "plays for its own score",
     }
 }
 
-/// `model` is the checkpoint at the position `kept` of the `curve`.
+/// `model` is the checkpoint that was kept.
 pub fn account(
     arena: &Arena<'_>,
     model: Arc<Model>,
-    curve: &[Measured],
-    (kept, late_gain): (usize, Estimate),
-    has_rivals: bool,
+    History { has_rivals, curve, levels, kept, late_gain }: History,
     effort: Effort,
 ) -> Result<Training, Stop> {
     let player = Seat::of(Learned(model));
     let compared = compare(arena, &player, has_rivals, effort.share(1.0 - FOR_HABITS))?;
     let all = || {
         let fresh = compared.iter().flat_map(|both| [&both.ours, &both.theirs]);
-        chain(fresh, curve.iter().flat_map(|point| &point.matches)).flatten()
+        chain!(fresh, &levels, curve.iter().flat_map(|point| &point.matches)).flatten()
     };
     let worst = worst(all());
     // Rivals who score 1 for a win, and share it in a draw, play for wins whatever their aim.
@@ -86,11 +95,12 @@ pub fn account(
     Ok(Training {
         measure,
         has_rivals,
-        aim: aim_in_words(arena.aim).to_owned(),
+        aim: aim_in_words(if measure == Measure::Wins { Aim::Win } else { arena.aim }).to_owned(),
         checkpoints: curve.iter().map(checkpoint).collect(),
         kept,
         late_gain: worst.map(|_| late_gain),
         benchmarks: compared.iter().enumerate().map(benchmark).collect(),
+        levels: (0..).zip(&levels).map(|(number, own)| Some(result(number, own)?.value)).collect(),
         habits: habits(&arena.game, &player, watched, arena.monitor)?,
         exploitability: exploitability(&arena.game, &*player.player, arena.monitor)?,
     })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::account::{Measured, account};
+use super::account::{History, Measured, account};
 use super::arena::{Arena, Effort, Payoffs, draw, unless_failed, worst};
 use super::selection::{Gain, Selection};
 use crate::game::{Item, Locker, Monitor, Stop, Training};
@@ -23,10 +23,14 @@ const LATE_LEGS: usize = LEGS / 4;
 const CHECKPOINT_SEED: u64 = 0xC4EC_4901_4750_0001;
 const FINAL_SEED: u64 = 0xF14A_1DEA_1500_0002;
 
-/// Shares of the matches' effort: for a checkpoint's challenge, which in a late leg gets twice as
-/// much; for a checkpoint's point on the curve; and for the final account.
+/// The share of the matches' effort for a rival's challenge to the kept checkpoint. A late leg gets
+/// twice as much.
 const FOR_CHALLENGE: f64 = 0.05;
+/// The share for a rival's point on the curve.
 const FOR_CURVE: f64 = 0.025;
+/// The share for the one match of a lone player or a team, which serves for both.
+const FOR_TEAM: f64 = 0.07;
+/// The share for the final account.
 const FOR_ACCOUNT: f64 = 0.35;
 
 /// A training between two legs.
@@ -61,13 +65,18 @@ pub fn train(
         state.run_leg(plan, &arena, &showground, monitor)?;
         store(locker, Item::Checkpoint, &state)?;
     }
-    let effort = Effort::of_training(state.learner.games as f64, plan.practice).share(FOR_ACCOUNT);
+    let effort = Effort::of_training(state.learner.games as f64, plan.practice);
     let model = state.kept();
     store(locker, Item::Player, &model)?;
+
     let State { selection, has_rivals, curve, .. } = state;
-    let arena = Arena { seed: FINAL_SEED, ..showground };
-    let verdict = (selection.kept, selection.gain_of_last(LATE_LEGS));
-    account(&arena, model, &curve, verdict, has_rivals, effort)
+    let others = if has_rivals { Vec::new() } else { showground.opponents() };
+    let level =
+        |(_, other): &(_, Seat)| unless_failed(showground.alone(other, effort.share(FOR_TEAM)));
+    let levels = others.iter().map(level).try_collect()?;
+    let (kept, late_gain) = (selection.kept, selection.gain_of_last(LATE_LEGS));
+    let history = History { has_rivals, curve, levels, kept, late_gain };
+    account(&Arena { seed: FINAL_SEED, ..showground }, model, history, effort.share(FOR_ACCOUNT))
 }
 
 fn store(locker: &dyn Locker, item: Item, value: &impl Serialize) -> Result<(), Problem> {
@@ -99,7 +108,6 @@ impl State {
         self.learner.practise(plan, done, monitor)?;
         let (games, player) = (self.learner.games, Seat::of(Learned(self.learner.model())));
         let effort = Effort::of_training(games as f64 / done, plan.practice);
-        let for_challenge = FOR_CHALLENGE * if leg + LATE_LEGS > LEGS { 2.0 } else { 1.0 };
         if leg == 1 {
             // Random play alone may always draw, or never end.
             let mixed = arena.among(&player, &Seat::of(Random), effort.share(FOR_CURVE))?;
@@ -107,12 +115,13 @@ impl State {
         }
 
         let (matches, gain) = if self.has_rivals {
+            let for_challenge = FOR_CHALLENGE * if leg + LATE_LEGS > LEGS { 2.0 } else { 1.0 };
             let holder = holder.clone().map(Learned).map(Seat::of);
             let gain =
                 holder.map(|holder| duel(arena, &player, &holder, effort.share(for_challenge)));
             (against_all(showground, &player, effort.share(FOR_CURVE))?, gain.transpose()?)
         } else {
-            let ours = arena.alone(&player, effort.share(for_challenge + FOR_CURVE))?;
+            let ours = arena.alone(&player, effort.share(FOR_TEAM))?;
             let theirs =
                 self.curve.get(self.selection.kept).and_then(|kept| kept.matches[0].as_ref());
             let gain = theirs

@@ -88,7 +88,7 @@ impl Tryout {
 }
 
 fn mcts(playouts: u32) -> Seat {
-    Seat::of(Mcts { playouts })
+    Seat::of(Mcts { playouts, rollout: None })
 }
 
 fn searches(most: u32) -> impl Iterator<Item = Contender> {

@@ -13,14 +13,16 @@ use super::fault::line_place;
 use super::param::Param;
 use crate::game::{Domain, FIXED_COLUMNS, Field, Metric, Scale, Value};
 use crate::input::{Problem, Source};
-use crate::tabletop::MAX_PLAYERS;
+use crate::tabletop::{Aim, MAX_PLAYERS};
 
+/// The fields whose misspellings are refused. `aim` is too short a word to tell from a helper's name.
 const FIELDS: [&str; 9] =
     ["name", "about", "players", "params", "setup", "turn", "metrics", "strategies", "show"];
 
 pub struct Declaration {
     pub about: String,
     pub players: PlayerCounts,
+    pub aim: Option<Aim>,
     pub params: Vec<Param>,
     pub metrics: Vec<Metric>,
     pub strategies: Vec<Strategy>,
@@ -69,6 +71,7 @@ impl Declaration {
         Ok(Self {
             about: if about.is_empty() { "A game from a script.".to_owned() } else { about },
             players: game.get("players").players()?,
+            aim: game.get("aim").aim()?,
             params,
             metrics,
             strategies,
@@ -145,6 +148,19 @@ impl DeclaredValue<'_> {
             return Err(self.refuse("is out of order", "`default` must lie from `min` to `max`"));
         }
         Ok(PlayerCounts { least, most, usual })
+    }
+
+    /// An `aim` that is not text is the author's own, such as a function that aims a shot.
+    fn aim(&self) -> Result<Option<Aim>, Problem> {
+        match self.value.as_string().map(|text| text.to_string_lossy()).as_deref() {
+            None => Ok(None),
+            Some("win") => Ok(Some(Aim::Win)),
+            Some("score") => Ok(Some(Aim::Score)),
+            Some(_) => Err(self.refuse(
+                "must be \"win\" or \"score\"",
+                "it says what playlab's players play for; give text of your own another name",
+            )),
+        }
     }
 
     fn metric(&self) -> Result<Metric, Problem> {

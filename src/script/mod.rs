@@ -73,7 +73,7 @@ struct Script {
 
 impl Game for Script {
     fn definition(&self) -> Definition {
-        let Declaration { about, players, params, metrics, strategies } = &self.declaration;
+        let Declaration { about, players, params, metrics, strategies, .. } = &self.declaration;
         let fields =
             |params: &[Param]| Vec::from_iter(params.iter().map(|param| param.field.clone()));
         let kinds = strategies.iter().map(|own| TableKind::new(&own.name, fields(&own.params)));
@@ -107,6 +107,8 @@ impl Game for Script {
             },
             numeric_parameters: params.iter().filter_map(|param| param.numeric(settings)).collect(),
             all_strategies: declared.collect::<Result<_, Problem>>()?,
+            declared_aim: self.declaration.aim,
+            inferred_aim: Arc::default(),
         };
         let (identity, max_turns) =
             (rulebook.identity(), settings.optional(&MAX_TURNS).unwrap_or(u32::MAX));

@@ -1,6 +1,6 @@
 //! A script as the rulebook of a tabletop game.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::argument::{Argument, Arguments};
 use super::fault;
@@ -8,7 +8,7 @@ use super::lease::Lease;
 use super::setup::Setup;
 use crate::game::Value;
 use crate::input::Problem;
-use crate::tabletop::{Engine, NumericParameter, Rulebook};
+use crate::tabletop::{Aim, Engine, NumericParameter, Rulebook, infer_aim};
 
 #[derive(Clone)]
 pub struct ScriptRulebook {
@@ -16,6 +16,8 @@ pub struct ScriptRulebook {
     pub numeric_parameters: Vec<NumericParameter>,
     /// All of the script's strategies with their defaults, if the cell's method tries them.
     pub all_strategies: Arc<[(String, Arguments)]>,
+    pub declared_aim: Option<Aim>,
+    pub inferred_aim: Arc<OnceLock<Aim>>,
 }
 
 impl ScriptRulebook {
@@ -38,6 +40,10 @@ impl Rulebook for ScriptRulebook {
 
     fn engine(&self) -> Result<Box<dyn Engine>, Problem> {
         Ok(Box::new(Lease::new(&self.setup)?))
+    }
+
+    fn aim(&self) -> Aim {
+        self.declared_aim.unwrap_or_else(|| *self.inferred_aim.get_or_init(|| infer_aim(self)))
     }
 
     fn blame(&self, problem: Problem) -> Problem {
@@ -63,6 +69,7 @@ impl Rulebook for ScriptRulebook {
         let mut rulebook = self.clone();
         let (_, argument) = rulebook.setup.params.iter_mut().find(|(param, _)| param == name)?;
         *argument = Argument::Plain(Value::Number(value));
+        rulebook.inferred_aim = Arc::default();
         Some(Arc::new(rulebook))
     }
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::aim::Aim;
 use super::event::{Event, Fact, Values};
 use super::key::StateKey;
 use crate::game::{Monitor, Stop};
@@ -16,6 +17,11 @@ pub trait Rulebook: Send + Sync {
 
     /// A new engine, with no strategy in any seat.
     fn engine(&self) -> Result<Box<dyn Engine>, Problem>;
+
+    /// What playlab's players play for.
+    fn aim(&self) -> Aim {
+        Aim::Score
+    }
 
     /// Points a problem that has no line of its own at the rules as a whole.
     fn blame(&self, problem: Problem) -> Problem {
@@ -165,6 +171,7 @@ pub struct Simulator<'a> {
     pub engine: Box<dyn Engine>,
     /// An imagined game is cut off at the same turn as a real one.
     pub max_turns: u32,
+    pub aim: Aim,
     pub monitor: Monitor<'a>,
     /// The searches made during the real game's current turn.
     pub searches_in_turn: u32,

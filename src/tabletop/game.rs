@@ -25,7 +25,7 @@ impl Tabletop {
 
     /// What playlab's players play for.
     pub fn aim(&self) -> Aim {
-        Aim::Score
+        self.rulebook.aim()
     }
 
     pub fn with_rulebook(&self, rulebook: Arc<dyn Rulebook>) -> Self {
@@ -33,8 +33,8 @@ impl Tabletop {
     }
 
     pub fn simulator<'a>(&self, monitor: Monitor<'a>) -> Result<Simulator<'a>, Problem> {
-        let engine = self.rulebook.engine()?;
-        Ok(Simulator { engine, max_turns: self.max_turns, monitor, searches_in_turn: 0 })
+        let (aim, engine) = (self.aim(), self.rulebook.engine()?);
+        Ok(Simulator { engine, max_turns: self.max_turns, aim, monitor, searches_in_turn: 0 })
     }
 
     /// What to tell the runner of a trial whose game halted.

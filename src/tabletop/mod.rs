@@ -13,6 +13,7 @@ mod engine;
 mod event;
 mod game;
 mod graph;
+mod inferred_aim;
 mod key;
 pub mod learning;
 pub mod method;
@@ -35,5 +36,6 @@ pub use self::engine::{
 pub use self::event::{Action, Audience, Event, Fact, MAX_PLAYERS, Values};
 pub use self::game::Tabletop;
 pub use self::graph::Setback;
+pub use self::inferred_aim::infer_aim;
 pub use self::key::{Key, StateKey};
 pub use self::referee::{Record, Referee, Witness};

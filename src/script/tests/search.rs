@@ -12,7 +12,7 @@ use crate::script::lease::Lease;
 use crate::script::program::Program;
 use crate::script::setup::Setup;
 use crate::tabletop::agent::{Agent, Choice, Mcts, Player};
-use crate::tabletop::{Engine, Event, Halt, Host, Key, Simulator};
+use crate::tabletop::{Aim, Engine, Event, Halt, Host, Key, Simulator};
 use crate::testing::seeded;
 
 /// Each needs a different kind of deduction, which the scale of the scores must not affect.
@@ -130,10 +130,11 @@ fn view_of(script: &str, open: u64, hidden: u64) -> Vec<(Key, Option<Key>)> {
     let (mut engine, spare) = (Lease::new(&setup).unwrap(), Box::new(Lease::new(&setup).unwrap()));
     let stream = |number, aside| Trial { seed: 0, number }.stream(Purpose::Aside(aside));
     let mut host = OneView {
-        agent: Mcts { playouts: 30 }.agent(0, 2),
+        agent: Mcts { playouts: 30, rollout: None }.agent(0, 2),
         simulator: Simulator {
             engine: spare,
             max_turns: 100,
+            aim: Aim::Score,
             monitor: Monitor::NONE,
             searches_in_turn: 0,
         },

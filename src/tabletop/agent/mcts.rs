@@ -20,6 +20,8 @@ const MAX_SEARCHES_IN_A_TURN: u32 = 1000;
 
 pub struct Mcts {
     pub playouts: u32,
+    /// The number of the rulebook's strategy that plays the imagined games. Otherwise they are random.
+    pub rollout: Option<usize>,
 }
 
 impl Player for Mcts {

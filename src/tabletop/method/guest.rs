@@ -20,7 +20,7 @@ pub fn host(
     guest: &mut dyn Guest,
 ) -> Result<(), Stop> {
     check_seat(seat, seats.len())?;
-    seats[seat] = Seat::of(Mcts { playouts: HINT_PLAYOUTS });
+    seats[seat] = Seat::of(Mcts { playouts: HINT_PLAYOUTS, rollout: None });
     let mut visit = Visit { guest, seat, knows_all: true, shown: Vec::new() };
     let mut referee = Referee::new(game, &seats, Monitor::NONE)?;
     let record = referee.play(trial, &mut visit).map_err(|halt| game.stop(halt, trial))?;

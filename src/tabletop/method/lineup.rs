@@ -57,7 +57,7 @@ impl Entry {
         let seat = match (self.kind, solution) {
             (Kind::Random, _) | (Kind::Perfect, None) => Seat::of(Random),
             (Kind::FirstLegal, _) => Seat::of(FirstLegal),
-            (Kind::Mcts { playouts }, _) => Seat::of(Mcts { playouts }),
+            (Kind::Mcts { playouts }, _) => Seat::of(Mcts { playouts, rollout: None }),
             (Kind::Perfect, Some(solution)) => Seat::of(Perfect(Arc::clone(&solution.policy))),
             (Kind::Strategy(number), _) => Seat::of(Strategy(number)),
         };

@@ -13,7 +13,7 @@ pub trait Prior {
 
 /// Judges a position, so that a playout need not go on to the end of the game.
 pub trait Evaluation {
-    /// By seat, the scores to expect from the engine's current state, or `None` to play on. It is asked
+    /// By seat, the payoffs to expect from the engine's current state, or `None` to play on. It is asked
     /// after each turn that ends outside the tree.
     fn evaluate(&mut self, engine: &mut dyn Engine) -> Result<Option<&[f64]>, Halt>;
 }

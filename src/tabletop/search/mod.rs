@@ -1,10 +1,11 @@
 //! Monte Carlo tree search over information sets (Cowling, Powley and Whitehouse 2012).
 //!
 //! A node is all that one player would know at one choice, so no imagined player acts on a secret.
-//! Each player plays for their own score. All knowledge of the game is handed in: a [`guide::Prior`],
+//! Each player plays for their own payoff. All knowledge of the game is handed in: a [`guide::Prior`],
 //! a [`guide::Evaluation`] and a [`guide::Rollout`] policy.
 
 mod guide;
+mod payoff;
 mod playout;
 #[cfg(test)]
 mod tests;

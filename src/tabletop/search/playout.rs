@@ -1,6 +1,7 @@
 //! The search itself: one imagined game after another.
 
 use super::guide::{Evaluation, Prior, Rollout};
+use super::payoff::Payoffs;
 use super::tree::{Edge, Tree};
 use crate::random::{Purpose, Stream, Trial};
 use crate::tabletop::belief::{Particle, Weights, note_secret};
@@ -60,6 +61,7 @@ impl Search<'_> {
         let root = tree.expand(choice, options, self.prior);
         let (weights, offset, seed) = (Weights::of(particles), stream.unit(), stream.word());
         let (mut secrets, mut keys) = (Vec::new(), Vec::new());
+        let mut payoffs = Payoffs::new(simulator.aim);
         let mut scores = vec![Vec::new(); options.len()];
         for playout in 0..self.playouts {
             simulator.monitor.check()?;
@@ -82,7 +84,7 @@ impl Search<'_> {
                 chance: luck.stream(Purpose::Chance),
                 choices: luck.stream(Purpose::Seat(0)),
             };
-            playout_host.play(particle, self.evaluation, simulator)?;
+            playout_host.play(particle, self.evaluation, &mut payoffs, simulator)?;
             scores[edge].push(tree.edges[edge].total - total);
             if playout + 1 == self.playouts.min(PLAYOUTS_TO_JUDGE) && tree.finished == 0 {
                 return Ok(None);
@@ -118,11 +120,12 @@ impl Playout<'_> {
         mut self,
         particle: &Particle,
         evaluation: &mut dyn Evaluation,
+        payoffs: &mut Payoffs,
         Simulator { engine, max_turns, .. }: &mut Simulator<'_>,
     ) -> Result<(), Halt> {
         for _ in particle.resume(&mut **engine, &mut self)?..*max_turns {
             if let Some(scores) = engine.turn(&mut self)? {
-                self.tree.backpropagate(Some(scores));
+                self.tree.backpropagate(Some(payoffs.of(scores)));
                 return Ok(());
             }
             if !self.is_in_tree

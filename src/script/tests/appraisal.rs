@@ -68,8 +68,13 @@ fn assert_exploitability(script: &str, odds: fn(usize, &str) -> Vec<f64>, expect
         strategies: Vec::new(),
         changed_lists: Arc::default(),
     };
-    let rulebook =
-        ScriptRulebook { setup, numeric_parameters: Vec::new(), all_strategies: [].into() };
+    let rulebook = ScriptRulebook {
+        setup,
+        numeric_parameters: Vec::new(),
+        all_strategies: [].into(),
+        declared_aim: None,
+        inferred_aim: Arc::default(),
+    };
     let game = Tabletop { rulebook: Arc::new(rulebook), metrics: [].into(), max_turns: 10 };
     let player = Mixer { odds, seen: String::new() };
     let found = exploitability(&game, &player, Monitor::NONE).unwrap().unwrap();

@@ -30,16 +30,15 @@ pub fn coached_cell(
     let fills_seats =
         experiment.is_game_alone && !experiment.schema.set_paths.iter().any(|path| is_seat(path));
     let coached = |regimen: &Regimen| experiment.coached_cell(cell, regimen, fills_seats);
-    let Some((_, usual)) = coached(&Regimen::USUAL)? else {
+    let Some(usual) = coached(&Regimen::USUAL)?.and_then(|cell| cell.trainees().pop()) else {
         if practice.is_some() {
             say("note: only a script's players can be trained here, so `--train` does nothing");
         }
         return Ok(None);
     };
     // The cell's own players are about to be trained in any case.
-    let seated = cell.trainees().into_iter().filter(|own| own.rules() == usual.rules());
-    let known =
-        chain(read_players(out).regimens(usual.rules()), seated.map(|own| own.regimen().clone()));
+    let seated = cell.trainees().into_iter().map(|own| own.regimen().clone());
+    let known = chain(read_players(out).regimens(usual.rules()), seated);
     let best = known.reduce(|best, other| if other > best { other } else { best });
     let asked = practice.map(|practice| Regimen { practice, teacher: None });
     let roles = if fills_seats { "any opponents and the hints" } else { "the hints" };
@@ -47,7 +46,7 @@ pub fn coached_cell(
     let teacher = regimen.teacher.as_ref().map(|name| format!(" and the teacher {name}"));
     let (practice, teacher) = (regimen.practice, teacher.unwrap_or_default());
     say(&format!("note: {roles} come from `master`, with practice {practice}{teacher}"));
-    Ok(coached(&regimen)?.map(|(cell, _)| cell))
+    Ok(coached(&regimen)?)
 }
 
 /// Asks a person at a terminal whether to train a player, and tells anyone else how to.

@@ -6,7 +6,7 @@ use super::grid::{Cell, Layers};
 use super::model::{Experiment, is_of_seats};
 use super::question::Candidate;
 use super::schema::Schema;
-use crate::game::{Better, Coached, Method, Regimen, Role, Setting, Trainee, Value, Work};
+use crate::game::{Better, Method, Regimen, Role, Setting, Value, Work};
 use crate::input::{Files, Place, Problem};
 
 impl Experiment {
@@ -39,19 +39,18 @@ impl Experiment {
         Ok(Cell { values, inputs: files.used(), ..with_work(cell, work) })
     }
 
-    /// A copy of a simulated cell for a person to play, and the player of this `regimen` that gives
+    /// A copy of a simulated cell for a person to play, in which a player of this `regimen` gives
     /// the hints. If it `fills_seats`, it is every opponent too. `None` if the game has no such player.
     pub(crate) fn coached_cell(
         &self,
         cell: &Cell,
         regimen: &Regimen,
         fills_seats: bool,
-    ) -> Result<Option<(Cell, Arc<dyn Trainee>)>, Problem> {
+    ) -> Result<Option<Cell>, Problem> {
         let settings = settings(cell, &cell.values, &cell.place);
         let view = cell.listing.settings(&settings, &self.files);
         let coached = cell.listing.game.coached(&view, regimen, fills_seats)?;
-        Ok(coached
-            .map(|Coached { sampler, coach }| (with_work(cell, Work::Sample(sampler)), coach)))
+        Ok(coached.map(|work| with_work(cell, work)))
     }
 
     /// Gives the tuned cell the values at the point that the search found.

@@ -1,6 +1,6 @@
 //! The trait that every game implements.
 
-use super::{Coached, Definition, Method, Nature, Regimen, Settings, Variant, Work};
+use super::{Definition, Method, Nature, Regimen, Settings, Variant, Work};
 use crate::input::Problem;
 
 /// A game that experiments can name.
@@ -75,14 +75,14 @@ pub trait Game: Send + Sync {
 
     /// A simulated cell's game with hints from a player of this `regimen`, if the game has such
     /// players. If it `fills_seats`, that player is also every opponent. Other crates cannot name
-    /// [`Coached`], so only scripts override this.
+    /// [`Regimen`], so only scripts override this.
     #[doc(hidden)]
     fn coached(
         &self,
         _settings: &Settings<'_>,
         _regimen: &Regimen,
         _fills_seats: bool,
-    ) -> Result<Option<Coached>, Problem> {
+    ) -> Result<Option<Work>, Problem> {
         Ok(None)
     }
 

@@ -60,7 +60,7 @@ pub use repeats::Repeats;
 pub(crate) use replay::MAX_SCENES;
 pub use replay::{Replay, Step};
 pub use sampler::Sampler;
-pub(crate) use sampler::{Coached, Examiner, Extras};
+pub(crate) use sampler::{Examiner, Extras};
 pub use scene::{Board, Piece, Scene, Shape, Tone};
 pub use seats::Seats;
 pub(crate) use settings::Setting;

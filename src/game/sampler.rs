@@ -163,9 +163,3 @@ pub trait Examiner: Send + Sync {
     /// `trials` are the first of those that the cell has played.
     fn examine(&self, trials: &[Trial], monitor: Monitor<'_>) -> Result<Diagnosis, Stop>;
 }
-
-/// A game for a person, in which a trained player gives the hints.
-pub struct Coached {
-    pub sampler: Box<dyn Sampler>,
-    pub coach: Arc<dyn Trainee>,
-}

@@ -48,7 +48,7 @@ use self::roster::ScriptRoster;
 use self::rulebook::ScriptRulebook;
 use self::setup::Setup;
 use crate::diagnosis::Diagnose;
-use crate::game::{Coached, Definition, Game, Method, Regimen, Settings, Work};
+use crate::game::{Definition, Game, Method, Regimen, Settings, Work};
 use crate::input::{Problem, Source};
 use crate::tabletop::method::{Exact, Lineup, Roster, Simulation, Solve};
 use crate::tabletop::parameters::{PLAYED, TOTAL_PLAYOUTS, WATCHED_OPTION};
@@ -135,7 +135,7 @@ impl Game for Script {
         settings: &Settings<'_>,
         regimen: &Regimen,
         fills_seats: bool,
-    ) -> Result<Option<Coached>, Problem> {
+    ) -> Result<Option<Work>, Problem> {
         let (mut roster, identity) = self.roster(Method::Simulate, settings)?;
         let (coach, players) = (roster.pupil(regimen)?, self.declaration.players.in_cell(settings));
         let lineup = match fills_seats {
@@ -143,8 +143,7 @@ impl Game for Script {
             false => self.lineup(&mut roster, settings)?,
         };
         let solver = Solver::read(roster.game(), &identity, Method::Simulate, settings)?;
-        let sampler = Simulation::new(solver, lineup, None).coached_by(Arc::clone(&coach));
-        Ok(Some(Coached { sampler: Box::new(sampler), coach }))
+        Ok(Some(Work::Sample(Box::new(Simulation::new(solver, lineup, None).coached_by(coach)))))
     }
 }
 

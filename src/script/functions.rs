@@ -244,6 +244,11 @@ pub const NATIVES: &[(&str, Native)] = &[
     ("fail", fail),
     ("fail_at", fail_at),
     ("rethrow", rethrow),
+    ("wants_advice", |call, frame| {
+        call.forbid_in_strategy("choose")?;
+        let seat = call.seat("choose", frame.argument(0))?;
+        Ok(Returned::Flag(call.host("choose")?.borrow_mut().wants_advice(seat)))
+    }),
     ("advise", advise),
     ("recommend", |call, frame| {
         if let Value::Number(place) = frame.argument(0) {

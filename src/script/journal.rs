@@ -56,6 +56,10 @@ impl Host for Journaled<'_> {
         Ok(self.journal.answer(|| self.host.settle(event))?.min(event.len() - 1))
     }
 
+    fn wants_advice(&mut self, seat: usize) -> bool {
+        matches!(self.journal.answer(|| Ok(self.host.wants_advice(seat).into())), Ok(1))
+    }
+
     fn count(&mut self, metric: usize, amount: f64) {
         self.journal.once(|| self.host.count(metric, amount));
     }

@@ -240,10 +240,12 @@ impl Engine for Lease {
     fn seat(&mut self, strategies: &[Option<usize>]) -> Result<(), Problem> {
         let machine = self.machine();
         let seated =
-            (1..).zip(strategies).filter_map(|(player, strategy)| Some((player, (*strategy)? + 1)));
+            (1..).zip(strategies).map(|(player, strategy)| (player, strategy.map(|at| at + 1)));
         let seat = || {
             let seat: Function = machine.prelude.raw_get("seat")?;
-            seated.into_iter().try_for_each(|arguments: (u32, usize)| seat.call::<()>(arguments))
+            seated
+                .into_iter()
+                .try_for_each(|arguments: (u32, Option<usize>)| seat.call::<()>(arguments))
         };
         seat().map_err(|error| explain(&error, &machine.setting.program))
     }

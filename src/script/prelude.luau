@@ -203,7 +203,7 @@ local function chooser(choose: (...any) -> any): (any, any, any) -> any
 	end
 	return function(player, options, seen)
 		local strategy = seated[player]
-		if strategy then
+		if strategy and native.wants_advice(player) then
 			native.recommend(consult(strategy, player, options, seen))
 		end
 		return choose(player, options, seen)

@@ -138,6 +138,11 @@ pub trait Host {
     /// The index of the event's outcome.
     fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt>;
 
+    /// Whether the strategy that is seated in `seat` should be run for the choice that comes next.
+    fn wants_advice(&mut self, _seat: usize) -> bool {
+        true
+    }
+
     /// Adds to one of the rulebook's own metrics.
     fn count(&mut self, _metric: usize, _amount: f64) {}
 

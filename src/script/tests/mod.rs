@@ -1,12 +1,21 @@
+mod aim;
 mod cards;
 mod faults;
 mod generated;
 mod meaning;
+mod rollout;
 mod search;
 
 use std::fs;
+use std::sync::Arc;
 
+use super::argument::Arguments;
+use super::program::Program;
+use super::rulebook::ScriptRulebook;
+use super::setup::Setup;
+use crate::input::Source;
 use crate::stats::Estimate;
+use crate::tabletop::{Aim, Tabletop};
 use crate::{Experiment, Overrides, Results, catalog};
 
 /// The mean of `score_1`, or the error with its help.
@@ -25,6 +34,26 @@ fn estimate(script: &str, settings: &str, cards: &[u8], metric: &str) -> Result<
     let results = Results::compute(&mut experiment)
         .map_err(|error| error.0.downcast::<crate::Problem>().unwrap().render(false))?;
     Ok(results.estimate(0, metric).unwrap_or(Estimate { value: f64::NAN, interval: None }))
+}
+
+/// A script for two that is played for its score, with no experiment around it.
+fn tabletop(script: &str, strategies: Vec<(String, Arguments)>) -> Tabletop {
+    let setup = Setup {
+        program: Arc::new(Program::compile(&Source::new("g", script)).unwrap()),
+        players: 2,
+        params: Vec::new(),
+        metrics: [].into(),
+        strategies,
+        changed_lists: Arc::default(),
+    };
+    let rulebook = ScriptRulebook {
+        setup,
+        numeric_parameters: Vec::new(),
+        all_strategies: [].into(),
+        declared_aim: Some(Aim::Score),
+        inferred_aim: Arc::default(),
+    };
+    Tabletop { rulebook: Arc::new(rulebook), metrics: [].into(), max_turns: 1000 }
 }
 
 /// A solitaire whose turn is `body`, on line 4.

@@ -1,18 +1,13 @@
 //! What `mcts` can work out, and what it cannot know.
 
-use std::sync::Arc;
-
 use proptest::prelude::*;
 
-use super::{estimate, play, solitaire};
-use crate::game::Monitor;
-use crate::input::Source;
+use super::{estimate, play, solitaire, tabletop};
+use crate::game::{Monitor, Value};
 use crate::random::{Purpose, Stream, Trial};
-use crate::script::lease::Lease;
-use crate::script::program::Program;
-use crate::script::setup::Setup;
-use crate::tabletop::agent::{Agent, Choice, Mcts, Player};
-use crate::tabletop::{Aim, Engine, Event, Halt, Host, Key, Simulator};
+use crate::script::argument::Argument;
+use crate::tabletop::agent::{Agent, Choice, Mcts, Player, Seat, Strategy};
+use crate::tabletop::{Event, Halt, Host, Key, Referee, Simulator};
 use crate::testing::seeded;
 
 /// Each needs a different kind of deduction, which the scale of the scores must not affect.
@@ -89,6 +84,41 @@ fn a_guess_at_a_twin_is_put_right() {
     assert!(play(script, "trials = 20\nparams.seat_1 = 'mcts'", b"").unwrap() > 4.8);
 }
 
+#[test]
+fn a_choice_costs_no_more_late_in_a_game_than_early() {
+    let steps_until = |turn: u32| {
+        let last_turn = vec![("last_turn".to_owned(), Argument::Plain(Value::Number(turn.into())))];
+        let script = include_str!("../../../benches/speed/long_game.luau");
+        let game = tabletop(script, vec![("patient".to_owned(), last_turn)]);
+        // So few playouts leave most of the cost to guessing.
+        let seats = [Seat::of(Mcts { playouts: 4, rollout: None }), Seat::of(Strategy(0))];
+        let mut referee = Referee::new(&game, &seats, Monitor::NONE).unwrap();
+        for number in 0..4 {
+            let record = referee.play(Trial { seed: 0, number }, &mut ()).unwrap();
+            assert_eq!((record.turns, record.blind_moves), (turn, 0));
+        }
+        referee.work()
+    };
+    let [early, late] = [20, 200].map(|turn| steps_until(turn + 10) - steps_until(turn - 10));
+    assert!(late <= 2 * early, "{early} steps about turn 20, and {late} about turn 200");
+}
+
+/// The first card is shown only after 150 others have been drawn and shown.
+#[test]
+fn a_card_that_was_held_all_game_is_put_right() {
+    let script =
+        "return { players = 1, setup = function() return { turn = 0, held = roll(5000, {}) } end,
+        turn = function(s)
+            s.turn += 1
+            announce(roll(30, {}))
+            if s.turn < 150 then choose(1, { 1, 2 }) return nil end
+            announce(s.held)
+            return { if choose(1, { 0, 1, 2, 3 }) == s.held % 4 then 1 else 0 }
+        end }";
+    let settings = "trials = 3\nparams.everyone = { kind = 'mcts', playouts = 4 }";
+    assert_eq!(play(script, settings, b""), Ok(1.0));
+}
+
 /// Seat 0 searches. What it sees falls by `open`, and the rest by `hidden`.
 struct OneView<'a> {
     agent: Box<dyn Agent + 'a>,
@@ -101,6 +131,9 @@ struct OneView<'a> {
 impl Host for OneView<'_> {
     fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
         let [open, hidden, own] = &mut self.streams;
+        if event.aside.is_some() {
+            return Ok(event.at_random(own));
+        }
         let mut outcome = event.at_random(if event.audience.has(0) { open } else { hidden });
         if event.chooser() == Some(0) {
             let choice =
@@ -117,27 +150,14 @@ impl Host for OneView<'_> {
     }
 }
 
-fn view_of(script: &str, open: u64, hidden: u64) -> Vec<(Key, Option<Key>)> {
-    let program = Arc::new(Program::compile(&Source::new("g", script)).unwrap());
-    let setup = Setup {
-        program,
-        players: 2,
-        params: Vec::new(),
-        metrics: [].into(),
-        strategies: Vec::new(),
-        changed_lists: Arc::default(),
-    };
-    let (mut engine, spare) = (Lease::new(&setup).unwrap(), Box::new(Lease::new(&setup).unwrap()));
+fn view_of(rollout: Option<usize>, open: u64, hidden: u64) -> Vec<(Key, Option<Key>)> {
+    let game = tabletop(SECRETS, vec![("hunch".to_owned(), Vec::new())]);
+    let (player, mut engine) = (Mcts { playouts: 30, rollout }, game.rulebook.engine().unwrap());
+    engine.seat(&[player.needs().strategy, None]).unwrap();
     let stream = |number, aside| Trial { seed: 0, number }.stream(Purpose::Aside(aside));
     let mut host = OneView {
-        agent: Mcts { playouts: 30, rollout: None }.agent(0, 2),
-        simulator: Simulator {
-            engine: spare,
-            max_turns: 100,
-            aim: Aim::Score,
-            monitor: Monitor::NONE,
-            searches_in_turn: 0,
-        },
+        agent: player.agent(0, 2),
+        simulator: game.simulator(Monitor::NONE).unwrap(),
         streams: [stream(open, 0), stream(hidden, 1), stream(open, 2)],
         view: Vec::new(),
     };
@@ -158,14 +178,15 @@ const SECRETS: &str = "return { players = 2,
         s.round += 1
         announce(s.round < 4 or s.other > 3)
         return s.round == 6 and { s.score, -s.score }
-    end }";
+    end,
+    strategies = { hunch = function(options, own) return ((own or 0) + roll(2)) % #options end } }";
 
 proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn what_a_seat_cannot_know_never_changes_its_move(open in 0..1000u64, one in 0..1000u64, other in 0..1000u64) {
-        let views = view_of(SECRETS, open, one).into_iter().zip(view_of(SECRETS, open, other));
+    fn what_a_seat_cannot_know_never_changes_its_move(open in 0..1000u64, one in 0..1000u64, other in 0..1000u64, rollout in proptest::option::of(Just(0))) {
+        let views = view_of(rollout, open, one).into_iter().zip(view_of(rollout, open, other));
         let alike = Vec::from_iter(views.take_while(|(one, other)| one.0 == other.0));
         prop_assert!(alike.iter().filter(|(one, _)| one.1.is_some()).count() >= 4);
         prop_assert!(alike.iter().all(|(one, other)| one.1 == other.1));

@@ -1,133 +1,98 @@
 //! Runs an imagined game beside what a seat observed, to see whether the two agree.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Reverse;
 
-use super::particle::{Hidden, Particle, note_secret};
+use super::line::{Boundary, Kind, Line, Position, Supposition, resume};
+use super::mismatch::Mismatch;
+use super::observation::{Catalogue, Observations};
 use super::proposal::Proposal;
 use crate::random::Stream;
 use crate::tabletop::engine::{Halt, Host, Simulator, Trail};
-use crate::tabletop::event::{Action, Audience, Event};
+use crate::tabletop::event::{Action, Event};
 use crate::tabletop::key::Key;
 
 /// Halting an engine in mid-turn is slow, so a turn that is no longer needed may run this many events more.
 const EVENTS_TO_RUN_ON: u32 = 24;
 
-/// What one seat learnt of one event.
-pub struct Observation {
-    category: Key,
-    /// For the seat's own choice: a hash of its options, and of what it was shown.
-    question: Option<Key>,
-    /// `None` for the choice that the seat has yet to make.
-    pub outcome: Option<Key>,
-    /// The keys of the values in the question, or in the outcome if there is no question. Repair
-    /// uses them as clues.
-    parts: Vec<Key>,
+/// A line that has parted from the observations.
+pub struct Draft {
+    /// Up to the event that does not fit.
+    pub line: Line,
+    /// What was planned for the hidden events from there on.
+    pub rest: Vec<Supposition>,
+    pub mismatch: Mismatch,
 }
 
-impl Observation {
-    pub fn of(event: &Event<'_>, seat: usize, outcome: Option<usize>) -> Self {
-        let is_own = event.chooser() == Some(seat);
-        let mut parts = Vec::new();
-        match outcome {
-            Some(outcome) if !is_own => event.parts(outcome, &mut parts),
-            _ => question_parts(event, &mut parts),
-        }
-        let (question, outcome) =
-            (is_own.then(|| event.question()), outcome.map(|at| event.seen_by(seat, at)));
-        Self { category: event.category(), question, outcome, parts }
+impl Draft {
+    /// How well it fits: the greater, the better.
+    pub fn fit(&self) -> (usize, Option<Reverse<usize>>) {
+        (self.line.end.matched, self.mismatch.distance.map(Reverse))
     }
 }
 
-fn question_parts(event: &Event<'_>, parts: &mut Vec<Key>) {
-    if let Action::Choice { options, seen, .. } = event.action {
-        options.all_parts(parts);
-        parts.sort_unstable();
-        seen.all_parts(parts);
-    }
-}
-
-/// Where an imagined game parts from the observations, and clues to why.
-#[derive(Default)]
-pub struct Mismatch {
-    /// The number of observations that the imagined game did agree with.
-    pub matched: usize,
-    /// What was observed and is not in the imagined event, and the reverse.
-    pub missing: Vec<Key>,
-    pub surplus: Vec<Key>,
-    /// Whether the seat saw something drawn that the imagined list had lost.
-    pub is_draw: bool,
-    /// How far the two events are apart, if they are of one category at all.
-    pub distance: Option<usize>,
-    /// How the hidden events fell, followed by the rest of the plan.
-    pub hidden: Vec<Hidden>,
-    /// How many twins were picked among.
-    pub twins: usize,
-}
+/// A line that reaches the seat's current choice, or one that does not.
+pub type Verdict = Result<Line, Box<Draft>>;
 
 /// How a rerun's hidden events are to fall.
 pub struct Scenario<'a> {
-    /// Outcomes for the first hidden events, starting with those of the particle that is played on.
-    pub hidden: &'a [Hidden],
-    /// As in [`Particle::twins`].
-    pub twins: &'a [(usize, usize)],
-    /// Picks the outcomes of the remaining hidden events.
+    pub plan: &'a [Supposition],
+    /// Outcomes that were changed out of the plan. One of them stands in for a planned outcome that
+    /// is gone, so that taking a card from a later hand makes an exchange.
+    pub displaced: &'a [Key],
+    /// The rerun stops at an outcome that this chain demanded and cannot have.
+    pub chain: Option<u32>,
+    /// Picks the outcomes that the plan does not.
     pub proposal: Proposal<'a>,
 }
 
 impl<'a> Scenario<'a> {
-    pub fn after(particle: &'a Particle, proposal: Proposal<'a>) -> Self {
-        Self { hidden: &particle.hidden, twins: &[], proposal }
+    pub fn unplanned(proposal: Proposal<'a>) -> Self {
+        Self { plan: &[], displaced: &[], chain: None, proposal }
     }
 }
 
-/// All that a seat has to go on.
-pub struct Observations {
-    pub seat: usize,
-    /// While the seat is choosing, the last is that choice.
-    pub events: Vec<Observation>,
-    /// The outcomes of those events.
-    pub revealed: FxHashSet<Key>,
-    /// By part, the hidden outcomes that have it: from a card's name to the card, say.
-    pub wholes: FxHashMap<Key, Vec<Key>>,
+/// All that it takes to try out lines, for one choice.
+pub struct Rerunner<'a, 'm> {
+    pub observed: &'a Observations,
+    pub catalogue: &'a mut Catalogue,
+    pub simulator: &'a mut Simulator<'m>,
+    pub stream: &'a mut Stream,
 }
 
-impl Observations {
+impl Rerunner<'_, '_> {
+    /// The simulator's steps so far, which is the clock that deadlines are set by.
+    pub fn now(&self) -> u64 {
+        self.simulator.engine.work()
+    }
+
     /// Plays `from` on to the seat's current choice, or to the first event that does not fit.
-    pub fn rerun(
-        &mut self,
-        from: &Particle,
-        scenario: Scenario<'_>,
-        simulator: &mut Simulator<'_>,
-        stream: &mut Stream,
-    ) -> Result<Result<Particle, Mismatch>, Halt> {
-        simulator.monitor.check()?;
-        let particle = Particle {
-            snapshot: from.snapshot.clone(),
-            trail: Vec::new(),
-            last_turn: None,
-            hidden: from.hidden.clone(),
-            twins: from.twins.clone(),
-            secrets: from.secrets.clone(),
-            ..*from
-        };
-        let trail = Trail::new(&from.trail);
+    pub fn rerun(&mut self, from: &Line, scenario: Scenario<'_>) -> Result<Verdict, Halt> {
+        let Simulator { engine, max_turns, monitor, .. } = &mut *self.simulator;
+        monitor.check()?;
+        let anchor = from.last_anchor();
+        let replayed = from.trail.since(anchor.at.events);
         let mut host = Rerun {
-            observed: self,
-            trail,
+            observed: self.observed,
+            catalogue: self.catalogue,
+            stream: self.stream,
+            replayed: Trail::new(&replayed),
             scenario,
-            stream,
-            particle,
-            likelihood: 1.0,
+            at: Position { events: anchor.at.events, ..from.end },
+            trail: Vec::new(),
+            supposed: Vec::new(),
             verdict: None,
             run_on: 0,
             found: Vec::new(),
         };
+        let mut last_turn = None;
         let mut play = || {
-            let mut turns = from.resume(&mut *simulator.engine, &mut host)?;
-            while host.verdict.is_none() && turns < simulator.max_turns {
-                host.particle.last_turn = Some((turns, host.particle.trail.len()));
-                turns += 1;
-                if simulator.engine.turn(&mut host)?.is_some() {
+            resume(anchor.snapshot.as_ref(), &mut **engine, &mut host)?;
+            for turns in anchor.at.turns..*max_turns {
+                if host.verdict.is_some() {
+                    break;
+                }
+                last_turn = Some(Boundary { turns, events: host.at.events });
+                if engine.turn(&mut host)?.is_some() {
                     break;
                 }
             }
@@ -136,31 +101,35 @@ impl Observations {
         if let Err(halt @ (Halt::Cancelled | Halt::Failed(_))) = play() {
             return Err(halt);
         }
-        let Rerun { mut particle, likelihood, verdict, scenario, .. } = host;
-        Ok(match verdict.unwrap_or(Err(Mismatch::default())) {
-            Ok(()) => {
-                particle.log_likelihood += libm::log(likelihood);
-                particle.log_weight +=
-                    particle.log_likelihood - from.log_likelihood + scenario.proposal.log_weight();
-                Ok(particle)
-            }
-            Err(mismatch) => {
-                particle.hidden.extend(scenario.hidden.iter().skip(particle.hidden.len()));
-                let Particle { matched, hidden, twins, .. } = particle;
-                Err(Mismatch { matched, hidden, twins: twins.len(), ..mismatch })
-            }
+        let Rerun { scenario, at, trail, supposed, verdict, .. } = host;
+        let evidence = at.log_likelihood - from.end.log_likelihood;
+        let line = Line {
+            anchors: from.anchors.clone(),
+            trail: from.trail.with(trail),
+            supposed: from.supposed.with(supposed),
+            end: Position { events: at.events.max(from.end.events), ..at },
+            last_turn,
+            log_weight: from.log_weight + evidence + scenario.proposal.log_weight(),
+        };
+        Ok(match verdict.unwrap_or_else(|| Err(Mismatch::default())) {
+            Ok(()) => Ok(line),
+            Err(mismatch) => Err(Box::new(Draft { line, rest: scenario.plan.to_vec(), mismatch })),
         })
     }
 }
 
 struct Rerun<'a, 'p> {
-    observed: &'a mut Observations,
-    trail: Trail<'a>,
-    scenario: Scenario<'p>,
+    observed: &'a Observations,
+    catalogue: &'a mut Catalogue,
     stream: &'a mut Stream,
-    particle: Particle,
-    /// The factor of the likelihood that is not yet in the particle's `log_likelihood`.
-    likelihood: f64,
+    /// From the anchor to the end of the line that is played on.
+    replayed: Trail<'a>,
+    /// Its plan is what has not been used yet.
+    scenario: Scenario<'p>,
+    at: Position,
+    /// What the rerun adds to the line.
+    trail: Vec<u32>,
+    supposed: Vec<Supposition>,
     verdict: Option<Result<(), Mismatch>>,
     run_on: u32,
     /// The result of the latest [`Event::find`].
@@ -168,31 +137,65 @@ struct Rerun<'a, 'p> {
 }
 
 impl Rerun<'_, '_> {
-    fn suppose(&mut self, event: &Event<'_>) -> usize {
-        if let Action::Message { .. } = event.action {
-            return 0;
+    /// The plan for the next hidden event. Plans are kept in step with the observations, since a
+    /// change may add or remove hidden events.
+    fn planned(&mut self, kind: Kind) -> Option<Supposition> {
+        let (plan, matched) = (self.scenario.plan, self.at.matched);
+        self.scenario.plan =
+            &plan[plan.iter().take_while(|old| old.at.matched < matched).count()..];
+        let is_due = |next: &Supposition| {
+            next.at.matched == matched && (next.kind == Kind::Twin) == (kind == Kind::Twin)
+        };
+        self.scenario.plan.first().copied().filter(is_due)
+    }
+
+    fn record(&mut self, supposition: Supposition, was_planned: bool) {
+        self.scenario.plan = &self.scenario.plan[usize::from(was_planned)..];
+        let twin = if supposition.kind == Kind::Twin { supposition.index } else { 0 };
+        self.at.history = self.at.history.then(supposition.key.with(Key::number(twin.into())));
+        self.supposed.push(supposition);
+    }
+
+    /// The outcome of an event that the seat did not see.
+    fn suppose(&mut self, event: &Event<'_>) -> Result<usize, Mismatch> {
+        let (kind, list) = match event.action {
+            Action::Message { .. } => return Ok(0),
+            Action::Roll { .. } | Action::Chance { .. } => (Kind::Die, None),
+            Action::Draw { items } => (Kind::Draw, Some(items)),
+            Action::Choice { options, .. } => (Kind::Choice, Some(options)),
+        };
+        let planned = self.planned(kind);
+        let (mut outcome, mut demanded_by) = (None, None);
+        if let Some(planned) = planned.filter(|planned| planned.key != Key::NOTHING) {
+            let index = planned.index as usize;
+            let is_in_place = index < event.len()
+                && event.look(index) == planned.key
+                && event.chance_of(index) > 0.0;
+            outcome = if is_in_place { Some(index) } else { self.with_look(event, planned.key) };
+            let is_demanded =
+                planned.demanded_by.is_some() && planned.demanded_by == self.scenario.chain;
+            if outcome.is_some() {
+                demanded_by = planned.demanded_by;
+            } else if is_demanded && kind != Kind::Die {
+                return Err(Mismatch::of_refusal(planned.key, event));
+            } else if kind == Kind::Draw {
+                let displaced = self.scenario.displaced;
+                outcome = displaced.iter().rev().find_map(|&key| self.with_look(event, key));
+            }
         }
-        let planned = self.scenario.hidden.get(self.particle.hidden.len()).and_then(
-            |&Hidden { key, index, .. }| {
-                let index = index as usize;
-                if index < event.len() && event.look(index) == key && event.chance_of(index) > 0.0 {
-                    return Some(index);
-                }
-                event.find(key, |outcome| event.look(outcome), &mut self.found);
-                self.any_found()
-            },
-        );
-        let outcome = planned.unwrap_or_else(|| self.scenario.proposal.outcome(event, self.stream));
-        let key = event.look(outcome);
-        self.particle.hidden.push(Hidden { key, index: outcome as u32, audience: event.audience });
-        if !self.observed.wholes.get(&key).is_some_and(|wholes| wholes.contains(&key)) {
-            let mut parts = Vec::new();
-            event.parts(outcome, &mut parts);
-            parts
-                .into_iter()
-                .for_each(|part| self.observed.wholes.entry(part).or_default().push(key));
+        let outcome = outcome.unwrap_or_else(|| self.scenario.proposal.outcome(event, self.stream));
+        let (key, index, audience) = (event.look(outcome), outcome as u32, event.audience);
+        if let Some(list) = list.filter(|_| !self.catalogue.has(key)) {
+            self.catalogue.add(list);
         }
-        outcome
+        let supposition = Supposition { key, index, kind, audience, demanded_by, at: self.at };
+        self.record(supposition, planned.is_some());
+        Ok(outcome)
+    }
+
+    fn with_look(&mut self, event: &Event<'_>, look: Key) -> Option<usize> {
+        event.find(look, |outcome| event.look(outcome), &mut self.found);
+        self.any_found()
     }
 
     fn any_found(&mut self) -> Option<usize> {
@@ -203,111 +206,57 @@ impl Rerun<'_, '_> {
         }
     }
 
-    /// One of the outcomes that fit an observation. If they are twins, which one was taken is supposed.
-    fn fitting_outcome(&mut self, event: &Event<'_>) -> Option<usize> {
-        let (found, number) = (&self.found, self.particle.matched);
-        if found.iter().all(|&outcome| event.are_one(found[0], outcome)) {
+    /// One of the outcomes that were found to look like `key`. If they are twins, which one is supposed.
+    fn fitting_outcome(&mut self, event: &Event<'_>, key: Key) -> Option<usize> {
+        if self.found.iter().all(|&outcome| event.are_one(self.found[0], outcome)) {
             return self.any_found();
         }
-        let planned = self
-            .scenario
-            .twins
-            .iter()
-            .find(|(at, outcome)| *at == number && found.contains(outcome));
-        let outcome = planned.map_or_else(
-            || found[self.scenario.proposal.twin(found.len(), self.stream)],
-            |&(_, outcome)| outcome,
+        let (kind, twins) = (Kind::Twin, self.found.len());
+        let planned = self.planned(kind);
+        let kept = planned.filter(|old| old.key == key && (old.index as usize) < twins);
+        let index = kept.map_or_else(
+            || self.scenario.proposal.twin(twins, self.stream) as u32,
+            |old| old.index,
         );
-        self.particle.twins.push((number, outcome));
-        Some(outcome)
+        let (audience, at) = (event.audience, self.at);
+        let supposition = Supposition { key, index, kind, audience, demanded_by: None, at };
+        self.record(supposition, planned.is_some());
+        Some(self.found[index as usize])
     }
 
     /// The outcome that was observed, or `None` at the seat's current choice.
     fn follow(&mut self, event: &Event<'_>) -> Result<Option<usize>, Mismatch> {
-        let observation = &self.observed.events[self.particle.matched];
+        let (observation, seat) = (&self.observed.events[self.at.matched], self.observed.seat);
         if observation.category != event.category() {
-            return Err(Mismatch::default());
+            return Err(Mismatch::of_outcome(observation, event));
         }
-        if observation.question.is_some_and(|question| question != event.question()) {
-            let mut imagined = Vec::new();
-            question_parts(event, &mut imagined);
-            return Err(compare(&observation.parts, &imagined, true));
+        if let Some(question) = &observation.question
+            && question.key != event.question()
+        {
+            return Err(Mismatch::of_question(question, event));
         }
         let Some(key) = observation.outcome else { return Ok(None) };
-        let seat = self.observed.seat;
         let chance = event.find(key, |outcome| event.seen_by(seat, outcome), &mut self.found);
-        let outcome = self.fitting_outcome(event).ok_or_else(|| {
-            let mut imagined = Vec::new();
-            match event.action {
-                Action::Draw { items } => {
-                    let (missing, surplus) = (vec![key], items.looks().collect());
-                    let distance = Some(1);
-                    return Mismatch {
-                        missing,
-                        surplus,
-                        is_draw: true,
-                        distance,
-                        ..Mismatch::default()
-                    };
-                }
-                Action::Choice { options: values, .. } | Action::Message { values } => {
-                    values.all_parts(&mut imagined);
-                }
-                Action::Roll { .. } | Action::Chance { .. } => return Mismatch::default(),
-            }
-            let observation = &self.observed.events[self.particle.matched];
-            compare(&observation.parts, &imagined, event.chooser().is_none())
-        })?;
-        self.likelihood *= chance;
-        if self.likelihood < 1e-150 {
-            self.particle.log_likelihood += libm::log(std::mem::replace(&mut self.likelihood, 1.0));
-        }
-        self.particle.matched += 1;
+        let outcome = self.fitting_outcome(event, key);
+        let outcome = outcome.ok_or_else(|| Mismatch::of_outcome(observation, event))?;
+        self.at.log_likelihood += libm::log(chance);
+        self.at.matched += 1;
         Ok(Some(outcome))
     }
 }
 
-/// `must_be_equal` is false where the observed parts need only be among the imagined ones.
-fn compare(observed: &[Key], imagined: &[Key], must_be_equal: bool) -> Mismatch {
-    let less = |keys: &[Key], others: &[Key]| {
-        let mut left = FxHashMap::<Key, usize>::default();
-        others.iter().for_each(|&key| *left.entry(key).or_default() += 1);
-        let mut is_matched =
-            |key| left.get_mut(key).filter(|left| **left > 0).map(|left| *left -= 1);
-        Vec::from_iter(keys.iter().filter(|&key| is_matched(key).is_none()).copied())
-    };
-    let (mut missing, mut surplus) = (less(observed, imagined), less(imagined, observed));
-    if !must_be_equal {
-        return Mismatch { distance: Some(missing.len()), missing, surplus, ..Mismatch::default() };
-    }
-    let pairs = observed.iter().copied().zip(imagined.iter().copied());
-    let misplaced = Vec::from_iter(pairs.filter(|(observed, imagined)| observed != imagined));
-    // Having the right things counts for more than having them in order.
-    let distance = Some((missing.len() + surplus.len()) * (observed.len() + 1) + misplaced.len());
-    // In the wrong order, every table is missing as a whole, so such pairs are clues as well.
-    if let Some(&(observed, imagined)) = misplaced.last() {
-        missing.push(observed);
-        surplus.push(imagined);
-    }
-    Mismatch { missing, surplus, distance, ..Mismatch::default() }
-}
-
 impl Host for Rerun<'_, '_> {
     fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
-        if let Some(outcome) = self.trail.next(event) {
-            self.particle.trail.push(outcome as u32);
+        if let Some(outcome) = self.replayed.next(event) {
+            self.at.events += 1;
             return Ok(outcome);
         }
         if self.verdict.is_none() {
-            let seat = self.observed.seat;
-            let is_seen = event.audience.has(seat);
-            match if is_seen { self.follow(event) } else { Ok(Some(self.suppose(event))) } {
+            let is_seen = event.audience.has(self.observed.seat);
+            match if is_seen { self.follow(event) } else { self.suppose(event).map(Some) } {
                 Ok(Some(outcome)) => {
-                    if event.audience != Audience::EVERYONE {
-                        note_secret(&mut self.particle.secrets, event, outcome);
-                        self.particle.secrets[seat] = Key::NOTHING;
-                    }
-                    self.particle.trail.push(outcome as u32);
+                    self.at.events += 1;
+                    self.trail.push(outcome as u32);
                     return Ok(outcome);
                 }
                 verdict => self.verdict = Some(verdict.map(drop)),

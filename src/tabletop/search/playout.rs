@@ -1,48 +1,21 @@
 //! The search itself: one imagined game after another.
 
 use super::guide::{Evaluation, Prior, Rollout};
+use super::pairing::{PLAYOUTS_TO_JUDGE, Pairing, Visits};
 use super::payoff::Payoffs;
+use super::secrets::Secrets;
 use super::tree::{Edge, Tree};
-use crate::random::{Purpose, Stream, Trial};
-use crate::tabletop::belief::{Particle, Weights, note_secret};
+use crate::random::{Purpose, Stream};
+use crate::tabletop::belief::{Follower, Particle};
 use crate::tabletop::engine::{Halt, Host, Simulator, Trail};
 use crate::tabletop::event::{Action, Audience, Event};
 use crate::tabletop::key::Key;
-
-/// The search gives up if none of this many first playouts gives scores.
-const PLAYOUTS_TO_JUDGE: u32 = 4;
-/// The golden ratio's multiples spread evenly over the unit interval, however many are taken.
-const GOLDEN: f64 = 0.618_033_988_749_895;
-/// An option is clearly worse than another if it trails by this many standard errors.
-const CLEAR: f64 = 2.5;
 
 pub struct Search<'a> {
     pub playouts: u32,
     pub prior: &'a mut dyn Prior,
     pub evaluation: &'a mut dyn Evaluation,
     pub rollout: &'a mut dyn Rollout,
-}
-
-/// The playouts that began with one option.
-pub struct Visits {
-    pub option: Key,
-    /// The searcher's score in each.
-    scores: Vec<f64>,
-    pub total: f64,
-}
-
-impl Visits {
-    pub fn count(&self) -> usize {
-        self.scores.len()
-    }
-
-    /// A paired test, since the nth playouts of two options have the same luck.
-    pub fn is_clearly_better_than(&self, other: &Self) -> bool {
-        let leads = || self.scores.iter().zip(&other.scores).map(|(ours, theirs)| ours - theirs);
-        let (sum, squares): (f64, f64) = (leads().sum(), leads().map(|lead| lead * lead).sum());
-        let rounding = 1e-9 * self.scores.iter().map(|score| score.abs()).sum::<f64>();
-        sum > CLEAR * squares.sqrt() && sum > rounding
-    }
 }
 
 impl Search<'_> {
@@ -52,27 +25,26 @@ impl Search<'_> {
         &mut self,
         choice: &Event<'_>,
         options: &[Key],
-        particles: &[Particle],
+        particles: &[Particle<Secrets>],
         simulator: &mut Simulator<'_>,
         stream: &mut Stream,
     ) -> Result<Option<Vec<Visits>>, Halt> {
         let Some(seat) = choice.chooser() else { return Ok(None) };
-        let mut tree = Tree::new(particles[0].secrets.len());
+        let mut secrets = Secrets::clone(&particles[0].follower);
+        let mut tree = Tree::new(secrets.0.len());
         let root = tree.expand(choice, options, self.prior);
-        let (weights, offset, seed) = (Weights::of(particles), stream.unit(), stream.word());
-        let (mut secrets, mut keys) = (Vec::new(), Vec::new());
-        let mut payoffs = Payoffs::new(simulator.aim);
-        let mut scores = vec![Vec::new(); options.len()];
+        let (pairing, mut payoffs) = (Pairing::new(particles, stream), Payoffs::new(simulator.aim));
+        let (mut at_choice, mut keys) = (vec![None; particles.len()], Vec::new());
+        let edges = &tree.edges[root.clone()];
+        let mut visits = Vec::from_iter(edges.iter().map(|edge| Visits::new(edge.option)));
         for playout in 0..self.playouts {
             simulator.monitor.check()?;
             let edge = tree.select(root.clone(), seat);
-            // Common random numbers: every option's nth playout has the same particle and the same luck.
-            let Edge { option, visits, total, .. } = tree.edges[edge];
-            let particle = &particles[weights.at((offset + GOLDEN * f64::from(visits)).fract())];
-            let luck = Trial { seed, number: visits.into() };
-            secrets.clone_from(&particle.secrets);
+            let Edge { option, total, .. } = tree.edges[edge];
+            let (at, luck) = pairing.deal(visits[edge].count());
+            secrets.0.clone_from(&at_choice[at].as_ref().unwrap_or(&*particles[at].follower).0);
             let playout_host = Playout {
-                trail: Trail::new(&particle.trail),
+                trail: Trail::new(&particles[at].trail),
                 first: Some(option),
                 tree: &mut tree,
                 prior: self.prior,
@@ -80,19 +52,18 @@ impl Search<'_> {
                 is_in_tree: true,
                 public: Key::NOTHING,
                 secrets: &mut secrets,
+                at_choice: &mut at_choice[at],
                 keys: &mut keys,
                 chance: luck.stream(Purpose::Chance),
                 choices: luck.stream(Purpose::Seat(0)),
             };
-            playout_host.play(particle, self.evaluation, &mut payoffs, simulator)?;
-            scores[edge].push(tree.edges[edge].total - total);
+            playout_host.play(&particles[at], self.evaluation, &mut payoffs, simulator)?;
+            visits[edge].payoffs.push(tree.edges[edge].total - total);
             if playout + 1 == self.playouts.min(PLAYOUTS_TO_JUDGE) && tree.finished == 0 {
                 return Ok(None);
             }
         }
-        let visits =
-            |(edge, scores): (&Edge, _)| Visits { option: edge.option, scores, total: edge.total };
-        Ok(Some(tree.edges[root].iter().zip(scores).map(visits).collect()))
+        Ok(Some(visits))
     }
 }
 
@@ -107,8 +78,9 @@ struct Playout<'a> {
     is_in_tree: bool,
     /// What everyone has seen since the searcher's choice.
     public: Key,
-    /// By seat, what it has seen and others have not.
-    secrets: &'a mut [Key],
+    secrets: &'a mut Secrets,
+    /// The secrets at the end of the trail, which the particle's first playout works out.
+    at_choice: &'a mut Option<Secrets>,
     keys: &'a mut Vec<Key>,
     chance: Stream,
     choices: Stream,
@@ -118,7 +90,7 @@ impl Playout<'_> {
     /// Plays the game, and credits the tree with its scores.
     fn play(
         mut self,
-        particle: &Particle,
+        particle: &Particle<Secrets>,
         evaluation: &mut dyn Evaluation,
         payoffs: &mut Payoffs,
         Simulator { engine, max_turns, .. }: &mut Simulator<'_>,
@@ -152,7 +124,8 @@ impl Playout<'_> {
         self.keys.extend(options.keys());
         let option = self.first.take().unwrap_or_else(|| {
             let question = Key::of_set(self.keys.iter().copied()).then(Key::of_list(seen.looks()));
-            let known = self.public.then(self.secrets[seat]).then(event.category()).then(question);
+            let known =
+                self.public.then(self.secrets.0[seat]).then(event.category()).then(question);
             let node = self.tree.nodes.get(&known).cloned().unwrap_or_else(|| {
                 self.is_in_tree = false;
                 let first = self.keys[by_rollout];
@@ -181,7 +154,15 @@ impl Host for Playout<'_> {
             });
         }
         if let Some(outcome) = self.trail.next(event) {
+            if self.at_choice.is_none() {
+                self.secrets.observe(event, outcome);
+            }
             return Ok(outcome);
+        }
+        if let (None, Some(searcher)) = (&self.at_choice, event.chooser()) {
+            // The searcher has seen the same in every particle.
+            self.secrets.0[searcher] = Key::NOTHING;
+            *self.at_choice = Some(self.secrets.clone());
         }
         let outcome = self.descend(event);
         let is_public = event.audience == Audience::EVERYONE;
@@ -189,11 +170,11 @@ impl Host for Playout<'_> {
             self.public = self.public.then(event.category()).then(event.look(outcome));
         }
         let shows_a_twin = || {
-            (0..self.secrets.len()).any(|seat| event.shows_twins_to(seat))
+            (0..self.secrets.0.len()).any(|seat| event.shows_twins_to(seat))
                 && event.key(outcome) != event.look(outcome)
         };
         if !is_public || shows_a_twin() {
-            note_secret(self.secrets, event, outcome);
+            self.secrets.note(event, outcome);
         }
         Ok(outcome)
     }

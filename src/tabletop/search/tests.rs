@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::guide::{Evaluation, Prior, Rollout};
-use super::{Search, ToTheEnd, Uniform};
+use super::{Search, Secrets, ToTheEnd, Uniform};
 use crate::game::Monitor;
 use crate::random::Stream;
 use crate::tabletop::belief::Particle;
@@ -16,7 +16,9 @@ use crate::tabletop::testing::{Turn, choice, stream, toy};
 fn visits(turn: Turn, mut search: Search<'_>) -> Option<Vec<usize>> {
     let mut simulator = toy(2, turn).simulator(Monitor::NONE).unwrap();
     choice(3, |choice, keys| {
-        let start = [Particle::beginning(2)];
+        let follower = Secrets::none(2).into();
+        let start =
+            [Particle { snapshot: None, turns: 0, trail: Vec::new(), follower, weight: 1.0 }];
         let found = search.run(choice, keys, &start, &mut simulator, &mut stream(1)).unwrap()?;
         let count = |key: &Key| found.iter().find(|visits| visits.option == *key).unwrap().count();
         Some(keys.iter().map(count).collect())

@@ -40,6 +40,7 @@ mod experiment;
 mod formula;
 pub mod game;
 mod input;
+mod learn;
 #[cfg(feature = "cli")]
 mod pipeline;
 pub mod random;

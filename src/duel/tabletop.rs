@@ -70,6 +70,7 @@ impl<R: Rules> Engine for DuelEngine<R> {
                 audience: everyone,
                 informed: everyone,
                 aside: None,
+                state: None,
             })?;
             (self.position, self.ply) = (rules.play(position, self.moves[taken]), self.ply + 1);
         }

@@ -61,7 +61,10 @@ pub struct Call<'a> {
     /// The index of the option that a strategy has picked, for the `choose` that follows.
     pub advice: Cell<Option<usize>>,
     pub events: Cell<u32>,
+    /// The steps that pauses have granted.
     steps: Cell<u64>,
+    /// The steps that were granted and not taken, once the call has returned.
+    pub steps_left: Cell<u32>,
     /// The instant of the last pause, and the script's running time since the last choice.
     pub stopwatch: Cell<Option<(Instant, Duration)>>,
     /// Why the call must stop. Once this is set, the script's `pcall` catches nothing.
@@ -77,7 +80,7 @@ pub fn refuse<T>(fault: impl Into<String>, cure: impl Into<String>) -> Result<T,
 impl<'a> Call<'a> {
     #[inline]
     pub fn new(setting: &'a CallSetting, host: Option<&'a mut dyn Host>) -> Self {
-        let (met_frozen_table, adviser, advice, events, steps, stopwatch, halt, line) =
+        let (met_frozen_table, adviser, advice, events, steps, steps_left, stopwatch, halt, line) =
             Default::default();
         Self {
             setting,
@@ -89,6 +92,7 @@ impl<'a> Call<'a> {
             advice,
             events,
             steps,
+            steps_left,
             stopwatch,
             halt,
             line,
@@ -119,6 +123,12 @@ impl<'a> Call<'a> {
 
     pub fn first_pause(&self) -> u32 {
         if self.setting.scrutiny == Scrutiny::None { STEPS_BEFORE_THE_FIRST_PAUSE } else { 0 }
+    }
+
+    /// The steps of a call that has returned.
+    #[inline]
+    pub fn steps_taken(&self) -> u64 {
+        (self.steps.get() + u64::from(self.first_pause())).saturating_sub(self.steps_left.get().into())
     }
 
     /// Checks the limits, and gives the number of steps until the next pause.
@@ -190,7 +200,7 @@ impl<'a> Call<'a> {
             return endless(&format!("{}, rolls and draws", counted(MAX_EVENTS.into(), "choice")));
         }
         let (aside, informed) = (self.adviser.get(), self.informed.get());
-        let event = Event { action, audience, informed, aside };
+        let event = Event { action, audience, informed, aside, state: Some(self.setting) };
         if event.is_secret() {
             self.informed.set(informed.and(audience));
         }

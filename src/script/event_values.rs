@@ -8,9 +8,9 @@ use itertools::Itertools;
 use super::call::Call;
 use super::look::Inspector;
 use super::raw::{Frame, Table, Value};
-use super::text;
+use super::{sketch, text};
 use super::twins::{self, Traceable};
-use crate::tabletop::{Fact, Key, Values};
+use crate::tabletop::{Fact, Key, Part, Sketch, Values};
 
 /// A range of a native function's arguments, or the items of a list.
 pub struct EventValues<'a, 'c> {
@@ -103,6 +103,10 @@ impl Values for EventValues<'_, '_> {
 
     fn parts(&self, index: usize, parts: &mut Vec<Key>) {
         self.read(index, |value| self.inspector.add_parts(value, None, parts));
+    }
+
+    fn sketch(&self, index: usize, sketch: &mut Sketch) -> Part {
+        self.read(index, |value| sketch::of(value, &self.call.setting.constants, &[], sketch))
     }
 
     fn text(&self, index: usize) -> String {

@@ -37,6 +37,7 @@ pub struct Lease {
     has_failed: bool,
     /// The calls and events so far.
     work: u64,
+    instructions: u64,
     extras: Extras,
     /// The extras at the snapshot where the journal starts. `None` if it starts before the setup.
     origin: Option<Extras>,
@@ -96,6 +97,7 @@ impl Lease {
             machine: Some(machine),
             has_failed: false,
             work: 0,
+            instructions: 0,
             extras: Extras { informed: Audience::EVERYONE, thawed: 0 },
             origin: None,
             turns: 0,
@@ -172,6 +174,7 @@ impl Lease {
         }
         let work = 1 + u64::from(call.events.get());
         self.work += work;
+        self.instructions += call.steps_taken();
         self.extras.informed = call.informed.get();
         self.has_failed |= matches!(result, Err(Halt::Failed(_)));
         let snapshots = self.slots as usize - self.free_slots.borrow().len();
@@ -323,6 +326,10 @@ impl Engine for Lease {
 
     fn work(&self) -> u64 {
         self.work
+    }
+
+    fn instructions(&self) -> u64 {
+        self.instructions
     }
 
     fn is_full(&mut self) -> bool {

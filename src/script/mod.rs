@@ -27,6 +27,7 @@ mod program;
 mod raw;
 mod rulebook;
 mod setup;
+mod sketch;
 mod state;
 mod task;
 #[cfg(test)]

@@ -74,6 +74,11 @@ pub trait Engine {
     /// place of time, so that results are the same on every machine.
     fn work(&self) -> u64;
 
+    /// The passes of loops and the calls that the rules' own code has made, as a measure of its cost.
+    fn instructions(&self) -> u64 {
+        0
+    }
+
     /// Says, by seat, which of the rulebook's strategies advises that seat.
     fn seat(&mut self, _strategies: &[Option<usize>]) -> Result<(), Problem> {
         Ok(())

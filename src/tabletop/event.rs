@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::key::Key;
+use super::sketch::{Part, Sketch};
 use crate::random::Stream;
 
 pub const MAX_PLAYERS: usize = 32;
@@ -17,6 +18,14 @@ pub struct Event<'a> {
     pub informed: Audience,
     /// The seat whose strategy is throwing dice of its own. That is no part of the game.
     pub aside: Option<usize>,
+    /// The game as it stands, secrets and all. An agent gets it only if its seat is `informed`.
+    pub state: Option<&'a dyn State>,
+}
+
+/// The state of a game in mid-turn.
+pub trait State {
+    /// As [`Values::sketch`], without the fields whose names are `skipped`.
+    fn sketch(&self, sketch: &mut Sketch, skipped: &[Key]) -> Part;
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +72,11 @@ pub trait Values {
         parts.push(self.look(index));
     }
 
+    /// Adds what a value is made of to `sketch`. That shows no more than the value's look does.
+    fn sketch(&self, index: usize, _sketch: &mut Sketch) -> Part {
+        Part::word(self.look(index))
+    }
+
     fn text(&self, index: usize) -> String;
 
     /// The text, with a number if an earlier value has that text and another key.
@@ -106,6 +120,13 @@ impl dyn Values + '_ {
 }
 
 impl Event<'_> {
+    /// The event as it may be handed to a seat's agent. A seat from which nothing has been hidden could
+    /// work the state out.
+    #[inline]
+    pub fn shown_to(&self, seat: usize) -> Self {
+        Self { state: self.state.filter(|_| self.informed.has(seat)), ..*self }
+    }
+
     /// The number of outcomes.
     #[inline]
     pub fn len(&self) -> usize {

@@ -23,6 +23,7 @@ mod policy;
 mod recall;
 mod referee;
 mod search;
+mod sketch;
 pub mod solve;
 #[cfg(test)]
 mod testing;
@@ -32,8 +33,9 @@ pub use self::aim::Aim;
 pub use self::engine::{
     Engine, Halt, Host, NumericParameter, Rulebook, Scrutiny, Simulator, Snapshot, Trail,
 };
-pub use self::event::{Action, Audience, Event, Fact, MAX_PLAYERS, Values};
+pub use self::event::{Action, Audience, Event, Fact, MAX_PLAYERS, State, Values};
 pub use self::game::Tabletop;
 pub use self::graph::Setback;
 pub use self::key::{Key, StateKey};
 pub use self::referee::{Record, Referee, Witness};
+pub use self::sketch::{Part, Sketch};

@@ -211,14 +211,14 @@ impl<W: Witness> Host for RealGame<'_, '_, W> {
             return Ok(event.at_random(&mut self.chairs[seat].stream));
         }
         let outcome = match event.chooser() {
-            Some(seat) => self.ask(seat, event)?,
+            Some(seat) => self.ask(seat, &event.shown_to(seat))?,
             None => {
                 self.witness.luck(event)?;
                 event.at_random(&mut self.chance)
             }
         };
         for &seat in self.observers.iter().filter(|&&seat| event.audience.has(seat)) {
-            self.chairs[seat].agent.observe(event, outcome);
+            self.chairs[seat].agent.observe(&event.shown_to(seat), outcome);
         }
         self.witness.event(event, outcome)?;
         Ok(outcome)

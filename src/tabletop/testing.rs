@@ -31,7 +31,7 @@ pub fn choice<T>(options: usize, with: impl FnOnce(&Event<'_>, &[Key]) -> T) -> 
 }
 
 pub fn event(action: Action<'_>, audience: Audience) -> Event<'_> {
-    Event { action, audience, informed: Audience::NOBODY, aside: None }
+    Event { action, audience, informed: Audience::NOBODY, aside: None, state: None }
 }
 
 /// The events of a toy game. Outcomes and options count from 0.

@@ -42,7 +42,10 @@ pub fn enter<R>(
     }
     let _outer =
         Outer(CALL.replace(ptr::from_ref(call).cast()), COUNTDOWN.replace(call.first_pause()));
-    entry.call(argument, read)
+    entry.call(argument, |result| {
+        call.steps_left.set(COUNTDOWN.get());
+        read(result)
+    })
 }
 
 /// Runs `work` with the running call. If `work` halts, or no call is running, raises a Luau error.

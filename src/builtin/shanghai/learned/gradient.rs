@@ -4,12 +4,13 @@
 
 use std::slice::{from_mut, from_ref};
 
-use super::algebra::{Matrix, Vector, add_products, multiply, sum, transposed};
+use super::algebra::{Matrix, Vector};
 use super::graph::{PARTS, Relay};
 use super::network::{
     BANKS, MatrixName, Network, Output, Pass, ROUNDS, VectorName, refill, relay_weights,
 };
 use crate::cpu::{Floats, with_floats};
+use crate::learn::{add_products, multiply, sum, transposed};
 
 /// The slopes of the outputs.
 #[derive(Default)]
@@ -193,10 +194,10 @@ impl BackwardPass<'_> {
         self.layer(floats, MatrixName::Rows(round), &heard.rows);
         for &Relay { to, from, share } in pass.graph.relays.iter().rev() {
             let (passed, fades) = relay_weights(floats, share);
-            let sent = self.message_slopes[to.0].half(to.1);
-            let state = self.state_slopes[from.0].half_mut(0);
+            let sent = self.message_slopes[to.0].sixteen(to.1);
+            let state = self.state_slopes[from.0].sixteen_mut(0);
             *state = floats.mul_add(passed, sent, *state);
-            let came = self.message_slopes[from.0].half_mut(from.1);
+            let came = self.message_slopes[from.0].sixteen_mut(from.1);
             *came = floats.mul_add(fades, sent, *came);
         }
 

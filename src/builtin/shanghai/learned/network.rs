@@ -7,9 +7,10 @@ use std::slice::{from_mut, from_ref};
 
 use libm::expf;
 
-use super::algebra::{Half, Matrix, Vector, WIDTH, multiply, multiply_all, sum};
+use super::algebra::{Half, Matrix, Vector, WIDTH, multiply_all};
 use super::graph::{InputGraph, MOVE_TRAITS, NODE_TRAITS, PARTS, Relay};
 use crate::cpu::{Floats, with_floats};
+use crate::learn::{multiply, sum};
 use crate::random::Stream;
 
 pub const ROUNDS: usize = 6;
@@ -278,8 +279,8 @@ impl Network {
         refill(rows, states.len(), Vector::ZERO);
         for &Relay { to, from, share } in &pass.graph.relays {
             let (passed, fades) = relay_weights(floats, share);
-            let sent = floats.mul_add(passed, states[from.0].half(0), rows[to.0].half(to.1));
-            *rows[to.0].half_mut(to.1) = floats.mul_add(fades, rows[from.0].half(from.1), sent);
+            let sent = floats.mul_add(passed, states[from.0].sixteen(0), rows[to.0].sixteen(to.1));
+            *rows[to.0].sixteen_mut(to.1) = floats.mul_add(fades, rows[from.0].sixteen(from.1), sent);
         }
         let mut shared = *self.row(VectorName::Bias(round));
         self.apply(

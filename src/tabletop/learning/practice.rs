@@ -1,0 +1,256 @@
+//! Games of self-play, and what they teach.
+//!
+//! The method is an advantage actor-critic (Mnih et al., 2016) with generalised advantage estimation
+//! (Schulman et al., 2016), and a bonus for entropy that keeps the player curious.
+
+use itertools::izip;
+
+use super::gradient::{Gradient, Lesson, Reversed};
+use super::model::{Mind, Model, Thinker};
+use super::network::{Inlet, sample, softmax};
+use super::perception::Sign;
+use super::reward::Reward;
+use crate::game::Stop;
+use crate::random::{Purpose, Stream, Trial};
+use crate::tabletop::engine::{Engine, Halt, Host};
+use crate::tabletop::event::Event;
+use crate::tabletop::game::Tabletop;
+use crate::tabletop::key::Key;
+
+/// No experiment draws from this stream, so none meets a deal that was trained on.
+const PRACTICE: Purpose = Purpose::Aside(200);
+/// A game of practice is cut off here, which bounds its memory.
+pub const MAX_GAME_STEPS: u64 = 15_000_000;
+/// An advantage counts for at most this many standard deviations.
+const MAX_ADVANTAGE: f32 = 4.0;
+/// Smaller slopes of logits are rounded at random, to 0 or to this. That saves most of the backward pass.
+fn least_slope() -> f32 { tune!("LEAST", 0.02) }
+/// The share of its moves that a pupil makes by itself, so that it also sees the teacher mend mistakes.
+const PUPILS_MOVES: f64 = 0.1;
+
+/// How one batch of games is played and judged.
+pub struct Regimen<'a> {
+    pub game: &'a Tabletop,
+    pub model: &'a Model,
+    pub reversed: Reversed<'a>,
+    pub whiteners: &'a [crate::learn::Whitener<{ super::network::WIDTH }>; 3],
+    pub reward: Reward<'a>,
+    /// The strategy to imitate, if the batch is for that.
+    pub teacher: Option<usize>,
+    /// `None` while no game has been seen to end.
+    pub max_turns: Option<u32>,
+    /// The size of each player's whims: liking for some options, which lasts for one game.
+    pub whim: f32,
+    pub entropy: f32,
+    /// The standard deviation of recent advantages.
+    pub spread: f32,
+}
+
+/// What some games of a batch have taught.
+#[derive(Default)]
+pub struct Harvest {
+    pub gradient: Gradient,
+    pub strangers: Vec<(Sign, Inlet)>,
+    /// A sample of the amounts that were read.
+    pub amounts: Vec<Sign>,
+    /// The scores and the turns of each game that ended.
+    pub endings: Vec<(Vec<f64>, u32)>,
+    pub advantages: Vec<f64>,
+    pub games: u64,
+    pub steps: u64,
+    /// Kept to reuse their allocations.
+    lessons: Vec<Lesson>,
+}
+
+impl Harvest {
+    /// Plays whole games until they have had this many choices.
+    pub fn gather(&mut self, regimen: &Regimen<'_>, trial: Trial, choices: usize) -> Result<(), Stop> {
+        let Regimen { game, model, teacher, .. } = *regimen;
+        let mut engine = game.rulebook.engine()?;
+        engine.seat(&vec![teacher; game.players()])?;
+        self.gradient.clear();
+        self.strangers.clear();
+        self.amounts.clear();
+        self.endings.clear();
+        self.advantages.clear();
+        self.games = 0;
+        let mut thinker = Thinker::new(model);
+        thinker.strangers = Some(std::mem::take(&mut self.strangers));
+        let mut table = SelfPlay {
+            regimen,
+            thinker,
+            harvest: self,
+            stream: trial.stream(PRACTICE),
+            minds: Vec::new(),
+            moves: Vec::new(),
+            odds: Vec::new(),
+            whim: Key::NOTHING,
+            events: 0,
+            limit: 0,
+        };
+        while table.harvest.advantages.len().max(table.harvest.games as usize) < choices {
+            let ending = table.play(&mut *engine).map_err(|halt| in_practice(game, halt))?;
+            table.learn(ending.as_ref().map(|(scores, _)| &scores[..]));
+            table.harvest.endings.extend(ending);
+            table.harvest.games += 1;
+        }
+        let (steps, strangers) = (table.steps(), table.thinker.strangers.unwrap_or_default());
+        self.gradient.precondition(regimen.whiteners);
+        (self.steps, self.strangers) = (steps, strangers);
+        Ok(())
+    }
+}
+
+pub fn in_practice(game: &Tabletop, halt: Halt) -> Stop {
+    let Halt::Failed(problem) = halt else { return Stop::Cancelled };
+    game.rulebook.blame(problem.help("this was in a game that a player practised with")).into()
+}
+
+/// What was done at a choice. Both are among the distinct options.
+struct Move {
+    taken: usize,
+    advised: Option<usize>,
+}
+
+/// The network in every seat.
+struct SelfPlay<'a> {
+    regimen: &'a Regimen<'a>,
+    thinker: Thinker<'a>,
+    harvest: &'a mut Harvest,
+    stream: Stream,
+    minds: Vec<Mind>,
+    moves: Vec<Move>,
+    odds: Vec<f32>,
+    whim: Key,
+    events: u64,
+    /// The steps at which the game is cut off.
+    limit: u64,
+}
+
+impl SelfPlay<'_> {
+    /// The backward pass and the update cost about half as much as the thought itself.
+    fn steps(&self) -> u64 {
+        let Regimen { model, teacher, .. } = self.regimen;
+        let advice = if teacher.is_some() { 500 * self.harvest.advantages.len() as u64 } else { 0 };
+        self.thinker.steps() * 3 / 2 + self.events * model.event_steps + advice
+    }
+
+    fn play(&mut self, engine: &mut dyn Engine) -> Result<Option<(Vec<f64>, u32)>, Halt> {
+        let Regimen { game, max_turns, .. } = *self.regimen;
+        self.minds = (0..game.players()).map(Mind::new).collect();
+        self.moves.clear();
+        self.whim = Key::number(self.stream.unit());
+        self.limit = self.steps() + MAX_GAME_STEPS;
+        // Each doubling of the length gets the same effort.
+        let max_turns = max_turns.unwrap_or_else(|| 64 << self.stream.word().trailing_zeros().min(16));
+        engine.forget()?;
+        let mut play = || {
+            engine.set_up(self)?;
+            for turn in 1..=max_turns.min(game.max_turns) {
+                let events = self.events;
+                if let Some(scores) = engine.turn(self)? {
+                    self.events = self.events.max(events + 1);
+                    return Ok(Some((scores.to_vec(), turn)));
+                }
+                self.events = self.events.max(events + 1);
+                if self.steps() > self.limit {
+                    break;
+                }
+            }
+            Ok(None)
+        };
+        match play() {
+            Err(Halt::Enough) => Ok(None),
+            ending => ending,
+        }
+    }
+
+    fn choose(&mut self, choice: &Event<'_>, seat: usize) -> Result<usize, Halt> {
+        if self.steps() > self.limit {
+            return Err(Halt::Enough);
+        }
+        let Harvest { lessons, amounts, .. } = &mut *self.harvest;
+        if lessons.len() == self.moves.len() {
+            lessons.push(Lesson::default());
+        }
+        let lesson = &mut lessons[self.moves.len()];
+        lesson.seat = seat;
+        self.thinker.think(&mut self.minds[seat], choice, &mut lesson.pass);
+        self.thinker.judge(choice, seat, &mut lesson.pass);
+        let percept = &self.thinker.perceiver.percept;
+        if self.stream.below(16) == 0 {
+            amounts.extend(percept.position.iter().chain(&percept.secrets).filter(|sign| sign.is_amount));
+        }
+        if self.regimen.whim > 0.0 {
+            for (logit, &(key, _)) in lesson.pass.logits.iter_mut().zip(&percept.options) {
+                let liking = self.whim.then(choice.category()).with(key).unit() as f32;
+                *logit += self.regimen.whim * (2.0 * liking - 1.0);
+            }
+        }
+        softmax(&mut lesson.pass.logits, &mut self.odds);
+        let advised = choice.advice().map(|advised| percept.keys[advised]);
+        let advised = advised.and_then(|key| percept.options.iter().position(|option| option.0 == key));
+        let followed = advised.filter(|_| self.stream.unit() >= PUPILS_MOVES);
+        let taken = followed.unwrap_or_else(|| sample(&self.odds, &mut self.stream));
+        lesson.logit_slopes.clone_from(&self.odds);
+        self.moves.push(Move { taken, advised });
+        let (key, first) = percept.options[taken];
+        Ok(choice.pick(key, &percept.keys, &mut self.stream).unwrap_or(first))
+    }
+
+    /// Goes back through the game just played, with each seat's λ-return (Sutton, 1988).
+    fn learn(&mut self, scores: Option<&[f64]>) {
+        let Regimen { reward, reversed, entropy, spread, .. } = self.regimen;
+        let Harvest { lessons, gradient, advantages, .. } = &mut *self.harvest;
+        let (players, lessons) = (self.minds.len(), &mut lessons[..self.moves.len()]);
+        let mut returns = Vec::from_iter((0..players).map(|seat| reward.standardised(scores, seat)));
+        let mut critics = returns.clone();
+        let scaled = |error: f32| (error / spread).clamp(-MAX_ADVANTAGE, MAX_ADVANTAGE);
+        for (lesson, &Move { taken, advised }) in lessons.iter_mut().zip(&self.moves).rev() {
+            let Lesson { seat, pass, logit_slopes, value_slopes } = lesson;
+            let (seat, value) = (*seat, pass.values[0]);
+            let advantage = returns[seat] - value;
+            advantages.push(advantage.into());
+            value_slopes.clear();
+            value_slopes.extend(pass.values.iter().enumerate().map(|(offset, value)| {
+                let weight = if offset == 0 { 1.0 } else { 0.5 / (players - 1) as f32 };
+                tune!("VALUE", 1.0) * weight * scaled(value - critics[(seat + offset) % players])
+            }));
+            returns[seat] = value + tune!("LAMBDA", 0.75) * advantage;
+            critics[seat] = value + tune!("VLAMBDA", 0.75) * (critics[seat] - value);
+
+            let doubt: f32 = -izip!(&*logit_slopes, &pass.logits).map(|(odds, log)| odds * log).sum::<f32>();
+            let mut carry = self.stream.unit() as f32;
+            for (option, (slope, log)) in logit_slopes.iter_mut().zip(&pass.logits).enumerate() {
+                let odds = *slope;
+                *slope = match advised {
+                    Some(advised) => 2.0 * (odds - f32::from(option == advised)),
+                    None => {
+                        scaled(advantage) * (odds - f32::from(option == taken))
+                            + entropy * odds * (log + doubt)
+                    }
+                };
+                if slope.abs() < least_slope() {
+                    carry += slope.abs() / least_slope();
+                    *slope = (carry.floor() * least_slope()).copysign(*slope);
+                    carry -= carry.floor();
+                }
+            }
+        }
+        gradient.add(reversed, lessons);
+    }
+}
+
+impl Host for SelfPlay<'_> {
+    fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
+        self.events += 1;
+        let outcome = match event.chooser() {
+            Some(seat) if event.len() > 1 => self.choose(event, seat)?,
+            _ => event.at_random(&mut self.stream),
+        };
+        if event.aside.is_none() {
+            self.thinker.observe(&mut self.minds, event, outcome);
+        }
+        Ok(outcome)
+    }
+}

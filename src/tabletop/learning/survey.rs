@@ -1,0 +1,75 @@
+//! A first look at a game, by random play, before any training.
+
+use super::perception::{Schema, SchemaSurvey};
+use super::practice::{MAX_GAME_STEPS, in_practice};
+use crate::game::{Monitor, Stop};
+use crate::random::{Purpose, Stream, Trial};
+use crate::tabletop::engine::{Halt, Host};
+use crate::tabletop::event::Event;
+use crate::tabletop::game::Tabletop;
+
+const MAX_GAMES: u64 = 300;
+/// The parts of values that the survey may read.
+const MAX_PARTS: u64 = 3_000_000;
+/// No experiment draws from this stream.
+const SURVEY: Purpose = Purpose::Aside(202);
+
+pub struct Survey {
+    pub schema: Schema,
+    /// The scores of each game that ended, and its turns.
+    pub endings: Vec<(Vec<f64>, u32)>,
+    /// What the rules spend on an event, with the turns that go with it.
+    pub event_steps: u64,
+}
+
+struct Onlooker {
+    schema: SchemaSurvey,
+    stream: Stream,
+    events: u64,
+}
+
+impl Host for Onlooker {
+    fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
+        let outcome = event.at_random(&mut self.stream);
+        self.events += 1;
+        if self.schema.work() < MAX_PARTS {
+            self.schema.note(event, outcome);
+        }
+        Ok(outcome)
+    }
+}
+
+impl Survey {
+    pub fn of(game: &Tabletop, monitor: Monitor<'_>) -> Result<Self, Stop> {
+        let mut engine = game.rulebook.engine()?;
+        let stream = Trial { seed: 0, number: 0 }.stream(SURVEY);
+        let mut host = Onlooker { schema: SchemaSurvey::new(game.players()), stream, events: 0 };
+        let mut endings = Vec::new();
+        for _ in 0..MAX_GAMES {
+            monitor.check()?;
+            let limit = engine.work() + MAX_GAME_STEPS / 100;
+            let mut play = || {
+                engine.forget()?;
+                engine.set_up(&mut host)?;
+                for turn in 1..=game.max_turns {
+                    if let Some(scores) = engine.turn(&mut host)? {
+                        return Ok(Some((scores.to_vec(), turn)));
+                    }
+                    if engine.work() > limit {
+                        break;
+                    }
+                }
+                Ok(None)
+            };
+            endings.extend(play().map_err(|halt| in_practice(game, halt))?);
+            if host.schema.work() >= MAX_PARTS || engine.work() > MAX_GAME_STEPS / 30 {
+                break;
+            }
+        }
+        // Luau's native code and its interpreter may count a few instructions differently. Keeping three
+        // binary digits hides that.
+        let steps = (10 * engine.work() + 2 * engine.instructions()) / host.events.max(1) + 1;
+        let event_steps = steps >> steps.ilog2().saturating_sub(2) << steps.ilog2().saturating_sub(2);
+        Ok(Self { schema: host.schema.finish(), endings, event_steps })
+    }
+}

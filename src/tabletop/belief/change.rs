@@ -6,55 +6,75 @@
 //! a rerun judges each change.
 
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::catalogue::Catalogue;
 use super::line::{Kind, Line, Supposition};
 use super::mismatch::{Fault, Mismatch};
-use super::observation::{Catalogue, Observations};
+use super::observation::Observations;
 use super::rerun::Rerunner;
 use crate::random::Stream;
+use crate::tabletop::event::Audience;
 use crate::tabletop::key::Key;
 
 /// The number of latest outcomes that may be changed. It doubles after each so many fruitless chains.
 const WINDOW: usize = 64;
 const CHAINS_TO_WIDEN: usize = 4;
 /// The fruitless chains after which the heuristics are sometimes set aside.
-const CHAINS_TO_DOUBT: usize = 12;
+const CHAINS_TO_DOUBT: usize = 6;
 /// A list of fewer cards could have come from too many places to trace it.
 const MIN_TRACED: usize = 3;
+
+/// What has been tried on one mismatch, in vain.
+#[derive(Default)]
+pub struct Failures {
+    pub chains: usize,
+    /// By the number of an event, a factor for its weight, which falls with each chain that began there.
+    discounts: FxHashMap<usize, f64>,
+}
+
+impl Failures {
+    pub fn note(&mut self, changed: &Supposition) {
+        *self.discounts.entry(changed.at.events).or_insert(1.0) *= 0.5;
+    }
+}
 
 /// The latest suppositions of a line, about to be changed. A *place* is an index into them, and a
 /// *card* is any value in the [`Catalogue`].
 pub struct Change<'a> {
     line: &'a Line,
     plan: Vec<Supposition>,
+    /// By place, whether the seat seems to have been shown that very outcome since.
+    is_shown: Vec<bool>,
     /// By place, how readily it is changed.
     weights: Vec<f64>,
     first_changed: Option<usize>,
     displaced: &'a mut Vec<Key>,
-    fruitless: usize,
+    failures: &'a Failures,
     observed: &'a Observations,
     catalogue: &'a Catalogue,
     stream: &'a mut Stream,
 }
 
 impl<'a> Change<'a> {
-    /// The more `fruitless` chains there have been, the further back the change may reach.
+    /// The more `failures` there have been, the further back the change may reach.
     pub fn new(
         line: &'a Line,
-        fruitless: usize,
+        failures: &'a Failures,
         displaced: &'a mut Vec<Key>,
         Rerunner { observed, catalogue, stream, .. }: &'a mut Rerunner<'_, '_>,
     ) -> Self {
-        let window = WINDOW << stream.below(1 + fruitless / CHAINS_TO_WIDEN).min(16);
+        let window = WINDOW << stream.below(1 + failures.chains / CHAINS_TO_WIDEN).min(16);
         let plan = line.supposed.since(line.supposed.len().saturating_sub(window));
         let (weights, first_changed) = (Vec::new(), None);
         Self {
             line,
+            is_shown: shown(&plan, line.end.matched, observed),
             plan,
             weights,
             first_changed,
             displaced,
-            fruitless,
+            failures,
             observed,
             catalogue,
             stream,
@@ -74,65 +94,57 @@ impl<'a> Change<'a> {
         self.evict_any();
     }
 
-    /// Makes a change that may mend the mismatch, as a link of this `chain`.
-    pub fn towards(&mut self, mismatch: &Mismatch, chain: u32) {
-        let decay = [4, 2, 1, 1, 2, 1, 1, 0][self.stream.below(8.min(1 + self.fruitless))];
+    /// Makes a change that may mend the mismatch, as a link of this `chain`. If the mismatch
+    /// suggests none, the first link changes something at random, and a later one gives up.
+    pub fn towards(&mut self, mismatch: &Mismatch, chain: u32, is_first: bool) {
+        let decay = [4, 2, 1, 1, 2, 1, 1, 0][self.stream.below(8.min(1 + self.failures.chains))];
         self.weigh(decay, Some(chain));
-        if self.fruitless == 0 || self.happens(0.85) {
+        if !is_first || self.failures.chains == 0 || self.happens(0.9) {
             match mismatch.fault {
                 Fault::Exhausted => self.give_back(mismatch),
                 Fault::NotOffered(seat) => self.offer(mismatch, seat, chain),
                 Fault::Different => self.correct(mismatch, chain),
             }
         }
-        if self.first_changed.is_none() {
+        if is_first && self.first_changed.is_none() {
             self.evict_any();
-            while self.fruitless >= CHAINS_TO_DOUBT && self.happens(0.4) {
+            while self.failures.chains >= CHAINS_TO_DOUBT && self.happens(0.4) {
                 self.evict_any();
             }
         }
     }
 
     /// Weights fall with the power `decay` of an outcome's age. An outcome is seldom wrong if the seat
-    /// has since seen its like, or if a repair asked for it, and a chain does not undo its own work.
+    /// has since been shown it, or if a repair asked for it, and a chain does not undo its own work.
     fn weigh(&mut self, decay: usize, chain: Option<u32>) {
-        let has_doubts = self.fruitless >= CHAINS_TO_DOUBT && self.happens(0.25);
-        let weight = |old: &Supposition| {
+        let has_doubts = self.failures.chains >= CHAINS_TO_DOUBT && self.happens(0.15);
+        let weight = |(old, &is_shown): (&Supposition, &bool)| {
             let age = (4 + self.line.end.matched - old.at.matched) as f64;
-            let recency = 1.0 / std::iter::repeat_n(age, decay).product::<f64>();
-            recency
-                * match old.demanded_by {
-                    Some(_) if old.demanded_by == chain => 0.0,
-                    _ if has_doubts => 1.0,
-                    _ if old.kind == Kind::Twin => 0.01,
-                    Some(_) if self.is_shown(old) => 0.01,
-                    None if self.is_shown(old) => 0.1,
-                    Some(_) => 0.2,
-                    None => 1.0,
-                }
+            let doubt = match old.demanded_by {
+                Some(_) if old.demanded_by == chain => 0.0,
+                _ if has_doubts => 1.0,
+                _ if is_shown || old.kind == Kind::Twin => 0.003,
+                Some(_) => 0.3,
+                None => 1.0,
+            };
+            let discount = self.failures.discounts.get(&old.at.events).unwrap_or(&1.0);
+            doubt * discount / std::iter::repeat_n(age, decay).product::<f64>()
         };
-        self.weights = self.plan.iter().map(weight).collect();
-    }
-
-    fn is_shown(&self, old: &Supposition) -> bool {
-        self.observed.showed(old.key, old.at.matched..self.line.end.matched)
+        self.weights = self.plan.iter().zip(&self.is_shown).map(weight).collect();
     }
 
     /// Returns an item to the list that it is missing from, by drawing another in its place.
     fn give_back(&mut self, mismatch: &Mismatch) {
         let is_holder = |old: &Supposition| old.kind == Kind::Draw && mismatch.missing == [old.key];
         let Some(holder) = self.pick(is_holder) else { return };
-        let (left, later) = (&mismatch.surplus, self.line.end.matched..usize::MAX);
-        let displaced = left.iter().filter(|key| self.displaced.contains(key)).collect_vec();
-        let unseen = left.iter().filter(|&&key| !self.observed.showed(key, later.clone()));
-        let spares = if !displaced.is_empty() && self.happens(0.8) {
-            displaced
-        } else if self.happens(0.9) {
-            unseen.collect()
-        } else {
-            left.iter().collect()
-        };
-        let spare = self.any(&spares).map_or(Key::NOTHING, |&key| key);
+        let (left, held, now) = (&mismatch.surplus, self.plan[holder].key, self.line.end.matched);
+        let mut spares = left.clone();
+        let (displaced, observed, catalogue) =
+            (self.displaced.clone(), self.observed, self.catalogue);
+        self.prefer(&mut spares, 0.8, |key| displaced.contains(&key));
+        self.prefer(&mut spares, 0.9, |key| observed.sightings(key, now).is_empty());
+        self.prefer(&mut spares, 0.8, |key| catalogue.are_akin(key, held));
+        let spare = self.any(&spares).unwrap_or(Key::NOTHING);
         self.set(holder, spare, None);
     }
 
@@ -140,10 +152,10 @@ impl<'a> Change<'a> {
     fn offer(&mut self, mismatch: &Mismatch, seat: usize, chain: u32) {
         let (wanted, suspects) = (self.wanted(mismatch), self.suspects(mismatch));
         let is_theirs = |old: &Supposition| old.kind == Kind::Draw && old.audience.has(seat);
-        let is_held = self
-            .plan
-            .iter()
-            .any(|old| wanted.first() == Some(&old.key) && is_theirs(old) && !self.is_shown(old));
+        let is_held =
+            self.plan.iter().zip(&self.is_shown).any(|(old, is_shown)| {
+                wanted.first() == Some(&old.key) && is_theirs(old) && !is_shown
+            });
         // A player who holds a card and may not play it, as when they must follow suit, must lose
         // the cards that they were offered.
         if is_held && self.happens(0.8) {
@@ -167,10 +179,11 @@ impl<'a> Change<'a> {
     fn correct(&mut self, mismatch: &Mismatch, chain: u32) {
         let [observed, imagined] =
             [&mismatch.observed, &mismatch.imagined].map(|parts| self.cards(parts));
+        let names_no_card = observed.is_empty() && imagined.is_empty();
         if observed.len() == imagined.len() && observed != imagined {
             // A hand that is shown can be put right at once, in its order.
             if let Some(places) = self.trace(&imagined)
-                && self.happens(if self.fruitless < 2 { 1.0 } else { 0.3 })
+                && self.happens(if self.failures.chains < 2 { 1.0 } else { 0.3 })
             {
                 for (place, key) in places.into_iter().zip(observed) {
                     self.set(place, key, Some(chain));
@@ -188,21 +201,53 @@ impl<'a> Change<'a> {
                 return;
             }
         }
+        if names_no_card && self.happens(0.8) && self.vary(chain).is_some() {
+            return;
+        }
+        let observation = self.observed.events.get(self.line.end.matched);
+        if let Some(message) = observation.filter(|observation| observation.chooser.is_none()) {
+            for (weight, old) in self.weights.iter_mut().zip(&self.plan) {
+                *weight *= if may_hold(message.holders, old) { 1.0 } else { 0.1 };
+            }
+        }
         let (wanted, suspects) = (self.wanted(mismatch), self.suspects(mismatch));
         self.replace(&wanted, suspects, chain);
     }
 
+    /// An answer that names no card may be about a part that the event before it named, as when a
+    /// player asks who has hearts. So this gives a card that part, or takes it away, and keeps another.
+    fn vary(&mut self, chain: u32) -> Option<()> {
+        let (catalogue, before) = (self.catalogue, self.line.end.matched.checked_sub(1)?);
+        let named = self.observed.events[before].parts.iter().copied();
+        let part =
+            self.any(&named.filter(|&part| catalogue.with_part(part).len() > 1).collect_vec())?;
+        // Any card that is still hidden is as likely to be the one.
+        self.weigh(1, Some(chain));
+        let place = self.pick(|old| old.kind == Kind::Draw)?;
+        let (held, having) = (self.plan[place].key, catalogue.with_part(part));
+        let mut others = if having.contains(&held) {
+            let akin = catalogue.parts_of(held).iter().flat_map(|&part| catalogue.with_part(part));
+            akin.copied().filter(|card| !having.contains(card)).collect()
+        } else {
+            having.to_vec()
+        };
+        self.prefer(&mut others, 0.7, |card| catalogue.are_akin(card, held));
+        let other = self.any(&others)?;
+        self.set(place, other, Some(chain));
+        Some(())
+    }
+
     /// Puts the `wanted` outcomes in place of `suspects`, as far as there are any.
     fn replace(&mut self, wanted: &[Key], mut suspects: Vec<Key>, chain: u32) {
-        if wanted.is_empty() || (self.fruitless > 0 && self.happens(0.1)) {
+        if wanted.is_empty() || (self.failures.chains > 0 && self.happens(0.1)) {
             let suspect = self.pick(|old| suspects.contains(&old.key));
             return suspect.into_iter().for_each(|place| self.evict(place));
         }
-        let count = if self.fruitless == 0 || self.happens(0.3) { wanted.len() } else { 1 };
+        let count = if self.failures.chains == 0 || self.happens(0.3) { wanted.len() } else { 1 };
         let first = self.stream.below(wanted.len());
         for &key in wanted.iter().cycle().skip(first).take(count) {
             let suspect = self.pick(|old| old.key != key && suspects.contains(&old.key));
-            let suspect = suspect.filter(|_| self.fruitless == 0 || self.happens(0.7));
+            let suspect = suspect.filter(|_| self.failures.chains == 0 || self.happens(0.7));
             let Some(place) = suspect.or_else(|| self.pick(|old| old.key != key)) else { return };
             if let Some(at) = suspects.iter().position(|&key| key == self.plan[place].key) {
                 suspects.swap_remove(at);
@@ -214,7 +259,7 @@ impl<'a> Change<'a> {
     /// The outcomes that the missing parts call for: cards, or a card with such a part, or a die's face.
     fn wanted(&mut self, mismatch: &Mismatch) -> Vec<Key> {
         let cards = self.cards(&mismatch.missing);
-        if !cards.is_empty() && (self.fruitless == 0 || self.happens(0.9)) {
+        if !cards.is_empty() && (self.failures.chains == 0 || self.happens(0.9)) {
             return cards;
         }
         let sharing = self.sharing(&mismatch.missing);
@@ -238,7 +283,11 @@ impl<'a> Change<'a> {
 
     /// The cards that have one of these parts. A rare part is the better clue.
     fn sharing(&mut self, parts: &[Key]) -> &'a [Key] {
-        let known = parts.iter().filter_map(|&part| self.catalogue.with_part(part)).collect_vec();
+        let known = parts
+            .iter()
+            .map(|&part| self.catalogue.with_part(part))
+            .filter(|cards| !cards.is_empty())
+            .collect_vec();
         let two = [self.any(&known), self.any(&known)];
         two.into_iter().flatten().min_by_key(|cards| cards.len()).unwrap_or_default()
     }
@@ -311,6 +360,13 @@ impl<'a> Change<'a> {
         })
     }
 
+    /// With this `chance`, keeps only the keys that pass the test, unless none does.
+    fn prefer(&mut self, keys: &mut Vec<Key>, chance: f64, is_preferred: impl Fn(Key) -> bool) {
+        if keys.iter().any(|&key| is_preferred(key)) && self.happens(chance) {
+            keys.retain(|&key| is_preferred(key));
+        }
+    }
+
     fn any<T: Copy>(&mut self, items: &[T]) -> Option<T> {
         (!items.is_empty()).then(|| items[self.stream.below(items.len())])
     }
@@ -318,4 +374,26 @@ impl<'a> Change<'a> {
     fn happens(&mut self, chance: f64) -> bool {
         self.stream.unit() < chance
     }
+}
+
+fn may_hold(holders: Audience, old: &Supposition) -> bool {
+    holders == Audience::EVERYONE || holders.and(old.audience) != Audience::NOBODY
+}
+
+/// By place, whether one of the observations before `end` seems to have shown that outcome. Each
+/// sighting accounts for one outcome of a kind, so of two equal cards one may be left.
+fn shown(plan: &[Supposition], end: usize, observed: &Observations) -> Vec<bool> {
+    let mut used = FxHashSet::default();
+    let is_shown = |old: &Supposition| {
+        if old.kind == Kind::Twin {
+            return false;
+        }
+        let since = observed.sightings(old.key, old.at.matched);
+        since.iter().take_while(|sighting| sighting.number < end).any(|sighting| {
+            may_hold(sighting.holders, old) && used.insert((std::ptr::from_ref(sighting), old.kind))
+        })
+    };
+    let mut shown = plan.iter().rev().map(is_shown).collect_vec();
+    shown.reverse();
+    shown
 }

@@ -13,9 +13,10 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
+use super::catalogue::Catalogue;
 use super::follower::{Follower, Followers};
 use super::line::Line;
-use super::observation::{Catalogue, Observation, Observations};
+use super::observation::{Observation, Observations};
 use super::particle::{Particle, Weights};
 use super::repair::{Repair, rejuvenate};
 use super::rerun::{Draft, Rerunner};
@@ -34,7 +35,8 @@ const SNAPSHOT_COST: usize = 32;
 const MAX_FRESH_SNAPSHOTS: usize = 64;
 /// The repairs that take turns while no line fits.
 const RIVAL_REPAIRS: usize = 4;
-/// Copying is given up after this many copies in a row that stayed the same.
+/// Repair and copying are given up after so many tries in a row that found nothing new.
+const MAX_IDLE_REPAIRS: usize = 3;
 const MAX_IDLE_COPIES: usize = 12;
 
 /// What one [`Belief::update`] is to find, and may spend.
@@ -117,7 +119,7 @@ impl Backoff {
     fn note(&mut self, behind: Option<usize>) {
         let is_setback = self.behind.zip(behind).is_some_and(|(before, now)| now >= before);
         self.setbacks = if is_setback { self.setbacks + 1 } else { 0 };
-        (self.behind, self.to_skip) = (behind, 2u32.saturating_pow(self.setbacks) / 8);
+        (self.behind, self.to_skip) = (behind, 2u32.saturating_pow(self.setbacks) / 32);
     }
 }
 
@@ -246,14 +248,19 @@ impl<F: Follower> Filter<F> {
             self.admit(line, &mut found, &mut *rerunner.simulator.engine)?;
         }
         let deadline = schedule.at(0.65);
-        let repairs = std::mem::take(&mut self.pending).into_iter().chain(drafts.map(Repair::new));
-        for mut repair in repairs.take(2 * wanted) {
-            if found.len() >= wanted || rerunner.now() >= deadline {
+        let repairs = std::mem::take(&mut self.pending)
+            .into_iter()
+            .chain(drafts.map(|draft| Repair::new(draft, 0)));
+        let mut idle = 0;
+        for mut repair in repairs {
+            if found.len() >= wanted || idle == MAX_IDLE_REPAIRS || rerunner.now() >= deadline {
                 break;
             }
+            let before = found.len();
             if let Some(line) = repair.run(deadline, rerunner)? {
                 self.admit(line, &mut found, &mut *rerunner.simulator.engine)?;
             }
+            idle = if found.len() > before { 0 } else { idle + 1 };
         }
         let mut idle = 0;
         while found.len() < wanted && idle < MAX_IDLE_COPIES && rerunner.now() < schedule.at(1.0) {
@@ -273,7 +280,9 @@ impl<F: Follower> Filter<F> {
         deadline: u64,
         rerunner: &mut Rerunner<'_, '_>,
     ) -> Result<Option<Line>, Halt> {
-        self.pending.extend(drafts.take(RIVAL_REPAIRS).map(Repair::new));
+        // The nearest draft is the most patient.
+        let ranked = (0..RIVAL_REPAIRS).rev().zip(drafts);
+        self.pending.extend(ranked.map(|(rank, draft)| Repair::new(draft, rank)));
         while let Some(repair) = self.pending.front_mut() {
             if let Some(line) = repair.run(deadline, rerunner)? {
                 self.pending.pop_front();

@@ -38,7 +38,7 @@ pub struct Supposition {
     pub at: Position,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// A roll or a chance.
     Die,

@@ -5,6 +5,7 @@
 //! snapshots of its past, so a rerun starts just before the first outcome that it changes, and a
 //! choice costs no more late in a game than early. A search is handed the lines as [`Particle`]s.
 
+mod catalogue;
 mod change;
 mod filter;
 mod follower;

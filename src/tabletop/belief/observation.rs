@@ -1,10 +1,8 @@
 //! All that a seat has to go on.
 
-use std::ops::Range;
+use rustc_hash::FxHashMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::tabletop::event::{Action, Event, Values};
+use crate::tabletop::event::{Action, Audience, Event, MAX_PLAYERS};
 use crate::tabletop::key::Key;
 
 /// What one seat learnt of one event.
@@ -17,6 +15,8 @@ pub struct Observation {
     pub outcome: Option<Key>,
     /// The keys of the values in the outcome. Repair uses them as clues.
     pub parts: Vec<Key>,
+    /// The seats from whose hands those values may have come.
+    pub holders: Audience,
 }
 
 /// What a chooser is asked.
@@ -40,6 +40,7 @@ impl Observation {
             question: (event.chooser() == Some(seat)).then(|| Question::of(event)),
             outcome: outcome.map(|outcome| event.seen_by(seat, outcome)),
             parts,
+            holders: likely_holders(event),
         }
     }
 }
@@ -60,8 +61,17 @@ pub struct Observations {
     pub seat: usize,
     /// While the seat is choosing, the last is that choice.
     pub events: Vec<Observation>,
-    /// By part, the numbers of the observations whose outcomes have it.
-    sightings: FxHashMap<Key, Vec<usize>>,
+    /// By part, the observed outcomes that have it, in order.
+    sightings: FxHashMap<Key, Vec<Sighting>>,
+}
+
+/// A value in an observed outcome.
+#[derive(Clone, Copy)]
+pub struct Sighting {
+    /// The number of the observation.
+    pub number: usize,
+    /// As in [`Observation::holders`], but nobody if the value was only repeated.
+    pub holders: Audience,
 }
 
 impl Observations {
@@ -70,44 +80,35 @@ impl Observations {
     }
 
     pub fn add(&mut self, event: &Event<'_>, outcome: usize) {
-        let observation = Observation::of(event, self.seat, Some(outcome));
+        let (observation, number) =
+            (Observation::of(event, self.seat, Some(outcome)), self.events.len());
         for &part in &observation.parts {
-            self.sightings.entry(part).or_default().push(self.events.len());
+            // A message often repeats what was just chosen or drawn.
+            let is_echo = event.chooser().is_none()
+                && self.events.last().is_some_and(|last| last.parts.contains(&part));
+            let holders = if is_echo { Audience::NOBODY } else { observation.holders };
+            self.sightings.entry(part).or_default().push(Sighting { number, holders });
         }
         self.events.push(observation);
     }
 
-    /// Whether one of these observations showed a value with this look.
-    pub fn showed(&self, key: Key, numbers: Range<usize>) -> bool {
-        self.sightings.get(&key).is_some_and(|sightings| {
-            let first = sightings.partition_point(|&number| number < numbers.start);
-            sightings.get(first).is_some_and(|&number| number < numbers.end)
-        })
+    /// The sightings of values with this look, from the observation `start` on.
+    pub fn sightings(&self, look: Key, start: usize) -> &[Sighting] {
+        let all = self.sightings.get(&look).map_or(&[][..], Vec::as_slice);
+        &all[all.partition_point(|sighting| sighting.number < start)..]
     }
 }
 
-/// The values that hidden draws and choices were seen to pick from, in imagined games: the cards, say.
-#[derive(Default)]
-pub struct Catalogue {
-    looks: FxHashSet<Key>,
-    /// By part, the values that have it: from a card's name to the card.
-    wholes: FxHashMap<Key, Vec<Key>>,
-}
-
-impl Catalogue {
-    pub fn has(&self, look: Key) -> bool {
-        self.looks.contains(&look)
-    }
-
-    pub fn with_part(&self, part: Key) -> Option<&[Key]> {
-        self.wholes.get(&part).map(Vec::as_slice)
-    }
-
-    pub fn add(&mut self, list: &dyn Values) {
-        let mut parts = Vec::new();
-        for (index, look) in list.looks().enumerate().filter(|&(_, look)| self.looks.insert(look)) {
-            list.parts(index, &mut parts);
-            parts.drain(..).for_each(|part| self.wholes.entry(part).or_default().push(look));
+/// A chosen card was the chooser's. So was an announced one, if the message starts with a player.
+fn likely_holders(event: &Event<'_>) -> Audience {
+    let seat = match event.action {
+        Action::Choice { seat, .. } => Some(seat),
+        Action::Message { values } => {
+            (values.len() > 1).then(|| values.look(0)).and_then(|first| {
+                (0..MAX_PLAYERS).find(|&seat| first == Key::number((seat + 1) as f64))
+            })
         }
-    }
+        _ => return Audience::NOBODY,
+    };
+    seat.map_or(Audience::EVERYONE, |seat| Audience::NOBODY.with(seat))
 }

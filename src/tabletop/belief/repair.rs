@@ -5,35 +5,40 @@
 //! (Glover 1996): each answers the mismatch that the last one left, and the chain is kept only if it
 //! ends with a better fit.
 
-use super::change::Change;
+use super::change::{Change, Failures};
 use super::line::Line;
 use super::mismatch::Fault;
 use super::proposal::Proposal;
 use super::rerun::{Draft, Rerunner, Scenario, Verdict};
 use crate::tabletop::engine::Halt;
 
-const MAX_CHAIN: usize = 8;
+const MAX_CHAIN: usize = 6;
+/// The chance that a chain goes on after a change that left no obvious next one.
+const PERSISTENCE: f64 = 0.4;
 /// A repair makes way for others after each so many fruitless chains.
-const CHAINS_TO_STALL: usize = 32;
-/// After this many it gives up the end of its line: this many hidden outcomes at first, and twice as
-/// many each time.
-const CHAINS_TO_RESTART: usize = 256;
+const CHAINS_TO_STALL: usize = 8;
+/// The fruitless chains before the least patient repair restarts, and the hidden outcomes that it then
+/// gives up. Both double with each restart, since a few repairs take far longer than most.
+const FIRST_PATIENCE: usize = 12;
 const FIRST_RESTART: usize = 16;
 /// A draft is given new anchors once each rerun would replay this many steps.
-const MAX_LAG: usize = 64;
+const MAX_LAG: usize = 24;
 
 /// A repair in progress. It can be put aside, and taken up again after more observations.
 pub struct Repair {
     best: Box<Draft>,
     /// The chains since the fit last improved.
-    fruitless: usize,
+    failures: Failures,
+    patience: usize,
     /// The hidden outcomes that the next restart gives up.
     to_give_up: usize,
 }
 
 impl Repair {
-    pub fn new(draft: Box<Draft>) -> Self {
-        Self { best: draft, fruitless: 0, to_give_up: FIRST_RESTART }
+    /// A repair of a higher `rank` holds on for longer before it restarts.
+    pub fn new(draft: Box<Draft>, rank: usize) -> Self {
+        let (failures, patience) = (Failures::default(), FIRST_PATIENCE << rank);
+        Self { best: draft, failures, patience, to_give_up: FIRST_RESTART }
     }
 
     /// The number of observations that fit so far.
@@ -48,35 +53,38 @@ impl Repair {
         rerunner: &mut Rerunner<'_, '_>,
     ) -> Result<Option<Line>, Halt> {
         while rerunner.now() < deadline {
-            let is_stuck =
-                self.fruitless >= CHAINS_TO_RESTART || self.best.line.supposed.len() == 0;
+            let line = &mut self.best.line;
+            if self.failures.chains == 1 && line.lag(line.last_anchor()) > MAX_LAG {
+                line.advance(&mut *rerunner.simulator.engine)?;
+            }
+            let is_stuck = self.failures.chains >= self.patience || line.supposed.len() == 0;
             match if is_stuck { Some(self.restart(rerunner)?) } else { self.chain(rerunner)? } {
                 Some(Ok(line)) => return Ok(Some(line)),
-                Some(Err(mut draft)) => {
-                    if draft.line.lag(draft.line.last_anchor()) > MAX_LAG {
-                        draft.line.advance(&mut *rerunner.simulator.engine)?;
+                Some(Err(draft)) => (self.best, self.failures) = (draft, Failures::default()),
+                None => {
+                    self.failures.chains += 1;
+                    if self.failures.chains.is_multiple_of(CHAINS_TO_STALL) {
+                        break;
                     }
-                    (self.best, self.fruitless) = (draft, 0);
                 }
-                None => self.fruitless += 1,
-            }
-            if is_stuck || self.fruitless % CHAINS_TO_STALL == CHAINS_TO_STALL - 1 {
-                break;
             }
         }
         Ok(None)
     }
 
     /// The end of one chain of changes, if it fits better.
-    fn chain(&self, rerunner: &mut Rerunner<'_, '_>) -> Result<Option<Verdict>, Halt> {
+    fn chain(&mut self, rerunner: &mut Rerunner<'_, '_>) -> Result<Option<Verdict>, Halt> {
         // A random number tells the demands of this chain from those of earlier ones.
         let chain = rerunner.stream.word() as u32;
         let (mut latest, mut displaced) = (None, Vec::new());
-        for _ in 0..MAX_CHAIN {
+        for link in 0..MAX_CHAIN {
             let Draft { line, rest, mismatch } = &**latest.as_ref().unwrap_or(&self.best);
-            let mut change = Change::new(line, self.fruitless, &mut displaced, rerunner);
-            change.towards(mismatch, chain);
+            let mut change = Change::new(line, &self.failures, &mut displaced, rerunner);
+            change.towards(mismatch, chain, link == 0);
             let Some((from, mut plan)) = change.finish() else { break };
+            if link == 0 {
+                self.failures.note(&plan[0]);
+            }
             plan.extend(rest);
             let (chain, proposal) = (Some(chain), Proposal::Prior);
             let scenario = Scenario { plan: &plan, displaced: &displaced, chain, proposal };
@@ -86,8 +94,7 @@ impl Repair {
             };
             let has_clear_cure =
                 draft.mismatch.is_refusal || draft.mismatch.fault == Fault::Exhausted;
-            let persistence = if self.fruitless < 4 { 0.3 } else { 0.6 };
-            if !has_clear_cure && rerunner.stream.unit() > persistence {
+            if !has_clear_cure && rerunner.stream.unit() > PERSISTENCE {
                 break;
             }
             latest = Some(draft);
@@ -99,6 +106,7 @@ impl Repair {
         let line = &self.best.line;
         let kept = line.supposed.len().saturating_sub(self.to_give_up);
         self.to_give_up = self.to_give_up.saturating_mul(2);
+        self.patience = self.patience.saturating_mul(2);
         let end = if kept == 0 { Line::beginning().end } else { line.supposed.since(kept)[0].at };
         rerunner.rerun(&line.cut(end, kept), Scenario::unplanned(Proposal::Prior))
     }
@@ -107,8 +115,8 @@ impl Repair {
 /// One Metropolis step, which makes copies of a line differ (the resample-move algorithm of Gilks and
 /// Berzuini 2001). `None` if the line stays as it is.
 pub fn rejuvenate(line: &Line, rerunner: &mut Rerunner<'_, '_>) -> Result<Option<Line>, Halt> {
-    let mut displaced = Vec::new();
-    let mut change = Change::new(line, 0, &mut displaced, rerunner);
+    let (failures, mut displaced) = (Failures::default(), Vec::new());
+    let mut change = Change::new(line, &failures, &mut displaced, rerunner);
     change.at_random();
     let Some((from, plan)) = change.finish() else { return Ok(None) };
     let scenario =

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
+use super::catalogue::Catalogue;
 use super::line::{Boundary, Kind, Line, Position, Supposition, resume};
 use super::mismatch::Mismatch;
-use super::observation::{Catalogue, Observations};
+use super::observation::Observations;
 use super::proposal::Proposal;
 use crate::random::Stream;
 use crate::tabletop::engine::{Halt, Host, Simulator, Trail};

@@ -1,4 +1,5 @@
 mod aim;
+mod appraisal;
 mod cards;
 mod faults;
 mod generated;

@@ -28,6 +28,7 @@ mod raw;
 mod roster;
 mod rulebook;
 mod setup;
+mod sketch;
 mod state;
 mod task;
 #[cfg(test)]

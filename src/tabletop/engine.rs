@@ -196,6 +196,15 @@ pub enum Halt {
     Failed(Problem),
 }
 
+impl Halt {
+    /// Says of a fault that it was not in the real game.
+    pub fn imagined_by(self, seat: usize) -> Self {
+        let Self::Failed(problem) = self else { return self };
+        let player = seat + 1;
+        problem.help(format!("this was in a game that player {player} imagined while choosing")).into()
+    }
+}
+
 impl From<Problem> for Halt {
     fn from(problem: Problem) -> Self {
         Self::Failed(problem)

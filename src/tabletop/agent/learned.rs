@@ -4,18 +4,13 @@ use std::slice::from_mut;
 use std::sync::Arc;
 
 use super::player::{Agent, Choice, Decision, Needs, Player, Relevance};
+use crate::random::Stream;
 use crate::tabletop::engine::Halt;
 use crate::tabletop::event::Event;
 use crate::tabletop::key::Key;
-use crate::tabletop::learning::{Mind, Model, Pass, Thinker, sample, softmax, tune};
+use crate::tabletop::learning::{Mind, Model, Pass, Thinker, sample};
 
 pub struct Learned(pub Arc<Model>);
-
-pub struct Master {
-    pub model: Arc<Model>,
-    /// For each choice. `None` shares a fixed effort among a game's choices.
-    pub playouts: Option<u32>,
-}
 
 impl Player for Learned {
     fn agent(&self, seat: usize, _: usize) -> Box<dyn Agent + '_> {
@@ -31,22 +26,32 @@ pub struct LearnedAgent<'a> {
     pub thinker: Thinker<'a>,
     mind: Mind,
     pub pass: Pass,
-    /// By distinct option.
+    /// By distinct option of the latest choice.
     pub odds: Vec<f32>,
 }
 
 impl<'a> LearnedAgent<'a> {
     pub fn new(model: &'a Model, seat: usize) -> Self {
-        Self { thinker: Thinker::new(model), mind: Mind::new(seat), pass: Pass::default(), odds: Vec::new() }
+        let (pass, odds) = Default::default();
+        Self { thinker: Thinker::new(model), mind: Mind::new(seat), pass, odds }
     }
 
-    pub fn weigh(&mut self, choice: &Event<'_>, denied: Option<Key>) {
+    /// Finds the logits of a choice. A `denied` option gets next to no chance.
+    pub fn think(&mut self, choice: &Event<'_>, denied: Option<Key>) {
         self.thinker.think(&mut self.mind, choice, &mut self.pass);
-        let options = &self.thinker.perceiver.percept.options;
-        for (logit, &(key, _)) in self.pass.logits.iter_mut().zip(options) {
-            *logit = if Some(key) == denied { -1e30 } else { *logit * tune!("SHARP", 4.0) };
-        }
-        softmax(&mut self.pass.logits, &mut self.odds);
+        let options = self.pass.logits.iter_mut().zip(&self.thinker.percept().options);
+        options.filter(|(_, option)| Some(option.0) == denied).for_each(|(logit, _)| *logit = -1e9);
+    }
+
+    /// The option that the network takes, of those that it has just thought about.
+    pub fn pick(&mut self, stream: &mut Stream) -> Key {
+        self.thinker.model.sharpen(&mut self.pass.logits, &mut self.odds);
+        self.thinker.percept().options[sample(&self.odds, stream)].0
+    }
+
+    pub fn decide(&self, choice: &Event<'_>, key: Key, relevance: Relevance, stream: &mut Stream) -> Option<Decision> {
+        let option = choice.pick(key, &self.thinker.percept().keys, stream)?;
+        Some(Decision { option, relevance, is_random: true })
     }
 }
 
@@ -56,14 +61,24 @@ impl Agent for LearnedAgent<'_> {
         if event.len() == 1 {
             return Ok(Some(Decision::fixed(0)));
         }
-        self.weigh(event, denied);
-        let percept = &self.thinker.perceiver.percept;
-        let (key, _) = percept.options[sample(&self.odds, stream)];
-        let option = event.pick(key, &percept.keys, stream);
-        Ok(option.map(|option| Decision { option, relevance: Relevance::Unknown, is_random: true }))
+        self.think(event, denied);
+        let key = self.pick(stream);
+        Ok(self.decide(event, key, Relevance::Unknown, stream))
+    }
+
+    fn odds(&mut self, choice: &Event<'_>) -> Option<Vec<f64>> {
+        self.think(choice, None);
+        self.thinker.model.sharpen(&mut self.pass.logits, &mut self.odds);
+        let percept = self.thinker.percept();
+        let odds = |option| f64::from(self.odds[percept.distinct(option)]) / percept.copies(option) as f64;
+        Some((0..choice.len()).map(odds).collect())
     }
 
     fn observe(&mut self, event: &Event<'_>, outcome: usize) {
         self.thinker.observe(from_mut(&mut self.mind), event, outcome);
+    }
+
+    fn work(&self) -> u64 {
+        self.thinker.steps() / self.thinker.model.costs.event
     }
 }

@@ -4,12 +4,14 @@
 //! is shown only the events that its seat may see.
 
 mod learned;
+mod master;
 mod mcts;
 mod perfect;
 mod player;
 mod simple;
 
-pub use self::learned::{Learned, Master};
+pub use self::learned::Learned;
+pub use self::master::Master;
 pub use self::mcts::Mcts;
 pub use self::perfect::Perfect;
 pub use self::player::{Agent, Bias, Choice, Decision, Needs, Player, Relevance, Seat};

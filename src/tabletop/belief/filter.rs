@@ -71,6 +71,11 @@ impl<F: Follower> Belief<F> {
         Self { observed: Observations::new(seat), catalogue, filter, backoff }
     }
 
+    /// Whether the latest particles were drawn from all the ways in which the game can have gone.
+    pub fn is_complete(&self) -> bool {
+        self.filter.is_complete
+    }
+
     /// Takes in an event that the seat saw, which may be its own choice.
     pub fn observe(&mut self, event: &Event<'_>, outcome: usize) {
         self.observed.add(event, outcome);

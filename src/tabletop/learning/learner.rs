@@ -12,7 +12,7 @@ use super::model::Model;
 use super::network::{Inlet, LAYERS, Network, Vector, WIDTH, random};
 use super::perception::Feature;
 use super::practice::{Harvest, Regimen};
-use super::reward::{Reward, margin};
+use super::reward::Reward;
 use super::statistics::Moments;
 use super::survey::Survey;
 use crate::cpu::with_floats;
@@ -57,7 +57,6 @@ pub struct Learner {
     /// Of the matrices' gradients.
     momenta: Vec<Vector>,
     whiteners: [crate::learn::Whitener<WIDTH>; 3],
-    margins: Moments,
     advantages: Moments,
     /// Of the games that ended.
     turns: Moments,
@@ -68,19 +67,16 @@ pub struct Learner {
 
 impl Learner {
     pub fn new(plan: &TrainingPlan, monitor: Monitor<'_>) -> Result<Self, Stop> {
-        let Survey { schema, endings, event_steps } = Survey::of(&plan.game, monitor)?;
+        let Survey { schema, endings, costs } = Survey::of(&plan.game, monitor)?;
         let stream = &mut Trial { seed: tune!("SEED", 0.0) as u64, number: 0 }.stream(FIRST_WEIGHTS);
         let model = Model {
             network: Network::new(schema.players, stream),
             schema,
-            aim: plan.game.aim(),
-            has_rivals: false,
-            payoffs: Moments::default(),
+            reward: Reward::new(plan.game.aim()),
             choices: 1.0,
-            event_steps,
-            tally: None,
+            costs,
         };
-        let (optimiser, margins, advantages, turns, finished, choices_a_seat) = Default::default();
+        let (optimiser, advantages, turns, finished, choices_a_seat) = Default::default();
         let mut learner = Self {
             games: 0,
             steps: 0,
@@ -90,18 +86,12 @@ impl Learner {
             optimiser,
             momenta: vec![Vector::ZERO; LAYERS * WIDTH],
             whiteners: Default::default(),
-            margins,
             advantages,
             turns,
             endings: finished,
             choices_a_seat,
         };
         learner.note_endings(endings.iter(), 0.0);
-        if let Ok(name) = std::env::var("TALLY") {
-            use super::perception::Tag;
-            let feature = Feature::of(Tag::State).and(crate::tabletop::Key::text(name.as_bytes())).and(Tag::Amount).and(Tag::Secret);
-            learner.model.tally = Some((feature, 0.0, tune!("TS", 1.0)));
-        }
         Ok(learner)
     }
 
@@ -141,11 +131,6 @@ impl Learner {
 
     pub fn rows(&self) -> usize { self.model.network.rows.len() }
 
-    fn reward(&self, progress: f64) -> Reward<'_> {
-        let leniency = (1.0 - progress / f64::from(tune!("LENIENT", 0.9))).clamp(0.0, 1.0);
-        Reward { model: &self.model, margins: self.margins, leniency }
-    }
-
     fn regimen<'a>(&'a self, plan: &'a TrainingPlan, progress: f64) -> Regimen<'a> {
         let longest = 2.0 * self.turns.mean + 6.0 * self.turns.deviation() + 50.0;
         let is_stuck = self.turns.is_empty() || (self.endings.mean < 0.5 && !self.endings.is_empty());
@@ -156,7 +141,6 @@ impl Learner {
             model: &self.model,
             reversed: Reversed::new(&self.model.network),
             whiteners: &self.whiteners,
-            reward: self.reward(progress),
             teacher: plan.teacher.filter(|_| progress < IMITATION),
             max_turns: (!is_stuck).then_some(longest as u32),
             whim: if is_stuck { 5.0 } else { tune!("WHIM", 0.0) * left },
@@ -168,7 +152,7 @@ impl Learner {
     fn update(&mut self, harvests: &[Harvest], progress: f64) {
         let choices: usize = harvests.iter().map(|harvest| harvest.advantages.len()).sum();
         let warmth = ((self.batches + 1) as f32 / 20.0).min(1.0);
-        let pace = tune!("PACE", 1.3) * warmth * (1.02 - progress as f32);
+        let pace = tune!("PACE", 1.0) * warmth * (1.02 - progress as f32);
         let network = &mut self.model.network;
         let gradients = harvests.iter().flat_map(|harvest| harvest.gradient.sorts.iter().chain([&harvest.gradient.rows])).collect_vec();
         let sort = self.batches as usize % 8;
@@ -179,7 +163,7 @@ impl Learner {
         let rate = |row: usize| pace * match inlets[row] {
             Inlet::Position => tune!("RPOS", 0.015),
             Inlet::Past => tune!("RPAST", 0.015),
-            Inlet::Option => tune!("ROPT", 0.005),
+            Inlet::Option => tune!("ROPT", 0.007),
             Inlet::Secret => tune!("RSEC", 0.004),
             Inlet::None => tune!("RBIAS", 0.004),
         };
@@ -242,6 +226,7 @@ impl Learner {
         self.model.choices = self.choices_a_seat.mean;
         self.advantages.note(advantages);
         self.note_endings(endings, progress);
+        self.model.costs.choice = 1 + harvests.iter().map(|harvest| harvest.steps).sum::<u64>() / (2 * choices.max(1) as u64);
         self.games += games;
         self.choices += choices as u64;
         self.batches += 1;
@@ -249,12 +234,8 @@ impl Learner {
     }
 
     fn note_endings<'a>(&mut self, endings: impl Iterator<Item = &'a (Vec<f64>, u32)> + Clone, progress: f64) {
-        let seats = endings.clone().flat_map(|(scores, _)| (0..scores.len()).map(move |seat| (scores, seat)));
-        self.model.has_rivals |= endings.clone().any(|(scores, _)| !scores.iter().all_equal());
+        self.model.reward.leniency = (1.0 - progress / f64::from(tune!("LENIENT", 0.9))).max(0.0);
+        self.model.reward.note(endings.clone().map(|(scores, _)| &scores[..]));
         self.turns.note(endings.map(|&(_, turns)| turns.into()));
-        self.margins.note(seats.clone().map(|(scores, seat)| margin(scores, seat)));
-        let (reward, mut payoffs) = (self.reward(progress), self.model.payoffs);
-        payoffs.note(seats.map(|(scores, seat)| reward.payoff(scores, seat)));
-        self.model.payoffs = payoffs;
     }
 }

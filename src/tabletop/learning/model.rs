@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::network::{Inlet, Network, Pass, Past, Vector};
-use super::perception::{Memory, Perceiver, Schema, Sighting, Sign};
-use super::statistics::Moments;
-use crate::tabletop::aim::Aim;
+use super::network::{Inlet, Network, Pass, Past, Vector, softmax};
+use super::perception::{Memory, Perceiver, Percept, Schema, Sighting, Sign};
+use super::reward::Reward;
 use crate::tabletop::event::Event;
+use crate::tabletop::key::Key;
 
 /// The share of its trace that a seat keeps at each of its choices.
 pub fn fade() -> f32 { tune!("FADE", 0.6) }
@@ -17,16 +17,35 @@ pub fn fade() -> f32 { tune!("FADE", 0.6) }
 pub struct Model {
     pub(super) network: Network,
     pub schema: Schema,
-    pub aim: Aim,
-    /// Whether the players' scores ever differ.
-    pub has_rivals: bool,
-    /// Of the payoffs in training. The network's values are standardised by these.
-    pub payoffs: Moments,
+    pub reward: Reward,
     /// The choices with several options that a seat makes in a game, on average.
     pub choices: f64,
-    /// What an event of the rules costs, in steps.
-    pub event_steps: u64,
-    pub tally: Option<(super::perception::Feature, f32, f32)>,
+    pub costs: Costs,
+}
+
+/// What things cost in this game, in steps.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Costs {
+    /// The rules' own work for one event.
+    pub event: u64,
+    /// Restoring a snapshot.
+    pub snapshot: u64,
+    /// One choice by the network, with the events that lead to it.
+    pub choice: u64,
+}
+
+impl Model {
+    /// Turns logits into the odds to play by. In training the network also tries options that it thinks
+    /// slightly worse, and in play it should not, unless it must keep a rival guessing.
+    pub fn sharpen(&self, logits: &mut [f32], odds: &mut Vec<f32>) {
+        let must_mix = self.reward.has_rivals && !self.schema.is_open;
+        let sharpness = if must_mix { tune!("MIX", 1.0) } else { tune!("SHARP", 6.0) };
+        let least = logits.iter().copied().fold(f32::MIN, f32::max) - tune!("CUT", 2.0);
+        for logit in logits.iter_mut() {
+            *logit = if *logit < least { f32::NEG_INFINITY } else { sharpness * *logit };
+        }
+        softmax(logits, odds);
+    }
 }
 
 /// One seat's view of one game.
@@ -39,6 +58,11 @@ pub struct Mind {
 impl Mind {
     pub fn new(seat: usize) -> Self {
         Self { memory: Memory::new(seat), past: Past { history: Vector::ZERO, trace: Vector::ZERO } }
+    }
+
+    /// A hash of all that the seat has observed.
+    pub fn digest(&self) -> Key {
+        self.memory.digest
     }
 
     fn note(&mut self, event: &Event<'_>, sighting: &Rc<Sighting>, schema: &Schema) {
@@ -62,7 +86,7 @@ const SIGHT_STEPS: u64 = 6;
 /// A model at work, on one thread.
 pub struct Thinker<'a> {
     pub model: &'a Model,
-    pub perceiver: Perceiver,
+    perceiver: Perceiver,
     /// In training: the features that were met and have no row yet.
     pub strangers: Option<Vec<(Sign, Inlet)>>,
     steps: u64,
@@ -71,6 +95,11 @@ pub struct Thinker<'a> {
 impl<'a> Thinker<'a> {
     pub fn new(model: &'a Model) -> Self {
         Self { model, perceiver: Perceiver::default(), strangers: None, steps: 0 }
+    }
+
+    /// That of the latest choice.
+    pub fn percept(&self) -> &Percept {
+        &self.perceiver.percept
     }
 
     /// The steps of thought so far.
@@ -110,13 +139,6 @@ impl<'a> Thinker<'a> {
         let meet = |sign| self.strangers.iter_mut().for_each(|all| all.push((sign, Inlet::Secret)));
         network.vocabulary.encode(&self.perceiver.percept.secrets, &mut pass.inputs.secrets, meet);
         network.judge(pass, schema.players);
-        if let Some((feature, mean, slope)) = self.model.tally
-            && let Some(sign) = self.perceiver.percept.secrets.iter().find(|sign| sign.feature == feature)
-        {
-            let _ = mean;
-            let earned = (f64::from(sign.value * slope) - self.model.payoffs.mean * f64::from(tune!("TM", 0.5))) / self.model.payoffs.deviation().max(1e-9);
-            pass.values[0] += earned as f32;
-        }
         self.steps += PASS_STEPS / 4 + INPUT_STEPS * pass.inputs.secrets.len() as u64;
     }
 }

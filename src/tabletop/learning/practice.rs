@@ -9,7 +9,6 @@ use super::gradient::{Gradient, Lesson, Reversed};
 use super::model::{Mind, Model, Thinker};
 use super::network::{Inlet, sample, softmax};
 use super::perception::Sign;
-use super::reward::Reward;
 use crate::game::Stop;
 use crate::random::{Purpose, Stream, Trial};
 use crate::tabletop::engine::{Engine, Halt, Host};
@@ -34,7 +33,6 @@ pub struct Regimen<'a> {
     pub model: &'a Model,
     pub reversed: Reversed<'a>,
     pub whiteners: &'a [crate::learn::Whitener<{ super::network::WIDTH }>; 3],
-    pub reward: Reward<'a>,
     /// The strategy to imitate, if the batch is for that.
     pub teacher: Option<usize>,
     /// `None` while no game has been seen to end.
@@ -132,7 +130,7 @@ impl SelfPlay<'_> {
     fn steps(&self) -> u64 {
         let Regimen { model, teacher, .. } = self.regimen;
         let advice = if teacher.is_some() { 500 * self.harvest.advantages.len() as u64 } else { 0 };
-        self.thinker.steps() * 3 / 2 + self.events * model.event_steps + advice
+        self.thinker.steps() * 3 / 2 + self.events * model.costs.event + advice
     }
 
     fn play(&mut self, engine: &mut dyn Engine) -> Result<Option<(Vec<f64>, u32)>, Halt> {
@@ -177,7 +175,7 @@ impl SelfPlay<'_> {
         lesson.seat = seat;
         self.thinker.think(&mut self.minds[seat], choice, &mut lesson.pass);
         self.thinker.judge(choice, seat, &mut lesson.pass);
-        let percept = &self.thinker.perceiver.percept;
+        let percept = self.thinker.percept();
         if self.stream.below(16) == 0 {
             amounts.extend(percept.position.iter().chain(&percept.secrets).filter(|sign| sign.is_amount));
         }
@@ -188,8 +186,7 @@ impl SelfPlay<'_> {
             }
         }
         softmax(&mut lesson.pass.logits, &mut self.odds);
-        let advised = choice.advice().map(|advised| percept.keys[advised]);
-        let advised = advised.and_then(|key| percept.options.iter().position(|option| option.0 == key));
+        let advised = choice.advice().map(|advised| percept.distinct(advised));
         let followed = advised.filter(|_| self.stream.unit() >= PUPILS_MOVES);
         let taken = followed.unwrap_or_else(|| sample(&self.odds, &mut self.stream));
         lesson.logit_slopes.clone_from(&self.odds);
@@ -200,10 +197,10 @@ impl SelfPlay<'_> {
 
     /// Goes back through the game just played, with each seat's λ-return (Sutton, 1988).
     fn learn(&mut self, scores: Option<&[f64]>) {
-        let Regimen { reward, reversed, entropy, spread, .. } = self.regimen;
+        let Regimen { model, reversed, entropy, spread, .. } = self.regimen;
         let Harvest { lessons, gradient, advantages, .. } = &mut *self.harvest;
         let (players, lessons) = (self.minds.len(), &mut lessons[..self.moves.len()]);
-        let mut returns = Vec::from_iter((0..players).map(|seat| reward.standardised(scores, seat)));
+        let mut returns = Vec::from_iter((0..players).map(|seat| model.reward.standardised(scores, seat)));
         let mut critics = returns.clone();
         let scaled = |error: f32| (error / spread).clamp(-MAX_ADVANTAGE, MAX_ADVANTAGE);
         for (lesson, &Move { taken, advised }) in lessons.iter_mut().zip(&self.moves).rev() {
@@ -227,7 +224,7 @@ impl SelfPlay<'_> {
                     Some(advised) => 2.0 * (odds - f32::from(option == advised)),
                     None => {
                         scaled(advantage) * (odds - f32::from(option == taken))
-                            + entropy * odds * (log + doubt)
+                            + entropy * (odds * (log + doubt) + tune!("BARRIER", 0.0) * (odds - 1.0 / pass.logits.len() as f32))
                     }
                 };
                 if slope.abs() < least_slope() {

@@ -1,5 +1,6 @@
 //! A first look at a game, by random play, before any training.
 
+use super::model::Costs;
 use super::perception::{Schema, SchemaSurvey};
 use super::practice::{MAX_GAME_STEPS, in_practice};
 use crate::game::{Monitor, Stop};
@@ -18,8 +19,7 @@ pub struct Survey {
     pub schema: Schema,
     /// The scores of each game that ended, and its turns.
     pub endings: Vec<(Vec<f64>, u32)>,
-    /// What the rules spend on an event, with the turns that go with it.
-    pub event_steps: u64,
+    pub costs: Costs,
 }
 
 struct Onlooker {
@@ -69,7 +69,8 @@ impl Survey {
         // Luau's native code and its interpreter may count a few instructions differently. Keeping three
         // binary digits hides that.
         let steps = (10 * engine.work() + 2 * engine.instructions()) / host.events.max(1) + 1;
-        let event_steps = steps >> steps.ilog2().saturating_sub(2) << steps.ilog2().saturating_sub(2);
-        Ok(Self { schema: host.schema.finish(), endings, event_steps })
+        let event = steps >> steps.ilog2().saturating_sub(2) << steps.ilog2().saturating_sub(2);
+        let costs = Costs { event, snapshot: 200 + 3 * host.schema.largest_state as u64, choice: 1 };
+        Ok(Self { schema: host.schema.finish(), endings, costs })
     }
 }

@@ -5,8 +5,11 @@
 //! a [`guide::Evaluation`] and a [`guide::Rollout`] policy. With an author's strategy to play by, an
 //! [`Improvement`] takes the place of the tree.
 
+mod glimpse;
 mod guide;
 mod improvement;
+mod lookahead;
+mod minds;
 mod pairing;
 mod payoff;
 mod playout;
@@ -17,6 +20,8 @@ mod tree;
 
 pub use self::guide::{ToTheEnd, Uniform};
 pub use self::improvement::Improvement;
+pub use self::lookahead::{Effort, Entrant, Lookahead};
+pub use self::minds::{Imagination, Minds};
 pub use self::pairing::Visits;
 pub use self::playout::Search;
 pub use self::secrets::Secrets;

@@ -25,6 +25,7 @@ const TRACE: f32 = 0.5;
 pub struct Sighting {
     /// The sort of event. For a message that includes its first word, and its number of values.
     sort: Feature,
+    look: Key,
     chooser: Option<usize>,
     is_public: bool,
     values: ArrayVec<Part, MAX_VALUES>,
@@ -51,7 +52,8 @@ impl Sighting {
             }
         }
         let is_public = event.audience == Audience::EVERYONE;
-        Self { sort, chooser: event.chooser(), is_public, values, parts: sketch.parts.clone() }
+        let look = values.iter().fold(event.category(), |look, value: &Part| look.then(value.look));
+        Self { sort, look, chooser: event.chooser(), is_public, values, parts: sketch.parts.clone() }
     }
 
     /// Each value, with its kind in the schema.
@@ -102,13 +104,15 @@ pub struct Memory {
     pub history: Vec<Sign>,
     /// Features that fade with each of the seat's choices: a sight of a thing.
     pub trace: Vec<Sign>,
+    /// A hash of every sighting so far.
+    pub digest: Key,
     sights: FxHashMap<Feature, u32>,
 }
 
 impl Memory {
     pub fn new(seat: usize) -> Self {
         let (recent, history, trace, sights) = Default::default();
-        Self { seat, choices: 0, recent, history, trace, sights }
+        Self { seat, choices: 0, recent, history, trace, digest: Key::NOTHING, sights }
     }
 
     pub fn note(&mut self, sighting: &Rc<Sighting>, schema: &Schema) {
@@ -124,6 +128,7 @@ impl Memory {
                 }
             }
         });
+        self.digest = self.digest.then(sighting.look);
         self.recent.truncate(RECENT_EVENTS - 1);
         self.recent.push_front(Rc::clone(sighting));
     }

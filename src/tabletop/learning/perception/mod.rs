@@ -13,7 +13,7 @@ mod perceiver;
 mod schema;
 mod sites;
 
-pub use self::feature::{Feature, Sign, Tag};
+pub use self::feature::{Feature, Sign};
 pub use self::memory::{Memory, Sighting};
 pub use self::perceiver::{Perceiver, Percept};
 pub use self::schema::{Schema, SchemaSurvey};

@@ -33,6 +33,18 @@ pub struct Percept {
     pub option_ends: Vec<usize>,
 }
 
+impl Percept {
+    /// The place among the distinct options of one in the rules' list.
+    pub fn distinct(&self, option: usize) -> usize {
+        self.options.partition_point(|&(key, _)| key < self.keys[option])
+    }
+
+    /// How often the rules list an option.
+    pub fn copies(&self, option: usize) -> usize {
+        self.keys.iter().filter(|&&key| key == self.keys[option]).count()
+    }
+}
+
 /// The workspace of perception.
 #[derive(Default)]
 pub struct Perceiver {
@@ -98,7 +110,7 @@ impl Perceiver {
             let first = position.len();
             describer.describe(sites, range.clone(), (Detail::Full, strength), position);
             if range.start >= shown && choice.informed.has(seat) {
-                let amounts = position[first..].iter().filter(|sign| sign.is_amount || tune!("SECALL", 0.0) > 0.0);
+                let amounts = position[first..].iter().filter(|sign| sign.is_amount);
                 secrets.extend(amounts.map(|sign| Sign { feature: sign.feature.and(Tag::Secret), ..*sign }));
             }
         }

@@ -69,13 +69,15 @@ pub struct SchemaSurvey {
     kinds: FxHashMap<Feature, Census>,
     /// By name, a field's look while it has had only one.
     fields: FxHashMap<Key, Option<Key>>,
+    /// The most parts that a state has had.
+    pub largest_state: usize,
     sketch: Sketch,
 }
 
 impl SchemaSurvey {
     pub fn new(players: usize) -> Self {
         let (kinds, fields, sketch) = Default::default();
-        Self { players: players.min(MAX_PLAYERS), is_open: true, kinds, fields, sketch }
+        Self { players: players.min(MAX_PLAYERS), is_open: true, kinds, fields, largest_state: 0, sketch }
     }
 
     pub fn work(&self) -> u64 {
@@ -94,6 +96,7 @@ impl SchemaSurvey {
         let Some(state) = event.state else { return };
         self.sketch.start(MAX_ENTRIES);
         let state = state.sketch(&mut self.sketch, &[]);
+        self.largest_state = self.largest_state.max(self.sketch.parts.len());
         self.count(state, Feature::of(Tag::State));
         for &field in &self.sketch.parts[state.children()] {
             let look = Some(field.look).filter(|_| size(field, &self.sketch) >= MIN_PARTS_TO_SKIP);

@@ -129,7 +129,7 @@ fn scale() {
 
 fn main() {
     let only = env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let sections: [(&str, fn()); 12] = [
+    let sections: [(&str, fn()); 13] = [
         ("shanghai", shanghai::policies),
         ("solver", shanghai::solver),
         ("chance", chance),
@@ -137,6 +137,7 @@ fn main() {
         ("othello", othello),
         ("evaluations", evaluations),
         ("scripts", scripts::play),
+        ("long games", scripts::long_games),
         ("strength", scripts::strength),
         ("equilibria", solving::solvers),
         ("alarms", solving::alarms),

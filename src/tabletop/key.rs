@@ -19,6 +19,12 @@ impl Key {
         Self(if number.is_nan() { u64::MAX - 3 } else { (number + 0.0).to_bits() })
     }
 
+    /// The number whose key this is, if it is a small whole one.
+    pub fn count(self) -> Option<usize> {
+        let count = f64::from_bits(self.0) as u16;
+        (Self::number(count.into()) == self).then_some(count.into())
+    }
+
     pub fn text(bytes: &[u8]) -> Self {
         let word = |chunk: &[u8]| chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
         bytes.chunks(8).fold(Self(bytes.len() as u64), |key, chunk| key.then(Self(word(chunk))))

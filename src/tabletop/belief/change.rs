@@ -6,15 +6,14 @@
 //! a rerun judges each change.
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::blame::{Failures, may_hold, shown};
 use super::catalogue::Catalogue;
 use super::line::{Kind, Line, Supposition};
 use super::mismatch::{Fault, Mismatch};
 use super::observation::Observations;
 use super::rerun::Rerunner;
 use crate::random::Stream;
-use crate::tabletop::event::Audience;
 use crate::tabletop::key::Key;
 
 /// The number of latest outcomes that may be changed. It doubles after each so many fruitless chains.
@@ -22,22 +21,10 @@ const WINDOW: usize = 64;
 const CHAINS_TO_WIDEN: usize = 4;
 /// The fruitless chains after which the heuristics are sometimes set aside.
 const CHAINS_TO_DOUBT: usize = 6;
+/// Powers of an outcome's age, by which its weight is divided. Each failure brings one more into use.
+const DECAYS: [usize; 12] = [4, 2, 1, 4, 2, 1, 4, 2, 4, 2, 1, 0];
 /// A list of fewer cards could have come from too many places to trace it.
 const MIN_TRACED: usize = 3;
-
-/// What has been tried on one mismatch, in vain.
-#[derive(Default)]
-pub struct Failures {
-    pub chains: usize,
-    /// By the number of an event, a factor for its weight, which falls with each chain that began there.
-    discounts: FxHashMap<usize, f64>,
-}
-
-impl Failures {
-    pub fn note(&mut self, changed: &Supposition) {
-        *self.discounts.entry(changed.at.events).or_insert(1.0) *= 0.5;
-    }
-}
 
 /// The latest suppositions of a line, about to be changed. A *place* is an index into them, and a
 /// *card* is any value in the [`Catalogue`].
@@ -97,7 +84,7 @@ impl<'a> Change<'a> {
     /// Makes a change that may mend the mismatch, as a link of this `chain`. If the mismatch
     /// suggests none, the first link changes something at random, and a later one gives up.
     pub fn towards(&mut self, mismatch: &Mismatch, chain: u32, is_first: bool) {
-        let decay = [4, 2, 1, 1, 2, 1, 1, 0][self.stream.below(8.min(1 + self.failures.chains))];
+        let decay = DECAYS[self.stream.below(DECAYS.len().min(1 + self.failures.chains))];
         self.weigh(decay, Some(chain));
         if !is_first || self.failures.chains == 0 || self.happens(0.9) {
             match mismatch.fault {
@@ -127,8 +114,7 @@ impl<'a> Change<'a> {
                 Some(_) => 0.3,
                 None => 1.0,
             };
-            let discount = self.failures.discounts.get(&old.at.events).unwrap_or(&1.0);
-            doubt * discount / std::iter::repeat_n(age, decay).product::<f64>()
+            doubt * self.failures.discount(old) / std::iter::repeat_n(age, decay).product::<f64>()
         };
         self.weights = self.plan.iter().zip(&self.is_shown).map(weight).collect();
     }
@@ -374,26 +360,4 @@ impl<'a> Change<'a> {
     fn happens(&mut self, chance: f64) -> bool {
         self.stream.unit() < chance
     }
-}
-
-fn may_hold(holders: Audience, old: &Supposition) -> bool {
-    holders == Audience::EVERYONE || holders.and(old.audience) != Audience::NOBODY
-}
-
-/// By place, whether one of the observations before `end` seems to have shown that outcome. Each
-/// sighting accounts for one outcome of a kind, so of two equal cards one may be left.
-fn shown(plan: &[Supposition], end: usize, observed: &Observations) -> Vec<bool> {
-    let mut used = FxHashSet::default();
-    let is_shown = |old: &Supposition| {
-        if old.kind == Kind::Twin {
-            return false;
-        }
-        let since = observed.sightings(old.key, old.at.matched);
-        since.iter().take_while(|sighting| sighting.number < end).any(|sighting| {
-            may_hold(sighting.holders, old) && used.insert((std::ptr::from_ref(sighting), old.kind))
-        })
-    };
-    let mut shown = plan.iter().rev().map(is_shown).collect_vec();
-    shown.reverse();
-    shown
 }

@@ -13,6 +13,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
+use super::backoff::Backoff;
 use super::catalogue::Catalogue;
 use super::follower::{Follower, Followers};
 use super::line::Line;
@@ -96,30 +97,6 @@ impl<F: Follower> Belief<F> {
         let nearest = self.filter.pending.iter().map(Repair::matched).max();
         self.backoff.note(nearest.map(|matched| self.observed.events.len() - matched));
         particles
-    }
-}
-
-/// Exponential backoff for a belief that is falling behind the game.
-#[derive(Default)]
-struct Backoff {
-    /// The observations that the nearest line did not reach in the last update, if none reached all.
-    behind: Option<usize>,
-    /// The updates in a row that gained no ground.
-    setbacks: u32,
-    to_skip: u32,
-}
-
-impl Backoff {
-    fn skips(&mut self) -> bool {
-        let skips = self.to_skip > 0;
-        self.to_skip -= u32::from(skips);
-        skips
-    }
-
-    fn note(&mut self, behind: Option<usize>) {
-        let is_setback = self.behind.zip(behind).is_some_and(|(before, now)| now >= before);
-        self.setbacks = if is_setback { self.setbacks + 1 } else { 0 };
-        (self.behind, self.to_skip) = (behind, 2u32.saturating_pow(self.setbacks) / 32);
     }
 }
 

@@ -124,7 +124,7 @@ impl Line {
 
     /// The steps from an anchor to the start of the last turn.
     pub fn lag(&self, anchor: &Anchor) -> usize {
-        self.last_turn.map_or(0, |turn| turn.steps() - anchor.at.steps())
+        self.last_turn.map_or(0, |turn| turn.steps().saturating_sub(anchor.at.steps()))
     }
 
     /// Lays an anchor at the start of the last turn, and some on the way there, if memory allows.
@@ -198,7 +198,8 @@ struct Replay<'a, P> {
 
 impl<P: Passenger> Host for Replay<'_, P> {
     fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
-        let outcome = self.trail.settle(event)?;
+        // Only rules that do not repeat themselves outrun the trail, and the audit reports those.
+        let Some(outcome) = self.trail.next(event) else { return Ok(0) };
         self.events += 1;
         self.passenger.observe(event, outcome);
         Ok(outcome)

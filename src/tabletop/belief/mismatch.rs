@@ -8,6 +8,7 @@ use crate::tabletop::key::Key;
 
 /// Added to the distance of a question in which what is shown is wrong, since the options follow from that.
 const WRONGLY_SHOWN: usize = 1 << 30;
+const MAX_GAPS: usize = 256;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Fault {
@@ -87,9 +88,12 @@ impl Mismatch {
         let mismatch = Self::between(Fault::Different, observed, imagined);
         let Self { observed, imagined, missing, surplus, .. } = &mismatch;
         let misplaced = observed.iter().zip(imagined).filter(|(one, other)| one != other).count();
-        // Having the right things counts for more than having them in order.
-        let distance = (missing.len() + surplus.len()) * (observed.len() + 1) + misplaced;
-        Self { distance: Some(distance), ..mismatch }
+        // Having the right things counts for more than having them in order, and that for more than
+        // coming near a number, such as the sum of a hand.
+        let wrong = (missing.len() + surplus.len()) * (observed.len() + 1) + misplaced;
+        let gap = |(one, other): (&Key, &Key)| Some(one.count()?.abs_diff(other.count()?));
+        let gaps: usize = missing.iter().zip(surplus).filter_map(gap).sum();
+        Self { distance: Some(wrong * MAX_GAPS + gaps.min(MAX_GAPS - 1)), ..mismatch }
     }
 }
 

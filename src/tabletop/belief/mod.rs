@@ -5,6 +5,8 @@
 //! snapshots of its past, so a rerun starts just before the first outcome that it changes, and a
 //! choice costs no more late in a game than early. A search is handed the lines as [`Particle`]s.
 
+mod backoff;
+mod blame;
 mod catalogue;
 mod change;
 mod filter;

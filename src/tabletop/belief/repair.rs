@@ -5,7 +5,8 @@
 //! (Glover 1996): each answers the mismatch that the last one left, and the chain is kept only if it
 //! ends with a better fit.
 
-use super::change::{Change, Failures};
+use super::blame::Failures;
+use super::change::Change;
 use super::line::Line;
 use super::mismatch::Fault;
 use super::proposal::Proposal;
@@ -82,9 +83,6 @@ impl Repair {
             let mut change = Change::new(line, &self.failures, &mut displaced, rerunner);
             change.towards(mismatch, chain, link == 0);
             let Some((from, mut plan)) = change.finish() else { break };
-            if link == 0 {
-                self.failures.note(&plan[0]);
-            }
             plan.extend(rest);
             let (chain, proposal) = (Some(chain), Proposal::Prior);
             let scenario = Scenario { plan: &plan, displaced: &displaced, chain, proposal };
@@ -92,6 +90,9 @@ impl Repair {
                 Err(draft) if draft.fit() <= self.best.fit() => draft,
                 better => return Ok(Some(better)),
             };
+            if link == 0 {
+                self.failures.note(&plan[0], &self.best, &draft);
+            }
             let has_clear_cure =
                 draft.mismatch.is_refusal || draft.mismatch.fault == Fault::Exhausted;
             if !has_clear_cure && rerunner.stream.unit() > PERSISTENCE {

@@ -14,6 +14,7 @@ use crate::tabletop::key::Key;
 
 /// Halting an engine in mid-turn is slow, so a turn that is no longer needed may run this many events more.
 const EVENTS_TO_RUN_ON: u32 = 24;
+const REDRAWS: usize = 4;
 
 /// A line that has parted from the observations.
 pub struct Draft {
@@ -184,7 +185,11 @@ impl Rerun<'_, '_> {
                 outcome = displaced.iter().rev().find_map(|&key| self.with_look(event, key));
             }
         }
-        let outcome = outcome.unwrap_or_else(|| self.scenario.proposal.outcome(event, self.stream));
+        let is_evicted = planned.is_some_and(|planned| planned.key == Key::NOTHING);
+        let outcome = outcome.unwrap_or_else(|| match self.scenario.chain {
+            Some(_) if is_evicted => self.another(event),
+            _ => self.scenario.proposal.outcome(event, self.stream),
+        });
         let (key, index, audience) = (event.look(outcome), outcome as u32, event.audience);
         if let Some(list) = list.filter(|_| !self.catalogue.has(key)) {
             self.catalogue.add(list);
@@ -192,6 +197,17 @@ impl Rerun<'_, '_> {
         let supposition = Supposition { key, index, kind, audience, demanded_by, at: self.at };
         self.record(supposition, planned.is_some());
         Ok(outcome)
+    }
+
+    /// A random outcome, but seldom one that was just changed, since a repair would learn nothing by it.
+    fn another(&mut self, event: &Event<'_>) -> usize {
+        let mut outcome = event.at_random(self.stream);
+        for _ in 0..REDRAWS {
+            if self.scenario.displaced.contains(&event.look(outcome)) {
+                outcome = event.at_random(self.stream);
+            }
+        }
+        outcome
     }
 
     fn with_look(&mut self, event: &Event<'_>, look: Key) -> Option<usize> {

@@ -41,7 +41,7 @@ impl Master {
             None => (Effort::Steps(steps as u64), steps as u64),
         };
         let few = (steps / (25 * costs.choice)).clamp(8, 64) as usize;
-        (effort, Quota { particles: few..=2 * few, steps: steps / (3 * costs.event) })
+        (effort, Quota { particles: few..=2 * few, steps: steps / (3 * costs.event + costs.snapshot / 2) })
     }
 }
 
@@ -97,12 +97,17 @@ impl MasterAgent<'_> {
             return Ok(false);
         }
         let (effort, quota) = self.player.effort();
+        let t = std::time::Instant::now();
         let particles = self.belief.update(choice, &quota, simulator, stream)?;
+        let (n, t1, before) = (particles.len(), t.elapsed(), entrants[0].option);
+        if tune!("DEBUG", 0.0) > 0.0 && n == 0 { eprintln!("S 0 {} 0 0", t1.as_micros()) }
         if particles.is_empty() {
             return Ok(false);
         }
         let (imagination, is_complete) = (&*self.imagination, self.belief.is_complete());
-        Lookahead { imagination, seat: self.seat, is_complete, effort }.run(choice, entrants, particles, simulator, stream)
+        let r = Lookahead { imagination, seat: self.seat, is_complete, effort }.run(choice, entrants, particles, simulator, stream);
+        if tune!("DEBUG", 0.0) > 0.0 { eprintln!("S {n} {} {} {}", t1.as_micros(), (t.elapsed() - t1).as_micros(), u8::from(entrants[0].option != before)) }
+        r
     }
 }
 

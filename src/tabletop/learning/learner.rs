@@ -22,7 +22,7 @@ use crate::random::{Purpose, Trial};
 use crate::tabletop::game::Tabletop;
 
 /// The effort of a `practice` of 1.
-const USUAL_STEPS: f64 = 8e9;
+const USUAL_STEPS: f64 = 5.5e9;
 /// What a batch costs besides its games.
 const BATCH_STEPS: u64 = 30_000;
 /// The share of the effort that goes into imitating a teacher.
@@ -49,7 +49,9 @@ pub struct TrainingPlan {
 pub struct Learner {
     /// The games of self-play so far.
     pub games: u64,
-    pub steps: u64,
+    progress: f64,
+    average: Vec<Vector>,
+    averaged: f32,
     pub batches: u64,
     pub choices: u64,
     model: Model,
@@ -79,7 +81,9 @@ impl Learner {
         let (optimiser, advantages, turns, finished, choices_a_seat) = Default::default();
         let mut learner = Self {
             games: 0,
-            steps: 0,
+            progress: 0.0,
+            average: Vec::new(),
+            averaged: 0.0,
             batches: 0,
             choices: 0,
             model,
@@ -105,7 +109,7 @@ impl Learner {
         let mut harvests = Vec::from_iter((0..tune!("LANES", 8.0) as usize).map(|_| Harvest::default()));
         let mut meetings = FxHashMap::default();
         loop {
-            let progress = self.steps as f64 / (plan.practice * USUAL_STEPS);
+            let progress = self.progress;
             if progress >= share {
                 return Ok(());
             }
@@ -121,12 +125,28 @@ impl Learner {
             self.update(&harvests, progress);
             self.admit(&harvests, &mut meetings);
             self.take_stock(&harvests, progress);
+            let steps = BATCH_STEPS + harvests.iter().map(|harvest| harvest.steps).sum::<u64>();
+            let size = (self.rows() as f64 / 400.0).clamp(0.1, 1.0);
+            self.progress += steps as f64 / (plan.practice * size * USUAL_STEPS);
+            if progress as f32 > tune!("AVG", 2.0) && self.batches % 8 == 0 {
+                let network = &self.model.network;
+                self.averaged += 1.0;
+                let all = network.matrices().iter().flatten().chain(&network.rows);
+                for (at, row) in all.enumerate() {
+                    if at == self.average.len() { self.average.push(*row) }
+                    for (mean, x) in self.average[at].0.iter_mut().zip(row.0) { *mean += (x - *mean) / self.averaged }
+                }
+            }
         }
     }
 
     /// The player as it is now.
     pub fn model(&self) -> Arc<Model> {
-        Arc::new(self.model.clone())
+        let mut model = self.model.clone();
+        let mut average = self.average.iter();
+        model.network.matrices_mut().iter_mut().flatten().zip(&mut average).for_each(|(row, mean)| *row = *mean);
+        model.network.rows.iter_mut().zip(&mut average).for_each(|(row, mean)| *row = *mean);
+        Arc::new(model)
     }
 
     pub fn rows(&self) -> usize { self.model.network.rows.len() }
@@ -134,7 +154,7 @@ impl Learner {
     fn regimen<'a>(&'a self, plan: &'a TrainingPlan, progress: f64) -> Regimen<'a> {
         let longest = 2.0 * self.turns.mean + 6.0 * self.turns.deviation() + 50.0;
         let is_stuck = self.turns.is_empty() || (self.endings.mean < 0.5 && !self.endings.is_empty());
-        let curiosity = tune!("ENTROPY", 0.15) * if plan.teacher.is_some() { 0.3 } else { 1.0 };
+        let curiosity = tune!("ENTROPY", 0.12) * if plan.teacher.is_some() { 0.3 } else { 1.0 };
         let left = 1.0 - progress as f32;
         Regimen {
             game: &plan.game,
@@ -152,7 +172,7 @@ impl Learner {
     fn update(&mut self, harvests: &[Harvest], progress: f64) {
         let choices: usize = harvests.iter().map(|harvest| harvest.advantages.len()).sum();
         let warmth = ((self.batches + 1) as f32 / 20.0).min(1.0);
-        let pace = tune!("PACE", 1.0) * warmth * (1.02 - progress as f32);
+        let pace = tune!("PACE", 1.0) * warmth * (1.0 + tune!("LFLOOR", 0.02) - progress as f32);
         let network = &mut self.model.network;
         let gradients = harvests.iter().flat_map(|harvest| harvest.gradient.sorts.iter().chain([&harvest.gradient.rows])).collect_vec();
         let sort = self.batches as usize % 8;
@@ -230,7 +250,6 @@ impl Learner {
         self.games += games;
         self.choices += choices as u64;
         self.batches += 1;
-        self.steps += BATCH_STEPS + harvests.iter().map(|harvest| harvest.steps).sum::<u64>();
     }
 
     fn note_endings<'a>(&mut self, endings: impl Iterator<Item = &'a (Vec<f64>, u32)> + Clone, progress: f64) {

@@ -78,9 +78,9 @@ impl Mind {
 }
 
 /// What things cost, in steps. A step takes about 10 ns, but only their ratios matter.
-const PASS_STEPS: u64 = 80;
+const PASS_STEPS: u64 = 280;
 const INPUT_STEPS: u64 = 2;
-const PART_STEPS: u64 = 5;
+const PART_STEPS: u64 = 6;
 const SIGHT_STEPS: u64 = 6;
 
 /// A model at work, on one thread.

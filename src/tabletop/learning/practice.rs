@@ -213,7 +213,7 @@ impl SelfPlay<'_> {
                 let weight = if offset == 0 { 1.0 } else { 0.5 / (players - 1) as f32 };
                 tune!("VALUE", 1.0) * weight * scaled(value - critics[(seat + offset) % players])
             }));
-            returns[seat] = value + tune!("LAMBDA", 0.75) * advantage;
+            returns[seat] = value + tune!("LAMBDA", 0.55) * advantage;
             critics[seat] = value + tune!("VLAMBDA", 0.75) * (critics[seat] - value);
 
             let doubt: f32 = -izip!(&*logit_slopes, &pass.logits).map(|(odds, log)| odds * log).sum::<f32>();
@@ -224,7 +224,7 @@ impl SelfPlay<'_> {
                     Some(advised) => 2.0 * (odds - f32::from(option == advised)),
                     None => {
                         scaled(advantage) * (odds - f32::from(option == taken))
-                            + entropy * (odds * (log + doubt) + tune!("BARRIER", 0.0) * (odds - 1.0 / pass.logits.len() as f32))
+                            + entropy * (odds * (log + doubt) + tune!("BARRIER", 0.15) * (odds - 1.0 / pass.logits.len() as f32))
                     }
                 };
                 if slope.abs() < least_slope() {

@@ -253,7 +253,7 @@ impl<F: Follower> Filter<F> {
     /// Any line that fits. A few repairs take turns, since any one may be a dead end.
     fn first(
         &mut self,
-        drafts: impl Iterator<Item = Box<Draft>>,
+        drafts: impl Iterator<Item = Draft>,
         deadline: u64,
         rerunner: &mut Rerunner<'_, '_>,
     ) -> Result<Option<Line>, Halt> {

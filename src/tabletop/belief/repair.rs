@@ -27,7 +27,7 @@ const MAX_LAG: usize = 24;
 
 /// A repair in progress. It can be put aside, and taken up again after more observations.
 pub struct Repair {
-    best: Box<Draft>,
+    best: Draft,
     /// The chains since the fit last improved.
     failures: Failures,
     patience: usize,
@@ -37,7 +37,7 @@ pub struct Repair {
 
 impl Repair {
     /// A repair of a higher `rank` holds on for longer before it restarts.
-    pub fn new(draft: Box<Draft>, rank: usize) -> Self {
+    pub fn new(draft: Draft, rank: usize) -> Self {
         let (failures, patience) = (Failures::default(), FIRST_PATIENCE << rank);
         Self { best: draft, failures, patience, to_give_up: FIRST_RESTART }
     }
@@ -61,7 +61,7 @@ impl Repair {
             let is_stuck = self.failures.chains >= self.patience || line.supposed.len() == 0;
             match if is_stuck { Some(self.restart(rerunner)?) } else { self.chain(rerunner)? } {
                 Some(Ok(line)) => return Ok(Some(line)),
-                Some(Err(draft)) => (self.best, self.failures) = (draft, Failures::default()),
+                Some(Err(draft)) => (self.best, self.failures) = (*draft, Failures::default()),
                 None => {
                     self.failures.chains += 1;
                     if self.failures.chains.is_multiple_of(CHAINS_TO_STALL) {
@@ -79,7 +79,7 @@ impl Repair {
         let chain = rerunner.stream.word() as u32;
         let (mut latest, mut displaced) = (None, Vec::new());
         for link in 0..MAX_CHAIN {
-            let Draft { line, rest, mismatch } = &**latest.as_ref().unwrap_or(&self.best);
+            let Draft { line, rest, mismatch } = latest.as_ref().unwrap_or(&self.best);
             let mut change = Change::new(line, &self.failures, &mut displaced, rerunner);
             change.towards(mismatch, chain, link == 0);
             let Some((from, mut plan)) = change.finish() else { break };
@@ -98,7 +98,7 @@ impl Repair {
             if !has_clear_cure && rerunner.stream.unit() > PERSISTENCE {
                 break;
             }
-            latest = Some(draft);
+            latest = Some(*draft);
         }
         Ok(None)
     }

@@ -22,7 +22,7 @@ pub struct Draft {
     pub line: Line,
     /// What was planned for the hidden events from there on.
     pub rest: Vec<Supposition>,
-    pub mismatch: Mismatch,
+    pub mismatch: Box<Mismatch>,
 }
 
 impl Draft {
@@ -113,7 +113,7 @@ impl Rerunner<'_, '_> {
             last_turn,
             log_weight: from.log_weight + evidence + scenario.proposal.log_weight(),
         };
-        Ok(match verdict.unwrap_or_else(|| Err(Mismatch::default())) {
+        Ok(match verdict.unwrap_or_else(|| Err(Box::default())) {
             Ok(()) => Ok(line),
             Err(mismatch) => Err(Box::new(Draft { line, rest: scenario.plan.to_vec(), mismatch })),
         })
@@ -132,7 +132,7 @@ struct Rerun<'a, 'p> {
     /// What the rerun adds to the line.
     trail: Vec<u32>,
     supposed: Vec<Supposition>,
-    verdict: Option<Result<(), Mismatch>>,
+    verdict: Option<Result<(), Box<Mismatch>>>,
     run_on: u32,
     /// The result of the latest [`Event::find`].
     found: Vec<usize>,
@@ -159,7 +159,7 @@ impl Rerun<'_, '_> {
     }
 
     /// The outcome of an event that the seat did not see.
-    fn suppose(&mut self, event: &Event<'_>) -> Result<usize, Mismatch> {
+    fn suppose(&mut self, event: &Event<'_>) -> Result<usize, Box<Mismatch>> {
         let (kind, list) = match event.action {
             Action::Message { .. } => return Ok(0),
             Action::Roll { .. } | Action::Chance { .. } => (Kind::Die, None),
@@ -179,7 +179,7 @@ impl Rerun<'_, '_> {
             if outcome.is_some() {
                 demanded_by = planned.demanded_by;
             } else if is_demanded && kind != Kind::Die {
-                return Err(Mismatch::of_refusal(planned.key, event));
+                return Err(Mismatch::of_refusal(planned.key, event).into());
             } else if kind == Kind::Draw {
                 let displaced = self.scenario.displaced;
                 outcome = displaced.iter().rev().find_map(|&key| self.with_look(event, key));
@@ -242,15 +242,15 @@ impl Rerun<'_, '_> {
     }
 
     /// The outcome that was observed, or `None` at the seat's current choice.
-    fn follow(&mut self, event: &Event<'_>) -> Result<Option<usize>, Mismatch> {
+    fn follow(&mut self, event: &Event<'_>) -> Result<Option<usize>, Box<Mismatch>> {
         let (observation, seat) = (&self.observed.events[self.at.matched], self.observed.seat);
         if observation.category != event.category() {
-            return Err(Mismatch::of_outcome(observation, event));
+            return Err(Mismatch::of_outcome(observation, event).into());
         }
         if let Some(question) = &observation.question
             && question.key != event.question()
         {
-            return Err(Mismatch::of_question(question, event));
+            return Err(Mismatch::of_question(question, event).into());
         }
         let Some(key) = observation.outcome else { return Ok(None) };
         let chance = event.find(key, |outcome| event.seen_by(seat, outcome), &mut self.found);

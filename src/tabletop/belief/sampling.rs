@@ -49,7 +49,7 @@ pub struct Sample {
     /// The number of independent lines of equal weight that those are worth.
     pub effective_size: f64,
     /// The rest. Each parent's first comes before any parent's second, and then the nearer before the further.
-    pub drafts: Vec<Box<Draft>>,
+    pub drafts: Vec<Draft>,
 }
 
 /// Plays the parents on at random, about `tries` times in all, or until the `deadline`.
@@ -95,7 +95,7 @@ pub fn sample(
     Ok(Sample {
         effective_size: effective_size(&fitting, &parent_of, parents),
         fitting,
-        drafts: drafts.into_iter().map(|(_, draft)| draft).collect(),
+        drafts: drafts.into_iter().map(|(_, draft)| *draft).collect(),
     })
 }
 

@@ -5,7 +5,8 @@
 //! (Glover 1996): each answers the mismatch that the last one left, and the chain is kept only if it
 //! ends with a better fit.
 
-use super::change::{Change, Failures};
+use super::blame::Failures;
+use super::change::Change;
 use super::line::Line;
 use super::mismatch::Fault;
 use super::proposal::Proposal;
@@ -26,7 +27,7 @@ const MAX_LAG: usize = 24;
 
 /// A repair in progress. It can be put aside, and taken up again after more observations.
 pub struct Repair {
-    best: Box<Draft>,
+    best: Draft,
     /// The chains since the fit last improved.
     failures: Failures,
     patience: usize,
@@ -36,7 +37,7 @@ pub struct Repair {
 
 impl Repair {
     /// A repair of a higher `rank` holds on for longer before it restarts.
-    pub fn new(draft: Box<Draft>, rank: usize) -> Self {
+    pub fn new(draft: Draft, rank: usize) -> Self {
         let (failures, patience) = (Failures::default(), FIRST_PATIENCE << rank);
         Self { best: draft, failures, patience, to_give_up: FIRST_RESTART }
     }
@@ -60,7 +61,7 @@ impl Repair {
             let is_stuck = self.failures.chains >= self.patience || line.supposed.len() == 0;
             match if is_stuck { Some(self.restart(rerunner)?) } else { self.chain(rerunner)? } {
                 Some(Ok(line)) => return Ok(Some(line)),
-                Some(Err(draft)) => (self.best, self.failures) = (draft, Failures::default()),
+                Some(Err(draft)) => (self.best, self.failures) = (*draft, Failures::default()),
                 None => {
                     self.failures.chains += 1;
                     if self.failures.chains.is_multiple_of(CHAINS_TO_STALL) {
@@ -78,13 +79,10 @@ impl Repair {
         let chain = rerunner.stream.word() as u32;
         let (mut latest, mut displaced) = (None, Vec::new());
         for link in 0..MAX_CHAIN {
-            let Draft { line, rest, mismatch } = &**latest.as_ref().unwrap_or(&self.best);
+            let Draft { line, rest, mismatch } = latest.as_ref().unwrap_or(&self.best);
             let mut change = Change::new(line, &self.failures, &mut displaced, rerunner);
             change.towards(mismatch, chain, link == 0);
             let Some((from, mut plan)) = change.finish() else { break };
-            if link == 0 {
-                self.failures.note(&plan[0]);
-            }
             plan.extend(rest);
             let (chain, proposal) = (Some(chain), Proposal::Prior);
             let scenario = Scenario { plan: &plan, displaced: &displaced, chain, proposal };
@@ -92,12 +90,15 @@ impl Repair {
                 Err(draft) if draft.fit() <= self.best.fit() => draft,
                 better => return Ok(Some(better)),
             };
+            if link == 0 {
+                self.failures.note(&plan[0], &self.best, &draft);
+            }
             let has_clear_cure =
                 draft.mismatch.is_refusal || draft.mismatch.fault == Fault::Exhausted;
             if !has_clear_cure && rerunner.stream.unit() > PERSISTENCE {
                 break;
             }
-            latest = Some(draft);
+            latest = Some(*draft);
         }
         Ok(None)
     }

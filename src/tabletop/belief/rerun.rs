@@ -14,6 +14,7 @@ use crate::tabletop::key::Key;
 
 /// Halting an engine in mid-turn is slow, so a turn that is no longer needed may run this many events more.
 const EVENTS_TO_RUN_ON: u32 = 24;
+const REDRAWS: usize = 4;
 
 /// A line that has parted from the observations.
 pub struct Draft {
@@ -21,7 +22,7 @@ pub struct Draft {
     pub line: Line,
     /// What was planned for the hidden events from there on.
     pub rest: Vec<Supposition>,
-    pub mismatch: Mismatch,
+    pub mismatch: Box<Mismatch>,
 }
 
 impl Draft {
@@ -112,7 +113,7 @@ impl Rerunner<'_, '_> {
             last_turn,
             log_weight: from.log_weight + evidence + scenario.proposal.log_weight(),
         };
-        Ok(match verdict.unwrap_or_else(|| Err(Mismatch::default())) {
+        Ok(match verdict.unwrap_or_else(|| Err(Box::default())) {
             Ok(()) => Ok(line),
             Err(mismatch) => Err(Box::new(Draft { line, rest: scenario.plan.to_vec(), mismatch })),
         })
@@ -131,7 +132,7 @@ struct Rerun<'a, 'p> {
     /// What the rerun adds to the line.
     trail: Vec<u32>,
     supposed: Vec<Supposition>,
-    verdict: Option<Result<(), Mismatch>>,
+    verdict: Option<Result<(), Box<Mismatch>>>,
     run_on: u32,
     /// The result of the latest [`Event::find`].
     found: Vec<usize>,
@@ -158,7 +159,7 @@ impl Rerun<'_, '_> {
     }
 
     /// The outcome of an event that the seat did not see.
-    fn suppose(&mut self, event: &Event<'_>) -> Result<usize, Mismatch> {
+    fn suppose(&mut self, event: &Event<'_>) -> Result<usize, Box<Mismatch>> {
         let (kind, list) = match event.action {
             Action::Message { .. } => return Ok(0),
             Action::Roll { .. } | Action::Chance { .. } => (Kind::Die, None),
@@ -178,13 +179,17 @@ impl Rerun<'_, '_> {
             if outcome.is_some() {
                 demanded_by = planned.demanded_by;
             } else if is_demanded && kind != Kind::Die {
-                return Err(Mismatch::of_refusal(planned.key, event));
+                return Err(Mismatch::of_refusal(planned.key, event).into());
             } else if kind == Kind::Draw {
                 let displaced = self.scenario.displaced;
                 outcome = displaced.iter().rev().find_map(|&key| self.with_look(event, key));
             }
         }
-        let outcome = outcome.unwrap_or_else(|| self.scenario.proposal.outcome(event, self.stream));
+        let is_evicted = planned.is_some_and(|planned| planned.key == Key::NOTHING);
+        let outcome = outcome.unwrap_or_else(|| match self.scenario.chain {
+            Some(_) if is_evicted => self.another(event),
+            _ => self.scenario.proposal.outcome(event, self.stream),
+        });
         let (key, index, audience) = (event.look(outcome), outcome as u32, event.audience);
         if let Some(list) = list.filter(|_| !self.catalogue.has(key)) {
             self.catalogue.add(list);
@@ -192,6 +197,17 @@ impl Rerun<'_, '_> {
         let supposition = Supposition { key, index, kind, audience, demanded_by, at: self.at };
         self.record(supposition, planned.is_some());
         Ok(outcome)
+    }
+
+    /// A random outcome, but seldom one that was just changed, since a repair would learn nothing by it.
+    fn another(&mut self, event: &Event<'_>) -> usize {
+        let mut outcome = event.at_random(self.stream);
+        for _ in 0..REDRAWS {
+            if self.scenario.displaced.contains(&event.look(outcome)) {
+                outcome = event.at_random(self.stream);
+            }
+        }
+        outcome
     }
 
     fn with_look(&mut self, event: &Event<'_>, look: Key) -> Option<usize> {
@@ -226,15 +242,15 @@ impl Rerun<'_, '_> {
     }
 
     /// The outcome that was observed, or `None` at the seat's current choice.
-    fn follow(&mut self, event: &Event<'_>) -> Result<Option<usize>, Mismatch> {
+    fn follow(&mut self, event: &Event<'_>) -> Result<Option<usize>, Box<Mismatch>> {
         let (observation, seat) = (&self.observed.events[self.at.matched], self.observed.seat);
         if observation.category != event.category() {
-            return Err(Mismatch::of_outcome(observation, event));
+            return Err(Mismatch::of_outcome(observation, event).into());
         }
         if let Some(question) = &observation.question
             && question.key != event.question()
         {
-            return Err(Mismatch::of_question(question, event));
+            return Err(Mismatch::of_question(question, event).into());
         }
         let Some(key) = observation.outcome else { return Ok(None) };
         let chance = event.find(key, |outcome| event.seen_by(seat, outcome), &mut self.found);

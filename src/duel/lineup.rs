@@ -63,6 +63,7 @@ impl<R: Rules> Lineup<R> {
 
 impl<R: Rules> Seat<R> {
     pub fn traits(&self) -> Traits {
-        self.player.traits()
+        let traits = self.player.traits();
+        Traits { is_random: traits.is_random && self.error == 0.0, ..traits }
     }
 }

@@ -33,6 +33,11 @@ impl End {
     }
 }
 
+#[inline]
+pub fn seat_streams(trial: Trial) -> [Stream; 2] {
+    [0, 1].map(|seat| trial.stream(Purpose::Seat(seat)))
+}
+
 /// An agent in its seat.
 pub struct Side<'a, R: Rules> {
     pub agent: Box<dyn Agent<R> + 'a>,
@@ -67,7 +72,7 @@ impl<'a, R: Rules> Match<'a, R> {
         trial: Trial,
         mut see: impl FnMut(&Self, End, usize),
     ) -> Result<(), Stop> {
-        let mut streams = [0, 1].map(|seat| trial.stream(Purpose::Seat(seat)));
+        let mut streams = seat_streams(trial);
         for leader in 0..self.terms.games() {
             let rules = opened(self.rules, trial);
             self.record.open(rules, self.terms.opening_plies, trial);

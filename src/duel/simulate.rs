@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::lineup::Lineup;
-use super::matches::{End, Match, Record};
+use super::matches::{End, Match, Record, seat_streams};
 use super::players::Failure;
 use super::replay;
-use super::rules::{Rules, Value, legal, opened};
+use super::rules::{Playout, Rules, Value, legal, opened};
 use super::terms::{self, SEATS, UNFINISHED};
 use crate::decimal;
 use crate::game::{
@@ -171,6 +171,37 @@ impl<R: Rules> Simulation<R> {
         }
         verdict
     }
+
+    /// Whether two random players meet from the usual start, and only the result is measured.
+    fn is_random_play(&self) -> bool {
+        let terms = &self.lineup.terms;
+        self.lineup.both(|player| player.is_random)
+            && terms.opening_plies == 0
+            && !terms.swap
+            && terms.endless.is_none()
+            && self.lineup.game.rules.book().is_empty()
+            && self.kept.iter().all(|&place| place <= UNFINISHED || place == GAME_ID)
+    }
+
+    /// Plays the same games as [`Self::measure`] would, about three times as fast, since random play
+    /// needs no agents and no record of its positions. The trials must be past those with a `game_id`.
+    fn play_out(&self, seed: u64, trials: Range<u64>, rows: &mut Columns) {
+        let (rules, limit) = (&self.lineup.game.rules, self.lineup.terms.limit());
+        let (start, mut scratch) = (rules.start(), Vec::new());
+        let first_row = rows.extend_missing((trials.end - trials.start) as usize);
+        for (index, number) in (first_row..).zip(trials) {
+            let mut streams = seat_streams(Trial { seed, number });
+            let Playout { last, plies } = rules.playout(
+                &start,
+                limit,
+                &mut scratch,
+                #[inline(always)]
+                |ply, count| streams[ply % 2].below(count),
+            );
+            let row = result(End::of(rules, &last, plies), 0, plies);
+            rows.set(index, row.into_iter().take(self.kept.len() - 1));
+        }
+    }
 }
 
 /// The part of a row that follows from how the game ended.
@@ -226,10 +257,15 @@ impl<R: Rules> Sampler for Simulation<R> {
         monitor: Monitor<'_>,
     ) -> Result<(), Stop> {
         let mut contest = self.new_match(monitor);
-        for number in trials {
+        let first_quick = match self.is_random_play() {
+            true => IDENTIFIED_TRIALS.clamp(trials.start, trials.end),
+            false => trials.end,
+        };
+        for number in trials.start..first_quick {
             let row = self.measure(Trial { seed, number }, &mut contest, |_, _, _| {})?;
             rows.push(self.kept.iter().map(|&place| row[place]));
         }
+        self.play_out(seed, first_quick..trials.end, rows);
         Ok(())
     }
 

@@ -25,6 +25,18 @@ fn known_answers() {
     }
 }
 
+/// Counting nodes makes every game go through the agents.
+#[test]
+fn quick_random_play_is_the_same_play() {
+    for game in ["tictactoe", "othello", "gobblet", "nim"] {
+        let plies = |is_counted: bool| {
+            let text = format!("game = '{game}'\ntrials = 600\nparams.count_nodes = {is_counted}");
+            ["plies", "first_wins"].map(|metric| estimate(&text, metric).value)
+        };
+        assert_eq!(plies(false), plies(true), "{game}");
+    }
+}
+
 #[test]
 fn gobblets_opening_table() {
     let lab = Lab::ran("game = 'gobblet'\nmethod = 'solve'");

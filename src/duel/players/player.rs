@@ -7,6 +7,8 @@ use crate::random::Stream;
 /// What the methods need to know of a player.
 #[derive(Clone, Copy, Default)]
 pub struct Traits {
+    /// Every legal move is as likely, and is drawn by one number of the seat's stream.
+    pub is_random: bool,
     /// The moves that the player likes best depend on the position alone.
     pub has_known_odds: bool,
     /// Those moves depend only on the canonical position.

@@ -30,7 +30,7 @@ impl<R: Rules> Agent<R> for FirstMoves<'_, R> {
 
 impl<R: Rules> Player<R> for Random<R> {
     fn traits(&self) -> Traits {
-        Traits { has_known_odds: true, is_symmetric: true, ..Traits::default() }
+        Traits { is_random: true, has_known_odds: true, is_symmetric: true, ..Traits::default() }
     }
 
     fn agent(&self) -> Box<dyn Agent<R> + '_> {

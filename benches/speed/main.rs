@@ -3,6 +3,7 @@
 //!
 //! A peer is timed beside playlab where the environment names it: see `docs/performance.md`.
 
+mod players;
 #[path = "../../src/builtin/shanghai/reference.rs"]
 mod reference;
 mod scripts;
@@ -129,7 +130,7 @@ fn scale() {
 
 fn main() {
     let only = env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let sections: [(&str, fn()); 13] = [
+    let sections: [(&str, fn()); 14] = [
         ("shanghai", shanghai::policies),
         ("solver", shanghai::solver),
         ("chance", chance),
@@ -137,7 +138,8 @@ fn main() {
         ("othello", othello),
         ("evaluations", evaluations),
         ("scripts", scripts::play),
-        ("long games", scripts::long_games),
+        ("training", players::training),
+        ("long games", players::long_games),
         ("strength", scripts::strength),
         ("equilibria", solving::solvers),
         ("alarms", solving::alarms),

@@ -82,22 +82,6 @@ pub fn play() {
     show("whist, playouts with their guesses", playouts * rate(60, &searching), &[]);
 }
 
-/// A choice late in a long card game, against one early in it. Each is the difference between games
-/// that end 20 turns after it and 20 turns before, so training counts in neither.
-pub fn long_games() {
-    for (kind, player) in [("mcts", "'mcts'"), ("master", "{ kind = 'master', practice = 0.01 }")] {
-        let seconds = |last_turn: u32| {
-            let experiment = format!(
-                "{}trials = 40\n[params]\nseat_1 = {player}\nseat_2 = {{ kind = 'patient', last_turn = {last_turn} }}",
-                script("benches/speed/long_game")
-            );
-            quickest(|| run(&experiment, 1))
-        };
-        let [early, late] = [22, 200].map(|turn| seconds(turn + 20) - seconds(turn - 20));
-        println!("a choice by {kind} at turn 200: {:.2} times one at turn 20", late / early);
-    }
-}
-
 pub fn strength() {
     let oh_hell = "oh_hell(players=3,num_cards_per_suit=7,num_tricks_fixed=9)";
     for (ours, theirs, exploration, score, playouts, games) in [

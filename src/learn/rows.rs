@@ -35,8 +35,8 @@ pub fn weighted_sum<const N: usize>(
 /// the loss's slope with respect to that sum, which is much smaller than a table.
 #[derive(Default)]
 pub struct RowGradient<const N: usize> {
-    pub slopes: Vec<Vector<N>>,
-    /// The slopes after [`Self::precondition`], which are those that a step follows.
+    slopes: Vec<Vector<N>>,
+    /// The slopes after [`Self::precondition`]. A step follows these, if there are any.
     directions: Vec<Vector<N>>,
     inputs: Vec<Input>,
     /// By slope, the number of its inputs.
@@ -46,6 +46,7 @@ pub struct RowGradient<const N: usize> {
 impl<const N: usize> RowGradient<N> {
     pub fn clear(&mut self) {
         self.slopes.clear();
+        self.directions.clear();
         self.inputs.clear();
         self.counts.clear();
     }
@@ -66,10 +67,13 @@ impl<const N: usize> RowGradient<N> {
         }
     }
 
-    /// Must be called before a step. `None` leaves the slopes as they are.
+    pub fn slopes(&self) -> &[Vector<N>] {
+        &self.slopes
+    }
+
+    /// Multiplies each slope by a matrix, once all have been added.
     #[inline(always)]
-    pub fn precondition(&mut self, floats: Floats, matrix: Option<&Matrix<N>>) {
-        let Some(matrix) = matrix else { return self.directions.clone_from(&self.slopes) };
+    pub fn precondition(&mut self, floats: Floats, matrix: &Matrix<N>) {
         self.directions.clear();
         self.directions.resize(self.slopes.len(), Vector::ZERO);
         multiply(floats, &self.slopes, matrix, &mut self.directions);
@@ -79,7 +83,7 @@ impl<const N: usize> RowGradient<N> {
     pub fn terms(&self) -> impl Iterator<Item = (&[Input], &Vector<N>)> {
         let mut rest = &self.inputs[..];
         let inputs = self.counts.iter().filter_map(move |&count| rest.split_off(..count as usize));
-        inputs.zip(&self.directions)
+        inputs.zip(if self.directions.is_empty() { &self.slopes } else { &self.directions })
     }
 }
 

@@ -64,7 +64,8 @@ fn diagonal<const N: usize>(entry: f32) -> Matrix<N> {
 fn inverse_root<const N: usize>(floats: Floats, mut root: Matrix<N>) -> Matrix<N> {
     let mut inverse = diagonal(1.0);
     for _ in 0..ITERATIONS {
-        let [mut step, mut next_root, mut next_inverse] = [diagonal(-3.0), diagonal(0.0), diagonal(0.0)];
+        let [mut step, mut next_root, mut next_inverse] =
+            [diagonal(-3.0), diagonal(0.0), diagonal(0.0)];
         multiply(floats, &inverse, &root, &mut step);
         step.iter_mut().for_each(|row| row.scale(-0.5));
         multiply(floats, &root, &step, &mut next_root);
@@ -83,14 +84,17 @@ mod tests {
         let slope = |row: usize| {
             Vector(std::array::from_fn(|at| if at == row { 1.0 + row as f32 / 8.0 } else { 0.2 }))
         };
-        let (slopes, mut whitener) = (std::array::from_fn::<_, 32, _>(slope), Whitener::<32>::default());
+        let (slopes, mut whitener) =
+            (std::array::from_fn::<_, 32, _>(slope), Whitener::<32>::default());
         whitener.refresh([&slopes[..]].into_iter(), 0.0);
         let (mut white, mut covariance) = (diagonal(0.0), diagonal(0.0));
         multiply(Floats::PORTABLE, &slopes, whitener.matrix(), &mut white);
         add_products(Floats::PORTABLE, &white, &white, &mut covariance);
         let variance = slopes.iter().map(|slope| slope.dot(slope)).sum::<f32>() / 32.0;
         for (found, wanted) in covariance.iter().zip(diagonal::<32>(variance)) {
-            assert!(found.0.iter().zip(wanted.0).all(|(found, wanted)| (found - wanted).abs() < 0.01));
+            assert!(
+                found.0.iter().zip(wanted.0).all(|(found, wanted)| (found - wanted).abs() < 0.01)
+            );
         }
     }
 }

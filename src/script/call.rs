@@ -128,7 +128,8 @@ impl<'a> Call<'a> {
     /// The steps of a call that has returned.
     #[inline]
     pub fn steps_taken(&self) -> u64 {
-        (self.steps.get() + u64::from(self.first_pause())).saturating_sub(self.steps_left.get().into())
+        (self.steps.get() + u64::from(self.first_pause()))
+            .saturating_sub(self.steps_left.get().into())
     }
 
     /// Checks the limits, and gives the number of steps until the next pause.

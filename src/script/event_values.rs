@@ -8,8 +8,8 @@ use itertools::Itertools;
 use super::call::Call;
 use super::look::Inspector;
 use super::raw::{Frame, Table, Value};
-use super::{sketch, text};
 use super::twins::{self, Traceable};
+use super::{sketch, text};
 use crate::tabletop::{Fact, Key, Part, Sketch, Values};
 
 /// A range of a native function's arguments, or the items of a list.

@@ -201,7 +201,9 @@ impl Halt {
     pub fn imagined_by(self, seat: usize) -> Self {
         let Self::Failed(problem) = self else { return self };
         let player = seat + 1;
-        problem.help(format!("this was in a game that player {player} imagined while choosing")).into()
+        problem
+            .help(format!("this was in a game that player {player} imagined while choosing"))
+            .into()
     }
 }
 

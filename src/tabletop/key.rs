@@ -3,7 +3,9 @@
 use crate::random::split_mix;
 
 /// A value's hash: equal values have equal keys, on every machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct Key(pub(super) u64);
 
 impl Key {

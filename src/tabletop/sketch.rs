@@ -53,7 +53,11 @@ impl Part {
 
     pub fn number(number: f64) -> Self {
         let word = Self::word(Key::number(number));
-        if number.abs() < 1e15 { Self { form: Form::Number(number as f32 + 0.0), ..word } } else { word }
+        if number.abs() < 1e15 {
+            Self { form: Form::Number(number as f32 + 0.0), ..word }
+        } else {
+            word
+        }
     }
 
     /// Where its own parts are in [`Sketch::parts`].
@@ -154,7 +158,8 @@ impl Sketch {
             return Part::word(look);
         }
         let first = self.open.len();
-        let sort = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_alphabetic() || !byte.is_ascii());
+        let sort =
+            |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_alphabetic() || !byte.is_ascii());
         let is_code = text.len() == 2 && text.is_ascii();
         let words = text.chunk_by(|one, next| !is_code && sort(one) == sort(next));
         let (mut digits, mut numbers) = (&[][..], 0);
@@ -179,9 +184,11 @@ impl Sketch {
     fn close(&mut self, first: usize, is_phrase: bool) -> Part {
         let (start, parts) = (self.parts.len(), &self.open[first..]);
         let length = parts.iter().filter(|part| part.place > 0).count() as u16;
-        let look = Key::of_set(parts.iter().map(|part| Key(part.name.0.rotate_left(29) ^ part.look.0)));
+        let look =
+            Key::of_set(parts.iter().map(|part| Key(part.name.0.rotate_left(29) ^ part.look.0)));
         let is_plain = |part: &Part| !matches!(part.form, Form::Table { is_whole: false, .. });
-        let is_whole = is_phrase || (length == 0 && parts.len() <= MAX_FIELDS && parts.iter().all(is_plain));
+        let is_whole =
+            is_phrase || (length == 0 && parts.len() <= MAX_FIELDS && parts.iter().all(is_plain));
         let form = Form::Table { first: start as u32, parts: parts.len() as u16, length, is_whole };
         self.parts.extend(self.open.drain(first..));
         Part { form, ..Part::word(look) }

@@ -143,7 +143,7 @@ fn add_habits(page: &mut Page, habits: &[Habit]) {
         return;
     }
     page.paragraph(
-        "What it does against itself: how often one seat takes an option, and the share of the offers that it takes in each third of its choices.",
+        "These are the options that it most clearly seeks or shuns, in games against itself. The table gives how often one seat takes each, and the share of the offers that it takes in each third of its choices.",
     );
     let mut table = TextTable::new(["option", "times a game", "early", "middle", "late"]);
     for Habit { option, times_a_game, taken } in habits {

@@ -1,15 +1,10 @@
 //! Exploitability, against figures that are known for poker.
 
-use std::sync::Arc;
-
+use super::{tabletop, trained};
 use crate::game::Monitor;
-use crate::input::Source;
-use crate::script::program::Program;
-use crate::script::rulebook::ScriptRulebook;
-use crate::script::setup::Setup;
-use crate::tabletop::agent::{Agent, Choice, Decision, Needs, Player};
+use crate::tabletop::agent::{Agent, Choice, Decision, Learned, Needs, Player};
 use crate::tabletop::appraisal::exploitability;
-use crate::tabletop::{Event, Halt, Tabletop};
+use crate::tabletop::{Event, Halt};
 
 const KUHN: &str = "return { players = 2, turn = function()
     local deck, ranks = { 'J', 'Q', 'K' }, { J = 1, Q = 2, K = 3 }
@@ -60,22 +55,7 @@ fn evenly(options: usize, _: &str) -> Vec<f64> {
 
 #[track_caller]
 fn assert_exploitability(script: &str, odds: fn(usize, &str) -> Vec<f64>, expected: f64) {
-    let setup = Setup {
-        program: Arc::new(Program::compile(&Source::new("g", script)).unwrap()),
-        players: 2,
-        params: Vec::new(),
-        metrics: [].into(),
-        strategies: Vec::new(),
-        changed_lists: Arc::default(),
-    };
-    let rulebook = ScriptRulebook {
-        setup,
-        numeric_parameters: Vec::new(),
-        all_strategies: [].into(),
-        declared_aim: None,
-        inferred_aim: Arc::default(),
-    };
-    let game = Tabletop { rulebook: Arc::new(rulebook), metrics: [].into(), max_turns: 10 };
+    let game = tabletop(script, Vec::new());
     let player = Mixer { odds, seen: String::new() };
     let found = exploitability(&game, &player, Monitor::NONE).unwrap().unwrap();
     assert!((found - expected).abs() < 1e-6, "{found}");
@@ -98,6 +78,15 @@ fn an_equilibrium_cannot_be_exploited() {
         vec![1.0 - boldness, boldness]
     };
     assert_exploitability(KUHN, equilibrium, 0.0);
+}
+
+/// No player whose moves are certain can be exploited for less than 1/6.
+#[test]
+fn a_trained_player_mixes_its_moves() {
+    let game = tabletop(KUHN, Vec::new());
+    let found =
+        exploitability(&game, &Learned(trained(&game, 0.3)), Monitor::NONE).unwrap().unwrap();
+    assert!(found < 0.07, "{found}");
 }
 
 #[test]

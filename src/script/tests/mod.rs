@@ -1,8 +1,10 @@
 mod aim;
 mod appraisal;
 mod cards;
+mod fairness;
 mod faults;
 mod generated;
+mod learning;
 mod meaning;
 mod rollout;
 mod search;
@@ -14,8 +16,10 @@ use super::argument::Arguments;
 use super::program::Program;
 use super::rulebook::ScriptRulebook;
 use super::setup::Setup;
+use crate::game::Monitor;
 use crate::input::Source;
 use crate::stats::Estimate;
+use crate::tabletop::learning::{Learner, Model, TrainingPlan};
 use crate::tabletop::{Aim, Tabletop};
 use crate::{Experiment, Overrides, Results, catalog};
 
@@ -55,6 +59,13 @@ fn tabletop(script: &str, strategies: Vec<(String, Arguments)>) -> Tabletop {
         inferred_aim: Arc::default(),
     };
     Tabletop { rulebook: Arc::new(rulebook), metrics: [].into(), max_turns: 1000 }
+}
+
+fn trained(game: &Tabletop, practice: f64) -> Arc<Model> {
+    let plan = TrainingPlan { game: game.clone(), practice, teacher: None };
+    let mut learner = Learner::new(&plan, Monitor::NONE).unwrap();
+    learner.practise(&plan, 1.0, Monitor::NONE).unwrap();
+    learner.model()
 }
 
 /// A solitaire whose turn is `body`, on line 4.

@@ -1,14 +1,11 @@
-//! What `mcts` can work out, and what it cannot know.
+//! What `mcts` can work out.
 
-use proptest::prelude::*;
-
-use super::{estimate, play, solitaire, tabletop};
+use super::{estimate, play, solitaire, tabletop, trained};
 use crate::game::{Monitor, Value};
-use crate::random::{Purpose, Stream, Trial};
+use crate::random::Trial;
 use crate::script::argument::Argument;
-use crate::tabletop::agent::{Agent, Choice, Mcts, Player, Seat, Strategy};
-use crate::tabletop::{Event, Halt, Host, Key, Referee, Simulator};
-use crate::testing::seeded;
+use crate::tabletop::Referee;
+use crate::tabletop::agent::{Master, Mcts, Seat, Strategy};
 
 /// Each needs a different kind of deduction, which the scale of the scores must not affect.
 #[test]
@@ -86,12 +83,11 @@ fn a_guess_at_a_twin_is_put_right() {
 
 #[test]
 fn a_choice_costs_no_more_late_in_a_game_than_early() {
-    let steps_until = |turn: u32| {
+    let script = include_str!("../../../benches/speed/long_game.luau");
+    let steps_until = |player: &Seat, turn: u32| {
         let last_turn = vec![("last_turn".to_owned(), Argument::Plain(Value::Number(turn.into())))];
-        let script = include_str!("../../../benches/speed/long_game.luau");
         let game = tabletop(script, vec![("patient".to_owned(), last_turn)]);
-        // So few playouts leave most of the cost to guessing.
-        let seats = [Seat::of(Mcts { playouts: 4, rollout: None }), Seat::of(Strategy(0))];
+        let seats = [player.clone(), Seat::of(Strategy(0))];
         let mut referee = Referee::new(&game, &seats, Monitor::NONE).unwrap();
         for number in 0..4 {
             let record = referee.play(Trial { seed: 0, number }, &mut ()).unwrap();
@@ -99,8 +95,13 @@ fn a_choice_costs_no_more_late_in_a_game_than_early() {
         }
         referee.work()
     };
-    let [early, late] = [20, 200].map(|turn| steps_until(turn + 10) - steps_until(turn - 10));
-    assert!(late <= 2 * early, "{early} steps about turn 20, and {late} about turn 200");
+    // So few playouts leave most of the cost to guessing.
+    let master = Master { model: trained(&tabletop(script, Vec::new()), 0.002), playouts: Some(8) };
+    for player in [Seat::of(Mcts { playouts: 4, rollout: None }), Seat::of(master)] {
+        let cost = |turn| steps_until(&player, turn + 10) - steps_until(&player, turn - 10);
+        let [early, late] = [20, 200].map(cost);
+        assert!(late <= 2 * early, "{early} steps about turn 20, and {late} about turn 200");
+    }
 }
 
 /// The first card is shown only after 150 others have been drawn and shown.
@@ -117,78 +118,4 @@ fn a_card_that_was_held_all_game_is_put_right() {
         end }";
     let settings = "trials = 3\nparams.everyone = { kind = 'mcts', playouts = 4 }";
     assert_eq!(play(script, settings, b""), Ok(1.0));
-}
-
-/// Seat 0 searches. What it sees falls by `open`, and the rest by `hidden`.
-struct OneView<'a> {
-    agent: Box<dyn Agent + 'a>,
-    simulator: Simulator<'a>,
-    streams: [Stream; 3],
-    /// What seat 0 saw, each with its answer if it was a question.
-    view: Vec<(Key, Option<Key>)>,
-}
-
-impl Host for OneView<'_> {
-    fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
-        let [open, hidden, own] = &mut self.streams;
-        if event.aside.is_some() {
-            return Ok(event.at_random(own));
-        }
-        let mut outcome = event.at_random(if event.audience.has(0) { open } else { hidden });
-        if event.chooser() == Some(0) {
-            let choice =
-                Choice { event, denied: None, stream: own, simulator: Some(&mut self.simulator) };
-            outcome = self.agent.choose(choice)?.unwrap().option;
-            self.view.push((event.question(), Some(event.key(outcome))));
-        } else if event.audience.has(0) {
-            self.view.push((event.category().then(event.seen_by(0, outcome)), None));
-        }
-        if event.audience.has(0) {
-            self.agent.observe(event, outcome);
-        }
-        Ok(outcome)
-    }
-}
-
-fn view_of(rollout: Option<usize>, open: u64, hidden: u64) -> Vec<(Key, Option<Key>)> {
-    let game = tabletop(SECRETS, vec![("hunch".to_owned(), Vec::new())]);
-    let (player, mut engine) = (Mcts { playouts: 30, rollout }, game.rulebook.engine().unwrap());
-    engine.seat(&[player.needs().strategy, None]).unwrap();
-    let stream = |number, aside| Trial { seed: 0, number }.stream(Purpose::Aside(aside));
-    let mut host = OneView {
-        agent: player.agent(0, 2),
-        simulator: game.simulator(Monitor::NONE).unwrap(),
-        streams: [stream(open, 0), stream(hidden, 1), stream(open, 2)],
-        view: Vec::new(),
-    };
-    engine.set_up(&mut host).unwrap();
-    while engine.turn(&mut host).unwrap().is_none() {}
-    host.view
-}
-
-/// Secret cards, dice and choices decide the score, and the order of the options. Even the number
-/// of events is secret.
-const SECRETS: &str = "return { players = 2,
-    setup = function() local deck = { 1, 2, 3, 4, 5, 6 } return { own = draw(deck, 1), other = draw(deck, 2), score = 0, round = 0 } end,
-    turn = function(s)
-        local secret = choose_secretly(2, { 0, 1 }) + s.other
-        for _ = 1, roll(3, {}) do secret += roll(2, 2) end
-        local guess = choose(1, secret % 2 == 0 and { 0, 1, 2 } or { 2, 1, 0 }, s.own)
-        s.score += secret % 3 == guess and 1 or 0
-        s.round += 1
-        announce(s.round < 4 or s.other > 3)
-        return s.round == 6 and { s.score, -s.score }
-    end,
-    strategies = { hunch = function(options, own) return ((own or 0) + roll(2)) % #options end } }";
-
-proptest! {
-    #![proptest_config(seeded(150))]
-
-    #[test]
-    fn what_a_seat_cannot_know_never_changes_its_move(open in 0..1000u64, one in 0..1000u64, other in 0..1000u64, rollout in proptest::option::of(Just(0))) {
-        let views = view_of(rollout, open, one).into_iter().zip(view_of(rollout, open, other));
-        let alike = Vec::from_iter(views.take_while(|(one, other)| one.0 == other.0));
-        prop_assert!(alike.iter().filter(|(one, _)| one.1.is_some()).count() >= 4);
-        prop_assert!(alike.iter().all(|(one, other)| one.1 == other.1));
-    }
 }

@@ -49,7 +49,13 @@ impl<'a> LearnedAgent<'a> {
         self.thinker.percept().options[sample(&self.odds, stream)].0
     }
 
-    pub fn decide(&self, choice: &Event<'_>, key: Key, relevance: Relevance, stream: &mut Stream) -> Option<Decision> {
+    pub fn decide(
+        &self,
+        choice: &Event<'_>,
+        key: Key,
+        relevance: Relevance,
+        stream: &mut Stream,
+    ) -> Option<Decision> {
         let option = choice.pick(key, &self.thinker.percept().keys, stream)?;
         Some(Decision { option, relevance, is_random: true })
     }
@@ -70,7 +76,8 @@ impl Agent for LearnedAgent<'_> {
         self.think(choice, None);
         self.thinker.model.sharpen(&mut self.pass.logits, &mut self.odds);
         let percept = self.thinker.percept();
-        let odds = |option| f64::from(self.odds[percept.distinct(option)]) / percept.copies(option) as f64;
+        let odds =
+            |option| f64::from(self.odds[percept.distinct(option)]) / percept.copies(option) as f64;
         Some((0..choice.len()).map(odds).collect())
     }
 

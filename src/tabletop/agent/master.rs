@@ -35,13 +35,21 @@ impl Master {
     fn effort(&self) -> (Effort, Quota) {
         let Model { choices, reward, schema, costs, .. } = &*self.model;
         let seats = if reward.has_rivals { 1 } else { schema.players };
-        let steps = f64::from(tune!("EFFORT", 1.0)) * (STEPS_A_GAME / (choices * seats as f64).max(1.0)).clamp(STEPS_A_CHOICE.0, STEPS_A_CHOICE.1);
+        let steps = f64::from(tune!("EFFORT", 1.0))
+            * (STEPS_A_GAME / (choices * seats as f64).max(1.0))
+                .clamp(STEPS_A_CHOICE.0, STEPS_A_CHOICE.1);
         let (effort, steps) = match self.playouts {
             Some(playouts) => (Effort::Playouts(playouts), u64::from(playouts) * 4 * costs.choice),
             None => (Effort::Steps(steps as u64), steps as u64),
         };
-        let few = (steps / (25 * costs.choice)).clamp(8, 64) as usize;
-        (effort, Quota { particles: few..=2 * few, steps: steps / (3 * costs.event + costs.snapshot / 2) })
+        let few = (steps / (tune!("FEW", 25.0) as u64 * costs.choice)).clamp(8, 64) as usize;
+        (
+            effort,
+            Quota {
+                particles: few..=2 * few,
+                steps: steps / (tune!("QUO", 3.0) as u64 * costs.event + costs.snapshot / 2),
+            },
+        )
     }
 }
 
@@ -71,7 +79,8 @@ impl MasterAgent<'_> {
     /// The options in the network's order, but for the one that it takes, which leads. The search starts
     /// from that one, and so keeps the network's mix of options.
     fn entrants(&mut self, denied: Option<Key>, stream: &mut Stream) -> Vec<Entrant> {
-        let head_start = f64::from(if self.player.model.schema.is_open { 0.3 } else { tune!("HEAD", 2.0) });
+        let head_start =
+            f64::from(if self.player.model.schema.is_open { 0.3 } else { tune!("HEAD", 2.0) });
         let network = &mut self.network;
         softmax(&mut network.pass.logits, &mut network.odds);
         let logits = network.pass.logits.clone();
@@ -79,7 +88,9 @@ impl MasterAgent<'_> {
         let taken = network.pick(stream);
         let options = network.thinker.percept().options.iter().map(|option| option.0).zip(logits);
         let options = options.filter(|&(option, _)| option == taken || Some(option) != denied);
-        let options = options.map(|(option, logit)| (option, if option == taken { head_start } else { f64::from(logit - top) }));
+        let options = options.map(|(option, logit)| {
+            (option, if option == taken { head_start } else { f64::from(logit - top) })
+        });
         let entrant = |(option, logit): (Key, f64)| Entrant::new(option, logit.max(-MAX_DISLIKE));
         options.sorted_by(|a, b| b.1.total_cmp(&a.1)).map(entrant).collect()
     }
@@ -97,17 +108,13 @@ impl MasterAgent<'_> {
             return Ok(false);
         }
         let (effort, quota) = self.player.effort();
-        let t = std::time::Instant::now();
         let particles = self.belief.update(choice, &quota, simulator, stream)?;
-        let (n, t1, before) = (particles.len(), t.elapsed(), entrants[0].option);
-        if tune!("DEBUG", 0.0) > 0.0 && n == 0 { eprintln!("S 0 {} 0 0", t1.as_micros()) }
         if particles.is_empty() {
             return Ok(false);
         }
         let (imagination, is_complete) = (&*self.imagination, self.belief.is_complete());
-        let r = Lookahead { imagination, seat: self.seat, is_complete, effort }.run(choice, entrants, particles, simulator, stream);
-        if tune!("DEBUG", 0.0) > 0.0 { eprintln!("S {n} {} {} {}", t1.as_micros(), (t.elapsed() - t1).as_micros(), u8::from(entrants[0].option != before)) }
-        r
+        Lookahead { imagination, seat: self.seat, is_complete, effort }
+            .run(choice, entrants, particles, simulator, stream)
     }
 }
 
@@ -119,7 +126,9 @@ impl Agent for MasterAgent<'_> {
         };
         self.network.think(event, denied);
         let mut entrants = self.entrants(denied, stream);
-        let matters = self.search(event, &mut entrants, simulator, stream).map_err(|halt| halt.imagined_by(self.seat))?;
+        let matters = self
+            .search(event, &mut entrants, simulator, stream)
+            .map_err(|halt| halt.imagined_by(self.seat))?;
         let relevance = if matters { Relevance::Matters } else { Relevance::Unknown };
         Ok(self.network.decide(event, entrants[0].option, relevance, stream))
     }
@@ -130,6 +139,7 @@ impl Agent for MasterAgent<'_> {
     }
 
     fn work(&self) -> u64 {
-        self.network.work() + self.imagination.borrow().thinker.steps() / self.player.model.costs.event
+        self.network.work()
+            + self.imagination.borrow().thinker.steps() / self.player.model.costs.event
     }
 }

@@ -102,14 +102,6 @@ impl MctsAgent<'_> {
         };
         Ok(ranked)
     }
-
-    fn in_imagined_game(&self, halt: Halt) -> Halt {
-        let Halt::Failed(problem) = halt else { return halt };
-        let player = self.seat + 1;
-        problem
-            .help(format!("this was in a game that player {player} imagined while choosing"))
-            .into()
-    }
 }
 
 impl Agent for MctsAgent<'_> {
@@ -131,7 +123,7 @@ impl Agent for MctsAgent<'_> {
         let mut relevance = Relevance::Unknown;
         if options.len() > 1 {
             let ranked = self.rank(event, &options, simulator, stream);
-            match ranked.map_err(|halt| self.in_imagined_game(halt))? {
+            match ranked.map_err(|halt| halt.imagined_by(self.seat))? {
                 Some(ranked) => {
                     if ranked[1..].iter().any(|other| ranked[0].is_clearly_better_than(other)) {
                         relevance = Relevance::Matters;

@@ -2,12 +2,20 @@
 
 use itertools::izip;
 
-use super::model::fade;
+use super::model::FADE;
 use super::network::{
-    FIRST_VALUE, LAYERS, Layer, Matrix, Network, ONES, Pass, SIGNS, Vector, WIDTH, direct,
+    DIRECT, FIRST_VALUE, LAYERS, Layer, Matrix, Network, ONES, Pass, SIGNS, Vector, WIDTH,
 };
 use crate::cpu::{Floats, with_floats};
-use crate::learn::{Input, RowGradient, add_products, multiply, transposed, weighted_sum};
+use crate::learn::{
+    Input, RowGradient, Whitener, add_products, multiply, sum, transposed, weighted_sum,
+};
+
+/// The places where features enter the network. The slopes at each are whitened apart.
+const POSITION: usize = 0;
+const OPTIONS: usize = 1;
+const SECRETS: usize = 2;
+pub type Whiteners = [Whitener<WIDTH>; 3];
 
 /// One choice in a game of practice, with the slopes of the loss at the network's outputs.
 #[derive(Default)]
@@ -34,8 +42,10 @@ impl<'a> Reversed<'a> {
 
 #[derive(Default)]
 pub struct Gradient {
-    pub rows: RowGradient<WIDTH>,
-    pub sorts: [RowGradient<WIDTH>; 3],
+    /// For the features' rows, by the place where they enter.
+    pub features: [RowGradient<WIDTH>; 3],
+    /// For the network's own rows.
+    own_rows: RowGradient<WIDTH>,
     pub matrices: Vec<Matrix>,
     /// By lesson, the input of the layer at hand, and the slopes at the outputs of all layers.
     activations: Vec<Vector>,
@@ -45,8 +55,8 @@ pub struct Gradient {
 
 impl Gradient {
     pub fn clear(&mut self) {
-        self.rows.clear();
-        self.sorts.iter_mut().for_each(RowGradient::clear);
+        self.own_rows.clear();
+        self.features.iter_mut().for_each(RowGradient::clear);
         self.matrices.clear();
         self.matrices.resize(LAYERS, [Vector::ZERO; WIDTH]);
     }
@@ -84,16 +94,19 @@ impl Gradient {
         );
     }
 
-    pub fn precondition(&mut self, whiteners: &[crate::learn::Whitener<WIDTH>; 3]) {
+    pub fn whiten(&mut self, whiteners: &Whiteners) {
         with_floats(
             #[inline(always)]
             |floats| {
-                self.rows.precondition(floats, None);
-                for (at, (rows, whitener)) in self.sorts.iter_mut().zip(whiteners).enumerate() {
-                    rows.precondition(floats, Some(whitener.matrix()).filter(|_| tune!("WHITE", 7.0) as usize >> at & 1 == 1));
+                for (features, whitener) in self.features.iter_mut().zip(whiteners) {
+                    features.precondition(floats, whitener.matrix());
                 }
             },
         );
+    }
+
+    pub fn by_row(&self) -> impl Iterator<Item = &RowGradient<WIDTH>> {
+        self.features.iter().chain([&self.own_rows])
     }
 
     /// Returns the slope at the query.
@@ -114,7 +127,7 @@ impl Gradient {
             total.add_scaled(floats, &by_query, slope);
             by_option.0[..HALF].copy_from_slice(&query.0[..HALF]);
             by_option.scale(slope);
-            self.sorts[1].add(inputs, &by_option);
+            self.features[OPTIONS].add(inputs, &by_option);
         }
         total
     }
@@ -126,14 +139,15 @@ impl Gradient {
         for (row, &value) in (FIRST_VALUE..).zip(&lesson.value_slopes) {
             total.add_scaled(floats, &network.rows[row as usize], value);
         }
-        let heads = (FIRST_VALUE..).zip(&lesson.value_slopes).map(|(row, &value)| Input { row, value });
-        self.rows.add_each(heads, &pass.critic);
+        let heads =
+            (FIRST_VALUE..).zip(&lesson.value_slopes).map(|(row, &value)| Input { row, value });
+        self.own_rows.add_each(heads, &pass.critic);
         total.gate(floats, pass.critic);
         let mut by_secrets = total;
         for (slope, value) in by_secrets.0.iter_mut().zip(&lesson.value_slopes) {
-            *slope += direct() * value;
+            *slope += DIRECT * value;
         }
-        self.sorts[2].add(&pass.inputs.secrets, &by_secrets);
+        self.features[SECRETS].add(&pass.inputs.secrets, &by_secrets);
         total
     }
 
@@ -143,7 +157,7 @@ impl Gradient {
         add_products(floats, &self.activations, slopes, &mut self.matrices[layer]);
         multiply(floats, slopes, &reversed.matrices[layer], &mut self.hidden_slopes);
         let bias = Input { row: layer as u32, value: 1.0 };
-        self.rows.add(&[bias], &crate::learn::sum(floats, slopes));
+        self.own_rows.add(&[bias], &sum(floats, slopes));
     }
 
     /// A seat's history and trace take part in all of its later choices, so time runs backwards here.
@@ -160,11 +174,89 @@ impl Gradient {
             slope.scale(pass.gain);
             let (history, trace) = &mut later[*seat];
             history.add(floats, &slope);
-            trace.scale(fade());
+            trace.scale(FADE);
             trace.add(floats, &slope);
-            self.sorts[0].add(&pass.inputs.position, &slope);
-            self.sorts[0].add(&pass.inputs.history, history);
-            self.sorts[0].add(&pass.inputs.trace, trace);
+            self.features[POSITION].add(&pass.inputs.position, &slope);
+            self.features[POSITION].add(&pass.inputs.history, history);
+            self.features[POSITION].add(&pass.inputs.trace, trace);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::network::{Inlet, Past, random};
+    use super::*;
+    use crate::tabletop::testing::stream;
+
+    /// Plays three choices of one seat, and gives a loss whose slopes are those of the lessons.
+    fn loss(network: &Network, lessons: &mut [Lesson]) -> f32 {
+        let (mut past, mut loss) = (Past { history: Vector::ZERO, trace: Vector::ZERO }, 0.0);
+        for Lesson { pass, logit_slopes, value_slopes, .. } in lessons {
+            network.score_options(pass, &mut past);
+            network.judge(pass, 2);
+            past.trace.scale(FADE);
+            let outputs = pass.logits.iter().chain(&pass.values);
+            loss += izip!(outputs, logit_slopes.iter().chain(&*value_slopes))
+                .map(|(output, slope)| output * slope)
+                .sum::<f32>();
+        }
+        loss
+    }
+
+    #[test]
+    fn the_gradient_agrees_with_finite_differences() {
+        const STEP: f32 = 1e-3;
+        let stream = &mut stream(0);
+        let mut network = Network::new(2, stream);
+        (0..12).for_each(|_| network.add(None, Inlet::None, Vector::ZERO));
+        network.rows.iter_mut().for_each(|row| *row = random(0.5, stream));
+        let mut lessons = Vec::from_iter((0..3).map(|choice| {
+            let inputs =
+                |first: u32| vec![Input { row: FIRST_VALUE + 2 + first + choice % 2, value: 0.7 }];
+            let mut pass = Pass::default();
+            [pass.inputs.position, pass.inputs.history, pass.inputs.trace, pass.inputs.secrets] =
+                [0, 2, 4, 6].map(inputs);
+            pass.inputs.options = [8, 10].map(inputs).concat();
+            pass.inputs.option_ends = vec![1, 2];
+            Lesson { seat: 0, pass, logit_slopes: vec![1.0, -0.4], value_slopes: vec![0.5, -0.8] }
+        }));
+        loss(&network, &mut lessons);
+        let mut gradient = Gradient::default();
+        gradient.clear();
+        gradient.add(&Reversed::new(&network), &lessons);
+        let mut slopes = gradient.matrices.concat();
+        slopes.resize(LAYERS * WIDTH + network.rows.len(), Vector::ZERO);
+        for (inputs, slope) in gradient.by_row().flat_map(RowGradient::terms) {
+            for input in inputs {
+                slopes[LAYERS * WIDTH + input.row as usize].add_scaled(
+                    Floats::PORTABLE,
+                    slope,
+                    input.value,
+                );
+            }
+        }
+
+        let (mut error, mut size) = (0.0, 0.0);
+        for (row, slope) in slopes.iter().enumerate() {
+            let direction = random(1.0, stream);
+            let [below, above] = [-STEP, STEP].map(|step| {
+                let mut moved = network.clone();
+                moved.weights_mut().nth(row).unwrap().add_scaled(
+                    Floats::PORTABLE,
+                    &direction,
+                    step,
+                );
+                loss(&moved, &mut lessons)
+            });
+            let (found, wanted) = (slope.dot(&direction), (above - below) / (2.0 * STEP));
+            assert!(
+                (found - wanted).abs() < 0.1 + 0.1 * wanted.abs(),
+                "row {row}: {found} for {wanted}"
+            );
+            (error, size) = (error + (found - wanted).abs(), size + wanted.abs());
+        }
+        // A step across a rectifier's corner spoils a few differences.
+        assert!(error < 0.01 * size, "{error} of {size}");
     }
 }

@@ -2,16 +2,20 @@
 
 macro_rules! tune {
     ($name:literal, $default:expr) => {{
-        static VALUE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| std::env::var($name).map_or($default, |value| value.parse().unwrap()));
+        static VALUE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
+            std::env::var($name).map_or($default, |value| value.parse().unwrap())
+        });
         *VALUE
     }};
 }
 pub(crate) use tune;
 
+mod average;
 mod gradient;
 mod learner;
 mod model;
 mod network;
+mod optimiser;
 mod perception;
 mod practice;
 mod reward;
@@ -20,5 +24,5 @@ mod survey;
 mod vocabulary;
 
 pub use self::learner::{Learner, TrainingPlan};
-pub use self::model::{Mind, Model, Thinker};
+pub use self::model::{Costs, Mind, Model, Thinker};
 pub use self::network::{Pass, sample, softmax};

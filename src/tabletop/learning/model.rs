@@ -11,7 +11,9 @@ use crate::tabletop::event::Event;
 use crate::tabletop::key::Key;
 
 /// The share of its trace that a seat keeps at each of its choices.
-pub fn fade() -> f32 { tune!("FADE", 0.6) }
+pub const FADE: f32 = 0.6;
+/// In play, logits are multiplied by this, unless the player must keep a rival guessing.
+const SHARPNESS: f32 = 6.0;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Model {
@@ -35,11 +37,15 @@ pub struct Costs {
 }
 
 impl Model {
+    /// Whether there are rivals and secrets, so that a player whose moves are certain can be exploited.
+    pub fn must_mix(&self) -> bool {
+        self.reward.has_rivals && !self.schema.is_open
+    }
+
     /// Turns logits into the odds to play by. In training the network also tries options that it thinks
     /// slightly worse, and in play it should not, unless it must keep a rival guessing.
     pub fn sharpen(&self, logits: &mut [f32], odds: &mut Vec<f32>) {
-        let must_mix = self.reward.has_rivals && !self.schema.is_open;
-        let sharpness = if must_mix { tune!("MIX", 1.0) } else { tune!("SHARP", 6.0) };
+        let sharpness = if self.must_mix() { tune!("MIX", 1.0) } else { SHARPNESS };
         let least = logits.iter().copied().fold(f32::MIN, f32::max) - tune!("CUT", 2.0);
         for logit in logits.iter_mut() {
             *logit = if *logit < least { f32::NEG_INFINITY } else { sharpness * *logit };
@@ -57,7 +63,10 @@ pub struct Mind {
 
 impl Mind {
     pub fn new(seat: usize) -> Self {
-        Self { memory: Memory::new(seat), past: Past { history: Vector::ZERO, trace: Vector::ZERO } }
+        Self {
+            memory: Memory::new(seat),
+            past: Past { history: Vector::ZERO, trace: Vector::ZERO },
+        }
     }
 
     /// A hash of all that the seat has observed.
@@ -68,9 +77,9 @@ impl Mind {
     fn note(&mut self, event: &Event<'_>, sighting: &Rc<Sighting>, schema: &Schema) {
         if event.chooser() == Some(self.memory.seat) && event.len() > 1 {
             self.memory.choices += 1;
-            self.past.trace.scale(fade());
+            self.past.trace.scale(FADE);
             // There are some only if the seat did not think about this choice.
-            self.memory.trace.iter_mut().for_each(|sign| sign.value *= fade());
+            self.memory.trace.iter_mut().for_each(|sign| sign.value *= FADE);
             self.memory.trace.retain(|sign| sign.value > 1e-4);
         }
         self.memory.note(sighting, schema);

@@ -18,10 +18,10 @@ pub type Vector = learn::Vector<WIDTH>;
 pub type Matrix = learn::Matrix<WIDTH>;
 
 /// The share of a value that comes straight from the secrets, which lets it follow a running score.
-pub fn direct() -> f32 { tune!("DIRECT", 0.3) }
+pub const DIRECT: f32 = 0.3;
 
 /// Each layer has a matrix, and a row for its bias.
-#[derive(Clone, Copy, strum::VariantArray)]
+#[derive(Clone, Copy)]
 pub enum Layer {
     Residual,
     Query,
@@ -69,8 +69,9 @@ pub struct Inputs {
     pub history: Vec<Input>,
     pub trace: Vec<Input>,
     pub secrets: Vec<Input>,
-    options: Vec<Input>,
-    option_ends: Vec<usize>,
+    /// Those of all the distinct options, and where each option's end.
+    pub options: Vec<Input>,
+    pub option_ends: Vec<usize>,
 }
 
 impl Inputs {
@@ -104,12 +105,16 @@ pub struct Pass {
 
 impl Network {
     pub fn new(players: usize, stream: &mut Stream) -> Self {
-        let spread = tune!("MINIT", 1.2) / (WIDTH as f32).sqrt();
+        let spread = 1.2 / (WIDTH as f32).sqrt();
         let matrices = (0..LAYERS * WIDTH).map(|_| random(spread, stream)).collect();
         let (vocabulary, rows, inlets) = Default::default();
         let mut network = Self { vocabulary, rows, inlets, matrices };
         for row in 0..FIRST_VALUE + players as u32 {
-            network.add(None, Inlet::None, random(if row == POSITION_BIAS { 0.5 } else { 0.0 }, stream));
+            network.add(
+                None,
+                Inlet::None,
+                random(if row == POSITION_BIAS { 0.5 } else { 0.0 }, stream),
+            );
         }
         network
     }
@@ -127,6 +132,15 @@ impl Network {
 
     pub fn matrices_mut(&mut self) -> &mut [Matrix] {
         self.matrices.as_chunks_mut().0
+    }
+
+    /// The rows of the matrices, and then all the others.
+    pub fn weights(&self) -> impl Iterator<Item = &Vector> {
+        self.matrices.iter().chain(&self.rows)
+    }
+
+    pub fn weights_mut(&mut self) -> impl Iterator<Item = &mut Vector> {
+        self.matrices.iter_mut().chain(&mut self.rows)
     }
 
     /// Looks up the features of a choice, but for its secrets. `meet` is shown those that have no row.
@@ -195,8 +209,10 @@ impl Network {
                 pass.critic.add(floats, &secrets);
                 pass.critic.rectify(floats);
                 pass.values.clear();
-                for (row, direct_) in self.rows[FIRST_VALUE as usize..][..players].iter().zip(secrets.0) {
-                    pass.values.push(pass.critic.dot(row) + direct() * direct_);
+                for (row, direct) in
+                    self.rows[FIRST_VALUE as usize..][..players].iter().zip(secrets.0)
+                {
+                    pass.values.push(pass.critic.dot(row) + DIRECT * direct);
                 }
             },
         );

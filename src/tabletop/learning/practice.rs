@@ -5,7 +5,7 @@
 
 use itertools::izip;
 
-use super::gradient::{Gradient, Lesson, Reversed};
+use super::gradient::{Gradient, Lesson, Reversed, Whiteners};
 use super::model::{Mind, Model, Thinker};
 use super::network::{Inlet, sample, softmax};
 use super::perception::Sign;
@@ -23,8 +23,16 @@ pub const MAX_GAME_STEPS: u64 = 15_000_000;
 /// An advantage counts for at most this many standard deviations.
 const MAX_ADVANTAGE: f32 = 4.0;
 /// Smaller slopes of logits are rounded at random, to 0 or to this. That saves most of the backward pass.
-fn least_slope() -> f32 { tune!("LEAST", 0.02) }
-/// The share of its moves that a pupil makes by itself, so that it also sees the teacher mend mistakes.
+const LEAST_SLOPE: f32 = 0.02;
+/// The λ of the returns that judge a move, and of those that the critic learns.
+const ACTORS_LAMBDA: f32 = 0.55;
+const CRITICS_LAMBDA: f32 = 0.75;
+/// Entropy hardly pulls at an option that is all but ruled out. So a pull towards even odds, of this
+/// size beside it, keeps every option in play.
+const EVENNESS: f32 = 0.15;
+/// What a teacher's advice costs.
+const ADVICE_STEPS: u64 = 500;
+/// The share of its moves that a pupil makes by itself, so that it also sees the teacher put mistakes right.
 const PUPILS_MOVES: f64 = 0.1;
 
 /// How one batch of games is played and judged.
@@ -32,7 +40,7 @@ pub struct Regimen<'a> {
     pub game: &'a Tabletop,
     pub model: &'a Model,
     pub reversed: Reversed<'a>,
-    pub whiteners: &'a [crate::learn::Whitener<{ super::network::WIDTH }>; 3],
+    pub whiteners: &'a Whiteners,
     /// The strategy to imitate, if the batch is for that.
     pub teacher: Option<usize>,
     /// `None` while no game has been seen to end.
@@ -44,6 +52,11 @@ pub struct Regimen<'a> {
     pub spread: f32,
 }
 
+pub struct Ending {
+    pub scores: Vec<f64>,
+    pub turns: u32,
+}
+
 /// What some games of a batch have taught.
 #[derive(Default)]
 pub struct Harvest {
@@ -51,8 +64,8 @@ pub struct Harvest {
     pub strangers: Vec<(Sign, Inlet)>,
     /// A sample of the amounts that were read.
     pub amounts: Vec<Sign>,
-    /// The scores and the turns of each game that ended.
-    pub endings: Vec<(Vec<f64>, u32)>,
+    /// Of the games that ended.
+    pub endings: Vec<Ending>,
     pub advantages: Vec<f64>,
     pub games: u64,
     pub steps: u64,
@@ -62,7 +75,12 @@ pub struct Harvest {
 
 impl Harvest {
     /// Plays whole games until they have had this many choices.
-    pub fn gather(&mut self, regimen: &Regimen<'_>, trial: Trial, choices: usize) -> Result<(), Stop> {
+    pub fn gather(
+        &mut self,
+        regimen: &Regimen<'_>,
+        trial: Trial,
+        choices: usize,
+    ) -> Result<(), Stop> {
         let Regimen { game, model, teacher, .. } = *regimen;
         let mut engine = game.rulebook.engine()?;
         engine.seat(&vec![teacher; game.players()])?;
@@ -88,12 +106,12 @@ impl Harvest {
         };
         while table.harvest.advantages.len().max(table.harvest.games as usize) < choices {
             let ending = table.play(&mut *engine).map_err(|halt| in_practice(game, halt))?;
-            table.learn(ending.as_ref().map(|(scores, _)| &scores[..]));
+            table.learn(ending.as_ref().map(|ending| &ending.scores[..]));
             table.harvest.endings.extend(ending);
             table.harvest.games += 1;
         }
         let (steps, strangers) = (table.steps(), table.thinker.strangers.unwrap_or_default());
-        self.gradient.precondition(regimen.whiteners);
+        self.gradient.whiten(regimen.whiteners);
         (self.steps, self.strangers) = (steps, strangers);
         Ok(())
     }
@@ -129,28 +147,30 @@ impl SelfPlay<'_> {
     /// The backward pass and the update cost about half as much as the thought itself.
     fn steps(&self) -> u64 {
         let Regimen { model, teacher, .. } = self.regimen;
-        let advice = if teacher.is_some() { 500 * self.harvest.advantages.len() as u64 } else { 0 };
+        let advice =
+            if teacher.is_some() { ADVICE_STEPS * self.harvest.advantages.len() as u64 } else { 0 };
         self.thinker.steps() * 3 / 2 + self.events * model.costs.event + advice
     }
 
-    fn play(&mut self, engine: &mut dyn Engine) -> Result<Option<(Vec<f64>, u32)>, Halt> {
+    fn play(&mut self, engine: &mut dyn Engine) -> Result<Option<Ending>, Halt> {
         let Regimen { game, max_turns, .. } = *self.regimen;
         self.minds = (0..game.players()).map(Mind::new).collect();
         self.moves.clear();
         self.whim = Key::number(self.stream.unit());
         self.limit = self.steps() + MAX_GAME_STEPS;
         // Each doubling of the length gets the same effort.
-        let max_turns = max_turns.unwrap_or_else(|| 64 << self.stream.word().trailing_zeros().min(16));
+        let max_turns =
+            max_turns.unwrap_or_else(|| 64 << self.stream.word().trailing_zeros().min(16));
         engine.forget()?;
         let mut play = || {
             engine.set_up(self)?;
             for turn in 1..=max_turns.min(game.max_turns) {
-                let events = self.events;
-                if let Some(scores) = engine.turn(self)? {
-                    self.events = self.events.max(events + 1);
-                    return Ok(Some((scores.to_vec(), turn)));
-                }
+                let (events, scores) = (self.events, engine.turn(self)?);
+                // A turn with no event costs something too.
                 self.events = self.events.max(events + 1);
+                if let Some(scores) = scores {
+                    return Ok(Some(Ending { scores: scores.to_vec(), turns: turn }));
+                }
                 if self.steps() > self.limit {
                     break;
                 }
@@ -177,7 +197,9 @@ impl SelfPlay<'_> {
         self.thinker.judge(choice, seat, &mut lesson.pass);
         let percept = self.thinker.percept();
         if self.stream.below(16) == 0 {
-            amounts.extend(percept.position.iter().chain(&percept.secrets).filter(|sign| sign.is_amount));
+            amounts.extend(
+                percept.position.iter().chain(&percept.secrets).filter(|sign| sign.is_amount),
+            );
         }
         if self.regimen.whim > 0.0 {
             for (logit, &(key, _)) in lesson.pass.logits.iter_mut().zip(&percept.options) {
@@ -200,7 +222,8 @@ impl SelfPlay<'_> {
         let Regimen { model, reversed, entropy, spread, .. } = self.regimen;
         let Harvest { lessons, gradient, advantages, .. } = &mut *self.harvest;
         let (players, lessons) = (self.minds.len(), &mut lessons[..self.moves.len()]);
-        let mut returns = Vec::from_iter((0..players).map(|seat| model.reward.standardised(scores, seat)));
+        let mut returns =
+            Vec::from_iter((0..players).map(|seat| model.reward.standardised(scores, seat)));
         let mut critics = returns.clone();
         let scaled = |error: f32| (error / spread).clamp(-MAX_ADVANTAGE, MAX_ADVANTAGE);
         for (lesson, &Move { taken, advised }) in lessons.iter_mut().zip(&self.moves).rev() {
@@ -211,30 +234,43 @@ impl SelfPlay<'_> {
             value_slopes.clear();
             value_slopes.extend(pass.values.iter().enumerate().map(|(offset, value)| {
                 let weight = if offset == 0 { 1.0 } else { 0.5 / (players - 1) as f32 };
-                tune!("VALUE", 1.0) * weight * scaled(value - critics[(seat + offset) % players])
+                weight * scaled(value - critics[(seat + offset) % players])
             }));
-            returns[seat] = value + tune!("LAMBDA", 0.55) * advantage;
-            critics[seat] = value + tune!("VLAMBDA", 0.75) * (critics[seat] - value);
-
-            let doubt: f32 = -izip!(&*logit_slopes, &pass.logits).map(|(odds, log)| odds * log).sum::<f32>();
-            let mut carry = self.stream.unit() as f32;
-            for (option, (slope, log)) in logit_slopes.iter_mut().zip(&pass.logits).enumerate() {
-                let odds = *slope;
-                *slope = match advised {
-                    Some(advised) => 2.0 * (odds - f32::from(option == advised)),
-                    None => {
-                        scaled(advantage) * (odds - f32::from(option == taken))
-                            + entropy * (odds * (log + doubt) + tune!("BARRIER", 0.15) * (odds - 1.0 / pass.logits.len() as f32))
-                    }
-                };
-                if slope.abs() < least_slope() {
-                    carry += slope.abs() / least_slope();
-                    *slope = (carry.floor() * least_slope()).copysign(*slope);
-                    carry -= carry.floor();
-                }
+            returns[seat] = value + tune!("LAMBDA", ACTORS_LAMBDA) * advantage;
+            critics[seat] = value + CRITICS_LAMBDA * (critics[seat] - value);
+            match advised {
+                Some(advised) => imitate(logit_slopes, advised),
+                None => reinforce(logit_slopes, &pass.logits, taken, scaled(advantage), *entropy),
             }
+            round_small(logit_slopes, &mut self.stream);
         }
         gradient.add(reversed, lessons);
+    }
+}
+
+/// Turns the `odds` of a choice into the slopes of their cross-entropy with a teacher's advice.
+fn imitate(odds: &mut [f32], advised: usize) {
+    odds[advised] -= 1.0;
+    odds.iter_mut().for_each(|slope| *slope *= 2.0);
+}
+
+/// Turns the `odds` of a choice, whose logarithms are `logs`, into the slopes of the policy's loss.
+fn reinforce(odds: &mut [f32], logs: &[f32], taken: usize, advantage: f32, curiosity: f32) {
+    let entropy = -izip!(&*odds, logs).map(|(odds, log)| odds * log).sum::<f32>();
+    let even = 1.0 / logs.len() as f32;
+    for (option, (odds, log)) in odds.iter_mut().zip(logs).enumerate() {
+        let bonus = *odds * (log + entropy) + EVENNESS * (*odds - even);
+        *odds = advantage * (*odds - f32::from(option == taken)) + curiosity * bonus;
+    }
+}
+
+/// Rounds the slopes below [`LEAST_SLOPE`] so that each keeps its mean.
+fn round_small(slopes: &mut [f32], stream: &mut Stream) {
+    let mut carry = stream.unit() as f32;
+    for slope in slopes.iter_mut().filter(|slope| slope.abs() < LEAST_SLOPE) {
+        carry += slope.abs() / LEAST_SLOPE;
+        *slope = (carry.floor() * LEAST_SLOPE).copysign(*slope);
+        carry -= carry.floor();
     }
 }
 

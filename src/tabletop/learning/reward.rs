@@ -27,6 +27,9 @@ pub struct Reward {
 
 /// How far a seat's score is above the table's mean.
 fn margin(scores: &[f64], seat: usize) -> f64 {
+    if tune!("LEAD", 0.0) > 0.0 && scores.len() > 1 {
+        return scores[seat] - scores.iter().enumerate().filter(|x| x.0 != seat).map(|x| *x.1).fold(f64::MIN, f64::max);
+    }
     scores[seat] - scores.iter().sum::<f64>() / scores.len() as f64
 }
 
@@ -59,7 +62,9 @@ impl Reward {
     pub fn standardised(&self, scores: Option<&[f64]>, seat: usize) -> f32 {
         match scores {
             Some(_) if self.payoffs.is_empty() => 0.0,
-            Some(scores) => self.payoffs.standardise(self.payoff(scores, seat), MAX_DEVIATIONS) as f32,
+            Some(scores) => {
+                self.payoffs.standardise(self.payoff(scores, seat), MAX_DEVIATIONS) as f32
+            }
             None if self.has_rivals => ENDLESS_TO_RIVALS,
             None => ENDLESS_TO_A_TEAM,
         }

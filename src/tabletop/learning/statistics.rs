@@ -14,7 +14,8 @@ pub struct Moments {
 }
 
 impl Moments {
-    pub fn note(&mut self, batch: impl Iterator<Item = f64> + Clone) {
+    pub fn note(&mut self, batch: impl IntoIterator<Item = f64, IntoIter: Clone>) {
+        let batch = batch.into_iter();
         let count = batch.clone().count() as f64;
         if count == 0.0 {
             return;
@@ -50,7 +51,7 @@ mod tests {
     fn equal_batches_have_the_moments_of_all_their_numbers() {
         let mut moments = Moments::default();
         for batch in [[2.0, 4.0, 4.0, 4.0], [5.0, 5.0, 7.0, 9.0]] {
-            moments.note(batch.into_iter());
+            moments.note(batch);
         }
         assert_eq!((moments.mean, moments.deviation()), (5.0, 2.0));
         assert_eq!([9.0, 99.0].map(|number| moments.standardise(number, 3.0)), [2.0, 3.0]);

@@ -2,7 +2,7 @@
 
 use super::model::Costs;
 use super::perception::{Schema, SchemaSurvey};
-use super::practice::{MAX_GAME_STEPS, in_practice};
+use super::practice::{Ending, MAX_GAME_STEPS, in_practice};
 use crate::game::{Monitor, Stop};
 use crate::random::{Purpose, Stream, Trial};
 use crate::tabletop::engine::{Halt, Host};
@@ -17,8 +17,8 @@ const SURVEY: Purpose = Purpose::Aside(202);
 
 pub struct Survey {
     pub schema: Schema,
-    /// The scores of each game that ended, and its turns.
-    pub endings: Vec<(Vec<f64>, u32)>,
+    /// Of the games that ended.
+    pub endings: Vec<Ending>,
     pub costs: Costs,
 }
 
@@ -53,7 +53,7 @@ impl Survey {
                 engine.set_up(&mut host)?;
                 for turn in 1..=game.max_turns {
                     if let Some(scores) = engine.turn(&mut host)? {
-                        return Ok(Some((scores.to_vec(), turn)));
+                        return Ok(Some(Ending { scores: scores.to_vec(), turns: turn }));
                     }
                     if engine.work() > limit {
                         break;
@@ -70,7 +70,8 @@ impl Survey {
         // binary digits hides that.
         let steps = (10 * engine.work() + 2 * engine.instructions()) / host.events.max(1) + 1;
         let event = steps >> steps.ilog2().saturating_sub(2) << steps.ilog2().saturating_sub(2);
-        let costs = Costs { event, snapshot: 200 + 3 * host.schema.largest_state as u64, choice: 1 };
+        let costs =
+            Costs { event, snapshot: 200 + 3 * host.schema.largest_state as u64, choice: 1 };
         Ok(Self { schema: host.schema.finish(), endings, costs })
     }
 }

@@ -41,11 +41,6 @@ impl Gauge {
 }
 
 impl Vocabulary {
-    /// The number of rows, including those that belong to no feature.
-    pub fn len(&self) -> usize {
-        self.gauges.len()
-    }
-
     /// Adds a row, for a feature or for the network's own use.
     pub fn add(&mut self, sign: Option<Sign>) {
         let mut gauge = Gauge { mean: 0.0, gain: 1.0, variance: 0.0, readings: 0.0 };

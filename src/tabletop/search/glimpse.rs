@@ -124,7 +124,12 @@ impl<'a, 'm> Glimpse<'a, 'm> {
     }
 
     /// `new_node` is the key of a node to add to the tree. `None` ends the glimpse.
-    fn by_network(&mut self, choice: &Event<'_>, seat: usize, new_node: Option<Key>) -> Option<usize> {
+    fn by_network(
+        &mut self,
+        choice: &Event<'_>,
+        seat: usize,
+        new_node: Option<Key>,
+    ) -> Option<usize> {
         let Imagination { thinker, pass, odds } = &mut *self.imagination;
         thinker.think(&mut self.minds[seat], choice, pass);
         softmax(&mut pass.logits, odds);
@@ -169,7 +174,9 @@ impl Host for Glimpse<'_, '_> {
             let is_far = self.run_on > EVENTS_TO_RUN_ON;
             return if is_far { Err(Halt::Enough) } else { Ok(event.at_random(&mut self.chance)) };
         };
-        for (seat, known) in self.known.iter_mut().enumerate().filter(|&(seat, _)| event.audience.has(seat)) {
+        for (seat, known) in
+            self.known.iter_mut().enumerate().filter(|&(seat, _)| event.audience.has(seat))
+        {
             *known = known.then(event.category().with(event.seen_by(seat, outcome)));
         }
         self.imagination.thinker.observe(&mut self.minds, event, outcome);

@@ -10,21 +10,24 @@ use itertools::Itertools;
 
 use super::glimpse::Glimpse;
 use super::guide::Uniform;
-use super::minds::{Imagination, Minds};
+use super::minds::{Imagination, Minds, catch_up};
 use super::pairing::Pairing;
 use super::tree::Tree;
 use crate::random::Stream;
-use crate::tabletop::belief::{Follower, Particle};
-use crate::tabletop::engine::{Halt, Host, Simulator, Trail};
+use crate::tabletop::belief::Particle;
+use crate::tabletop::engine::{Halt, Simulator};
 use crate::tabletop::event::Event;
 use crate::tabletop::key::Key;
-use crate::tabletop::learning::{Mind, tune};
+use crate::tabletop::learning::{Costs, Model, tune};
 
+const MIN_ENTRANTS: usize = 3;
 const MAX_ENTRANTS: usize = 16;
 /// The playouts that each entrant needs for the first round to mean anything.
 const PLAYOUTS_TO_ENTER: u64 = 24;
-/// The evidence of others' choices is weakened until this share of the particles still counts.
-const MIN_EFFECTIVE_SHARE: f64 = 0.3;
+/// A lead of this size, with no noise in it, is worth as much as 1 of a logit.
+const LEAD_A_LOGIT: f64 = 0.01;
+/// The standard error of a lead that rests on a single deal.
+const UNKNOWN_ERROR: f64 = 1e9;
 
 /// What a search may spend.
 #[derive(Clone, Copy)]
@@ -67,123 +70,134 @@ impl<'m> Lookahead<'_, 'm> {
         simulator: &mut Simulator<'_>,
         stream: &mut Stream,
     ) -> Result<bool, Halt> {
+        let start = self.clock(simulator, 0);
         let minds = catch_up(&mut particles, simulator)?;
-        let imagination = &mut *self.imagination.borrow_mut();
-        let (model, pairing) = (imagination.thinker.model, Pairing::new(&particles, stream));
+        let pairing = Pairing::new(&particles, stream);
         // The race takes the place of the tree's root.
         let mut tree = Tree::new(minds[0].len());
         tree.expand(choice, &[entrants[0].option], &mut Uniform);
-        let clock = |imagination: &Imagination<'_>, simulator: &Simulator<'_>, played: u64| match self.effort {
-            Effort::Playouts(_) => played,
-            Effort::Steps(_) => {
-                imagination.thinker.steps() + simulator.engine.work() * model.costs.event + played * model.costs.snapshot
-            }
-        };
+        let Model { costs, schema, .. } = self.imagination.borrow().thinker.model;
         let (budget, playouts) = match self.effort {
             Effort::Playouts(playouts) => (playouts.into(), playouts.into()),
-            Effort::Steps(steps) => (steps, steps / (4 * minds[0].len() as u64 * model.costs.choice + model.costs.snapshot)),
+            Effort::Steps(steps) => {
+                (steps, steps / (4 * schema.players as u64 * costs.choice + costs.snapshot))
+            }
         };
-        entrants.truncate(((playouts / PLAYOUTS_TO_ENTER) as usize).clamp(3, MAX_ENTRANTS));
-        let (end, mut played, mut matters) = (clock(imagination, simulator, 0) + budget, 0, false);
-        let mut dealt = Vec::new();
+        entrants
+            .truncate(((playouts / PLAYOUTS_TO_ENTER) as usize).clamp(MIN_ENTRANTS, MAX_ENTRANTS));
+        let (mut dealt, mut played, mut matters) = (Vec::new(), 0, false);
         while entrants.len() > 1 {
-            let now = clock(imagination, simulator, played);
+            let now = self.clock(simulator, played);
             let rounds = entrants.len().next_power_of_two().ilog2();
-            let deadline = now + end.saturating_sub(now) / u64::from(rounds);
+            let deadline = now + (start + budget).saturating_sub(now) / u64::from(rounds);
             loop {
                 simulator.monitor.check()?;
                 let (at, luck) = pairing.deal(dealt.len());
                 dealt.push(at);
                 for entrant in entrants.iter_mut() {
+                    let imagination = &mut *self.imagination.borrow_mut();
                     let glimpse = Glimpse::new(imagination, &mut tree, self.seat, &minds[at], luck);
-                    entrant.payoffs.push(glimpse.play(entrant.option, &particles[at], simulator)?);
+                    entrant.payoffs.push(glimpse.play(
+                        entrant.option,
+                        &particles[at],
+                        simulator,
+                    )?);
                     played += 1;
                 }
-                if clock(imagination, simulator, played) >= deadline {
+                // Where nothing is hidden the tree grows deep, and its first playouts settle nothing.
+                if !schema.is_open && dealt.len().is_multiple_of(tune!("LOOK", 8.0) as usize) {
+                    matters |= self.drop_hopeless(entrants, &dealt);
+                }
+                if entrants.len() == 1 || self.clock(simulator, played) >= deadline {
                     break;
                 }
             }
-            matters |= self.cut(entrants, &dealt, particles.len());
+            matters |= self.halve(entrants, &dealt);
         }
         Ok(matters)
     }
 
-    /// Keeps the better half. Returns whether one of the entrants was clearly worse than the favourite.
-    fn cut(&self, entrants: &mut Vec<Entrant>, dealt: &[usize], particles: usize) -> bool {
-        let clusters = if self.is_complete { None } else { Some((dealt, particles)) };
-        let leads = entrants.iter().map(|entrant| lead(entrant, &entrants[0], clusters)).collect_vec();
-        let matters = leads.iter().any(|&(lead, error)| lead.abs() > 0.1 + 2.5 * error);
-        let merit = |(entrant, (lead, error)): &(Entrant, (f64, f64))| {
-            entrant.logit + lead / (f64::from(tune!("TAU", 0.01)) + f64::from(tune!("CSE", 0.7)) * error)
+    /// The effort spent so far, in the units of the search's own, after so many playouts.
+    fn clock(&self, simulator: &Simulator<'_>, played: u64) -> u64 {
+        let thinker = &self.imagination.borrow().thinker;
+        let Costs { event, snapshot, .. } = thinker.model.costs;
+        match self.effort {
+            Effort::Playouts(_) => played,
+            Effort::Steps(_) => {
+                thinker.steps() + simulator.engine.work() * event + played * snapshot
+            }
+        }
+    }
+
+    /// Each entrant's lead over the first, which is the favourite. `dealt` has each playout's particle.
+    fn leads(&self, entrants: &[Entrant], dealt: &[usize]) -> Vec<Lead> {
+        let clusters = (!self.is_complete).then_some(dealt);
+        entrants.iter().map(|entrant| Lead::of(entrant, &entrants[0], clusters)).collect()
+    }
+
+    /// Drops those that are unlikely to gain on the favourite. Returns whether one was clearly worse.
+    fn drop_hopeless(&self, entrants: &mut Vec<Entrant>, dealt: &[usize]) -> bool {
+        let leads = self.leads(entrants, dealt);
+        let mut has_hope = (0..).zip(&leads).map(|(at, lead)| {
+            at == 0
+                || lead.mean + f64::from(tune!("HOPE", 1.0)) * lead.error
+                    > f64::from(tune!("WORTH", 0.02))
+        });
+        entrants.retain(|_| has_hope.next() == Some(true));
+        leads.iter().any(|lead| lead.is_clear())
+    }
+
+    /// Keeps the better half. Returns whether one clearly differed from the favourite.
+    fn halve(&self, entrants: &mut Vec<Entrant>, dealt: &[usize]) -> bool {
+        let leads = self.leads(entrants, dealt);
+        // An option that goes on must still beat the favourite, so it is ranked hopefully.
+        let is_final = entrants.len() <= 2;
+        let merit = |at: usize, entrant: &Entrant| {
+            let Lead { mean, error } = leads[at];
+            let hope = if is_final || at == 0 { 0.0 } else { error };
+            entrant.logit + (mean + hope) / (LEAD_A_LOGIT + f64::from(tune!("CSE", 0.7)) * error)
         };
-        // An option that goes on must still beat the network's favourite, so it is ranked hopefully.
-        let hope = if entrants.len() > 2 { 1.0 } else { 0.0 };
-        let hopeful = |(at, (lead, error)): (usize, (f64, f64))| (lead + if at > 0 { hope * error } else { 0.0 }, error);
-        let ranked = entrants.drain(..).zip(leads.into_iter().enumerate().map(hopeful));
-        let mut ranked = ranked.sorted_by(|a, b| merit(b).total_cmp(&merit(a))).collect_vec();
-        ranked.truncate(ranked.len().div_ceil(2));
-        entrants.extend(ranked.into_iter().map(|(entrant, _)| entrant).sorted_by(|a, b| b.logit.total_cmp(&a.logit)));
-        matters
+        let mut ranked = Vec::from_iter(
+            entrants.drain(..).enumerate().map(|(at, entrant)| (merit(at, &entrant), entrant)),
+        );
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        entrants
+            .extend(ranked.into_iter().take(leads.len().div_ceil(2)).map(|(_, entrant)| entrant));
+        entrants.sort_by(|a, b| b.logit.total_cmp(&a.logit));
+        leads.iter().any(|lead| lead.is_clear())
     }
 }
 
-/// The mean by which `one` leads `other`, and its standard error. Where the particles are a sample,
-/// `clusters` has each playout's particle and their number, and playouts of one particle count as one.
-fn lead(one: &Entrant, other: &Entrant, clusters: Option<(&[usize], usize)>) -> (f64, f64) {
-    let leads = || one.payoffs.iter().zip(&other.payoffs).map(|(ours, theirs)| ours - theirs);
-    let count = one.payoffs.len() as f64;
-    let mean = leads().sum::<f64>() / count;
-    let error = |squares: f64, units: usize| match units {
-        0 | 1 => f64::INFINITY,
-        units => (squares * units as f64 / (units - 1) as f64).sqrt() / count,
-    };
-    let plain = error(leads().map(|lead| (lead - mean) * (lead - mean)).sum(), one.payoffs.len());
-    let Some((dealt, particles)) = clusters else { return (mean, plain.min(1e9)) };
-    let mut residuals = vec![0.0; particles];
-    dealt.iter().zip(leads()).for_each(|(&at, lead)| residuals[at] += lead - mean);
-    let units = dealt.iter().unique().count();
-    let clustered = error(residuals.iter().map(|residual| residual * residual).sum(), units);
-    // A few particles can agree by accident.
-    (mean, plain.max(clustered).max(mean.abs() / units as f64).min(1e9))
+/// How far one entrant's payoffs are above another's, on the same deals.
+#[derive(Clone, Copy)]
+struct Lead {
+    mean: f64,
+    /// The standard error.
+    error: f64,
 }
 
-/// By particle, the minds at the searcher's choice. Each particle is reweighted by how well the other
-/// seats' choices suit what it supposes that they hold.
-fn catch_up(particles: &mut [Particle<Minds<'_>>], simulator: &mut Simulator<'_>) -> Result<Vec<Vec<Mind>>, Halt> {
-    struct Replay<'a, 'm>(Trail<'a>, Minds<'m>);
-    impl Host for Replay<'_, '_> {
-        fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
-            let outcome = self.0.next(event).ok_or(Halt::Enough)?;
-            self.1.observe(event, outcome);
-            Ok(outcome)
-        }
-    }
-    let mut followed = Vec::new();
-    for particle in &*particles {
-        let mut host = Replay(Trail::new(&particle.trail), Minds::clone(&particle.follower));
-        let mut play = || {
-            particle.resume(&mut *simulator.engine, &mut host)?;
-            while simulator.engine.turn(&mut host)?.is_none() {}
-            Ok(())
+impl Lead {
+    /// Where the particles are a sample, `clusters` has each playout's particle, and the playouts of one
+    /// particle count as one.
+    fn of(one: &Entrant, other: &Entrant, clusters: Option<&[usize]>) -> Self {
+        let leads = || one.payoffs.iter().zip(&other.payoffs).map(|(ours, theirs)| ours - theirs);
+        let count = one.payoffs.len();
+        let mean = leads().sum::<f64>() / count as f64;
+        let error = |squares: f64, units: usize| match units {
+            0 | 1 => UNKNOWN_ERROR,
+            units => (squares * units as f64 / (units - 1) as f64).sqrt() / count as f64,
         };
-        if let Err(halt @ (Halt::Cancelled | Halt::Failed(_))) = play() {
-            return Err(halt);
-        }
-        followed.push(host.1);
+        let plain = error(leads().map(|lead| (lead - mean) * (lead - mean)).sum(), count);
+        let Some(dealt) = clusters else { return Self { mean, error: plain } };
+        let mut residuals = vec![0.0; dealt.iter().max().map_or(0, |last| last + 1)];
+        dealt.iter().zip(leads()).for_each(|(&at, lead)| residuals[at] += lead - mean);
+        let units = dealt.iter().unique().count();
+        let clustered = error(residuals.iter().map(|residual| residual * residual).sum(), units);
+        // A few particles can agree by accident.
+        Self { mean, error: plain.max(clustered).max(mean.abs() / units as f64) }
     }
-    let most = followed.iter().map(|minds| minds.evidence).fold(f64::MIN, f64::max);
-    let tempered = |power: f64| {
-        let weights = particles.iter().zip(&followed);
-        weights.map(|(particle, minds)| particle.weight * libm::exp(power * (minds.evidence - most))).collect_vec()
-    };
-    let size = |weights: &[f64]| {
-        let total: f64 = weights.iter().sum();
-        total * total / weights.iter().map(|weight| weight * weight).sum::<f64>()
-    };
-    let plain = tempered(0.0);
-    let is_enough = |weights: &Vec<f64>| size(weights) >= MIN_EFFECTIVE_SHARE * size(&plain);
-    let weights = [1.0, 0.7, 0.5, 0.3, 0.1].into_iter().map(tempered).find(is_enough).unwrap_or(plain);
-    let total: f64 = weights.iter().sum();
-    particles.iter_mut().zip(weights).for_each(|(particle, weight)| particle.weight = weight / total);
-    Ok(followed.into_iter().map(|minds| minds.by_seat).collect())
+
+    fn is_clear(self) -> bool {
+        self.mean.abs() > 0.1 + 2.5 * self.error
+    }
 }

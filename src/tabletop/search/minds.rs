@@ -3,7 +3,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::tabletop::belief::Follower;
+use itertools::Itertools;
+
+use crate::tabletop::belief::{Follower, Particle};
+use crate::tabletop::engine::{Halt, Host, Simulator, Trail};
 use crate::tabletop::event::Event;
 use crate::tabletop::learning::{Mind, Pass, Thinker, softmax};
 
@@ -13,6 +16,8 @@ const STRANGENESS: f32 = 0.15;
 /// The weight that the evidence of others' choices keeps at each of the searcher's own. Old choices say
 /// little about what is hidden now, and would only leave fewer particles that count.
 const EVIDENCE_KEPT: f64 = 0.5;
+/// That evidence is weakened until this share of the particles still counts.
+const MIN_EFFECTIVE_SHARE: f64 = 0.3;
 
 /// The network at work for all the imagined games of one agent.
 pub struct Imagination<'a> {
@@ -31,7 +36,11 @@ pub struct Minds<'a> {
 }
 
 impl<'a> Minds<'a> {
-    pub fn new(imagination: &Rc<RefCell<Imagination<'a>>>, searcher: usize, players: usize) -> Self {
+    pub fn new(
+        imagination: &Rc<RefCell<Imagination<'a>>>,
+        searcher: usize,
+        players: usize,
+    ) -> Self {
         let by_seat = (0..players).map(Mind::new).collect();
         Self { imagination: Rc::clone(imagination), searcher, by_seat, evidence: 0.0 }
     }
@@ -43,15 +52,68 @@ impl Follower for Minds<'_> {
         match event.chooser().filter(|_| event.len() > 1) {
             Some(seat) if seat == self.searcher => self.evidence *= EVIDENCE_KEPT,
             // A searcher who has seen everything has nothing to infer.
-            Some(seat) if !(event.informed.has(self.searcher) && event.audience.has(self.searcher)) => {
+            Some(seat)
+                if !(event.informed.has(self.searcher) && event.audience.has(self.searcher)) =>
+            {
                 thinker.think(&mut self.by_seat[seat], event, pass);
                 softmax(&mut pass.logits, odds);
                 let percept = thinker.percept();
-                let ratio = odds[percept.distinct(outcome)] * event.len() as f32 / percept.copies(outcome) as f32;
+                let ratio = odds[percept.distinct(outcome)] * event.len() as f32
+                    / percept.copies(outcome) as f32;
                 self.evidence += f64::from(libm::logf(STRANGENESS + (1.0 - STRANGENESS) * ratio));
             }
             _ => {}
         }
         thinker.observe(&mut self.by_seat, event, outcome);
     }
+}
+
+/// By particle, the minds at the searcher's choice. Each particle is reweighted by how well the other
+/// seats' choices suit what it supposes that they hold.
+pub fn catch_up(
+    particles: &mut [Particle<Minds<'_>>],
+    simulator: &mut Simulator<'_>,
+) -> Result<Vec<Vec<Mind>>, Halt> {
+    struct Replay<'a, 'm>(Trail<'a>, Minds<'m>);
+    impl Host for Replay<'_, '_> {
+        fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
+            let outcome = self.0.next(event).ok_or(Halt::Enough)?;
+            self.1.observe(event, outcome);
+            Ok(outcome)
+        }
+    }
+    let mut followed = Vec::new();
+    for particle in &*particles {
+        let mut host = Replay(Trail::new(&particle.trail), Minds::clone(&particle.follower));
+        let mut play = || {
+            particle.resume(&mut *simulator.engine, &mut host)?;
+            while simulator.engine.turn(&mut host)?.is_none() {}
+            Ok(())
+        };
+        if let Err(halt @ (Halt::Cancelled | Halt::Failed(_))) = play() {
+            return Err(halt);
+        }
+        followed.push(host.1);
+    }
+    let most = followed.iter().map(|minds| minds.evidence).fold(f64::MIN, f64::max);
+    let tempered = |power: f64| {
+        let weights = particles.iter().zip(&followed);
+        weights
+            .map(|(particle, minds)| particle.weight * libm::exp(power * (minds.evidence - most)))
+            .collect_vec()
+    };
+    let size = |weights: &[f64]| {
+        let total: f64 = weights.iter().sum();
+        total * total / weights.iter().map(|weight| weight * weight).sum::<f64>()
+    };
+    let plain = tempered(0.0);
+    let is_enough = |weights: &Vec<f64>| size(weights) >= MIN_EFFECTIVE_SHARE * size(&plain);
+    let weights =
+        [1.0, 0.7, 0.5, 0.3, 0.1].into_iter().map(tempered).find(is_enough).unwrap_or(plain);
+    let total: f64 = weights.iter().sum();
+    particles
+        .iter_mut()
+        .zip(weights)
+        .for_each(|(particle, weight)| particle.weight = weight / total);
+    Ok(followed.into_iter().map(|minds| minds.by_seat).collect())
 }

@@ -65,7 +65,7 @@ pub fn train(
         state.run_leg(plan, &arena, &showground, monitor)?;
         store(locker, Item::Checkpoint, &state)?;
     }
-    let effort = Effort::of_training(state.learner.games as f64, plan.practice);
+    let effort = Effort::of_training(state.learner.games() as f64, plan.practice);
     let model = state.kept();
     store(locker, Item::Player, &model)?;
 
@@ -106,7 +106,7 @@ impl State {
         let leg = self.curve.len() + 1;
         let (holder, done) = ((leg > 1).then(|| self.kept()), leg as f64 / LEGS as f64);
         self.learner.practise(plan, done, monitor)?;
-        let (games, player) = (self.learner.games, Seat::of(Learned(self.learner.model())));
+        let (games, player) = (self.learner.games(), Seat::of(Learned(self.learner.model())));
         let effort = Effort::of_training(games as f64 / done, plan.practice);
         if leg == 1 {
             // Random play alone may always draw, or never end.

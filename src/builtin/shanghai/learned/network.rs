@@ -280,7 +280,8 @@ impl Network {
         for &Relay { to, from, share } in &pass.graph.relays {
             let (passed, fades) = relay_weights(floats, share);
             let sent = floats.mul_add(passed, states[from.0].sixteen(0), rows[to.0].sixteen(to.1));
-            *rows[to.0].sixteen_mut(to.1) = floats.mul_add(fades, rows[from.0].sixteen(from.1), sent);
+            *rows[to.0].sixteen_mut(to.1) =
+                floats.mul_add(fades, rows[from.0].sixteen(from.1), sent);
         }
         let mut shared = *self.row(VectorName::Bias(round));
         self.apply(

@@ -22,7 +22,9 @@ impl Board<'_> {
         let (edge, empty) = (Feature::of(Tag::Last), Feature::of(Tag::Item));
         let item = |index: i32| self.items.get(usize::try_from(index).ok()?);
         match self.width {
-            Some(width) => item(x + y * width).filter(|_| (0..width).contains(&x)).map_or(edge, |square| square.value),
+            Some(width) => item(x + y * width)
+                .filter(|_| (0..width).contains(&x))
+                .map_or(edge, |square| square.value),
             None => {
                 let Some(line) = item(x).filter(|_| y >= 0) else { return edge };
                 let mut squares = self.sites.children(line).iter();
@@ -54,7 +56,13 @@ impl Board<'_> {
 }
 
 /// `item` is the item of a list that a number of the option names, and `next` is the option's next number.
-pub fn describe(sites: &Sites, item: &Site, next: Option<f32>, role: Feature, signs: &mut Vec<Sign>) {
+pub fn describe(
+    sites: &Sites,
+    item: &Site,
+    next: Option<f32>,
+    role: Feature,
+    signs: &mut Vec<Sign>,
+) {
     let list = sites.holder(item);
     if !list.shape.is_fixed || list.shape.is_per_seat || item.part.place == 0 || item.is_record() {
         return;
@@ -62,8 +70,14 @@ pub fn describe(sites: &Sites, item: &Site, next: Option<f32>, role: Feature, si
     let (items, index) = (&sites.children(list)[..list.length()], i32::from(item.part.place) - 1);
     let (of, length) = (role.and(Tag::Neighbour).and(list.group), items.len() as i32);
     if !item.is_table() {
-        let width = Some(length.isqrt()).filter(|&side| side > 2 && side * side == length).unwrap_or(length);
-        return Board { sites, items, width: Some(width) }.patterns((index % width, index / width), of, signs);
+        let width = Some(length.isqrt())
+            .filter(|&side| side > 2 && side * side == length)
+            .unwrap_or(length);
+        return Board { sites, items, width: Some(width) }.patterns(
+            (index % width, index / width),
+            of,
+            signs,
+        );
     }
     let board = Board { sites, items, width: None };
     match next {

@@ -53,7 +53,9 @@ impl Describer {
     ) {
         let is_full = detail == Detail::Full;
         if let Some(number) = site.number() {
-            let is_mark = site.shape.is_player && site.part.place > 0 && !sites.holder(site).shape.is_per_seat;
+            let is_mark = site.shape.is_player
+                && site.part.place > 0
+                && !sites.holder(site).shape.is_per_seat;
             if !is_crowded && !is_mark {
                 signs.push(site.path.amount(number));
             }
@@ -122,7 +124,8 @@ pub fn links(sites: &Sites, own: &Sites, record: &Site, mut add: impl FnMut(Feat
         let named = sites.named(word.part.look).filter_map(|site| Some((site, site.number()?)));
         for (site, number) in named.take(2) {
             let link = sites.holder(site).group.and(Tag::Link).and(word.part.name);
-            let amounts = fields.iter().filter_map(|field| Some((field.part.name, field.number()?)));
+            let amounts =
+                fields.iter().filter_map(|field| Some((field.part.name, field.number()?)));
             let mut is_compared = false;
             for (name, amount) in amounts.take(3) {
                 add(link.and(name).and(gap(amount, number)));

@@ -45,7 +45,8 @@ impl Feature {
     #[inline]
     pub fn and(self, next: impl Into<Self>) -> Self {
         const ODD: u128 = 0x9E37_79B9_7F4A_7C15;
-        let product = u128::from(self.0.rotate_left(23) ^ next.into().0 ^ 0x2545_F491_4F6C_DD1D) * ODD;
+        let product =
+            u128::from(self.0.rotate_left(23) ^ next.into().0 ^ 0x2545_F491_4F6C_DD1D) * ODD;
         Self(product as u64 ^ (product >> 64) as u64)
     }
 

@@ -35,7 +35,8 @@ pub struct Sighting {
 impl Sighting {
     pub fn of(event: &Event<'_>, outcome: usize, sketch: &mut Sketch) -> Self {
         sketch.start(MAX_ENTRIES);
-        let (mut sort, mut values) = (Feature::of(Tag::Event).and(event.category()), ArrayVec::new());
+        let (mut sort, mut values) =
+            (Feature::of(Tag::Event).and(event.category()), ArrayVec::new());
         match event.action {
             Action::Roll { .. } => values.push(Part::number((outcome + 1) as f64)),
             Action::Chance { .. } => values.push(Part::word(Key::flag(outcome == 1))),
@@ -53,7 +54,14 @@ impl Sighting {
         }
         let is_public = event.audience == Audience::EVERYONE;
         let look = values.iter().fold(event.category(), |look, value: &Part| look.then(value.look));
-        Self { sort, look, chooser: event.chooser(), is_public, values, parts: sketch.parts.clone() }
+        Self {
+            sort,
+            look,
+            chooser: event.chooser(),
+            is_public,
+            values,
+            parts: sketch.parts.clone(),
+        }
     }
 
     /// Each value, with its kind in the schema.

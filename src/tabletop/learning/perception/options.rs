@@ -14,6 +14,8 @@ const MAX_MATCHES: usize = 5;
 const MAX_TERMS: usize = 8;
 const MAX_YARDSTICKS: usize = 4;
 const MAX_PEERS: usize = 6;
+/// Only an option with so few parts, such as a bid, is measured against the yardsticks.
+const MAX_PARTS_TO_MEASURE: usize = 3;
 
 /// A position, with the sites that every option is compared with.
 pub struct Context<'a> {
@@ -29,7 +31,10 @@ impl<'a> Context<'a> {
             let is_shallow = std::ptr::eq(sites.holder(holder), holder);
             site.number().is_some() && !site.shape.is_player && site.part.place == 0 && is_shallow
         };
-        Self { sites, yardsticks: sites.all.iter().rev().filter(is_lone).take(MAX_YARDSTICKS).collect() }
+        Self {
+            sites,
+            yardsticks: sites.all.iter().rev().filter(is_lone).take(MAX_YARDSTICKS).collect(),
+        }
     }
 
     /// `option` has the option's own sites, of which the first is the whole.
@@ -48,16 +53,16 @@ impl<'a> Context<'a> {
             self.find(term, role, signs);
             if let Some(number) = term.number().filter(|_| !term.shape.is_player) {
                 signs.push(role.at(squashed(number)));
-                if tune!("YARD", 1.0) > 0.0 && option.all.len() <= 3 {
-                for yardstick in &self.yardsticks {
+                for yardstick in
+                    self.yardsticks.iter().filter(|_| option.all.len() <= MAX_PARTS_TO_MEASURE)
+                {
                     let gap = gap(number, yardstick.number().unwrap_or(0.0));
                     signs.push(role.and(Tag::Gap).and(yardstick.path).and(gap).at(0.5));
-                }
                 }
             }
         }
         let mut numbers = option.all.iter().filter(|site| site.number().is_some());
-        if let Some(first) = numbers.next().filter(|_| tune!("BOARD", 1.0) > 0.0) {
+        if let Some(first) = numbers.next() {
             let next = numbers.next().and_then(Site::number);
             for item in self.sites.named(first.part.look).take(MAX_POINTERS) {
                 board::describe(self.sites, item, next, first.group, signs);
@@ -79,19 +84,24 @@ impl<'a> Context<'a> {
 
     /// Where the position has the term as a value, and what else is so of the thing that has it.
     fn find(&self, term: &Site, role: Feature, signs: &mut Vec<Sign>) {
-        if tune!("MATCH", 1.0) == 0.0 { return }
         // A number in a row of counters, or in a large table, equals the term only by accident.
         let is_telling = |site: &&Site| {
             let holder = self.sites.holder(site);
             site.number().is_none()
                 || (site.shape.is_player == term.shape.is_player
-                    && if site.part.place > 0 { !holder.shape.is_fixed && !site.shape.is_player } else { holder.is_record() })
+                    && if site.part.place > 0 {
+                        !holder.shape.is_fixed && !site.shape.is_player
+                    } else {
+                        holder.is_record()
+                    })
         };
         for site in self.sites.looking_like(term.part.look).filter(is_telling).take(MAX_MATCHES) {
             let (found, holder) = (role.and(Tag::Match), self.sites.holder(site));
             signs.push(found.and(site.path).at(0.5));
             if holder.is_record() && holder.part.place > 0 {
-                links(self.sites, self.sites, holder, |link| signs.push(found.and(site.group).and(link).at(1.0)));
+                links(self.sites, self.sites, holder, |link| {
+                    signs.push(found.and(site.group).and(link).at(1.0))
+                });
             }
         }
     }
@@ -111,7 +121,6 @@ impl<'a> Context<'a> {
 
     /// How the option compares, field by field, with other things that have the same fields.
     fn compare(&self, whole: &Site, option: &Sites, signs: &mut Vec<Sign>) {
-        if tune!("LIKE", 1.0) == 0.0 { return }
         let fields = option.children(whole);
         let peers = self.sites.named(fields[0].part.name).map(|field| self.sites.holder(field));
         for peer in peers.filter(|peer| peer.children.len() == fields.len()).take(MAX_PEERS) {

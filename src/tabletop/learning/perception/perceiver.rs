@@ -72,13 +72,17 @@ impl Perceiver {
     }
 
     fn describe_position(&mut self, choice: &Event<'_>, memory: &Memory, schema: &Schema) {
-        let Self { percept: Percept { position, secrets, .. }, sketch, sites, describer, .. } = self;
+        let Self { percept: Percept { position, secrets, .. }, sketch, sites, describer, .. } =
+            self;
         let (seat, mut roots) = (memory.seat, Vec::new());
         sites.all.clear();
         for (age, sighting) in memory.recent.iter().enumerate() {
             let heading = sighting.heading(schema, seat).and(Tag::Recent).and(age);
             for (value, kind) in sighting.values() {
-                roots.push((sites.add(value, &sighting.parts, (heading.and(kind), kind), schema, seat), 0.5));
+                roots.push((
+                    sites.add(value, &sighting.parts, (heading.and(kind), kind), schema, seat),
+                    0.5,
+                ));
             }
         }
         let shown = sites.all.len();
@@ -111,7 +115,9 @@ impl Perceiver {
             describer.describe(sites, range.clone(), (Detail::Full, strength), position);
             if range.start >= shown && choice.informed.has(seat) {
                 let amounts = position[first..].iter().filter(|sign| sign.is_amount);
-                secrets.extend(amounts.map(|sign| Sign { feature: sign.feature.and(Tag::Secret), ..*sign }));
+                secrets.extend(
+                    amounts.map(|sign| Sign { feature: sign.feature.and(Tag::Secret), ..*sign }),
+                );
             }
         }
     }
@@ -139,7 +145,10 @@ impl Perceiver {
             if options.len() <= MAX_OFFERED {
                 position.push(name.and(Tag::Offered).at(strength));
             }
-            if option.all[0].is_table() || key != value.look || option.all[0].number().is_some_and(|number| bracket(number) as f32 != number) {
+            // A word or a small number is already named by its only term.
+            let is_rounded =
+                option.all[0].number().is_some_and(|number| bracket(number) as f32 != number);
+            if option.all[0].is_table() || key != value.look || is_rounded {
                 of_options.push(name.and(Tag::Option).at(1.0));
             }
             context.describe(option, of_options);
@@ -152,7 +161,6 @@ impl Perceiver {
     pub fn peek(&mut self, choice: &Event<'_>, seat: usize, schema: &Schema) {
         let Self { percept, sketch, sites, describer, .. } = self;
         let Some(state) = choice.state.filter(|_| !choice.informed.has(seat)) else { return };
-        if tune!("PEEK", 1.0) == 0.0 { return }
         sketch.start(MAX_SECRET_ENTRIES);
         let state = state.sketch(sketch, &schema.constants);
         sites.all.clear();

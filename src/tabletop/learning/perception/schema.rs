@@ -49,7 +49,11 @@ impl Schema {
     /// A player's place, from 1, counted round the table from `seat`. 0 stays 0.
     #[inline]
     pub fn counted_from(&self, seat: usize, player: usize) -> usize {
-        if player > seat || player == 0 { player.saturating_sub(seat) } else { player + self.players - seat }
+        if player > seat || player == 0 {
+            player.saturating_sub(seat)
+        } else {
+            player + self.players - seat
+        }
     }
 }
 
@@ -77,7 +81,14 @@ pub struct SchemaSurvey {
 impl SchemaSurvey {
     pub fn new(players: usize) -> Self {
         let (kinds, fields, sketch) = Default::default();
-        Self { players: players.min(MAX_PLAYERS), is_open: true, kinds, fields, largest_state: 0, sketch }
+        Self {
+            players: players.min(MAX_PLAYERS),
+            is_open: true,
+            kinds,
+            fields,
+            largest_state: 0,
+            sketch,
+        }
     }
 
     pub fn work(&self) -> u64 {
@@ -106,12 +117,16 @@ impl SchemaSurvey {
     }
 
     fn count(&mut self, part: Part, kind: Feature) {
-        if part.form == Form::Word || (self.kinds.len() >= MAX_KINDS && !self.kinds.contains_key(&kind)) {
+        if part.form == Form::Word
+            || (self.kinds.len() >= MAX_KINDS && !self.kinds.contains_key(&kind))
+        {
             return;
         }
         let census = self.kinds.entry(kind).or_default();
         match part.form {
-            Form::Number(number) if number.fract() == 0.0 && (0.0..=self.players as f32).contains(&number) => {
+            Form::Number(number)
+                if number.fract() == 0.0 && (0.0..=self.players as f32).contains(&number) =>
+            {
                 census.small_numbers.resize(self.players + 1, 0);
                 census.small_numbers[number as usize] += 1;
             }
@@ -136,7 +151,8 @@ impl SchemaSurvey {
             let length = census.lengths.filter(|&(least, most)| least == most && least > 0);
             Shape {
                 is_player: players > 1 && is_even && !census.has_other_numbers,
-                is_per_seat: players > 1 && length.is_some_and(|(length, _)| usize::from(length) == players),
+                is_per_seat: players > 1
+                    && length.is_some_and(|(length, _)| usize::from(length) == players),
                 is_fixed: length.is_some(),
             }
         };
@@ -144,7 +160,11 @@ impl SchemaSurvey {
         Schema {
             players,
             is_open,
-            constants: fields.into_iter().filter_map(|(name, look)| look.and(Some(name))).sorted().collect(),
+            constants: fields
+                .into_iter()
+                .filter_map(|(name, look)| look.and(Some(name)))
+                .sorted()
+                .collect(),
             shapes: shapes.filter(|&(_, shape)| shape != Shape::default()).collect(),
         }
     }

@@ -68,7 +68,9 @@ pub fn value_of(part: Part, shape: Shape, schema: &Schema, seat: usize) -> Featu
             Feature::of(Tag::Player).and(schema.counted_from(seat, player as usize))
         }
         Form::Number(number) => bracket(number).into(),
-        Form::Table { is_whole: false, length, .. } => Feature::of(Tag::Length).and(usize::from(length)),
+        Form::Table { is_whole: false, length, .. } => {
+            Feature::of(Tag::Length).and(usize::from(length))
+        }
         _ => part.look.into(),
     }
 }
@@ -169,6 +171,8 @@ impl Index {
     #[inline]
     fn bucket(&self, key: Key) -> impl Iterator<Item = usize> {
         let link = |at: u16| (at != NONE).then_some(usize::from(at));
-        std::iter::successors(link(self.heads[Self::bucket_of(key)]), move |&at| link(self.next[at]))
+        std::iter::successors(link(self.heads[Self::bucket_of(key)]), move |&at| {
+            link(self.next[at])
+        })
     }
 }

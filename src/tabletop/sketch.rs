@@ -14,6 +14,8 @@ const DEPTHS: [u8; 4] = [6, 3, 2, 1];
 pub const MAX_ENTRIES: usize = 400;
 const MAX_WORDS: usize = 10;
 const MAX_FIELDS: usize = 4;
+/// The name of each digit of a phrase's number.
+const DIGIT: Key = Key(2);
 
 /// A value, and its name in the table or the phrase that holds it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +60,10 @@ impl Part {
         } else {
             word
         }
+    }
+
+    pub fn is_digit(self) -> bool {
+        self.name == DIGIT
     }
 
     /// Where its own parts are in [`Sketch::parts`].
@@ -175,7 +181,7 @@ impl Sketch {
         self.open[first..].iter_mut().take(1).for_each(|word| word.name = Key(1));
         // The digits of a lone number may be dice, as in `keep 226`.
         if numbers == 1 && !is_code && digits.len() <= MAX_WORDS {
-            self.open.extend(digits.chunks(1).map(|digit| Part { name: Key(2), ..number(digit) }));
+            self.open.extend(digits.chunks(1).map(|digit| Part { name: DIGIT, ..number(digit) }));
         }
         self.work += (self.open.len() - first) as u64;
         Part { look, ..self.close(first, true) }

@@ -98,7 +98,7 @@ fn a_choice_costs_no_more_late_in_a_game_than_early() {
     // So few playouts leave most of the cost to guessing.
     let master = Master { model: trained(&tabletop(script, Vec::new()), 0.002), playouts: Some(8) };
     for player in [Seat::of(Mcts { playouts: 4, rollout: None }), Seat::of(master)] {
-        let cost = |turn| steps_until(&player, turn + 10) - steps_until(&player, turn - 10);
+        let cost = |turn: u32| steps_until(&player, turn + 10) - steps_until(&player, turn - 10);
         let [early, late] = [20, 200].map(cost);
         assert!(late <= 2 * early, "{early} steps about turn 20, and {late} about turn 200");
     }

@@ -13,12 +13,17 @@ use crate::tabletop::belief::{Belief, Quota};
 use crate::tabletop::engine::{Halt, Simulator};
 use crate::tabletop::event::Event;
 use crate::tabletop::key::Key;
-use crate::tabletop::learning::{Model, Thinker, softmax, tune};
+use crate::tabletop::learning::{Model, Thinker, softmax};
 use crate::tabletop::search::{Effort, Entrant, Imagination, Lookahead, Minds};
 
 /// The steps of search in a game, unless `playouts` is given. A team shares them.
 const STEPS_A_GAME: f64 = 3e7;
 const STEPS_A_CHOICE: (f64, f64) = (1e5, 2e6);
+/// The search has a particle for each time that its effort would pay for this many choices.
+const CHOICES_A_PARTICLE: u64 = 25;
+/// The logit that the network's own pick starts with. It is greater where the search must guess.
+const HEAD_START: f64 = 2.0;
+const HEAD_START_IN_THE_OPEN: f64 = 0.3;
 /// The most by which the network's dislike of an option counts against it, so that the search can
 /// overrule a network that is sure and wrong.
 const MAX_DISLIKE: f64 = 6.0;
@@ -35,21 +40,16 @@ impl Master {
     fn effort(&self) -> (Effort, Quota) {
         let Model { choices, reward, schema, costs, .. } = &*self.model;
         let seats = if reward.has_rivals { 1 } else { schema.players };
-        let steps = f64::from(tune!("EFFORT", 1.0))
-            * (STEPS_A_GAME / (choices * seats as f64).max(1.0))
-                .clamp(STEPS_A_CHOICE.0, STEPS_A_CHOICE.1);
+        let steps = (STEPS_A_GAME / (choices * seats as f64).max(1.0))
+            .clamp(STEPS_A_CHOICE.0, STEPS_A_CHOICE.1);
         let (effort, steps) = match self.playouts {
             Some(playouts) => (Effort::Playouts(playouts), u64::from(playouts) * 4 * costs.choice),
             None => (Effort::Steps(steps as u64), steps as u64),
         };
-        let few = (steps / (tune!("FEW", 25.0) as u64 * costs.choice)).clamp(8, 64) as usize;
-        (
-            effort,
-            Quota {
-                particles: few..=2 * few,
-                steps: steps / (tune!("QUO", 3.0) as u64 * costs.event + costs.snapshot / 2),
-            },
-        )
+        // A step of guessing is an event, replayed for each mind, and its share of a snapshot.
+        let guessing = steps / (3 * costs.event + costs.snapshot / 2);
+        let few = (steps / (CHOICES_A_PARTICLE * costs.choice)).clamp(8, 64) as usize;
+        (effort, Quota { particles: few..=2 * few, steps: guessing })
     }
 }
 
@@ -80,7 +80,7 @@ impl MasterAgent<'_> {
     /// from that one, and so keeps the network's mix of options.
     fn entrants(&mut self, denied: Option<Key>, stream: &mut Stream) -> Vec<Entrant> {
         let head_start =
-            f64::from(if self.player.model.schema.is_open { 0.3 } else { tune!("HEAD", 2.0) });
+            if self.player.model.schema.is_open { HEAD_START_IN_THE_OPEN } else { HEAD_START };
         let network = &mut self.network;
         softmax(&mut network.pass.logits, &mut network.odds);
         let logits = network.pass.logits.clone();

@@ -22,7 +22,7 @@ use crate::random::{Purpose, Trial};
 use crate::tabletop::game::Tabletop;
 
 /// The effort of a `practice` of 1.
-const USUAL_STEPS: f64 = 5.5e9;
+const USUAL_STEPS: f64 = 6e9;
 /// A game with fewer features than this has less to learn, and gets less effort in proportion.
 const USUAL_ROWS: f64 = 400.0;
 const LEAST_SIZE: f64 = 0.1;
@@ -41,9 +41,13 @@ const PUPILS_CURIOSITY: f32 = 0.3;
 const LASTING_CURIOSITY: f32 = 0.1;
 /// The size of the players' whims while most games fail to end.
 const WHIM: f32 = 5.0;
+/// The share of rivals that play by whims of their own, in a game of real size. Among its own copies
+/// alone, a player learns only to answer its own habits.
+const ECCENTRICS: f64 = 0.25;
 /// The share of the effort after which only the win counts, and no longer its margin.
 const LENIENT_UNTIL: f64 = 0.9;
-/// The weights are sampled for their average once in this many batches.
+/// From this share of the effort on, the weights are sampled for their average once in so many batches.
+const AVERAGED_FROM: f64 = 0.7;
 const AVERAGING_PERIOD: u64 = 8;
 /// A feature gets a row when it has been met this often, and once more for every so many rows.
 const MEETINGS: usize = 3;
@@ -118,9 +122,7 @@ impl Learner {
             let gradients = harvests.iter().map(|harvest| &harvest.gradient).collect_vec();
             let choices = harvests.iter().map(|harvest| harvest.advantages.len()).sum();
             self.optimiser.step(&mut self.model.network, &gradients, choices, self.progress as f32);
-            if self.progress as f32 > tune!("AVG", 0.7)
-                && self.batches.is_multiple_of(AVERAGING_PERIOD)
-            {
+            if self.progress > AVERAGED_FROM && self.batches.is_multiple_of(AVERAGING_PERIOD) {
                 self.average.note(&self.model.network);
             }
             self.admit(&harvests, &mut meetings);
@@ -161,15 +163,22 @@ impl Learner {
     fn regimen<'a>(&'a self, plan: &'a TrainingPlan) -> Regimen<'a> {
         let longest = 2.0 * self.turns.mean + 6.0 * self.turns.deviation() + 50.0;
         let is_stuck = self.turns.is_empty() || (self.ended.mean < 0.5 && !self.ended.is_empty());
-        let curiosity = tune!("ENTROPY", CURIOSITY) * if plan.teacher.is_some() { PUPILS_CURIOSITY } else { 1.0 };
-        let least_curiosity = if self.model.must_mix() { LASTING_CURIOSITY * (1.0 - self.size() as f32) } else { 0.0 };
+        let curiosity = CURIOSITY * if plan.teacher.is_some() { PUPILS_CURIOSITY } else { 1.0 };
+        let least_curiosity = if self.model.must_mix() {
+            LASTING_CURIOSITY * (1.0 - self.size() as f32)
+        } else {
+            0.0
+        };
+        let teacher = plan.teacher.filter(|_| self.progress < IMITATION);
+        let has_eccentrics = self.model.reward.has_rivals && teacher.is_none() && !is_stuck;
         Regimen {
             game: &plan.game,
             model: &self.model,
             reversed: Reversed::new(&self.model.network),
             whiteners: &self.optimiser.whiteners,
-            teacher: plan.teacher.filter(|_| self.progress < IMITATION),
+            teacher,
             max_turns: (!is_stuck).then_some(longest as u32),
+            eccentrics: if has_eccentrics { ECCENTRICS * self.size() } else { 0.0 },
             whim: if is_stuck { WHIM } else { 0.0 },
             entropy: (curiosity * (1.0 - self.progress as f32)).max(least_curiosity),
             spread: if self.advantages.is_empty() {
@@ -223,11 +232,11 @@ impl Learner {
         self.model.costs.choice = 1 + steps / (2 * choices.max(1) as u64);
         self.games += games;
         self.batches += 1;
-                self.progress += (BATCH_STEPS + steps) as f64 / (plan.practice * self.size() * USUAL_STEPS);
+        self.progress += (BATCH_STEPS + steps) as f64 / (plan.practice * self.size() * USUAL_STEPS);
     }
 
     fn note_endings<'a>(&mut self, endings: impl Iterator<Item = &'a Ending> + Clone) {
-        self.model.reward.leniency = (1.0 - self.progress / LENIENT_UNTIL).max(f64::from(tune!("LMIN", 0.0)));
+        self.model.reward.leniency = (1.0 - self.progress / LENIENT_UNTIL).max(0.0);
         self.model.reward.note(endings.clone().map(|ending| &ending.scores[..]));
         self.turns.note(endings.map(|ending| ending.turns.into()));
     }

@@ -14,6 +14,8 @@ use crate::tabletop::key::Key;
 pub const FADE: f32 = 0.6;
 /// In play, logits are multiplied by this, unless the player must keep a rival guessing.
 const SHARPNESS: f32 = 6.0;
+/// In play, an option whose logit is this far below the greatest is never taken.
+const MAX_DISLIKE: f32 = 2.0;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Model {
@@ -45,8 +47,8 @@ impl Model {
     /// Turns logits into the odds to play by. In training the network also tries options that it thinks
     /// slightly worse, and in play it should not, unless it must keep a rival guessing.
     pub fn sharpen(&self, logits: &mut [f32], odds: &mut Vec<f32>) {
-        let sharpness = if self.must_mix() { tune!("MIX", 1.0) } else { SHARPNESS };
-        let least = logits.iter().copied().fold(f32::MIN, f32::max) - tune!("CUT", 2.0);
+        let sharpness = if self.must_mix() { 1.0 } else { SHARPNESS };
+        let least = logits.iter().copied().fold(f32::MIN, f32::max) - MAX_DISLIKE;
         for logit in logits.iter_mut() {
             *logit = if *logit < least { f32::NEG_INFINITY } else { sharpness * *logit };
         }

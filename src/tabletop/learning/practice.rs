@@ -25,11 +25,13 @@ const MAX_ADVANTAGE: f32 = 4.0;
 /// Smaller slopes of logits are rounded at random, to 0 or to this. That saves most of the backward pass.
 const LEAST_SLOPE: f32 = 0.02;
 /// The λ of the returns that judge a move, and of those that the critic learns.
-const ACTORS_LAMBDA: f32 = 0.55;
+const ACTORS_LAMBDA: f32 = 0.7;
 const CRITICS_LAMBDA: f32 = 0.75;
 /// Entropy hardly pulls at an option that is all but ruled out. So a pull towards even odds, of this
 /// size beside it, keeps every option in play.
 const EVENNESS: f32 = 0.15;
+/// The size of an eccentric's whims, in logits.
+const ECCENTRICITY: f32 = 2.5;
 /// What a teacher's advice costs.
 const ADVICE_STEPS: u64 = 500;
 /// The share of its moves that a pupil makes by itself, so that it also sees the teacher put mistakes right.
@@ -45,8 +47,10 @@ pub struct Regimen<'a> {
     pub teacher: Option<usize>,
     /// `None` while no game has been seen to end.
     pub max_turns: Option<u32>,
-    /// The size of each player's whims: liking for some options, which lasts for one game.
+    /// The size of the table's whims: a liking for some options, which lasts for one game.
     pub whim: f32,
+    /// The share of seats that have whims of their own instead.
+    pub eccentrics: f64,
     pub entropy: f32,
     /// The standard deviation of recent advantages.
     pub spread: f32,
@@ -126,6 +130,8 @@ pub fn in_practice(game: &Tabletop, halt: Halt) -> Stop {
 struct Move {
     taken: usize,
     advised: Option<usize>,
+    /// The move of an eccentric teaches only the critic.
+    is_eccentric: bool,
 }
 
 /// The network in every seat.
@@ -201,10 +207,13 @@ impl SelfPlay<'_> {
                 percept.position.iter().chain(&percept.secrets).filter(|sign| sign.is_amount),
             );
         }
-        if self.regimen.whim > 0.0 {
+        let own_whim = self.whim.then(Key::number(seat as f64));
+        let is_eccentric = own_whim.unit() < self.regimen.eccentrics;
+        let (whim, size) =
+            if is_eccentric { (own_whim, ECCENTRICITY) } else { (self.whim, self.regimen.whim) };
+        if size > 0.0 {
             for (logit, &(key, _)) in lesson.pass.logits.iter_mut().zip(&percept.options) {
-                let liking = self.whim.then(choice.category()).with(key).unit() as f32;
-                *logit += self.regimen.whim * (2.0 * liking - 1.0);
+                *logit += size * (2.0 * whim.then(choice.category()).with(key).unit() as f32 - 1.0);
             }
         }
         softmax(&mut lesson.pass.logits, &mut self.odds);
@@ -212,7 +221,7 @@ impl SelfPlay<'_> {
         let followed = advised.filter(|_| self.stream.unit() >= PUPILS_MOVES);
         let taken = followed.unwrap_or_else(|| sample(&self.odds, &mut self.stream));
         lesson.logit_slopes.clone_from(&self.odds);
-        self.moves.push(Move { taken, advised });
+        self.moves.push(Move { taken, advised, is_eccentric });
         let (key, first) = percept.options[taken];
         Ok(choice.pick(key, &percept.keys, &mut self.stream).unwrap_or(first))
     }
@@ -226,7 +235,9 @@ impl SelfPlay<'_> {
             Vec::from_iter((0..players).map(|seat| model.reward.standardised(scores, seat)));
         let mut critics = returns.clone();
         let scaled = |error: f32| (error / spread).clamp(-MAX_ADVANTAGE, MAX_ADVANTAGE);
-        for (lesson, &Move { taken, advised }) in lessons.iter_mut().zip(&self.moves).rev() {
+        for (lesson, &Move { taken, advised, is_eccentric }) in
+            lessons.iter_mut().zip(&self.moves).rev()
+        {
             let Lesson { seat, pass, logit_slopes, value_slopes } = lesson;
             let (seat, value) = (*seat, pass.values[0]);
             let advantage = returns[seat] - value;
@@ -236,9 +247,10 @@ impl SelfPlay<'_> {
                 let weight = if offset == 0 { 1.0 } else { 0.5 / (players - 1) as f32 };
                 weight * scaled(value - critics[(seat + offset) % players])
             }));
-            returns[seat] = value + tune!("LAMBDA", ACTORS_LAMBDA) * advantage;
+            returns[seat] = value + ACTORS_LAMBDA * advantage;
             critics[seat] = value + CRITICS_LAMBDA * (critics[seat] - value);
             match advised {
+                _ if is_eccentric => logit_slopes.fill(0.0),
                 Some(advised) => imitate(logit_slopes, advised),
                 None => reinforce(logit_slopes, &pass.logits, taken, scaled(advantage), *entropy),
             }

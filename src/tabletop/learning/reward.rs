@@ -27,9 +27,6 @@ pub struct Reward {
 
 /// How far a seat's score is above the table's mean.
 fn margin(scores: &[f64], seat: usize) -> f64 {
-    if tune!("LEAD", 0.0) > 0.0 && scores.len() > 1 {
-        return scores[seat] - scores.iter().enumerate().filter(|x| x.0 != seat).map(|x| *x.1).fold(f64::MIN, f64::max);
-    }
     scores[seat] - scores.iter().sum::<f64>() / scores.len() as f64
 }
 

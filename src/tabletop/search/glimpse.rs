@@ -9,9 +9,10 @@ use crate::tabletop::belief::Particle;
 use crate::tabletop::engine::{Halt, Host, Simulator, Trail};
 use crate::tabletop::event::Event;
 use crate::tabletop::key::Key;
-use crate::tabletop::learning::{Mind, sample, softmax, tune};
+use crate::tabletop::learning::{Mind, sample, softmax};
 
-/// A glimpse ends after this many choices outside the tree, even if the searcher has had none.
+/// A glimpse ends after this many choices outside the tree, of the searcher's or of anyone's.
+const MAX_OWN_CHOICES: u32 = 3;
 const MAX_CHOICES: u32 = 24;
 /// A glimpse that meets no choice in this many turns gives no payoffs.
 const MAX_TURNS: u32 = 1000;
@@ -141,7 +142,7 @@ impl<'a, 'm> Glimpse<'a, 'm> {
         });
         self.choices += 1;
         self.own_choices += u32::from(seat == self.searcher);
-        if self.own_choices >= tune!("HORIZON", 3.0) as u32 || self.choices >= MAX_CHOICES {
+        if self.own_choices >= MAX_OWN_CHOICES || self.choices >= MAX_CHOICES {
             thinker.judge(choice, seat, pass);
             let players = self.minds.len();
             let value = |other: usize| f64::from(pass.values[(other + players - seat) % players]);

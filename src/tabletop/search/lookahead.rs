@@ -18,14 +18,18 @@ use crate::tabletop::belief::Particle;
 use crate::tabletop::engine::{Halt, Simulator};
 use crate::tabletop::event::Event;
 use crate::tabletop::key::Key;
-use crate::tabletop::learning::{Costs, Model, tune};
+use crate::tabletop::learning::{Costs, Model};
 
 const MIN_ENTRANTS: usize = 3;
 const MAX_ENTRANTS: usize = 16;
 /// The playouts that each entrant needs for the first round to mean anything.
 const PLAYOUTS_TO_ENTER: u64 = 24;
-/// A lead of this size, with no noise in it, is worth as much as 1 of a logit.
+/// A lead is worth 1 of a logit if it has this size, and so many standard errors besides.
 const LEAD_A_LOGIT: f64 = 0.01;
+const ERRORS_A_LOGIT: f64 = 0.7;
+/// After each so many deals, an entrant leaves unless its lead is within a standard error of this.
+const DEALS_BETWEEN_LOOKS: usize = 8;
+const WORTHWHILE: f64 = 0.02;
 /// The standard error of a lead that rests on a single deal.
 const UNKNOWN_ERROR: f64 = 1e9;
 
@@ -105,7 +109,7 @@ impl<'m> Lookahead<'_, 'm> {
                     played += 1;
                 }
                 // Where nothing is hidden the tree grows deep, and its first playouts settle nothing.
-                if !schema.is_open && dealt.len().is_multiple_of(tune!("LOOK", 8.0) as usize) {
+                if !schema.is_open && dealt.len().is_multiple_of(DEALS_BETWEEN_LOOKS) {
                     matters |= self.drop_hopeless(entrants, &dealt);
                 }
                 if entrants.len() == 1 || self.clock(simulator, played) >= deadline {
@@ -138,11 +142,8 @@ impl<'m> Lookahead<'_, 'm> {
     /// Drops those that are unlikely to gain on the favourite. Returns whether one was clearly worse.
     fn drop_hopeless(&self, entrants: &mut Vec<Entrant>, dealt: &[usize]) -> bool {
         let leads = self.leads(entrants, dealt);
-        let mut has_hope = (0..).zip(&leads).map(|(at, lead)| {
-            at == 0
-                || lead.mean + f64::from(tune!("HOPE", 1.0)) * lead.error
-                    > f64::from(tune!("WORTH", 0.02))
-        });
+        let mut has_hope =
+            (0..).zip(&leads).map(|(at, lead)| at == 0 || lead.mean + lead.error > WORTHWHILE);
         entrants.retain(|_| has_hope.next() == Some(true));
         leads.iter().any(|lead| lead.is_clear())
     }
@@ -155,7 +156,7 @@ impl<'m> Lookahead<'_, 'm> {
         let merit = |at: usize, entrant: &Entrant| {
             let Lead { mean, error } = leads[at];
             let hope = if is_final || at == 0 { 0.0 } else { error };
-            entrant.logit + (mean + hope) / (LEAD_A_LOGIT + f64::from(tune!("CSE", 0.7)) * error)
+            entrant.logit + (mean + hope) / (LEAD_A_LOGIT + ERRORS_A_LOGIT * error)
         };
         let mut ranked = Vec::from_iter(
             entrants.drain(..).enumerate().map(|(at, entrant)| (merit(at, &entrant), entrant)),

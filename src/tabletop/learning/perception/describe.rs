@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::feature::{Feature, Sign, Tag, bracket, gap};
+use super::feature::{Feature, Sign, Tag, bracket, gap, squashed};
+use super::likeness::{Repeats, likeness};
 use super::sites::{Site, Sites};
 
 /// A longer list is a board or a pile, whose items need fewer features each.
@@ -77,6 +79,9 @@ impl Describer {
                 signs.push(site.path.and(Tag::Length).and(length).at(strength));
             }
         }
+        if is_full && !site.shape.is_per_seat && !site.shape.is_fixed && length <= SHORT_LIST {
+            kinship(sites, site, signs);
+        }
         let is_crowded = is_crowded || length > SHORT_LIST;
         for child in children {
             let is_item = child.part.place > 0 && !site.shape.is_per_seat;
@@ -136,4 +141,22 @@ pub fn links(sites: &Sites, own: &Sites, record: &Site, mut add: impl FnMut(Feat
             }
         }
     }
+}
+
+/// The number of pairs of each likeness among the things of a list, as in a hand of cards.
+fn kinship(sites: &Sites, list: &Site, signs: &mut Vec<Sign>) {
+    let (items, mut repeats) = (&sites.children(list)[..list.length()], Repeats::default());
+    let things = items.iter().filter(|item| sites.is_thing(item));
+    for (one, other) in things.tuple_combinations() {
+        let [one, other] = [one, other].map(|thing| sites.children(thing));
+        let number = |fields: &[Site]| fields.iter().find_map(Site::number);
+        let (low, high) = if number(one) <= number(other) { (one, other) } else { (other, one) };
+        let found = likeness(high, low, list.path.and(Tag::Likeness));
+        if let Some(found) = found.filter(|found| found.is_akin) {
+            repeats.note(found.feature);
+        }
+    }
+    signs.extend(
+        repeats.counts().iter().map(|&(pair, count)| pair.at(2.0 * squashed(count as f32))),
+    );
 }

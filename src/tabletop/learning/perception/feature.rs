@@ -34,6 +34,7 @@ pub enum Tag {
     Gap,
     Likeness,
     Neighbour,
+    Rank,
 }
 
 impl Feature {

@@ -7,9 +7,11 @@
 mod board;
 mod describe;
 mod feature;
+mod likeness;
 mod memory;
 mod options;
 mod perceiver;
+mod ranks;
 mod schema;
 mod sites;
 

@@ -6,6 +6,7 @@
 use super::board;
 use super::describe::links;
 use super::feature::{Feature, Sign, Tag, gap, squashed};
+use super::likeness::{Repeats, likeness};
 use super::sites::{Site, Sites};
 
 /// Limits for one word or number of an option.
@@ -13,7 +14,9 @@ const MAX_POINTERS: usize = 4;
 const MAX_MATCHES: usize = 5;
 const MAX_TERMS: usize = 8;
 const MAX_YARDSTICKS: usize = 4;
-const MAX_PEERS: usize = 6;
+/// Limits for one option: its things, such as cards, and the others that each is compared with.
+const MAX_THINGS: usize = 2;
+const MAX_PEERS: usize = 24;
 /// Only an option with so few parts, such as a bid, is measured against the yardsticks.
 const MAX_PARTS_TO_MEASURE: usize = 3;
 
@@ -70,7 +73,9 @@ impl<'a> Context<'a> {
         }
         if whole.is_record() {
             links(self.sites, option, whole, |link| signs.push(link.and(Tag::Option).at(1.0)));
-            self.compare(whole, option, signs);
+        }
+        for thing in option.all.iter().filter(|site| option.is_thing(site)).take(MAX_THINGS) {
+            self.compare(thing, option.children(thing), signs);
         }
     }
 
@@ -119,19 +124,15 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// How the option compares, field by field, with other things that have the same fields.
-    fn compare(&self, whole: &Site, option: &Sites, signs: &mut Vec<Sign>) {
-        let fields = option.children(whole);
+    /// How a thing of the option compares with others. Of those in lists, only its kin are told.
+    fn compare(&self, thing: &Site, fields: &[Site], signs: &mut Vec<Sign>) {
         let peers = self.sites.named(fields[0].part.name).map(|field| self.sites.holder(field));
-        for peer in peers.filter(|peer| peer.children.len() == fields.len()).take(MAX_PEERS) {
-            let pairs = fields.iter().zip(self.sites.children(peer));
-            let likeness = pairs.fold(peer.group.and(Tag::Likeness), |likeness, (ours, theirs)| {
-                likeness.and(match ours.number().zip(theirs.number()) {
-                    Some((ours, theirs)) => ours.total_cmp(&theirs) as i32,
-                    None => 2 + i32::from(ours.part.look == theirs.part.look),
-                })
-            });
-            signs.push(likeness.at(1.0));
+        let (role, mut repeats) = (thing.group.and(Tag::Likeness), Repeats::default());
+        for peer in peers.take(MAX_PEERS) {
+            let found = likeness(fields, self.sites.children(peer), role.and(peer.group));
+            if let Some(found) = found.filter(|found| found.is_akin || peer.part.place == 0) {
+                signs.push(found.feature.and(repeats.note(found.feature)).at(1.0));
+            }
         }
     }
 }

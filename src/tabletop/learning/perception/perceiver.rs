@@ -6,6 +6,7 @@ use super::describe::{Describer, Detail};
 use super::feature::{Feature, Sign, Tag, bracket};
 use super::memory::{Memory, Sighting};
 use super::options::Context;
+use super::ranks::Ranks;
 use super::schema::Schema;
 use super::sites::Sites;
 use crate::tabletop::event::{Action, Event};
@@ -53,6 +54,7 @@ pub struct Perceiver {
     sites: Sites,
     option: Sites,
     describer: Describer,
+    ranks: Ranks,
 }
 
 impl Perceiver {
@@ -123,7 +125,7 @@ impl Perceiver {
     }
 
     fn describe_options(&mut self, choice: &Event<'_>, seat: usize, schema: &Schema) {
-        let Self { percept, sketch, sites, option, .. } = self;
+        let Self { percept, sketch, sites, option, ranks, .. } = self;
         let Action::Choice { options: values, .. } = choice.action else { return };
         let Percept { keys, options, position, of_options, option_ends, .. } = percept;
         keys.clear();
@@ -152,13 +154,26 @@ impl Perceiver {
                 of_options.push(name.and(Tag::Option).at(1.0));
             }
             context.describe(option, of_options);
+            ranks.note(option, of_options);
             option_ends.push(of_options.len());
+        }
+        ranks.fill(of_options);
+    }
+
+    /// Completes the percept's secrets. This ends the use of the position's sites.
+    pub fn peek(&mut self, choice: &Event<'_>, seat: usize, schema: &Schema) {
+        self.describe_state(choice, seat, schema);
+        // What an amount is worth can depend on the seat, as one side's points do.
+        let secrets = &mut self.percept.secrets;
+        for at in (0..secrets.len()).filter(|_| schema.players > 1) {
+            let sign = secrets[at];
+            secrets
+                .extend(sign.is_amount.then(|| Sign { feature: sign.feature.and(seat), ..sign }));
         }
     }
 
-    /// Adds the whole state to the percept's secrets, unless the chooser was shown it. This ends the use
-    /// of the position's sites.
-    pub fn peek(&mut self, choice: &Event<'_>, seat: usize, schema: &Schema) {
+    /// Adds the whole state to the secrets, unless the chooser was shown it.
+    fn describe_state(&mut self, choice: &Event<'_>, seat: usize, schema: &Schema) {
         let Self { percept, sketch, sites, describer, .. } = self;
         let Some(state) = choice.state.filter(|_| !choice.informed.has(seat)) else { return };
         sketch.start(MAX_SECRET_ENTRIES);

@@ -140,6 +140,12 @@ impl Sites {
         &self.all[site.children.clone()]
     }
 
+    /// Whether the site is a record with no table in it, as a card is.
+    #[inline]
+    pub fn is_thing(&self, site: &Site) -> bool {
+        site.is_record() && !self.children(site).iter().any(Site::is_table)
+    }
+
     #[inline]
     pub fn holder(&self, site: &Site) -> &Site {
         &self.all[site.holder]

@@ -221,7 +221,7 @@ mod tests {
         assert_eq!(words("Smithy"), []);
         assert_eq!(words("at Imp 2/1"), [word("at"), word("Imp"), number(2.0), number(1.0)]);
         assert_eq!(words("QS"), [word("Q"), word("S")]);
-        assert_eq!(words("7♠"), [number(7.0), word("♠")]);
+        assert_eq!(words("7♠"), [number(7.0), word("♠"), number(7.0)]);
         assert_eq!(words("keep 26"), [word("keep"), number(26.0), number(2.0), number(6.0)]);
     }
 

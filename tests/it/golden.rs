@@ -1,5 +1,5 @@
 //! A file and a seed give the same numbers in every version. These snapshots change only to
-//! correct a wrong result.
+//! correct a wrong result, or where a script's thinking players grow stronger.
 
 use std::fmt::Write;
 
@@ -81,4 +81,17 @@ fn scripts() {
     let text = "game = 'market.luau'\ntrials = 20\nparams = { players = 3, hand = 4 }
 grid.seat_1 = ['random', 'first_legal', { kind = 'collector', error = 0.2 }, { kind = 'mcts', playouts = 40 }]";
     assert_golden_in(&lab, "scripts", text);
+}
+
+#[test]
+fn trained_players() {
+    let lab = Lab::new("");
+    lab.write("bouquets.luau", include_str!("../../games/bouquets.luau"));
+    let text = "game = 'bouquets.luau'\ntrials = 20\nparams = { players = 2, rounds = 6 }
+grid.seat_1 = [{ kind = 'learned', practice = 0.005 }, { kind = 'master', practice = 0.005, playouts = 8 }]";
+    assert_golden_in(&lab, "trained_players", text);
+    // With no cache, verifying trains the player again.
+    lab.ok("clean");
+    let verified = lab.command("verify e.toml --threads 1").env("PLAYLAB_PORTABLE", "1").output();
+    assert!(verified.unwrap().status.success());
 }

@@ -86,7 +86,7 @@ fn it_learns_from_a_game_of_a_thousand_moves() {
         s.moves += 1
         return s.moves == 1000 and { s.score }
     end }";
-    assert_learns(script, 0.3, 900.0);
+    assert_learns(script, 0.1, 950.0);
 }
 
 /// Random play would need about 3^30 turns.

@@ -206,7 +206,7 @@ mod tests {
 
     #[test]
     fn the_gradient_agrees_with_finite_differences() {
-        const STEP: f32 = 1e-3;
+        const STEP: f32 = 3e-4;
         let stream = &mut stream(0);
         let mut network = Network::new(2, stream);
         (0..12).for_each(|_| network.add(None, Inlet::None, Vector::ZERO));
@@ -237,26 +237,20 @@ mod tests {
             }
         }
 
-        let (mut error, mut size) = (0.0, 0.0);
+        let here = loss(&network, &mut lessons);
         for (row, slope) in slopes.iter().enumerate() {
             let direction = random(1.0, stream);
-            let [below, above] = [-STEP, STEP].map(|step| {
+            let differences = [-STEP, STEP].map(|step| {
                 let mut moved = network.clone();
-                moved.weights_mut().nth(row).unwrap().add_scaled(
-                    Floats::PORTABLE,
-                    &direction,
-                    step,
-                );
-                loss(&moved, &mut lessons)
+                let weights = moved.weights_mut().nth(row).unwrap();
+                weights.add_scaled(Floats::PORTABLE, &direction, step);
+                (loss(&moved, &mut lessons) - here) / step
             });
-            let (found, wanted) = (slope.dot(&direction), (above - below) / (2.0 * STEP));
-            assert!(
-                (found - wanted).abs() < 0.1 + 0.1 * wanted.abs(),
-                "row {row}: {found} for {wanted}"
-            );
-            (error, size) = (error + (found - wanted).abs(), size + wanted.abs());
+            // A step to one side may cross a rectifier's corner.
+            let found = slope.dot(&direction);
+            let is_near = |wanted: &f32| (found - wanted).abs() < 0.05 + 0.03 * wanted.abs();
+            assert!(differences.iter().any(is_near), "row {row}: {found} for {differences:?}");
         }
-        // A step across a rectifier's corner spoils a few differences.
-        assert!(error < 0.01 * size, "{error} of {size}");
+        assert!(slopes[LAYERS * WIDTH..].iter().all(|slope| slope.dot(slope) > 0.01));
     }
 }

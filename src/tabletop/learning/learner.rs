@@ -15,6 +15,7 @@ use super::optimiser::Optimiser;
 use super::perception::Feature;
 use super::practice::{Ending, Harvest, Regimen};
 use super::reward::Reward;
+use super::running_score::ScoreFinder;
 use super::statistics::Moments;
 use super::survey::Survey;
 use crate::game::{Monitor, Stop};
@@ -73,6 +74,7 @@ pub struct Learner {
     model: Model,
     optimiser: Optimiser,
     average: Average,
+    score_finder: ScoreFinder,
     games: u64,
     batches: u64,
     /// The share of the plan's effort that is spent.
@@ -92,9 +94,10 @@ impl Learner {
         let (network, reward) =
             (Network::new(schema.players, stream), Reward::new(plan.game.aim()));
         let mut learner = Self {
-            model: Model { network, schema, reward, choices: 1.0, costs },
+            model: Model { network, schema, reward, running_score: None, choices: 1.0, costs },
             optimiser: Optimiser::default(),
             average: Average::default(),
+            score_finder: ScoreFinder::default(),
             games: 0,
             batches: 0,
             progress: 0.0,
@@ -227,6 +230,8 @@ impl Learner {
         self.advantages
             .note(harvests.iter().flat_map(|harvest| harvest.advantages.iter().copied()));
         self.note_endings(endings);
+        self.model.running_score =
+            self.score_finder.note(harvests.iter().flat_map(|harvest| &harvest.courses));
         self.model.choices = self.choices_a_seat.mean;
         // A choice in play costs half of one in practice, which is also judged and learned from.
         self.model.costs.choice = 1 + steps / (2 * choices.max(1) as u64);

@@ -9,6 +9,7 @@ mod optimiser;
 mod perception;
 mod practice;
 mod reward;
+mod running_score;
 mod statistics;
 mod survey;
 mod vocabulary;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::network::{Inlet, Network, Pass, Past, Vector, softmax};
 use super::perception::{Memory, Perceiver, Percept, Schema, Sighting, Sign};
 use super::reward::Reward;
+use super::running_score::RunningScore;
 use crate::tabletop::event::Event;
 use crate::tabletop::key::Key;
 
@@ -22,6 +23,7 @@ pub struct Model {
     pub(super) network: Network,
     pub schema: Schema,
     pub reward: Reward,
+    pub(super) running_score: Option<RunningScore>,
     /// The choices with several options that a seat makes in a game, on average.
     pub choices: f64,
     pub costs: Costs,
@@ -144,12 +146,15 @@ impl<'a> Thinker<'a> {
 
     /// Finds the values of the choice that was last thought about. This reads the game's secrets, so it
     /// is only for games of practice and imagined ones.
-    pub fn judge(&mut self, choice: &Event<'_>, seat: usize, pass: &mut Pass) {
-        let Model { network, schema, .. } = self.model;
-        self.perceiver.peek(choice, seat, schema);
+    pub fn judge(&mut self, mind: &Mind, choice: &Event<'_>, pass: &mut Pass) {
+        let Model { network, schema, running_score, .. } = self.model;
+        self.perceiver.peek(choice, mind.memory.seat, schema);
         let meet = |sign| self.strangers.iter_mut().for_each(|all| all.push((sign, Inlet::Secret)));
         network.vocabulary.encode(&self.perceiver.percept.secrets, &mut pass.inputs.secrets, meet);
         network.judge(pass, schema.players);
+        if let Some(score) = running_score {
+            pass.values[0] += score.lead(&self.perceiver.percept.secrets, mind.memory.choices);
+        }
         self.steps += PASS_STEPS / 4 + INPUT_STEPS * pass.inputs.secrets.len() as u64;
     }
 }

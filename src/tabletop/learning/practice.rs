@@ -9,6 +9,7 @@ use super::gradient::{Gradient, Lesson, Reversed, Whiteners};
 use super::model::{Mind, Model, Thinker};
 use super::network::{Inlet, sample, softmax};
 use super::perception::Sign;
+use super::running_score::Course;
 use crate::game::Stop;
 use crate::random::{Purpose, Stream, Trial};
 use crate::tabletop::engine::{Engine, Halt, Host};
@@ -32,6 +33,8 @@ const CRITICS_LAMBDA: f32 = 0.75;
 const EVENNESS: f32 = 0.15;
 /// The size of an eccentric's whims, in logits.
 const ECCENTRICITY: f32 = 2.5;
+/// With more choices than this for each seat, a game is searched for a running score.
+const LONG_GAME: f64 = 100.0;
 /// What a teacher's advice costs.
 const ADVICE_STEPS: u64 = 500;
 /// The share of its moves that a pupil makes by itself, so that it also sees the teacher put mistakes right.
@@ -70,6 +73,8 @@ pub struct Harvest {
     pub amounts: Vec<Sign>,
     /// Of the games that ended.
     pub endings: Vec<Ending>,
+    /// Of each seat in those games, if they are long.
+    pub courses: Vec<Course>,
     pub advantages: Vec<f64>,
     pub games: u64,
     pub steps: u64,
@@ -92,6 +97,7 @@ impl Harvest {
         self.strangers.clear();
         self.amounts.clear();
         self.endings.clear();
+        self.courses.clear();
         self.advantages.clear();
         self.games = 0;
         let mut thinker = Thinker::new(model);
@@ -103,6 +109,7 @@ impl Harvest {
             stream: trial.stream(PRACTICE),
             minds: Vec::new(),
             moves: Vec::new(),
+            courses: Vec::new(),
             odds: Vec::new(),
             whim: Key::NOTHING,
             events: 0,
@@ -142,6 +149,8 @@ struct SelfPlay<'a> {
     stream: Stream,
     minds: Vec<Mind>,
     moves: Vec<Move>,
+    /// By seat. Empty unless games are long.
+    courses: Vec<Course>,
     odds: Vec<f32>,
     whim: Key,
     events: u64,
@@ -162,6 +171,8 @@ impl SelfPlay<'_> {
         let Regimen { game, max_turns, .. } = *self.regimen;
         self.minds = (0..game.players()).map(Mind::new).collect();
         self.moves.clear();
+        let is_long = self.regimen.model.choices > LONG_GAME;
+        self.courses = vec![Course::default(); if is_long { game.players() } else { 0 }];
         self.whim = Key::number(self.stream.unit());
         self.limit = self.steps() + MAX_GAME_STEPS;
         // Each doubling of the length gets the same effort.
@@ -200,8 +211,11 @@ impl SelfPlay<'_> {
         let lesson = &mut lessons[self.moves.len()];
         lesson.seat = seat;
         self.thinker.think(&mut self.minds[seat], choice, &mut lesson.pass);
-        self.thinker.judge(choice, seat, &mut lesson.pass);
+        self.thinker.judge(&self.minds[seat], choice, &mut lesson.pass);
         let percept = self.thinker.percept();
+        if let Some(course) = self.courses.get_mut(seat) {
+            course.note(&percept.secrets);
+        }
         if self.stream.below(16) == 0 {
             amounts.extend(
                 percept.position.iter().chain(&percept.secrets).filter(|sign| sign.is_amount),
@@ -229,11 +243,17 @@ impl SelfPlay<'_> {
     /// Goes back through the game just played, with each seat's λ-return (Sutton, 1988).
     fn learn(&mut self, scores: Option<&[f64]>) {
         let Regimen { model, reversed, entropy, spread, .. } = self.regimen;
-        let Harvest { lessons, gradient, advantages, .. } = &mut *self.harvest;
+        let Harvest { lessons, gradient, advantages, courses, .. } = &mut *self.harvest;
         let (players, lessons) = (self.minds.len(), &mut lessons[..self.moves.len()]);
         let mut returns =
             Vec::from_iter((0..players).map(|seat| model.reward.standardised(scores, seat)));
         let mut critics = returns.clone();
+        for (mut course, &payoff) in
+            self.courses.drain(..).zip(&returns).filter(|_| scores.is_some())
+        {
+            course.payoff = payoff;
+            courses.push(course);
+        }
         let scaled = |error: f32| (error / spread).clamp(-MAX_ADVANTAGE, MAX_ADVANTAGE);
         for (lesson, &Move { taken, advised, is_eccentric }) in
             lessons.iter_mut().zip(&self.moves).rev()

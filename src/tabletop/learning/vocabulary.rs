@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::perception::{Feature, Sign};
+use super::perception::{Feature, Sign, in_order};
 use crate::learn::Input;
 
 /// A standardised amount is at most this many standard deviations from its mean.
@@ -13,6 +13,7 @@ const READINGS: f32 = 20_000.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Vocabulary {
+    #[serde(serialize_with = "in_order")]
     rows: FxHashMap<Feature, u32>,
     /// By row. Only those of amounts are used.
     gauges: Vec<Gauge>,

@@ -143,7 +143,7 @@ impl<'a, 'm> Glimpse<'a, 'm> {
         self.choices += 1;
         self.own_choices += u32::from(seat == self.searcher);
         if self.own_choices >= MAX_OWN_CHOICES || self.choices >= MAX_CHOICES {
-            thinker.judge(choice, seat, pass);
+            thinker.judge(&self.minds[seat], choice, pass);
             let players = self.minds.len();
             let value = |other: usize| f64::from(pass.values[(other + players - seat) % players]);
             self.payoffs.extend((0..players).map(value));

@@ -1,12 +1,15 @@
 //! The names of features.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::tabletop::key::Key;
 
 /// A hash of a sequence of things. It is cheaper than a [`Key`], since a choice takes hundreds, and a
 /// collision only makes two features share their weights.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Feature(u64);
 
 /// The words that playlab itself puts in a feature's name.
@@ -94,6 +97,14 @@ impl From<usize> for Feature {
     fn from(number: usize) -> Self {
         Self(number as u64)
     }
+}
+
+/// Stores a map in the order of its features, so that equal players are equal files.
+pub fn in_order<S: Serializer>(
+    map: &FxHashMap<Feature, impl Serialize>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    BTreeMap::from_iter(map).serialize(serializer)
 }
 
 /// A feature with its value.

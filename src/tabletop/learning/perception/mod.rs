@@ -15,7 +15,7 @@ mod ranks;
 mod schema;
 mod sites;
 
-pub use self::feature::{Feature, Sign};
+pub use self::feature::{Feature, Sign, in_order};
 pub use self::memory::{Memory, Sighting};
 pub use self::perceiver::{Perceiver, Percept};
 pub use self::schema::{Schema, SchemaSurvey};

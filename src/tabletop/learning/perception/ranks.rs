@@ -34,9 +34,7 @@ impl Ranks {
 
     /// Fills that room, once every option has been noted.
     pub fn fill(&mut self, signs: &mut [Sign]) {
-        self.0.sort_unstable_by(|a, b| {
-            a.role.bits().cmp(&b.role.bits()).then(a.number.total_cmp(&b.number))
-        });
+        self.0.sort_unstable_by(|a, b| a.role.cmp(&b.role).then(a.number.total_cmp(&b.number)));
         for rivals in self.0.chunk_by(|a, b| a.role == b.role) {
             let levels = || rivals.chunk_by(|a, b| a.number == b.number);
             let top = levels().count() - 1;

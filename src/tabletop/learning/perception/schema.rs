@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::feature::{Feature, Tag};
+use super::feature::{Feature, Tag, in_order};
 use super::memory::Sighting;
 use super::sites::kind_of_child;
 use crate::tabletop::event::{Action, Event, MAX_PLAYERS};
@@ -37,6 +37,7 @@ pub struct Schema {
     pub is_open: bool,
     /// The names of the state's large fields that never change.
     pub constants: Vec<Key>,
+    #[serde(serialize_with = "in_order")]
     shapes: FxHashMap<Feature, Shape>,
 }
 

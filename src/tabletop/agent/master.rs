@@ -18,6 +18,8 @@ use crate::tabletop::search::{Effort, Entrant, Imagination, Lookahead, Minds};
 
 /// The steps of search in a game, unless `playouts` is given. A team shares them.
 const STEPS_A_GAME: f64 = 3e7;
+/// Where there is no luck and no secret, a deeper search always pays.
+const STEPS_A_REPETITIVE_GAME: f64 = 6e7;
 const STEPS_A_CHOICE: (f64, f64) = (1e5, 2e6);
 /// The search has a particle for each time that its effort would pay for this many choices.
 const CHOICES_A_PARTICLE: u64 = 25;
@@ -38,10 +40,11 @@ pub struct Master {
 
 impl Master {
     fn effort(&self) -> (Effort, Quota) {
-        let Model { choices, reward, schema, costs, .. } = &*self.model;
+        let Model { choices, reward, schema, costs, is_repetitive, .. } = &*self.model;
+        let total = if *is_repetitive { STEPS_A_REPETITIVE_GAME } else { STEPS_A_GAME };
         let seats = if reward.has_rivals { 1 } else { schema.players };
-        let steps = (STEPS_A_GAME / (choices * seats as f64).max(1.0))
-            .clamp(STEPS_A_CHOICE.0, STEPS_A_CHOICE.1);
+        let steps =
+            (total / (choices * seats as f64).max(1.0)).clamp(STEPS_A_CHOICE.0, STEPS_A_CHOICE.1);
         let (effort, steps) = match self.playouts {
             Some(playouts) => (Effort::Playouts(playouts), u64::from(playouts) * 4 * costs.choice),
             None => (Effort::Steps(steps as u64), steps as u64),

@@ -89,12 +89,20 @@ pub struct Learner {
 
 impl Learner {
     pub fn new(plan: &TrainingPlan, monitor: Monitor<'_>) -> Result<Self, Stop> {
-        let Survey { schema, endings, costs } = Survey::of(&plan.game, monitor)?;
+        let Survey { schema, endings, costs, is_repetitive } = Survey::of(&plan.game, monitor)?;
         let stream = &mut Trial { seed: 0, number: 0 }.stream(FIRST_WEIGHTS);
         let (network, reward) =
             (Network::new(schema.players, stream), Reward::new(plan.game.aim()));
         let mut learner = Self {
-            model: Model { network, schema, reward, running_score: None, choices: 1.0, costs },
+            model: Model {
+                network,
+                schema,
+                reward,
+                running_score: None,
+                choices: 1.0,
+                costs,
+                is_repetitive,
+            },
             optimiser: Optimiser::default(),
             average: Average::default(),
             score_finder: ScoreFinder::default(),

@@ -27,6 +27,8 @@ pub struct Model {
     /// The choices with several options that a seat makes in a game, on average.
     pub choices: f64,
     pub costs: Costs,
+    /// Whether the game has no secrets and little luck, so that the same players play the same games.
+    pub is_repetitive: bool,
 }
 
 /// What things cost in this game, in steps.

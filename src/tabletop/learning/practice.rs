@@ -33,6 +33,9 @@ const CRITICS_LAMBDA: f32 = 0.75;
 const EVENNESS: f32 = 0.15;
 /// The size of an eccentric's whims, in logits.
 const ECCENTRICITY: f32 = 2.5;
+/// A repetitive game begins with random moves, for up to this share of its usual length. Self-play would
+/// otherwise learn a single line of play.
+const LONGEST_OPENING: f64 = 0.9;
 /// With more choices than this for each seat, a game is searched for a running score.
 const LONG_GAME: f64 = 100.0;
 /// What a teacher's advice costs.
@@ -112,6 +115,7 @@ impl Harvest {
             courses: Vec::new(),
             odds: Vec::new(),
             whim: Key::NOTHING,
+            opening: 0,
             events: 0,
             limit: 0,
         };
@@ -153,6 +157,8 @@ struct SelfPlay<'a> {
     courses: Vec<Course>,
     odds: Vec<f32>,
     whim: Key,
+    /// The choices that are still to be made at random.
+    opening: u32,
     events: u64,
     /// The steps at which the game is cut off.
     limit: u64,
@@ -168,12 +174,16 @@ impl SelfPlay<'_> {
     }
 
     fn play(&mut self, engine: &mut dyn Engine) -> Result<Option<Ending>, Halt> {
-        let Regimen { game, max_turns, .. } = *self.regimen;
+        let Regimen { game, model, max_turns, .. } = *self.regimen;
         self.minds = (0..game.players()).map(Mind::new).collect();
         self.moves.clear();
-        let is_long = self.regimen.model.choices > LONG_GAME;
+        let is_long = model.choices > LONG_GAME;
         self.courses = vec![Course::default(); if is_long { game.players() } else { 0 }];
         self.whim = Key::number(self.stream.unit());
+        if model.is_repetitive {
+            let share = LONGEST_OPENING * self.stream.unit() * self.stream.unit();
+            self.opening = (share * model.choices * game.players() as f64) as u32;
+        }
         self.limit = self.steps() + MAX_GAME_STEPS;
         // Each doubling of the length gets the same effort.
         let max_turns =
@@ -203,6 +213,10 @@ impl SelfPlay<'_> {
     fn choose(&mut self, choice: &Event<'_>, seat: usize) -> Result<usize, Halt> {
         if self.steps() > self.limit {
             return Err(Halt::Enough);
+        }
+        if self.opening > 0 {
+            self.opening -= 1;
+            return Ok(choice.at_random(&mut self.stream));
         }
         let Harvest { lessons, amounts, .. } = &mut *self.harvest;
         if lessons.len() == self.moves.len() {

@@ -12,6 +12,8 @@ use crate::tabletop::game::Tabletop;
 const MAX_GAMES: u64 = 300;
 /// The parts of values that the survey may read.
 const MAX_PARTS: u64 = 3_000_000;
+/// With fewer bits of luck than this in a game, good players soon repeat their games.
+const LITTLE_LUCK: u64 = 10;
 /// No experiment draws from this stream.
 const SURVEY: Purpose = Purpose::Aside(202);
 
@@ -20,18 +22,22 @@ pub struct Survey {
     /// Of the games that ended.
     pub endings: Vec<Ending>,
     pub costs: Costs,
+    pub is_repetitive: bool,
 }
 
 struct Onlooker {
     schema: SchemaSurvey,
     stream: Stream,
     events: u64,
+    /// The bits of luck so far, at most.
+    luck: u64,
 }
 
 impl Host for Onlooker {
     fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
         let outcome = event.at_random(&mut self.stream);
         self.events += 1;
+        self.luck += if event.chooser().is_none() { event.len().ilog2().into() } else { 0 };
         if self.schema.work() < MAX_PARTS {
             self.schema.note(event, outcome);
         }
@@ -43,10 +49,12 @@ impl Survey {
     pub fn of(game: &Tabletop, monitor: Monitor<'_>) -> Result<Self, Stop> {
         let mut engine = game.rulebook.engine()?;
         let stream = Trial { seed: 0, number: 0 }.stream(SURVEY);
-        let mut host = Onlooker { schema: SchemaSurvey::new(game.players()), stream, events: 0 };
-        let mut endings = Vec::new();
-        for _ in 0..MAX_GAMES {
+        let mut host =
+            Onlooker { schema: SchemaSurvey::new(game.players()), stream, events: 0, luck: 0 };
+        let (mut endings, mut games) = (Vec::new(), 0);
+        while games < MAX_GAMES {
             monitor.check()?;
+            games += 1;
             let limit = engine.work() + MAX_GAME_STEPS / 100;
             let mut play = || {
                 engine.forget()?;
@@ -72,6 +80,8 @@ impl Survey {
         let event = steps >> steps.ilog2().saturating_sub(2) << steps.ilog2().saturating_sub(2);
         let costs =
             Costs { event, snapshot: 200 + 3 * host.schema.largest_state as u64, choice: 1 };
-        Ok(Self { schema: host.schema.finish(), endings, costs })
+        let schema = host.schema.finish();
+        let is_repetitive = schema.is_open && host.luck < LITTLE_LUCK * games;
+        Ok(Self { schema, endings, costs, is_repetitive })
     }
 }

@@ -33,6 +33,9 @@ const FOR_TEAM: f64 = 0.07;
 /// The share for the final account.
 const FOR_ACCOUNT: f64 = 0.35;
 
+/// The share of random moves in a match between checkpoints, in a repetitive game.
+const SLIPS: f64 = 0.1;
+
 /// A training between two legs.
 #[derive(Serialize, Deserialize)]
 struct State {
@@ -106,7 +109,8 @@ impl State {
         let leg = self.curve.len() + 1;
         let (holder, done) = ((leg > 1).then(|| self.kept()), leg as f64 / LEGS as f64);
         self.learner.practise(plan, done, monitor)?;
-        let (games, player) = (self.learner.games(), Seat::of(Learned(self.learner.model())));
+        let (games, model) = (self.learner.games(), self.learner.model());
+        let player = Seat::of(Learned(Arc::clone(&model)));
         let effort = Effort::of_training(games as f64 / done, plan.practice);
         if leg == 1 {
             // Random play alone may always draw, or never end.
@@ -116,9 +120,9 @@ impl State {
 
         let (matches, gain) = if self.has_rivals {
             let for_challenge = FOR_CHALLENGE * if leg + LATE_LEGS > LEGS { 2.0 } else { 1.0 };
-            let holder = holder.clone().map(Learned).map(Seat::of);
+            let (challenger, holder) = (slipping(model), holder.clone().map(slipping));
             let gain =
-                holder.map(|holder| duel(arena, &player, &holder, effort.share(for_challenge)));
+                holder.map(|holder| duel(arena, &challenger, &holder, effort.share(for_challenge)));
             (against_all(showground, &player, effort.share(FOR_CURVE))?, gain.transpose()?)
         } else {
             let ours = arena.alone(&player, effort.share(FOR_TEAM))?;
@@ -134,6 +138,11 @@ impl State {
         }
         Ok(())
     }
+}
+
+/// A seat for a match between checkpoints. Without slips, two of them could play one game over and over.
+fn slipping(model: Arc<Model>) -> Seat {
+    Seat { error: if model.is_repetitive { SLIPS } else { 0.0 }, ..Seat::of(Learned(model)) }
 }
 
 /// What a seat at a table of the `holder`'s copies gains if the `challenger` takes it over.

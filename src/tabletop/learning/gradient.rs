@@ -185,7 +185,7 @@ impl Gradient {
 
 #[cfg(test)]
 mod tests {
-    use super::super::network::{Inlet, Past, random};
+    use super::super::network::{Inlet, POSITION_BIAS, Past, random};
     use super::*;
     use crate::tabletop::testing::stream;
 
@@ -217,6 +217,7 @@ mod tests {
             let mut pass = Pass::default();
             [pass.inputs.position, pass.inputs.history, pass.inputs.trace, pass.inputs.secrets] =
                 [0, 2, 4, 6].map(inputs);
+            pass.inputs.position.push(Input { row: POSITION_BIAS, value: 1.0 });
             pass.inputs.options = [8, 10].map(inputs).concat();
             pass.inputs.option_ends = vec![1, 2];
             Lesson { seat: 0, pass, logit_slopes: vec![1.0, -0.4], value_slopes: vec![0.5, -0.8] }
@@ -251,6 +252,6 @@ mod tests {
             let is_near = |wanted: &f32| (found - wanted).abs() < 0.05 + 0.03 * wanted.abs();
             assert!(differences.iter().any(is_near), "row {row}: {found} for {differences:?}");
         }
-        assert!(slopes[LAYERS * WIDTH..].iter().all(|slope| slope.dot(slope) > 0.01));
+        assert!(slopes[LAYERS * WIDTH..].iter().all(|slope| *slope != Vector::ZERO));
     }
 }

@@ -1,5 +1,5 @@
 -- Oh hell for three, by OpenSpiel's rules: a point for each trick, and ten for making one's bid.
-local game = { name = "Oh hell", players = 3 }
+local game = { name = "Oh hell", players = 3, aim = "score" } -- as OpenSpiel's search does
 
 -- Every card is dealt or turned up. OpenSpiel's guesses keep the true stock, which would be peeking.
 local TRICKS, RANKS = 9, 7

@@ -6,7 +6,9 @@ globals:
   choose_secretly: { any: true }
   count: { any: true }
   draw: { any: true }
+  earn: { any: true }
   roll: { any: true }
+  rolls: { any: true }
   tell: { any: true }
   tie: { any: true }
   win: { any: true }

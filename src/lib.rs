@@ -68,6 +68,8 @@ pub use stats::{Estimate, Interval};
 
 /// Every built-in game, and the loader of games that are written as scripts.
 pub fn catalog() -> game::Catalog {
-    let add = |catalog: game::Catalog, extension| catalog.with_loader(extension, script::load);
+    let add = |catalog: game::Catalog, extension| {
+        catalog.with_file_loader(extension, std::sync::Arc::new(script::load))
+    };
     script::EXTENSIONS.into_iter().fold(builtin::catalog(), add)
 }

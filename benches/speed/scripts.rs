@@ -54,7 +54,28 @@ pub fn open_spiel(program: &str, arguments: &[&str]) -> Option<Vec<f64>> {
         .filter(|numbers| !numbers.is_empty())
 }
 
+/// Random play in the games of real size, each as a share of the program for the Turtle.
+fn of_real_size() {
+    let games = [
+        "harbour",
+        "bouquets",
+        "horse_fair",
+        "partners",
+        "bazaar/bazaar",
+        "skirmish/skirmish",
+        "wildfire/wildfire",
+    ];
+    let peers = [("TURTLE", hard_wired_rate(None))];
+    let logs = games.map(|game| {
+        let rate = rate(5000, &script(&format!("games/{game}")));
+        show(&format!("{game}, random play"), rate, &peers);
+        libm::log(rate)
+    });
+    show("their geometric mean", libm::exp(logs.iter().sum::<f64>() / logs.len() as f64), &peers);
+}
+
 pub fn play() {
+    of_real_size();
     let game = script("games/three_in_a_row");
     let python = open_spiel(PYTHON_GAME, &[]).map(|numbers| numbers[0]);
     let peers = [("TURTLE", hard_wired_rate(None)), ("OpenSpiel's Python", python)];

@@ -1,14 +1,17 @@
 //! From the outcomes of cells to findings that involve several: comparisons, claims and ratings.
 
 mod best;
+mod by_key;
 mod claim;
 mod comparison;
+mod matchups;
 mod results;
 mod standings;
 mod studies;
 mod team;
 
 pub use self::best::Contender;
+pub use self::by_key::key_order;
 pub use self::claim::ClaimVerdict;
 pub use self::comparison::{Comparison, Sign};
 pub use self::results::{Contest, Judged, Results};

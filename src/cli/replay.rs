@@ -179,7 +179,9 @@ fn scene_after(replay: &game::Replay, step: u64) -> Result<&Scene, Problem> {
 /// The trial's row of the trial table. `told` is the game's own part of it, if the replay has that.
 fn metrics(cell: &Cell, trial: Trial, told: Option<&[f64]>) -> anyhow::Result<String> {
     let row = match told.filter(|told| told.len() == cell.native_metrics().len()) {
-        Some(told) => cell.with_derived(Columns(told.iter().map(|&value| vec![value]).collect())),
+        Some(told) => {
+            cell.with_derived(Columns::of(told.iter().map(|&value| vec![value]).collect()))
+        }
         None => play(cell, trial.seed, trial.number..trial.number + 1, &()).map_err(as_error)?,
     };
     let mut values =

@@ -16,11 +16,13 @@ use crate::game::{
 };
 use crate::input::Problem;
 use crate::random::Trial;
+use crate::tabletop::Seated;
 use crate::tabletop::agent::{Random, Seat};
 use crate::tabletop::method::rehearsal;
-use crate::tabletop::metrics::{game_metrics, trial_row, warnings};
+use crate::tabletop::metrics::{game_metrics, push_keys, trial_row, warnings};
 use crate::tabletop::solve::Solver;
 use crate::tabletop::transcript;
+use crate::tabletop::transcript::Told;
 
 /// `total_playouts` counts games of this many steps.
 const STEPS_PER_PLAYOUT: u64 = 100;
@@ -55,11 +57,15 @@ impl Diagnose {
     }
 
     /// The skilled players, or random ones if a fault in the rules has kept those from being chosen.
-    fn lineup(&self) -> [Vec<Seat>; 1] {
+    fn seated(&self) -> [Seated<'_>; 1] {
         let seat = self
             .tryout(Monitor::NONE)
             .map_or(Seat::of(Random), |tryout| tryout.plan.skilled.clone());
-        [vec![seat; self.solver.game.players()]]
+        [Seated { game: &self.solver.game, seats: vec![seat; self.solver.game.players()] }]
+    }
+
+    fn with_row(&self, told: Told) -> Replay {
+        told.with_row(|records| trial_row(self.solver.game.players(), &records[0]))
     }
 
     fn kept_notes(&self) -> MutexGuard<'_, HashMap<(u64, u64), Notes>> {
@@ -67,12 +73,11 @@ impl Diagnose {
     }
 
     fn play(&self, lab: Lab<'_>, trial: Trial) -> Result<Notes, Stop> {
-        lab.skilled_game(trial)
-            .map_err(|halt| transcript::locate(lab.game, &self.lineup(), halt, trial))
+        lab.skilled_game(trial).map_err(|halt| transcript::locate(&self.seated(), halt, trial))
     }
 
     fn example(&self, trial: Trial) -> Example {
-        let replay = transcript::replay(&self.solver.game, &self.lineup(), trial);
+        let replay = transcript::replay(&self.seated(), trial).replay;
         let mut rest = replay.steps.iter().flat_map(Step::lines);
         let mut lines = rest.by_ref().take(MAX_EXAMPLE_LINES).collect_vec();
         lines.extend(rest.next().map(|_| "…".to_owned()));
@@ -114,11 +119,11 @@ impl Sampler for Diagnose {
         rows: &mut Columns,
         monitor: Monitor<'_>,
     ) -> Result<(), Stop> {
-        let (lab, mut row) = (self.lab(monitor)?, Vec::new());
+        let lab = self.lab(monitor)?;
         for number in trials {
             let notes = self.play(lab, Trial { seed, number })?;
-            trial_row(&mut row, lab.game.players(), [&notes.record].into_iter());
-            rows.push(row.iter().copied());
+            rows.push(trial_row(lab.game.players(), &notes.record));
+            push_keys(rows, 0, lab.game.players(), &notes.record);
             let mut kept = self.kept_notes();
             if kept.len() < MAX_GAMES as usize {
                 kept.insert((seed, number), notes);
@@ -128,7 +133,7 @@ impl Sampler for Diagnose {
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
-        Some(transcript::replay(&self.solver.game, &self.lineup(), trial))
+        Some(self.with_row(transcript::replay(&self.seated(), trial)))
     }
 
     fn rehearse(&self, seed: u64) -> Result<(), Stop> {
@@ -143,7 +148,7 @@ impl Sampler for Diagnose {
 
 impl Extras for Diagnose {
     fn replay_as(&self, trial: Trial, seat: usize) -> Result<Replay, Problem> {
-        transcript::replay_as(&self.solver.game, &self.lineup(), trial, seat)
+        Ok(self.with_row(transcript::replay_as(&self.seated(), trial, seat)?))
     }
 
     fn examiner(&self) -> Option<&dyn Examiner> {

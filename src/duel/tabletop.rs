@@ -94,7 +94,7 @@ impl<R: Rules> Engine for DuelEngine<R> {
 
     fn key(&mut self) -> Result<StateKey, Halt> {
         let hash = FxBuildHasher.hash_one((self.position, self.ply % 2));
-        Ok(StateKey { contents: Key::text(&hash.to_le_bytes()), layout: Key::NOTHING })
+        Ok(StateKey::of(Key::text(&hash.to_le_bytes())))
     }
 
     fn work(&self) -> u64 {

@@ -226,7 +226,7 @@ fn parameter(Listed { field, .. }: &Listed) -> Json {
         Domain::File { built_in } => json!({ "type": "string", "examples": built_in }),
         Domain::Text { example } => json!({ "type": "string", "examples": [example] }),
         &Domain::Wholes { min, max } => one_or_many(range(min.into(), max.into(), "integer")),
-        Domain::Numbers { .. } => json!({ "type": "array" }),
+        Domain::Numbers { .. } | Domain::List(_) => json!({ "type": "array" }),
         Domain::WholeOrText => json!({ "type": ["integer", "string"] }),
     };
     schema["description"] = json!(field.help);

@@ -31,8 +31,8 @@ pub use self::load::STANDARD_INPUT;
 pub use self::model::Experiment;
 pub use self::overrides::Overrides;
 pub use self::presentation::{
-    Band, ColourScale, Figure, FigureKind, Format, MAX_GAMES_SHOWN, Names, TableFormat, table,
-    wording,
+    Band, ColourScale, Figure, FigureKind, Format, KeyOrder, MAX_GAMES_SHOWN, Names, TableFormat,
+    table, wording,
 };
 pub use self::question::{Aim, Best, Breakdown, Candidate, Claim, Goal, Precision, Tune};
 pub use self::schema::{Factor, ParameterColumn, describe};

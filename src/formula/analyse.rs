@@ -2,7 +2,7 @@
 
 use super::operator::Operator::{self, *};
 use super::{Formula, StackOp, Type};
-use crate::input::Problem;
+use crate::input::{Place, Problem};
 
 impl Formula {
     pub fn check(&self, names: &[Type]) -> Result<Type, Problem> {
@@ -49,6 +49,33 @@ fn result_type(operator: Operator, operands: &[Type]) -> Result<Type, Problem> {
 
 fn widest(types: &[Type]) -> Type {
     [Type::Real, Type::Whole].into_iter().find(|wide| types.contains(wide)).unwrap_or(Type::Truth)
+}
+
+impl Formula {
+    /// The first place at which the formula is no weighted sum of the names that vary. The mean of such a
+    /// sum is the sum of the means, which holds for no other formula.
+    pub fn nonlinear_part(&self, varies: impl Fn(usize) -> bool) -> Option<&Place> {
+        let mut stack = Vec::new();
+        for (op, place) in &self.ops {
+            let result = match *op {
+                StackOp::Constant(..) => false,
+                StackOp::Load(name) => varies(name),
+                StackOp::Apply(operator) => {
+                    let operands = stack.split_off(stack.len() - operator.arity());
+                    match (operator, &operands[..]) {
+                        _ if !operands.contains(&true) => false,
+                        (Add | Subtract | Negate, _)
+                        | (Multiply, [true, false] | [false, true])
+                        | (Divide, [true, false])
+                        | (If, [false, ..]) => true,
+                        _ => return Some(place),
+                    }
+                }
+            };
+            stack.push(result);
+        }
+        None
+    }
 }
 
 /// `constant` plus each name times its weight.

@@ -5,7 +5,7 @@ use num_rational::BigRational;
 use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
-use super::{Fault, FindingsTable};
+use super::{Fault, FindingsTable, MetricKey};
 
 /// The result of a [`Computation`](super::Computation).
 ///
@@ -20,6 +20,10 @@ use super::{Fault, FindingsTable};
 pub struct Answer {
     /// One for each metric; empty if the cell is unsolved.
     pub(crate) quantities: Vec<Option<Quantity>>,
+    /// The metrics that are means over only some games, such as those that end.
+    pub(crate) conditional: Vec<usize>,
+    /// The mean of each key that has one.
+    pub(crate) by_key: Vec<(MetricKey, f64)>,
     /// Sentences for the report: how the answer was reached, or why it was not.
     pub(crate) notes: Vec<String>,
     pub(crate) moves: Vec<MoveValue>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Definition, Game, Listing, Written};
+use super::{Definition, Game, Listing, Mention, Written};
 use crate::input::{Files, Problem, Programs, Source, choose_from};
 
 /// Makes a game from the text of a file, for [`Catalog::with_loader`].
@@ -28,6 +28,16 @@ use crate::input::{Files, Problem, Programs, Source, choose_from};
 /// ```
 pub type Loader = fn(&Arc<Source>) -> Result<Box<dyn Game>, Problem>;
 
+/// A game's own file, with the experiment's other files, which it may name.
+pub struct GameFile<'a> {
+    /// A path from the experiment's folder.
+    pub name: &'a str,
+    pub source: Arc<Source>,
+    pub files: &'a Files,
+}
+
+type FileLoader = Arc<dyn Fn(&GameFile<'_>) -> Result<Box<dyn Game>, Problem> + Send + Sync>;
+
 /// The games that experiment files may name. [`catalog`](crate::catalog) gives the built-in ones, and
 /// the default catalog is empty.
 ///
@@ -45,7 +55,7 @@ pub type Loader = fn(&Arc<Source>) -> Result<Box<dyn Game>, Problem>;
 pub struct Catalog {
     listings: Vec<Arc<Listing>>,
     /// Each with the file extension that it reads.
-    loaders: Vec<(String, Loader)>,
+    loaders: Vec<(String, FileLoader)>,
     /// The problem with the first game that could not be added.
     fault: Option<Problem>,
 }
@@ -72,7 +82,12 @@ impl Catalog {
     /// Lets an experiment's `game` be the path of a file with this extension. The cache and the
     /// manifest keep track of the file's contents.
     #[must_use]
-    pub fn with_loader(mut self, extension: &str, loader: Loader) -> Self {
+    pub fn with_loader(self, extension: &str, loader: Loader) -> Self {
+        self.with_file_loader(extension, Arc::new(move |file| loader(&file.source)))
+    }
+
+    /// Like [`Self::with_loader`], for a game that may be in several files.
+    pub(crate) fn with_file_loader(mut self, extension: &str, loader: FileLoader) -> Self {
         self.loaders.push((extension.to_owned(), loader));
         self
     }
@@ -96,17 +111,17 @@ impl Catalog {
     }
 
     /// The loader for the extension of `path`, if there is one.
-    pub(crate) fn loader(&self, path: &Path) -> Option<Loader> {
+    pub(crate) fn loader(&self, path: &Path) -> Option<&FileLoader> {
         let extension = path.extension()?;
         self.loaders
             .iter()
             .find(|(known, _)| extension.eq_ignore_ascii_case(known))
-            .map(|&(_, load)| load)
+            .map(|(_, load)| load)
     }
 
     /// A game by its name, or by its path from the working folder.
     pub(crate) fn find_or_load(&self, name: &str) -> Result<Arc<Listing>, Problem> {
-        self.open(name, &Files::new(PathBuf::new(), Programs::default()), &[])
+        self.open(name, &Files::new(PathBuf::new(), Programs::default()), &[], &[])
     }
 
     /// The game that an experiment names, by name or by path. Its listing includes the parameters
@@ -116,15 +131,18 @@ impl Catalog {
         name: &str,
         files: &Files,
         written: &Written,
+        mentions: &[Mention],
     ) -> Result<Arc<Listing>, Problem> {
         if let Some(load) = self.loader(Path::new(name)) {
             return files.once(name, || {
                 let source = files.read(name, Source::read)?;
-                let game = load(&source)?;
+                let game = load(&GameFile { name, source: Arc::clone(&source), files })?;
                 // The path serves as the name, because two files may declare the same one.
                 let definition = Definition { name: name.into(), ..game.definition() };
                 Listing::new(definition, game.into())
-                    .map_err(|problem| problem.at(&source.place(0..0)))
+                    .map_err(|problem| problem.at(&source.place(0..0)))?
+                    // A card list counts only for the cells that use it.
+                    .with_stats(&files.fork(), written, mentions)
             });
         }
         let listing = self.find(name)?;

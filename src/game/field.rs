@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Domain, Method, Value};
+use super::{Domain, Items, Method, Stat, Value};
 
 /// A parameter's entry in a [`Definition`](super::Definition). A game usually gets one from each
 /// [`Parameter`](super::Parameter), and builds its own where the names are known only at run time.
@@ -37,6 +37,12 @@ pub struct Field {
     pub(crate) nominal: bool,
     /// The path of another parameter. While that one has a value, this one has none.
     pub(crate) unless: Option<Arc<str>>,
+    /// Whether each seat has its own value. In a player's table, such a field is still one of the rules.
+    pub(crate) per_seat: bool,
+    /// Whether the value names a card list. A default is a path from the game's own file.
+    pub(crate) is_card_list: bool,
+    /// The cell of a card list that the parameter changes, if it is one.
+    pub(crate) stat: Option<Arc<Stat>>,
 }
 
 impl Field {
@@ -53,6 +59,9 @@ impl Field {
             methods: Vec::new(),
             nominal: false,
             unless: None,
+            per_seat: false,
+            is_card_list: false,
+            stat: None,
         }
     }
 
@@ -100,6 +109,10 @@ impl Field {
         Self::new(name, domain, default.map(|text| Value::Text(text.into())), help)
     }
 
+    pub(crate) fn list(name: &str, items: Items, default: Vec<Value>, help: &str) -> Self {
+        Self::new(name, Domain::List(items), Some(Value::List(default.into())), help)
+    }
+
     /// Says what the parameter counts. `unit` is a singular noun.
     pub(crate) fn counting(self, unit: &str) -> Self {
         Self { unit: Some(unit.into()), ..self }
@@ -126,6 +139,8 @@ impl Field {
             &Domain::Number { min, max } => Value::Number(0f64.clamp(min, max)),
             Domain::Text { example } => Value::Text(example.clone()),
             Domain::Choice { names } => Value::Text(names.first().cloned().unwrap_or_default()),
+            Domain::Flag => Value::Flag(false),
+            Domain::List(_) => Value::List([].into()),
             _ => Value::Text("".into()),
         })
     }

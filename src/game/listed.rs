@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::cards::loosely;
 use super::parameter_table::KIND;
 use super::{Field, Method, Value};
 
@@ -22,6 +23,9 @@ pub struct Listed {
 
 impl Listed {
     pub(super) fn answers_to(&self, path: &str) -> bool {
+        if self.field.stat.is_some() {
+            return loosely(&self.path) == loosely(path);
+        }
         let (table, name) =
             path.split_once('.').map_or((None, path), |(table, name)| (Some(table), name));
         let same = |ours: Option<&str>, theirs: Option<&str>| match (ours, theirs) {

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use indexmap::map::Entry;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
+use super::cards::{Cards, Mention, NamedList, explain_unknown_stat, stat_fields};
 use super::definition::FieldOrTable;
 use super::{
     Definition, Field, Game, Listed, ParameterTable, Setting, Settings, TableKind, Written,
 };
-use crate::input::{Files, Problem};
+use crate::input::sheet::Sheet;
+use crate::input::{Files, Problem, beside};
 
 /// The columns that the output tables have whatever the game.
 pub const FIXED_COLUMNS: [&str; 18] = [
@@ -40,6 +42,8 @@ pub struct Listing {
     pub game: Arc<dyn Game>,
     pub definition: Definition,
     pub parameters: Vec<Listed>,
+    /// The card lists whose stats the experiment mentions.
+    card_lists: Vec<NamedList>,
 }
 
 impl Listing {
@@ -61,7 +65,8 @@ impl Listing {
                 })
             }
         });
-        let listing = Self { game, definition, parameters: parameters.into_values().collect() };
+        let parameters = parameters.into_values().collect();
+        let listing = Self { game, definition, parameters, card_lists: Vec::new() };
         match listed.and_then(|()| listing.check()) {
             Ok(()) => Ok(listing),
             Err(fault) => Err(Problem::new(format!("the game `{}` {fault}", listing.name()))
@@ -109,6 +114,73 @@ impl Listing {
         Self::new(definition, Arc::clone(&self.game))
     }
 
+    /// This listing, plus a parameter for each stat of a card list that the experiment mentions.
+    pub(super) fn with_stats(
+        self,
+        files: &Files,
+        written: &Written,
+        mentions: &[Mention],
+    ) -> Result<Self, Problem> {
+        let is_mentioned = |list: &&Field| {
+            mentions.iter().any(|mention| mention.after(&list.name).next().is_some())
+        };
+        let (mut fields, mut card_lists) = (Vec::new(), Vec::new());
+        for list in self.card_lists().filter(is_mentioned) {
+            let texts = written.iter().filter(|(key, _)| key.eq_ignore_ascii_case(&list.name));
+            let names = texts.filter_map(|(_, text)| Some(&*text.as_ref()?.0));
+            let names = names.filter(|name| Sheet::is_named_by(name)).unique();
+            let open = |file: Option<&str>| {
+                let (parameter, cards) = (list.name.clone(), self.cards(list, file, files)?);
+                Ok(NamedList { parameter, file: file.map(Arc::from), cards })
+            };
+            let named: Vec<_> = names.map(Some).map(open).collect::<Result<_, Problem>>()?;
+            // If the experiment names files of its own, the default need not exist.
+            let default = Some(open(None)).filter(|default| default.is_ok() || named.is_empty());
+            let found = chain(default.transpose()?, named).collect_vec();
+            fields.extend(stat_fields(list, &found, mentions));
+            card_lists.extend(found);
+        }
+        Ok(Self { card_lists, ..Self::new(self.definition.fields(fields), self.game)? })
+    }
+
+    /// This listing, plus further entries at its end.
+    pub fn extended(&self, field: Field, tables: Vec<ParameterTable>) -> Result<Self, Problem> {
+        let definition = self.definition.clone().fields([field]);
+        let definition = tables.into_iter().fold(definition, Definition::table);
+        let card_lists = self.card_lists.clone();
+        Ok(Self { card_lists, ..Self::new(definition, Arc::clone(&self.game))? })
+    }
+
+    /// The game's own parameters that name card lists.
+    pub fn card_lists(&self) -> impl Iterator<Item = &Field> {
+        let own = self.parameters.iter().filter(|listed| listed.table.is_none());
+        own.map(|listed| &listed.field).filter(|field| field.is_card_list)
+    }
+
+    /// The cards in a `file` that the experiment names, or else in the default of `list`.
+    pub fn cards(
+        &self,
+        list: &Field,
+        file: Option<&str>,
+        files: &Files,
+    ) -> Result<Arc<Cards>, Problem> {
+        let default = || beside(self.name(), list.example().text().unwrap_or_default());
+        Cards::open(files, &file.map_or_else(default, str::to_owned))
+    }
+
+    /// Whether longer paths start with `path`: it is a table, a card list or a card.
+    pub fn holds_parameters(&self, path: &str) -> bool {
+        let list = path.split('.').next().unwrap_or(path);
+        let is_stat = self.parameter(path).is_some_and(|listed| listed.field.stat.is_some());
+        self.has_table(path)
+            || (!is_stat && self.card_lists().any(|field| field.name.eq_ignore_ascii_case(list)))
+    }
+
+    /// Why a path that leads into a card list is no parameter.
+    pub fn explain_unknown_stat(&self, path: &str) -> Option<Problem> {
+        explain_unknown_stat(&self.card_lists, path)
+    }
+
     /// The view of a cell's `values`, one for each parameter, that the game is given.
     pub fn settings<'a>(&'a self, values: &'a [Option<Setting>], files: &'a Files) -> Settings<'a> {
         Settings { game: self.name(), parameters: &self.parameters, values, files, table: None }
@@ -152,7 +224,7 @@ impl Listing {
         kinds.filter(|kind| kind.more_fields.is_some()).map(|kind| &*kind.name)
     }
 
-    fn tables(&self) -> impl Iterator<Item = &ParameterTable> {
+    pub fn tables(&self) -> impl Iterator<Item = &ParameterTable> {
         self.definition.entries.iter().filter_map(|entry| match entry {
             FieldOrTable::Table(table) => Some(table),
             FieldOrTable::Field(_) => None,
@@ -167,7 +239,7 @@ fn add(
     field: &Field,
 ) -> Result<(), String> {
     let mut field = field.clone();
-    if let Some(table) = table.filter(|_| field.methods.is_empty()) {
+    if let Some(table) = table.filter(|_| field.methods.is_empty() && !field.per_seat) {
         field.methods.clone_from(&table.methods);
     }
     let path =

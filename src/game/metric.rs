@@ -33,6 +33,8 @@ pub struct Metric {
     pub(crate) side: Cow<'static, str>,
     /// Whether play showed the metric to be a rate, so that reports use percent whatever its scale.
     pub(crate) is_seen_as_rate: bool,
+    /// Whether play may count the metric by key too.
+    pub(crate) may_have_keys: bool,
 }
 
 /// What a metric means to the runner and its reports, which know no metric by name.
@@ -57,6 +59,8 @@ pub enum Role {
     Points,
     /// One of the ways in which a match can end, which tournaments show beside the points.
     Ending,
+    /// In a match whose entrants change places, how often one seat outscored another.
+    SeatPoints,
     /// Whether one seat won. A game with exactly two such metrics can be treated as a match.
     Wins,
     /// Whether all seats had the same score.
@@ -148,6 +152,7 @@ impl Metric {
             advice: None,
             side: Cow::Borrowed(""),
             is_seen_as_rate: false,
+            may_have_keys: false,
         }
     }
 

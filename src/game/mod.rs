@@ -5,6 +5,8 @@
 //! The runner takes care of grids, statistics and reports.
 
 mod answer;
+mod by_key;
+mod cards;
 mod catalog;
 mod columns;
 mod definition;
@@ -35,6 +37,9 @@ mod work;
 
 pub use answer::{Answer, Quantity};
 pub(crate) use answer::{BestLine, MoveValue, StrategyRow};
+pub(crate) use by_key::{ByKey, MAX_KEYS, MetricKey, check_keys};
+pub(crate) use cards::{Cards, Mention, Stat, column_key};
+pub(crate) use catalog::GameFile;
 pub use catalog::{Catalog, Loader};
 pub use columns::Columns;
 pub use definition::Definition;
@@ -63,10 +68,11 @@ pub use sampler::Sampler;
 pub(crate) use sampler::{Examiner, Extras};
 pub use scene::{Board, Piece, Scene, Shape, Tone};
 pub use seats::Seats;
+pub(crate) use seats::{FIELD, field_table};
 pub(crate) use settings::Setting;
 pub use settings::Settings;
 pub(crate) use trainee::{Item, Locker, Regimen, Trainee};
 pub(crate) use training::{Benchmark, Checkpoint, Habit, Measure, Training};
-pub(crate) use value::{Domain, Value};
+pub(crate) use value::{Domain, Items, Value};
 pub(crate) use variant::Variant;
 pub use work::{Computation, Work};

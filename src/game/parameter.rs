@@ -261,6 +261,7 @@ impl<T> Parameter<T> {
             Domain::Wholes { min, max } => Domain::Wholes { min, max },
             Domain::Numbers { count, max } => Domain::Numbers { count, max },
             Domain::WholeOrText => Domain::WholeOrText,
+            Domain::List(items) => Domain::List(items),
         };
         let default = match self.default {
             Literal::Flag(flag) => Some(Value::Flag(flag)),

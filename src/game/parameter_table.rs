@@ -67,6 +67,15 @@ impl ParameterTable {
         self
     }
 
+    /// The same table under another name.
+    pub(crate) fn renamed(&self, name: &str) -> Self {
+        Self { name: name.into(), ..self.clone() }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
     /// Says that the table affects only these methods.
     #[must_use]
     pub(crate) fn for_methods(self, methods: &[Method]) -> Self {

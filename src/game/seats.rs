@@ -4,6 +4,15 @@ use std::sync::Arc;
 
 use super::Value;
 
+/// The flag that is set in a match whose two entrants face a field: the other entrants, in the seats that
+/// are left.
+pub const FIELD: &str = "match_field";
+
+/// The table of one entrant in the field, counted from 0.
+pub fn field_table(number: usize) -> String {
+    format!("{FIELD}_{}", number + 1)
+}
+
 /// How a game's players are seated in a tournament. A match's result is the metric in the role of
 /// [`Points`](super::Role::Points).
 ///
@@ -27,6 +36,8 @@ pub struct Seats {
     /// Further keys that `[tournament]` takes. Each is paired with the term whose default it
     /// replaces.
     pub(crate) alternatives: Vec<(Arc<str>, Arc<str>)>,
+    /// Whether a game may have more seats than the two entrants of a match, and so room for a field.
+    pub(crate) has_room: bool,
 }
 
 impl Seats {
@@ -36,6 +47,7 @@ impl Seats {
             tables: tables.into_iter().map(Into::into).collect(),
             terms: Vec::new(),
             alternatives: Vec::new(),
+            has_room: false,
         }
     }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::parameter_table::KIND;
-use super::{Listed, Parameter, Value};
+use super::{Listed, Parameter, Stat, Value};
 use crate::input::{Files, Place, Problem, Source};
 
 /// A parameter's value, with the place where it was written. A default has no place.
@@ -153,6 +153,30 @@ impl<'a> Settings<'a> {
 
     pub(crate) fn value(&self, name: &str) -> Option<&'a Value> {
         Some(&self.values[self.position(name)?].as_ref()?.value)
+    }
+
+    /// Whether the experiment sets anything in this table.
+    pub(crate) fn is_set(&self) -> bool {
+        let mut settings = self.parameters.iter().zip(self.values);
+        settings.any(|(listed, setting)| {
+            listed.table.as_deref() == self.table
+                && setting.as_ref().is_some_and(|setting| setting.place.is_some())
+        })
+    }
+
+    /// Whether the game has this table.
+    pub(crate) fn exists(&self) -> bool {
+        self.parameters.iter().any(|listed| listed.table.as_deref() == self.table)
+    }
+
+    /// The stats of a card list that the experiment sets, each with its value and its place.
+    pub(crate) fn stats(&self, list: &str) -> Vec<(&'a Stat, &'a Value, &'a Place)> {
+        let set = |(listed, setting): (&'a Listed, &'a Option<Setting>)| {
+            let stat = listed.field.stat.as_deref().filter(|stat| *stat.list == *list)?;
+            let Setting { value, place } = setting.as_ref()?;
+            Some((stat, value, place.as_ref()?))
+        };
+        self.parameters.iter().zip(self.values).filter_map(set).collect()
     }
 
     fn position(&self, name: &str) -> Option<usize> {

@@ -40,6 +40,16 @@ pub enum Domain<Text = Arc<str>, Names = Arc<[Arc<str>]>> {
     },
     /// A whole number, or text that only the game can read.
     WholeOrText,
+    /// A list of any length, whose order counts.
+    List(Items),
+}
+
+/// What a list may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Items {
+    Numbers,
+    Texts,
+    Either,
 }
 
 impl Domain {
@@ -73,6 +83,9 @@ impl Domain {
                 format!("a list of {count} numbers from -{max} to {max}")
             }
             Self::WholeOrText => "a whole number, or text".to_owned(),
+            Self::List(Items::Numbers) => "a list of numbers".to_owned(),
+            Self::List(Items::Texts) => "a list of texts".to_owned(),
+            Self::List(Items::Either) => "a list of numbers or texts".to_owned(),
             Self::File { built_in } if built_in.is_empty() => "a file's path".to_owned(),
             Self::File { built_in } => format!("a file's path, or one of {}", built_in.join(", ")),
         }
@@ -89,6 +102,8 @@ pub enum Value {
     Text(Arc<str>),
     Wholes(Arc<[i64]>),
     Numbers(Arc<[f64]>),
+    /// Each item is a [`Self::Number`] or a [`Self::Text`].
+    List(Arc<[Value]>),
 }
 
 impl Value {
@@ -136,6 +151,10 @@ impl Value {
         if let Self::Numbers(numbers) = self { Some(Arc::clone(numbers)) } else { None }
     }
 
+    pub fn list(&self) -> Option<&[Self]> {
+        if let Self::List(items) = self { Some(items) } else { None }
+    }
+
     /// The value as TOML.
     pub fn toml(&self) -> String {
         match self {
@@ -150,7 +169,8 @@ impl Eq for Value {}
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         mem::discriminant(self).hash(state);
-        (self.flag(), self.number().map(f64::to_bits), self.text(), self.wholes()).hash(state);
+        (self.flag(), self.number().map(f64::to_bits), self.text()).hash(state);
+        (self.wholes(), self.list()).hash(state);
         self.numbers()
             .iter()
             .flat_map(|numbers| numbers.iter())
@@ -170,6 +190,7 @@ impl fmt::Display for Value {
             Self::Text(text) => text.fmt(f),
             Self::Wholes(wholes) => write!(f, "{wholes:?}"),
             Self::Numbers(numbers) => write!(f, "[{}]", numbers.iter().format(", ")),
+            Self::List(items) => write!(f, "[{}]", items.iter().map(Self::toml).format(", ")),
         }
     }
 }

@@ -53,7 +53,8 @@ pub trait Computation: Send + Sync {
     /// The metrics of the answer.
     fn metrics(&self) -> Vec<Metric>;
 
-    /// Does the work. The same settings must always give the same answer.
+    /// Does the work. The same settings must always give the same answer. Under the method `exact`, each
+    /// number is its metric's mean over all trials, so that an experiment may add them up.
     fn compute(&self, monitor: Monitor<'_>) -> Result<Answer, Stop>;
 
     /// Plays a few quick games for `playlab check`, as [`Sampler::rehearse`] does.

@@ -119,6 +119,14 @@ impl Files {
     }
 }
 
+/// The name of a `file` whose path starts from the folder of the file named `neighbour`.
+pub fn beside(neighbour: &str, file: &str) -> String {
+    match Path::new(neighbour).parent().and_then(Path::to_str) {
+        None | Some("") => file.to_owned(),
+        Some(folder) => format!("{folder}/{file}"),
+    }
+}
+
 /// Every file that was asked for, even a missing one, with its stamp from just before it was read.
 #[derive(Clone, Debug, Default)]
 pub struct Watch(Arc<Mutex<BTreeMap<PathBuf, Option<Stamp>>>>);

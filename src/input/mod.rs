@@ -8,7 +8,7 @@ mod source;
 mod suggest;
 pub(crate) mod table;
 
-pub(crate) use files::{Files, Programs, Watch};
+pub(crate) use files::{Files, Programs, Watch, beside};
 pub use problem::Problem;
 pub(crate) use read::{SAVE_AS_UTF_8, read_binary};
 pub use source::{Place, Source};

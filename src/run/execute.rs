@@ -7,7 +7,9 @@ use itertools::{Itertools, chain};
 use super::batch::{chunks, length, rows_at_once};
 use super::{MAX_ROWS, Progress};
 use crate::experiment::{Cell, Experiment, STANDARD_INPUT};
-use crate::game::{Answer, Columns, Computation, Monitor, Quantity, Sampler, Stop, Work};
+use crate::game::{
+    Answer, Columns, Computation, MAX_KEYS, Monitor, Quantity, Sampler, Stop, Work, check_keys,
+};
 use crate::input::Problem;
 use crate::random::Trial;
 use crate::stats::Tally;
@@ -99,6 +101,7 @@ pub fn play_native(
                 format!("{} did not give a value for each metric in each trial", cell.game());
             return Err(Problem::new(fault).help("this is a fault in the game's code").into());
         }
+        check_keys(columns.by_key.len(), MAX_KEYS, "in one cell")?;
         Ok(columns)
     })
 }
@@ -135,7 +138,7 @@ pub fn measure(
     if let Work::Compute(computation) = &cell.work {
         let answer = monitored(cell, progress, drop, |monitor| computation.compute(monitor))
             .map_err(as_error)?;
-        return Ok(answer.quantity(metric).map(Quantity::to_f64));
+        return Ok(cell.with_derived_means(answer).quantity(metric).map(Quantity::to_f64));
     }
     let mut tally = Tally::real(&[]);
     for chunk in chunks(trials, rows_at_once(MAX_ROWS, cell.metrics().len())) {

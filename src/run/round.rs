@@ -15,7 +15,7 @@ use super::cache::{Cache, Keys, MAX_ROWS, RecordLabel};
 use super::execute::{explain, play, play_native};
 use super::{Progress, Sample, Shard};
 use crate::experiment::Experiment;
-use crate::game::Columns;
+use crate::game::{Columns, MAX_KEYS, check_keys};
 use crate::random::Trial;
 
 /// The most cells that share one play of their baseline. With more, a batch would hold too few
@@ -84,8 +84,7 @@ impl Round<'_> {
             };
             let baseline = self.baseline(cell).map(read).transpose()?;
             let first = Trial { seed, number: trials.start };
-            self.add(cell, self.sample(cell, first, &read(cell)?, baseline.as_ref()));
-            Ok(())
+            self.add(cell, self.sample(cell, first, &read(cell)?, baseline.as_ref()))
         })
     }
 
@@ -132,7 +131,7 @@ impl Round<'_> {
         for trials in known {
             match cache.get(self.sums_label(cell, seed, trials.clone()))? {
                 Some(sample) => {
-                    self.add(cell, sample);
+                    self.add(cell, sample)?;
                     self.progress.skip(length(&trials));
                 }
                 None => gaps.push(trials),
@@ -181,7 +180,7 @@ impl Round<'_> {
             if let Some(cache) = self.cache {
                 cache.put(self.sums_label(cell, seed, trials.clone()), &sum)?;
             }
-            self.add(cell, sum);
+            self.add(cell, sum)?;
         }
         Ok(())
     }
@@ -223,8 +222,11 @@ impl Round<'_> {
         sample
     }
 
-    fn add(&self, cell: usize, sample: Sample) {
-        self.samples[cell].lock().expect("no player panicked").merge(sample);
+    fn add(&self, cell: usize, sample: Sample) -> anyhow::Result<()> {
+        let mut sum = self.samples[cell].lock().expect("no player panicked");
+        sum.merge(sample);
+        let checked = check_keys(sum.by_key().len(), MAX_KEYS, "in one cell");
+        Ok(checked.map_err(|problem| problem.at(&self.experiment.cells[cell].place))?)
     }
 
     fn with_each_seed<T: Sync>(

@@ -78,7 +78,8 @@ impl<'a> Runner<'a> {
             .map(|(cell, sample)| match &self.experiment.cells[cell].work {
                 Work::Sample(_) => self.examine(cell, sample).map(Outcome::Sampled),
                 Work::Compute(computation) => {
-                    self.answer(cell, computation.as_ref()).map(Outcome::Computed)
+                    let answer = self.answer(cell, computation.as_ref())?;
+                    Ok(Outcome::Computed(self.experiment.cells[cell].with_derived_means(answer)))
                 }
             })
             .collect()

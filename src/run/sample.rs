@@ -6,7 +6,7 @@ use std::collections::btree_map::Entry;
 use super::extremes::Extremes;
 use super::repeats::Copies;
 use crate::experiment::{Cell, Experiment};
-use crate::game::{Columns, Diagnosis, Metric, Role, Scale};
+use crate::game::{Columns, Diagnosis, Metric, MetricKey, Role, Scale};
 use crate::random::Trial;
 use crate::stats::{Blocks, PointCounts, Tally};
 
@@ -20,6 +20,8 @@ pub struct Sample {
     tallies: Vec<(u64, Vec<Tally>)>,
     /// By breakdown and the value of its `by`.
     groups: BTreeMap<(usize, Option<i64>), Tally>,
+    /// For each key of a metric, a tally of the trials that counted it.
+    keyed: BTreeMap<MetricKey, Tally>,
     /// By metric, the trial-by-trial differences from the baseline.
     differences: BTreeMap<usize, Tally>,
     /// By metric, the best and worst trials, if a figure shows them.
@@ -56,7 +58,11 @@ impl Sample {
         let tallies =
             vec![(first.seed, cell.metrics().iter().enumerate().map(of_metric).collect())];
         let undefined = cell.measures.count_undefined(&cell.values, columns).collect();
-        let mut sample = Self { tallies, undefined, ..Self::default() };
+        let of_key = |(key, amounts): (&MetricKey, &Vec<(u32, f64)>)| {
+            (key.clone(), Tally::real(&Vec::from_iter(amounts.iter().map(|&(_, amount)| amount))))
+        };
+        let keyed = columns.by_key.iter().map(of_key).collect();
+        let mut sample = Self { tallies, keyed, undefined, ..Self::default() };
         if let Some((points, _)) =
             cell.metric_in_role(Role::Points).filter(|_| experiment.tournament.is_some())
         {
@@ -117,6 +123,7 @@ impl Sample {
             *self.undefined.entry(metric).or_default() += count;
         }
         merge(&mut self.groups, other.groups);
+        merge(&mut self.keyed, other.keyed);
         merge(&mut self.differences, other.differences);
         for (metric, extremes) in other.extremes {
             self.extremes.entry(metric).or_default().merge(&extremes);
@@ -148,6 +155,15 @@ impl Sample {
 
     pub fn group(&self, breakdown: usize, value: Option<i64>) -> Option<Tally> {
         Some(self.groups.get(&(breakdown, value))?.clone().repeated(self.copies.pooled))
+    }
+
+    /// The tally of each key, in which a trial that did not count the key has 0.
+    pub fn by_key(&self) -> impl ExactSizeIterator<Item = (&MetricKey, Tally)> {
+        self.keyed.iter().map(|(key, counted)| {
+            let mut tally = Tally::zeros(self.trials * self.tallies.len() as u64 - counted.count());
+            tally.merge(counted);
+            (key, tally.repeated(self.copies.pooled))
+        })
     }
 
     pub fn extremes(&self, metric: usize) -> Option<&Extremes> {

@@ -10,7 +10,7 @@ use super::constants::Constants;
 use super::fault::at_line;
 use super::look::{Inspector, MAX_DEPTH, MAX_VALUES};
 use super::program::Program;
-use super::raw::{EntryPoint, Frame, Table, Value, is_index};
+use super::raw::{EntryPoint, Frame, Line, Table, Value, is_index};
 use super::text::quoted;
 use crate::english::counted;
 use crate::input::Problem;
@@ -42,7 +42,11 @@ pub struct CallSetting {
     pub metrics: Arc<[String]>,
     pub scrutiny: Scrutiny,
     /// The line of the first loop found to iterate over keys that are tables or functions.
-    pub loop_over_objects: Cell<Option<usize>>,
+    pub loop_over_objects: Cell<Option<Line>>,
+    /// By seat, what it has earned in this game. Empty while nothing has been earned.
+    pub earned: RefCell<Vec<f64>>,
+    /// The file that `require` has asked for, if the program lacks it.
+    pub missing: RefCell<Option<String>>,
 }
 
 /// One call into the script, such as a turn.
@@ -70,7 +74,7 @@ pub struct Call<'a> {
     /// Why the call must stop. Once this is set, the script's `pcall` catches nothing.
     pub halt: RefCell<Option<Halt>>,
     /// The last line of the script that was noted, to place an error at.
-    pub line: Cell<Option<usize>>,
+    pub line: Cell<Option<Line>>,
 }
 
 pub fn refuse<T>(fault: impl Into<String>, cure: impl Into<String>) -> Result<T, Halt> {
@@ -105,9 +109,9 @@ impl<'a> Call<'a> {
     }
 
     pub fn halt(&self, halt: Halt, frame: Frame<'_>) {
-        let source = &self.setting.program.source;
+        let program = &self.setting.program;
         self.halt.borrow_mut().get_or_insert_with(|| match halt {
-            Halt::Failed(problem) => at_line(problem, source, frame.line()).into(),
+            Halt::Failed(problem) => at_line(problem, program, frame.line()).into(),
             halt => halt,
         });
     }

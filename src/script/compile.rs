@@ -7,8 +7,7 @@ use mlua::chunk::Compiler;
 
 use super::fault;
 use super::math::MATH;
-use super::program::Program;
-use super::variables::Assigned;
+use super::program::{Program, ScriptFile};
 use crate::input::{Problem, Source};
 
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
@@ -20,13 +19,14 @@ const LUAU_FLAGS: [&str; 2] = ["LuauSplitTableLookups", "LuauTableMoveTimeoutFix
 const SANDBOXED: [&str; 6] = ["setmetatable", "pcall", "xpcall", "vector", "buffer", "integer"];
 
 impl Program {
-    pub fn compile(source: &Arc<Source>) -> Result<Self, Problem> {
+    /// The program with one more file, which is the script itself if it is the first.
+    pub fn with(mut self, module: &str, source: &Arc<Source>) -> Result<Self, Problem> {
         // Luau removes a flag once it is the default, so an unknown flag is no error.
         static BEFORE_ANY_USE: Once = Once::new();
         BEFORE_ANY_USE
             .call_once(|| LUAU_FLAGS.iter().for_each(|flag| _ = Lua::set_fflag(flag, true)));
         if source.text().len() > MAX_SCRIPT_BYTES {
-            let problem = source.place(0..0).problem("a script can be at most 1 MiB");
+            let problem = source.place(0..0).problem("a script's file can be at most 1 MiB");
             return Err(problem.help("move long lists to a CSV file, named in `game.params`"));
         }
         let compiler = Compiler::new()
@@ -39,10 +39,9 @@ impl Program {
             mlua::Error::SyntaxError { message, .. } => fault::syntax(&message, source),
             error => fault::syntax(&error.to_string(), source),
         })?;
-        Ok(Self {
-            source: Arc::clone(source),
-            bytecode,
-            assigned: Assigned::in_script(source.text()),
-        })
+        self.assigned.add(source.text());
+        let (module, source, bytecode) = (module.to_owned(), Arc::clone(source), bytecode.into());
+        self.files.push(ScriptFile { module, source, bytecode });
+        Ok(self)
     }
 }

@@ -1,7 +1,5 @@
 //! Reads what a script declares: its players, parameters, metrics and strategies.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use mlua::{Table, Value as Lua};
 
@@ -11,8 +9,9 @@ use super::definition::{
 };
 use super::fault::line_place;
 use super::param::Param;
-use crate::game::{Domain, FIXED_COLUMNS, Field, Metric, Scale, Value};
-use crate::input::{Problem, Source};
+use super::program::Program;
+use crate::game::{Better, Domain, FIXED_COLUMNS, Field, Metric, Scale, Value};
+use crate::input::Problem;
 use crate::tabletop::{Aim, MAX_PLAYERS};
 
 /// The fields whose misspellings are refused. `aim` is too short a word to tell from a helper's name.
@@ -34,11 +33,11 @@ pub struct Strategy {
 }
 
 impl Declaration {
-    pub fn read(game: &Lua, source: &Arc<Source>) -> Result<Self, Problem> {
-        let game = DeclaredValue { value: game.clone(), path: Vec::new(), source };
+    pub fn read(game: &Lua, program: &Program) -> Result<Self, Problem> {
+        let game = DeclaredValue { value: game.clone(), path: Vec::new(), program };
         let Some(table) = game.value.as_table() else {
-            let problem =
-                line_place(source, usize::MAX).problem("the script does not return its game");
+            let problem = line_place(program.main(), usize::MAX)
+                .problem("the script does not return its game");
             return Err(
                 problem.help("end it with `return game`; `playlab new script` prints an example")
             );
@@ -68,6 +67,7 @@ impl Declaration {
         let mut strategies: Vec<Strategy> =
             strategies.iter().map(DeclaredValue::strategy).try_collect()?;
         share_types(&mut strategies);
+        check_seat_params(&params, &strategies)?;
         Ok(Self {
             about: if about.is_empty() { "A game from a script.".to_owned() } else { about },
             players: game.get("players").players()?,
@@ -93,6 +93,25 @@ fn share_types(strategies: &mut [Strategy]) {
             **field = Field::number(&field.name, min as f64..=max as f64, default, &field.help);
         }
     }
+}
+
+/// A seat's own value is written beside its `kind`, and so needs a name that no player's parameter has.
+fn check_seat_params(params: &[Param], strategies: &[Strategy]) -> Result<(), Problem> {
+    let mut of_strategies = strategies.iter().flat_map(|own| &own.params);
+    let names = of_strategies.clone().map(|param| param.field.name()).chain(RESERVED_PLAYER_KEYS);
+    for Param { field, place, .. } in params.iter().filter(|param| param.field.per_seat) {
+        if names.clone().any(|name| name.eq_ignore_ascii_case(field.name())) {
+            let fault = format!(
+                "`{}` is `per_seat`, and a player has a parameter of that name",
+                field.name()
+            );
+            return Err(place.problem(fault).help("both are written beside `kind`, so rename one"));
+        }
+    }
+    of_strategies.find(|param| param.field.per_seat).map_or(Ok(()), |param| {
+        let problem = param.place.problem("a strategy's parameter cannot be `per_seat`");
+        Err(problem.help("remove that, since each seat has its own strategy already"))
+    })
 }
 
 impl DeclaredValue<'_> {
@@ -164,11 +183,21 @@ impl DeclaredValue<'_> {
     }
 
     fn metric(&self) -> Result<Metric, Problem> {
-        let help = self
-            .text()?
-            .filter(|help| !help.is_empty())
-            .unwrap_or("counted by the script".to_owned());
-        Ok(Metric::named(self.name().to_owned(), Scale::Real, help))
+        self.value.is_table().then(|| self.only(&["help", "better"])).transpose()?;
+        let help = if self.value.is_table() { self.get("help").text()? } else { self.text()? };
+        let help =
+            help.filter(|help| !help.is_empty()).unwrap_or("counted by the script".to_owned());
+        let declared = self.get("better");
+        let better = match declared.text()?.as_deref() {
+            None => None,
+            Some("higher") => Some(Better::Higher),
+            Some("lower") => Some(Better::Lower),
+            Some(_) => {
+                return Err(declared.expected("\"higher\" or \"lower\"", "better = \"lower\""));
+            }
+        };
+        let metric = Metric::named(self.name().to_owned(), Scale::Real, help);
+        Ok(Metric { better, may_have_keys: true, ..metric })
     }
 
     fn strategy(&self) -> Result<Strategy, Problem> {

@@ -1,20 +1,20 @@
 //! Reads the table that a script returns, with errors at the lines where its fields are written.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use mlua::Value as Lua;
 
 use super::fault::place_of;
-use crate::input::{Place, Problem, Source, choose_from};
+use super::program::Program;
+use crate::input::{Place, Problem, choose_from};
 
 const MAX_ENTRIES: usize = 200;
 
 /// A value inside the table that the script returns, with the path of keys that leads to it.
+#[derive(Clone)]
 pub struct DeclaredValue<'a> {
     pub value: Lua,
     pub path: Vec<String>,
-    pub source: &'a Arc<Source>,
+    pub program: &'a Program,
 }
 
 impl DeclaredValue<'_> {
@@ -23,11 +23,11 @@ impl DeclaredValue<'_> {
     }
 
     pub fn place(&self) -> Place {
-        place_of(self.source, &Vec::from_iter(self.path.iter().map(String::as_str)))
+        place_of(self.program, &Vec::from_iter(self.path.iter().map(String::as_str)))
     }
 
     pub fn child(&self, name: &str, value: Lua) -> Self {
-        Self { value, path: [&self.path[..], &[name.to_owned()]].concat(), source: self.source }
+        Self { value, path: [&self.path[..], &[name.to_owned()]].concat(), program: self.program }
     }
 
     /// The field `name`, which is nil if this value is not a table.
@@ -71,7 +71,7 @@ impl DeclaredValue<'_> {
             ));
         }
         entries.sort_by_cached_key(|entry| {
-            (entry.place().text().as_ptr().addr(), entry.name().to_owned())
+            (self.program.order_of(&entry.place()), entry.name().to_owned())
         });
         for entry in &entries {
             let name = entry.name();
@@ -111,6 +111,15 @@ impl DeclaredValue<'_> {
                 text.to_string_lossy().replace(char::is_control, " ").split_whitespace().join(" "),
             )),
             _ => Err(self.expected("text", &format!("{} = \"…\"", self.name()))),
+        }
+    }
+
+    /// False if the value is left out.
+    pub fn flag(&self) -> Result<bool, Problem> {
+        match self.value {
+            Lua::Nil => Ok(false),
+            Lua::Boolean(flag) => Ok(flag),
+            _ => Err(self.expected("true or false", &format!("{} = true", self.name()))),
         }
     }
 

@@ -4,6 +4,7 @@ use itertools::{Itertools, chain};
 
 use crate::diagnosis;
 use crate::game::{Definition, Field, Method, Metric, ParameterTable, Seats, Settings, TableKind};
+use crate::tabletop::method::seat_metric;
 use crate::tabletop::metrics::{
     BLIND_MOVES, DRAWS, EXPLOITABILITY, MATCH_POINTS, OPTION_TAKEN, TURNS, UNFINISHED,
     game_metrics, warnings,
@@ -73,9 +74,10 @@ impl PlayerCounts {
 
 /// Playlab's kinds of player, and then the author's `strategies`, each a name with its parameters.
 /// Where a name is both playlab's and the author's, and is not reserved, it is the author's.
-fn kinds(strategies: Vec<(&str, Vec<Field>)>) -> Vec<TableKind> {
+fn kinds(strategies: Vec<(&str, Vec<Field>)>, of_seats: &[Field]) -> Vec<TableKind> {
     let names = strategies.iter().map(|&(name, _)| name).collect_vec();
-    let keys = strategies.iter().flat_map(|(_, fields)| fields).map(Field::name).collect_vec();
+    let keys = strategies.iter().flat_map(|(_, fields)| fields).chain(of_seats);
+    let keys = keys.map(Field::name).collect_vec();
     let is_free =
         |name: &str, taken: &[&str]| !taken.iter().any(|own| own.eq_ignore_ascii_case(name));
     let free = |field: Field| is_free(field.name(), &keys).then_some(field);
@@ -105,19 +107,29 @@ fn kinds(strategies: Vec<(&str, Vec<Field>)>) -> Vec<TableKind> {
 pub fn definition(
     about: &str,
     players: PlayerCounts,
-    fields: impl IntoIterator<Item = Field>,
+    fields: Vec<Field>,
     metrics: &[Metric],
     strategies: Vec<(&str, Vec<Field>)>,
 ) -> Definition {
-    let kinds = kinds(strategies);
+    let of_seats = fields.iter().filter(|field| field.per_seat);
+    let of_seats = of_seats.map(|field| Field { default: None, ..field.clone() }).collect_vec();
+    let kinds = kinds(strategies, &of_seats);
     let table = |name: &str, help: &str| {
         let error = Field::number(ERROR, 0.0..=1.0, None, "the chance of a random move instead");
-        ParameterTable::of_kinds(name, help, kinds.clone()).field(error).for_methods(PLAYED)
+        let table = ParameterTable::of_kinds(name, help, kinds.clone()).for_methods(PLAYED);
+        chain([error], of_seats.clone()).fold(table, ParameterTable::field)
     };
     let seats = (0..players.most).map(|seat| table(&seat_table(seat), "the player in this seat"));
     let entrants = ENTRANTS.map(|name| table(name, "an entrant, whom [tournament] sets"));
+    let rated_seats = if of_seats.is_empty() || players.most == 1 { 0 } else { players.most };
+    let seat_points = (0..rated_seats).map(seat_metric);
     let others = [MATCH_POINTS, OPTION_TAKEN, EXPLOITABILITY];
-    let metrics = Vec::from_iter(chain!(game_metrics(players.most, metrics), warnings(), others));
+    let metrics = Vec::from_iter(chain!(
+        game_metrics(players.most, metrics),
+        warnings(),
+        others,
+        seat_points
+    ));
     let methods = [Method::Simulate, Method::Exact, Method::Solve, Method::Diagnose];
     let definition = Definition::new("script", about, methods, metrics)
         .fields(players.field())
@@ -130,7 +142,7 @@ pub fn definition(
             WATCHED_OPTION.field(),
         ])
         .table(table(EVERYONE, "the player in every seat that has none of its own"))
-        .seats(Seats::new(ENTRANTS))
+        .seats(Seats { has_room: players.most > ENTRANTS.len(), ..Seats::new(ENTRANTS) })
         .judged_by(diagnosis::judge)
         .at_table(format!("params.{EVERYONE} = 'mcts'"))
         .by_itself(players.diagnosis());

@@ -1,11 +1,14 @@
 //! Turns Luau's errors into problems that name a line, in words that need no programming
 //! experience.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::garbage::MAX_MEBIBYTES;
+use super::program::Program;
+use super::raw::{Line, file_of};
 use crate::input::{Place, Problem, Source};
 
 pub const OUT_OF_MEMORY: &[u8] = b"not enough memory";
@@ -17,8 +20,9 @@ pub fn line_place(source: &Arc<Source>, line: usize) -> Place {
     text.map_or_else(|| source.place(0..0), |text| source.place_of(text.trim()))
 }
 
-pub fn at_line(problem: Problem, source: &Arc<Source>, line: Option<usize>) -> Problem {
-    line.map(|line| line_place(source, line)).iter().fold(problem, Problem::at)
+pub fn at_line(problem: Problem, program: &Program, line: Option<Line>) -> Problem {
+    let place = line.map(|line| line_place(program.source_of(line), line.number));
+    place.iter().fold(problem, Problem::at)
 }
 
 pub fn out_of_memory() -> Problem {
@@ -44,18 +48,31 @@ fn after<'a>(source: &'a Source, word: &str) -> &'a str {
     &source.text()[word.as_ptr().addr() + word.len() - source.text().as_ptr().addr()..]
 }
 
-/// Guesses where a nested field is written, since Luau keeps no positions for fields. Each name of
-/// `path` is sought after the one before, and the last one found gives the place.
-pub fn place_of(source: &Arc<Source>, path: &[&str]) -> Place {
+/// Guesses where a nested field is written, since Luau keeps no positions for fields. In each file, each
+/// name of `path` is sought after the one before. The file that gets furthest gives the place.
+pub fn place_of(program: &Program, path: &[&str]) -> Place {
+    let found = program.sources().filter_map(|source| deepest(source, path));
+    let word = found.min_by_key(|&(reach, _)| Reverse(reach)).map(|(_, word)| word);
+    word.map_or_else(|| line_place(program.main(), 1), |word| program.place_of(word))
+}
+
+/// The last name of `path` that a file has, after how deep it is and whether it is defined there. A
+/// file that was required for a table, such as `strategies`, need not have that table's own name.
+fn deepest<'a>(source: &'a Source, path: &[&str]) -> Option<((usize, bool), &'a str)> {
     let (mut rest, mut found) = (source.text(), None);
-    for name in path {
+    for (depth, name) in path.iter().enumerate() {
         let mut named = words(rest).filter(|word| word == name).peekable();
         let first = named.peek().copied();
         let is_defined = |word: &&str| after(source, word).trim_start().starts_with(['=', '(']);
-        let Some(word) = named.find(is_defined).or(first) else { break };
-        (rest, found) = (after(source, word), Some(word));
+        match named.find(is_defined).or(first) {
+            Some(word) => {
+                (rest, found) = (after(source, word), Some(((depth, is_defined(&word)), word)))
+            }
+            None if depth == 0 => {}
+            None => break,
+        }
     }
-    found.map_or_else(|| line_place(source, 1), |word| source.place_of(word))
+    found
 }
 
 /// The last line that assigns to a variable, or failing that the last that mentions it.
@@ -71,15 +88,19 @@ pub fn line_assigning(source: &Arc<Source>, variable: &[u8]) -> Option<usize> {
 }
 
 /// Splits `script:4: message` into the line and the message. A line of the prelude is dropped.
-fn split_line(message: &str) -> (Option<usize>, &str) {
-    let (chunk, rest) = ["script:", "prelude:", ":", ""]
-        .into_iter()
-        .find_map(|chunk| Some((chunk, message.strip_prefix(chunk)?)))
-        .unwrap_or_default();
-    match rest.split_once(": ").map(|(line, rest)| (line.parse().ok(), rest)) {
-        Some((Some(line), rest)) => ((chunk != "prelude:").then_some(line), rest),
-        _ => (None, message),
-    }
+fn split_line(message: &str) -> (Option<Line>, &str) {
+    let split = || {
+        let (position, rest) = message.split_once(": ")?;
+        let (chunk, number) = position.rsplit_once(':').unwrap_or(("", position));
+        let number = number.parse().ok()?;
+        let file = match chunk {
+            "prelude" => return Some((None, rest)),
+            "" => 0,
+            chunk => file_of(chunk)?,
+        };
+        Some((Some(Line { file, number }), rest))
+    };
+    split().unwrap_or((None, message))
 }
 
 pub fn syntax(message: &str, source: &Arc<Source>) -> Problem {
@@ -93,15 +114,12 @@ pub fn syntax(message: &str, source: &Arc<Source>) -> Problem {
     } else {
         "something is missing or out of place on this line, or at the end of the one before"
     };
-    at_line(
-        Problem::new(format!("this is not Luau: {message}")).help(cure),
-        source,
-        line.or(Some(1)),
-    )
+    let place = line_place(source, line.map_or(1, |line| line.number));
+    place.problem(format!("this is not Luau: {message}")).help(cure)
 }
 
 /// Explains a run-time error. `line` is used if the message names no line of the script.
-pub fn runtime(message: &str, source: &Arc<Source>, line: Option<usize>) -> Problem {
+pub fn runtime(message: &str, program: &Program, line: Option<Line>) -> Problem {
     let (named, message) = split_line(message);
     let line = named.or(line);
     let says = |part: &str| message.contains(part);
@@ -115,7 +133,7 @@ pub fn runtime(message: &str, source: &Arc<Source>, line: Option<usize>) -> Prob
         Problem::new("functions call one another too deeply")
             .help("see that this recursion can end")
     } else if says("nil") || says("missing method") {
-        let cure = line.and_then(|line| misspelling(source, line));
+        let cure = line.and_then(|line| misspelling(program, line));
         Problem::new(message).help(cure.unwrap_or_else(|| {
             "something here has no value: check its spelling, that `setup` gives it one, and that a list is long enough".to_owned()
         }))
@@ -125,18 +143,18 @@ pub fn runtime(message: &str, source: &Arc<Source>, line: Option<usize>) -> Prob
     } else {
         Problem::new(message).help("the script stopped itself here")
     };
-    at_line(problem, source, line)
+    at_line(problem, program, line)
 }
 
 /// Suggests a correction for a name on this line that occurs nowhere else in the script, and is one
 /// edit away from another of its names.
-fn misspelling(source: &Arc<Source>, line: usize) -> Option<String> {
-    let counts = words(source.text()).counts();
-    let lone = words(source.text().lines().nth(line.checked_sub(1)?)?);
+fn misspelling(program: &Program, line: Line) -> Option<String> {
+    let all = || program.sources().flat_map(|source| words(source.text()));
+    let counts = all().counts();
+    let lone = words(program.source_of(line).text().lines().nth(line.number.checked_sub(1)?)?);
     lone.filter(|word| word.len() > 2 && counts[word] == 1).take(20).find_map(|word| {
         let is_near = |other: &&str| other.len() > 2 && strsim::osa_distance(word, other) == 1;
-        let near =
-            words(source.text()).filter(|other| other.len().max(word.len()) < 64).find(is_near)?;
+        let near = all().filter(|other| other.len().max(word.len()) < 64).find(is_near)?;
         Some(format!("`{word}` is written only here; did you mean `{near}`?"))
     })
 }

@@ -4,13 +4,15 @@ use super::call::{Call, length, refuse};
 use super::event_values::{EventValues, ValueSource};
 use super::fault::{self, at_line};
 use super::look::Inspector;
-use super::raw::{Frame, Native, Returned, Table, Value, is_index};
+use super::module;
+use super::raw::{Frame, Line, Native, Returned, Table, Value, is_index};
 use super::state;
 use super::text::{quoted, text};
 use crate::input::{self, Problem};
-use crate::tabletop::{Action, Audience, Halt, Key};
+use crate::tabletop::{Action, Audience, Halt, Key, LazyKey, Pool};
 
 const MAX_SIDES: usize = 1_000_000_000;
+const MAX_DICE: usize = 10_000;
 /// The largest score or count. Squares and sums of such numbers stay finite.
 pub const MAX_NUMBER: f64 = 1e100;
 
@@ -58,21 +60,49 @@ fn choice<'a>(call: &Call<'_>, frame: Frame<'a>, name: &str, is_secret: bool) ->
     Ok(Returned::Item(list, option))
 }
 
+#[inline]
+fn sides(name: &str, sides: Value<'_>, example: &str) -> Result<usize, Halt> {
+    match sides {
+        Value::Number(sides) if is_index(sides, MAX_SIDES) => Ok(sides as usize),
+        other => refuse(
+            format!("`{name}` needs a number of sides, and was given {}", quoted(other)),
+            format!("give a whole number from 1 to 1,000,000,000, as in `{example}`"),
+        ),
+    }
+}
+
 fn roll<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     call.host("roll")?;
-    let sides = match frame.argument(0) {
-        Value::Number(sides) if is_index(sides, MAX_SIDES) => sides as usize,
-        other => {
-            let cure = "give a whole number from 1 to 1,000,000,000, as in `roll(6)`";
-            return refuse(
-                format!("`roll` needs a number of sides, and was given {}", quoted(other)),
-                cure,
-            );
-        }
-    };
+    let sides = sides("roll", frame.argument(0), "roll(6)")?;
     let audience = call.audience("roll", frame.argument(1))?;
     let face = call.settle("roll", Action::Roll { sides }, audience, &call.inspector())?;
     Ok(Returned::Number((face + 1) as f64))
+}
+
+/// Dice that can fall in too many ways for one event are thrown a handful at a time.
+fn rolls<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
+    call.host("rolls")?;
+    let dice = match frame.argument(0) {
+        Value::Number(dice) if dice == 0.0 || is_index(dice, MAX_DICE) => dice as usize,
+        other => {
+            let fault = format!("`rolls` needs a number of dice, and was given {}", quoted(other));
+            return refuse(fault, "give a whole number from 0 to 10,000, as in `rolls(3, 6)`");
+        }
+    };
+    let sides = sides("rolls", frame.argument(1), "rolls(3, 6)")?;
+    let audience = call.audience("rolls", frame.argument(2))?;
+    let settle = |action| call.settle("rolls", action, audience, &call.inspector());
+    let mut faces = Vec::with_capacity(dice);
+    while faces.len() < dice {
+        match Pool::of_up_to(dice - faces.len(), sides) {
+            Some(pool) => {
+                faces.extend(pool.faces(settle(Action::Rolls(pool))?).into_iter().map(u32::from))
+            }
+            None => faces.push(settle(Action::Roll { sides })? as u32 + 1),
+        }
+    }
+    faces.sort_unstable();
+    Ok(Returned::Numbers(faces))
 }
 
 fn chance<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
@@ -152,8 +182,67 @@ fn count<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
             return refuse(fault, "give an ordinary number, or leave it out to count 1");
         }
     };
-    host.borrow_mut().count(metric, amount);
+    let key = frame.argument(2);
+    if matches!(key, Value::Nil) && frame.len() > 2 {
+        return refuse(
+            "`count` is given nothing as its key",
+            "give a name or a number, or leave the key out",
+        );
+    }
+    let write = || key_text(call, key);
+    host.borrow_mut().count(metric, amount, (frame.len() > 2).then_some::<LazyKey<'_>>(&write))?;
     Ok(Returned::Nothing)
+}
+
+/// A card is counted under its name.
+fn key_text(call: &Call<'_>, key: Value<'_>) -> String {
+    let mut name = None;
+    if let Value::Table(card) = key {
+        card.for_each(0, |field, value| {
+            if matches!(field, Value::Text(field) if field.eq_ignore_ascii_case(b"name")) {
+                name = Some(call.text(value));
+            }
+        });
+    }
+    name.unwrap_or_else(|| match key {
+        // −0 is the same key as 0.
+        Value::Number(number) => (number + 0.0).to_string(),
+        key => call.text(key),
+    })
+}
+
+fn earn<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
+    call.forbid_in_strategy("earn")?;
+    let (host, seat) = (call.host("earn")?, call.seat("earn", frame.argument(0))?);
+    let amount = match frame.argument(1) {
+        Value::Number(amount) if amount.abs() <= MAX_NUMBER => amount,
+        other => {
+            let fault = format!("`earn` needs an amount, and was given {}", quoted(other));
+            return refuse(fault, "give a player and an ordinary number, as in `earn(1, 5)`");
+        }
+    };
+    if amount != 0.0 {
+        let mut earned = call.setting.earned.borrow_mut();
+        earned.resize(call.setting.players, 0.0);
+        earned[seat] += amount;
+    }
+    host.borrow_mut().earn(seat, amount);
+    Ok(Returned::Nothing)
+}
+
+/// `locate(file, path)` gives the number of the file that `require(path)` means in `file`.
+fn locate<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
+    let (Value::Number(from), Value::Text(path)) = (frame.argument(0), frame.argument(1)) else {
+        let fault = format!("`require` needs a path, and was given {}", quoted(frame.argument(1)));
+        return refuse(fault, "give one in quotes, as in require(\"./cards\")");
+    };
+    let program = &call.setting.program;
+    let wanted = module::resolve(program, from as usize - 1, &String::from_utf8_lossy(path))?;
+    if let Some(file) = program.files.iter().position(|file| file.module == wanted) {
+        return Ok(Returned::Number((file + 1) as f64));
+    }
+    call.setting.missing.replace(Some(wanted));
+    refuse("this file is first required during a game", "move `require` to the top of the file")
 }
 
 fn print<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
@@ -175,16 +264,24 @@ fn fail<'a>(_: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     }
 }
 
-/// `fail_at(fault, cure, where)` halts the script. `where` is a line, or a variable whose last
-/// assignment is blamed.
+/// `fail_at(fault, cure, function, variable?)` halts the script. It blames the function, or the last
+/// assignment to a variable in that function's file.
 fn fail_at<'a>(call: &Call<'_>, frame: Frame<'a>) -> NativeResult<'a> {
     let [fault, cure] = [0, 1].map(|number| text(frame.argument(number)));
-    let line = match frame.argument(2) {
-        Value::Number(line) => Some(line as usize),
-        Value::Text(variable) => fault::line_assigning(&call.setting.program.source, variable),
+    let program = &call.setting.program;
+    let line = match (frame.argument(2), frame.argument(3)) {
+        (Value::Function(function), Value::Text(variable)) => {
+            function.code().line.and_then(|line| {
+                Some(Line {
+                    number: fault::line_assigning(program.source_of(line), variable)?,
+                    ..line
+                })
+            })
+        }
+        (Value::Function(function), _) => function.code().line,
         _ => None,
     };
-    Err(at_line(Problem::new(fault).help(cure), &call.setting.program.source, line).into())
+    Err(at_line(Problem::new(fault).help(cure), program, line).into())
 }
 
 /// Re-raises what `pcall` must not catch: a halt, a lack of memory, or a write to a shared card
@@ -235,12 +332,15 @@ pub const NATIVES: &[(&str, Native)] = &[
     ("choose", |call, frame| choice(call, frame, "choose", false)),
     ("choose_secretly", |call, frame| choice(call, frame, "choose_secretly", true)),
     ("roll", roll),
+    ("rolls", rolls),
     ("chance", chance),
     ("pick", pick),
     ("announce", |call, frame| message(call, frame, "announce", Audience::EVERYONE, 0)),
     ("tell", tell),
     ("count", count),
+    ("earn", earn),
     ("print", print),
+    ("locate", locate),
     ("fail", fail),
     ("fail_at", fail_at),
     ("rethrow", rethrow),

@@ -3,12 +3,12 @@
 //! Card lists are frozen and shared until a game changes one. Luau cannot resume after a write to a
 //! frozen table, so the game is then replayed with a copy of the list and the recorded answers.
 
-use crate::tabletop::{Event, Halt, Host, Values};
+use crate::tabletop::{Event, Halt, Host, LazyKey, Values};
 
 /// The host's answers since the setup began, or since a snapshot was restored.
 #[derive(Default)]
 pub struct Journal {
-    /// One answer for each call of the host; 0 for `count` and `print`, which return nothing.
+    /// One answer for each call of the host; 0 for those that return nothing, such as `count`.
     answers: Vec<u32>,
     /// How many of the answers the game has consumed since the last rewind.
     replayed: usize,
@@ -38,7 +38,7 @@ impl Journal {
         Ok(self.answers[self.replayed - 1] as usize)
     }
 
-    fn once(&mut self, tell: impl FnOnce()) {
+    fn note(&mut self, tell: impl FnOnce()) {
         _ = self.answer(|| {
             tell();
             Ok(0)
@@ -60,11 +60,15 @@ impl Host for Journaled<'_> {
         matches!(self.journal.answer(|| Ok(self.host.wants_advice(seat).into())), Ok(1))
     }
 
-    fn count(&mut self, metric: usize, amount: f64) {
-        self.journal.once(|| self.host.count(metric, amount));
+    fn count(&mut self, metric: usize, amount: f64, key: Option<LazyKey<'_>>) -> Result<(), Halt> {
+        self.journal.answer(|| self.host.count(metric, amount, key).map(|()| 0)).map(drop)
+    }
+
+    fn earn(&mut self, seat: usize, amount: f64) {
+        self.journal.note(|| self.host.earn(seat, amount));
     }
 
     fn print(&mut self, values: &dyn Values) {
-        self.journal.once(|| self.host.print(values));
+        self.journal.note(|| self.host.print(values));
     }
 }

@@ -18,8 +18,10 @@ use super::task::Task;
 use super::text::{self, quoted};
 use crate::english::counted;
 use crate::input::{Place, Problem};
-use crate::random::{Purpose, Stream, Trial};
-use crate::tabletop::{Audience, Engine, Event, Fact, Halt, Host, Scrutiny, Snapshot, StateKey};
+use crate::random::{Purpose, Trial};
+use crate::tabletop::{
+    Audience, Engine, Fact, Halt, Host, Key, Luck, Scrutiny, Snapshot, StateKey,
+};
 
 /// A thread keeps this many idle machines, since a new one costs as much as hundreds of games.
 const MAX_IDLE: usize = 6;
@@ -41,6 +43,8 @@ pub struct Lease {
     extras: Extras,
     /// The extras at the snapshot where the journal starts. `None` if it starts before the setup.
     origin: Option<Extras>,
+    /// What had been earned there.
+    earned_at_origin: Vec<f64>,
     /// The turns that the journal covers.
     turns: u32,
     journal: Journal,
@@ -66,6 +70,7 @@ struct Saved {
     slot: u32,
     free_slots: Rc<RefCell<Vec<u32>>>,
     extras: Extras,
+    earned: Vec<f64>,
 }
 
 impl Drop for Saved {
@@ -100,6 +105,7 @@ impl Lease {
             instructions: 0,
             extras: Extras { informed: Audience::EVERYONE, thawed: 0 },
             origin: None,
+            earned_at_origin: Vec::new(),
             turns: 0,
             journal,
             always_thawed: 0,
@@ -191,6 +197,7 @@ impl Lease {
         let informed = self.origin.map_or(Audience::EVERYONE, |origin| origin.informed);
         self.extras = Extras { informed, thawed };
         self.journal.rewind();
+        self.reset_earnings();
         if self.origin.is_some() {
             self.run(Task::Rewind, thawed, |_, _| Ok(()))?;
         } else if is_set_up {
@@ -199,22 +206,28 @@ impl Lease {
         (0..self.turns).try_for_each(|_| self.try_to_play(Task::Turn, host, |_| Ok(())).map(drop))
     }
 
-    fn start_from(&mut self, origin: Option<Extras>) {
+    fn start_from(&mut self, saved: Option<&Saved>) {
+        let origin = saved.map(|saved| saved.extras);
         let beginning = Extras { informed: Audience::EVERYONE, thawed: self.always_thawed };
         (self.origin, self.extras, self.turns) = (origin, origin.unwrap_or(beginning), 0);
         self.journal.clear();
+        self.earned_at_origin.clear();
+        self.earned_at_origin.extend(saved.into_iter().flat_map(|saved| &saved.earned));
+        self.reset_earnings();
+    }
+
+    fn reset_earnings(&mut self) {
+        leased(&mut self.machine).setting.earned.get_mut().clone_from(&self.earned_at_origin);
+    }
+
+    fn earned(&mut self) -> &mut Vec<f64> {
+        self.machine().setting.earned.get_mut()
     }
 }
 
 /// How many card lists one game of random play needs copies of. Finding that out in each game would
 /// be slow.
 fn changed_lists(setup: &Setup) -> usize {
-    struct Luck(Stream);
-    impl Host for Luck {
-        fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
-            Ok(event.at_random(&mut self.0))
-        }
-    }
     let Ok(mut lease) = Lease::frozen(setup) else { return 0 };
     let mut luck = Luck(Trial { seed: 0, number: 0 }.stream(Purpose::Chance));
     // A fault is left for the trials to report.
@@ -278,6 +291,9 @@ impl Engine for Lease {
             Value::Nil | Value::Flag(false) => Ok(false),
             result => read_scores(result, players, &mut scores).map(|()| true),
         });
+        if matches!(is_over, Ok(true)) {
+            scores.iter_mut().zip(self.earned()).for_each(|(score, earned)| *score += *earned);
+        }
         self.scores = scores;
         self.turns += 1;
         Ok(is_over?.then_some(&self.scores))
@@ -287,13 +303,13 @@ impl Engine for Lease {
         let free = self.free_slots.borrow_mut().pop();
         self.slots += u32::from(free.is_none());
         let (slot, free_slots) = (free.unwrap_or(self.slots), Rc::clone(&self.free_slots));
-        let saved = Saved { slot, free_slots, extras: self.extras };
+        let saved = Saved { slot, free_slots, extras: self.extras, earned: self.earned().clone() };
         self.run(Task::Save, slot as usize, |_, _| Ok(Rc::new(saved) as Snapshot))
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Halt> {
         let saved: &Saved = snapshot.downcast_ref().expect("this engine saved it");
-        self.start_from(Some(saved.extras));
+        self.start_from(Some(saved));
         self.run(Task::Restore, saved.slot as usize, |_, _| Ok(()))
     }
 
@@ -313,7 +329,16 @@ impl Engine for Lease {
         let mut graph = std::mem::take(&mut self.graph);
         let key = self.run(Task::Changeable, 0, |call, state| graph.key(state, call.setting));
         self.graph = graph;
-        key
+        let earnings = Key::of_list(self.earned().iter().map(|&earned| Key::number(earned)));
+        Ok(StateKey { earnings, ..key? })
+    }
+
+    fn take_earnings(&mut self) -> Vec<f64> {
+        std::mem::take(self.earned())
+    }
+
+    fn fields(&mut self) -> Result<Vec<(String, Key)>, Halt> {
+        self.run(Task::State, 0, |call, state| Ok(text::fields(state, &call.inspector())))
     }
 
     fn text(&mut self) -> Result<Option<String>, Halt> {
@@ -349,7 +374,8 @@ impl Engine for Lease {
 
     fn unordered_loop(&mut self) -> Option<Place> {
         let setting = &self.machine().setting;
-        Some(fault::line_place(&setting.program.source, setting.loop_over_objects.get()?))
+        let line = setting.loop_over_objects.get()?;
+        Some(fault::line_place(setting.program.source_of(line), line.number))
     }
 }
 

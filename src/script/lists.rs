@@ -6,9 +6,8 @@ use std::sync::Arc;
 use itertools::{Itertools, chain};
 use mlua::{Function, Lua, Table};
 
-use super::cards::Cards;
 use super::constants::Constant;
-use crate::game::Value;
+use crate::game::{Cards, Value};
 
 pub struct FrozenList {
     pub cards: Arc<Cards>,
@@ -23,7 +22,7 @@ impl FrozenList {
         let table = lua.create_table_with_capacity(cards.rows.len(), 0)?;
         for row in &cards.rows {
             let card = lua.create_table()?;
-            for (&name, value) in header.iter().zip(row) {
+            for (&name, value) in header.iter().zip(row.iter()) {
                 if let Some(value) = value {
                     card.raw_set(name, to_lua(lua, value)?)?;
                 }
@@ -56,6 +55,18 @@ pub fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
         (Some(flag), ..) => mlua::Value::Boolean(flag),
         (_, Some(number), _) => mlua::Value::Number(number),
         (.., Some(text)) => mlua::Value::String(lua.create_string(text)?),
-        _ => mlua::Value::Nil,
+        _ => {
+            let items = value.list().unwrap_or_default().iter();
+            frozen(lua, items.map(|item| to_lua(lua, item)))?
+        }
     })
+}
+
+pub fn frozen(
+    lua: &Lua,
+    items: impl Iterator<Item = mlua::Result<mlua::Value>>,
+) -> mlua::Result<mlua::Value> {
+    let list = lua.create_sequence_from(items.collect::<mlua::Result<Vec<_>>>()?)?;
+    list.set_readonly(true);
+    Ok(mlua::Value::Table(list))
 }

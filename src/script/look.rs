@@ -9,7 +9,7 @@
 use std::cell::Cell;
 
 use super::constants::Constants;
-use super::raw::{Table, Value};
+use super::raw::{Function, Prototype, Table, Value};
 use crate::tabletop::Key;
 
 pub const MAX_DEPTH: usize = 32;
@@ -40,6 +40,13 @@ pub fn plain_key(value: Value<'_>) -> Key {
         Value::Text(bytes) => Key::text(bytes),
         _ => Key::NOTHING,
     }
+}
+
+/// The key of the piece of source that a closure was made from.
+pub fn prototype_key(function: Function<'_>) -> Key {
+    let Prototype { number, line } = function.code();
+    let file = line.map_or(0, |line| line.file as i64);
+    Key::text(b"function").then(Key::number(((file << 32) + i64::from(number)) as f64))
 }
 
 impl<'a> Inspector<'a> {
@@ -93,10 +100,10 @@ impl<'a> Inspector<'a> {
                 class.flatten().map_or(entries, |class| entries.then(class))
             }
             // A function's upvalues may hold a secret, so they are no part of its look.
-            Value::Function(function) => self.constants.get(&function.address()).map_or_else(
-                || Key::text(b"function").then(Key::number(function.code().number.into())),
-                |constant| constant.key,
-            ),
+            Value::Function(function) => self
+                .constants
+                .get(&function.address())
+                .map_or_else(|| prototype_key(function), |constant| constant.key),
             plain => plain_key(plain),
         }
     }

@@ -4,11 +4,10 @@ use std::sync::{Arc, LazyLock};
 
 use itertools::Itertools;
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Lua, LuaOptions, StdLib, Table};
+use mlua::{Function, Lua, LuaOptions, StdLib, Table};
 
-use super::argument::{Argument, Arguments};
+use super::argument::{Argument, Arguments, of_seat};
 use super::call::{Call, CallSetting};
-use super::cards::Cards;
 use super::constants::Constant;
 use super::fault;
 use super::functions::NATIVES;
@@ -16,9 +15,10 @@ use super::garbage::{Collector, MAX_MEBIBYTES};
 use super::lists::{self, FrozenList, to_lua};
 use super::math::MATH;
 use super::program::Program;
-use super::raw::{self, Native, SCRIPT_CHUNK, Value};
+use super::raw::{self, Line, Native, Value};
 use super::setup::Setup;
 use super::task::Task;
+use crate::game::Cards;
 use crate::input::Problem;
 use crate::tabletop::{Halt, Scrutiny};
 
@@ -42,16 +42,33 @@ pub struct Machine {
     strategies_lists: Vec<FrozenList>,
 }
 
+/// Why a program did not load.
+pub struct Unloaded {
+    pub problem: Problem,
+    /// The file that it required and lacks, if that is why.
+    pub missing: Option<String>,
+}
+
 impl Machine {
     pub fn new(program: &Arc<Program>, is_advised: bool) -> Result<Self, Problem> {
         let explain = |error| explain(&error, program);
-        let mut machine = Self::sandbox(program, is_advised).map_err(explain)?;
+        let mut machine = Self::sandbox(program, is_advised, true).map_err(explain)?;
         machine.run(Task::Load)?;
         machine.note_constants().map_err(explain)?;
         Ok(machine)
     }
 
-    fn sandbox(program: &Arc<Program>, is_advised: bool) -> mlua::Result<Self> {
+    /// A machine that only shows what the script declares. It plays no game, so it makes no native code.
+    pub fn declaring(program: &Arc<Program>) -> Result<Self, Unloaded> {
+        let machine = Self::sandbox(program, false, false)
+            .map_err(|error| Unloaded { problem: explain(&error, program), missing: None })?;
+        match machine.run(Task::Load) {
+            Ok(()) => Ok(machine),
+            Err(problem) => Err(Unloaded { problem, missing: machine.setting.missing.take() }),
+        }
+    }
+
+    fn sandbox(program: &Arc<Program>, is_advised: bool, is_native: bool) -> mlua::Result<Self> {
         let libraries = StdLib::TABLE
             | StdLib::STRING
             | StdLib::MATH
@@ -60,6 +77,7 @@ impl Machine {
             | StdLib::DEBUG;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         lua.set_memory_limit(MAX_MEBIBYTES << 20)?;
+        lua.enable_jit(is_native);
         raw::count_steps(&lua)?;
         let natives = |natives: &[(&str, Native)]| {
             let functions =
@@ -71,15 +89,22 @@ impl Machine {
         let chunk = |bytecode| lua.load(bytecode).set_mode(ChunkMode::Binary);
         let prelude = chunk(&PRELUDE[..]).set_name("=prelude");
         let prelude: Table = prelude.call((natives(NATIVES)?, natives(MATH)?, is_advised))?;
-        let environment: Table = prelude.raw_get("environment")?;
-        environment.set_safeenv(true);
-        // While loading a chunk, Luau resolves imports in the state's globals, not in the chunk's
-        // environment.
-        lua.set_globals(environment)?;
-        let script = chunk(&program.bytecode[..]).set_name(SCRIPT_CHUNK.to_string_lossy());
-        prelude.raw_set("script", script.into_function()?)?;
+        let (new_environment, chunks) =
+            (prelude.raw_get::<Function>("environment")?, lua.create_table()?);
+        for (number, file) in program.files.iter().enumerate() {
+            let environment: Table = new_environment.call(())?;
+            environment.set_safeenv(true);
+            // While loading a chunk, Luau resolves imports in the state's globals, not in the chunk's
+            // environment.
+            lua.set_globals(environment)?;
+            chunks.raw_push(
+                chunk(&file.bytecode[..]).set_name(raw::chunk_name(number)).into_function()?,
+            )?;
+        }
+        prelude.raw_set("chunks", chunks)?;
         let entry = |&task: &Task| raw::entry_point(&lua, prelude.raw_get(<&str>::from(task))?);
-        let (constants, metrics, loop_over_objects, lists, strategies_lists) = Default::default();
+        let (constants, metrics, loop_over_objects, earned, missing, lists, strategies_lists) =
+            Default::default();
         let setting = CallSetting {
             program: Arc::clone(program),
             entries: <Task as strum::VariantArray>::VARIANTS.iter().map(entry).try_collect()?,
@@ -88,6 +113,8 @@ impl Machine {
             metrics,
             scrutiny: Scrutiny::None,
             loop_over_objects,
+            earned,
+            missing,
         };
         let mut collector = Collector::default();
         collector.collect(&lua)?;
@@ -98,7 +125,7 @@ impl Machine {
     fn run(&self, task: Task) -> Result<(), Problem> {
         match Call::new(&self.setting, None).run(task, Value::Nil, |_| Ok(())) {
             Err(Halt::Failed(problem)) => {
-                Err(problem.at(&fault::line_place(&self.setting.program.source, 1)))
+                Err(fault::at_line(problem, &self.setting.program, Some(Line::FIRST)))
             }
             _ => Ok(()),
         }
@@ -143,18 +170,15 @@ impl Machine {
 
     /// Loads the cell's card lists, unless the machine already holds the same ones.
     fn set_lists(&mut self, params: &Arguments) -> mlua::Result<()> {
-        let wanted = params.iter().filter_map(|(name, argument)| match argument {
-            Argument::Cards(cards) => Some((name, cards)),
-            Argument::Plain(_) => None,
-        });
+        let wanted = params.iter().flat_map(|(name, argument)| argument.lists(name));
         let wanted = wanted.sorted_by_key(|(_, cards)| lists::cells(cards)).collect_vec();
         let held = self.lists.iter().map(|(name, list)| (name, Arc::as_ptr(&list.cards)));
-        if held.eq(wanted.iter().map(|&(name, cards)| (name, Arc::as_ptr(cards)))) {
+        if held.eq(wanted.iter().map(|(name, cards)| (name, Arc::as_ptr(cards)))) {
             return Ok(());
         }
         self.strategies_lists.clear();
-        let list = |(name, cards): (&String, _)| {
-            mlua::Result::Ok((name.clone(), FrozenList::new(cards, &self.lua, &self.prelude)?))
+        let list = |(name, cards)| {
+            mlua::Result::Ok((name, FrozenList::new(cards, &self.lua, &self.prelude)?))
         };
         self.lists = wanted.into_iter().map(list).try_collect()?;
         self.note_constants()
@@ -162,12 +186,12 @@ impl Machine {
 
     fn set_params(&mut self, setup: &Setup) -> mlua::Result<()> {
         let Self { lua, prelude, setting, lists, strategies_lists, .. } = self;
-        let params = params_table(lua, setup, &Vec::new(), |name, _| {
+        let params = params_table(lua, setup, &Vec::new(), &mut |name, _| {
             Ok(lists.iter().find(|(listed, _)| listed == name).map(|(_, list)| list.table.clone()))
         })?;
         let strategies = lua.create_table()?;
         for (name, own) in &setup.strategies {
-            let params = params_table(lua, setup, own, |_, cards| {
+            let params = params_table(lua, setup, own, &mut |_, cards| {
                 let is_it = |list: &&FrozenList| Arc::ptr_eq(&list.cards, cards);
                 if !strategies_lists.iter().any(|list| is_it(&list)) {
                     strategies_lists.push(FrozenList::new(cards, lua, prelude)?);
@@ -190,21 +214,37 @@ impl Machine {
     }
 }
 
+/// Gives the table of a card list, which has this name.
+type FindList<'a> = &'a mut dyn FnMut(&str, &Arc<Cards>) -> mlua::Result<Option<Table>>;
+
 /// The `params` table: the game's parameters, overridden by a strategy's `own`.
 fn params_table(
     lua: &Lua,
     setup: &Setup,
     own: &Arguments,
-    mut list: impl FnMut(&str, &Arc<Cards>) -> mlua::Result<Option<Table>>,
+    list: FindList<'_>,
 ) -> mlua::Result<Table> {
     let table = lua.create_table_from([("players", setup.players)])?;
     for (name, argument) in setup.params.iter().chain(own) {
-        match argument {
-            Argument::Plain(value) => table.raw_set(name.as_str(), to_lua(lua, value)?)?,
-            Argument::Cards(cards) => table.raw_set(name.as_str(), list(name, cards)?)?,
-        }
+        table.raw_set(name.as_str(), argument_to_lua(lua, name, argument, list)?)?;
     }
     Ok(table)
+}
+
+fn argument_to_lua(
+    lua: &Lua,
+    name: &str,
+    argument: &Argument,
+    list: FindList<'_>,
+) -> mlua::Result<mlua::Value> {
+    match argument {
+        Argument::Plain(value) => to_lua(lua, value),
+        Argument::Cards(cards, _) => Ok(list(name, cards)?.map_or(mlua::Nil, mlua::Value::Table)),
+        Argument::PerSeat(seats) => {
+            let own = |(seat, own)| argument_to_lua(lua, &of_seat(name, seat), own, list);
+            lists::frozen(lua, seats.iter().enumerate().map(own))
+        }
+    }
 }
 
 pub fn explain(error: &mlua::Error, program: &Program) -> Problem {
@@ -212,5 +252,5 @@ pub fn explain(error: &mlua::Error, program: &Program) -> Problem {
         mlua::Error::MemoryError(_) => fault::out_of_memory(),
         error => Problem::new(format!("Luau cannot load the script: {error}")),
     };
-    problem.at(&fault::line_place(&program.source, 1))
+    fault::at_line(problem, program, Some(Line::FIRST))
 }

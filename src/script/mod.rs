@@ -5,7 +5,7 @@
 
 mod argument;
 mod call;
-mod cards;
+mod columns;
 mod compile;
 mod constants;
 mod declaration;
@@ -18,9 +18,11 @@ mod garbage;
 mod journal;
 mod lease;
 mod lists;
+mod load;
 mod look;
 mod machine;
 mod math;
+mod module;
 mod param;
 mod program;
 #[allow(unsafe_code)]
@@ -39,32 +41,34 @@ mod variables;
 
 use std::sync::Arc;
 
-use self::argument::{arguments, defaults};
+use itertools::Itertools;
+
+use self::argument::ArgumentReader;
 use self::declaration::Declaration;
 use self::definition::definition;
-use self::machine::Machine;
+pub use self::module::EXTENSIONS;
 use self::param::Param;
 use self::program::Program;
 use self::roster::ScriptRoster;
 use self::rulebook::ScriptRulebook;
 use self::setup::Setup;
 use crate::diagnosis::Diagnose;
-use crate::game::{Definition, Game, Method, Regimen, Settings, Work};
-use crate::input::{Problem, Source};
-use crate::tabletop::method::{Exact, Lineup, Roster, Simulation, Solve};
-use crate::tabletop::parameters::{PLAYED, TOTAL_PLAYOUTS, WATCHED_OPTION};
-use crate::tabletop::solve::Solver;
+use crate::game::{Definition, Game, GameFile, Method, Regimen, Settings, Work};
+use crate::input::Problem;
+use crate::tabletop::method::{
+    Exact, Fixture, Lineup, Roster, Seating, Simulation, Solve, seatings,
+};
+use crate::tabletop::parameters::{TOTAL_PLAYOUTS, WATCHED_OPTION};
 
-pub const EXTENSIONS: [&str; 2] = ["luau", "lua"];
 /// What `playlab new script` prints.
 pub const STARTER: &str = include_str!("starter.luau");
 /// For luau-lsp.
 pub const TYPES: &str = include_str!("playlab.d.luau");
 
-/// A [`Loader`](crate::game::Loader) of scripts.
-pub fn load(source: &Arc<Source>) -> Result<Box<dyn Game>, Problem> {
-    let program = Arc::new(Program::compile(source)?);
-    let declaration = Declaration::read(&Machine::new(&program, false)?.game(), source)?;
+pub fn load(file: &GameFile<'_>) -> Result<Box<dyn Game>, Problem> {
+    let machine = load::load(file)?;
+    let program = Arc::clone(&machine.setting.program);
+    let declaration = Declaration::read(&machine.game(), &program)?;
     Ok(Box::new(Script { program, declaration }))
 }
 
@@ -74,24 +78,30 @@ struct Script {
 }
 
 impl Script {
-    /// A cell's game before any player is seated, and a name that is the same for two cells only if
-    /// their rules are.
+    fn seatings(&self, settings: &Settings<'_>) -> Result<Vec<Vec<Seating>>, Problem> {
+        let players = self.declaration.players;
+        seatings(settings, players.in_cell(settings), players.most)
+    }
+
+    /// One game's rules, before any player is seated.
     fn roster<'a>(
         &'a self,
         method: Method,
         settings: &'a Settings<'a>,
-    ) -> Result<(ScriptRoster<'a>, String), Problem> {
-        let Declaration { players, params, metrics, strategies, .. } = &self.declaration;
+        seating: &Seating,
+    ) -> Result<ScriptRoster<'a>, Problem> {
+        let Declaration { params, metrics, strategies, .. } = &self.declaration;
+        let reader = ArgumentReader { program: &self.program, settings };
         let tries_every_strategy = matches!(method, Method::Solve | Method::Diagnose);
         let declared = strategies
             .iter()
             .filter(|_| tries_every_strategy)
-            .map(|own| Ok((own.name.clone(), defaults(&own.params, settings)?)));
+            .map(|own| Ok((own.name.clone(), reader.of_strategy(&own.params, None)?)));
         let rulebook = ScriptRulebook {
             setup: Setup {
                 program: Arc::clone(&self.program),
-                players: players.in_cell(settings),
-                params: arguments(params, settings)?,
+                players: seating.len(),
+                params: reader.of_game(params, seating)?,
                 metrics: metrics.iter().map(|metric| metric.name.to_string()).collect(),
                 strategies: Vec::new(),
                 changed_lists: Arc::default(),
@@ -101,17 +111,32 @@ impl Script {
             declared_aim: self.declaration.aim,
             inferred_aim: Arc::default(),
         };
-        let identity = rulebook.identity();
-        Ok((ScriptRoster::new(strategies, settings, rulebook, metrics), identity))
+        Ok(ScriptRoster::new(strategies, settings, rulebook, metrics))
     }
 
-    fn lineup(
+    /// One game between the experiment's own players.
+    fn fixture(
         &self,
-        roster: &mut ScriptRoster<'_>,
+        method: Method,
         settings: &Settings<'_>,
-    ) -> Result<Lineup, Problem> {
-        let players = self.declaration.players;
-        Lineup::read(settings, players.in_cell(settings), players.most, roster)
+        seating: &Seating,
+    ) -> Result<Fixture, Problem> {
+        let mut roster = self.roster(method, settings, seating)?;
+        let lineup = Lineup::read(settings, seating, &mut roster)?;
+        let solver = roster.solver(method)?;
+        lineup.check(&solver.game, settings)?;
+        Ok(Fixture::new(solver, lineup))
+    }
+
+    fn simulation(
+        &self,
+        settings: &Settings<'_>,
+        watched: Option<String>,
+    ) -> Result<Simulation, Problem> {
+        let round = |games: &Vec<Seating>| {
+            games.iter().map(|seating| self.fixture(Method::Simulate, settings, seating)).collect()
+        };
+        Ok(Simulation::new(self.seatings(settings)?.iter().map(round).try_collect()?, watched))
     }
 }
 
@@ -125,10 +150,29 @@ impl Game for Script {
     }
 
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
-        let (mut roster, identity) = self.roster(method, settings)?;
-        let lineup = PLAYED.contains(&method).then(|| self.lineup(&mut roster, settings));
-        let lineup = lineup.transpose()?;
-        work(Solver::read(roster.game(), &identity, method, settings)?, lineup, method, settings)
+        let solver = |seating| self.roster(method, settings, seating)?.solver(method);
+        Ok(match (method, &self.seatings(settings)?[0][..]) {
+            (Method::Simulate, _) => {
+                let watched = settings.text(WATCHED_OPTION.name()).map(str::to_owned);
+                Work::Sample(Box::new(self.simulation(settings, watched)?))
+            }
+            (Method::Exact, [seating]) => Work::Compute(Box::new(Exact::new(
+                self.fixture(method, settings, seating)?,
+                settings,
+            )?)),
+            (Method::Solve, [seating]) => {
+                Work::Compute(Box::new(Solve::new(solver(seating)?, settings)?))
+            }
+            (_, [seating]) => Work::Sample(Box::new(Diagnose::new(
+                solver(seating)?,
+                settings.get(&TOTAL_PLAYOUTS),
+            ))),
+            _ => {
+                let fault = format!("`{}` cannot play a tournament of a script", method.name());
+                let cure = "use the method `simulate`, or seat the players in a grid";
+                return Err(Problem::new(fault).help(cure));
+            }
+        })
     }
 
     fn coached(
@@ -137,34 +181,16 @@ impl Game for Script {
         regimen: &Regimen,
         fills_seats: bool,
     ) -> Result<Option<Work>, Problem> {
-        let (mut roster, identity) = self.roster(Method::Simulate, settings)?;
-        let (coach, players) = (roster.pupil(regimen)?, self.declaration.players.in_cell(settings));
+        let seating = &self.seatings(settings)?[0][0];
+        let mut roster = self.roster(Method::Simulate, settings, seating)?;
+        let coach = roster.pupil(regimen)?;
         let lineup = match fills_seats {
-            true => Lineup::all_masters(players, Arc::clone(&coach)),
-            false => self.lineup(&mut roster, settings)?,
+            true => Lineup::all_masters(seating.len(), Arc::clone(&coach)),
+            false => Lineup::read(settings, seating, &mut roster)?,
         };
-        let solver = Solver::read(roster.game(), &identity, Method::Simulate, settings)?;
-        Ok(Some(Work::Sample(Box::new(Simulation::new(solver, lineup, None).coached_by(coach)))))
+        let fixture = Fixture::new(roster.solver(Method::Simulate)?, lineup);
+        Ok(Some(Work::Sample(Box::new(
+            Simulation::new(vec![vec![fixture]], None).coached_by(coach),
+        ))))
     }
-}
-
-/// `lineup` is there for the methods that seat the experiment's own players.
-fn work(
-    solver: Solver,
-    lineup: Option<Lineup>,
-    method: Method,
-    settings: &Settings<'_>,
-) -> Result<Work, Problem> {
-    lineup.iter().try_for_each(|lineup| lineup.check(&solver.game, settings))?;
-    Ok(match (method, lineup) {
-        (Method::Exact, Some(lineup)) => {
-            Work::Compute(Box::new(Exact::new(solver, lineup, settings)?))
-        }
-        (_, Some(lineup)) => {
-            let watched = settings.text(WATCHED_OPTION.name()).map(str::to_owned);
-            Work::Sample(Box::new(Simulation::new(solver, lineup, watched)))
-        }
-        (Method::Solve, None) => Work::Compute(Box::new(Solve::new(solver, settings)?)),
-        (_, None) => Work::Sample(Box::new(Diagnose::new(solver, settings.get(&TOTAL_PLAYOUTS)))),
-    })
 }

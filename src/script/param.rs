@@ -1,165 +1,186 @@
 //! A parameter that a script declares.
 
-use super::cards::{Cards, check_usage};
-use super::declared_value::{DeclaredValue, number};
-use crate::game::{Domain, Field, Settings, Value};
-use crate::input::sheet::Sheet;
-use crate::input::{Place, Problem};
-use crate::tabletop::NumericParameter;
-use itertools::Itertools;
-use mlua::Value as Lua;
 use std::path::{Component, Path};
-use std::sync::Arc;
+use std::slice::from_ref;
 
-const PARAM_KEYS: [&str; 6] = ["default", "min", "max", "help", "choices", "real"];
+use itertools::{Itertools, chain};
+use mlua::Value as Lua;
+
+use super::declared_value::{DeclaredValue, number};
+use crate::game::{Domain, Field, Items, Settings, Value};
+use crate::input::sheet::Sheet;
+use crate::input::{Place, Problem, choose_from};
+use crate::tabletop::NumericParameter;
+
+const PARAM_KEYS: [&str; 7] = ["default", "min", "max", "help", "choices", "real", "per_seat"];
 /// Luau's numbers are whole exactly up to here.
 const MAX_WHOLE: f64 = (1u64 << 53) as f64;
 
 pub struct Param {
     pub field: Field,
     pub place: Place,
-    /// Whether the value names a card list.
-    pub is_file: bool,
-    /// The only numbers that are allowed, if the script lists any.
-    numbers: Vec<f64>,
+    /// The only values that are allowed, or the only items of a list, if the script names any.
+    choices: Vec<Value>,
+    /// What each of a list's numbers may be.
+    items: Option<Domain>,
 }
 
-/// Marks that a card list has been checked against the script's source, so that this is done once.
-struct Checked;
-
 impl Param {
-    /// The card list in `file`, which this parameter names, unless the script would misread it.
-    pub fn cards(&self, file: &str, settings: &Settings<'_>) -> Result<Arc<Cards>, Problem> {
-        let read = || {
-            let cards = settings.once(file, || Cards::read(&Sheet::read(settings.files, file)?))?;
-            let check = || check_usage(&cards, self.place.source()).map(|()| Checked);
-            settings.once(&format!("{:?}", (settings.game(), file)), check)?;
-            Ok(cards)
-        };
-        read().map_err(|problem| settings.blame_field(self.field.name(), problem).at(&self.place))
-    }
-
-    /// `None` unless the parameter can be any number in a range.
+    /// `None` unless the parameter can be any one number in a range.
     pub fn numeric(&self, settings: &Settings<'_>) -> Option<NumericParameter> {
         let name = self.field.name();
         Some(NumericParameter {
             name: name.to_owned(),
-            value: settings.number(name).filter(|_| self.numbers.is_empty())?,
+            value: settings
+                .number(name)
+                .filter(|_| self.choices.is_empty() && !self.field.per_seat)?,
             range: self.field.domain.numbers()?,
             is_whole: matches!(self.field.domain, Domain::Whole { .. }),
         })
     }
 
+    /// Checks what the field's own domain cannot say.
     pub fn check(&self, value: &Value) -> Result<(), Problem> {
-        if self.numbers.is_empty()
-            || value.number().is_some_and(|number| self.numbers.contains(&number))
-        {
-            return Ok(());
+        let verb = if value.list().is_some() { "hold" } else { "be" };
+        for item in value.list().unwrap_or(from_ref(value)) {
+            let item = item.number().map_or_else(|| item.clone(), Value::Number);
+            let problem =
+                || Problem::new(format!("`{}` cannot {verb} {}", self.field.name(), item.toml()));
+            if !self.choices.is_empty() && !self.choices.contains(&item) {
+                let choices = self.choices.iter().map(Value::to_string).collect_vec();
+                return Err(problem().help(match item.text() {
+                    Some(text) => choose_from(text, &choices),
+                    None => format!("choose from {}", choices.join(", ")),
+                }));
+            }
+            if let Some((domain, number)) = self.items.as_ref().zip(item.number())
+                && domain.numbers().is_some_and(|range| !range.contains(&number))
+            {
+                return Err(problem().help(format!("make each {}", domain.describe())));
+            }
         }
-        let problem = Problem::new(format!("`{}` cannot be {value}", self.field.name()));
-        Err(problem.help(format!("choose from {}", self.numbers.iter().join(", "))))
+        Ok(())
     }
+}
+
+/// A number or a text as a checked value.
+fn plain(value: &Lua) -> Option<Value> {
+    let number =
+        number(value).filter(|number| number.is_finite()).map(|number| Value::Number(number + 0.0));
+    number.or_else(|| Some(Value::Text(value.as_string()?.to_string_lossy().into())))
 }
 
 impl DeclaredValue<'_> {
     pub fn param(&self) -> Result<Param, Problem> {
-        const EXAMPLE: &str = "goal = 100, or goal = { default = 100, min = 1, max = 200 }";
-        let mut default = self.value.clone();
-        if let Some(table) = self.value.as_table() {
-            if table.raw_len() > 0 {
-                return Err(self.expected("a number, text, true or false", EXAMPLE));
-            }
+        let has_keys =
+            self.value.as_table().is_some_and(|table| table.raw_len() == 0 && !table.is_empty());
+        if has_keys {
             self.only(&PARAM_KEYS)?;
-            default = self.get("default").value;
         }
-        let (name, help) = (self.name(), self.get("help").text()?.unwrap_or_default());
-        let choices = self.get("choices");
-        let listed: Vec<Lua> = match &choices.value {
-            Lua::Nil => Vec::new(),
-            Lua::Table(list) if list.raw_len() > 0 => list.sequence_values().flatten().collect(),
-            _ => return Err(choices.expected("a list", "choices = { \"short\", \"long\" }")),
+        let default = if has_keys { self.get("default") } else { self.clone() };
+        let declared = self.get("choices");
+        let choices = match (&declared.value, &default.value) {
+            (Lua::Nil, _) | (_, Lua::Boolean(_)) => Vec::new(),
+            _ => declared.list().filter(|choices| !choices.is_empty()).ok_or_else(|| {
+                declared.expected("a list of numbers or texts", "choices = { \"short\", \"long\" }")
+            })?,
         };
-        default =
-            if default.is_nil() { listed.first().cloned().unwrap_or_default() } else { default };
-        let is_alike = |choice: &Lua| {
-            choice.is_string() == default.is_string()
-                && number(choice).is_some() == number(&default).is_some()
+        let help = self.get("help").text()?.unwrap_or_default();
+        let field = match (
+            &default.value,
+            plain(&default.value)
+                .or_else(|| default.value.is_nil().then(|| choices.first().cloned())?),
+        ) {
+            (&Lua::Boolean(flag), _) => Field::flag(self.name(), flag, &help),
+            (Lua::Table(_), _) => self.list_field(&default, &choices, &help)?,
+            (_, Some(Value::Number(default))) => self.number_field(default, &choices, &help)?,
+            (_, Some(Value::Text(default))) => self.text_field(&default, &choices, &help)?,
+            (value, _) if number(value).is_some() => return Err(self.out_of_range()),
+            _ => {
+                let cure = "write it like this: goal = 100, or goal = { default = 100, min = 1, max = 200 }";
+                return Err(self
+                    .refuse("has no default that is a number, text, a list, true or false", cure));
+            }
         };
-        let suits = listed.contains(&default) && listed.iter().all(is_alike);
-        if !listed.is_empty() && !suits {
-            return Err(choices.refuse(
+        let (min, max) = self.range()?;
+        let param = Param {
+            items: matches!(field.domain, Domain::List(_)).then_some(Domain::Number { min, max }),
+            field: Field { per_seat: self.get("per_seat").flag()?, ..field },
+            place: self.place(),
+            choices,
+        };
+        let is_one_sort = param.items.is_some()
+            || param.choices.iter().map(|choice| choice.text().is_some()).all_equal();
+        match param.check(&param.field.example()) {
+            Ok(()) if is_one_sort => Ok(param),
+            _ if param.choices.is_empty() => Err(self.out_of_range()),
+            _ => Err(declared.refuse(
                 "does not suit the default",
                 "list the default, and other values of its sort",
-            ));
+            )),
         }
-        let mut param = Param {
-            field: Field::flag(name, default == Lua::Boolean(true), &help),
-            place: self.place(),
-            is_file: false,
-            numbers: listed.iter().filter_map(number).collect(),
-        };
-        match (&default, number(&default)) {
-            (Lua::Boolean(_), _) => {}
-            (_, Some(default)) => {
-                param.field = self.number_field(default, &param.numbers, &help)?
-            }
-            (Lua::String(text), _) => {
-                let text = text.to_string_lossy();
-                let names = Vec::from_iter(
-                    listed.iter().filter_map(Lua::as_string).map(|name| name.to_string_lossy()),
-                );
-                param.is_file = Sheet::is_named_by(&text);
-                let is_below = |file: &String| {
-                    Path::new(file)
-                        .components()
-                        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-                };
-                if param.is_file && !is_below(&text) {
-                    return Err(self.refuse(
-                        "names a file outside the script's folder",
-                        "move the file, or name it in the experiment",
-                    ));
-                }
-                param.field = if names.is_empty() {
-                    Field::text(name, Some(&text), &help)
-                } else {
-                    Field::one_of(name, names, &help).with_default(Value::Text(text.into()))
-                };
-            }
-            _ => {
-                return Err(self.refuse(
-                    "has no default that is a number, text, true or false",
-                    format!("write it like this: {EXAMPLE}"),
-                ));
-            }
-        }
-        Ok(param)
     }
 
-    fn number_field(&self, default: f64, choices: &[f64], help: &str) -> Result<Field, Problem> {
-        let min = self.get("min").number()?.unwrap_or(f64::NEG_INFINITY);
-        let max = self.get("max").number()?.unwrap_or(f64::INFINITY);
-        if !default.is_finite() || !(min..=max).contains(&default) {
-            return Err(self.refuse(
-                "has a default that is out of its range",
-                "`default` must be an ordinary number from `min` to `max`",
-            ));
+    /// The items of a table that is a list of numbers and texts, and holds nothing else.
+    fn list(&self) -> Option<Vec<Value>> {
+        let table = self.value.as_table()?;
+        let items: Vec<_> =
+            table.sequence_values().map(|item| plain(&item.ok()?)).collect::<Option<_>>()?;
+        (table.pairs::<Lua, Lua>().count() == items.len()).then_some(items)
+    }
+
+    fn list_field(&self, default: &Self, choices: &[Value], help: &str) -> Result<Field, Problem> {
+        let example =
+            "order = { \"gold\", \"silver\" }, or order = { default = { 1, 2 }, max = 6 }";
+        let list = default
+            .list()
+            .ok_or_else(|| default.expected("a list of numbers or texts", example))?;
+        let items = match chain(&list, choices).map(|item| item.text().is_some()).all_equal_value()
+        {
+            Ok(true) => Items::Texts,
+            Ok(false) => Items::Numbers,
+            Err(_) => Items::Either,
+        };
+        Ok(Field::list(self.name(), items, list, help))
+    }
+
+    fn text_field(&self, default: &str, choices: &[Value], help: &str) -> Result<Field, Problem> {
+        let is_card_list = Sheet::is_named_by(default);
+        let is_below = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if is_card_list && !Path::new(default).components().all(is_below) {
+            let cure = "move the file, or name it in the experiment";
+            return Err(self.refuse("names a file outside the script's folder", cure));
         }
-        let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() <= MAX_WHOLE;
-        Ok(
-            if self.get("real").value != Lua::Boolean(true)
-                && is_whole(&default)
-                && choices.iter().all(is_whole)
-            {
-                Field::whole(
-                    self.name(),
-                    min.ceil() as i64..=max.floor() as i64,
-                    Some(default as i64),
-                    help,
-                )
-            } else {
-                Field::number(self.name(), min..=max, Some(default), help)
-            },
-        )
+        let field = match choices {
+            [] => Field::text(self.name(), Some(default), help),
+            _ => Field::one_of(self.name(), choices.iter().filter_map(Value::text), help)
+                .with_default(Value::Text(default.into())),
+        };
+        Ok(Field { is_card_list, ..field })
+    }
+
+    fn number_field(&self, default: f64, choices: &[Value], help: &str) -> Result<Field, Problem> {
+        let (min, max) = self.range()?;
+        if !(min..=max).contains(&default) {
+            return Err(self.out_of_range());
+        }
+        let is_whole = |number: f64| number.fract() == 0.0 && number.abs() <= MAX_WHOLE;
+        let mut numbers = chain([default], choices.iter().filter_map(Value::number));
+        Ok(if self.get("real").value != Lua::Boolean(true) && numbers.all(is_whole) {
+            let range = min.ceil() as i64..=max.floor() as i64;
+            Field::whole(self.name(), range, Some(default as i64), help)
+        } else {
+            Field::number(self.name(), min..=max, Some(default), help)
+        })
+    }
+
+    fn range(&self) -> Result<(f64, f64), Problem> {
+        let min = self.get("min").number()?.unwrap_or(f64::NEG_INFINITY);
+        Ok((min, self.get("max").number()?.unwrap_or(f64::INFINITY)))
+    }
+
+    fn out_of_range(&self) -> Problem {
+        let cure = "`default` must be an ordinary number from `min` to `max`";
+        self.refuse("has a default that is out of its range", cure)
     }
 }

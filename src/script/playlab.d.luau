@@ -13,6 +13,8 @@ declare function choose_secretly<T>(player: number, options: { T }, seen: any?):
 
 -- A whole number from 1 to `sides`.
 declare function roll(sides: number, audience: Audience?): number
+-- That many dice, thrown together: a list from the lowest to the highest.
+declare function rolls(count: number, sides: number, audience: Audience?): { number }
 -- True with probability `p`.
 declare function chance(p: number, audience: Audience?): boolean
 -- Removes a random item and returns it.
@@ -23,8 +25,10 @@ declare function announce(...: any): ()
 -- Lets the audience know these values.
 declare function tell(audience: Audience, ...: any): ()
 
--- Adds to one of `game.metrics`; 1 by default.
-declare function count(name: string, amount: number?): ()
+-- Adds to one of `game.metrics`; 1 by default. With a key, such as a card, it also counts by key.
+declare function count(name: string, amount: number?, key: any?): ()
+-- Adds to the score that `turn` will return for this player.
+declare function earn(player: number, amount: number): ()
 
 -- Scores of 1 for these players, and 0 for the rest.
 declare function win(...: number | { number }): { number }

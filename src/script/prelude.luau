@@ -193,7 +193,7 @@ local function consult(strategy: Strategy, player: any, options: any, seen: any)
 	return fail_at(
 		`the strategy \`{strategy.name}\` returned {returned}, which is not one of its options`,
 		"return the option itself, such as `options[1]`, and not its place in the list",
-		debug.info(strategy.choose, "l")
+		strategy.choose
 	)
 end
 
@@ -274,15 +274,18 @@ for name, portable in portable_math do
 	safe_math[name] = portable
 end
 
-local environment: Table = {
+-- What the globals of each file start as.
+local provided: Table = {
 	choose = chooser(native.choose),
 	choose_secretly = chooser(native.choose_secretly),
 	roll = native.roll,
+	rolls = native.rolls,
 	chance = native.chance,
 	draw = draw,
 	announce = native.announce,
 	tell = native.tell,
 	count = native.count,
+	earn = native.earn,
 	win = win,
 	tie = tie,
 	print = native.print,
@@ -321,11 +324,11 @@ local environment: Table = {
 	end,
 }
 
-local WITHHELD = string.split("_G coroutine debug dofile getfenv io load loadfile loadstring os require setfenv", " ")
+local WITHHELD = string.split("_G coroutine debug dofile getfenv io load loadfile loadstring os setfenv", " ")
 local unknown_names = {
-	__index = function(_: Table, name: any)
+	__index = function(environment: Table, name: any)
 		if table.find(WITHHELD, name) then
-			fail(`a script cannot use \`{name}\``, "a game is one file, with no files, clock or programs; for luck, use `roll`")
+			fail(`a script cannot use \`{name}\``, "a game has no files, clock or programs; for luck, use `roll`")
 		elseif name == "vector" or name == "buffer" then
 			fail(`a script cannot use \`{name}\``, "keep the numbers in a table, such as { x = 1, y = 2 }")
 		end
@@ -338,10 +341,37 @@ local unknown_params = {
 		fail(`there is no parameter \`{name}\``, cure, name, names_of(known))
 	end,
 }
-setmetatable(environment, unknown_names)
 
 -- The functions that Rust calls. Rust also stores here the fields that `load` and `configure` read.
-local entries: Table = { environment = environment, unknown_params = unknown_params }
+local entries: Table = { unknown_params = unknown_params }
+
+-- By file: its globals, and what it returned. `loading` has the files that have begun to run and not ended.
+local environments: { Table } = {}
+local modules: { any } = {}
+local loading: { boolean } = {}
+
+local function run_file(file: number): any
+	loading[file] = true
+	modules[file] = entries.chunks[file]()
+	loading[file] = false
+	return modules[file]
+end
+
+-- The globals of one more file. As in stock Luau, no file sees the globals that another defines.
+function entries.environment(): Table
+	local environment, file = table.clone(provided), #environments + 1
+	function environment.require(path: any): any
+		local wanted = native.locate(file, path)
+		if loading[wanted] then
+			fail(`\`{path}\` is still being loaded, so the files require one another in a circle`, "move what both need to a third file")
+		elseif modules[wanted] == nil and run_file(wanted) == nil then
+			fail(`\`{path}\` returns nothing`, "end that file with `return`, and the table or the function that it gives")
+		end
+		return modules[wanted]
+	end
+	environments[file] = setmetatable(environment, unknown_names) :: any
+	return environment
+end
 
 local function plain_spelling(name: string): string
 	return (string.gsub(string.lower(name), " ", "_"))
@@ -374,9 +404,18 @@ end
 function entries.load()
 	-- selene: allow(incorrect_standard_library_use)
 	local of_strings = getmetatable("")
-	local ours, names = make_constant({ table.clone(environment), of_strings, unknown_params }, false)
-	game = entries.script()
-	local theirs, their_names = make_constant({ environment, game }, true)
+	local roots: { any } = { provided, unknown_names, of_strings, unknown_params }
+	for _, environment in environments do
+		table.insert(roots, environment.require)
+	end
+	local ours, names = make_constant(roots, false)
+	game = run_file(1)
+	roots = {}
+	for file, environment in environments do
+		table.insert(roots, environment)
+		table.insert(roots, modules[file] or false)
+	end
+	local theirs, their_names = make_constant(roots, true)
 	for object, name in their_names do
 		names[object] = name
 	end
@@ -406,6 +445,7 @@ local function checked(result: any): any
 			fail_at(
 				`the variable \`{variable.name}\` is changed during the game, and is outside the state`,
 				"keep all that changes in the state, which `setup` returns and `turn` is given",
+				variable.owner,
 				variable.name
 			)
 		end

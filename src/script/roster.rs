@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::argument::{Argument, Arguments, arguments, defaults};
+use super::argument::{ArgumentReader, Arguments};
 use super::declaration::Strategy;
 use super::rulebook::ScriptRulebook;
-use crate::game::{Metric, Regimen, Settings};
+use crate::game::{Method, Metric, Regimen, Settings};
 use crate::input::Problem;
 use crate::tabletop::Tabletop;
 use crate::tabletop::learning::TrainingPlan;
 use crate::tabletop::method::Roster;
 use crate::tabletop::parameters::MAX_TURNS;
+use crate::tabletop::solve::Solver;
 use crate::tabletop::training::Pupil;
 
 pub struct ScriptRoster<'a> {
@@ -44,9 +45,10 @@ impl<'a> ScriptRoster<'a> {
         }
     }
 
-    /// The game in which the strategies have the numbers that they were given.
-    pub fn game(&self) -> Tabletop {
-        self.game_with(self.chosen.clone())
+    /// The game in which the strategies have the numbers that they were given, with its limits.
+    pub fn solver(&self, method: Method) -> Result<Solver, Problem> {
+        let game = self.game_with(self.chosen.clone());
+        Solver::read(game, &self.rulebook.identity(), method, self.settings)
     }
 
     fn game_with(&self, strategies: Vec<(String, Arguments)>) -> Tabletop {
@@ -64,25 +66,25 @@ impl<'a> ScriptRoster<'a> {
     ) -> Result<(String, Arguments), Problem> {
         let own = self.declared.iter().find(|own| own.name == name);
         let params = own.map_or(&[][..], |own| &own.params);
-        let values = match table {
-            Some(table) => arguments(params, table)?,
-            None => defaults(params, self.settings)?,
-        };
-        Ok((name.to_owned(), values))
+        let reader =
+            ArgumentReader { program: &self.rulebook.setup.program, settings: self.settings };
+        Ok((name.to_owned(), reader.of_strategy(params, table)?))
     }
 
     /// A hash of the rules and these strategies. Files count by their contents, and not their names.
     fn digest(&self, strategies: &[(String, Arguments)]) -> String {
         let spell = |arguments: &Arguments| {
-            let values = arguments.iter().map(|(name, argument)| match argument {
-                Argument::Plain(value) => format!("{name} {value:?}"),
-                Argument::Cards(cards) => format!("{name} {:?} {:?}", cards.header, cards.rows),
+            let values = arguments.iter().map(|(name, argument)| {
+                (
+                    name.clone(),
+                    argument.spelt(|cards| format!("{:?} {:?}", cards.header, cards.rows)),
+                )
             });
             values.collect_vec()
         };
         let setup = &self.rulebook.setup;
         let strategies = strategies.iter().map(|(name, own)| (name, spell(own))).collect_vec();
-        let script = setup.program.source.text();
+        let script = setup.program.sources().map(|source| source.text()).collect_vec();
         let all = (script, setup.players, spell(&setup.params), self.max_turns, strategies);
         blake3::hash(format!("{all:?}").as_bytes()).to_string()
     }

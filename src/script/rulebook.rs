@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
+
 use super::argument::{Argument, Arguments};
 use super::fault;
 use super::lease::Lease;
@@ -24,11 +26,10 @@ impl ScriptRulebook {
     /// The same for two cells only if their rules are.
     pub fn identity(&self) -> String {
         let Setup { program, players, params, .. } = &self.setup;
-        let values = params.iter().map(|(_, argument)| match argument {
-            Argument::Plain(value) => value.toml(),
-            // A file is read once, so its address stands for it.
-            Argument::Cards(cards) => format!("{:p}", Arc::as_ptr(cards)),
-        });
+        // A file is read once, so its address stands for it.
+        let values = params
+            .iter()
+            .map(|(_, argument)| argument.spelt(|cards| format!("{:p}", Arc::as_ptr(cards))));
         format!("{:p} {players} {:?}", Arc::as_ptr(program), Vec::from_iter(values))
     }
 }
@@ -47,7 +48,7 @@ impl Rulebook for ScriptRulebook {
     }
 
     fn blame(&self, problem: Problem) -> Problem {
-        problem.at(&fault::place_of(&self.setup.program.source, &["turn"]))
+        problem.at(&fault::place_of(&self.setup.program, &["turn"]))
     }
 
     fn strategies(&self) -> Vec<&str> {
@@ -59,6 +60,17 @@ impl Rulebook for ScriptRulebook {
         let mut rulebook = self.clone();
         rulebook.setup.strategies = self.all_strategies.to_vec();
         Some(Arc::new(rulebook))
+    }
+
+    fn seat_values(&self) -> Vec<String> {
+        let of_seat = |seat: usize| {
+            let own = self.setup.params.iter().filter_map(|(name, argument)| match argument {
+                Argument::PerSeat(seats) => Some(format!("{name} {}", seats[seat].value()?)),
+                _ => None,
+            });
+            Some(own.format(", ").to_string()).filter(|values| !values.is_empty())
+        };
+        (0..self.players()).filter_map(of_seat).collect()
     }
 
     fn numeric_parameters(&self) -> Vec<NumericParameter> {

@@ -3,7 +3,7 @@
 use super::call::{Call, CallSetting};
 use super::constants::Constants;
 use super::look::{Inspector, MAX_VALUES};
-use super::raw::{Value, is_index};
+use super::raw::{Table, Value, is_index};
 use crate::tabletop::{Key, Part, Sketch, State};
 
 /// The fields of the outermost table whose names are `skipped` are left out.
@@ -17,25 +17,40 @@ fn add(value: Value<'_>, constants: &Constants, skipped: &[Key], sketch: &mut Sk
         Value::Number(number) => Part::number(number),
         Value::Text(text) => sketch.text(text),
         Value::Table(table) => sketch.table(table.address(), table.len(), |sketch| {
-            table.for_each(0, |name, item| {
-                let (name, place) = match name {
-                    Value::Text(name) => (Key::text(name), 0),
-                    Value::Number(place) if is_index(place, u16::MAX.into()) => {
-                        (Key::number(place), place as u16)
-                    }
-                    name => (Inspector::new(constants, MAX_VALUES).look(name), 0),
-                };
-                if !skipped.contains(&name) {
-                    sketch.entry(name, place, |sketch| add(item, constants, &[], sketch));
-                }
-            });
+            add_entries(table, constants, skipped, sketch);
         }),
         other => Part::word(look(other)),
     }
 }
 
+#[inline]
+fn add_entries(table: Table<'_>, constants: &Constants, skipped: &[Key], sketch: &mut Sketch) {
+    table.for_each(0, |name, item| {
+        let (name, place) = match name {
+            Value::Text(name) => (Key::text(name), 0),
+            Value::Number(place) if is_index(place, u16::MAX.into()) => {
+                (Key::number(place), place as u16)
+            }
+            name => (Inspector::new(constants, MAX_VALUES).look(name), 0),
+        };
+        if !skipped.contains(&name) {
+            sketch.entry(name, place, |sketch| add(item, constants, &[], sketch));
+        }
+    });
+}
+
 impl State for CallSetting {
+    /// Earnings are no part of the state, and a player may need them all the same.
     fn sketch(&self, sketch: &mut Sketch, skipped: &[Key]) -> Part {
-        Call::new(self, None).with_state(|state| of(state, &self.constants, skipped, sketch))
+        let earned = self.earned.borrow();
+        Call::new(self, None).with_state(|state| match state {
+            Value::Table(table) if !earned.is_empty() => sketch.within_limits(|sketch| {
+                sketch.table(table.address(), table.len(), |sketch| {
+                    add_entries(table, &self.constants, skipped, sketch);
+                    sketch.entry(Key::NOTHING, 0, |sketch| sketch.numbers(earned.iter().copied()));
+                })
+            }),
+            state => of(state, &self.constants, skipped, sketch),
+        })
     }
 }

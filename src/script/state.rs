@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::call::CallSetting;
 use super::fault::at_line;
-use super::look::plain_key;
+use super::look::{plain_key, prototype_key};
 use super::raw::{Function, Table, Value};
 use crate::input::Problem;
 use crate::tabletop::{Key, StateKey};
@@ -166,7 +166,7 @@ impl StateGraph {
                 }
             }
         }
-        StateKey { contents, layout }
+        StateKey { layout, ..StateKey::of(contents) }
     }
 
     /// The hash that stands for a part. A node stands as its number, assigned on first use.
@@ -193,7 +193,7 @@ impl StateGraph {
 /// The key of a closure that was made during a game. Copies of the state share closures, so one is
 /// refused if an upvalue is ever assigned to, or is an object that is not a constant.
 pub fn function_key(function: Function<'_>, setting: &CallSetting) -> Result<Key, Problem> {
-    let mut key = Some(Key::text(b"function").then(Key::number(function.code().number.into())));
+    let mut key = Some(prototype_key(function));
     function.for_each_upvalue(|name, value| {
         let captured = match value.address() {
             _ if setting.program.assigned.has(name) => None,
@@ -205,6 +205,6 @@ pub fn function_key(function: Function<'_>, setting: &CallSetting) -> Result<Key
     key.ok_or_else(|| {
         let fault = "the state has a function that was made during the game, and that uses the game's tables or variables";
         let cure = "write the function at the top of the script, and give it what it needs as arguments";
-        at_line(Problem::new(fault).help(cure), &setting.program.source, function.code().line.try_into().ok())
+        at_line(Problem::new(fault).help(cure), &setting.program, function.code().line)
     })
 }

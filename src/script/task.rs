@@ -33,17 +33,17 @@ impl Call<'_> {
         argument: Value<'_>,
         read: impl FnOnce(Value<'_>) -> Result<R, Problem>,
     ) -> Result<R, Halt> {
-        let source = &self.setting.program.source;
+        let program = &self.setting.program;
         raw::enter(self, &self.setting.entries[task as usize], argument, |result| {
             match (result, self.halt.take()) {
                 (_, Some(halt)) => Err(halt),
                 (Ok(value), None) => {
-                    read(value).map_err(|problem| at_line(problem, source, self.line.get()).into())
+                    read(value).map_err(|problem| at_line(problem, program, self.line.get()).into())
                 }
                 (Err(error), None) => {
                     let message = text::text(error);
                     self.met_frozen_table.set(fault::is_about_frozen_table(&message));
-                    Err(fault::runtime(&message, source, self.line.get()).into())
+                    Err(fault::runtime(&message, program, self.line.get()).into())
                 }
             }
         })

@@ -5,11 +5,12 @@ use itertools::Itertools;
 use super::constants::Constants;
 use super::look::{Ancestors, Inspector};
 use super::raw::{Table, Value, is_index};
-use crate::tabletop::Fact;
+use crate::tabletop::{Fact, Key};
 
 const MAX_TEXT_BYTES: usize = 1000;
 const MAX_FACTS: usize = 64;
 const MAX_FACT_DEPTH: usize = 3;
+const MAX_FIELDS: usize = 256;
 
 /// Calls a table's `__tostring` metamethod.
 pub type Describe<'a> = &'a dyn Fn(Table<'_>) -> Option<String>;
@@ -55,7 +56,11 @@ impl Printer<'_> {
             }
             Value::Table(table) => self.table(table, within),
             Value::Function(function) => self.name(function.address()).map_or_else(
-                || format!("the function at line {}", function.code().line),
+                || {
+                    function.code().line.map_or("a function of playlab's".to_owned(), |line| {
+                        format!("the function at line {}", line.number)
+                    })
+                },
                 str::to_owned,
             ),
         }
@@ -141,14 +146,47 @@ fn add_facts(value: Value<'_>, name: String, depth: usize, facts: &mut Vec<(Stri
         Value::Number(number) => facts.push((name, Fact::Number(number))),
         Value::Flag(_) | Value::Text(_) => facts.push((name, Fact::Word(text(value)))),
         Value::Table(table) if depth < MAX_FACT_DEPTH => table.for_each(0, |key, item| {
-            let name = match key {
-                _ if facts.len() == MAX_FACTS || key.address().is_some() => return,
-                Value::Text(_) if name.is_empty() => text(key),
-                Value::Text(_) => format!("{name}.{}", text(key)),
-                _ => format!("{name}[{}]", text(key)),
-            };
-            add_facts(item, name, depth + 1, facts);
+            if facts.len() < MAX_FACTS && key.address().is_none() {
+                add_facts(item, path_to(&name, key), depth + 1, facts);
+            }
         }),
         _ => {}
+    }
+}
+
+/// The look of each named field inside a value, with its path, such as `seats[1].score`.
+pub fn fields(value: Value<'_>, inspector: &Inspector<'_>) -> Vec<(String, Key)> {
+    let mut fields = Vec::new();
+    add_fields(value, "", 0, inspector, &mut fields);
+    fields
+}
+
+fn add_fields(
+    value: Value<'_>,
+    path: &str,
+    depth: usize,
+    inspector: &Inspector<'_>,
+    fields: &mut Vec<(String, Key)>,
+) {
+    let Value::Table(table) = value else { return };
+    table.for_each(0, |key, item| {
+        if key.address().is_some() || fields.len() == MAX_FIELDS {
+            return;
+        }
+        let path = path_to(path, key);
+        if let Value::Text(_) = key {
+            fields.push((path.clone(), inspector.look(item)));
+        }
+        if depth + 1 < MAX_FACT_DEPTH {
+            add_fields(item, &path, depth + 1, inspector, fields);
+        }
+    });
+}
+
+fn path_to(table: &str, key: Value<'_>) -> String {
+    match key {
+        Value::Text(_) if table.is_empty() => text(key),
+        Value::Text(_) => format!("{table}.{}", text(key)),
+        _ => format!("{table}[{}]", text(key)),
     }
 }

@@ -7,16 +7,17 @@ const OPERATORS: [char; 7] = ['+', '-', '*', '/', '%', '^', '.'];
 
 /// A superset of the names that are assigned to after their declaration. The prelude checks these
 /// variables after each turn, so an extra name costs only time.
+#[derive(Clone, Default)]
 pub struct Assigned(FxHashSet<Box<[u8]>>);
 
 impl Assigned {
-    pub fn in_script(script: &str) -> Self {
+    pub fn add(&mut self, script: &str) {
         let words = script.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
         let assigned = words.filter(|word| !word.is_empty()).filter(|word| {
             let start = word.as_ptr().addr() - script.as_ptr().addr();
             may_be_target(&script[..start], &script[start + word.len()..])
         });
-        Self(assigned.map(|word| word.as_bytes().into()).collect())
+        self.0.extend(assigned.map(|word| word.as_bytes().into()));
     }
 
     /// The upvalues of C functions have no names and may change, as the position of `string.gmatch`
@@ -66,7 +67,9 @@ mod tests {
     use super::*;
 
     fn is_assigned(script: &str) -> bool {
-        Assigned::in_script(script).has(b"x")
+        let mut assigned = Assigned::default();
+        assigned.add(script);
+        assigned.has(b"x")
     }
 
     #[test]

@@ -2,6 +2,7 @@
 //! `docs/statistics.md` says which is used where.
 
 mod elo;
+mod equilibrium;
 mod estimate;
 mod evidence;
 mod histogram;
@@ -13,6 +14,7 @@ mod student;
 mod tally;
 
 pub use elo::{MatchResult, Rating, Ratings};
+pub use equilibrium::unexploitable_mix;
 pub use estimate::{Estimate, Interval, effective_trials};
 pub use evidence::{Evidence, Strictness};
 pub use histogram::Histogram;

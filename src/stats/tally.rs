@@ -41,6 +41,14 @@ impl Tally {
         Self::Real(Moments::of(values), Ties::of(values))
     }
 
+    /// A real metric that was 0 in all of these trials.
+    pub fn zeros(trials: u64) -> Self {
+        match trials {
+            0 => Self::real(&[]),
+            _ => Self::Real(Moments::of_counts([(0, trials)]), Ties([(0.0, trials); 3])),
+        }
+    }
+
     /// Counts as undecided those of the `trials` in which the metric had no value.
     pub fn undecidable(self, trials: u64) -> Self {
         let undecided = trials - self.count();

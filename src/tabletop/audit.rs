@@ -3,8 +3,6 @@
 //! The second game is on another engine, which saves and restores its state at every turn. Rules that
 //! fail here would give other numbers on another thread, and would mislead a searching player.
 
-use itertools::Itertools;
-
 use super::agent::Seat;
 use super::engine::{Engine, Halt, Scrutiny};
 use super::event::Event;
@@ -35,24 +33,20 @@ pub enum Assurance {
     Doubtful,
 }
 
-/// Audits a seed's first trials, and many more if there is reason for doubt. `lineup` has the seats of
-/// each game of a trial.
-pub fn audit(game: &Tabletop, lineup: &[Vec<Seat>], seed: u64) -> Result<Assurance, Stop> {
-    let mut assurances = lineup.iter().map(|seats| Auditor::new(game, seats)?.audit(seed));
-    assurances.fold_ok(Assurance::Repeatable, Assurance::max)
+/// Audits a seed's first trials, and many more if there is reason for doubt.
+pub fn audit(game: &Tabletop, seats: &[Seat], seed: u64) -> Result<Assurance, Stop> {
+    Auditor::new(game, seats)?.audit(seed)
 }
 
 pub fn audit_each(
     game: &Tabletop,
-    lineup: &[Vec<Seat>],
-    trials: impl Iterator<Item = Trial> + Clone,
+    seats: &[Seat],
+    trials: impl Iterator<Item = Trial>,
 ) -> Result<(), Stop> {
-    for seats in lineup {
-        let mut auditor = Auditor::new(game, seats)?;
-        for trial in trials.clone() {
-            if !auditor.play_twice(trial, &IN_DOUBT)? {
-                break;
-            }
+    let mut auditor = Auditor::new(game, seats)?;
+    for trial in trials {
+        if !auditor.play_twice(trial, &IN_DOUBT)? {
+            break;
         }
     }
     Ok(())

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::agent::Seat;
 use super::engine::Halt;
 use super::game::Tabletop;
-use super::metrics::{game_metrics, game_row};
+use super::metrics::{game_metrics, record_row};
 use super::referee::Referee;
 use crate::digits::Digits;
 use crate::english::count;
@@ -45,7 +45,7 @@ pub fn crosscheck(
     let (mut rows, mut games, mut unfinished) = (Vec::new(), 0, 0);
     while games < GAMES && referee.work() < MAX_WORK {
         let record = referee.play(Trial { seed: 0, number: games }, &mut ())?;
-        game_row(&mut rows, seats.len(), &record.scores, f64::NAN, record.turns, &record.counts);
+        record_row(&mut rows, seats.len(), record);
         (games, unfinished) = (games + 1, unfinished + u32::from(record.scores.is_empty()));
     }
     // A game that was cut off could have added any amount to the turns and the counts.

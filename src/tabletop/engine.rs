@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use super::aim::Aim;
 use super::event::{Event, Fact, Values};
-use super::key::StateKey;
+use super::key::{Key, StateKey};
 use crate::game::{Monitor, Stop};
 use crate::input::{Place, Problem};
+use crate::random::Stream;
 
 /// The rules with one cell's parameters, shared by all threads.
 pub trait Rulebook: Send + Sync {
@@ -39,6 +40,11 @@ pub trait Rulebook: Send + Sync {
         None
     }
 
+    /// By seat, its own values of the parameters, such as `deck red`. Empty if seats have none.
+    fn seat_values(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     fn numeric_parameters(&self) -> Vec<NumericParameter> {
         Vec::new()
     }
@@ -66,7 +72,7 @@ pub trait Engine {
     /// Starts a game: replaces the current state with a new one.
     fn set_up(&mut self, host: &mut dyn Host) -> Result<(), Halt>;
 
-    /// Plays a turn, and returns the scores if it was the last.
+    /// Plays a turn, and returns the scores if it was the last. They include what was earned.
     fn turn(&mut self, host: &mut dyn Host) -> Result<Option<&[f64]>, Halt>;
 
     fn save(&mut self) -> Result<Snapshot, Halt>;
@@ -75,6 +81,12 @@ pub trait Engine {
 
     /// A hash of the current state.
     fn key(&mut self) -> Result<StateKey, Halt>;
+
+    /// Gives what each seat has earned so far, and leaves it out of the scores from now on. Empty if
+    /// nothing has been earned.
+    fn take_earnings(&mut self) -> Vec<f64> {
+        Vec::new()
+    }
 
     /// The steps taken so far: one for each call, and one for each event. Budgets count steps in
     /// place of time, so that results are the same on every machine.
@@ -107,6 +119,11 @@ pub trait Engine {
 
     /// The numbers and words in the current state, by name.
     fn facts(&mut self) -> Result<Vec<(String, Fact)>, Halt> {
+        Ok(Vec::new())
+    }
+
+    /// The path and the look of each field of the current state, and of the fields in those.
+    fn fields(&mut self) -> Result<Vec<(String, Key)>, Halt> {
         Ok(Vec::new())
     }
 
@@ -148,11 +165,33 @@ pub trait Host {
         true
     }
 
-    /// Adds to one of the rulebook's own metrics.
-    fn count(&mut self, _metric: usize, _amount: f64) {}
+    /// Adds to one of the rulebook's own metrics, and to one of its keys.
+    fn count(
+        &mut self,
+        _metric: usize,
+        _amount: f64,
+        _key: Option<LazyKey<'_>>,
+    ) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    /// Hears that a seat has earned points, which the engine adds to its score.
+    fn earn(&mut self, _seat: usize, _amount: f64) {}
 
     /// Takes a remark that is for the author, and that no player sees.
     fn print(&mut self, _values: &dyn Values) {}
+}
+
+/// Writes the key of a count, for the hosts that keep it.
+pub type LazyKey<'a> = &'a dyn Fn() -> String;
+
+/// The host that leaves everything to chance.
+pub struct Luck(pub Stream);
+
+impl Host for Luck {
+    fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
+        Ok(event.at_random(&mut self.0))
+    }
 }
 
 /// Recorded outcomes, with which a game is played again.

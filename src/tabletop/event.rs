@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::key::Key;
+use super::pool::Pool;
 use super::sketch::{Part, Sketch};
 use crate::random::Stream;
 
@@ -33,6 +34,7 @@ pub enum Action<'a> {
     Roll {
         sides: usize,
     },
+    Rolls(Pool),
     /// The outcomes are false and true.
     Chance {
         probability: f64,
@@ -132,6 +134,7 @@ impl Event<'_> {
     pub fn len(&self) -> usize {
         match self.action {
             Action::Roll { sides } => sides,
+            Action::Rolls(pool) => pool.outcomes,
             Action::Chance { .. } => 2,
             Action::Draw { items: list } | Action::Choice { options: list, .. } => list.len(),
             Action::Message { .. } => 1,
@@ -143,6 +146,7 @@ impl Event<'_> {
     pub fn at_random(&self, stream: &mut Stream) -> usize {
         match self.action {
             Action::Chance { probability } => usize::from(stream.unit() < probability),
+            Action::Rolls(pool) => pool.throw(stream),
             Action::Message { .. } => 0,
             _ => stream.below(self.len()),
         }
@@ -156,6 +160,7 @@ impl Event<'_> {
             Action::Draw { .. } => 3,
             Action::Message { .. } => 4,
             Action::Choice { seat, .. } => 5 + seat as u64,
+            Action::Rolls(pool) => (5 + MAX_PLAYERS + pool.dice) as u64,
         })
     }
 
@@ -209,7 +214,8 @@ impl Event<'_> {
     /// What anyone in the audience learns of an outcome.
     pub fn look(&self, outcome: usize) -> Key {
         match self.action {
-            Action::Roll { .. } => Key::number((outcome + 1) as f64),
+            // With the number of dice, which is in the category, a pool's outcome says what its faces are.
+            Action::Roll { .. } | Action::Rolls(_) => Key::number((outcome + 1) as f64),
             Action::Chance { .. } => Key::flag(outcome == 1),
             Action::Draw { items: list } | Action::Choice { options: list, .. } => {
                 list.look(outcome)
@@ -289,6 +295,9 @@ impl Event<'_> {
                 list.parts(outcome, parts);
             }
             Action::Message { values } => values.all_parts(parts),
+            Action::Rolls(pool) => {
+                parts.extend(pool.faces(outcome).into_iter().map(|face| Key::number(face.into())));
+            }
             _ => parts.push(self.look(outcome)),
         }
     }
@@ -297,8 +306,8 @@ impl Event<'_> {
     pub fn find(&self, seen: Key, view: impl Fn(usize) -> Key, found: &mut Vec<usize>) -> f64 {
         found.clear();
         let outcomes = match self.action {
-            Action::Roll { sides } => {
-                let face = (f64::from_bits(seen.0) as usize).clamp(1, sides);
+            Action::Roll { .. } | Action::Rolls(_) => {
+                let face = (f64::from_bits(seen.0) as usize).clamp(1, self.len());
                 face - 1..face
             }
             _ => 0..self.len(),
@@ -314,6 +323,7 @@ impl Event<'_> {
         match self.action {
             Action::Chance { probability } if outcome == 1 => probability,
             Action::Chance { probability } => 1.0 - probability,
+            Action::Rolls(pool) => pool.chance_of(outcome),
             _ => 1.0 / self.len() as f64,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::agent::Seat;
 use super::aim::Aim;
 use super::engine::{Halt, Rulebook, Simulator};
 use crate::game::{Metric, Monitor, Stop};
@@ -16,6 +17,12 @@ pub struct Tabletop {
     pub metrics: Arc<[Metric]>,
     /// A game that has not ended after this many turns is unfinished. `u32::MAX` stands for no limit.
     pub max_turns: u32,
+}
+
+/// A game with a player in each seat.
+pub struct Seated<'a> {
+    pub game: &'a Tabletop,
+    pub seats: Vec<Seat>,
 }
 
 impl Tabletop {

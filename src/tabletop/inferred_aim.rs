@@ -1,9 +1,8 @@
 //! Works out what to play for in a game whose rules do not say.
 
 use super::aim::Aim;
-use super::engine::{Engine, Halt, Host, Rulebook};
-use super::event::Event;
-use crate::random::{Purpose, Stream, Trial};
+use super::engine::{Engine, Halt, Luck, Rulebook};
+use crate::random::{Purpose, Trial};
 
 /// Limits on the random games that decide an undeclared aim.
 const MAX_GAMES: u64 = 200;
@@ -30,12 +29,6 @@ pub fn infer_aim(rulebook: &dyn Rulebook) -> Aim {
 
 /// The scores of a game of random play, if it ends soon enough.
 fn random_ending(engine: &mut dyn Engine, trial: Trial) -> Result<Option<Vec<f64>>, Halt> {
-    struct Luck(Stream);
-    impl Host for Luck {
-        fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
-            Ok(event.at_random(&mut self.0))
-        }
-    }
     let mut luck = Luck(trial.stream(Purpose::Chance));
     let limit = engine.work() + MAX_STEPS_IN_A_GAME;
     engine.forget()?;

@@ -65,6 +65,8 @@ pub struct StateKey {
     pub contents: Key,
     /// The order in which loops would go through the contents.
     pub layout: Key,
+    /// What the seats have earned, which is no part of the state.
+    pub earnings: Key,
 }
 
 /// Whether states with equal contents and different layouts are told apart. Few games depend on a
@@ -77,6 +79,11 @@ pub enum Layouts {
 }
 
 impl StateKey {
+    /// The key of a state that no loop goes through, in a game with no earnings.
+    pub fn of(contents: Key) -> Self {
+        Self { contents, layout: Key::NOTHING, earnings: Key::NOTHING }
+    }
+
     pub fn with(self, layouts: Layouts) -> Key {
         match layouts {
             Layouts::Ignored => self.contents,

@@ -1,10 +1,10 @@
 //! The metrics that every tabletop game has, and a trial's row of them.
 
-use itertools::{Itertools, chain, iproduct};
+use itertools::chain;
 
 use super::parameters::{ENTRANTS, seat_table};
 use super::referee::Record;
-use crate::game::{Better, Metric, Role, Scale};
+use crate::game::{Better, Columns, Metric, MetricKey, Role, Scale};
 
 pub const DRAWS: Metric = Metric::new("draws", Scale::Rate, "everyone has the same score")
     .incidental()
@@ -90,36 +90,40 @@ pub fn warnings() -> [Metric; 2] {
     ]
 }
 
-/// Makes `row` that of a trial, from the record of its one game, or of the two games of a match. The
-/// [`warnings`] come last; a cell that lacks the second has no column for it, and drops it.
-pub fn trial_row<'a>(
-    row: &mut Vec<f64>,
-    players: usize,
-    records: impl Iterator<Item = &'a Record> + Clone,
-) {
-    row.clear();
-    match records.clone().exactly_one() {
-        Ok(game) => game_row(row, players, &game.scores, f64::NAN, game.turns, &game.counts),
-        Err(games) => row.push(match_points(&games.collect_vec(), players)),
-    }
+/// Adds the metrics of a game that was played.
+pub fn record_row(row: &mut Vec<f64>, players: usize, record: &Record) {
+    game_row(row, players, &record.scores, f64::NAN, record.turns, &record.counts);
+}
+
+/// Adds the [`warnings`] of a trial's games, which end its row. A cell that lacks the second warning has
+/// no column for it, and drops it.
+pub fn warning_row<'a>(row: &mut Vec<f64>, records: impl Iterator<Item = &'a Record> + Clone) {
     row.push(records.clone().any(|record| record.scores.is_empty()).into());
     row.push(records.map(|record| f64::from(record.blind_moves)).sum());
 }
 
-/// The first entrant's share of the comparisons between its scores and the other's at the same
-/// table. A lone player's is compared across the two games. An unfinished game is a tie.
-fn match_points(games: &[&Record], players: usize) -> f64 {
-    let points = |ours: Option<&f64>, theirs: Option<&f64>| match ours.zip(theirs) {
-        Some((ours, theirs)) if ours != theirs => f64::from(ours > theirs),
-        _ => 0.5,
-    };
-    if players == 1 {
-        return points(games[0].scores.first(), games[1].scores.first());
+/// The row of a trial that is one game.
+pub fn trial_row(players: usize, record: &Record) -> Vec<f64> {
+    let mut row = Vec::new();
+    record_row(&mut row, players, record);
+    warning_row(&mut row, [record].into_iter());
+    row
+}
+
+/// Adds a game's counts by key to the last of `rows`, in which the game's metrics start at `first`.
+pub fn push_keys(rows: &mut Columns, first: usize, players: usize, record: &Record) {
+    for (MetricKey { metric, key }, &amount) in &record.by_key {
+        let metric = first + first_own_column(players) + metric;
+        rows.push_key(MetricKey { metric, key: key.clone() }, amount);
     }
-    let pairs = iproduct!((0..players).step_by(2), (1..players).step_by(2));
-    let both_games = |(even, odd): (usize, usize)| {
-        points(games[0].scores.get(even), games[0].scores.get(odd))
-            + points(games[1].scores.get(odd), games[1].scores.get(even))
-    };
-    pairs.clone().map(both_games).sum::<f64>() / (2 * pairs.count()) as f64
+}
+
+/// The position of the first seat's score in a game's row.
+pub fn first_score_column(players: usize) -> usize {
+    if players > 1 { players + 1 } else { 0 }
+}
+
+/// The position of the first of the rulebook's own metrics in a game's row.
+pub fn first_own_column(players: usize) -> usize {
+    first_score_column(players) + players + 1
 }

@@ -22,6 +22,7 @@ pub mod metrics;
 mod narration;
 pub mod parameters;
 mod policy;
+mod pool;
 mod recall;
 mod referee;
 mod search;
@@ -34,12 +35,14 @@ pub mod transcript;
 
 pub use self::aim::Aim;
 pub use self::engine::{
-    Engine, Halt, Host, NumericParameter, Rulebook, Scrutiny, Simulator, Snapshot, Trail,
+    Engine, Halt, Host, LazyKey, Luck, NumericParameter, Rulebook, Scrutiny, Simulator, Snapshot,
+    Trail,
 };
 pub use self::event::{Action, Audience, Event, Fact, MAX_PLAYERS, State, Values};
-pub use self::game::Tabletop;
+pub use self::game::{Seated, Tabletop};
 pub use self::graph::Setback;
 pub use self::inferred_aim::infer_aim;
 pub use self::key::{Key, StateKey};
+pub use self::pool::Pool;
 pub use self::referee::{Record, Referee, Witness};
 pub use self::sketch::{Part, Sketch};

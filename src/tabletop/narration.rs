@@ -39,6 +39,14 @@ pub fn describe(event: &Event<'_>, outcome: usize, reader: Reader) -> String {
             format!("a roll from 1 to {sides} gives {}", outcome + 1)
         }
         Action::Roll { .. } => format!("a roll gives {}", outcome + 1),
+        Action::Rolls(pool) => {
+            let sides = (reader == Reader::Author).then(|| format!(" from 1 to {}", pool.sides));
+            format!(
+                "rolls{} give {}",
+                sides.unwrap_or_default(),
+                pool.faces(outcome).iter().join(", ")
+            )
+        }
         Action::Chance { probability } if reader == Reader::Author => {
             format!("a chance of {probability} comes out {}", outcome == 1)
         }

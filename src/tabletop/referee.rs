@@ -3,12 +3,14 @@
 use itertools::Itertools;
 
 use super::agent::{Agent, Bias, Choice, Decision, Relevance, Seat};
-use super::engine::{Engine, Halt, Host, Scrutiny, Simulator};
+use super::engine::{Engine, Halt, Host, LazyKey, Scrutiny, Simulator};
 use super::event::{Event, Values};
 use super::game::Tabletop;
-use crate::game::Monitor;
+use crate::game::{ByKey, MetricKey, Monitor, check_keys};
 use crate::input::Problem;
 use crate::random::{Purpose, Stream, Trial};
+
+const MAX_KEYS_PER_GAME: usize = 1000;
 
 /// Watches a game, and sees everything in it. `()` is the witness that does nothing.
 pub trait Witness {
@@ -33,7 +35,9 @@ pub trait Witness {
     /// Called before [`Self::event`] for a choice that an agent made, with the agent's view of it.
     fn decision(&mut self, _relevance: Relevance) {}
 
-    fn count(&mut self, _metric: usize, _amount: f64) {}
+    fn count(&mut self, _metric: usize, _amount: f64, _key: Option<&str>) {}
+
+    fn earn(&mut self, _seat: usize, _amount: f64) {}
 
     fn print(&mut self, _values: &dyn Values) {}
 
@@ -53,6 +57,7 @@ pub struct Record {
     pub turns: u32,
     /// The rulebook's own metrics.
     pub counts: Vec<f64>,
+    pub by_key: ByKey<f64>,
     /// Moves made at random because an agent could form no opinion.
     pub blind_moves: u32,
 }
@@ -146,6 +151,7 @@ impl<'a> Referee<'a> {
         }));
         self.record.scores.clear();
         self.record.counts.fill(0.0);
+        self.record.by_key.clear();
         (self.record.turns, self.record.blind_moves) = (0, 0);
         self.engine.forget()?;
         if let Some(simulator) = &mut self.simulator {
@@ -224,9 +230,18 @@ impl<W: Witness> Host for RealGame<'_, '_, W> {
         Ok(outcome)
     }
 
-    fn count(&mut self, metric: usize, amount: f64) {
+    fn count(&mut self, metric: usize, amount: f64, key: Option<LazyKey<'_>>) -> Result<(), Halt> {
+        let key = key.map(|key| key());
         self.record.counts[metric] += amount;
-        self.witness.count(metric, amount);
+        self.witness.count(metric, amount, key.as_deref());
+        if let Some(key) = key {
+            *self.record.by_key.entry(MetricKey { metric, key }).or_default() += amount;
+        }
+        Ok(check_keys(self.record.by_key.len(), MAX_KEYS_PER_GAME, "in one game")?)
+    }
+
+    fn earn(&mut self, seat: usize, amount: f64) {
+        self.witness.earn(seat, amount);
     }
 
     fn print(&mut self, values: &dyn Values) {

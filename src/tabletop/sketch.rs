@@ -155,6 +155,15 @@ impl Sketch {
         }
     }
 
+    /// A list of numbers that is none of the rules' own tables.
+    pub fn numbers(&mut self, numbers: impl ExactSizeIterator<Item = f64>) -> Part {
+        self.table(0, numbers.len(), |sketch| {
+            for (number, place) in numbers.zip(1..) {
+                sketch.entry(Key::number(place.into()), place, |_| Part::number(number));
+            }
+        })
+    }
+
     /// A text is a phrase if it has several words or numbers, as `buy Smithy`, `e4` and `QS` have. Its
     /// first word has one name, and the others are named by their distance from its end.
     #[inline]

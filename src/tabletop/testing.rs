@@ -116,7 +116,7 @@ impl Engine for Toy {
 
     fn key(&mut self) -> Result<StateKey, Halt> {
         let contents = Key::of_list(self.state.iter().map(|&number| Key::number(number as f64)));
-        Ok(StateKey { contents, layout: Key::NOTHING })
+        Ok(StateKey::of(contents))
     }
 
     fn work(&self) -> u64 {

@@ -2,11 +2,9 @@
 
 use itertools::Itertools;
 
-use super::agent::Seat;
 use super::engine::{Engine, Halt, Scrutiny};
 use super::event::{Audience, Event, Values};
-use super::game::Tabletop;
-use super::metrics::trial_row;
+use super::game::Seated;
 use super::narration::{Reader, describe};
 use super::referee::{Record, Referee, Witness};
 use crate::game::{Board, MAX_SCENES, Metric, Monitor, Piece, Replay, Scene, Shape, Stop, Tone};
@@ -18,69 +16,81 @@ const MAX_STEPS: usize = 100_000;
 /// The most columns and rows of the author's text that a picture has.
 const MAX_SCENE_SIDE: usize = 40;
 
-/// The author's view of a trial, up to any fault in it. `lineup` has the seats of each of its games.
-pub fn replay(game: &Tabletop, lineup: &[Vec<Seat>], trial: Trial) -> Replay {
+/// A trial in words, and the record of each of its games. A fault leaves no records.
+pub struct Told {
+    pub replay: Replay,
+    pub records: Vec<Record>,
+}
+
+impl Told {
+    /// The replay, with the row that `row` makes of the records.
+    pub fn with_row(self, row: impl FnOnce(&[Record]) -> Vec<f64>) -> Replay {
+        if self.records.is_empty() { self.replay } else { self.replay.with_row(row(&self.records)) }
+    }
+
+    fn failed(replay: Replay, problem: Problem) -> Self {
+        Self { replay: replay.with_failure(problem), records: Vec::new() }
+    }
+}
+
+/// The author's view of a trial with these `games`, up to any fault in it.
+pub fn replay(games: &[Seated<'_>], trial: Trial) -> Told {
     let tell = |scrutiny| {
-        tell(game, lineup, trial, None, scrutiny)
-            .unwrap_or_else(|problem| Replay::default().with_failure(problem))
+        tell(games, trial, None, scrutiny)
+            .unwrap_or_else(|problem| Told::failed(Replay::default(), problem))
     };
-    let replay = tell(Scrutiny::None);
-    let is_unplaced = replay.failure.as_ref().is_some_and(|problem| problem.place().is_none());
-    if is_unplaced { tell(Scrutiny::Lines) } else { replay }
+    let told = tell(Scrutiny::None);
+    let is_unplaced = told.replay.failure.as_ref().is_some_and(|problem| problem.place().is_none());
+    if is_unplaced { tell(Scrutiny::Lines) } else { told }
 }
 
 /// A trial as the player in `seat` saw it.
-pub fn replay_as(
-    game: &Tabletop,
-    lineup: &[Vec<Seat>],
-    trial: Trial,
-    seat: usize,
-) -> Result<Replay, Problem> {
-    let players = game.players();
+pub fn replay_as(games: &[Seated<'_>], trial: Trial, seat: usize) -> Result<Told, Problem> {
+    let players = games[0].seats.len();
     if seat >= players {
         let problem = Problem::new(format!("this cell has no player {}", seat + 1));
         return Err(problem.help(format!("give `--as` a number from 1 to {players}")));
     }
-    tell(game, lineup, trial, Some(seat), Scrutiny::None)
+    tell(games, trial, Some(seat), Scrutiny::None)
 }
 
 /// What to tell the runner of a trial that halted. A fault that shows only once one of the rules'
 /// functions has returned has no line, so the trial is played again with every line traced.
-pub fn locate(game: &Tabletop, lineup: &[Vec<Seat>], halt: Halt, trial: Trial) -> Stop {
+pub fn locate(games: &[Seated<'_>], halt: Halt, trial: Trial) -> Stop {
     let traced = match &halt {
         Halt::Failed(problem) if problem.place().is_none() => {
-            tell(game, lineup, trial, None, Scrutiny::Lines).ok().and_then(|replay| replay.failure)
+            tell(games, trial, None, Scrutiny::Lines).ok().and_then(|told| told.replay.failure)
         }
         _ => None,
     };
-    game.stop(traced.map_or(halt, Halt::Failed), trial)
+    games[0].game.stop(traced.map_or(halt, Halt::Failed), trial)
 }
 
 fn tell(
-    game: &Tabletop,
-    lineup: &[Vec<Seat>],
+    games: &[Seated<'_>],
     trial: Trial,
     viewer: Option<usize>,
     scrutiny: Scrutiny,
-) -> Result<Replay, Problem> {
-    let (players, metrics) = (game.players(), &game.metrics);
+) -> Result<Told, Problem> {
+    let (players, metrics) = (games[0].seats.len(), &games[0].game.metrics);
     let mut transcript = Transcript { replay: Replay::default(), viewer, players, metrics };
     let mut records = Vec::new();
-    for seats in lineup {
+    for Seated { game, seats } in games {
         if !records.is_empty() {
             transcript.say(|| "the entrants change places".to_owned());
+        }
+        for (player, values) in (1..).zip(game.rulebook.seat_values()) {
+            transcript.say(|| format!("player {player} has {values}"));
         }
         let mut referee = Referee::new(game, seats, Monitor::NONE)?;
         referee.scrutinise(scrutiny);
         if let Err(Halt::Failed(problem)) = referee.play(trial, &mut transcript) {
-            return Ok(transcript.replay.with_failure(problem));
+            return Ok(Told::failed(transcript.replay, problem));
         }
         transcript.remark(|| ending(&referee.record));
         records.push(referee.record);
     }
-    let mut row = Vec::new();
-    trial_row(&mut row, players, records.iter());
-    Ok(transcript.replay.with_row(row))
+    Ok(Told { replay: transcript.replay, records })
 }
 
 struct Transcript<'a> {
@@ -156,9 +166,16 @@ impl Witness for Transcript<'_> {
         Ok(())
     }
 
-    fn count(&mut self, metric: usize, amount: f64) {
+    fn count(&mut self, metric: usize, amount: f64, key: Option<&str>) {
         let name = &self.metrics[metric].name;
-        self.remark(|| format!("{name} {amount:+}"));
+        self.remark(|| match key {
+            Some(key) => format!("{name} ({key}) {amount:+}"),
+            None => format!("{name} {amount:+}"),
+        });
+    }
+
+    fn earn(&mut self, seat: usize, amount: f64) {
+        self.remark(|| format!("player {} earns {amount}", seat + 1));
     }
 
     fn print(&mut self, values: &dyn Values) {

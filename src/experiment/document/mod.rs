@@ -5,11 +5,14 @@ mod percent;
 mod read;
 
 use std::collections::VecDeque;
+use std::mem::discriminant;
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 pub use self::percent::{as_fraction, percentage_warning};
 pub use self::read::{Fields, MAX_ENTRIES, MAX_EXACT_FLOAT, TOP_KEYS};
-use crate::game::Written;
+use crate::game::{Mention, Value, Written};
 use crate::input::Place;
 
 /// A value with its key. The items of a list share the list's key.
@@ -57,6 +60,36 @@ impl Node {
             }
         }
         written.into()
+    }
+
+    /// Adds each key in this tree, with the `prefix` of the tables that it is in, and each text. Only
+    /// those with a dot can name a card's stat. Returns one value of each type that the tree holds.
+    pub fn add_mentions(&self, prefix: &str, mentions: &mut Vec<Mention>) -> Vec<Value> {
+        let path = format!("{prefix}{}", self.key);
+        let values = self.add_inner_mentions(&path, mentions);
+        mentions.extend(path.contains('.').then(|| Mention { text: path, values: values.clone() }));
+        values
+    }
+
+    fn add_inner_mentions(&self, path: &str, mentions: &mut Vec<Mention>) -> Vec<Value> {
+        let values = match &self.toml {
+            &Toml::Flag(flag) => vec![Value::Flag(flag)],
+            &Toml::Number(number) if number.fract() != 0.0 => vec![Value::Number(number)],
+            Toml::Whole(_) | Toml::Number(_) => vec![Value::Whole(0)],
+            Toml::Text(text) => {
+                let mention = || Mention { text: text.clone(), values: Vec::new() };
+                mentions.extend(text.contains('.').then(mention));
+                vec![Value::Text(text.as_str().into())]
+            }
+            Toml::List(items) => {
+                items.iter().flat_map(|item| item.add_inner_mentions(path, mentions)).collect()
+            }
+            Toml::Table(entries) => {
+                let prefix = format!("{path}.");
+                entries.iter().flat_map(|entry| entry.add_mentions(&prefix, mentions)).collect()
+            }
+        };
+        values.into_iter().unique_by(discriminant).collect()
     }
 
     /// The same value under another key.

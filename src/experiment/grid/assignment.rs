@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::experiment::document::{Node, Toml, as_fraction};
-use crate::game::{Domain, Field, Listing, Value};
+use crate::game::{Domain, Field, Items, Listing, Value};
 use crate::input::Problem;
 
 /// A value of the right type for a parameter. Its range is checked only once `where` has kept it.
@@ -35,17 +35,20 @@ pub fn assign(
     assignments: &mut Vec<Assignment>,
 ) -> Result<(), Problem> {
     let path = path.trim();
+    if let Toml::Table(entries) = &node.toml
+        && listing.holds_parameters(path)
+    {
+        return entries.iter().try_for_each(|entry| {
+            assign(listing, &format!("{path}.{}", entry.key), entry, assignments)
+        });
+    }
     let Some(parameter) = listing.position(path) else {
-        return match &node.toml {
-            _ if !listing.has_table(path) => Err(unknown(listing, path, node)),
-            Toml::Table(entries) => entries.iter().try_for_each(|entry| {
-                assign(listing, &format!("{path}.{}", entry.key), entry, assignments)
-            }),
-            // A table may be written as its kind alone.
-            _ if listing.position(&format!("{path}.kind")).is_some() => {
-                assign(listing, &format!("{path}.kind"), node, assignments)
-            }
-            _ => Err(node.expected("a table")),
+        // A table may be written as its kind alone.
+        let kind = format!("{path}.kind");
+        return match (listing.has_table(path), listing.position(&kind)) {
+            (false, _) => Err(unknown(listing, path, node)),
+            (true, Some(_)) => assign(listing, &kind, node, assignments),
+            (true, None) => Err(node.expected("a table")),
         };
     };
     let listed = &listing.parameters[parameter];
@@ -54,7 +57,7 @@ pub fn assign(
     }
     let (node, domain) = (node.with_key(listed.path.clone()), &listed.field.domain);
     if matches!(node.toml, Toml::List(_))
-        && !matches!(domain, Domain::Wholes { .. } | Domain::Numbers { .. })
+        && !matches!(domain, Domain::Wholes { .. } | Domain::Numbers { .. } | Domain::List(_))
     {
         let cure = format!("to try several values, write `\"{}\" = [...]` under [grid]", node.key);
         return Err(node
@@ -74,6 +77,9 @@ pub fn assign(
 }
 
 fn unknown(listing: &Listing, path: &str, node: &Node) -> Problem {
+    if let Some(problem) = listing.explain_unknown_stat(path) {
+        return problem.at(&node.key_place);
+    }
     let typed = path.to_ascii_lowercase();
     let is_typed =
         |word: &&str| typed.strip_prefix(word).is_some_and(|rest| ["", "s"].contains(&rest));
@@ -121,6 +127,19 @@ fn convert(domain: &Domain, node: &Node) -> Result<Value, Problem> {
                     .help("add or remove some"));
             }
             Value::Numbers(numbers.into())
+        }
+        &Domain::List(items) => {
+            let Toml::List(list) = &node.toml else {
+                let cure = "a list goes in brackets, as [\"a\", \"b\"]; under [grid], write a list of lists";
+                return Err(node.expected(&domain.describe()).help(cure));
+            };
+            let item = |item: &Node| match (items, &item.toml) {
+                (Items::Texts, _) | (Items::Either, Toml::Text(_)) => {
+                    item.text().map(|text| Value::Text(text.into()))
+                }
+                _ => item.number().map(Value::Number),
+            };
+            Value::List(list.iter().map(item).try_collect()?)
         }
         Domain::WholeOrText => match node.text().map(str::trim) {
             Ok(text) => text.parse().map_or_else(|_| Value::Text(text.into()), Value::Whole),

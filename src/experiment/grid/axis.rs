@@ -1,5 +1,6 @@
 //! The axes of a `[grid]`.
 
+use std::slice::from_ref;
 use std::sync::Arc;
 
 use num_traits::ToPrimitive;
@@ -17,6 +18,8 @@ use crate::input::Problem;
 pub struct Axis {
     /// The parameters that the axis sets. There are several if they move together.
     paths: Vec<String>,
+    /// The key before it was split at its commas, which may be part of a card's name.
+    whole_path: String,
     entries: Vec<AxisEntry>,
     pub node: Node,
 }
@@ -57,16 +60,17 @@ pub fn read_grid(grid: &Node) -> Result<Vec<Axis>, Problem> {
 fn collect(prefix: &str, entry: &Node, axes: &mut Vec<Axis>) -> Result<(), Problem> {
     let paths: Vec<String> =
         entry.key.split(',').map(|path| format!("{prefix}{}", path.trim())).collect();
+    let whole_path = format!("{prefix}{}", entry.key.trim());
     let node = entry.with_key(paths.join(", "));
     let is_bound = |entry: &Node| entry.is_one_of(&RANGE_KEYS);
     let entries = match &node.toml {
         Toml::Table(entries) if entries.iter().any(is_bound) => {
             vec![AxisEntry { range: Some(Range::read(&node)?), node: node.clone() }]
         }
-        Toml::Table(entries) if paths.len() == 1 && !entries.is_empty() => {
+        Toml::Table(entries) if !entries.is_empty() => {
             return entries
                 .iter()
-                .try_for_each(|entry| collect(&format!("{}.", node.key), entry, axes));
+                .try_for_each(|entry| collect(&format!("{whole_path}."), entry, axes));
         }
         Toml::List(values) if !values.is_empty() => {
             values.iter().map(AxisEntry::read).collect::<Result<_, _>>()?
@@ -85,7 +89,7 @@ fn collect(prefix: &str, entry: &Node, axes: &mut Vec<Axis>) -> Result<(), Probl
         }
     };
     // The entries hold the values, so the axis needs only its key and place.
-    axes.push(Axis { paths, entries, node: node.with_toml(Toml::List(Vec::new())) });
+    axes.push(Axis { paths, whole_path, entries, node: node.with_toml(Toml::List(Vec::new())) });
     Ok(())
 }
 
@@ -95,6 +99,10 @@ impl Axis {
             .iter()
             .map(|entry| entry.range.as_ref().map_or(1, Range::count))
             .fold(0, u64::saturating_add)
+    }
+
+    fn paths(&self, listing: &Listing) -> &[String] {
+        if listing.knows(&self.whole_path) { from_ref(&self.whole_path) } else { &self.paths }
     }
 
     pub fn points(&self, listing: &Listing) -> Result<Vec<AxisPoint>, Problem> {
@@ -109,7 +117,7 @@ impl Axis {
                 points.push(self.point(listing, node)?);
                 continue;
             };
-            for value in range.values(self.paths.iter().any(is_whole)) {
+            for value in range.values(self.paths(listing).iter().any(is_whole)) {
                 points.push(self.point(listing, &node.with_toml(value))?);
             }
         }
@@ -117,16 +125,16 @@ impl Axis {
     }
 
     fn point(&self, listing: &Listing, value: &Node) -> Result<AxisPoint, Problem> {
-        let mut point = Vec::new();
-        for (index, path) in self.paths.iter().enumerate() {
+        let (paths, mut point) = (self.paths(listing), Vec::new());
+        for (index, path) in paths.iter().enumerate() {
             let part = match &value.toml {
-                Toml::List(_) if self.paths.len() == 1 => value,
-                Toml::List(parts) if parts.len() == self.paths.len() => &parts[index],
+                Toml::List(_) if paths.len() == 1 => value,
+                Toml::List(parts) if parts.len() == paths.len() => &parts[index],
                 Toml::List(parts) => {
                     let message = format!(
                         "`{}` names {} parameters, but this list has {}",
                         self.node.key,
-                        self.paths.len(),
+                        paths.len(),
                         parts.len()
                     );
                     return Err(value

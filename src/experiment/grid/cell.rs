@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::measures::Measures;
 use crate::game::{
-    Columns, Examiner, Field, Listed, Listing, Method, Metric, Nature, Role, Sampler, Scale,
-    Trainee, Value, Work,
+    Answer, Columns, Examiner, Field, Listed, Listing, Method, Metric, Nature, Role, Sampler,
+    Scale, Trainee, Value, Work,
 };
 use crate::input::Place;
 
@@ -112,6 +112,12 @@ impl Cell {
     pub fn with_derived(&self, mut columns: Columns) -> Columns {
         self.measures.derive(&self.values, &mut columns);
         columns
+    }
+
+    /// Adds the user's own metrics to the answer that the game gave.
+    pub fn with_derived_means(&self, mut answer: Answer) -> Answer {
+        self.measures.derive_means(&self.values, &mut answer);
+        answer
     }
 
     pub fn sampler(&self) -> Option<&dyn Sampler> {

@@ -207,7 +207,7 @@ impl Expander<'_> {
             listing: Arc::clone(listing),
             method,
             values: settings.iter().map(|setting| Some(setting.as_ref()?.value.clone())).collect(),
-            measures: self.user_metrics.bind(listing, &work)?,
+            measures: self.user_metrics.bind(listing, method, &work)?,
             inputs: files.used(),
             work,
             trials,

@@ -104,7 +104,8 @@ pub fn type_of(domain: &Domain) -> Type {
         | Domain::File { .. }
         | Domain::Text { .. }
         | Domain::Numbers { .. }
-        | Domain::Wholes { .. } => Type::Text,
+        | Domain::Wholes { .. }
+        | Domain::List(_) => Type::Text,
     }
 }
 
@@ -114,7 +115,9 @@ pub fn formula_input(value: Option<&Value>, wanted: Type) -> f64 {
     match value {
         None => f64::NAN,
         Some(Value::Text(_)) if wanted != Type::Text => f64::NAN,
-        Some(list @ (Value::Wholes(_) | Value::Numbers(_))) => text_code(&list.to_string()),
+        Some(list @ (Value::Wholes(_) | Value::Numbers(_) | Value::List(_))) => {
+            text_code(&list.to_string())
+        }
         Some(Value::Flag(flag)) => f64::from(*flag),
         Some(Value::Whole(whole)) => *whole as f64,
         Some(Value::Number(number)) => *number,

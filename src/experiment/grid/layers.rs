@@ -38,6 +38,7 @@ impl<'a> Layers<'a> {
         let stale: Vec<usize> = (0..self.winners.len())
             .filter(|&index| {
                 self.parameter(index).table == *table
+                    && !self.parameter(index).field.per_seat
                     && (self.winners[kind].is_some() || self.suits_kind(index))
             })
             .collect();
@@ -61,8 +62,14 @@ impl<'a> Layers<'a> {
     /// The value of a parameter, if it has one and the cell's kinds have the parameter.
     pub fn value(&self, index: usize) -> Option<Value> {
         let field = self.field(index).filter(|_| self.replacement(index).is_none())?;
-        self.winners[index]
-            .map_or_else(|| field.default.clone(), |winner| Some(winner.value.clone()))
+        self.winners[index].map(|winner| &winner.value).or_else(|| self.default(field)).cloned()
+    }
+
+    /// A card's stat takes its default from whichever file is the cell's list.
+    fn default(&self, field: &'a Field) -> Option<&'a Value> {
+        let Some(stat) = &field.stat else { return field.default.as_ref() };
+        let file = self.winners[self.listing.position(&stat.list)?];
+        stat.printed(file.and_then(|file| file.value.text()))
     }
 
     /// The value of a parameter, unless `method` ignores the parameter.

@@ -10,7 +10,9 @@ use super::case::Case;
 use super::filter::{check_choices, formula_input, type_of};
 use crate::experiment::document::{MAX_ENTRIES, MAX_EXACT_FLOAT, Node};
 use crate::formula::{Formula, Input, Name, Type};
-use crate::game::{Columns, FIXED_COLUMNS, Listing, Metric, Scale, Value, Work};
+use crate::game::{
+    Answer, Columns, FIXED_COLUMNS, Listing, Method, Metric, Quantity, Scale, Value, Work,
+};
 use crate::input::{Place, Problem, choose_from};
 
 const MAX_NAME_BYTES: usize = 64;
@@ -28,6 +30,12 @@ pub struct Measures {
 enum Operand {
     Metric(usize),
     Parameter(usize, Type),
+}
+
+impl Operand {
+    fn metric(&self) -> Option<usize> {
+        if let &Self::Metric(metric) = self { Some(metric) } else { None }
+    }
 }
 
 impl Measures {
@@ -56,7 +64,35 @@ impl Measures {
                     .filter(|value| value.abs() > MAX_EXACT_FLOAT)
                     .for_each(|value| *value = f64::NAN);
             }
-            columns.0.push(column);
+            columns.values.push(column);
+        }
+    }
+
+    /// Appends the user's metrics, which are sums, to an answer that has the means of the game's.
+    pub fn derive_means(&self, values: &[Option<Value>], answer: &mut Answer) {
+        if !answer.is_solved() {
+            return;
+        }
+        for (formula, operands) in &self.derived {
+            let input = |operand: &Operand| match *operand {
+                Operand::Metric(metric) => {
+                    answer.quantity(metric).map_or(f64::NAN, Quantity::to_f64)
+                }
+                Operand::Parameter(parameter, wanted) => {
+                    formula_input(values[parameter].as_ref(), wanted)
+                }
+            };
+            let inputs = operands.iter().map(|operand| Input::Constant(input(operand)));
+            let mean = formula.over_columns(&inputs.collect_vec(), 1)[0];
+            // Means over different sets of games cannot be added.
+            let metrics = operands.iter().filter_map(Operand::metric);
+            let mut is_conditional = metrics.map(|metric| answer.conditional.contains(&metric));
+            let is_conditional = is_conditional.all_equal_value();
+            if is_conditional == Ok(true) {
+                answer.conditional.push(answer.quantities.len());
+            }
+            let has_value = mean.is_finite() && !matches!(is_conditional, Err(Some(_)));
+            answer.quantities.push(has_value.then_some(Quantity::Float(mean)));
         }
     }
 
@@ -98,6 +134,8 @@ struct UserMetric {
     used: bool,
     /// Why some cell could not compute this metric. It is reported if no cell can.
     obstacle: Option<Problem>,
+    /// Why the method `exact` cannot compute this metric, if it was asked to.
+    inexact: Option<Problem>,
 }
 
 /// All that decides which of the user's metrics a cell can have.
@@ -105,6 +143,7 @@ struct UserMetric {
 struct Signature {
     game: Arc<str>,
     is_sampled: bool,
+    is_exact: bool,
     metrics: Vec<Metric>,
 }
 
@@ -131,6 +170,7 @@ impl UserMetrics {
                 formula,
                 used: false,
                 obstacle: None,
+                inexact: None,
             });
         }
         Ok(user_metrics)
@@ -161,30 +201,41 @@ impl UserMetrics {
         Ok(())
     }
 
-    pub fn bind(&mut self, listing: &Listing, work: &Work) -> Result<Arc<Measures>, Problem> {
+    pub fn bind(
+        &mut self,
+        listing: &Listing,
+        method: Method,
+        work: &Work,
+    ) -> Result<Arc<Measures>, Problem> {
         let (is_sampled, metrics) = match work {
             Work::Sample(sampler) => (true, sampler.metrics()),
             Work::Compute(computation) => (false, computation.metrics()),
         };
-        let signature = Signature { game: listing.definition.name.clone(), is_sampled, metrics };
+        let (game, is_exact) = (listing.definition.name.clone(), method == Method::Exact);
+        let signature = Signature { game, is_sampled, is_exact, metrics };
         if let Some(measures) = self.known.get(&signature) {
             return Ok(Arc::clone(measures));
         }
         let mut measures = Measures::default();
         signature.metrics.iter().for_each(|metric| measures.push(metric.clone()));
-        if is_sampled {
+        if is_sampled || is_exact {
             for definition in &mut self.definitions {
-                definition.add_to(&mut measures, listing)?;
+                definition.add_to(&mut measures, listing, !is_sampled)?;
             }
         }
         Ok(Arc::clone(self.known.entry(signature).or_insert(Arc::new(measures))))
     }
 
-    /// Each metric's name and formula. A metric that no cell has is an error.
-    pub fn finish(self) -> Result<Vec<(String, String)>, Problem> {
+    /// Each metric's name and formula. A metric that no cell has is an error, and one that only the
+    /// exact cells lack adds a warning.
+    pub fn finish(self, warnings: &mut Vec<Problem>) -> Result<Vec<(String, String)>, Problem> {
         let finish = |definition: UserMetric| match definition {
-            UserMetric { used: true, name, formula, .. } => Ok((name, formula.text().to_owned())),
-            UserMetric { obstacle: Some(problem), .. } => Err(problem),
+            UserMetric { used: true, name, formula, inexact, .. } => {
+                warnings.extend(inexact);
+                Ok((name, formula.text().to_owned()))
+            }
+            UserMetric { inexact: Some(problem), .. }
+            | UserMetric { obstacle: Some(problem), .. } => Err(problem),
             UserMetric { name, place, .. } => {
                 let problem = place
                     .problem(format!("`{name}` is measured in each trial, but no cell has trials"));
@@ -196,7 +247,13 @@ impl UserMetrics {
 }
 
 impl UserMetric {
-    fn add_to(&mut self, measures: &mut Measures, listing: &Listing) -> Result<(), Problem> {
+    /// `has_means` says that the cell has only the means of its metrics, and no trials.
+    fn add_to(
+        &mut self,
+        measures: &mut Measures,
+        listing: &Listing,
+        has_means: bool,
+    ) -> Result<(), Problem> {
         let native = &measures.metrics[..measures.native()];
         if native.iter().any(|metric| metric.name.eq_ignore_ascii_case(&self.name)) {
             return Err(self
@@ -213,6 +270,18 @@ impl UserMetric {
             }
         };
         let scale = self.check(&operands, &measures.metrics, listing)?;
+        let varies = |name: usize| operands[name].metric().is_some();
+        if let Some(place) = self.formula.nonlinear_part(varies).filter(|_| has_means) {
+            let name = &self.name;
+            let fault =
+                format!("`exact` cannot compute `{name}`, which is no sum of the game's metrics");
+            let problem = place.problem(fault).help(
+                "`exact` knows only each metric's mean, and this needs its value in each game",
+            );
+            self.inexact =
+                Some(problem.help("use the method `simulate`, or in a script, `count` it"));
+            return Ok(());
+        }
         let help = self.formula.text().to_owned();
         measures.push(
             Metric::named(self.name.clone(), scale, help)

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::assignment::assign;
 use super::case::Case;
 use crate::experiment::document::{Fields, Node, Toml};
-use crate::game::{Role, Seats, Value};
+use crate::game::{FIELD, Field, Listing, Role, Seats, Value, field_table};
 use crate::input::Problem;
 
 /// The keys of `[tournament]`, besides the terms that the game's seats name.
-pub const TOURNAMENT_KEYS: [&str; 2] = ["format", "players"];
+pub const TOURNAMENT_KEYS: [&str; 3] = ["format", "players", "field"];
 
 const MAX_ENTRANTS: usize = 32;
 
@@ -30,6 +30,8 @@ pub struct Tournament {
     pub seats: [Arc<str>; 2],
     /// By case, the player in each seat.
     pub pairs: Vec<[usize; 2]>,
+    /// Whether the players bring part of the rules from seat to seat, such as their decks.
+    pub has_decks: bool,
 }
 
 impl Tournament {
@@ -48,10 +50,23 @@ impl Tournament {
             .filter(|&(leader, _)| !is_gauntlet || leader == 0)
             .map(<[usize; 2]>::from)
             .collect_vec();
-        let terms = terms(node, &fields, top, seats);
+        let mut terms = terms(node, &fields, top, seats);
+        let has_decks = entrants.iter().any(|entrant| entrant.has_deck(&base.listing, &tables[0]));
+        let has_field =
+            fields.optional("field", Node::flag)?.unwrap_or(has_decks) && seats.has_room;
+        let others = (2..entrants.len()).filter(|_| has_field);
+        let others = others.map(|number| Arc::<str>::from(field_table(number - 2))).collect_vec();
+        let mut base = base.clone();
+        if has_field {
+            let listing = with_field(&base.listing, &tables[0], &others);
+            base.listing = Arc::new(listing.map_err(|problem| problem.at(&node.key_place))?);
+            terms.push(node.with_toml(Toml::Flag(true)).with_key(FIELD));
+        }
         let case = |pair: &[usize; 2]| {
             let seated = pair.map(|entrant| &entrants[entrant]);
-            let players = tables.iter().zip(seated).map(|(table, entrant)| (table, &entrant.node));
+            let field = (0..entrants.len()).filter(|entrant| !pair.contains(entrant));
+            let players = chain(&tables, &others)
+                .zip(chain(*pair, field).map(|entrant| &entrants[entrant].node));
             let mut own = Vec::new();
             for (path, node) in players.chain(terms.iter().map(|term| (&term.key, term))) {
                 assign(&base.listing, path, &node.with_key(path.clone()), &mut own)?;
@@ -61,7 +76,13 @@ impl Tournament {
         };
         let cases = pairs.iter().map(case).collect::<Result<_, Problem>>()?;
         let players = entrants.into_iter().map(|entrant| entrant.label).collect();
-        Ok((Self { players, seats: tables, pairs }, cases))
+        Ok((Self { players, seats: tables, pairs, has_decks }, cases))
+    }
+
+    /// Whether a parameter is one that seats the players of a match.
+    pub fn seats_with(&self, path: &str) -> bool {
+        let table = path.split('.').next().unwrap_or(path);
+        table.starts_with(FIELD) || self.seats.iter().any(|seat| **seat == *table)
     }
 
     /// Whether several players meet the first, and not one another.
@@ -79,6 +100,14 @@ fn two_seats<'a>(node: &Node, base: &'a Case) -> Result<(&'a Seats, [Arc<str>; 2
             format!("a `tournament` needs two players, and {} has no such seats", definition.name);
         node.key_place.problem(message).help("compare strategies with [[cases]] and a `baseline`")
     })
+}
+
+/// The game with a table like `seat` for each of the `others`, who are the field of a match.
+fn with_field(listing: &Listing, seat: &str, others: &[Arc<str>]) -> Result<Listing, Problem> {
+    let like = listing.tables().filter(|table| table.name() == seat);
+    let tables = like.flat_map(|table| others.iter().map(|name| table.renamed(name)));
+    let help = "the other entrants take the seats that are left";
+    listing.extended(Field::flag(FIELD, false, help), tables.collect())
 }
 
 /// Refuses the keys at the top of the file that a tournament cannot go with.
@@ -128,6 +157,16 @@ struct Entrant {
     node: Node,
 }
 
+impl Entrant {
+    /// Whether the entrant sets a parameter of which each seat has its own value.
+    fn has_deck(&self, listing: &Listing, seat: &str) -> bool {
+        let entries = self.node.entries().unwrap_or_default().iter();
+        let mut listed =
+            entries.filter_map(|entry| listing.parameter(&format!("{seat}.{}", entry.key)));
+        listed.any(|listed| listed.field.per_seat)
+    }
+}
+
 fn read_entrants(list: &Node) -> Result<Vec<Entrant>, Problem> {
     let players: Vec<Entrant> = list.items().iter().map(read_entrant).try_collect()?;
     if !(2..=MAX_ENTRANTS).contains(&players.len()) {
@@ -142,6 +181,10 @@ fn read_entrants(list: &Node) -> Result<Vec<Entrant>, Problem> {
     Ok(players)
 }
 
+fn as_written(node: &Node) -> &str {
+    node.place.text().trim_matches(['"', '\''])
+}
+
 fn read_entrant(node: &Node) -> Result<Entrant, Problem> {
     if let Ok(kind) = node.text() {
         return Ok(Entrant { label: kind.to_owned(), node: node.clone() });
@@ -150,7 +193,10 @@ fn read_entrant(node: &Node) -> Result<Entrant, Problem> {
         node.entries()?.iter().cloned().partition(|entry| entry.is_one_of(&["label", "name"]));
     let phrase = |entry: &Node| match &entry.toml {
         Toml::Text(text) if entry.is_named("kind") => text.clone(),
-        _ => format!("{} {}", entry.key, entry.place.text().trim_matches(['"', '\''])),
+        Toml::List(items) if items.iter().any(|item| item.text().is_ok()) => {
+            format!("{} [{}]", entry.key, items.iter().map(as_written).join(", "))
+        }
+        _ => format!("{} {}", entry.key, as_written(entry)),
     };
     let label = match labels.first() {
         Some(label) => label.string()?,

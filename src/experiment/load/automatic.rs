@@ -52,6 +52,10 @@ pub fn automatic_figures(experiment: &Experiment) -> Vec<Figure> {
     if all.len() > 1 && (figures.len() == before || diagnosed.len() < all.len()) {
         figures.extend(draw(kind, headline, all));
     }
+    if experiment.tournament.as_ref().is_some_and(|known| known.has_decks && known.pairs.len() > 1)
+    {
+        figures.extend(draw(Some(FigureKind::Matchups), headline, having(headline, |_| true)));
+    }
     if let Some(metric) = shallowest_search(&experiment.schema) {
         figures.extend(draw(Some(FigureKind::Thinking), metric, having(metric, Cell::is_sampled)));
     }
@@ -80,6 +84,10 @@ pub fn automatic_figures(experiment: &Experiment) -> Vec<Figure> {
             headline,
             having(headline, Cell::is_sampled),
         ));
+    }
+    // Only play shows which of these have keys, and the others are not drawn.
+    for metric in shown.iter().filter(|metric| metric.may_have_keys) {
+        figures.extend(draw(Some(FigureKind::Keys), &metric.name, having(&metric.name, |_| true)));
     }
     name_figures(&mut figures);
     figures

@@ -13,7 +13,7 @@ use crate::experiment::schema::{Factor, Selector, example_metric, read_metric};
 use crate::game::{Metric, Scale};
 use crate::input::{Problem, choose_from, list};
 
-pub const FIGURE_KEYS: [&str; 30] = [
+pub const FIGURE_KEYS: [&str; 31] = [
     "name",
     "kind",
     "metric",
@@ -26,6 +26,7 @@ pub const FIGURE_KEYS: [&str; 30] = [
     "row",
     "column",
     "order",
+    "sort",
     "by",
     "count",
     "title",
@@ -89,8 +90,10 @@ fn read(node: &Node, experiment: &Experiment) -> Result<Figure, Problem> {
     let count = count.map_or(usual.count, |count| count as usize);
     let mut figure =
         Figure { name, stand_ins, of, against, count, look: Look::read(&fields)?, ..usual };
-    if !matches!(kind, FigureKind::Ratings | FigureKind::Sprt | FigureKind::Learning)
-        && experiment.schema.metric(&metric).is_some_and(Metric::is_percent)
+    if !matches!(
+        kind,
+        FigureKind::Ratings | FigureKind::Sprt | FigureKind::Learning | FigureKind::Keys
+    ) && experiment.schema.metric(&metric).is_some_and(Metric::is_percent)
     {
         check_rates(&fields, kind)?;
     }
@@ -141,8 +144,13 @@ impl FigureSubject {
             Some(FigureKind::Sprt) if experiment.sprt.is_none() => {
                 return Err(lacks("this figure needs an `sprt`"));
             }
-            Some(FigureKind::Ratings) if experiment.tournament.is_none() => {
-                return Err(lacks("ratings need a `tournament`"));
+            Some(FigureKind::Ratings | FigureKind::Matchups) if experiment.tournament.is_none() => {
+                return Err(lacks("ratings and matchups need a `tournament`"));
+            }
+            Some(FigureKind::Keys)
+                if experiment.schema.metric(&metric).is_none_or(|metric| !metric.may_have_keys) =>
+            {
+                return Err(lacks("this figure needs a `metric` that a script counts by key"));
             }
             Some(FigureKind::Scatter) => {
                 Some(picked_metric(fields.require("x", &example_metric(all))?)?)
@@ -256,6 +264,8 @@ fn check_keys(fields: &Fields<'_>, kind: FigureKind) -> Result<(), Problem> {
         }
         FigureKind::Breakdown => &["by", "series", "y_range", "values", "reference"],
         FigureKind::Games => &["count"],
+        FigureKind::Keys => &["series", "sort", "x_range", "values", "reference"],
+        FigureKind::Matchups => &["values"],
         FigureKind::Ratings | FigureKind::Seats | FigureKind::Skill => &["x_range", "values"],
         FigureKind::Tuning | FigureKind::Learning | FigureKind::Chances => &["y_range"],
     };

@@ -66,12 +66,12 @@ impl Experiment {
         overrides.watch.add(path);
         // A game's file is read here first, so that a missing one is not blamed on a line that nobody wrote.
         let source = Source::read(path)?;
-        match catalog.loader(path) {
-            Some(load) => {
-                Self::of_game(path, stand_in(&load(&source)?.definition()), catalog, overrides)
-            }
-            None => Self::read(&source, path, catalog, overrides),
+        if catalog.loader(path).is_none() {
+            return Self::read(&source, path, catalog, overrides);
         }
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let listing = catalog.open(&name, &files_beside(path, overrides), &[], &[])?;
+        Self::of_game(path, stand_in(&listing.definition), catalog, overrides)
     }
 
     pub(crate) fn of_game(
@@ -101,9 +101,7 @@ impl Experiment {
         catalog: &Catalog,
         overrides: &Overrides,
     ) -> Result<Self, Problem> {
-        let mut files =
-            Files::new(path.parent().unwrap_or(path).to_owned(), overrides.programs.clone());
-        files.watch = overrides.watch.clone();
+        let files = files_beside(path, overrides);
         files.record(&path.file_name().unwrap_or_default().to_string_lossy(), source);
         let root = Node::parse(source)?;
         let top =
@@ -112,9 +110,11 @@ impl Experiment {
             read_seeds(&top).map(|seeds| overrides.seed.map_or(seeds, |seed| vec![seed]))?;
         let set = overrides.read()?;
         let written = Node::written(iter::once(&root).chain(&set));
+        let mut mentions = Vec::new();
+        iter::once(&root).chain(&set).for_each(|node| _ = node.add_mentions("", &mut mentions));
         let find_game = |game: &Node| {
             catalog
-                .open(game.text()?.trim(), &files, &written)
+                .open(game.text()?.trim(), &files, &written, &mentions)
                 .map_err(|problem| problem.at(&game.place))
         };
         let reader = CaseReader::new(&top, &find_game)?;
@@ -134,7 +134,7 @@ impl Experiment {
         let Expansion { mut cells, axes, dropped, undefined, mut warnings } =
             expand_cases(&cases, &mut user_metrics, &context)?;
         let filter = filter.map(|filter| filter.finish(dropped, undefined, &mut warnings));
-        let formulas = user_metrics.finish()?;
+        let formulas = user_metrics.finish(&mut warnings)?;
         top.optional("baseline", |node| link_baselines(node, &mut cells, &axes))?;
         let assigned =
             cases.iter().filter_map(|case| overriding(&case.listing, &set).ok()).flatten();
@@ -184,6 +184,13 @@ impl Experiment {
         }
         Ok(experiment)
     }
+}
+
+fn files_beside(path: &Path, overrides: &Overrides) -> Files {
+    let mut files =
+        Files::new(path.parent().unwrap_or(path).to_owned(), overrides.programs.clone());
+    files.watch = overrides.watch.clone();
+    files
 }
 
 /// The seeds in ascending order, which is that of the trial table.

@@ -90,7 +90,11 @@ impl<'a> Selection<'a> {
                 let open = self.open(&roles);
                 roles.series.extend(open);
             }
-            FigureKind::Seats | FigureKind::Skill | FigureKind::Chances => {
+            FigureKind::Keys if roles.series.is_empty() && self.cells.len() <= MAX_CROSSING => {
+                let open = self.open(&roles);
+                roles.series.extend(open);
+            }
+            FigureKind::Seats | FigureKind::Skill | FigureKind::Chances | FigureKind::Keys => {
                 let open = self.open(&roles);
                 roles.facet.extend(open);
             }
@@ -101,6 +105,7 @@ impl<'a> Selection<'a> {
             FigureKind::Games
             | FigureKind::Scatter
             | FigureKind::Ratings
+            | FigureKind::Matchups
             | FigureKind::Tuning
             | FigureKind::Learning => {}
         }

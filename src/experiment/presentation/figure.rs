@@ -51,6 +51,10 @@ pub enum FigureKind {
     Sprt,
     /// A tournament's Elo ratings.
     Ratings,
+    /// A tournament's matches, as a heat map.
+    Matchups,
+    /// A bar for each key of a metric.
+    Keys,
     /// What each further ply of search wins, from a diagnosis.
     Thinking,
     /// From a script's diagnosis: wins by seat, a ladder of players, and the course of one game.
@@ -128,6 +132,7 @@ impl Figure {
         match self.kind {
             FigureKind::Thinking
             | FigureKind::Ratings
+            | FigureKind::Matchups
             | FigureKind::Tuning
             | FigureKind::Learning
             | FigureKind::Sprt => kind.to_owned(),

@@ -28,10 +28,20 @@ pub struct Look {
     pub x_range: Option<(f64, f64)>,
     pub y_range: Option<(f64, f64)>,
     pub colour_scale: ColourScale,
+    pub sort: KeyOrder,
     /// Whether each mark is labelled with its value. If absent, only a heat map's marks are.
     pub values: Option<bool>,
     /// Lines at these values of the metric, each with a label that may be empty.
     pub references: Vec<(f64, String)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum KeyOrder {
+    /// The largest first.
+    #[default]
+    Value,
+    Key,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
@@ -78,6 +88,7 @@ impl Default for Look {
             x_range: None,
             y_range: None,
             colour_scale: ColourScale::Shared,
+            sort: KeyOrder::Value,
             values: None,
             references: Vec::new(),
         }
@@ -104,6 +115,7 @@ impl Look {
             legend_title: fields.optional("legend_title", Node::string)?,
             width,
             height,
+            sort: fields.optional("sort", Node::choice)?.unwrap_or_default(),
             font: fields.optional("font", Node::string)?,
             font_size: fields.optional("font_size", |size| read_font_size(size, width))?,
             formats: fields

@@ -200,6 +200,8 @@ impl Names {
             Value::Flag(flag) => if *flag { "yes" } else { "no" }.to_owned(),
             Value::Text(text) if is_choice() => text.replace('_', " "),
             Value::Text(text) => text.to_string(),
+            Value::List(items) if items.is_empty() => "none".to_owned(),
+            Value::List(items) => format!("[{}]", items.iter().join(", ")),
             number => number.to_string().replace('-', "−"),
         })
     }

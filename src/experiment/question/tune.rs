@@ -9,7 +9,7 @@ use super::goal::Goal;
 use crate::experiment::document::{Node, Toml};
 use crate::experiment::grid::{Cell, MAX_TRIALS};
 use crate::experiment::schema::{Selector, require_metric};
-use crate::game::{Domain, Value};
+use crate::game::{Domain, Listed, Value};
 use crate::input::{Place, Problem, choose_from};
 
 pub const TUNE_KEYS: [&str; 7] =
@@ -205,21 +205,29 @@ fn read_ranges(
     cell: &Cell,
     ranges: &mut Vec<SearchRange>,
 ) -> Result<(), Problem> {
-    let ends = match (&node.toml, cell.listing.parameter(path)) {
-        (Toml::Table(entries), None) => {
+    let ends = match &node.toml {
+        Toml::Table(entries)
+            if cell.listing.holds_parameters(path) || !cell.listing.knows(path) =>
+        {
             return entries.iter().try_for_each(|entry| {
                 read_ranges(&format!("{path}.{}", entry.key), entry, cell, ranges)
             });
         }
-        (Toml::Table(_), _) => {
+        Toml::Table(_) => {
             let fields = node.fields(&["from", "to"])?;
             [fields.require("from", "0")?, fields.require("to", "1")?]
         }
-        (Toml::List(ends), _) if ends.len() == 2 => [&ends[0], &ends[1]],
+        Toml::List(ends) if ends.len() == 2 => [&ends[0], &ends[1]],
         _ => return Err(node.expected("a range like [0, 2]")),
     };
-    let held =
-        cell.listing.parameter(path).filter(|parameter| cell.value(&parameter.path).is_some());
+    let listed = cell.listing.parameter(path);
+    if let Some(problem) = cell.listing.explain_unknown_stat(path).filter(|_| listed.is_none()) {
+        return Err(problem.at(&node.key_place));
+    }
+    // An empty cell of a card list can be filled, and so can one seat's value of a parameter.
+    let held = listed.filter(|Listed { path, field, .. }| {
+        cell.value(path).is_some() || field.stat.is_some() || field.per_seat
+    });
     let Some((parameter, bounds)) =
         held.and_then(|parameter| Some((parameter, cell.field(parameter).domain.numbers()?)))
     else {

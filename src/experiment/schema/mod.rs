@@ -98,7 +98,9 @@ impl Schema {
             let listed = self.listings.iter().find_map(|listing| listing.parameter(path.trim()))?;
             Some(listed.path.clone())
         };
-        let paths: Option<_> = text.split(',').map(canonical).collect();
+        // A card's name may have a comma.
+        let paths = canonical(text).map(|path| vec![path]);
+        let paths = paths.or_else(|| text.split(',').map(canonical).collect());
         let of_axis = || self.factors.iter().find(|factor| factor.name() == name).cloned();
         let of_table = || Some(Factor::Parameters(vec![canonical(&format!("{name}.kind"))?]));
         paths.map(Factor::Parameters).or_else(of_axis).or_else(of_table)

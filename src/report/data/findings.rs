@@ -71,7 +71,7 @@ pub fn options(results: &Results<'_>, cells: Range<usize>) -> Frame {
     with_interval(frame, "never_gain", &Vec::from_iter(rows().map(|(_, row)| row.never)))
 }
 
-fn with_interval(frame: Frame, name: &str, estimates: &[Option<Estimate>]) -> Frame {
+pub fn with_interval(frame: Frame, name: &str, estimates: &[Option<Estimate>]) -> Frame {
     let intervals = || estimates.iter().map(|&estimate| estimate?.interval);
     frame
         .numbers(name, estimates.iter().map(|&estimate| Some(estimate?.value)))

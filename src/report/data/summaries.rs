@@ -41,6 +41,7 @@ pub fn tables<'a>(results: &'a Results<'a>) -> Vec<DataTable<'a>> {
         sampled.then(|| by_cells("distributions", distributions)),
         (sampled && experiment.seeds.len() > 1).then(|| by_cells("by_seed", by_seed)),
         (!experiment.breakdowns.is_empty()).then(|| by_cells("breakdowns", breakdowns)),
+        (0..count).any(|cell| results.has_keys(cell)).then(|| by_cells("by_key", by_key)),
         compared.then(|| by_cells("comparisons", comparisons)),
         (!solved().all(has_strategy)).then(|| by_cells("moves", findings::moves)),
         solved().any(has_strategy).then(|| by_cells("strategy", findings::strategy)),
@@ -170,6 +171,26 @@ fn breakdowns(results: &Results<'_>, numbers: Range<usize>) -> Frame {
     })
 }
 
+fn by_key(results: &Results<'_>, numbers: Range<usize>) -> Frame {
+    let of_cell = |cell: usize| results.by_key(cell).into_iter().map(move |found| (cell, found));
+    let (cells, keys): (Vec<usize>, Vec<_>) = numbers.flat_map(of_cell).unzip();
+    let frame = Frame::default()
+        .wholes("cell", cells.iter().copied().map(Some))
+        .texts("metric", keys.iter().map(|found| Some(&*found.metric.name)))
+        .texts("key", keys.iter().map(|found| Some(found.key)))
+        .wholes("n", keys.iter().map(|found| found.reading.n));
+    let frame =
+        estimates(frame, "estimate", keys.iter().map(|found| (found.reading.estimate, None)))
+            .numbers("share", keys.iter().map(|found| found.share))
+            .texts("label", cells.iter().map(|&cell| results.experiment.cells[cell].label.clone()))
+            .texts(
+                "method",
+                cells.iter().map(|&cell| Some(results.experiment.cells[cell].method.name())),
+            );
+    let parameters = results.experiment.schema.telling_parameters();
+    parameters.fold(frame, |frame, column| parameter(frame, "", column, results, &cells))
+}
+
 fn distributions(results: &Results<'_>, numbers: Range<usize>) -> Frame {
     let mut rows = Vec::new();
     for (number, cell, sample) in samples(results, numbers) {
@@ -226,7 +247,7 @@ fn ratings(results: &Results<'_>) -> Frame {
                 .map(move |(player, rating)| (standings, player, rating))
         })
     };
-    Frame::default()
+    let frame = Frame::default()
         .texts(
             "group",
             rows().map(|(standings, ..)| Some(&*standings.name).filter(|name| !name.is_empty())),
@@ -234,7 +255,14 @@ fn ratings(results: &Results<'_>) -> Frame {
         .texts("player", rows().map(|(_, player, _)| Some(&**player)))
         .numbers("elo", rows().map(|(.., rating)| rating.elo))
         .numbers("ci_low", rows().map(|(.., rating)| rating.low))
-        .numbers("ci_high", rows().map(|(.., rating)| rating.high))
+        .numbers("ci_high", rows().map(|(.., rating)| rating.high));
+    if results.standings.iter().all(|standings| standings.mix.is_none()) {
+        return frame;
+    }
+    let weights = results.standings.iter().flat_map(|standings| {
+        (0..standings.ratings.len()).map(|player| Some(standings.mix.as_ref()?[player]))
+    });
+    findings::with_interval(frame, "mix", &weights.collect_vec())
 }
 
 fn claims(results: &Results<'_>) -> Frame {

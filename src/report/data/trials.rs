@@ -120,7 +120,7 @@ impl StoredTrials {
                 self.read_part()?;
             }
             let (start, end) = (self.used, self.part.rows().min(self.used + rows));
-            for (column, metric) in columns.0.iter_mut().zip(metrics) {
+            for (column, metric) in columns.values.iter_mut().zip(metrics) {
                 match self.part.get(metric) {
                     Some(ColumnData::Flags(flags)) => extend(column, &flags[start..end], f64::from),
                     Some(ColumnData::Wholes(wholes)) => {

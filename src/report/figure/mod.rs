@@ -7,6 +7,7 @@ mod distributions;
 mod estimates;
 mod export;
 mod extremes;
+mod keys;
 mod learning;
 mod players;
 mod plot;
@@ -33,6 +34,8 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
             FigureKind::Thinking => Some(players::thinking(&plot)),
             FigureKind::Sprt => players::sprt(&plot),
             FigureKind::Ratings => Some(players::ratings(&plot)),
+            FigureKind::Matchups => Some(players::matchups(&plot)),
+            FigureKind::Keys => keys::keys(&plot),
             FigureKind::Tuning => Some(players::tuning(&plot)),
             FigureKind::Learning => learning::learning(&plot),
             FigureKind::Histogram => Some(distributions::histogram(&plot)),

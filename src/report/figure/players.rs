@@ -1,12 +1,13 @@
 //! Charts of how strong players are.
 
-use itertools::{Itertools, chain};
+use itertools::{Itertools, chain, iproduct};
 
 use super::estimates::{curve, plain_line};
 use super::plot::Plot;
 use crate::analysis::Standings;
+use crate::digits::Digits;
 use crate::experiment::Candidate;
-use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Panel};
+use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Panel, Shades};
 use crate::report::phrases::group_of;
 use crate::stats::{Estimate, Interval, Rating};
 
@@ -14,12 +15,41 @@ const MAX_PANELS: usize = 12;
 /// The length, in Elo points, at which an interval with no end is drawn.
 const OPEN_END: f64 = 200.0;
 
-pub fn ratings(plot: &Plot<'_>) -> (Chart, String) {
-    let mut chosen = plot
-        .results
+fn chosen<'a>(plot: &'a Plot<'_>) -> impl Iterator<Item = &'a Standings> {
+    plot.results
         .standings
         .iter()
-        .filter(|standings| plot.figure.cells.contains(&standings.cells[0]));
+        .filter(|standings| plot.figure.cells.contains(&standings.cells[0]))
+}
+
+pub fn matchups(plot: &Plot<'_>) -> (Chart, String) {
+    let mut chosen = chosen(plot);
+    let shown = chosen.by_ref().take(MAX_PANELS).collect_vec();
+    let order = shown.first().map(|standings| &standings.order[..]).unwrap_or_default();
+    let panel = |standings: &Standings| {
+        let places = iproduct!(order.iter().zip(0u32..), order.iter().zip(0u32..));
+        let tiles = places.filter_map(|((&player, row), (&opponent, column))| {
+            let (share, place) =
+                (standings.matchups.points(player, opponent)?, (column.into(), row.into()));
+            let text = Digits::fixed(true, 0).bare(share.value);
+            Some([Mark::Tile(place, share.value, text), Mark::Datum(place, share, Ink::Series(0))])
+        });
+        Panel { title: group_of(plot.results, standings), marks: tiles.flatten().collect() }
+    };
+    let tournament = plot.results.experiment.tournament.as_ref();
+    let names = || order.iter().filter_map(|&player| Some(tournament?.players[player].clone()));
+    let panels = shown.into_iter().map(panel).collect();
+    let mut chart =
+        plot.chart(Axis::of_names("against", names()), Axis::of_names("", names()), panels);
+    let numbers = Numbers { percent: true, ..Numbers::default() };
+    chart.shades =
+        Some(Shades { title: "the row's points".to_owned(), numbers, are_separate: false });
+    let which = if chosen.next().is_some() { ", in the first tournaments" } else { "" };
+    (chart, format!("Each row's share of the points against each column, over all seats{which}."))
+}
+
+pub fn ratings(plot: &Plot<'_>) -> (Chart, String) {
+    let mut chosen = chosen(plot);
     let shown = chosen.by_ref().take(MAX_PANELS).collect_vec();
     let order = shown.first().map(|standings| &standings.order[..]).unwrap_or_default();
     let panel = |standings: &Standings| {

@@ -264,7 +264,9 @@ impl<'a> Plot<'a> {
             legend_title: typeset(look.legend_title.as_ref().unwrap_or(&of_series)),
             legend: self.legend(&panels),
             panels,
-            shows_values: look.values.unwrap_or(self.figure.kind == FigureKind::Heatmap),
+            shows_values: look
+                .values
+                .unwrap_or(matches!(self.figure.kind, FigureKind::Heatmap | FigureKind::Matchups)),
             width: length(look.width),
             height: look.height.map(length),
             ..Chart::default()

@@ -3,6 +3,7 @@
 mod answer;
 mod band;
 mod best;
+mod by_key;
 mod cautions;
 pub mod claims;
 mod comparisons;
@@ -43,6 +44,7 @@ pub fn summary(
     let is_game = |figure: &Figure| figure.kind == FigureKind::Games;
     let is_difference = |figure: &Figure| figure.of == Aim::Difference;
     let is_curve = |figure: &Figure| figure.kind == FigureKind::Learning;
+    let is_by_key = |figure: &Figure| figure.kind == FigureKind::Keys;
     let leads_with_verdict = experiment.cells.iter().any(|cell| {
         (!cell.is_sampled() && cell.method == Method::Solve) || cell.method == Method::Diagnose
     });
@@ -74,8 +76,10 @@ pub fn summary(
     results::add(&mut page, results);
     cautions::add(&mut page, results);
     add_pictures(&mut page, pictures, |figure| {
-        !is_game(figure) && !is_difference(figure) && !is_curve(figure)
+        !is_game(figure) && !is_difference(figure) && !is_curve(figure) && !is_by_key(figure)
     });
+    by_key::add(&mut page, results);
+    add_pictures(&mut page, pictures, is_by_key);
     comparisons::add(&mut page, results);
     add_pictures(&mut page, pictures, is_difference);
     claims::add(&mut page, results);
@@ -100,6 +104,7 @@ impl Page {
         let mut page = Self::default();
         tournament::add(&mut page, results);
         results::add(&mut page, results);
+        by_key::add(&mut page, results);
         page
     }
 }

@@ -24,8 +24,14 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     page.heading(2, "Settings");
     let mut table = TextTable::new(["setting", "value"]);
     // A tournament's players have a table of their own.
-    let seats = || experiment.tournament.iter().flat_map(|tournament| &tournament.seats);
-    let is_seated = |path: &str| seats().any(|seat| path.split('.').next() == Some(seat));
+    let is_seated = |path: &str| {
+        let is_deck =
+            experiment.cells[0].listing.parameter(path).is_some_and(|listed| listed.field.per_seat);
+        experiment
+            .tournament
+            .as_ref()
+            .is_some_and(|known| known.seats_with(path) || known.has_decks && is_deck)
+    };
     let shared = shared_parameters(results).filter(|(path, _)| !is_seated(path));
     for (name, value) in run_settings(results).into_iter().chain(shared) {
         table.push([name, &value]);

@@ -1,14 +1,13 @@
 //! A tournament's cross table and ratings.
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 
 use crate::analysis::{Results, Standings};
 use crate::digits::Digits;
 use crate::english;
 use crate::experiment::Tournament;
-use crate::game::Role;
 use crate::report::page::{Page, TextTable};
-use crate::report::phrases::group_of;
+use crate::report::phrases::{group_of, list_within};
 use crate::stats::{Estimate, Rating};
 
 /// With a larger grid, the ratings are left to ratings.parquet.
@@ -21,7 +20,11 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         if results.standings.len() > 1 {
             page.heading(3, group_of(results, standings));
         }
-        page.table("tournament", cross_table(results, tournament, standings));
+        page.table("tournament", cross_table(tournament, standings));
+        page.paragraphs(circle(tournament, standings).map(|wins| {
+            format!("No one order fits these players, which the ratings hide: {wins}.")
+        }));
+        page.paragraphs(seats(standings));
     }
     if results.standings.len() > MAX_TABLES {
         page.paragraph(format!(
@@ -43,6 +46,9 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     page.paragraph(format!(
         "{entries}Elo is a scale on which 400 more points mean odds of ten to one. It is measured from the player at 0, with 95% intervals from the paired games.{bounds}"
     ));
+    if results.standings.iter().take(MAX_TABLES).any(|shown| shown.mix.is_some()) {
+        page.paragraph("The mix is how often to bring each player so that, by this table, no one player takes more than half of the points against you.");
+    }
 }
 
 pub fn elo(rating: Rating) -> String {
@@ -78,38 +84,62 @@ pub fn elo_gap(rating: Rating) -> String {
     }
 }
 
-/// One player's share of the points against another, if they met.
-pub fn points(
-    results: &Results<'_>,
-    standings: &Standings,
-    [player, other]: [usize; 2],
-) -> Option<Estimate> {
-    let cells = &results.experiment.cells;
-    let of_first = |pair: [usize; 2]| {
-        let pairs = &results.experiment.tournament.as_ref()?.pairs;
-        let &cell = standings.cells.iter().find(|&&cell| pairs[cells[cell].case] == pair)?;
-        results.estimate(cell, &cells[cell].metric_in_role(Role::Points)?.1.name)
-    };
-    of_first([player, other]).or_else(|| Some(of_first([other, player])?.complement()))
+/// Such as `a beats b, b beats c and c beats a`, if some players beat one another in a circle.
+pub fn circle(tournament: &Tournament, standings: &Standings) -> Option<String> {
+    let names = standings.circle.iter().map(|&player| &tournament.players[player]);
+    let wins = names.circular_tuple_windows().map(|(one, next)| format!("{one} beats {next}"));
+    list_within(&wins.collect_vec(), usize::MAX).filter(|wins| !wins.is_empty())
 }
 
-fn cross_table(results: &Results<'_>, tournament: &Tournament, standings: &Standings) -> TextTable {
+/// What each seat is worth, whoever sits in it.
+fn seats(standings: &Standings) -> Option<String> {
+    let digits = Digits::of(true, standings.seats.iter().copied());
+    let shares = match &standings.seats[..] {
+        [] => return None,
+        &[first, _] => format!("the first seat takes {} of the points", digits.estimate(first)),
+        seats => {
+            let share = |(&share, seat): (&Estimate, u32)| {
+                format!("{} in seat {seat}", digits.estimate(share))
+            };
+            format!(
+                "a player's share of the points is {}",
+                english::listed(&seats.iter().zip(1..).map(share).collect_vec(), "and")
+            )
+        }
+    };
+    Some(format!(
+        "Each player had each seat equally often, so no rating owes anything to a seat. Whoever sits there, {shares}, where 50% is fair."
+    ))
+}
+
+fn cross_table(tournament: &Tournament, standings: &Standings) -> TextTable {
     let share = |row: usize, column: usize| {
-        points(results, standings, [row, column])
+        standings
+            .matchups
+            .points(row, column)
             .map_or(String::new(), |share| Digits::fixed(true, 1).value(share))
     };
-    let order = &standings.order;
+    let (order, percent) = (&standings.order, Digits::fixed(true, 0));
     let ranks = || (1..=order.len()).map(|rank| rank.to_string());
     let (opponents, headings): (Vec<usize>, Vec<String>) = if tournament.is_gauntlet() {
         (vec![0], vec![format!("points against {}", tournament.players[0])])
     } else {
         (order.clone(), ranks().collect())
     };
-    let mut table = TextTable::new(chain!(["rank", "player", "Elo"].map(String::from), headings));
+    let mut table = TextTable::new(chain!(
+        ["rank", "player", "Elo"].map(String::from),
+        headings,
+        ["mix".to_owned()]
+    ));
     for (rank, &player) in ranks().zip(order) {
         let shares = opponents.iter().map(|&other| share(player, other));
         let name = tournament.players[player].clone();
-        table.push(chain!([rank, name, elo(standings.ratings[player])], shares));
+        let weight = standings.mix.as_ref().map(|mix| mix[player]);
+        let mix = weight.map_or(String::new(), |weight| match weight.bounds() {
+            (low, high) if high - low < 0.005 => percent.value(weight),
+            _ => percent.range(weight),
+        });
+        table.push(chain!([rank, name, elo(standings.ratings[player])], shares, [mix]));
     }
-    table
+    table.without_blank_columns()
 }

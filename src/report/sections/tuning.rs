@@ -6,6 +6,7 @@ use crate::analysis::Results;
 use crate::digits::as_printed;
 use crate::english::{capitalised, count, counted, listed};
 use crate::experiment::{Cell, Factor, Tune};
+use crate::game::{Listed, Value};
 use crate::report::page::Page;
 use crate::report::phrases::value;
 
@@ -82,9 +83,12 @@ pub fn winner(results: &Results<'_>, tune: &Tune) -> String {
 
 /// Some of a cell's parameters, as TOML.
 pub fn parameters(cell: &Cell, is_wanted: impl Fn(&str) -> bool) -> String {
-    let paths = cell.listing.paths().filter(|path| is_wanted(path));
-    format!(
-        "[params]\n{}",
-        paths.filter_map(|path| Some(format!("{path} = {}\n", cell.value(path)?.toml()))).join("")
-    )
+    let line = |Listed { path, field, .. }: &Listed| {
+        let value = cell.value(path).filter(|_| is_wanted(path))?.toml();
+        // A card's name may have any character, and its list may be set too.
+        let key =
+            if field.stat.is_some() { Value::Text(path.clone()).toml() } else { path.to_string() };
+        Some(format!("{key} = {value}\n"))
+    };
+    format!("[params]\n{}", cell.listing.parameters.iter().filter_map(line).join(""))
 }

@@ -186,13 +186,13 @@ mod tests {
         let path = folder.path().join("cache");
         let open = || Cache::open(&path).unwrap();
         let label = |trials| RecordLabel::new(Key::of("cell"), 1, trials);
-        let early = Columns(vec![
+        let early = Columns::of(vec![
             vec![0.0, 254.0, f64::NAN],
             vec![255.0, 1.0, 2.0],
             vec![-0.0, 0.5, f64::NAN],
         ]);
         open().put_rows(label(0..3), &early).unwrap();
-        open().put_rows(label(5..6), &Columns(vec![vec![-1.0]; 3])).unwrap();
+        open().put_rows(label(5..6), &Columns::of(vec![vec![-1.0]; 3])).unwrap();
         assert_eq!(format!("{:?}", open().rows(label(0..3), 3).unwrap()), format!("{early:?}"));
         assert_eq!(open().missing_rows(label(1..8)), [3..5, 6..8]);
 

@@ -1,15 +1,13 @@
 //! The stack frame that Luau hands to Rust.
 
-use std::ffi::{CStr, c_int};
+use std::ffi::c_int;
 use std::marker::PhantomData;
 use std::mem;
 
 use mlua::ffi;
 
+use super::line::Line;
 use super::values::{Function, Value, value};
-
-/// The script's chunk name, which distinguishes its stack frames from the prelude's.
-pub const SCRIPT_CHUNK: &CStr = c"=script";
 
 /// The stack frame of a native function, or of a Luau function that has been interrupted.
 #[derive(Clone, Copy)]
@@ -76,7 +74,7 @@ impl<'a> Frame<'a> {
     }
 
     /// The line that the script's innermost function has reached.
-    pub fn line(self) -> Option<usize> {
+    pub fn line(self) -> Option<Line> {
         // SAFETY: the record is plain data. `lua_getinfo` fills in a C string that outlives this call.
         unsafe {
             let mut record: ffi::lua_Debug = mem::zeroed();
@@ -84,8 +82,8 @@ impl<'a> Frame<'a> {
                 if ffi::lua_getinfo(self.state, level, c"sl".as_ptr(), &raw mut record) == 0 {
                     break;
                 }
-                if CStr::from_ptr(record.source) == SCRIPT_CHUNK {
-                    return record.currentline.try_into().ok();
+                if let line @ Some(_) = Line::of(&record, record.currentline) {
+                    return line;
                 }
             }
             None

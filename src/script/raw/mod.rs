@@ -7,6 +7,7 @@
 mod context;
 mod entry;
 mod frame;
+mod line;
 mod native;
 mod power;
 mod steps;
@@ -14,7 +15,8 @@ mod values;
 
 pub use self::context::{enter, entry_point};
 pub use self::entry::EntryPoint;
-pub use self::frame::{Frame, SCRIPT_CHUNK};
+pub use self::frame::Frame;
+pub use self::line::{Line, chunk_name, file_of};
 pub use self::native::{Native, Returned, function};
 pub use self::steps::count_steps;
-pub use self::values::{Function, Table, Value, is_index};
+pub use self::values::{Function, Prototype, Table, Value, is_index};

@@ -16,6 +16,8 @@ pub enum Returned<'a> {
     Nothing,
     Flag(bool),
     Number(f64),
+    /// A new list.
+    Numbers(Vec<u32>),
     /// The item of a list at an index from 0.
     Item(Table<'a>, usize),
     /// The value and name of an upvalue, counted from 1, or nothing past the last upvalue.
@@ -44,6 +46,13 @@ unsafe extern "C-unwind" fn trampoline(state: *mut ffi::lua_State) -> c_int {
             Returned::Nothing => return 0,
             Returned::Flag(flag) => ffi::lua_pushboolean(state, flag.into()),
             Returned::Number(number) => ffi::lua_pushnumber(state, number),
+            Returned::Numbers(numbers) => {
+                ffi::lua_createtable(state, numbers.len() as c_int, 0);
+                for (&number, place) in numbers.iter().zip(1..) {
+                    ffi::lua_pushnumber(state, number.into());
+                    ffi::lua_rawseti_(state, -2, place);
+                }
+            }
             Returned::Item(Table(list), item) => {
                 _ = ffi::lua_rawgeti_(state, list.index, item as c_int + 1)
             }

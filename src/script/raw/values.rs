@@ -6,6 +6,8 @@ use std::{mem, slice};
 
 use mlua::ffi;
 
+use super::line::Line;
+
 /// A value on the stack.
 #[derive(Clone, Copy)]
 pub enum Value<'a> {
@@ -175,7 +177,8 @@ pub fn is_index(number: f64, length: usize) -> bool {
 pub struct Prototype {
     /// The prototype's number within its chunk, or −1 for a C function.
     pub number: i32,
-    pub line: i32,
+    /// `None` unless the function is the script's.
+    pub line: Option<Line>,
 }
 
 impl Function<'_> {
@@ -191,7 +194,7 @@ impl Function<'_> {
             let mut record: ffi::lua_Debug = mem::zeroed();
             let level = index - ffi::lua_gettop(state) - 1;
             ffi::lua_getinfo(state, level, c"sp".as_ptr(), &raw mut record);
-            Prototype { number: record.bytecodeid, line: record.linedefined }
+            Prototype { number: record.bytecodeid, line: Line::of(&record, record.linedefined) }
         }
     }
 

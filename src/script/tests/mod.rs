@@ -44,7 +44,7 @@ fn estimate(script: &str, settings: &str, cards: &[u8], metric: &str) -> Result<
 /// A script for two that is played for its score, with no experiment around it.
 fn tabletop(script: &str, strategies: Vec<(String, Arguments)>) -> Tabletop {
     let setup = Setup {
-        program: Arc::new(Program::compile(&Source::new("g", script)).unwrap()),
+        program: Arc::new(Program::default().with("g", &Source::new("g", script)).unwrap()),
         players: 2,
         params: Vec::new(),
         metrics: [].into(),

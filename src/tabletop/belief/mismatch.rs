@@ -59,7 +59,7 @@ impl Mismatch {
                 Self { distance: Some(1), ..mismatch }
             }
             Action::Message { .. } => Self::unequal(observed, parts(event)),
-            Action::Roll { .. } | Action::Chance { .. } => Self::default(),
+            Action::Roll { .. } | Action::Rolls(_) | Action::Chance { .. } => Self::default(),
         }
     }
 

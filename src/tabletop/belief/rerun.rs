@@ -162,7 +162,7 @@ impl Rerun<'_, '_> {
     fn suppose(&mut self, event: &Event<'_>) -> Result<usize, Box<Mismatch>> {
         let (kind, list) = match event.action {
             Action::Message { .. } => return Ok(0),
-            Action::Roll { .. } | Action::Chance { .. } => (Kind::Die, None),
+            Action::Roll { .. } | Action::Rolls(_) | Action::Chance { .. } => (Kind::Die, None),
             Action::Draw { items } => (Kind::Draw, Some(items)),
             Action::Choice { options, .. } => (Kind::Choice, Some(options)),
         };

@@ -36,7 +36,14 @@ impl Exploration<'_> {
     /// Starts a turn of `recall`, and gives the key of all that matters from there on.
     pub(super) fn start_turn(self, recall: &mut Recall, state: StateKey) -> Key {
         recall.start_turn(state);
-        state.with(self.layouts).then(recall.key())
+        let key = state.with(self.layouts).then(recall.key());
+        if self.merges_earnings() { key } else { key.then(state.earnings) }
+    }
+
+    /// Whether states that differ only in their earnings are one. Where every history counts, that
+    /// would save next to nothing.
+    pub(super) fn merges_earnings(self) -> bool {
+        self.memory == Memory::State
     }
 
     pub(super) fn too_large(self, how: &str) -> Setback {

@@ -4,14 +4,14 @@
 //! each other layout of a known state is played too, only to see that its turn goes the same way.
 
 use std::collections::hash_map::Entry;
-use std::slice::from_ref;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::exploration::{Control, Exploration};
 use super::size::is_vast;
 use super::structure::{Decision, END, Edge, Graph, Node, Reward, START, Setback, Words};
+use super::variety::most_varied_field;
 use super::walk::{Cursor, Walk};
 use crate::game::Monitor;
 use crate::tabletop::agent::{Random, Seat};
@@ -30,6 +30,8 @@ const MAX_NARRATED_POSITIONS: usize = 200_000;
 const MAX_NARRATED_SITUATIONS: usize = 20_000;
 /// Once a game has this many positions, its size is estimated.
 const POSITIONS_TO_ESTIMATE: usize = 50_000;
+/// With fewer states than this, a game is too large for the ways in which one turn can go.
+const STATES_TO_BLAME: usize = 3;
 /// The runs of a turn that may be spent on other layouts, plus as many as the graph itself takes. Beyond
 /// that, only the cross-check against played games can catch a layout that matters.
 const RUNS_FOR_LAYOUTS: usize = 200_000;
@@ -47,7 +49,7 @@ pub fn explore(
         Control::Seat(seat) => seat.clone(),
     };
     let seats = exploration.controls.iter().map(seat).collect_vec();
-    audit(game, from_ref(&seats), 0)?;
+    audit(game, &seats, 0)?;
     let attempt = |exploration, scrutiny| {
         let mut engine = Referee::new(game, &seats, monitor)?.engine;
         engine.scrutinise(scrutiny);
@@ -105,11 +107,12 @@ fn build(
         runs_for_layouts: 0,
     };
     while let Some(state) = explorer.waiting.pop() {
-        explorer.expand(state)?;
+        explorer.expand(state).map_err(|setback| explorer.explain(setback))?;
     }
     let Explorer { walk, graph, .. } = explorer;
     let words = walk.narration.map(|(_, words)| words);
-    Ok(Graph { words, has_unknown_twins: walk.has_met_unknown_twins, ..graph })
+    let keys = walk.keys.into_iter().collect();
+    Ok(Graph { words, keys, has_unknown_twins: walk.has_met_unknown_twins, ..graph })
 }
 
 struct State {
@@ -164,7 +167,7 @@ impl Explorer<'_> {
                 Err(Halt::Enough) => {
                     self.walk.setback.take().map_or(Ok(()), Err)?;
                     lost += self.walk.cursor.chance;
-                    Edge { to: END as u32, reward: 0, weight: 1.0 }
+                    Edge::CUT_OFF
                 }
                 // The script is not to blame for the memory that the waiting states take.
                 Err(Halt::Failed(_)) if !self.waiting.is_empty() && self.engine.is_full() => {
@@ -173,7 +176,7 @@ impl Explorer<'_> {
                 edge => edge?,
             };
             if lost > MAX_LOST {
-                let why = "One turn, or the setup, can go in too many ways. Try smaller parameters; if it has a loop, return from `turn` inside it, so that equal states are merged; or else use the method simulate.";
+                let why = "One turn, or the setup, can go in too many ways. Try smaller parameters; throw several dice with `rolls`; if it has a loop, return from `turn` inside it, so that equal states are merged; or else use the method simulate.";
                 return Err(Setback::Unsolved(why.to_owned()));
             }
             signature += self.signature_of(edge);
@@ -220,26 +223,38 @@ impl Explorer<'_> {
         let Self { engine, walk, graph, .. } = self;
         walk.events = 0;
         walk.counts.fill(0.0);
+        walk.by_key.clear();
         let scores = match snapshot {
             Some(snapshot) => {
                 engine.restore(snapshot)?;
-                engine.turn(walk)?.unwrap_or_default()
+                engine.turn(walk)?.unwrap_or_default().to_vec()
             }
-            None => engine.set_up(walk).map(|()| &[][..])?,
+            None => engine.set_up(walk).map(|()| Vec::new())?,
         };
+        let is_over = !scores.is_empty();
+        let takes_earnings = !is_over && walk.exploration.merges_earnings();
+        let earned = if takes_earnings { engine.take_earnings() } else { Vec::new() };
         let turns = u32::from(snapshot.is_some());
-        let numbers = scores.iter().chain(&walk.counts).map(|&number| Key::number(number));
-        let key = Key::of_list(numbers).then(Key::flag(turns > 0));
+        let numbers = chain!(&scores, &walk.counts, &earned).map(|&number| Key::number(number));
+        let keyed = |&(key, amount)| Key::number(key as f64).then(Key::number(amount));
+        let key = Key::of_list(numbers).then(Key::flag(turns > 0)).then(Key::flag(is_over));
+        let key = key.then(Key::of_set(walk.by_key.iter().map(keyed)));
         let reward = *self.rewards.entry(key).or_insert_with(|| {
-            graph.rewards.push(Reward {
-                turns,
-                scores: scores.into(),
-                counts: walk.counts.clone(),
-            });
+            let (counts, by_key) = (walk.counts.clone(), walk.by_key.clone());
+            graph.rewards.push(Reward { turns, scores, earned, counts, by_key });
             graph.rewards.len() as u32 - 1
         });
-        let to = if scores.is_empty() { self.state()? } else { END as u32 };
+        let to = if is_over { END as u32 } else { self.state()? };
         Ok(Edge { to, reward, weight: 1.0 })
+    }
+
+    /// Adds to the reason why a game is too large which field of its state is the most to blame.
+    fn explain(&mut self, setback: Setback) -> Setback {
+        let Setback::Unsolved(why) = setback else { return setback };
+        let snapshots = self.waiting.iter().flat_map(|state| &state.snapshot).collect_vec();
+        let has_many_states = self.states.len() >= STATES_TO_BLAME;
+        let field = has_many_states.then(|| most_varied_field(self.engine, &snapshots));
+        Setback::Unsolved(chain([why], field.flatten()).join(" "))
     }
 
     /// The node of the engine's current state, which is queued if it is new.

@@ -2,10 +2,12 @@
 
 mod chain;
 mod components;
+mod earnings;
 mod exploration;
 mod explore;
 mod size;
 mod structure;
+mod variety;
 mod walk;
 
 pub use self::chain::expectations;
@@ -14,4 +16,4 @@ pub use self::exploration::{Control, Exploration};
 pub use self::explore::explore;
 #[cfg(test)]
 pub use self::structure::{Decision, Node};
-pub use self::structure::{END, Edge, Graph, START, Setback, Words};
+pub use self::structure::{END, Edge, Graph, Reward, START, Setback, Words};

@@ -61,6 +61,7 @@ fn random_game(
             let state = exploration.start_turn(&mut walk.cursor.recall, engine.key()?);
             (walk.events, walk.cursor.chance) = (0, 1.0);
             walk.forks.clear();
+            walk.by_key.clear();
             walk.branches.clear();
             let is_over = engine.turn(&mut walk)?.is_some();
             let taken =

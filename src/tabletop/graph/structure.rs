@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::game::{Answer, Stop};
+use crate::game::{Answer, MetricKey, Stop};
 use crate::input::Problem;
 use crate::tabletop::engine::Halt;
 use crate::tabletop::game::Tabletop;
@@ -21,6 +21,8 @@ pub struct Graph {
     pub edges: Vec<Edge>,
     /// The first reward is empty, for the edges that add nothing.
     pub rewards: Vec<Reward>,
+    /// The keys that the rewards count, by their numbers.
+    pub keys: Vec<MetricKey>,
     pub decisions: Vec<Decision>,
     /// The options of each decision in turn, sorted by key, as the decision's edges are.
     pub options: Vec<Key>,
@@ -47,13 +49,33 @@ pub struct Edge {
     pub weight: f64,
 }
 
+impl Edge {
+    /// Leads out of the graph, though the game has not ended.
+    pub const CUT_OFF: Self = Self { to: END as u32, reward: 0, weight: 1.0 };
+
+    pub fn is_cut_off(self) -> bool {
+        self.to as usize == END && self.reward == 0
+    }
+}
+
 /// What a turn adds to the metrics.
 #[derive(Default)]
 pub struct Reward {
     pub turns: u32,
     /// Empty unless the turn ends the game.
     pub scores: Vec<f64>,
+    /// What each seat earned in a turn that does not end the game. Empty if none earned anything.
+    pub earned: Vec<f64>,
     pub counts: Vec<f64>,
+    /// The number of each key that was counted, with its amount.
+    pub by_key: Vec<(usize, f64)>,
+}
+
+impl Reward {
+    /// What the turn adds to each seat's score. Empty if it adds nothing.
+    pub fn points(&self) -> &[f64] {
+        if self.scores.is_empty() { &self.earned } else { &self.scores }
+    }
 }
 
 /// A choice that is left to the solver.

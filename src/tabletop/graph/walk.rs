@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
+use indexmap::IndexSet;
+
 use super::exploration::{Control, Exploration};
 use super::structure::{Setback, Words};
 use crate::english::count;
+use crate::game::{MAX_KEYS, MetricKey, check_keys};
 use crate::random::Stream;
 use crate::tabletop::agent::Seat;
-use crate::tabletop::engine::{Halt, Host};
+use crate::tabletop::engine::{Halt, Host, LazyKey};
 use crate::tabletop::event::{Action, Event};
 use crate::tabletop::key::Key;
 use crate::tabletop::narration::Narrative;
@@ -57,6 +60,9 @@ pub struct Walk<'a> {
     pub events: usize,
     pub cursor: Cursor,
     pub counts: Vec<f64>,
+    /// The run's counts by key, each with its key's place in `keys`.
+    pub by_key: Vec<(usize, f64)>,
+    pub keys: IndexSet<MetricKey>,
     pub narration: Option<(Narrative, Words)>,
     /// Why the run was stopped, unless it was for being too unlikely.
     pub setback: Option<Setback>,
@@ -81,6 +87,8 @@ impl<'a> Walk<'a> {
             events: 0,
             cursor: Cursor { recall, chance: 1.0, told: 0 },
             counts: vec![0.0; exploration.metrics],
+            by_key: Vec::new(),
+            keys: IndexSet::new(),
             narration: None,
             setback: None,
             has_met_unknown_twins: false,
@@ -160,8 +168,8 @@ impl<'a> Walk<'a> {
                 return self.add_options(event, seat);
             }
             // A die may have too many faces to list for each game.
-            Action::Roll { sides } if let Some(luck) = &mut self.luck => {
-                branches.push(branch(luck.below(sides), each));
+            Action::Roll { .. } | Action::Rolls(_) if let Some(luck) = &mut self.luck => {
+                branches.push(branch(event.at_random(luck), each));
             }
             Action::Chance { probability } => {
                 let both = [branch(0, 1.0 - probability), branch(1, probability)];
@@ -172,7 +180,8 @@ impl<'a> Walk<'a> {
                 Some(last) if item > 0 && items.are_one(item - 1, item) => last.weight += each,
                 _ => branches.push(branch(item, each)),
             }),
-            _ => branches.extend((0..event.len()).map(|outcome| branch(outcome, each))),
+            _ => branches
+                .extend((0..event.len()).map(|outcome| branch(outcome, event.chance_of(outcome)))),
         }
         None
     }
@@ -236,9 +245,16 @@ impl Host for Walk<'_> {
         Ok(twin.outcome.min(event.len() - 1))
     }
 
-    fn count(&mut self, metric: usize, amount: f64) {
-        if let Some(count) = self.counts.get_mut(metric) {
-            *count += amount;
+    fn count(&mut self, metric: usize, amount: f64, key: Option<LazyKey<'_>>) -> Result<(), Halt> {
+        let Some(count) = self.counts.get_mut(metric) else { return Ok(()) };
+        *count += amount;
+        if let Some(key) = key {
+            let (key, _) = self.keys.insert_full(MetricKey { metric, key: key() });
+            match self.by_key.iter_mut().find(|(known, _)| *known == key) {
+                Some((_, sum)) => *sum += amount,
+                None => self.by_key.push((key, amount)),
+            }
         }
+        Ok(check_keys(self.keys.len(), MAX_KEYS, "in one cell")?)
     }
 }

@@ -1,18 +1,18 @@
-//! Who sits where, as an experiment says it. This is the one list of the kinds of player that an
+//! The players of one game, as an experiment describes them. This is the one list of the kinds of player that an
 //! experiment can name.
 
-use std::iter;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 
-use crate::game::{Metric, Regimen, Settings};
+use super::seating::Seating;
+use crate::game::{Regimen, Settings};
 use crate::input::Problem;
 use crate::tabletop::agent::{FirstLegal, Learned, Master, Mcts, Random, Seat, Strategy};
 use crate::tabletop::game::Tabletop;
-use crate::tabletop::metrics::{MATCH_POINTS, game_metrics, warnings};
 use crate::tabletop::parameters::{
-    ENTRANTS, ERROR, EVERYONE, MASTER_PLAYOUTS, PLAYOUTS, PRACTICE, ROLLOUT, TEACHER, seat_table,
+    ENTRANTS, ERROR, EVERYONE, MASTER_PLAYOUTS, PLAYOUTS, PRACTICE, ROLLOUT, TEACHER,
 };
 use crate::tabletop::solve::{MAX_SOLVED_PLAYERS, Solution, has_rivals};
 use crate::tabletop::training::Pupil;
@@ -48,14 +48,13 @@ enum Kind {
 }
 
 impl Entry {
-    fn read(table: &Settings<'_>, roster: &mut dyn Roster) -> Result<Option<Self>, Problem> {
+    fn read(table: &Settings<'_>, roster: &mut dyn Roster) -> Result<Self, Problem> {
         let regimen = || Regimen {
             practice: table.optional(&PRACTICE).unwrap_or(Regimen::USUAL.practice),
             teacher: table.text(TEACHER).map(str::to_owned),
         };
         let kind = match table.text("kind") {
-            None => return Ok(None),
-            Some("random") => Kind::Random,
+            None | Some("random") => Kind::Random,
             Some("first_legal") => Kind::FirstLegal,
             Some("mcts") => {
                 let rollout = table.text(ROLLOUT).map(|name| roster.strategy(name, None));
@@ -71,7 +70,7 @@ impl Entry {
             },
             Some(name) => Kind::Strategy(roster.strategy(name, Some(table))?),
         };
-        Ok(Some(Self { kind, error: table.number(ERROR).unwrap_or(0.0) }))
+        Ok(Self { kind, error: table.number(ERROR).unwrap_or(0.0) })
     }
 
     fn thinks(&self) -> bool {
@@ -102,64 +101,56 @@ impl Entry {
     }
 }
 
-/// The players of each game of a trial. A tournament's match is two games on the same deal, in which
-/// the entrants take alternate seats and then change places. Any other trial is one game.
+/// The players of one game, by seat.
 #[derive(Clone)]
-pub struct Lineup(Vec<Vec<Entry>>);
+pub struct Lineup {
+    entries: Vec<Entry>,
+    /// The table that describes each.
+    tables: Seating,
+    /// Which of a match's two entrants each is, if either.
+    pub sides: Vec<Option<usize>>,
+}
 
 impl Lineup {
-    /// `most` is the largest number of players that the game can have.
     pub fn read(
         settings: &Settings<'_>,
-        players: usize,
-        most: usize,
+        seating: &Seating,
         roster: &mut dyn Roster,
     ) -> Result<Self, Problem> {
-        let mut read = |table: &str| Entry::read(&settings.table(table), roster);
-        let tables = Vec::from_iter((0..most).map(seat_table));
-        let refuse = |table: &str, fault: String, cure: &str| {
-            Err(settings.table(table).blame_kind(Problem::new(fault).help(cure)))
+        let tables = seating.iter().map(|table| match settings.table(table).text("kind") {
+            Some(_) => table.clone(),
+            None => EVERYONE.to_owned(),
+        });
+        let tables = tables.collect_vec();
+        let read =
+            |table: &String| Ok((table.clone(), Entry::read(&settings.table(table), roster)?));
+        let known: HashMap<_, _> =
+            tables.iter().unique().map(read).collect::<Result<_, Problem>>()?;
+        // A seat may have an `error` of its own, and the kind of `everyone`.
+        let entry = |(own, table): (&String, &String)| Entry {
+            error: settings.table(own).number(ERROR).unwrap_or(known[table].error),
+            ..known[table].clone()
         };
-        let is_set = |table: &&str| settings.table(table).place("kind").is_some();
-        if let Some(table) = tables[players..].iter().map(String::as_str).find(is_set) {
-            let cure = "remove it, or drop such cells with `where`";
-            return refuse(table, format!("there is no `{table}` with {players} players"), cure);
-        }
-        match (read(ENTRANTS[0])?, read(ENTRANTS[1])?) {
-            (None, None) => {
-                let everyone = read(EVERYONE)?.unwrap_or(Entry { kind: Kind::Random, error: 0.0 });
-                let seats = tables[..players].iter().map(|table| {
-                    let error = settings.table(table).number(ERROR).unwrap_or(everyone.error);
-                    Ok(read(table)?.unwrap_or(Entry { error, ..everyone.clone() }))
-                });
-                seats.collect::<Result<_, _>>().map(|seats| Self(vec![seats]))
-            }
-            (Some(first), Some(second)) => {
-                if let Some(table) =
-                    tables.iter().map(String::as_str).chain([EVERYONE]).find(is_set)
-                {
-                    let fault =
-                        format!("a tournament fills every seat, so `{table}` cannot be set");
-                    return refuse(table, fault, "remove it");
-                }
-                let seat = |pair| iter::repeat(pair).flatten().take(players).cloned().collect();
-                Ok(Self([[&first, &second], [&second, &first]].map(seat).into()))
-            }
-            (first, _) => refuse(
-                ENTRANTS[usize::from(first.is_none())],
-                "a match needs two entrants".to_owned(),
-                "list them as the `players` of a [tournament]",
-            ),
-        }
+        let side = |table: &String| ENTRANTS.iter().position(|entrant| entrant == table);
+        let entries = seating.iter().zip(&tables).map(entry).collect();
+        Ok(Self { entries, tables, sides: seating.iter().map(side).collect() })
+    }
+
+    fn all(players: usize, kind: Kind) -> Self {
+        let entries = vec![Entry { kind, error: 0.0 }; players];
+        Self { entries, tables: Vec::new(), sides: vec![None; players] }
+    }
+
+    pub fn all_random(players: usize) -> Self {
+        Self::all(players, Kind::Random)
     }
 
     pub fn all_perfect(players: usize) -> Self {
-        Self(vec![vec![Entry { kind: Kind::Perfect, error: 0.0 }; players]])
+        Self::all(players, Kind::Perfect)
     }
 
     pub fn all_masters(players: usize, pupil: Arc<Pupil>) -> Self {
-        let master = Entry { kind: Kind::Master { pupil, playouts: None }, error: 0.0 };
-        Self(vec![vec![master; players]])
+        Self::all(players, Kind::Master { pupil, playouts: None })
     }
 
     /// Refuses `perfect` in a game that has no one best way to play.
@@ -176,34 +167,28 @@ impl Lineup {
 
     /// Points a problem at the first line that seats a player of this kind.
     pub fn blame(&self, kind: &str, settings: &Settings<'_>, problem: Problem) -> Problem {
-        let others = chain(ENTRANTS, [EVERYONE]).map(String::from);
-        let names = chain((0..self.0[0].len()).map(seat_table), others).collect_vec();
-        let tables = names.iter().map(|name| settings.table(name));
+        let tables = self.tables.iter().map(|name| settings.table(name));
         tables
             .filter(|table| table.text("kind") == Some(kind))
             .fold(problem, |problem, table| table.blame_kind(problem))
     }
 
-    pub fn games(&self) -> usize {
-        self.0.len()
-    }
-
-    /// By game, its seats. `solution` is needed if there is a perfect player.
-    pub fn seats(&self, solution: Option<&Solution>) -> Result<Vec<Vec<Seat>>, Problem> {
-        self.0.iter().map(|game| game.iter().map(|entry| entry.seat(solution)).collect()).collect()
+    /// `solution` is needed if there is a perfect player.
+    pub fn seats(&self, solution: Option<&Solution>) -> Result<Vec<Seat>, Problem> {
+        self.entries.iter().map(|entry| entry.seat(solution)).collect()
     }
 
     /// The seats for quick checks of the rules, with random players in place of the thinking ones.
-    pub fn stand_ins(&self) -> Vec<Vec<Seat>> {
-        self.0.iter().map(|game| game.iter().map(Entry::stand_in).collect()).collect()
+    pub fn stand_ins(&self) -> Vec<Seat> {
+        self.entries.iter().map(Entry::stand_in).collect()
     }
 
     fn kinds(&self) -> impl Iterator<Item = &Kind> {
-        self.0.iter().flatten().map(|entry| &entry.kind)
+        self.entries.iter().map(|entry| &entry.kind)
     }
 
     pub fn has_thinker(&self) -> bool {
-        self.0.iter().flatten().any(Entry::thinks)
+        self.entries.iter().any(Entry::thinks)
     }
 
     pub fn has_mcts(&self) -> bool {
@@ -228,14 +213,5 @@ impl Lineup {
             Kind::Learned(pupil) | Kind::Master { pupil, .. } => Some(pupil),
             _ => None,
         })
-    }
-
-    /// `own` are the rulebook's.
-    pub fn metrics(&self, own: &[Metric]) -> Vec<Metric> {
-        let results = match &self.0[..] {
-            [seats] => game_metrics(seats.len(), own),
-            _ => vec![MATCH_POINTS],
-        };
-        chain(results, warnings().into_iter().take(1 + usize::from(self.has_thinker()))).collect()
     }
 }

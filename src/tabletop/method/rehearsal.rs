@@ -9,7 +9,7 @@ use crate::random::Trial;
 use crate::tabletop::agent::{Random, Seat, Strategy};
 use crate::tabletop::audit::audit;
 use crate::tabletop::engine::Halt;
-use crate::tabletop::game::Tabletop;
+use crate::tabletop::game::{Seated, Tabletop};
 use crate::tabletop::referee::Referee;
 use crate::tabletop::{solve, transcript};
 
@@ -25,29 +25,23 @@ const EACH_STRATEGY: Length = Length { games: 200, turns: 4000 };
 
 /// Thinking players would be slow, so random ones stand in for them.
 pub fn of_lineup(game: &Tabletop, lineup: &Lineup, seed: u64) -> Result<(), Stop> {
-    let stand_ins = lineup.stand_ins();
-    audit(game, &stand_ins, seed)?;
-    for seats in &stand_ins {
-        match first_fault(game, seats, seed, RULES)? {
-            Some((_, problem)) if lineup.has_thinker() => {
-                let cause = "this was in a game with random players in place of the thinking ones";
-                return Err(game.rulebook.blame(problem.help(cause)).into());
-            }
-            Some((trial, problem)) => {
-                return Err(transcript::locate(game, &stand_ins, problem.into(), trial));
-            }
-            None => {}
+    let seated = Seated { game, seats: lineup.stand_ins() };
+    audit(game, &seated.seats, seed)?;
+    match first_fault(game, &seated.seats, seed, RULES)? {
+        Some((_, problem)) if lineup.has_thinker() => {
+            let cause = "this was in a game with random players in place of the thinking ones";
+            return Err(game.rulebook.blame(problem.help(cause)).into());
         }
+        Some((trial, problem)) => {
+            return Err(transcript::locate(from_ref(&seated), problem.into(), trial));
+        }
+        None => {}
     }
     if lineup.has_perfect() { solve::rehearse(game) } else { Ok(()) }
 }
 
 pub fn of_random_play(game: &Tabletop, seed: u64) -> Result<(), Stop> {
-    let seats = vec![Seat::of(Random); game.players()];
-    audit(game, from_ref(&seats), seed)?;
-    first_fault(game, &seats, seed, RULES)?.map_or(Ok(()), |(trial, problem)| {
-        Err(transcript::locate(game, &[seats], problem.into(), trial))
-    })
+    of_lineup(game, &Lineup::all_random(game.players()), seed)
 }
 
 /// Refuses a strategy that fails in every seat among random players. One that fails in only some

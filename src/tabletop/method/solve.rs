@@ -2,6 +2,7 @@
 
 use itertools::{Itertools, chain};
 
+use super::fixture::Fixture;
 use super::lineup::Lineup;
 use super::rehearsal;
 use super::simulate::Simulation;
@@ -201,8 +202,8 @@ impl Computation for Solve {
 
     fn replay(&self) -> Option<Replay> {
         let lineup = Lineup::all_perfect(self.0.game.players());
-        let replay =
-            Simulation::new(self.0.clone(), lineup, None).replay(Trial { seed: 0, number: 0 })?;
+        let simulation = Simulation::new(vec![vec![Fixture::new(self.0.clone(), lineup)]], None);
+        let replay = simulation.replay(Trial { seed: 0, number: 0 })?;
         Some(Replay { row: None, ..replay })
     }
 }

@@ -3,6 +3,7 @@
 //!
 //! Payoffs are the first player's, less what endless play is worth, so that endless play is 0.
 
+use std::collections::VecDeque;
 use std::slice::from_ref;
 
 use crate::game::Monitor;
@@ -36,8 +37,22 @@ pub fn sign(seat: u8) -> f64 {
     if seat == 0 { 1.0 } else { -1.0 }
 }
 
+/// What becomes of play that goes on for ever.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Endless {
+    /// It adds nothing to the payoff.
+    Neutral,
+    /// It is no way to play. All decisions must be the first seat's, and an end within reach of each.
+    Forbidden,
+}
+
 /// `payoffs` has one for each of the graph's rewards.
-pub fn solve(graph: &Graph, payoffs: &[f64], monitor: Monitor<'_>) -> Result<BestPlay, Setback> {
+pub fn solve(
+    graph: &Graph,
+    payoffs: &[f64],
+    endless: Endless,
+    monitor: Monitor<'_>,
+) -> Result<BestPlay, Setback> {
     let tie = TIE * payoffs.iter().fold(0.0, |most, payoff| payoff.abs().max(most));
     let (mut values, mut is_best) = (vec![0.0; graph.nodes.len()], vec![false; graph.edges.len()]);
     let mut places = vec![OUTSIDE; graph.nodes.len()];
@@ -63,8 +78,8 @@ pub fn solve(graph: &Graph, payoffs: &[f64], monitor: Monitor<'_>) -> Result<Bes
             }
             monitor.check()?;
             component.iter().zip(1..).for_each(|(&node, place)| places[node as usize] = place);
-            let mut circle = Circle::new(graph, component, &places, worth, tie);
-            let mut best = circle.solve(monitor)?.into_iter();
+            let mut circle = Circle::new(graph, component, &places, payoffs, worth, tie);
+            let mut best = circle.solve(endless, monitor)?.into_iter();
             for (&node, totals) in component.iter().zip(circle.totals.chunks(2).skip(1)) {
                 let node = node as usize;
                 (values[node], places[node]) = (totals[0], OUTSIDE);
@@ -87,6 +102,8 @@ struct Circle {
     /// By reward, and then by spot: a payoff and a number of steps.
     rewards: Vec<f64>,
     totals: Vec<f64>,
+    /// Whether any edge within the component has a payoff.
+    has_earnings: bool,
     tie: f64,
     evaluations: usize,
 }
@@ -104,49 +121,95 @@ impl Circle {
         graph: &Graph,
         component: &[u32],
         places: &[u32],
+        payoffs: &[f64],
         worth: impl Fn(&Edge) -> f64,
         tie: f64,
     ) -> Self {
         let (mut spots, mut edges, mut rewards) =
             (vec![Spot::default()], Vec::new(), vec![0.0, 1.0]);
+        let mut has_earnings = false;
         for &node in component {
             let first = edges.len();
             edges.extend(graph.edges_of(node as usize).iter().map(|edge| {
-                match places[edge.to as usize] {
-                    OUTSIDE => {
-                        rewards.extend([worth(edge), 1.0]);
-                        Edge { to: END as u32, reward: rewards.len() as u32 / 2 - 1, ..*edge }
+                let (to, payoff) = match (places[edge.to as usize], payoffs[edge.reward as usize]) {
+                    (OUTSIDE, _) => (END as u32, worth(edge)),
+                    (to, 0.0) => return Edge { to, reward: 0, ..*edge },
+                    earning => {
+                        has_earnings = true;
+                        earning
                     }
-                    to => Edge { to, reward: 0, ..*edge },
-                }
+                };
+                rewards.extend([payoff, 1.0]);
+                Edge { to, reward: rewards.len() as u32 / 2 - 1, ..*edge }
             }));
             let seat = graph.decision_at(node as usize).map(|decision| decision.seat);
             spots.push(Spot { edges: first..edges.len(), seat, choice: first });
         }
-        Self { totals: vec![0.0; 2 * spots.len()], spots, edges, rewards, tie, evaluations: 0 }
+        let totals = vec![0.0; 2 * spots.len()];
+        Self { totals, spots, edges, rewards, has_earnings, tie, evaluations: 0 }
     }
 
     /// By edge, whether best play may take it.
-    fn solve(&mut self, monitor: Monitor<'_>) -> Result<Vec<bool>, Setback> {
-        self.warm_up(monitor)?;
-        self.evaluate(monitor)?;
-        // A best reply need not be a best strategy, so each seat's is found in its own turn.
-        self.optimise(0, monitor)?;
-        let first_seats = self.spots.clone();
-        self.optimise(1, monitor)?;
+    fn solve(&mut self, endless: Endless, monitor: Monitor<'_>) -> Result<Vec<bool>, Setback> {
+        let first_seats = match endless {
+            Endless::Neutral => self.optimise_both(monitor)?,
+            Endless::Forbidden => self.optimise_to_an_end(monitor)?,
+        };
         let mut is_best = Vec::with_capacity(self.edges.len());
         for (place, spot) in self.spots.iter().enumerate() {
             let choice = if spot.seat == Some(0) { first_seats[place].choice } else { spot.choice };
             let steps = |edge: usize| self.totals[2 * self.edges[edge].to as usize + 1];
             // Whoever gains by an end must not wander among options that merely keep the value.
-            let must_hurry =
-                spot.seat.is_some_and(|seat| sign(seat) * self.value(place) > self.tie);
+            let must_hurry = endless == Endless::Forbidden
+                || spot.seat.is_some_and(|seat| sign(seat) * self.value(place) > self.tie);
             is_best.extend(spot.edges.clone().map(|edge| {
                 let is_prompt = !must_hurry || steps(edge) <= steps(choice) * (1.0 + TIE);
                 edge == choice || (self.keeps_value(place, edge) && is_prompt)
             }));
         }
         Ok(is_best)
+    }
+
+    /// Leaves the second seat's best strategy in the spots, and returns them with the first seat's.
+    fn optimise_both(&mut self, monitor: Monitor<'_>) -> Result<Vec<Spot>, Setback> {
+        self.warm_up(monitor)?;
+        self.evaluate(monitor)?;
+        // A best reply need not be a best strategy, so each seat's is found in its own turn.
+        self.optimise(0, monitor)?;
+        let first_seats = self.spots.clone();
+        self.optimise(1, monitor)?;
+        Ok(first_seats)
+    }
+
+    /// Policy iteration from a strategy that ends. A switch that gains can lead to endless play only
+    /// round a circle that earns for ever (Bertsekas and Tsitsiklis 1991).
+    fn optimise_to_an_end(&mut self, monitor: Monitor<'_>) -> Result<Vec<Spot>, Setback> {
+        self.head_for_the_end();
+        self.evaluate(monitor)?;
+        while self.switch_all(0) {
+            self.evaluate(monitor)?;
+        }
+        Ok(self.spots.clone())
+    }
+
+    /// Makes each choice the first edge of a shortest way out.
+    fn head_for_the_end(&mut self) {
+        let mut entries = vec![Vec::new(); self.spots.len()];
+        for (place, spot) in self.spots.iter().enumerate() {
+            for edge in spot.edges.clone().filter(|&edge| self.edges[edge].weight > 0.0) {
+                entries[self.edges[edge].to as usize].push((place, edge));
+            }
+        }
+        let mut is_reached = vec![false; self.spots.len()];
+        let mut waiting = VecDeque::from([END]);
+        while let Some(next) = waiting.pop_front() {
+            for &(place, edge) in &entries[next] {
+                if !std::mem::replace(&mut is_reached[place], true) {
+                    self.spots[place].choice = edge;
+                    waiting.push_back(place);
+                }
+            }
+        }
     }
 
     fn value(&self, place: usize) -> f64 {
@@ -209,6 +272,15 @@ impl Circle {
             Spot { edges, .. } => &self.edges[edges.clone()],
         };
         self.totals = expectations(self.spots.len(), taken, &self.rewards, 2, monitor)?;
+        if self.has_earnings {
+            let sizes = self.totals.iter().step_by(2).map(|value| value.abs());
+            if !sizes.clone().all(f64::is_finite) {
+                let why = "Play can go round in circles and earn points for ever, so no score is the best. Give the game a sure end.";
+                return Err(Setback::Unsolved(why.to_owned()));
+            }
+            // Values can now be far larger than any one payoff, and so can their rounding errors.
+            self.tie = self.tie.max(TIE * sizes.fold(0.0, f64::max));
+        }
         Ok(())
     }
 
@@ -221,11 +293,15 @@ impl Circle {
     }
 
     fn improve(&mut self, seat: u8, other_may_reply: bool) -> bool {
+        self.switch_all(seat) || self.stall(seat, other_may_reply)
+    }
+
+    fn switch_all(&mut self, seat: u8) -> bool {
         let mut is_improved = false;
         for place in 1..self.spots.len() {
             is_improved |= self.spots[place].seat == Some(seat) && self.switch(place, seat);
         }
-        is_improved || self.stall(seat, other_may_reply)
+        is_improved
     }
 
     /// Where a seat is behind, endless play is a gain that no single switch shows. This finds where
@@ -314,7 +390,7 @@ mod tests {
         #[test]
         fn no_reply_beats_the_solution(spots in prop::collection::vec((0..3u8, [0..SPOTS + 4, 0..SPOTS + 4]), SPOTS)) {
             let graph = graph_of(&spots);
-            let BestPlay { values, is_best } = solve(&graph, &PAYOFFS, Monitor::NONE).unwrap();
+            let BestPlay { values, is_best } = solve(&graph, &PAYOFFS, Endless::Neutral, Monitor::NONE).unwrap();
             for replier in 0..2 {
                 let chances = spots.iter().zip(is_best.chunks(2)).map(|(&(seat, _), best)| match (seat, best) {
                     _ if seat == replier => vec![0.0, 1.0],

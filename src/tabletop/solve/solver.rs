@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use itertools::izip;
+use itertools::{Itertools, izip};
 
-use super::minimax::OpenSolution;
+use super::minimax::{Endless, OpenSolution};
 use super::sequences::{SequenceForm, Situation};
 use super::stakes::{Stakes, team_with_secrets};
 use super::{minimax, regret, team};
@@ -17,7 +17,7 @@ use crate::tabletop::engine::Rulebook;
 use crate::tabletop::game::Tabletop;
 use crate::tabletop::graph::{Control, Exploration, Graph, START, Setback, Words, explore};
 use crate::tabletop::key::Layouts;
-use crate::tabletop::metrics::game_metrics;
+use crate::tabletop::metrics::first_score_column;
 use crate::tabletop::parameters::{BUDGET, MAX_EXPLOITABILITY};
 use crate::tabletop::policy::{Policy, Prospect};
 use crate::tabletop::recall::{MAX_SOLVED_PLAYERS, Memory};
@@ -174,14 +174,16 @@ impl Solver {
             return Err(Setback::Unfit(team_with_secrets()));
         }
         let (words, positions) = (graph.words.take(), graph.edges.len());
-        let top_scores = (0..seats.len()).map(|seat| stakes.score_range(&graph, seat).1).collect();
+        let has_top = !graph.has_earnings();
+        let top_score = |seat| if has_top { stakes.score_range(&graph, seat).1 } else { f64::MAX };
+        let top_scores = (0..seats.len()).map(top_score).collect();
         let mut policy = Policy::new(memory, graph.layouts, top_scores);
         let (least, most) = stakes.score_range(&graph, 0);
         let worth = match memory {
             Memory::State => solve_open(&mut graph, stakes, &mut policy, monitor)?,
             Memory::History => self.solve_hidden(&graph, stakes, &mut policy, monitor)?,
         };
-        let Worth { value, ends, exploitability, iterations } = worth;
+        let Worth { value, ends, exploitability, iterations, spread } = worth;
         let (policy, has_unknown_twins) = (Arc::new(policy), graph.has_unknown_twins);
         let solution = Solution {
             stakes,
@@ -196,10 +198,10 @@ impl Solver {
         };
         let endless = if stakes.is_shared { least } else { stakes.sum / 2.0 };
         let expected = Expectation {
-            column: game_metrics(seats.len(), &[]).len() - 1 - seats.len(),
+            column: first_score_column(seats.len()),
             mean: solution.value,
             error: 2.0 * solution.exploitability,
-            reach: most.max(endless) - least.min(endless),
+            reach: (most.max(endless) - least.min(endless)).max(spread),
         };
         let players = vec![solution.seat(); seats.len()];
         crosscheck(&self.game, &players, [expected], monitor)?;
@@ -241,16 +243,19 @@ impl Solver {
             }
         }
         let (exploitability, iterations) = (found.exploitability(), found.iterations);
-        Ok(Worth { value: stakes.sum / 2.0 + found.value(), ends: 1.0, exploitability, iterations })
+        let value = stakes.sum / 2.0 + found.value();
+        Ok(Worth { value, ends: 1.0, exploitability, iterations, spread: 0.0 })
     }
 }
 
-/// What solving found, beside the policy. The fields are those of [`Solution`].
+/// What solving found, beside the policy. All fields but the last are those of [`Solution`].
 struct Worth {
     value: f64,
     ends: f64,
     exploitability: f64,
     iterations: usize,
+    /// How far apart the positions' scores are, where that is known.
+    spread: f64,
 }
 
 fn open_solution(
@@ -265,7 +270,8 @@ fn open_solution(
         }
     }
     let (payoffs, endless) = (stakes.payoffs(graph), stakes.sum / 2.0);
-    let minimax::BestPlay { values, is_best } = minimax::solve(graph, &payoffs, monitor)?;
+    let minimax::BestPlay { values, is_best } =
+        minimax::solve(graph, &payoffs, Endless::Neutral, monitor)?;
     let scores = graph
         .edges
         .iter()
@@ -302,7 +308,8 @@ fn solve_open(
             });
         policy.add(decision.situation, prospects);
     }
-    Ok(Worth { value, ends, exploitability: 0.0, iterations: 0 })
+    let (least, most) = scores.into_iter().minmax().into_option().unwrap_or_default();
+    Ok(Worth { value, ends, exploitability: 0.0, iterations: 0, spread: most - least })
 }
 
 /// The probabilities of one situation's options. In a situation that the player's own plan never reaches,

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::digits::Digits;
 use crate::input::Problem;
-use crate::tabletop::graph::{Graph, Setback};
+use crate::tabletop::graph::{Graph, Reward, Setback};
 
 #[derive(Clone, Copy)]
 pub struct Stakes {
@@ -22,7 +22,22 @@ fn endings(graph: &Graph) -> impl Iterator<Item = &[f64]> {
 
 impl Stakes {
     pub fn of(graph: &Graph, players: usize) -> Result<Self, Setback> {
-        Self::of_endings(|| endings(graph), players).map_err(Setback::Unfit)
+        match graph.has_earnings() {
+            true => Self::of_earnings(graph, players),
+            false => Self::of_endings(|| endings(graph), players),
+        }
+        .map_err(Setback::Unfit)
+    }
+
+    fn of_earnings(graph: &Graph, players: usize) -> Result<Self, Problem> {
+        let is_level = |seat| graph.constant_total(|points| points[seat] - points[0]) == Some(0.0);
+        let sum = graph.constant_total(|points| points.iter().sum()).filter(|_| players == 2);
+        if sum.is_none() && !(1..players).all(is_level) {
+            let fault = "`solve` needs scores that are all equal or have a constant sum, and with what is earned on the way these are neither";
+            let cure = "take from the rival what a player earns, as in `earn(3 - player, -points)`, or keep the points in the state and return `win(player)`";
+            return Err(Problem::new(fault).help(cure));
+        }
+        Ok(Self { is_shared: sum.is_none(), sum: sum.unwrap_or(0.0), are_shares: false })
     }
 
     /// `endings` gives the scores of finished games. Fails if the game has no one best way to play.
@@ -68,16 +83,21 @@ impl Stakes {
         if seat == 0 || self.is_shared { first } else { self.sum - first }
     }
 
-    /// The least and the most that any game gives a seat.
+    /// The least and the most that any last turn gives a seat.
     pub fn score_range(self, graph: &Graph, seat: usize) -> (f64, f64) {
         let range = endings(graph).map(|scores| scores[seat]).minmax().into_option();
         range.unwrap_or((self.sum / 2.0, self.sum / 2.0))
     }
 
-    /// For each of the graph's rewards, the first player's score less half of the sum.
+    /// For each of the graph's rewards, what it adds to the first player's score less half of the sum.
     pub fn payoffs(self, graph: &Graph) -> Vec<f64> {
-        let payoff = |scores: &[f64]| scores.first().map_or(0.0, |score| score - self.sum / 2.0);
-        graph.rewards.iter().map(|reward| payoff(&reward.scores)).collect()
+        let is_piecemeal = graph.has_earnings() && !self.is_shared;
+        let payoff = |reward: &Reward| match *reward.points() {
+            [] => 0.0,
+            [first, second] if is_piecemeal => (first - second) / 2.0,
+            [first, ..] => first - self.sum / 2.0,
+        };
+        graph.rewards.iter().map(payoff).collect()
     }
 
     pub fn digits(self) -> Digits {

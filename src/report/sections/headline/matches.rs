@@ -8,7 +8,7 @@ use crate::english::{capitalised, count, counted, listed};
 use crate::experiment::Tournament;
 use crate::game::{Metric, Role, Scale};
 use crate::report::phrases::{group_of, list_within, sides, with_distinct};
-use crate::report::sections::tournament::{elo, elo_gap, points};
+use crate::report::sections::tournament::{circle, elo, elo_gap};
 use crate::stats::{Estimate, Rating};
 
 /// A headline rates at most this many players, or names the winners of this many tournaments.
@@ -21,7 +21,7 @@ pub fn tournament(results: &Results<'_>) -> Option<String> {
             let players = [0, 1].map(|player| tournament.players[player].clone());
             pair(results, standings.cells[0], &players)?
         }
-        [standings] if tournament.is_gauntlet() => gauntlet(results, tournament, standings),
+        [standings] if tournament.is_gauntlet() => gauntlet(tournament, standings),
         [standings] => {
             let rated = |&player: &usize| {
                 format!(
@@ -32,15 +32,11 @@ pub fn tournament(results: &Results<'_>) -> Option<String> {
             };
             let more = (standings.order.len() > MAX_NAMED).then(|| "…".to_owned());
             let ratings = standings.order.iter().take(MAX_NAMED).map(rated).chain(more).join("; ");
-            format!("{}. In Elo: {ratings}.", capitalised(&leader(results, tournament, standings)))
+            format!("{}. In Elo: {ratings}.", capitalised(&leader(tournament, standings)))
         }
         many if many.len() <= MAX_NAMED => {
             let winner = |standings| {
-                format!(
-                    "With {}, {}.",
-                    group_of(results, standings),
-                    leader(results, tournament, standings)
-                )
+                format!("With {}, {}.", group_of(results, standings), leader(tournament, standings))
             };
             many.iter().map(winner).join(" ")
         }
@@ -67,28 +63,34 @@ fn is_lead(share: Estimate) -> bool {
     share.bounds().0 > 0.5
 }
 
-/// The first player is called the strongest only if it clearly beat, or outrates, each of the others.
-fn leader(results: &Results<'_>, tournament: &Tournament, standings: &Standings) -> String {
+/// The first player is called the strongest only if it clearly beat each of the others, or outrates
+/// one that did not clearly beat it.
+fn leader(tournament: &Tournament, standings: &Standings) -> String {
     let first = standings.order[0];
+    let circle = circle(tournament, standings);
+    if let Some(wins) = circle.as_ref().filter(|_| standings.circle.contains(&first)) {
+        return format!("none is the strongest: {wins}");
+    }
+    let beats = |player, other| standings.matchups.points(player, other).is_some_and(is_lead);
     let is_beaten = |&other: &usize| {
         let ends = standings.ratings[first].low.zip(standings.ratings[other].high);
-        points(results, standings, [first, other]).is_some_and(is_lead)
-            || ends.is_some_and(|(low, high)| low > high)
+        beats(first, other) || (ends.is_some_and(|(low, high)| low > high) && !beats(other, first))
     };
     let close =
         standings.order.iter().copied().filter(|&player| player == first || !is_beaten(&player));
-    match &close.map(|player| tournament.players[player].clone()).collect_vec()[..] {
+    let leader = match &close.map(|player| tournament.players[player].clone()).collect_vec()[..] {
         [only] => format!("the strongest is {only}"),
         close => format!(
             "no clear leader is shown among {}",
             list_within(close, 120).unwrap_or_else(|| counted(close.len() as u64, "player"))
         ),
-    }
+    };
+    leader + &circle.map_or(String::new(), |wins| format!(", and {wins}"))
 }
 
-fn gauntlet(results: &Results<'_>, tournament: &Tournament, standings: &Standings) -> String {
+fn gauntlet(tournament: &Tournament, standings: &Standings) -> String {
     let side =
-        |player: usize| match points(results, standings, [player, 0]).map(|share| share.bounds()) {
+        |player: usize| match standings.matchups.points(player, 0).map(|share| share.bounds()) {
             Some((low, _)) if low > 0.5 => 0,
             Some((_, high)) if high < 0.5 => 1,
             _ => 2,

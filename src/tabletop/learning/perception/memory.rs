@@ -39,6 +39,11 @@ impl Sighting {
             (Feature::of(Tag::Event).and(event.category()), ArrayVec::new());
         match event.action {
             Action::Roll { .. } => values.push(Part::number((outcome + 1) as f64)),
+            Action::Rolls(pool) => {
+                let faces = pool.faces(outcome);
+                let faces = || faces.iter().map(|&face| f64::from(face));
+                values.push(sketch.within_limits(|sketch| sketch.numbers(faces())));
+            }
             Action::Chance { .. } => values.push(Part::word(Key::flag(outcome == 1))),
             Action::Draw { items } => values.push(items.sketch(outcome, sketch)),
             Action::Choice { options, .. } => {

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Cards, column_key};
-use crate::game::Value;
+use super::list::Cards;
+use crate::game::value::Value;
 use crate::input::Problem;
 use crate::input::sheet::{Row, Sheet};
 
@@ -90,11 +90,6 @@ fn heading(sheet: &Sheet) -> Option<usize> {
     sheet.rows.iter().position(|row| !full.is_empty() && is_lone(row) && is_marked(row))
 }
 
-/// The column of the cards' names: the one called `name`, or else the first.
-fn names(cards: &Cards) -> usize {
-    cards.header.iter().position(|name| column_key(name) == "name").unwrap_or(0)
-}
-
 /// Whether the first row holds units or types: it has no number and no card's name, and it has text
 /// above a column of numbers.
 fn has_second_header(cards: &Cards) -> bool {
@@ -104,7 +99,7 @@ fn has_second_header(cards: &Cards) -> bool {
     let tops_numbers = |(column, value): (usize, &Option<Value>)| {
         value.is_some() && rest.len() > 1 && rest.iter().all(|row| is_number(&row[column]))
     };
-    first[names(cards)].as_ref().is_none_or(|name| name.text().is_some_and(is_type))
+    first[cards.name_column()].as_ref().is_none_or(|name| name.text().is_some_and(is_type))
         && !first.iter().any(is_number)
         && first.iter().enumerate().any(tops_numbers)
 }
@@ -113,7 +108,7 @@ fn has_second_header(cards: &Cards) -> bool {
 /// last, and its numbers being the sums of their columns.
 fn total(cards: &Cards) -> Option<usize> {
     let Cards { header, rows, .. } = cards;
-    let names = names(cards);
+    let names = cards.name_column();
     let is_mostly_named = 2 * rows.iter().filter(|row| row[names].is_some()).count() >= rows.len();
     let numbers =
         |row: &[Option<Value>]| Vec::from_iter(row.iter().map(|value| value.as_ref()?.number()));

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use crate::game::Value;
+use crate::game::value::Value;
 use crate::input::Problem;
 use crate::input::sheet::{CellKind, Sheet};
 

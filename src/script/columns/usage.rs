@@ -1,14 +1,12 @@
 //! Refuses columns that a script would misread. In Luau every string and every number is truthy, so
 //! `if card.rare` holds for a card whose cell says `No` or `0`.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
-use super::Cards;
 use super::mentions::{FieldUsage, Mention, Tokens};
-use crate::game::Value;
-use crate::input::{Place, Problem, Source};
+use crate::game::{Cards, Value};
+use crate::input::{Place, Problem};
+use crate::script::program::Program;
 
 /// Yes and no in lower case: as people type them, and as spreadsheets in other languages save TRUE
 /// and FALSE.
@@ -26,10 +24,10 @@ struct DistinctValue<'a> {
 }
 
 /// Refuses a script that reads a column of dates, or that would misread a column of yes and no.
-pub fn check_usage(cards: &Cards, script: &Arc<Source>) -> Result<(), Problem> {
-    let tokens = Tokens::new(script.text());
+pub fn check_usage(cards: &Cards, script: &Program) -> Result<(), Problem> {
+    let tokens = Tokens::new(script.sources().map(|source| source.text()));
     for (column, name) in cards.header.iter().enumerate() {
-        let entries = cards.rows.iter().zip(&cards.places);
+        let entries = cards.rows.iter().zip(&*cards.places);
         let entries = entries
             .filter_map(|(row, place)| Some(DistinctValue { value: row[column].as_ref()?, place }));
         let entries = entries.unique_by(|entry| entry.value).collect_vec();
@@ -94,7 +92,7 @@ struct ReadColumn<'a> {
     /// The first mention that reads the column, and does not assign to it.
     read: &'a Mention<'a>,
     tokens: &'a Tokens<'a>,
-    script: &'a Arc<Source>,
+    script: &'a Program,
 }
 
 impl ReadColumn<'_> {

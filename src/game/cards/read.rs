@@ -1,10 +1,13 @@
 //! Reads a card list from a sheet.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
-use super::{Cards, column_key, rows, values};
-use crate::input::Problem;
+use super::list::{Cards, column_key};
+use super::{rows, values};
 use crate::input::sheet::{CellKind, Row, Sheet};
+use crate::input::{Files, Problem};
 
 fn read_header(row: &Row) -> Result<Vec<String>, Problem> {
     let refuse = |fault: String, cure: &str| Err(row.place.problem(fault).help(cure));
@@ -34,6 +37,11 @@ fn read_header(row: &Row) -> Result<Vec<String>, Problem> {
 }
 
 impl Cards {
+    /// The list in one of an experiment's files, which is read once.
+    pub fn open(files: &Files, file: &str) -> Result<Arc<Self>, Problem> {
+        files.once(file, || Self::read(&Sheet::read(files, file)?))
+    }
+
     pub fn read(sheet: &Sheet) -> Result<Self, Problem> {
         let header = read_header(&sheet.header)?;
         rows::check_shape(sheet)?;
@@ -47,6 +55,7 @@ impl Cards {
             first_dates.push(sheet.rows.iter().find(has_date).map(|row| row.place.clone()));
         }
         let places = sheet.rows.iter().map(|row| row.place.clone()).collect();
+        let rows = rows.into_iter().map_into().collect();
         let cards = Self { header, rows, places, first_dates };
         rows::check_meaning(sheet, &cards)?;
         Ok(cards)

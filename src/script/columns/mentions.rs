@@ -1,7 +1,7 @@
 //! Finds where a script's source mentions a card's field, and guesses the use from the nearby
 //! tokens.
 
-use super::column_key;
+use crate::game::column_key;
 
 /// The tables whose fields are never a card's.
 const NOT_CARDS: [&str; 6] = ["state", "params", "game", "math", "string", "table"];
@@ -60,17 +60,16 @@ impl LetterCase {
 pub struct Tokens<'a>(Vec<Token<'a>>);
 
 impl<'a> Tokens<'a> {
-    pub fn new(mut source: &'a str) -> Self {
+    pub fn new(files: impl IntoIterator<Item = &'a str>) -> Self {
         let mut tokens = Vec::new();
-        loop {
-            source = source.trim_start();
-            if source.is_empty() {
-                return Self(tokens);
+        for mut rest in files.into_iter().map(str::trim_start) {
+            while !rest.is_empty() {
+                let (token, length) = first_token(rest);
+                tokens.extend(token);
+                rest = rest[length..].trim_start();
             }
-            let (token, length) = first_token(source);
-            tokens.extend(token);
-            source = &source[length..];
         }
+        Self(tokens)
     }
 
     /// The mentions of a card's column, as `card.rare`, `card["rare"]` or `has(card, "rare")`.

@@ -40,7 +40,7 @@ pub fn coached_cell(
     let seated = cell.trainees().into_iter().map(|own| own.regimen().clone());
     let known = chain(read_players(out).regimens(usual.rules()), seated);
     let best = known.reduce(|best, other| if other > best { other } else { best });
-    let asked = practice.map(|practice| Regimen { practice, teacher: None });
+    let asked = practice.map(|practice| Regimen { practice, ..Regimen::USUAL });
     let roles = if fills_seats { "any opponents and the hints" } else { "the hints" };
     let Some(regimen) = asked.or(best).or_else(|| offer(roles)) else { return Ok(None) };
     let teacher = regimen.teacher.as_ref().map(|name| format!(" and the teacher {name}"));

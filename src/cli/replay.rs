@@ -12,7 +12,7 @@ use crate::report::{page_of, scene};
 use crate::run::{as_error, play};
 use crate::terminal::inputs::{Changes, Outside, PlayersOut, whole};
 use crate::terminal::output::{PictureFile, print, say, write_file};
-use crate::terminal::{train_first, tune_first};
+use crate::terminal::{cast_first, train_first, tune_first};
 
 /// Show one trial move by move, without running any other
 #[derive(clap::Args)]
@@ -63,6 +63,7 @@ impl Replay {
         tune_first(&mut experiment, self.cell, Some(&self.out.folder))?;
         let (cell, trial) = self.choose(&experiment)?;
         train_first(&experiment, cell, &self.out.folder)?;
+        cast_first(&experiment, cell, &self.out.folder)?;
 
         let (heading, replay) = match &cell.work {
             Work::Sample(sampler) => (

@@ -1,15 +1,17 @@
-//! Who is ahead as a game goes on, judged by playing on at random from there.
+//! Who is ahead as a game goes on, judged by playing on from there.
 
 use itertools::Itertools;
 
 use super::inquiry::{Inquiry, Tell};
-use super::lab::{in_an_experiment, within};
-use super::notes::{Notes, Story};
+use super::lab::within;
+use super::notes::{Notes, Stages};
+use super::plan::Cast;
 use super::scoreboard::{is_drawn, share_of_win};
+use super::shares::FOR_COURSE;
+use super::story::Retelling;
 use crate::digits::Digits;
 use crate::game::{Course, Diagnosis, Fault, FaultKind, Stop};
-use crate::random::{Purpose, Stream};
-use crate::tabletop::{Engine, Event, Halt, Host, Trail};
+use crate::random::{Purpose, Trial};
 
 /// The winner is all but known if the leader goes on to win this often.
 const ALL_BUT_KNOWN: f64 = 0.9;
@@ -28,39 +30,33 @@ pub fn examine(
     diagnosis: &mut Diagnosis,
     tell: &mut Tell<'_>,
 ) -> Result<(), Stop> {
-    let stories = inquiry
-        .games
-        .iter()
-        .enumerate()
-        .filter_map(|(game, notes)| Some((game, notes, notes.story.as_ref()?)));
-    let won = stories
-        .filter(|(_, notes, _)| !is_drawn(&notes.record.scores))
-        .take(MAX_JUDGED_GAMES)
-        .collect_vec();
-    let by_length = won.iter().sorted_by_key(|(.., story)| story.stages().0.len()).collect_vec();
-    let Some(&&(_, notes, story)) = by_length.get(won.len() / 2) else { return Ok(()) };
-    if story.stages().0.len() < MIN_STAGES {
-        return Ok(());
-    }
-    let effort = inquiry.lab.plan.course_effort;
-    let foreseen = within(effort, won.len(), |place| {
-        let (_, notes, story) = won[place];
-        let stages = story.stages().0;
-        let third = stages.get(stages.len() / 3).copied().unwrap_or(0);
+    let is_won = |notes: &&Notes<'_>| notes.stages.is_some() && !is_drawn(&notes.record.scores);
+    let games = &inquiry.games[..inquiry.games.len().min(MAX_JUDGED_GAMES)];
+    let won = games.iter().filter(is_won).filter_map(|notes| Some((notes, notes.stages.as_ref()?)));
+    let won = won.sorted_by_key(|(_, stages)| stages.starts.len()).collect_vec();
+    let middling = won.get(won.len() / 2).filter(|(_, stages)| stages.starts.len() >= MIN_STAGES);
+    let Some(&(notes, stages)) = middling else { return Ok(()) };
+
+    let seer = Seer::new(inquiry);
+    let foresee = |game: usize| {
+        let Some(stages) = games[game].stages.as_ref().filter(|_| is_won(&&games[game])) else {
+            return Ok((f64::NAN, 0));
+        };
+        let third = stages.starts.get(stages.starts.len() / 3).copied().unwrap_or(0);
         let Forecast { chances, steps, .. } =
-            forecast(inquiry, notes, &story.outcomes[..third as usize], PLAYOUTS_TO_JUDGE, effort)?;
-        Ok::<_, Stop>((
-            f64::from(share_of_win(&notes.record.scores, leader(&chances)) > 0.0),
-            steps,
-        ))
-    })?;
-    diagnosis.course = Some(course(inquiry, notes, story, effort)?);
-    let Some(share) = inquiry.strictness.share(&foreseen) else { return Ok(()) };
+            seer.forecast(&games[game], third, PLAYOUTS_TO_JUDGE)?;
+        let scores = inquiry.sides.scores(&games[game].record);
+        Ok((f64::from(share_of_win(&scores, leader(&chances)) > 0.0), steps))
+    };
+    let (lab, share) = (inquiry.lab, FOR_COURSE / 2.0);
+    let foreseen = lab.task("leaders", share, |_| within(seer.effort, 0..games.len(), foresee))?;
+    diagnosis.course = Some(lab.task("course", share, |_| seer.course(notes, stages))?);
+    let Some(share) = inquiry.yardstick.share(&foreseen) else { return Ok(()) };
     let often = Digits::fixed(true, 0).estimate(share.estimate);
     if share.low > ALL_BUT_KNOWN {
         let clause = format!("whoever leads after the first third goes on to win {often}");
         let mut fault = Fault::new(FaultKind::DecidedEarly, share.estimate, clause);
-        tell(&mut fault, won[foreseen.iter().position(|&hit| hit == 1.0).unwrap_or(0)].0);
+        tell(&mut fault, foreseen.iter().position(|&hit| hit == 1.0).unwrap_or(0));
         diagnosis.faults.push(fault);
     } else {
         diagnosis.sentences.push(format!(
@@ -77,91 +73,78 @@ fn leader(chances: &[f64]) -> usize {
     chances.iter().position_max_by(|a, b| a.total_cmp(b)).unwrap_or(0)
 }
 
-fn course(
-    inquiry: &Inquiry<'_>,
-    notes: &Notes,
-    story: &Story,
-    effort: f64,
-) -> Result<Course, Stop> {
-    let (stages, unit) = story.stages();
-    let shown = (0..stages.len()).step_by(stages.len().div_ceil(MAX_POINTS)).collect_vec();
-    let mut points = within(f64::INFINITY, shown.len(), |point| {
-        let outcomes = &story.outcomes[..stages[shown[point]] as usize];
-        let Forecast { chances, playouts, steps } =
-            forecast(inquiry, notes, outcomes, PLAYOUTS_TO_DRAW, effort)?;
-        let noise = CLEAR_LEAD * (f64::from(PLAYOUTS_TO_DRAW) / playouts).sqrt();
-        Ok::<_, Stop>(((shown[point], chances, noise), steps))
-    })?;
-    let result =
-        (0..inquiry.lab.game.players()).map(|seat| share_of_win(&notes.record.scores, seat));
-    points.push((stages.len(), result.collect(), CLEAR_LEAD));
-    let (mut ahead, mut lead_changes) = (leader(&points[0].1), Vec::new());
-    for (stage, chances, noise) in &points {
-        if chances[leader(chances)] - chances[ahead] > *noise {
-            ahead = leader(chances);
-            lead_changes.push(*stage);
-        }
-    }
-    let points = points.into_iter().map(|(stage, chances, _)| (stage, chances)).collect();
-    let trial = inquiry.lab.plan.plays_trials.then_some(notes.trial);
-    Ok(Course { trial, unit: unit.to_owned(), points, lead_changes })
-}
-
 struct Forecast {
-    /// By seat, its share of the wins.
+    /// By side, its share of the wins.
     chances: Vec<f64>,
     /// The playouts that finished.
     playouts: f64,
     steps: u64,
 }
 
-/// How random play ends after these outcomes.
-fn forecast(
-    inquiry: &Inquiry<'_>,
-    notes: &Notes,
-    outcomes: &[u32],
-    playouts: u32,
+/// Plays games on from some point.
+struct Seer<'a> {
+    inquiry: &'a Inquiry<'a>,
+    /// The trained players, unless they would always play the same game. Otherwise random ones.
+    players: Option<Cast>,
     effort: f64,
-) -> Result<Forecast, Stop> {
-    let game = inquiry.lab.game;
-    let mut engine = game.rulebook.engine()?;
-    let mut host =
-        Sequel { trail: Trail::new(outcomes), luck: notes.trial.stream(Purpose::Aside(0)) };
-    let (mut wins, mut finished) = (vec![0.0; inquiry.lab.game.players()], 0.0);
-    let mut play_on = |engine: &mut dyn Engine| {
-        host.trail = Trail::new(outcomes);
-        engine.set_up(&mut host)?;
-        for _ in 0..game.max_turns {
-            if let Some(scores) = engine.turn(&mut host)? {
-                wins.iter_mut()
-                    .enumerate()
-                    .for_each(|(seat, wins)| *wins += share_of_win(scores, seat));
-                finished += 1.0;
+}
+
+impl<'a> Seer<'a> {
+    fn new(inquiry: &'a Inquiry<'a>) -> Self {
+        let plan = inquiry.lab.plan;
+        let has_variety = plan.models.first().is_some_and(|model| !model.is_repetitive);
+        let players = has_variety.then(|| Cast::learned(&plan.models));
+        Self { inquiry, players, effort: plan.course_effort }
+    }
+
+    fn course(&self, notes: &Notes<'_>, Stages { starts, unit }: &Stages) -> Result<Course, Stop> {
+        let shown = (0..starts.len()).step_by(starts.len().div_ceil(MAX_POINTS)).collect_vec();
+        let mut points = within(f64::INFINITY, 0..shown.len(), |point| {
+            let Forecast { chances, playouts, steps } =
+                self.forecast(notes, starts[shown[point]], PLAYOUTS_TO_DRAW)?;
+            let noise = CLEAR_LEAD * (f64::from(PLAYOUTS_TO_DRAW) / playouts).sqrt();
+            Ok::<_, Stop>(((shown[point], chances, noise), steps))
+        })?;
+        let Inquiry { lab, sides, .. } = self.inquiry;
+        let scores = sides.scores(&notes.record);
+        let result = (0..scores.len()).map(|side| share_of_win(&scores, side));
+        points.push((starts.len(), result.collect(), CLEAR_LEAD));
+        let (mut ahead, mut lead_changes) = (leader(&points[0].1), Vec::new());
+        for (stage, chances, noise) in &points {
+            if chances[leader(chances)] - chances[ahead] > *noise {
+                ahead = leader(chances);
+                lead_changes.push(*stage);
+            }
+        }
+        Ok(Course {
+            trial: lab.plan.plays_trials.then_some(notes.story.trial),
+            unit: (*unit).to_owned(),
+            is_skilled: self.players.is_some(),
+            points: points.into_iter().map(|(stage, chances, _)| (stage, chances)).collect(),
+            lead_changes,
+        })
+    }
+
+    /// How a game ends, if it is played on after so many of its `events`.
+    fn forecast(&self, notes: &Notes<'_>, events: u32, playouts: u32) -> Result<Forecast, Stop> {
+        let Inquiry { lab, sides, .. } = self.inquiry;
+        let random = Cast::random(lab.game.players());
+        let seats = self.players.as_ref().unwrap_or(&random).seats(notes.story.trial);
+        let seed = notes.story.trial.stream(Purpose::Aside(0)).word();
+        let (mut wins, mut finished, mut steps) = (vec![0.0; sides.0.len()], 0.0, 0);
+        for number in 0..playouts.into() {
+            let mut start = Retelling(notes.story.beats().take(events as usize));
+            let played = lab.probe(seats, Trial { seed, number }, &mut start)?;
+            let scores = sides.scores(&played.record);
+            (0..scores.len()).for_each(|side| wins[side] += share_of_win(&scores, side));
+            finished += f64::from(!scores.is_empty());
+            steps += played.steps;
+            // Where games are very long, a few playouts must do.
+            if (steps * MAX_POINTS as u64) as f64 > self.effort {
                 break;
             }
         }
-        Ok(())
-    };
-    for _ in 0..playouts {
-        inquiry.lab.monitor.check()?;
-        play_on(&mut *engine).map_err(|halt| in_an_experiment(game, halt))?;
-        // Where random play is very long, a few playouts must do.
-        if (engine.work() * MAX_POINTS as u64) as f64 > effort {
-            break;
-        }
-    }
-    let chances = wins.iter().map(|wins| wins / f64::max(finished, 1.0)).collect();
-    Ok(Forecast { chances, playouts: finished, steps: engine.work() })
-}
-
-/// Follows a real game's outcomes, and then goes on at random.
-struct Sequel<'a> {
-    trail: Trail<'a>,
-    luck: Stream,
-}
-
-impl Host for Sequel<'_> {
-    fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
-        Ok(self.trail.next(event).unwrap_or_else(|| event.at_random(&mut self.luck)))
+        let chances = wins.iter().map(|wins| wins / f64::max(finished, 1.0)).collect();
+        Ok(Forecast { chances, playouts: finished, steps })
     }
 }

@@ -26,6 +26,7 @@ pub fn judge(study: &Study<'_>) -> Option<Findings> {
         conclusion: diagnosis.map(without_faults).or(solved),
         faults,
         could_hide_fault: diagnosis.is_some_and(|diagnosis| diagnosis.could_hide_fault),
+        reservation: diagnosis.and_then(|diagnosis| diagnosis.reservation.clone()),
         team_result: diagnosis.and_then(|diagnosis| diagnosis.team_result.clone()),
         ..Findings::default()
     })

@@ -2,82 +2,100 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use itertools::{Itertools, chain};
 use rayon::prelude::*;
 
+use super::casting::{Audition, Company, MAX_GAMES, Prospect, Selection};
 use super::examine::examine;
 use super::lab::Lab;
-use super::notes::Notes;
-use super::tryout::{MAX_GAMES, Tryout};
+use super::plan::{Cast, Plan};
+use super::shares;
+use super::story::Story;
 use crate::game::{
-    Columns, Diagnosis, Examiner, Example, Extras, Metric, Monitor, Replay, Sampler, Step, Stop,
+    Columns, Diagnosis, Examiner, Example, Extras, Metric, Monitor, Replay, Sampler, Schedule,
+    Step, Stop, Trainee, Workshop,
 };
 use crate::input::Problem;
 use crate::random::Trial;
-use crate::tabletop::Seated;
-use crate::tabletop::agent::{Random, Seat};
 use crate::tabletop::method::rehearsal;
 use crate::tabletop::metrics::{game_metrics, push_keys, trial_row, warnings};
-use crate::tabletop::solve::Solver;
-use crate::tabletop::transcript;
-use crate::tabletop::transcript::Told;
+use crate::tabletop::solve::Solution;
+use crate::tabletop::transcript::{self, Told};
+use crate::tabletop::{Record, Seated};
 
-/// `total_playouts` counts games of this many steps.
-const STEPS_PER_PLAYOUT: u64 = 100;
 /// The most lines of a game that shows a fault.
 const MAX_EXAMPLE_LINES: usize = 2000;
 
+/// Each stage leaves its result here for the next.
 pub struct Diagnose {
-    solver: Solver,
-    /// In steps.
-    effort: u64,
-    tryout: OnceLock<Result<Tryout, Stop>>,
-    /// The notes of the trials, by seed and number, kept so that examining need not play them again.
-    notes: Mutex<HashMap<(u64, u64), Notes>>,
+    company: Company,
+    prospect: OnceLock<Prospect>,
+    selection: OnceLock<Selection>,
+    /// These two are made only when a game must be played, which it need not be if the cache has all.
+    solution: OnceLock<Result<Option<Arc<Solution>>, Stop>>,
+    plan: OnceLock<Result<Plan, Stop>>,
+    /// The stories of the trials, by seed and number, kept so that examining need not play them again.
+    stories: Mutex<HashMap<(u64, u64), Story>>,
 }
 
 impl Diagnose {
-    pub fn new(solver: Solver, playouts: u64) -> Self {
-        let effort = playouts * STEPS_PER_PLAYOUT;
-        Self { solver, effort, tryout: OnceLock::new(), notes: Mutex::default() }
+    pub fn new(company: Company) -> Self {
+        let (prospect, selection, solution, plan, stories) = Default::default();
+        Self { company, prospect, selection, solution, plan, stories }
     }
 
-    fn tryout(&self, monitor: Monitor<'_>) -> Result<&Tryout, Stop> {
-        let run = || {
-            rehearsal::of_random_play(&self.solver.game, 0)?;
-            Tryout::run(&self.solver, self.effort, monitor)
+    fn prospect(&self) -> Result<&Prospect, Problem> {
+        self.prospect.get().ok_or_else(unprepared)
+    }
+
+    fn solution(&self, monitor: Monitor<'_>) -> Result<Option<Arc<Solution>>, Stop> {
+        let prospect = self.prospect()?;
+        let solve = || match prospect.unsolved {
+            Some(_) => Ok(None),
+            None => Ok(prospect.solution(&self.company, monitor)?.ok()),
         };
-        self.tryout.get_or_init(run).as_ref().map_err(Stop::clone)
+        self.solution.get_or_init(solve).clone()
     }
 
-    fn lab<'a>(&'a self, monitor: Monitor<'a>) -> Result<Lab<'a>, Stop> {
-        Ok(Lab { game: &self.solver.game, plan: &self.tryout(monitor)?.plan, monitor })
+    fn plan(&self, monitor: Monitor<'_>) -> Result<&Plan, Stop> {
+        let (prospect, selection) =
+            (self.prospect()?, self.selection.get().ok_or_else(unprepared)?);
+        let make = || {
+            let solution = self.solution(monitor)?;
+            Audition { company: &self.company, prospect, solution: solution.as_ref(), monitor }
+                .plan(selection)
+        };
+        self.plan.get_or_init(make).as_ref().map_err(Stop::clone)
     }
 
     /// The skilled players, or random ones if a fault in the rules has kept those from being chosen.
-    fn seated(&self) -> [Seated<'_>; 1] {
-        let seat = self
-            .tryout(Monitor::NONE)
-            .map_or(Seat::of(Random), |tryout| tryout.plan.skilled.clone());
-        [Seated { game: &self.solver.game, seats: vec![seat; self.solver.game.players()] }]
+    fn seated(&self, trial: Trial) -> [Seated<'_>; 1] {
+        let (game, plan) = (self.company.game(), self.plan(Monitor::NONE));
+        let cast = plan.map_or_else(|_| Cast::random(game.players()), |plan| plan.skilled.clone());
+        [Seated { game, seats: cast.seats(trial).to_vec() }]
     }
 
     fn with_row(&self, told: Told) -> Replay {
-        told.with_row(|records| trial_row(self.solver.game.players(), &records[0]))
+        told.with_row(|records| trial_row(self.company.game().players(), &records[0]))
     }
 
-    fn kept_notes(&self) -> MutexGuard<'_, HashMap<(u64, u64), Notes>> {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+    fn stories(&self) -> MutexGuard<'_, HashMap<(u64, u64), Story>> {
+        self.stories.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn play(&self, lab: Lab<'_>, trial: Trial) -> Result<Notes, Stop> {
-        lab.skilled_game(trial).map_err(|halt| transcript::locate(&self.seated(), halt, trial))
+    fn lab<'a>(&'a self, workshop: Workshop<'a>) -> Result<Lab<'a>, Stop> {
+        Ok(Lab { game: self.company.game(), plan: self.plan(workshop.monitor)?, workshop })
+    }
+
+    fn play(&self, lab: Lab<'_>, trial: Trial) -> Result<(Story, Record), Stop> {
+        let played = lab.skilled_game(trial).map(|(story, played)| (story, played.record));
+        played.map_err(|halt| transcript::locate(&self.seated(trial), halt, trial))
     }
 
     fn example(&self, trial: Trial) -> Example {
-        let replay = transcript::replay(&self.seated(), trial).replay;
+        let replay = transcript::replay(&self.seated(trial), trial).replay;
         let mut rest = replay.steps.iter().flat_map(Step::lines);
         let mut lines = rest.by_ref().take(MAX_EXAMPLE_LINES).collect_vec();
         lines.extend(rest.next().map(|_| "…".to_owned()));
@@ -85,30 +103,46 @@ impl Diagnose {
     }
 }
 
+fn unprepared() -> Problem {
+    Problem::new("the diagnosis has not yet chosen its players").help("run the experiment")
+}
+
 impl Examiner for Diagnose {
-    fn plans_trials(&self) -> bool {
-        true
+    fn schedule(&self) -> Option<Schedule> {
+        Some(shares::schedule(self.company.playouts))
     }
 
-    fn plan_trials(&self, monitor: Monitor<'_>) -> Result<Option<u64>, Stop> {
-        Ok(Some(self.tryout(monitor)?.games))
+    fn survey(&self, workshop: Workshop<'_>) -> Result<(), Stop> {
+        let prospect = workshop.once("survey", shares::FOR_SOLVING, || {
+            let (prospect, solution) = Prospect::of(&self.company, workshop.monitor)?;
+            self.solution.get_or_init(|| Ok(solution));
+            Ok(prospect)
+        })?;
+        self.prospect.get_or_init(|| prospect);
+        Ok(())
     }
 
-    fn examine(&self, trials: &[Trial], monitor: Monitor<'_>) -> Result<Diagnosis, Stop> {
-        let lab = self.lab(monitor)?;
-        let noted = |&trial: &Trial| {
-            let kept = self.kept_notes().remove(&(trial.seed, trial.number));
-            kept.map_or_else(|| self.play(lab, trial), Ok)
+    fn cast(&self, workshop: Workshop<'_>) -> Result<u64, Stop> {
+        let solve = || self.solution(workshop.monitor);
+        let selection = Selection::make(&self.company, self.prospect()?, solve, workshop)?;
+        Ok(self.selection.get_or_init(|| selection).games)
+    }
+
+    fn examine(&self, trials: &[Trial], workshop: Workshop<'_>) -> Result<Diagnosis, Stop> {
+        let lab = self.lab(workshop)?;
+        let story = |&trial: &Trial| {
+            let kept = self.stories().remove(&(trial.seed, trial.number));
+            kept.map_or_else(|| Ok(self.play(lab, trial)?.0), Ok)
         };
-        let games: Vec<Notes> =
-            trials.par_iter().with_max_len(8).map(noted).collect::<Result<_, _>>()?;
-        examine(lab, &games, |trial| self.example(trial))
+        let stories: Vec<Story> =
+            trials.par_iter().with_max_len(8).map(story).collect::<Result<_, Stop>>()?;
+        examine(lab, &stories, |trial| self.example(trial))
     }
 }
 
 impl Sampler for Diagnose {
     fn metrics(&self) -> Vec<Metric> {
-        let game = &self.solver.game;
+        let game = self.company.game();
         chain(game_metrics(game.players(), &game.metrics), warnings()).collect()
     }
 
@@ -119,26 +153,26 @@ impl Sampler for Diagnose {
         rows: &mut Columns,
         monitor: Monitor<'_>,
     ) -> Result<(), Stop> {
-        let lab = self.lab(monitor)?;
+        let lab = self.lab(Workshop { monitor, clerk: &() })?;
         for number in trials {
-            let notes = self.play(lab, Trial { seed, number })?;
-            rows.push(trial_row(lab.game.players(), &notes.record));
-            push_keys(rows, 0, lab.game.players(), &notes.record);
-            let mut kept = self.kept_notes();
+            let (story, record) = self.play(lab, Trial { seed, number })?;
+            rows.push(trial_row(lab.game.players(), &record));
+            push_keys(rows, 0, lab.game.players(), &record);
+            let mut kept = self.stories();
             if kept.len() < MAX_GAMES as usize {
-                kept.insert((seed, number), notes);
+                kept.insert((seed, number), story);
             }
         }
         Ok(())
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
-        Some(self.with_row(transcript::replay(&self.seated(), trial)))
+        Some(self.with_row(transcript::replay(&self.seated(trial), trial)))
     }
 
     fn rehearse(&self, seed: u64) -> Result<(), Stop> {
-        rehearsal::of_random_play(&self.solver.game, seed)?;
-        rehearsal::of_strategies(&self.solver.game, seed)
+        rehearsal::of_random_play(self.company.game(), seed)?;
+        rehearsal::of_strategies(self.company.game(), seed)
     }
 
     fn extras(&self) -> &dyn Extras {
@@ -147,8 +181,12 @@ impl Sampler for Diagnose {
 }
 
 impl Extras for Diagnose {
+    fn trainees(&self) -> Vec<Arc<dyn Trainee>> {
+        self.company.fixture.lineup.pupils().map(|pupil| Arc::clone(pupil) as _).collect()
+    }
+
     fn replay_as(&self, trial: Trial, seat: usize) -> Result<Replay, Problem> {
-        Ok(self.with_row(transcript::replay_as(&self.seated(), trial, seat)?))
+        Ok(self.with_row(transcript::replay_as(&self.seated(trial), trial, seat)?))
     }
 
     fn examiner(&self) -> Option<&dyn Examiner> {

@@ -1,11 +1,18 @@
-//! Is the game broken? One diagnosis and one judge, for scripts and for two-player games in Rust.
+//! Is the game broken, and which card is wrong? One diagnosis and one judge, for scripts and for
+//! two-player games in Rust.
 //!
-//! A [`Plan`] names the players. [`examine`] takes games of skilled play, tries the experiments that
-//! they call for, and lists the faults. [`judge`] sets those beside what solving found. All effort is
-//! counted in engine steps, so a seed gives the same diagnosis on every machine.
+//! A [`Plan`] names the players, which for a script `casting` chooses. [`examine`] takes games of
+//! skilled play, tries the experiments that they call for, and lists the faults. [`judge`] sets those
+//! beside what solving found. All effort is counted in steps, so a seed gives the same diagnosis on
+//! every machine.
 
+mod cards;
+mod casting;
+mod competence;
 mod course;
+mod effect;
 mod examine;
+mod glossary;
 mod inquiry;
 mod judge;
 mod lab;
@@ -15,16 +22,20 @@ mod options;
 mod plan;
 mod remedy;
 mod results;
+mod retraining;
 mod review;
 mod scoreboard;
+mod shares;
+mod sides;
 mod skill;
-mod tryout;
+mod story;
 mod usage;
+mod yardstick;
 
+pub use self::casting::Company;
 pub use self::examine::examine;
 pub use self::judge::judge;
-pub use self::lab::Lab;
+pub use self::lab::{Lab, mean_steps};
 pub use self::method::Diagnose;
-pub use self::notes::Notes;
-pub use self::plan::{Contender, FOR_GAMES, Plan, Skill};
-pub use self::tryout::mean_steps;
+pub use self::plan::{Cast, Contender, Plan, Role, Skill, Tuning};
+pub use self::story::Story;

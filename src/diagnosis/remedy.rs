@@ -3,19 +3,22 @@
 //! Each number is turned up and down in quick games of random play. That only shows where to look:
 //! the tuning itself is done with skilled players.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::inquiry::Inquiry;
 use super::lab::{play, within};
-use super::plan::{FOR_REMEDIES, Skill};
+use super::plan::Tuning;
 use super::scoreboard::{Scoreboard, is_drawn, share_of_win};
+use super::shares::FOR_REMEDIES;
 use super::usage::Usage;
 use crate::english::count;
 use crate::game::{Fault, FaultKind, Remedy, Stop, Value};
 use crate::stats::Tally;
 use crate::tabletop::agent::{Bias, Random, Seat};
 use crate::tabletop::metrics::{DRAWS, OPTION_TAKEN, UNFINISHED};
-use crate::tabletop::parameters::{EVERYONE, WATCHED_OPTION};
+use crate::tabletop::parameters::WATCHED_OPTION;
 use crate::tabletop::{Halt, NumericParameter, Tabletop};
 
 const MAX_FAULTS: usize = 4;
@@ -27,15 +30,12 @@ const FACTORS: [&[f64]; 2] = [&[0.75, 0.5, 0.25, 0.0], &[1.25, 1.5, 2.0, 4.0, 8.
 const FROM_ZERO: &[f64] = &[1.0, 4.0, 16.0, 64.0];
 /// A parameter bears on a fault if it moves the symptom by this many standard errors, and by half.
 const CLEAR: f64 = 4.0;
-/// The trials of the tuning that is proposed, for perfect players and for searching ones.
-const TUNING_BUDGETS: [u64; 2] = [400_000, 20_000];
-const MAX_TUNING_PLAYOUTS: u32 = 64;
 
 /// What random play shows of a fault.
 #[derive(Clone, Copy)]
 enum Symptom<'a> {
     Wins(usize),
-    /// How far a seat's score is above the mean.
+    /// How far a side's score is above the mean.
     Lead(usize),
     Draws,
     Unfinished,
@@ -43,19 +43,24 @@ enum Symptom<'a> {
     Edge(&'a Usage<'a>),
 }
 
+/// `options` are those that have a fault.
 pub fn prescribe(
     inquiry: &Inquiry<'_>,
-    options: &[Usage<'_>],
+    options: &[&Usage<'_>],
     faults: &mut [Fault],
 ) -> Result<(), Stop> {
     let symptom = |fault: &Fault| match (fault.kind, fault.subject.as_deref()) {
         (FaultKind::SeatAdvantage, Some(seat)) => {
             let seat = seat.rsplit('_').next()?.parse::<usize>().ok()? - 1;
-            Some(if fault.is_in_scores { Symptom::Lead(seat) } else { Symptom::Wins(seat) })
+            let side = inquiry.sides.0.iter().position(|side| side[0] == seat)?;
+            Some(if fault.is_in_scores { Symptom::Lead(side) } else { Symptom::Wins(side) })
         }
         (FaultKind::Drawish, _) => Some(Symptom::Draws),
         (FaultKind::Endless, _) => Some(Symptom::Unfinished),
-        (_, subject) => options.iter().find(|usage| Some(usage.text) == subject).map(Symptom::Edge),
+        (FaultKind::DominantOption | FaultKind::DeadOption, Some(text)) => {
+            options.iter().find(|usage| *usage.term.text == *text).copied().map(Symptom::Edge)
+        }
+        _ => None,
     };
     let cases = faults
         .iter_mut()
@@ -67,15 +72,17 @@ pub fn prescribe(
     if parameters.is_empty() {
         return Ok(());
     }
-    let effort =
-        FOR_REMEDIES * inquiry.lab.plan.effort / (cases.len() * (1 + 9 * parameters.len())) as f64;
-    for (symptom, fault) in cases {
-        let sensitivity = Sensitivity { inquiry, symptom, effort };
-        let found = sensitivity.best_parameter(parameters, fault)?;
-        fault.remedy = found.map(|(parameter, end)| Remedy {
-            parameter: parameter.name.clone(),
-            toml: sensitivity.toml(parameter, end),
-        });
+    let share = FOR_REMEDIES / cases.len() as f64;
+    for (number, (symptom, fault)) in cases.into_iter().enumerate() {
+        fault.remedy = inquiry.lab.task(("remedy", number), share, |effort| {
+            let effort = effort / (1 + 9 * parameters.len()) as f64;
+            let sensitivity = Sensitivity { inquiry, symptom, effort };
+            Ok(sensitivity.best_parameter(parameters, fault)?.map(|(parameter, end)| Remedy {
+                parameter: parameter.name.clone(),
+                confirms: false,
+                toml: sensitivity.toml(parameter, end),
+            }))
+        })?;
     }
     Ok(())
 }
@@ -96,7 +103,7 @@ impl Sensitivity<'_> {
     ) -> Result<Option<(&'d NumericParameter, f64)>, Stop> {
         let Some(usual) = self.measure(self.inquiry.lab.game)? else { return Ok(None) };
         let excess = match self.symptom {
-            Symptom::Wins(_) => fault.estimate.value - 1.0 / self.inquiry.lab.game.players() as f64,
+            Symptom::Wins(_) => fault.estimate.value - 1.0 / self.inquiry.sides.0.len() as f64,
             Symptom::Lead(_) => fault.estimate.value,
             _ => Tally::real(&usual).estimate().map_or(0.0, |mean| mean.value),
         };
@@ -132,7 +139,7 @@ impl Sensitivity<'_> {
             }
             found.extend(furthest.map(|furthest| (parameter, furthest)));
         }
-        let is_namesake = |parameter: &NumericParameter| matches!(self.symptom, Symptom::Edge(usage) if parameter.name.contains(usage.text));
+        let is_namesake = |parameter: &NumericParameter| matches!(self.symptom, Symptom::Edge(usage) if parameter.name.contains(&*usage.term.text));
         let merit = |&(parameter, (mended, step, _)): &(&NumericParameter, (f64, usize, f64))| {
             (is_namesake(parameter), (10.0 * mended).round() as i32, std::cmp::Reverse(step))
         };
@@ -145,31 +152,32 @@ impl Sensitivity<'_> {
 
     /// The symptom in each game, or `None` if the rules fail with these values.
     fn measure(&self, rules: &Tabletop) -> Result<Option<Vec<f64>>, Stop> {
-        let Inquiry { lab, games, scale, .. } = self.inquiry;
+        let Inquiry { lab, games, scale, sides, .. } = self.inquiry;
         let seats =
             if let Symptom::Edge(usage) = self.symptom { usage.seats() } else { Vec::new() };
         let in_game = |game: usize| {
             let mut players = vec![Seat::of(Random); lab.game.players()];
-            let play =
-                |players: &[Seat]| play(rules, players, games[game].trial, lab.monitor, &mut ());
+            let play = |players: &[Seat]| {
+                play(rules, players, games[game].story.trial, lab.workshop.monitor, &mut ())
+            };
             let plain = play(&players)?;
-            let (scores, mut steps) = (&plain.record.scores, plain.steps);
+            let (scores, mut steps) = (&sides.scores(&plain.record), plain.steps);
             let value = match self.symptom {
-                Symptom::Wins(seat) => share_of_win(scores, seat),
-                Symptom::Lead(seat) => Scoreboard::lead_in(scores, seat),
+                Symptom::Wins(side) => share_of_win(scores, side),
+                Symptom::Lead(side) => Scoreboard::lead_in(scores, side),
                 Symptom::Draws => is_drawn(scores).into(),
                 Symptom::Unfinished => scores.is_empty().into(),
                 Symptom::Edge(usage) => {
                     let seat = seats[game % seats.len()];
-                    players[seat].bias = Some(Bias::Always(usage.key));
+                    players[seat].bias = Some(Bias::Always(usage.options()));
                     let biased = play(&players)?;
                     steps += biased.steps;
-                    scale.score(&biased.record, seat) - scale.score(&plain.record, seat)
+                    scale.result(&biased.record, seat) - scale.result(&plain.record, seat)
                 }
             };
             Ok((value, steps))
         };
-        match within(self.effort, games.len().min(MAX_GAMES), in_game) {
+        match within(self.effort, 0..games.len().min(MAX_GAMES), in_game) {
             Ok(values) => Ok(Some(values)),
             Err(Halt::Failed(_)) => Ok(None),
             Err(_) => Err(Stop::Cancelled),
@@ -178,26 +186,22 @@ impl Sensitivity<'_> {
 
     fn toml(&self, parameter: &NumericParameter, end: f64) -> String {
         let lab = &self.inquiry.lab;
-        let (player, budget) = match lab.plan.skill {
-            Skill::Fallible { playouts: Some(playouts), .. } => (
-                format!("{{ kind = \"mcts\", playouts = {} }}", playouts.min(MAX_TUNING_PLAYOUTS)),
-                TUNING_BUDGETS[1],
-            ),
-            _ => ("\"perfect\"".to_owned(), TUNING_BUDGETS[0]),
-        };
+        let Tuning { players, budget } = &lab.plan.tuning;
         let (setup, metric, goal) = match self.symptom {
-            Symptom::Wins(seat) | Symptom::Lead(seat) => {
+            Symptom::Wins(side) | Symptom::Lead(side) => {
+                let leaders = self.inquiry.sides.0.iter().map(|seats| seats[0] + 1).collect_vec();
                 let result =
                     if matches!(self.symptom, Symptom::Wins(_)) { "wins" } else { "score" };
-                let others = (1..=lab.game.players())
-                    .filter(|&player| player != seat + 1)
+                let others = leaders
+                    .iter()
+                    .filter(|&&player| player != leaders[side])
                     .map(|player| format!("{result}_{player}"));
                 let others = match others.collect_vec().as_slice() {
                     [other] => other.clone(),
                     others => format!("({}) / {}", others.join(" + "), others.len()),
                 };
                 (
-                    format!("\n[metrics]\nedge = \"{result}_{} - {others}\"\n", seat + 1),
+                    format!("\n[metrics]\nedge = \"{result}_{} - {others}\"\n", leaders[side]),
                     "edge".into(),
                     "0".to_owned(),
                 )
@@ -205,7 +209,7 @@ impl Sensitivity<'_> {
             Symptom::Draws => (String::new(), DRAWS.name, "\"min\"".to_owned()),
             Symptom::Unfinished => (String::new(), UNFINISHED.name, "\"min\"".to_owned()),
             Symptom::Edge(usage) => {
-                let option = Value::Text(usage.text.into()).toml();
+                let option = Value::Text(Arc::clone(&usage.term.text)).toml();
                 (
                     format!("{} = {option}\n", WATCHED_OPTION.name()),
                     OPTION_TAKEN.name,
@@ -217,7 +221,7 @@ impl Sensitivity<'_> {
             (&parameter.name, parameter.value.min(end), parameter.value.max(end));
         let budget = count(budget).replace(',', "_");
         format!(
-            "{EVERYONE} = {player}\n{setup}\n[tune]\nmetric = \"{metric}\"\ngoal = {goal}\nbudget = {budget}\nranges = {{ {name} = [{from}, {to}] }}\n"
+            "{players}{setup}\n[tune]\nmetric = \"{metric}\"\ngoal = {goal}\nbudget = {budget}\nranges = {{ {name} = [{from}, {to}] }}\n"
         )
     }
 }

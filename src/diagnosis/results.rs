@@ -2,35 +2,62 @@
 
 use itertools::Itertools;
 
-use super::inquiry::{Inquiry, Objective, Tell};
+use super::inquiry::{Inquiry, Tell};
+use super::notes::Notes;
 use super::scoreboard::{Scoreboard, is_drawn};
+use super::sides::Objective;
 use crate::digits::Digits;
-use crate::english::nth_player;
 use crate::game::{Diagnosis, Fault};
 use crate::stats::Tally;
 
 pub fn examine(inquiry: &Inquiry<'_>, diagnosis: &mut Diagnosis, tell: &mut Tell<'_>) {
-    let is_team = inquiry.objective == Objective::Shared;
-    // A team counts as one player, and rivals' draws count alike whatever their scores.
-    let players = if is_team { 1 } else { inquiry.lab.game.players() };
-    let draw = vec![0.0; players];
-    let games = inquiry.games.iter().map(|game| match &game.record.scores[..] {
-        scores @ [_, ..] if is_team => &scores[..1],
-        scores if is_drawn(scores) => &draw,
+    let Inquiry { lab, sides, yardstick, .. } = inquiry;
+    // Draws count alike whatever their scores.
+    let scores = |notes: &Notes<'_>| match sides.scores(&notes.record) {
+        scores if is_drawn(&scores) => vec![0.0; scores.len()],
         scores => scores,
-    });
-    let has_turn_limit = inquiry.lab.game.max_turns < u32::MAX;
-    let scoreboard = Scoreboard { players, games: games.collect(), has_turn_limit };
-    scoreboard.examine(inquiry.strictness, diagnosis, &mut *tell);
-    scoreboard.add_doubts(inquiry.strictness, diagnosis);
-    match inquiry.objective {
-        Objective::Wins => {}
-        Objective::Points => examine_points(inquiry, &scoreboard, diagnosis, tell),
-        Objective::Shared => diagnosis.team_result = team_result(inquiry, &scoreboard),
+    };
+    // What a side brings, such as a deck, may be the cause of its advantage.
+    let brought = Some(lab.game.rulebook.seat_values()).filter(|values| !values.iter().all_equal());
+    let name = |side: usize| match &brought {
+        Some(values) => {
+            let own = sides.0[side].iter().map(|&seat| &values[seat]).unique();
+            format!("{}, with {},", sides.name(side), own.format(" and "))
+        }
+        None => sides.name(side),
+    };
+    let scoreboard = Scoreboard {
+        sides,
+        names: (0..sides.0.len()).map(name).collect(),
+        games: inquiry.games.iter().map(scores).collect(),
+        yardstick,
+        has_turn_limit: lab.game.max_turns < u32::MAX,
+    };
+    scoreboard.examine(diagnosis, &mut *tell);
+    scoreboard.add_doubts(diagnosis);
+    if inquiry.objective == Objective::Points {
+        examine_points(inquiry, &scoreboard, diagnosis, tell);
     }
+    let favoured = diagnosis.faults.iter_mut().filter(|fault| fault.subject.is_some());
+    for fault in favoured.filter(|_| brought.is_some()) {
+        let advice = "A tournament tells the seat's part from that of what it brings.";
+        fault.evidence = format!("{} {advice}", fault.evidence).trim_start().to_owned();
+    }
+    diagnosis.sides.clone_from(&sides.0);
+    diagnosis.team_result = match (sides.has_teams(), sides.has_rivals()) {
+        (true, false) => team_result(inquiry, &scoreboard),
+        (true, true) => diagnosis.seats.first().map(|&wins| {
+            format!(
+                "in skilled play {} wins {}",
+                sides.name(0),
+                Digits::fixed(true, 0).estimate(wins)
+            )
+        }),
+        (false, _) => None,
+    };
 }
 
-/// Finds the seats that score more than their share, though they may win no more often.
+/// Finds the sides that score more than their share, though they may win no more often.
 fn examine_points(
     inquiry: &Inquiry<'_>,
     scoreboard: &Scoreboard<'_>,
@@ -39,8 +66,8 @@ fn examine_points(
 ) {
     let (margin, digits) = (inquiry.scale.margin(), inquiry.scale.digits());
     let mut hidden: f64 = 0.0;
-    for seat in 0..scoreboard.players {
-        let Some(lead) = scoreboard.lead(seat, inquiry.strictness, inquiry.scale.deviation) else {
+    for (side, name) in scoreboard.names.iter().enumerate() {
+        let Some(lead) = scoreboard.lead(side) else {
             continue;
         };
         if lead.low <= margin {
@@ -48,13 +75,13 @@ fn examine_points(
             continue;
         }
         let clause = format!(
-            "{} scores {} a game, against the average seat",
-            nth_player(seat),
+            "{name} scores {} a game, against the average seat",
             digits.gain(lead.estimate)
         );
+        let seat = inquiry.sides.0[side][0];
         let mut fault = Fault { is_in_scores: true, ..Fault::of_seat(seat, lead.estimate, clause) };
         if diagnosis.faults.iter().all(|found| found.subject != fault.subject) {
-            let shows = |scores: &&[f64]| Scoreboard::lead_in(scores, seat) > 0.0;
+            let shows = |scores: &Vec<f64>| Scoreboard::lead_in(scores, side) > 0.0;
             tell(&mut fault, scoreboard.games.iter().position(shows).unwrap_or(0));
             diagnosis.faults.push(fault);
         }
@@ -65,7 +92,7 @@ fn examine_points(
 }
 
 fn team_result(inquiry: &Inquiry<'_>, scoreboard: &Scoreboard<'_>) -> Option<String> {
-    let scores = scoreboard.games.iter().copied().flatten().copied().collect_vec();
+    let scores = scoreboard.games.iter().flatten().copied().collect_vec();
     let is_won_or_lost =
         inquiry.scale.has_shares && scores.iter().all(|score| score.fract() == 0.0);
     let estimate =

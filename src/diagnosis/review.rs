@@ -3,49 +3,59 @@
 //! A quick search takes a poor option now and then by mistake, so its own choices cannot show that an
 //! option is never worth taking.
 
+use itertools::Itertools;
+
 use super::inquiry::Inquiry;
-use super::lab::{Lab, in_an_experiment, within};
-use super::notes::Notes;
+use super::lab::{Lab, SEARCHING, in_an_experiment, within};
+use super::notes::{Notes, Offer};
+use super::usage::Usage;
 use crate::game::Stop;
 use crate::random::{Purpose, Stream};
+use crate::stats::Evidence;
 use crate::tabletop::agent::{Agent, Choice, Player, Relevance};
-use crate::tabletop::{Event, Halt, Host, Key, Simulator, Trail};
+use crate::tabletop::{Event, Halt, Host, OptionSet, Simulator, Trail};
 
 const MAX_CHOICES: usize = 1500;
 
-/// `offers` are games, each with a seat that was offered the option. For one offer in each game, the
-/// result is 1 if the reviewer takes the option, 0 if not, and NaN if the choice hardly matters.
-pub fn preferences(
+/// How often the reviewer takes a subject where the choice matters, asked about one offer in each game.
+pub fn preference(
     inquiry: &Inquiry<'_>,
     reviewer: &dyn Player,
-    option: Key,
-    offers: &[(usize, usize)],
+    usage: &Usage<'_>,
     effort: f64,
-) -> Result<Vec<f64>, Stop> {
-    within(effort, offers.len().min(MAX_CHOICES), |place| {
-        let (game, seat) = offers[place];
-        review(inquiry.lab, reviewer, &inquiry.games[game], seat, option)
+) -> Result<Option<Evidence>, Stop> {
+    let by_game = usage.offers.chunk_by(|a, b| a.0 == b.0).take(MAX_CHOICES);
+    let offers = by_game.map(|offers| offers[offers[0].0 % offers.len()]).collect_vec();
+    let options = &usage.options();
+    let taken = within(effort, 0..offers.len(), |place| {
+        let (game, offer) = offers[place];
+        review(inquiry.lab, reviewer, &inquiry.games[game], offer, options)
             .map_err(|halt| in_an_experiment(inquiry.lab.game, halt))
-    })
+    })?;
+    Ok(inquiry.yardstick.strictness.share(&taken))
 }
 
+/// 1 if the reviewer takes one of the options, 0 if not, and NaN if the choice hardly matters.
 fn review(
-    Lab { game, monitor, .. }: Lab<'_>,
+    Lab { game, workshop, .. }: Lab<'_>,
     reviewer: &dyn Player,
-    notes: &Notes,
-    seat: usize,
-    option: Key,
+    notes: &Notes<'_>,
+    &Offer { seat, offered, .. }: &Offer,
+    options: &OptionSet,
 ) -> Result<(f64, u64), Halt> {
-    let Some(story) = &notes.story else { return Ok((f64::NAN, 0)) };
+    if notes.stages.is_none() {
+        return Ok((f64::NAN, 0));
+    }
+    let outcomes = notes.story.beats().map(|beat| beat.outcome as u32).collect_vec();
     let mut engine = game.rulebook.engine()?;
-    let mut luck = notes.trial.stream(Purpose::Aside(1));
+    let mut luck = notes.story.trial.stream(Purpose::Aside(1));
     let mut review = Review {
-        trail: Trail::new(&story.outcomes),
+        trail: Trail::new(&outcomes),
         seat,
-        option,
-        offers_to_pass: luck.below(notes.offers[&(seat, option)].offered as usize),
+        options,
+        offers_to_pass: luck.below(offered as usize),
         agent: reviewer.agent(seat, game.players()),
-        simulator: game.simulator(monitor)?,
+        simulator: game.simulator(workshop.monitor)?,
         luck,
         preference: f64::NAN,
     };
@@ -57,7 +67,7 @@ fn review(
     match play() {
         Ok(()) | Err(Halt::Enough) => {
             let steps = engine.work() + review.simulator.engine.work() + review.agent.work();
-            Ok((review.preference, steps))
+            Ok((review.preference, (SEARCHING * steps as f64) as u64))
         }
         Err(halt) => Err(halt),
     }
@@ -67,7 +77,7 @@ fn review(
 struct Review<'a> {
     trail: Trail<'a>,
     seat: usize,
-    option: Key,
+    options: &'a OptionSet,
     offers_to_pass: usize,
     agent: Box<dyn Agent + 'a>,
     simulator: Simulator<'a>,
@@ -78,15 +88,16 @@ struct Review<'a> {
 impl Host for Review<'_> {
     fn settle(&mut self, event: &Event<'_>) -> Result<usize, Halt> {
         let outcome = self.trail.next(event).ok_or(Halt::Enough)?;
-        let copies = || (0..event.len()).filter(|&option| event.key(option) == self.option).count();
-        if event.chooser() == Some(self.seat) && (1..event.len()).contains(&copies()) {
+        let is_own = event.chooser() == Some(self.seat);
+        let offered = if is_own { self.options.offered_in(event) } else { Vec::new() };
+        if (1..event.len()).contains(&offered.len()) {
             if self.offers_to_pass == 0 {
                 let (stream, simulator) = (&mut self.luck, Some(&mut self.simulator));
                 let decision =
-                    self.agent.choose(Choice { event, denied: None, stream, simulator })?;
+                    self.agent.choose(Choice { event, denied: &[], stream, simulator })?;
                 if let Some(decision) = decision.filter(|made| made.relevance == Relevance::Matters)
                 {
-                    self.preference = (event.key(decision.option) == self.option).into();
+                    self.preference = offered.contains(&event.key(decision.option)).into();
                 }
                 return Err(Halt::Enough);
             }

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
+use super::sides::Sides;
+use super::yardstick::Yardstick;
 use crate::digits::Digits;
-use crate::english::nth_player;
 use crate::game::{Diagnosis, Fault, FaultKind};
-use crate::stats::{Evidence, Strictness};
+use crate::stats::Evidence;
 
 /// A seat is favoured if it wins this much more than its share, which for two players is 55%.
 const UNFAIR: f64 = 1.1;
@@ -14,10 +15,13 @@ const MOST: f64 = 0.5;
 /// A game may fail to end this often.
 const MAX_UNFINISHED: f64 = 0.01;
 
-/// The scores of each game. A game that did not end has none.
 pub struct Scoreboard<'a> {
-    pub players: usize,
-    pub games: Vec<&'a [f64]>,
+    pub sides: &'a Sides,
+    /// By side, its name in a sentence.
+    pub names: Vec<String>,
+    /// By game, each side's score. A game that did not end has none.
+    pub games: Vec<Vec<f64>>,
+    pub yardstick: &'a Yardstick,
     /// False if every game is sure to end.
     pub has_turn_limit: bool,
 }
@@ -35,23 +39,21 @@ pub fn is_drawn(scores: &[f64]) -> bool {
 
 impl Scoreboard<'_> {
     /// The number of faults that [`Self::examine`] looks for.
-    pub fn tests(players: usize) -> usize {
-        players + 2
+    pub fn tests(sides: usize) -> usize {
+        sides + 2
     }
 
-    /// Whether all players always score alike, and it is the score that varies.
-    pub fn is_cooperative(&self) -> bool {
-        let finished = || self.games.iter().filter(|scores| !scores.is_empty());
-        finished().all(|scores| is_drawn(scores)) && !finished().all_equal()
+    fn share(&self, of: impl Fn(&[f64]) -> f64) -> Option<Evidence> {
+        self.yardstick.share(&self.games.iter().map(|scores| of(scores)).collect_vec())
+    }
+
+    /// A side's fair share of the wins.
+    fn fair(&self) -> f64 {
+        1.0 / self.names.len() as f64
     }
 
     /// Adds its findings to `diagnosis`. `tell` makes the game with this index a fault's example.
-    pub fn examine(
-        &self,
-        strictness: Strictness,
-        diagnosis: &mut Diagnosis,
-        mut tell: impl FnMut(&mut Fault, usize),
-    ) {
+    pub fn examine(&self, diagnosis: &mut Diagnosis, mut tell: impl FnMut(&mut Fault, usize)) {
         let mut add =
             |diagnosis: &mut Diagnosis, mut fault: Fault, shows: &dyn Fn(&[f64]) -> bool| {
                 self.games
@@ -61,35 +63,32 @@ impl Scoreboard<'_> {
                     .for_each(|game| tell(&mut fault, game));
                 diagnosis.faults.push(fault);
             };
-        let share = |of: &dyn Fn(&[f64]) -> f64| {
-            strictness.share(&self.games.iter().map(|scores| of(scores)).collect_vec())
-        };
         let digits = Digits::fixed(true, 0);
 
-        if self.players > 1 && !self.is_cooperative() {
-            let seats = (0..self.players)
-                .filter_map(|seat| share(&|scores| share_of_win(scores, seat)))
+        if self.sides.has_rivals() {
+            let sides = (0..self.names.len())
+                .filter_map(|side| self.share(|scores| share_of_win(scores, side)))
                 .collect_vec();
-            diagnosis.seats = seats.iter().map(|seat| seat.estimate).collect();
-            let favoured = seats
+            diagnosis.seats = sides.iter().map(|side| side.estimate).collect();
+            let favoured = sides
                 .iter()
                 .enumerate()
-                .filter_map(|(seat, &wins)| Some((seat, self.advantage(seat, wins)?)));
+                .filter_map(|(side, &wins)| Some((side, self.advantage(side, wins)?)));
             let before = diagnosis.faults.len();
-            for (seat, fault) in favoured {
-                add(diagnosis, fault, &|scores| share_of_win(scores, seat) == 1.0);
+            for (side, fault) in favoured {
+                add(diagnosis, fault, &|scores| share_of_win(scores, side) == 1.0);
             }
-            let most = seats
+            let most = sides
                 .iter()
-                .map(|seat| seat.high)
+                .map(|side| side.high)
                 .reduce(f64::max)
                 .filter(|_| diagnosis.faults.len() == before);
             diagnosis.blind_spots.extend(most.map(|most| {
-                let fair = digits.number(1.0 / self.players as f64);
+                let fair = digits.number(self.fair());
                 format!("that a seat wins {} where {fair} is fair", digits.number(most))
             }));
             if let Some(draws) =
-                share(&|scores| is_drawn(scores).into()).filter(|draws| draws.low > MOST)
+                self.share(|scores| is_drawn(scores).into()).filter(|draws| draws.low > MOST)
             {
                 let clause = match draws.estimate.value {
                     1.0 => "every game of skilled play is drawn".to_owned(),
@@ -98,7 +97,7 @@ impl Scoreboard<'_> {
                 add(diagnosis, Fault::new(FaultKind::Drawish, draws.estimate, clause), &is_drawn);
             }
         }
-        match share(&|scores| scores.is_empty().into()).filter(|_| self.has_turn_limit) {
+        match self.share(|scores| scores.is_empty().into()).filter(|_| self.has_turn_limit) {
             Some(Evidence { estimate, low: MAX_UNFINISHED.., .. }) => {
                 let clause = format!("{} of the games do not end", digits.estimate(estimate));
                 add(
@@ -107,7 +106,7 @@ impl Scoreboard<'_> {
                     &<[f64]>::is_empty,
                 );
             }
-            Some(Evidence { high, .. }) if high > MAX_UNFINISHED || self.players == 1 => {
+            Some(Evidence { high, .. }) if high > MAX_UNFINISHED || !self.sides.has_rivals() => {
                 diagnosis
                     .blind_spots
                     .push(format!("that {} of the games never end", digits.number(high)));
@@ -116,53 +115,51 @@ impl Scoreboard<'_> {
         }
     }
 
-    /// How far a seat's score is above the table's mean. `large` is a plausible size for a lead, which
-    /// widens the interval of a sample that never varied.
-    pub fn lead(&self, seat: usize, strictness: Strictness, large: f64) -> Option<Evidence> {
-        let finished = self.games.iter().filter(|scores| !scores.is_empty());
-        let leads = finished.map(|scores| Self::lead_in(scores, seat));
-        strictness.difference(&leads.collect_vec(), large)
+    /// How far a side's score is above the table's mean.
+    pub fn lead(&self, side: usize) -> Option<Evidence> {
+        let leads = self.games.iter().map(|scores| Self::lead_in(scores, side));
+        self.yardstick.difference(&leads.collect_vec())
     }
 
-    /// A seat's lead over the table's mean in one game, or NaN if the game did not end.
-    pub fn lead_in(scores: &[f64], seat: usize) -> f64 {
+    /// A side's lead over the table's mean in one game, or NaN if the game did not end.
+    pub fn lead_in(scores: &[f64], side: usize) -> f64 {
         let mean = scores.iter().sum::<f64>() / scores.len() as f64;
-        scores.get(seat).map_or(f64::NAN, |score| score - mean)
+        scores.get(side).map_or(f64::NAN, |score| score - mean)
     }
 
     /// Notes whether the intervals of [`Self::examine`] could hide a fault.
-    pub fn add_doubts(&self, strictness: Strictness, diagnosis: &mut Diagnosis) {
-        let highest = |of: &dyn Fn(&[f64]) -> f64| {
-            let values = self.games.iter().map(|scores| of(scores)).collect_vec();
-            strictness.share(&values).map_or(1.0, |share| share.high)
+    pub fn add_doubts(&self, diagnosis: &mut Diagnosis) {
+        let highest = |of: &dyn Fn(&[f64]) -> f64| self.share(of).map_or(1.0, |share| share.high);
+        let may_be_favoured = |side: usize| {
+            highest(&|scores| share_of_win(scores, side)) > UNFAIR * self.fair()
+                && self.lead(side).is_none_or(|lead| lead.high >= 0.0)
         };
-        let may_be_favoured = |seat: usize| {
-            highest(&|scores| share_of_win(scores, seat)) > UNFAIR / self.players as f64
-                && self.lead(seat, strictness, 0.0).is_none_or(|lead| lead.high >= 0.0)
-        };
-        diagnosis.could_hide_fault |= (0..self.players).any(may_be_favoured)
+        diagnosis.could_hide_fault |= (0..self.names.len()).any(may_be_favoured)
             || (self.has_turn_limit
                 && highest(&|scores| scores.is_empty().into()) > MAX_UNFINISHED);
         let draws = highest(&|scores| is_drawn(scores).into());
-        if self.players > 1 && draws > MOST {
+        if self.sides.has_rivals() && draws > MOST {
             let share = Digits::fixed(true, 0).number(draws);
             diagnosis.doubt(format!("that {share} of the games are drawn"));
         }
     }
 
-    fn advantage(&self, seat: usize, wins: Evidence) -> Option<Fault> {
-        let fair = 1.0 / self.players as f64;
+    fn advantage(&self, side: usize, wins: Evidence) -> Option<Fault> {
+        let fair = self.fair();
         let finished = || self.games.iter().filter(|scores| !scores.is_empty());
         // In poker, one can win most hands and lose money.
         let lead: f64 =
-            finished().map(|scores| scores[seat] - fair * scores.iter().sum::<f64>()).sum();
+            finished().map(|scores| scores[side] - fair * scores.iter().sum::<f64>()).sum();
         (wins.low > UNFAIR * fair && lead > 0.0).then(|| {
             let digits = Digits::fixed(true, 0);
-            let (player, share) = (nth_player(seat), digits.estimate(wins.estimate));
+            let (player, share) = (&self.names[side], digits.estimate(wins.estimate));
             let clause = format!("{player} wins {share}, where {} is fair", digits.number(fair));
-            let has_ties = finished().any(|scores| share_of_win(scores, seat).fract() > 0.0);
+            let has_ties = finished().any(|scores| share_of_win(scores, side).fract() > 0.0);
             let evidence = if has_ties { "A shared win or a draw counts in part." } else { "" };
-            Fault { evidence: evidence.to_owned(), ..Fault::of_seat(seat, wins.estimate, clause) }
+            Fault {
+                evidence: evidence.to_owned(),
+                ..Fault::of_seat(self.sides.0[side][0], wins.estimate, clause)
+            }
         })
     }
 }

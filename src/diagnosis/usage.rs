@@ -1,120 +1,98 @@
-//! How often each option was offered and taken in the skilled games.
+//! How often each option, and each use of a card, was offered and taken in the skilled games.
+
+use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
-use super::inquiry::Inquiry;
+use super::glossary::{Glossary, Subject, Term};
 use super::notes::{Notes, Offer};
-use super::review;
-use crate::game::{OptionRecord, Stop};
-use crate::stats::{Evidence, Tally};
-use crate::tabletop::Key;
-use crate::tabletop::agent::Player;
+use crate::tabletop::OptionSet;
 
-/// An option is often offered if this share of the games have it.
-const OFTEN: f64 = 0.1;
+/// Something is next to never taken if it is taken in less than this share of the choices that matter:
+/// the first for players who make mistakes, and the second for perfect ones.
+const NEXT_TO_NEVER: [f64; 2] = [0.05, 0.02];
+/// It is also taken less than this many times as often as a random player would take it.
+const OF_CHANCE: f64 = 0.25;
 
-/// One option in all the games.
+/// One subject in all the games.
 pub struct Usage<'a> {
-    pub key: Key,
-    pub text: &'a str,
-    /// The game, the seat and the offers there, in order of games.
-    offers: Vec<(usize, usize, &'a Offer)>,
+    pub subject: Subject,
+    /// That of its first option.
+    pub term: &'a Term,
+    glossary: &'a Glossary,
+    /// With the index of each one's game, in order of games.
+    pub offers: Vec<(usize, &'a Offer)>,
+    games: usize,
 }
 
-/// Every option of these games, the most often offered first.
-pub fn tally(games: &[Notes]) -> Vec<Usage<'_>> {
-    let mut options = IndexMap::new();
+/// Every subject of these games, the most often offered first.
+pub fn tally<'a>(games: &'a [Notes<'_>], glossary: &'a Glossary) -> Vec<Usage<'a>> {
+    let mut subjects: IndexMap<_, Vec<_>, FxBuildHasher> = IndexMap::default();
     for (game, notes) in games.iter().enumerate() {
-        for (&(seat, key), offer) in &notes.offers {
-            let usage = options.entry(key).or_insert_with(|| Usage {
-                key,
-                text: &offer.text,
-                offers: Vec::new(),
-            });
-            usage.offers.push((game, seat, offer));
+        for (subject, offer) in &notes.offers {
+            subjects.entry(*subject).or_default().push((game, offer));
         }
     }
-    let rank =
-        |usage: &Usage<'_>| std::cmp::Reverse(usage.total(|offer| offer.offered.into()) as u64);
-    options.into_values().sorted_by_cached_key(rank).collect()
+    let usage = |(subject, offers)| {
+        let (_, term) = glossary.members(subject).next()?;
+        Some(Usage { subject, term, glossary, offers, games: games.len() })
+    };
+    let rank = |usage: &Usage<'_>| Reverse(usage.total(|offer| offer.offered));
+    subjects.into_iter().filter_map(usage).sorted_by_cached_key(rank).collect()
 }
 
 impl<'a> Usage<'a> {
-    fn total(&self, of: impl Fn(&Offer) -> f64) -> f64 {
-        self.offers.iter().map(|(.., offer)| of(offer)).sum()
+    pub fn options(&self) -> OptionSet {
+        self.glossary.options(self.subject)
     }
 
-    /// The offers, a game at a time. One game's choices are correlated, so each game counts once.
-    fn by_game(&self) -> impl Iterator<Item = &[(usize, usize, &'a Offer)]> {
-        self.offers.chunk_by(|a, b| a.0 == b.0)
+    pub fn total(&self, of: impl Fn(&Offer) -> u32) -> u64 {
+        self.offers.iter().map(|(_, offer)| u64::from(of(offer))).sum()
     }
 
-    pub fn is_often_offered(&self, games: &[Notes]) -> bool {
-        self.by_game().count() as f64 >= OFTEN * games.len() as f64
+    /// The offers of one game.
+    pub fn in_game(&self, game: usize) -> impl Iterator<Item = &'a Offer> + Clone {
+        let first = self.offers.partition_point(|&(other, _)| other < game);
+        self.offers[first..].iter().take_while(move |pair| pair.0 == game).map(|pair| pair.1)
     }
 
-    /// In each game, how often the option was taken in the choices that may have mattered.
+    /// The share of the games that offer it.
+    pub fn reach(&self) -> f64 {
+        self.offers.chunk_by(|a, b| a.0 == b.0).count() as f64 / self.games as f64
+    }
+
+    /// By game, one count over another. A game's choices are correlated, so each game counts once.
+    pub fn shares(&self, part: fn(&Offer) -> u32, whole: fn(&Offer) -> u32) -> Vec<f64> {
+        let sum = |game, of| f64::from(self.in_game(game).map(of).sum::<u32>());
+        (0..self.games).map(|game| sum(game, part) / sum(game, whole)).collect()
+    }
+
+    /// By game, how often it was taken in the choices that may have mattered.
     pub fn preferences(&self) -> Vec<f64> {
-        let share = |offers: &[(usize, usize, &Offer)]| {
-            let sum = |of: fn(&Offer) -> u32| {
-                f64::from(offers.iter().map(|(.., offer)| of(offer)).sum::<u32>())
-            };
-            sum(|offer| offer.preferred) / sum(|offer| offer.contested)
-        };
-        self.by_game().map(share).collect()
+        self.shares(|offer| offer.preferred, |offer| offer.contested)
     }
 
-    /// How often a deep search takes the option where the choice matters.
-    pub fn review(
-        &self,
-        inquiry: &Inquiry<'_>,
-        reviewer: &dyn Player,
-        effort: f64,
-    ) -> Result<Option<Evidence>, Stop> {
-        let one_seat =
-            |offers: &[(usize, usize, &Offer)]| (offers[0].0, offers[offers[0].0 % offers.len()].1);
-        let offers = self.by_game().map(one_seat).collect_vec();
-        Ok(inquiry
-            .strictness
-            .share(&review::preferences(inquiry, reviewer, self.key, &offers, effort)?))
-    }
-
-    /// How often a random player would take the option.
+    /// How often a random player would take it.
     pub fn by_chance(&self) -> f64 {
-        self.total(|offer| offer.by_chance) / self.total(|offer| offer.contested.into())
+        let expected: f64 = self.offers.iter().map(|(_, offer)| f64::from(offer.by_chance)).sum();
+        expected / self.total(|offer| offer.contested) as f64
     }
 
-    /// The seats that are ever offered the option.
+    /// The preference below which it counts as next to never taken.
+    pub fn seldom(&self, is_solved: bool) -> f64 {
+        NEXT_TO_NEVER[usize::from(is_solved)].min(OF_CHANCE * self.by_chance())
+    }
+
+    /// The seats that are ever offered it.
     pub fn seats(&self) -> Vec<usize> {
-        self.offers.iter().map(|&(_, seat, _)| seat).sorted().dedup().collect()
+        self.offers.iter().map(|(_, offer)| offer.seat).sorted().dedup().collect()
     }
 
     /// Among the first hundred offers, the game with the largest count.
     pub fn game_with_most(&self, of: impl Fn(&Offer) -> u32) -> usize {
-        self.offers
-            .iter()
-            .take(100)
-            .rev()
-            .max_by_key(|(.., offer)| of(offer))
-            .map_or(0, |&(game, ..)| game)
-    }
-
-    pub fn record(&self, inquiry: &Inquiry<'_>) -> OptionRecord {
-        let score_of_takers = |offers: &[(usize, usize, &Offer)]| {
-            let takers = offers.iter().filter(|(.., offer)| offer.taken > 0);
-            let scores =
-                takers.filter_map(|&(game, seat, _)| inquiry.games[game].record.scores.get(seat));
-            scores.clone().sum::<f64>() / scores.count() as f64
-        };
-        let tally = if inquiry.scale.has_shares { Tally::share } else { Tally::real };
-        OptionRecord {
-            option: self.text.to_owned(),
-            offered: self.total(|offer| offer.offered.into()) as u64,
-            taken: self.total(|offer| offer.taken.into()) as u64,
-            takers: tally(&self.by_game().map(score_of_takers).collect_vec()).estimate(),
-            always: None,
-            never: None,
-        }
+        let first = self.offers.iter().take(100).rev();
+        first.max_by_key(|(_, offer)| of(offer)).map_or(0, |&(game, _)| game)
     }
 }

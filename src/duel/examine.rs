@@ -12,8 +12,8 @@ use super::solve::SharedGame;
 use super::solve::account::proof;
 use super::terms::{MAX_PLIES, SEATS, Terms};
 use super::{replay, tabletop};
-use crate::diagnosis::{self, Contender, FOR_GAMES, Lab, Notes, Plan, Skill, mean_steps};
-use crate::game::{Diagnosis, Examiner, Example, Fault, Monitor, Stop};
+use crate::diagnosis::{self, Cast, Contender, Lab, Plan, Role, Skill, Story, Tuning, mean_steps};
+use crate::game::{Diagnosis, Examiner, Example, Fault, Monitor, Stop, Workshop};
 use crate::random::Trial;
 use crate::tabletop::agent::Seat;
 use crate::tabletop::{Event, Halt, Referee, Tabletop, Witness};
@@ -27,6 +27,8 @@ const MAX_STEPS_WHEN_SOLVED: f64 = 5e6;
 const MIN_GAMES: usize = 20;
 /// However cheap the skilled games are, the other experiments get effort as if each took this many steps.
 const MIN_STEPS_PER_GAME: f64 = 2000.0;
+/// The whole effort, over that of the skilled games.
+const EFFORT_A_GAME: f64 = 5.0;
 /// Random playouts are so cheap here that judging who is ahead can always have this many steps.
 const COURSE_STEPS: f64 = 1e7;
 /// The steps spent on measuring the cost of a game.
@@ -83,21 +85,27 @@ impl<R: Rules> Examination<R> {
                 let method = format!(
                     "Perfect play is too slow for whole games, so the skilled player is a search of depth {depth}, after {OPENING_PLIES} random moves."
                 );
-                (Seat::of(skilled), Skill::Fallible { reviewer, playouts: None }, method)
+                (Seat::of(skilled), Skill::Thinking { reviewer: Some(reviewer) }, method)
             }
         };
         let depths = (1..=depth).rev().step_by(DEPTH_STEP as usize).take(MAX_SEARCH_RUNGS);
         let searches = depths.map(|depth| Contender {
             name: format!("a search of depth {depth}"),
             strength: depth,
-            seat: Seat::of(search(depth)),
+            role: Role::Search,
+            cast: Cast::of(Seat::of(search(depth)), SEATS.len()),
         });
-        let ladder = chain(perfect.map(Contender::perfect), searches).collect();
+        let perfect = perfect.map(|seat| Contender::perfect(seat, SEATS.len()));
+        let ladder = chain(perfect, searches).collect();
         let turn_limit = MAX_PLIES.name();
         Plan {
-            skilled,
+            skilled: Cast::of(skilled, SEATS.len()),
             skill,
             ladder,
+            stand_ins: Vec::new(),
+            models: Vec::new(),
+            tuning: Tuning::default(),
+            caution: None,
             effort: 0.0,
             course_effort: COURSE_STEPS,
             method,
@@ -107,10 +115,10 @@ impl<R: Rules> Examination<R> {
     }
 
     /// A skilled game, told move by move.
-    fn example(&self, game: &Tabletop, skilled: &Seat, trial: Trial) -> Example {
-        let (seats, mut outcomes) = ([skilled.clone(), skilled.clone()], Outcomes(Vec::new()));
+    fn example(&self, game: &Tabletop, skilled: &Cast, trial: Trial) -> Example {
+        let mut outcomes = Outcomes(Vec::new());
         // The game has been played before, so it cannot fail.
-        _ = Referee::new(game, &seats, Monitor::NONE)
+        _ = Referee::new(game, skilled.seats(trial), Monitor::NONE)
             .map(|mut referee| referee.play(trial, &mut outcomes).is_ok());
         let rules = &self.game.rules;
         let moves = outcomes.0.into_iter().scan(rules.start(), |position, outcome| {
@@ -132,20 +140,21 @@ impl Witness for Outcomes {
 }
 
 impl<R: Rules> Examiner for Examination<R> {
-    fn examine(&self, trials: &[Trial], monitor: Monitor<'_>) -> Result<Diagnosis, Stop> {
+    fn examine(&self, trials: &[Trial], workshop: Workshop<'_>) -> Result<Diagnosis, Stop> {
         let (game, proof) = (&tabletop::of(&self.game, self.terms.sure_limit()), self.prove());
         let mut plan = self.players(proof.is_some());
-        let cost = mean_steps(game, &plan.skilled, TRYOUT_STEPS, monitor)?;
+        let cost = mean_steps(game, &plan.skilled, TRYOUT_STEPS, workshop.monitor)?;
         let most = match proof {
             Some(_) => ((MAX_STEPS_WHEN_SOLVED / cost) as usize).clamp(MIN_GAMES, MAX_GAMES),
             None => MAX_GAMES,
         };
         let trials = &trials[..trials.len().min(most)];
-        plan.effort = trials.len() as f64 * cost.max(MIN_STEPS_PER_GAME) / FOR_GAMES;
+        plan.effort = trials.len() as f64 * cost.max(MIN_STEPS_PER_GAME) * EFFORT_A_GAME;
 
-        let lab = Lab { game, plan: &plan, monitor };
+        let lab = Lab { game, plan: &plan, workshop };
         let play = |&trial: &Trial| lab.skilled_game(trial).map_err(|halt| game.stop(halt, trial));
-        let games: Vec<Notes> = trials.par_iter().map(play).collect::<Result<_, _>>()?;
+        let story = |trial| play(trial).map(|(story, _)| story);
+        let games: Vec<Story> = trials.par_iter().map(story).collect::<Result<_, _>>()?;
         let mut found =
             diagnosis::examine(lab, &games, |trial| self.example(game, &plan.skilled, trial))?;
         if proof.is_none() {
@@ -206,7 +215,8 @@ mod tests {
         let game = Arc::new(SharedGame::new(Parade { can_resign }, None));
         let terms = Terms { opening_plies: 0, swap: false, max_plies, endless: None };
         let trials = Vec::from_iter((0..trials).map(|number| Trial { seed: 0, number }));
-        Examination { game, terms, depth: 2 }.examine(&trials, Monitor::NONE).unwrap()
+        let workshop = Workshop { monitor: Monitor::NONE, clerk: &() };
+        Examination { game, terms, depth: 2 }.examine(&trials, workshop).unwrap()
     }
 
     fn has_fault(can_resign: bool, kind: FaultKind, subject: Option<&str>) -> bool {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::grid::{Cell, Layers};
 use super::model::{Experiment, is_of_seats};
-use super::question::Candidate;
+use super::question::{Candidate, Tune};
 use super::schema::Schema;
-use crate::game::{Better, Method, Regimen, Role, Setting, Value, Work};
+use crate::game::{Better, Method, Regimen, Role, Setting, Trainee, Value, Work};
 use crate::input::{Files, Place, Problem};
 
 impl Experiment {
@@ -14,6 +14,34 @@ impl Experiment {
     /// is reported at `place`.
     pub(crate) fn altered_cell<'a>(
         &self,
+        number: usize,
+        changes: impl IntoIterator<Item = (&'a str, Value)>,
+        place: &Place,
+    ) -> Result<Cell, Problem> {
+        self.altered_from(&[], number, changes, place)
+    }
+
+    /// The tuned cell at a point of the search. Where only cards change, its trained players start
+    /// from the cell's own, as people would.
+    pub(crate) fn candidate(&self, tune: &Tune, point: &[f64]) -> Result<Cell, Problem> {
+        let origins =
+            if self.tunes_cards() { self.cells[tune.cell].trainees() } else { Vec::new() };
+        self.altered_from(&origins, tune.cell, tune.values_at(point), &tune.place)
+    }
+
+    /// Whether `[tune]` changes nothing but cells of card lists.
+    pub(crate) fn tunes_cards(&self) -> bool {
+        self.tune.as_ref().is_some_and(|tune| {
+            let listed = |path| self.cells[tune.cell].listing.parameter(path);
+            tune.ranges
+                .iter()
+                .all(|range| listed(&range.path).is_some_and(|it| it.field.stat.is_some()))
+        })
+    }
+
+    fn altered_from<'a>(
+        &self,
+        origins: &[Arc<dyn Trainee>],
         number: usize,
         changes: impl IntoIterator<Item = (&'a str, Value)>,
         place: &Place,
@@ -27,7 +55,7 @@ impl Experiment {
             }
         }
         let files = self.files.fork();
-        let work = prepare(cell, cell.method, &values, &files, place)?;
+        let work = prepare(cell, cell.method, &values, &files, origins, place)?;
         let metrics = match &work {
             Work::Sample(sampler) => sampler.metrics(),
             Work::Compute(computation) => computation.metrics(),
@@ -83,7 +111,7 @@ impl Experiment {
                 values[index].clone_from(&cell.values[index]);
             }
         }
-        prepare(cell, Method::Simulate, &values, &self.files, &cell.place)
+        prepare(cell, Method::Simulate, &values, &self.files, &[], &cell.place)
     }
 
     /// Shows the team's score in place of the seats' wins, draws and scores. A score that
@@ -115,10 +143,11 @@ fn prepare(
     method: Method,
     values: &[Option<Value>],
     files: &Files,
+    origins: &[Arc<dyn Trainee>],
     place: &Place,
 ) -> Result<Work, Problem> {
     let settings = settings(cell, values, place);
-    let view = cell.listing.settings(&settings, files);
+    let view = cell.listing.settings(&settings, files).starting_from(origins);
     cell.listing.game.prepare(method, &view).map_err(|problem| problem.at(place))
 }
 

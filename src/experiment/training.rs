@@ -47,7 +47,8 @@ impl Experiment {
             // Each round of halving plays some of the last round's candidates again.
             let rounds = if tune.halving.is_empty() { tune.generations } else { 1 };
             let candidates = count(rounds * tune.population);
-            needs += &format!(", and up to {candidates} more for the candidates of tuning");
+            let short = if self.tunes_cards() { ", short ones," } else { "" };
+            needs += &format!(", and up to {candidates} more{short} for the candidates of tuning");
         }
         Some(needs)
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::CardFindings;
 use crate::english::sentence;
 use crate::random::Trial;
 use crate::stats::Estimate;
@@ -16,19 +17,26 @@ pub struct Diagnosis {
     pub blind_spots: Vec<String>,
     /// Whether some interval reaches past the point at which there would be a fault.
     pub could_hide_fault: bool,
-    /// How the team fares in a cooperative game, as a clause.
+    /// Why better players might overturn the verdict, and what would firm it up, in sentences.
+    pub reservation: Option<String>,
+    /// How the teams fare, in a cooperative game or a game of partners, as a clause.
     pub team_result: Option<String>,
     /// How the diagnosis was made, and what else it found.
     pub sentences: Vec<String>,
-    /// By seat, its share of the wins.
+    /// The seats of each side, counted from 0. A side is a player, or partners.
+    pub sides: Vec<Vec<usize>>,
+    /// By side, its share of the wins.
     pub seats: Vec<Estimate>,
     /// Ever stronger players.
     pub ladder: Vec<Rung>,
-    /// Whether every score lies from 0 to 1, and reads as a share of the wins.
+    /// The skilled players, and then others in their place.
+    pub stand_ins: Vec<StandIn>,
+    /// Whether every result lies from 0 to 1, and reads as a share of the wins.
     pub has_shares: bool,
     pub course: Option<Course>,
     /// The most often offered first.
     pub options: Vec<OptionRecord>,
+    pub cards: CardFindings,
 }
 
 #[derive(
@@ -42,7 +50,16 @@ pub enum FaultKind {
     DominantOption,
     DecidedEarly,
     NoSkill,
+    StrongCard,
+    WeakCard,
     DeadOption,
+}
+
+impl FaultKind {
+    /// Whether it spoils the game as a whole, and not just one card or option.
+    pub fn breaks_game(self) -> bool {
+        self < Self::StrongCard
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,6 +86,15 @@ pub struct Rung {
     pub score: Estimate,
 }
 
+/// A player who takes the place of one side in skilled games.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StandIn {
+    pub player: String,
+    pub result: Estimate,
+    /// What it gains over the skilled player, on the same deals. `None` for that player itself.
+    pub gain: Option<Estimate>,
+}
+
 /// A game that shows a fault.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Example {
@@ -79,10 +105,12 @@ pub struct Example {
     pub lines: Vec<String>,
 }
 
-/// How to tune a parameter that bears on a fault.
+/// An experiment that helps to mend a fault, by changing one parameter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remedy {
     pub parameter: String,
+    /// Whether it confirms a value by a new diagnosis. Otherwise it searches for one.
+    pub confirms: bool,
     /// TOML that follows the rules' own parameters, in their table.
     pub toml: String,
 }
@@ -94,7 +122,9 @@ pub struct Course {
     pub trial: Option<Trial>,
     /// What the game's progress is counted in, such as `turns`.
     pub unit: String,
-    /// Each point's count of those units, with each seat's chance then.
+    /// Whether the chances are those of skilled play from each point on, and not of random play.
+    pub is_skilled: bool,
+    /// Each point's count of those units, with each side's chance then.
     pub points: Vec<(usize, Vec<f64>)>,
     /// The counts at which another player takes the lead.
     pub lead_changes: Vec<usize>,
@@ -103,9 +133,13 @@ pub struct Course {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OptionRecord {
     pub option: String,
+    /// The line of the script that offers it.
+    pub decision: Option<String>,
+    /// Whether it names a card, and so is judged with that card.
+    pub names_card: bool,
     pub offered: u64,
     pub taken: u64,
-    /// The mean score of the players who took the option.
+    /// The mean result of the players who took the option.
     pub takers: Option<Estimate>,
     /// What a skilled player gains by always taking it, and by never taking it, where that was tried.
     pub always: Option<Estimate>,

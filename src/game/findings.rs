@@ -127,19 +127,22 @@ pub struct Findings {
     pub(crate) faults: Vec<Fault>,
     /// Whether there is too little evidence to rule out other faults.
     pub(crate) could_hide_fault: bool,
-    /// How the team fares in a cooperative game, as a clause.
+    /// Why the verdict is provisional, and what would firm it up.
+    pub(crate) reservation: Option<String>,
+    /// How the teams fare, as a clause.
     pub(crate) team_result: Option<String>,
 }
 
 impl Findings {
-    /// Whether the game is broken, and how, or else its conclusion; and then a team's result.
+    /// The faults, or else the conclusion, between any reservation and any team's result.
     pub(crate) fn verdict(&self) -> Option<String> {
         let verdict = broken_by(&self.faults).or_else(|| self.conclusion.clone())?;
-        Some(chain([verdict], self.team_result.as_deref().map(sentence)).join(" "))
+        let reservation = self.reservation.as_ref().map(|why| format!("Provisional: {why}"));
+        Some(chain!(reservation, [verdict], self.team_result.as_deref().map(sentence)).join(" "))
     }
 }
 
-/// Such as `Broken: one fault. Another.`, or `None` if there is none.
+/// Such as `Broken: one fault. Another.`, or `None` if there is none. One card breaks no game.
 fn broken_by(faults: &[Fault]) -> Option<String> {
     let (first, others) = faults.split_first()?;
     let named =
@@ -149,7 +152,11 @@ fn broken_by(faults: &[Fault]) -> Option<String> {
         1 => " There is one more fault.".to_owned(),
         more => format!(" There are {more} more faults."),
     };
-    Some(format!("Broken: {}.{}{more}", first.clause, named.format("")))
+    let first = match first.kind.breaks_game() {
+        true => format!("Broken: {}.", first.clause),
+        false => sentence(&first.clause),
+    };
+    Some(format!("{first}{}{more}", named.format("")))
 }
 
 /// Which of the conditions of Zermelo's theorem a game meets.

@@ -183,7 +183,8 @@ impl Listing {
 
     /// The view of a cell's `values`, one for each parameter, that the game is given.
     pub fn settings<'a>(&'a self, values: &'a [Option<Setting>], files: &'a Files) -> Settings<'a> {
-        Settings { game: self.name(), parameters: &self.parameters, values, files, table: None }
+        let (game, parameters) = (self.name(), &self.parameters);
+        Settings { game, parameters, values, files, origins: &[], table: None }
     }
 
     pub fn name(&self) -> &str {

@@ -6,11 +6,13 @@
 
 mod answer;
 mod by_key;
+mod card_findings;
 mod cards;
 mod catalog;
 mod columns;
 mod definition;
 mod diagnosis;
+mod examiner;
 mod field;
 mod findings;
 mod findings_table;
@@ -38,14 +40,16 @@ mod work;
 pub use answer::{Answer, Quantity};
 pub(crate) use answer::{BestLine, MoveValue, StrategyRow};
 pub(crate) use by_key::{ByKey, MAX_KEYS, MetricKey, check_keys};
-pub(crate) use cards::{Cards, Mention, Stat, column_key};
+pub(crate) use card_findings::{CardFindings, CardRecord, PairRecord, PriceRecord, Standing};
+pub(crate) use cards::{Cards, Mention, Stat, column_key, loosely};
 pub(crate) use catalog::GameFile;
 pub use catalog::{Catalog, Loader};
 pub use columns::Columns;
 pub use definition::Definition;
 pub(crate) use diagnosis::{
-    Course, Diagnosis, Example, Fault, FaultKind, OptionRecord, Remedy, Rung,
+    Course, Diagnosis, Example, Fault, FaultKind, OptionRecord, Remedy, Rung, StandIn,
 };
+pub(crate) use examiner::{Clerk, Examiner, Schedule, Workshop};
 pub use field::Field;
 pub(crate) use findings::Observed;
 pub use findings::{Findings, Nature, Observation, Study};
@@ -64,8 +68,8 @@ pub use parameter_table::{ParameterTable, TableKind};
 pub use repeats::Repeats;
 pub(crate) use replay::MAX_SCENES;
 pub use replay::{Replay, Step};
+pub(crate) use sampler::Extras;
 pub use sampler::Sampler;
-pub(crate) use sampler::{Examiner, Extras};
 pub use scene::{Board, Piece, Scene, Shape, Tone};
 pub use seats::Seats;
 pub(crate) use seats::{FIELD, field_table};

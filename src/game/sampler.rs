@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Columns, Diagnosis, Guest, Metric, Monitor, Repeats, Replay, Stop, Trainee};
+use super::{Columns, Examiner, Guest, Metric, Monitor, Repeats, Replay, Stop, Trainee};
 use crate::input::Problem;
 use crate::random::Trial;
 
@@ -147,19 +147,3 @@ pub trait Extras: Sync {
 }
 
 impl Extras for () {}
-
-/// The part of a sampled cell that looks for faults in its rules.
-pub trait Examiner: Send + Sync {
-    /// Whether the number of trials follows from the diagnosis's effort, if the experiment gives none.
-    fn plans_trials(&self) -> bool {
-        false
-    }
-
-    /// The number of trials that the effort pays for, if [`Self::plans_trials`].
-    fn plan_trials(&self, _monitor: Monitor<'_>) -> Result<Option<u64>, Stop> {
-        Ok(None)
-    }
-
-    /// `trials` are the first of those that the cell has played.
-    fn examine(&self, trials: &[Trial], monitor: Monitor<'_>) -> Result<Diagnosis, Stop>;
-}

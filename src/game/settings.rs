@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::parameter_table::KIND;
-use super::{Listed, Parameter, Stat, Value};
+use super::{Listed, Parameter, Stat, Trainee, Value};
 use crate::input::{Files, Place, Problem, Source};
 
 /// A parameter's value, with the place where it was written. A default has no place.
@@ -36,6 +36,8 @@ pub struct Settings<'a> {
     /// One for each of `parameters`; `None` where a parameter has no value or does not apply.
     pub(super) values: &'a [Option<Setting>],
     pub(crate) files: &'a Files,
+    /// Trained players for similar rules, from which the cell's own are to start.
+    pub(crate) origins: &'a [Arc<dyn Trainee>],
     /// The table in which names are looked up.
     pub(super) table: Option<&'a str>,
 }
@@ -162,6 +164,11 @@ impl<'a> Settings<'a> {
             listed.table.as_deref() == self.table
                 && setting.as_ref().is_some_and(|setting| setting.place.is_some())
         })
+    }
+
+    /// The same, for a cell whose trained players are to start from these.
+    pub(crate) fn starting_from(self, origins: &'a [Arc<dyn Trainee>]) -> Self {
+        Self { origins, ..self }
     }
 
     /// Whether the game has this table.

@@ -22,6 +22,9 @@ pub trait Trainee: Send + Sync {
     /// Takes up a finished training. The player is read from the locker whenever it is needed.
     fn equip(&self, training: Training, locker: Arc<dyn Locker>);
 
+    /// The equipped player as it is stored.
+    fn player(&self) -> Option<Vec<u8>>;
+
     /// `None` until the player is equipped.
     fn training(&self) -> Option<&Training>;
 }
@@ -33,10 +36,12 @@ pub struct Regimen {
     pub practice: f64,
     /// The name of the author's strategy to start from.
     pub teacher: Option<String>,
+    /// Trainings with different seeds are independent.
+    pub seed: u64,
 }
 
 impl Regimen {
-    pub const USUAL: Self = Self { practice: 1.0, teacher: None };
+    pub const USUAL: Self = Self { practice: 1.0, teacher: None, seed: 0 };
     pub const PRACTICES: RangeInclusive<f64> = 1e-6..=1000.0;
 }
 

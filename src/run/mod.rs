@@ -6,6 +6,7 @@
 mod batch;
 mod cache;
 mod dictionary;
+mod examination;
 mod execute;
 mod extremes;
 mod outcome;
@@ -22,6 +23,7 @@ mod tune;
 
 pub use self::batch::{MAX_SHARDS, Shard, chunks, length, rows_at_once};
 pub use self::cache::{Cache, Key, Keys, Lock, MAX_ROWS, RecordLabel, program};
+pub use self::examination::{cast, cast_units};
 pub use self::execute::{as_error, explain, measure, play, play_with, replay_command};
 pub use self::outcome::Outcome;
 pub use self::players::{Access, PlayerCache};

@@ -1,16 +1,22 @@
 //! How a run reports its progress, and learns that it is cancelled.
 
+use super::examination::cast_units;
 use crate::experiment::{Cell, Experiment, Tune};
 
 /// Follows a run, and can cancel it. Its methods are called from any thread. A unit of work is a
-/// trial, or a computed cell.
+/// trial, a computed cell, or as much of a diagnosis as takes about as long as a trial.
 ///
 /// `&()` ignores everything.
 pub trait Progress: Sync {
     /// `units` more are done.
     fn advance(&self, _units: u64) {}
 
-    /// `units` need not be done after all: they are cached, or another shard's, or past the precision.
+    /// `units` were done by an earlier run, and are in the cache.
+    fn recall(&self, units: u64) {
+        self.skip(units);
+    }
+
+    /// `units` need not be done after all, as when they are another shard's or past the precision.
     fn skip(&self, _units: u64) {}
 
     /// Something that the user should know, such as that the run is waiting.
@@ -37,6 +43,10 @@ impl Progress for () {}
 pub fn units(experiment: &Experiment) -> u64 {
     let rounds = experiment.tune.iter().flat_map(Tune::rounds);
     let tuning = rounds.map(|round| round.candidates * round.trials).sum();
-    let of_cell = |cell: &Cell| (cell.trials * experiment.seeds.len() as u64).max(1);
+    let of_cell = |cell: &Cell| {
+        let scheduled =
+            cast_units(cell) + cell.units(|all| all.trials) + cell.units(|all| all.examine);
+        scheduled + (cell.trials * experiment.seeds.len() as u64).max(1)
+    };
     experiment.cells.iter().map(of_cell).fold(tuning, u64::saturating_add)
 }

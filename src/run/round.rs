@@ -60,17 +60,23 @@ impl Round<'_> {
         Ok(())
     }
 
+    /// What so many trials of a cell count for in the progress.
+    fn units(&self, cell: usize, trials: u64) -> u64 {
+        trials * self.experiment.cells[cell].units_a_trial
+    }
+
     /// Plays the rows that the cache lacks.
     fn fill(&self, cache: &Cache, cell: usize, seed: u64) -> anyhow::Result<()> {
         let label = |trials| RecordLabel::new(self.keys.cells[cell], seed, trials);
         let share = self.share(cell, 1);
         let gaps = cache.missing_rows(label(share.clone()));
-        self.progress.skip(length(&share) - gaps.iter().map(length).sum::<u64>());
+        let known = length(&share) - gaps.iter().map(length).sum::<u64>();
+        self.progress.recall(self.units(cell, known));
         let store = |trials: Range<u64>| {
             let columns =
                 play_native(&self.experiment.cells[cell], seed, trials.clone(), self.progress)
                     .map_err(|stop| explain(self.experiment, cell, stop))?;
-            self.progress.advance(length(&trials));
+            self.progress.advance(self.units(cell, length(&trials)));
             Ok(cache.put_rows(label(trials), &columns)?)
         };
         gaps.into_iter().try_for_each(|gap| spread(gap, MAX_ROWS, store, |_, _| Ok(())))
@@ -132,7 +138,7 @@ impl Round<'_> {
             match cache.get(self.sums_label(cell, seed, trials.clone()))? {
                 Some(sample) => {
                     self.add(cell, sample)?;
-                    self.progress.skip(length(&trials));
+                    self.progress.recall(self.units(cell, length(&trials)));
                 }
                 None => gaps.push(trials),
             }
@@ -153,7 +159,8 @@ impl Round<'_> {
         };
         let first = Trial { seed, number: trials.start };
         let head = columns(family.head)?;
-        self.progress.advance(length(&trials) * family.cells.len() as u64);
+        self.progress
+            .advance(family.cells.iter().map(|&cell| self.units(cell, length(&trials))).sum());
         let sample = |&cell: &usize| {
             Ok(if cell == family.head {
                 self.sample(cell, first, &head, None)

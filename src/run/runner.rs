@@ -20,9 +20,9 @@ use super::repeats::{KnownDeals, copies};
 use super::round::Round;
 use super::sample::Sample;
 use super::stopping::stop_cells;
-use super::task::{CellTask, plan_trials};
+use super::task::CellTask;
 use super::training::Trainer;
-use super::tune;
+use super::{examination, tune};
 use crate::experiment::{Cell, Experiment};
 use crate::game::{Answer, Columns, Computation, Monitor, Stop, Work};
 
@@ -39,7 +39,7 @@ pub fn settle(
     // The search trains the players of its own candidates, and may change those of its cell.
     tune::search(experiment, cache, trainer)?;
     trainer.train(&experiment.cells)?;
-    plan_trials(experiment, cache, progress)
+    examination::prepare(experiment, cache, trainer)
 }
 
 /// Runs cells on rayon's current pool.
@@ -73,9 +73,16 @@ impl<'a> Runner<'a> {
     }
 
     pub fn run(&self) -> anyhow::Result<Vec<Outcome>> {
-        let samples = self.sample()?.into_par_iter().enumerate().with_max_len(1);
+        let (cells, mut samples) = (&self.experiment.cells, self.sample()?);
+        // A scheduled diagnosis keeps every thread busy, and holds much memory.
+        for cell in cells.iter().positions(|cell| cell.schedule().is_some()) {
+            samples[cell] = self.examine(cell, std::mem::take(&mut samples[cell]))?;
+        }
         samples
-            .map(|(cell, sample)| match &self.experiment.cells[cell].work {
+            .into_par_iter()
+            .enumerate()
+            .with_max_len(1)
+            .map(|(cell, sample)| match &cells[cell].work {
                 Work::Sample(_) => self.examine(cell, sample).map(Outcome::Sampled),
                 Work::Compute(computation) => {
                     let answer = self.answer(cell, computation.as_ref())?;
@@ -119,9 +126,9 @@ impl<'a> Runner<'a> {
     /// diagnosis to the merge.
     fn examine(&self, number: usize, mut sample: Sample) -> anyhow::Result<Sample> {
         let &Self { experiment, cache, progress, .. } = self;
-        if self.shard.is_none() {
+        if self.shard.is_none() && sample.diagnosis.is_none() {
             let task = CellTask { experiment, number, cache, progress };
-            sample.diagnosis = task.examine(self.keys.cells[number], sample.trials)?;
+            sample.diagnosis = examination::examine(&task, self.keys.cells[number], sample.trials)?;
         }
         Ok(sample)
     }
@@ -131,7 +138,7 @@ impl<'a> Runner<'a> {
         if let Some(cache) = self.cache
             && let Some(known) = cache.get(label)?
         {
-            self.progress.skip(1);
+            self.progress.recall(1);
             return Ok(known);
         }
         if self.shard.is_some_and(|shard| !shard.computes(cell)) {
@@ -182,7 +189,8 @@ impl<'a> Runner<'a> {
             let at_checkpoint = checkpoint == Some(played);
             for cell in stop_cells(experiment, &mut samples, &running, played, at_checkpoint) {
                 running[cell] = false;
-                progress.skip((cells[cell].trials - played) * experiment.seeds.len() as u64);
+                let spared = (cells[cell].trials - played) * experiment.seeds.len() as u64;
+                progress.skip(spared * cells[cell].units_a_trial);
             }
         }
         let unlock = |sample: Mutex<Sample>| sample.into_inner().expect("no player panicked");

@@ -3,6 +3,8 @@
 //! Call it only from outside parallel work. A thread that waited there for another's training could
 //! be holding part of that training.
 
+use std::sync::{Mutex, PoisonError};
+
 use anyhow::Context;
 
 use super::Progress;
@@ -43,6 +45,7 @@ impl Trainer<'_> {
             let report = |share: f64| self.progress.training(number, lacking.len(), share);
             claim.map_or(Ok(()), |claim| {
                 self.train_one(&**trainee, &cells[seated[0]], claim, report)
+                    .inspect(|()| self.progress.trained())
             })
         };
         let trainees = || lacking.iter().map(|enrolment| &*enrolment.trainee).enumerate();
@@ -50,10 +53,43 @@ impl Trainer<'_> {
             train(number, self.cache.claim_if_free(trainee).context(NO_CACHE)?)?;
         }
         for (number, trainee) in trainees().filter(|(_, trainee)| trainee.training().is_none()) {
-            let note = || self.progress.note("waiting for another run that trains the same player");
-            train(number, self.cache.claim(trainee, note).context(NO_CACHE)?)?;
+            train(number, self.wait_for(trainee)?)?;
         }
         Ok(())
+    }
+
+    /// Equips one player, whose training counts for so many `units` of the progress.
+    pub fn train_within(
+        self,
+        trainee: &dyn Trainee,
+        cell: &Cell,
+        units: u64,
+    ) -> anyhow::Result<()> {
+        let told = Mutex::new(None);
+        // The first report says how far an earlier run got.
+        let report = |share: f64| {
+            let done = (share.min(1.0) * units as f64) as u64;
+            let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);
+            let furthest = told.unwrap_or(0).max(done);
+            match told.replace(furthest) {
+                Some(before) => self.progress.advance(done.saturating_sub(before)),
+                None => self.progress.recall(done),
+            }
+        };
+        if !self.is_ready(trainee) {
+            let claim = match self.cache.claim_if_free(trainee).context(NO_CACHE)? {
+                None if trainee.training().is_none() => self.wait_for(trainee)?,
+                claim => claim,
+            };
+            claim.map_or(Ok(()), |claim| self.train_one(trainee, cell, claim, report))?;
+        }
+        report(1.0);
+        Ok(())
+    }
+
+    fn wait_for(self, trainee: &dyn Trainee) -> anyhow::Result<Option<Claim>> {
+        let note = || self.progress.note("waiting for another run that trains the same player");
+        self.cache.claim(trainee, note).context(NO_CACHE)
     }
 
     fn is_ready(self, trainee: &dyn Trainee) -> bool {
@@ -73,7 +109,6 @@ impl Trainer<'_> {
             trainee.train(&*claim.locker, monitor)
         };
         let training = monitored(cell, self.progress, report, train).map_err(as_error)?;
-        self.progress.trained();
         claim.finish(trainee, training)
     }
 }

@@ -5,13 +5,13 @@
 use std::collections::HashMap;
 use std::f64::consts::TAU;
 use std::ops::Range;
+use std::slice;
 use std::sync::{Mutex, PoisonError};
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Progress;
 use super::batch::length;
 use super::cache::{Cache, Key, Keys, RecordLabel};
 use super::execute::measure;
@@ -47,8 +47,10 @@ pub fn search(
     };
     let seed = experiment.seeds[0] | TUNING_SEEDS;
     let key = Keys::tuning(experiment, tune);
-    let (progress, computed) = (trainer.progress, Mutex::default());
-    let scorer = Scorer { experiment, tune, seed, key, cache, trainer, progress, computed };
+    if experiment.tunes_cards() {
+        trainer.train(slice::from_ref(&experiment.cells[tune.cell]))?;
+    }
+    let scorer = Scorer { experiment, tune, seed, key, cache, trainer, computed: Mutex::default() };
     let search = if tune.halving.is_empty() { cross_entropy } else { halving };
     let (winner, history) = search(&scorer)?;
     Ok(experiment.adopt(&winner, history)?)
@@ -222,7 +224,6 @@ struct Scorer<'a> {
     key: Key,
     cache: Option<&'a Cache>,
     trainer: Trainer<'a>,
-    progress: &'a dyn Progress,
     /// The scores of computed cells, which never change.
     computed: Mutex<HashMap<Vec<Value>, Option<f64>>>,
 }
@@ -252,20 +253,22 @@ impl Scorer<'_> {
     ) -> anyhow::Result<Vec<Option<f64>>> {
         let label = RecordLabel::new(self.key, self.seed, generation..generation);
         if let Some(known) = self.cache.and_then(|cache| cache.get(label).ok()?) {
-            self.progress.skip(length(&trials.first) * candidates.len() as u64);
+            self.trainer.progress.recall(length(&trials.first) * candidates.len() as u64);
             return Ok(known);
         }
         // Candidates with the same values would play the same games.
         let distinct =
             candidates.iter().unique_by(|candidate| values(self.tune, candidate)).collect_vec();
-        self.progress.skip(length(&trials.first) * (candidates.len() - distinct.len()) as u64);
+        self.trainer
+            .progress
+            .skip(length(&trials.first) * (candidates.len() - distinct.len()) as u64);
         if self.experiment.cells[self.tune.cell].trains() {
             let cells = distinct.iter().filter_map(|candidate| self.cell(candidate)).collect_vec();
             self.trainer.train(&cells)?;
         }
         let score = |(number, candidate): (usize, &&SearchPoint)| {
             let score = self.score(candidate, trials.of(number));
-            self.progress.advance(length(&trials.first));
+            self.trainer.progress.advance(length(&trials.first));
             Ok((values(self.tune, candidate), score?))
         };
         let known: HashMap<_, _> = distinct
@@ -284,8 +287,7 @@ impl Scorer<'_> {
 
     /// `None` if the game refuses the candidate.
     fn cell(&self, candidate: &[f64]) -> Option<Cell> {
-        let Tune { cell, place, .. } = self.tune;
-        self.experiment.altered_cell(*cell, self.tune.values_at(candidate), place).ok()
+        self.experiment.candidate(self.tune, candidate).ok()
     }
 
     /// A candidate that the game refuses has no score.
@@ -296,7 +298,7 @@ impl Scorer<'_> {
             return Ok(known);
         }
         let Some(cell) = self.cell(candidate) else { return Ok(None) };
-        let score = measure(&cell, &self.tune.metric, self.seed, trials, self.progress);
+        let score = measure(&cell, &self.tune.metric, self.seed, trials, self.trainer.progress);
         if let (Ok(score), false) = (&score, cell.is_sampled()) {
             computed().insert(values, *score);
         }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::columns::check_usage;
 use super::param::Param;
 use super::program::Program;
-use crate::game::{Cards, Settings, Value};
+use crate::game::{Cards, Settings, Stat, Value};
 use crate::input::{Problem, beside};
 use crate::tabletop::method::Seating;
 use crate::tabletop::parameters::EVERYONE;
@@ -41,6 +41,15 @@ impl Argument {
         match self {
             Self::Plain(value) | Self::Cards(_, value) => Some(value),
             Self::PerSeat(_) => None,
+        }
+    }
+
+    /// Changes one cell in each of the argument's card lists.
+    pub fn set(&mut self, stat: &Stat, value: &Value) {
+        match self {
+            Self::Plain(_) => {}
+            Self::Cards(cards, _) => _ = stat.set(Arc::make_mut(cards), value),
+            Self::PerSeat(seats) => seats.iter_mut().for_each(|own| own.set(stat, value)),
         }
     }
 

@@ -17,6 +17,8 @@ use crate::tabletop::parameters::{
 
 /// A file that is diagnosed by itself is tried with at most this many numbers of players.
 const MAX_TABLE_SIZES: usize = 5;
+/// The effort that they share.
+const PLAYOUTS_FOR_ALL_SIZES: u64 = USUAL_PLAYOUTS * 3 / 2;
 
 /// Names that a game's own strategies, and their parameters, cannot have.
 pub const RESERVED_KINDS: [&str; 4] = ["random", "first_legal", "mcts", "perfect"];
@@ -60,13 +62,13 @@ impl PlayerCounts {
         settings.whole("players").map_or(self.usual, |count| count as usize)
     }
 
-    /// The experiment that diagnoses the game at each size of table, for the usual effort in all.
+    /// The experiment that diagnoses the game at each size of table, within about five minutes on two cores.
     fn diagnosis(self) -> String {
         let sizes = match Vec::from_iter(self.least..=self.most) {
             all if all.len() <= MAX_TABLE_SIZES => all,
             _ => [self.least, self.usual, self.most].into_iter().dedup().collect(),
         };
-        let effort = USUAL_PLAYOUTS / sizes.len() as u64;
+        let effort = PLAYOUTS_FOR_ALL_SIZES / sizes.len() as u64;
         let grid = format!("params.{} = {effort}\ngrid.players = {sizes:?}", TOTAL_PLAYOUTS.name());
         format!("method = 'diagnose'\n{}", if sizes.len() > 1 { &grid } else { "" })
     }

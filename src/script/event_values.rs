@@ -10,7 +10,7 @@ use super::look::Inspector;
 use super::raw::{Frame, Table, Value};
 use super::twins::{self, Traceable};
 use super::{sketch, text};
-use crate::tabletop::{Fact, Key, Part, Sketch, Values};
+use crate::tabletop::{CallSite, Fact, Key, Part, Sketch, Values};
 
 /// A range of a native function's arguments, or the items of a list.
 pub struct EventValues<'a, 'c> {
@@ -129,6 +129,18 @@ impl Values for EventValues<'_, '_> {
 
     fn facts(&self, index: usize) -> Vec<(String, Fact)> {
         self.read(index, text::facts)
+    }
+
+    fn field(&self, index: usize, name: &str) -> Option<Key> {
+        self.read(index, |value| {
+            let Value::Table(table) = value else { return None };
+            table.field(name, |field| self.inspector.look(field))
+        })
+    }
+
+    fn call_site(&self) -> Option<CallSite> {
+        let ValueSource::Arguments(frame, _) = &self.source else { return None };
+        frame.line().map(|line| CallSite { file: line.file as u32, line: line.number as u32 })
     }
 
     fn are_one(&self, first: usize, second: usize) -> bool {

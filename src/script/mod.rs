@@ -52,7 +52,7 @@ use self::program::Program;
 use self::roster::ScriptRoster;
 use self::rulebook::ScriptRulebook;
 use self::setup::Setup;
-use crate::diagnosis::Diagnose;
+use crate::diagnosis::{Company, Diagnose};
 use crate::game::{Definition, Game, GameFile, Method, Regimen, Settings, Work};
 use crate::input::Problem;
 use crate::tabletop::method::{
@@ -128,6 +128,26 @@ impl Script {
         Ok(Fixture::new(solver, lineup))
     }
 
+    fn diagnosis(&self, settings: &Settings<'_>, seating: &Seating) -> Result<Diagnose, Problem> {
+        let mut roster = self.roster(Method::Diagnose, settings, seating)?;
+        let (strategies, playouts) = (&self.declaration.strategies, settings.get(&TOTAL_PLAYOUTS));
+        for own in strategies {
+            roster.strategy(&own.name, None)?;
+        }
+        let lineup = Lineup::read(settings, seating, &mut roster)?;
+        let solver = roster.solver(Method::Diagnose)?;
+        lineup.check(&solver.game, settings)?;
+        let [first, second, junior] =
+            Company::regimens(playouts).map(|regimen| roster.pupil(&regimen));
+        Ok(Diagnose::new(Company {
+            named: lineup.named(settings),
+            fixture: Fixture::new(solver, lineup),
+            strategies: strategies.len(),
+            pupils: [first?, second?, junior?],
+            playouts,
+        }))
+    }
+
     fn simulation(
         &self,
         settings: &Settings<'_>,
@@ -150,7 +170,6 @@ impl Game for Script {
     }
 
     fn prepare(&self, method: Method, settings: &Settings<'_>) -> Result<Work, Problem> {
-        let solver = |seating| self.roster(method, settings, seating)?.solver(method);
         Ok(match (method, &self.seatings(settings)?[0][..]) {
             (Method::Simulate, _) => {
                 let watched = settings.text(WATCHED_OPTION.name()).map(str::to_owned);
@@ -161,12 +180,10 @@ impl Game for Script {
                 settings,
             )?)),
             (Method::Solve, [seating]) => {
-                Work::Compute(Box::new(Solve::new(solver(seating)?, settings)?))
+                let solver = self.roster(method, settings, seating)?.solver(method)?;
+                Work::Compute(Box::new(Solve::new(solver, settings)?))
             }
-            (_, [seating]) => Work::Sample(Box::new(Diagnose::new(
-                solver(seating)?,
-                settings.get(&TOTAL_PLAYOUTS),
-            ))),
+            (_, [seating]) => Work::Sample(Box::new(self.diagnosis(settings, seating)?)),
             _ => {
                 let fault = format!("`{}` cannot play a tournament of a script", method.name());
                 let cure = "use the method `simulate`, or seat the players in a grid";

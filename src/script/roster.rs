@@ -103,9 +103,9 @@ impl Roster for ScriptRoster<'_> {
     fn pupil(&mut self, regimen: &Regimen) -> Result<Arc<Pupil>, Problem> {
         let teacher = regimen.teacher.as_deref().map(|name| self.read(name, None)).transpose()?;
         let plan = TrainingPlan {
-            practice: regimen.practice,
             teacher: teacher.is_some().then_some(0),
-            game: self.game_with(teacher.into_iter().collect()),
+            seed: regimen.seed,
+            ..TrainingPlan::new(self.game_with(teacher.into_iter().collect()), regimen.practice)
         };
         // The other strategies are only for comparison, so one whose card list is missing is left out.
         let all = self.declared.iter().flat_map(|own| self.read(&own.name, None)).collect_vec();

@@ -1,5 +1,6 @@
 //! A script as the rulebook of a tabletop game.
 
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
@@ -8,9 +9,9 @@ use super::argument::{Argument, Arguments};
 use super::fault;
 use super::lease::Lease;
 use super::setup::Setup;
-use crate::game::Value;
+use crate::game::{Stat, Value};
 use crate::input::Problem;
-use crate::tabletop::{Aim, Engine, NumericParameter, Rulebook, infer_aim};
+use crate::tabletop::{Aim, CallSite, CardList, Engine, NumericParameter, Rulebook, infer_aim};
 
 #[derive(Clone)]
 pub struct ScriptRulebook {
@@ -83,5 +84,25 @@ impl Rulebook for ScriptRulebook {
         *argument = Argument::Plain(Value::Number(value));
         rulebook.inferred_aim = Arc::default();
         Some(Arc::new(rulebook))
+    }
+
+    fn card_lists(&self) -> Vec<CardList<'_>> {
+        let params = self.setup.params.iter();
+        let lists = params.flat_map(|(name, argument)| {
+            argument.lists(name).into_iter().map(move |(_, cards)| (&**name, cards))
+        });
+        lists.collect()
+    }
+
+    fn with_stat(&self, stat: &Stat, value: f64) -> Option<Arc<dyn Rulebook>> {
+        let mut rulebook = self.clone();
+        let (_, list) = rulebook.setup.params.iter_mut().find(|(name, _)| **name == *stat.list)?;
+        list.set(stat, &Value::Number(value));
+        Some(Arc::new(rulebook))
+    }
+
+    fn name_of(&self, CallSite { file, line }: CallSite) -> String {
+        let path = Path::new(self.setup.program.files[file as usize].source.name());
+        format!("{}:{line}", path.file_name().unwrap_or_default().display())
     }
 }

@@ -11,11 +11,41 @@ const FAMILY_ERROR: f64 = 0.05;
 const UNSEEN_DIFFERENCES: f64 = 1.0;
 
 /// An estimate with its usual interval, and the wider bounds by which a fault is judged.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Evidence {
     pub estimate: Estimate,
     pub low: f64,
     pub high: f64,
+}
+
+impl Evidence {
+    /// Allows for the two halves of the sample, whose means are `gap` apart, being unlike. What
+    /// sampling cannot explain of the gap is a random effect (DerSimonian and Laird, 1986).
+    pub fn across_halves(self, gap: f64) -> Self {
+        let (value, Some(interval)) = (self.estimate.value, self.estimate.interval) else {
+            return self;
+        };
+        let unexplained = (gap * gap / 4.0 - interval.se * interval.se).max(0.0).sqrt();
+        let reach = |bound: f64| libm::hypot(bound - value, Z_95 * unexplained);
+        let se = libm::hypot(interval.se, unexplained);
+        let interval =
+            Interval { se, low: value - reach(interval.low), high: value + reach(interval.high) };
+        let estimate = Estimate { value, interval: Some(interval) };
+        Self { estimate, low: value - reach(self.low), high: value + reach(self.high) }
+    }
+
+    /// The same, with no bound below 0 or above 1.
+    pub fn as_share(mut self) -> Self {
+        let usual = self.estimate.interval.iter_mut().flat_map(|all| [&mut all.low, &mut all.high]);
+        usual
+            .chain([&mut self.low, &mut self.high])
+            .for_each(|bound| *bound = bound.clamp(0.0, 1.0));
+        self
+    }
+
+    pub fn value(self) -> f64 {
+        self.estimate.value
+    }
 }
 
 /// The critical value z: how many standard errors a simultaneous bound lies from its estimate.
@@ -71,6 +101,17 @@ mod tests {
     fn more_tests_need_wider_bounds() {
         let z = |tests| (Strictness::for_tests(tests).0 * 1000.0).round();
         assert_eq!([z(2), z(10), z(50)], [1960.0, 2576.0, 3090.0]);
+    }
+
+    #[test]
+    fn halves_that_disagree_are_both_within_the_interval() {
+        let values = [[0.1, 0.3], [0.7, 0.9]].map(|half| half.repeat(500)).concat();
+        let pooled = Strictness::for_tests(2).share(&values).unwrap();
+        assert!(
+            pooled.high < 0.53 && (pooled.across_halves(0.01).high - pooled.high).abs() < 1e-12
+        );
+        let (low, high) = pooled.across_halves(0.6).estimate.bounds();
+        assert!(low < 0.2 && high > 0.8);
     }
 
     #[test]

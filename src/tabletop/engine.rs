@@ -8,7 +8,8 @@ use std::sync::Arc;
 use super::aim::Aim;
 use super::event::{Event, Fact, Values};
 use super::key::{Key, StateKey};
-use crate::game::{Monitor, Stop};
+use super::options::CallSite;
+use crate::game::{Cards, Monitor, Stat, Stop};
 use crate::input::{Place, Problem};
 use crate::random::Stream;
 
@@ -53,7 +54,24 @@ pub trait Rulebook: Send + Sync {
     fn with_parameter(&self, _name: &str, _value: f64) -> Option<Arc<dyn Rulebook>> {
         None
     }
+
+    fn card_lists(&self) -> Vec<CardList<'_>> {
+        Vec::new()
+    }
+
+    /// The same rules with another number in one cell of a card list. `None` if there is no such list.
+    fn with_stat(&self, _stat: &Stat, _value: f64) -> Option<Arc<dyn Rulebook>> {
+        None
+    }
+
+    /// A line of the rules as people write it, such as `game.luau:12`.
+    fn name_of(&self, site: CallSite) -> String {
+        format!("line {}", site.line)
+    }
 }
+
+/// A card list, with the name of the parameter that holds it.
+pub type CardList<'a> = (&'a str, &'a Arc<Cards>);
 
 /// A number in the rules that a designer could change.
 #[derive(Clone)]

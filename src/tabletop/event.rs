@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::key::Key;
+use super::options::CallSite;
 use super::pool::Pool;
 use super::sketch::{Part, Sketch};
 use crate::random::Stream;
@@ -91,6 +92,16 @@ pub trait Values {
         vec![(String::new(), Fact::Word(self.text(index)))]
     }
 
+    /// The look of a value's field, if the value is a table that has one of this name.
+    fn field(&self, _index: usize, _name: &str) -> Option<Key> {
+        None
+    }
+
+    /// Where the rules pass these values to a function, if they are its arguments.
+    fn call_site(&self) -> Option<CallSite> {
+        None
+    }
+
     /// Whether two of the values are identical, so that not even the rules can tell them apart.
     fn are_one(&self, first: usize, second: usize) -> bool {
         first == second
@@ -167,6 +178,14 @@ impl Event<'_> {
     pub fn chooser(&self) -> Option<usize> {
         match self.action {
             Action::Choice { seat, .. } => Some(seat),
+            _ => None,
+        }
+    }
+
+    /// The line that asks for this choice. It can give a secret away, so no agent may go by it.
+    pub fn decision(&self) -> Option<CallSite> {
+        match self.action {
+            Action::Choice { seen, .. } => seen.call_site(),
             _ => None,
         }
     }

@@ -20,6 +20,7 @@ pub mod learning;
 pub mod method;
 pub mod metrics;
 mod narration;
+mod options;
 pub mod parameters;
 mod policy;
 mod pool;
@@ -35,14 +36,15 @@ pub mod transcript;
 
 pub use self::aim::Aim;
 pub use self::engine::{
-    Engine, Halt, Host, LazyKey, Luck, NumericParameter, Rulebook, Scrutiny, Simulator, Snapshot,
-    Trail,
+    CardList, Engine, Halt, Host, LazyKey, Luck, NumericParameter, Rulebook, Scrutiny, Simulator,
+    Snapshot, Trail,
 };
 pub use self::event::{Action, Audience, Event, Fact, MAX_PLAYERS, State, Values};
 pub use self::game::{Seated, Tabletop};
 pub use self::graph::Setback;
 pub use self::inferred_aim::infer_aim;
 pub use self::key::{Key, StateKey};
+pub use self::options::{CallSite, OptionId, OptionSet};
 pub use self::pool::Pool;
 pub use self::referee::{Record, Referee, Witness};
 pub use self::sketch::{Part, Sketch};

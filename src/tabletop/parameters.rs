@@ -12,7 +12,7 @@ pub const EVERYONE: &str = "everyone";
 /// The two entrants of a tournament's match.
 pub const ENTRANTS: [&str; 2] = ["match_first", "match_second"];
 /// The methods that seat the experiment's own players.
-pub const PLAYED: &[Method] = &[Simulate, Method::Exact];
+pub const PLAYED: &[Method] = &[Simulate, Method::Exact, Diagnose];
 
 pub const MAX_TURNS: Parameter<u32> = Parameter::whole(
     "max_turns",
@@ -37,7 +37,7 @@ pub const TOTAL_PLAYOUTS: Parameter<u64> = Parameter::whole(
     "total_playouts",
     1000..=1_000_000_000_000,
     Some(USUAL_PLAYOUTS as i64),
-    "the effort of a diagnosis, in games of 100 steps, real or imagined",
+    "all the work of a diagnosis; the default takes up to about five minutes of one core",
 )
 .for_methods(&[Diagnose]);
 pub const WATCHED_OPTION: Parameter<Arc<str>> =

@@ -84,9 +84,9 @@ pub fn is_pure(prospects: &[Prospect]) -> bool {
     prospects.iter().filter(|prospect| prospect.probability > 0.0).count() == 1
 }
 
-/// One of the best options other than `denied`.
-pub fn pick_other(prospects: &[Prospect], denied: Key, stream: &mut Stream) -> Option<Key> {
-    let others = || prospects.iter().filter(|prospect| prospect.option != denied);
+/// One of the best options other than the `denied` ones.
+pub fn pick_other(prospects: &[Prospect], denied: &[Key], stream: &mut Stream) -> Option<Key> {
+    let others = || prospects.iter().filter(|prospect| !denied.contains(&prospect.option));
     let top = others().map(|prospect| prospect.value).reduce(f64::max)?;
     let best = Vec::from_iter(others().filter(|prospect| !is_below(prospect.value, top)));
     Some(best[stream.below(best.len())].option)

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::agent::{Agent, Bias, Choice, Decision, Relevance, Seat};
+use super::agent::{Agent, Choice, Decision, Relevance, Seat};
 use super::engine::{Engine, Halt, Host, LazyKey, Scrutiny, Simulator};
 use super::event::{Event, Values};
 use super::game::Tabletop;
@@ -16,6 +16,11 @@ const MAX_KEYS_PER_GAME: usize = 1000;
 pub trait Witness {
     fn event(&mut self, _event: &Event<'_>, _outcome: usize) -> Result<(), Halt> {
         Ok(())
+    }
+
+    /// Gives an event's outcome, so that a game is played again without asking anyone.
+    fn dictate(&mut self, _event: &Event<'_>) -> Option<usize> {
+        None
     }
 
     /// Makes a choice in place of the seat's agent, as a person does. `hint` asks that agent.
@@ -82,6 +87,8 @@ pub struct Referee<'a> {
 struct Chair<'a> {
     agent: Box<dyn Agent + 'a>,
     stream: Stream,
+    /// The choices that are still to be made at random.
+    opening: u32,
 }
 
 impl<'a> Referee<'a> {
@@ -148,6 +155,7 @@ impl<'a> Referee<'a> {
         self.chairs.extend(seats.iter().enumerate().map(|(number, seat)| Chair {
             agent: seat.player.agent(number, seats.len()),
             stream: trial.stream(Purpose::Seat(number as u8)),
+            opening: seat.opening,
         }));
         self.record.scores.clear();
         self.record.counts.fill(0.0);
@@ -175,25 +183,20 @@ struct RealGame<'r, 'a, W> {
 
 impl<W: Witness> RealGame<'_, '_, W> {
     fn ask(&mut self, seat: usize, event: &Event<'_>) -> Result<usize, Halt> {
-        let Seat { error, bias, .. } = self.seats[seat];
-        let Chair { agent, stream } = &mut self.chairs[seat];
+        let Seat { error, ref bias, .. } = self.seats[seat];
+        let Chair { agent, stream, opening } = &mut self.chairs[seat];
         let mut hint = || {
             let simulator = self.simulator.as_mut();
-            Some(agent.choose(Choice { event, denied: None, stream, simulator }).ok()??.option)
+            Some(agent.choose(Choice { event, denied: &[], stream, simulator }).ok()??.option)
         };
         if let Some(option) = self.witness.take_over(event, &mut hint)? {
             return Ok(option);
         }
-        let denied = match bias {
-            Some(Bias::Always(key))
-                if let Some(option) = event.pick(key, &event.keys(), stream) =>
-            {
-                return Ok(option);
-            }
-            Some(Bias::Never(key)) => Some(key),
-            _ => None,
-        };
-        let decision = if error > 0.0 && stream.unit() < error {
+        let denied = &bias.as_ref().map_or_else(Vec::new, |bias| bias.denied_in(event));
+        let mut decision = if *opening > 0 && event.len() > 1 {
+            *opening -= 1;
+            Decision { relevance: Relevance::Idle, ..Decision::at_random(event, stream) }
+        } else if error > 0.0 && stream.unit() < error {
             Decision::at_random(event, stream)
         } else {
             let simulator = self.simulator.as_mut();
@@ -202,6 +205,10 @@ impl<W: Witness> RealGame<'_, '_, W> {
                 Decision::at_random(event, stream)
             })
         };
+        // A player who follows a rule has no second choice.
+        while !denied.is_empty() && denied.contains(&event.key(decision.option)) {
+            decision = Decision::at_random(event, stream);
+        }
         if decision.is_random || error > 0.0 {
             self.witness.luck(event)?;
         }
@@ -216,9 +223,10 @@ impl<W: Witness> Host for RealGame<'_, '_, W> {
             self.witness.luck(event)?;
             return Ok(event.at_random(&mut self.chairs[seat].stream));
         }
-        let outcome = match event.chooser() {
-            Some(seat) => self.ask(seat, &event.shown_to(seat))?,
-            None => {
+        let outcome = match (self.witness.dictate(event), event.chooser()) {
+            (Some(outcome), _) => outcome,
+            (None, Some(seat)) => self.ask(seat, &event.shown_to(seat))?,
+            (None, None) => {
                 self.witness.luck(event)?;
                 event.at_random(&mut self.chance)
             }

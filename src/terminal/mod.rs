@@ -48,3 +48,13 @@ pub fn train_first(experiment: &Experiment, cell: &Cell, out: &Path) -> anyhow::
     let (cache, bar) = (open_players(out, Access::Write)?, Bar::new(experiment));
     Trainer { cache: &cache, progress: &bar }.train(slice::from_ref(cell))
 }
+
+/// Chooses a diagnosed cell's players as a run would. Any training goes in the cache of `out`.
+pub fn cast_first(experiment: &Experiment, cell: &Cell, out: &Path) -> anyhow::Result<()> {
+    if cell.schedule().is_none() {
+        return Ok(());
+    }
+    let (cache, bar) =
+        (open_players(out, Access::Write)?, Bar::of(experiment, run::cast_units(cell)));
+    run::cast(cell, Trainer { cache: &cache, progress: &bar })
+}

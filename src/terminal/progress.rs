@@ -1,11 +1,13 @@
 //! Progress: a bar on a terminal, and elsewhere a line now and then.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::fmt::Write;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::output::{Printable, say};
 use crate::experiment::Experiment;
@@ -18,6 +20,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(600);
 pub struct Bar<'a> {
     is_cancelled: Option<&'a AtomicBool>,
     bar: ProgressBar,
+    pace: Arc<Pace>,
     shown_percent: AtomicUsize,
     /// Dropping this sender stops the thread that writes lines of progress.
     _lines: Option<Sender<()>>,
@@ -31,18 +34,28 @@ impl<'a> Bar<'a> {
     }
 
     pub fn new(experiment: &Experiment) -> Self {
-        let style = ProgressStyle::with_template(
-            "{prefix} {wide_bar} {percent:>3}% in {elapsed}, {eta} left{msg}",
-        );
-        let bar = ProgressBar::new(run::units(experiment))
-            .with_style(style.expect("the template is valid"))
+        Self::of(experiment, run::units(experiment))
+    }
+
+    /// A bar for so many `units` of an experiment's work.
+    pub fn of(experiment: &Experiment, units: u64) -> Self {
+        let pace = Arc::new(Pace::new());
+        let shared = Arc::clone(&pace);
+        let left = move |state: &ProgressState, text: &mut dyn Write| {
+            _ = text.write_str(&shared.time_left(state.pos(), state.len()));
+        };
+        let template = "{prefix} {wide_bar} {percent:>3}% in {elapsed}{left}{msg}";
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        let bar = ProgressBar::new(units)
+            .with_style(style.with_key("left", left))
             .with_prefix(Printable(&experiment.name()).to_string());
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(200));
         }
         Self {
-            _lines: bar.is_hidden().then(|| write_lines(bar.clone())),
+            _lines: bar.is_hidden().then(|| write_lines(bar.clone(), Arc::clone(&pace))),
             bar,
+            pace,
             shown_percent: usize::MAX.into(),
             is_cancelled: None,
         }
@@ -57,7 +70,37 @@ impl<'a> Bar<'a> {
     }
 }
 
-fn write_lines(bar: ProgressBar) -> Sender<()> {
+/// How fast the units are done. Those from the cache took no time, and are left out.
+struct Pace {
+    since: Mutex<Instant>,
+    units: AtomicU64,
+}
+
+impl Pace {
+    fn new() -> Self {
+        Self { since: Instant::now().into(), units: 0.into() }
+    }
+
+    fn since(&self) -> MutexGuard<'_, Instant> {
+        self.since.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn restart(&self) {
+        *self.since() = Instant::now();
+        self.units.store(0, Ordering::Relaxed);
+    }
+
+    /// Such as `, about 3 minutes left`. Empty until there is a pace to go by.
+    fn time_left(&self, done: u64, all: Option<u64>) -> String {
+        let share = all.unwrap_or(0).saturating_sub(done) as f64
+            / self.units.load(Ordering::Relaxed) as f64;
+        let left = Duration::try_from_secs_f64(share * self.since().elapsed().as_secs_f64());
+        let left = left.ok().filter(|left| !left.is_zero());
+        left.map_or(String::new(), |left| format!(", about {} left", HumanDuration(left)))
+    }
+}
+
+fn write_lines(bar: ProgressBar, pace: Arc<Pace>) -> Sender<()> {
     let (sender, end) = mpsc::channel();
     thread::spawn(move || {
         let mut wait = FIRST_WAIT;
@@ -66,7 +109,8 @@ fn write_lines(bar: ProgressBar) -> Sender<()> {
             let seconds = bar.elapsed().as_secs();
             // Work that is not counted in trials may still be going on.
             let percent = percent.floor().min(99.0);
-            say(&format!("{}: {percent}% in {seconds} s{}", bar.prefix(), bar.message()));
+            let left = pace.time_left(bar.position(), bar.length());
+            say(&format!("{}: {percent}% in {seconds} s{left}{}", bar.prefix(), bar.message()));
             wait = LONGEST_WAIT.min(2 * wait);
         }
     });
@@ -79,6 +123,11 @@ impl Progress for Bar<'_> {
     }
 
     fn advance(&self, units: u64) {
+        self.pace.units.fetch_add(units, Ordering::Relaxed);
+        self.bar.inc(units);
+    }
+
+    fn recall(&self, units: u64) {
         self.bar.inc(units);
     }
 
@@ -104,7 +153,7 @@ impl Progress for Bar<'_> {
     fn trained(&self) {
         self.bar.set_message("");
         // The time spent training says nothing of the trials' pace.
-        self.bar.reset_eta();
+        self.pace.restart();
     }
 }
 

@@ -99,11 +99,10 @@ impl<R: Rules> ExpertAgent<'_, R> {
 impl<R: Rules> Agent for ExpertAgent<'_, R> {
     fn choose(&mut self, choice: Choice<'_, '_>) -> Result<Option<Decision>, Halt> {
         let Choice { event, denied, stream, .. } = choice;
-        let is_allowed = |&option: &usize| denied.is_none_or(|denied| event.key(option) != denied);
+        let is_allowed =
+            |&option: &usize| denied.is_empty() || !denied.contains(&event.key(option));
         let allowed = (0..event.len()).filter(is_allowed).collect_vec();
-        let (best, relevance) = if allowed.is_empty() {
-            (vec![0], Relevance::Idle)
-        } else if self.ply < self.expert.opening_plies {
+        let (best, relevance) = if self.ply < self.expert.opening_plies {
             (allowed, Relevance::Idle)
         } else {
             self.by_solution(&allowed).unwrap_or_else(|| self.by_search(allowed))

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::measures::Measures;
 use crate::game::{
     Answer, Columns, Examiner, Field, Listed, Listing, Method, Metric, Nature, Role, Sampler,
-    Scale, Trainee, Value, Work,
+    Scale, Schedule, Trainee, Value, Work,
 };
 use crate::input::Place;
 
@@ -28,6 +28,8 @@ pub struct Cell {
     pub trials: u64,
     /// Whether `trials` is only the default, which a diagnosis may lower to what it can afford.
     pub has_usual_trials: bool,
+    /// What one trial counts for in a run's progress.
+    pub units_a_trial: u64,
     pub measures: Arc<Measures>,
     /// The cell that this one is compared with.
     pub baseline: Option<usize>,
@@ -142,7 +144,17 @@ impl Cell {
 
     /// Whether the number of trials is settled only after a few pilot games.
     pub fn plans_trials(&self) -> bool {
-        self.has_usual_trials && self.examiner().is_some_and(Examiner::plans_trials)
+        self.has_usual_trials && self.schedule().is_some()
+    }
+
+    /// The work of a diagnosis whose effort is set apart from its trials.
+    pub fn schedule(&self) -> Option<Schedule> {
+        self.examiner()?.schedule()
+    }
+
+    /// What one stage of the schedule counts for in a run's progress.
+    pub fn units(&self, stage: fn(Schedule) -> f64) -> u64 {
+        self.schedule().map_or(0, |schedule| (stage(schedule) * schedule.units) as u64)
     }
 
     pub fn is_diagnosed(&self) -> bool {

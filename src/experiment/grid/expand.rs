@@ -212,6 +212,7 @@ impl Expander<'_> {
             work,
             trials,
             has_usual_trials: asked.is_none(),
+            units_a_trial: 1,
             baseline: None,
             nature: listing.game.nature(&view),
         });

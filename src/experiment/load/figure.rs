@@ -166,7 +166,7 @@ impl FigureSubject {
             let message = format!("none of this figure's cells can show `{}`", subject.metric);
             return Err(fields.get("at").unwrap_or(node).place.problem(message).help(
                 "a cell must have the metric; a difference needs a baseline; \
-                 histograms, breakdowns and games need trials; thinking, seats, skill and chances need the method diagnose",
+                 histograms, breakdowns and games need trials; thinking, seats, skill, chances, cards and costs need the method diagnose",
             ));
         }
         Ok(subject)
@@ -266,6 +266,8 @@ fn check_keys(fields: &Fields<'_>, kind: FigureKind) -> Result<(), Problem> {
         FigureKind::Games => &["count"],
         FigureKind::Keys => &["series", "sort", "x_range", "values", "reference"],
         FigureKind::Matchups => &["values"],
+        FigureKind::Cards => &["x_range"],
+        FigureKind::Costs => &["x_range", "y_range"],
         FigureKind::Ratings | FigureKind::Seats | FigureKind::Skill => &["x_range", "values"],
         FigureKind::Tuning | FigureKind::Learning | FigureKind::Chances => &["y_range"],
     };

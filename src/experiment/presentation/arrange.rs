@@ -94,7 +94,12 @@ impl<'a> Selection<'a> {
                 let open = self.open(&roles);
                 roles.series.extend(open);
             }
-            FigureKind::Seats | FigureKind::Skill | FigureKind::Chances | FigureKind::Keys => {
+            FigureKind::Cards
+            | FigureKind::Costs
+            | FigureKind::Seats
+            | FigureKind::Skill
+            | FigureKind::Chances
+            | FigureKind::Keys => {
                 let open = self.open(&roles);
                 roles.facet.extend(open);
             }

@@ -61,12 +61,16 @@ pub enum FigureKind {
     Seats,
     Skill,
     Chances,
+    /// From the diagnosis of a game with a card list: each card's effect, and that against its cost.
+    Cards,
+    Costs,
     /// One cell's best and worst games.
     Games,
 }
 
 impl FigureKind {
-    pub const OF_DIAGNOSES: [Self; 3] = [Self::Seats, Self::Skill, Self::Chances];
+    pub const OF_DIAGNOSES: [Self; 5] =
+        [Self::Cards, Self::Costs, Self::Seats, Self::Skill, Self::Chances];
 }
 
 #[derive(Clone, Debug)]

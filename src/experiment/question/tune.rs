@@ -92,9 +92,7 @@ impl Tune {
             "`tune` works on one cell, and this",
         )?;
         let cell = &cells[number];
-        if !cell.is_reproducible()
-            || cell.examiner().is_some_and(|examiner| examiner.plans_trials())
-        {
+        if !cell.is_reproducible() || cell.schedule().is_some() {
             return Err(node
                 .place
                 .problem("`tune` needs a cell whose results can be reproduced, with players that it names")

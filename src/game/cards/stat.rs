@@ -16,6 +16,11 @@ pub struct Stat {
 }
 
 impl Stat {
+    pub fn new(list: &str, card: &str, column: &str) -> Self {
+        let (card, column) = (card.to_owned(), column.to_owned());
+        Self { list: list.into(), card, column, printed: Vec::new() }
+    }
+
     /// The value that the list itself has. `file` is the list's, if the experiment names one.
     pub fn printed(&self, file: Option<&str>) -> Option<&Value> {
         self.printed.iter().find(|(of, _)| of.as_deref() == file).map(|(_, value)| value)

@@ -132,17 +132,7 @@ impl Chart {
                     Label::new(&text, at, VALUE_FONT, Anchor::Middle)
                 }
             };
-            let has_room = |label: &Label| {
-                let [from, to] = label.bounds(viewport.font);
-                let is_apart = |[start, end]: &[Point; 2]| {
-                    to.0 <= start.0 || end.0 <= from.0 || to.1 <= start.1 || end.1 <= from.1
-                };
-                viewport.left <= from.0
-                    && to.0 <= viewport.right() + GAP
-                    && viewport.top - GAP <= from.1
-                    && to.1 <= viewport.bottom()
-                    && taken.iter().all(is_apart)
-            };
+            let has_room = |label: &Label| viewport.has_room(label, &taken);
             let mut ends = [(high, 1.0), (low, -1.0)];
             // A bar that hangs down has its free end at the bottom.
             if high < 0.0 && !self.lies_flat() {

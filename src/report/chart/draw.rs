@@ -154,6 +154,7 @@ impl Chart {
                 (self.shows_values && text_size >= MIN_FONT).then_some(text_size),
             );
         }
+        super::tags::draw(canvas, viewport, panel);
     }
 }
 

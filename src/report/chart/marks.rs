@@ -1,7 +1,7 @@
 //! What is drawn inside a panel.
 
-use super::FONT;
 use super::axis::AxisRange;
+use super::{FONT, GAP};
 use crate::canvas::text::Font;
 use crate::canvas::{Anchor, Canvas, Colour, Label, Paint, Point};
 use crate::stats::Estimate;
@@ -53,6 +53,12 @@ pub enum Mark {
     Tile(Point, f64, String),
     /// An outline just inside the tile at this place.
     Outline(Point),
+    /// A name beside a point. Those that are first get the room before the others.
+    Tag {
+        at: Point,
+        text: String,
+        is_first: bool,
+    },
 }
 
 /// A panel's place on the page.
@@ -86,6 +92,19 @@ impl Viewport<'_> {
     pub fn place_y(&self, y: f64) -> f64 {
         let down = if self.y_runs_down { self.y.share(y) } else { 1.0 - self.y.share(y) };
         self.top + self.height * down
+    }
+
+    /// Whether a label lies within the panel, and clear of the rectangles that are `taken`.
+    pub fn has_room(&self, label: &Label, taken: &[[Point; 2]]) -> bool {
+        let [from, to] = label.bounds(self.font);
+        let is_apart = |[start, end]: &[Point; 2]| {
+            to.0 <= start.0 || end.0 <= from.0 || to.1 <= start.1 || end.1 <= from.1
+        };
+        self.left <= from.0
+            && to.0 <= self.right() + GAP
+            && self.top - GAP <= from.1
+            && to.1 <= self.bottom()
+            && taken.iter().all(is_apart)
     }
 
     pub fn right(&self) -> f64 {
@@ -147,6 +166,7 @@ impl Mark {
             Self::Dot(point, _)
             | Self::Datum(point, ..)
             | Self::Tile(point, ..)
+            | Self::Tag { at: point, .. }
             | Self::Outline(point) => vec![*point],
             Self::Line(points, _) | Self::Band(points, _) => points.clone(),
             Self::Whisker(from, to, _) | Self::Bar(from, to, _) => vec![*from, *to],
@@ -161,7 +181,7 @@ impl Mark {
             Self::Band(..) | Self::Tile(..) | Self::Bar(..) | Self::Datum(..) => 0,
             Self::Level(..) | Self::Post(..) | Self::Line(..) | Self::Outline(..) => 1,
             Self::Whisker(..) => 2,
-            Self::Dot(..) => 3,
+            Self::Dot(..) | Self::Tag { .. } => 3,
         }
     }
 
@@ -181,7 +201,7 @@ impl Mark {
     ) {
         let place = |point: &Point| viewport.place(*point);
         match self {
-            Self::Datum(..) => {}
+            Self::Datum(..) | Self::Tag { .. } => {}
             Self::Bar(from, to, ink) => canvas.rectangle(place(from), place(to), ink.fill()),
             Self::Dot(point, ink) => ink.dot(canvas, place(point)),
             Self::Line(points, ink) => canvas.line(points.iter().map(place), ink.line()),

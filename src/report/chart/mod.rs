@@ -10,6 +10,7 @@ mod legend;
 mod limits;
 mod marks;
 mod parts;
+mod tags;
 #[cfg(test)]
 mod tests;
 

@@ -62,6 +62,7 @@ pub fn options(results: &Results<'_>, cells: Range<usize>) -> Frame {
     let frame = Frame::default()
         .wholes("cell", rows().map(|(cell, _)| Some(cell)))
         .texts("option", rows().map(|(_, row)| Some(&*row.option)))
+        .texts("decision", rows().map(|(_, row)| row.decision.as_deref()))
         .wholes("offered", rows().map(|(_, row)| Some(row.offered)))
         .wholes("taken", rows().map(|(_, row)| Some(row.taken)));
     let frame =

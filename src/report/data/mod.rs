@@ -1,5 +1,6 @@
 //! The tables that programs read.
 
+mod cards;
 mod csv;
 mod findings;
 mod frame;

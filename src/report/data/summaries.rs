@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use itertools::{Itertools, iproduct};
 
+use super::cards;
 use super::frame::Frame;
 use super::{DataTable, findings, training};
 use crate::analysis::Results;
 use crate::experiment::{Cell, ParameterColumn};
+use crate::game::CardFindings;
 use crate::game::{Domain, Method, Metric, Role, Value};
 use crate::reading::Reading;
 use crate::run::Sample;
@@ -35,6 +37,9 @@ pub fn tables<'a>(results: &'a Results<'a>) -> Vec<DataTable<'a>> {
     let has_strategy = |cell: &Cell| cell.metric_in_role(Role::Exploitability).is_some();
     let diagnosed = experiment.cells.iter().any(|cell| cell.method == Method::Diagnose);
     let has_faults = results.judged.iter().any(|judged| !judged.findings.faults.is_empty());
+    let has_cards = |rows: fn(&CardFindings) -> usize| {
+        (0..count).filter_map(|cell| results.diagnosis(cell)).any(|found| rows(&found.cards) > 0)
+    };
     let tables = [
         Some(by_cells("cells", cells)),
         Some(by_cells("summary", summary)),
@@ -51,6 +56,9 @@ pub fn tables<'a>(results: &'a Results<'a>) -> Vec<DataTable<'a>> {
             .iter()
             .any(Cell::is_diagnosed)
             .then(|| by_cells("options", findings::options)),
+        has_cards(|found| found.records.len()).then(|| by_cells("cards", cards::cards)),
+        has_cards(|found| found.pairs.len()).then(|| by_cells("card_pairs", cards::pairs)),
+        has_cards(|found| found.prices.len()).then(|| by_cells("card_prices", cards::prices)),
         experiment.presentation.best.is_some().then(|| whole("best", best)),
         experiment.sprt.is_some().then(|| whole("sprt", sprt)),
         experiment.tune.is_some().then(|| whole("tuning", tuning)),

@@ -5,16 +5,16 @@ use itertools::{Itertools, chain};
 
 use super::estimates::{level_point, plain_line};
 use super::plot::Plot;
-use crate::english::counted;
+use crate::english::{counted, listed};
 use crate::game::Diagnosis;
 use crate::report::chart::{Axis, Chart, Ink, LegendEntry, Mark, Numbers, Panel};
 use crate::stats::Estimate;
 
-fn diagnoses<'a>(plot: &'a Plot<'_>) -> impl Iterator<Item = &'a Diagnosis> {
+pub fn diagnoses<'a>(plot: &'a Plot<'_>) -> impl Iterator<Item = &'a Diagnosis> + Clone {
     plot.figure.cells.iter().filter_map(|&cell| plot.results.diagnosis(cell))
 }
 
-fn panels(plot: &Plot<'_>, draw: impl Fn(&Diagnosis) -> Vec<Mark>) -> Option<Vec<Panel>> {
+pub fn panels(plot: &Plot<'_>, draw: impl Fn(&Diagnosis) -> Vec<Mark>) -> Option<Vec<Panel>> {
     let mut panels =
         plot.panels(|cells| plot.results.diagnosis(cells[0]).map_or(Vec::new(), &draw));
     panels.retain(|panel| !panel.marks.is_empty());
@@ -29,8 +29,23 @@ fn percent_axis(title: &str) -> Axis {
     Axis::of_numbers(title, Numbers { percent: true, from_zero: true, ..Numbers::default() })
 }
 
-fn players(count: usize) -> impl Iterator<Item = String> {
-    (1..=count).map(|player| format!("player {player}"))
+/// The names of the sides, which are players or teams. Where the cells' sides differ, they are numbered.
+fn sides(plot: &Plot<'_>, count: usize) -> impl Iterator<Item = String> {
+    let mut all = diagnoses(plot).map(|diagnosis| &diagnosis.sides);
+    let has_teams = all.clone().flatten().any(|side| side.len() > 1);
+    let common = all.all_equal_value().ok().cloned();
+    (0..count).map(move |side| match (has_teams, &common) {
+        (false, _) => format!("player {}", side + 1),
+        (true, None) => format!("side {}", side + 1),
+        (true, Some(sides)) => {
+            let players = sides[side].iter().map(|seat| seat + 1).collect_vec();
+            format!(
+                "{} {}",
+                if players.len() > 1 { "players" } else { "player" },
+                listed(&players, "and")
+            )
+        }
+    })
 }
 
 pub fn seats(plot: &Plot<'_>) -> Option<(Chart, String)> {
@@ -40,8 +55,11 @@ pub fn seats(plot: &Plot<'_>) -> Option<(Chart, String)> {
             .collect()
     })?;
     let most = diagnoses(plot).map(|diagnosis| diagnosis.seats.len()).max()?;
-    let chart =
-        plot.chart(percent_axis("share of the wins"), Axis::of_names("", players(most)), panels);
+    let chart = plot.chart(
+        percent_axis("share of the wins"),
+        Axis::of_names("", sides(plot, most)),
+        panels,
+    );
     Some((
         chart,
         "Wins by seat in skilled play. The grey line is a fair share, and bars are 95% intervals."
@@ -65,7 +83,7 @@ pub fn skill(plot: &Plot<'_>) -> Option<(Chart, String)> {
         false => Axis::of_numbers("score", Numbers::default()),
     };
     let who = match diagnoses(plot).all(|diagnosis| diagnosis.team_result.is_some()) {
-        true => "teams fare",
+        true => "teams fare, with any rivals playing at random",
         false => "players fare, in each seat by turns, with any rivals playing at random",
     };
     let caption = format!(
@@ -93,7 +111,7 @@ pub fn chances(plot: &Plot<'_>) -> Option<(Chart, String)> {
     let mut chart = plot.chart(x, percent_axis("chance of winning"), panels);
     let most = courses.iter().map(|course| course.points[0].1.len()).max()?;
     let key = |(seat, text)| LegendEntry { text, ink: Ink::Series(seat), line: true, dot: false };
-    chart.legend = players(most).enumerate().map(key).collect();
+    chart.legend = sides(plot, most).enumerate().map(key).collect();
     let changes = match courses[..] {
         [course] => {
             let trial = course.trial.map(|trial| format!(", trial {},", trial.number));
@@ -107,10 +125,15 @@ pub fn chances(plot: &Plot<'_>) -> Option<(Chart, String)> {
         }
         _ => "The lead changes at the grey lines.".to_owned(),
     };
+    let how = match courses.iter().map(|course| course.is_skilled).all_equal_value() {
+        Ok(true) => "with the trained players",
+        Ok(false) => "at random",
+        Err(_) => "with the trained players or else at random",
+    };
     Some((
         chart,
         format!(
-            "Each player's chance of winning through a skilled game of middling length, judged by playing on at random. {changes}"
+            "Each player's chance of winning through a skilled game of middling length, judged by playing on {how}. {changes}"
         ),
     ))
 }

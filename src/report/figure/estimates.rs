@@ -274,7 +274,7 @@ pub fn plain_line(points: impl Iterator<Item = Point>, ink: Ink) -> Vec<Mark> {
     curve(points.map(|(x, value)| (x, Estimate { value, interval: None })).collect(), ink, false)
 }
 
-fn upright_point(x: f64, estimate: Estimate, ink: Ink) -> [Mark; 3] {
+pub fn upright_point(x: f64, estimate: Estimate, ink: Ink) -> [Mark; 3] {
     let (low, high) = estimate.bounds();
     let at = (x, estimate.value);
     [Mark::Whisker((x, low), (x, high), ink), Mark::Dot(at, ink), Mark::Datum(at, estimate, ink)]

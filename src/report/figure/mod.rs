@@ -2,6 +2,7 @@
 //!
 //! Each kind of chart is one function, from a [`Plot`] to the chart and its caption.
 
+mod cards;
 mod diagnosis;
 mod distributions;
 mod estimates;
@@ -41,6 +42,8 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
             FigureKind::Histogram => Some(distributions::histogram(&plot)),
             FigureKind::Spread => Some(distributions::spread(&plot)),
             FigureKind::Breakdown => Some(distributions::breakdown(&plot)),
+            FigureKind::Cards => cards::ranking(&plot),
+            FigureKind::Costs => cards::costs(&plot),
             FigureKind::Seats => diagnosis::seats(&plot),
             FigureKind::Skill => diagnosis::skill(&plot),
             FigureKind::Chances => diagnosis::chances(&plot),

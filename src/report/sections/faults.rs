@@ -9,7 +9,7 @@ use super::tuning::parameters;
 use crate::analysis::{Judged, Results};
 use crate::digits::Digits;
 use crate::english::count;
-use crate::game::{Diagnosis, Fault, Method, Metric, OptionRecord, Scale};
+use crate::game::{Diagnosis, Fault, Method, Metric, OptionRecord, Scale, StandIn};
 use crate::report::page::{Page, Style, TableEntry, TextTable, one_line};
 use crate::run::replay_command;
 
@@ -70,13 +70,37 @@ pub fn add_table(page: &mut Page, judged: &Judged) {
     }
 }
 
+/// How other players fare in a skilled player's place.
+pub fn add_stand_ins(page: &mut Page, diagnosis: &Diagnosis) {
+    if diagnosis.stand_ins.is_empty() {
+        return;
+    }
+    let Diagnosis { stand_ins, has_shares, sides, .. } = diagnosis;
+    let digits = Digits::of(*has_shares, stand_ins.iter().map(|row| row.result));
+    let has_teams = sides.iter().any(|side| side.len() > 1);
+    page.paragraph(match (sides.len(), has_teams) {
+        (1, _) => "How good the players are: the result of each kind of player by itself, on the same deals.",
+        (_, true) => "How good the players are: each of these takes the seats of one team in turn, against skilled players and on the same deals.",
+        (_, false) => "How good the players are: each of these takes one seat in turn, among skilled players and on the same deals.",
+    });
+    let mut table =
+        TextTable::new(["player", if *has_shares { "wins" } else { "score" }, "difference"]);
+    for StandIn { player, result, gain } in stand_ins {
+        table.push([
+            player.clone(),
+            digits.range(*result),
+            gain.map_or(String::new(), |gain| digits.difference(gain)),
+        ]);
+    }
+    page.table("players", table);
+}
+
 /// `is_first` says whether the columns have yet to be explained.
 pub fn add_options(page: &mut Page, diagnosis: &Diagnosis, is_first: bool) {
     let is_tried = |record: &&OptionRecord| record.always.is_some();
-    let (tried, others) = (
-        diagnosis.options.iter().filter(is_tried),
-        diagnosis.options.iter().filter(|record| !is_tried(record)),
-    );
+    let plain = diagnosis.options.iter().filter(|record| !record.names_card);
+    let (tried, others) =
+        (plain.clone().filter(is_tried), plain.filter(|record| !is_tried(record)));
     let shown = chain(tried, others).take(MAX_OPTIONS).collect_vec();
     if shown.is_empty() {
         return;
@@ -90,17 +114,20 @@ pub fn add_options(page: &mut Page, diagnosis: &Diagnosis, is_first: bool) {
     let result = if diagnosis.has_shares { "its takers won" } else { "its takers scored" };
     let mut table = TextTable::new([
         "option",
+        "decision",
         "offered",
         "taken",
         result,
         "always taking it",
         "never taking it",
     ]);
+    let has_decisions = !shown.iter().map(|record| &record.decision).all_equal();
     for record in &shown {
         let [always, never] = [record.always, record.never]
             .map(|gain| gain.map_or(String::new(), |gain| digits.difference(gain)));
         table.push([
             record.option.clone(),
+            record.decision.clone().filter(|_| has_decisions).unwrap_or_default(),
             count(record.offered),
             Digits::fixed(true, 0).number(record.taken as f64 / record.offered as f64),
             record.takers.map_or("–".to_owned(), |score| digits.estimate(score)),
@@ -116,9 +143,12 @@ pub fn add_options(page: &mut Page, diagnosis: &Diagnosis, is_first: bool) {
     let tried = shown.iter().any(is_tried).then(|| {
         format!(" The last two columns show cause: what a skilled player gains or loses by that rule, on the same deals{unit}.")
     });
+    let decision =
+        has_decisions.then_some(" A decision is the line of the script that offers the option.");
     let more = (diagnosis.options.len() > shown.len()).then_some(" options.parquet has the rest.");
     page.paragraph(format!(
-        "The options in skilled play. How an option's takers fared may only reflect when it is taken.{}{}",
+        "The options in skilled play. How an option's takers fared may only reflect when it is taken.{}{}{}",
+        decision.unwrap_or_default(),
         tried.unwrap_or_default(),
         more.unwrap_or_default()
     ));
@@ -135,18 +165,31 @@ pub fn add_remedies<'a>(
     let remedies =
         judged.findings.faults.iter().filter_map(|fault| Some((fault, fault.remedy.as_ref()?)));
     for (fault, remedy) in remedies.filter(|(_, remedy)| offered.insert(&remedy.parameter)) {
-        page.paragraph(format!(
-            "The parameter {} bears on the finding that {}. To tune it, save this beside {} and run it:",
-            remedy.parameter,
-            fault.clause,
-            portable_name(&results.experiment.path)
-        ));
-        let is_rule = |path: &str| {
-            cell.listing
-                .parameter(path)
-                .is_some_and(|listed| listed.field.affects(Method::Simulate))
+        let (file, parameter) = (portable_name(&results.experiment.path), &remedy.parameter);
+        let (method, purpose) = match (remedy.confirms, fault.subject.as_deref()) {
+            (true, Some(card)) => (
+                Method::Diagnose,
+                format!("To confirm the new cost of {card} with players who train afresh"),
+            ),
+            _ => (
+                Method::Simulate,
+                format!(
+                    "The parameter {parameter} bears on the finding that {}. To tune it",
+                    fault.clause
+                ),
+            ),
         };
-        let written = parameters(cell, |path| is_rule(path) && !cell.has_default(path));
-        page.code(format!("game = {}\n\n{written}{}", toml::Value::from(cell.game()), remedy.toml));
+        page.paragraph(format!("{purpose}, save this beside {file} and run it:"));
+        let is_kept = |path: &str| {
+            let affects =
+                cell.listing.parameter(path).is_some_and(|listed| listed.field.affects(method));
+            affects && !cell.has_default(path) && !(remedy.confirms && path == parameter)
+        };
+        let (game, method) = (toml::Value::from(cell.game()), method.name());
+        page.code(format!(
+            "game = {game}\nmethod = \"{method}\"\n\n{}{}",
+            parameters(cell, is_kept),
+            remedy.toml
+        ));
     }
 }

@@ -4,6 +4,7 @@ mod answer;
 mod band;
 mod best;
 mod by_key;
+mod cards;
 mod cautions;
 pub mod claims;
 mod comparisons;

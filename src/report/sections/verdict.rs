@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 use itertools::{Itertools, chain};
 
+use super::cards;
 use super::faults::{self, with_sections};
 use super::limits::MAX_ROWS;
 use crate::analysis::{Judged, Results};
 use crate::english::{capitalised, counted, sentence};
-use crate::game::{FindingsTable, Method};
+use crate::game::{Findings, FindingsTable, Method};
 use crate::report::page::{Page, TextTable};
 use crate::report::phrases::{list_within, setup_of, setups_or_count};
 
@@ -17,6 +18,9 @@ use crate::report::phrases::{list_within, setup_of, setups_or_count};
 const MAX_LIST: usize = 300;
 /// The most variants of a cooperative game whose results a headline gives.
 const MAX_TEAMS: usize = 3;
+/// The most variants whose faults a headline gives, and the most faults of each.
+const MAX_FAULTY: usize = 3;
+const MAX_CLAUSES: usize = 2;
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
     let judged = &results.judged;
@@ -31,16 +35,18 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     {
         if judged.len() > 1 {
             page.heading(3, setup_of(results, cells[0]));
+            page.paragraphs(findings.reservation.as_ref().map(|why| format!("Provisional: {why}")));
             page.paragraphs(findings.conclusion.as_ref().filter(|_| findings.faults.is_empty()));
             page.paragraphs(findings.team_result.as_deref().map(sentence));
         }
         faults::add_table(page, one);
         page.list(findings.sentences.clone());
-        results
-            .diagnosis(*main_cell)
-            .into_iter()
-            .for_each(|diagnosis| faults::add_options(page, diagnosis, number == 0));
         faults::add_remedies(page, results, one, &mut offered);
+        if let Some(diagnosis) = results.diagnosis(*main_cell) {
+            faults::add_stand_ins(page, diagnosis);
+            faults::add_options(page, diagnosis, number == 0);
+            cards::add(page, diagnosis, if judged.len() > 1 { 4 } else { 3 }, number == 0);
+        }
         for FindingsTable { name, headings, rows, note } in &findings.tables {
             let mut table = TextTable::new(headings);
             rows.iter().for_each(|row| table.push(row));
@@ -66,52 +72,50 @@ pub fn opening(results: &Results<'_>) -> Option<String> {
     if results.experiment.cells.iter().all(|cell| cell.method != Method::Diagnose) {
         return perfect_play(results);
     }
-    let mut ranked = results.judged.iter().collect_vec();
-    ranked.iter().all(|judged| judged.findings.soundness.is_some()).then_some(())?;
-    ranked.sort_by_key(|judged| &judged.findings.soundness);
-    let (broken, others): (Vec<&Judged>, Vec<&Judged>) =
-        ranked.iter().partition(|judged| !judged.findings.faults.is_empty());
-    let (unsure, sound): (Vec<&Judged>, Vec<&Judged>) =
-        others.iter().partition(|judged| judged.findings.could_hide_fault);
-    let named = |some: &[&Judged]| {
-        let cells = some.iter().map(|judged| judged.cells[0]).sorted().collect_vec();
-        (!cells.is_empty()).then(|| setups_or_count(results, &cells))
+    results.judged.iter().all(|judged| judged.findings.soundness.is_some()).then_some(())?;
+    let all = results.judged.len();
+    let named = |is_wanted: &dyn Fn(&Findings) -> bool| {
+        let some = results.judged.iter().filter(|judged| is_wanted(&judged.findings));
+        let cells = some.map(|judged| judged.cells[0]).collect_vec();
+        let every =
+            if all == 2 { "both variants".to_owned() } else { format!("all {all} variants") };
+        (!cells.is_empty())
+            .then(|| if cells.len() == all { every } else { setups_or_count(results, &cells) })
     };
-    let clauses = |judged: &Judged| {
-        let faults = judged.findings.faults.iter().take(2).map(|fault| &fault.clause);
-        format!("{}: {}", setup_of(results, judged.cells[0]), faults.format(", and "))
+    let reasons = results.judged.iter().filter_map(|judged| judged.findings.reservation.as_ref());
+    let provisional = named(&|found| found.reservation.is_some()).zip(reasons.clone().next()).map(
+        |(some, why)| {
+            let first = if reasons.clone().all_equal() { "" } else { "in the first, " };
+            format!("Provisional for {some}: {first}{why}")
+        },
+    );
+    let faulty = results.judged.iter().filter(|judged| !judged.findings.faults.is_empty());
+    let faulty = faulty.sorted_by_key(|judged| &judged.findings.soundness).collect_vec();
+    let faults = faulty.iter().take(MAX_FAULTY).map(|judged| {
+        let clauses = judged.findings.faults.iter().take(MAX_CLAUSES).map(|fault| &fault.clause);
+        format!("For {}, {}.", setup_of(results, judged.cells[0]), clauses.format("; "))
+    });
+    let more = match faulty.len().saturating_sub(MAX_FAULTY) {
+        0 => None,
+        1 => Some("One more variant has a fault.".to_owned()),
+        more => Some(format!("{more} more variants have faults.")),
     };
-    let all = ranked.len();
-    let verdict = match (&broken[..], named(&sound), named(&unsure)) {
-        ([], None, None) => return None,
-        ([], Some(_), None) => format!("No fault found in any of the {all} variants."),
-        ([], None, Some(_)) => {
-            format!("Too little evidence to say whether any of the {all} variants is broken.")
-        }
-        ([], Some(sound), Some(unsure)) => {
-            format!("Too little evidence to judge {unsure}. No fault found in {sound}.")
-        }
-        ([worst, ..], None, None) => {
-            let in_all = if all == 2 { "both".to_owned() } else { format!("all {all}") };
-            let (most, least) = (clauses(worst), clauses(broken[all - 1]));
-            format!("Broken in {in_all} variants. The most broken is {most}. The least is {least}.")
-        }
-        ([worst, ..], sound, unsure) => {
-            let rest = chain(
-                sound.map(|sound| format!("no fault found in {sound}")),
-                unsure.map(|unsure| format!("too little evidence to judge {unsure}")),
-            );
-            let (count, rest, most) = (broken.len(), rest.format(", and "), clauses(worst));
-            format!("Broken in {count} of {all} variants, with {rest}. The most broken is {most}.")
-        }
-    };
+    let unsure = named(&|found| found.faults.is_empty() && found.could_hide_fault);
+    let sound = named(&|found| found.faults.is_empty() && !found.could_hide_fault);
+    let verdict = chain!(
+        provisional,
+        faults,
+        more,
+        unsure.map(|unsure| format!("Too little evidence to judge {unsure}.")),
+        sound.map(|sound| format!("No fault found for {sound}.")),
+    );
     let team = |judged: &Judged| {
         let result = judged.findings.team_result.as_ref()?;
         Some(format!("For {}, {result}.", setup_of(results, judged.cells[0])))
     };
     let teams = results.judged.iter().filter_map(team).collect_vec();
     let teams = Some(teams).filter(|teams| teams.len() <= MAX_TEAMS).unwrap_or_default();
-    Some(chain([verdict], teams).join(" "))
+    Some(chain(verdict, teams).join(" ")).filter(|_| all > 0)
 }
 
 /// Each result of perfect play, with the rules that have it.

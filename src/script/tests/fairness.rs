@@ -30,7 +30,7 @@ impl Host for OneView<'_> {
         let mut outcome = event.at_random(if event.audience.has(0) { open } else { hidden });
         if event.chooser() == Some(0) {
             let choice =
-                Choice { event, denied: None, stream: own, simulator: Some(&mut self.simulator) };
+                Choice { event, denied: &[], stream: own, simulator: Some(&mut self.simulator) };
             outcome = self.agent.choose(choice)?.unwrap().option;
             self.view.push((event.question(), Some(event.key(outcome))));
         } else if event.audience.has(0) {

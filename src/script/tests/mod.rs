@@ -62,7 +62,7 @@ fn tabletop(script: &str, strategies: Vec<(String, Arguments)>) -> Tabletop {
 }
 
 fn trained(game: &Tabletop, practice: f64) -> Arc<Model> {
-    let plan = TrainingPlan { game: game.clone(), practice, teacher: None };
+    let plan = TrainingPlan::new(game.clone(), practice);
     let mut learner = Learner::new(&plan, Monitor::NONE).unwrap();
     learner.practise(&plan, 1.0, Monitor::NONE).unwrap();
     learner.model()

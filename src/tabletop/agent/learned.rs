@@ -36,11 +36,13 @@ impl<'a> LearnedAgent<'a> {
         Self { thinker: Thinker::new(model), mind: Mind::new(seat), pass, odds }
     }
 
-    /// Finds the logits of a choice. A `denied` option gets next to no chance.
-    pub fn think(&mut self, choice: &Event<'_>, denied: Option<Key>) {
+    /// Finds the logits of a choice. The `denied` options get next to no chance.
+    pub fn think(&mut self, choice: &Event<'_>, denied: &[Key]) {
         self.thinker.think(&mut self.mind, choice, &mut self.pass);
         let options = self.pass.logits.iter_mut().zip(&self.thinker.percept().options);
-        options.filter(|(_, option)| Some(option.0) == denied).for_each(|(logit, _)| *logit = -1e9);
+        options
+            .filter(|(_, option)| denied.contains(&option.0))
+            .for_each(|(logit, _)| *logit = -1e9);
     }
 
     /// The option that the network takes, of those that it has just thought about.
@@ -73,7 +75,7 @@ impl Agent for LearnedAgent<'_> {
     }
 
     fn odds(&mut self, choice: &Event<'_>) -> Option<Vec<f64>> {
-        self.think(choice, None);
+        self.think(choice, &[]);
         self.thinker.model.sharpen(&mut self.pass.logits, &mut self.odds);
         let percept = self.thinker.percept();
         let odds =

@@ -81,7 +81,7 @@ struct MasterAgent<'a> {
 impl MasterAgent<'_> {
     /// The options in the network's order, but for the one that it takes, which leads. The search starts
     /// from that one, and so keeps the network's mix of options.
-    fn entrants(&mut self, denied: Option<Key>, stream: &mut Stream) -> Vec<Entrant> {
+    fn entrants(&mut self, denied: &[Key], stream: &mut Stream) -> Vec<Entrant> {
         let head_start =
             if self.player.model.schema.is_open { HEAD_START_IN_THE_OPEN } else { HEAD_START };
         let network = &mut self.network;
@@ -90,7 +90,7 @@ impl MasterAgent<'_> {
         let top = logits.iter().copied().fold(f32::MIN, f32::max);
         let taken = network.pick(stream);
         let options = network.thinker.percept().options.iter().map(|option| option.0).zip(logits);
-        let options = options.filter(|&(option, _)| option == taken || Some(option) != denied);
+        let options = options.filter(|(option, _)| !denied.contains(option));
         let options = options.map(|(option, logit)| {
             (option, if option == taken { head_start } else { f64::from(logit - top) })
         });

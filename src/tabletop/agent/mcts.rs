@@ -116,6 +116,7 @@ impl Agent for MctsAgent<'_> {
         let keys = event.keys();
         // The order in which the rules list the options could give a secret away.
         let mut options = keys.iter().copied().sorted().dedup().collect_vec();
+        options.retain(|option| !denied.contains(option));
         stream.shuffle(&mut options);
         let advice = event.advice().filter(|_| self.player.rollout.is_some());
         let advised = advice.map(|option| keys[option]);
@@ -134,7 +135,7 @@ impl Agent for MctsAgent<'_> {
                 None => return Ok(None),
             }
         }
-        let best = *options.iter().find(|&&option| Some(option) != denied).unwrap_or(&options[0]);
+        let best = options[0];
         let option = if Some(best) == advised { advice } else { event.pick(best, &keys, stream) };
         Ok(option.map(|option| Decision { option, relevance, is_random: true }))
     }

@@ -49,8 +49,8 @@ impl PerfectAgent<'_> {
         }
         let prospects = self.policy.at(self.recall.situation(self.seat, event))?;
         let mut key = policy::pick(prospects, stream)?;
-        if denied == Some(key) {
-            key = policy::pick_other(prospects, key, stream)?;
+        if denied.contains(&key) {
+            key = policy::pick_other(prospects, denied, stream)?;
         }
         let matters = self.policy.matters(self.seat, prospects);
         Some(Decision {

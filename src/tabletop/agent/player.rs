@@ -6,6 +6,7 @@ use crate::random::Stream;
 use crate::tabletop::engine::{Halt, Simulator};
 use crate::tabletop::event::Event;
 use crate::tabletop::key::{Key, StateKey};
+use crate::tabletop::options::OptionSet;
 use crate::tabletop::recall::Recall;
 
 /// A way to play, shared by all the threads that play a cell.
@@ -61,8 +62,8 @@ pub trait Agent {
 /// What an agent is given to make one choice.
 pub struct Choice<'a, 'm> {
     pub event: &'a Event<'a>,
-    /// An option to take only if there is no other.
-    pub denied: Option<Key>,
+    /// The options that are not to be taken. Some other is on offer.
+    pub denied: &'a [Key],
     /// The seat's own random numbers.
     pub stream: &'a mut Stream,
     pub simulator: Option<&'a mut Simulator<'m>>,
@@ -102,12 +103,14 @@ pub struct Seat {
     pub player: Arc<dyn Player>,
     /// The chance of a random move in place of the player's own.
     pub error: f64,
+    /// The choices that it makes at random at the start of each game.
+    pub opening: u32,
     pub bias: Option<Bias>,
 }
 
 impl Seat {
     pub fn of(player: impl Player + 'static) -> Self {
-        Self { player: Arc::new(player), error: 0.0, bias: None }
+        Self { player: Arc::new(player), error: 0.0, opening: 0, bias: None }
     }
 
     pub fn biased(&self, bias: Bias) -> Self {
@@ -115,9 +118,23 @@ impl Seat {
     }
 }
 
-/// What a diagnosis makes a player do about one option.
-#[derive(Clone, Copy)]
+/// What a diagnosis makes a player do about some options, wherever there are others too.
+#[derive(Clone)]
 pub enum Bias {
-    Always(Key),
-    Never(Key),
+    Always(OptionSet),
+    Never(OptionSet),
+}
+
+impl Bias {
+    /// The options of a choice that the player may not take. They are never all that it has.
+    pub fn denied_in(&self, choice: &Event<'_>) -> Vec<Key> {
+        let (Self::Always(options) | Self::Never(options)) = self;
+        let (members, mut others) = (options.offered_in(choice), choice.keys());
+        others.retain(|key| !members.contains(key));
+        match self {
+            _ if members.is_empty() || others.is_empty() => Vec::new(),
+            Self::Always(_) => others,
+            Self::Never(_) => members,
+        }
+    }
 }

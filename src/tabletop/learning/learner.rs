@@ -21,12 +21,10 @@ use super::survey::Survey;
 use crate::game::{Monitor, Stop};
 use crate::random::{Purpose, Trial};
 use crate::tabletop::game::Tabletop;
+use crate::tabletop::options::OptionSet;
 
 /// The effort of a `practice` of 1.
-const USUAL_STEPS: f64 = 6e9;
-/// A game with fewer features than this has less to learn, and gets less effort in proportion.
-const USUAL_ROWS: f64 = 400.0;
-const LEAST_SIZE: f64 = 0.1;
+pub const USUAL_STEPS: f64 = 6e9;
 /// What a batch costs besides its games.
 const BATCH_STEPS: u64 = 30_000;
 /// A batch is played in this many lanes, however many threads there are.
@@ -50,6 +48,12 @@ const LENIENT_UNTIL: f64 = 0.9;
 /// From this share of the effort on, the weights are sampled for their average once in so many batches.
 const AVERAGED_FROM: f64 = 0.7;
 const AVERAGING_PERIOD: u64 = 8;
+/// A player that starts from another takes up the schedule of training at this share of it.
+const RESUMED_AT: f64 = 0.6;
+/// Its batches are counted from here, so that it meets new deals.
+const RESUMED_BATCHES: u64 = 1 << 40;
+/// The share of the effort after which the drills stop, and the player follows its own judgement.
+const DRILLED_UNTIL: f64 = 0.7;
 /// A feature gets a row when it has been met this often, and once more for every so many rows.
 const MEETINGS: usize = 3;
 const ROWS_A_MEETING: usize = 2048;
@@ -66,6 +70,22 @@ pub struct TrainingPlan {
     pub practice: f64,
     /// The number of the rulebook's strategy to start from.
     pub teacher: Option<usize>,
+    pub seed: u64,
+    /// A player of these or similar rules to start from.
+    pub origin: Option<Arc<Model>>,
+    /// The options that the player is made to try.
+    pub drills: Vec<OptionSet>,
+}
+
+impl TrainingPlan {
+    pub fn new(game: Tabletop, practice: f64) -> Self {
+        Self { game, practice, teacher: None, seed: 0, origin: None, drills: Vec::new() }
+    }
+
+    /// How far the schedule of rates and bonuses has got, when this share of the effort is spent.
+    fn stage(&self, progress: f64) -> f64 {
+        if self.origin.is_some() { RESUMED_AT + (1.0 - RESUMED_AT) * progress } else { progress }
+    }
 }
 
 /// A network in training. It can be stored between two calls of [`Self::practise`].
@@ -89,20 +109,27 @@ pub struct Learner {
 
 impl Learner {
     pub fn new(plan: &TrainingPlan, monitor: Monitor<'_>) -> Result<Self, Stop> {
-        let Survey { schema, endings, costs, is_repetitive } = Survey::of(&plan.game, monitor)?;
-        let stream = &mut Trial { seed: 0, number: 0 }.stream(FIRST_WEIGHTS);
-        let (network, reward) =
-            (Network::new(schema.players, stream), Reward::new(plan.game.aim()));
-        let mut learner = Self {
-            model: Model {
-                network,
-                schema,
-                reward,
-                running_score: None,
-                choices: 1.0,
-                costs,
-                is_repetitive,
-            },
+        if let Some(origin) = &plan.origin {
+            return Ok(Self { batches: RESUMED_BATCHES, ..Self::of(Model::clone(origin)) });
+        }
+        let Survey { schema, endings, costs, is_repetitive, .. } = Survey::of(&plan.game, monitor)?;
+        let stream = &mut Trial { seed: plan.seed, number: 0 }.stream(FIRST_WEIGHTS);
+        let mut learner = Self::of(Model {
+            network: Network::new(schema.players, stream),
+            schema,
+            reward: Reward::new(plan.game.aim()),
+            running_score: None,
+            choices: 1.0,
+            costs,
+            is_repetitive,
+        });
+        learner.note_endings(plan, endings.iter());
+        Ok(learner)
+    }
+
+    fn of(model: Model) -> Self {
+        Self {
+            model,
             optimiser: Optimiser::default(),
             average: Average::default(),
             score_finder: ScoreFinder::default(),
@@ -113,9 +140,7 @@ impl Learner {
             turns: Moments::default(),
             ended: Moments::default(),
             choices_a_seat: Moments::default(),
-        };
-        learner.note_endings(endings.iter());
-        Ok(learner)
+        }
     }
 
     /// Trains, on every thread of rayon's pool, until this `share` of the plan's effort is spent.
@@ -132,11 +157,12 @@ impl Learner {
             self.play(plan, &mut harvests)?;
             let gradients = harvests.iter().map(|harvest| &harvest.gradient).collect_vec();
             let choices = harvests.iter().map(|harvest| harvest.advantages.len()).sum();
-            self.optimiser.step(&mut self.model.network, &gradients, choices, self.progress as f32);
+            let stage = plan.stage(self.progress);
+            self.optimiser.step(&mut self.model.network, &gradients, choices, stage as f32);
             if self.progress > AVERAGED_FROM && self.batches.is_multiple_of(AVERAGING_PERIOD) {
                 self.average.note(&self.model.network);
             }
-            self.admit(&harvests, &mut meetings);
+            self.admit(plan.seed, &harvests, &mut meetings);
             self.take_stock(plan, &harvests, choices);
         }
         Ok(())
@@ -154,15 +180,10 @@ impl Learner {
         self.games
     }
 
-    /// 1 for a game of real size, and less for a small one.
-    fn size(&self) -> f64 {
-        (self.model.network.rows.len() as f64 / USUAL_ROWS).clamp(LEAST_SIZE, 1.0)
-    }
-
     fn play(&self, plan: &TrainingPlan, harvests: &mut [Harvest]) -> Result<(), Stop> {
         let regimen = self.regimen(plan);
         let gather = |(lane, harvest): (usize, &mut Harvest)| {
-            let trial = Trial { seed: 0, number: self.batches * LANES + lane as u64 };
+            let trial = Trial { seed: plan.seed, number: self.batches * LANES + lane as u64 };
             harvest.gather(&regimen, trial, CHOICES_A_LANE)
         };
         // Collected first, so that of several faults the same one is reported on any threads.
@@ -172,15 +193,16 @@ impl Learner {
     }
 
     fn regimen<'a>(&'a self, plan: &'a TrainingPlan) -> Regimen<'a> {
+        let stage = plan.stage(self.progress);
         let longest = 2.0 * self.turns.mean + 6.0 * self.turns.deviation() + 50.0;
         let is_stuck = self.turns.is_empty() || (self.ended.mean < 0.5 && !self.ended.is_empty());
         let curiosity = CURIOSITY * if plan.teacher.is_some() { PUPILS_CURIOSITY } else { 1.0 };
         let least_curiosity = if self.model.must_mix() {
-            LASTING_CURIOSITY * (1.0 - self.size() as f32)
+            LASTING_CURIOSITY * (1.0 - self.model.size() as f32)
         } else {
             0.0
         };
-        let teacher = plan.teacher.filter(|_| self.progress < IMITATION);
+        let teacher = plan.teacher.filter(|_| stage < IMITATION);
         let has_eccentrics = self.model.reward.has_rivals && teacher.is_none() && !is_stuck;
         Regimen {
             game: &plan.game,
@@ -188,10 +210,11 @@ impl Learner {
             reversed: Reversed::new(&self.model.network),
             whiteners: &self.optimiser.whiteners,
             teacher,
+            drills: if self.progress < DRILLED_UNTIL { &plan.drills } else { &[] },
             max_turns: (!is_stuck).then_some(longest as u32),
-            eccentrics: if has_eccentrics { ECCENTRICS * self.size() } else { 0.0 },
+            eccentrics: if has_eccentrics { ECCENTRICS * self.model.size() } else { 0.0 },
             whim: if is_stuck { WHIM } else { 0.0 },
-            entropy: (curiosity * (1.0 - self.progress as f32)).max(least_curiosity),
+            entropy: (curiosity * (1.0 - stage as f32)).max(least_curiosity),
             spread: if self.advantages.is_empty() {
                 1.0
             } else {
@@ -201,9 +224,9 @@ impl Learner {
     }
 
     /// Gives rows to the features that keep coming up.
-    fn admit(&mut self, harvests: &[Harvest], meetings: &mut FxHashMap<Feature, u8>) {
+    fn admit(&mut self, seed: u64, harvests: &[Harvest], meetings: &mut FxHashMap<Feature, u8>) {
         let network = &mut self.model.network;
-        let stream = &mut Trial { seed: 0, number: 1 + self.batches }.stream(FIRST_WEIGHTS);
+        let stream = &mut Trial { seed, number: 1 + self.batches }.stream(FIRST_WEIGHTS);
         // Random rows make the first features tell positions apart. A late one would only be noise.
         let spread = 0.2 * (3.0 / (1 + self.batches) as f32).min(1.0);
         for &(sign, inlet) in harvests.iter().flat_map(|harvest| &harvest.strangers) {
@@ -237,7 +260,7 @@ impl Learner {
         self.choices_a_seat.note([choices as f64 / seats]);
         self.advantages
             .note(harvests.iter().flat_map(|harvest| harvest.advantages.iter().copied()));
-        self.note_endings(endings);
+        self.note_endings(plan, endings);
         self.model.running_score =
             self.score_finder.note(harvests.iter().flat_map(|harvest| &harvest.courses));
         self.model.choices = self.choices_a_seat.mean;
@@ -245,11 +268,16 @@ impl Learner {
         self.model.costs.choice = 1 + steps / (2 * choices.max(1) as u64);
         self.games += games;
         self.batches += 1;
-        self.progress += (BATCH_STEPS + steps) as f64 / (plan.practice * self.size() * USUAL_STEPS);
+        self.progress +=
+            (BATCH_STEPS + steps) as f64 / (plan.practice * self.model.size() * USUAL_STEPS);
     }
 
-    fn note_endings<'a>(&mut self, endings: impl Iterator<Item = &'a Ending> + Clone) {
-        self.model.reward.leniency = (1.0 - self.progress / LENIENT_UNTIL).max(0.0);
+    fn note_endings<'a>(
+        &mut self,
+        plan: &TrainingPlan,
+        endings: impl Iterator<Item = &'a Ending> + Clone,
+    ) {
+        self.model.reward.leniency = (1.0 - plan.stage(self.progress) / LENIENT_UNTIL).max(0.0);
         self.model.reward.note(endings.clone().map(|ending| &ending.scores[..]));
         self.turns.note(endings.map(|ending| ending.turns.into()));
     }

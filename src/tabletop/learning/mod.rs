@@ -14,6 +14,7 @@ mod statistics;
 mod survey;
 mod vocabulary;
 
-pub use self::learner::{Learner, TrainingPlan};
+pub use self::learner::{Learner, TrainingPlan, USUAL_STEPS};
 pub use self::model::{Costs, Mind, Model, Thinker};
 pub use self::network::{Pass, sample, softmax};
+pub use self::survey::Survey;

@@ -17,6 +17,9 @@ pub const FADE: f32 = 0.6;
 const SHARPNESS: f32 = 6.0;
 /// In play, an option whose logit is this far below the greatest is never taken.
 const MAX_DISLIKE: f32 = 2.0;
+/// A game with fewer features than this has less to learn, and gets less effort in proportion.
+const USUAL_ROWS: f64 = 400.0;
+const LEAST_SIZE: f64 = 0.1;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Model {
@@ -43,6 +46,11 @@ pub struct Costs {
 }
 
 impl Model {
+    /// 1 for a game of real size, and less for a small one.
+    pub fn size(&self) -> f64 {
+        (self.network.rows.len() as f64 / USUAL_ROWS).clamp(LEAST_SIZE, 1.0)
+    }
+
     /// Whether there are rivals and secrets, so that a player whose moves are certain can be exploited.
     pub fn must_mix(&self) -> bool {
         self.reward.has_rivals && !self.schema.is_open

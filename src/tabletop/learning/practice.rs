@@ -16,6 +16,7 @@ use crate::tabletop::engine::{Engine, Halt, Host};
 use crate::tabletop::event::Event;
 use crate::tabletop::game::Tabletop;
 use crate::tabletop::key::Key;
+use crate::tabletop::options::OptionSet;
 
 /// No experiment draws from this stream, so none meets a deal that was trained on.
 const PRACTICE: Purpose = Purpose::Aside(200);
@@ -38,6 +39,11 @@ const ECCENTRICITY: f32 = 2.5;
 const LONGEST_OPENING: f64 = 0.9;
 /// With more choices than this for each seat, a game is searched for a running score.
 const LONG_GAME: f64 = 100.0;
+/// The share of seats that have a drill in a game, if there are any.
+const DRILLED_SEATS: f64 = 0.5;
+/// A drilled option's logit is at most this far below the greatest. The gap differs from game to game,
+/// since a card may be good only once, or only in numbers.
+const MAX_DRILL_GAP: f32 = 2.5;
 /// What a teacher's advice costs.
 const ADVICE_STEPS: u64 = 500;
 /// The share of its moves that a pupil makes by itself, so that it also sees the teacher put mistakes right.
@@ -51,6 +57,8 @@ pub struct Regimen<'a> {
     pub whiteners: &'a Whiteners,
     /// The strategy to imitate, if the batch is for that.
     pub teacher: Option<usize>,
+    /// The options that some seats are made to try.
+    pub drills: &'a [OptionSet],
     /// `None` while no game has been seen to end.
     pub max_turns: Option<u32>,
     /// The size of the table's whims: a liking for some options, which lasts for one game.
@@ -244,6 +252,12 @@ impl SelfPlay<'_> {
                 *logit += size * (2.0 * whim.then(choice.category()).with(key).unit() as f32 - 1.0);
             }
         }
+        let drill = own_whim.then(own_whim);
+        let number = drill.unit() / DRILLED_SEATS * self.regimen.drills.len() as f64;
+        if let Some(options) = self.regimen.drills.get(number as usize) {
+            let gap = MAX_DRILL_GAP * drill.then(drill).unit() as f32;
+            encourage(&mut lesson.pass.logits, &percept.options, &options.offered_in(choice), gap);
+        }
         softmax(&mut lesson.pass.logits, &mut self.odds);
         let advised = choice.advice().map(|advised| percept.distinct(advised));
         let followed = advised.filter(|_| self.stream.unit() >= PUPILS_MOVES);
@@ -291,6 +305,14 @@ impl SelfPlay<'_> {
             round_small(logit_slopes, &mut self.stream);
         }
         gradient.add(reversed, lessons);
+    }
+}
+
+/// Brings the logits of the `drilled` options to within `gap` of the greatest.
+fn encourage(logits: &mut [f32], options: &[(Key, usize)], drilled: &[Key], gap: f32) {
+    let least = logits.iter().copied().fold(f32::MIN, f32::max) - gap;
+    for (logit, _) in logits.iter_mut().zip(options).filter(|(_, (key, _))| drilled.contains(key)) {
+        *logit = logit.max(least);
     }
 }
 

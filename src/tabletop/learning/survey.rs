@@ -23,6 +23,8 @@ pub struct Survey {
     pub endings: Vec<Ending>,
     pub costs: Costs,
     pub is_repetitive: bool,
+    /// The mean numbers of events, and of turns, in a game.
+    pub length: (f64, f64),
 }
 
 struct Onlooker {
@@ -51,7 +53,7 @@ impl Survey {
         let stream = Trial { seed: 0, number: 0 }.stream(SURVEY);
         let mut host =
             Onlooker { schema: SchemaSurvey::new(game.players()), stream, events: 0, luck: 0 };
-        let (mut endings, mut games) = (Vec::new(), 0);
+        let (mut endings, mut games, mut turns) = (Vec::new(), 0, 0u64);
         while games < MAX_GAMES {
             monitor.check()?;
             games += 1;
@@ -60,6 +62,7 @@ impl Survey {
                 engine.forget()?;
                 engine.set_up(&mut host)?;
                 for turn in 1..=game.max_turns {
+                    turns += 1;
                     if let Some(scores) = engine.turn(&mut host)? {
                         return Ok(Some(Ending { scores: scores.to_vec(), turns: turn }));
                     }
@@ -82,6 +85,7 @@ impl Survey {
             Costs { event, snapshot: 200 + 3 * host.schema.largest_state as u64, choice: 1 };
         let schema = host.schema.finish();
         let is_repetitive = schema.is_open && host.luck < LITTLE_LUCK * games;
-        Ok(Self { schema, endings, costs, is_repetitive })
+        let length = (host.events as f64 / games as f64, turns as f64 / games as f64);
+        Ok(Self { schema, endings, costs, is_repetitive, length })
     }
 }

@@ -52,6 +52,7 @@ impl Entry {
         let regimen = || Regimen {
             practice: table.optional(&PRACTICE).unwrap_or(Regimen::USUAL.practice),
             teacher: table.text(TEACHER).map(str::to_owned),
+            ..Regimen::USUAL
         };
         let kind = match table.text("kind") {
             None | Some("random") => Kind::Random,
@@ -176,6 +177,15 @@ impl Lineup {
     /// `solution` is needed if there is a perfect player.
     pub fn seats(&self, solution: Option<&Solution>) -> Result<Vec<Seat>, Problem> {
         self.entries.iter().map(|entry| entry.seat(solution)).collect()
+    }
+
+    /// By seat, the kind of player that the experiment names for it, if any.
+    pub fn named(&self, settings: &Settings<'_>) -> Vec<Option<String>> {
+        let kind = |table: &String| {
+            let table = settings.table(table);
+            table.place("kind").and(table.text("kind")).map(str::to_owned)
+        };
+        self.tables.iter().map(kind).collect()
     }
 
     /// The seats for quick checks of the rules, with random players in place of the thinking ones.

@@ -87,6 +87,14 @@ impl Solver {
         Self { game: self.game.with_rulebook(rulebook), solution: Arc::default(), ..*self }
     }
 
+    /// The same, with room for at most so many `positions`.
+    pub fn within(&self, positions: usize) -> Self {
+        Self {
+            budget: self.budget.min(positions),
+            ..self.with_rulebook(Arc::clone(&self.game.rulebook))
+        }
+    }
+
     /// Solves the game, unless another cell has.
     pub fn solution(&self, monitor: Monitor<'_>) -> Result<Arc<Solution>, Setback> {
         let mut shared = self.solution.lock().unwrap_or_else(PoisonError::into_inner);

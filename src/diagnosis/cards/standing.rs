@@ -1,0 +1,326 @@
+//! Whether a card stands out from the others.
+
+use itertools::Itertools;
+
+use super::Use;
+use super::catalogue::Catalogue;
+use super::draws::DrawTable;
+use crate::diagnosis::inquiry::Inquiry;
+use crate::diagnosis::notes::Offer;
+use crate::diagnosis::plan::Skill;
+use crate::diagnosis::usage::Usage;
+use crate::digits::Digits;
+use crate::game::{Fault, FaultKind, Standing};
+use crate::stats::Evidence;
+
+/// Cards are dealt, and not bought, if this share of the seats that are offered one have drawn it.
+const MOSTLY: f64 = 0.9;
+/// A card is a staple if it is taken in this share of the games that offer it.
+const NEARLY_ALL: f64 = 0.75;
+/// Times a median absolute deviation, this gives the standard deviation of a normal distribution.
+const TO_DEVIATION: f64 = 1.4826;
+
+/// How far from the typical card one may be.
+struct Limits {
+    /// The most lift, and the most worth for each use, over that of the typical card. Neither limit is
+    /// ever below `least_effect` margins.
+    times_typical: f64,
+    least_effect: f64,
+    /// The most that a card may be preferred to dearer ones, if it is worth twice the least effect.
+    over_dearer: f64,
+    /// The least worth of a dealt card, over that of the typical one.
+    least_worth: f64,
+}
+
+/// Past these a card is a fault, and within the narrower ones a new cost is fair.
+const FAULT: Limits =
+    Limits { times_typical: 3.0, least_effect: 2.0, over_dearer: 0.5, least_worth: 0.25 };
+const FAIR: Limits =
+    Limits { times_typical: 1.5, least_effect: 1.0, over_dearer: 0.35, least_worth: 0.5 };
+
+/// What is measured of one card. All but its lift are of its main use.
+pub struct Gauge {
+    pub card: usize,
+    pub cost: Option<f64>,
+    pub lift: Option<Evidence>,
+    pub worth: Option<Evidence>,
+    /// Among the seats that are offered it, the share that take it, and how often one does on average.
+    pub takers: f64,
+    times: f64,
+    /// How often it is taken where the choice matters, and how often it would be at random.
+    preference: Option<Evidence>,
+    by_chance: f64,
+    /// The preference below which it is next to never taken.
+    seldom: f64,
+    /// How often it is taken where a dearer card could be.
+    over_dearer: Option<Evidence>,
+    /// The preference of those who looked again at a neglected card.
+    pub second_opinion: Option<Evidence>,
+}
+
+impl Gauge {
+    /// `None` if the card was neither drawn nor offered.
+    pub fn of(
+        inquiry: &Inquiry<'_>,
+        catalogue: &Catalogue,
+        card: usize,
+        draws: &DrawTable,
+        main: Option<&Use<'_>>,
+    ) -> Option<Self> {
+        let usage = main.map(|it| it.usage);
+        if usage.is_none() && draws.of_card(card).is_empty() {
+            return None;
+        }
+        let mean = |of: fn(&Offer) -> u32| {
+            usage.map_or(0.0, |usage| usage.total(of) as f64 / usage.offers.len() as f64)
+        };
+        let share = |shares: fn(&Usage<'_>) -> Vec<f64>| inquiry.yardstick.share(&shares(usage?));
+        Some(Self {
+            card,
+            cost: catalogue.cards[card].cost(),
+            lift: draws.lift(inquiry, card),
+            worth: main.and_then(|it| it.worth(inquiry)),
+            takers: mean(|offer| offer.times().min(1)),
+            times: mean(Offer::times),
+            preference: share(|usage| usage.preferences()),
+            by_chance: usage.map_or(0.0, Usage::by_chance),
+            seldom: usage.map_or(0.0, |usage| usage.seldom(inquiry.lab.plan.is_solved())),
+            over_dearer: share(|usage| {
+                usage.shares(|offer| offer.over_dearer, |offer| offer.beside_dearer)
+            }),
+            second_opinion: None,
+        })
+    }
+
+    /// What the cards are ranked by. Those that have only a lift come last.
+    pub fn merit(&self) -> (Option<f64>, Option<f64>) {
+        (self.worth.map(Evidence::value), self.lift.map(Evidence::value))
+    }
+
+    pub fn is_neglected(&self) -> bool {
+        self.preference.is_some_and(|preference| preference.value() < self.seldom)
+    }
+
+    /// Whether it is for sale at a price, and nobody wants it. A free card may be meant as a penalty.
+    pub fn is_left_for_sale(&self, par: &Par) -> bool {
+        !par.is_dealt && self.is_neglected() && self.cost != Some(0.0)
+    }
+
+    /// A card that is seldom used would seem to do much in one use by noise alone.
+    fn for_each_use(&self, worth: f64) -> f64 {
+        worth / self.times.max(0.5)
+    }
+}
+
+/// What the typical card is like.
+pub struct Par {
+    /// Whether players use the cards that they draw. Otherwise they choose which to have.
+    pub is_dealt: bool,
+    /// Whether a player who is denied a card makes a sensible choice in its place.
+    pub has_second_choice: bool,
+    margin: f64,
+    /// The standard deviation of the lifts, but for the outliers.
+    spread: f64,
+    worth: f64,
+    /// The worth of one use, and that for each unit of one more than its cost.
+    a_use: f64,
+    a_coin: f64,
+}
+
+/// The least that a quantity may be, its estimate, or the most.
+type Reading = fn(Evidence) -> f64;
+const LEAST: Reading = |evidence| evidence.low;
+const MOST: Reading = |evidence| evidence.high;
+
+/// What shows that a card is too strong.
+#[derive(Clone, Copy)]
+enum Excess {
+    Lift(Evidence),
+    Worth(Evidence),
+    Bargain { worth: Evidence, over_dearer: Evidence },
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let values = values.sorted_by(f64::total_cmp).collect_vec();
+    let middle = |place: usize| values.get(place / 2).copied().unwrap_or(0.0);
+    middle(values.len().saturating_sub(1)).midpoint(middle(values.len()))
+}
+
+impl Par {
+    /// `usages` are the cards' main uses.
+    pub fn of<'a>(
+        inquiry: &Inquiry<'_>,
+        gauges: &[Gauge],
+        usages: impl Iterator<Item = &'a Usage<'a>> + Clone,
+    ) -> Self {
+        let dealt: u64 =
+            usages.clone().map(|usage| usage.total(|offer| offer.was_dealt.into())).sum();
+        let offered: usize = usages.map(|usage| usage.offers.len()).sum();
+        let used = gauges.iter().filter(|gauge| !gauge.is_neglected());
+        let uses =
+            used.filter_map(|gauge| Some((gauge.for_each_use(gauge.worth?.value()), gauge.cost)));
+        Self {
+            is_dealt: dealt as f64 >= MOSTLY * offered as f64,
+            has_second_choice: !matches!(inquiry.lab.plan.skill, Skill::Fixed),
+            margin: inquiry.scale.margin(),
+            spread: TO_DEVIATION
+                * median(gauges.iter().filter_map(|gauge| Some(gauge.lift?.value().abs()))),
+            worth: median(gauges.iter().filter_map(|gauge| Some(gauge.worth?.value()))),
+            a_use: median(uses.clone().map(|(worth, _)| worth)),
+            a_coin: median(uses.filter_map(|(worth, cost)| Some(worth / (1.0 + cost?.max(0.0))))),
+        }
+    }
+
+    pub fn can_show_weakness(&self) -> bool {
+        self.worth > self.margin / 2.0
+    }
+
+    /// Without it a seat could hardly play, and it has had no practice at trying.
+    pub fn is_staple(&self, gauge: &Gauge) -> bool {
+        let matters = gauge.worth.is_some_and(|worth| worth.value() > self.margin);
+        !self.is_dealt && gauge.takers > NEARLY_ALL && matters
+    }
+
+    /// The worth of one use of a typical card of this cost. Dear cards may do more, or just come later.
+    fn typical_use(&self, gauge: &Gauge) -> f64 {
+        self.a_use.max(self.a_coin * (1.0 + gauge.cost.unwrap_or(0.0)))
+    }
+
+    fn excess(&self, gauge: &Gauge, limits: &Limits, read: Reading) -> Option<Excess> {
+        let least_effect = limits.least_effect * self.margin;
+        let limit = |typical: f64| least_effect.max(limits.times_typical * typical);
+        let lift = gauge.lift.filter(|&lift| self.is_dealt && read(lift) > limit(self.spread));
+        // Chance is the better witness, where there is one.
+        let worth = gauge
+            .worth
+            .filter(|_| self.has_second_choice && !(self.is_dealt && gauge.lift.is_some()));
+        let is_outlier = |&worth: &Evidence| {
+            !self.is_staple(gauge)
+                && gauge.for_each_use(read(worth)) > limit(self.typical_use(gauge))
+        };
+        let bargain = worth.zip(gauge.over_dearer).filter(|&(worth, over_dearer)| {
+            !self.is_dealt
+                && read(worth) > 2.0 * least_effect
+                && read(over_dearer) > limits.over_dearer
+        });
+        let bargain = bargain.map(|(worth, over_dearer)| Excess::Bargain { worth, over_dearer });
+        lift.map(Excess::Lift).or(worth.filter(is_outlier).map(Excess::Worth)).or(bargain)
+    }
+
+    /// Whether having a dealt card is little better than having none.
+    fn is_blank(&self, gauge: &Gauge, limits: &Limits, read: Reading) -> bool {
+        let is_small =
+            gauge.worth.is_some_and(|worth| read(worth) < limits.least_worth * self.worth);
+        let is_unwelcome = gauge.lift.is_none_or(|lift| lift.value() < 0.0);
+        self.is_dealt && self.can_show_weakness() && is_small && is_unwelcome
+    }
+
+    /// `blames_neglect` says whether a card may be called weak just because the players leave it.
+    pub fn standing(&self, gauge: &Gauge, blames_neglect: bool) -> Standing {
+        let is_useless = gauge.worth.is_some_and(|worth| worth.low <= 0.0);
+        let is_shunned =
+            |limit: f64| gauge.second_opinion.is_some_and(|opinion| opinion.high < limit);
+        if self.excess(gauge, &FAULT, LEAST).is_some() {
+            Standing::Strong
+        } else if self.is_blank(gauge, &FAULT, MOST)
+            && (!gauge.is_neglected() || is_shunned(gauge.by_chance / 2.0))
+            || gauge.is_left_for_sale(self)
+                && blames_neglect
+                && is_useless
+                && is_shunned(gauge.seldom)
+        {
+            Standing::Weak
+        } else if gauge.is_neglected() {
+            Standing::Neglected
+        } else if self.excess(gauge, &FAULT, MOST).is_some() {
+            Standing::MaybeStrong
+        } else if self.is_blank(gauge, &FAULT, LEAST) {
+            Standing::MaybeWeak
+        } else if self.is_staple(gauge) {
+            Standing::Staple
+        } else {
+            Standing::Fair
+        }
+    }
+
+    /// The standing of a card at a new cost, by the estimates alone.
+    pub fn standing_at_new_cost(&self, gauge: &Gauge) -> Standing {
+        let is_left =
+            gauge.preference.is_none_or(|preference| preference.value() < 2.0 * gauge.seldom);
+        if self.excess(gauge, &FAIR, Evidence::value).is_some() {
+            Standing::Strong
+        } else if self.is_blank(gauge, &FAIR, Evidence::value)
+            || (is_left && gauge.lift.is_none_or(|lift| !self.is_dealt || lift.value() < 0.0))
+        {
+            Standing::Weak
+        } else {
+            Standing::Fair
+        }
+    }
+
+    /// The finding for a card that is too strong or too weak.
+    pub fn fault(
+        &self,
+        inquiry: &Inquiry<'_>,
+        gauge: &Gauge,
+        standing: Standing,
+        name: &str,
+    ) -> Fault {
+        let (digits, noun, percent) =
+            (inquiry.scale.digits(), inquiry.scale.noun(), Digits::fixed(true, 0));
+        let denied = |worth: Evidence| {
+            format!("Being allowed it changes a player's {noun} by {}", digits.gain(worth.estimate))
+        };
+        let (found, evidence) = match (self.excess(gauge, &FAULT, LEAST), gauge.worth) {
+            (Some(Excess::Lift(lift)), _) => (
+                lift,
+                format!(
+                    "Drawing it changes a player's {noun} by {}, where the typical card changes that by {} either way.",
+                    digits.gain(lift.estimate),
+                    digits.gap(self.spread / TO_DEVIATION)
+                ),
+            ),
+            (Some(Excess::Worth(worth)), _) => (
+                worth,
+                format!(
+                    "{}. That is {} for each use, where the typical card of its cost gives {}.",
+                    denied(worth),
+                    digits.gap(gauge.for_each_use(worth.value())),
+                    digits.gap(self.typical_use(gauge))
+                ),
+            ),
+            (Some(Excess::Bargain { worth, over_dearer }), _) => (
+                worth,
+                format!(
+                    "Players who could have a far dearer card take it {} of the time. {}.",
+                    percent.estimate(over_dearer.estimate),
+                    denied(worth)
+                ),
+            ),
+            (None, worth) => {
+                let worth = worth.expect("a weak card has a worth");
+                let evidence = match gauge.second_opinion.filter(|_| !self.is_dealt) {
+                    Some(opinion) => format!(
+                        "Even on a second look, players take it in only {} of the choices that offer it. {}.",
+                        Digits::fixed(true, 1).estimate(opinion.estimate),
+                        denied(worth)
+                    ),
+                    None => format!(
+                        "{}, against {} for the typical card.",
+                        denied(worth),
+                        digits.gap(self.worth)
+                    ),
+                };
+                (worth, evidence)
+            }
+        };
+        let kind =
+            if standing == Standing::Strong { FaultKind::StrongCard } else { FaultKind::WeakCard };
+        let clause = format!("{name} is {}", <&str>::from(standing));
+        Fault {
+            subject: Some(name.to_owned()),
+            evidence,
+            ..Fault::new(kind, found.estimate, clause)
+        }
+    }
+}

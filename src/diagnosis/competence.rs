@@ -1,0 +1,116 @@
+//! How good the skilled players are, and which findings may be their own doing.
+
+use itertools::{Itertools, chain};
+
+use super::inquiry::Inquiry;
+use super::lab::{each, unless_failed};
+use super::plan::{Caution, Contender, Role};
+use super::shares::FOR_STAND_INS;
+use crate::game::{Diagnosis, Fault, FaultKind, StandIn, Stop};
+use crate::stats::Evidence;
+
+/// Players are still improving quickly if half their practice costs them so many margins.
+const QUICKLY: f64 = 1.5;
+
+/// How far a diagnosis can lean on its players.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Competence {
+    /// Nothing at hand does better, and more practice would add little.
+    Firm,
+    /// Better players are to be had.
+    Provisional,
+    /// They are not shown to beat random play.
+    Unproven,
+}
+
+/// What a player gains over the skilled ones in the place of one side, and by game its results there.
+type Showing = (Evidence, Vec<f64>);
+
+/// Tries each contender in a skilled side's place. `None` for a strategy that fails.
+pub fn stand_in(
+    inquiry: &Inquiry<'_>,
+    contenders: &[Contender],
+    share: f64,
+) -> Result<Vec<Option<Showing>>, Stop> {
+    let (skilled, share) = (inquiry.skilled_results(), share / contenders.len() as f64);
+    each(contenders, |contender| {
+        let results = inquiry.lab.task(("stand-in", &contender.name), share, |effort| {
+            let played =
+                inquiry.results(&contender.cast, inquiry.skilled, 0..skilled.len(), effort);
+            if contender.role == Role::Strategy { unless_failed(played) } else { played.map(Some) }
+        })?;
+        Ok(results.and_then(|results| Some((inquiry.yardstick.gain(&results, &skilled)?, results))))
+    })
+}
+
+/// `beats_luck` is what the ladder found.
+pub fn examine(
+    inquiry: &Inquiry<'_>,
+    beats_luck: bool,
+    diagnosis: &mut Diagnosis,
+) -> Result<Competence, Stop> {
+    let (plan, margin, digits) = (inquiry.lab.plan, inquiry.scale.margin(), inquiry.scale.digits());
+    let measured = plan.stand_ins.iter().zip(stand_in(inquiry, &plan.stand_ins, FOR_STAND_INS)?);
+    let measured =
+        measured.filter_map(|(contender, found)| Some((contender, found?))).collect_vec();
+    let row = |player: &str, results: &[f64], gain: Option<&Evidence>| {
+        let gain = gain.map(|gain| gain.estimate);
+        Some(StandIn { player: player.to_owned(), result: inquiry.mean(results)?, gain })
+    };
+    let others = measured
+        .iter()
+        .filter_map(|(other, (gain, results))| row(&other.name, results, Some(gain)));
+    let skilled = row("the skilled player", &inquiry.skilled_results(), None)
+        .filter(|_| !measured.is_empty());
+    diagnosis.stand_ins = chain(skilled, others).collect();
+    let Some(Caution { misgiving, cure, is_named }) = &plan.caution else {
+        return Ok(Competence::Firm);
+    };
+
+    let gains = |role| {
+        let own = measured.iter().filter(move |(contender, _)| contender.role == role);
+        own.map(|(contender, (gain, _))| (&contender.name, gain))
+    };
+    let better = gains(Role::Strategy).find(|(_, gain)| gain.low > 0.0);
+    let junior = gains(Role::Junior).next();
+    let reason = match (better, junior) {
+        _ if !beats_luck => "the players are not shown to beat random play".to_owned(),
+        (Some((name, gain)), _) => {
+            format!("{name} beats the players, by {}", digits.gap(gain.value()))
+        }
+        (_, Some((_, gain))) if gain.estimate.bounds().1 < -QUICKLY * margin => format!(
+            "the players are still improving, and half their effort would cost them {}",
+            digits.gap(-gain.value())
+        ),
+        _ if let Some(misgiving) = misgiving => misgiving.clone(),
+        (_, junior) => {
+            if junior.is_some_and(|(_, gain)| gain.estimate.bounds().0 < -2.0 * QUICKLY * margin) {
+                diagnosis.doubt("that better players would play otherwise");
+            }
+            return Ok(Competence::Firm);
+        }
+    };
+    diagnosis.reservation = Some(format!("{reason}. {cure}"));
+    Ok(if beats_luck || *is_named { Competence::Provisional } else { Competence::Unproven })
+}
+
+/// Takes out the faults that weak players would show in a sound game, and says what they were.
+pub fn withhold(competence: Competence, diagnosis: &mut Diagnosis) {
+    let may_be_theirs = |fault: &mut Fault| match competence {
+        Competence::Firm => false,
+        Competence::Provisional => {
+            matches!(fault.kind, FaultKind::Endless | FaultKind::Drawish | FaultKind::DeadOption)
+        }
+        Competence::Unproven => true,
+    };
+    let withheld =
+        diagnosis.faults.extract_if(.., may_be_theirs).map(|fault| fault.clause).collect_vec();
+    if !withheld.is_empty() {
+        let clauses = withheld.join("; ");
+        diagnosis.sentences.push(format!(
+            "This may be the players' own doing, and is not counted as a fault: {clauses}."
+        ));
+        diagnosis.doubt("a fault that only better players would show");
+    }
+    diagnosis.could_hide_fault |= competence == Competence::Unproven;
+}

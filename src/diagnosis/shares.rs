@@ -1,0 +1,37 @@
+//! How a diagnosis shares out its effort. A part that has nothing to look into leaves its share unspent.
+
+use crate::game::Schedule;
+
+pub const FOR_SOLVING: f64 = 0.1;
+pub const FOR_TRAINING: f64 = 0.41;
+pub const FOR_AUDITION: f64 = 0.03;
+pub const FOR_GAMES: f64 = 0.1;
+
+pub const FOR_NOTES: f64 = 0.02;
+pub const FOR_LADDER: f64 = 0.03;
+pub const FOR_STAND_INS: f64 = 0.02;
+/// For the games in which a player must take an option or a card, or may not.
+pub const FOR_TESTS: f64 = 0.2;
+/// For each of skill, options and cards, if the first games leave a fault in doubt.
+pub const FOR_DOUBTS: f64 = 0.06;
+/// For the players who look again at what the skilled ones neglect.
+pub const FOR_SECOND_OPINIONS: f64 = 0.06;
+pub const FOR_PAIRS: f64 = 0.03;
+pub const FOR_COURSE: f64 = 0.02;
+pub const FOR_REMEDIES: f64 = 0.03;
+pub const FOR_PRICES: f64 = 0.12;
+
+/// What counts as one unit of a run's progress.
+const PLAYOUTS_A_UNIT: f64 = 2.0;
+
+pub fn schedule(playouts: u64) -> Schedule {
+    let always = FOR_NOTES + FOR_LADDER + FOR_STAND_INS + FOR_TESTS + FOR_COURSE;
+    Schedule {
+        units: playouts as f64 / PLAYOUTS_A_UNIT,
+        // Most games are soon solved, or soon seen to be too large.
+        survey: FOR_SOLVING / 10.0,
+        cast: FOR_TRAINING + FOR_AUDITION,
+        trials: FOR_GAMES / 2.0,
+        examine: always + FOR_DOUBTS + FOR_SECOND_OPINIONS + FOR_PAIRS + FOR_PRICES,
+    }
+}

@@ -3,6 +3,7 @@
 //!
 //! A peer is timed beside playlab where the environment names it: see `docs/performance.md`.
 
+mod alarms;
 mod players;
 #[path = "../../src/builtin/shanghai/reference.rs"]
 mod reference;
@@ -130,7 +131,7 @@ fn scale() {
 
 fn main() {
     let only = env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let sections: [(&str, fn()); 14] = [
+    let sections: [(&str, fn()); _] = [
         ("shanghai", shanghai::policies),
         ("solver", shanghai::solver),
         ("chance", chance),
@@ -142,7 +143,8 @@ fn main() {
         ("long games", players::long_games),
         ("strength", scripts::strength),
         ("equilibria", solving::solvers),
-        ("alarms", solving::alarms),
+        ("alarms in small games", alarms::in_small_games),
+        ("alarms in full-size games", alarms::in_full_size_games),
         ("runner", runner),
         ("scale", scale),
     ];

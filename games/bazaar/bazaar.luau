@@ -14,7 +14,7 @@ game.params = {
 	stalls = { default = 5, min = 1, help = "the cards on sale from the market deck" },
 	fame = { default = 40, min = 1, help = "the fame in the pool, for each player" },
 	rounds = { default = 40, min = 1, help = "the round after which the game ends in any case" },
-	handicap = { default = 2, min = 0, max = 5, help = "the cards that the first player's first hand lacks" },
+	handicap = { default = 1, min = 0, max = 5, help = "the cards that the first player's first hand lacks" },
 }
 game.metrics = {
 	gained = "the cards bought or given",

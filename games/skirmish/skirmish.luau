@@ -7,7 +7,7 @@ local game = { name = "Skirmish", players = 2 }
 game.params = {
 	-- The last four columns are each deck's copies of a card.
 	cards = "cards.csv",
-	deck = { default = "raiders", choices = { "raiders", "wardens", "giants", "mages" }, per_seat = true },
+	deck = { default = "mages", choices = { "raiders", "wardens", "giants", "mages" }, per_seat = true },
 	life = { default = 20, min = 1 },
 	head_start = { default = 2, min = 0, help = "the extra cards in the second player's first hand" },
 }

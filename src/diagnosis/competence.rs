@@ -4,8 +4,9 @@ use itertools::{Itertools, chain};
 
 use super::inquiry::Inquiry;
 use super::lab::{each, unless_failed};
+use super::notes::Notes;
 use super::plan::{Caution, Contender, Role};
-use super::shares::FOR_STAND_INS;
+use super::shares::{FOR_DOUBTS, FOR_STAND_INS};
 use crate::game::{Diagnosis, Fault, FaultKind, StandIn, Stop};
 use crate::stats::Evidence;
 
@@ -78,7 +79,7 @@ pub fn examine(
         (Some((name, gain)), _) => {
             format!("{name} beats the players, by {}", digits.gap(gain.value()))
         }
-        (_, Some((_, gain))) if gain.estimate.bounds().1 < -QUICKLY * margin => format!(
+        (_, Some((_, gain))) if gain.value() < -QUICKLY * margin && gain.high < 0.0 => format!(
             "the players are still improving, and half their effort would cost them {}",
             digits.gap(-gain.value())
         ),
@@ -94,14 +95,23 @@ pub fn examine(
     Ok(if beats_luck || *is_named { Competence::Provisional } else { Competence::Unproven })
 }
 
-/// Takes out the faults that weak players would show in a sound game, and says what they were.
-pub fn withhold(competence: Competence, diagnosis: &mut Diagnosis) {
-    let may_be_theirs = |fault: &mut Fault| match competence {
-        Competence::Firm => false,
-        Competence::Provisional => {
-            matches!(fault.kind, FaultKind::Endless | FaultKind::Drawish | FaultKind::DeadOption)
+/// Takes out the faults that weak players could show in a sound game, and says what they were.
+pub fn withhold(
+    inquiry: &Inquiry<'_>,
+    competence: Competence,
+    diagnosis: &mut Diagnosis,
+) -> Result<(), Stop> {
+    let is_of_seat = |fault: &Fault| fault.kind == FaultKind::SeatAdvantage;
+    let is_in_question =
+        competence == Competence::Provisional && diagnosis.faults.iter().any(is_of_seat);
+    let favoured = if is_in_question { favoured_among_others(inquiry)? } else { Vec::new() };
+    let may_be_theirs = |fault: &mut Fault| match (competence, fault.kind) {
+        (Competence::Firm, _) => false,
+        (Competence::Unproven, _) => true,
+        (_, FaultKind::SeatAdvantage) => !favoured.iter().any(|&seat| fault.is_of_seat(seat)),
+        (_, kind) => {
+            matches!(kind, FaultKind::Endless | FaultKind::Drawish | FaultKind::DeadOption)
         }
-        Competence::Unproven => true,
     };
     let withheld =
         diagnosis.faults.extract_if(.., may_be_theirs).map(|fault| fault.clause).collect_vec();
@@ -113,4 +123,25 @@ pub fn withhold(competence: Competence, diagnosis: &mut Diagnosis) {
         diagnosis.doubt("a fault that only better players would show");
     }
     diagnosis.could_hide_fault |= competence == Competence::Unproven;
+    Ok(())
+}
+
+/// The first seat of each side that does better than the others when the first stand-in has every seat.
+/// A strategy that breaks its ties by the seats' order can favour one all by itself.
+fn favoured_among_others(inquiry: &Inquiry<'_>) -> Result<Vec<usize>, Stop> {
+    let Inquiry { lab, games, sides, yardstick, .. } = inquiry;
+    let Some(other) = lab.plan.stand_ins.first() else { return Ok(Vec::new()) };
+    let cast = &other.cast.clone().with_opening(inquiry.skilled.opening());
+    let play = |effort| unless_failed(inquiry.results(cast, cast, 0..games.len(), effort));
+    let results = lab.task("others' seats", FOR_DOUBTS, play)?.unwrap_or_default();
+    let mean = results.iter().sum::<f64>() / results.len() as f64;
+    let is_favoured = |&seat: &usize| {
+        let lead = |(result, notes): (&f64, &Notes<'_>)| {
+            if sides.on(notes.story.trial)[0] == seat { result - mean } else { f64::NAN }
+        };
+        yardstick
+            .difference(&results.iter().zip(*games).map(lead).collect_vec())
+            .is_some_and(|lead| lead.low > 0.0)
+    };
+    Ok(sides.0.iter().map(|side| side[0]).filter(is_favoured).collect())
 }

@@ -59,13 +59,16 @@ pub fn examine(
     let faulty = options.judge(inquiry, second_opinion, &mut diagnosis, tell)?;
     cards.judge(inquiry, second_opinion, competence, &mut diagnosis, tell)?;
 
-    competence::withhold(competence, &mut diagnosis);
+    competence::withhold(inquiry, competence, &mut diagnosis)?;
     diagnosis.faults.sort_by_key(|fault| fault.kind);
     for fault in diagnosis.faults.iter_mut().filter(|fault| fault.kind == FaultKind::Endless) {
         let turns = counted(game.max_turns.into(), "turn");
         fault.evidence = format!("They were stopped after {turns}, which is {}.", plan.turn_limit);
     }
-    remedy::prescribe(inquiry, &faulty, &mut diagnosis.faults)?;
+    // A card that is too strong may well cause the other faults, so it is to be mended first.
+    if diagnosis.faults.iter().all(|fault| fault.kind != FaultKind::StrongCard) {
+        remedy::prescribe(inquiry, &faulty, &mut diagnosis.faults)?;
+    }
     Ok(diagnosis)
 }
 
@@ -75,6 +78,9 @@ fn second_opinions(
     catalogue: &Catalogue,
     neglected: &[&Usage<'_>],
 ) -> Result<Vec<Option<Evidence>>, Stop> {
+    if neglected.is_empty() {
+        inquiry.lab.spare(FOR_SECOND_OPINIONS);
+    }
     match &inquiry.lab.plan.skill {
         Skill::Perfect | Skill::Equilibrium => Ok(neglected
             .iter()

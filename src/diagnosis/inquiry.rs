@@ -11,7 +11,7 @@ use super::scoreboard::Scoreboard;
 use super::sides::{Objective, Scale, Sides};
 use super::yardstick::Yardstick;
 use crate::game::{Fault, Stop};
-use crate::stats::{Estimate, Strictness, Tally};
+use crate::stats::{Estimate, Strictness};
 
 const MAX_RANDOM_GAMES: usize = 1000;
 const FOR_RANDOM_GAMES: f64 = 0.003;
@@ -98,8 +98,8 @@ impl<'a> Inquiry<'a> {
         })
     }
 
-    /// The mean of some results, with its usual interval.
+    /// The mean of results by game, with its usual interval.
     pub fn mean(&self, results: &[f64]) -> Option<Estimate> {
-        if self.scale.has_shares { Tally::share(results) } else { Tally::real(results) }.estimate()
+        self.yardstick.mean(results, self.scale.has_shares)
     }
 }

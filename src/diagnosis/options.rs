@@ -27,6 +27,7 @@ const SHUNNED: f64 = 0.85;
 const SMALL_BESIDE: f64 = 0.25;
 /// A decision with more options than this offers moves or combinations, which nobody designed one by one.
 const MAX_DESIGNED: usize = 30;
+const ALL_BUT_ALWAYS: f64 = 0.99;
 const MAX_RECORDED: usize = 5000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -144,7 +145,7 @@ impl<'a> Options<'a> {
                     guilty.push(case.usage);
                 }
                 Ruling::Doubtful => doubtful.push(name),
-                Ruling::Cleared => {}
+                Ruling::Cleared => diagnosis.sentences.extend(case.if_irresistible(inquiry, &name)),
             }
         }
         match &doubtful[..] {
@@ -216,9 +217,9 @@ fn is_designed(usage: &Usage<'_>, all: &[&Usage<'_>]) -> bool {
 }
 
 fn record(inquiry: &Inquiry<'_>, usage: &Usage<'_>) -> OptionRecord {
-    let of_takers = |offers: &[(usize, &Offer)]| {
-        let takers = offers.iter().filter(|(_, offer)| offer.times() > 0);
-        let results = takers.map(|&(game, offer)| inquiry.result(game, offer.seat));
+    let of_takers = |game: usize| {
+        let takers = usage.in_game(game).filter(|offer| offer.times() > 0);
+        let results = takers.map(|offer| inquiry.result(game, offer.seat));
         results.clone().sum::<f64>() / results.count() as f64
     };
     OptionRecord {
@@ -227,8 +228,7 @@ fn record(inquiry: &Inquiry<'_>, usage: &Usage<'_>) -> OptionRecord {
         names_card: usage.term.mention.is_some(),
         offered: usage.total(|offer| offer.offered),
         taken: usage.total(Offer::times),
-        takers: inquiry
-            .mean(&usage.offers.chunk_by(|a, b| a.0 == b.0).map(of_takers).collect_vec()),
+        takers: inquiry.mean(&(0..inquiry.games.len()).map(of_takers).collect_vec()),
         always: None,
         never: None,
     }
@@ -265,6 +265,17 @@ impl Case<'_> {
         ruling.unwrap_or(Ruling::Doubtful)
     }
 
+    /// A remark on an option that nobody turns down, though it is no whole plan.
+    fn if_irresistible(&self, inquiry: &Inquiry<'_>, name: &str) -> Option<String> {
+        self.preference
+            .filter(|share| self.suspicion == Suspicion::Dominant && share.low > ALL_BUT_ALWAYS)?;
+        let worth = self.effects.lead(inquiry, None, Rule::Never)?;
+        (worth.low > 2.0 * inquiry.scale.margin()).then(|| {
+            let (noun, worth) = (inquiry.scale.noun(), inquiry.scale.digits().gain(worth.estimate));
+            format!("Skilled players take {name} whenever they can, and being allowed to changes their {noun} by {worth}.")
+        })
+    }
+
     fn dominance(&self, inquiry: &Inquiry<'_>, name: &str) -> Option<Ruling> {
         let lead = self.effects.lead(inquiry, Some(Rule::Mindless), Rule::Never)?;
         let thought = self.effects.lead(inquiry, None, Rule::Mindless)?;
@@ -291,14 +302,19 @@ impl Case<'_> {
     fn deadness(&self, inquiry: &Inquiry<'_>, name: &str) -> Option<Ruling> {
         let (always, never) =
             (self.effects.of(inquiry, Rule::Always)?, self.effects.of(inquiry, Rule::Never)?);
-        let (margin, digits) = (inquiry.scale.margin(), inquiry.scale.digits());
+        let (margin, digits) = (inquiry.scale.margin(), inquiry.scale.fine_digits());
         let (preference, seldom) =
             (self.preference?, self.usage.seldom(inquiry.lab.plan.is_solved()));
-        Some(if preference.high < seldom && never.low > -margin && always.high < 0.0 {
+        // However seldom it is taken, an option whose loss is felt has its use.
+        Some(if never.estimate.bounds().1 < 0.0 {
+            Ruling::Cleared
+        } else if preference.high < seldom && never.low > -margin && always.high < 0.0 {
             let never_word = if preference.value() == 0.0 { "never" } else { "next to never" };
             let clause = format!("{name} is {never_word} worth taking");
             let who = match inquiry.lab.plan.skill {
-                Skill::Thinking { reviewer: None } => "players who were made to practise with it",
+                Skill::Thinking { reviewer: None } => {
+                    "even players who were made to practise with it"
+                }
                 _ => "skilled players",
             };
             let evidence = format!(

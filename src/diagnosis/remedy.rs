@@ -30,6 +30,8 @@ const FACTORS: [&[f64]; 2] = [&[0.75, 0.5, 0.25, 0.0], &[1.25, 1.5, 2.0, 4.0, 8.
 const FROM_ZERO: &[f64] = &[1.0, 4.0, 16.0, 64.0];
 /// A parameter bears on a fault if it moves the symptom by this many standard errors, and by half.
 const CLEAR: f64 = 4.0;
+/// A value that mends this share of a symptom has gone past the cure.
+const OVERSHOOT: f64 = 1.1;
 
 /// What random play shows of a fault.
 #[derive(Clone, Copy)]
@@ -50,9 +52,8 @@ pub fn prescribe(
     faults: &mut [Fault],
 ) -> Result<(), Stop> {
     let symptom = |fault: &Fault| match (fault.kind, fault.subject.as_deref()) {
-        (FaultKind::SeatAdvantage, Some(seat)) => {
-            let seat = seat.rsplit('_').next()?.parse::<usize>().ok()? - 1;
-            let side = inquiry.sides.0.iter().position(|side| side[0] == seat)?;
+        (FaultKind::SeatAdvantage, _) => {
+            let side = inquiry.sides.0.iter().position(|side| fault.is_of_seat(side[0]))?;
             Some(if fault.is_in_scores { Symptom::Lead(side) } else { Symptom::Wins(side) })
         }
         (FaultKind::Drawish, _) => Some(Symptom::Draws),
@@ -107,6 +108,7 @@ impl Sensitivity<'_> {
             Symptom::Lead(_) => fault.estimate.value,
             _ => Tally::real(&usual).estimate().map_or(0.0, |mean| mean.value),
         };
+        let is_namesake = |parameter: &NumericParameter| matches!(self.symptom, Symptom::Edge(usage) if parameter.name.contains(&*usage.term.text));
         let mut found = Vec::new();
         for (parameter, factors) in
             parameters.iter().cartesian_product(FACTORS).filter(|_| excess != 0.0)
@@ -132,16 +134,23 @@ impl Sensitivity<'_> {
                 else {
                     continue;
                 };
-                furthest = Some((mended.min(1.0), step, value));
-                if mended > 1.1 {
+                furthest = Some((mended, step, value));
+                if mended > OVERSHOOT {
                     break;
                 }
             }
+            // Whatever adds luck to a game shrinks every option's edge, and does not turn it round.
+            let may_only_dilute =
+                matches!(self.symptom, Symptom::Edge(_)) && !is_namesake(parameter);
+            let furthest = furthest.filter(|&(mended, ..)| !may_only_dilute || mended > OVERSHOOT);
             found.extend(furthest.map(|furthest| (parameter, furthest)));
         }
-        let is_namesake = |parameter: &NumericParameter| matches!(self.symptom, Symptom::Edge(usage) if parameter.name.contains(&*usage.term.text));
         let merit = |&(parameter, (mended, step, _)): &(&NumericParameter, (f64, usize, f64))| {
-            (is_namesake(parameter), (10.0 * mended).round() as i32, std::cmp::Reverse(step))
+            (
+                is_namesake(parameter),
+                (10.0 * mended.min(1.0)).round() as i32,
+                std::cmp::Reverse(step),
+            )
         };
         Ok(found
             .into_iter()

@@ -8,7 +8,6 @@ use super::scoreboard::{Scoreboard, is_drawn};
 use super::sides::Objective;
 use crate::digits::Digits;
 use crate::game::{Diagnosis, Fault};
-use crate::stats::Tally;
 
 pub fn examine(inquiry: &Inquiry<'_>, diagnosis: &mut Diagnosis, tell: &mut Tell<'_>) {
     let Inquiry { lab, sides, yardstick, .. } = inquiry;
@@ -92,13 +91,16 @@ fn examine_points(
 }
 
 fn team_result(inquiry: &Inquiry<'_>, scoreboard: &Scoreboard<'_>) -> Option<String> {
-    let scores = scoreboard.games.iter().flatten().copied().collect_vec();
-    let is_won_or_lost =
-        inquiry.scale.has_shares && scores.iter().all(|score| score.fract() == 0.0);
-    let estimate =
-        if is_won_or_lost { Tally::rate(&scores) } else { Tally::real(&scores) }.estimate()?;
+    let scores = scoreboard
+        .games
+        .iter()
+        .map(|scores| scores.first().copied().unwrap_or(f64::NAN))
+        .collect_vec();
+    let is_won_or_lost = scores.iter().all(|score| score.is_nan() || [0.0, 1.0].contains(score));
+    let estimate = inquiry.yardstick.mean(&scores, is_won_or_lost)?;
     let result = Digits::of(is_won_or_lost, [estimate]).estimate(estimate);
     let verb = if is_won_or_lost { "wins" } else { "scores" };
-    let scope = if scores.len() < scoreboard.games.len() { " in the games that end" } else { "" };
+    let scope =
+        if scores.iter().any(|score| score.is_nan()) { " in the games that end" } else { "" };
     Some(format!("in skilled play the team {verb} {result}{scope}"))
 }

@@ -58,15 +58,18 @@ pub fn rerun<T>(
     look(&again, &usage::tally(&games, &glossary))
 }
 
-/// For each of the `neglected`, how often it is taken by players who were made to practise with it: the
-/// most of any camp. `None` where nothing shows that, as when the skilled players have no network.
+/// For each of the `neglected`, the most that it is taken: by the skilled players, or by any camp that
+/// was made to practise with it. `None` if the skilled players have no network.
 pub fn second_thoughts(
     inquiry: &Inquiry<'_>,
     catalogue: &Catalogue,
     neglected: &[&Usage<'_>],
 ) -> Result<Vec<Option<Evidence>>, Stop> {
     let (lab, models) = (inquiry.lab, &inquiry.lab.plan.models);
-    let mut highest = vec![None; neglected.len()];
+    let own = |usage: &&Usage<'_>| {
+        inquiry.yardstick.share(&usage.preferences()).filter(|_| !models.is_empty())
+    };
+    let mut highest = neglected.iter().map(own).collect_vec();
     let drills = neglected.iter().map(|usage| usage.options()).collect_vec();
     let preferences = |again: &Inquiry<'_>, usages: &[Usage<'_>]| {
         let preference = |old: &&Usage<'_>| {

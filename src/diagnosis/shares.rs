@@ -21,6 +21,9 @@ pub const FOR_COURSE: f64 = 0.02;
 pub const FOR_REMEDIES: f64 = 0.03;
 pub const FOR_PRICES: f64 = 0.12;
 
+/// Training spends all of its share, and the other parts stop once they have games enough. So it counts
+/// for this much more in a run's progress.
+pub const SLOWNESS_OF_TRAINING: f64 = 1.5;
 /// What counts as one unit of a run's progress.
 const PLAYOUTS_A_UNIT: f64 = 2.0;
 
@@ -30,7 +33,7 @@ pub fn schedule(playouts: u64) -> Schedule {
         units: playouts as f64 / PLAYOUTS_A_UNIT,
         // Most games are soon solved, or soon seen to be too large.
         survey: FOR_SOLVING / 10.0,
-        cast: FOR_TRAINING + FOR_AUDITION,
+        cast: SLOWNESS_OF_TRAINING * FOR_TRAINING + FOR_AUDITION,
         trials: FOR_GAMES / 2.0,
         examine: always + FOR_DOUBTS + FOR_SECOND_OPINIONS + FOR_PAIRS + FOR_PRICES,
     }

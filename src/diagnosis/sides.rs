@@ -146,6 +146,11 @@ impl Scale {
         Digits::showing_gap(self.has_shares, self.margin() / 2.0)
     }
 
+    /// For the effect of one card, which may be far less than the margin.
+    pub fn fine_digits(self) -> Digits {
+        Digits::showing_gap(self.has_shares, self.margin() / 10.0)
+    }
+
     /// What a result is called in a sentence.
     pub fn noun(self) -> &'static str {
         if self.has_shares { "wins" } else { "score" }

@@ -37,7 +37,7 @@ pub fn examine(
 
     let mut ladder = Ladder::climb(inquiry)?;
     let is_open = |gain: Option<Evidence>| gain.is_none_or(|gain| gain.high >= margin);
-    if ladder.gains().flatten().all(|gain| gain.low < margin) {
+    if ladder.gains().into_iter().flatten().all(|gain| gain.low < margin) {
         let open = judges.iter().copied().filter(|&rung| is_open(ladder.gain(rung))).collect_vec();
         ladder.extend("doubts of skill", &open, FOR_DOUBTS)?;
     }
@@ -45,7 +45,10 @@ pub fn examine(
 
     let gains =
         rungs.iter().zip(ladder.gains()).filter_map(|(rung, gain)| Some((&rung.name, gain?)));
-    let Some((best, gain)) = gains.max_by(|a, b| a.1.low.total_cmp(&b.1.low)) else {
+    // The first that shows skill, or else the nearest to that.
+    let Some((best, gain)) =
+        gains.rev().max_by(|a, b| a.1.low.min(margin).total_cmp(&b.1.low.min(margin)))
+    else {
         diagnosis.doubt(LITTLE_SKILL);
         return Ok(lab.plan.is_solved());
     };
@@ -120,8 +123,8 @@ impl<'a> Ladder<'a> {
         self.inquiry.yardstick.gain(&self.results[rung], &self.random)
     }
 
-    fn gains(&self) -> impl Iterator<Item = Option<Evidence>> {
-        (0..self.results.len()).map(|rung| self.gain(rung))
+    fn gains(&self) -> Vec<Option<Evidence>> {
+        (0..self.results.len()).map(|rung| self.gain(rung)).collect()
     }
 
     /// From random play up.

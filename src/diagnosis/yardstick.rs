@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use crate::stats::{Evidence, Strictness, Tally};
+use crate::stats::{Estimate, Evidence, Strictness, Tally};
 
 /// A game's part of a ratio: what it adds above the line, and below.
 pub type Fraction = (f64, f64);
@@ -22,6 +22,12 @@ impl Yardstick {
     /// The mean of values from 0 to 1.
     pub fn share(&self, values: &[f64]) -> Option<Evidence> {
         Some(self.across_camps(self.strictness.share(values)?, values).as_share())
+    }
+
+    /// The mean of any values, with its usual interval.
+    pub fn mean(&self, values: &[f64], are_shares: bool) -> Option<Estimate> {
+        let found = if are_shares { self.share(values) } else { self.difference(values) };
+        Some(found?.estimate)
     }
 
     /// The mean of paired differences.

@@ -169,11 +169,21 @@ impl Fault {
     }
 
     pub fn of_seat(seat: usize, estimate: Estimate, clause: String) -> Self {
-        let subject = Some(format!("seat_{}", seat + 1));
-        Self { subject, ..Self::new(FaultKind::SeatAdvantage, estimate, clause) }
+        Self {
+            subject: Some(seat_subject(seat)),
+            ..Self::new(FaultKind::SeatAdvantage, estimate, clause)
+        }
+    }
+
+    pub fn is_of_seat(&self, seat: usize) -> bool {
+        self.kind == FaultKind::SeatAdvantage && self.subject == Some(seat_subject(seat))
     }
 
     pub fn text(&self) -> String {
         format!("{} {}", sentence(&self.clause), self.evidence).trim_end().to_owned()
     }
+}
+
+fn seat_subject(seat: usize) -> String {
+    format!("seat_{}", seat + 1)
 }

@@ -5,5 +5,6 @@ mod cache;
 mod calibration;
 #[cfg(feature = "cli")]
 mod cancelling;
+mod examining;
 #[cfg(feature = "cli")]
 mod training;

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use itertools::Itertools;
 use tempfile::TempDir;
 
+use crate::experiment::Cell;
 use crate::pipeline::{merge, publish};
 use crate::run::{Progress, Shard};
 use crate::store::{self, Reuse};
@@ -200,6 +201,21 @@ fn a_run_with_no_cache_has_the_same_player() {
     let [cached, bare] =
         [cached, bare].map(|experiment| experiment.cells[0].trainees()[0].training().cloned());
     assert_eq!(cached.unwrap(), bare.unwrap());
+}
+
+#[test]
+fn the_candidates_for_a_cards_cell_start_from_the_cells_own_player() {
+    let desk = Desk::new();
+    let tune = "[tune]\nmetric = 'wins_1'\nbudget = 2000\nranges.'cards.pot.start' = [1, 3]";
+    fs::write(desk.path("cards.csv"), "name,start\npot,0").unwrap();
+    let mut experiment =
+        desk.experiment("e", &format!("{}\n{tune}", LEARNED.replace("0.001", "0.02")));
+    let games =
+        |cell: &Cell| cell.trainees()[0].training().unwrap().checkpoints.last().unwrap().games;
+    let candidate = experiment.candidate(experiment.tune.as_ref().unwrap(), &[0.5]).unwrap();
+    publish(&mut experiment, &desk.path("out"), Reuse::Cached, &()).unwrap();
+    // The winner is trained afresh, so that the result does not depend on the search.
+    assert!(4 * games(&candidate) < games(&experiment.cells[0]));
 }
 
 #[test]

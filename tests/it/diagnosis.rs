@@ -35,13 +35,13 @@ fn each_planted_fault_is_found_in_a_solved_game() {
             "6 drawish"
         ]
     );
-    assert!(call.stdout.contains("no fault found in sound"), "{}", call.stdout);
+    assert!(call.stdout.contains("No fault found for sound"), "{}", call.stdout);
 }
 
 #[test]
 fn each_planted_fault_is_found_in_a_sampled_game() {
     let lab = forage(
-        "method = 'diagnose'\nparams = { total_playouts = 250_000, players = 3, rounds = 3 }\ncases = [{}, { orchard = 12 }, { orchard = 1, rounds = 6, total_playouts = 500_000 }, { windfall = 15 }]",
+        "method = 'diagnose'\nparams = { total_playouts = 100_000, players = 3, rounds = 3 }\ncases = [{}, { orchard = 12 }, { orchard = 1, rounds = 6, total_playouts = 200_000 }, { windfall = 15 }]",
     );
     lab.ok("run e.toml");
     let found = findings(&lab);
@@ -140,7 +140,7 @@ fn few_games_clear_nothing() {
         [forage(&script), forage(&format!("{script}\ngrid.players = [2, 3]")), Lab::new(&built_in)]
     {
         let answer = lab.ok("run e.toml").stdout;
-        assert!(answer.starts_with("Too little evidence"), "{answer}");
+        assert!(answer.contains("Too little evidence") && !answer.contains("No fault"), "{answer}");
     }
     let answer = forage(QUICK).ok("run e.toml").stdout;
     assert!(answer.starts_with("No fault found."), "{answer}");
@@ -192,4 +192,59 @@ fn a_team_is_judged_as_one() {
         "local luck = roll(6) return { luck + choose(1, { 0, 5 }), luck + choose(2, { 0, 5 }) }",
     );
     assert!(findings(&lab).contains(&"0 drawish".to_owned()));
+}
+
+#[test]
+fn partners_are_one_side() {
+    let lab = Lab::new("game = 'g.luau'\nmethod = 'diagnose'\nparams.total_playouts = 20_000");
+    lab.write("g.luau", "return { players = 4, turn = function() return if chance(0.7) then win(1, 3) else win(2, 4) end }");
+    let verdict = lab.ok("run e.toml").stdout;
+    assert!(verdict.starts_with("Broken: the team of players 1 and 3 wins"), "{verdict}");
+    assert_eq!(findings(&lab), ["0 seat_advantage seat_1", "0 no_skill"]);
+    assert!((lab.numbers("findings", "estimate")[0] - 0.7).abs() < 0.02);
+}
+
+#[test]
+fn one_word_is_dead_in_one_decision_and_needed_in_another() {
+    let (lab, verdict) = diagnose(
+        "if choose(1, { 'queen', 'pawn' }) == 'queen' then return win(2) end
+        return win(if choose(1, { 'queen', 'rook', 'pawn' }) == 'queen' and chance(0.5) then 1 else 2)",
+    );
+    let [options, decisions, taken] =
+        ["option", "decision", "taken"].map(|name| lab.column("options", name));
+    let queens = itertools::izip!(options, decisions, taken).filter(|row| row.0 == "queen");
+    let mut queens =
+        Vec::from_iter(queens.map(|(_, decision, taken)| format!("{decision} {taken}")));
+    queens.sort();
+    assert_eq!(queens, ["g.luau:1 0", "g.luau:2 3000"]);
+    assert!(verdict.contains("'queen' at g.luau:1 is never worth taking"), "{verdict}");
+}
+
+/// Three players each name a number, and a guess of the safe's is the only way to win. `cracker` reads
+/// it from a clue that no short training can decode.
+const SAFE: &str = "local game = { players = 3 }
+function game.turn()
+    local numbers, winners = {}, {}
+    for number = 1, 20 do numbers[number] = number end
+    for player = 1, 3 do
+        local clue = roll(100000, player)
+        if choose_secretly(player, numbers, clue) == clue * 7 % 100003 % 20 + 1 and chance(0.5) then table.insert(winners, player) end
+    end
+    return if #winners == 1 then win(winners) else tie()
+end
+game.strategies = { cracker = function(_, clue) return clue * 7 % 100003 % 20 + 1 end, stubborn = function() return 1 end }
+return game";
+
+#[test]
+fn a_fault_of_weak_players_is_not_blamed_on_the_game() {
+    let lab = Lab::new(
+        "game = 'g.luau'\nmethod = 'diagnose'\nparams = { total_playouts = 20_000, everyone = 'stubborn' }",
+    );
+    lab.write("g.luau", SAFE);
+    let verdict = lab.ok("run e.toml").stdout;
+    assert!(verdict.starts_with("Provisional: ") && lab.value(0, "draws") > 0.9, "{verdict}");
+    assert!(
+        findings(&lab).is_empty() && lab.report().contains("the players' own doing"),
+        "{verdict}"
+    );
 }

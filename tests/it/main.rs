@@ -1,6 +1,7 @@
 //! Tests of playlab from outside. They are one program, so polars is linked once.
 
 mod answers;
+mod balance;
 mod cache;
 mod cards;
 mod claims;

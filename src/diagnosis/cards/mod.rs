@@ -232,10 +232,14 @@ impl<'a> Cards<'a> {
         };
         let unseen = (0..self.catalogue.cards.len()).filter(is_unseen);
         let unseen = some_of(unseen.map(|card| &*self.catalogue.cards[card].name));
+        let overlooked = judged.iter().filter(|(_, gauge)| gauge.is_overlooked());
+        let overlooked =
+            some_of(overlooked.map(|(_, gauge)| &*self.catalogue.cards[gauge.card].name));
         let remarks = [
             neglected.map(|cards| {
                 format!("These players seldom take {cards}. That is not counted as a fault: the cards may be meant as penalties, or need a plan that the players did not find.")
             }),
+            overlooked.map(|cards| format!("A player who was made to practise with {cards} kept to that afterwards, so the neglect may be a habit.")),
             unseen.map(|cards| format!("These games never drew or offered {cards}, so nothing is known of them.")),
             (par.is_dealt && self.main_action.is_some() && !par.can_show_weakness())
                 .then(|| "The typical card changes the result too little for a weak one to stand out.".to_owned()),

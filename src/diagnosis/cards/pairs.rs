@@ -24,6 +24,8 @@ const MAX_CARDS: usize = 40;
 const MAX_PAIRS: usize = 5;
 /// A pair is looked at if this share of the games give one seat the chance of both.
 const TOGETHER: f64 = 0.1;
+/// The games of one seat are compared in groups of so many, whose cards promise much the same.
+const ALIKE: usize = 200;
 
 /// How much more than usual each seat had of one card, by game and then by seat.
 struct Column {
@@ -103,15 +105,26 @@ fn column(inquiry: &Inquiry<'_>, cards: &Cards<'_>, card: usize, is_dealt: bool)
     values.iter().any(|&value| value != 0.0).then_some(Column { card, values })
 }
 
-/// The results, less each seat's mean and less what each card explains alone.
+/// The results, less each seat's mean and less what the cards explain one by one.
 fn residuals(inquiry: &Inquiry<'_>, means: &[f64], columns: &[Column]) -> Vec<f64> {
     let seats = (0..inquiry.games.len()).cartesian_product(0..means.len());
     let mut residuals =
         seats.map(|(game, seat)| inquiry.result(game, seat) - means[seat]).collect_vec();
+    let centred = residuals.clone();
     for Column { values, .. } in columns {
         let dot = |others: &[f64]| values.iter().zip(others).map(|(a, b)| a * b).sum::<f64>();
         let slope = dot(&residuals) / dot(values);
         residuals.iter_mut().zip(values).for_each(|(residual, value)| *residual -= slope * value);
+    }
+    // Effects shrink as a win becomes sure, which would make any card seem to bear on any other.
+    let explained = |place: usize| centred[place] - residuals[place];
+    let order = |&a: &usize, &b: &usize| {
+        (a % means.len()).cmp(&(b % means.len())).then(explained(a).total_cmp(&explained(b)))
+    };
+    let places = (0..residuals.len()).sorted_by(order).collect_vec();
+    for alike in places.chunks(inquiry.games.len()).flat_map(|seat| seat.chunks(ALIKE)) {
+        let mean = alike.iter().map(|&place| residuals[place]).sum::<f64>() / alike.len() as f64;
+        alike.iter().for_each(|&place| residuals[place] -= mean);
     }
     residuals
 }

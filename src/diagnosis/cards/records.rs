@@ -8,6 +8,9 @@ use crate::diagnosis::inquiry::Inquiry;
 use crate::diagnosis::scoreboard::share_of_win;
 use crate::game::{CardRecord, Standing};
 
+/// The fewest games from which a tracker's mean is given.
+const MIN_CASES: f64 = 30.0;
+
 /// A record for each action of each card. `judged` has the cards in the order of their ranking.
 pub fn all(
     inquiry: &Inquiry<'_>,
@@ -85,8 +88,8 @@ fn tracked(
     CardRecord {
         games: count / cases,
         times: happened.map(|(.., times)| f64::from(times)).sum::<f64>() / cases,
-        wins_with: (count > 0.0).then_some(with / count),
-        wins_without: (count < cases).then_some((total - with) / (cases - count)),
+        wins_with: (count >= MIN_CASES).then_some(with / count),
+        wins_without: (cases - count >= MIN_CASES).then_some((total - with) / (cases - count)),
         ..CardRecord::default()
     }
 }

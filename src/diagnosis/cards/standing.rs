@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::Use;
 use super::catalogue::Catalogue;
 use super::draws::DrawTable;
+use super::{OFTEN, Use};
 use crate::diagnosis::inquiry::Inquiry;
 use crate::diagnosis::notes::Offer;
 use crate::diagnosis::plan::Skill;
@@ -15,7 +15,7 @@ use crate::stats::Evidence;
 
 /// Cards are dealt, and not bought, if this share of the seats that are offered one have drawn it.
 const MOSTLY: f64 = 0.9;
-/// A card is a staple if it is taken in this share of the games that offer it.
+/// A card is a staple if a seat takes it in this share of all its games.
 const NEARLY_ALL: f64 = 0.75;
 /// Times a median absolute deviation, this gives the standard deviation of a normal distribution.
 const TO_DEVIATION: f64 = 1.4826;
@@ -47,6 +47,10 @@ pub struct Gauge {
     /// Among the seats that are offered it, the share that take it, and how often one does on average.
     pub takers: f64,
     times: f64,
+    /// The share of a seat's games in which it is taken, offered or not.
+    games: f64,
+    /// How often a seat draws it in a game in which it draws it at all, or else 1.
+    copies: f64,
     /// How often it is taken where the choice matters, and how often it would be at random.
     preference: Option<Evidence>,
     by_chance: f64,
@@ -75,12 +79,23 @@ impl Gauge {
             usage.map_or(0.0, |usage| usage.total(of) as f64 / usage.offers.len() as f64)
         };
         let share = |shares: fn(&Usage<'_>) -> Vec<f64>| inquiry.yardstick.share(&shares(usage?));
+        let drawn =
+            draws.of_card(card).iter().map(|(_, draw)| draw.times).filter(|&times| times > 0);
+        let takers = mean(|offer| offer.times().min(1));
+        let drawers = drawn.clone().count() as f64;
         Some(Self {
             card,
             cost: catalogue.cards[card].cost(),
-            lift: draws.lift(inquiry, card),
+            lift: draws
+                .lift(inquiry, card)
+                .filter(|_| drawers >= OFTEN * inquiry.games.len() as f64),
+            copies: (f64::from(drawn.sum::<u32>()) / drawers).max(1.0),
             worth: main.and_then(|it| it.worth(inquiry)),
-            takers: mean(|offer| offer.times().min(1)),
+            takers,
+            games: usage.map_or(0.0, |usage| {
+                takers * usage.offers.len() as f64
+                    / (usage.seats().len() * inquiry.games.len()) as f64
+            }),
             times: mean(Offer::times),
             preference: share(|usage| usage.preferences()),
             by_chance: usage.map_or(0.0, Usage::by_chance),
@@ -99,6 +114,11 @@ impl Gauge {
 
     pub fn is_neglected(&self) -> bool {
         self.preference.is_some_and(|preference| preference.value() < self.seldom)
+    }
+
+    /// Whether it is neglected, though those who looked again did take it.
+    pub fn is_overlooked(&self) -> bool {
+        self.second_opinion.is_some_and(|opinion| opinion.low > self.seldom)
     }
 
     /// Whether it is for sale at a price, and nobody wants it. A free card may be meant as a penalty.
@@ -121,7 +141,8 @@ pub struct Par {
     margin: f64,
     /// The standard deviation of the lifts, but for the outliers.
     spread: f64,
-    worth: f64,
+    /// The worth of one copy that is drawn.
+    a_copy: f64,
     /// The worth of one use, and that for each unit of one more than its cost.
     a_use: f64,
     a_coin: f64,
@@ -165,20 +186,22 @@ impl Par {
             margin: inquiry.scale.margin(),
             spread: TO_DEVIATION
                 * median(gauges.iter().filter_map(|gauge| Some(gauge.lift?.value().abs()))),
-            worth: median(gauges.iter().filter_map(|gauge| Some(gauge.worth?.value()))),
+            a_copy: median(
+                gauges.iter().filter_map(|gauge| Some(gauge.worth?.value() / gauge.copies)),
+            ),
             a_use: median(uses.clone().map(|(worth, _)| worth)),
             a_coin: median(uses.filter_map(|(worth, cost)| Some(worth / (1.0 + cost?.max(0.0))))),
         }
     }
 
     pub fn can_show_weakness(&self) -> bool {
-        self.worth > self.margin / 2.0
+        self.a_copy > self.margin / 4.0
     }
 
     /// Without it a seat could hardly play, and it has had no practice at trying.
     pub fn is_staple(&self, gauge: &Gauge) -> bool {
         let matters = gauge.worth.is_some_and(|worth| worth.value() > self.margin);
-        !self.is_dealt && gauge.takers > NEARLY_ALL && matters
+        !self.is_dealt && gauge.games > NEARLY_ALL && matters
     }
 
     /// The worth of one use of a typical card of this cost. Dear cards may do more, or just come later.
@@ -209,8 +232,9 @@ impl Par {
 
     /// Whether having a dealt card is little better than having none.
     fn is_blank(&self, gauge: &Gauge, limits: &Limits, read: Reading) -> bool {
-        let is_small =
-            gauge.worth.is_some_and(|worth| read(worth) < limits.least_worth * self.worth);
+        let is_small = gauge
+            .worth
+            .is_some_and(|worth| read(worth) / gauge.copies < limits.least_worth * self.a_copy);
         let is_unwelcome = gauge.lift.is_none_or(|lift| lift.value() < 0.0);
         self.is_dealt && self.can_show_weakness() && is_small && is_unwelcome
     }
@@ -267,7 +291,7 @@ impl Par {
         name: &str,
     ) -> Fault {
         let (digits, noun, percent) =
-            (inquiry.scale.digits(), inquiry.scale.noun(), Digits::fixed(true, 0));
+            (inquiry.scale.fine_digits(), inquiry.scale.noun(), Digits::fixed(true, 0));
         let denied = |worth: Evidence| {
             format!("Being allowed it changes a player's {noun} by {}", digits.gain(worth.estimate))
         };
@@ -306,9 +330,10 @@ impl Par {
                         denied(worth)
                     ),
                     None => format!(
-                        "{}, against {} for the typical card.",
+                        "{}. That is {} for each copy drawn, where the typical card gives {}.",
                         denied(worth),
-                        digits.gap(self.worth)
+                        digits.gap(worth.value() / gauge.copies),
+                        digits.gap(self.a_copy)
                     ),
                 };
                 (worth, evidence)

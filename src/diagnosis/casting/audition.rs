@@ -12,7 +12,7 @@ use crate::diagnosis::inquiry::Inquiry;
 use crate::diagnosis::lab::{Lab, PILOT_SEED, SEARCHING, in_an_experiment, mean_steps, within};
 use crate::diagnosis::notes;
 use crate::diagnosis::plan::Plan;
-use crate::diagnosis::shares::{FOR_AUDITION, FOR_GAMES, FOR_TRAINING};
+use crate::diagnosis::shares::{FOR_AUDITION, FOR_GAMES, FOR_TRAINING, SLOWNESS_OF_TRAINING};
 use crate::game::{Monitor, Stop, Workshop};
 use crate::random::Trial;
 use crate::tabletop::solve::Solution;
@@ -83,9 +83,10 @@ impl Selection {
         for (pupil, practice) in
             company.pupils.iter().zip(PRACTICES).filter(|_| first == Kind::Learned)
         {
-            workshop
-                .clerk
-                .train(&**pupil, FOR_TRAINING * practice / PRACTICES.iter().sum::<f64>())?;
+            workshop.clerk.train(
+                &**pupil,
+                SLOWNESS_OF_TRAINING * FOR_TRAINING * practice / PRACTICES.iter().sum::<f64>(),
+            )?;
         }
         workshop.once("audition", FOR_AUDITION, || {
             let (solution, monitor) = (solve()?, workshop.monitor);

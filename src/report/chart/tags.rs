@@ -20,7 +20,7 @@ pub fn draw(canvas: &mut Canvas, viewport: &Viewport<'_>, panel: &Panel) {
     let mut taken = tags.clone().map(|(at, ..)| about(at)).collect_vec();
     for ((x, y), text, _) in tags.sorted_by_key(|&(.., is_first)| !is_first) {
         let sides = [(GAP, Anchor::Start), (-GAP, Anchor::End)];
-        let places = iproduct!([0.0, -0.6, 0.6], sides);
+        let places = iproduct!([0.0, -0.6, 0.6, -1.3, 1.3], sides);
         let mut labels = places.map(|(lines, (gap, anchor))| {
             Label::new(text, (x + gap, y + lines * TAG_FONT), TAG_FONT, anchor)
         });

@@ -6,7 +6,7 @@ use super::limits::MAX_ROWS;
 use crate::digits::Digits;
 use crate::game::{CardFindings, CardRecord, Diagnosis, PriceRecord, Standing};
 use crate::report::page::{Page, TableEntry, TextTable};
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Interval};
 
 /// A card is in the winners' table if they take it at least so often in a game.
 const NOW_AND_THEN: f64 = 0.05;
@@ -38,7 +38,11 @@ struct Section<'a> {
 }
 
 fn percent(share: f64) -> String {
-    Digits::fixed(true, 0).number(share)
+    match (100.0 * share).round() {
+        0.0 if share > 0.0 => "<1%".to_owned(),
+        100.0 if share < 1.0 => ">99%".to_owned(),
+        whole => format!("{whole}%"),
+    }
 }
 
 fn is_fault(standing: Standing) -> bool {
@@ -47,7 +51,13 @@ fn is_fault(standing: Standing) -> bool {
 
 impl Section<'_> {
     fn effect(&self, effect: Option<Estimate>) -> String {
-        effect.map_or(String::new(), |effect| self.digits.difference(effect))
+        // An effect that is lost in its own interval needs no digits of its own.
+        let rounded = |value: f64| (value / self.digits.step()).round() * self.digits.step();
+        effect.map_or(String::new(), |Estimate { value, interval }| {
+            let interval =
+                interval.map(|all| Interval::between(rounded(all.low), rounded(all.high)));
+            self.digits.difference(Estimate { value: rounded(value), interval })
+        })
     }
 
     fn noun(&self) -> &'static str {
@@ -159,7 +169,7 @@ impl Section<'_> {
             self.action()
         ));
         let mut table = TextTable::new(["card", "early", "middle", "late", "in all", "the others"]);
-        let times = |times: f64| Digits::fixed(false, 2).number(times);
+        let times = |times: f64| format!("{times:.2}");
         for (record, thirds) in rows.into_iter().take(MAX_ROWS) {
             let (all, others) =
                 (times(thirds.iter().sum()), record.by_losers.map_or(String::new(), times));

@@ -9,7 +9,7 @@ use super::tuning::parameters;
 use crate::analysis::{Judged, Results};
 use crate::digits::Digits;
 use crate::english::count;
-use crate::game::{Diagnosis, Fault, Method, Metric, OptionRecord, Scale, StandIn};
+use crate::game::{Diagnosis, Fault, Method, OptionRecord, StandIn};
 use crate::report::page::{Page, Style, TableEntry, TextTable, one_line};
 use crate::run::replay_command;
 
@@ -105,12 +105,12 @@ pub fn add_options(page: &mut Page, diagnosis: &Diagnosis, is_first: bool) {
     if shown.is_empty() {
         return;
     }
-    let metric =
-        Metric::new("score", if diagnosis.has_shares { Scale::Share } else { Scale::Real }, "");
-    let digits = Digits::new(
-        &metric,
-        shown.iter().flat_map(|record| [record.takers, record.always, record.never]).flatten(),
-    );
+    let estimates = shown.iter().flat_map(|record| [record.takers, record.always, record.never]);
+    let digits = if diagnosis.has_shares {
+        Digits::fixed(true, 1)
+    } else {
+        Digits::of(false, estimates.flatten())
+    };
     let result = if diagnosis.has_shares { "its takers won" } else { "its takers scored" };
     let mut table = TextTable::new([
         "option",

@@ -9,7 +9,7 @@ game.params = {
 	cards = "cards.csv",
 	deck = { default = "mages", choices = { "raiders", "wardens", "giants", "mages" }, per_seat = true },
 	life = { default = 20, min = 1 },
-	head_start = { default = 2, min = 0, help = "the extra cards in the second player's first hand" },
+	head_start = { default = 3, min = 0, help = "the extra cards in the second player's first hand" },
 }
 game.metrics = { played = "the cards played", vetoed = "the cards that a Veto stopped" }
 

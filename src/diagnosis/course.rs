@@ -7,11 +7,12 @@ use super::lab::within;
 use super::notes::{Notes, Stages};
 use super::plan::Cast;
 use super::scoreboard::{is_drawn, share_of_win};
-use super::shares::FOR_COURSE;
+use super::shares::{FOR_COURSE, FOR_DOUBTS};
 use super::story::Retelling;
 use crate::digits::Digits;
 use crate::game::{Course, Diagnosis, Fault, FaultKind, Stop};
 use crate::random::{Purpose, Trial};
+use crate::stats::Evidence;
 
 /// The winner is all but known if the leader goes on to win this often.
 const ALL_BUT_KNOWN: f64 = 0.9;
@@ -49,7 +50,15 @@ pub fn examine(
         Ok((f64::from(share_of_win(&scores, leader(&chances)) > 0.0), steps))
     };
     let (lab, share) = (inquiry.lab, FOR_COURSE / 2.0);
-    let foreseen = lab.task("leaders", share, |_| within(seer.effort, 0..games.len(), foresee))?;
+    let mut foreseen =
+        lab.task("leaders", share, |_| within(seer.effort, 0..games.len(), foresee))?;
+    let is_open =
+        |share: Evidence| share.low <= ALL_BUT_KNOWN && share.estimate.bounds().1 > ALL_BUT_KNOWN;
+    if inquiry.yardstick.share(&foreseen).is_some_and(is_open) {
+        let rest = foreseen.len()..games.len();
+        foreseen
+            .extend(lab.task("more leaders", FOR_DOUBTS, |effort| within(effort, rest, foresee))?);
+    }
     diagnosis.course = Some(lab.task("course", share, |_| seer.course(notes, stages))?);
     let Some(share) = inquiry.yardstick.share(&foreseen) else { return Ok(()) };
     let often = Digits::fixed(true, 0).estimate(share.estimate);
@@ -62,7 +71,7 @@ pub fn examine(
         diagnosis.sentences.push(format!(
             "Whoever leads after the first third goes on to win {often} of the games that are won."
         ));
-        if share.high > ALL_BUT_KNOWN {
+        if is_open(share) {
             diagnosis.doubt("that the winner is known early");
         }
     }

@@ -22,7 +22,7 @@ pub const PILOT_SEED: u64 = u64::MAX;
 /// What a step costs, beside one of random play. A search also copies and hashes states, and a strategy
 /// runs code of its own.
 pub const SEARCHING: f64 = 2.0;
-const ADVISING: f64 = 2.0;
+const ADVISING: f64 = 3.0;
 
 pub struct Played {
     pub record: Record,

@@ -32,7 +32,7 @@ mod story;
 mod usage;
 mod yardstick;
 
-pub use self::casting::Company;
+pub use self::casting::{Company, School};
 pub use self::examine::examine;
 pub use self::judge::judge;
 pub use self::lab::{Lab, mean_steps};

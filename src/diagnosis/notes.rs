@@ -1,5 +1,7 @@
 //! Reads a skilled game again, and notes what each seat was offered, took and drew.
 
+use std::ops::RangeInclusive;
+
 use indexmap::IndexMap;
 use itertools::{Itertools, chain};
 use rayon::prelude::*;
@@ -19,8 +21,9 @@ const MAX_OFFERS: usize = 1000;
 const MAX_EVENTS: u32 = 5000;
 /// The glossary is brought up to date after so many games, whatever the threads.
 const GAMES_AT_ONCE: usize = 256;
-/// A card is dearer than another if it costs this much more.
-const DEARER_BY: f64 = 2.0;
+/// A card that is preferred to one that costs so much more is a bargain. Any card would lose to one
+/// that is dearer still.
+const DEARER_BY: RangeInclusive<f64> = 2.0..=3.0;
 
 pub struct Notes<'a> {
     pub story: &'a Story,
@@ -47,7 +50,7 @@ pub struct Offer {
     pub by_chance: f32,
     /// The offers beside some other option that names no card.
     pub beside_plain: u32,
-    /// The offers beside a dearer card, and how many of those were taken.
+    /// The offers in which the dearest card cost [somewhat more](DEARER_BY), and how many of those were taken.
     pub beside_dearer: u32,
     pub over_dearer: u32,
     /// Whether the seat had drawn the card when it was first offered.
@@ -186,7 +189,8 @@ impl<'a, I> Reader<'a, I> {
             let is_taken = chosen.is_some_and(|entry| {
                 subject == Subject::Option(entry.option) || Some(subject) == entry.card_use
             });
-            let has_dearer = uses.keys().any(|&other| self.is_dearer(other, subject));
+            let gaps = uses.keys().filter_map(|&other| self.gap_in_cost(other, subject));
+            let has_dearer = gaps.reduce(f64::max).is_some_and(|gap| DEARER_BY.contains(&gap));
             let was_dealt = matches!(subject, Subject::Use { card, .. } if !is_known && self.draws.has_dealt(seat, card));
             let slot = self.offers.entry((seat, subject));
             taken.extend(is_taken.then_some(slot.index()));
@@ -204,16 +208,16 @@ impl<'a, I> Reader<'a, I> {
         self.taken[seat].push(taken);
     }
 
-    /// Whether one subject does with a dearer card what another does with its own.
-    fn is_dearer(&self, one: Subject, other: Subject) -> bool {
+    /// How much more one subject's card costs than another's, if they do the same with them.
+    fn gap_in_cost(&self, one: Subject, other: Subject) -> Option<f64> {
         let (Subject::Use { card, action }, Subject::Use { card: cheap, action: same }) =
             (one, other)
         else {
-            return false;
+            return None;
         };
-        let cost = |card: usize| self.reference.catalogue.cards[card].cost();
-        action == same
-            && cost(card).zip(cost(cheap)).is_some_and(|(dear, cheap)| dear >= cheap + DEARER_BY)
+        let cost =
+            |card: usize| self.reference.catalogue.cards[card].cost().filter(|_| action == same);
+        Some(cost(card)? - cost(cheap)?)
     }
 }
 

@@ -12,7 +12,7 @@ pub const FOR_LADDER: f64 = 0.03;
 pub const FOR_STAND_INS: f64 = 0.02;
 /// For the games in which a player must take an option or a card, or may not.
 pub const FOR_TESTS: f64 = 0.2;
-/// For each of skill, options and cards, if the first games leave a fault in doubt.
+/// For each kind of fault, if the first games leave it in doubt.
 pub const FOR_DOUBTS: f64 = 0.06;
 /// For the players who look again at what the skilled ones neglect.
 pub const FOR_SECOND_OPINIONS: f64 = 0.06;

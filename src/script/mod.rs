@@ -52,7 +52,7 @@ use self::program::Program;
 use self::roster::ScriptRoster;
 use self::rulebook::ScriptRulebook;
 use self::setup::Setup;
-use crate::diagnosis::{Company, Diagnose};
+use crate::diagnosis::{Company, Diagnose, School};
 use crate::game::{Definition, Game, GameFile, Method, Regimen, Settings, Work};
 use crate::input::Problem;
 use crate::tabletop::method::{
@@ -130,20 +130,19 @@ impl Script {
 
     fn diagnosis(&self, settings: &Settings<'_>, seating: &Seating) -> Result<Diagnose, Problem> {
         let mut roster = self.roster(Method::Diagnose, settings, seating)?;
-        let (strategies, playouts) = (&self.declaration.strategies, settings.get(&TOTAL_PLAYOUTS));
-        for own in strategies {
-            roster.strategy(&own.name, None)?;
+        let strategies = self.declaration.strategies.iter().map(|own| &*own.name).collect_vec();
+        for name in &strategies {
+            roster.strategy(name, None)?;
         }
         let lineup = Lineup::read(settings, seating, &mut roster)?;
         let solver = roster.solver(Method::Diagnose)?;
         lineup.check(&solver.game, settings)?;
-        let [first, second, junior] =
-            Company::regimens(playouts).map(|regimen| roster.pupil(&regimen));
+        let playouts = settings.get(&TOTAL_PLAYOUTS);
         Ok(Diagnose::new(Company {
             named: lineup.named(settings),
             fixture: Fixture::new(solver, lineup),
             strategies: strategies.len(),
-            pupils: [first?, second?, junior?],
+            school: School::new(playouts, &strategies, &mut roster)?,
             playouts,
         }))
     }

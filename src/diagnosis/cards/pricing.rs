@@ -89,7 +89,10 @@ impl Search<'_> {
             costs[first..first + fair].iter().copied().sorted_by(f64::total_cmp).collect_vec();
         fault.clause += &match (&fair[..], costs.get(first)) {
             ([], None) => format!(", even at a cost of {furthest}"),
-            ([], Some(_)) => ", and no cost that was tried makes it fair".to_owned(),
+            ([], Some(cost)) => format!(
+                ", and would be {} at a cost of {cost}, with no fair cost between",
+                <&str>::from(opposite)
+            ),
             ([least, _, .., most], _) => format!(", and is fair at a cost of {least} to {most}"),
             (few, _) => format!(", and is fair at a cost of {}", listed(few, "or")),
         };
@@ -176,7 +179,9 @@ impl Search<'_> {
         let old = cards.main_use(*card).map(|it| it.usage);
         let cast = match inquiry.lab.plan.models.first() {
             Some(model) => {
-                let drills = Vec::from_iter(old.map(Usage::options));
+                // A card that the player has learned to leave needs a new chance.
+                let is_cheaper = cards.catalogue.cards[*card].cost().is_some_and(|now| cost < now);
+                let drills = Vec::from_iter(old.filter(|_| is_cheaper).map(Usage::options));
                 Cast::learned(&[adapted(inquiry.lab, game, model, drills, for_practice)?])
             }
             None => inquiry.skilled.clone(),

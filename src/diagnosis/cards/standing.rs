@@ -26,7 +26,7 @@ struct Limits {
     /// ever below `least_effect` margins.
     times_typical: f64,
     least_effect: f64,
-    /// The most that a card may be preferred to dearer ones, if it is worth twice the least effect.
+    /// The most that a card may be preferred to dearer ones, if it is worth the least effect.
     over_dearer: f64,
     /// The least worth of a dealt card, over that of the typical one.
     least_worth: f64,
@@ -34,9 +34,9 @@ struct Limits {
 
 /// Past these a card is a fault, and within the narrower ones a new cost is fair.
 const FAULT: Limits =
-    Limits { times_typical: 3.0, least_effect: 2.0, over_dearer: 0.5, least_worth: 0.25 };
+    Limits { times_typical: 3.0, least_effect: 2.0, over_dearer: 2.0 / 3.0, least_worth: 0.25 };
 const FAIR: Limits =
-    Limits { times_typical: 1.5, least_effect: 1.0, over_dearer: 0.35, least_worth: 0.5 };
+    Limits { times_typical: 1.5, least_effect: 1.0, over_dearer: 0.5, least_worth: 0.5 };
 
 /// What is measured of one card. All but its lift are of its main use.
 pub struct Gauge {
@@ -148,10 +148,19 @@ pub struct Par {
     a_coin: f64,
 }
 
-/// The least that a quantity may be, its estimate, or the most.
+/// One end of a quantity's interval. Of a pair, the first is for too much and the second for too little.
 type Reading = fn(Evidence) -> f64;
-const LEAST: Reading = |evidence| evidence.low;
-const MOST: Reading = |evidence| evidence.high;
+/// A fault is shown by the simultaneous bounds, and ruled out by the usual ones. A new cost is judged
+/// within one standard error.
+const SHOWN: [Reading; 2] = [|evidence| evidence.low, |evidence| evidence.high];
+const POSSIBLE: [Reading; 2] =
+    [|evidence| evidence.estimate.bounds().1, |evidence| evidence.estimate.bounds().0];
+const LIKELY: [Reading; 2] =
+    [|evidence| evidence.value() - error(evidence), |evidence| evidence.value() + error(evidence)];
+
+fn error(evidence: Evidence) -> f64 {
+    evidence.estimate.interval.map_or(0.0, |interval| interval.se)
+}
 
 /// What shows that a card is too strong.
 #[derive(Clone, Copy)]
@@ -209,7 +218,7 @@ impl Par {
         self.a_use.max(self.a_coin * (1.0 + gauge.cost.unwrap_or(0.0)))
     }
 
-    fn excess(&self, gauge: &Gauge, limits: &Limits, read: Reading) -> Option<Excess> {
+    fn excess(&self, gauge: &Gauge, limits: &Limits, [read, _]: [Reading; 2]) -> Option<Excess> {
         let least_effect = limits.least_effect * self.margin;
         let limit = |typical: f64| least_effect.max(limits.times_typical * typical);
         let lift = gauge.lift.filter(|&lift| self.is_dealt && read(lift) > limit(self.spread));
@@ -222,16 +231,14 @@ impl Par {
                 && gauge.for_each_use(read(worth)) > limit(self.typical_use(gauge))
         };
         let bargain = worth.zip(gauge.over_dearer).filter(|&(worth, over_dearer)| {
-            !self.is_dealt
-                && read(worth) > 2.0 * least_effect
-                && read(over_dearer) > limits.over_dearer
+            !self.is_dealt && read(worth) > least_effect && read(over_dearer) > limits.over_dearer
         });
         let bargain = bargain.map(|(worth, over_dearer)| Excess::Bargain { worth, over_dearer });
         lift.map(Excess::Lift).or(worth.filter(is_outlier).map(Excess::Worth)).or(bargain)
     }
 
     /// Whether having a dealt card is little better than having none.
-    fn is_blank(&self, gauge: &Gauge, limits: &Limits, read: Reading) -> bool {
+    fn is_blank(&self, gauge: &Gauge, limits: &Limits, [_, read]: [Reading; 2]) -> bool {
         let is_small = gauge
             .worth
             .is_some_and(|worth| read(worth) / gauge.copies < limits.least_worth * self.a_copy);
@@ -244,9 +251,9 @@ impl Par {
         let is_useless = gauge.worth.is_some_and(|worth| worth.low <= 0.0);
         let is_shunned =
             |limit: f64| gauge.second_opinion.is_some_and(|opinion| opinion.high < limit);
-        if self.excess(gauge, &FAULT, LEAST).is_some() {
+        if self.excess(gauge, &FAULT, SHOWN).is_some() {
             Standing::Strong
-        } else if self.is_blank(gauge, &FAULT, MOST)
+        } else if self.is_blank(gauge, &FAULT, SHOWN)
             && (!gauge.is_neglected() || is_shunned(gauge.by_chance / 2.0))
             || gauge.is_left_for_sale(self)
                 && blames_neglect
@@ -256,9 +263,9 @@ impl Par {
             Standing::Weak
         } else if gauge.is_neglected() {
             Standing::Neglected
-        } else if self.excess(gauge, &FAULT, MOST).is_some() {
+        } else if self.excess(gauge, &FAULT, POSSIBLE).is_some() {
             Standing::MaybeStrong
-        } else if self.is_blank(gauge, &FAULT, LEAST) {
+        } else if self.is_blank(gauge, &FAULT, POSSIBLE) {
             Standing::MaybeWeak
         } else if self.is_staple(gauge) {
             Standing::Staple
@@ -267,18 +274,22 @@ impl Par {
         }
     }
 
-    /// The standing of a card at a new cost, by the estimates alone.
     pub fn standing_at_new_cost(&self, gauge: &Gauge) -> Standing {
         let is_left =
             gauge.preference.is_none_or(|preference| preference.value() < 2.0 * gauge.seldom);
-        if self.excess(gauge, &FAIR, Evidence::value).is_some() {
-            Standing::Strong
-        } else if self.is_blank(gauge, &FAIR, Evidence::value)
-            || (is_left && gauge.lift.is_none_or(|lift| !self.is_dealt || lift.value() < 0.0))
-        {
-            Standing::Weak
-        } else {
-            Standing::Fair
+        let is_small =
+            |worth| gauge.for_each_use(LIKELY[1](worth)) < FAULT.least_worth * self.a_use;
+        let is_weak = match self.is_dealt {
+            true => {
+                self.is_blank(gauge, &FAIR, LIKELY)
+                    || is_left && gauge.lift.is_none_or(|lift| lift.value() < 0.0)
+            }
+            false => is_left || gauge.worth.is_some_and(is_small),
+        };
+        match self.excess(gauge, &FAIR, LIKELY) {
+            Some(_) => Standing::Strong,
+            None if is_weak => Standing::Weak,
+            None => Standing::Fair,
         }
     }
 
@@ -295,7 +306,7 @@ impl Par {
         let denied = |worth: Evidence| {
             format!("Being allowed it changes a player's {noun} by {}", digits.gain(worth.estimate))
         };
-        let (found, evidence) = match (self.excess(gauge, &FAULT, LEAST), gauge.worth) {
+        let (found, evidence) = match (self.excess(gauge, &FAULT, SHOWN), gauge.worth) {
             (Some(Excess::Lift(lift)), _) => (
                 lift,
                 format!(
@@ -316,7 +327,7 @@ impl Par {
             (Some(Excess::Bargain { worth, over_dearer }), _) => (
                 worth,
                 format!(
-                    "Players who could have a far dearer card take it {} of the time. {}.",
+                    "Players who could have a card that costs 2 or 3 more take it {} of the time. {}.",
                     percent.estimate(over_dearer.estimate),
                     denied(worth)
                 ),

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
-use super::{Company, PRACTICES, Prospect};
+use super::{Company, Prospect};
 use crate::diagnosis::cards::Catalogue;
 use crate::diagnosis::competence::stand_in;
 use crate::diagnosis::inquiry::Inquiry;
 use crate::diagnosis::lab::{Lab, PILOT_SEED, SEARCHING, in_an_experiment, mean_steps, within};
 use crate::diagnosis::notes;
 use crate::diagnosis::plan::Plan;
-use crate::diagnosis::shares::{FOR_AUDITION, FOR_GAMES, FOR_TRAINING, SLOWNESS_OF_TRAINING};
+use crate::diagnosis::shares::{FOR_AUDITION, FOR_GAMES};
 use crate::game::{Monitor, Stop, Workshop};
 use crate::random::Trial;
 use crate::tabletop::solve::Solution;
@@ -80,13 +80,8 @@ impl Selection {
             (_, None) => Kind::Perfect,
             (_, Some(_)) => Kind::Learned,
         };
-        for (pupil, practice) in
-            company.pupils.iter().zip(PRACTICES).filter(|_| first == Kind::Learned)
-        {
-            workshop.clerk.train(
-                &**pupil,
-                SLOWNESS_OF_TRAINING * FOR_TRAINING * practice / PRACTICES.iter().sum::<f64>(),
-            )?;
+        if first == Kind::Learned {
+            company.school.train(workshop)?;
         }
         workshop.once("audition", FOR_AUDITION, || {
             let (solution, monitor) = (solve()?, workshop.monitor);

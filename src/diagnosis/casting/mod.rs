@@ -6,24 +6,16 @@
 mod audition;
 mod plans;
 mod prospect;
-
-use std::sync::Arc;
+mod school;
 
 pub use self::audition::{Audition, MAX_GAMES, Selection};
 pub use self::prospect::Prospect;
-use super::shares::FOR_TRAINING;
-use crate::game::Regimen;
+pub use self::school::School;
 use crate::tabletop::Tabletop;
-use crate::tabletop::learning::USUAL_STEPS;
 use crate::tabletop::method::Fixture;
-use crate::tabletop::training::Pupil;
 
 /// One of `total_playouts`, in the steps of training, which take about 10 ns each.
 const STEPS_A_PLAYOUT: f64 = 16_000.0;
-/// The practice of each of the two trained players, and of their junior, in proportion.
-const PRACTICES: [f64; 3] = [1.0, 1.0, 0.5];
-/// What a training costs with its matches, over its practice alone.
-const WITH_MATCHES: f64 = 1.1;
 
 /// All who could play one cell's diagnosis.
 pub struct Company {
@@ -33,23 +25,12 @@ pub struct Company {
     pub named: Vec<Option<String>>,
     /// How many of the rulebook's first strategies are the author's own, with their defaults.
     pub strategies: usize,
-    /// Two players that are trained apart, and one with half their practice.
-    pub pupils: [Arc<Pupil>; 3],
+    pub school: School,
     /// The whole effort.
     pub playouts: u64,
 }
 
 impl Company {
-    /// How the [pupils](Self::pupils) are trained, for an effort of so many `playouts`.
-    pub fn regimens(playouts: u64) -> [Regimen; 3] {
-        let all = FOR_TRAINING * playouts as f64 * STEPS_A_PLAYOUT / (WITH_MATCHES * USUAL_STEPS);
-        let each = all / PRACTICES.iter().sum::<f64>();
-        // Two significant digits read better.
-        let each: f64 = format!("{each:.1e}").parse().unwrap_or(each);
-        let practice = |seed: usize| (each * PRACTICES[seed]).min(*Regimen::PRACTICES.end());
-        [0, 1, 2].map(|seed| Regimen { practice: practice(seed), teacher: None, seed: seed as u64 })
-    }
-
     pub fn game(&self) -> &Tabletop {
         &self.fixture.solver.game
     }

@@ -9,7 +9,7 @@ use super::audition::{Audition, Kind, Selection};
 use crate::diagnosis::plan::{Cast, Caution, Contender, Plan, Role, Skill, Tuning};
 use crate::diagnosis::shares::FOR_COURSE;
 use crate::english::{count, counted, listed};
-use crate::game::{Stop, Trainee};
+use crate::game::{Regimen, Stop, Trainee};
 use crate::tabletop::agent::{Master, Mcts, Seat, Strategy};
 use crate::tabletop::learning::Model;
 use crate::tabletop::parameters::{EVERYONE, MAX_TURNS, TOTAL_PLAYOUTS};
@@ -47,15 +47,11 @@ impl Audition<'_> {
     pub fn plan(&self, chosen: &Selection) -> Result<Plan, Stop> {
         let &Selection { skilled: kind, search, .. } = chosen;
         let (models, skilled) = (self.models(kind)?, self.cast(kind)?);
-        let size = self.company.pupils[0]
-            .training()
-            .map(|_| self.company.pupils[0].model())
-            .transpose()?;
         let effort = self.prospect.effort
             * match kind {
                 Kind::Perfect => WHEN_SOLVED,
                 Kind::Named => 1.0,
-                _ => size.map_or(1.0, |model| model.size().max(WHEN_SMALL)),
+                _ => self.company.school.class()[0].model()?.size().max(WHEN_SMALL),
             };
 
         let playouts =
@@ -99,7 +95,7 @@ impl Audition<'_> {
 
     /// By camp, the network of a kind of player.
     fn models(&self, kind: Kind) -> Result<Vec<Arc<Model>>, Stop> {
-        let [first, second, junior] = &self.company.pupils;
+        let [first, second, junior] = self.company.school.class();
         let named = self.company.fixture.lineup.pupils().collect_vec();
         let is_one = named.len() == self.company.named.len()
             && named.iter().all(|pupil| Arc::ptr_eq(pupil, named[0]));
@@ -185,9 +181,12 @@ impl Audition<'_> {
     }
 
     fn method(&self, kind: Kind) -> String {
-        let practice = self.company.pupils[0].regimen().practice;
+        let Regimen { practice, teacher, .. } = self.company.school.class()[0].regimen();
+        let teacher = teacher
+            .as_ref()
+            .map_or(String::new(), |name| format!(", starting from the strategy {name}"));
         let trained = format!(
-            "Two were trained apart, with a practice of {practice} each, and they take the games in turn."
+            "Two were trained apart{teacher}, with a practice of {practice} each, and they take the games in turn."
         );
         let why = self.prospect.unsolved.as_deref().unwrap_or_default();
         let sampled = |players: String| {
@@ -253,11 +252,16 @@ impl Audition<'_> {
             }
             Kind::Strategy(number) => of_kind(self.company.game().rulebook.strategies()[number]),
             Kind::Learned | Kind::Junior | Kind::Master(_) => {
-                of_kind("learned")
-                    + &format!(
-                        "{EVERYONE}.practice = {}\n",
-                        self.company.pupils[2].regimen().practice
-                    )
+                let [.., junior] = self.company.school.class();
+                let Regimen { practice, teacher, .. } = junior.regimen();
+                let teacher = teacher
+                    .as_deref()
+                    .map(|name| format!("{EVERYONE}.teacher = {}\n", toml::Value::from(name)));
+                format!(
+                    "{}{EVERYONE}.practice = {practice}\n{}",
+                    of_kind("learned"),
+                    teacher.unwrap_or_default()
+                )
             }
         };
         Tuning { players, budget: TUNING_BUDGETS[usize::from(kind != Kind::Perfect)] }

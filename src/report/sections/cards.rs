@@ -39,8 +39,8 @@ struct Section<'a> {
 
 fn percent(share: f64) -> String {
     match (100.0 * share).round() {
-        0.0 if share > 0.0 => "<1%".to_owned(),
-        100.0 if share < 1.0 => ">99%".to_owned(),
+        0.0 if share > 0.0 => "under 1%".to_owned(),
+        100.0 if share < 1.0 => "over 99%".to_owned(),
         whole => format!("{whole}%"),
     }
 }
@@ -52,7 +52,7 @@ fn is_fault(standing: Standing) -> bool {
 impl Section<'_> {
     fn effect(&self, effect: Option<Estimate>) -> String {
         // An effect that is lost in its own interval needs no digits of its own.
-        let rounded = |value: f64| (value / self.digits.step()).round() * self.digits.step();
+        let rounded = |value: f64| (value / self.digits.step()).round() * self.digits.step() + 0.0;
         effect.map_or(String::new(), |Estimate { value, interval }| {
             let interval =
                 interval.map(|all| Interval::between(rounded(all.low), rounded(all.high)));

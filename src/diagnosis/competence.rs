@@ -58,11 +58,16 @@ pub fn examine(
         let gain = gain.map(|gain| gain.estimate);
         Some(StandIn { player: player.to_owned(), result: inquiry.mean(results)?, gain })
     };
+    let of_all_sides = |game: usize| {
+        let sides = &inquiry.sides.0;
+        sides.iter().map(|side| inquiry.result(game, side[0])).sum::<f64>() / sides.len() as f64
+    };
     let others = measured
         .iter()
         .filter_map(|(other, (gain, results))| row(&other.name, results, Some(gain)));
-    let skilled = row("the skilled player", &inquiry.skilled_results(), None)
-        .filter(|_| !measured.is_empty());
+    let skilled =
+        row("the skilled player", &(0..inquiry.games.len()).map(of_all_sides).collect_vec(), None)
+            .filter(|_| !measured.is_empty());
     diagnosis.stand_ins = chain(skilled, others).collect();
     let Some(Caution { misgiving, cure, is_named }) = &plan.caution else {
         return Ok(Competence::Firm);

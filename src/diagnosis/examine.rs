@@ -7,7 +7,7 @@ use super::inquiry::Inquiry;
 use super::lab::{Lab, each};
 use super::options::{self, Options};
 use super::plan::Skill;
-use super::shares::{FOR_NOTES, FOR_PAIRS, FOR_PRICES, FOR_SECOND_OPINIONS, FOR_TESTS};
+use super::shares::{FOR_NOTES, FOR_SECOND_OPINIONS, FOR_TESTS};
 use super::story::Story;
 use super::usage::{self, Usage};
 use super::{competence, course, notes, remedy, results, retraining, review, skill};
@@ -24,9 +24,6 @@ pub fn examine(
 ) -> Result<Diagnosis, Stop> {
     let Lab { game, plan, .. } = lab;
     let catalogue = &Catalogue::of(&*game.rulebook);
-    if catalogue.cards.is_empty() {
-        lab.spare(FOR_PAIRS + FOR_PRICES);
-    }
     let (games, glossary) = notes::read(lab, catalogue, stories)?;
     lab.task("notes", FOR_NOTES, |_| Ok(()))?;
     let usages = &usage::tally(&games, &glossary);

@@ -109,7 +109,7 @@ fn unprepared() -> Problem {
 
 impl Examiner for Diagnose {
     fn schedule(&self) -> Option<Schedule> {
-        Some(shares::schedule(self.company.playouts))
+        Some(self.company.effort.schedule())
     }
 
     fn survey(&self, workshop: Workshop<'_>) -> Result<(), Stop> {

@@ -38,4 +38,5 @@ pub use self::judge::judge;
 pub use self::lab::{Lab, mean_steps};
 pub use self::method::Diagnose;
 pub use self::plan::{Cast, Contender, Plan, Role, Skill, Tuning};
+pub use self::shares::Effort;
 pub use self::story::Story;

@@ -3,7 +3,7 @@
 use crate::game::Schedule;
 
 pub const FOR_SOLVING: f64 = 0.1;
-pub const FOR_TRAINING: f64 = 0.41;
+const FOR_TRAINING: f64 = 0.41;
 pub const FOR_AUDITION: f64 = 0.03;
 pub const FOR_GAMES: f64 = 0.1;
 
@@ -20,6 +20,7 @@ pub const FOR_PAIRS: f64 = 0.03;
 pub const FOR_COURSE: f64 = 0.02;
 pub const FOR_REMEDIES: f64 = 0.03;
 pub const FOR_PRICES: f64 = 0.12;
+const FOR_CARDS: f64 = FOR_PAIRS + FOR_PRICES + FOR_DOUBTS;
 
 /// Training spends all of its share, and the other parts stop once they have games enough. So it counts
 /// for this much more in a run's progress.
@@ -27,14 +28,29 @@ pub const SLOWNESS_OF_TRAINING: f64 = 1.5;
 /// What counts as one unit of a run's progress.
 const PLAYOUTS_A_UNIT: f64 = 2.0;
 
-pub fn schedule(playouts: u64) -> Schedule {
-    let always = FOR_NOTES + FOR_LADDER + FOR_STAND_INS + FOR_TESTS + FOR_COURSE;
-    Schedule {
-        units: playouts as f64 / PLAYOUTS_A_UNIT,
-        // Most games are soon solved, or soon seen to be too large.
-        survey: FOR_SOLVING / 10.0,
-        cast: SLOWNESS_OF_TRAINING * FOR_TRAINING + FOR_AUDITION,
-        trials: FOR_GAMES / 2.0,
-        examine: always + FOR_DOUBTS + FOR_SECOND_OPINIONS + FOR_PAIRS + FOR_PRICES,
+/// The effort of one script's diagnosis.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub playouts: u64,
+    pub has_cards: bool,
+}
+
+impl Effort {
+    /// With no cards to look into, training gets their shares.
+    pub fn for_training(self) -> f64 {
+        FOR_TRAINING + if self.has_cards { 0.0 } else { FOR_CARDS }
+    }
+
+    pub fn schedule(self) -> Schedule {
+        let always = FOR_NOTES + FOR_LADDER + FOR_STAND_INS + FOR_TESTS + FOR_COURSE;
+        let for_cards = if self.has_cards { FOR_CARDS } else { 0.0 };
+        Schedule {
+            units: self.playouts as f64 / PLAYOUTS_A_UNIT,
+            // Most games are soon solved, or soon seen to be too large.
+            survey: FOR_SOLVING / 10.0,
+            cast: SLOWNESS_OF_TRAINING * self.for_training() + FOR_AUDITION,
+            trials: FOR_GAMES / 2.0,
+            examine: always + FOR_SECOND_OPINIONS + for_cards,
+        }
     }
 }

@@ -52,7 +52,7 @@ use self::program::Program;
 use self::roster::ScriptRoster;
 use self::rulebook::ScriptRulebook;
 use self::setup::Setup;
-use crate::diagnosis::{Company, Diagnose, School};
+use crate::diagnosis::{Company, Diagnose, Effort, School};
 use crate::game::{Definition, Game, GameFile, Method, Regimen, Settings, Work};
 use crate::input::Problem;
 use crate::tabletop::method::{
@@ -137,13 +137,14 @@ impl Script {
         let lineup = Lineup::read(settings, seating, &mut roster)?;
         let solver = roster.solver(Method::Diagnose)?;
         lineup.check(&solver.game, settings)?;
-        let playouts = settings.get(&TOTAL_PLAYOUTS);
+        let has_cards = !solver.game.rulebook.card_lists().is_empty();
+        let effort = Effort { playouts: settings.get(&TOTAL_PLAYOUTS), has_cards };
         Ok(Diagnose::new(Company {
             named: lineup.named(settings),
             fixture: Fixture::new(solver, lineup),
             strategies: strategies.len(),
-            school: School::new(playouts, &strategies, &mut roster)?,
-            playouts,
+            school: School::new(effort, &strategies, &mut roster)?,
+            effort,
         }))
     }
 

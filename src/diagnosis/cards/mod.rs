@@ -155,6 +155,9 @@ impl<'a> Cards<'a> {
         diagnosis: &mut Diagnosis,
         tell: &mut Tell<'_>,
     ) -> Result<(), Stop> {
+        if self.catalogue.cards.is_empty() {
+            return Ok(());
+        }
         let standings = |cards: &Self| {
             let mut gauges = cards.gauges(inquiry);
             for gauge in &mut gauges {

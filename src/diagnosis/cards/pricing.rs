@@ -85,6 +85,8 @@ impl Search<'_> {
         let first = self.count_while(&costs, |standing| standing == Some(own))?;
         let fair = self
             .count_while(&costs[first..], |standing| standing.is_some_and(|it| it != opposite))?;
+        // Of two middle costs, the smaller change.
+        fault.remedy = fair.checked_sub(1).map(|last| self.confirmation(costs[first + last / 2]));
         let fair =
             costs[first..first + fair].iter().copied().sorted_by(f64::total_cmp).collect_vec();
         fault.clause += &match (&fair[..], costs.get(first)) {
@@ -96,7 +98,6 @@ impl Search<'_> {
             ([least, _, .., most], _) => format!(", and is fair at a cost of {least} to {most}"),
             (few, _) => format!(", and is fair at a cost of {}", listed(few, "or")),
         };
-        fault.remedy = fair.get(fair.len() / 2).map(|&cost| self.confirmation(cost));
         Ok(())
     }
 

@@ -17,6 +17,9 @@ use crate::stats::Evidence;
 const MOSTLY: f64 = 0.9;
 /// A card is a staple if a seat takes it in this share of all its games.
 const NEARLY_ALL: f64 = 0.75;
+/// A card that is always on offer is passed over in most choices. It is not neglected if this share of
+/// the seats take it at some time.
+const NOW_AND_THEN: f64 = 1.0 / 3.0;
 /// Times a median absolute deviation, this gives the standard deviation of a normal distribution.
 const TO_DEVIATION: f64 = 1.4826;
 
@@ -113,7 +116,8 @@ impl Gauge {
     }
 
     pub fn is_neglected(&self) -> bool {
-        self.preference.is_some_and(|preference| preference.value() < self.seldom)
+        self.takers < NOW_AND_THEN
+            && self.preference.is_some_and(|preference| preference.value() < self.seldom)
     }
 
     /// Whether it is neglected, though those who looked again did take it.

@@ -81,7 +81,7 @@ impl Selection {
             (_, Some(_)) => Kind::Learned,
         };
         if first == Kind::Learned {
-            company.school.train(workshop)?;
+            company.school.train(company.effort, workshop)?;
         }
         workshop.once("audition", FOR_AUDITION, || {
             let (solution, monitor) = (solve()?, workshop.monitor);

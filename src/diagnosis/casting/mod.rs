@@ -11,6 +11,7 @@ mod school;
 pub use self::audition::{Audition, MAX_GAMES, Selection};
 pub use self::prospect::Prospect;
 pub use self::school::School;
+use super::shares::Effort;
 use crate::tabletop::Tabletop;
 use crate::tabletop::method::Fixture;
 
@@ -26,8 +27,7 @@ pub struct Company {
     /// How many of the rulebook's first strategies are the author's own, with their defaults.
     pub strategies: usize,
     pub school: School,
-    /// The whole effort.
-    pub playouts: u64,
+    pub effort: Effort,
 }
 
 impl Company {

@@ -229,7 +229,7 @@ impl Audition<'_> {
     }
 
     fn caution(&self, kind: Kind) -> Option<Caution> {
-        let (effort, more) = (TOTAL_PLAYOUTS.name(), count(FIRMER * self.company.playouts));
+        let (effort, more) = (TOTAL_PLAYOUTS.name(), count(FIRMER * self.company.effort.playouts));
         let cure = match kind {
             Kind::Perfect => return None,
             Kind::Named => "For a firmer verdict, name better players, or none.".to_owned(),

@@ -41,7 +41,7 @@ impl Prospect {
         rehearsal::of_random_play(game, 0)?;
         let Survey { costs, length: (events, turns), is_repetitive, .. } =
             Survey::of(game, monitor)?;
-        let whole = company.playouts as f64 * STEPS_A_PLAYOUT;
+        let whole = company.effort.playouts as f64 * STEPS_A_PLAYOUT;
         // Each position plays its turn again, from a snapshot.
         let a_position = costs.snapshot as f64 + costs.event as f64 * events / turns.max(1.0);
         let moves = if is_repetitive { events / game.players() as f64 } else { 0.0 };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::{Itertools, chain};
 
 use super::STEPS_A_PLAYOUT;
-use crate::diagnosis::shares::{FOR_TRAINING, SLOWNESS_OF_TRAINING};
+use crate::diagnosis::shares::{Effort, SLOWNESS_OF_TRAINING};
 use crate::game::{Benchmark, Regimen, Stop, Trainee, Workshop};
 use crate::input::Problem;
 use crate::tabletop::learning::USUAL_STEPS;
@@ -28,13 +28,13 @@ pub type Class = [Arc<Pupil>; 3];
 pub struct School(Vec<Class>);
 
 impl School {
-    /// For an effort of so many `playouts`.
     pub fn new(
-        playouts: u64,
+        effort: Effort,
         strategies: &[&str],
         roster: &mut dyn Roster,
     ) -> Result<Self, Problem> {
-        let all = FOR_TRAINING * playouts as f64 * STEPS_A_PLAYOUT / (WITH_MATCHES * USUAL_STEPS);
+        let all = effort.for_training() * effort.playouts as f64 * STEPS_A_PLAYOUT
+            / (WITH_MATCHES * USUAL_STEPS);
         // Two significant digits read better.
         let all: f64 = format!("{all:.1e}").parse().unwrap_or(all);
         let mut class = |teacher: Option<&str>| {
@@ -52,14 +52,14 @@ impl School {
     }
 
     /// Trains the junior that has no teacher, and then the class that its results call for.
-    pub fn train(&self, workshop: Workshop<'_>) -> Result<(), Stop> {
+    pub fn train(&self, effort: Effort, workshop: Workshop<'_>) -> Result<(), Stop> {
         let train = |pupil: &Pupil, share: f64| {
-            workshop.clerk.train(pupil, SLOWNESS_OF_TRAINING * FOR_TRAINING * share)
+            workshop.clerk.train(pupil, SLOWNESS_OF_TRAINING * effort.for_training() * share)
         };
         train(&self.0[0][JUNIOR], SHARES[JUNIOR])?;
-        let untrained =
+        let mut untrained =
             self.class().iter().zip(SHARES).filter(|(pupil, _)| pupil.training().is_none());
-        untrained.into_iter().try_for_each(|(pupil, share)| train(pupil, share))
+        untrained.try_for_each(|(pupil, share)| train(pupil, share))
     }
 
     /// The class that plays.

@@ -141,7 +141,7 @@ impl Section<'_> {
             true => "Some cards are worth more together than apart.",
             false => "No two cards are shown to be worth more together than apart.",
         };
-        page.paragraph(format!("{opening} These pairs come out best. The last column allows for their being the best of many."));
+        page.paragraph(format!("{opening} These were the likeliest pairs. The last column allows for the number of pairs that were tried."));
         let mut table = TextTable::new(["pair", "extra worth together", "beyond chance"]);
         for pair in &self.cards.pairs {
             let is_shown = if pair.is_shown { "yes" } else { "no" };

@@ -1,7 +1,7 @@
 //! Gathers the cells that solve or diagnose one set of rules, and asks their game what they show.
 
 use indexmap::IndexMap;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::results::{Judged, Results};
 use crate::game::{Method, Observation, Study};
@@ -16,6 +16,20 @@ pub fn judge(results: &Results<'_>) -> Vec<Judged> {
             studies.entry(cell.rules()).or_default().push(number);
         }
     }
+    // A diagnosis with other players, or with other decks in their seats, has a verdict of its own.
+    let seating = |&number: &usize| {
+        let parameters = cells[number].listing.parameters.iter().zip(&cells[number].values);
+        parameters
+            .filter(|(listed, _)| listed.table.is_some())
+            .map(|(_, value)| value)
+            .collect_vec()
+    };
+    let by_seating = |numbers: Vec<usize>| {
+        let diagnosed =
+            numbers.iter().copied().filter(|&cell| cells[cell].method == Method::Diagnose);
+        let others = diagnosed.unique_by(seating).skip(1).map(|cell| vec![cell]).collect_vec();
+        chain([numbers], others)
+    };
     let judge = |numbers: Vec<usize>| {
         // Where cells differ only in their budgets, prefer a cell that was solved.
         let numbers =
@@ -29,5 +43,5 @@ pub fn judge(results: &Results<'_>) -> Vec<Judged> {
             cells: numbers,
         })
     };
-    studies.into_values().filter_map(judge).collect()
+    studies.into_values().flat_map(by_seating).filter_map(judge).collect()
 }

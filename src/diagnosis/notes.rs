@@ -191,7 +191,7 @@ impl<'a, I> Reader<'a, I> {
             });
             let gaps = uses.keys().filter_map(|&other| self.gap_in_cost(other, subject));
             let has_dearer = gaps.reduce(f64::max).is_some_and(|gap| DEARER_BY.contains(&gap));
-            let was_dealt = matches!(subject, Subject::Use { card, .. } if !is_known && self.draws.has_dealt(seat, card));
+            let was_dealt = !is_known && self.has_dealt(seat, subject);
             let slot = self.offers.entry((seat, subject));
             taken.extend(is_taken.then_some(slot.index()));
             let offer = slot.or_insert_with(|| Offer { seat, was_dealt, ..Offer::default() });
@@ -206,6 +206,13 @@ impl<'a, I> Reader<'a, I> {
             }
         }
         self.taken[seat].push(taken);
+    }
+
+    fn has_dealt(&self, seat: usize, subject: Subject) -> bool {
+        let Subject::Use { card, .. } = subject else { return false };
+        let offered =
+            (0..self.taken.len()).filter(|&other| self.offers.contains_key(&(other, subject)));
+        self.draws.has_dealt(seat, card, offered.count())
     }
 
     /// How much more one subject's card costs than another's, if they do the same with them.

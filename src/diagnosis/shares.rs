@@ -25,8 +25,8 @@ const FOR_CARDS: f64 = FOR_PAIRS + FOR_PRICES + FOR_DOUBTS;
 /// Training spends all of its share, and the other parts stop once they have games enough. So it counts
 /// for this much more in a run's progress.
 pub const SLOWNESS_OF_TRAINING: f64 = 1.5;
-/// What counts as one unit of a run's progress.
-const PLAYOUTS_A_UNIT: f64 = 2.0;
+/// In a run's progress, where a quick trial is one unit.
+const UNITS_A_PLAYOUT: f64 = 5.0;
 
 /// The effort of one script's diagnosis.
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ impl Effort {
         let always = FOR_NOTES + FOR_LADDER + FOR_STAND_INS + FOR_TESTS + FOR_COURSE;
         let for_cards = if self.has_cards { FOR_CARDS } else { 0.0 };
         Schedule {
-            units: self.playouts as f64 / PLAYOUTS_A_UNIT,
+            units: self.playouts as f64 * UNITS_A_PLAYOUT,
             // Most games are soon solved, or soon seen to be too large.
             survey: FOR_SOLVING / 10.0,
             cast: SLOWNESS_OF_TRAINING * self.for_training() + FOR_AUDITION,

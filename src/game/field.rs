@@ -33,6 +33,8 @@ pub struct Field {
     pub(crate) alias: Option<Arc<str>>,
     /// The methods that the parameter affects; empty for all.
     pub(crate) methods: Vec<Method>,
+    /// A method that makes its own choice where the experiment makes none, and so takes no default.
+    pub(crate) left_to: Option<Method>,
     /// Whether the values are nominal: numbers that are only labels, with no order.
     pub(crate) nominal: bool,
     /// The path of another parameter. While that one has a value, this one has none.
@@ -57,6 +59,7 @@ impl Field {
             unit: None,
             alias: None,
             methods: Vec::new(),
+            left_to: None,
             nominal: false,
             unless: None,
             per_seat: false,

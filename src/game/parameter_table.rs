@@ -53,11 +53,19 @@ impl ParameterTable {
     /// Removes the default kind, so that a table which the experiment leaves out has no kind.
     #[must_use]
     pub(crate) fn optional(mut self) -> Self {
-        self.shared
-            .iter_mut()
-            .filter(|field| *field.name == *KIND)
-            .for_each(|kind| kind.default = None);
+        self.kind_fields().for_each(|kind| kind.default = None);
         self
+    }
+
+    /// The same for one method alone, which then chooses for itself.
+    #[must_use]
+    pub(crate) fn left_to(mut self, method: Method) -> Self {
+        self.kind_fields().for_each(|kind| kind.left_to = Some(method));
+        self
+    }
+
+    fn kind_fields(&mut self) -> impl Iterator<Item = &mut Field> {
+        self.shared.iter_mut().filter(|field| *field.name == *KIND)
     }
 
     /// Adds a field that every kind has.

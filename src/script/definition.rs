@@ -143,7 +143,10 @@ pub fn definition(
             TOTAL_PLAYOUTS.field(),
             WATCHED_OPTION.field(),
         ])
-        .table(table(EVERYONE, "the player in every seat that has none of its own"))
+        .table(
+            table(EVERYONE, "the player in every seat that has none of its own")
+                .left_to(Method::Diagnose),
+        )
         .seats(Seats { has_room: players.most > ENTRANTS.len(), ..Seats::new(ENTRANTS) })
         .judged_by(diagnosis::judge)
         .at_table(format!("params.{EVERYONE} = 'mcts'"))

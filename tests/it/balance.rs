@@ -16,7 +16,7 @@ fn of_card(lab: &Lab, card: &str, action: &str, column: &str) -> f64 {
 fn is_near(lab: &Lab, card: &str, action: &str, column: &str, truth: f64) -> bool {
     let [low, high] =
         ["low", "high"].map(|end| of_card(lab, card, action, &format!("{column}_{end}")));
-    (low.midpoint(high) - truth).abs() < high - low && high - low < 0.1
+    (low.midpoint(high) - truth).abs() <= high - low && high - low < 0.1
 }
 
 fn diagnosed(cards: &str, turn: &str, params: &str) -> Lab {
@@ -96,4 +96,20 @@ fn a_planted_card_is_found_and_priced_and_the_file_that_is_printed_confirms_it()
     lab.write("e.toml", file.join("\n"));
     let verdict = lab.ok("run e.toml").stdout;
     assert_eq!(lab.column("findings", "subject"), ["Snail"], "{verdict}");
+}
+
+#[test]
+fn in_an_open_market_a_card_with_a_good_substitute_is_not_weak() {
+    // Each of two players picks one of three cards that are laid out. Most cards are nearly alike.
+    let turn = "local deck, market, power = table.clone(p.cards), {}, {}
+        for place = 1, 3 do market[place] = draw(deck) end
+        for player = 1, 2 do power[player] = table.remove(market, table.find(market, choose(player, market))).power end
+        return win(if chance(0.5 + (power[1] - power[2]) / 40) then 1 else 2)";
+    let lab =
+        diagnosed("name,power\nA,0\nB,0\nC,0\nD,0\nE,4\nF,4\nG,5\nH,5", turn, "max_turns = 5");
+    assert!(
+        lab.column("findings", "kind").iter().all(|kind| !kind.ends_with("card")),
+        "{}",
+        lab.report()
+    );
 }

@@ -248,3 +248,17 @@ fn a_fault_of_weak_players_is_not_blamed_on_the_game() {
         "{verdict}"
     );
 }
+
+#[test]
+fn named_players_and_playlabs_own_have_a_verdict_each() {
+    let lab = forage(&format!(
+        "{QUICK}\ncases = [{{ label = 'best' }}, {{ label = 'aimless', everyone = 'random' }}]"
+    ));
+    let verdict = lab.ok("run e.toml").stdout;
+    assert_eq!(lab.column("cells", "everyone.kind"), ["null", "random"]);
+    assert!(
+        verdict.starts_with("Provisional for aimless: the players are not shown to beat"),
+        "{verdict}"
+    );
+    assert!(verdict.contains("No fault found for best."), "{verdict}");
+}

@@ -83,11 +83,13 @@ impl Draws {
         self.exposures.entry((new.seat, new.card, new.is_private)).and_modify(more).or_insert(new);
     }
 
-    /// Whether the seat has drawn the card. Where all draws are open, anyone's draw counts.
-    pub fn has_dealt(&self, seat: usize, card: usize) -> bool {
-        let is_drawn = |exposure: &&Exposure| exposure.card == card && exposure.times > 0;
-        let mut drawn = self.exposures.values().filter(is_drawn);
-        drawn.any(|exposure| !self.has_private || (exposure.is_private && exposure.seat == seat))
+    /// Whether the seat has drawn the card. Where all draws are open, that is so if a copy has come for
+    /// it and for each of the `others` that have been offered one. In a market, they share a copy.
+    pub fn has_dealt(&self, seat: usize, card: usize, others: usize) -> bool {
+        let own = self.exposures.get(&(seat, card, true)).is_some_and(|draws| draws.times > 0);
+        let all =
+            || self.exposures.values().filter(|draws| draws.card == card).map(|draws| draws.times);
+        own || (!self.has_private && all().sum::<u32>() as usize > others)
     }
 
     /// Where some draws are private, the open ones fill a market or a table, and are nobody's.
@@ -117,7 +119,7 @@ pub struct DrawTable {
     /// By card, each exposure with the index of its game.
     by_card: FxHashMap<usize, Vec<(usize, Exposure)>>,
     /// By seat, its mean result.
-    pub means: Vec<f64>,
+    means: Vec<f64>,
 }
 
 impl DrawTable {

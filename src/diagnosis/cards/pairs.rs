@@ -4,9 +4,10 @@
 //! both may only mark a player who was ahead. So the pairs that look best in the later games are then
 //! denied, singly and together, on the deals of the earlier ones.
 
+use std::iter::repeat_n;
 use std::ops::Range;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain, izip};
 
 use super::standing::{Gauge, Par};
 use super::{Cards, Use};
@@ -24,8 +25,9 @@ const MAX_CARDS: usize = 40;
 const MAX_PAIRS: usize = 5;
 /// A pair is looked at if this share of the games give one seat the chance of both.
 const TOGETHER: f64 = 0.1;
-/// The games of one seat are compared in groups of so many, whose cards promise much the same.
-const ALIKE: usize = 200;
+/// The model of the cards' own effects is fitted by Newton's method, a term at a time, so many times over.
+const SWEEPS: usize = 5;
+const LEAST_SLOPE: f64 = 0.01;
 
 /// How much more than usual each seat had of one card, by game and then by seat.
 struct Column {
@@ -51,7 +53,7 @@ pub fn find(
     let yardstick =
         &Yardstick { strictness: Strictness::for_tests(tests), ..inquiry.yardstick.clone() };
 
-    let residuals = residuals(inquiry, &cards.draws.means, &columns);
+    let residuals = residuals(inquiry, &columns);
     let interaction = |(one, other): (&Column, &Column)| {
         let fractions = products(inquiry, [one, other], &residuals, screened.clone());
         let met = fractions.iter().filter(|fraction| fraction.1 > 0.0).count();
@@ -105,28 +107,32 @@ fn column(inquiry: &Inquiry<'_>, cards: &Cards<'_>, card: usize, is_dealt: bool)
     values.iter().any(|&value| value != 0.0).then_some(Column { card, values })
 }
 
-/// The results, less each seat's mean and less what the cards explain one by one.
-fn residuals(inquiry: &Inquiry<'_>, means: &[f64], columns: &[Column]) -> Vec<f64> {
-    let seats = (0..inquiry.games.len()).cartesian_product(0..means.len());
-    let mut residuals =
-        seats.map(|(game, seat)| inquiry.result(game, seat) - means[seat]).collect_vec();
-    let centred = residuals.clone();
-    for Column { values, .. } in columns {
-        let dot = |others: &[f64]| values.iter().zip(others).map(|(a, b)| a * b).sum::<f64>();
-        let slope = dot(&residuals) / dot(values);
-        residuals.iter_mut().zip(values).for_each(|(residual, value)| *residual -= slope * value);
-    }
-    // Effects shrink as a win becomes sure, which would make any card seem to bear on any other.
-    let explained = |place: usize| centred[place] - residuals[place];
-    let order = |&a: &usize, &b: &usize| {
-        (a % means.len()).cmp(&(b % means.len())).then(explained(a).total_cmp(&explained(b)))
+/// The results, less what each seat and each card explain by themselves. Effects on a chance shrink as a
+/// win becomes sure, which would make any card seem to bear on any other, so wins get a logistic model.
+fn residuals(inquiry: &Inquiry<'_>, columns: &[Column]) -> Vec<f64> {
+    let players = inquiry.lab.game.players();
+    let seats = (0..inquiry.games.len()).cartesian_product(0..players);
+    let results = seats.map(|(game, seat)| inquiry.result(game, seat)).collect_vec();
+    // The fitted result, and its slope.
+    let link = |sum: f64| match 1.0 / (1.0 + libm::exp(-sum)) {
+        chance if inquiry.scale.has_shares => (chance, (chance * (1.0 - chance)).max(LEAST_SLOPE)),
+        _ => (sum, 1.0),
     };
-    let places = (0..residuals.len()).sorted_by(order).collect_vec();
-    for alike in places.chunks(inquiry.games.len()).flat_map(|seat| seat.chunks(ALIKE)) {
-        let mean = alike.iter().map(|&place| residuals[place]).sum::<f64>() / alike.len() as f64;
-        alike.iter().for_each(|&place| residuals[place] -= mean);
+    let of_seat = |seat: usize| {
+        (0..results.len()).map(|place| f64::from(place % players == seat)).collect_vec()
+    };
+    let intercepts = (0..players).map(of_seat).collect_vec();
+    let terms = chain(&intercepts, columns.iter().map(|column| &column.values));
+    let mut sums = vec![0.0; results.len()];
+    for values in repeat_n(terms, SWEEPS).flatten() {
+        let add = |(above, below): Fraction, (value, sum, result): (&f64, &f64, &f64)| {
+            let (fitted, slope) = link(*sum);
+            (above + value * (result - fitted), below + value * value * slope)
+        };
+        let (above, below) = izip!(values, &sums, &results).fold((0.0, 0.0), add);
+        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value * above / below);
     }
-    residuals
+    results.iter().zip(sums).map(|(result, sum)| result - link(sum).0).collect()
 }
 
 /// By game, its part of the slope of the residuals on the product of two columns.

@@ -252,17 +252,15 @@ impl Par {
 
     /// `blames_neglect` says whether a card may be called weak just because the players leave it.
     pub fn standing(&self, gauge: &Gauge, blames_neglect: bool) -> Standing {
-        let is_useless = gauge.worth.is_some_and(|worth| worth.low <= 0.0);
         let is_shunned =
             |limit: f64| gauge.second_opinion.is_some_and(|opinion| opinion.high < limit);
+        let is_well_tried = !gauge.is_neglected() || is_shunned(gauge.by_chance / 2.0);
+        let is_useless = gauge.worth.is_some_and(|worth| worth.low <= 0.0);
+        let is_unwanted = gauge.is_left_for_sale(self) && is_useless && is_shunned(gauge.seldom);
         if self.excess(gauge, &FAULT, SHOWN).is_some() {
             Standing::Strong
-        } else if self.is_blank(gauge, &FAULT, SHOWN)
-            && (!gauge.is_neglected() || is_shunned(gauge.by_chance / 2.0))
-            || gauge.is_left_for_sale(self)
-                && blames_neglect
-                && is_useless
-                && is_shunned(gauge.seldom)
+        } else if (self.is_blank(gauge, &FAULT, SHOWN) && is_well_tried)
+            || (is_unwanted && blames_neglect)
         {
             Standing::Weak
         } else if gauge.is_neglected() {

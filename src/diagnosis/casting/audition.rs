@@ -30,8 +30,9 @@ const MIN_PLAYOUTS: u32 = 16;
 const MAX_PLAYOUTS: u32 = 2048;
 /// In a solved game, a search is only a rung of the ladder below perfect play.
 const MAX_PLAYOUTS_WHEN_SOLVED: u32 = 64;
-/// A search's cost is measured only if a rough guess of it is within so many times what can be afforded.
-const ROUGHLY: f64 = 3.0;
+/// A search that leaves fewer games than this is not fielded. It still judges whether skill counts, in
+/// one seat at a time, if it would leave the second number.
+const LEAST_GAMES: [f64; 2] = [330.0, 60.0];
 
 /// A kind of player that playlab can field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -53,10 +54,17 @@ pub struct Selection {
     pub skilled: Kind,
     /// The playouts of the deepest `mcts` that can be afforded, if any can.
     pub search: Option<u32>,
-    /// False if that search plays clearly worse than the skilled players, and so cannot correct them.
+    /// False if that search is too slow to correct the skilled players, or plays clearly worse.
     pub trusts_search: bool,
     /// The number of skilled games that the effort pays for.
     pub games: u64,
+}
+
+/// The deepest search of one kind that can be afforded.
+#[derive(Clone, Copy)]
+struct Search {
+    playouts: u32,
+    can_play: bool,
 }
 
 /// The means to choose.
@@ -98,14 +106,18 @@ impl Audition<'_> {
         // A random playout is half a game, and there is one for each playout of each choice.
         let events = self.prospect.events;
         let most = if first == Kind::Perfect { MAX_PLAYOUTS_WHEN_SOLVED } else { MAX_PLAYOUTS };
-        chosen.search =
+        let mcts =
             self.deepest(Kind::Mcts, SEARCHING * events * events / 4.0, most, plan.effort)?;
+        let playing =
+            |search: Option<Search>| search.filter(|it| it.can_play).map(|it| it.playouts);
+        (chosen.search, chosen.trusts_search) =
+            (mcts.map(|it| it.playouts), playing(mcts).is_some());
         if let (Kind::Learned, Some(model)) = (first, plan.models.first()) {
             let choices = model.choices * model.schema.players as f64;
             let a_playout =
                 SEARCHING * choices * (4 * model.costs.choice / model.costs.event) as f64;
             let master = self.deepest(Kind::Master, a_playout, MAX_PLAYOUTS, plan.effort)?;
-            let searches = chain(master.map(Kind::Master), chosen.search.map(Kind::Mcts));
+            let searches = chain(playing(master).map(Kind::Master), playing(mcts).map(Kind::Mcts));
             let others =
                 chain(searches, (0..self.company.strategies).map(Kind::Strategy)).collect_vec();
             let gains = others.iter().zip(self.gains(&plan, &others)?);
@@ -118,7 +130,8 @@ impl Audition<'_> {
             let is_worse = |&(kind, (_, most)): &(Kind, (f64, f64))| {
                 matches!(kind, Kind::Mcts(_)) && most < bar
             };
-            (chosen.skilled, chosen.trusts_search) = (kind, !gains.iter().any(is_worse));
+            chosen.skilled = kind;
+            chosen.trusts_search &= !gains.iter().any(is_worse);
         }
         let cost = self.cost(chosen.skilled, plan.effort)?;
         let games = ((FOR_GAMES * plan.effort / cost) as u64).clamp(MIN_GAMES, MAX_GAMES);
@@ -139,9 +152,10 @@ impl Audition<'_> {
         a_playout: f64,
         most: u32,
         effort: f64,
-    ) -> Result<Option<u32>, Stop> {
-        let affordable = FOR_GAMES * effort / ENOUGH_GAMES;
-        if a_playout * f64::from(MIN_PLAYOUTS) > ROUGHLY * affordable {
+    ) -> Result<Option<Search>, Stop> {
+        let [affordable, limit] =
+            [ENOUGH_GAMES, LEAST_GAMES[1]].map(|games| FOR_GAMES * effort / games);
+        if a_playout * f64::from(MIN_PLAYOUTS) > limit {
             return Ok(None);
         }
         let (mut playouts, mut cost) = (MIN_PLAYOUTS, self.cost(search(MIN_PLAYOUTS), effort)?);
@@ -150,7 +164,8 @@ impl Audition<'_> {
             playouts = most.min(playouts << ((affordable / cost) as u64).ilog2().min(3));
             cost = self.cost(search(playouts), effort)?;
         }
-        Ok((cost <= ROUGHLY * affordable).then_some(playouts))
+        Ok((cost <= limit)
+            .then_some(Search { playouts, can_play: FOR_GAMES * effort / cost >= LEAST_GAMES[0] }))
     }
 
     /// The ends of the 95% interval of what each of the `others` gains over the plan's skilled players.

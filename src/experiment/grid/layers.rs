@@ -74,7 +74,9 @@ impl<'a> Layers<'a> {
 
     /// The value of a parameter, unless `method` ignores the parameter.
     pub fn heeded(&self, index: usize, method: Method) -> Option<Value> {
-        self.value(index).filter(|_| self.parameter(index).field.affects(method))
+        let field = &self.parameter(index).field;
+        let is_left = field.left_to == Some(method) && self.winners[index].is_none();
+        self.value(index).filter(|_| field.affects(method) && !is_left)
     }
 
     pub fn values(&self, method: Method) -> Vec<Option<Value>> {

@@ -181,9 +181,10 @@ pub fn add_remedies<'a>(
         };
         page.paragraph(format!("{purpose}, save this beside {file} and run it:"));
         let is_kept = |path: &str| {
-            let affects =
-                cell.listing.parameter(path).is_some_and(|listed| listed.field.affects(method));
-            affects && !cell.has_default(path) && !(remedy.confirms && path == parameter)
+            let listed = cell.listing.parameter(path).filter(|listed| listed.field.affects(method));
+            let is_chosen =
+                listed.is_some_and(|listed| listed.is_kind() || !cell.has_default(path));
+            is_chosen && !(remedy.confirms && path == parameter)
         };
         let (game, method) = (toml::Value::from(cell.game()), method.name());
         page.code(format!(

@@ -181,10 +181,7 @@ impl Lineup {
 
     /// By seat, the kind of player that the experiment names for it, if any.
     pub fn named(&self, settings: &Settings<'_>) -> Vec<Option<String>> {
-        let kind = |table: &String| {
-            let table = settings.table(table);
-            table.place("kind").and(table.text("kind")).map(str::to_owned)
-        };
+        let kind = |table: &String| settings.table(table).text("kind").map(str::to_owned);
         self.tables.iter().map(kind).collect()
     }
 

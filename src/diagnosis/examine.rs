@@ -28,7 +28,7 @@ pub fn examine(
     lab.task("notes", FOR_NOTES, |_| Ok(()))?;
     let usages = &usage::tally(&games, &glossary);
     let inquiry =
-        &Inquiry::open(lab, &games, 2 + options::tests(usages) + cards::tests(catalogue))?;
+        &Inquiry::open(lab, &games, 2 + options::tests(usages) + 2 * catalogue.cards.len())?;
     let played = counted(games.len() as u64, "game");
     let mut diagnosis = Diagnosis {
         sentences: vec![format!("{} The findings rest on {played} of skilled play.", plan.method)],
@@ -54,7 +54,7 @@ pub fn examine(
         opinions[neglected.iter().position(|other| other.subject == usage.subject)?]
     };
     let faulty = options.judge(inquiry, second_opinion, &mut diagnosis, tell)?;
-    cards.judge(inquiry, second_opinion, competence, &mut diagnosis, tell)?;
+    cards::judge(cards, inquiry, second_opinion, competence, &mut diagnosis, tell)?;
 
     competence::withhold(inquiry, competence, &mut diagnosis)?;
     diagnosis.faults.sort_by_key(|fault| fault.kind);

@@ -12,7 +12,7 @@ use super::lab::each;
 use super::notes::Offer;
 use super::plan::Skill;
 use super::shares::{FOR_DOUBTS, FOR_TESTS};
-use super::usage::Usage;
+use super::usage::{SecondOpinion, Usage};
 use crate::digits::Digits;
 use crate::game::{Diagnosis, Fault, FaultKind, OptionRecord, Stop};
 use crate::stats::Evidence;
@@ -107,12 +107,11 @@ impl<'a> Options<'a> {
         self.cases.iter().filter(|case| case.suspicion == Suspicion::Dead).map(|case| case.usage)
     }
 
-    /// Gives the options that have a fault. `second_opinion` is how often better judges take one of the
-    /// [neglected](Self::neglected).
+    /// Gives the options that have a fault.
     pub fn judge(
         mut self,
         inquiry: &Inquiry<'_>,
-        second_opinion: &dyn Fn(&Usage<'_>) -> Option<Evidence>,
+        second_opinion: &SecondOpinion<'_>,
         diagnosis: &mut Diagnosis,
         tell: &mut Tell<'_>,
     ) -> Result<Vec<&'a Usage<'a>>, Stop> {

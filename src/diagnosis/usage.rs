@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::glossary::{Glossary, Subject, Term};
 use super::notes::{Notes, Offer};
+use crate::stats::Evidence;
 use crate::tabletop::OptionSet;
 
 /// Something is next to never taken if it is taken in less than this share of the choices that matter:
@@ -15,6 +16,9 @@ use crate::tabletop::OptionSet;
 const NEXT_TO_NEVER: [f64; 2] = [0.05, 0.02];
 /// It is also taken less than this many times as often as a random player would take it.
 const OF_CHANCE: f64 = 0.25;
+
+/// How often better judges take a subject that the skilled players neglect.
+pub type SecondOpinion<'a> = dyn Fn(&Usage<'_>) -> Option<Evidence> + 'a;
 
 /// One subject in all the games.
 pub struct Usage<'a> {

@@ -29,14 +29,14 @@ pub enum Reuse {
 }
 
 impl Reuse {
-    /// The cache of trained players in `out`. It is not made for an experiment that trains none.
+    /// The cache of trained players in `out`. It is not made for an experiment that needs none.
     pub(crate) fn players(
         self,
         experiment: &Experiment,
         out: &Path,
     ) -> anyhow::Result<PlayerCache> {
         let access = if self == Self::Cached { Access::Write } else { Access::Overwrite };
-        match experiment.trains() {
+        match experiment.trains() || experiment.cells.iter().any(|cell| cell.schedule().is_some()) {
             true => players::open_players(out, access),
             false => Ok(PlayerCache::default()),
         }

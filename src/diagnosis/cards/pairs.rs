@@ -9,14 +9,14 @@ use std::ops::Range;
 
 use itertools::{Itertools, chain, izip};
 
-use super::standing::{Gauge, Par};
-use super::{Cards, Use};
+use super::uses::{Cards, Use};
+use super::verdict::Ranking;
 use crate::diagnosis::effect::gain_of;
 use crate::diagnosis::inquiry::Inquiry;
 use crate::diagnosis::lab::{each, within};
 use crate::diagnosis::shares::FOR_PAIRS;
 use crate::diagnosis::yardstick::{Fraction, Yardstick};
-use crate::game::{PairRecord, Standing, Stop};
+use crate::game::{PairRecord, Stop};
 use crate::stats::{Evidence, Strictness};
 use crate::tabletop::agent::Bias;
 
@@ -38,11 +38,10 @@ struct Column {
 pub fn find(
     inquiry: &Inquiry<'_>,
     cards: &Cards<'_>,
-    par: &Par,
-    judged: &[(Standing, Gauge)],
+    Ranking { par, rows }: &Ranking,
 ) -> Result<Vec<PairRecord>, Stop> {
     // A seat that lacks a staple loses whatever else it has.
-    let gauges = judged.iter().map(|(_, gauge)| gauge);
+    let gauges = rows.iter().map(|(_, gauge)| gauge);
     let gauges =
         gauges.filter(|gauge| par.is_dealt || !(par.is_staple(gauge) || gauge.is_neglected()));
     let columns = gauges.filter_map(|gauge| column(inquiry, cards, gauge.card, par.is_dealt));

@@ -7,8 +7,9 @@ use itertools::Itertools;
 
 use super::catalogue::Price;
 use super::draws::DrawTable;
-use super::standing::{Gauge, Par};
-use super::{Cards, Use};
+use super::gauge::Gauge;
+use super::standing::Par;
+use super::uses::{Cards, Use};
 use crate::diagnosis::effect::Rule;
 use crate::diagnosis::inquiry::Inquiry;
 use crate::diagnosis::lab::{Lab, unless_failed};

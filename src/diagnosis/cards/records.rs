@@ -2,8 +2,8 @@
 
 use itertools::{Itertools, chain};
 
-use super::standing::Gauge;
-use super::{Cards, Use};
+use super::gauge::Gauge;
+use super::uses::{Cards, Use};
 use crate::diagnosis::inquiry::Inquiry;
 use crate::diagnosis::scoreboard::share_of_win;
 use crate::game::{CardRecord, Standing};

@@ -2,11 +2,8 @@
 
 use itertools::Itertools;
 
-use super::catalogue::Catalogue;
-use super::draws::DrawTable;
-use super::{OFTEN, Use};
+use super::gauge::Gauge;
 use crate::diagnosis::inquiry::Inquiry;
-use crate::diagnosis::notes::Offer;
 use crate::diagnosis::plan::Skill;
 use crate::diagnosis::usage::Usage;
 use crate::digits::Digits;
@@ -17,16 +14,13 @@ use crate::stats::Evidence;
 const MOSTLY: f64 = 0.9;
 /// A card is a staple if a seat takes it in this share of all its games.
 const NEARLY_ALL: f64 = 0.75;
-/// A card that is always on offer is passed over in most choices. It is not neglected if this share of
-/// the seats take it at some time.
-const NOW_AND_THEN: f64 = 1.0 / 3.0;
 /// Times a median absolute deviation, this gives the standard deviation of a normal distribution.
 const TO_DEVIATION: f64 = 1.4826;
 
 /// How far from the typical card one may be.
 struct Limits {
-    /// The most lift, and the most worth for each use, over that of the typical card. Neither limit is
-    /// ever below `least_effect` margins.
+    /// The most lift, in standard deviations above the typical card's; and the most worth for each use,
+    /// over that of the typical card. Neither limit is ever below `least_effect` margins.
     times_typical: f64,
     least_effect: f64,
     /// The most that a card may be preferred to dearer ones, if it is worth the least effect.
@@ -41,101 +35,6 @@ const FAULT: Limits =
 const FAIR: Limits =
     Limits { times_typical: 1.5, least_effect: 1.0, over_dearer: 0.5, least_worth: 0.5 };
 
-/// What is measured of one card. All but its lift are of its main use.
-pub struct Gauge {
-    pub card: usize,
-    pub cost: Option<f64>,
-    pub lift: Option<Evidence>,
-    pub worth: Option<Evidence>,
-    /// Among the seats that are offered it, the share that take it, and how often one does on average.
-    pub takers: f64,
-    times: f64,
-    /// The share of a seat's games in which it is taken, offered or not.
-    games: f64,
-    /// How often a seat draws it in a game in which it draws it at all, or else 1.
-    copies: f64,
-    /// How often it is taken where the choice matters, and how often it would be at random.
-    preference: Option<Evidence>,
-    by_chance: f64,
-    /// The preference below which it is next to never taken.
-    seldom: f64,
-    /// How often it is taken where a dearer card could be.
-    over_dearer: Option<Evidence>,
-    /// The preference of those who looked again at a neglected card.
-    pub second_opinion: Option<Evidence>,
-}
-
-impl Gauge {
-    /// `None` if the card was neither drawn nor offered.
-    pub fn of(
-        inquiry: &Inquiry<'_>,
-        catalogue: &Catalogue,
-        card: usize,
-        draws: &DrawTable,
-        main: Option<&Use<'_>>,
-    ) -> Option<Self> {
-        let usage = main.map(|it| it.usage);
-        if usage.is_none() && draws.of_card(card).is_empty() {
-            return None;
-        }
-        let mean = |of: fn(&Offer) -> u32| {
-            usage.map_or(0.0, |usage| usage.total(of) as f64 / usage.offers.len() as f64)
-        };
-        let share = |shares: fn(&Usage<'_>) -> Vec<f64>| inquiry.yardstick.share(&shares(usage?));
-        let drawn =
-            draws.of_card(card).iter().map(|(_, draw)| draw.times).filter(|&times| times > 0);
-        let takers = mean(|offer| offer.times().min(1));
-        let drawers = drawn.clone().count() as f64;
-        Some(Self {
-            card,
-            cost: catalogue.cards[card].cost(),
-            lift: draws
-                .lift(inquiry, card)
-                .filter(|_| drawers >= OFTEN * inquiry.games.len() as f64),
-            copies: (f64::from(drawn.sum::<u32>()) / drawers).max(1.0),
-            worth: main.and_then(|it| it.worth(inquiry)),
-            takers,
-            games: usage.map_or(0.0, |usage| {
-                takers * usage.offers.len() as f64
-                    / (usage.seats().len() * inquiry.games.len()) as f64
-            }),
-            times: mean(Offer::times),
-            preference: share(|usage| usage.preferences()),
-            by_chance: usage.map_or(0.0, Usage::by_chance),
-            seldom: usage.map_or(0.0, |usage| usage.seldom(inquiry.lab.plan.is_solved())),
-            over_dearer: share(|usage| {
-                usage.shares(|offer| offer.over_dearer, |offer| offer.beside_dearer)
-            }),
-            second_opinion: None,
-        })
-    }
-
-    /// What the cards are ranked by. Those that have only a lift come last.
-    pub fn merit(&self) -> (Option<f64>, Option<f64>) {
-        (self.worth.map(Evidence::value), self.lift.map(Evidence::value))
-    }
-
-    pub fn is_neglected(&self) -> bool {
-        self.takers < NOW_AND_THEN
-            && self.preference.is_some_and(|preference| preference.value() < self.seldom)
-    }
-
-    /// Whether it is neglected, though those who looked again did take it.
-    pub fn is_overlooked(&self) -> bool {
-        self.second_opinion.is_some_and(|opinion| opinion.low > self.seldom)
-    }
-
-    /// Whether it is for sale at a price, and nobody wants it. A free card may be meant as a penalty.
-    pub fn is_left_for_sale(&self, par: &Par) -> bool {
-        !par.is_dealt && self.is_neglected() && self.cost != Some(0.0)
-    }
-
-    /// A card that is seldom used would seem to do much in one use by noise alone.
-    fn for_each_use(&self, worth: f64) -> f64 {
-        worth / self.times.max(0.5)
-    }
-}
-
 /// What the typical card is like.
 pub struct Par {
     /// Whether players use the cards that they draw. Otherwise they choose which to have.
@@ -143,7 +42,8 @@ pub struct Par {
     /// Whether a player who is denied a card makes a sensible choice in its place.
     pub has_second_choice: bool,
     margin: f64,
-    /// The standard deviation of the lifts, but for the outliers.
+    /// The median lift, and the standard deviation of the lifts but for the outliers.
+    lift: f64,
     spread: f64,
     /// The worth of one copy that is drawn.
     a_copy: f64,
@@ -190,6 +90,8 @@ impl Par {
         let dealt: u64 =
             usages.clone().map(|usage| usage.total(|offer| offer.was_dealt.into())).sum();
         let offered: usize = usages.map(|usage| usage.offers.len()).sum();
+        let lifts = gauges.iter().filter_map(|gauge| Some(gauge.lift?.value()));
+        let lift = median(lifts.clone());
         let used = gauges.iter().filter(|gauge| !gauge.is_neglected());
         let uses =
             used.filter_map(|gauge| Some((gauge.for_each_use(gauge.worth?.value()), gauge.cost)));
@@ -197,8 +99,8 @@ impl Par {
             is_dealt: dealt as f64 >= MOSTLY * offered as f64,
             has_second_choice: !matches!(inquiry.lab.plan.skill, Skill::Fixed),
             margin: inquiry.scale.margin(),
-            spread: TO_DEVIATION
-                * median(gauges.iter().filter_map(|gauge| Some(gauge.lift?.value().abs()))),
+            lift,
+            spread: TO_DEVIATION * median(lifts.map(|other| (other - lift).abs())),
             a_copy: median(
                 gauges.iter().filter_map(|gauge| Some(gauge.worth?.value() / gauge.copies)),
             ),
@@ -209,6 +111,11 @@ impl Par {
 
     pub fn can_show_weakness(&self) -> bool {
         self.a_copy > self.margin / 4.0
+    }
+
+    /// Whether a card is for sale at a price, and nobody wants it. A free one may be meant as a penalty.
+    pub fn is_left_for_sale(&self, gauge: &Gauge) -> bool {
+        !self.is_dealt && gauge.is_neglected() && gauge.cost != Some(0.0)
     }
 
     /// Without it a seat could hardly play, and it has had no practice at trying.
@@ -224,15 +131,18 @@ impl Par {
 
     fn excess(&self, gauge: &Gauge, limits: &Limits, [read, _]: [Reading; 2]) -> Option<Excess> {
         let least_effect = limits.least_effect * self.margin;
-        let limit = |typical: f64| least_effect.max(limits.times_typical * typical);
-        let lift = gauge.lift.filter(|&lift| self.is_dealt && read(lift) > limit(self.spread));
+        let lift = gauge.lift.filter(|&lift| {
+            self.is_dealt
+                && read(lift) > least_effect.max(self.lift + limits.times_typical * self.spread)
+        });
         // Chance is the better witness, where there is one.
         let worth = gauge
             .worth
             .filter(|_| self.has_second_choice && !(self.is_dealt && gauge.lift.is_some()));
         let is_outlier = |&worth: &Evidence| {
             !self.is_staple(gauge)
-                && gauge.for_each_use(read(worth)) > limit(self.typical_use(gauge))
+                && gauge.for_each_use(read(worth))
+                    > least_effect.max(limits.times_typical * self.typical_use(gauge))
         };
         let bargain = worth.zip(gauge.over_dearer).filter(|&(worth, over_dearer)| {
             !self.is_dealt && read(worth) > least_effect && read(over_dearer) > limits.over_dearer
@@ -256,7 +166,7 @@ impl Par {
             |limit: f64| gauge.second_opinion.is_some_and(|opinion| opinion.high < limit);
         let is_well_tried = !gauge.is_neglected() || is_shunned(gauge.by_chance / 2.0);
         let is_useless = gauge.worth.is_some_and(|worth| worth.low <= 0.0);
-        let is_unwanted = gauge.is_left_for_sale(self) && is_useless && is_shunned(gauge.seldom);
+        let is_unwanted = self.is_left_for_sale(gauge) && is_useless && is_shunned(gauge.seldom);
         if self.excess(gauge, &FAULT, SHOWN).is_some() {
             Standing::Strong
         } else if (self.is_blank(gauge, &FAULT, SHOWN) && is_well_tried)
@@ -312,9 +222,10 @@ impl Par {
             (Some(Excess::Lift(lift)), _) => (
                 lift,
                 format!(
-                    "Drawing it changes a player's {noun} by {}, where the typical card changes that by {} either way.",
+                    "Drawing it changes a player's {noun} by {}, where half the cards are within {} of {}.",
                     digits.gain(lift.estimate),
-                    digits.gap(self.spread / TO_DEVIATION)
+                    digits.gap(self.spread / TO_DEVIATION),
+                    digits.bare(self.lift)
                 ),
             ),
             (Some(Excess::Worth(worth)), _) => (

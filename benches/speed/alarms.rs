@@ -52,7 +52,7 @@ pub fn in_small_games() {
     let series =
         |settings, seeds| Series { game: "tests/it/forage", settings, variants: FORAGE, seeds };
     series("players = 2, total_playouts = 200_000, max_turns = 200", [10, 5]).run();
-    series("players = 3, total_playouts = 200_000, max_turns = 200", [7, 3]).run();
+    series("players = 3, total_playouts = 200_000, max_turns = 200", [4, 2]).run();
 }
 
 /// At a quarter of the usual effort.
@@ -63,7 +63,7 @@ pub fn in_full_size_games() {
         ("games/wildfire/wildfire", WILDFIRE),
     ];
     for (game, variants) in games {
-        Series { game, settings: "total_playouts = 500_000", variants, seeds: [7, 3] }.run();
+        Series { game, settings: "total_playouts = 500_000", variants, seeds: [4, 1] }.run();
     }
 }
 

@@ -78,6 +78,7 @@ pub fn examine(
         own.map(|(contender, (gain, _))| (&contender.name, gain))
     };
     let better = gains(Role::Strategy).find(|(_, gain)| gain.low > 0.0);
+    let noun = inquiry.scale.noun();
     let junior = gains(Role::Junior).next();
     let reason = match (better, junior) {
         _ if !beats_luck => "the players are not shown to beat random play".to_owned(),
@@ -85,7 +86,7 @@ pub fn examine(
             format!("{name} beats the players, by {}", digits.gap(gain.value()))
         }
         (_, Some((_, gain))) if gain.value() < -QUICKLY * margin && gain.high < 0.0 => format!(
-            "the players are still improving, and half their effort would cost them {}",
+            "the players are still improving, and with half the effort their {noun} would be {} lower",
             digits.gap(-gain.value())
         ),
         _ if let Some(misgiving) = misgiving => misgiving.clone(),

@@ -59,7 +59,8 @@ pub fn rerun<T>(
 }
 
 /// For each of the `neglected`, the most that it is taken: by the skilled players, or by any camp that
-/// was made to practise with it. `None` if the skilled players have no network.
+/// was made to practise with it. A drill can only acquit, since it also teaches a dislike of what is
+/// good only now and then. `None` if the skilled players have no network.
 pub fn second_thoughts(
     inquiry: &Inquiry<'_>,
     catalogue: &Catalogue,

@@ -20,7 +20,6 @@ pub const FOR_PAIRS: f64 = 0.03;
 pub const FOR_COURSE: f64 = 0.02;
 pub const FOR_REMEDIES: f64 = 0.03;
 pub const FOR_PRICES: f64 = 0.12;
-const FOR_CARDS: f64 = FOR_PAIRS + FOR_PRICES + FOR_DOUBTS;
 
 /// Training spends all of its share, and the other parts stop once they have games enough. So it counts
 /// for this much more in a run's progress.
@@ -36,14 +35,14 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// With no cards to look into, training gets their shares.
+    /// With no cards to price, training gets that share.
     pub fn for_training(self) -> f64 {
-        FOR_TRAINING + if self.has_cards { 0.0 } else { FOR_CARDS }
+        FOR_TRAINING + if self.has_cards { 0.0 } else { FOR_PRICES }
     }
 
     pub fn schedule(self) -> Schedule {
         let always = FOR_NOTES + FOR_LADDER + FOR_STAND_INS + FOR_TESTS + FOR_COURSE;
-        let for_cards = if self.has_cards { FOR_CARDS } else { 0.0 };
+        let for_cards = if self.has_cards { FOR_PAIRS + FOR_PRICES + FOR_DOUBTS } else { 0.0 };
         Schedule {
             units: self.playouts as f64 * UNITS_A_PLAYOUT,
             // Most games are soon solved, or soon seen to be too large.

@@ -37,7 +37,7 @@ pub const TOTAL_PLAYOUTS: Parameter<u64> = Parameter::whole(
     "total_playouts",
     1000..=1_000_000_000_000,
     Some(USUAL_PLAYOUTS as i64),
-    "all the work of a diagnosis; the default takes up to about five minutes of one core",
+    "all the work of a diagnosis; the default takes up to about six minutes of one core",
 )
 .for_methods(&[Diagnose]);
 pub const WATCHED_OPTION: Parameter<Arc<str>> =

@@ -16,7 +16,7 @@ use crate::tabletop::Tabletop;
 use crate::tabletop::method::Fixture;
 
 /// One of `total_playouts`, in the steps of training, which take about 10 ns each.
-const STEPS_A_PLAYOUT: f64 = 16_000.0;
+const STEPS_A_PLAYOUT: f64 = 15_000.0;
 
 /// All who could play one cell's diagnosis.
 pub struct Company {

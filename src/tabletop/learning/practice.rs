@@ -151,8 +151,6 @@ struct Move {
     advised: Option<usize>,
     /// The move of an eccentric teaches only the critic.
     is_eccentric: bool,
-    /// The options whose logits a drill raised.
-    raised: Vec<usize>,
 }
 
 /// The network in every seat.
@@ -256,16 +254,16 @@ impl SelfPlay<'_> {
         }
         let drill = own_whim.then(own_whim);
         let number = drill.unit() / DRILLED_SEATS * self.regimen.drills.len() as f64;
-        let raised = self.regimen.drills.get(number as usize).map_or_else(Vec::new, |options| {
+        if let Some(options) = self.regimen.drills.get(number as usize) {
             let gap = MAX_DRILL_GAP * drill.then(drill).unit() as f32;
-            encourage(&mut lesson.pass.logits, &percept.options, &options.offered_in(choice), gap)
-        });
+            encourage(&mut lesson.pass.logits, &percept.options, &options.offered_in(choice), gap);
+        }
         softmax(&mut lesson.pass.logits, &mut self.odds);
         let advised = choice.advice().map(|advised| percept.distinct(advised));
         let followed = advised.filter(|_| self.stream.unit() >= PUPILS_MOVES);
         let taken = followed.unwrap_or_else(|| sample(&self.odds, &mut self.stream));
         lesson.logit_slopes.clone_from(&self.odds);
-        self.moves.push(Move { taken, advised, is_eccentric, raised });
+        self.moves.push(Move { taken, advised, is_eccentric });
         let (key, first) = percept.options[taken];
         Ok(choice.pick(key, &percept.keys, &mut self.stream).unwrap_or(first))
     }
@@ -285,7 +283,7 @@ impl SelfPlay<'_> {
             courses.push(course);
         }
         let scaled = |error: f32| (error / spread).clamp(-MAX_ADVANTAGE, MAX_ADVANTAGE);
-        for (lesson, &Move { taken, advised, is_eccentric, ref raised }) in
+        for (lesson, &Move { taken, advised, is_eccentric }) in
             lessons.iter_mut().zip(&self.moves).rev()
         {
             let Lesson { seat, pass, logit_slopes, value_slopes } = lesson;
@@ -304,26 +302,18 @@ impl SelfPlay<'_> {
                 Some(advised) => imitate(logit_slopes, advised),
                 None => reinforce(logit_slopes, &pass.logits, taken, scaled(advantage), *entropy),
             }
-            // A raised logit would feel no check as it fell, and the drill would teach only dislike.
-            raised.iter().for_each(|&option| logit_slopes[option] = logit_slopes[option].min(0.0));
             round_small(logit_slopes, &mut self.stream);
         }
         gradient.add(reversed, lessons);
     }
 }
 
-/// Brings the logits of the `drilled` options to within `gap` of the greatest. Gives those that it raised.
-fn encourage(
-    logits: &mut [f32],
-    options: &[(Key, usize)],
-    drilled: &[Key],
-    gap: f32,
-) -> Vec<usize> {
+/// Brings the logits of the `drilled` options to within `gap` of the greatest.
+fn encourage(logits: &mut [f32], options: &[(Key, usize)], drilled: &[Key], gap: f32) {
     let least = logits.iter().copied().fold(f32::MIN, f32::max) - gap;
-    let is_low = |&option: &usize| logits[option] < least && drilled.contains(&options[option].0);
-    let raised = Vec::from_iter((0..logits.len()).filter(is_low));
-    raised.iter().for_each(|&option| logits[option] = least);
-    raised
+    for (logit, _) in logits.iter_mut().zip(options).filter(|(_, (key, _))| drilled.contains(key)) {
+        *logit = logit.max(least);
+    }
 }
 
 /// Turns the `odds` of a choice into the slopes of their cross-entropy with a teacher's advice.

@@ -30,6 +30,8 @@ struct TabledCell {
     trials: u64,
     /// The position of the cell's metrics among `metric_lists`.
     metric_list: usize,
+    /// Whether its rows also have counts by key, which the table lacks.
+    has_keys: bool,
 }
 
 impl TableContents {
@@ -45,7 +47,12 @@ impl TableContents {
             let metrics = results.experiment.cells[number].native_metrics();
             let names = metrics.iter().map(|metric| metric.name.to_string()).collect();
             let (metric_list, _) = metric_lists.insert_full(names);
-            cells.push(TabledCell { key: keys.cells[number], trials: sample.trials, metric_list });
+            cells.push(TabledCell {
+                key: keys.cells[number],
+                trials: sample.trials,
+                metric_list,
+                has_keys: results.has_keys(number),
+            });
         }
         Self {
             hash: hash.to_owned(),
@@ -57,8 +64,8 @@ impl TableContents {
 
     /// A test of whether the table holds all of a record's rows.
     fn covers(&self) -> impl Fn(&RecordLabel) -> bool {
-        let trials: HashMap<Key, u64> =
-            self.cells.iter().map(|cell| (cell.key, cell.trials)).collect();
+        let whole = self.cells.iter().filter(|cell| !cell.has_keys);
+        let trials: HashMap<Key, u64> = whole.map(|cell| (cell.key, cell.trials)).collect();
         move |label| {
             trials.get(&label.key).is_some_and(|&trials| label.end <= trials)
                 && self.seeds.binary_search(&label.seed).is_ok()

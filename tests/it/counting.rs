@@ -160,3 +160,15 @@ fn a_game_that_is_too_large_names_its_most_varied_field() {
             .contains("state is side.total,")
     );
 }
+
+#[test]
+fn a_run_from_the_cache_keeps_the_counts_by_key() {
+    let lab = Lab::new("game = 'g.luau'\ntrials = 50");
+    let script = "return { players = 1, metrics = { faces = 'rolled' }, turn = function() count('faces', 1, roll(3)) return { 0 } end }";
+    lab.write("g.luau", script);
+    let [first, second] = [(); 2].map(|()| {
+        lab.ok("run e.toml");
+        lab.numbers("by_key", "estimate")
+    });
+    assert_eq!((first.len(), first), (3, second));
+}

@@ -5,6 +5,7 @@ mod cache;
 mod calibration;
 #[cfg(feature = "cli")]
 mod cancelling;
+#[cfg(feature = "cli")]
 mod examining;
 #[cfg(feature = "cli")]
 mod training;

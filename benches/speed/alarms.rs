@@ -1,7 +1,6 @@
 //! How often a diagnosis is wrong: in sound games, and in games with a planted fault.
 
 use std::fs;
-use std::path::Path;
 
 use crate::scripts::script;
 use crate::timing::{cost, playlab};
@@ -23,12 +22,12 @@ const FORAGE: &[Variant] = &[
     ("margin = 7", &["drawish"]),
 ];
 const BAZAAR: &[Variant] = &[
-    ("players = 2", &[]),
+    ("handicap = 1", &[]),
     ("'cards.Fire Eater.cost' = 2", &["strong_card Fire Eater"]),
     ("handicap = 5", &["seat_advantage seat_2"]),
 ];
 const SKIRMISH: &[Variant] = &[
-    ("deck = 'mages'", &[]),
+    ("head_start = 3", &[]),
     ("'cards.Gryphon.cost' = 1", &["strong_card Gryphon"]),
     (
         "'cards.Golem.attack' = 0, 'cards.Golem.health' = 1, 'cards.Golem.cost' = 7",
@@ -36,12 +35,14 @@ const SKIRMISH: &[Variant] = &[
     ),
     ("seat_1.deck = 'giants', seat_2.deck = 'wardens'", &["seat_advantage seat_1"]),
 ];
-const WILDFIRE: &[Variant] = &[("players = 2", &[])];
+const WILDFIRE: &[Variant] = &[("rain = 24", &[])];
 
 /// One game's variants, and how they are diagnosed.
 struct Series {
     game: &'static str,
     settings: &'static str,
+    /// The effort of the first seed.
+    playouts: u32,
     variants: &'static [Variant],
     /// For a sound variant, and for one with a fault.
     seeds: [u32; 2],
@@ -49,32 +50,34 @@ struct Series {
 
 /// For two players the foraging game is solved, and for three it is sampled.
 pub fn in_small_games() {
-    let series =
-        |settings, seeds| Series { game: "tests/it/forage", settings, variants: FORAGE, seeds };
-    series("players = 2, total_playouts = 200_000, max_turns = 200", [10, 5]).run();
-    series("players = 3, total_playouts = 200_000, max_turns = 200", [4, 2]).run();
+    let series = |settings, seeds| Series {
+        game: "tests/it/forage",
+        settings,
+        playouts: 200_000,
+        variants: FORAGE,
+        seeds,
+    };
+    series("players = 2, max_turns = 200", [10, 5]).run();
+    series("players = 3, max_turns = 200", [4, 2]).run();
 }
 
-/// At a quarter of the usual effort.
+/// At a quarter to three eighths of the usual effort.
 pub fn in_full_size_games() {
     let games = [
-        ("games/bazaar/bazaar", BAZAAR),
-        ("games/skirmish/skirmish", SKIRMISH),
-        ("games/wildfire/wildfire", WILDFIRE),
+        ("games/bazaar/bazaar", "players = 2", BAZAAR),
+        ("games/skirmish/skirmish", "deck = 'mages'", SKIRMISH),
+        ("games/wildfire/wildfire", "players = 2", WILDFIRE),
     ];
-    for (game, variants) in games {
-        Series { game, settings: "total_playouts = 500_000", variants, seeds: [4, 1] }.run();
+    for (game, settings, variants) in games {
+        Series { game, settings, playouts: 500_000, variants, seeds: [7, 3] }.run();
     }
 }
 
 impl Series {
     fn run(&self) {
         for &(rules, truths) in self.variants {
-            // The seeds share one folder, and so their trained players.
-            let folder = tempfile::tempdir().expect("there is a temporary folder");
             let seeds = self.seeds[usize::from(!truths.is_empty())];
-            let found =
-                Vec::from_iter((0..seeds).map(|seed| self.findings(folder.path(), rules, seed)));
+            let found = Vec::from_iter((0..seeds).map(|seed| self.findings(rules, seed)));
             let is_true = |finding: &String| truths.iter().any(|truth| finding.starts_with(truth));
             let others = found
                 .iter()
@@ -96,10 +99,14 @@ impl Series {
         }
     }
 
-    fn findings(&self, folder: &Path, rules: &str, seed: u32) -> Vec<String> {
+    fn findings(&self, rules: &str, seed: u32) -> Vec<String> {
+        let scratch = tempfile::tempdir().expect("there is a temporary folder");
+        let folder = scratch.path();
+        // A training depends on the effort and not on the seed, so each seed has an effort of its own.
+        let playouts = self.playouts + seed * self.playouts / 12;
         let (game, settings) = (script(self.game), self.settings);
         let experiment = format!(
-            "{game}method = 'diagnose'\nseed = {seed}\ntables = 'csv'\nfigures = []\nparams = {{ {settings}, {rules} }}"
+            "{game}method = 'diagnose'\nseed = {seed}\ntables = 'csv'\nfigures = []\nparams = {{ {settings}, total_playouts = {playouts}, {rules} }}"
         );
         cost(&mut playlab(folder, "run", &experiment));
         let table = fs::read_to_string(folder.join("outputs/e/tables/findings.csv"))

@@ -3,11 +3,11 @@
 use itertools::{Itertools, chain};
 
 use super::inquiry::Inquiry;
-use super::lab::{each, unless_failed};
+use super::lab::each;
 use super::notes::Notes;
 use super::plan::{Caution, Contender, Role};
 use super::shares::{FOR_DOUBTS, FOR_STAND_INS};
-use crate::game::{Diagnosis, Fault, FaultKind, StandIn, Stop};
+use crate::game::{Diagnosis, Fault, FaultKind, StandIn, Stop, unless_failed};
 use crate::stats::Evidence;
 
 /// Players are still improving quickly if half their practice costs them so many margins.

@@ -25,7 +25,7 @@ pub fn examine(
     let Lab { game, plan, .. } = lab;
     let catalogue = &Catalogue::of(&*game.rulebook);
     let (games, glossary) = notes::read(lab, catalogue, stories)?;
-    lab.task("notes", FOR_NOTES, |_| Ok(()))?;
+    lab.workshop.clerk.advance(FOR_NOTES);
     let usages = &usage::tally(&games, &glossary);
     let inquiry =
         &Inquiry::open(lab, &games, 2 + options::tests(usages) + 2 * catalogue.cards.len())?;

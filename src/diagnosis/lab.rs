@@ -67,15 +67,6 @@ pub fn in_an_experiment(game: &Tabletop, halt: Halt) -> Stop {
     }
 }
 
-/// Gives `None` for work that failed. A strategy may be meant for only some of the seats, and rules may
-/// not work with another value of a parameter.
-pub fn unless_failed<T>(done: Result<T, Stop>) -> Result<Option<T>, Stop> {
-    match done {
-        Err(Stop::Cancelled) => Err(Stop::Cancelled),
-        done => Ok(done.ok()),
-    }
-}
-
 /// Runs these `jobs` in order, until `effort` is spent. Each returns its result and its steps. Batches
 /// have fixed sizes, so the number of results does not depend on the threads.
 pub fn within<T: Send, E: Send>(

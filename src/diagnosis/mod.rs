@@ -32,6 +32,7 @@ mod story;
 mod usage;
 mod yardstick;
 
+pub use self::cards::Catalogue;
 pub use self::casting::{Company, School};
 pub use self::examine::examine;
 pub use self::judge::judge;

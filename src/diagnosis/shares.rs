@@ -31,18 +31,19 @@ const UNITS_A_PLAYOUT: f64 = 5.0;
 #[derive(Clone, Copy)]
 pub struct Effort {
     pub playouts: u64,
-    pub has_cards: bool,
+    /// The number of cards in the game's lists.
+    pub cards: usize,
 }
 
 impl Effort {
     /// With no cards to price, training gets that share.
     pub fn for_training(self) -> f64 {
-        FOR_TRAINING + if self.has_cards { 0.0 } else { FOR_PRICES }
+        FOR_TRAINING + if self.cards > 0 { 0.0 } else { FOR_PRICES }
     }
 
     pub fn schedule(self) -> Schedule {
         let always = FOR_NOTES + FOR_LADDER + FOR_STAND_INS + FOR_TESTS + FOR_COURSE;
-        let for_cards = if self.has_cards { FOR_PAIRS + FOR_PRICES + FOR_DOUBTS } else { 0.0 };
+        let for_cards = if self.cards > 0 { FOR_PAIRS + FOR_PRICES + FOR_DOUBTS } else { 0.0 };
         Schedule {
             units: self.playouts as f64 * UNITS_A_PLAYOUT,
             // Most games are soon solved, or soon seen to be too large.

@@ -36,6 +36,11 @@ impl Experiment {
         self.cells.iter().any(Cell::trains)
     }
 
+    /// Whether it names a player that is trained, or has a diagnosis that may train its own.
+    pub(crate) fn may_train(&self) -> bool {
+        self.trains() || self.cells.iter().any(|cell| cell.schedule().is_some())
+    }
+
     /// How many trainings a run needs, and why, such as `1 training`. `None` if it needs none.
     pub(crate) fn training_needs(&self) -> Option<String> {
         let trainings = Some(enrolments(&self.cells).len()).filter(|&trainings| trainings > 0)?;

@@ -81,6 +81,12 @@ pub struct PriceRecord {
     pub standing: Standing,
 }
 
+impl Standing {
+    pub fn is_fault(self) -> bool {
+        matches!(self, Self::Strong | Self::Weak)
+    }
+}
+
 impl CardRecord {
     pub const DRAWN: &str = "drawn";
 }

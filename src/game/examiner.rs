@@ -54,6 +54,9 @@ pub trait Clerk: Sync {
         Ok(())
     }
 
+    /// Hears of finished work whose result is not kept.
+    fn advance(&self, _share: f64) {}
+
     /// Hears of work that proves needless.
     fn spare(&self, _share: f64) {}
 

@@ -60,6 +60,7 @@ pub(crate) use listed::Listed;
 pub(crate) use listing::{FIXED_COLUMNS, Listing};
 pub use method::Method;
 pub use metric::{Better, Metric, Role, Scale};
+pub(crate) use monitor::unless_failed;
 pub use monitor::{Monitor, Stop};
 pub(crate) use parameter::Choice;
 pub use parameter::Parameter;

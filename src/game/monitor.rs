@@ -44,6 +44,15 @@ impl fmt::Display for Stop {
 
 impl std::error::Error for Stop {}
 
+/// Gives `None` for work that failed. A strategy may be meant for only some of the seats, and rules may
+/// not work with another value of a parameter.
+pub(crate) fn unless_failed<T>(done: Result<T, Stop>) -> Result<Option<T>, Stop> {
+    match done {
+        Err(Stop::Cancelled) => Err(Stop::Cancelled),
+        done => Ok(done.ok()),
+    }
+}
+
 /// Lets long work report its progress and learn that the run was cancelled. Call it a few times a
 /// second. The runner discards whatever the work returns after a cancellation.
 ///

@@ -149,13 +149,17 @@ impl Clerk for StageClerk<'_> {
     }
 
     fn keep(&self, task: &str, share: f64, result: &[u8]) -> Result<(), Problem> {
-        self.stage.progress.advance(self.take(share));
+        self.advance(share);
         self.record(task).map_or(Ok(()), |(cache, label)| cache.append(label, result)).map_err(
             |error| {
                 Problem::new(format!("cannot write to the cache: {error}"))
                     .help("make room there, or choose another `--out`")
             },
         )
+    }
+
+    fn advance(&self, share: f64) {
+        self.stage.progress.advance(self.take(share));
     }
 
     fn spare(&self, share: f64) {

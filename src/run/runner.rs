@@ -75,7 +75,8 @@ impl<'a> Runner<'a> {
     pub fn run(&self) -> anyhow::Result<Vec<Outcome>> {
         let (cells, mut samples) = (&self.experiment.cells, self.sample()?);
         // A scheduled diagnosis keeps every thread busy, and holds much memory.
-        for cell in cells.iter().positions(|cell| cell.schedule().is_some()) {
+        let is_scheduled = |cell: &Cell| cell.schedule().is_some();
+        for cell in cells.iter().positions(is_scheduled) {
             samples[cell] = self.examine(cell, std::mem::take(&mut samples[cell]))?;
         }
         samples
@@ -83,6 +84,7 @@ impl<'a> Runner<'a> {
             .enumerate()
             .with_max_len(1)
             .map(|(cell, sample)| match &cells[cell].work {
+                Work::Sample(_) if is_scheduled(&cells[cell]) => Ok(Outcome::Sampled(sample)),
                 Work::Sample(_) => self.examine(cell, sample).map(Outcome::Sampled),
                 Work::Compute(computation) => {
                     let answer = self.answer(cell, computation.as_ref())?;
@@ -126,7 +128,7 @@ impl<'a> Runner<'a> {
     /// diagnosis to the merge.
     fn examine(&self, number: usize, mut sample: Sample) -> anyhow::Result<Sample> {
         let &Self { experiment, cache, progress, .. } = self;
-        if self.shard.is_none() && sample.diagnosis.is_none() {
+        if self.shard.is_none() {
             let task = CellTask { experiment, number, cache, progress };
             sample.diagnosis = examination::examine(&task, self.keys.cells[number], sample.trials)?;
         }

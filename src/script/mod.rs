@@ -52,7 +52,7 @@ use self::program::Program;
 use self::roster::ScriptRoster;
 use self::rulebook::ScriptRulebook;
 use self::setup::Setup;
-use crate::diagnosis::{Company, Diagnose, Effort, School};
+use crate::diagnosis::{Catalogue, Company, Diagnose, Effort, School};
 use crate::game::{Definition, Game, GameFile, Method, Regimen, Settings, Work};
 use crate::input::Problem;
 use crate::tabletop::method::{
@@ -137,8 +137,8 @@ impl Script {
         let lineup = Lineup::read(settings, seating, &mut roster)?;
         let solver = roster.solver(Method::Diagnose)?;
         lineup.check(&solver.game, settings)?;
-        let has_cards = !solver.game.rulebook.card_lists().is_empty();
-        let effort = Effort { playouts: settings.get(&TOTAL_PLAYOUTS), has_cards };
+        let cards = Catalogue::of(&*solver.game.rulebook).cards.len();
+        let effort = Effort { playouts: settings.get(&TOTAL_PLAYOUTS), cards };
         Ok(Diagnose::new(Company {
             named: lineup.named(settings),
             fixture: Fixture::new(solver, lineup),

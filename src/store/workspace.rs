@@ -36,7 +36,7 @@ impl Reuse {
         out: &Path,
     ) -> anyhow::Result<PlayerCache> {
         let access = if self == Self::Cached { Access::Write } else { Access::Overwrite };
-        match experiment.trains() || experiment.cells.iter().any(|cell| cell.schedule().is_some()) {
+        match experiment.may_train() {
             true => players::open_players(out, access),
             false => Ok(PlayerCache::default()),
         }

@@ -12,13 +12,13 @@ use super::standing::Par;
 use super::uses::{Cards, Use};
 use crate::diagnosis::effect::Rule;
 use crate::diagnosis::inquiry::Inquiry;
-use crate::diagnosis::lab::{Lab, unless_failed};
+use crate::diagnosis::lab::Lab;
 use crate::diagnosis::plan::Cast;
 use crate::diagnosis::retraining::{adapted, rerun};
 use crate::diagnosis::shares::FOR_PRICES;
 use crate::diagnosis::usage::Usage;
 use crate::english::listed;
-use crate::game::{Fault, FaultKind, PriceRecord, Remedy, Standing, Stop, Value};
+use crate::game::{Fault, FaultKind, PriceRecord, Remedy, Standing, Stop, Value, unless_failed};
 use crate::tabletop::Tabletop;
 
 /// The most cards that are priced.

@@ -1,14 +1,12 @@
 //! Whether a card stands out from the others.
 
-use itertools::Itertools;
-
 use super::gauge::Gauge;
 use crate::diagnosis::inquiry::Inquiry;
 use crate::diagnosis::plan::Skill;
 use crate::diagnosis::usage::Usage;
 use crate::digits::Digits;
 use crate::game::{Fault, FaultKind, Standing};
-use crate::stats::Evidence;
+use crate::stats::{Evidence, median};
 
 /// Cards are dealt, and not bought, if this share of the seats that are offered one have drawn it.
 const MOSTLY: f64 = 0.9;
@@ -74,12 +72,6 @@ enum Excess {
     Bargain { worth: Evidence, over_dearer: Evidence },
 }
 
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let values = values.sorted_by(f64::total_cmp).collect_vec();
-    let middle = |place: usize| values.get(place / 2).copied().unwrap_or(0.0);
-    middle(values.len().saturating_sub(1)).midpoint(middle(values.len()))
-}
-
 impl Par {
     /// `usages` are the cards' main uses.
     pub fn of<'a>(
@@ -91,7 +83,7 @@ impl Par {
             usages.clone().map(|usage| usage.total(|offer| offer.was_dealt.into())).sum();
         let offered: usize = usages.map(|usage| usage.offers.len()).sum();
         let lifts = gauges.iter().filter_map(|gauge| Some(gauge.lift?.value()));
-        let lift = median(lifts.clone());
+        let lift = median(lifts.clone()).unwrap_or_default();
         let used = gauges.iter().filter(|gauge| !gauge.is_neglected());
         let uses =
             used.filter_map(|gauge| Some((gauge.for_each_use(gauge.worth?.value()), gauge.cost)));
@@ -100,12 +92,15 @@ impl Par {
             has_second_choice: !matches!(inquiry.lab.plan.skill, Skill::Fixed),
             margin: inquiry.scale.margin(),
             lift,
-            spread: TO_DEVIATION * median(lifts.map(|other| (other - lift).abs())),
+            spread: TO_DEVIATION
+                * median(lifts.map(|other| (other - lift).abs())).unwrap_or_default(),
             a_copy: median(
                 gauges.iter().filter_map(|gauge| Some(gauge.worth?.value() / gauge.copies)),
-            ),
-            a_use: median(uses.clone().map(|(worth, _)| worth)),
-            a_coin: median(uses.filter_map(|(worth, cost)| Some(worth / (1.0 + cost?.max(0.0))))),
+            )
+            .unwrap_or_default(),
+            a_use: median(uses.clone().map(|(worth, _)| worth)).unwrap_or_default(),
+            a_coin: median(uses.filter_map(|(worth, cost)| Some(worth / (1.0 + cost?.max(0.0)))))
+                .unwrap_or_default(),
         }
     }
 

@@ -43,7 +43,10 @@ pub fn judge(
     let (open, main) = (first.cards(is_open).collect_vec(), cards.main_action);
     let is_chosen = |it: &Use<'_>| Some(it.action) == main && open.contains(&it.card);
     cards.deny(inquiry, "doubtful use", FOR_DOUBTS, is_chosen)?;
-    let ranking = Ranking::of(&cards, inquiry, second_opinion, competence);
+    let ranking = match open[..] {
+        [] => first,
+        _ => Ranking::of(&cards, inquiry, second_opinion, competence),
+    };
     if let Some(names) = some_of(&cards, ranking.cards(is_open)) {
         diagnosis.doubt(format!("a fault in {names}"));
     }

@@ -12,7 +12,7 @@ use crate::diagnosis::inquiry::Inquiry;
 use crate::diagnosis::lab::{Lab, PILOT_SEED, SEARCHING, in_an_experiment, mean_steps, within};
 use crate::diagnosis::notes;
 use crate::diagnosis::plan::Plan;
-use crate::diagnosis::shares::{FOR_AUDITION, FOR_GAMES};
+use crate::diagnosis::shares::{FOR_AUDITION, FOR_GAMES, FOR_TESTS};
 use crate::game::{Monitor, Stop, Workshop};
 use crate::random::Trial;
 use crate::tabletop::solve::Solution;
@@ -64,7 +64,8 @@ pub struct Selection {
 #[derive(Clone, Copy)]
 struct Search {
     playouts: u32,
-    can_play: bool,
+    /// The number of its games that the effort pays for.
+    games: f64,
 }
 
 /// The means to choose.
@@ -108,23 +109,31 @@ impl Audition<'_> {
         let most = if first == Kind::Perfect { MAX_PLAYOUTS_WHEN_SOLVED } else { MAX_PLAYOUTS };
         let mcts =
             self.deepest(Kind::Mcts, SEARCHING * events * events / 4.0, most, plan.effort)?;
-        let playing =
-            |search: Option<Search>| search.filter(|it| it.can_play).map(|it| it.playouts);
+        let playing = |search: Option<Search>| {
+            search.filter(|it| it.games >= LEAST_GAMES[0]).map(|it| it.playouts)
+        };
         (chosen.search, chosen.trusts_search) =
             (mcts.map(|it| it.playouts), playing(mcts).is_some());
         if let (Kind::Learned, Some(model)) = (first, plan.models.first()) {
             let choices = model.choices * model.schema.players as f64;
             let a_playout =
                 SEARCHING * choices * (4 * model.costs.choice / model.costs.event) as f64;
-            let master = self.deepest(Kind::Master, a_playout, MAX_PLAYOUTS, plan.effort)?;
+            // The tests of the cards share their effort, and each needs games enough.
+            let spread = (self.company.effort.cards as f64 * FOR_GAMES / FOR_TESTS).max(1.0);
+            let master =
+                self.deepest(Kind::Master, a_playout, MAX_PLAYOUTS, plan.effort / spread)?;
             let searches = chain(playing(master).map(Kind::Master), playing(mcts).map(Kind::Mcts));
             let others =
                 chain(searches, (0..self.company.strategies).map(Kind::Strategy)).collect_vec();
             let gains = others.iter().zip(self.gains(&plan, &others)?);
             let gains = gains.filter_map(|(&kind, gain)| Some((kind, gain?))).collect_vec();
+            let is_affordable = |kind: Kind| {
+                !matches!(kind, Kind::Mcts(_))
+                    || mcts.is_some_and(|it| it.games >= LEAST_GAMES[0] * spread)
+            };
             let best = gains
                 .iter()
-                .filter(|(_, gain)| gain.0 > 0.0)
+                .filter(|&&(kind, gain)| gain.0 > 0.0 && is_affordable(kind))
                 .max_by(|a, b| a.1.0.total_cmp(&b.1.0));
             let (kind, (bar, _)) = best.copied().unwrap_or((first, (0.0, 0.0)));
             let is_worse = |&(kind, (_, most)): &(Kind, (f64, f64))| {
@@ -164,8 +173,7 @@ impl Audition<'_> {
             playouts = most.min(playouts << ((affordable / cost) as u64).ilog2().min(3));
             cost = self.cost(search(playouts), effort)?;
         }
-        Ok((cost <= limit)
-            .then_some(Search { playouts, can_play: FOR_GAMES * effort / cost >= LEAST_GAMES[0] }))
+        Ok((cost <= limit).then_some(Search { playouts, games: FOR_GAMES * effort / cost }))
     }
 
     /// The ends of the 95% interval of what each of the `others` gains over the plan's skilled players.

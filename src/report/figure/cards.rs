@@ -86,7 +86,7 @@ pub fn costs(plot: &Plot<'_>) -> Option<(Chart, String)> {
         for equals in cards.chunk_by(|a, b| a.0 == b.0) {
             for (place, &(cost, worth, record)) in equals.iter().enumerate() {
                 let shift = (place as f64 + 0.5) / equals.len() as f64 - 0.5;
-                let is_fault = matches!(record.standing, Some(Standing::Strong | Standing::Weak));
+                let is_fault = record.standing.is_some_and(Standing::is_fault);
                 let (x, ink) =
                     (cost + 2.0 * shift * JITTER * range, Ink::Series(usize::from(is_fault)));
                 let drawn = upright_point(x, worth, ink)

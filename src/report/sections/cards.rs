@@ -45,10 +45,6 @@ fn percent(share: f64) -> String {
     }
 }
 
-fn is_fault(standing: Standing) -> bool {
-    matches!(standing, Standing::Strong | Standing::Weak)
-}
-
 impl Section<'_> {
     fn effect(&self, effect: Option<Estimate>) -> String {
         // An effect that is lost in its own interval needs no digits of its own.
@@ -92,7 +88,7 @@ impl Section<'_> {
                 if standing == Standing::Fair { "" } else { standing.into() }.to_owned(),
             ];
             table.push(chain(
-                [TableEntry::strong_if(&*main.card, is_fault(standing))],
+                [TableEntry::strong_if(&*main.card, standing.is_fault())],
                 texts.map(Into::into),
             ));
         }

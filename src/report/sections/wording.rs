@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::band::in_band;
-use super::headline::{automatic, median};
+use super::headline::automatic;
 use super::tournament::elo;
 use crate::analysis::Results;
 use crate::digits::Digits;
 use crate::english::count;
 use crate::experiment::wording::{Part, Placeholder, Subject, Wording};
 use crate::report::phrases::setup_of;
-use crate::stats::{Estimate, Rating};
+use crate::stats::{Estimate, Rating, median};
 
 pub fn fill(results: &Results<'_>, wording: &Wording) -> String {
     let text = |part: &Part| match part {

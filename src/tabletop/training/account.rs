@@ -5,8 +5,8 @@ use std::sync::Arc;
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
-use super::arena::{Arena, Effort, Payoffs, draw, unless_failed, worst};
-use crate::game::{Benchmark, Checkpoint, Measure, Stop, Training};
+use super::arena::{Arena, Effort, Payoffs, draw, worst};
+use crate::game::{Benchmark, Checkpoint, Measure, Stop, Training, unless_failed};
 use crate::stats::{Estimate, Tally};
 use crate::tabletop::agent::{Learned, Seat};
 use crate::tabletop::aim::Aim;

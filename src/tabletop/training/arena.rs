@@ -179,14 +179,6 @@ impl<'a> Arena<'a> {
     }
 }
 
-/// Gives `None` for a match that failed. A strategy may be meant for only some of the seats.
-pub fn unless_failed(played: Result<Payoffs, Stop>) -> Result<Option<Payoffs>, Stop> {
-    match played {
-        Err(Stop::Cancelled) => Err(Stop::Cancelled),
-        played => Ok(played.ok()),
-    }
-}
-
 /// What an unfinished game is worth to a lone player or a team: the worst of the scores seen, or 1
 /// less if they are all alike. `None` if no game ended.
 pub fn worst<'a>(matches: impl IntoIterator<Item = &'a Payoffs>) -> Option<f64> {

@@ -6,9 +6,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::account::{History, Measured, account};
-use super::arena::{Arena, Effort, Payoffs, draw, unless_failed, worst};
+use super::arena::{Arena, Effort, Payoffs, draw, worst};
 use super::selection::{Gain, Selection};
-use crate::game::{Item, Locker, Monitor, Stop, Training};
+use crate::game::{Item, Locker, Monitor, Stop, Training, unless_failed};
 use crate::input::Problem;
 use crate::tabletop::agent::{Learned, Random, Seat};
 use crate::tabletop::game::Tabletop;

@@ -11,7 +11,7 @@ use crate::report::phrases::{setup_of, setups_or_count, value, with_distinct};
 use crate::report::sections::band::{self, band_described, band_tally, is_random_sample};
 use crate::report::sections::best::outcome_of;
 use crate::report::sections::{comparisons, overview};
-use crate::stats::{Estimate, Strictness};
+use crate::stats::{Estimate, Strictness, median};
 
 /// With more setups than this in the band, the headline counts them instead of naming them.
 const MAX_NAMED: usize = 4;
@@ -234,11 +234,6 @@ pub fn range(results: &Results<'_>, metric: &Metric) -> String {
         )
         .join(" ")
     }
-}
-
-pub fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let sorted = values.sorted_by(f64::total_cmp).collect_vec();
-    Some(sorted.get(sorted.len() / 2)?.midpoint(sorted[(sorted.len() - 1) / 2]))
 }
 
 /// The largest step against the trend, where a metric clearly turns more than once along one parameter.

@@ -7,7 +7,6 @@ use std::iter;
 
 use itertools::Itertools;
 
-pub use self::estimates::median;
 use super::{best, claims, sprt, tuning, verdict};
 use crate::analysis::Results;
 

@@ -30,8 +30,10 @@ function game.turn(state)
 		end
 	end
 	if taker then
+		announce("player", taker, "takes the prize of", prize)
 		state.won[taker] += prize
 	else
+		announce("nobody takes the prize of", prize)
 		count("wasted", prize)
 	end
 	return if #state.prizes == 0 then state.won else nil

@@ -40,8 +40,11 @@ function game.turn()
 		local function strength(player: number): number
 			return RANKS[cards[player]] + (if cards[player] == shared then 3 else 0)
 		end
-		if not loser and strength(1) == strength(2) then
-			return { 0, 0 }
+		if not loser then
+			announce("player 1 shows a", cards[1], "and player 2 a", cards[2], "beside the", shared)
+			if strength(1) == strength(2) then
+				return { 0, 0 }
+			end
 		end
 		loser = loser or (if strength(1) < strength(2) then 1 else 2)
 	end

@@ -26,10 +26,10 @@ end
 local function scores(stalls: { { [string]: number } }, goods: { any }): { number }
 	local totals = table.create(#stalls, 0)
 	for _, good in goods do
-		local most, leaders = 1, {}
+		local most, leaders, points = 1, {}, {}
 		for player, stall in stalls do
 			local held = stall[good.name] or 0
-			totals[player] += held // good.set * good.points
+			points[player] = held // good.set * good.points
 			if held > most then
 				most, leaders = held, { player }
 			elseif held == most then
@@ -37,7 +37,11 @@ local function scores(stalls: { { [string]: number } }, goods: { any }): { numbe
 			end
 		end
 		for _, player in leaders do
-			totals[player] += good.majority / #leaders
+			points[player] += good.majority / #leaders
+		end
+		announce("the points for", good.name, "are", points)
+		for player, gained in points do
+			totals[player] += gained
 		end
 	end
 	return totals

@@ -21,6 +21,10 @@ function game.turn(state, params)
 	return nil
 end
 
+function game.show(state)
+	return `player {state.player} has {state.mine} and a pot of {state.pot}; player {3 - state.player} has {state.theirs}`
+end
+
 game.strategies = {
 	hold_at = {
 		params = { pot = { default = 20, min = 0, help = "the pot that it banks" } },

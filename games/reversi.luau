@@ -74,6 +74,7 @@ function game.turn(state, params)
 				discs[disc] += 1
 			end
 		end
+		announce("player 1 has", discs[1], "discs, and player 2 has", discs[2])
 		count("discs", discs[1] + discs[2])
 		return if discs[1] == discs[2] then tie() else win(if discs[1] > discs[2] then 1 else 2)
 	end
@@ -81,7 +82,7 @@ function game.turn(state, params)
 end
 
 function game.show(state, params)
-	local text = ""
+	local text = "● is player 1\n"
 	for row = 1, params.size do
 		for column = 1, params.size do
 			text ..= ({ "·", "●", "○" })[state.board[square(params.size, column, row)] + 1]

@@ -33,13 +33,16 @@ function game.turn(state, params)
 	repeat
 		local points, used = throw(dice)
 		if points == 0 then
+			announce("player", player, "is bust")
 			count("busts")
 			pot = 0
 			break
 		end
 		pot += points
+		announce("player", player, "has a pot of", pot)
 		dice = if used == dice then 6 else dice - used
 		if state.banked[player] + pot >= params.goal then
+			state.banked[player] += pot
 			return win(player)
 		end
 	until choose(player, { "roll", "bank" }, { pot = pot, dice = dice }) == "bank"

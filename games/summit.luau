@@ -33,6 +33,7 @@ function game.turn(state, params)
 		state.rested[player] = false
 	end
 	if state.at[player] >= params.height then
+		announce("player", player, "reaches the summit")
 		return win(player)
 	end
 	state.player = 3 - player

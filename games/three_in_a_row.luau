@@ -8,14 +8,15 @@ end
 function game.turn(state)
 	local player, free = state.player, state.free
 	local own, square = state.marked[player], choose(player, free)
-	for one = 2, #own do
+	table.insert(own, table.remove(free, table.find(free, square)))
+	for one = 2, #own - 1 do
 		for other = 1, one - 1 do
 			if own[one] + own[other] + square == 15 then
+				announce("player", player, "has the line", own[other], own[one], square)
 				return win(player)
 			end
 		end
 	end
-	table.insert(own, table.remove(free, table.find(free, square)))
 	state.player = 3 - player
 	return if #free == 0 then tie() else nil
 end

@@ -22,6 +22,7 @@ function game.setup(params)
 	for dealt = 0, #deck - 1 do
 		table.insert(hands[dealt % 4 + 1], draw(deck, dealt % 4 + 1))
 	end
+	announce(TRUMPS, "are trumps")
 	return { hands = hands, won = { 0, 0, 0, 0 }, leader = 1 }
 end
 
@@ -42,6 +43,7 @@ function game.turn(state)
 			best, state.leader = card, player
 		end
 	end
+	announce("player", state.leader, "takes the trick")
 	state.won[state.leader] += 1
 	return if #state.hands[1] == 0 then state.won else nil
 end

@@ -43,7 +43,7 @@ local function play_hand(state: any, turn: any): { piles.Card }
 	while #own.hand > 0 do
 		local card = table.remove(own.hand, 1)
 		table.insert(played, card)
-		announce(turn.player, "plays", card.name)
+		announce("player", turn.player, "plays", card.name)
 		turn.coins += card.coins or 0
 		turn.fame += card.fame or 0
 		if card.guild then
@@ -73,7 +73,7 @@ function game.turn(state: any, params: any): { number }?
 	local own = state.players[player]
 	local turn = { player = player, pool = state.pool, coins = 0, fame = 0, guilds = {} }
 	local played = play_hand(state, turn)
-	announce(player, "gains fame", turn.fame)
+	announce("player", player, "gains", turn.fame, "fame")
 	own.points += turn.fame
 	state.pool -= turn.fame
 	buy(state, turn)

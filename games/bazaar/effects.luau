@@ -30,7 +30,7 @@ function effects.scout(state: any, turn: any)
 	local kept = piles.pick(turn.player, "keep", top, turn, false)
 	if kept then
 		table.insert(own.hand, piles.remove(top, kept))
-		announce(turn.player, "discards", piles.names(top))
+		announce("player", turn.player, "discards", piles.names(top))
 		table.move(top, 1, #top, #own.discards + 1, own.discards)
 	end
 end
@@ -48,7 +48,7 @@ function effects.toll(state: any, turn: any)
 			for _, card in theirs.hand do
 				is_guarded = is_guarded or card.effect == "guard"
 			end
-			announce(rival, if is_guarded then "shows a guard" else "must pay a toll")
+			announce("player", rival, if is_guarded then "shows a guard" else "must pay a toll")
 			local paid = not is_guarded and piles.pick(rival, "discard", theirs.hand, turn, false)
 			if paid then
 				table.insert(theirs.discards, piles.remove(theirs.hand, paid))

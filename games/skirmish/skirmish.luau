@@ -65,7 +65,7 @@ end
 local function bury(side: Side)
 	side.units = those(side.units, function(unit)
 		if unit.wounds >= unit.health then
-			announce(side.player, "loses", unit.name)
+			announce("player", side.player, "loses", unit.name)
 		end
 		return unit.wounds < unit.health
 	end)
@@ -176,7 +176,7 @@ local function attack(own: Side, rival: Side)
 		else
 			rival.life -= attacker.attack
 			own.life += if attacker.ability == "drain" then attacker.attack else 0
-			announce(rival.player, "has life", rival.life)
+			announce("player", rival.player, "has", rival.life, "life")
 		end
 	end
 end

@@ -194,6 +194,7 @@ function game.turn(state: any, params: any): { number }?
 	draw_gear(state, own)
 	spread_fire(state)
 	if state.flares >= params.flares or state.turn == params.rain then
+		announce(if state.flares < params.flares then "the rain comes" else "the forest is lost")
 		return table.create(params.players, if state.flares < params.flares then 1 else 0)
 	end
 	return nil

@@ -56,3 +56,15 @@ pub fn nth_player(seat: usize) -> String {
         .get(seat)
         .map_or_else(|| format!("player {}", seat + 1), |nth| format!("the {nth} player"))
 }
+
+/// Text as it is, but a number from [`group`] as programs read it.
+pub fn plain_number(text: &str) -> String {
+    let plain = text.replace('−', "-").replace(',', "");
+    let is_number = plain.parse::<f64>().is_ok() && (group(&plain) == text || !text.contains(','));
+    if is_number { plain } else { text.to_owned() }
+}
+
+/// The text with a space for each line break or other control character.
+pub fn one_line(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ")
+}

@@ -27,7 +27,13 @@ fn pipeline<'a>(
     let runner = Runner::with_keys(experiment, keys, Some(&cache), progress);
     let results = Results::new(experiment, outcomes);
     let stage = workspace.stage()?;
-    let manifest = report::write(&results, &runner, stage.path(), progress)?;
+    let manifest = report::write(
+        &results,
+        &runner,
+        stage.path(),
+        &out.join(results.experiment.name()),
+        progress,
+    )?;
     workspace.commit(stage, &manifest, &results, &runner, progress)?;
     Ok(results)
 }

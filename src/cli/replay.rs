@@ -4,15 +4,20 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use crate::digits::Digits;
 use crate::experiment::{Cell, Experiment};
-use crate::game::{self, Catalog, Columns, Definition, Scale, Scene, Work};
+use crate::game::{self, Brief, Catalog, Columns, Definition, Metric, Scale, Scene, Work};
 use crate::input::Problem;
 use crate::random::Trial;
 use crate::report::{page_of, scene};
 use crate::run::{as_error, play};
+use crate::stats::Estimate;
 use crate::terminal::inputs::{Changes, Outside, PlayersOut, whole};
 use crate::terminal::output::{PictureFile, print, say, write_file};
 use crate::terminal::{cast_first, train_first, tune_first};
+
+/// A page of its own gives a game's forecast this many times the effort that a report does.
+const FORESIGHT: f64 = 5.0;
 
 /// Show one trial move by move, without running any other
 #[derive(clap::Args)]
@@ -106,13 +111,22 @@ impl Replay {
         if let Some(file) = &self.page {
             let seen =
                 self.viewer.map_or(String::new(), |player| format!(", as player {player} saw it"));
-            let ending = row.clone().or(failure.as_ref().map(Problem::headline));
-            write_file(
-                file,
-                page_of(&experiment.title(), &format!("{heading}{seen}"), &replay, ending)
-                    .html()
-                    .as_bytes(),
-            )?;
+            let brief = Brief {
+                viewer: self.viewer.map(|player| usize::from(player) - 1),
+                foresight: FORESIGHT,
+            };
+            let film =
+                cell.sampler().map(|sampler| sampler.extras().film(trial, brief)).transpose()?;
+            let film = film.flatten().unwrap_or_else(|| replay.clone().into());
+            let measure = |&(metric, value): &(&Metric, f64)| {
+                [experiment.presentation.names.metric(metric), in_words(metric, value)]
+            };
+            let measures =
+                row.iter().flatten().filter(|(_, value)| !value.is_nan()).map(measure).collect();
+            let fault = failure.as_ref().filter(|_| self.viewer.is_none()).map(Problem::headline);
+            let page =
+                page_of(&experiment.title(), &format!("{heading}{seen}"), &film, measures, fault);
+            write_file(file, page.html().as_bytes())?;
         }
         let mut lines = vec![heading];
         for step in replay.steps() {
@@ -120,7 +134,7 @@ impl Replay {
             let shown = step.scene.iter().filter(|_| self.scenes).flat_map(scene::spell);
             lines.extend(shown.map(|line| format!("       {line}")));
         }
-        lines.extend(row);
+        lines.extend(row.map(|row| row.into_iter().map(as_key).join(", ")));
         print(&lines.join("\n"))?;
         failure.map_or(Ok(()), |problem| Err(problem.at(&cell.place).into()))
     }
@@ -178,18 +192,36 @@ fn scene_after(replay: &game::Replay, step: u64) -> Result<&Scene, Problem> {
 }
 
 /// The trial's row of the trial table. `told` is the game's own part of it, if the replay has that.
-fn metrics(cell: &Cell, trial: Trial, told: Option<&[f64]>) -> anyhow::Result<String> {
+fn metrics<'a>(
+    cell: &'a Cell,
+    trial: Trial,
+    told: Option<&[f64]>,
+) -> anyhow::Result<Vec<(&'a Metric, f64)>> {
     let row = match told.filter(|told| told.len() == cell.native_metrics().len()) {
         Some(told) => {
             cell.with_derived(Columns::of(told.iter().map(|&value| vec![value]).collect()))
         }
         None => play(cell, trial.seed, trial.number..trial.number + 1, &()).map_err(as_error)?,
     };
-    let mut values =
-        cell.metrics().iter().enumerate().map(|(index, metric)| match row.column(index)[0] {
-            value if value.is_nan() => format!("{} = null", metric.name),
-            value if metric.scale == Scale::Rate => format!("{} = {}", metric.name, value == 1.0),
-            value => format!("{} = {value}", metric.name),
-        });
-    Ok(values.join(", "))
+    Ok(cell
+        .metrics()
+        .iter()
+        .enumerate()
+        .map(|(index, metric)| (metric, row.column(index)[0]))
+        .collect())
+}
+
+fn as_key((metric, value): (&Metric, f64)) -> String {
+    match metric.scale {
+        _ if value.is_nan() => format!("{} = null", metric.name),
+        Scale::Rate => format!("{} = {}", metric.name, value == 1.0),
+        _ => format!("{} = {value}", metric.name),
+    }
+}
+
+fn in_words(metric: &Metric, value: f64) -> String {
+    match metric.scale {
+        Scale::Rate => if value == 1.0 { "yes" } else { "no" }.to_owned(),
+        _ => Digits::new(metric, [Estimate::certain(value)]).number(value),
+    }
 }

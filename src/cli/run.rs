@@ -1,6 +1,6 @@
 //! `playlab run`, and `playlab merge`, which finishes a run that was split into shards.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
@@ -15,7 +15,7 @@ use crate::run::Shard;
 use crate::store::{self, Reuse};
 use crate::terminal::inputs::{Inputs, Out, Outside, RunChanges, Threads};
 use crate::terminal::output::{
-    Failures, NotesOnly, announce, catch_panic, complain, print, say, say_where,
+    Failures, NotesOnly, announce, catch_panic, complain, open_page, print, say, say_where,
 };
 use crate::terminal::progress::Bar;
 
@@ -40,18 +40,28 @@ pub struct Run {
     /// Run again whenever a file that the experiment reads is saved
     #[arg(long, conflicts_with_all = ["shard", "json", "force"])]
     watch: bool,
+    /// Open the report in a browser, or the list of reports if there are several
+    #[arg(long, conflicts_with = "shard")]
+    open: bool,
 }
 
 impl Run {
     pub fn run(&self, catalog: &Catalog) -> anyhow::Result<()> {
         self.threads.start()?;
         if self.watch {
-            return watch(&self.inputs, catalog, &self.out.folder);
+            return watch(&self.inputs, catalog, &self.out.folder, self.open);
         }
-        let done = match &mut self.inputs.load(catalog, Outside::Played, &Watch::default())?[..] {
+        let mut experiments = self.inputs.load(catalog, Outside::Played, &Watch::default())?;
+        let done = match &mut experiments[..] {
             [only] => vec![self.run_one(only)?],
             several => self.run_all(several)?,
         };
+        if self.open {
+            open_page(&self.out.folder.join(match &experiments[..] {
+                [only] => Path::new(&only.name()).join(report::PAGE_FILE),
+                _ => store::WEB_INDEX.into(),
+            }));
+        }
         if self.json { print(&format!("{:#}", Json::from(done))) } else { Ok(()) }
     }
 

@@ -13,7 +13,7 @@ use crate::pipeline::publish;
 use crate::report;
 use crate::store::Reuse;
 use crate::terminal::inputs::{Inputs, Outside};
-use crate::terminal::output::{catch_panic, complain, print, say, say_where};
+use crate::terminal::output::{catch_panic, complain, open_page, print, say, say_where};
 use crate::terminal::progress::Bar;
 
 /// The pause between polls of the files. Polling works on any file system, and however an editor
@@ -21,7 +21,8 @@ use crate::terminal::progress::Bar;
 const PAUSE: Duration = Duration::from_millis(150);
 
 /// Runs the experiments again after each change, until it is interrupted or standard output closes.
-pub fn watch(inputs: &Inputs, catalog: &Catalog, out: &Path) -> anyhow::Result<()> {
+/// If it `opens` reports, it does so after each one's first run.
+pub fn watch(inputs: &Inputs, catalog: &Catalog, out: &Path, opens: bool) -> anyhow::Result<()> {
     if inputs.files()?.contains(&PathBuf::from(STANDARD_INPUT)) {
         return Err(Problem::new("`--watch` cannot watch standard input")
             .help("give it a file")
@@ -45,8 +46,14 @@ pub fn watch(inputs: &Inputs, catalog: &Catalog, out: &Path) -> anyhow::Result<(
                 }
                 is_stale.store(true, Ordering::Relaxed);
             });
-            let run =
-                |mut experiment: Experiment| run(&mut experiment, out, &is_stale, &mut answers);
+            let run = |mut experiment: Experiment| {
+                let known = answers.len();
+                run(&mut experiment, out, &is_stale, &mut answers)?;
+                if opens && answers.len() > known {
+                    open_page(&out.join(experiment.name()).join(report::PAGE_FILE));
+                }
+                anyhow::Ok(())
+            };
             let printed = experiments.into_iter().flatten().try_for_each(run);
             is_over.store(printed.is_err(), Ordering::Relaxed);
             if !is_stale.load(Ordering::Relaxed) {

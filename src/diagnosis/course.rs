@@ -8,11 +8,11 @@ use super::notes::{Notes, Stages};
 use super::plan::Cast;
 use super::scoreboard::{is_drawn, share_of_win};
 use super::shares::{FOR_COURSE, FOR_DOUBTS};
-use super::story::Retelling;
 use crate::digits::Digits;
 use crate::game::{Course, Diagnosis, Fault, FaultKind, Stop};
 use crate::random::{Purpose, Trial};
 use crate::stats::Evidence;
+use crate::tabletop::Trail;
 
 /// The winner is all but known if the leader goes on to win this often.
 const ALL_BUT_KNOWN: f64 = 0.9;
@@ -65,7 +65,7 @@ pub fn examine(
     if share.low > ALL_BUT_KNOWN {
         let clause = format!("whoever leads after the first third goes on to win {often}");
         let mut fault = Fault::new(FaultKind::DecidedEarly, share.estimate, clause);
-        tell(&mut fault, foreseen.iter().position(|&hit| hit == 1.0).unwrap_or(0));
+        tell(&mut fault, foreseen.iter().position(|&hit| hit == 1.0).unwrap_or(0), None);
         diagnosis.faults.push(fault);
     } else {
         diagnosis.sentences.push(format!(
@@ -140,9 +140,10 @@ impl<'a> Seer<'a> {
         let random = Cast::random(lab.game.players());
         let seats = self.players.as_ref().unwrap_or(&random).seats(notes.story.trial);
         let seed = notes.story.trial.stream(Purpose::Aside(0)).word();
+        let outcomes = notes.story.outcomes();
         let (mut wins, mut finished, mut steps) = (vec![0.0; sides.0.len()], 0.0, 0);
         for number in 0..playouts.into() {
-            let mut start = Retelling(notes.story.beats().take(events as usize));
+            let mut start = Trail::new(&outcomes[..events as usize]);
             let played = lab.probe(seats, Trial { seed, number }, &mut start)?;
             let scores = sides.scores(&played.record);
             (0..scores.len()).for_each(|side| wins[side] += share_of_win(&scores, side));

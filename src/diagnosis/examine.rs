@@ -10,11 +10,14 @@ use super::plan::Skill;
 use super::shares::{FOR_NOTES, FOR_SECOND_OPINIONS, FOR_TESTS};
 use super::story::Story;
 use super::usage::{self, Usage};
-use super::{competence, course, notes, remedy, results, retraining, review, skill};
+use super::{competence, course, moment, notes, remedy, results, retraining, review, skill};
 use crate::english::counted;
 use crate::game::{Diagnosis, Example, Fault, FaultKind, Stop};
 use crate::random::Trial;
 use crate::stats::Evidence;
+
+/// The faults whose games give the odds of each option.
+const MAX_WITH_ODDS: usize = 4;
 
 /// Looks for every kind of fault in the `stories` of skilled play. `example` tells one of those games.
 pub fn examine(
@@ -35,8 +38,12 @@ pub fn examine(
         has_shares: inquiry.scale.has_shares,
         ..Diagnosis::default()
     };
-    let tell =
-        &mut |fault: &mut Fault, game: usize| fault.example = Some(example(stories[game].trial));
+    let mut told = 0;
+    let tell = &mut |fault: &mut Fault, game: usize, usage: Option<&Usage<'_>>| {
+        told += 1;
+        let moment = moment::of(inquiry, &games[game], fault.kind, usage, told <= MAX_WITH_ODDS);
+        fault.example = Some(Box::new(Example { moment, ..example(stories[game].trial) }));
+    };
 
     results::examine(inquiry, &mut diagnosis, tell);
     let beats_luck = skill::examine(inquiry, &mut diagnosis, tell)?;

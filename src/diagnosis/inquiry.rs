@@ -9,6 +9,7 @@ use super::notes::Notes;
 use super::plan::Cast;
 use super::scoreboard::Scoreboard;
 use super::sides::{Objective, Scale, Sides};
+use super::usage::Usage;
 use super::yardstick::Yardstick;
 use crate::game::{Fault, Stop};
 use crate::stats::{Estimate, Strictness};
@@ -16,8 +17,9 @@ use crate::stats::{Estimate, Strictness};
 const MAX_RANDOM_GAMES: usize = 1000;
 const FOR_RANDOM_GAMES: f64 = 0.003;
 
-/// Makes the skilled game with this index a fault's example.
-pub type Tell<'a> = dyn FnMut(&mut Fault, usize) + 'a;
+/// Makes the skilled game with this index a fault's example. The usage is that of the option or
+/// the card at fault.
+pub type Tell<'a> = dyn FnMut(&mut Fault, usize, Option<&Usage<'_>>) + 'a;
 
 /// The skilled games, and the means to try others on the same deals.
 #[derive(Clone)]

@@ -14,11 +14,12 @@ use super::plan::{Cast, Plan};
 use super::shares;
 use super::story::Story;
 use crate::game::{
-    Columns, Diagnosis, Examiner, Example, Extras, Metric, Monitor, Replay, Sampler, Schedule,
-    Step, Stop, Trainee, Workshop,
+    Brief, Columns, Diagnosis, Examiner, Example, Extras, Film, Metric, Monitor, Replay, Sampler,
+    Schedule, Step, Stop, Trainee, Workshop,
 };
 use crate::input::Problem;
 use crate::random::Trial;
+use crate::tabletop::film;
 use crate::tabletop::method::rehearsal;
 use crate::tabletop::metrics::{game_metrics, push_keys, trial_row, warnings};
 use crate::tabletop::solve::Solution;
@@ -99,7 +100,7 @@ impl Diagnose {
         let mut rest = replay.steps.iter().flat_map(Step::lines);
         let mut lines = rest.by_ref().take(MAX_EXAMPLE_LINES).collect_vec();
         lines.extend(rest.next().map(|_| "…".to_owned()));
-        Example { trial: Some(trial), is_best_line: false, lines }
+        Example { trial: Some(trial), lines, ..Example::default() }
     }
 }
 
@@ -187,6 +188,12 @@ impl Extras for Diagnose {
 
     fn replay_as(&self, trial: Trial, seat: usize) -> Result<Replay, Problem> {
         Ok(self.with_row(transcript::replay_as(&self.seated(trial), trial, seat)?))
+    }
+
+    fn film(&self, trial: Trial, brief: Brief) -> Result<Option<Film>, Problem> {
+        let plan = self.plan(Monitor::NONE).ok();
+        let judge = plan.and_then(|plan| plan.judge(brief.foresight * shares::FOR_A_FILM));
+        film::shoot(&self.seated(trial), trial, brief, judge).map(Some)
     }
 
     fn examiner(&self) -> Option<&dyn Examiner> {

@@ -17,6 +17,7 @@ mod inquiry;
 mod judge;
 mod lab;
 mod method;
+mod moment;
 mod notes;
 mod options;
 mod plan;

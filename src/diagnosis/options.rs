@@ -139,7 +139,8 @@ impl<'a> Options<'a> {
             match case.rule(inquiry, &name) {
                 Ruling::Guilty(mut fault) => {
                     fault.subject = Some(case.usage.term.text.to_string());
-                    tell(&mut fault, case.usage.game_with_most(|offer| offer.contested));
+                    let game = case.usage.clearest_game(fault.kind == FaultKind::DominantOption);
+                    tell(&mut fault, game, Some(case.usage));
                     diagnosis.faults.push(*fault);
                     guilty.push(case.usage);
                 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::random::Trial;
 use crate::tabletop::agent::{Learned, Random, Seat};
+use crate::tabletop::film::Judge;
 use crate::tabletop::learning::Model;
 
 pub struct Plan {
@@ -65,6 +66,17 @@ pub struct Tuning {
 impl Plan {
     pub fn is_solved(&self) -> bool {
         matches!(self.skill, Skill::Perfect | Skill::Equilibrium)
+    }
+
+    /// The perfect or the trained players, to play on from some point with this share of the effort.
+    pub fn judge(&self, share: f64) -> Option<Judge> {
+        let (seats, effort) = (&self.skilled.0[0], share * self.effort);
+        match self.is_solved() {
+            true => {
+                Some(Judge::perfect(Seat { opening: 0, ..seats[0].clone() }, seats.len(), effort))
+            }
+            false => Some(Judge::trained(Arc::clone(self.models.first()?), effort)),
+        }
     }
 }
 

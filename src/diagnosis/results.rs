@@ -32,7 +32,7 @@ pub fn examine(inquiry: &Inquiry<'_>, diagnosis: &mut Diagnosis, tell: &mut Tell
         yardstick,
         has_turn_limit: lab.game.max_turns < u32::MAX,
     };
-    scoreboard.examine(diagnosis, &mut *tell);
+    scoreboard.examine(diagnosis, |fault, game| tell(fault, game, None));
     scoreboard.add_doubts(diagnosis);
     if inquiry.objective == Objective::Points {
         examine_points(inquiry, &scoreboard, diagnosis, tell);
@@ -81,7 +81,7 @@ fn examine_points(
         let mut fault = Fault { is_in_scores: true, ..Fault::of_seat(seat, lead.estimate, clause) };
         if diagnosis.faults.iter().all(|found| found.subject != fault.subject) {
             let shows = |scores: &Vec<f64>| Scoreboard::lead_in(scores, side) > 0.0;
-            tell(&mut fault, scoreboard.games.iter().position(shows).unwrap_or(0));
+            tell(&mut fault, scoreboard.games.iter().position(shows).unwrap_or(0), None);
             diagnosis.faults.push(fault);
         }
     }

@@ -46,7 +46,7 @@ fn review(
     if notes.stages.is_none() {
         return Ok((f64::NAN, 0));
     }
-    let outcomes = notes.story.beats().map(|beat| beat.outcome as u32).collect_vec();
+    let outcomes = notes.story.outcomes();
     let mut engine = game.rulebook.engine()?;
     let mut luck = notes.story.trial.stream(Purpose::Aside(1));
     let mut review = Review {

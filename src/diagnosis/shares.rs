@@ -20,6 +20,9 @@ pub const FOR_PAIRS: f64 = 0.03;
 pub const FOR_COURSE: f64 = 0.02;
 pub const FOR_REMEDIES: f64 = 0.03;
 pub const FOR_PRICES: f64 = 0.12;
+/// For the odds of the options at the step that shows a fault, and for the forecast of one film.
+pub const FOR_A_MOMENT: f64 = 0.005;
+pub const FOR_A_FILM: f64 = 0.006;
 
 /// Training spends all of its share, and the other parts stop once they have games enough. So it counts
 /// for this much more in a run's progress.

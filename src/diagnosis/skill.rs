@@ -20,7 +20,7 @@ pub fn examine(
 ) -> Result<bool, Stop> {
     let Inquiry { lab, games, scale, sides, .. } = inquiry;
     let mut convict = |diagnosis: &mut Diagnosis, mut fault: Fault| {
-        tell(&mut fault, 0);
+        tell(&mut fault, 0, None);
         diagnosis.faults.push(fault);
         Ok(true)
     };

@@ -24,6 +24,10 @@ pub struct Beat {
 }
 
 impl Story {
+    pub fn outcomes(&self) -> Vec<u32> {
+        self.beats().map(|beat| beat.outcome as u32).collect()
+    }
+
     pub fn beats(&self) -> impl Iterator<Item = Beat> {
         let take = |bytes| postcard::take_from_bytes::<usize>(bytes).ok();
         let numbers = successors(take(&self.beats), move |&(_, rest)| take(rest));
@@ -59,14 +63,5 @@ impl Witness for Recorder {
     fn event(&mut self, _: &Event<'_>, outcome: usize) -> Result<(), Halt> {
         self.beats.push(2 * outcome + usize::from(std::mem::take(&mut self.is_idle)));
         Ok(())
-    }
-}
-
-/// Plays these beats again, and then leaves the game to its players.
-pub struct Retelling<I>(pub I);
-
-impl<I: Iterator<Item = Beat>> Witness for Retelling<I> {
-    fn dictate(&mut self, event: &Event<'_>) -> Option<usize> {
-        self.0.next().map(|beat| beat.outcome.min(event.len() - 1))
     }
 }

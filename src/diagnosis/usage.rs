@@ -94,9 +94,17 @@ impl<'a> Usage<'a> {
         self.offers.iter().map(|(_, offer)| offer.seat).sorted().dedup().collect()
     }
 
-    /// Among the first hundred offers, the game with the largest count.
-    pub fn game_with_most(&self, of: impl Fn(&Offer) -> u32) -> usize {
-        let first = self.offers.iter().take(100).rev();
-        first.max_by_key(|(_, offer)| of(offer)).map_or(0, |&(game, _)| game)
+    /// Among the first hundred games that offer it, the one in which it is most taken, or else most
+    /// passed over.
+    pub fn clearest_game(&self, is_favoured: bool) -> usize {
+        let clarity = |offers: &&[(usize, &Offer)]| {
+            let sum = |of: fn(&Offer) -> u32| {
+                offers.iter().map(|(_, offer)| i64::from(of(offer))).sum::<i64>()
+            };
+            let taken = sum(Offer::times);
+            Reverse((if is_favoured { taken } else { -taken }, sum(|offer| offer.contested)))
+        };
+        let games = self.offers.chunk_by(|a, b| a.0 == b.0).take(100);
+        games.min_by_key(clarity).map_or(0, |offers| offers[0].0)
     }
 }

@@ -233,6 +233,10 @@ impl<R: Rules> Extras for Diagnose<R> {
         Some(DEFAULT_TRIALS)
     }
 
+    fn retell(&self, moves: &[String]) -> Option<Replay> {
+        replay::of_named_line(&self.exam.game.rules, moves)
+    }
+
     fn examiner(&self) -> Option<&dyn Examiner> {
         Some(&self.exam)
     }

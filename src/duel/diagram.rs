@@ -1,5 +1,11 @@
 //! A position as squares and pieces.
 
+use std::iter::zip;
+use std::slice;
+
+use itertools::{Itertools, chain};
+
+use crate::english::sentence;
 use crate::game::{Board, Piece, Scene, Shape, Tone};
 
 /// A position as one or more boards of squares, for the picture of a replay.
@@ -16,6 +22,12 @@ pub struct Diagram {
     width: usize,
     height: usize,
     squares: Vec<Option<Mark>>,
+    /// What is said of the side that moved first, and of the other, such as `black, with 12 discs`.
+    sides: Option<[String; 2]>,
+    /// Those sides' pieces that have yet to be placed.
+    reserves: [Vec<Mark>; 2],
+    /// The squares that win the game.
+    line: Vec<usize>,
 }
 
 impl Diagram {
@@ -26,26 +38,71 @@ impl Diagram {
         height: usize,
         squares: impl IntoIterator<Item = Option<Mark>>,
     ) -> Self {
-        Self { width: width.max(1), height: height.max(1), squares: squares.into_iter().collect() }
+        let (width, height, (sides, reserves, line)) =
+            (width.max(1), height.max(1), Default::default());
+        Self { width, height, squares: squares.into_iter().collect(), sides, reserves, line }
+    }
+
+    /// `sides` are what to say of the dark side, and of the light.
+    pub(crate) fn with_sides(self, mut sides: [String; 2], dark_starts: bool) -> Self {
+        sides.rotate_left(usize::from(!dark_starts));
+        Self { sides: Some(sides), ..self }
+    }
+
+    pub(crate) fn with_reserves(self, reserves: [Vec<Mark>; 2]) -> Self {
+        Self { reserves, ..self }
+    }
+
+    pub(crate) fn with_line(self, line: impl IntoIterator<Item = usize>) -> Self {
+        Self { line: line.into_iter().collect(), ..self }
+    }
+
+    /// The position, with the square of the `last` move outlined, or else a winning line. `seats` names
+    /// the side that moved first, and the other.
+    pub(super) fn scene(&self, seats: [&str; 2], last: Option<usize>) -> Scene {
+        let (outlined, key) = match (&self.line[..], &last) {
+            ([], Some(square)) => (slice::from_ref(square), Some("The last move is outlined.")),
+            ([], None) => (&[][..], None),
+            (line, _) => (line, Some("The line is outlined.")),
+        };
+        let reserve = |(marks, seat): (&Vec<Mark>, &str)| {
+            let pieces = (0u32..).zip(marks).map(|(x, mark)| mark.piece(x.into(), 0.0));
+            (!marks.is_empty()).then(|| Board::new(format!("in {seat}'s hand"), pieces))
+        };
+        let reserves = zip(&self.reserves, seats).filter_map(reserve);
+        let sides = self.sides.iter().flat_map(|sides| zip(seats, sides));
+        let sides = sides.map(|(seat, side)| sentence(&format!("{seat} is {side}")));
+        Scene::new(self.boards(|_| None, outlined).chain(reserves))
+            .captioned(chain(sides, key.map(str::to_owned)).join(" "))
     }
 
     /// `number` gives the move to write on a square.
-    pub(super) fn scene(&self, number: impl Fn(usize) -> Option<usize>) -> Scene {
+    pub(super) fn numbered(&self, number: impl Fn(usize) -> Option<usize>) -> Scene {
+        Scene::new(self.boards(number, &[]))
+    }
+
+    fn boards(
+        &self,
+        number: impl Fn(usize) -> Option<usize>,
+        outlined: &[usize],
+    ) -> impl Iterator<Item = Board> {
         let area = self.width * self.height;
-        let piece = |(square, mark): (usize, Option<Mark>)| {
-            let label = number(square).map(|number| number.to_string());
-            let Mark { is_dark, size } = mark.or(label.as_ref().map(|_| Mark::light(0.0)))?;
-            let (x, y) = (square % self.width, square % area / self.width);
-            let tone = if is_dark { Tone::Dark } else { Tone::Light };
-            Some(
-                Piece::new(x as f64, y as f64, Shape::Disc(size), tone)
-                    .labelled(label.unwrap_or_default()),
-            )
+        let place = move |square: usize| {
+            ((square % self.width) as f64, (square % area / self.width) as f64)
         };
-        Scene::new(self.squares.chunks(area).zip((0..).step_by(area)).map(|(squares, first)| {
-            Board::new("", (first..).zip(squares.iter().copied()).filter_map(piece))
-                .with_grid(self.width, self.height)
-        }))
+        self.squares.chunks(area).zip((0..).step_by(area)).map(move |(squares, first)| {
+            let piece = |(square, mark): (usize, &Option<Mark>)| {
+                let (label, (x, y)) = (number(square), place(square));
+                let piece = mark.or(label.map(|_| Mark::light(0.0)))?.piece(x, y);
+                Some(
+                    label.into_iter().fold(piece, |piece, label| piece.labelled(label.to_string())),
+                )
+            };
+            let board = Board::new("", (first..).zip(squares).filter_map(piece));
+            let outlines = outlined.iter().filter(|square| (first..first + area).contains(square));
+            let outlines = outlines.map(|&square| (place(square).0, place(square).1, 0)).collect();
+            Board { outlines, ..board.with_grid(self.width, self.height) }
+        })
     }
 }
 
@@ -63,17 +120,28 @@ pub struct Mark {
     pub(crate) is_dark: bool,
     /// Its width, as a share of the square's.
     pub(crate) size: f64,
+    /// What is written on it, where sizes matter.
+    pub(crate) letter: &'static str,
 }
 
 impl Mark {
     /// A piece of black's, or X's. `size` is its width, as a share of the square's.
     pub const fn dark(size: f64) -> Self {
-        Self { is_dark: true, size }
+        Self { is_dark: true, size, letter: "" }
     }
 
     /// A piece of white's, or O's. `size` is its width, as a share of the square's.
     pub const fn light(size: f64) -> Self {
-        Self { is_dark: false, size }
+        Self { is_dark: false, size, letter: "" }
+    }
+
+    pub(crate) const fn new(is_dark: bool, size: f64) -> Self {
+        Self { is_dark, size, letter: "" }
+    }
+
+    fn piece(self, x: f64, y: f64) -> Piece {
+        let tone = if self.is_dark { Tone::Dark } else { Tone::Light };
+        Piece::new(x, y, Shape::Disc(self.size), tone).labelled(self.letter)
     }
 }
 

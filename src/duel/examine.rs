@@ -126,7 +126,9 @@ impl<R: Rules> Examination<R> {
             *position = rules.play(position, mv);
             Some(mv)
         });
-        replay::example(replay::of_game(rules, &moves.collect_vec(), SEATS, None))
+        let moves = moves.collect_vec();
+        let told = replay::example(replay::of_game(rules, &moves, SEATS, None));
+        Example { moves: replay::names(rules, &moves), ..told }
     }
 }
 

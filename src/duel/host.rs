@@ -5,10 +5,10 @@ use std::cell::RefCell;
 use super::lineup::Lineup;
 use super::matches::{End, Match, Side};
 use super::players::{Agent, Failure, Player, Situation, advisers};
-use super::replay::{ending, line, names};
+use super::replay::{ending, line, names, scene};
 use super::rules::{Rules, legal, opened};
 use super::terms::{SEATS, Terms};
-use crate::game::{Guest, Monitor, Question, Stop, check_seat};
+use crate::game::{Guest, Monitor, Picture, Question, Stop, check_seat};
 use crate::random::{Purpose, Stream, Trial};
 
 struct Visit<'a, R: Rules> {
@@ -49,10 +49,9 @@ pub fn host<R: Rules>(
             if visit.stop.is_some() {
                 return;
             }
-            let plies = record.moves.len();
             visit.catch_up(&record.moves);
-            if let Some(diagram) = rules.diagram(&record.positions[plies], plies) {
-                visit.guest.show(&diagram.scene(|_| None));
+            if let Some(scene) = scene(rules, &record.moves, SEATS) {
+                visit.guest.show(&Picture::Scene(scene));
             }
             visit.guest.tell(&match end {
                 End::Failed(side, failure) => format!("{} {}", SEATS[side], failure.phrase()),
@@ -95,8 +94,7 @@ impl<R: Rules> Agent<R> for &RefCell<Visit<'_, R>> {
             options.iter().position(|option| best.contains(option))
         };
         let asked = visit.guest.ask(Question {
-            scene: rules.diagram(position, history.len()).map(|diagram| diagram.scene(|_| None)),
-            seen: Vec::new(),
+            table: scene(rules, history, SEATS).map(Picture::Scene),
             options: options.iter().map(|&mv| rules.name(position, mv)).collect(),
             hint: &mut hint,
         });

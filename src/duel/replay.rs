@@ -3,10 +3,11 @@
 
 use itertools::Itertools;
 
+use super::diagram::Diagram;
 pub(crate) use super::rules::names;
 use super::rules::{Rules, Value, legal};
 use super::terms::SEATS;
-use crate::game::{Example, Replay};
+use crate::game::{Example, Replay, Scene};
 
 /// The overview's caption spells out at most this many moves.
 const MAX_CAPTIONED: usize = 200;
@@ -19,23 +20,38 @@ pub fn of_game<R: Rules>(
     end: Option<String>,
 ) -> Replay {
     let names = names(rules, moves);
-    let (mut replay, mut position) = (Replay::default(), rules.start());
+    let mut position = rules.start();
+    let mut replay = Replay { start: scene(rules, &[], seats), ..Replay::default() };
     for (ply, (&mv, name)) in moves.iter().zip(&names).enumerate() {
-        position = rules.play(&position, mv);
         replay.push(line(ply, name, seats), || {
-            Some(rules.diagram(&position, ply + 1)?.scene(|_| None))
+            Some(rules.diagram_after(&position, mv, ply + 1)?.scene(seats, rules.square(mv)))
         });
+        position = rules.play(&position, mv);
     }
     let value = rules.outcome(&position).map(|value| value.after(moves.len()));
     let end = end.unwrap_or_else(|| ending(value, seats));
-    let last = rules.diagram(&position, moves.len());
-    replay.push(&end, || Some(last.as_ref()?.scene(|_| None)));
+    replay.push(&end, || scene(rules, moves, seats));
+    let last = diagram(rules, moves);
     let Some(last) = last else { return replay };
     let number =
         |square: usize| Some(1 + moves.iter().rposition(|&mv| rules.square(mv) == Some(square))?);
     let numbered =
         (1..=MAX_CAPTIONED).zip(&names).map(|(number, name)| format!("{number}.\u{a0}{name}"));
-    replay.with_overview(last.scene(number).captioned(format!("{}; {end}", numbered.format(" "))))
+    replay
+        .with_overview(last.numbered(number).captioned(format!("{}; {end}", numbered.format(" "))))
+}
+
+fn diagram<R: Rules>(rules: &R, moves: &[R::Move]) -> Option<Diagram> {
+    let Some((&last, earlier)) = moves.split_last() else {
+        return rules.diagram(&rules.start(), 0);
+    };
+    let before = earlier.iter().fold(rules.start(), |position, &mv| rules.play(&position, mv));
+    rules.diagram_after(&before, last, moves.len())
+}
+
+/// The board after these moves.
+pub fn scene<R: Rules>(rules: &R, moves: &[R::Move], seats: [&str; 2]) -> Option<Scene> {
+    Some(diagram(rules, moves)?.scene(seats, moves.last().and_then(|&mv| rules.square(mv))))
 }
 
 /// A solver's best line, which is empty if it found none.
@@ -79,5 +95,5 @@ pub fn ending(value: Option<Value>, seats: [&str; 2]) -> String {
 /// A game that shows a fault, as text.
 pub fn example(replay: Replay) -> Example {
     let lines = replay.steps.into_iter().map(|step| step.text).collect();
-    Example { trial: None, is_best_line: false, lines }
+    Example { lines, ..Example::default() }
 }

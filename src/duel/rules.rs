@@ -140,6 +140,17 @@ pub trait Rules: Send + Sync + Sized + 'static {
         None
     }
 
+    /// The board after a move. `ply` counts the moves with that one.
+    #[doc(hidden)]
+    fn diagram_after(
+        &self,
+        position: &Self::Position,
+        mv: Self::Move,
+        ply: usize,
+    ) -> Option<Diagram> {
+        self.diagram(&self.play(position, mv), ply)
+    }
+
     /// The opening book, if there is one: the same rules from each start. Trials take the starts in turn.
     #[doc(hidden)]
     fn book(&self) -> &[Self] {

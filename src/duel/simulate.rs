@@ -287,7 +287,7 @@ impl<R: Rules> Sampler for Simulation<R> {
         };
         let row = self.measure(trial, &mut self.new_match(Monitor::NONE), tell).ok()?;
         let both = games.into_iter().reduce(|mut first, second| {
-            first.push("then with the seats swapped:", || None);
+            first.push("then with the seats swapped:", || second.start);
             first.steps.extend(second.steps);
             first
         });

@@ -31,7 +31,7 @@ pub use self::load::STANDARD_INPUT;
 pub use self::model::Experiment;
 pub use self::overrides::Overrides;
 pub use self::presentation::{
-    Band, ColourScale, Figure, FigureKind, Format, KeyOrder, MAX_GAMES_SHOWN, Names, TableFormat,
+    Band, Figure, FigureKind, Format, KeyOrder, MAX_GAMES_SHOWN, Names, Sharing, TableFormat,
     table, wording,
 };
 pub use self::question::{Aim, Best, Breakdown, Candidate, Claim, Goal, Precision, Tune};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::CardFindings;
+use super::{CardFindings, Moment};
 use crate::english::sentence;
 use crate::random::Trial;
 use crate::stats::Estimate;
@@ -73,7 +73,7 @@ pub struct Fault {
     pub clause: String,
     /// What shows it, in a sentence or two.
     pub evidence: String,
-    pub example: Option<Example>,
+    pub example: Option<Box<Example>>,
     pub remedy: Option<Remedy>,
 }
 
@@ -96,13 +96,16 @@ pub struct StandIn {
 }
 
 /// A game that shows a fault.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Example {
     /// Set if the game is one of the cell's own trials.
     pub trial: Option<Trial>,
     /// Whether the game is a solver's best line.
     pub is_best_line: bool,
     pub lines: Vec<String>,
+    /// The names of its moves, in a built-in game for two.
+    pub moves: Vec<String>,
+    pub moment: Option<Moment>,
 }
 
 /// An experiment that helps to mend a fault, by changing one parameter.

@@ -1,13 +1,13 @@
 //! A person who plays in one seat. A game tells them only what that seat may know.
 
-use super::{Scene, Stop};
+use super::{Picture, Stop};
 use crate::input::Problem;
 
 pub trait Guest {
     fn tell(&mut self, line: &str);
 
     /// Shows the final position.
-    fn show(&mut self, scene: &Scene);
+    fn show(&mut self, table: &Picture);
 
     /// The index of the option that the person takes. [`Stop::Cancelled`] means that they have
     /// left.
@@ -15,9 +15,7 @@ pub trait Guest {
 }
 
 pub struct Question<'a> {
-    pub scene: Option<Scene>,
-    /// Further lines that the person sees for this choice.
-    pub seen: Vec<String>,
+    pub table: Option<Picture>,
     pub options: Vec<String>,
     /// Suggests an option, using only what the person knows. Asking does not change the game.
     pub hint: &'a mut dyn FnMut() -> Option<usize>,

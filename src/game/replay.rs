@@ -1,6 +1,6 @@
 //! One game, told step by step. A game says what is on the table, and never draws it.
 
-use super::Scene;
+use super::{Moment, Scene};
 use crate::input::Problem;
 
 /// Only this many steps have a scene, so that a very long game does not fill the memory.
@@ -20,7 +20,11 @@ pub const MAX_SCENES: usize = 2000;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Replay {
+    /// The table before the first step.
+    pub(crate) start: Option<Scene>,
     pub(crate) steps: Vec<Step>,
+    /// The step at which the game was decided, if that is known.
+    pub(crate) moment: Option<Moment>,
     pub(crate) overview: Option<Scene>,
     pub(crate) row: Option<Vec<f64>>,
     pub(crate) failure: Option<Problem>,
@@ -44,13 +48,11 @@ pub struct Step {
     pub scene: Option<Scene>,
     /// The table as a script's own text, which a picture sets out in a grid.
     pub(crate) shown: Option<String>,
-    /// By seat, what that player learns from the step. Empty if every player sees everything.
-    pub(crate) known: Vec<Option<String>>,
 }
 
 impl Step {
     fn new(text: String, scene: Option<Scene>) -> Self {
-        Self { text, scene, shown: None, known: Vec::new() }
+        Self { text, scene, shown: None }
     }
 
     /// The step's text, and then the table as text.

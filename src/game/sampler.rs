@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Columns, Examiner, Guest, Metric, Monitor, Repeats, Replay, Stop, Trainee};
+use super::{
+    Brief, Columns, Examiner, Film, Guest, Metric, Monitor, Repeats, Replay, Stop, Trainee,
+};
 use crate::input::Problem;
 use crate::random::Trial;
 
@@ -127,6 +129,16 @@ pub trait Extras: Sync {
     /// A replay of only what the player in `seat`, counted from 0, saw.
     fn replay_as(&self, _trial: Trial, _seat: usize) -> Result<Replay, Problem> {
         Err(Problem::new("this game cannot show one player's view").help("leave out `--as`"))
+    }
+
+    /// A trial for a web page, if that can show more than the trial's replay does.
+    fn film(&self, _trial: Trial, _brief: Brief) -> Result<Option<Film>, Problem> {
+        Ok(None)
+    }
+
+    /// The game that has these moves, by their names.
+    fn retell(&self, _moves: &[String]) -> Option<Replay> {
+        None
     }
 
     /// Each of a trial's games in one line, as other programs read them, if the game has such a form.

@@ -48,6 +48,8 @@ pub struct Board {
     pub(crate) pieces: Vec<Piece>,
     /// The corners of the area that the board takes up, however few pieces are left.
     pub(crate) corners: Vec<(f64, f64)>,
+    /// The squares that a picture outlines, such as those of the last move, each with its height.
+    pub(crate) outlines: Vec<(f64, f64, u8)>,
 }
 
 impl Board {
@@ -58,6 +60,7 @@ impl Board {
             grid: None,
             pieces: pieces.into_iter().collect(),
             corners: Vec::new(),
+            outlines: Vec::new(),
         }
     }
 

@@ -1,57 +1,81 @@
 //! Chooses the few games that a report's web page lets the reader step through.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
-use super::page::{Film, Page, film_html};
+use super::page::{EmbeddedGame, Page, TextTable, film_html};
 use super::phrases::setup_of;
 use super::sections::faults::{self, replay_file};
-use crate::analysis::Results;
+use crate::analysis::{Judged, Results};
 use crate::english::{capitalised, count};
 use crate::experiment::Cell;
-use crate::game::{Better, Method, Metric, Monitor, Replay, Scale, Stop, Work};
+use crate::game::{
+    Better, Brief, Example, Film, Method, Metric, Moment, Monitor, Replay, Scale, Stop, Work,
+};
 use crate::random::Trial;
 use crate::run::{Runner, play};
 
 /// The bytes that one game may take in a report, and on a page of its own.
-const ROOM: usize = 130_000;
+const ROOM: usize = 300_000;
 const ROOM_ALONE: usize = 20_000_000;
-/// The most faults that get a film.
-const MAX_FOUND: usize = 4;
+/// The bytes for the games of all the findings.
+const ROOM_FOR_FINDINGS: usize = 1_500_000;
+/// The findings whose games get a forecast.
+const MAX_FORECASTS: usize = 4;
 /// Typical and extreme games are sought among a cell's first trials: one part in `SOUGHT_SHARE` of
 /// them, and at most `MAX_SOUGHT`.
 const SOUGHT_SHARE: u64 = 20;
 const MAX_SOUGHT: u64 = 500;
 
-/// A page for one game.
-pub fn page_of(title: &str, heading: &str, replay: &Replay, ending: Option<String>) -> Page {
+/// A page for one game. `measures` are the names and the values of its metrics.
+pub fn page_of(
+    title: &str,
+    heading: &str,
+    film: &Film,
+    measures: Vec<[String; 2]>,
+    fault: Option<String>,
+) -> Page {
     let mut page = Page::default();
     page.heading(1, title);
-    page.films(
+    let html = film_html(film, ROOM_ALONE, false);
+    page.games_to_step_through(
         None,
-        vec![Film { title: capitalised(heading), file: None, html: film_html(replay, ROOM_ALONE) }],
+        vec![EmbeddedGame { title: capitalised(heading), file: None, html }],
     );
-    page.paragraphs(ending);
+    page.paragraphs(fault);
+    if !measures.is_empty() {
+        let mut table = TextTable::new(["in this game", "value"]);
+        measures.into_iter().for_each(|row| table.push(row));
+        page.table("measures", table);
+    }
     page
 }
 
 /// The games that show faults, and then one cell's typical game and its two extremes.
-pub fn for_report(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec<Film>> {
-    let mut films = of_faults(results, runner)?;
+pub fn for_report(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec<EmbeddedGame>> {
+    let mut games = of_faults(results, runner)?;
     let experiment = results.experiment;
     let is_played = |&cell: &usize| {
         let cell = &experiment.cells[cell];
         cell.is_reproducible()
             && ((cell.is_sampled() && cell.method == Method::Simulate) || cell.is_diagnosed())
     };
-    let winners = results
-        .contests
-        .iter()
-        .map(|contest| contest.winner)
-        .chain(experiment.tune.iter().map(|tune| tune.cell));
-    if let Some(cell) = winners.chain(0..results.cells()).find(is_played) {
-        films.extend(typical_and_extreme(results, runner, cell)?);
+    let winners = results.contests.iter().map(|contest| contest.winner);
+    let tuned = experiment.tune.iter().map(|tune| tune.cell);
+    if let Some(cell) =
+        chain!(winners, tuned, by_difference(results), 0..results.cells()).find(is_played)
+    {
+        games.extend(typical_and_extreme(results, runner, cell)?);
     }
-    Ok(films)
+    Ok(games)
+}
+
+/// The cells that have a baseline, from the one that differs most from it. A baseline is the one setup
+/// that lacks what the experiment is about.
+fn by_difference(results: &Results<'_>) -> impl Iterator<Item = usize> {
+    let metric = results.shown().first().map(|metric| &metric.name);
+    let rows = results.comparisons.iter().filter(|row| Some(&row.metric.name) == metric);
+    let sizes = rows.filter_map(|row| Some((row.cell, row.estimate?.value.abs())));
+    sizes.sorted_by(|a, b| b.1.total_cmp(&a.1)).map(|(cell, _)| cell)
 }
 
 fn of_setup(results: &Results<'_>, cell: usize) -> String {
@@ -62,45 +86,69 @@ fn of_setup(results: &Results<'_>, cell: usize) -> String {
     }
 }
 
-fn of_faults(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec<Film>> {
-    let with_examples = faults::all(results).filter(|(.., fault)| fault.example.is_some());
-    let mut films = Vec::new();
-    for (judged, number, fault) in with_examples.take(MAX_FOUND) {
-        let example = fault.example.as_ref();
-        let best_line =
-            judged.cells.iter().find_map(|&cell| match &results.experiment.cells[cell].work {
-                Work::Compute(computation) => {
-                    computation.retell(results.outcomes[cell].answer()?.best_line())
-                }
-                Work::Sample(_) => None,
-            });
-        let best_line = best_line.filter(|_| example.is_some_and(|example| example.is_best_line));
-        let played = example
-            .and_then(|example| example.trial)
-            .map(|trial| filmed(results, runner, judged.main_cell, trial));
-        let in_words =
-            || Replay::new(example.map(|example| example.lines.clone()).unwrap_or_default());
-        films.push(Film {
-            title: format!("{}{}", capitalised(&fault.clause), of_setup(results, judged.main_cell)),
-            file: Some(replay_file(judged, number, fault)),
-            html: played
-                .transpose()?
-                .flatten()
-                .unwrap_or_else(|| film_html(&best_line.unwrap_or_else(in_words), ROOM)),
+fn of_faults(results: &Results<'_>, runner: &Runner<'_>) -> anyhow::Result<Vec<EmbeddedGame>> {
+    let (mut games, mut bytes) = (Vec::new(), 0);
+    for (judged, number, fault) in faults::all(results) {
+        let Some(example) = fault.example.as_ref().filter(|_| bytes < ROOM_FOR_FINDINGS) else {
+            continue;
+        };
+        let foresight = f64::from(games.len() < MAX_FORECASTS);
+        let html = match example.trial {
+            Some(trial) => filmed(
+                results,
+                runner,
+                judged.main_cell,
+                trial,
+                example.moment.as_ref(),
+                foresight,
+            )?,
+            None => None,
+        };
+        let html = html.unwrap_or_else(|| {
+            let film =
+                Film { moment: example.moment.clone(), ..retold(results, judged, example).into() };
+            film_html(&film, ROOM, true)
         });
+        bytes += html.len();
+        let title =
+            format!("{}{}", capitalised(&fault.clause), of_setup(results, judged.main_cell));
+        games.push(EmbeddedGame { title, file: Some(replay_file(judged, number, fault)), html });
     }
-    Ok(films)
+    Ok(games)
 }
 
+/// An example that is none of the trials, with scenes if its game can give them.
+fn retold(results: &Results<'_>, judged: &Judged, example: &Example) -> Replay {
+    let retell = |&cell: &usize| match &results.experiment.cells[cell].work {
+        Work::Compute(computation) if example.is_best_line => {
+            computation.retell(results.outcomes[cell].answer()?.best_line())
+        }
+        Work::Sample(sampler) if !example.moves.is_empty() => {
+            sampler.extras().retell(&example.moves)
+        }
+        _ => None,
+    };
+    judged.cells.iter().find_map(retell).unwrap_or_else(|| Replay::new(example.lines.clone()))
+}
+
+/// `finding` is the moment at which a finding's game opens.
 fn filmed(
     results: &Results<'_>,
     runner: &Runner<'_>,
     cell: usize,
     trial: Trial,
+    finding: Option<&Moment>,
+    foresight: f64,
 ) -> anyhow::Result<Option<String>> {
-    let sampler = results.experiment.cells[cell].sampler();
-    runner.once(cell, ("film", trial), |_| {
-        Ok(sampler.and_then(|sampler| sampler.replay(trial)).map(|replay| film_html(&replay, ROOM)))
+    let Some(sampler) = results.experiment.cells[cell].sampler() else { return Ok(None) };
+    let brief = Brief { viewer: None, foresight };
+    runner.once(cell, ("film", trial, brief, finding), |_| {
+        let film =
+            sampler.extras().film(trial, brief)?.or_else(|| sampler.replay(trial).map(Film::from));
+        Ok(film.map(|film| {
+            let film = Film { moment: finding.cloned().or(film.moment), ..film };
+            film_html(&film, ROOM, finding.is_some())
+        }))
     })
 }
 
@@ -121,7 +169,7 @@ fn typical_and_extreme(
     results: &Results<'_>,
     runner: &Runner<'_>,
     number: usize,
-) -> anyhow::Result<Vec<Film>> {
+) -> anyhow::Result<Vec<EmbeddedGame>> {
     let (cell, seed) = (&results.experiment.cells[number], results.experiment.seeds[0]);
     let (Some((index, metric)), Some(sample)) =
         (ranking_metric(results, cell), results.outcomes[number].sample())
@@ -166,13 +214,8 @@ fn typical_and_extreme(
     let mut films = Vec::new();
     for (trial, title, value) in picks {
         let title = format!("{title}{}: trial {trial}{value}", of_setup(results, number));
-        films.extend(
-            filmed(results, runner, number, Trial { seed, number: trial })?.map(|html| Film {
-                title,
-                file: None,
-                html,
-            }),
-        );
+        let html = filmed(results, runner, number, Trial { seed, number: trial }, None, 1.0)?;
+        films.extend(html.map(|html| EmbeddedGame { title, file: None, html }));
     }
     Ok(films)
 }

@@ -20,22 +20,24 @@ use std::path::Path;
 use self::figure::Picture;
 pub use self::figure::export;
 pub use self::films::page_of;
-pub use self::index::index;
+pub use self::index::{index, web_index};
 use self::manifest::OutputFiles;
 pub use self::manifest::{MANIFEST, Manifest, VERSION, hash_file};
 pub use self::page::{Page, TextTable};
 pub use self::sections::{answer, headline, warnings};
 use crate::analysis::Results;
+use crate::english::plain_number;
 use crate::experiment::TableFormat;
 use crate::run::{Progress, Runner};
 
 pub const PAGE_FILE: &str = "report.html";
 
-/// Writes every output of an experiment into an empty folder.
+/// Writes every output of an experiment into an empty `folder`, from which they will move to `destination`.
 pub fn write(
     results: &Results<'_>,
     runner: &Runner<'_>,
     folder: &Path,
+    destination: &Path,
     progress: &dyn Progress,
 ) -> anyhow::Result<Manifest> {
     let mut files = OutputFiles::new(folder);
@@ -43,7 +45,8 @@ pub fn write(
     let pictures = figure::draw_all(results);
     write_pictures(&mut files, &pictures, progress)?;
     let answer = answer(results);
-    let page = sections::summary(results, &answer, &pictures, films::for_report(results, runner)?);
+    let games = films::for_report(results, runner)?;
+    let page = sections::summary(results, &answer, &pictures, games, destination);
     files.text(PAGE_FILE, &page.html())?;
     files.text("summary.md", &page.markdown())?;
     write_for_papers(&mut files, results, &page, progress)?;
@@ -116,7 +119,7 @@ fn write_for_papers(
     for (name, table) in page.tables().take(own) {
         files.text(&format!("tables/{name}.md"), &(table.markdown() + "\n"))?;
         let frame = table.columns().fold(data::Frame::default(), |frame, (heading, texts)| {
-            frame.texts(heading, texts.map(Some))
+            frame.texts(heading, texts.map(|text| Some(plain_number(text))))
         });
         // A data table, such as `summary`, may already have a CSV file of this name.
         let mut names =

@@ -9,8 +9,8 @@ use super::call::Call;
 use super::look::Inspector;
 use super::raw::{Frame, Table, Value};
 use super::twins::{self, Traceable};
-use super::{sketch, text};
-use crate::tabletop::{CallSite, Fact, Key, Part, Sketch, Values};
+use super::{sketch, text, thing};
+use crate::tabletop::{CallSite, Fact, Key, Part, Sketch, Thing, Values};
 
 /// A range of a native function's arguments, or the items of a list.
 pub struct EventValues<'a, 'c> {
@@ -111,6 +111,10 @@ impl Values for EventValues<'_, '_> {
 
     fn text(&self, index: usize) -> String {
         self.read(index, |value| self.call.text(value))
+    }
+
+    fn thing(&self, index: usize) -> Thing {
+        self.read(index, |value| thing::of(value, self.call))
     }
 
     fn label(&self, index: usize) -> String {

@@ -16,11 +16,12 @@ use super::setup::Setup;
 use super::state::StateGraph;
 use super::task::Task;
 use super::text::{self, quoted};
+use super::thing;
 use crate::english::counted;
 use crate::input::{Place, Problem};
 use crate::random::{Purpose, Trial};
 use crate::tabletop::{
-    Audience, Engine, Fact, Halt, Host, Key, Luck, Scrutiny, Snapshot, StateKey,
+    Audience, Engine, Fact, Halt, Host, Key, Luck, Scrutiny, Snapshot, StateKey, Thing,
 };
 
 /// A thread keeps this many idle machines, since a new one costs as much as hundreds of games.
@@ -313,8 +314,12 @@ impl Engine for Lease {
         self.run(Task::Restore, saved.slot as usize, |_, _| Ok(()))
     }
 
-    fn show(&mut self) -> Result<Option<String>, Halt> {
-        self.run(Task::Show, 0, |call, shown| {
+    fn thing(&mut self) -> Result<Thing, Halt> {
+        self.run(Task::State, 0, |call, state| Ok(thing::of(state, call)))
+    }
+
+    fn show(&mut self, viewer: Option<usize>) -> Result<Option<String>, Halt> {
+        self.run(Task::Show, viewer.map_or(0, |seat| seat + 1), |call, shown| {
             Ok(match shown {
                 Value::Nil => None,
                 Value::Text(text) => {

@@ -36,6 +36,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod text;
+mod thing;
 mod twins;
 mod variables;
 

@@ -500,12 +500,13 @@ function entries.changeable(): any
 end
 
 -- `show` and `describe` run the script's code only to display something, so they give it copies.
-function entries.show(): any
-	if not game.show then
+-- A `player` of 0 is the view of everything. Only a `show` that takes a seat is trusted with a seat's view.
+function entries.show(player: number): any
+	if not game.show or (player > 0 and debug.info(game.show, "a") < 3) then
 		return nil
 	end
 	local shown = copy_game({ state = state, params = params, thawed = thawed }, #lists)
-	return checked(game.show(shown.state, shown.params))
+	return checked(game.show(shown.state, shown.params, if player > 0 then player else nil))
 end
 
 function entries.describe(object: Table): string

@@ -4,7 +4,8 @@ use super::call::{Call, CallSetting};
 use super::constants::Constants;
 use super::look::{Inspector, MAX_VALUES};
 use super::raw::{Table, Value, is_index};
-use crate::tabletop::{Key, Part, Sketch, State};
+use super::thing;
+use crate::tabletop::{Key, Part, Sketch, State, Thing};
 
 /// The fields of the outermost table whose names are `skipped` are left out.
 pub fn of(value: Value<'_>, constants: &Constants, skipped: &[Key], sketch: &mut Sketch) -> Part {
@@ -52,5 +53,10 @@ impl State for CallSetting {
             }),
             state => of(state, &self.constants, skipped, sketch),
         })
+    }
+
+    fn thing(&self) -> Thing {
+        let call = Call::new(self, None);
+        call.with_state(|state| thing::of(state, &call))
     }
 }

@@ -1,9 +1,11 @@
 //! Keeps the output folder's README and index page up to date.
 
+use std::cmp::Reverse;
 use std::path::Path;
 use std::{fs, io};
 
 use anyhow::Context;
+use itertools::Itertools;
 
 use super::folder::keep_beside;
 use super::paths::{self, INDEXES};
@@ -20,13 +22,14 @@ pub fn update(out: &Path, progress: &dyn Progress) -> anyhow::Result<()> {
         let _lock = Lock::wait(&hidden.join("index.lock"), || {})?;
         let manifests = manifests(out)?;
         // Pages are not kept in version control, so a fresh clone has none.
-        let page_of = |name: &str| {
-            if out.join(name).join(PAGE_FILE).exists() { PAGE_FILE } else { "summary.md" }
+        let written = |name: &str| {
+            fs::metadata(out.join(name).join(PAGE_FILE)).and_then(|page| page.modified())
         };
-        let texts = [
-            report::index(&manifests, |_| "summary.md").markdown(),
-            report::index(&manifests, page_of).html(),
-        ];
+        let pages =
+            manifests.iter().filter_map(|(name, _)| Some((Reverse(written(name).ok()?), &**name)));
+        let pages = pages.sorted().map(|(_, name)| name).collect_vec();
+        let texts =
+            [report::index(&manifests).markdown(), report::web_index(&manifests, &pages).html()];
         INDEXES
             .iter()
             .zip(texts)

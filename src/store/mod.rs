@@ -12,7 +12,7 @@ mod verify;
 mod workspace;
 
 pub use self::folder::keep_beside;
-pub use self::paths::{LOG, check_name};
+pub use self::paths::{LOG, WEB_INDEX, check_name};
 pub use self::players::{open_players, read_players};
 pub use self::shards::{ShardState, Shards, run_shard};
 pub use self::verify::verify;

@@ -6,7 +6,8 @@ use std::{fs, io};
 use crate::input::Problem;
 
 /// The lists of all the experiments in an output folder.
-pub const INDEXES: [&str; 2] = ["README.md", "index.html"];
+pub const INDEXES: [&str; 2] = ["README.md", WEB_INDEX];
+pub const WEB_INDEX: &str = "index.html";
 const HIDDEN: &str = ".playlab";
 /// The longest name that common file systems take.
 const MAX_NAME_BYTES: usize = 255;

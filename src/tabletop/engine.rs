@@ -9,6 +9,7 @@ use super::aim::Aim;
 use super::event::{Event, Fact, Values};
 use super::key::{Key, StateKey};
 use super::options::CallSite;
+use super::thing::Thing;
 use crate::game::{Cards, Monitor, Stat, Stop};
 use crate::input::{Place, Problem};
 use crate::random::Stream;
@@ -125,9 +126,15 @@ pub trait Engine {
         Ok(())
     }
 
-    /// The current state in the author's words, if the author wrote any.
-    fn show(&mut self) -> Result<Option<String>, Halt> {
+    /// The current state in the author's words, if the author wrote any for this viewer's seat.
+    /// `None` is the view of everything.
+    fn show(&mut self, _viewer: Option<usize>) -> Result<Option<String>, Halt> {
         Ok(None)
+    }
+
+    /// A copy of the current state.
+    fn thing(&mut self) -> Result<Thing, Halt> {
+        Ok(Thing::default())
     }
 
     /// The current state as it is stored, in one line. `None` if the state is empty or opaque.

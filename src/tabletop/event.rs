@@ -6,6 +6,7 @@ use super::key::Key;
 use super::options::CallSite;
 use super::pool::Pool;
 use super::sketch::{Part, Sketch};
+use super::thing::Thing;
 use crate::random::Stream;
 
 pub const MAX_PLAYERS: usize = 32;
@@ -28,6 +29,9 @@ pub struct Event<'a> {
 pub trait State {
     /// As [`Values::sketch`], without the fields whose names are `skipped`.
     fn sketch(&self, sketch: &mut Sketch, skipped: &[Key]) -> Part;
+
+    /// It is empty until the setup is over.
+    fn thing(&self) -> Thing;
 }
 
 #[derive(Clone, Copy)]
@@ -81,6 +85,10 @@ pub trait Values {
     }
 
     fn text(&self, index: usize) -> String;
+
+    fn thing(&self, index: usize) -> Thing {
+        Thing::Word(self.text(index))
+    }
 
     /// The text, with a number if an earlier value has that text and another key.
     fn label(&self, index: usize) -> String {

@@ -12,6 +12,7 @@ mod belief;
 mod crosscheck;
 mod engine;
 mod event;
+pub mod film;
 mod game;
 mod graph;
 mod inferred_aim;
@@ -31,6 +32,7 @@ mod sketch;
 pub mod solve;
 #[cfg(test)]
 mod testing;
+mod thing;
 pub mod training;
 pub mod transcript;
 
@@ -48,3 +50,4 @@ pub use self::options::{CallSite, OptionId, OptionSet};
 pub use self::pool::Pool;
 pub use self::referee::{Record, Referee, Witness};
 pub use self::sketch::{Part, Sketch};
+pub use self::thing::Thing;

@@ -68,6 +68,16 @@ pub fn describe(event: &Event<'_>, outcome: usize, reader: Reader) -> String {
     }
 }
 
+/// What the author is told of who saw an event, to follow its description.
+pub fn seen_by(audience: Audience, players: usize) -> String {
+    match &(1..=players).filter(|player| audience.has(player - 1)).collect_vec()[..] {
+        seers if seers.len() == players => String::new(),
+        [] => " (seen by nobody)".to_owned(),
+        [player] => format!(" (seen by player {player})"),
+        seers => format!(" (seen by players {})", seers.iter().join(", ")),
+    }
+}
+
 /// Follows a game as [`Recall`](super::recall::Recall) does, and puts each situation into words.
 #[derive(Clone)]
 pub struct Narrative {

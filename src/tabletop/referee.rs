@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::agent::{Agent, Choice, Decision, Relevance, Seat};
-use super::engine::{Engine, Halt, Host, LazyKey, Scrutiny, Simulator};
+use super::engine::{Engine, Halt, Host, LazyKey, Scrutiny, Simulator, Trail};
 use super::event::{Event, Values};
 use super::game::Tabletop;
 use crate::game::{ByKey, MetricKey, Monitor, check_keys};
@@ -53,6 +53,13 @@ pub trait Witness {
 }
 
 impl Witness for () {}
+
+/// Plays the recorded outcomes again, and then leaves the game to its players.
+impl Witness for Trail<'_> {
+    fn dictate(&mut self, event: &Event<'_>) -> Option<usize> {
+        self.next(event)
+    }
+}
 
 /// How a game ended.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::engine::{Engine, Halt, Scrutiny};
-use super::event::{Audience, Event, Values};
+use super::event::{Event, Values};
 use super::game::Seated;
-use super::narration::{Reader, describe};
+use super::narration::{Reader, describe, seen_by};
 use super::referee::{Record, Referee, Witness};
-use crate::game::{Board, MAX_SCENES, Metric, Monitor, Piece, Replay, Scene, Shape, Stop, Tone};
+use crate::game::{Board, Metric, Monitor, Piece, Replay, Scene, Shape, Stop, Tone};
 use crate::input::Problem;
 use crate::random::Trial;
 
@@ -51,7 +51,13 @@ pub fn replay_as(games: &[Seated<'_>], trial: Trial, seat: usize) -> Result<Told
         let problem = Problem::new(format!("this cell has no player {}", seat + 1));
         return Err(problem.help(format!("give `--as` a number from 1 to {players}")));
     }
-    tell(games, trial, Some(seat), Scrutiny::None)
+    let mut told = tell(games, trial, Some(seat), Scrutiny::None)?;
+    // The script's own message could hold another seat's card.
+    if let Some(failure) = &mut told.replay.failure {
+        *failure = Problem::new("the game stops here, on a fault in its rules")
+            .help("leave out `--as` to see the fault, which could give a secret away");
+    }
+    Ok(told)
 }
 
 /// What to tell the runner of a trial that halted. A fault that shows only once one of the rules'
@@ -87,7 +93,7 @@ fn tell(
         if let Err(Halt::Failed(problem)) = referee.play(trial, &mut transcript) {
             return Ok(Told::failed(transcript.replay, problem));
         }
-        transcript.remark(|| ending(&referee.record));
+        transcript.say(|| ending(&referee.record));
         records.push(referee.record);
     }
     Ok(Told { replay: transcript.replay, records })
@@ -116,16 +122,6 @@ impl Transcript<'_> {
             self.say(text);
         }
     }
-
-    fn seen_by(&self, audience: Audience) -> String {
-        let seats = (0..self.players).filter(|&seat| audience.has(seat)).map(|seat| seat + 1);
-        match &Vec::from_iter(seats)[..] {
-            seats if self.viewer.is_some() || seats.len() == self.players => String::new(),
-            [] => " (seen by nobody)".to_owned(),
-            [player] => format!(" (seen by player {player})"),
-            players => format!(" (seen by players {})", players.iter().join(", ")),
-        }
-    }
 }
 
 pub fn ending(record: &Record) -> String {
@@ -151,17 +147,9 @@ fn scene_of(text: &str) -> Scene {
 impl Witness for Transcript<'_> {
     fn event(&mut self, event: &Event<'_>, outcome: usize) -> Result<(), Halt> {
         if self.viewer.is_none_or(|viewer| event.audience.has(viewer)) {
-            let is_author = self.viewer.is_none();
             let reader = self.viewer.map_or(Reader::Author, |seat| Reader::in_seat(seat, event));
-            let seen_by = self.seen_by(event.audience);
-            self.say(|| describe(event, outcome, reader) + &seen_by);
-            let is_shown = is_author && self.replay.steps.len() <= MAX_SCENES;
-            if let Some(step) = self.replay.steps.last_mut().filter(|_| is_shown) {
-                let known = |seat: usize| describe(event, outcome, Reader::in_seat(seat, event));
-                step.known = (0..self.players)
-                    .map(|seat| event.audience.has(seat).then(|| known(seat)))
-                    .collect();
-            }
+            let seers = self.viewer.is_none().then(|| seen_by(event.audience, self.players));
+            self.say(|| describe(event, outcome, reader) + &seers.unwrap_or_default());
         }
         Ok(())
     }
@@ -183,11 +171,11 @@ impl Witness for Transcript<'_> {
     }
 
     fn after_turn(&mut self, turn: u32, engine: &mut dyn Engine) -> Result<(), Halt> {
-        if self.viewer.is_some() || self.replay.steps().len() >= MAX_STEPS {
+        if self.replay.steps().len() >= MAX_STEPS {
             return Ok(());
         }
         let heading = if turn == 0 { "setup".to_owned() } else { format!("turn {turn}") };
-        let shown = engine.show()?;
+        let shown = engine.show(self.viewer)?;
         self.replay.push(format!("── end of {heading}"), || shown.as_deref().map(scene_of));
         if let Some(step) = self.replay.steps.last_mut() {
             step.shown = shown;

@@ -147,9 +147,25 @@ pub fn say_where(results: &Results<'_>, out: &Path) {
     for warning in report::warnings(results) {
         say(&format!("warning: {}", warning.replace(char::is_control, " ")));
     }
-    let report = out.join(results.experiment.name()).join("summary.md");
+    let report = out.join(results.experiment.name()).join(report::PAGE_FILE);
     let here = std::env::current_dir().unwrap_or_default();
-    say(&format!("wrote {}", report.strip_prefix(here).unwrap_or(&report).display()));
+    say(&format!(
+        "wrote {}, and summary.md beside it",
+        report.strip_prefix(here).unwrap_or(&report).display()
+    ));
+}
+
+/// Opens a page in the user's browser. A failure is only noted, since the results are whole.
+pub fn open_page(page: &Path) {
+    if let Err(error) =
+        std::path::absolute(page).map_err(opener::OpenError::Io).and_then(opener::open_browser)
+    {
+        say(&format!(
+            "note: no browser opened {}: {:#}; open it yourself, or name one in BROWSER",
+            page.display(),
+            anyhow!(error)
+        ));
+    }
 }
 
 /// A file to draw in, whose extension names its format.

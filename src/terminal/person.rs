@@ -8,8 +8,8 @@ use std::mem;
 use itertools::Itertools;
 
 use super::output::print;
-use crate::game::{Guest, Question, Scene, Stop};
-use crate::report::scene::spell;
+use crate::game::{Guest, Picture, Question, Stop};
+use crate::report::scene::in_text;
 
 const HELP: &str = "Type a move's name or its number; or hint, undo or quit.";
 const MAX_LISTED: usize = 100;
@@ -76,17 +76,9 @@ impl<R: BufRead> Person<R> {
         (length > 0).then_some(typed)
     }
 
-    fn converse(
-        &mut self,
-        Question { scene, seen, options, hint }: Question<'_>,
-    ) -> Result<usize, Stop> {
+    fn converse(&mut self, Question { table, options, hint }: Question<'_>) -> Result<usize, Stop> {
         self.say("");
-        scene
-            .iter()
-            .flat_map(spell)
-            .chain(seen)
-            .chain(menu(&options))
-            .for_each(|line| self.say(&line));
+        table.iter().flat_map(in_text).chain(menu(&options)).for_each(|line| self.say(&line));
         loop {
             let typed = self.listen().ok_or(Stop::Cancelled)?;
             // A game may have an option with a command's name. A slash then tells them apart.
@@ -125,8 +117,8 @@ impl<R: BufRead> Guest for Person<R> {
         }
     }
 
-    fn show(&mut self, scene: &Scene) {
-        spell(scene).iter().for_each(|line| self.tell(line));
+    fn show(&mut self, table: &Picture) {
+        in_text(table).iter().for_each(|line| self.tell(line));
     }
 
     fn ask(&mut self, question: Question<'_>) -> Result<usize, Stop> {

@@ -1,11 +1,14 @@
 //! The rules. Those on which printed versions disagree are parameters.
 
+use std::iter::repeat_n;
+
 use super::position::{ALL, MOVER, OPPONENT, Position, Squares, Start};
 use crate::cpu::ones;
 use crate::duel::{Diagram, Mark, Rules, Value, square_name};
 
 const LINES: [Squares; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 const SIZE_NAMES: [&[&str]; 3] = [&["piece"], &["small", "large"], &["small", "medium", "large"]];
+const SIZE_LETTERS: [&[&str]; 3] = [&[""], &["S", "L"], &["S", "M", "L"]];
 
 /// For each set of squares: the squares that would complete a line, and in the tenth bit whether
 /// the set holds a line already.
@@ -156,15 +159,42 @@ impl Rules for Gobblers {
     }
 
     fn diagram(&self, &position: &Position, ply: usize) -> Option<Diagram> {
-        let mark = |square: usize| {
-            let size = (0..3).rfind(|&size| position.at_least(size) >> square & 1 == 1)?;
-            let is_movers = position.tops(MOVER) >> square & 1 == 1;
-            Some(Mark {
-                is_dark: is_movers == (self.start.x_moves == ply.is_multiple_of(2)),
-                size: 0.9 - 0.22 * (self.sizes - 1 - size) as f64,
-            })
+        let x_moves = self.start.x_moves == ply.is_multiple_of(2);
+        let mark = |side: usize, size: usize| Mark {
+            is_dark: (side == MOVER) == x_moves,
+            size: 0.9 - 0.2 * (self.sizes - 1 - size) as f64,
+            letter: SIZE_LETTERS[self.sizes - 1][size],
         };
-        (position != Position::FORFEITED).then(|| Diagram::new(3, 3, (0..9).map(mark)))
+        let top = |square: usize| {
+            let size = (0..3).rfind(|&size| position.at_least(size) >> square & 1 == 1)?;
+            Some(mark(if position.tops(MOVER) >> square & 1 == 1 { MOVER } else { OPPONENT }, size))
+        };
+        let reserve = |side: usize| {
+            let left = |size| {
+                repeat_n(mark(side, size), 2 - position.pieces(side, size).count_ones() as usize)
+            };
+            (0..self.sizes).rev().flat_map(left).collect()
+        };
+        let is_held =
+            |line: &Squares| [MOVER, OPPONENT].iter().any(|&side| line & !position.tops(side) == 0);
+        let lines = LINES.into_iter().filter(is_held).flat_map(|line| ones(line.into()));
+        let diagram = Diagram::new(3, 3, (0..9).map(top)).with_line(lines);
+        let sides = ["X, in black", "O, in white"].map(String::from);
+        Some(
+            diagram
+                .with_sides(sides, self.start.x_moves)
+                .with_reserves([ply % 2, 1 - ply % 2].map(reserve)),
+        )
+    }
+
+    /// A piece that loses the game by being lifted is never put down.
+    fn diagram_after(&self, position: &Position, mv: Move, ply: usize) -> Option<Diagram> {
+        match self.play(position, mv) {
+            Position::FORFEITED => {
+                self.diagram(&position.toggled(mv.size.into(), mv.from.into()).turned(), ply)
+            }
+            after => self.diagram(&after, ply),
+        }
     }
 
     fn square(&self, mv: Move) -> Option<usize> {

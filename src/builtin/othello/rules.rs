@@ -7,6 +7,7 @@ use super::notation::{self, Start};
 use super::weights::Weights;
 use crate::cpu::{Isa, ones, with_isa};
 use crate::duel::{Diagram, Leaves, Mark, Playout, Rules, Value};
+use crate::english::counted;
 
 pub struct Reversi {
     pub start: Start,
@@ -58,12 +59,15 @@ impl Rules for Reversi {
     fn diagram(&self, board: &Board, ply: usize) -> Option<Diagram> {
         let black_moves = self.start.black_moves == ply.is_multiple_of(2);
         let disc = |square: usize| {
-            (board.empty() >> square & 1 == 0).then_some(Mark {
-                is_dark: (board.mine >> square & 1 == 1) == black_moves,
-                size: 0.85,
-            })
+            let is_dark = (board.mine >> square & 1 == 1) == black_moves;
+            (board.empty() >> square & 1 == 0).then_some(Mark::new(is_dark, 0.85))
         };
-        Some(Diagram::new(8, 8, (0..64).map(disc)))
+        let side = |(colour, is_dark): (&str, bool)| {
+            let discs = (0..64).filter_map(disc).filter(|disc| disc.is_dark == is_dark).count();
+            format!("{colour}, with {}", counted(discs as u64, "disc"))
+        };
+        let sides = [("black", true), ("white", false)].map(side);
+        Some(Diagram::new(8, 8, (0..64).map(disc)).with_sides(sides, self.start.black_moves))
     }
 
     fn book(&self) -> &[Self] {

@@ -6,7 +6,7 @@ use super::tableau::{Pair, Tableau};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Loss {
-    /// The deal could never be cleared.
+    /// The deal, or the last reshuffle, could never be cleared.
     AtTheDeal,
     /// Counted from 1.
     AtMove(usize),
@@ -15,18 +15,24 @@ pub enum Loss {
 }
 
 /// Finds the losing move among `moves`, which end with the player stuck. A lost position stays
-/// lost, so this is a binary search.
-pub fn find(solver: &mut Solver<'_>, deal: &Deal, moves: &[Pair]) -> Loss {
-    let (mut low, mut lost) = (0, moves.len());
+/// lost, so this is a binary search. The `deal` holds from the move numbered `first` on.
+pub fn find(
+    solver: &mut Solver<'_>,
+    deal: &Deal,
+    moves: &[Pair],
+    first: usize,
+    budget: u64,
+) -> Loss {
+    let (mut low, mut lost) = (first, moves.len());
     while low < lost {
         let middle = low.midpoint(lost);
-        match solver.solve_after(deal, &moves[..middle], DEFAULT_BUDGET) {
+        match solver.solve_after(deal, &moves[..middle], budget) {
             Solvability::Solvable => low = middle + 1,
             Solvability::Unsolvable => lost = middle,
             Solvability::Undecided => return Loss::Undecided,
         }
     }
-    if lost == 0 { Loss::AtTheDeal } else { Loss::AtMove(lost) }
+    if lost == first { Loss::AtTheDeal } else { Loss::AtMove(lost) }
 }
 
 /// A move that keeps the game alive after `moves`, which have been made on `tableau`.

@@ -8,56 +8,65 @@ use super::deal::Deal;
 use super::layout::{Layout, Position};
 use super::solver::Solver;
 use super::tableau::{Pair, Tableau};
-use crate::game::{self, Piece, Replay, Scene, Tone};
+use crate::game::{self, Moment, Piece, Replay, Scene, Tone};
 
 const OVERVIEW_KEY: &str =
     "Large numbers are moves, and small ones are kinds. Orange tiles were never taken.";
+const PLACE_KEY: &str = "a place is (across, down, layer), counted from 0 in half tiles";
 
-/// `deal` has each tile's kind as it was taken, or as it is left. `reshuffles` has the number of
-/// pairs taken before each.
+/// `deals` has the first deal, and then each tile's kind after each reshuffle. `reshuffles` has the
+/// number of pairs taken before each.
 pub fn replay(
     board: &Board,
-    deal: &Deal,
+    deals: &[Deal],
     moves: &[Pair],
     reshuffles: &[usize],
     loss: Option<Loss>,
 ) -> Replay {
     let mut tableau: Tableau<'_> = Tableau::new(board);
-    tableau.lay(|laid| laid.clone_from(deal));
-    let kinds = deal.by_slot();
-    let kind = |slot: Slot| (kinds[usize::from(slot)] + 1).to_string();
-    let standing = |tableau: &Tableau<'_>, taken: usize| {
-        // Faces are known only from the last reshuffle on.
-        let shows_kinds = reshuffles.last().is_none_or(|&last| last < taken || last == moves.len());
-        Some(from_above(tableau, shows_kinds))
-    };
-
+    tableau.lay(|laid| laid.clone_from(&deals[0]));
     let mut replay = Replay::default();
-    let dealt = match loss {
-        Some(Loss::AtTheDeal) => "the tiles are dealt, and no order of moves clears them",
-        _ => "the tiles are dealt",
+    let hopeless = |deal: usize| match loss {
+        Some(Loss::AtTheDeal) if deal == reshuffles.len() => ", and no order of moves clears them",
+        _ => "",
     };
-    replay.push(dealt, || standing(&tableau, 0));
+    replay.push(format!("the tiles are dealt{}; {PLACE_KEY}", hopeless(0)), || {
+        Some(from_above(&tableau, &[]))
+    });
     for taken in 0..=moves.len() {
-        for _ in reshuffles.iter().filter(|&&before| before == taken) {
-            replay.push("stuck, so the tiles are shuffled", || standing(&tableau, taken));
+        for deal in
+            reshuffles.iter().positions(|&before| before == taken).map(|earlier| earlier + 1)
+        {
+            tableau.lay(|laid| laid.clone_from(&deals[deal]));
+            moves[..taken].iter().for_each(|&pair| tableau.take(pair));
+            let text = format!("stuck, so the tiles are shuffled{}", hopeless(deal));
+            replay.push(text, || Some(from_above(&tableau, &[])));
         }
-        if let Some(&[a, b]) = moves.get(taken) {
-            let mut text = format!("{:>3}. {}", taken + 1, name(&tableau, [a, b]));
+        if let Some(&pair) = moves.get(taken) {
+            let mut text = format!("{:>3}. {}", taken + 1, name(&tableau, pair));
             if loss == Some(Loss::AtMove(taken + 1)) {
-                warn(&mut replay, &tableau, &moves[..taken], [a, b]);
+                let sentence = format!(
+                    "The game is lost at move {}. Until then the tiles could be cleared.",
+                    taken + 1
+                );
+                replay.moment = Some(Moment::new(replay.steps.len(), sentence));
+                warn(&mut replay, &tableau, &moves[..taken], pair);
                 text += "  ?? the losing move";
             }
-            tableau.take([a, b]);
-            replay.push(text, || standing(&tableau, taken + 1));
+            tableau.take(pair);
+            replay.push(text, || Some(from_above(&tableau, &pair)));
         }
     }
-    let lost = match loss {
-        Some(Loss::AtMove(number)) => format!("; the game was lost at move {number}"),
+    let lost = match (loss, reshuffles.len()) {
+        (Some(Loss::AtMove(number)), _) => format!("; the game was lost at move {number}"),
+        (Some(Loss::AtTheDeal), 0) => "; the game was lost at the deal".to_owned(),
+        (Some(Loss::AtTheDeal), _) => "; the game was lost at the last shuffle".to_owned(),
         _ => String::new(),
     };
-    replay.push(ending(board, moves.len()) + &lost, || standing(&tableau, moves.len()));
+    replay.push(ending(board, moves.len()) + &lost, || Some(from_above(&tableau, &[])));
 
+    let kinds = tableau.deal().by_slot();
+    let kind = |slot: Slot| (kinds[usize::from(slot)] + 1).to_string();
     let overview = layers(&board.layout, |slot, tile| {
         let tile = tile.detailed(kind(slot));
         Some(match moves.iter().position(|pair| pair.contains(&slot)) {
@@ -83,7 +92,7 @@ fn warn(replay: &mut Replay, tableau: &Tableau<'_>, made: &[Pair], losing: Pair)
     };
     let key = "The orange pair loses, and the marked tiles would not, as the hidden ones lie.";
     let text = format!("     last chance: {} would keep the game alive", name(tableau, saving));
-    replay.push(text, || Some(stack(tableau, true, tone).captioned(key)));
+    replay.push(text, || Some(Scene::new([stack(tableau, tone)]).captioned(key)));
 }
 
 pub fn name<N>(tableau: &Tableau<'_, N>, [a, b]: Pair) -> String {
@@ -98,30 +107,34 @@ pub fn ending(board: &Board, pairs: usize) -> String {
     }
 }
 
-/// The stack as its player sees it.
-pub fn from_above<N>(tableau: &Tableau<'_, N>, shows_kinds: bool) -> Scene {
+/// The stack as its player sees it, with outlines where the tiles that were just `taken` lay.
+pub fn from_above<N>(tableau: &Tableau<'_, N>, taken: &[Slot]) -> Scene {
     let tone =
         |slot| if tableau.blockers(slot).is_free() { Tone::Marked(0.7) } else { Tone::Light };
-    stack(tableau, shows_kinds, tone).captioned("Numbers are kinds, and the free tiles are marked.")
+    let outlines = taken.iter().map(|&slot| place(tableau.board(), slot)).collect();
+    let key = if taken.is_empty() { "" } else { " The last pair lay in the outlines." };
+    Scene::new([game::Board { outlines, ..stack(tableau, tone) }])
+        .captioned(format!("Numbers are kinds, and the free tiles are marked.{key}"))
 }
 
-fn stack<N>(tableau: &Tableau<'_, N>, shows_kinds: bool, tone: impl Fn(Slot) -> Tone) -> Scene {
-    let place = |position: &Position| (f64::from(position.x) / 2.0, f64::from(position.y) / 2.0);
-    let positions = tableau.board().layout.positions();
-    let lowest = positions.first().map_or(0, |position| position.layer);
-    let tile = |(slot, position): (Slot, &Position)| {
-        let (blockers, (x, y)) = (tableau.blockers(slot), place(position));
+/// Where a slot is in a scene, and how high.
+fn place(board: &Board, slot: Slot) -> (f64, f64, u8) {
+    let (position, lowest) = (board.position(slot), board.position(0).layer);
+    let height = u8::try_from(position.layer - lowest).unwrap_or(u8::MAX);
+    (f64::from(position.x) / 2.0, f64::from(position.y) / 2.0, height)
+}
 
-        let face =
-            (shows_kinds && blockers.is_visible()).then(|| (tableau.kind(slot) + 1).to_string());
-        let height = u8::try_from(position.layer - lowest).unwrap_or(u8::MAX);
+fn stack<N>(tableau: &Tableau<'_, N>, tone: impl Fn(Slot) -> Tone) -> game::Board {
+    let board = tableau.board();
+    let tile = |slot: Slot| {
+        let (blockers, (x, y, height)) = (tableau.blockers(slot), place(board, slot));
+        let face = blockers.is_visible().then(|| (tableau.kind(slot) + 1).to_string());
         (!blockers.is_gone()).then(|| {
             Piece::tile(x, y, tone(slot)).labelled(face.unwrap_or_default()).raised(height)
         })
     };
-    let stack = game::Board::new("", (0..).zip(positions).filter_map(tile))
-        .with_room(positions.iter().map(place));
-    Scene::new([stack])
+    let room = board.slots().map(|slot| place(board, slot)).map(|(x, y, _)| (x, y));
+    game::Board::new("", board.slots().filter_map(tile)).with_room(room)
 }
 
 /// A board for each layer that has tiles, so that every tile shows. `face` is given a blank tile in

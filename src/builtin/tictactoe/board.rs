@@ -1,5 +1,7 @@
 //! The rules, for boards whose squares fit in `N` words.
 
+use itertools::iproduct;
+
 use super::bits::Bits;
 use super::geometry::Geometry;
 use crate::cpu::{ones, with_isa};
@@ -172,13 +174,18 @@ impl<const N: usize> Rules for Boards<N> {
         let mark = |square: usize| {
             (position.mine | position.theirs)
                 .has(square)
-                .then(|| Mark { is_dark: position.mine.has(square) == x_moves, size: 0.8 })
+                .then(|| Mark::new(position.mine.has(square) == x_moves, 0.8))
         };
-        Some(Diagram::new(
-            self.geometry.width,
-            self.geometry.height,
-            (0..self.geometry.squares()).map(mark),
-        ))
+        let Geometry { width, height, line, .. } = self.geometry;
+        let runs = iproduct!(&self.directions, 0..self.geometry.squares())
+            .filter(|(way, first)| way.starts.has(*first));
+        let runs = runs.map(|(way, first)| (0..line).map(move |place| first + place * way.step));
+        let sides = [position.mine, position.theirs];
+        let lines =
+            runs.filter(|run| sides.iter().any(|side| run.clone().all(|square| side.has(square))));
+        let diagram = Diagram::new(width, height, (0..self.geometry.squares()).map(mark));
+        let sides = ["X, in black", "O, in white"].map(String::from);
+        Some(diagram.with_sides(sides, self.x_starts).with_line(lines.flatten()))
     }
 
     fn square(&self, square: u16) -> Option<usize> {

@@ -54,6 +54,31 @@ pub fn seated(players: Vec<(Card, bool)>, is_night: bool, has_numbers: bool) -> 
     .captioned(KEY)
 }
 
+/// A player's claim to be the seer. Each report has a seat, whether it is called a wolf, and whether that
+/// is so.
+pub fn claim_to_see(
+    seat: usize,
+    is_seer: bool,
+    reports: impl Iterator<Item = (usize, bool, bool)>,
+) -> Board {
+    let tile = |(x, (seat, is_accused, is_true)): (u32, (usize, bool, bool))| {
+        let tile = Piece::tile(x.into(), 0.0, if is_true { Tone::Light } else { Tone::Alert });
+        tile.labelled(if is_accused { "wolf" } else { "not" }).detailed((seat + 1).to_string())
+    };
+    let title =
+        format!("{} claims to see, {}", seat + 1, if is_seer { "truly" } else { "and lies" });
+    Board::new(title, (0..).zip(reports).map(tile))
+}
+
+pub fn with_claims(mut scene: Scene, claims: impl Iterator<Item = Board>) -> Scene {
+    scene.boards.extend(claims);
+    if scene.boards.len() > 1 {
+        scene.caption +=
+            " Under a claim are its reports on who is a wolf, with the false ones in orange.";
+    }
+    scene
+}
+
 /// For a village too large to seat: how many have each card.
 pub fn counted(living: impl Iterator<Item = (Card, u32)>, is_night: bool) -> Scene {
     let board = |(card, count): (Card, u32)| {

@@ -27,7 +27,7 @@ impl Simulation {
         &self,
         trial: Trial,
         tell: &mut impl FnMut(Event),
-        mut watch: impl FnMut(&Village, bool),
+        mut watch: impl FnMut(&Village),
     ) -> (Winner, u32) {
         let mut village = self.village;
         let mut dice = trial.stream(Purpose::Chance);
@@ -55,10 +55,10 @@ impl Simulation {
         village: &mut Village,
         dice: &mut Stream,
         tell: &mut impl FnMut(Event),
-        watch: &mut impl FnMut(&Village, bool),
+        watch: &mut impl FnMut(&Village),
     ) -> Option<Winner> {
         let winner = self.rules.half_day(is_day, village, dice, tell);
-        watch(village, !is_day);
+        watch(village);
         winner
     }
 
@@ -96,18 +96,19 @@ impl Sampler for Simulation {
         _: Monitor<'_>,
     ) -> Result<(), Stop> {
         for number in trials {
-            rows.push(row(self.play(Trial { seed, number }, &mut |_| {}, |_, _| {})));
+            rows.push(row(self.play(Trial { seed, number }, &mut |_| {}, |_| {})));
         }
         Ok(())
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
-        let (mut replay, mut day, mut last) = (Replay::default(), 0, (self.village, false));
+        let (mut replay, mut day, mut last) = (Replay::default(), 0, self.village);
         // The lines of the half-day under way, which wait for its scene.
         let lines = RefCell::new(Vec::new());
         let mut tell = |event| {
             day += u32::from(matches!(event, Event::Lynched(_)));
-            lines.borrow_mut().push(match event {
+            let is_night = !matches!(event, Event::Lynched(_) | Event::Revealed);
+            let line = match event {
                 Event::Lynched(role) => format!("day {day}: {} is lynched", role.name()),
                 Event::Checked(role) => format!("night {day}: the seer checks {}", role.name()),
                 Event::Killed(role) => format!("night {day}: {} is killed", role.name()),
@@ -115,17 +116,18 @@ impl Sampler for Simulation {
                     format!("night {day}: {} is attacked, and guarded", role.name())
                 }
                 Event::Revealed => format!("day {}: the seer reveals", day + 1),
-            });
+            };
+            lines.borrow_mut().push((line, is_night));
         };
         replay.push("the village gathers", || self.scene(&self.village, false));
-        let end = self.play(trial, &mut tell, |village, is_night| {
+        let end = self.play(trial, &mut tell, |village| {
             lines
                 .take()
                 .into_iter()
-                .for_each(|line| replay.push(line, || self.scene(village, is_night)));
-            last = (*village, is_night);
+                .for_each(|(line, is_night)| replay.push(line, || self.scene(village, is_night)));
+            last = *village;
         });
-        replay.push(ending(end.0), || self.scene(&last.0, last.1));
+        replay.push(ending(end.0), || self.scene(&last, false));
         Some(replay.with_row(row(end)))
     }
 }

@@ -112,11 +112,10 @@ impl Ranking {
         let fault = |(standing, gauge): &(Standing, Gauge)| {
             let name = &cards.catalogue.cards[gauge.card].name;
             let mut fault = self.par.fault(inquiry, gauge, *standing, name);
-            let used = cards
-                .main_use(gauge.card)
-                .map(|it| it.usage.game_with_most(|offer| offer.times() + 1));
+            let usage = cards.main_use(gauge.card).map(|it| it.usage);
+            let used = usage.map(|usage| usage.clearest_game(*standing == Standing::Strong));
             let drawn = || cards.draws.of_card(gauge.card).iter().find(|(_, draw)| draw.times > 0);
-            tell(&mut fault, used.or_else(|| Some(drawn()?.0)).unwrap_or(0));
+            tell(&mut fault, used.or_else(|| Some(drawn()?.0)).unwrap_or(0), usage);
             (gauge.card, fault)
         };
         strong.interleave(weak).map(fault).collect()

@@ -69,7 +69,10 @@ pub fn proof(solution: Solution, has_rule: bool, best_line: Replay) -> Fault {
             moves.map_or(String::new(), |moves| format!(" in {}", counted(moves.into(), "move")));
         Fault::of_seat(seat, certain, format!("{} can force a win{moves}{how}", nth_player(seat)))
     };
-    Fault { example: Some(Example { is_best_line: true, ..replay::example(best_line) }), ..fault }
+    Fault {
+        example: Some(Box::new(Example { is_best_line: true, ..replay::example(best_line) })),
+        ..fault
+    }
 }
 
 /// The first moves from the best down, and a best line.

@@ -13,7 +13,7 @@ use crate::experiment::schema::{Factor, Selector, example_metric, read_metric};
 use crate::game::{Metric, Scale};
 use crate::input::{Problem, choose_from, list};
 
-pub const FIGURE_KEYS: [&str; 31] = [
+pub const FIGURE_KEYS: [&str; 32] = [
     "name",
     "kind",
     "metric",
@@ -43,6 +43,7 @@ pub const FIGURE_KEYS: [&str; 31] = [
     "x_range",
     "y_range",
     "colour_scale",
+    "axes",
     "values",
     "reference",
 ];
@@ -272,9 +273,10 @@ fn check_keys(fields: &Fields<'_>, kind: FigureKind) -> Result<(), Problem> {
         FigureKind::Tuning | FigureKind::Learning | FigureKind::Chances => &["y_range"],
     };
     let has_panels = own.contains(&"series") || kind == FigureKind::Heatmap;
-    let own =
-        &[own, if has_panels { &["facet", "row", "column", "order", "legend_title"] } else { &[] }]
-            .concat();
+    let of_panels: &[&str] =
+        if has_panels { &["facet", "row", "column", "order", "legend_title"] } else { &[] };
+    let has_numbers = own.contains(&"x_range") || own.contains(&"y_range");
+    let own = &[own, of_panels, if has_numbers { &["axes"] } else { &[] }].concat();
     let chart: &[&str] = if kind == FigureKind::Games {
         &[]
     } else {

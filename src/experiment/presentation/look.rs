@@ -27,7 +27,8 @@ pub struct Look {
     pub log_y: bool,
     pub x_range: Option<(f64, f64)>,
     pub y_range: Option<(f64, f64)>,
-    pub colour_scale: ColourScale,
+    pub colour_scale: Sharing,
+    pub axes: Sharing,
     pub sort: KeyOrder,
     /// Whether each mark is labelled with its value. If absent, only a heat map's marks are.
     pub values: Option<bool>,
@@ -44,9 +45,10 @@ pub enum KeyOrder {
     Key,
 }
 
+/// Whether a figure's panels have one scale.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::VariantNames)]
 #[strum(serialize_all = "lowercase")]
-pub enum ColourScale {
+pub enum Sharing {
     #[default]
     Shared,
     Separate,
@@ -87,7 +89,8 @@ impl Default for Look {
             log_y: false,
             x_range: None,
             y_range: None,
-            colour_scale: ColourScale::Shared,
+            colour_scale: Sharing::Shared,
+            axes: Sharing::Shared,
             sort: KeyOrder::Value,
             values: None,
             references: Vec::new(),
@@ -127,6 +130,7 @@ impl Look {
             x_range: fields.optional("x_range", |range| read_range(range, log_x))?,
             y_range: fields.optional("y_range", |range| read_range(range, log_y))?,
             colour_scale: fields.optional("colour_scale", Node::choice)?.unwrap_or_default(),
+            axes: fields.optional("axes", Node::choice)?.unwrap_or_default(),
             values: fields.optional("values", Node::flag)?,
             references: fields.each("reference", read_reference)?,
         })

@@ -13,7 +13,7 @@ pub use self::authorship::Authorship;
 pub use self::figure::{
     Figure, FigureKind, MAX_GAMES_SHOWN, Roles, name_figures, shallowest_search,
 };
-pub use self::look::{ColourScale, Format, KeyOrder, Look};
+pub use self::look::{Format, KeyOrder, Look, Sharing};
 pub use self::names::Names;
 use self::table::OwnTable;
 use self::wording::Wording;

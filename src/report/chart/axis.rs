@@ -83,7 +83,7 @@ impl Axis {
         }
     }
 
-    pub(super) fn names(&self) -> Option<&[String]> {
+    pub fn names(&self) -> Option<&[String]> {
         match &self.ticks {
             Ticks::Names(names) => Some(names),
             Ticks::Numbers(_) => None,

@@ -1,12 +1,11 @@
-//! The values behind the marks: as a table, as labels, and as hints for a pointer.
+//! The values behind the marks: as labels, and as hints for a pointer.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::marks::Viewport;
-use super::{Axis, Chart, FONT, GAP, Ink, Mark, Numbers, Panel};
+use super::{Axis, Chart, Datum, FONT, GAP, Ink, Mark, Numbers, Panel};
 use crate::canvas::{Anchor, Canvas, Label, Point};
 use crate::digits::Digits;
-use crate::report::data;
 use crate::stats::Estimate;
 
 const VALUE_FONT: f64 = FONT - 1.0;
@@ -15,32 +14,17 @@ const REACH: f64 = 4.0;
 /// A chart with more marks gets no hints: they would swell the page, and be too small to point at.
 const MAX_HINTS: usize = 12_000;
 
-type Datum = (Point, Estimate, Ink);
-
 impl Panel {
-    fn data(&self) -> impl Iterator<Item = Datum> + Clone {
-        self.marks.iter().filter_map(|mark| match *mark {
-            Mark::Datum(at, estimate, ink) => Some((at, estimate, ink)),
-            _ => None,
-        })
+    pub fn data(&self) -> impl Iterator<Item = &Datum> + Clone {
+        self.marks
+            .iter()
+            .filter_map(|mark| if let Mark::Datum(datum) = mark { Some(datum) } else { None })
     }
 }
 
 impl Axis {
-    fn name_at(&self, place: f64) -> Option<&str> {
+    pub fn name_at(&self, place: f64) -> Option<&str> {
         Some(self.names()?.get(place.round() as usize)?)
-    }
-
-    fn column(
-        &self,
-        frame: data::Frame,
-        heading: &str,
-        places: impl Iterator<Item = f64>,
-    ) -> data::Frame {
-        match self.names() {
-            Some(_) => frame.texts(heading, places.map(|place| self.name_at(place))),
-            None => frame.numbers(heading, places.map(Some)),
-        }
     }
 
     fn words(&self, place: f64) -> String {
@@ -54,27 +38,30 @@ impl Axis {
 
 impl Chart {
     /// Whether the estimates run across, with a row for each name.
-    pub(super) fn lies_flat(&self) -> bool {
+    pub fn lies_flat(&self) -> bool {
         self.shades.is_none() && self.y.names().is_some()
     }
 
-    fn series(&self, ink: Ink) -> Option<&str> {
+    pub fn series(&self, ink: Ink) -> Option<&str> {
         self.legend.iter().find(|key| key.ink == ink).map(|key| &*key.text)
     }
 
-    pub fn table(&self) -> data::Frame {
-        let rows =
-            || self.panels.iter().flat_map(|panel| panel.data().map(move |datum| (panel, datum)));
-        let estimates = || rows().map(|(_, (_, estimate, _))| estimate);
-        let frame = data::Frame::default()
-            .texts("panel", rows().map(|(panel, _)| Some(&*panel.title)))
-            .texts("series", rows().map(|(_, (.., ink))| self.series(ink)));
-        let frame = self.x.column(frame, "x", rows().map(|(_, ((x, _), ..))| x));
-        self.y
-            .column(frame, "y", rows().map(|(_, ((_, y), ..))| y))
-            .numbers("estimate", estimates().map(|estimate| Some(estimate.value)))
-            .numbers("ci_low", estimates().map(|estimate| Some(estimate.interval?.low)))
-            .numbers("ci_high", estimates().map(|estimate| Some(estimate.interval?.high)))
+    /// Which mark a datum is, in words.
+    fn subject(&self, panel: &Panel, Datum { at: (x, y), ink, subject, .. }: &Datum) -> String {
+        let is_setup = subject.as_ref().is_some_and(|subject| subject.cell.is_some());
+        let group = [
+            (!is_setup).then_some(&*panel.title),
+            self.series(*ink).filter(|_| !is_setup),
+            subject.as_ref().map(|subject| &*subject.name),
+            (is_setup && *ink == Ink::Published).then_some("as published"),
+        ];
+        let place = [
+            (!self.lies_flat()).then(|| self.x.words(*x)),
+            self.y.names().map(|_| self.y.words(*y)),
+        ];
+        let is_placed = subject.as_ref().is_some_and(|subject| subject.gives_place);
+        let place = place.iter().flatten().filter(|_| !is_placed).map(String::as_str);
+        chain(group.into_iter().flatten(), place).filter(|words| !words.is_empty()).join(", ")
     }
 
     fn value_numbers(&self) -> Numbers {
@@ -87,20 +74,28 @@ impl Chart {
             return;
         }
         let Numbers { percent, points, .. } = self.value_numbers();
-        for ((x, y), estimate, ink) in panel.data() {
+        for datum @ &Datum { at, estimate, bar, .. } in panel.data() {
             let digits = Digits::of(percent, [estimate]);
             let value = if points { digits.gain(estimate) } else { digits.estimate(estimate) };
-            let place = [
-                self.series(ink).map(str::to_owned),
-                (!self.lies_flat()).then(|| self.x.words(x)),
-                self.y.names().map(|_| self.y.words(y)),
-            ];
-            let place = place.into_iter().flatten().filter(|words| !words.is_empty()).join(", ");
-            let (from, to) = match (&self.shades, viewport.place((x, y))) {
-                (Some(_), _) => viewport.tile((x, y)),
-                (None, (x, y)) => ((x - REACH, y - REACH), (x + REACH, y + REACH)),
+            let (x, y) = viewport.place(at);
+            let (from, to) = match (&self.shades, bar) {
+                (Some(_), _) => viewport.tile(at),
+                (None, None) => ((x - REACH, y - REACH), (x + REACH, y + REACH)),
+                (None, Some((from, to))) => {
+                    // A bar of no length can still be pointed at.
+                    let slack = if self.lies_flat() { (REACH, 0.0) } else { (0.0, REACH) };
+                    let (from, to) = (viewport.place(from), viewport.place(to));
+                    (
+                        (from.0.min(to.0) - slack.0, from.1.min(to.1) - slack.1),
+                        (from.0.max(to.0) + slack.0, from.1.max(to.1) + slack.1),
+                    )
+                }
             };
-            canvas.hint(from, to, format!("{place}: {value}").trim_start_matches(": "));
+            canvas.hint(
+                from,
+                to,
+                format!("{}: {value}", self.subject(panel, datum)).trim_start_matches(": "),
+            );
         }
     }
 
@@ -108,10 +103,10 @@ impl Chart {
     /// no room at either end is left out.
     pub(super) fn draw_values(&self, canvas: &mut Canvas, viewport: &Viewport<'_>, panel: &Panel) {
         let Numbers { percent, points, .. } = self.value_numbers();
-        let own = panel.data().filter(|&(.., ink)| ink != Ink::Published);
-        let digits = Digits::of(percent, own.clone().map(|(_, estimate, _)| estimate)).brief();
+        let own = panel.data().filter(|datum| datum.ink != Ink::Published);
+        let digits = Digits::of(percent, own.clone().map(|datum| datum.estimate)).brief();
         let mut taken: Vec<[Point; 2]> = Vec::new();
-        for ((x, y), estimate, _) in own {
+        for &Datum { at: (x, y), estimate, .. } in own {
             let text = if points { digits.bare(estimate.value) } else { digits.value(estimate) };
             let (low, high) = estimate.bounds();
             let label = |(end, side): (f64, f64)| match self.lies_flat() {

@@ -17,27 +17,23 @@ const HEADROOM: [f64; 2] = [0.08, 0.15];
 
 impl Chart {
     pub fn draw(&self) -> Canvas {
-        let points = self.marks().flat_map(Mark::points).collect_vec();
-        let headroom = |is_flat: bool| {
-            if self.shows_values && self.lies_flat() == is_flat {
-                HEADROOM[usize::from(is_flat)]
-            } else {
-                0.0
-            }
+        let spans = match self.has_separate_axes && !self.panels.is_empty() {
+            true => self.panels.chunks(1).map(|panel| self.spans(panel)).collect(),
+            false => vec![self.spans(&self.panels)],
         };
-        let x = self.x.span(points.iter().map(|&(x, _)| x), headroom(true));
-        let y = self.y.span(points.iter().map(|&(_, y)| y), headroom(false));
         let shades = self.shade_span(&self.panels);
 
         let mut canvas = Canvas::new(self.width, 0.0);
         canvas.font = self.font.clone();
         let top = legend::draw(self, shades, &mut canvas);
-        let layout = ChartLayout::new(self, x, y, top);
+        let layout = ChartLayout::new(self, &spans, top);
         for (index, panel) in self.panels.iter().enumerate() {
             let (row, column) = (index / layout.columns, index % layout.columns);
+            let ([x, y], [x_ticks, y_ticks]) =
+                (spans[index % spans.len()], &layout.ticks[index % spans.len()]);
             let viewport = Viewport {
                 font: &self.font,
-                left: layout.left + column as f64 * (layout.width + layout.right),
+                left: layout.left + column as f64 * (layout.width + layout.between),
                 top: top + row as f64 * layout.pitch() + layout.head,
                 width: layout.width,
                 height: layout.height,
@@ -61,8 +57,9 @@ impl Chart {
                 );
             }
             draw_panel_title(&mut canvas, &viewport, &panel.title, above);
-            self.draw_y_ticks(&mut canvas, &viewport, &layout.y_ticks, column == 0);
-            self.draw_x_ticks(&mut canvas, &viewport, &layout.x_ticks, layout.x_upright);
+            let is_labelled = column == 0 || (self.has_separate_axes && self.y.names().is_none());
+            self.draw_y_ticks(&mut canvas, &viewport, y_ticks, is_labelled);
+            self.draw_x_ticks(&mut canvas, &viewport, x_ticks, layout.x_upright);
             self.draw_marks(&mut canvas, &viewport, panel);
             draw_axes(&mut canvas, &viewport);
             if self.shows_values && self.shades.is_none() {
@@ -72,6 +69,20 @@ impl Chart {
         }
         canvas.height = draw_axis_titles(&mut canvas, &layout, top) + GAP;
         canvas
+    }
+
+    /// The ranges across and up that have room for the marks of these panels.
+    fn spans(&self, panels: &[Panel]) -> [AxisRange; 2] {
+        let points =
+            panels.iter().flat_map(|panel| &panel.marks).flat_map(Mark::points).collect_vec();
+        let headroom = |is_flat: bool| {
+            let has_values = self.shows_values && self.lies_flat() == is_flat;
+            if has_values { HEADROOM[usize::from(is_flat)] } else { 0.0 }
+        };
+        [
+            self.x.span(points.iter().map(|&(x, _)| x), headroom(true)),
+            self.y.span(points.iter().map(|&(_, y)| y), headroom(false)),
+        ]
     }
 
     pub(super) fn has_separate_shades(&self) -> bool {

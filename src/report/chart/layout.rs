@@ -15,6 +15,7 @@ const MAX_LABELLED_ROWS: usize = 30;
 /// A label, wrapped.
 type Lines = Vec<String>;
 
+#[derive(Clone)]
 pub struct Tick {
     pub value: f64,
     pub lines: Lines,
@@ -29,23 +30,25 @@ pub struct ChartLayout {
     /// Each panel's size.
     pub width: f64,
     pub height: f64,
-    /// The room right of each panel, above it for its title, and below it for its labels.
+    /// The room between two columns.
+    pub between: f64,
+    /// The room right of the last column, above each panel for its title, and below it for its labels.
     pub right: f64,
     pub head: f64,
     pub foot: f64,
     pub x_title: Lines,
     pub y_title: Lines,
-    pub x_ticks: Vec<Tick>,
-    pub y_ticks: Vec<Tick>,
+    /// Across and up, for each pair of spans.
+    pub ticks: Vec<[Vec<Tick>; 2]>,
     pub x_upright: bool,
 }
 
 impl ChartLayout {
-    /// Lays out panels that start at the height `top`.
-    pub fn new(chart: &Chart, x: AxisRange, y: AxisRange, top: f64) -> Self {
+    /// Lays out panels that start at the height `top`. The `spans` are one pair for all, or a pair for each.
+    pub fn new(chart: &Chart, spans: &[[AxisRange; 2]], top: f64) -> Self {
         // A y title that needs another line narrows the panels, so the plan is made again.
         let plan = |lines: usize| {
-            Some(Self::plan(chart, x, y, top, lines)).filter(|plan| plan.y_title.len() <= lines)
+            Some(Self::plan(chart, spans, top, lines)).filter(|plan| plan.y_title.len() <= lines)
         };
         (0..=MAX_LINES).find_map(plan).expect("a title has no more lines than the most")
     }
@@ -55,35 +58,38 @@ impl ChartLayout {
         self.head + self.height + self.foot
     }
 
-    fn plan(chart: &Chart, x: AxisRange, y: AxisRange, top: f64, y_title_lines: usize) -> Self {
+    fn plan(chart: &Chart, spans: &[[AxisRange; 2]], top: f64, y_title_lines: usize) -> Self {
         let font = &chart.font;
+        let [x_label, y_label] = [0, 1].map(|axis| {
+            spans.iter().map(|spans| widest_label(font, spans[axis])).fold(0.0, f64::max)
+        });
         let y_names = chart
             .y
             .names()
             .map(|names| wrap_all(font, names, NAME_SHARE_LEFT * chart.width, MAX_LINES));
         let y_labels = match &y_names {
             Some(names) => font.widest(names.iter().flatten(), FONT),
-            None => widest_label(font, y),
+            None => y_label,
         };
-        let first_label = if chart.x.names().is_some() { 0.0 } else { widest_label(font, x) / 2.0 };
+        let first_label = if chart.x.names().is_some() { 0.0 } else { x_label / 2.0 };
         let left = GAP + LINE * y_title_lines as f64 + first_label.max(GAP + TICK + y_labels);
         // The last label of a panel overhangs it, and so may the first of the next.
         let overhang = if chart.panels.len() > 1 { 1.0 } else { 0.5 };
-        let right = if chart.x.names().is_some() {
-            2.0 * GAP
-        } else {
-            overhang * widest_label(font, x) + GAP
-        };
+        let right = if chart.x.names().is_some() { 2.0 * GAP } else { overhang * x_label + GAP };
+        let own_labels =
+            if spans.len() > 1 && y_names.is_none() { GAP + TICK + y_label } else { 0.0 };
+        let (between, room) = (right + own_labels, chart.width - left + own_labels);
         let (rows, columns) = match chart.columns {
             Some(columns) => (chart.panels.len().div_ceil(columns), columns),
-            None => grid(chart.panels.len(), (chart.width - left) / (MIN_PANEL_WIDTH + right)),
+            None => grid(chart.panels.len(), room / (MIN_PANEL_WIDTH + between)),
         };
-        let width = ((chart.width - left) / columns as f64 - right).max(GAP);
+        let width = (room / columns as f64 - between).max(GAP);
 
-        let (x_ticks, x_upright) = match chart.x.names() {
+        let across = |&[x, _]: &[AxisRange; 2]| match chart.x.names() {
             Some(names) => names_across(font, names, width, NAME_SHARE_BELOW * chart.width),
             None => (numbers(font, x, width, Orientation::Across), false),
         };
+        let (x_ticks, x_upright) = across(&spans[0]);
         let x_title = font.wrap(&chart.x.title, FONT, chart.width - left - 3.0 * GAP, MAX_LINES);
         let foot = TICK + GAP + depth(font, &x_ticks, x_upright);
         let titles =
@@ -94,14 +100,15 @@ impl ChartLayout {
         let asked = chart.height.map(|height| {
             (height - top - GAP - LINE * x_title.len() as f64) / rows as f64 - head - foot
         });
-        let (height, y_ticks) = match y_names {
-            Some(names) => names_down(chart, names, asked),
-            None => {
-                let natural = width * if columns > 1 { 0.8 } else { 0.6 };
-                let height = asked.unwrap_or(natural).max(MIN_PANEL_HEIGHT);
-                (height, numbers(font, y, height, Orientation::Up))
-            }
+        let natural = width * if columns > 1 { 0.8 } else { 0.6 };
+        let (height, names) = match y_names.map(|names| names_down(chart, names, asked)) {
+            Some((height, names)) => (height, Some(names)),
+            None => (asked.unwrap_or(natural).max(MIN_PANEL_HEIGHT), None),
         };
+        let up = |y: AxisRange| {
+            names.clone().unwrap_or_else(|| numbers(font, y, height, Orientation::Up))
+        };
+        let ticks = spans.iter().map(|spans| [across(spans).0, up(spans[1])]).collect();
         let y_room = rows as f64 * (head + height + foot) - foot;
         let y_title = font.wrap(&chart.y.title, FONT, y_room, MAX_LINES);
         Self {
@@ -110,13 +117,13 @@ impl ChartLayout {
             left,
             width,
             height,
+            between,
             right,
             head,
             foot,
             x_title,
             y_title,
-            x_ticks,
-            y_ticks,
+            ticks,
             x_upright,
         }
     }

@@ -23,8 +23,8 @@ const INSET: f64 = 1.2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ink {
     Series(usize),
-    /// A series of bars: its number, and how many there are. Fills differ in lightness, for a grey printer.
-    Fill(usize, usize),
+    /// A series of bars, in the colour of the series with that number.
+    Fill(usize),
     Published,
     /// A line that the file asks for, by its number.
     Reference(usize),
@@ -37,8 +37,7 @@ pub enum Ink {
 pub enum Mark {
     Dot(Point, Ink),
     Line(Vec<Point>, Ink),
-    /// The estimate behind the marks at this place. It is not drawn itself.
-    Datum(Point, Estimate, Ink),
+    Datum(Datum),
     /// A rectangle between two opposite corners.
     Bar(Point, Point, Ink),
     /// An interval.
@@ -59,6 +58,27 @@ pub enum Mark {
         text: String,
         is_first: bool,
     },
+}
+
+/// The estimate behind the marks at one place. It is not drawn itself.
+#[derive(Clone, Debug)]
+pub struct Datum {
+    pub at: Point,
+    pub estimate: Estimate,
+    pub ink: Ink,
+    /// The corners of its bar, all of which answers a pointer.
+    pub bar: Option<(Point, Point)>,
+    pub subject: Option<Subject>,
+}
+
+/// What a mark stands for.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub name: String,
+    /// The number of the setup, if it is one.
+    pub cell: Option<usize>,
+    /// Whether the name says where the mark is on its axes.
+    pub gives_place: bool,
 }
 
 /// A panel's place on the page.
@@ -119,11 +139,7 @@ impl Viewport<'_> {
 impl Ink {
     fn colour(self) -> Colour {
         match self {
-            Self::Series(index) => Colour::series(index),
-            Self::Fill(_, 1) => Colour::series(5),
-            Self::Fill(index, count) => {
-                Colour::ramp(0.25 + 0.7 * index as f64 / (count - 1) as f64)
-            }
+            Self::Series(index) | Self::Fill(index) => Colour::series(index),
             Self::Published | Self::Reference(_) => Colour::INK,
             Self::Guide => Colour::GREY,
         }
@@ -160,11 +176,28 @@ impl Ink {
 }
 
 impl Mark {
+    pub fn datum(at: Point, estimate: Estimate, ink: Ink) -> Self {
+        Self::Datum(Datum { at, estimate, ink, bar: None, subject: None })
+    }
+
+    pub fn datum_of_bar(at: Point, estimate: Estimate, ink: Ink, bar: (Point, Point)) -> Self {
+        Self::Datum(Datum { at, estimate, ink, bar: Some(bar), subject: None })
+    }
+
+    /// Gives a datum its subject, and leaves any other mark as it is.
+    #[must_use]
+    pub fn of(self, subject: &Subject) -> Self {
+        match self {
+            Self::Datum(datum) => Self::Datum(Datum { subject: Some(subject.clone()), ..datum }),
+            other => other,
+        }
+    }
+
     /// The values that the axes must cover. A NaN coordinate asks nothing of its axis.
     pub(super) fn points(&self) -> Vec<Point> {
         match self {
             Self::Dot(point, _)
-            | Self::Datum(point, ..)
+            | Self::Datum(Datum { at: point, .. })
             | Self::Tile(point, ..)
             | Self::Tag { at: point, .. }
             | Self::Outline(point) => vec![*point],

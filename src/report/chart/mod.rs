@@ -15,7 +15,7 @@ mod tags;
 mod tests;
 
 pub use self::axis::{Axis, Numbers};
-pub use self::marks::{Ink, Mark};
+pub use self::marks::{Datum, Ink, Mark, Subject};
 pub use self::parts::{Chart, LegendEntry, Panel, Shades};
 
 /// The size of all text, in points. For another size, the whole chart is scaled.

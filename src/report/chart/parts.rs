@@ -17,6 +17,8 @@ pub struct Chart {
     pub font: Font,
     /// Whether each value is written on its mark.
     pub shows_values: bool,
+    /// Whether each panel has its own ends on an axis of numbers.
+    pub has_separate_axes: bool,
     pub shades: Option<Shades>,
     /// In points.
     pub width: f64,
@@ -42,7 +44,7 @@ pub struct Shades {
     pub are_separate: bool,
 }
 
-/// One of several plots that share their axes.
+/// One of a chart's plots.
 #[derive(Debug)]
 pub struct Panel {
     pub title: String,

@@ -28,12 +28,12 @@ prop_compose! {
         (panels, keys) in (prop::collection::vec(words(), 1..6), prop::collection::vec(words(), 0..8)),
         values in prop::collection::vec(prop_oneof![0.0..1.0, -1e4..1e4, Just(0.0), 0.0..1e-12, 1e15..1e18], 0..4),
         (width, height) in (141.0..600.0, prop::option::of(141.0..400.0)),
-        is_serif in any::<bool>(),
+        (is_serif, has_separate_axes) in any::<(bool, bool)>(),
     ) -> Chart {
         let marks = values.iter().map(|&value| Mark::Dot((value, value), Ink::Series(0))).collect_vec();
-        let panels = panels.into_iter().map(|title| Panel { title, marks: marks.clone() }).collect();
+        let panels = panels.into_iter().enumerate().map(|(number, title)| Panel { title, marks: marks[number.min(marks.len())..].to_vec() }).collect();
         let legend = keys.into_iter().enumerate().map(|(index, text)| LegendEntry { text, ink: Ink::Series(index), line: true, dot: true }).collect();
-        Chart { title, x, y, panels, legend, width, height, font: if is_serif { SERIF.clone() } else { SANS.clone() }, ..Chart::default() }
+        Chart { title, x, y, panels, legend, width, height, has_separate_axes, font: if is_serif { SERIF.clone() } else { SANS.clone() }, ..Chart::default() }
     }
 }
 

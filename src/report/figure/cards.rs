@@ -7,13 +7,15 @@ use super::diagnosis::{diagnoses, panels};
 use super::estimates::{level_point, upright_point};
 use super::plot::Plot;
 use crate::game::{CardRecord, Standing};
-use crate::report::chart::{Axis, Chart, Ink, LegendEntry, Mark, Numbers};
+use crate::report::chart::{Axis, Chart, Datum, Ink, LegendEntry, Mark, Numbers, Subject};
 
 const MAX_CARDS: usize = 60;
 /// How far a card's worth lies above its row, and its lift below.
 const OFFSET: f64 = 0.15;
 /// The share of the range of costs over which cards of one cost lie side by side.
 const JITTER: f64 = 0.03;
+/// The share of that range within which a pointer finds a card.
+const REACH: f64 = 0.015;
 
 /// The axis of what a card does to a player's result. `name` is what that is called.
 fn effect_axis(plot: &Plot<'_>, name: &str) -> Axis {
@@ -93,7 +95,19 @@ pub fn costs(plot: &Plot<'_>) -> Option<(Chart, String)> {
                     .into_iter()
                     .filter(|mark| !matches!(mark, Mark::Datum(..)));
                 marks.extend(drawn);
-                marks.push(Mark::Datum((cost, worth.value), worth, ink));
+                // The pointer finds the mark where it is drawn, beside its true cost.
+                let (card, reach) = (
+                    Subject { name: record.card.clone(), cell: None, gives_place: false },
+                    REACH * range.max(1.0),
+                );
+                let datum = Datum {
+                    at: (cost, worth.value),
+                    estimate: worth,
+                    ink,
+                    bar: Some(((x - reach, worth.value), (x + reach, worth.value))),
+                    subject: Some(card),
+                };
+                marks.push(Mark::Datum(datum));
                 marks.push(Mark::Tag {
                     at: (x, worth.value),
                     text: record.card.clone(),

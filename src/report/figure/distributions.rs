@@ -57,11 +57,11 @@ impl Bins {
             chain!([(edge(first), 0.0)], tops, [(edge(heights.len()), 0.0)]).collect_vec();
         let datum = |bin: usize| {
             let value = heights[bin] / total;
-            Mark::Datum(
+            let (at, bar) = (
                 (edge(bin).midpoint(edge(bin + 1)), value),
-                Estimate { value, interval: None },
-                ink,
-            )
+                ((edge(bin), 0.0), (edge(bin + 1), value)),
+            );
+            Mark::datum_of_bar(at, Estimate { value, interval: None }, ink, bar)
         };
         chain(
             (first..heights.len()).map(datum),

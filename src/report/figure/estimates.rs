@@ -7,8 +7,8 @@ use super::plot::Plot;
 use crate::canvas::Point;
 use crate::canvas::letter::typeset;
 use crate::digits::Digits;
-use crate::experiment::{ColourScale, Factor};
-use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Shades};
+use crate::experiment::{Factor, Sharing};
+use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Shades, Subject};
 use crate::stats::Estimate;
 
 /// The share of a row of points, or a group of bars, over which its series sit side by side.
@@ -40,7 +40,7 @@ fn side_by_side(
 fn published(at: Point, value: f64) -> [Mark; 2] {
     [
         Mark::Dot(at, Ink::Published),
-        Mark::Datum(at, Estimate { value, interval: None }, Ink::Published),
+        Mark::datum(at, Estimate { value, interval: None }, Ink::Published),
     ]
 }
 
@@ -50,12 +50,11 @@ pub fn points(plot: &Plot<'_>) -> (Chart, String) {
     let panels = plot.panels(|cells| {
         let mut marks = plot.guides(Mark::Post);
         for (number, series, y) in side_by_side(plot, cells, &names) {
-            marks.extend(plot.claims(number).flat_map(|x| published((x, y), x)));
-            marks.extend(
-                plot.estimate(number)
-                    .into_iter()
-                    .flat_map(|found| level_point(found, y, Ink::Series(series))),
-            );
+            let claims = plot.claims(number).flat_map(|x| published((x, y), x));
+            let point = plot
+                .estimate(number)
+                .map(|found| level_point(found, y, Ink::Series(plot.colour(series))));
+            marks.extend(plot.of_setup(number, chain(claims, point.into_iter().flatten())));
         }
         marks
     });
@@ -73,13 +72,16 @@ pub fn bars(plot: &Plot<'_>) -> (Chart, String) {
     let panels = plot.panels(|cells| {
         let mut marks = plot.guides(Mark::Level);
         for (number, series, x) in side_by_side(plot, cells, &names) {
-            marks.extend(plot.claims(number).flat_map(|y| published((x, y), y)));
+            marks.extend(
+                plot.of_setup(number, plot.claims(number).flat_map(|y| published((x, y), y))),
+            );
             let Some(found) = plot.estimate(number) else { continue };
-            let (ink, (low, high)) = (Ink::Fill(series, plot.series_count()), found.bounds());
+            let (ink, (low, high)) = (Ink::Fill(plot.colour(series)), found.bounds());
+            let bar = ((x - half, 0.0), (x + half, found.value));
             marks.extend([
-                Mark::Bar((x - half, 0.0), (x + half, found.value), ink),
+                Mark::Bar(bar.0, bar.1, ink),
                 Mark::Whisker((x, low), (x, high), ink),
-                Mark::Datum((x, found.value), found, ink),
+                Mark::datum_of_bar((x, found.value), found, ink, bar).of(&plot.setup(number)),
             ]);
         }
         marks
@@ -126,12 +128,15 @@ fn line(plot: &Plot<'_>, factor: &Factor, xs: &[f64], cells: &[usize], ink: Ink)
         let cell = plot.cell(number);
         let estimate = plot.estimate(number);
         if let Some(x) = factor.number(cell) {
-            marks.extend(plot.claims(number).flat_map(|y| published((x, y), y)));
+            marks.extend(
+                plot.of_setup(number, plot.claims(number).flat_map(|y| published((x, y), y))),
+            );
             let points = if cell.is_sampled() { &mut sampled } else { &mut computed };
-            points.extend(estimate.map(|estimate| (x, estimate)));
+            points.extend(estimate.map(|estimate| (x, estimate, number)));
         } else if let Some(estimate) = estimate {
             // A cell that lacks the parameter is the same all along the axis.
-            marks.extend(curve(vec![(xs[0], estimate), (xs[xs.len() - 1], estimate)], ink, false));
+            let level = curve(vec![(xs[0], estimate), (xs[xs.len() - 1], estimate)], ink, false);
+            marks.extend(plot.of_setup(number, level));
         }
     }
     // A baseline that lies on the line is at 0, and the line must not jump over it.
@@ -148,16 +153,37 @@ fn line(plot: &Plot<'_>, factor: &Factor, xs: &[f64], cells: &[usize], ink: Ink)
     let places = baselines
         .unique()
         .filter(is_on_line)
-        .filter_map(|baseline| factor.number(plot.cell(baseline)));
+        .filter_map(|baseline| Some((factor.number(plot.cell(baseline))?, baseline)));
     let points = if computed.is_empty() { &mut sampled } else { &mut computed };
-    let zeros = places.filter(|&x| points.iter().all(|point| point.0 != x)).collect_vec();
-    points.extend(zeros.into_iter().map(|x| (x, Estimate::certain(0.0))));
+    let zeros = places.filter(|&(x, _)| points.iter().all(|point| point.0 != x)).collect_vec();
+    points.extend(zeros.into_iter().map(|(x, baseline)| (x, Estimate::certain(0.0), baseline)));
     if computed.is_empty() {
-        marks.extend(curve(sampled, ink, true));
+        marks.extend(curve_of_setups(plot, &sampled, ink, true));
     } else {
-        marks.extend(curve(computed, ink, sampled.is_empty()));
-        marks.extend(sampled.iter().flat_map(|&(x, estimate)| upright_point(x, estimate, ink)));
+        marks.extend(curve_of_setups(plot, &computed, ink, sampled.is_empty()));
+        marks.extend(
+            sampled.iter().flat_map(|&(x, estimate, cell)| {
+                plot.of_setup(cell, upright_point(x, estimate, ink))
+            }),
+        );
     }
+    marks
+}
+
+/// Each point has its cell.
+fn curve_of_setups(
+    plot: &Plot<'_>,
+    points: &[(f64, Estimate, usize)],
+    ink: Ink,
+    dotted: bool,
+) -> Vec<Mark> {
+    let mut marks =
+        curve(points.iter().map(|&(x, estimate, _)| (x, estimate)).collect(), ink, dotted);
+    marks.retain(|mark| !matches!(mark, Mark::Datum(_)));
+    let data = points.iter().sorted_by(|a, b| a.0.total_cmp(&b.0));
+    marks.extend(data.map(|&(x, estimate, cell)| {
+        Mark::datum((x, estimate.value), estimate, ink).of(&plot.setup(cell))
+    }));
     marks
 }
 
@@ -185,7 +211,7 @@ pub fn heatmap(plot: &Plot<'_>) -> (Chart, String) {
         Some(chain!(
             [
                 Mark::Tile(place, value, digits.bare(value)),
-                Mark::Datum(place, estimate, Ink::Series(0))
+                Mark::datum(place, estimate, Ink::Series(0)).of(&plot.setup(number))
             ],
             outline
         ))
@@ -197,7 +223,7 @@ pub fn heatmap(plot: &Plot<'_>) -> (Chart, String) {
     chart.shades = Some(Shades {
         title: typeset(&look.legend_title.clone().unwrap_or_else(|| plot.value_title())),
         numbers: plot.value_numbers(false),
-        are_separate: look.colour_scale == ColourScale::Separate,
+        are_separate: look.colour_scale == Sharing::Separate,
     });
     let key = plot.band().map(|band| format!(" Outlines mark {}.", band.describe(plot.metric)));
     (chart, caption(plot, &[&roles.x[..], &roles.y].concat()) + &key.unwrap_or_default())
@@ -220,7 +246,8 @@ pub fn scatter(plot: &Plot<'_>) -> (Chart, String) {
         for &number in cells {
             let x = plot.results.estimate(number, &against.name);
             let Some((x, y)) = x.zip(plot.estimate(number)) else { continue };
-            marks.extend(upright_point(x.value, y, ink));
+            let setup = Subject { gives_place: false, ..plot.setup(number) };
+            marks.extend(upright_point(x.value, y, ink).map(|mark| mark.of(&setup)));
             marks.push(level_whisker(x, y.value, ink));
         }
         marks
@@ -255,7 +282,7 @@ pub fn curve(mut points: Vec<(f64, Estimate)>, ink: Ink, dotted: bool) -> Vec<Ma
     }
     let middle: Vec<Point> = points.iter().map(|&(x, estimate)| (x, estimate.value)).collect();
     let mut marks = Vec::from_iter(
-        points.iter().map(|&(x, estimate)| Mark::Datum((x, estimate.value), estimate, ink)),
+        points.iter().map(|&(x, estimate)| Mark::datum((x, estimate.value), estimate, ink)),
     );
     if dotted && middle.len() <= MAX_DOTS {
         marks.extend(middle.iter().map(|&point| Mark::Dot(point, ink)));
@@ -277,12 +304,12 @@ pub fn plain_line(points: impl Iterator<Item = Point>, ink: Ink) -> Vec<Mark> {
 pub fn upright_point(x: f64, estimate: Estimate, ink: Ink) -> [Mark; 3] {
     let (low, high) = estimate.bounds();
     let at = (x, estimate.value);
-    [Mark::Whisker((x, low), (x, high), ink), Mark::Dot(at, ink), Mark::Datum(at, estimate, ink)]
+    [Mark::Whisker((x, low), (x, high), ink), Mark::Dot(at, ink), Mark::datum(at, estimate, ink)]
 }
 
 pub fn level_point(estimate: Estimate, y: f64, ink: Ink) -> [Mark; 3] {
     let at = (estimate.value, y);
-    [level_whisker(estimate, y, ink), Mark::Dot(at, ink), Mark::Datum(at, estimate, ink)]
+    [level_whisker(estimate, y, ink), Mark::Dot(at, ink), Mark::datum(at, estimate, ink)]
 }
 
 fn level_whisker(estimate: Estimate, y: f64, ink: Ink) -> Mark {

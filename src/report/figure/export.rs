@@ -111,6 +111,8 @@ pub struct Picture<'a> {
     pub name: String,
     pub caption: String,
     pub canvas: Canvas,
+    /// The same, laid out for a phone.
+    pub narrow: Option<Canvas>,
     /// What a chart shows, as CSV with a row for each mark.
     pub data: Option<String>,
     /// How the picture departs from what the experiment asked for, each as a clause.
@@ -142,7 +144,8 @@ impl Picture<'_> {
                 Format::Png
             }),
             caption: self.caption.clone(),
-            svg: self.canvas.svg(Lettering::Page),
+            drawing: self.canvas.clone(),
+            narrow: self.narrow.clone(),
             data: self.data.clone().map(|data| (self.data_path(), data)),
         }
     }

@@ -45,6 +45,7 @@ pub fn best_and_worst<'a>(results: &Results<'_>, figure: &'a Figure) -> Vec<Pict
                 name: format!("{}.{word}-{rank}", figure.name),
                 caption,
                 canvas,
+                narrow: None,
                 data: None,
                 warnings: Vec::new(),
                 figure,

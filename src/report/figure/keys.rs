@@ -6,7 +6,7 @@ use super::plot::Plot;
 use crate::analysis::key_order;
 use crate::english::{capitalised, count};
 use crate::experiment::KeyOrder;
-use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers};
+use crate::report::chart::{Axis, Chart, Ink, Mark, Numbers, Subject};
 
 const MAX_KEYS: usize = 50;
 /// The share of a row over which its series lie side by side.
@@ -22,21 +22,22 @@ pub fn keys(plot: &Plot<'_>) -> Option<(Chart, String)> {
     }
     let thickness = SHARE / plot.series_count() as f64;
     let bars = |series: usize, cells: Vec<usize>| {
-        let ink = Ink::Fill(series, plot.series_count());
+        let ink = Ink::Fill(plot.colour(series));
         let rows = keys.values().zip(0u32..).filter_map(|(readings, row)| {
-            let (_, found) = readings.iter().find(|(cell, _)| cells.contains(cell))?;
+            let (cell, found) = readings.iter().find(|(cell, _)| cells.contains(cell))?;
             Some((
                 f64::from(row) + thickness * (series as f64 + 0.5) - SHARE / 2.0,
                 found.reading.estimate?,
+                *cell,
             ))
         });
-        let marks = rows.flat_map(|(y, found)| {
-            let (low, high) = found.bounds();
-            [
-                Mark::Bar((0.0, y - thickness / 2.0), (found.value, y + thickness / 2.0), ink),
-                Mark::Whisker((low, y), (high, y), ink),
-                Mark::Datum((found.value, y), found, ink),
-            ]
+        let marks = rows.flat_map(|(y, found, cell)| {
+            let ((low, high), bar) =
+                (found.bounds(), ((0.0, y - thickness / 2.0), (found.value, y + thickness / 2.0)));
+            let setup = Subject { gives_place: false, ..plot.setup(cell) };
+            let datum = Mark::datum_of_bar((found.value, y), found, ink, bar);
+            let datum = if plot.results.cells() > 1 { datum.of(&setup) } else { datum };
+            [Mark::Bar(bar.0, bar.1, ink), Mark::Whisker((low, y), (high, y), ink), datum]
         });
         marks.collect_vec()
     };

@@ -3,6 +3,7 @@
 //! Each kind of chart is one function, from a [`Plot`] to the chart and its caption.
 
 mod cards;
+mod data;
 mod diagnosis;
 mod distributions;
 mod estimates;
@@ -19,8 +20,13 @@ pub use self::export::{Picture, export, missing_font};
 use self::plot::Plot;
 use crate::analysis::Results;
 use crate::experiment::FigureKind;
+use crate::report::chart::Chart;
 
 const FONT_CURE: &str = r#"install it, or write "sans" or "serif""#;
+
+/// A wider chart is drawn again at this width in points, for a phone, unless it has many marks.
+const NARROW_WIDTH: f64 = 260.0;
+const MAX_MARKS_REDRAWN: usize = 2000;
 
 pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
     let mut pictures = Vec::new();
@@ -53,7 +59,7 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
             }
         };
         let Some((mut chart, caption)) = drawn else { continue };
-        let data = Some(chart.table().csv());
+        let data = Some(data::csv(&chart));
         let omissions = chain!(plot.cells_without_estimates(), chart.fit_axes()).collect_vec();
         let caption = omissions
             .iter()
@@ -66,10 +72,15 @@ pub fn draw_all<'a>(results: &Results<'a>) -> Vec<Picture<'a>> {
         let mut canvas = chart.draw();
         canvas.scale = plot.scale();
         let warnings = chain!(omissions, absent, plot.overridden_height(&canvas)).collect();
+        let is_light =
+            chart.panels.iter().map(|panel| panel.marks.len()).sum::<usize>() <= MAX_MARKS_REDRAWN;
+        let narrow = (chart.width > NARROW_WIDTH && is_light && chart.columns.is_none())
+            .then(|| Chart { width: NARROW_WIDTH, height: None, ..chart }.draw());
         pictures.push(Picture {
             name: figure.name.clone(),
             caption,
             canvas,
+            narrow,
             data,
             warnings,
             figure,

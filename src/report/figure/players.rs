@@ -32,7 +32,7 @@ pub fn matchups(plot: &Plot<'_>) -> (Chart, String) {
             let (share, place) =
                 (standings.matchups.points(player, opponent)?, (column.into(), row.into()));
             let text = Digits::fixed(true, 0).bare(share.value);
-            Some([Mark::Tile(place, share.value, text), Mark::Datum(place, share, Ink::Series(0))])
+            Some([Mark::Tile(place, share.value, text), Mark::datum(place, share, Ink::Series(0))])
         });
         Panel { title: group_of(plot.results, standings), marks: tiles.flatten().collect() }
     };
@@ -79,7 +79,7 @@ fn rating(Rating { elo, low, high }: Rating, y: f64) -> impl Iterator<Item = Mar
     });
     let interval = low.zip(high).map(|(low, high)| Interval::between(low, high));
     let point = |value: f64| {
-        [Mark::Dot((value, y), ink), Mark::Datum((value, y), Estimate { value, interval }, ink)]
+        [Mark::Dot((value, y), ink), Mark::datum((value, y), Estimate { value, interval }, ink)]
     };
     chain!(bar, elo.into_iter().flat_map(point).collect_vec())
 }

@@ -4,13 +4,14 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::{Itertools, chain, iproduct};
 
 use crate::analysis::Results;
-use crate::canvas::Canvas;
 use crate::canvas::letter::typeset;
+use crate::canvas::{Canvas, Colour};
 use crate::digits::as_printed;
 use crate::english::{capitalised, counted};
-use crate::experiment::{Aim, Band, Cell, Factor, Figure, FigureKind, Names};
+use crate::experiment::{Aim, Band, Cell, Factor, Figure, FigureKind, Names, Sharing};
 use crate::game::Metric;
-use crate::report::chart::{Axis, Chart, FONT, Ink, LegendEntry, Mark, Numbers, Panel};
+use crate::report::chart::{Axis, Chart, FONT, Ink, LegendEntry, Mark, Numbers, Panel, Subject};
+use crate::report::phrases::name_of;
 use crate::stats::Estimate;
 
 const POINTS_PER_MILLIMETRE: f64 = 72.0 / 25.4;
@@ -21,6 +22,8 @@ pub struct Plot<'a> {
     pub metric: &'a Metric,
     pub names: &'a Names,
     series: IndexSet<String>,
+    /// By series, the number of its colour.
+    colours: Vec<usize>,
 }
 
 impl<'a> Plot<'a> {
@@ -38,15 +41,35 @@ impl<'a> Plot<'a> {
         if !figure.is_ordered {
             numbers.sort_unstable();
         }
-        let plot =
-            Self { results, figure, metric, names: results.names(), series: IndexSet::new() };
-        Self {
-            series: numbers
-                .into_iter()
-                .map(|number| plot.name(number, &figure.roles.series))
-                .collect(),
-            ..plot
-        }
+        let (series, colours) = Default::default();
+        let mut plot = Self { results, figure, metric, names: results.names(), series, colours };
+        let name = |number: usize| plot.name(number, &figure.roles.series);
+        let series: IndexSet<_> = numbers.into_iter().map(name).collect();
+        // A series is numbered among all the experiment's cells, and so has one colour in every figure,
+        // unless this one would then have a colour twice.
+        let all: IndexSet<_> = (0..results.cells()).map(name).collect();
+        let colours = series.iter().filter_map(|name| all.get_index_of(name)).collect_vec();
+        let are_distinct = colours.iter().map(|&colour| Colour::series(colour).0).all_unique();
+        plot.colours = if are_distinct { colours } else { (0..series.len()).collect() };
+        Self { series, ..plot }
+    }
+
+    pub fn colour(&self, series: usize) -> usize {
+        self.colours[series]
+    }
+
+    /// A cell, as the subject of a mark.
+    pub fn setup(&self, number: usize) -> Subject {
+        Subject { name: name_of(self.results, number), cell: Some(number), gives_place: true }
+    }
+
+    pub fn of_setup(
+        &self,
+        number: usize,
+        marks: impl IntoIterator<Item = Mark>,
+    ) -> impl Iterator<Item = Mark> {
+        let setup = self.setup(number);
+        marks.into_iter().map(move |mark| mark.of(&setup))
     }
 
     pub fn cell(&self, number: usize) -> &'a Cell {
@@ -171,7 +194,8 @@ impl<'a> Plot<'a> {
         cells: &[usize],
         draw: impl Fn(&[usize], Ink) -> Vec<Mark>,
     ) -> Vec<Mark> {
-        let marks = |(series, cells): (usize, Vec<usize>)| draw(&cells, Ink::Series(series));
+        let marks =
+            |(series, cells): (usize, Vec<usize>)| draw(&cells, Ink::Series(self.colour(series)));
         self.by_series(cells).into_iter().flat_map(marks).collect()
     }
 
@@ -267,6 +291,7 @@ impl<'a> Plot<'a> {
             shows_values: look
                 .values
                 .unwrap_or(matches!(self.figure.kind, FigureKind::Heatmap | FigureKind::Matchups)),
+            has_separate_axes: look.axes == Sharing::Separate,
             width: length(look.width),
             height: look.height.map(length),
             ..Chart::default()
@@ -306,9 +331,9 @@ impl<'a> Plot<'a> {
             let has_bar = marks().any(|mark| matches!(mark, Mark::Bar(.., of) if *of == ink));
             (line || dot || has_bar).then(|| LegendEntry { text: text.to_owned(), ink, line, dot })
         };
-        let named = self.series.iter().enumerate().filter(|_| self.series.len() > 1);
-        let series = named.filter_map(|(index, text)| {
-            key(text, Ink::Series(index)).or_else(|| key(text, Ink::Fill(index, self.series.len())))
+        let named = self.series.iter().zip(&self.colours).filter(|_| self.series.len() > 1);
+        let series = named.filter_map(|(text, &colour)| {
+            key(text, Ink::Series(colour)).or_else(|| key(text, Ink::Fill(colour)))
         });
         let labelled = self
             .figure

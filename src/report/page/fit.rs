@@ -9,6 +9,8 @@ use super::tex::is_foreign;
 
 /// The text of LaTeX's `article` at any of its sizes, less a paragraph's indent.
 const TEXT_WIDTH: f64 = 31.2;
+/// What a web page has of a sheet of A4, allowing for its wider type.
+const PAPER_WIDTH: f64 = 40.0;
 const MILLIMETRES_PER_EM: f64 = 3.7;
 /// Each font size: its command, how many of its ems make one em of the body text, and the gap
 /// between columns.
@@ -66,7 +68,7 @@ struct Demand {
 impl TextTable {
     fn demand(&self, column: usize) -> Demand {
         let (heading, entries) =
-            (&self.headings[column], || self.rows.iter().map(|row| &row[column]));
+            (self.subheading(column), || self.rows.iter().map(|row| &row[column]));
         let widest = entries().map(TableEntry::width).fold(0.0, f64::max);
         let least = entries()
             .map(|entry| longest_word(&entry.text) * entry.boldness())
@@ -77,8 +79,11 @@ impl TextTable {
 
     /// The plan with the largest font in which the table fits, if there is one.
     fn plan(&self) -> Option<ColumnPlan> {
+        self.plan_within(self.width.map_or(TEXT_WIDTH, |width| width / MILLIMETRES_PER_EM))
+    }
+
+    fn plan_within(&self, text: f64) -> Option<ColumnPlan> {
         let demands = (0..self.headings.len()).map(|column| self.demand(column)).collect_vec();
-        let text = self.width.map_or(TEXT_WIDTH, |width| width / MILLIMETRES_PER_EM);
         let fit = |(size, ems, gap): (&'static str, f64, f64), need: fn(&Demand) -> f64| {
             let spare = ems * text
                 - gap * (demands.len() as f64 - 1.0)
@@ -93,6 +98,10 @@ impl TextTable {
             .into_iter()
             .find_map(|size| fit(size, |demand| demand.easy))
             .or_else(|| fit(SIZES[2], |demand| demand.least))
+    }
+
+    pub(super) fn fits_on_paper(&self) -> bool {
+        self.plan_within(PAPER_WIDTH).is_some()
     }
 
     /// The table with its plan. A table too wide is split into parts that each repeat the first column.

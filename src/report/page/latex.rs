@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::TextTable;
 use super::fit::{ColumnPlan, LONG_WORD, width};
-use super::table::{NUMBER, Style, TableEntry, one_line};
+use super::table::{NUMBER, Style, TableEntry};
 use super::tex::{FOREIGN_PREAMBLE, characters, escape, is_foreign};
+use crate::english::one_line;
 
 /// A `\newcommand` for each name and text.
 pub fn macros(macros: &[(&str, String)]) -> String {
@@ -47,7 +48,7 @@ impl TextTable {
             (false, true) => "r".to_owned(),
             (false, false) => "l".to_owned(),
         };
-        let heading = |(column, text): (usize, &String)| match is_wrapped[column]
+        let heading = |(column, text): (usize, &str)| match is_wrapped[column]
             || width(text) > widths[column] + 1e-6
         {
             true => format!(
@@ -74,15 +75,39 @@ impl TextTable {
             .join("");
         let (kinds, headings) = (
             (0..widths.len()).map(kind).join(""),
-            self.headings.iter().enumerate().map(heading).join(" & "),
+            (0..widths.len()).map(|column| heading((column, self.subheading(column)))).join(" & "),
         );
         let tabular = format!(
-            "\\begin{{tabular}}{{@{{}}{kinds}@{{}}}}\n\\toprule\n{headings} \\\\\n\\midrule\n{rows}\\bottomrule\n\\end{{tabular}}"
+            "\\begin{{tabular}}{{@{{}}{kinds}@{{}}}}\n\\toprule\n{}{headings} \\\\\n\\midrule\n{rows}\\bottomrule\n\\end{{tabular}}",
+            self.upper_tier(widths, *gap)
         );
         match *size {
             "" => tabular + "\n",
             _ => format!("{{{size}\\setlength{{\\tabcolsep}}{{{}em}}%\n{tabular}}}\n", gap / 2.0),
         }
+    }
+
+    /// The row of spanning headings with their rules, if there are any. Each wraps within its columns.
+    fn upper_tier(&self, widths: &[f64], gap: f64) -> String {
+        let Some(spans) = self.spans() else { return String::new() };
+        let (mut entries, mut rules, mut first) = (Vec::new(), String::new(), 0);
+        for (span, columns) in spans {
+            let room =
+                widths[first..first + columns].iter().sum::<f64>() + gap * (columns - 1) as f64;
+            let text = match span.unwrap_or_default() {
+                text if width(text) <= room => escape(text),
+                text => {
+                    format!("\\parbox[b]{{{room:.2}em}}{{\\centering {}\\strut}}", breakable(text))
+                }
+            };
+            let end = if first + columns == widths.len() { "@{}" } else { "" };
+            entries.push(format!("\\multicolumn{{{columns}}}{{c{end}}}{{{text}}}"));
+            rules.extend(
+                span.map(|_| format!("\\cmidrule(l){{{}-{}}}", first + 1, first + columns)),
+            );
+            first += columns;
+        }
+        format!("{} \\\\\n{rules}\n", entries.join(" & "))
     }
 
     /// What to tell the user if pdfLaTeX cannot set the whole table.
@@ -100,7 +125,8 @@ impl TextTable {
             .iter()
             .chain(&self.caption)
             .chain(self.rows.iter().flatten().map(|entry| &entry.text));
-        let characters = texts.flat_map(|text| characters(text));
+        let spans = self.spans().into_iter().flatten().filter_map(|(span, _)| span);
+        let characters = texts.map(String::as_str).chain(spans).flat_map(characters);
         characters.filter(|&c| is_foreign(c)).unique().take(8).collect()
     }
 }

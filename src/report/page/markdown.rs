@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::table::{Style, TableEntry, one_line};
+use super::table::{Style, TableEntry};
 use super::{Block, Image, Page, TextTable};
+use crate::english::one_line;
 
 impl Page {
     pub fn markdown(&self) -> String {
@@ -20,8 +21,9 @@ fn block(block: &Block) -> String {
             items.iter().map(|item| format!("- {}", escape_line(item))).join("\n")
         }
         Block::Table { table, .. } => table.markdown(),
-        Block::Films { .. } => String::new(),
-        Block::Image(Image { path, caption, .. }) => {
+        Block::Appendix { .. } | Block::Games { .. } => String::new(),
+        Block::Image(image) => {
+            let Image { path, caption, .. } = &**image;
             format!("![{}]({})\n\n{}", escape(caption), url(path), escape_line(caption))
         }
         Block::Code(code) => code.lines().map(|line| format!("    {line}")).join("\n"),
@@ -46,7 +48,7 @@ fn entry(entry: &TableEntry) -> String {
     match &entry.style {
         Style::Plain => text,
         Style::Strong => format!("**{text}**"),
-        Style::Link(path) => format!("[{text}]({})", url(path)),
+        Style::Link(path) | Style::Game(path) => format!("[{text}]({})", url(path)),
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod film;
 mod fit;
+mod forecast;
 mod html;
+mod html_table;
 mod latex;
 mod markdown;
 mod table;
@@ -12,7 +14,8 @@ use std::iter;
 
 pub use self::film::film_html;
 pub use self::latex::macros;
-pub use self::table::{NUMBER, Style, TableEntry, TextTable, one_line};
+pub use self::table::{NUMBER, Style, TableEntry, TextTable, Tiers};
+use crate::canvas::Canvas;
 
 /// Blocks of plain text. Each format escapes all of it, so a user's words are never markup.
 #[derive(Default)]
@@ -33,11 +36,16 @@ enum Block {
         table: TextTable,
     },
     Code(String),
-    Image(Image),
+    Image(Box<Image>),
+    /// A long table that only HTML shows, folded away under its title.
+    Appendix {
+        title: String,
+        table: TextTable,
+    },
     /// Games to step through, which only HTML shows.
-    Films {
+    Games {
         heading: Option<String>,
-        films: Vec<Film>,
+        games: Vec<EmbeddedGame>,
     },
 }
 
@@ -45,15 +53,17 @@ pub struct Image {
     pub path: String,
     pub caption: String,
     /// The picture itself, which HTML embeds.
-    pub svg: String,
+    pub drawing: Canvas,
+    /// The same, laid out for a phone.
+    pub narrow: Option<Canvas>,
     /// The path and the text of the CSV file with the values drawn.
     pub data: Option<(String, String)>,
 }
 
 /// One game that a web page steps through.
-pub struct Film {
+pub struct EmbeddedGame {
     pub title: String,
-    /// The file with the game as text. In HTML, a link to that file leads to the film instead.
+    /// The file with the game as text. In HTML, a link to that file leads to the game instead.
     pub file: Option<String>,
     /// From [`film_html`].
     pub html: String,
@@ -98,12 +108,16 @@ impl Page {
     }
 
     pub fn image(&mut self, image: Image) {
-        self.0.push(Block::Image(image));
+        self.0.push(Block::Image(Box::new(image)));
     }
 
-    pub fn films(&mut self, heading: Option<&str>, films: Vec<Film>) {
-        if !films.is_empty() {
-            self.0.push(Block::Films { heading: heading.map(str::to_owned), films });
+    pub fn appendix(&mut self, title: String, table: TextTable) {
+        self.0.push(Block::Appendix { title, table });
+    }
+
+    pub fn games_to_step_through(&mut self, heading: Option<&str>, games: Vec<EmbeddedGame>) {
+        if !games.is_empty() {
+            self.0.push(Block::Games { heading: heading.map(str::to_owned), games });
         }
     }
 

@@ -5,9 +5,8 @@ use std::iter::once;
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use super::table::one_line;
 use crate::canvas::letter::GREEK;
-use crate::english::capitalised;
+use crate::english::{capitalised, one_line};
 
 /// The command around text that pdfLaTeX has no glyphs for. Under pdfLaTeX it prints the code
 /// points, where the bare text would be an error.

@@ -40,8 +40,18 @@ pub fn picture(replay: &Replay) -> Canvas {
 }
 
 pub fn draw(scene: &Scene) -> Canvas {
+    let mut canvas = boards(scene);
+    canvas.width = canvas.width.max(MIN_WIDTH);
+    let caption =
+        SANS.wrap(&scene.caption, SMALL_FONT, canvas.width - 2.0 * MARGIN, MAX_CAPTION_LINES);
+    write_below(&mut canvas, caption);
+    canvas
+}
+
+/// A scene without its caption.
+pub fn boards(scene: &Scene) -> Canvas {
     let room = scene.boards.iter().map(|board| size(board).0).fold(ROW_WIDTH, f64::max);
-    let mut canvas = Canvas::new(MIN_WIDTH, MARGIN);
+    let mut canvas = Canvas::new(MARGIN, MARGIN);
     let (mut left, mut top) = (0.0, MARGIN);
     for board in &scene.boards {
         let (width, height) = size(board);
@@ -53,9 +63,6 @@ pub fn draw(scene: &Scene) -> Canvas {
         canvas.width = canvas.width.max(left + MARGIN);
         canvas.height = canvas.height.max(top + height + MARGIN);
     }
-    let caption =
-        SANS.wrap(&scene.caption, SMALL_FONT, canvas.width - 2.0 * MARGIN, MAX_CAPTION_LINES);
-    write_below(&mut canvas, caption);
     canvas
 }
 
@@ -101,6 +108,20 @@ fn draw_board(canvas: &mut Canvas, board: &Board, (left, top): Point) {
     for piece in &board.pieces {
         draw_piece(canvas, piece, middle(piece.x, piece.y), square);
     }
+    for &(x, y, height) in &board.outlines {
+        let ((x, y), (half_width, half_height)) =
+            (raised(middle(x, y), height), (square.0 / 2.0, square.1 / 2.0));
+        canvas.rectangle(
+            (x - half_width, y - half_height),
+            (x + half_width, y + half_height),
+            Paint::line(Colour::series(1), 1.6),
+        );
+    }
+}
+
+fn raised((x, y): Point, height: u8) -> Point {
+    let rise = RISE * f64::from(height.min(MAX_RISES));
+    (x - rise, y - rise)
 }
 
 fn fill_square(canvas: &mut Canvas, (x, y): Point, (width, height): Point, colour: Colour) {
@@ -112,9 +133,8 @@ fn fill_square(canvas: &mut Canvas, (x, y): Point, (width, height): Point, colou
     );
 }
 
-fn draw_piece(canvas: &mut Canvas, piece: &Piece, (x, y): Point, square: Point) {
-    let rise = RISE * f64::from(piece.height.min(MAX_RISES));
-    let (x, y) = (x - rise, y - rise);
+fn draw_piece(canvas: &mut Canvas, piece: &Piece, middle: Point, square: Point) {
+    let (x, y) = raised(middle, piece.height);
     if piece.height > 0 {
         fill_square(canvas, (x + RISE, y + RISE), square, Colour::GREY);
     }

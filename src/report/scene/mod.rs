@@ -1,11 +1,22 @@
-//! Shows a game's scenes: as a picture, and as text for a terminal.
+//! Shows a game's scenes: as a picture, in a web page, and as text for a terminal.
 
 mod drawing;
+mod listing;
+mod markup;
 mod terminal;
 
 pub use self::drawing::{draw, picture};
+pub use self::markup::markup;
 pub use self::terminal::spell;
-use crate::game::Board;
+use crate::game::{Board, Picture};
+
+pub fn in_text(picture: &Picture) -> Vec<String> {
+    match picture {
+        Picture::Scene(scene) => spell(scene),
+        Picture::Spread(spread) => listing::list(spread),
+        Picture::Lacking => Vec::new(),
+    }
+}
 
 /// The corner of a board's top left square, and its columns and rows.
 fn extent(board: &Board) -> ((f64, f64), (f64, f64)) {

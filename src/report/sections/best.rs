@@ -8,7 +8,7 @@ use crate::digits::{Digits, as_printed};
 use crate::english::{count, counted};
 use crate::experiment::{Best, Factor, Goal};
 use crate::game::{Better, Metric};
-use crate::report::page::{Page, TextTable};
+use crate::report::page::{Page, TableEntry, TextTable};
 use crate::report::phrases::{list_within, setup_of, setups_or_count, value};
 
 /// A headline names the winners of at most this many groups.
@@ -134,7 +134,8 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
         let levels = factors.iter().map(|factor| {
             names.level(factor, &results.experiment.cells[contest.winner]).unwrap_or_default()
         });
-        table.push(chain!(levels, [digits.estimate(contest.estimate), selection.rivals(contest)]));
+        let estimate = TableEntry::of(contest.estimate, |it| digits.estimate(it));
+        table.push(chain!(levels.map_into(), [estimate, selection.rivals(contest).into()]));
     }
     page.table("best", table.without_blank_columns());
     let more = (contests.len() > MAX_ROWS).then(|| {

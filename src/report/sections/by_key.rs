@@ -7,7 +7,7 @@ use crate::analysis::Results;
 use crate::digits::Digits;
 use crate::english::count;
 use crate::game::Metric;
-use crate::report::page::{Page, TextTable};
+use crate::report::page::{Page, TableEntry, TextTable};
 use crate::report::phrases::name_of;
 
 const MAX_KEYS: usize = 20;
@@ -43,11 +43,17 @@ fn add_table(page: &mut Page, results: &Results<'_>, metric: &Metric, cells: &[u
     for (&key, readings) in shown() {
         let mean = |&cell: &usize| {
             let found = readings.iter().find(|&&(of, _)| of == cell);
-            found.map_or("never".to_owned(), |(_, found)| digits.reading(&found.reading, 0))
+            found.map_or(TableEntry::number("never", 0.0), |(_, found)| {
+                TableEntry::of(found.reading.estimate, |_| digits.reading(&found.reading, 0))
+                    .or("–")
+            })
         };
-        let share = readings[0].1.share.map(|share| Digits::fixed(true, 1).number(share));
+        let share = readings[0]
+            .1
+            .share
+            .map(|share| TableEntry::number(Digits::fixed(true, 1).number(share), share));
         let share = (cells.len() == 1).then(|| share.unwrap_or_default());
-        table.push(chain!([key.to_owned()], cells.iter().map(mean), share));
+        table.push(chain!([key.into()], cells.iter().map(mean), share));
     }
     page.table("by_key", table.without_blank_columns());
     if keys.len() > MAX_KEYS {

@@ -37,19 +37,20 @@ struct Section<'a> {
     is_first: bool,
 }
 
-fn percent(share: f64) -> String {
-    match (100.0 * share).round() {
+fn percent(share: f64) -> TableEntry {
+    let text = match (100.0 * share).round() {
         0.0 if share > 0.0 => "under 1%".to_owned(),
         100.0 if share < 1.0 => "over 99%".to_owned(),
         whole => format!("{whole}%"),
-    }
+    };
+    TableEntry::number(text, share)
 }
 
 impl Section<'_> {
-    fn effect(&self, effect: Option<Estimate>) -> String {
+    fn effect(&self, effect: Option<Estimate>) -> TableEntry {
         // An effect that is lost in its own interval needs no digits of its own.
         let rounded = |value: f64| (value / self.digits.step()).round() * self.digits.step() + 0.0;
-        effect.map_or(String::new(), |Estimate { value, interval }| {
+        TableEntry::of(effect, |Estimate { value, interval }| {
             let interval =
                 interval.map(|all| Interval::between(rounded(all.low), rounded(all.high)));
             self.digits.difference(Estimate { value: rounded(value), interval })
@@ -71,26 +72,27 @@ impl Section<'_> {
             "card", "cost", "drawn", "taken", &with, &without, "lift", "worth", "standing",
         ]);
         let result = |result: Option<f64>| match (result, self.has_shares) {
-            (None, _) => String::new(),
+            (None, _) => TableEntry::default(),
             (Some(result), true) => percent(result),
-            (Some(result), false) => self.digits.number(result),
+            (Some(result), false) => TableEntry::number(self.digits.number(result), result),
         };
         for (main, drawn) in self.cards.ranking().take(MAX_ROWS) {
             let standing = main.standing.unwrap_or(Standing::Fair);
-            let texts = [
-                main.cost.map_or(String::new(), |cost| cost.to_string()),
-                drawn.map_or(String::new(), |drawn| percent(drawn.games)),
-                if main.action == CardRecord::DRAWN { String::new() } else { percent(main.games) },
+            table.push([
+                TableEntry::from(&main.card).strong_if(standing.is_fault()),
+                main.cost.map_or(String::new(), |cost| cost.to_string()).into(),
+                drawn.map(|drawn| percent(drawn.games)).unwrap_or_default(),
+                if main.action == CardRecord::DRAWN {
+                    TableEntry::default()
+                } else {
+                    percent(main.games)
+                },
                 result(main.wins_with),
                 result(main.wins_without),
                 self.effect(drawn.and_then(|drawn| drawn.lift)),
                 self.effect(main.worth),
-                if standing == Standing::Fair { "" } else { standing.into() }.to_owned(),
-            ];
-            table.push(chain(
-                [TableEntry::strong_if(&*main.card, standing.is_fault())],
-                texts.map(Into::into),
-            ));
+                if standing == Standing::Fair { "" } else { standing.into() }.into(),
+            ]);
         }
         page.table("cards", table.without_blank_columns());
         if !self.is_first {
@@ -119,12 +121,14 @@ impl Section<'_> {
         let mut table =
             TextTable::new(["card", "cost", "taken if offered", "lift", "worth", "standing"]);
         for PriceRecord { card, cost, takers, lift, worth, standing } in &self.cards.prices {
-            let takers = takers.map_or(String::new(), percent);
-            let texts =
-                [card.clone(), cost.to_string(), takers, self.effect(*lift), self.effect(*worth)];
-            let standing =
-                TableEntry::strong_if(<&str>::from(standing), *standing == Standing::Fair);
-            table.push(chain(texts.map(Into::into), [standing]));
+            table.push([
+                card.into(),
+                cost.to_string().into(),
+                takers.map(percent).unwrap_or_default(),
+                self.effect(*lift),
+                self.effect(*worth),
+                TableEntry::from(<&str>::from(standing)).strong_if(*standing == Standing::Fair),
+            ]);
         }
         page.table("prices", table.without_blank_columns());
     }
@@ -142,9 +146,9 @@ impl Section<'_> {
         for pair in &self.cards.pairs {
             let is_shown = if pair.is_shown { "yes" } else { "no" };
             table.push([
-                pair.cards.join(" and "),
+                pair.cards.join(" and ").into(),
                 self.effect(Some(pair.synergy)),
-                is_shown.to_owned(),
+                is_shown.into(),
             ]);
         }
         page.table("pairs", table);
@@ -165,11 +169,11 @@ impl Section<'_> {
             self.action()
         ));
         let mut table = TextTable::new(["card", "early", "middle", "late", "in all", "the others"]);
-        let times = |times: f64| format!("{times:.2}");
+        let times = |times: f64| TableEntry::number(format!("{times:.2}"), times);
         for (record, thirds) in rows.into_iter().take(MAX_ROWS) {
             let (all, others) =
-                (times(thirds.iter().sum()), record.by_losers.map_or(String::new(), times));
-            table.push(chain!([record.card.clone()], thirds.map(times), [all, others]));
+                (times(thirds.iter().sum()), record.by_losers.map(times).unwrap_or_default());
+            table.push(chain!([record.card.clone().into()], thirds.map(times), [all, others]));
         }
         page.table("winners", table.without_blank_columns());
     }

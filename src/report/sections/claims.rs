@@ -52,7 +52,9 @@ impl ClaimRow {
     pub fn entries(&self) -> impl Iterator<Item = TableEntry> {
         let plain = [&self.source, &self.what, &self.published, &self.playlab, &self.tolerance]
             .map(TableEntry::from);
-        plain.into_iter().chain([TableEntry::strong_if(&self.verdict, self.verdict == "differs")])
+        plain
+            .into_iter()
+            .chain([TableEntry::from(&self.verdict).strong_if(self.verdict == "differs")])
     }
 }
 

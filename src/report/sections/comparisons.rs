@@ -10,7 +10,7 @@ use crate::digits::{self, Digits};
 use crate::english;
 use crate::english::capitalised;
 use crate::game::{Better, Metric};
-use crate::report::page::{Page, TextTable};
+use crate::report::page::{Page, TableEntry, TextTable};
 use crate::report::phrases::{setup_of, setups_or_count};
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
@@ -152,13 +152,13 @@ fn table(
         !rows.iter().map(|row| row.pairs).all_equal() || results.experiment.stops_early();
     for row in rows {
         table.push([
-            setup_of(results, row.cell),
-            if one_baseline { String::new() } else { setup_of(results, row.baseline) },
-            row.pairs.filter(|_| pairs_vary).map_or(String::new(), english::count),
-            row.estimate.map_or("–".to_owned(), |estimate| digits.difference(estimate)),
-            digits::p_value(row.p_value),
-            digits::p_value(row.p_holm),
-            word(metric, row.sign(), row.pairs.is_some()).to_owned(),
+            setup_of(results, row.cell).into(),
+            if one_baseline { String::new() } else { setup_of(results, row.baseline) }.into(),
+            row.pairs.filter(|_| pairs_vary).map_or(String::new(), english::count).into(),
+            TableEntry::of(row.estimate, |it| digits.difference(it)).or("–"),
+            TableEntry::number(digits::p_value(row.p_value), row.p_value),
+            TableEntry::number(digits::p_value(row.p_holm), row.p_holm),
+            word(metric, row.sign(), row.pairs.is_some()).into(),
         ]);
     }
     table.without_blank_columns()

@@ -9,7 +9,7 @@ use crate::english;
 use crate::experiment::Experiment;
 use crate::game::{Metric, Scale};
 use crate::reading::Reading;
-use crate::report::page::{Page, TextTable};
+use crate::report::page::{Page, TableEntry, TextTable};
 use crate::report::phrases::{name_of, setup_of};
 use crate::run::Sample;
 
@@ -112,9 +112,13 @@ fn breakdown_table(
                 Some(value) if is_rate => if value == 1 { "yes" } else { "no" }.to_owned(),
                 Some(value) => value.to_string(),
             };
-            let estimates =
-                readings.iter().zip(&digits).map(|(reading, digits)| digits.reading(reading, 0));
-            table.push(chain!([cell.name.clone(), value, english::count(trials)], estimates));
+            let estimates = readings.iter().zip(&digits).map(|(reading, digits)| {
+                TableEntry::of(reading.estimate, |_| digits.reading(reading, 0)).or("–")
+            });
+            table.push(chain!(
+                [cell.name.clone(), value, english::count(trials)].map(Into::into),
+                estimates
+            ));
         }
     }
     table
@@ -160,9 +164,9 @@ fn add_seeds(page: &mut Page, experiment: &Experiment, cells: &[Sampled<'_>]) {
     ));
     for (cell, &seed) in iproduct!(cells, seeds) {
         let values = columns.iter().map(|(metric, digits)| {
-            estimate(cell, seed, metric).map_or(String::new(), |found| digits.estimate(found))
+            TableEntry::of(estimate(cell, seed, metric), |found| digits.estimate(found))
         });
-        table.push(chain!([cell.name.clone(), seed.to_string()], values));
+        table.push(chain!([cell.name.clone(), seed.to_string()].map(Into::into), values));
     }
     page.heading(2, "By seed");
     page.table("by_seed", table.without_blank_columns());

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use itertools::{Itertools, chain};
 
-use super::settings::portable_name;
+use super::settings::as_from_here;
 use super::tuning::parameters;
 use crate::analysis::{Judged, Results};
 use crate::digits::Digits;
-use crate::english::count;
+use crate::english::{count, one_line};
 use crate::game::{Diagnosis, Fault, Method, OptionRecord, StandIn};
-use crate::report::page::{Page, Style, TableEntry, TextTable, one_line};
+use crate::report::page::{Page, Style, TableEntry, TextTable};
 use crate::run::replay_command;
 
 /// More rule sets than this get a row in the ranking, and no section.
@@ -36,7 +36,7 @@ pub fn replay_file(judged: &Judged, number: usize, fault: &Fault) -> String {
 
 /// The name and the text of each game that the report links to.
 pub fn replays(results: &Results<'_>) -> Vec<(String, String)> {
-    let file = portable_name(&results.experiment.path);
+    let file = as_from_here(&results.experiment.path);
     let replay = |(judged, number, fault): (&Judged, usize, &Fault)| {
         let example = fault.example.as_ref()?;
         let command = example
@@ -54,10 +54,8 @@ pub fn replays(results: &Results<'_>) -> Vec<(String, String)> {
 pub fn add_table(page: &mut Page, judged: &Judged) {
     let mut table = TextTable::new(["kind", "finding", "example"]);
     for (number, fault) in judged.findings.faults.iter().enumerate() {
-        let link = |_| TableEntry {
-            text: "a game".to_owned(),
-            style: Style::Link(replay_file(judged, number, fault)),
-        };
+        let link =
+            |_| TableEntry::from("a game").styled(Style::Game(replay_file(judged, number, fault)));
         let kind = <&str>::from(fault.kind).replace('_', " ");
         table.push([
             kind.into(),
@@ -86,11 +84,11 @@ pub fn add_stand_ins(page: &mut Page, diagnosis: &Diagnosis) {
     let mut table =
         TextTable::new(["player", if *has_shares { "wins" } else { "score" }, "difference"]);
     for StandIn { player, result, gain } in stand_ins {
-        table.push([
-            player.clone(),
-            digits.range(*result),
-            gain.map_or(String::new(), |gain| digits.difference(gain)),
-        ]);
+        let (result, gain) = (
+            TableEntry::of(*result, |it| digits.range(it)),
+            TableEntry::of(*gain, |it| digits.difference(it)),
+        );
+        table.push([player.into(), result, gain]);
     }
     page.table("players", table);
 }
@@ -124,13 +122,14 @@ pub fn add_options(page: &mut Page, diagnosis: &Diagnosis, is_first: bool) {
     let has_decisions = !shown.iter().map(|record| &record.decision).all_equal();
     for record in &shown {
         let [always, never] = [record.always, record.never]
-            .map(|gain| gain.map_or(String::new(), |gain| digits.difference(gain)));
+            .map(|gain| TableEntry::of(gain, |it| digits.difference(it)));
+        let taken = record.taken as f64 / record.offered as f64;
         table.push([
-            record.option.clone(),
-            record.decision.clone().filter(|_| has_decisions).unwrap_or_default(),
-            count(record.offered),
-            Digits::fixed(true, 0).number(record.taken as f64 / record.offered as f64),
-            record.takers.map_or("–".to_owned(), |score| digits.estimate(score)),
+            record.option.clone().into(),
+            record.decision.clone().filter(|_| has_decisions).unwrap_or_default().into(),
+            count(record.offered).into(),
+            TableEntry::number(Digits::fixed(true, 0).number(taken), taken),
+            TableEntry::of(record.takers, |it| digits.estimate(it)).or("–"),
             always,
             never,
         ]);
@@ -165,7 +164,7 @@ pub fn add_remedies<'a>(
     let remedies =
         judged.findings.faults.iter().filter_map(|fault| Some((fault, fault.remedy.as_ref()?)));
     for (fault, remedy) in remedies.filter(|(_, remedy)| offered.insert(&remedy.parameter)) {
-        let (file, parameter) = (portable_name(&results.experiment.path), &remedy.parameter);
+        let (file, parameter) = (as_from_here(&results.experiment.path), &remedy.parameter);
         let (method, purpose) = match (remedy.confirms, fault.subject.as_deref()) {
             (true, Some(card)) => (
                 Method::Diagnose,

@@ -24,6 +24,8 @@ mod tuning;
 mod verdict;
 mod wording;
 
+use std::path::Path;
+
 pub use self::answer::{answer, headline};
 pub use self::cautions::warnings;
 pub use self::settings::PIPED_FILE;
@@ -33,13 +35,15 @@ use crate::analysis::Results;
 use crate::experiment::{Aim, Figure, FigureKind};
 use crate::game::Method;
 use crate::report::figure::Picture;
-use crate::report::page::{Film, Page};
+use crate::report::page::{EmbeddedGame, Page};
 
+/// `folder` is where the outputs will be.
 pub fn summary(
     results: &Results<'_>,
     answer: &str,
     pictures: &[Picture<'_>],
-    films: Vec<Film>,
+    games: Vec<EmbeddedGame>,
+    folder: &Path,
 ) -> Page {
     let experiment = results.experiment;
     let is_game = |figure: &Figure| figure.kind == FigureKind::Games;
@@ -94,8 +98,8 @@ pub fn summary(
     if !leads_with_verdict {
         verdict::add(&mut page, results);
     }
-    page.films(Some("Games to step through"), films);
-    settings::add(&mut page, results);
+    page.games_to_step_through(Some("Games to step through"), games);
+    settings::add(&mut page, results, folder);
     page
 }
 

@@ -15,7 +15,7 @@ use crate::english;
 use crate::english::capitalised;
 use crate::experiment::Factor;
 use crate::game::Metric;
-use crate::report::page::{Page, TableEntry, TextTable};
+use crate::report::page::{Page, TableEntry, TextTable, Tiers};
 use crate::stats::Estimate;
 
 /// Fewer cells read better as a list.
@@ -140,16 +140,21 @@ impl<'a> Pivot<'a> {
                 return TableEntry::default();
             };
             match results.estimate(cell, &metric.name) {
-                Some(found) => {
-                    TableEntry::strong_if(digits.value(found), in_band(results, metric, found))
-                }
+                Some(found) => TableEntry::of(found, |it| digits.value(it))
+                    .strong_if(in_band(results, metric, found)),
                 None => digits
                     .reading(&results.reading(cell, &metric.name).unwrap_or_default(), 0)
                     .into(),
             }
         };
         let corner = format!("{} / {}", names.factor(down.factor), names.factor(across.factor));
-        let mut table = TextTable::new(chain!([&corner], &across.levels));
+        let span = format!("{}, by {}", names.metric(metric), names.factor(across.factor));
+        let tiers = across
+            .levels
+            .iter()
+            .map(|level| Tiers { span: Some(span.clone()), own: level.clone() });
+        let tiers = chain([Tiers { span: None, own: names.factor(down.factor) }], tiers).map(Some);
+        let mut table = TextTable::new(chain!([&corner], &across.levels)).with_tiers(tiers);
         for row in &down.levels {
             let entries = across.levels.iter().map(|column| entry(row, column)).collect_vec();
             if entries.iter().any(|entry| !entry.text.is_empty()) {
@@ -171,7 +176,7 @@ pub fn add_spread(page: &mut Page, results: &Results<'_>) {
     for metric in results.shown() {
         for (name, estimates) in groups(results, metric) {
             table.push(chain!(
-                [results.names().metric(metric), name],
+                [results.names().metric(metric), name].map(TableEntry::from),
                 spread(results, metric, &estimates)
             ));
         }
@@ -211,16 +216,21 @@ pub fn groups(results: &Results<'_>, metric: &Metric) -> Vec<(String, Vec<Estima
 }
 
 /// The mean of some estimates, their percentiles, and how many of them are in the band.
-fn spread(results: &Results<'_>, metric: &Metric, ascending: &[Estimate]) -> Vec<String> {
+fn spread(results: &Results<'_>, metric: &Metric, ascending: &[Estimate]) -> Vec<TableEntry> {
     let digits = Digits::new(metric, ascending.iter().copied());
     let count = ascending.len() as f64;
     let mean = ascending.iter().map(|estimate| estimate.value).sum::<f64>() / count;
     let percentiles = PERCENTILES.map(|percent| {
         let nearest = ((ascending.len() - 1) * percent as usize + 50) / 100;
-        digits.value(ascending[nearest])
+        TableEntry::of(ascending[nearest], |it| digits.value(it))
     });
     let inside = results.experiment.band_of(metric).map(|_| band_tally(results, metric, ascending));
-    chain!([digits.number(mean)], percentiles, [inside.unwrap_or_default()]).collect()
+    chain!(
+        [TableEntry::number(digits.number(mean), mean)],
+        percentiles,
+        [inside.unwrap_or_default().into()]
+    )
+    .collect()
 }
 
 /// The cells in the band, nearest its middle first; or else those at the ends of each group.

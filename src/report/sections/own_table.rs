@@ -11,15 +11,19 @@ use crate::digits::Digits;
 use crate::english::count;
 use crate::experiment::Aim;
 use crate::experiment::table::{Column, Content, IntervalStyle, MarkIn, OwnTable, Values};
-use crate::report::page::{Page, TableEntry, TextTable};
+use crate::report::page::{Page, TableEntry, TextTable, Tiers};
 use crate::stats::Estimate;
 
 /// The cells of one row.
 type RowCells = Vec<usize>;
+/// A heading in one line, and in two tiers if it has them.
+type Heading = (String, Option<Tiers>);
 
 pub fn add_all(page: &mut Page, results: &Results<'_>) {
     for design in &results.experiment.presentation.own_tables {
-        page.table(&design.name, Tabulation::new(results, design).table());
+        let tabulation = Tabulation::new(results, design);
+        page.table(&design.name, tabulation.table());
+        page.paragraphs(tabulation.key());
     }
 }
 
@@ -56,9 +60,9 @@ impl<'a> Tabulation<'a> {
 
     fn table(&self) -> TextTable {
         let (results, design) = (self.results, self.design);
-        let (headings, columns): (Vec<String>, Vec<Vec<TableEntry>>) =
+        let ((headings, tiers), columns): ((Vec<_>, Vec<_>), Vec<Vec<TableEntry>>) =
             design.columns.iter().flat_map(|column| self.columns(column)).unzip();
-        let mut table = TextTable::new(headings);
+        let mut table = TextTable::new(headings).with_tiers(tiers);
         (0..self.rows.len())
             .for_each(|row| table.push(columns.iter().map(|column| column[row].clone())));
         table.caption = design.caption.as_ref().map(|caption| fill(results, caption));
@@ -66,13 +70,25 @@ impl<'a> Tabulation<'a> {
         table.without_blank_columns()
     }
 
+    /// What the entries are, where the headings of a format with no spans give only the levels.
+    fn key(&self) -> Option<String> {
+        let columns =
+            self.design.columns.iter().filter_map(|column| Some((column, column.values()?)));
+        let (column, values) = columns.exactly_one().ok()?;
+        let is_unsaid = column.heading.is_none() && self.design.across.is_some();
+        is_unsaid.then(|| format!("Each entry is: {}.", self.measure(values)))
+    }
+
     /// The heading and the entries of each printed column that a column of the design expands to.
-    fn columns(&self, column: &Column) -> Vec<(String, Vec<TableEntry>)> {
+    fn columns(&self, column: &Column) -> Vec<(Heading, Vec<TableEntry>)> {
         let (results, names) = (self.results, self.results.names());
         let plain = |usual: String, text: &dyn Fn(usize) -> Option<String>| {
             let entry =
                 |row: &RowCells| row.iter().find_map(|&cell| text(cell)).unwrap_or_default().into();
-            vec![(column.heading.clone().unwrap_or(usual), self.rows.iter().map(entry).collect())]
+            vec![(
+                (column.heading.clone().unwrap_or(usual), None),
+                self.rows.iter().map(entry).collect(),
+            )]
         };
         match &column.content {
             Content::Factor(factor) => plain(names.factor(factor), &|cell| {
@@ -87,28 +103,26 @@ impl<'a> Tabulation<'a> {
         }
     }
 
-    fn heading(&self, column: &Column, values: &Values, cell: usize) -> String {
-        let (experiment, names) = (self.results.experiment, self.results.names());
-        let metric = experiment.schema.metric(&values.metric);
-        let name = metric.map(|metric| names.metric(metric)).unwrap_or_default();
-        let usual = match values.of {
+    /// What a column of values measures, with its unit.
+    fn measure(&self, values: &Values) -> String {
+        let metric = self.results.experiment.schema.metric(&values.metric);
+        let name = metric.map(|metric| self.results.names().metric(metric)).unwrap_or_default();
+        match values.of {
             Aim::Difference if metric.is_some_and(|metric| metric.is_percent()) => {
                 format!("difference in {name} (points)")
             }
             Aim::Difference => format!("difference in {name}"),
             Aim::Estimate => name,
-        };
-        let level = self
-            .design
-            .across
-            .as_ref()
-            .and_then(|across| names.phrase(across, &experiment.cells[cell]));
-        let is_alone = self.design.columns.iter().filter_map(Column::values).count() == 1;
-        match (level, column.heading.clone()) {
-            (Some(level), None) if is_alone => level,
-            (Some(level), heading) => format!("{}, {level}", heading.unwrap_or(usual)),
-            (None, heading) => heading.unwrap_or(usual),
         }
+    }
+
+    fn heading(&self, column: &Column, values: &Values, cell: usize) -> Heading {
+        let span = column.heading.clone().unwrap_or_else(|| self.measure(values));
+        let level =
+            |across| self.results.names().phrase(across, &self.results.experiment.cells[cell]);
+        let Some(own) = self.design.across.as_ref().and_then(level) else { return (span, None) };
+        let line = if self.key().is_some() { own.clone() } else { format!("{span}, {own}") };
+        (line, Some(Tiers { span: Some(span), own }))
     }
 
     /// The estimate for a row and a level. A computed value is preferred to a sampled one.
@@ -147,12 +161,9 @@ impl<'a> Tabulation<'a> {
             None => Digits::of(percent, estimates.iter().flatten().flatten().copied()),
         };
         let marked = self.marked(values, &estimates);
-        let entry = |level: usize, row: usize| match estimates[level][row] {
-            Some(estimate) => TableEntry::strong_if(
-                written(values, digits, estimate),
-                marked.contains(&(level, row)),
-            ),
-            None => TableEntry::default(),
+        let entry = |level: usize, row: usize| {
+            let entry = TableEntry::of(estimates[level][row], |it| written(values, digits, it));
+            entry.strong_if(marked.contains(&(level, row)))
         };
         (0..estimates.len())
             .map(|level| (0..self.rows.len()).map(|row| entry(level, row)).collect())

@@ -16,29 +16,34 @@ use crate::report::phrases::name_of;
 
 /// A note that more cells than this share gives their count, not their numbers.
 const MAX_NAMED: usize = 4;
+/// The most setups that a web page lists.
+const MAX_LISTED: usize = 2500;
 
 pub fn add(page: &mut Page, results: &Results<'_>) {
-    let setups = few_setups(results.experiment);
-    if let Some([setup]) = setups.as_deref() {
-        setups::add_one(page, results, setup);
-    } else if let Some(pivot) = Pivot::of(results) {
-        pivot.add(page);
-    } else if let Some(setups) = setups {
-        setups::add_many(page, results, &setups);
-    } else {
-        overview::add_spread(page, results);
+    let setups = all_setups(results.experiment);
+    let (pivot, is_long) =
+        (Pivot::of(results), setups.as_ref().is_none_or(|all| all.len() > MAX_ROWS));
+    match (setups.as_deref(), &pivot) {
+        (Some([setup]), _) => setups::add_one(page, results, setup),
+        (_, Some(pivot)) => pivot.add(page),
+        (Some(setups), None) if !is_long => setups::add_many(page, results, setups),
+        _ => overview::add_spread(page, results),
+    }
+    if let Some(setups) = setups.filter(|all| all.len() > 1 && (is_long || pivot.is_some())) {
+        let title = format!("All {} setups in one table", english::count(setups.len()));
+        page.appendix(title, setups::in_one_table(results, &setups));
     }
     page.paragraph(notes(results).join(" "));
     page.list(answer_notes(results));
 }
 
 /// Every setup, unless there are too many to list.
-fn few_setups(experiment: &Experiment) -> Option<Vec<Setup>> {
+fn all_setups(experiment: &Experiment) -> Option<Vec<Setup>> {
     let mut setups: IndexMap<Vec<Option<String>>, Setup> = IndexMap::new();
     for (number, cell) in experiment.cells.iter().enumerate() {
         let levels = experiment.setup_factors().map(|factor| factor.level(cell)).collect();
         setups.entry(levels).or_default().push(number);
-        if setups.len() > MAX_ROWS {
+        if setups.len() > MAX_LISTED {
             return None;
         }
     }

@@ -1,6 +1,6 @@
 //! What was run, said once, and the command that runs it again.
 
-use std::path::{Component, Path};
+use std::path::Path;
 
 use itertools::{Itertools, chain};
 
@@ -19,7 +19,7 @@ const MAX_SEEDS: usize = 10;
 /// The most cells whose notes on their players are read. A note may take a few games to write.
 const MAX_NOTES: usize = 16;
 
-pub fn add(page: &mut Page, results: &Results<'_>) {
+pub fn add(page: &mut Page, results: &Results<'_>, folder: &Path) {
     let experiment = results.experiment;
     page.heading(2, "Settings");
     let mut table = TextTable::new(["setting", "value"]);
@@ -53,7 +53,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     }
     page.table("metrics", table);
     page.heading(2, "Reproduce");
-    page.code(command(experiment));
+    page.code(command(experiment, folder));
     if results.cells() > 1 && results.samples().next().is_some() {
         page.paragraph(
             "A setup's number is what the Parquet tables and playlab replay call its cell.",
@@ -178,7 +178,8 @@ fn setting(cells: &[Cell], path: &str) -> Option<String> {
     cells.iter().any(is_set).then(|| format!("{path} = {value}"))
 }
 
-fn command(experiment: &Experiment) -> String {
+/// It works in the folder where the run was made.
+fn command(experiment: &Experiment, folder: &Path) -> String {
     let is_named = |name: &&str| {
         let mut values = experiment.cells.iter().flat_map(|cell| cell.values.iter().flatten());
         values.any(|value| value.text().is_some_and(|text| text.eq_ignore_ascii_case(name)))
@@ -188,29 +189,26 @@ fn command(experiment: &Experiment) -> String {
         [if experiment.piped.is_some() {
             STANDARD_INPUT.to_owned()
         } else {
-            portable_name(&experiment.path)
+            as_from_here(&experiment.path)
         }],
         experiment.overrides.arguments(),
         engines.flat_map(|name| ["--engine".to_owned(), format!("{name}=COMMAND")])
     );
     let quote = |word: String| shlex::try_quote(&word).map_or_else(|_| word.clone(), String::from);
-    let input = experiment.piped.as_ref().map(|_| format!(" < {PIPED_FILE}")).unwrap_or_default();
+    let input = experiment
+        .piped
+        .as_ref()
+        .map(|_| format!(" < {}", quote(as_from_here(&folder.join(PIPED_FILE)))))
+        .unwrap_or_default();
     format!("playlab run {}{input}", words.map(quote).join(" "))
 }
 
-/// The file is named from a nearby folder called `experiments` down, or else alone, so that the
-/// command does not depend on where it was typed.
-pub fn portable_name(path: &Path) -> String {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let parts = path
-        .components()
-        .rev()
-        .take(3)
-        .take_while(|part| matches!(part, Component::Normal(_)))
-        .collect_vec();
-    let depth =
-        parts.iter().position(|part| Path::new(part) == Path::new("experiments")).unwrap_or(0);
-    let name =
-        parts.iter().take(depth + 1).rev().map(|part| part.as_os_str().to_string_lossy()).join("/");
+/// A path from the current folder, with `/` on every system. It has no user's home in it, which a page
+/// that is sent should not give away.
+pub fn as_from_here(path: &Path) -> String {
+    let (path, here) =
+        (std::path::absolute(path).unwrap_or_else(|_| path.to_owned()), std::env::current_dir());
+    let path = here.ok().and_then(|here| pathdiff::diff_paths(&path, here)).unwrap_or(path);
+    let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     if name.starts_with('-') { format!("./{name}") } else { name }
 }

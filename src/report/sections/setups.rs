@@ -43,13 +43,9 @@ pub fn add_one(page: &mut Page, results: &Results<'_>, setup: &Setup) {
 
 /// A row for each setup, in as many tables as the metrics need. No metric is split between two.
 pub fn add_many(page: &mut Page, results: &Results<'_>, setups: &[Setup]) {
-    let experiment = results.experiment;
     let mut tables: Vec<Vec<MetricColumn<'_>>> = Vec::new();
     for metric in results.shown() {
-        let cells = setups.iter().flatten().map(|&cell| &experiment.cells[cell]);
-        let methods =
-            cells.filter(|cell| cell.metric(&metric.name).is_some()).map(|cell| cell.method);
-        let columns = methods.unique().map(|method| MetricColumn { metric, method }).collect_vec();
+        let columns = columns_of(results, metric, setups);
         match tables.last_mut() {
             Some(last) if last.len() + columns.len() <= MAX_VALUE_COLUMNS => last.extend(columns),
             _ => tables.push(columns),
@@ -58,6 +54,24 @@ pub fn add_many(page: &mut Page, results: &Results<'_>, setups: &[Setup]) {
     for columns in tables.iter().filter(|columns| !columns.is_empty()) {
         page.table("results", side_by_side(results, setups, columns));
     }
+}
+
+/// A row for each setup, with all of the metrics.
+pub fn in_one_table(results: &Results<'_>, setups: &[Setup]) -> TextTable {
+    let columns =
+        results.shown().into_iter().flat_map(|metric| columns_of(results, metric, setups));
+    side_by_side(results, setups, &columns.collect_vec())
+}
+
+/// A column for each method that has the metric.
+fn columns_of<'a>(
+    results: &Results<'_>,
+    metric: &'a Metric,
+    setups: &[Setup],
+) -> Vec<MetricColumn<'a>> {
+    let cells = setups.iter().flatten().map(|&cell| &results.experiment.cells[cell]);
+    let methods = cells.filter(|cell| cell.metric(&metric.name).is_some()).map(|cell| cell.method);
+    methods.unique().map(|method| MetricColumn { metric, method }).collect()
 }
 
 fn side_by_side(
@@ -183,5 +197,6 @@ fn entry(
         _ => String::new(),
     };
     let is_marked = reading.estimate.is_some_and(|estimate| in_band(results, metric, estimate));
-    TableEntry::strong_if(digits.reading(&reading, room) + &size, is_marked)
+    let value = reading.estimate.map(|estimate| estimate.value);
+    TableEntry::number(digits.reading(&reading, room) + &size, value).strong_if(is_marked)
 }

@@ -6,7 +6,7 @@ use crate::analysis::{Results, Standings};
 use crate::digits::Digits;
 use crate::english;
 use crate::experiment::Tournament;
-use crate::report::page::{Page, TextTable};
+use crate::report::page::{Page, TableEntry, TextTable};
 use crate::report::phrases::{group_of, list_within};
 use crate::stats::{Estimate, Rating};
 
@@ -114,10 +114,9 @@ fn seats(standings: &Standings) -> Option<String> {
 
 fn cross_table(tournament: &Tournament, standings: &Standings) -> TextTable {
     let share = |row: usize, column: usize| {
-        standings
-            .matchups
-            .points(row, column)
-            .map_or(String::new(), |share| Digits::fixed(true, 1).value(share))
+        TableEntry::of(standings.matchups.points(row, column), |share| {
+            Digits::fixed(true, 1).value(share)
+        })
     };
     let (order, percent) = (&standings.order, Digits::fixed(true, 0));
     let ranks = || (1..=order.len()).map(|rank| rank.to_string());
@@ -135,11 +134,13 @@ fn cross_table(tournament: &Tournament, standings: &Standings) -> TextTable {
         let shares = opponents.iter().map(|&other| share(player, other));
         let name = tournament.players[player].clone();
         let weight = standings.mix.as_ref().map(|mix| mix[player]);
-        let mix = weight.map_or(String::new(), |weight| match weight.bounds() {
+        let mix = TableEntry::of(weight, |weight| match weight.bounds() {
             (low, high) if high - low < 0.005 => percent.value(weight),
             _ => percent.range(weight),
         });
-        table.push(chain!([rank, name, elo(standings.ratings[player])], shares, [mix]));
+        let rating @ Rating { elo: value, low, high } = standings.ratings[player];
+        let rating = TableEntry::number(elo(rating), value.or(low).or(high));
+        table.push(chain!([rank.into(), name.into(), rating], shares, [mix]));
     }
     table.without_blank_columns()
 }

@@ -3,14 +3,25 @@
 use std::slice::from_mut;
 use std::sync::Arc;
 
-use super::player::{Agent, Choice, Decision, Needs, Player, Relevance};
+use super::player::{Agent, Choice, Decision, Needs, Player, Relevance, Seat};
 use crate::random::Stream;
 use crate::tabletop::engine::Halt;
 use crate::tabletop::event::Event;
 use crate::tabletop::key::Key;
 use crate::tabletop::learning::{Mind, Model, Pass, Thinker, sample};
 
+/// The share of random moves by a player who must not repeat one game.
+const SLIPS: f64 = 0.1;
+
 pub struct Learned(pub Arc<Model>);
+
+impl Learned {
+    /// A seat for games among its like. In a repetitive game they would play one game over and over,
+    /// but for their slips.
+    pub fn slipping(model: Arc<Model>) -> Seat {
+        Seat { error: if model.is_repetitive { SLIPS } else { 0.0 }, ..Seat::of(Self(model)) }
+    }
+}
 
 impl Player for Learned {
     fn agent(&self, seat: usize, _: usize) -> Box<dyn Agent + '_> {

@@ -1,13 +1,14 @@
 //! A person in one seat of a game.
 
-use crate::game::{Guest, Monitor, Question, Stop, check_seat};
+use crate::game::{Guest, Monitor, Picture, Question, Stop, check_seat};
 use crate::random::Trial;
 use crate::tabletop::agent::{Mcts, Seat};
 use crate::tabletop::engine::{Engine, Halt};
-use crate::tabletop::event::{Action, Event};
+use crate::tabletop::event::Event;
+use crate::tabletop::film::{Layout, Outlook, Passage};
 use crate::tabletop::game::Tabletop;
-use crate::tabletop::narration::{Reader, describe};
 use crate::tabletop::referee::{Referee, Witness};
+use crate::tabletop::thing::Thing;
 use crate::tabletop::transcript::ending;
 
 const HINT_PLAYOUTS: u32 = 2000;
@@ -24,32 +25,47 @@ pub fn host(
     check_seat(seat, seats.len())?;
     seats[seat] =
         coach.unwrap_or_else(|| Seat::of(Mcts { playouts: HINT_PLAYOUTS, rollout: None }));
-    let mut visit = Visit { guest, seat, knows_all: true, shown: Vec::new() };
+    let (layout, outlook) = (Layout::of(game), Outlook::new(Some(seat), seats.len()));
+    let mut visit = Visit { guest, layout, outlook, passage: Passage::default(), is_setup: true };
     let mut referee = Referee::new(game, &seats, Monitor::NONE)?;
-    let record = referee.play(trial, &mut visit).map_err(|halt| game.stop(halt, trial))?;
-    visit.shown.iter().chain([&ending(record)]).for_each(|line| visit.guest.tell(line));
+    let end = referee.play(trial, &mut visit).map(ending);
+    visit.tell();
+    let end = end.map_err(|halt| game.stop(halt, trial))?;
+    let table = visit.table(&referee.engine.thing().map_err(|halt| game.stop(halt, trial))?);
+    visit.guest.show(&table);
+    visit.guest.tell(&end);
     Ok(())
 }
 
 struct Visit<'a> {
     guest: &'a mut dyn Guest,
-    seat: usize,
-    /// True until an event is hidden from the seat. So far the person could work out the whole state,
-    /// and may be shown it.
-    knows_all: bool,
-    /// The author's picture of the state, as the turn began.
-    shown: Vec<String>,
+    layout: Layout,
+    outlook: Outlook,
+    /// What the person has yet to be told.
+    passage: Passage,
+    is_setup: bool,
+}
+
+impl Visit<'_> {
+    fn tell(&mut self) {
+        let text = std::mem::take(&mut self.passage).text(self.outlook.viewer, self.layout.players);
+        text.iter().for_each(|text| self.guest.tell(text));
+    }
+
+    fn table(&mut self, state: &Thing) -> Picture {
+        Picture::Spread(self.outlook.spread(state, &self.layout))
+    }
 }
 
 impl Witness for Visit<'_> {
     fn event(&mut self, event: &Event<'_>, outcome: usize) -> Result<(), Halt> {
-        match event.audience.has(self.seat) {
-            true => {
-                let reader = Reader::in_seat(self.seat, event).min(Reader::Informed);
-                self.guest.tell(&describe(event, outcome, reader));
+        if self.outlook.sees(event) {
+            if !self.passage.takes(event) {
+                self.tell();
             }
-            false => self.knows_all = false,
+            self.passage.add(event, outcome, self.is_setup, &self.layout.faces);
         }
+        self.outlook.observe(event, outcome, &self.layout);
         Ok(())
     }
 
@@ -58,22 +74,22 @@ impl Witness for Visit<'_> {
         event: &Event<'_>,
         hint: &mut dyn FnMut() -> Option<usize>,
     ) -> Result<Option<usize>, Halt> {
-        if event.chooser() != Some(self.seat) {
+        // A rival may think for long, and the person should not wait for the news.
+        if self.outlook.sees(event) {
+            self.tell();
+        }
+        if event.chooser() != self.outlook.viewer {
             return Ok(None);
         }
-        let mut lines = std::mem::take(&mut self.shown);
-        if let Action::Choice { seen, .. } = event.action
-            && seen.len() > 0
-        {
-            lines.push(format!("you see {}", seen.joined(" ")));
-        }
+        self.outlook.consider(event);
+        let table = self.table(&event.state.map(|state| state.thing()).unwrap_or_default());
         let options = (0..event.len()).map(|option| event.label(option)).collect();
-        Ok(Some(self.guest.ask(Question { scene: None, seen: lines, options, hint })?))
+        Ok(Some(self.guest.ask(Question { table: Some(table), options, hint })?))
     }
 
     fn after_turn(&mut self, _turn: u32, engine: &mut dyn Engine) -> Result<(), Halt> {
-        let shown = if self.knows_all { engine.show()? } else { None };
-        self.shown = shown.iter().flat_map(|text| text.lines()).map(str::to_owned).collect();
-        Ok(())
+        self.tell();
+        self.is_setup = false;
+        self.outlook.end_turn(engine)
     }
 }

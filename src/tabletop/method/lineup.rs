@@ -203,7 +203,11 @@ impl Lineup {
     }
 
     pub fn has_perfect(&self) -> bool {
-        self.kinds().any(|kind| matches!(kind, Kind::Perfect))
+        self.perfect_seat().is_some()
+    }
+
+    pub fn perfect_seat(&self) -> Option<usize> {
+        self.kinds().position(|kind| matches!(kind, Kind::Perfect))
     }
 
     /// The first kind of player that searches or learns, so that the odds of its choices are unknown.

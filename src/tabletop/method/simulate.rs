@@ -11,7 +11,7 @@ use super::points::{Leg, match_points, seat_metric, seat_points};
 use super::watch::OptionWatch;
 use super::{guest, rehearsal};
 use crate::game::{
-    Columns, Extras, Guest, Metric, Monitor, Repeats, Replay, Sampler, Stop, Trainee,
+    Brief, Columns, Extras, Film, Guest, Metric, Monitor, Repeats, Replay, Sampler, Stop, Trainee,
 };
 use crate::input::Problem;
 use crate::random::Trial;
@@ -19,6 +19,7 @@ use crate::tabletop::agent::{Master, Seat};
 use crate::tabletop::audit::{Assurance, audit, audit_each};
 use crate::tabletop::engine::Halt;
 use crate::tabletop::event::Event;
+use crate::tabletop::film::{self, Judge};
 use crate::tabletop::game::{Seated, Tabletop};
 use crate::tabletop::metrics::{
     MATCH_POINTS, OPTION_TAKEN, game_metrics, push_keys, record_row, warning_row, warnings,
@@ -26,6 +27,10 @@ use crate::tabletop::metrics::{
 use crate::tabletop::referee::{Record, Referee, Witness};
 use crate::tabletop::training::{Pupil, aim_in_words};
 use crate::tabletop::transcript::{self, Told};
+
+/// The effort of a forecast: for a trained player in the steps of its training, and for a perfect one in
+/// events.
+const FORECAST_STEPS: [f64; 2] = [1e8, 1e6];
 
 pub struct Simulation {
     /// The trials take the rounds in turn. A round is one game, or the two games of a match.
@@ -105,6 +110,24 @@ impl Simulation {
             self.row(&mut row, trial, records.iter());
             row
         })
+    }
+
+    /// The perfect or trained player of a trial, if it has one.
+    fn judge(
+        &self,
+        trial: Trial,
+        seated: &Seated<'_>,
+        foresight: f64,
+    ) -> Result<Option<Judge>, Problem> {
+        let ([trained, perfect], lineup) =
+            (FORECAST_STEPS.map(|steps| foresight * steps), &self.round(trial)[0].lineup);
+        if let Some(seat) = lineup.perfect_seat() {
+            let seat = Seat { error: 0.0, ..seated.seats[seat].clone() };
+            return Ok(Some(Judge::perfect(seat, seated.seats.len(), perfect)));
+        }
+        let model = lineup.pupils().next().map(|pupil| pupil.model()).transpose()?;
+        Ok(model
+            .map(|model| Judge::trained(Arc::clone(&model), trained / model.costs.event as f64)))
     }
 
     fn audit(&self, seed: u64, trials: impl Iterator<Item = Trial> + Clone) -> Result<(), Stop> {
@@ -245,6 +268,11 @@ impl Extras for Simulation {
     fn replay_as(&self, trial: Trial, seat: usize) -> Result<Replay, Problem> {
         let told = transcript::replay_as(&self.seated_to_replay(trial)?, trial, seat)?;
         Ok(self.with_row(told, trial))
+    }
+
+    fn film(&self, trial: Trial, brief: Brief) -> Result<Option<Film>, Problem> {
+        let games = self.seated_to_replay(trial)?;
+        film::shoot(&games, trial, brief, self.judge(trial, &games[0], brief.foresight)?).map(Some)
     }
 
     fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {

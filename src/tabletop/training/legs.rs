@@ -33,9 +33,6 @@ const FOR_TEAM: f64 = 0.07;
 /// The share for the final account.
 const FOR_ACCOUNT: f64 = 0.35;
 
-/// The share of random moves in a match between checkpoints, in a repetitive game.
-const SLIPS: f64 = 0.1;
-
 /// A training between two legs.
 #[derive(Serialize, Deserialize)]
 struct State {
@@ -120,7 +117,8 @@ impl State {
 
         let (matches, gain) = if self.has_rivals {
             let for_challenge = FOR_CHALLENGE * if leg + LATE_LEGS > LEGS { 2.0 } else { 1.0 };
-            let (challenger, holder) = (slipping(model), holder.clone().map(slipping));
+            let (challenger, holder) =
+                (Learned::slipping(model), holder.clone().map(Learned::slipping));
             let gain =
                 holder.map(|holder| duel(arena, &challenger, &holder, effort.share(for_challenge)));
             (against_all(showground, &player, effort.share(FOR_CURVE))?, gain.transpose()?)
@@ -138,11 +136,6 @@ impl State {
         }
         Ok(())
     }
-}
-
-/// A seat for a match between checkpoints. Without slips, two of them could play one game over and over.
-fn slipping(model: Arc<Model>) -> Seat {
-    Seat { error: if model.is_repetitive { SLIPS } else { 0.0 }, ..Seat::of(Learned(model)) }
 }
 
 /// What a seat at a table of the `holder`'s copies gains if the `challenger` takes it over.

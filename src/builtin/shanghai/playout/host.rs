@@ -9,7 +9,7 @@ use crate::builtin::shanghai::policy::{PairChooser, Weighted, Weights};
 use crate::builtin::shanghai::replay::{ending, from_above, name};
 use crate::builtin::shanghai::tableau::Pair;
 use crate::cpu::Portable;
-use crate::game::{Guest, Question, Stop, check_seat};
+use crate::game::{Guest, Picture, Question, Stop, check_seat};
 use crate::random::{Purpose, Trial};
 
 pub fn host(
@@ -35,9 +35,9 @@ pub fn host(
             game.reshuffle();
             continue;
         }
-        let scene = from_above(&game.tableau, true);
+        let table = Picture::Scene(from_above(&game.tableau, &[]));
         if pairs.is_empty() {
-            guest.show(&scene);
+            guest.show(&table);
             guest.tell(&ending(board, game.record.moves.len()));
             return Ok(());
         }
@@ -46,12 +46,7 @@ pub fn host(
             let best = expert.choose(Portable, &game.look::<MAX_KINDS>(Portable), &mut luck);
             pairs.iter().position(|pair| best.iter().all(|slot| pair.contains(slot)))
         };
-        let pair = pairs[guest.ask(Question {
-            scene: Some(scene),
-            seen: Vec::new(),
-            options,
-            hint: &mut hint,
-        })?];
+        let pair = pairs[guest.ask(Question { table: Some(table), options, hint: &mut hint })?];
         game.tableau.take(pair);
         game.record.moves.push(pair);
     }

@@ -2,21 +2,28 @@
 
 use std::ops::Range;
 
-use super::game::Record;
+use itertools::chain;
+
+use super::game::{Lane, Record};
 use super::{Playout, host};
 use crate::builtin::shanghai::blunder::{self, Loss};
-use crate::builtin::shanghai::deal::Deal;
+use crate::builtin::shanghai::deal::{Deal, MAX_KINDS};
 use crate::builtin::shanghai::lockstep::{self, Outcome};
 use crate::builtin::shanghai::replay::replay;
-use crate::builtin::shanghai::solver::{self, Solver};
+use crate::builtin::shanghai::solver::{self, DEFAULT_BUDGET, Solver};
+use crate::cpu::Portable;
 use crate::game::{
-    Better, Columns, Extras, Guest, Metric, Monitor, Repeats, Replay, Role, Sampler, Scale, Stop,
+    Better, Brief, Columns, Extras, Film, Guest, Metric, Monitor, Repeats, Replay, Role, Sampler,
+    Scale, Stop,
 };
+use crate::input::Problem;
 use crate::random::Trial;
 
 /// Indices into [`METRICS`].
 const UNDEFINED_SCORES: usize = 5;
 const LOST_AT: usize = 7;
+/// The solver's effort for a page, which should not hold up a run that did not ask where games are lost.
+const FILM_BUDGET: u64 = DEFAULT_BUDGET / 20;
 
 pub const METRICS: [Metric; 8] = [
     Metric::new("cleared", Scale::Rate, "every tile was taken")
@@ -55,11 +62,40 @@ pub const METRICS: [Metric; 8] = [
 ];
 
 impl Playout {
-    /// Where the game was lost. `None` if it was won, or if `track_blunder` is off.
+    /// Where the game was lost. `None` if it was won, or if there is no solver.
     #[inline]
     fn loss(&self, solver: &mut Option<Solver<'_>>, record: &Record, deal: &Deal) -> Option<Loss> {
         let solver = solver.as_mut().filter(|_| 2 * record.moves.len() < self.board.tiles())?;
-        Some(blunder::find(solver, deal, &record.moves))
+        let budget = if self.tracks_blunder { DEFAULT_BUDGET } else { FILM_BUDGET };
+        let first = record.reshuffles.last().copied().unwrap_or(0);
+        Some(blunder::find(solver, deal, &record.moves, first, budget))
+    }
+
+    /// The first deal of a game, and the tiles' kinds after each reshuffle.
+    fn deals(&self, Record { trial, moves, reshuffles, .. }: &Record) -> Vec<Deal> {
+        let mut game: Lane<'_, ()> = Lane::new(&self.board, *trial);
+        game.start::<MAX_KINDS>(Portable, self, *trial);
+        let first = game.tableau.deal().clone();
+        let shuffled = |&taken: &usize| {
+            let made = &moves[game.record.moves.len()..taken];
+            made.iter().for_each(|&pair| game.tableau.take(pair));
+            game.record.moves.extend(made);
+            game.reshuffle();
+            game.tableau.deal().clone()
+        };
+        chain([first], reshuffles.iter().map(shuffled)).collect()
+    }
+
+    /// With a `solver`, a lost game says where it was lost.
+    fn told(&self, trial: Trial, mut solver: Option<Solver<'_>>) -> Option<Replay> {
+        let mut shown = None;
+        self.play(trial.seed, trial.number..trial.number + 1, |record, deal| {
+            let loss = self.loss(&mut solver, record, deal);
+            let told =
+                replay(&self.board, &self.deals(record), &record.moves, &record.reshuffles, loss);
+            shown = Some(told.with_row(self.row(record, loss)));
+        });
+        shown
     }
 
     fn solver(&self) -> Option<Solver<'_>> {
@@ -166,13 +202,7 @@ impl Sampler for Playout {
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
-        let mut shown = None;
-        self.play(trial.seed, trial.number..trial.number + 1, |record, deal| {
-            let loss = self.loss(&mut self.solver(), record, deal);
-            let told = replay(&self.board, deal, &record.moves, &record.reshuffles, loss);
-            shown = Some(told.with_row(self.row(record, loss)));
-        });
-        shown
+        self.told(trial, self.solver())
     }
 
     fn repeats(&self) -> Repeats {
@@ -195,6 +225,10 @@ impl Sampler for Playout {
 }
 
 impl Extras for Playout {
+    fn film(&self, trial: Trial, _: Brief) -> Result<Option<Film>, Problem> {
+        Ok(self.told(trial, Some(Solver::new(&self.board))).map(Film::from))
+    }
+
     fn host(&self, trial: Trial, seat: usize, guest: &mut dyn Guest) -> Result<(), Stop> {
         host::host(self, trial, seat, guest)
     }

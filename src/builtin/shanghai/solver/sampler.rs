@@ -101,7 +101,8 @@ impl Sampler for Solving {
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut tableau = Tableau::new(&self.board);
         let (verdict, moves) = self.judge(trial, &mut Solver::new(&self.board), &mut tableau);
-        let mut shown = replay(&self.board, tableau.deal(), &moves, &[], None);
+        let mut shown =
+            replay(&self.board, std::slice::from_ref(tableau.deal()), &moves, &[], None);
         // With no moves, the one step shows the deal.
         match verdict {
             Solvability::Solvable => {}

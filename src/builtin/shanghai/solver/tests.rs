@@ -72,7 +72,7 @@ proptest! {
             let moves = moves.into_iter().map(|pair| pair.map(|slot| slot as u16)).collect_vec();
             let Some(lost) = (0..=moves.len()).find(|&count| is_lost(&moves[..count])) else { continue };
             let expected = if lost == 0 { Loss::AtTheDeal } else { Loss::AtMove(lost) };
-            assert_eq!(blunder::find(&mut solver, tableau.deal(), &moves), expected);
+            assert_eq!(blunder::find(&mut solver, tableau.deal(), &moves, 0, DEFAULT_BUDGET), expected);
             if let Some((_, before)) = moves[..lost].split_last() {
                 before.iter().for_each(|&pair| tableau.take(pair));
                 let saving = blunder::saving_move(&mut solver, &tableau, before).unwrap();

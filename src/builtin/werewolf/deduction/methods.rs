@@ -9,12 +9,14 @@ use strum::VariantArray;
 use super::Scenario;
 use super::belief::Belief;
 use super::playthrough::{Deal, Event, Playthrough};
-use super::public::{News, SeatSet, each};
+use super::public::{Claim, News, Public, SeatSet, each};
 use crate::builtin::werewolf::exact::{PathDice, Paths};
 use crate::builtin::werewolf::metrics::{METRICS, row};
-use crate::builtin::werewolf::scene::{ending, seated};
+use crate::builtin::werewolf::scene::{claim_to_see, ending, seated, with_claims};
 use crate::builtin::werewolf::village::Card;
-use crate::game::{Answer, Columns, Computation, Metric, Monitor, Quantity, Replay, Sampler, Stop};
+use crate::game::{
+    Answer, Board, Columns, Computation, Metric, Monitor, Quantity, Replay, Sampler, Stop,
+};
 use crate::random::{Purpose, Stream, Trial};
 
 /// The most ways that a game may go in the exact method. Above `MAX_EXACT_PLAYERS` there are always
@@ -64,43 +66,49 @@ impl Sampler for Scenario {
     fn replay(&self, trial: Trial) -> Option<Replay> {
         let mut pack = self.pack();
         let (deal, mut dice) = self.deal(trial, &mut pack);
-        let scene = |living: SeatSet, is_night: bool| {
-            Some(seated(
-                pack.iter()
-                    .enumerate()
-                    .map(|(seat, &card)| (card, living >> seat & 1 == 1))
-                    .collect(),
-                is_night,
-                true,
-            ))
+        let scene = |public: &Public, is_night: bool| {
+            let players =
+                pack.iter().enumerate().map(|(seat, &card)| (card, public.living >> seat & 1 == 1));
+            let claims = public.claims.iter().filter(|claim| claim.seat != 0);
+            let claims = claims.map(|claim| claim_board(claim, &deal));
+            Some(with_claims(seated(players.collect(), is_night, true), claims))
         };
-        let (mut replay, mut day, mut last) = (Replay::default(), 0, (SeatSet::MAX, false));
-        replay.push("the village gathers", || scene(last.0, last.1));
+        let (mut replay, mut day) = (Replay::default(), 0);
+        let mut last = Public { living: SeatSet::MAX, ..Public::default() };
+        replay.push("the village gathers", || scene(&last, false));
         let end =
             Playthrough::new(self, deal, &mut Belief::new(self), &mut dice).play(&mut |event| {
-                let lines = match event {
+                match event {
                     Event::Lynched(seat, public, chances) => {
-                        (day, last) = (day + 1, (public.living & !seat, false));
-                        let chance = chances.map(|chances| {
+                        (day, last) =
+                            (day + 1, Public { living: public.living & !seat, ..*public });
+                        let chance = chances.map_or(String::new(), |chances| {
                             format!(
                                 ", with a {:.0}% chance of being a wolf",
                                 100.0 * chances[seat.ilog2() as usize]
                             )
                         });
-                        vec![format!(
-                            "day {day}: {} is lynched{}",
-                            who(seat, &deal),
-                            chance.unwrap_or_default()
-                        )]
+                        replay.push(
+                            format!("day {day}: {} is lynched{chance}", who(seat, &deal)),
+                            || scene(&last, false),
+                        );
                     }
                     Event::Morning(news) => {
-                        last = (news.now.living, true);
+                        let victim = if news.killed == 0 {
+                            "nobody".to_owned()
+                        } else {
+                            who(news.killed, &deal)
+                        };
+                        let night = Public { living: news.now.living, ..news.at_nightfall };
+                        replay.push(format!("night: {victim} is killed"), || scene(&night, true));
+                        last = news.now;
                         morning(news, &deal)
+                            .into_iter()
+                            .for_each(|line| replay.push(line, || scene(&last, false)));
                     }
-                };
-                lines.into_iter().for_each(|line| replay.push(line, || scene(last.0, last.1)));
+                }
             });
-        replay.push(ending(end.0), || scene(last.0, last.1));
+        replay.push(ending(end.0), || scene(&last, false));
         Some(replay.with_row(row(end)))
     }
 }
@@ -109,12 +117,19 @@ fn who(seat: SeatSet, deal: &Deal) -> String {
     format!("player {} ({})", seat.ilog2() + 1, deal.card(seat).name())
 }
 
+fn claim_board(claim: &Claim, deal: &Deal) -> Board {
+    let report = |seat: usize| {
+        let is_accused = claim.accused >> seat & 1 == 1;
+        (seat, is_accused, is_accused == (deal.card(1 << seat) == Card::Wolf))
+    };
+    let reports = each(claim.accused | claim.cleared).map(report);
+    claim_to_see(claim.seat.ilog2() as usize, deal.card(claim.seat) == Card::Seer, reports)
+}
+
 fn morning(news: &News, deal: &Deal) -> Vec<String> {
     let (night, now) = (&news.at_nightfall, &news.now);
     let verdict = |is_wolf: bool| if is_wolf { "a wolf" } else { "human" };
-    let victim = if news.killed == 0 { "nobody".to_owned() } else { who(news.killed, deal) };
-    let mut lines = vec![format!("night: {victim} is killed")];
-    lines.extend(
+    let mut lines = Vec::from_iter(
         each(now.innocent & !night.innocent)
             .map(|seat| format!("morning: {} comes forward", who(1 << seat, deal))),
     );

@@ -1,4 +1,4 @@
-// Shows a mark's value to the pointer, to a finger and to the arrow keys.
+// Shows a mark's value, or a card's row, to the pointer, to a finger and to the arrow keys.
 
 const tooltip = Object.assign(document.createElement("div"), { className: "tooltip", hidden: true, role: "status" });
 document.body.append(tooltip);
@@ -11,12 +11,13 @@ function show(hint) {
   current?.classList.remove("current");
   current = hint;
   tooltip.hidden = !hint;
-  if (!hint) return;
+  if (!(hint instanceof HTMLElement || hint instanceof SVGElement)) return;
   hint.classList.add("current");
-  // The title is for readers without scripts, and would show beside the tooltip.
-  hint.ariaLabel ??= hint.textContent;
-  hint.replaceChildren();
-  tooltip.textContent = hint.ariaLabel;
+  // A title is for readers without scripts, and would show beside the tooltip.
+  hint.dataset.hint ??= hint.getAttribute("title") ?? hint.textContent;
+  hint.removeAttribute("title");
+  hint.querySelector("title")?.remove();
+  tooltip.textContent = hint.dataset.hint;
   tooltip.style.left = "0";
   const mark = hint.getBoundingClientRect();
   const room = document.documentElement.clientWidth - tooltip.offsetWidth;
@@ -28,17 +29,18 @@ function show(hint) {
 /** @type {Record<string, number | undefined>} */
 const MOVES = { ArrowRight: 1, ArrowLeft: -1 };
 
+document.addEventListener("pointerover", ({ target }) => show(target instanceof Element ? target.closest(".hint") : null));
+document.addEventListener("keydown", ({ key }) => key === "Escape" && show(null));
+
 for (const chart of document.querySelectorAll("figure")) {
   if (!chart.querySelector(".hint")) continue;
   chart.tabIndex = 0;
-  chart.addEventListener("pointerover", ({ target }) => show(target instanceof Element ? target.closest(".hint") : null));
-  chart.addEventListener("mouseleave", () => show(null));
   chart.addEventListener("blur", () => show(null));
   chart.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") show(null);
     const move = MOVES[event.key];
     if (!move) return;
-    const hints = [...chart.querySelectorAll(".hint")];
+    const drawing = [...chart.querySelectorAll("svg")].find((svg) => svg.checkVisibility());
+    const hints = [...(drawing?.querySelectorAll(".hint") ?? [])];
     const place = current ? hints.indexOf(current) + move : 0;
     show(hints.at(place % hints.length) ?? null);
     event.preventDefault();

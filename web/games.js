@@ -16,12 +16,8 @@
 
 const MILLISECONDS_A_STEP = 600;
 
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
- */
-const element = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
+/** @param {string} textContent */
+const button = (textContent) => Object.assign(document.createElement("button"), { textContent });
 
 /**
  * A view's steps, each with its item for the list and the lines of its picture.
@@ -33,7 +29,7 @@ function unpack(view, parts) {
   let lines = [];
   return view.steps.map(([frame, turn, text, edits], place) => {
     lines = edits.flatMap((edit) => (typeof edit === "number" ? parts[edit] : lines.slice(edit[0], edit[0] + edit[1])));
-    const item = element("li", { textContent: parts[text] });
+    const item = Object.assign(document.createElement("li"), { textContent: parts[text] });
     if (turn && turn !== view.steps[place - 1]?.[1]) item.dataset.turn = String(turn);
     return { frame, item, lines };
   });
@@ -46,13 +42,13 @@ function unpack(view, parts) {
  */
 function animate(game, board, { parts, views, opening }) {
   const [scene, list] = board.children;
-  const [back, play, forward] = ["Back", "Play", "Forward"].map((textContent) => element("button", { textContent }));
-  const slider = element("input", { type: "range", min: "0", ariaLabel: "Step" });
-  const counter = element("output");
-  const chooser = element("select", { ariaLabel: "Whose view" });
+  const [back, play, forward] = ["Back", "Play", "Forward"].map(button);
+  const slider = Object.assign(document.createElement("input"), { type: "range", min: "0", ariaLabel: "Step" });
+  const counter = document.createElement("output");
+  const chooser = Object.assign(document.createElement("select"), { ariaLabel: "Whose view" });
   chooser.append(...views.map(({ name }) => new Option(name)));
-  const piles = element("label", { className: "piles", textContent: " Spread the piles" });
-  piles.prepend(element("input", { type: "checkbox" }));
+  const piles = Object.assign(document.createElement("label"), { className: "piles", textContent: " Spread the piles" });
+  piles.prepend(Object.assign(document.createElement("input"), { type: "checkbox" }));
 
   /** @type {ReturnType<typeof unpack>} */
   let steps = [];
@@ -112,13 +108,13 @@ function animate(game, board, { parts, views, opening }) {
   forward.addEventListener("click", () => stopAt(slider.valueAsNumber + 1));
   slider.addEventListener("input", () => stopAt(slider.valueAsNumber));
   chooser.addEventListener("change", changeView);
-  for (const button of game.querySelectorAll("button")) {
-    button.addEventListener("click", () => stopAt(steps.findLastIndex(({ frame }) => frame <= Number(button.dataset.frame))));
+  for (const link of game.querySelectorAll("button")) {
+    link.addEventListener("click", () => stopAt(steps.findLastIndex(({ frame }) => frame <= Number(link.dataset.frame))));
   }
   // A list that is folded away has no height, and so could not be scrolled to its step.
   game.addEventListener("toggle", show);
 
-  const controls = element("div", { className: "controls" });
+  const controls = Object.assign(document.createElement("div"), { className: "controls" });
   controls.append(slider, back, play, forward, counter);
   if (views.length > 2) controls.append(chooser);
   if (parts.some((part) => part.startsWith('<div class="row pile'))) controls.append(piles);

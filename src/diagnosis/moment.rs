@@ -104,7 +104,7 @@ fn odds(
     };
     let odds = each(options, fare).ok()?.into_iter().collect::<Option<_>>()?;
     let method = format!(
-        " These are its {} after {} option, with every secret known, as {} played on {}.",
+        " These are its {} after {} option, when {} play on {} from the position as it really was.",
         if scale.has_shares { "chances" } else { "scores" },
         if options.len() < at.options.len() { "that and some other" } else { "each" },
         judge.name,

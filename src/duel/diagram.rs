@@ -25,7 +25,7 @@ pub struct Diagram {
     /// What is said of the side that moved first, and of the other, such as `black, with 12 discs`.
     sides: Option<[String; 2]>,
     /// Those sides' pieces that have yet to be placed.
-    reserves: [Vec<Mark>; 2],
+    reserves: Option<[Vec<Mark>; 2]>,
     /// The squares that win the game.
     line: Vec<usize>,
 }
@@ -50,7 +50,7 @@ impl Diagram {
     }
 
     pub(crate) fn with_reserves(self, reserves: [Vec<Mark>; 2]) -> Self {
-        Self { reserves, ..self }
+        Self { reserves: Some(reserves), ..self }
     }
 
     pub(crate) fn with_line(self, line: impl IntoIterator<Item = usize>) -> Self {
@@ -65,11 +65,18 @@ impl Diagram {
             ([], None) => (&[][..], None),
             (line, _) => (line, Some("The line is outlined.")),
         };
-        let reserve = |(marks, seat): (&Vec<Mark>, &str)| {
-            let pieces = (0u32..).zip(marks).map(|(x, mark)| mark.piece(x.into(), 0.0));
-            (!marks.is_empty()).then(|| Board::new(format!("in {seat}'s hand"), pieces))
-        };
-        let reserves = zip(&self.reserves, seats).filter_map(reserve);
+        // Each side has two rows, and the board keeps its size as they empty.
+        let pieces = self.reserves.iter().flat_map(|reserves| zip(reserves, [0, 2])).flat_map(
+            |(marks, top)| {
+                (0u32..).zip(marks).map(move |(place, mark)| {
+                    mark.piece((place / 2).into(), (top + place % 2).into())
+                })
+            },
+        );
+        let reserves = self
+            .reserves
+            .is_some()
+            .then(|| Board::new("in hand", pieces).with_room([(0.0, 0.0), (2.0, 3.0)]));
         let sides = self.sides.iter().flat_map(|sides| zip(seats, sides));
         let sides = sides.map(|(seat, side)| sentence(&format!("{seat} is {side}")));
         Scene::new(self.boards(|_| None, outlined).chain(reserves))

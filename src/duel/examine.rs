@@ -54,7 +54,10 @@ impl<R: Rules> Examination<R> {
         let (rules, mut solver) = (&self.game.rules, self.game.solver(BUDGET));
         let solution = solver.solve(&rules.start())?;
         let has_rule = solver.rule(&rules.start()).is_some();
-        Some(proof(solution, has_rule, replay::of_best_line(rules, &solver.best_line(rules))))
+        let line = solver.best_line(rules);
+        let mut fault = proof(solution, has_rule, replay::of_best_line(rules, &line));
+        fault.example.iter_mut().for_each(|example| example.moves = replay::names(rules, &line));
+        Some(fault)
     }
 
     /// A perfect player, if solutions can be looked up throughout the game.

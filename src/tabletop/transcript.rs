@@ -7,6 +7,7 @@ use super::event::{Event, Values};
 use super::game::Seated;
 use super::narration::{Reader, describe, seen_by};
 use super::referee::{Record, Referee, Witness};
+use crate::english::listed;
 use crate::game::{Board, Metric, Monitor, Piece, Replay, Scene, Shape, Stop, Tone};
 use crate::input::Problem;
 use crate::random::Trial;
@@ -128,7 +129,15 @@ pub fn ending(record: &Record) -> String {
     match &record.scores[..] {
         [] => format!("the game is unfinished after {} turns", record.turns),
         [score] => format!("the game ends with a score of {score}"),
-        scores => format!("the game ends with the scores {}", scores.iter().join(", ")),
+        scores => {
+            let best = (1u32..).zip(scores).max_set_by(|a, b| a.1.total_cmp(b.1));
+            let winners = match &best.iter().map(|&(player, _)| player).collect_vec()[..] {
+                all if all.len() == scores.len() => String::new(),
+                [player] => format!("; player {player} wins"),
+                players => format!("; players {} win", listed(players, "and")),
+            };
+            format!("the game ends with the scores {}{winners}", scores.iter().join(", "))
+        }
     }
 }
 

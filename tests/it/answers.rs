@@ -118,10 +118,9 @@ fn a_figure_keeps_its_order_and_saves_its_data() {
         figures = [{{ name = 'f', kind = 'bars', x = 'players', at.players = [3, 5], order = [5, 3, 'majority'], values = true }}]"
     ));
     let data = lab.read("outputs/e/figures/f.csv");
-    let rows = Vec::from_iter(
-        data.lines().map(|row| row.split(',').take(3).collect::<Vec<_>>().join(",")),
-    );
-    assert_eq!(rows, ["panel,series,x", ",majority,5", ",majority,3", ",parity,5", ",parity,3"]);
+    let (head, rows) = data.split_once('\n').unwrap();
+    assert_eq!(head, "cell,setup,series,players,estimate,ci_low,ci_high");
+    assert_eq!(Vec::from_iter(rows.lines().map(|row| &row[..1])), ["3", "1", "2", "0"]);
     assert!(data.contains(&lab.value(2, "village_wins").to_string()));
     assert!(lab.read("outputs/e/figures/f.svg").contains("<title>46.7%</title>"));
 }

@@ -14,6 +14,7 @@ mod engines;
 mod experiments;
 mod faults;
 mod files;
+mod films;
 mod formats;
 mod golden;
 mod lab;

@@ -110,8 +110,11 @@ fn a_replay_as_one_player_keeps_the_secrets_of_the_others() {
         draw({ 'mine' }, 1) draw({ 'theirs' }, 2) print('printed') tell({}, 'untold') announce('public')
         choose_secretly(2, { 'sly' }) choose(2, { 'open', 'open' }, 'glimpse') return { 777, 0 } end }");
     let (whole, own) = (lab.ok("replay g.luau").stdout, lab.ok("replay g.luau --as 1").stdout);
-    assert!(["mine", "public", "open"].iter().all(|word| own.contains(word)), "{own}");
-    for secret in ["theirs", "printed", "untold", "sly", "glimpse", "shown", "777"] {
+    assert!(
+        ["mine", "public", "open", "end of turn 1", "777"].iter().all(|word| own.contains(word)),
+        "{own}"
+    );
+    for secret in ["theirs", "printed", "untold", "sly", "glimpse", "shown"] {
         assert!(whole.contains(secret) && !own.contains(secret), "{secret}\n{whole}\n{own}");
     }
     assert_eq!(lab.call("replay g.luau --as 3").status, 2);

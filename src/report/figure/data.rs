@@ -58,5 +58,8 @@ fn with_axis(frame: Frame, axis: &Axis, places: impl Iterator<Item = f64>) -> Fr
 }
 
 fn with_texts(frame: Frame, heading: &str, texts: &[Option<&str>]) -> Frame {
-    frame.texts(heading, texts.iter().map(|text| text.map(plain_number)))
+    frame.texts(
+        heading,
+        texts.iter().map(|text| text.map(|text| plain_number(text).replace('−', "-"))),
+    )
 }

@@ -66,10 +66,8 @@ pub fn film_html(film: &Film, room: usize, opens_at_moment: bool) -> String {
     let forecast =
         film.forecast.as_ref().map(|forecast| forecast_html(forecast, film.frames.len()));
     // Only a `<` could end the script, and JSON has one only inside a string.
-    let json = serde_json::to_string(&data)
-        .expect("it is all text and numbers")
-        .replace("</", r"<\/")
-        .replace("<!", r"\u003c!");
+    let json =
+        serde_json::to_string(&data).expect("it is all text and numbers").replace('<', r"\u003c");
     format!(
         r#"{note}{}<div class="board"><div class="scene">{last}</div><ol class="steps">{items}</ol></div><script type="application/json">{json}</script>"#,
         forecast.unwrap_or_default()

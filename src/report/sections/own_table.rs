@@ -70,13 +70,21 @@ impl<'a> Tabulation<'a> {
         table.without_blank_columns()
     }
 
-    /// What the entries are, where the headings of a format with no spans give only the levels.
-    fn key(&self) -> Option<String> {
+    /// The table's one column of values, if it runs across and so is headed by the levels alone.
+    fn lone_values(&self) -> Option<&'a Values> {
         let columns =
             self.design.columns.iter().filter_map(|column| Some((column, column.values()?)));
         let (column, values) = columns.exactly_one().ok()?;
-        let is_unsaid = column.heading.is_none() && self.design.across.is_some();
-        is_unsaid.then(|| format!("Each entry is: {}.", self.measure(values)))
+        (column.heading.is_none() && self.design.across.is_some()).then_some(values)
+    }
+
+    /// What such a table's entries are, unless its caption is likely to say so.
+    fn key(&self) -> Option<String> {
+        let is_unsaid =
+            |values: &&Values| self.design.caption.is_none() || values.of == Aim::Difference;
+        self.lone_values()
+            .filter(is_unsaid)
+            .map(|values| format!("Entries: {}.", self.measure(values)))
     }
 
     /// The heading and the entries of each printed column that a column of the design expands to.
@@ -121,7 +129,8 @@ impl<'a> Tabulation<'a> {
         let level =
             |across| self.results.names().phrase(across, &self.results.experiment.cells[cell]);
         let Some(own) = self.design.across.as_ref().and_then(level) else { return (span, None) };
-        let line = if self.key().is_some() { own.clone() } else { format!("{span}, {own}") };
+        let line =
+            if self.lone_values().is_some() { own.clone() } else { format!("{span}, {own}") };
         (line, Some(Tiers { span: Some(span), own }))
     }
 

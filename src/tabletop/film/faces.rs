@@ -53,6 +53,16 @@ impl Faces {
         self.name_field(thing).is_some_and(|(_, name)| self.is_listed(&name.phrase()))
     }
 
+    /// Whether it only looks the cards up by their names, and so is nothing on the table.
+    pub fn is_index(&self, thing: &Thing) -> bool {
+        let is_entry = |(name, card): &(String, Thing)| {
+            self.is_card(card)
+                && self.face(card).label == *name
+                && self.face(card).detail.is_empty()
+        };
+        thing.fields().len() > 1 && thing.fields().iter().all(is_entry)
+    }
+
     /// A card shows its name, and whatever of its own its row lacks.
     pub fn face(&self, thing: &Thing) -> Face {
         let Some(named @ (_, name)) = self.name_field(thing) else {

@@ -123,7 +123,7 @@ impl Judge {
         let is_share = |scores: &Vec<f64>| scores.iter().all(|score| (0.0..=1.0).contains(score));
         let are_chances = aim == Aim::Win || points.iter().flatten().all(is_share);
         let caption = format!(
-            "The {}, with every secret known. At each of {}, {} played on {}.",
+            "The {}. At each of {}, {} played on {} from the position as it really was.",
             if are_chances { "chance of winning" } else { "score to expect" },
             counted(frames.len() as u64, "point"),
             self.name,

@@ -58,6 +58,9 @@ impl Layout {
     }
 
     fn add(&self, part @ Part { name, path, thing, seat }: Part<'_>, places: &mut Places) {
+        if self.faces.is_index(thing) {
+            return;
+        }
         if seat.is_none() && self.is_by_seat(part) {
             for (seat, thing) in thing.items().iter().enumerate() {
                 // The record of a seat needs no name of its own.
@@ -86,12 +89,10 @@ impl Layout {
     }
 
     fn is_by_seat(&self, Part { path, thing, .. }: Part<'_>) -> bool {
-        let is_card = |item: &Thing| item.word().is_some() || self.faces.is_card(item);
         self.players > 1
             && thing.items().len() == self.players
             && thing.fields().is_empty()
             && self.shapes.is_steady(path)
-            && !thing.items().iter().any(is_card)
     }
 
     /// Whether it is a record of how many there are of each of several things.
@@ -119,11 +120,17 @@ impl Layout {
                 Some((Form::Row, if has_places { cut(faces) } else { stacked(faces) }))
             }
             ([], fields) if self.is_tally(thing) => {
-                let face = |(name, number): &(String, Thing)| Face {
-                    detail: number.phrase(),
-                    ..self.faces.face(&Thing::Word(name.clone()))
+                let face = |(name, number): &(String, Thing)| {
+                    let face = self.faces.face(&Thing::Word(name.clone()));
+                    match *number {
+                        Thing::Number(0.0) => None,
+                        Thing::Number(copies @ 1.0..1e9) if copies.fract() == 0.0 => {
+                            Some(Face { twins: copies as usize - 1, ..face })
+                        }
+                        _ => Some(Face { detail: number.phrase(), ..face }),
+                    }
                 };
-                Some((Form::Row, cut(fields.iter().map(face).collect())))
+                Some((Form::Row, cut(fields.iter().filter_map(face).collect())))
             }
             _ => None,
         }

@@ -122,9 +122,6 @@ impl Outlook {
                 (!faces.is_empty()).then(|| Holding::row("last drawn", stacked(faces.clone()))),
             );
         }
-        for (place, choice) in seats.iter_mut().zip(&self.choices) {
-            place.extend(choice.clone().map(|face| Holding::row("chose", vec![face])));
-        }
         let text = self.shown.iter().map(|text| Holding {
             name: String::new(),
             form: Form::Text,
@@ -133,7 +130,7 @@ impl Outlook {
         let zone = |title: &str, holdings| Zone { title: title.to_owned(), holdings };
         let zones = chain!(
             [
-                zone(SHOWN, text.collect()),
+                zone("between turns", text.collect()),
                 zone("the table", middle),
                 zone("seen at the last choice", seen)
             ],
@@ -144,12 +141,13 @@ impl Outlook {
         let spread = Spread { zones: zones.collect() };
         let mut marked = spread.marked(&self.last);
         self.last = spread;
+        for (zone, choice) in marked.zones.iter_mut().rev().zip(self.choices.iter().rev()) {
+            zone.holdings.extend(choice.clone().map(|face| Holding::row("chose", vec![face])));
+        }
         marked.zones.retain(|zone| !zone.holdings.is_empty());
         marked
     }
 }
-
-const SHOWN: &str = "between turns";
 
 /// The options of a choice, with the one that was taken marked.
 pub fn options(choice: &Event<'_>, outcome: usize, layout: &Layout) -> Option<Zone> {

@@ -28,10 +28,10 @@ struct Happening {
 enum Kind {
     Draw,
     Roll,
-    /// Its text is a whole clause.
+    /// Its text is a clause.
     Other,
-    /// A clause for the author alone.
-    Remark,
+    /// Its text is a clause, to which who saw it would add nothing.
+    Whole,
 }
 
 fn stands_alone(event: &Event<'_>, is_setup: bool) -> bool {
@@ -53,7 +53,8 @@ impl Passage {
             Action::Roll { .. } => (Kind::Roll, (outcome + 1).to_string()),
             Action::Choice { seat, options, .. } => {
                 let option = faces.label(&options.thing(outcome));
-                (Kind::Other, format!("player {} chooses {option}", seat + 1))
+                let how = if event.audience == Audience::EVERYONE { "" } else { " in secret" };
+                (Kind::Whole, format!("player {} chooses {option}{how}", seat + 1))
             }
             Action::Message { values } => {
                 (Kind::Other, (0..values.len()).map(|at| faces.label(&values.thing(at))).join(" "))
@@ -64,8 +65,9 @@ impl Passage {
         (self.is_closed, self.is_setup) = (stands_alone(event, is_setup), is_setup);
     }
 
+    /// Adds what only the author is told.
     pub fn remark(&mut self, text: String) {
-        self.happenings.push(Happening { audience: Audience::NOBODY, kind: Kind::Remark, text });
+        self.happenings.push(Happening { audience: Audience::NOBODY, kind: Kind::Whole, text });
     }
 
     /// `None` if the viewer learns nothing. A `viewer` of `None` is the author.
@@ -84,7 +86,7 @@ impl Passage {
         }
         let is_deal = self.is_setup && runs.iter().any(|run| run[0].kind == Kind::Draw);
         let clause = |run: &Vec<&Happening>| match (viewer, run[0].kind) {
-            (Some(_), _) | (_, Kind::Remark) => clause(run),
+            (Some(_), _) | (_, Kind::Whole) => clause(run),
             (None, _) => clause(run) + &seen_by(run[0].audience, players),
         };
         let text = runs.iter().map(clause).join("; ");

@@ -13,7 +13,8 @@ import { chromium, firefox } from "playwright-core";
 const folder = mkdtempSync(join(tmpdir(), "playlab-"));
 const LAUNCHERS = {
   chromium: () => chromium.launch({ executablePath: process.env.CHROMIUM }),
-  // This channel drives an ordinary Firefox, through WebDriver BiDi.
+  // This channel drives an ordinary Firefox, through WebDriver BiDi. From 1.65, Playwright sends a
+  // command that Firefox ESR 153 does not know, so package.json holds it at 1.64.
   firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX }),
 };
 export const BROWSERS = Object.keys(LAUNCHERS);
@@ -38,8 +39,7 @@ export function report(name, experiment) {
 /** Fails on any error in the page, and on any request but that for a page itself. */
 export async function visit(file, use, { browser = "chromium", ...options } = {}) {
   running[browser] ??= await LAUNCHERS[browser]();
-  // Firefox cannot be told which media to emulate, and a null asks for none.
-  const page = await running[browser].newPage({ colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null, ...options });
+  const page = await running[browser].newPage(options);
   const faults = [];
   page.on("console", (message) => faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));

@@ -59,15 +59,19 @@ impl Trial {
     }
 
     #[inline(always)]
-    fn key(self, purpose: Purpose) -> u64 {
+    pub(crate) fn key(self, purpose: Purpose) -> Key {
         let purpose = match purpose {
             Purpose::Chance => 0,
             Purpose::Seat(seat) => 1 + u64::from(seat),
             Purpose::Aside(aside) => 257 + u64::from(aside),
         };
-        split_mix(split_mix(split_mix(0, self.seed), purpose), self.number)
+        Key(split_mix(split_mix(split_mix(0, self.seed), purpose), self.number))
     }
 }
+
+/// What a stream is started from.
+#[derive(Clone, Copy)]
+pub(crate) struct Key(u64);
 
 /// Output number `index`, from 0, of SplitMix64 started at `state`.
 #[inline]
@@ -96,7 +100,7 @@ pub struct Stream(Xoshiro256PlusPlus);
 
 impl Stream {
     #[inline(always)]
-    fn new(key: u64) -> Self {
+    fn new(Key(key): Key) -> Self {
         let mut state = [0; 32];
         for (index, bytes) in (0..).zip(state.chunks_exact_mut(8)) {
             bytes.copy_from_slice(&split_mix(key, index).to_le_bytes());
@@ -107,7 +111,13 @@ impl Stream {
     /// A new stream, independent of this one. Takes one word.
     #[inline]
     pub(crate) fn fork(&mut self) -> Self {
-        Self::new(self.word())
+        Self::new(self.key())
+    }
+
+    /// The key of the stream that [`Self::fork`] would give. Takes one word.
+    #[inline]
+    pub(crate) fn key(&mut self) -> Key {
+        Key(self.word())
     }
 
     /// The next 64 bits.
@@ -174,8 +184,7 @@ impl<const LANES: usize> Streams<LANES> {
     pub(crate) const IDLE: Self = Self([[0; LANES]; 4]);
 
     #[inline(always)]
-    pub(crate) fn start(&mut self, lane: usize, trial: Trial, purpose: Purpose) {
-        let key = trial.key(purpose);
+    pub(crate) fn start(&mut self, lane: usize, Key(key): Key) {
         (0..).zip(&mut self.0).for_each(|(index, words)| words[lane] = split_mix(key, index));
     }
 
@@ -293,7 +302,7 @@ mod tests {
     fn streams_side_by_side_draw_as_they_do_alone() {
         let (mut streams, mut alone) = (Streams::<3>::IDLE, [0, 1, 2].map(|lane| stream(5, lane)));
         for lane in 0..3 {
-            streams.start(lane, Trial { seed: 5, number: lane as u64 }, Purpose::Chance);
+            streams.start(lane, Trial { seed: 5, number: lane as u64 }.key(Purpose::Chance));
         }
         for bound in 1..=u16::MAX {
             let mut drawn = [bound; 3];

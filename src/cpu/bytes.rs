@@ -45,18 +45,18 @@ impl<I: Isa> Bytes<I> {
         exceeds: _mm256_cmpgt_epi8, |a, b| u8::from(a as i8 > b as i8).wrapping_neg();
     }
 
-    /// Compares by `test`, which must fail from 128 up, and below that depend on only the last four bits.
+    /// Each byte's `value`, which must be 0 from 128 up, and below that depend on only the last four
+    /// bits, for the bytes that there are.
     #[inline(always)]
-    pub fn passes(self, test: impl Fn(u8) -> bool) -> Self {
-        let mask = |byte: u8| u8::from(test(byte)).wrapping_neg();
+    pub fn map(self, value: impl Fn(u8) -> u8) -> Self {
         #[cfg(target_arch = "x86_64")]
         if self.0.avx2().is_some() {
             let mut table = Self(self.0, [0; 32]);
-            (0..32).for_each(|index| table.1[index] = mask(index as u8 % 16));
+            (0..32).for_each(|index| table.1[index] = value(index as u8 % 16));
             // SAFETY: the CPU has AVX2, as `avx2` has just proved.
             return self.with(unsafe { _mm256_shuffle_epi8(table.vector(), self.vector()) });
         }
-        Self(self.0, self.1.map(mask))
+        Self(self.0, self.1.map(value))
     }
 
     /// The set of lanes in which a comparison holds.
@@ -99,7 +99,7 @@ mod tests {
 
     fn results(isa: impl Isa, a: [u8; 32], b: [u8; 32]) -> ([[u8; 32]; 9], u32) {
         let (a, b) = (Bytes(isa, a), Bytes(isa, b));
-        let passes = a.passes(|byte| byte < 128 && byte % 16 > 5);
+        let mapped = a.map(|byte| if byte < 128 { byte % 16 * 17 } else { 0 });
         let all = [
             a.min(b),
             a.max(b),
@@ -109,9 +109,9 @@ mod tests {
             a.sub(b),
             a.equals(a.max(b)),
             a.exceeds(b),
-            passes,
+            mapped,
         ];
-        (all.map(|bytes| bytes.1), passes.lanes())
+        (all.map(|bytes| bytes.1), a.exceeds(b).lanes())
     }
 
     proptest! {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::memo::Memo;
 use super::operator::Operator;
 use super::{Formula, StackOp};
 
@@ -90,11 +91,6 @@ impl Program {
         read(registers)
     }
 
-    /// The register that holds the formula's value.
-    pub fn result(&self) -> usize {
-        self.result
-    }
-
     /// Leaves out the instructions that depend on none of the `late` names. Gives the program that
     /// remains, and the registers that must be worked out before it runs.
     pub fn split(&self, late: impl IntoIterator<Item = usize>) -> (Self, Vec<usize>) {
@@ -111,31 +107,6 @@ impl Program {
         (Self { constants: self.constants.clone(), instructions, result: self.result }, early)
     }
 
-    /// The number of instructions.
-    pub fn len(&self) -> usize {
-        self.instructions.len()
-    }
-
-    /// A name's weight, if it is read once, perhaps multiplied by a constant, and then only added to.
-    pub fn weight_of_addend(&self, name: usize) -> Option<f64> {
-        let (mut carrier, mut weight) = (name, 1.0);
-        for &(operator, operands @ [a, b, _], result) in &self.instructions {
-            match operands.iter().filter(|&&read| read == name || read == carrier).count() {
-                0 => continue,
-                1 if operands.contains(&carrier) => {}
-                _ => return None,
-            }
-            match operator {
-                Operator::Add => {}
-                Operator::Subtract if a == carrier => {}
-                Operator::Multiply if carrier == name => weight = self.constants[a + b - name]?,
-                _ => return None,
-            }
-            carrier = result;
-        }
-        (carrier == self.result).then_some(weight)
-    }
-
     pub fn machine<const ROWS: usize>(&self) -> Machine<ROWS> {
         Machine {
             program: self.clone(),
@@ -144,6 +115,7 @@ impl Program {
                 .iter()
                 .map(|constant| [constant.unwrap_or(0.0); ROWS])
                 .collect(),
+            memo: self.instructions.iter().any(|(operator, ..)| operator.is_slow()).then(Memo::new),
         }
     }
 }
@@ -152,6 +124,7 @@ impl Program {
 pub struct Machine<const ROWS: usize = LANES> {
     program: Program,
     registers: Vec<[f64; ROWS]>,
+    memo: Option<Memo>,
 }
 
 impl<const ROWS: usize> Machine<ROWS> {
@@ -166,6 +139,10 @@ impl<const ROWS: usize> Machine<ROWS> {
         for &(operator, operands, result) in &self.program.instructions {
             let (earlier, later) = self.registers.split_at_mut(result);
             let (operands, result) = (operands.map(|register| &earlier[register]), &mut later[0]);
+            if let Some(memo) = self.memo.as_mut().filter(|_| operator.is_slow()) {
+                memo.apply(operator, [operands[0], operands[1]], result);
+                continue;
+            }
             // Naming the common operators gives each a loop of its own, which the compiler vectorises.
             macro_rules! specialise {
                 ($($name:ident)*) => {
@@ -178,6 +155,7 @@ impl<const ROWS: usize> Machine<ROWS> {
             specialise!(
                 Add Subtract Multiply Divide Negate Abs Sqrt Min Max
                 Less AtMost Greater AtLeast Equal Unequal And Or Not If
+                Floor Ceil Missing Coalesce
             );
         }
         &self.registers[self.program.result]

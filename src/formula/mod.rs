@@ -5,6 +5,7 @@
 mod analyse;
 mod compile;
 mod evaluate;
+mod memo;
 mod operator;
 mod parse;
 #[cfg(test)]

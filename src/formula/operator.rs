@@ -63,6 +63,11 @@ impl Operator {
         matches!(self, Min | Max | Coalesce)
     }
 
+    /// Whether it takes longer than looking its result up would.
+    pub fn is_slow(self) -> bool {
+        matches!(self, Power | Exp | Ln | Remainder)
+    }
+
     pub fn compares(self) -> bool {
         matches!(self, Less | AtMost | Greater | AtLeast | Equal | Unequal)
     }

@@ -174,3 +174,16 @@ fn only_a_weighted_sum_has_weights() {
         assert_eq!(weights(text), None, "{text}");
     }
 }
+
+#[test]
+fn remembered_results_are_those_that_are_worked_out() {
+    let formula = "a^b + exp(a) - ln(a) + a % b";
+    let formula = Formula::parse(formula, &Source::new("x", formula).place(0..0)).unwrap();
+    let column = |period: u32| Vec::from_iter((0..20_000).map(|row| f64::from(row % period) / 8.0));
+    let (a, b, program) = (column(97), column(31), formula.compile(&[None; 2]));
+    let values = formula.over_columns(&[Input::Column(&a), Input::Column(&b)], a.len());
+    for (row, value) in values.into_iter().enumerate() {
+        let once = program.run_once(|names| names[..2].copy_from_slice(&[a[row], b[row]]));
+        assert_eq!(value.to_bits(), once.to_bits());
+    }
+}

@@ -8,7 +8,7 @@ pub struct Blockers(pub(super) u8);
 
 /// One neighbour's part in a [`Blockers`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Blocker(u8);
+pub struct Blocker(pub(super) u8);
 
 impl Blocker {
     pub const NONE: Self = Self(0);
@@ -41,6 +41,18 @@ impl Blockers {
     #[inline]
     pub fn is_covered(self) -> bool {
         !self.is_visible() && !self.is_gone()
+    }
+
+    /// Whether any tile touches its sides.
+    #[inline]
+    pub fn is_touched(self) -> bool {
+        self.0 & 0b1111 != 0
+    }
+
+    /// Whether it is not free, but would be without one blocker that it has.
+    #[inline]
+    pub fn is_freed_by(self, blocker: Blocker) -> bool {
+        self.without(blocker).is_free() & !self.is_free()
     }
 
     /// Whether exactly one tile lies on it.

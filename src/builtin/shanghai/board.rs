@@ -5,8 +5,8 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::blockers::{Blocker, Blockers};
-use super::by_slot::BySlot;
 use super::layout::{Cover, Layout, MAX_TILES, Position};
+use super::lookup::BySlot;
 
 /// A place for a tile, numbered from 0 in ascending order of (layer, y, x).
 pub type Slot = u16;
@@ -17,8 +17,8 @@ pub const NOWHERE: Slot = MAX_TILES as Slot;
 /// A tile holds at most four below it and two at each side.
 pub const MAX_LINKS: usize = 8;
 
-/// A plain site holds no more than one tile below it and two beside it. Most are plain, and their
-/// tiles are taken without a branch.
+/// A plain site holds no more tiles than this. Most are plain, and their tiles are taken without a
+/// branch.
 pub const PLAIN_LINKS: usize = 3;
 
 /// `root_blocks` is counted in parts of this size.
@@ -39,10 +39,8 @@ pub struct Site {
     /// The slots that touch its sides, and those that it lies on.
     pub sides: [Slot; 4],
     pub below: [Slot; 4],
-    /// The first two sides of the first slot below.
-    pub sides_below: [Slot; 2],
     pub link_count: u8,
-    /// See [`PLAIN_LINKS`]. The site below a plain one has at most two beside it, and no other on it.
+    /// See [`PLAIN_LINKS`].
     pub is_plain: bool,
     /// Slots with one y and one layer share a row.
     pub row: u16,
@@ -60,8 +58,40 @@ impl Site {
     }
 
     #[inline]
+    pub fn beside(&self) -> impl Iterator<Item = Slot> + use<> {
+        self.sides.into_iter().take_while(|&slot| slot != NOWHERE)
+    }
+
+    #[inline]
     pub fn below(&self) -> impl Iterator<Item = Slot> + use<> {
         self.below.into_iter().take_while(|&slot| slot != NOWHERE)
+    }
+}
+
+/// The tiles that a slot's tile holds, in few enough bytes for the tightest loops.
+#[derive(Clone, Copy, Debug)]
+pub struct Near {
+    /// At its left and at its right.
+    pub sides: [Slot; 2],
+    pub below: Slot,
+    /// Whether it holds no others.
+    pub is_all: bool,
+}
+
+impl Near {
+    const NOTHING: Self = Self { sides: [NOWHERE; 2], below: NOWHERE, is_all: true };
+
+    fn of(site: &Site) -> Self {
+        let mut near = Self::NOTHING;
+        for link in site.links() {
+            let held = match link.blocker {
+                Blocker::RIGHT => &mut near.sides[0],
+                Blocker::LEFT => &mut near.sides[1],
+                _ => &mut near.below,
+            };
+            near.is_all &= std::mem::replace(held, link.slot) == NOWHERE;
+        }
+        near
     }
 }
 
@@ -69,17 +99,16 @@ impl Site {
 pub struct Board {
     pub layout: Layout,
     pub sites: Vec<Site>,
-    /// The rest describes the full board. By slot: its blockers, the tiles that lie on it, and the
-    /// tiles at its sides with nothing on them.
+    pub near: BySlot<Near>,
+    /// Each site's `root_blocks` and `layer` again, with 0 for [`NOWHERE`].
+    pub bulks: BySlot<[u16; 2]>,
+    /// Two tiles can touch the same side of a third only if they have the same number here.
+    pub files: BySlot<Slot>,
+    /// The rest describes the full board. By slot, its blockers.
     pub blockers: BySlot<Blockers>,
-    pub covers: Vec<u8>,
-    pub visible_sides: Vec<u8>,
     /// The slots that are free.
     pub open: Vec<Slot>,
-    pub row_lengths: Vec<u16>,
-    row_starts: Vec<Slot>,
-    /// By slot, its site's row.
-    pub rows: BySlot<u16>,
+    rows: Vec<Range<Slot>>,
 }
 
 impl Board {
@@ -87,23 +116,21 @@ impl Board {
         let rows: Vec<&[Position]> =
             layout.positions().chunk_by(|a, b| (a.layer, a.y) == (b.layer, b.y)).collect();
         let sites = sites(&layout, &rows);
-        let (mut blockers, mut covers) = (BySlot::filled(Blockers::GONE), vec![0; sites.len()]);
-        blockers.0[..sites.len()].fill(Blockers::NONE);
+        let mut blockers = BySlot::of(sites.iter().map(|_| Blockers::NONE), Blockers::GONE);
         for &Link { slot, blocker } in sites.iter().flat_map(Site::links) {
             blockers[slot] = blockers[slot].with(blocker);
-            covers[usize::from(slot)] += u8::from(blocker == Blocker::ABOVE);
         }
-        let is_visible = |slot: &Slot| covers.get(usize::from(*slot)) == Some(&0);
-        let visible_sides = sites
-            .iter()
-            .map(|site| site.sides.into_iter().filter(is_visible).count() as u8)
-            .collect();
-        let open = (0..sites.len() as Slot).filter(|&slot| blockers[slot].is_free()).collect();
-        let row_lengths = rows.iter().map(|row| row.len() as u16).collect();
         let start = |row| sites.partition_point(|site| usize::from(site.row) < row) as Slot;
-        let row_starts = (0..rows.len()).map(start).collect();
-        let rows = BySlot(std::array::from_fn(|slot| sites.get(slot).map_or(0, |site| site.row)));
-        Self { layout, sites, blockers, covers, visible_sides, open, row_lengths, row_starts, rows }
+        Self {
+            near: BySlot::of(sites.iter().map(Near::of), Near::NOTHING),
+            bulks: BySlot::of(sites.iter().map(|site| [site.root_blocks, site.layer]), [0; 2]),
+            files: files(&sites),
+            open: (0..sites.len() as Slot).filter(|&slot| blockers[slot].is_free()).collect(),
+            rows: (0..rows.len()).map(|row| start(row)..start(row + 1)).collect(),
+            layout,
+            sites,
+            blockers,
+        }
     }
 
     pub fn tiles(&self) -> usize {
@@ -122,10 +149,18 @@ impl Board {
     /// The slots of a row, which follow one another.
     #[inline]
     pub fn row(&self, row: u16) -> Range<Slot> {
-        let first = self.row_starts[usize::from(row)];
-        first..first + self.row_lengths[usize::from(row)]
+        self.rows[usize::from(row)].clone()
     }
 
+    pub fn rows(&self) -> impl Iterator<Item = Range<Slot>> {
+        self.rows.iter().cloned()
+    }
+
+    pub fn longest_row(&self) -> u16 {
+        self.rows().map(|row| row.end - row.start).max().unwrap_or(1)
+    }
+
+    #[inline]
     pub fn position(&self, slot: Slot) -> Position {
         self.layout.positions()[usize::from(slot)]
     }
@@ -150,18 +185,22 @@ fn sites(layout: &Layout, rows: &[&[Position]]) -> Vec<Site> {
         .collect();
     for slot in 0..sites.len() {
         let blocks = blocked(&sites, layout.positions(), slot);
-        let under = sites.get(usize::from(sites[slot].below[0]));
-        let [left, right, third, _] = under.map_or([NOWHERE; 4], |under| under.sides);
-        let under = sites[slot].below[0];
-        let is_shared =
-            under != NOWHERE && sites.iter().filter(|site| site.below.contains(&under)).count() > 1;
         let site = &mut sites[slot];
         site.blocks = blocks;
         site.root_blocks = (ROOT_PARTS * f64::from(blocks).sqrt()).round() as u16;
-        site.sides_below = [left, right];
-        site.is_plain = [site.sides[2], site.below[1], third] == [NOWHERE; 3] && !is_shared;
     }
     sites
+}
+
+/// Gives one number to each run of slots that touch the same side of some tile.
+fn files(sites: &[Site]) -> BySlot<Slot> {
+    let sharing = sites.iter().flat_map(|site| site.links().array_windows());
+    let sharing = sharing.filter(|[a, b]| a.blocker == b.blocker && a.blocker != Blocker::ABOVE);
+    let mut files = BySlot::of(0..NOWHERE, NOWHERE);
+    for (earlier, later) in sharing.map(|[a, b]| (a.slot, b.slot)).sorted_unstable() {
+        files[later] = files[earlier];
+    }
+    files
 }
 
 /// How many tiles are under a slot or between it and the middle, directly or not.
@@ -213,9 +252,8 @@ fn site(layout: &Layout, position: Position, row: u16) -> Site {
         links: filled_up(&links),
         sides: filled_up(&sides).map(|link| link.slot),
         below: filled_up(&below).map(|link| link.slot),
-        sides_below: [NOWHERE; 2],
         link_count: links.len() as u8,
-        is_plain: false,
+        is_plain: links.len() <= PLAIN_LINKS,
         row,
         centre: layout.centre().contains(&position),
         layer: position.layer as u16,

@@ -2,8 +2,16 @@
 
 use super::board::{NOWHERE, Slot, kinds_for};
 use super::layout::MAX_TILES;
-use crate::cpu::Isa;
 use crate::random::Stream;
+
+pub const IN_ORDER: [Slot; MAX_TILES] = {
+    let (mut slots, mut slot) = ([0; MAX_TILES], 0);
+    while slot < MAX_TILES {
+        slots[slot] = slot as Slot;
+        slot += 1;
+    }
+    slots
+};
 
 /// Entry `[copy][kind]` is a slot. A kind's slots ascend, and those that it lacks are [`NOWHERE`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,14 +39,6 @@ impl Deal {
     /// Shuffles the slots and hands them to the kinds in turn, in four [`rounds`].
     #[inline(always)]
     pub fn shuffle(&mut self, chance: &mut Stream) {
-        const IN_ORDER: [Slot; MAX_TILES] = {
-            let (mut slots, mut slot) = ([0; MAX_TILES], 0);
-            while slot < MAX_TILES {
-                slots[slot] = slot as Slot;
-                slot += 1;
-            }
-            slots
-        };
         let (mut order, kinds) = (IN_ORDER, self.kinds());
         chance.shuffle(&mut order[..self.tiles]);
         let mut rest = &order[..];
@@ -98,9 +98,6 @@ pub type TileKind = u8;
 
 pub const MAX_KINDS: usize = MAX_TILES / 4;
 
-/// A set of kinds: bit `n` stands for kind `n`.
-pub type Kinds = u128;
-
 /// A set of one kind's four tiles: bit `n` stands for the one in its `n`th lowest slot.
 pub type Copies = u8;
 
@@ -110,22 +107,25 @@ pub fn rounds(tiles: usize) -> [usize; 4] {
     [kinds_for(tiles), kinds_for(tiles), tiles / 4, tiles / 4]
 }
 
-/// The members of a set, in order.
-#[inline(always)]
-pub fn members(mut kinds: Kinds) -> impl Iterator<Item = TileKind> {
-    std::iter::from_fn(move || {
-        let first = (kinds != 0).then_some(kinds.trailing_zeros() as TileKind);
-        kinds &= kinds.wrapping_sub(1);
-        first
-    })
-}
-
-/// The member of a set at index `n`, from 0.
-#[inline(always)]
-pub fn nth(isa: impl Isa, kinds: Kinds, n: u32) -> TileKind {
-    let (low, high) = (kinds as u64, (kinds >> 64) as u64);
-    match n.checked_sub(low.count_ones()) {
-        Some(later) if high != 0 => 64 + isa.nth_one(high, later) as TileKind,
-        _ => isa.nth_one(low, n) as TileKind,
+/// Shuffles the `kinds` of the chosen slots among them. Which was where makes no difference.
+#[inline]
+pub fn shuffle_among(
+    kinds: &mut [TileKind],
+    is_chosen: impl Fn(Slot) -> bool,
+    stream: &mut Stream,
+) {
+    let (mut counts, mut slots, mut chosen) = ([0_u8; MAX_KINDS], [0; MAX_TILES], 0);
+    for (slot, &kind) in (0..).zip(&*kinds) {
+        counts[usize::from(kind) % MAX_KINDS] += u8::from(is_chosen(slot));
+        slots[chosen % MAX_TILES] = slot;
+        chosen += usize::from(is_chosen(slot));
     }
+    // Writing all four copies of each kind saves a branch on how many are wanted.
+    let (mut pool, mut end) = ([0; MAX_TILES + 4], 0);
+    for (kind, &count) in (0..).zip(&counts[..kinds_for(kinds.len())]) {
+        pool[end..][..4].fill(kind);
+        end += usize::from(count);
+    }
+    stream.shuffle(&mut pool[..chosen]);
+    slots[..chosen].iter().zip(pool).for_each(|(&slot, kind)| kinds[usize::from(slot)] = kind);
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::board::Board;
 use super::deal::Deal;
 use super::deals_file::DealsFile;
@@ -32,7 +34,7 @@ enum Shuffle {
 
 enum Supply {
     Uniform,
-    Reverse(Arc<Board>),
+    Reverse,
     File(Arc<DealsFile>),
 }
 
@@ -42,13 +44,13 @@ pub struct Dealer {
 }
 
 impl Dealer {
-    pub fn read(settings: &Settings<'_>, board: &Arc<Board>) -> Result<Self, Problem> {
+    pub fn read(settings: &Settings<'_>, board: &Board) -> Result<Self, Problem> {
         let supply = match (settings.optional(&DEALS), settings.optional(&DEALER)) {
             (None, Some(Shuffle::Reverse)) => {
                 settings
                     .once(&settings.get(&LAYOUT), || reverse::check(board))
                     .map_err(|problem| settings.blame(&DEALER, problem))?;
-                Supply::Reverse(Arc::clone(board))
+                Supply::Reverse
             }
             (None, _) => Supply::Uniform,
             (Some(name), _) => {
@@ -86,9 +88,7 @@ impl Dealer {
 
     /// A trial's deal as a line of a deals file.
     pub fn line(&self, board: &Board, trial: Trial) -> String {
-        let mut deal = Deal::new(board.tiles());
-        self.deal(trial, &mut deal);
-        deal.by_slot().iter().map(|kind| (kind + 1).to_string()).collect::<Vec<_>>().join(" ")
+        self.deal(board, trial).by_slot().iter().map(|kind| kind + 1).join(" ")
     }
 
     /// The trial whose deal this one plays.
@@ -103,15 +103,15 @@ impl Dealer {
         matches!(self.supply, Supply::Uniform).then(|| self.dealt(trial).stream(Purpose::Chance))
     }
 
-    #[inline(always)]
-    pub fn deal(&self, trial: Trial, deal: &mut Deal) {
-        let trial = self.dealt(trial);
+    pub fn deal(&self, board: &Board, trial: Trial) -> Deal {
+        let (trial, mut deal) = (self.dealt(trial), Deal::new(board.tiles()));
         let mut chance = trial.stream(Purpose::Chance);
         match &self.supply {
             Supply::Uniform => deal.shuffle(&mut chance),
-            Supply::Reverse(board) => reverse::deal(board, &mut chance, deal),
-            Supply::File(file) => file.deal(trial.number, &mut chance, deal),
+            Supply::Reverse => reverse::deal(board, &mut chance, &mut deal),
+            Supply::File(file) => file.deal(trial.number, &mut chance, &mut deal),
         }
+        deal
     }
 }
 

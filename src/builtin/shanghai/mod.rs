@@ -5,7 +5,6 @@
 mod blockers;
 mod blunder;
 mod board;
-mod by_slot;
 mod deal;
 mod dealer;
 mod deals_file;
@@ -13,16 +12,16 @@ mod fair;
 pub mod layout;
 mod learned;
 mod lockstep;
+mod lookup;
 mod playout;
 mod policy;
 #[cfg(test)]
 mod reference;
 mod replay;
 mod reverse;
-mod scan;
+mod seen;
 pub mod sketch;
 mod solver;
-mod survey;
 mod tableau;
 #[cfg(test)]
 mod tests;

@@ -23,8 +23,7 @@ pub fn replay(
     reshuffles: &[usize],
     loss: Option<Loss>,
 ) -> Replay {
-    let mut tableau: Tableau<'_> = Tableau::new(board);
-    tableau.lay(|laid| laid.clone_from(&deals[0]));
+    let mut tableau = Tableau::new(board, deals[0].clone());
     let mut replay = Replay::default();
     let hopeless = |deal: usize| match loss {
         Some(Loss::AtTheDeal) if deal == reshuffles.len() => ", and no order of moves clears them",
@@ -37,7 +36,7 @@ pub fn replay(
         for deal in
             reshuffles.iter().positions(|&before| before == taken).map(|earlier| earlier + 1)
         {
-            tableau.lay(|laid| laid.clone_from(&deals[deal]));
+            tableau = Tableau::new(board, deals[deal].clone());
             moves[..taken].iter().for_each(|&pair| tableau.take(pair));
             let text = format!("stuck, so the tiles are shuffled{}", hopeless(deal));
             replay.push(text, || Some(from_above(&tableau, &[])));
@@ -95,7 +94,7 @@ fn warn(replay: &mut Replay, tableau: &Tableau<'_>, made: &[Pair], losing: Pair)
     replay.push(text, || Some(Scene::new([stack(tableau, tone)]).captioned(key)));
 }
 
-pub fn name<N>(tableau: &Tableau<'_, N>, [a, b]: Pair) -> String {
+pub fn name(tableau: &Tableau<'_>, [a, b]: Pair) -> String {
     let board = tableau.board();
     format!("kind {:>2}: {} and {}", tableau.kind(a) + 1, board.position(a), board.position(b))
 }
@@ -108,7 +107,7 @@ pub fn ending(board: &Board, pairs: usize) -> String {
 }
 
 /// The stack as its player sees it, with outlines where the tiles that were just `taken` lay.
-pub fn from_above<N>(tableau: &Tableau<'_, N>, taken: &[Slot]) -> Scene {
+pub fn from_above(tableau: &Tableau<'_>, taken: &[Slot]) -> Scene {
     let tone =
         |slot| if tableau.blockers(slot).is_free() { Tone::Marked(0.7) } else { Tone::Light };
     let outlines = taken.iter().map(|&slot| place(tableau.board(), slot)).collect();
@@ -124,7 +123,7 @@ fn place(board: &Board, slot: Slot) -> (f64, f64, u8) {
     (f64::from(position.x) / 2.0, f64::from(position.y) / 2.0, height)
 }
 
-fn stack<N>(tableau: &Tableau<'_, N>, tone: impl Fn(Slot) -> Tone) -> game::Board {
+fn stack(tableau: &Tableau<'_>, tone: impl Fn(Slot) -> Tone) -> game::Board {
     let board = tableau.board();
     let tile = |slot: Slot| {
         let (blockers, (x, y, height)) = (tableau.blockers(slot), place(board, slot));

@@ -8,20 +8,24 @@ use super::dealer::Dealer;
 use super::fair::Expectimax;
 use super::layout::{BUILT_IN_NAMES, Cover, Layout, Position};
 use super::learned::Network;
-use super::playout::Playout;
+use super::playout::{Detail, Playout};
+use super::policy::plain::{PlainFormula, scored};
 use super::policy::{
-    Feature, GamesOf, Learned, Lookahead, PairChooser, Policy, QuickGames, Random, Scoring,
-    Weighted, Weights, scored,
+    Feature, GamesOf, Learned, Lookahead, PairChooser, Policy, QuickGames, Scoring, Weighted,
+    Weights,
 };
 use super::reference::{self, Plain};
-use super::scan::Scan;
+use super::seen::Seen;
 use super::tableau::Tableau;
 use super::view::View;
-use crate::cpu::Portable;
 use crate::random::{Purpose, Stream, Trial};
 
 pub fn stream(number: u64, purpose: Purpose) -> Stream {
     Trial { seed: 1, number }.stream(purpose)
+}
+
+pub fn dealt(board: &Board, number: u64) -> Tableau<'_> {
+    Tableau::new(board, Dealer::uniform().deal(board, Trial { seed: 1, number }))
 }
 
 pub fn plain(layout: &Layout) -> Plain {
@@ -56,7 +60,7 @@ pub fn games(
     trials: u64,
 ) -> Vec<Vec<[usize; 2]>> {
     let mut games = vec![Vec::new(); trials as usize];
-    playout(board, dealer, policy).play(1, 0..trials, |record, _| {
+    playout(board, dealer, policy).play(1, 0..trials, Detail::Moves, &mut |record| {
         games[record.trial.number as usize] =
             record.moves.iter().map(|pair| pair.map(usize::from)).collect()
     });
@@ -109,15 +113,10 @@ fn the_engine_plays_the_games_of_the_reference_on_every_built_in_layout() {
 }
 
 /// Plays some moves, and then asks for the next on the tableau as it is and with its hidden tiles shuffled.
-fn assert_no_peeking<P: PairChooser>(board: &Board, mut player: P, number: u64) {
-    let (mut tableau, mut other) = (Tableau::<P::Counters>::new(board), Tableau::new(board));
-    let (mut scan, mut moves) = (Scan::EMPTY, Vec::new());
-    tableau.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
-    loop {
-        scan.update::<128>(Portable, tableau.all_blockers(), board.kinds());
-        if View::new::<128>(&tableau, &scan).is_stuck() {
-            return;
-        }
+fn assert_no_peeking(board: &Board, player: &mut dyn PairChooser, number: u64) {
+    let mut tableau = dealt(board, number);
+    let mut moves = Vec::new();
+    while View::of(&tableau).pair_count() > 0 {
         let seed = number + moves.len() as u64;
         let is_hidden =
             |&slot: &u16| !tableau.blockers(slot).is_visible() && !tableau.blockers(slot).is_gone();
@@ -126,14 +125,13 @@ fn assert_no_peeking<P: PairChooser>(board: &Board, mut player: P, number: u64) 
         let mut shuffled = Vec::from_iter(hidden.iter().map(|&slot| kinds[slot]));
         stream(seed, Purpose::Aside(5)).shuffle(&mut shuffled);
         hidden.iter().zip(shuffled).for_each(|(&slot, kind)| kinds[slot] = kind);
-        other.lay(|deal| deal.place(&kinds));
+        let mut deal = Deal::new(board.tiles());
+        deal.place(&kinds);
+        let mut other = Tableau::new(board, deal);
         assert!(moves.iter().all(|&pair| other.try_take(pair)));
 
-        let [ours, theirs] = [&tableau, &other].map(|tableau| {
-            scan.update::<128>(Portable, tableau.all_blockers(), board.kinds());
-            let view = View::new::<128>(tableau, &scan);
-            player.choose(Portable, &view, &mut stream(seed, Purpose::Seat(0)))
-        });
+        let [ours, theirs] = [&tableau, &other]
+            .map(|tableau| player.choose(View::of(tableau), &mut stream(seed, Purpose::Seat(0))));
         assert!(ours == theirs && tableau.try_take(ours));
         moves.push(ours);
     }
@@ -146,14 +144,13 @@ proptest! {
     fn moving_hidden_tiles_never_changes_a_move(layout in layouts(14, 200), weights in prop::collection::vec(-2.0..2.0, 19), number in 0..1000u64) {
         let board = Board::new(layout);
         let weights = Weights::new(|feature| weights[feature as usize]);
-        assert_no_peeking(&board, Random, number);
-        assert_no_peeking(&board, Weighted::new(&board, &weights), number);
-        assert_no_peeking(&board, Lookahead::new(QuickGames::new(&board, &weights), 3), number);
-        assert_no_peeking(&board, Lookahead::new(GamesOf(Weighted::new(&board, &weights)), 1), number);
+        assert_no_peeking(&board, &mut *Weighted::new(&board, &weights), number);
+        assert_no_peeking(&board, &mut Lookahead::new(QuickGames::new(&board, &weights), 3), number);
+        assert_no_peeking(&board, &mut Lookahead::new(GamesOf::new(&board, &Scoring::Weighted(weights)), 1), number);
         let terms = "noise + expert/999 + (move + x + y + distance)/9 + same_row + pairs_after - mates_buried + harmless - doomed + learned";
-        assert_no_peeking(&board, scored(terms).player(&board), number);
+        assert_no_peeking(&board, &mut PlainFormula::new(&scored(terms)), number);
         for worlds in [0, 2] {
-            assert_no_peeking(&board, Learned::new(&board, &Network::preset(), worlds), number);
+            assert_no_peeking(&board, &mut Learned::new(&board, &Network::preset(), worlds), number);
         }
     }
 

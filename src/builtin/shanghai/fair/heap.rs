@@ -4,10 +4,10 @@ use arrayvec::ArrayVec;
 
 use crate::builtin::shanghai::blockers::{Blocker, Blockers};
 use crate::builtin::shanghai::board::{Board, Slot};
-use crate::builtin::shanghai::by_slot::BySlot;
 use crate::builtin::shanghai::deal::{MAX_KINDS, TileKind};
+use crate::builtin::shanghai::lookup::BySlot;
+use crate::builtin::shanghai::seen::Seen;
 use crate::builtin::shanghai::tableau::Pair;
-use crate::builtin::shanghai::view::View;
 use crate::random::Stream;
 
 /// Stands in for the kind of a tile that is covered or gone.
@@ -29,6 +29,19 @@ impl<'a> Heap<'a> {
         let mut heap = Self { board, kinds: BySlot::filled(HIDDEN), blockers, left };
         heap.kinds.begin_with(kinds);
         kinds.iter().for_each(|&kind| heap.left[usize::from(kind)] += 1);
+        heap
+    }
+
+    /// What a player sees of a game, with [`HIDDEN`] for the covered tiles.
+    pub fn seen(view: &'a impl Seen) -> Self {
+        let mut heap = Self::new(view.board(), &[]);
+        for slot in view.board().slots() {
+            heap.kinds[slot] = view.kind(slot).unwrap_or(HIDDEN);
+            heap.blockers[slot] = view.blockers(slot);
+        }
+        for (kind, left) in (0..).zip(&mut heap.left[..view.board().kinds()]) {
+            *left = 4 - view.census(kind).gone();
+        }
         heap
     }
 
@@ -80,16 +93,8 @@ impl<'a> Sight<'a> {
         Self { heap, visible, free }
     }
 
-    pub fn from_view<N>(view: &View<'a, N>) -> Self {
-        let mut heap = Heap::new(view.board(), &[]);
-        for slot in view.board().slots() {
-            heap.kinds[slot] = view.kind(slot).unwrap_or(HIDDEN);
-            heap.blockers[slot] = view.blockers(slot);
-        }
-        for (kind, left) in (0..).zip(&mut heap.left[..view.board().kinds()]) {
-            *left = 4 - view.census(kind).gone as u8;
-        }
-        Self::of(heap)
+    pub fn seen(view: &'a impl Seen) -> Self {
+        Self::of(Heap::seen(view))
     }
 
     #[inline]

@@ -13,6 +13,6 @@ mod tests;
 pub use self::expectimax::Expectimax;
 pub use self::heap::{Guesser, Heap, Sight};
 pub use self::holders::HolderMap;
-pub use self::moves::{Choice, Move, Moves};
+pub use self::moves::{Choice, MAX_MOVES, Move, Moves};
 pub use self::relaxed::Relaxed;
-pub use self::terrain::{LEFT, RIGHT, Terrain};
+pub use self::terrain::{LEFT, MAX_COUNT, RIGHT, Terrain};

@@ -137,8 +137,8 @@ impl Moves {
         self.moves.retain(|_| indices.next().is_some_and(&is_kept));
     }
 
-    pub fn find(&self, pair: Pair) -> Option<usize> {
-        self.moves.iter().position(|one| one.pair == pair)
+    pub fn pairs(&self) -> impl Iterator<Item = Pair> {
+        self.moves.iter().map(|one| one.pair)
     }
 
     pub fn all(&self) -> &[Move] {

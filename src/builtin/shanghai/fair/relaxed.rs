@@ -5,10 +5,11 @@
 
 use super::heap::{HIDDEN, Heap, Sight};
 use super::holders::{HolderMap, Holders};
-use super::moves::{MAX_MOVES, Move, Moves};
+use super::moves::{MAX_MOVES, Moves};
 use crate::builtin::shanghai::board::Slot;
-use crate::builtin::shanghai::by_slot::BySlot;
 use crate::builtin::shanghai::deal::MAX_KINDS;
+use crate::builtin::shanghai::lookup::BySlot;
+use crate::builtin::shanghai::tableau::Pair;
 
 /// The games that the relaxed rules clear.
 #[derive(Clone, Copy, Debug)]
@@ -53,12 +54,12 @@ impl<'a> Relaxed<'a> {
 
     /// Drops the moves that lose whatever the hidden tiles are.
     pub fn drop_lost(&mut self, sight: &Sight<'_>, moves: &mut Moves) {
-        let survivors = self.play(sight.heap(), moves.all());
+        let survivors = self.play(sight.heap(), moves.pairs());
         moves.keep(|index| survivors.after(index));
     }
 
     /// A kind with a hidden tile goes singly from the start.
-    pub fn play(&mut self, heap: &Heap<'_>, moves: &[Move]) -> Survivors {
+    pub fn play(&mut self, heap: &Heap<'_>, moves: impl IntoIterator<Item = Pair>) -> Survivors {
         self.lay(heap, moves);
         let Self { holders, gone, singles, groups } = self;
         let free = |gone: &BySlot<u64>, slot: Slot| {
@@ -93,7 +94,7 @@ impl<'a> Relaxed<'a> {
         }
     }
 
-    fn lay(&mut self, heap: &Heap<'_>, moves: &[Move]) {
+    fn lay(&mut self, heap: &Heap<'_>, moves: impl IntoIterator<Item = Pair>) {
         let mut by_kind = [(Mates { slots: [0; 4], strict: 0 }, 0_u8); MAX_KINDS];
         self.groups.clear();
         self.singles.clear();
@@ -109,7 +110,7 @@ impl<'a> Relaxed<'a> {
                 }
             }
         }
-        for (index, &Move { pair, .. }) in moves.iter().enumerate() {
+        for (index, pair) in moves.into_iter().enumerate() {
             pair.into_iter().for_each(|slot| self.gone[slot] |= 1 << index);
             by_kind[usize::from(heap.kinds[pair[0]])].0.strict |= 1 << index;
         }

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::heap::Heap;
 use super::holders::HolderMap;
 use crate::builtin::shanghai::board::{Board, NOWHERE, Slot};
-use crate::builtin::shanghai::by_slot::BySlot;
+use crate::builtin::shanghai::lookup::BySlot;
 
 /// Where rows are laid like bricks, a tile is counted once for each path to it, so counts are capped.
-const MAX_COUNT: u8 = 60;
+pub const MAX_COUNT: u8 = 60;
 
 pub const LEFT: usize = 0;
 pub const RIGHT: usize = 1;
@@ -109,11 +109,6 @@ impl<'a> Terrain<'a> {
     pub fn near(&self, slot: Slot) -> usize {
         let cone = self.burdens[slot].cone;
         usize::from(cone[RIGHT] < cone[LEFT])
-    }
-
-    /// The tiles that must go before a visible one is free, by the shorter way.
-    pub fn in_the_way(&self, slot: Slot) -> f64 {
-        self.burdens[slot].cone[self.near(slot)].into()
     }
 
     /// A tile, one that it lies on, and so on down.

@@ -31,7 +31,7 @@ fn assert_sound(board: &Board, number: u64) -> usize {
         let mut pairs = moves.list_all(&sight);
         assert!(pairs.iter().all(|&harmless| is_alive(&[harmless]) == is_alive(&[])));
         let (seeing, blind) =
-            (relaxed.play(&heap, moves.all()), relaxed.play(sight.heap(), moves.all()));
+            (relaxed.play(&heap, moves.pairs()), relaxed.play(sight.heap(), moves.pairs()));
         assert!(seeing.before() || !is_alive(&[]));
         for (index, risky) in moves.all().iter().enumerate() {
             assert!(seeing.after(index) || !is_alive(&[risky.pair]));

@@ -9,9 +9,9 @@ use libm::logf;
 use super::algebra::Vector;
 
 use crate::builtin::shanghai::board::{Board, Slot};
-use crate::builtin::shanghai::by_slot::BySlot;
 use crate::builtin::shanghai::deal::MAX_KINDS;
 use crate::builtin::shanghai::fair::{Choice, Heap, LEFT, Move, RIGHT, Sight, Terrain};
+use crate::builtin::shanghai::lookup::BySlot;
 
 /// The rows of embeddings that the traits of a node and of a move may name.
 pub const NODE_TRAITS: usize = 1480;

@@ -60,7 +60,7 @@ impl<'a> Practice<'a> {
         let mut deal = Deal::new(self.board.tiles());
         deal.shuffle(stream);
         let (mut world, mut count) = (Heap::new(self.board, &deal.by_slot()), 0);
-        let mut survival = f32::from(self.relaxed.play(&world, &[]).before());
+        let mut survival = f32::from(self.relaxed.play(&world, []).before());
         while survival > 0.0 {
             let sight = world.settle(&mut self.moves);
             self.relaxed.drop_lost(&sight, &mut self.moves);
@@ -102,7 +102,7 @@ impl<'a> Practice<'a> {
         deaths.resize(moves.len(), 0.0);
         for number in 0..if guesser.is_certain() { 1 } else { WORLDS } {
             let guess = (number > 0).then(|| guesser.guess(stream));
-            let fates = self.relaxed.play(guess.unwrap_or(world), moves);
+            let fates = self.relaxed.play(guess.unwrap_or(world), moves.iter().map(|one| one.pair));
             if !fates.before() {
                 continue;
             }

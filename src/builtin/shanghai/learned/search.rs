@@ -84,7 +84,7 @@ impl Search<'_, '_> {
             false => (guesser.whole_turns(HAZARD_WORLDS * self.worlds), HAZARD_PRIOR, trust),
         };
         let play =
-            |number| self.relaxed.play(guesser.turn(number, stream), self.choice.moves.all());
+            |number| self.relaxed.play(guesser.turn(number, stream), self.choice.moves.pairs());
         let alive = Vec::from_iter((0..count).map(play).filter(|survivors| survivors.before()));
         for Candidate { index, safety, .. } in candidates {
             let lived = alive.iter().filter(|survivors| survivors.after(*index)).count();
@@ -106,7 +106,7 @@ impl Search<'_, '_> {
         let mut tallies = Vec::from_iter(candidates.iter().map(prior));
         for number in 0..guesser.whole_turns(self.worlds) {
             let world = guesser.turn(number, stream);
-            let survivors = self.relaxed.play(world, self.choice.moves.all());
+            let survivors = self.relaxed.play(world, self.choice.moves.pairs());
             for (&Candidate { index, .. }, (sum, count)) in candidates.iter().zip(&mut tallies) {
                 if survivors.after(index) {
                     let mut world = world.clone();

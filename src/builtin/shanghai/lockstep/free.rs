@@ -1,85 +1,77 @@
 //! The free tiles of every kind in every game.
 
-use super::{ByKind, KINDS, LANES, NONE, SPAN, vectors, vectors_mut};
+use super::tables::{ByTile, GROUPS};
+use super::{LANES, LaneSet, Lanes};
 use crate::builtin::shanghai::blockers::Blockers;
+use crate::builtin::shanghai::deal::MAX_KINDS;
+use crate::builtin::shanghai::lookup::Lookup;
+use crate::builtin::shanghai::seen::Census;
 use crate::cpu::{Bytes, Isa};
 
 #[repr(C, align(64))]
 pub struct Free {
-    /// How many each kind has.
-    pub counts: ByKind,
-    /// The slot of each kind's first, and then of its second, and so on, if they were wanted.
-    pub slots: [ByKind; 4],
-    /// The vectors that the kinds fill.
-    used: usize,
-}
-
-#[inline(always)]
-fn are_free<I: Isa>(isa: I, blockers: [u8; 32]) -> Bytes<I> {
-    Bytes(isa, blockers).passes(|byte| Blockers(byte).is_free())
-}
-
-/// Of a kind's four tiles, the slots of those that are free, in order, and then [`NONE`].
-#[inline(always)]
-pub fn in_order<I: Isa>(isa: I, slots: [[u8; 32]; 4], blockers: [[u8; 32]; 4]) -> [Bytes<I>; 4] {
-    let zero = Bytes::all(isa, 0);
-    let mut found = [zero; 4];
-    for copy in 0..4 {
-        found[copy] = Bytes(isa, slots[copy]).or(are_free(isa, blockers[copy]).equals(zero));
-    }
-    // A sorting network.
-    for (a, b) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
-        (found[a], found[b]) = (found[a].min(found[b]), found[a].max(found[b]));
-    }
-    found
+    /// By group, the set of copies that are free.
+    pub copies: Lookup<u8, GROUPS>,
+    /// By kind, its [`Census`], or unless that is needed, only its count of free tiles. The kinds that
+    /// there are not have a census of nothing.
+    pub census: [Lanes; 256],
+    /// By kind, the lanes in which it has a pair.
+    pub matching: [LaneSet; MAX_KINDS],
+    /// How many kinds have at least two free tiles, at least three, and four.
+    pub runs: [Lanes; 3],
+    /// The number of legal moves.
+    pub pair_counts: [u16; LANES],
 }
 
 impl Free {
-    pub fn new(kinds: usize) -> Self {
-        Self { counts: [[0; _]; _], slots: [[[NONE; _]; _]; _], used: kinds.div_ceil(SPAN) }
-    }
+    pub const BLANK: Self = Self {
+        copies: Lookup::filled(0),
+        census: [[0; _]; _],
+        matching: [0; _],
+        runs: [[0; _]; _],
+        pair_counts: [0; _],
+    };
 
-    #[inline(always)]
-    pub fn used(&self) -> usize {
-        self.used.min(KINDS / SPAN)
-    }
-
-    /// Looks at the tiles, which are by copy, and gives the set of lanes that have a move. Without
-    /// their `slots`, it only counts them.
+    /// Gives the lanes that have a move.
     #[inline(always)]
     pub fn find(
         &mut self,
         isa: impl Isa,
-        blockers: &[ByKind; 4],
-        slots: Option<&[ByKind; 4]>,
-    ) -> u16 {
-        let mut most = Bytes::all(isa, 0);
-        for vector in 0..self.used() {
-            let of = |[a, b, c, d]: &[ByKind; 4]| {
-                [vectors(a)[vector], vectors(b)[vector], vectors(c)[vector], vectors(d)[vector]]
-            };
-            let (blockers, mut count) = (of(blockers), Bytes::all(isa, 0));
-            for blockers in blockers {
-                count = count.sub(are_free(isa, blockers));
+        blockers: &ByTile<u8>,
+        kinds: usize,
+        needs_census: bool,
+    ) -> LaneSet {
+        let (all, blockers) = (|byte| Bytes::all(isa, byte), blockers.0.as_chunks().0);
+        let mut runs = [all(0); 3];
+        for kind in 0..kinds.min(MAX_KINDS) {
+            let tiles = |copy: usize| Bytes(isa, blockers[MAX_KINDS * copy + kind]);
+            let mut copies = all(0);
+            for copy in 0..4 {
+                copies =
+                    copies.or(tiles(copy).map(|byte| u8::from(Blockers(byte).is_free()) << copy));
             }
-            if let Some(slots) = slots {
-                for (slots, found) in self.slots.iter_mut().zip(in_order(isa, of(slots), blockers))
-                {
-                    vectors_mut(slots)[vector] = found.1;
+            let counts = copies.map(|copies| copies.count_ones() as u8);
+            let mut census = counts;
+            if needs_census {
+                for copy in 0..4 {
+                    let is_gone = tiles(copy).max(all(Blockers::GONE.0)).equals(tiles(copy));
+                    let visible = tiles(copy)
+                        .map(|byte| Census::VISIBLE * u8::from(Blockers(byte).is_visible()));
+                    census = census.add(visible).add(is_gone.and(all(Census::GONE)));
                 }
             }
-            vectors_mut(&mut self.counts)[vector] = count.1;
-            most = most.max(count);
+            self.copies.0.as_chunks_mut().0[kind] = copies.1;
+            self.census[kind] = census.1;
+            self.matching[kind] = counts.exceeds(all(1)).lanes();
+            for (most, run) in (1..).zip(&mut runs) {
+                *run = run.sub(counts.exceeds(all(most)));
+            }
         }
-        let matching = most.exceeds(Bytes::all(isa, 1)).lanes();
-        (0..SPAN).fold(0, |any, part| any | matching >> (LANES * part)) as u16
-    }
-
-    /// The number of legal moves.
-    #[inline(always)]
-    pub fn pair_count(&self, lane: usize) -> u32 {
-        const PAIRS: [u32; 8] = [0, 0, 1, 3, 6, 0, 0, 0];
-        let pairs = |counts: &[u8; LANES]| PAIRS[usize::from(counts[lane % LANES]) % 8];
-        self.counts[..SPAN * self.used()].iter().map(pairs).sum()
+        self.runs = [runs[0].1, runs[1].1, runs[2].1];
+        for (lane, count) in self.pair_counts.iter_mut().enumerate() {
+            let of = |run: usize| u16::from(self.runs[run][lane]);
+            *count = of(0) + 2 * of(1) + 3 * of(2);
+        }
+        !runs[0].equals(all(0)).lanes()
     }
 }

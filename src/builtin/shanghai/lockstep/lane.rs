@@ -1,12 +1,14 @@
-//! One of the games, as a formula sees it.
+//! One of the games, as its player sees it.
 
-use super::tables::Tables;
-use super::{ByKind, KINDS, LANES, NONE, byte};
+use std::hint::select_unpredictable;
+
+use super::tables::{Tables, kind_of, tile};
 use crate::builtin::shanghai::blockers::Blockers;
-use crate::builtin::shanghai::board::{Board, Slot};
-use crate::builtin::shanghai::deal::TileKind;
-use crate::builtin::shanghai::view::{Census, Seen};
+use crate::builtin::shanghai::board::{Board, NOWHERE, Slot};
+use crate::builtin::shanghai::deal::{MAX_KINDS, TileKind};
+use crate::builtin::shanghai::seen::{Census, Outlook, Seen, Surroundings};
 
+/// What it gives is up to date only if the policy's [`Needs`](super::needs::Needs) say so.
 pub struct Lane<'a> {
     tables: &'a Tables<'a>,
     lane: usize,
@@ -14,36 +16,15 @@ pub struct Lane<'a> {
 
 impl<'a> Lane<'a> {
     #[inline(always)]
-    pub fn of(tables: &'a Tables<'a>, lane: u8) -> Self {
-        Self { tables, lane: usize::from(lane) % LANES }
-    }
-
-    /// The kind of a free tile.
-    #[inline(always)]
-    pub fn kind_in(&self, slot: u8) -> TileKind {
-        self.tile_in(slot.into()) % KINDS as TileKind
-    }
-
-    #[inline(always)]
-    fn tile_in(&self, slot: Slot) -> u8 {
-        self.tables.tiles[self.lane][usize::from(byte(slot))]
-    }
-
-    #[inline(always)]
-    fn entry(&self, table: &ByKind, kind: TileKind) -> u8 {
-        table[usize::from(kind) % KINDS][self.lane]
-    }
-
-    #[inline(always)]
-    fn holds_of(&self, kind: TileKind) -> [Blockers; 4] {
-        self.tables.blockers.each_ref().map(|blockers| Blockers(self.entry(blockers, kind)))
+    pub fn of(tables: &'a Tables<'a>, lane: usize) -> Self {
+        Self { tables, lane }
     }
 }
 
 impl Seen for Lane<'_> {
     #[inline(always)]
     fn board(&self) -> &Board {
-        self.tables.sites.board
+        self.tables.board
     }
 
     #[inline(always)]
@@ -52,36 +33,50 @@ impl Seen for Lane<'_> {
     }
 
     #[inline(always)]
+    fn pair_count(&self) -> u32 {
+        self.tables.free.pair_counts[self.lane].into()
+    }
+
+    #[inline(always)]
     fn blockers(&self, slot: Slot) -> Blockers {
-        let tile = self.tile_in(slot);
-        let blockers = Blockers(self.tables.blockers.as_flattened()[usize::from(tile)][self.lane]);
-        std::hint::select_unpredictable(tile == NONE, Blockers::GONE, blockers)
-    }
-
-    #[inline(always)]
-    fn row_length(&self, slot: Slot) -> u16 {
-        self.tables.surroundings.counts(self.lane, byte(slot)).0
-    }
-
-    #[inline(always)]
-    fn visible_beside(&self, slot: Slot) -> u8 {
-        self.tables.surroundings.counts(self.lane, byte(slot)).1
+        self.tables.blockers(self.lane, slot)
     }
 
     #[inline(always)]
     fn kind(&self, slot: Slot) -> Option<TileKind> {
-        self.blockers(slot).is_visible().then_some(self.tile_in(slot) % KINDS as u8)
+        let tile = self.tables.games[self.lane].tiles[slot];
+        self.blockers(slot).is_visible().then_some(kind_of(tile))
     }
 
     #[inline(always)]
-    fn visible_tiles(&self, kind: TileKind) -> impl Iterator<Item = Slot> {
-        let slots = self.tables.slots.each_ref().map(|slots| self.entry(slots, kind));
-        let tiles = slots.into_iter().zip(self.holds_of(kind));
-        tiles.filter_map(|(slot, blockers)| blockers.is_visible().then_some(slot.into()))
+    fn surroundings(&self, slot: Slot) -> Surroundings {
+        self.tables.games[self.lane].around.of(slot)
+    }
+
+    #[inline(always)]
+    fn outlook(&self, slot: Slot) -> Outlook {
+        Outlook(self.tables.plan.outlooks[slot][self.lane])
+    }
+
+    #[inline(always)]
+    fn freed_kinds(&self, slot: Slot) -> [TileKind; 2] {
+        let [first, second] = &self.tables.plan.freed;
+        [first[slot][self.lane], second[slot][self.lane]]
     }
 
     #[inline(always)]
     fn census(&self, kind: TileKind) -> Census {
-        Census::new(self.entry(&self.tables.free.counts, kind).into(), self.holds_of(kind))
+        Census(self.tables.free.census[usize::from(kind)][self.lane])
+    }
+
+    #[inline(always)]
+    fn visible_tiles(&self, kind: TileKind) -> [Slot; 4] {
+        let mut slots = [NOWHERE; 4];
+        for (copy, slot) in slots.iter_mut().enumerate() {
+            let tile = tile(copy, usize::from(kind) % MAX_KINDS, self.lane);
+            let is_visible = Blockers(self.tables.blockers[tile]).is_visible();
+            *slot = select_unpredictable(is_visible, self.tables.slots[tile], NOWHERE);
+        }
+        slots
     }
 }

@@ -1,104 +1,115 @@
-//! The counts behind `overlap` and `length`, kept as the number of each slot's [`Place`].
-//!
-//! [`Place`]: super::places::Place
+//! Keeps each slot's [`Surroundings`] up to date as tiles go.
 
 use itertools::Itertools;
 
-use super::places::{PER_TILE, Places};
-use super::{ByByte, LANES, byte};
-use crate::builtin::shanghai::board::{Board, NOWHERE, Site, Slot};
+use crate::builtin::shanghai::blockers::Blockers;
+use crate::builtin::shanghai::board::{Board, Site, Slot};
+use crate::builtin::shanghai::layout::MAX_TILES;
+use crate::builtin::shanghai::lookup::BySlot;
+use crate::builtin::shanghai::seen::Surroundings;
+use crate::builtin::shanghai::tableau::Pair;
 
 /// Neighbouring slots that one vector changes.
 const WINDOW: usize = 16;
-/// A lane's slots, and room for a window on the last.
-const STRIDE: usize = 256 + 2 * WINDOW;
 
-#[repr(C, align(64))]
-pub struct Surroundings {
-    /// By lane and then by slot.
-    places: [[u16; STRIDE]; LANES],
-    /// The rest is by slot. What taking its tile adds to the numbers in two windows, and where those begin.
-    changes: ByByte<[[i8; WINDOW]; 2]>,
-    windows: [ByByte<u8>; 2],
-    /// Its number on the full board, and with nothing around it.
-    full: ByByte<u16>,
-    bare: ByByte<u16>,
+/// By slot, what the taking of its tile does.
+pub struct Changes {
+    /// What it adds in two windows, and where those begin.
+    added: BySlot<[[i8; WINDOW]; 2]>,
+    firsts: BySlot<[Slot; 2]>,
+    /// Whether that is all, whatever else has gone.
+    is_all: BySlot<bool>,
+    full: Around,
 }
 
-impl Surroundings {
-    pub const BLANK: Self = Self {
-        places: [[0; _]; _],
-        changes: [[[0; _]; _]; _],
-        windows: [[0; _]; _],
-        full: [0; _],
-        bare: [0; _],
-    };
-
-    /// A slot is no longer plain if its changes depend on the game, or do not fit two windows.
-    pub fn prepare(&mut self, board: &Board, places: &Places, is_plain: &mut ByByte<bool>) {
-        self.bare = places.firsts;
-        for (slot, site) in board.sites.iter().enumerate() {
-            let length = board.row_lengths[usize::from(site.row)];
-            self.full[slot] =
-                self.bare[slot] + PER_TILE * length + u16::from(board.visible_sides[slot]);
-            let uncovered = site.sides_below.map(|side| (side, 1));
-            let changes = losses(board, site).chain(uncovered).filter(|&(slot, _)| slot != NOWHERE);
-            let mut changes = changes.sorted_unstable().peekable();
-            for (window, firsts) in self.changes[slot].iter_mut().zip(&mut self.windows) {
-                let first = changes.peek().map_or(0, |&(slot, _)| slot);
-                firsts[slot] = byte(first);
+impl Changes {
+    pub fn new(board: &Board) -> Box<Self> {
+        let mut all = Box::new(Self {
+            added: BySlot::filled([[0; _]; _]),
+            firsts: BySlot::filled([0; _]),
+            is_all: BySlot::filled(false),
+            full: Around::BLANK,
+        });
+        all.full.count(board, &board.blockers);
+        for (slot, site) in board.slots().zip(&board.sites) {
+            let uncovered = site.below().flat_map(|under| gains(board.site(under)));
+            let mut changes = losses(board, site).chain(uncovered).sorted_unstable().peekable();
+            for (window, first) in all.added[slot].iter_mut().zip(&mut all.firsts[slot]) {
+                *first = changes.peek().map_or(0, |&(slot, _)| slot);
                 while let Some((slot, change)) =
-                    changes.next_if(|one| one.0 < first + WINDOW as Slot)
+                    changes.next_if(|one| one.0 < *first + WINDOW as Slot)
                 {
-                    window[usize::from(slot - first)] += change;
+                    window[usize::from(slot - *first)] += change;
                 }
             }
-            is_plain[slot] &= site.is_plain && changes.next().is_none();
+            let is_alone = site.below().all(|under| board.blockers[under].has_one_above());
+            all.is_all[slot] = is_alone && changes.next().is_none();
+        }
+        all
+    }
+}
+
+/// The surroundings of one game's slots.
+pub struct Around(BySlot<u16>);
+
+impl Around {
+    pub const BLANK: Self = Self(BySlot::filled(0));
+
+    #[inline(always)]
+    pub fn of(&self, slot: Slot) -> Surroundings {
+        Surroundings(self.0[slot])
+    }
+
+    /// Starts from a full board.
+    #[inline(always)]
+    pub fn fill(&mut self, board: &Board, changes: &Changes) {
+        self.0.begin_with(&changes.full.0.0[..board.tiles()]);
+    }
+
+    pub fn count(&mut self, board: &Board, blockers: &BySlot<Blockers>) {
+        for row in board.rows() {
+            let length = row.clone().filter(|&slot| !blockers[slot].is_gone()).count();
+            for slot in row {
+                let visible = board.site(slot).beside().filter(|&side| blockers[side].is_visible());
+                self.0[slot] = Surroundings::new(length, visible.count()).0;
+            }
+        }
+    }
+
+    /// Follows a move that has been made.
+    #[inline(always)]
+    pub fn take(
+        &mut self,
+        board: &Board,
+        changes: &Changes,
+        [a, b]: Pair,
+        is_visible: impl Fn(Slot) -> bool,
+    ) {
+        if changes.is_all[a] & changes.is_all[b] {
+            for slot in [a, b] {
+                for (first, added) in changes.firsts[slot].into_iter().zip(changes.added[slot]) {
+                    let window = &mut self.0.0[usize::from(first) % MAX_TILES..][..WINDOW];
+                    (0..WINDOW).for_each(|at| {
+                        window[at] = window[at].wrapping_add_signed(added[at].into())
+                    });
+                }
+            }
+            return;
+        }
+        let (a, b) = (board.site(a), board.site(b));
+        self.add(losses(board, a));
+        self.add(losses(board, b));
+        for under in a.below().chain(b.below().filter(|under| !a.below.contains(under))) {
+            if is_visible(under) {
+                self.add(gains(board.site(under)));
+            }
         }
     }
 
     #[inline(always)]
-    pub fn place(&self, lane: usize, slot: u8) -> u16 {
-        self.places[lane % LANES][usize::from(slot)]
-    }
-
-    /// The tiles left in a slot's row, and the visible ones at its sides.
-    #[inline(always)]
-    pub fn counts(&self, lane: usize, slot: u8) -> (u16, u8) {
-        let state = self.place(lane, slot) - self.bare[usize::from(slot)];
-        (state / PER_TILE, (state % PER_TILE) as u8)
-    }
-
-    #[inline(always)]
-    pub fn start(&mut self, lane: usize) {
-        self.places[lane][..self.full.len()].copy_from_slice(&self.full);
-    }
-
-    #[inline(always)]
-    pub fn lift_plain(&mut self, lane: usize, slot: usize) {
-        for (firsts, changes) in self.windows.iter().zip(self.changes[slot]) {
-            let window = &mut self.places[lane][firsts[slot].into()..][..WINDOW];
-            (0..WINDOW)
-                .for_each(|at| window[at] = window[at].wrapping_add_signed(changes[at].into()));
-        }
-    }
-
-    /// Follows the taking of any tile, but for those that it uncovers.
-    #[inline(always)]
-    pub fn lift(&mut self, lane: usize, board: &Board, site: &Site) {
-        self.add(lane, losses(board, site));
-    }
-
-    #[inline(always)]
-    pub fn uncover(&mut self, lane: usize, site: &Site) {
-        self.add(lane, site.sides.into_iter().map(|side| (side, 1)));
-    }
-
-    #[inline(always)]
-    fn add(&mut self, lane: usize, changes: impl Iterator<Item = (Slot, i8)>) {
+    fn add(&mut self, changes: impl Iterator<Item = (Slot, i8)>) {
         changes.for_each(|(slot, change)| {
-            let place = &mut self.places[lane][usize::from(byte(slot))];
-            *place = place.wrapping_add_signed(change.into());
+            self.0[slot] = self.0[slot].wrapping_add_signed(change.into())
         });
     }
 }
@@ -106,6 +117,12 @@ impl Surroundings {
 /// The slots that a tile counts for, with what each loses when it goes.
 #[inline(always)]
 fn losses(board: &Board, site: &Site) -> impl Iterator<Item = (Slot, i8)> {
-    let row = board.row(site.row).map(|slot| (slot, -(PER_TILE as i8)));
-    row.chain(site.sides.map(|side| (side, -1)))
+    let row = board.row(site.row).map(|slot| (slot, -Surroundings::IN_ROW));
+    row.chain(site.beside().map(|side| (side, -1)))
+}
+
+/// What its neighbours gain when a tile is uncovered.
+#[inline(always)]
+fn gains(site: &Site) -> impl Iterator<Item = (Slot, i8)> {
+    site.beside().map(|side| (side, 1))
 }

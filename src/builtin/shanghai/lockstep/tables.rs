@@ -1,193 +1,177 @@
 //! The games in progress, one to a lane.
 
 use super::free::Free;
-use super::places::Places;
-use super::sites::Sites;
-use super::surroundings::Surroundings;
-use super::{ByByte, ByKind, KINDS, LANES, NONE, Outcome, Pair, byte};
+use super::needs::Needs;
+use super::plan::Plan;
+use super::surroundings::{Around, Changes};
+use super::{LANES, LaneSet, lanes};
 use crate::builtin::shanghai::blockers::{Blocker, Blockers};
-use crate::builtin::shanghai::board::Board;
-use crate::builtin::shanghai::deal::{Deal, TileKind};
-use crate::builtin::shanghai::dealer::Dealer;
-use crate::cpu::{Isa, ones};
-use crate::random::{Purpose, Stream, Streams, Trial};
+use crate::builtin::shanghai::board::{Board, NOWHERE, Near, Slot};
+use crate::builtin::shanghai::deal::{self, MAX_KINDS, TileKind};
+use crate::builtin::shanghai::lookup::{BySlot, Lookup};
+use crate::builtin::shanghai::tableau::Pair;
+use crate::cpu::Isa;
+use crate::random::Streams;
 
-const IN_ORDER: ByByte<u8> = {
-    let (mut slots, mut slot) = ([0; 256], 0);
-    while slot < 256 {
-        slots[slot] = slot as u8;
-        slot += 1;
-    }
-    slots
-};
+/// One kind in one game: [`LANES`] × kind + lane.
+pub type Group = u16;
+pub const GROUPS: usize = LANES * MAX_KINDS;
+
+/// One tile in one game: [`GROUPS`] × copy + group. A kind's copies are in no order.
+pub type Tile = u16;
+pub type ByTile<T> = Lookup<T, { 8 * GROUPS }>;
+
+#[inline(always)]
+pub fn tile(copy: usize, kind: usize, lane: usize) -> Tile {
+    (GROUPS * copy + LANES * kind + lane) as Tile
+}
+
+#[inline(always)]
+pub fn kind_of(tile: Tile) -> TileKind {
+    (usize::from(tile) % GROUPS / LANES) as TileKind
+}
+
+/// The tile of [`NOWHERE`] in the first lane, which is always gone.
+const NO_TILE: usize = 4 * GROUPS;
+
+/// What is kept of one game by slot.
+#[repr(C, align(64))]
+pub struct Game {
+    pub tiles: BySlot<Tile>,
+    pub around: Around,
+    /// Keeps the same slots of different games out of the same sets of the cache.
+    _stagger: [u8; 320],
+}
 
 #[repr(C, align(64))]
 pub struct Tables<'a> {
-    /// Each tile's blockers and its slot, by copy. A kind's copies are in no order.
-    pub blockers: [ByKind; 4],
-    pub slots: [ByKind; 4],
-    /// By lane and then by slot.
-    pub tiles: [ByByte<u8>; LANES],
-    pub surroundings: Surroundings,
-    /// As of the last look, as is the set of lanes that have a move.
+    pub blockers: ByTile<u8>,
+    pub slots: ByTile<Slot>,
+    pub games: [Game; LANES],
+    /// As of the last look.
     pub free: Free,
-    pub movable: u16,
     pub streams: Streams<LANES>,
-    /// By lane, the pairs that are gone.
-    pub taken: [u8; LANES],
-    pub outcomes: [Outcome; LANES],
-    pub sites: Sites<'a>,
+    /// By lane, the pairs that are gone, and the scores that were undefined.
+    pub taken: [u16; LANES],
+    pub undefined: [u32; LANES],
+    /// The first lane's tiles, in the order in which they are dealt.
+    pub dealt: BySlot<Tile>,
+    pub board: &'a Board,
+    /// If the surroundings are needed.
+    pub changes: Option<Box<Changes>>,
+    pub plan: Box<Plan>,
+    pub needs: Needs,
 }
 
 impl<'a> Tables<'a> {
-    /// With no tiles on them yet. Their surroundings are kept only if there are `places`.
-    pub fn new(board: &'a Board, places: Option<&Places>) -> Self {
-        let (mut sites, mut surroundings) = (Sites::new(board), Surroundings::BLANK);
-        if let Some(places) = places {
-            surroundings.prepare(board, places, &mut sites.is_plain);
-        }
-        Self {
-            blockers: [[[Blockers::GONE.0; _]; _]; _],
-            slots: [[[NONE; _]; _]; _],
-            tiles: [[NONE; _]; _],
-            surroundings,
-            free: Free::new(board.kinds()),
-            movable: 0,
+    /// With no tiles on them yet.
+    pub fn new(board: &'a Board, needs: Needs) -> Box<Self> {
+        let rounds = deal::rounds(board.tiles()).into_iter().enumerate();
+        let dealt =
+            rounds.flat_map(|(copy, kinds)| (0..kinds).map(move |kind| tile(copy, kind, 0)));
+        Box::new(Self {
+            blockers: Lookup::filled(Blockers::GONE.0),
+            slots: Lookup::filled(NOWHERE),
+            games: std::array::from_fn(|lane| Game {
+                tiles: BySlot::filled((NO_TILE + lane) as Tile),
+                around: Around::BLANK,
+                _stagger: [0; _],
+            }),
+            free: Free::BLANK,
             streams: Streams::IDLE,
             taken: [0; _],
-            outcomes: [Outcome::default(); _],
-            sites,
+            undefined: [0; _],
+            dealt: BySlot::of(dealt, 0),
+            board,
+            changes: needs.surroundings.then(|| Changes::new(board)),
+            plan: Plan::new(),
+            needs,
+        })
+    }
+
+    /// Finds the free tiles, and gives the lanes that have a move.
+    #[inline(always)]
+    pub fn look(&mut self, isa: impl Isa) -> LaneSet {
+        self.free.find(isa, &self.blockers, self.board.kinds(), self.needs.census)
+    }
+
+    /// The lanes that had a move at the last look.
+    pub fn movable(&self) -> impl Iterator<Item = usize> {
+        (0..LANES).filter(|&lane| self.free.pair_counts[lane] > 0)
+    }
+
+    /// Works out what else the policy reads.
+    #[inline(always)]
+    pub fn survey(&mut self, isa: impl Isa) {
+        match self.needs {
+            Needs { freed_kinds: true, .. } => self.plan.survey::<true>(isa, self.board),
+            Needs { outlooks: true, .. } => self.plan.survey::<false>(isa, self.board),
+            _ => {}
         }
     }
 
     #[inline(always)]
-    pub fn start<C: Chooser>(&mut self, isa: impl Isa, lane: usize, dealer: &Dealer, trial: Trial) {
-        match dealer.shuffler(trial) {
-            Some(chance) => isa.apart(
-                #[inline(always)]
-                || self.shuffle(lane % LANES, chance),
-            ),
-            None => self.lay(lane, dealer, trial),
-        }
-        if C::LOOKS_AROUND {
-            self.surroundings.start(lane);
-        }
-        self.streams.start(lane, trial, Purpose::Seat(0));
-        self.taken[lane] = 0;
-        self.outcomes[lane] = Outcome { trial: trial.number, ..Outcome::default() };
+    pub fn blockers(&self, lane: usize, slot: Slot) -> Blockers {
+        Blockers(self.blockers[self.games[lane].tiles[slot]])
     }
 
-    /// Makes the deal of [`Deal::shuffle`], putting each tile down as soon as its slot is drawn.
+    /// Makes a move in each of some lanes.
     #[inline(always)]
-    fn shuffle(&mut self, lane: usize, mut chance: Stream) {
-        let mut slots: ByByte<u8> = IN_ORDER;
-        chance.swaps(
-            self.sites.board.tiles() % 256,
-            #[inline(always)]
-            |last, drawn| {
-                let (last, drawn) = (last % 256, drawn % 256);
-                self.put(lane, self.sites.dealt[last], slots[drawn]);
-                slots[drawn] = slots[last];
-            },
-        );
-        self.put(lane, self.sites.dealt[0], slots[0]);
-    }
-
-    /// Sets out any dealer's deal.
-    fn lay(&mut self, lane: usize, dealer: &Dealer, trial: Trial) {
-        let mut deal = Deal::new(self.sites.board.tiles());
-        dealer.deal(trial, &mut deal);
-        for kind in 0..deal.kinds() {
-            for (copy, slot) in deal.slots_of(kind as TileKind).into_iter().enumerate() {
-                self.put(lane, (KINDS * copy) as u8 + self.sites.kinds[kind], byte(slot));
-            }
-        }
-        self.tiles[lane][usize::from(NONE)] = NONE;
-    }
-
-    #[inline(always)]
-    fn put(&mut self, lane: usize, tile: u8, slot: u8) {
-        self.tiles[lane][usize::from(slot)] = tile;
-        self.slots.as_flattened_mut()[usize::from(tile)][lane] = slot;
-        self.blockers.as_flattened_mut()[usize::from(tile)][lane] =
-            self.sites.blockers[usize::from(slot)].0;
-    }
-
-    #[inline(always)]
-    pub fn look<C: Chooser>(&mut self, isa: impl Isa) {
-        self.movable = self.free.find(isa, &self.blockers, C::LOOKS_AROUND.then_some(&self.slots));
-    }
-
-    /// Makes a move in each lane that has one.
-    #[inline(always)]
-    pub fn take<C: Chooser>(&mut self, pairs: &[Pair; LANES]) {
+    pub fn take(&mut self, moving: LaneSet, pairs: &[Pair; LANES]) {
+        let board = self.board;
         self.taken = self.taken.map(|taken| taken.wrapping_add(1));
-        for lane in ones(self.movable.into()).map(|lane| lane % LANES) {
-            let (a, b) = (usize::from(pairs[lane][0]), usize::from(pairs[lane][1]));
-            if self.sites.is_plain[a] & self.sites.is_plain[b] {
-                self.take_plain(lane, a, b);
-                if C::LOOKS_AROUND {
-                    self.surroundings.lift_plain(lane, a);
-                    self.surroundings.lift_plain(lane, b);
-                }
+        for lane in lanes(moving) {
+            let [a, b] = pairs[lane];
+            if board.near[a].is_all & board.near[b].is_all {
+                self.take_plain(lane, [(a, &board.near[a]), (b, &board.near[b])]);
             } else {
-                self.take_any::<C>(lane, a);
-                self.take_any::<C>(lane, b);
+                self.take_any(lane, a);
+                self.take_any(lane, b);
+            }
+        }
+        self.blockers.0[NO_TILE..][..LANES].fill(Blockers::GONE.0);
+        if let Some(changes) = &self.changes {
+            for lane in lanes(moving) {
+                let Game { tiles, around, .. } = &mut self.games[lane];
+                let is_visible = |slot| Blockers(self.blockers[tiles[slot]]).is_visible();
+                around.take(board, changes, pairs[lane], is_visible);
+            }
+        }
+        if self.needs.plan {
+            let plan = &mut *self.plan;
+            for lane in lanes(moving) {
+                plan.take(board, lane, pairs[lane][0]);
+                plan.take(board, lane, pairs[lane][1]);
             }
         }
     }
 
     #[inline(always)]
-    fn take_plain(&mut self, lane: usize, a: usize, b: usize) {
-        let (tiles, [lefts, rights, belows]) = (&self.tiles[lane], &self.sites.held);
-        let tile_in = |slot: u8| tiles[usize::from(slot)];
-        let of = |slot: usize| {
-            [tiles[slot], tile_in(lefts[slot]), tile_in(rights[slot]), tile_in(belows[slot])]
+    fn take_plain(&mut self, lane: usize, [a, b]: [(Slot, &Near); 2]) {
+        let tiles = &self.games[lane].tiles;
+        let of = |(slot, near): (Slot, &Near)| {
+            [tiles[slot], tiles[near.sides[0]], tiles[near.sides[1]], tiles[near.below]]
         };
-        // Every address is read before any is written to, as in `Tableau::take`.
+        // Every address is read before any is written to. A processor that guards against
+        // speculative store bypass would otherwise wait for each in turn.
         for [own, left, right, below] in [of(a), of(b)] {
-            self.unblock(lane, left, Blocker::RIGHT);
-            self.unblock(lane, right, Blocker::LEFT);
-            self.unblock(lane, below, Blocker::ABOVE);
-            self.blockers.as_flattened_mut()[usize::from(own)][lane] = Blockers::JUST_GONE.0;
+            self.unblock(left, Blocker::RIGHT);
+            self.unblock(right, Blocker::LEFT);
+            self.unblock(below, Blocker::ABOVE);
+            self.blockers[own] = Blockers::JUST_GONE.0;
         }
     }
 
     #[inline(always)]
-    fn take_any<C: Chooser>(&mut self, lane: usize, slot: usize) {
-        let (board, site) = (self.sites.board, &self.sites.board.sites[slot]);
-        self.unblock(lane, self.tiles[lane][slot], Blocker::OWN);
-        for link in site.links() {
-            let left =
-                self.unblock(lane, self.tiles[lane][usize::from(link.slot) % 256], link.blocker);
-            if C::LOOKS_AROUND && link.blocker == Blocker::ABOVE && left.is_visible() {
-                self.surroundings.uncover(lane, board.site(link.slot));
-            }
-        }
-        if C::LOOKS_AROUND {
-            self.surroundings.lift(lane, board, site);
+    fn take_any(&mut self, lane: usize, slot: Slot) {
+        self.unblock(self.games[lane].tiles[slot], Blocker::OWN);
+        for link in self.board.site(slot).links() {
+            self.unblock(self.games[lane].tiles[link.slot], link.blocker);
         }
     }
 
-    /// Gives the blockers that remain. Those of [`NONE`] may be anything.
     #[inline(always)]
-    fn unblock(&mut self, lane: usize, tile: u8, blocker: Blocker) -> Blockers {
-        let blockers = &mut self.blockers.as_flattened_mut()[usize::from(tile)][lane];
-        *blockers = Blockers(*blockers).without(blocker).0;
-        Blockers(*blockers)
+    fn unblock(&mut self, tile: Tile, blocker: Blocker) {
+        self.blockers[tile] = Blockers(self.blockers[tile]).without(blocker).0;
     }
-}
-
-/// A policy that moves in every lane at once.
-pub trait Chooser {
-    /// Whether it looks at every free tile and its surroundings, which cost something to keep.
-    const LOOKS_AROUND: bool = true;
-
-    /// How it numbers those, if so.
-    fn places(&self) -> Option<&Places> {
-        None
-    }
-
-    /// Gives each lane that has a move a matching free pair.
-    fn choose(&mut self, isa: impl Isa, tables: &mut Tables<'_>, chosen: &mut [Pair; LANES]);
 }

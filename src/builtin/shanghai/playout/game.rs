@@ -1,110 +1,167 @@
-//! One trial's game, under way or over.
+//! Plays a cell's games: in lockstep, or one at a time for a player that searches.
 
-use itertools::Itertools;
+use std::ops::Range;
 
 use super::Playout;
-use crate::builtin::shanghai::board::Board;
-use crate::builtin::shanghai::policy::PairChooser;
-use crate::builtin::shanghai::scan::Scan;
-use crate::builtin::shanghai::survey::Counters;
+use crate::builtin::shanghai::lockstep::{LANES, Lockstep, Outcome};
+use crate::builtin::shanghai::policy::{
+    GamesOf, Learned, Lookahead, PairChooser, Policy, QuickGames, Scoring, Weights,
+};
+use crate::builtin::shanghai::seen::Seen;
 use crate::builtin::shanghai::tableau::{Pair, Tableau};
 use crate::builtin::shanghai::view::View;
-use crate::cpu::Isa;
 use crate::random::{Purpose, Stream, Trial};
 
 /// What happened in a game.
+#[derive(Debug, PartialEq, Eq)]
 pub struct Record {
     pub trial: Trial,
-    pub opening_pairs: u32,
-    pub pairs_under_top: usize,
+    pub outcome: Outcome,
     /// The number of pairs taken before each reshuffle.
     pub reshuffles: Vec<usize>,
+    /// May be left empty unless [`Detail::Moves`] was asked for.
     pub moves: Vec<Pair>,
-    pub undefined_scores: u32,
 }
 
-pub struct Lane<'a, N> {
-    pub tableau: Tableau<'a, N>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Outcome,
+    Moves,
+}
+
+impl Record {
+    pub fn new(trial: Trial) -> Self {
+        Self { trial, outcome: Outcome::default(), reshuffles: Vec::new(), moves: Vec::new() }
+    }
+
+    /// Notes a reshuffle of a game that is stuck, and gives its random numbers, if one is allowed.
+    pub fn reshuffle(&mut self, playout: &Playout) -> Option<Stream> {
+        if self.reshuffles.len() == playout.reshuffles
+            || 2 * self.outcome.pairs == playout.board.tiles()
+        {
+            return None;
+        }
+        let mut streams = self.trial.stream(Purpose::Aside(0));
+        self.reshuffles.iter().for_each(|_| _ = streams.word());
+        self.reshuffles.push(self.outcome.pairs);
+        Some(streams.fork())
+    }
+}
+
+/// One game, under way or over.
+pub struct Game<'a> {
+    playout: &'a Playout,
+    pub tableau: Tableau<'a>,
     pub record: Record,
-    scan: Scan,
-    stream: Stream,
-    chosen: Pair,
 }
 
-impl<'a, N: Counters> Lane<'a, N> {
-    /// A game that has yet to be started.
-    pub fn new(board: &'a Board, trial: Trial) -> Self {
-        let record = Record {
-            trial,
-            opening_pairs: 0,
-            pairs_under_top: 0,
-            reshuffles: Vec::new(),
-            moves: Vec::with_capacity(board.tiles() / 2),
-            undefined_scores: 0,
-        };
-        Self {
-            tableau: Tableau::new(board),
-            record,
-            scan: Scan::EMPTY,
-            stream: trial.stream(Purpose::Seat(0)),
-            chosen: [0; 2],
-        }
+impl<'a> Game<'a> {
+    pub fn new(playout: &'a Playout, trial: Trial) -> Self {
+        let board = &playout.board;
+        let tableau = Tableau::new(board, playout.dealer.deal(board, trial));
+        let mut record = Record::new(trial);
+        record.outcome.opening_pairs = View::of(&tableau).pair_count();
+        Self { playout, tableau, record }
     }
 
-    #[inline(always)]
-    pub fn start<const LIMIT: usize>(&mut self, isa: impl Isa, playout: &Playout, trial: Trial) {
-        self.tableau.lay(
-            #[inline(always)]
-            |deal| playout.dealer.deal(trial, deal),
-        );
-        self.stream = trial.stream(Purpose::Seat(0));
-        self.record.trial = trial;
-        self.record.opening_pairs = self.look::<LIMIT>(isa).pair_count();
-        self.record.reshuffles.clear();
-        self.record.moves.clear();
-        self.record.undefined_scores = 0;
-        if let Some(slots) = &playout.under_top {
-            let kinds = slots.iter().map(|&slot| self.tableau.kind(slot));
-            self.record.pairs_under_top =
-                kinds.tuple_combinations().filter(|(a, b)| a == b).count();
-        }
+    pub fn is_stuck(&self) -> bool {
+        View::of(&self.tableau).pairs().next().is_none()
     }
 
-    #[inline(always)]
-    pub fn look<const LIMIT: usize>(&mut self, isa: impl Isa) -> View<'_, N> {
-        self.scan.update::<LIMIT>(isa, self.tableau.all_blockers(), self.tableau.deal().kinds());
-        View::new::<LIMIT>(&self.tableau, &self.scan)
+    pub fn take(&mut self, pair: Pair) {
+        self.tableau.take(pair);
+        self.record.moves.push(pair);
+        self.record.outcome.pairs += 1;
     }
 
-    /// Chooses a move in a game that has been looked at, and is not stuck.
-    #[inline(always)]
-    pub fn choose<const LIMIT: usize>(
-        &mut self,
-        isa: impl Isa,
-        player: &mut impl PairChooser<Counters = N>,
+    /// Shuffles a game that is stuck, if that is allowed.
+    pub fn reshuffle(&mut self) -> bool {
+        let Some(mut stream) = self.record.reshuffle(self.playout) else { return false };
+        self.tableau.shuffle(|blockers| !blockers.is_gone(), &mut stream);
+        true
+    }
+}
+
+impl Playout {
+    /// Plays the trials, and shows `finish` each game as it ends, in no particular order.
+    pub fn play(
+        &self,
+        seed: u64,
+        trials: Range<u64>,
+        detail: Detail,
+        finish: &mut dyn FnMut(&Record),
     ) {
-        let view = View::new::<LIMIT>(&self.tableau, &self.scan);
-        self.chosen = player.choose(isa, &view, &mut self.stream);
-        self.record.undefined_scores += player.take_undefined();
+        let (board, trials) = (&*self.board, trials.map(|number| Trial { seed, number }));
+        let mut by_turns = |player: &mut dyn PairChooser| {
+            trials.clone().for_each(|trial| finish(&self.play_by_turns(trial, player)));
+        };
+        match &self.policy {
+            Policy::Random => self.play_in_lockstep(None, trials, detail, finish),
+            Policy::Scoring(scoring) => {
+                self.play_in_lockstep(Some(scoring), trials, detail, finish)
+            }
+            Policy::Lookahead { worlds, rollout: None } => {
+                by_turns(&mut Lookahead::new(QuickGames::new(board, &Weights::expert()), *worlds));
+            }
+            Policy::Lookahead { worlds, rollout: Some(scoring) } => {
+                by_turns(&mut Lookahead::new(GamesOf::new(board, scoring), *worlds));
+            }
+            Policy::Learned { network, worlds } => {
+                by_turns(&mut Learned::new(board, network, *worlds))
+            }
+            Policy::Perfect(idle) => {
+                let idle = || idle.lock().expect("no thread panics while it holds the lock");
+                let mut player = idle().pop().unwrap_or_default();
+                by_turns(&mut player);
+                idle().push(player);
+            }
+        }
     }
 
-    #[inline(always)]
-    pub fn make_move(&mut self) {
-        self.tableau.take(self.chosen);
-        self.record.moves.push(self.chosen);
+    pub fn play_by_turns(&self, trial: Trial, player: &mut dyn PairChooser) -> Record {
+        let (mut game, mut luck) = (Game::new(self, trial), trial.stream(Purpose::Seat(0)));
+        loop {
+            if !game.is_stuck() {
+                game.take(player.choose(View::of(&game.tableau), &mut luck));
+            } else if !game.reshuffle() {
+                game.record.outcome.undefined_scores = player.take_undefined();
+                return game.record;
+            }
+        }
     }
 
-    #[inline(always)]
-    pub fn may_reshuffle(&self, playout: &Playout) -> bool {
-        self.record.reshuffles.len() < playout.reshuffles
-            && 2 * self.record.moves.len() < playout.board.tiles()
-    }
-
-    /// Shuffles a game that is stuck.
-    pub fn reshuffle(&mut self) {
-        let mut streams = self.record.trial.stream(Purpose::Aside(0));
-        self.record.reshuffles.iter().for_each(|_| _ = streams.word());
-        self.tableau.shuffle(|blockers| !blockers.is_gone(), &mut streams.fork());
-        self.record.reshuffles.push(self.record.moves.len());
+    fn play_in_lockstep(
+        &self,
+        scoring: Option<&Scoring>,
+        mut trials: impl Iterator<Item = Trial>,
+        detail: Detail,
+        finish: &mut dyn FnMut(&Record),
+    ) {
+        let mut games = Lockstep::new(&self.board, scoring);
+        let mut records: [_; LANES] =
+            std::array::from_fn(|_| Record::new(Trial { seed: 0, number: 0 }));
+        loop {
+            for (lane, trial) in games.idle_lanes().zip(&mut trials) {
+                games.deal(lane, &self.dealer, trial);
+                records[lane].trial = trial;
+                records[lane].reshuffles.clear();
+            }
+            if games.is_idle() {
+                return;
+            }
+            for lane in games.play() {
+                let record = &mut records[lane];
+                record.outcome = games.outcome(lane);
+                if let Some(mut stream) = record.reshuffle(self) {
+                    games.reshuffle(lane, &mut stream);
+                    continue;
+                }
+                if detail == Detail::Moves {
+                    record.moves.clear();
+                    record.moves.extend(games.moves(lane));
+                }
+                finish(record);
+            }
+        }
     }
 }

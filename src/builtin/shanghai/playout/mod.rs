@@ -1,12 +1,13 @@
 //! The method `simulate`: deal, let the policy play to the end, and measure.
 
-mod batch;
 mod game;
 mod host;
 mod sampler;
 
 use std::sync::Arc;
 
+#[cfg(test)]
+pub use self::game::Detail;
 pub use self::sampler::METRICS;
 use super::board::{Board, Slot};
 use super::dealer::Dealer;

@@ -1,17 +1,16 @@
-//! What is measured of the games, and which of the two engines plays them.
+//! What is measured of the games.
 
 use std::ops::Range;
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 
-use super::game::{Lane, Record};
+use super::game::{Detail, Game, Record};
 use super::{Playout, host};
 use crate::builtin::shanghai::blunder::{self, Loss};
-use crate::builtin::shanghai::deal::{Deal, MAX_KINDS};
-use crate::builtin::shanghai::lockstep::{self, Outcome};
+use crate::builtin::shanghai::deal::Deal;
+use crate::builtin::shanghai::lockstep::Outcome;
 use crate::builtin::shanghai::replay::replay;
 use crate::builtin::shanghai::solver::{self, DEFAULT_BUDGET, Solver};
-use crate::cpu::Portable;
 use crate::game::{
     Better, Brief, Columns, Extras, Film, Guest, Metric, Monitor, Repeats, Replay, Role, Sampler,
     Scale, Stop,
@@ -64,22 +63,19 @@ pub const METRICS: [Metric; 8] = [
 impl Playout {
     /// Where the game was lost. `None` if it was won, or if there is no solver.
     #[inline]
-    fn loss(&self, solver: &mut Option<Solver<'_>>, record: &Record, deal: &Deal) -> Option<Loss> {
-        let solver = solver.as_mut().filter(|_| 2 * record.moves.len() < self.board.tiles())?;
+    fn loss(&self, solver: &mut Option<Solver<'_>>, record: &Record) -> Option<Loss> {
+        let solver = solver.as_mut().filter(|_| 2 * record.outcome.pairs < self.board.tiles())?;
         let budget = if self.tracks_blunder { DEFAULT_BUDGET } else { FILM_BUDGET };
         let first = record.reshuffles.last().copied().unwrap_or(0);
-        Some(blunder::find(solver, deal, &record.moves, first, budget))
+        Some(blunder::find(solver, self.deals(record).last()?, &record.moves, first, budget))
     }
 
     /// The first deal of a game, and the tiles' kinds after each reshuffle.
     fn deals(&self, Record { trial, moves, reshuffles, .. }: &Record) -> Vec<Deal> {
-        let mut game: Lane<'_, ()> = Lane::new(&self.board, *trial);
-        game.start::<MAX_KINDS>(Portable, self, *trial);
+        let mut game = Game::new(self, *trial);
         let first = game.tableau.deal().clone();
         let shuffled = |&taken: &usize| {
-            let made = &moves[game.record.moves.len()..taken];
-            made.iter().for_each(|&pair| game.tableau.take(pair));
-            game.record.moves.extend(made);
+            moves[game.record.moves.len()..taken].iter().for_each(|&pair| game.take(pair));
             game.reshuffle();
             game.tableau.deal().clone()
         };
@@ -89,8 +85,8 @@ impl Playout {
     /// With a `solver`, a lost game says where it was lost.
     fn told(&self, trial: Trial, mut solver: Option<Solver<'_>>) -> Option<Replay> {
         let mut shown = None;
-        self.play(trial.seed, trial.number..trial.number + 1, |record, deal| {
-            let loss = self.loss(&mut solver, record, deal);
+        self.play(trial.seed, trial.number..trial.number + 1, Detail::Moves, &mut |record| {
+            let loss = self.loss(&mut solver, record);
             let told =
                 replay(&self.board, &self.deals(record), &record.moves, &record.reshuffles, loss);
             shown = Some(told.with_row(self.row(record, loss)));
@@ -104,12 +100,21 @@ impl Playout {
 
     #[inline]
     fn row(&self, record: &Record, loss: Option<Loss>) -> impl Iterator<Item = f64> {
-        let moves = &record.moves;
-        let is_cleared = 2 * moves.len() == self.board.tiles();
-        let usual = [is_cleared.into(), moves.len() as f64, record.opening_pairs.into()];
+        let Record {
+            trial,
+            outcome: Outcome { pairs, opening_pairs, undefined_scores },
+            moves,
+            ..
+        } = record;
+        let usual =
+            [(2 * pairs == self.board.tiles()).into(), *pairs as f64, (*opening_pairs).into()];
         let shuffled = (self.reshuffles > 0).then_some(record.reshuffles.len() as f64);
-        let under_top = self.under_top.as_ref().map(|_| record.pairs_under_top as f64);
-        let undefined = self.score.as_ref().map(|_| record.undefined_scores.into());
+        let under_top = self.under_top.as_ref().map(|slots| {
+            let kinds = self.dealer.deal(&self.board, *trial).by_slot();
+            let kinds = slots.iter().map(|&slot| kinds[usize::from(slot)]);
+            kinds.tuple_combinations().filter(|(a, b)| a == b).count() as f64
+        });
+        let undefined = self.score.as_ref().map(|_| (*undefined_scores).into());
         let taken_at = self.tracked.iter().map(|slot| {
             let index = moves.iter().position(|pair| pair.contains(slot));
             index.map_or(f64::NAN, |index| (index + 1) as f64)
@@ -127,28 +132,6 @@ impl Playout {
             .chain(undefined)
             .chain(taken_at)
             .chain(lost_at.into_iter().flatten())
-    }
-
-    /// Fills in the rows from `first_row` on, unless these games need more than [`lockstep`] has.
-    fn play_in_lockstep(
-        &self,
-        seed: u64,
-        trials: Range<u64>,
-        rows: &mut Columns,
-        first_row: usize,
-    ) -> bool {
-        let (first, tiles) = (trials.start, self.board.tiles() as u32);
-        // A column is dropped if the cell has no formula.
-        let finish = &mut |Outcome { trial, pairs, opening_pairs, undefined_scores }| {
-            let row = [(2 * pairs == tiles).into(), pairs, opening_pairs, undefined_scores];
-            rows.set(first_row + (trial - first) as usize, row.map(f64::from));
-        };
-        let is_plain = self.reshuffles == 0
-            && self.under_top.is_none()
-            && self.tracked.is_empty()
-            && !self.tracks_blunder;
-        let (board, dealer) = (&*self.board, &self.dealer);
-        is_plain && lockstep::Batch { board, dealer, seed, trials, finish }.play(&self.policy)
     }
 }
 
@@ -190,12 +173,11 @@ impl Sampler for Playout {
         _: Monitor<'_>,
     ) -> Result<(), Stop> {
         let first_row = rows.extend_missing((trials.end - trials.start) as usize);
-        if self.play_in_lockstep(seed, trials.clone(), rows, first_row) {
-            return Ok(());
-        }
-        let mut solver = self.solver();
-        self.play(seed, trials.clone(), |record, deal| {
-            let row = self.row(record, self.loss(&mut solver, record, deal));
+        let needs_moves = self.tracks_blunder || !self.tracked.is_empty();
+        let (detail, mut solver) =
+            (if needs_moves { Detail::Moves } else { Detail::Outcome }, self.solver());
+        self.play(seed, trials.clone(), detail, &mut |record| {
+            let row = self.row(record, self.loss(&mut solver, record));
             rows.set(first_row + (record.trial.number - trials.start) as usize, row);
         });
         Ok(())
@@ -212,7 +194,7 @@ impl Sampler for Playout {
     fn is_settled(&self, trial: Trial, _: Monitor<'_>) -> Result<bool, Stop> {
         let mut is_settled = self.dealer.is_settled(trial);
         if is_settled && self.reshuffles > 0 {
-            self.play(trial.seed, trial.number..trial.number + 1, |record, _| {
+            self.play(trial.seed, trial.number..trial.number + 1, Detail::Outcome, &mut |record| {
                 is_settled = record.reshuffles.is_empty();
             });
         }

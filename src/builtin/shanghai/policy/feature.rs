@@ -1,9 +1,8 @@
 //! What a policy may ask about a free tile. All of it can be seen from the player's chair.
 
-use crate::builtin::shanghai::blockers::Blocker;
-use crate::builtin::shanghai::board::{Board, Link, PLAIN_LINKS, ROOT_PARTS, Site, Slot};
+use crate::builtin::shanghai::board::{Board, ROOT_PARTS, Site, Slot};
 use crate::builtin::shanghai::deal::TileKind;
-use crate::builtin::shanghai::view::Seen;
+use crate::builtin::shanghai::seen::{Census, Outlook, Seen, Surroundings};
 
 #[derive(
     Clone,
@@ -76,18 +75,10 @@ impl Feature {
     /// The feature's value is its count over this.
     pub fn scale(self, board: &Board) -> f64 {
         match self {
-            Self::Length | Self::KindLength => {
-                board.row_lengths.iter().copied().max().unwrap_or(1).into()
-            }
+            Self::Length | Self::KindLength => board.longest_row().into(),
             Self::RootBlocks | Self::KindBlocks => ROOT_PARTS,
             _ => 1.0,
         }
-    }
-
-    /// Whether the feature depends only on the tile's site and the survey, which is quickest.
-    pub fn is_of_place(self) -> bool {
-        use Feature::{Blocks, Centre, Height, Length, Overlap, RootBlocks};
-        matches!(self, Centre | Overlap | Length | Height | Blocks | RootBlocks)
     }
 
     /// Whether the feature's value is 0 or 1.
@@ -96,72 +87,56 @@ impl Feature {
     }
 
     #[inline(always)]
-    pub fn count(self, view: &impl Seen, kind: TileKind, slot: Slot) -> u16 {
-        let site = view.board().site(slot);
+    pub fn basis(self) -> Basis {
         match self {
-            Self::Centre => site.centre.into(),
-            Self::Overlap => (view.visible_beside(slot) > 0).into(),
-            Self::Length => view.row_length(slot),
-            Self::Height => site.layer,
-            Self::Blocks => site.blocks,
-            Self::RootBlocks => site.root_blocks,
-            Self::Beside => Effects::of(view, slot).beside,
-            Self::Frees => Effects::of(view, slot).frees,
-            Self::Reveals => Effects::of(view, slot).reveals,
-            Self::FreesFreeMate => Effects::of(view, slot).frees_free_mate,
-            Self::FreesVisibleMate => Effects::of(view, slot).frees_visible_mate,
-            Self::FreesSafe => Effects::of(view, slot).frees_safe,
-            Self::Free => view.census(kind).free,
-            Self::Visible => view.census(kind).visible,
-            Self::Gone => view.census(kind).gone,
-            Self::Safe => view.census(kind).is_safe().into(),
-            Self::KindBlocks => KindTotals::of(view, kind).blocks,
-            Self::KindHeight => KindTotals::of(view, kind).height,
-            Self::KindLength => KindTotals::of(view, kind).length,
-        }
-    }
-}
-
-/// The features that look at the tiles which one tile blocks.
-#[derive(Default)]
-pub struct Effects {
-    pub beside: u16,
-    pub frees: u16,
-    pub reveals: u16,
-    pub frees_free_mate: u16,
-    pub frees_visible_mate: u16,
-    pub frees_safe: u16,
-}
-
-impl Effects {
-    #[inline(always)]
-    pub fn of(view: &impl Seen, slot: Slot) -> Self {
-        // A plain site gets a loop of its own, of known length.
-        match view.board().site(slot) {
-            Site { is_plain: true, links, .. } => Self::along(view, &links[..PLAIN_LINKS]),
-            site => Self::along(view, site.links()),
+            Self::Centre => Basis::Site(|site| site.centre.into()),
+            Self::Height => Basis::Site(|site| site.layer),
+            Self::Blocks => Basis::Site(|site| site.blocks),
+            Self::RootBlocks => Basis::Site(|site| site.root_blocks),
+            Self::Length => Basis::Surroundings(Surroundings::row_length),
+            Self::Overlap => Basis::Surroundings(|around| around.overlaps().into()),
+            Self::Beside => Basis::Outlook(|outlook| outlook.is_beside().into()),
+            Self::Frees => Basis::Outlook(|outlook| outlook.frees().into()),
+            Self::Reveals => Basis::Outlook(|outlook| outlook.reveals().into()),
+            Self::FreesFreeMate => Basis::Freed(|census| (census.free() > 0).into()),
+            Self::FreesVisibleMate => Basis::Freed(|census| (census.visible() > 1).into()),
+            Self::FreesSafe => Basis::Freed(|census| census.is_nearly_safe().into()),
+            Self::Free => Basis::Census(|census| census.free().into()),
+            Self::Visible => Basis::Census(|census| census.visible().into()),
+            Self::Gone => Basis::Census(|census| census.gone().into()),
+            Self::Safe => Basis::Census(|census| census.is_safe().into()),
+            Self::KindBlocks => Basis::Kind(|totals| totals.blocks),
+            Self::KindHeight => Basis::Kind(|totals| totals.height),
+            Self::KindLength => Basis::Kind(|totals| totals.length),
         }
     }
 
     #[inline(always)]
-    fn along(view: &impl Seen, links: &[Link]) -> Self {
-        let mut effects = Self::default();
-        for link in links {
-            let before = view.blockers(link.slot);
-            let after = before.without(link.blocker);
-            let is_freed = after.is_free() & !before.is_free();
-            effects.beside |= u16::from((link.blocker != Blocker::ABOVE) & !before.is_gone());
-            effects.frees += u16::from(is_freed);
-            effects.reveals += u16::from(after.is_visible() & !before.is_visible());
-            if let Some(kind) = view.kind(link.slot).filter(|_| is_freed) {
-                let census = view.census(kind);
-                effects.frees_free_mate += u16::from(census.free > 0);
-                effects.frees_visible_mate += u16::from(census.visible > 1);
-                effects.frees_safe += u16::from(census.free + census.gone == 3);
+    pub fn count(self, view: &impl Seen, kind: TileKind, slot: Slot) -> u16 {
+        match self.basis() {
+            Basis::Site(count) => count(view.board().site(slot)),
+            Basis::Surroundings(count) => count(view.surroundings(slot)),
+            Basis::Outlook(count) => count(view.outlook(slot)),
+            Basis::Freed(count) => {
+                let [first, second] = view.freed_kinds(slot);
+                count(view.census(first)) + count(view.census(second))
             }
+            Basis::Census(count) => count(view.census(kind)),
+            Basis::Kind(count) => count(KindTotals::of(view, kind)),
         }
-        effects
     }
+}
+
+/// What a feature is counted from, and how.
+#[derive(Clone, Copy)]
+pub enum Basis {
+    Site(fn(&Site) -> u16),
+    Surroundings(fn(Surroundings) -> u16),
+    Outlook(fn(Outlook) -> u16),
+    /// The count is summed over the kinds of the visible tiles that it would free.
+    Freed(fn(Census) -> u16),
+    Census(fn(Census) -> u16),
+    Kind(fn(KindTotals) -> u16),
 }
 
 /// The features that are sums over the visible tiles of a kind.
@@ -177,10 +152,10 @@ impl KindTotals {
     pub fn of(view: &impl Seen, kind: TileKind) -> Self {
         let mut totals = Self::default();
         for slot in view.visible_tiles(kind) {
-            let site = view.board().site(slot);
-            totals.blocks += site.root_blocks;
-            totals.height += site.layer;
-            totals.length += view.row_length(slot);
+            let [root_blocks, layer] = view.board().bulks[slot];
+            totals.blocks += root_blocks;
+            totals.height += layer;
+            totals.length += view.surroundings(slot).row_length();
         }
         totals
     }

@@ -8,10 +8,8 @@ use super::weights::Weights;
 use crate::builtin::shanghai::board::Board;
 use crate::builtin::shanghai::fair::{Choice, HolderMap, Moves, Relaxed, Sight};
 use crate::builtin::shanghai::learned::{Critic, Network, Search, argmax};
-use crate::builtin::shanghai::survey::Survey;
 use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::View;
-use crate::cpu::Isa;
 use crate::game::{Parameter, Settings};
 use crate::input::Problem;
 use crate::random::Stream;
@@ -45,7 +43,7 @@ pub struct Learned<'a> {
     worlds: usize,
     /// The fallback for positions in which every move is lost, on which the network was not
     /// trained.
-    expert: Weighted,
+    expert: Box<Weighted>,
 }
 
 impl<'a> Learned<'a> {
@@ -77,10 +75,7 @@ impl<'a> Learned<'a> {
 }
 
 impl PairChooser for Learned<'_> {
-    type Counters = Survey;
-
-    fn choose(&mut self, isa: impl Isa, view: &View<'_, Survey>, stream: &mut Stream) -> Pair {
-        self.best(&Sight::from_view(view), stream)
-            .unwrap_or_else(|| self.expert.choose(isa, view, stream))
+    fn choose(&mut self, view: View<'_>, stream: &mut Stream) -> Pair {
+        self.best(&Sight::seen(&view), stream).unwrap_or_else(|| self.expert.choose(view, stream))
     }
 }

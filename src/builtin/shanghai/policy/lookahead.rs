@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use super::chooser::PairChooser;
+use super::formula::Scoring;
 use super::rollout::Rollout;
 use super::weighted::Weighted;
 use super::weights::Weights;
 use crate::builtin::shanghai::board::Board;
-use crate::builtin::shanghai::deal::{MAX_KINDS, TileKind, members};
-use crate::builtin::shanghai::scan::Scan;
-use crate::builtin::shanghai::survey::Survey;
-use crate::builtin::shanghai::tableau::{Pair, Tableau};
-use crate::builtin::shanghai::view::{Seen, View};
-use crate::cpu::{Isa, with_isa};
+use crate::builtin::shanghai::deal::TileKind;
+use crate::builtin::shanghai::lockstep::{LANES, Lockstep};
+use crate::builtin::shanghai::seen::Seen;
+use crate::builtin::shanghai::tableau::Pair;
+use crate::builtin::shanghai::view::View;
+use crate::cpu::with_isa;
 use crate::game::Parameter;
 use crate::random::Stream;
 
@@ -46,12 +47,19 @@ fn points(tiles_left: usize) -> i64 {
 /// A way to play moves out.
 pub trait RolloutPolicy {
     /// The points that a move starts with.
-    fn opinion(&self, _: &View<'_, Survey>, _: TileKind, _: Pair) -> i64 {
+    fn opinion(&self, _: View<'_>, _: TileKind, _: Pair) -> i64 {
         0
     }
 
-    /// Imagines one world, and adds the points of a game in it to each move.
-    fn judge(&mut self, view: &View<'_, Survey>, stream: &mut Stream, moves: &mut [(i64, Pair)]);
+    /// Imagines some worlds, and adds the points of a game in each to every move. Every move meets
+    /// the same worlds, so that only the moves differ.
+    fn judge(
+        &mut self,
+        view: View<'_>,
+        worlds: usize,
+        stream: &mut Stream,
+        moves: &mut [(i64, Pair)],
+    );
 
     fn take_undefined(&mut self) -> u32 {
         0
@@ -59,56 +67,89 @@ pub trait RolloutPolicy {
 }
 
 pub struct QuickGames<'a> {
-    expert: Weighted,
-    world: Tableau<'a>,
+    expert: Box<Weighted>,
     rollout: Rollout<'a>,
 }
 
 impl<'a> QuickGames<'a> {
     pub fn new(board: &'a Board, expert: &Weights) -> Self {
-        let (world, rollout) = (Tableau::new(board), Rollout::new(board));
-        Self { expert: Weighted::new(board, expert), world, rollout }
+        Self { expert: Weighted::new(board, expert), rollout: Rollout::new(board) }
     }
 }
 
 impl RolloutPolicy for QuickGames<'_> {
-    #[inline(always)]
-    fn opinion(&self, view: &View<'_, Survey>, kind: TileKind, pair: Pair) -> i64 {
-        pair.map(|slot| self.expert.score(view, kind, slot)).iter().sum::<i64>() / SCORE_PER_POINT
+    fn opinion(&self, view: View<'_>, kind: TileKind, pair: Pair) -> i64 {
+        pair.map(|slot| self.expert.score(&view, kind, slot)).iter().sum::<i64>() / SCORE_PER_POINT
     }
 
-    #[inline(always)]
-    fn judge(&mut self, view: &View<'_, Survey>, stream: &mut Stream, moves: &mut [(i64, Pair)]) {
-        view.imagine(stream, &mut self.world);
-        self.rollout.lay(&self.world, stream);
-        self.rollout.judge(moves, points);
+    fn judge(
+        &mut self,
+        view: View<'_>,
+        worlds: usize,
+        stream: &mut Stream,
+        moves: &mut [(i64, Pair)],
+    ) {
+        with_isa!(|_isa| for _ in 0..worlds {
+            self.rollout.lay(&view.imagine(stream), stream);
+            self.rollout.judge(moves, points);
+        });
     }
 }
 
 /// Games of a policy that sees no more of an imagined world than of the real one.
-pub struct GamesOf<P>(pub P);
+pub struct GamesOf<'a> {
+    games: Lockstep<'a>,
+    /// By lane, the move that its game began with.
+    openings: [usize; LANES],
+    undefined: u32,
+}
 
-impl<P: PairChooser<Counters = Survey>> RolloutPolicy for GamesOf<P> {
-    fn judge(&mut self, view: &View<'_, Survey>, stream: &mut Stream, moves: &mut [(i64, Pair)]) {
-        let (world, luck, mut scan) = (view.imagined(stream), stream.fork(), Scan::EMPTY);
-        let board = view.board();
-        with_isa!(|isa| for (total, first) in moves {
-            let (mut game, mut luck, mut pair) = (world.clone(), luck.clone(), *first);
-            let taken = loop {
-                game.take(pair);
-                scan.update::<MAX_KINDS>(isa, game.all_blockers(), board.kinds());
-                let view = View::new::<MAX_KINDS>(&game, &scan);
-                if view.is_stuck() {
-                    break view.pairs_taken();
-                }
-                pair = self.0.choose(isa, &view, &mut luck);
-            };
-            *total += points(board.tiles() - 2 * taken);
-        });
+impl<'a> GamesOf<'a> {
+    pub fn new(board: &'a Board, scoring: &'a Scoring) -> Self {
+        Self { games: Lockstep::new(board, Some(scoring)), openings: [0; _], undefined: 0 }
+    }
+
+    /// Plays until some games end, and gives their moves their points.
+    fn play(&mut self, tiles: usize, moves: &mut [(i64, Pair)]) {
+        for lane in self.games.play() {
+            let outcome = self.games.outcome(lane);
+            moves[self.openings[lane]].0 += points(tiles - 2 * outcome.pairs);
+            self.undefined += outcome.undefined_scores;
+        }
+    }
+}
+
+impl RolloutPolicy for GamesOf<'_> {
+    fn judge(
+        &mut self,
+        view: View<'_>,
+        worlds: usize,
+        stream: &mut Stream,
+        moves: &mut [(i64, Pair)],
+    ) {
+        let tiles = view.board().tiles();
+        for _ in 0..worlds {
+            let (world, luck) = (view.imagine(stream), stream.key());
+            for opening in 0..moves.len() {
+                let lane = loop {
+                    match self.games.idle_lanes().next() {
+                        Some(lane) => break lane,
+                        None => self.play(tiles, moves),
+                    }
+                };
+                let mut game = world.clone();
+                game.take(moves[opening].1);
+                self.games.resume(lane, &game, luck);
+                self.openings[lane] = opening;
+            }
+        }
+        while !self.games.is_idle() {
+            self.play(tiles, moves);
+        }
     }
 
     fn take_undefined(&mut self) -> u32 {
-        self.0.take_undefined()
+        std::mem::take(&mut self.undefined)
     }
 }
 
@@ -125,38 +166,24 @@ impl<R> Lookahead<R> {
     }
 }
 
-/// Taking the last tiles of a kind can do no harm. Of several such kinds, the lowest is as good as any.
-#[inline(always)]
-fn safe_pair(view: &View<'_, Survey>) -> Option<Pair> {
-    let kind = members(view.matching()[0]).find(
-        #[inline(always)]
-        |&kind| view.census(kind).is_safe(),
-    )?;
-    Some([0, 1].map(|index| view.free_tiles(kind).slot(index)))
-}
-
 impl<R: RolloutPolicy> PairChooser for Lookahead<R> {
-    type Counters = Survey;
-
-    #[inline(always)]
-    fn choose(&mut self, _: impl Isa, view: &View<'_, Survey>, stream: &mut Stream) -> Pair {
-        if let Some(pair) = safe_pair(view) {
+    fn choose(&mut self, view: View<'_>, stream: &mut Stream) -> Pair {
+        // Taking the last tiles of a kind can do no harm, and the first such pair is as good as any.
+        if let Some((_, pair)) = view.pairs().find(|&(kind, _)| view.census(kind).is_safe()) {
             return pair;
         }
         self.moves.clear();
-        for (kind, pair) in view.pairs() {
-            self.moves.push((self.rollouts.opinion(view, kind, pair), pair));
-        }
-        for world in 1..=self.worlds {
+        self.moves.extend(
+            view.pairs().map(|(kind, pair)| (self.rollouts.opinion(view, kind, pair), pair)),
+        );
+        let round = self.worlds.div_ceil(ROUNDS).max(2);
+        for seen in (0..self.worlds).step_by(round) {
             if self.moves.len() == 1 {
                 break;
             }
-            // Every move meets the same world, so that only the moves differ.
-            self.rollouts.judge(view, stream, &mut self.moves);
-            if world % self.worlds.div_ceil(ROUNDS).max(2) == 0 || world == self.worlds {
-                self.moves.sort_unstable_by_key(|&(points, pair)| (-points, pair));
-                self.moves.truncate(self.moves.len().div_ceil(2).max(2));
-            }
+            self.rollouts.judge(view, round.min(self.worlds - seen), stream, &mut self.moves);
+            self.moves.sort_unstable_by_key(|&(points, pair)| (-points, pair));
+            self.moves.truncate(self.moves.len().div_ceil(2).max(2));
         }
         self.moves[0].1
     }

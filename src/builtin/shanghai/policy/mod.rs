@@ -1,15 +1,16 @@
 //! Policies: how a player picks one of the matching free pairs.
 
-mod best;
 mod chooser;
 mod feature;
 mod formula;
 mod learned;
 mod lookahead;
 mod perfect;
-mod random;
+#[cfg(test)]
+pub mod plain;
 mod rollout;
 mod scored;
+mod sequel;
 mod term;
 #[cfg(test)]
 mod tests;
@@ -21,19 +22,17 @@ use std::sync::{Arc, Mutex};
 use strum::VariantArray;
 
 pub use self::chooser::PairChooser;
-pub use self::feature::Feature;
+pub use self::feature::{Basis, Feature};
 use self::formula::SCORE;
 pub use self::formula::Scoring;
 pub use self::learned::Learned;
 use self::learned::WEIGHTS_FILE;
 use self::lookahead::ROLLOUT;
 pub use self::lookahead::{GamesOf, Lookahead, QuickGames};
-pub use self::random::{PAIRS, Random};
 pub use self::scored::{Meaning, Scored, ranked};
-pub use self::term::{TileTerm, TileTerms};
-#[cfg(test)]
-pub use self::tests::scored;
-pub use self::weighted::{ByPlace, Weighted};
+pub use self::sequel::Sequel;
+pub use self::term::{PairTerm, TileTerm, distance, is_same_row};
+pub use self::weighted::{Weighted, multipliers};
 pub use self::weights::Weights;
 use super::board::Board;
 use super::fair::Expectimax;

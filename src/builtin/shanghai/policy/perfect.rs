@@ -5,13 +5,12 @@ use crate::builtin::shanghai::board::Board;
 use crate::builtin::shanghai::fair::{Expectimax, Sight};
 use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::View;
-use crate::cpu::Isa;
 use crate::input::Problem;
 use crate::random::Stream;
 
 pub fn check(board: &Board) -> Result<(), Problem> {
     let (tiles, (most, most_covered)) = (board.tiles(), Expectimax::LIMITS);
-    let covered = board.covers.iter().filter(|&&covers| covers > 0).count();
+    let covered = board.slots().filter(|&slot| board.blockers[slot].is_covered()).count();
     if tiles <= most && covered <= most_covered {
         return Ok(());
     }
@@ -22,10 +21,8 @@ pub fn check(board: &Board) -> Result<(), Problem> {
     )))
 }
 
-impl PairChooser for &mut Expectimax {
-    type Counters = ();
-
-    fn choose(&mut self, _: impl Isa, view: &View<'_, ()>, _: &mut Stream) -> Pair {
-        self.best(&Sight::from_view(view)).expect("a player is asked only when there is a move").0
+impl PairChooser for Expectimax {
+    fn choose(&mut self, view: View<'_>, _: &mut Stream) -> Pair {
+        self.best(&Sight::seen(&view)).expect("a player is asked only when there is a move").0
     }
 }

@@ -2,35 +2,14 @@ use itertools::Itertools;
 use proptest::prelude::*;
 use strum::VariantArray;
 
-use super::scored::Meaning;
-use super::term::{PairTerm, PairTerms};
+use super::plain::pair_term;
 use super::*;
 use crate::builtin::shanghai::board::{Board, Slot};
-use crate::builtin::shanghai::deal;
-use crate::builtin::shanghai::fair::Sight;
 use crate::builtin::shanghai::reference::Plain;
-use crate::builtin::shanghai::scan::Scan;
-use crate::builtin::shanghai::survey::Survey;
-use crate::builtin::shanghai::tableau::{Pair, Tableau};
-use crate::builtin::shanghai::tests::{layouts, plain, stream};
-use crate::builtin::shanghai::view::Seen;
+use crate::builtin::shanghai::seen::Seen;
+use crate::builtin::shanghai::tests::{dealt, layouts, plain, stream};
 use crate::builtin::shanghai::view::View;
-use crate::cpu::Portable;
-use crate::formula::Formula;
-use crate::input::Source;
 use crate::random::{Multiplier, Purpose};
-
-pub fn scored(text: &str) -> Scored {
-    let formula = Formula::parse(text, &Source::new("score", text).place(0..0)).unwrap();
-    let meaning = |name: &str| {
-        let feature = Feature::VARIANTS.iter().find(|feature| feature.into_str() == name);
-        let term = name.parse().map(Meaning::OfTile).or(name.parse().map(Meaning::OfPair));
-        feature.copied().map_or(term.unwrap_or(Meaning::Noise), Meaning::Feature)
-    };
-    let meanings = formula.names().iter().map(|name| meaning(&name.text)).collect_vec();
-    let program = formula.compile(&vec![None; meanings.len()]);
-    Scored { program, meanings, network: Some(Network::preset()) }
-}
 
 /// A game as the manual describes it.
 struct Position<'a> {
@@ -107,14 +86,12 @@ impl Position<'_> {
 }
 
 fn assert_plays_by_the_manual(board: &Board, weights: &Weights) {
-    let (mut tableau, mut scan) = (Tableau::<Survey>::new(board), Scan::EMPTY);
-    tableau.lay(|deal| deal.shuffle(&mut stream(0, Purpose::Chance)));
+    let mut tableau = dealt(board, 0);
     let (plain, left) = (&plain(&board.layout), (0..board.tiles()).collect());
     let mut position = Position { plain, board, kinds: tableau.deal().by_slot(), left };
     let (mut player, mut seat) = (Weighted::new(board, weights), stream(0, Purpose::Seat(0)));
     loop {
-        scan.update::<128>(Portable, tableau.all_blockers(), board.kinds());
-        let (view, noise) = (View::new::<128>(&tableau, &scan), seat.clone().noise());
+        let (view, noise) = (View::of(&tableau), seat.clone().noise());
         let score = |slot: usize| {
             let term = |&feature: &Feature| {
                 let count = position.count(feature, slot);
@@ -130,12 +107,19 @@ fn assert_plays_by_the_manual(board: &Board, weights: &Weights) {
         };
         let scored = position.pairs().map(|(a, b)| (score(a) + score(b), [a, b]));
         let Some((_, best)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else {
-            return assert!(view.is_stuck());
+            return assert_eq!(view.pair_count(), 0);
         };
-        let pair = player.choose(Portable, &view, &mut seat);
+        let pair = player.choose(view, &mut seat);
         assert_eq!(pair.map(usize::from), best);
-        tableau.take(pair);
+        assert_eq!(2 * view.pairs_taken() + position.left.len(), board.tiles());
+
+        let visible =
+            position.left.iter().copied().filter(|&slot| position.is_visible(slot)).collect_vec();
         position.left.retain(|slot| !best.contains(slot));
+        let after = position.pairs().filter(|(a, b)| visible.contains(a) && visible.contains(b));
+        let index = view.pairs().position(|(_, one)| one == pair).unwrap();
+        assert_eq!(pair_term(PairTerm::PairsAfter, view)[index], after.count() as f64);
+        tableau.take(pair);
     }
 }
 
@@ -145,51 +129,5 @@ proptest! {
     #[test]
     fn every_feature_and_the_best_pair_are_as_the_manual_says(layout in layouts(12, 160), weights in prop::collection::vec(-1.0..1.0, Feature::VARIANTS.len())) {
         assert_plays_by_the_manual(&Board::new(layout), &Weights::new(|feature| weights[feature as usize]));
-    }
-}
-
-/// Plays a game by `lead`, and shows `look` each position with the move that was chosen there.
-fn watch(
-    board: &Board,
-    mut lead: impl PairChooser<Counters = Survey>,
-    mut look: impl FnMut(&View<'_, Survey>, Pair),
-) {
-    let (mut tableau, mut scan) = (Tableau::<Survey>::new(board), Scan::EMPTY);
-    tableau.lay(|deal| deal.shuffle(&mut stream(0, Purpose::Chance)));
-    let mut seat = stream(0, Purpose::Seat(0));
-    loop {
-        scan.update::<128>(Portable, tableau.all_blockers(), board.kinds());
-        let view = View::new::<128>(&tableau, &scan);
-        if view.is_stuck() {
-            return;
-        }
-        let pair = lead.choose(Portable, &view, &mut seat);
-        look(&view, pair);
-        tableau.take(pair);
-    }
-}
-
-proptest! {
-    #![proptest_config(crate::testing::seeded(100))]
-
-    #[test]
-    fn the_terms_count_what_the_manual_says(layout in layouts(12, 160)) {
-        let board = Board::new(layout);
-        let (plain, mut terms) = (plain(&board.layout), PairTerms::new(&board, None));
-        let mut deal = deal::Deal::new(board.tiles());
-        deal.shuffle(&mut stream(0, Purpose::Chance));
-        let mut now = Position { plain: &plain, board: &board, kinds: deal.by_slot(), left: (0..board.tiles()).collect() };
-        watch(&board, Weighted::new(&board, &Weights::expert()), |view, pair| {
-            assert_eq!(2 * view.pairs_taken() + now.left.len(), board.tiles());
-            let visible = now.left.iter().copied().filter(|&slot| now.is_visible(slot)).collect_vec();
-            now.left.retain(|&slot| !pair.contains(&(slot as Slot)));
-            let after = now.pairs().filter(|(a, b)| visible.contains(a) && visible.contains(b)).count();
-            let [a, b] = pair.map(|slot| plain.spots[usize::from(slot)]);
-            let mut value = |term| terms.values(term, &Sight::from_view(view), &[pair])[0];
-            assert_eq!(value(PairTerm::PairsAfter), after as f64);
-            assert_eq!(value(PairTerm::SameRow) == 1.0, (a.1, a.2) == (b.1, b.2));
-            let distance = value(PairTerm::Distance);
-            assert_eq!((distance * distance).round() as i32, (a.0 - b.0).pow(2) + (a.1 - b.1).pow(2));
-        });
     }
 }

@@ -72,8 +72,8 @@ impl Weights {
         Feature::VARIANTS.iter().all(|&feature| self.of(feature).abs() <= limit(feature))
     }
 
-    /// Whether the place of a tile says all that its score needs: see [`Feature::is_of_place`].
-    pub fn are_all_of_place(&self) -> bool {
-        Feature::VARIANTS.iter().all(|&feature| feature.is_of_place() || self.of(feature) == 0.0)
+    /// Those that have any weight.
+    pub fn features(&self) -> impl Iterator<Item = Feature> {
+        Feature::VARIANTS.iter().copied().filter(|&feature| self.of(feature) != 0.0)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{DEFAULT_BUDGET, Solvability, Solver};
 use crate::builtin::shanghai::board::Board;
+use crate::builtin::shanghai::deal::Deal;
 use crate::builtin::shanghai::dealer::Dealer;
 use crate::builtin::shanghai::replay::replay;
 use crate::builtin::shanghai::tableau::{Pair, Tableau};
@@ -53,19 +54,14 @@ impl Solving {
     }
 
     /// The verdict, and the moves of a solution. They are played on the tableau before they are believed.
-    fn judge(
-        &self,
-        trial: Trial,
-        solver: &mut Solver<'_>,
-        tableau: &mut Tableau<'_>,
-    ) -> (Solvability, Vec<Pair>) {
-        tableau.lay(|deal| self.dealer.deal(trial, deal));
-        let verdict = solver.solve(tableau.deal(), self.budget);
+    fn judge(&self, deal: &Deal, solver: &mut Solver<'_>) -> (Solvability, Vec<Pair>) {
+        let verdict = solver.solve(deal, self.budget);
         if verdict != Solvability::Solvable {
             return (verdict, Vec::new());
         }
-        let moves = solver.play_out(tableau);
-        assert!(tableau.is_cleared(), "the solution of {trial:?} does not clear the board");
+        let mut tableau = Tableau::new(&self.board, deal.clone());
+        let moves = solver.play_out(&mut tableau);
+        assert!(tableau.is_cleared(), "the solution of {deal:?} does not clear the board");
         (verdict, moves)
     }
 }
@@ -91,18 +87,18 @@ impl Sampler for Solving {
         rows: &mut Columns,
         _: Monitor<'_>,
     ) -> Result<(), Stop> {
-        let (mut solver, mut tableau) = (Solver::new(&self.board), Tableau::new(&self.board));
+        let mut solver = Solver::new(&self.board);
         for number in trials {
-            rows.push(row(self.judge(Trial { seed, number }, &mut solver, &mut tableau).0));
+            let deal = self.dealer.deal(&self.board, Trial { seed, number });
+            rows.push(row(self.judge(&deal, &mut solver).0));
         }
         Ok(())
     }
 
     fn replay(&self, trial: Trial) -> Option<Replay> {
-        let mut tableau = Tableau::new(&self.board);
-        let (verdict, moves) = self.judge(trial, &mut Solver::new(&self.board), &mut tableau);
-        let mut shown =
-            replay(&self.board, std::slice::from_ref(tableau.deal()), &moves, &[], None);
+        let deal = self.dealer.deal(&self.board, trial);
+        let (verdict, moves) = self.judge(&deal, &mut Solver::new(&self.board));
+        let mut shown = replay(&self.board, &[deal], &moves, &[], None);
         // With no moves, the one step shows the deal.
         match verdict {
             Solvability::Solvable => {}

@@ -10,7 +10,7 @@ use crate::builtin::shanghai::dealer::Dealer;
 use crate::builtin::shanghai::layout::Layout;
 use crate::builtin::shanghai::policy::Policy;
 use crate::builtin::shanghai::reference::Plain;
-use crate::builtin::shanghai::tests::{games, layouts, plain, stream};
+use crate::builtin::shanghai::tests::{dealt, games, layouts, plain, stream};
 use crate::random::Purpose;
 
 /// Tries every move in every position.
@@ -28,9 +28,9 @@ fn can_clear(plain: &Plain, deal: &[u8], left: Vec<usize>, seen: &mut HashSet<Ve
 /// Gives how many of the deals are solvable.
 fn assert_like_brute_force(layout: Layout, deals: u64) -> usize {
     let (plain, board) = (plain(&layout), Board::new(layout));
-    let (mut solver, mut tableau) = (Solver::new(&board), Tableau::<()>::new(&board));
+    let mut solver = Solver::new(&board);
     let is_solvable = |&number: &u64| {
-        tableau.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
+        let mut tableau = dealt(&board, number);
         let expected = can_clear(
             &plain,
             &tableau.deal().by_slot(),
@@ -62,8 +62,7 @@ proptest! {
     fn the_losing_move_is_that_of_brute_force(layout in layouts(8, 70)) {
         let (plain, board) = (plain(&layout), Arc::new(Board::new(layout)));
         for (number, moves) in (0..).zip(games(&board, Dealer::uniform(), Policy::Random, 5)) {
-            let mut tableau = Tableau::<()>::new(&board);
-            tableau.lay(|deal| deal.shuffle(&mut stream(number, Purpose::Chance)));
+            let mut tableau = dealt(&board, number);
             let (kinds, mut solver) = (tableau.deal().by_slot(), Solver::new(&board));
             let is_lost = |made: &[Pair]| {
                 let left = board.slots().filter(|slot| !made.as_flattened().contains(slot));

@@ -2,8 +2,8 @@
 
 use crate::builtin::shanghai::blockers::{Blocker, Blockers};
 use crate::builtin::shanghai::board::{Board, MAX_LINKS, PLAIN_LINKS, Site, Slot};
-use crate::builtin::shanghai::by_slot::BySlot;
 use crate::builtin::shanghai::deal::{MAX_KINDS, TileKind};
+use crate::builtin::shanghai::lookup::BySlot;
 use crate::builtin::shanghai::tableau::Pair;
 use crate::cpu::ones;
 
@@ -105,7 +105,7 @@ impl GreedyGame {
 
     #[inline(always)]
     fn release<const LINKS: usize>(&mut self, world: &World<'_>, site: &Site) {
-        // Every address is read before any is written to, as in `Tableau::take`.
+        // Every address is read before any is written to, as in `Tables::take_plain`.
         let tiles: [_; LINKS] = std::array::from_fn(|index| world.tiles[site.links[index].slot]);
         for (&(kind, bit), link) in tiles.iter().zip(&site.links) {
             let (kind, blockers) =

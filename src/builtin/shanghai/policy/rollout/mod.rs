@@ -8,8 +8,8 @@ mod game;
 
 use self::game::{GreedyGame, KindState, LAST, RELAXED, STRICT, TAKEN, World};
 use crate::builtin::shanghai::board::{Board, Slot};
-use crate::builtin::shanghai::by_slot::BySlot;
 use crate::builtin::shanghai::deal::{MAX_KINDS, TileKind};
+use crate::builtin::shanghai::lookup::BySlot;
 use crate::builtin::shanghai::tableau::{Pair, Tableau};
 use crate::random::Stream;
 

@@ -12,31 +12,47 @@ use crate::timing::{cost, playlab, quickest, rate, show};
 
 pub const GAME: &str = "game = 'shanghai'\n";
 pub const WEIGHTS: &str = "params.policy = { centre = 0.3, overlap = 0.2, length = 0.1 }";
-const TERMS: &str = "0.3*centre + 0.2*overlap + 0.1*length";
+
+/// What people try after the three weights: each one's games, and its parameters.
+const TYPED: [(u32, &str); 12] = [
+    (400_000, "policy = { centre = 0.3, overlap = 0.2, length = 0.1 }"),
+    (300_000, "policy = { frees = 0.5, safe = 2, height = 0.3 }"),
+    (100_000, "policy = 'expert'"),
+    (300_000, "policy = { kind = 'formula', score = 'noise + safe*height' }"),
+    (300_000, "policy = { kind = 'formula', score = 'noise + frees*reveals' }"),
+    (100_000, "policy = { kind = 'formula', score = 'noise + expert - 50*mates_buried' }"),
+    (100_000, "policy = { kind = 'formula', score = 'noise + 5*harmless + root_blocks' }"),
+    (
+        100_000,
+        "policy = { kind = 'formula', score = 'noise + pairs_after + if(move < 20, height, length)' }",
+    ),
+    (300_000, "policy = { centre = 0.3, length = 0.1 }, reshuffles = 1"),
+    (400_000, "policy = { centre = 0.3 }, track_centre = true"),
+    (
+        15_000,
+        "policy = { kind = 'formula', score = 'noise + 5*harmless + root_blocks' }, layout = 'citadel'",
+    ),
+    (300_000, "policy = 'expert', layout = 'bridge'"),
+];
 
 pub fn policies() {
     let play = |trials: u32, policy: &str| rate(trials, &format!("{GAME}{policy}"));
-    let formula = |noise: &str| {
-        format!("params.policy = {{ kind = 'formula', score = '{noise} + {TERMS}' }}")
-    };
     let peers = |weights: Option<[f64; 3]>| {
         [("the plain reference", Some(plain_rate(weights))), ("TURTLE", hard_wired_rate(weights))]
     };
-    show("random play", play(1_000_000, "params.policy = 'random'"), &peers(None));
-    let weighted = play(400_000, WEIGHTS);
-    show("three weights", weighted, &peers(Some([0.3, 0.2, 0.1])));
-    let beside_weights = [("three weights", Some(weighted))];
-    show("the same as a formula", play(400_000, &formula("noise")), &beside_weights);
-    let of_place = formula("noise + overlap*min(length, 0.5)");
-    show("noise plus any function of place", play(400_000, &of_place), &beside_weights);
-    for (about, noise) in [
-        ("any function of noise and place", "noise*(1 + centre)"),
-        ("a formula about a tile's kind", "noise + safe*height"),
-        ("a formula about its neighbours", "noise + frees*reveals"),
-    ] {
-        show(about, play(100_000, &formula(noise)), &beside_weights);
-    }
-    show("expert", play(40_000, "params.policy = 'expert'"), &beside_weights);
+    let random = play(1_000_000, "params.policy = 'random'");
+    show("random play", random, &peers(None));
+    show("three weights", play(400_000, WEIGHTS), &peers(Some([0.3, 0.2, 0.1])));
+    let beside = [("random play", Some(random)), ("TURTLE's random play", hard_wired_rate(None))];
+    let rates = TYPED.map(|(trials, params)| {
+        let rate = play(trials, &format!("params = {{ {params} }}"));
+        show(params, rate, &beside);
+        rate
+    });
+    let mean = rates.map(libm::log).iter().sum::<f64>() / rates.len() as f64;
+    show("their geometric mean", libm::exp(mean), &beside);
+    let doomed = "params.policy = { kind = 'formula', score = 'noise + height - 9*doomed' }";
+    show("a formula with doomed", play(10_000, doomed), &[]);
     show("lookahead", play(24, "params.policy = 'lookahead'"), &[]);
     show("learned", play(1000, "params.policy = 'learned'"), &[]);
     show("master", play(24, "params.policy = 'master'"), &[]);

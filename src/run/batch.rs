@@ -16,8 +16,10 @@ const PROBE_TIME: Duration = Duration::from_millis(2);
 const START_UP_TIME: Duration = Duration::from_millis(500);
 /// Each timed batch multiplies the trials so far by about this.
 const PROBE_GROWTH: u64 = 8;
-/// A long range is stored this many batches at a time, which is still under a second's work.
-const MAX_BATCHES_PER_PIECE: u64 = 50;
+/// A long range is stored this many times as seldom, which is still under a second's work. Its batches
+/// are longer too, since some games are played many at a time, and start and finish slowly.
+const MAX_PIECE_GROWTH: u64 = 50;
+const MAX_BATCH_GROWTH: u64 = 10;
 /// Enough pieces for each thread that none is left waiting at the end.
 const PIECES_PER_THREAD: u64 = 64;
 
@@ -46,18 +48,20 @@ pub fn spread<T>(
         probed.end = end;
     }
     let fitting = last.0 as f64 * BATCH_TIME.div_duration_f64(last.1);
-    let batch_size = (fitting as u64).clamp(1, most);
+    let least = (fitting as u64).clamp(1, most);
     let rest = probed.end..trials.end;
     finish(probed, results)?;
 
     let pieces = PIECES_PER_THREAD * rayon::current_num_threads() as u64;
-    let batches_per_piece =
-        (length(&rest).div_ceil(batch_size) / pieces).clamp(1, MAX_BATCHES_PER_PIECE);
-    par_chunks(rest, batch_size * batches_per_piece).with_max_len(1).try_for_each(|piece| {
-        let results =
-            chunks(piece.clone(), batch_size).map(&batch).collect::<anyhow::Result<_>>()?;
-        finish(piece, results)
-    })
+    let growth = (length(&rest).div_ceil(least) / pieces).clamp(1, MAX_PIECE_GROWTH);
+    let batch_size = most.min(least * growth.min(MAX_BATCH_GROWTH));
+    par_chunks(rest, least * growth / batch_size * batch_size).with_max_len(1).try_for_each(
+        |piece| {
+            let results =
+                chunks(piece.clone(), batch_size).map(&batch).collect::<anyhow::Result<_>>()?;
+            finish(piece, results)
+        },
+    )
 }
 
 /// The most values that one piece of work holds in memory.

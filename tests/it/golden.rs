@@ -36,6 +36,24 @@ cases = [{ policy = 'random' }, { policy = { centre = 0.6, overlap = 0.4, length
 }
 
 #[test]
+fn shanghai_formulas() {
+    assert_golden(
+        "shanghai_formulas",
+        "game = 'shanghai'\ntrials = 100\nparams.policy.kind = 'formula'\ngrid.layout = ['turtle', 'terraces']
+grid.policy.score = ['noise + expert - 50*mates_buried', 'noise + 5*harmless - 9*doomed + root_blocks',
+'pairs_after + if(move < 20, 1/height, length^1.5)', 'noise*frees_safe + distance - same_row']",
+    );
+}
+
+#[test]
+fn shanghai_training() {
+    let lab = Lab::new("");
+    lab.ok("train --from built-in --games 32 --out w.weights");
+    let weights = blake3::hash(&std::fs::read(lab.path("w.weights")).unwrap());
+    insta::assert_snapshot!(weights.to_hex());
+}
+
+#[test]
 fn werewolf() {
     assert_golden(
         "werewolf",

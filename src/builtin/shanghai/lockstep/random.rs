@@ -85,10 +85,9 @@ fn free_slots(tables: &Tables<'_>, kinds: &Lanes) -> [[Slot; LANES]; 4] {
     }
     // A sorting network.
     for (a, b) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
-        for lane in 0..LANES {
-            let (first, second) = (slots[a][lane], slots[b][lane]);
-            (slots[a][lane], slots[b][lane]) = (first.min(second), first.max(second));
-        }
+        let (first, second) = (slots[a], slots[b]);
+        slots[a] = std::array::from_fn(|lane| first[lane].min(second[lane]));
+        slots[b] = std::array::from_fn(|lane| first[lane].max(second[lane]));
     }
     slots
 }

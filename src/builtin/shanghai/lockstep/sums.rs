@@ -47,13 +47,11 @@ impl Sums {
     }
 
     /// Works out each tile's score, but for its noise and its place. Those are so cheap that they are
-    /// added as the [scores](Self::scores) are read.
+    /// added as the scores are read.
     #[inline(always)]
     pub fn work_out(&mut self, isa: impl Isa, tables: &Tables<'_>, moves: &[Move]) {
         let (weighted, scores) = (&*self.weighted, &mut self.scores[..moves.len()]);
-        if !self.parts.is_empty() {
-            scores.fill([0; 2]);
-        }
+        scores.fill([0; 2]);
         macro_rules! add {
             (|$lane:ident, $one:ident| $terms:expr) => {
                 apart!(
@@ -101,14 +99,29 @@ impl Sums {
         noises: &[Noise; LANES],
         moves: &[Move],
     ) -> [Pair; LANES] {
+        if self.parts.is_empty() {
+            return apart!(isa, self.best_with(tables, noises, moves.iter().map(|one| (one, 0))));
+        }
         self.work_out(isa, tables, moves);
-        apart!(isa, {
-            let (weighted, mut leaders) = (&*self.weighted, Leaders::new(i64::MIN));
-            for (one, [a, b]) in moves.iter().zip(self.scores(tables, moves)) {
-                let [c, d] = one.of_each(|slot| weighted.noise(noises[one.lane()], slot));
-                leaders.offer(one, a + b + c + d);
-            }
-            leaders.pairs()
-        })
+        let sums = self.scores.iter().map(|[a, b]| a + b);
+        apart!(isa, self.best_with(tables, noises, moves.iter().zip(sums)))
+    }
+
+    /// Each move comes with the sum of its tiles' scores, but for their noise and their place.
+    #[inline(always)]
+    fn best_with<'m>(
+        &self,
+        tables: &Tables<'_>,
+        noises: &[Noise; LANES],
+        moves: impl Iterator<Item = (&'m Move, i64)>,
+    ) -> [Pair; LANES] {
+        let (weighted, mut leaders) = (&*self.weighted, Leaders::new(i64::MIN));
+        for (one, sum) in moves {
+            let (lane, noise) = (Lane::of(tables, one.lane()), noises[one.lane()]);
+            let [a, b] =
+                one.of_each(|slot| weighted.noise(noise, slot) + weighted.of_place(&lane, slot));
+            leaders.offer(one, sum + a + b);
+        }
+        leaders.pairs()
     }
 }

@@ -1,5 +1,6 @@
 //! Progress: a bar on a terminal, and elsewhere a line now and then.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
@@ -22,6 +23,8 @@ pub struct Bar<'a> {
     bar: ProgressBar,
     pace: Arc<Pace>,
     shown_percent: AtomicUsize,
+    /// When each stage was first shown, and its share then.
+    stages: Mutex<HashMap<String, (Instant, f64)>>,
     /// Dropping this sender stops the thread that writes lines of progress.
     _lines: Option<Sender<()>>,
 }
@@ -57,17 +60,30 @@ impl<'a> Bar<'a> {
             bar,
             pace,
             shown_percent: usize::MAX.into(),
+            stages: Mutex::default(),
             is_cancelled: None,
         }
     }
 
     /// Reports can come thousands of times a second, and the text seldom changes.
-    fn show(&self, share: f64, message: impl FnOnce(usize) -> String) {
+    fn show(&self, share: f64, stage: impl FnOnce() -> String) {
         let percent = (100.0 * share.min(1.0)) as usize;
         if self.shown_percent.swap(percent, Ordering::Relaxed) != percent {
-            self.bar.set_message(message(percent));
+            let (stage, mut stages) =
+                (stage(), self.stages.lock().unwrap_or_else(PoisonError::into_inner));
+            let (began, first) = *stages.entry(stage.clone()).or_insert((Instant::now(), share));
+            let left = time_left(began, share - first, 1.0 - share);
+            self.bar.set_message(format!("; {stage} is at {percent}%{left}"));
         }
     }
+}
+
+/// Such as `, about 3 minutes left`, if so much work has been `done` since a time and so much `remains`.
+/// Empty until there is a pace to go by.
+pub fn time_left(since: Instant, done: f64, remains: f64) -> String {
+    let left = Duration::try_from_secs_f64(remains / done * since.elapsed().as_secs_f64());
+    let left = left.ok().filter(|left| !left.is_zero());
+    left.map_or(String::new(), |left| format!(", about {} left", HumanDuration(left)))
 }
 
 /// How fast the units are done. Those from the cache took no time, and are left out.
@@ -90,13 +106,9 @@ impl Pace {
         self.units.store(0, Ordering::Relaxed);
     }
 
-    /// Such as `, about 3 minutes left`. Empty until there is a pace to go by.
     fn time_left(&self, done: u64, all: Option<u64>) -> String {
-        let share = all.unwrap_or(0).saturating_sub(done) as f64
-            / self.units.load(Ordering::Relaxed) as f64;
-        let left = Duration::try_from_secs_f64(share * self.since().elapsed().as_secs_f64());
-        let left = left.ok().filter(|left| !left.is_zero());
-        left.map_or(String::new(), |left| format!(", about {} left", HumanDuration(left)))
+        let remains = all.unwrap_or(0).saturating_sub(done);
+        time_left(*self.since(), self.units.load(Ordering::Relaxed) as f64, remains as f64)
     }
 }
 
@@ -140,13 +152,13 @@ impl Progress for Bar<'_> {
     }
 
     fn computing(&self, cell: usize, share: f64) {
-        self.show(share, |percent| format!("; cell {cell} is at {percent}%"));
+        self.show(share, || format!("cell {cell}"));
     }
 
     fn training(&self, player: usize, players: usize, share: f64) {
-        self.show(share, |percent| match players {
-            1 => format!("; training is at {percent}%"),
-            _ => format!("; training {} of {players} is at {percent}%", player + 1),
+        self.show(share, || match players {
+            1 => "training".to_owned(),
+            _ => format!("training {} of {players}", player + 1),
         });
     }
 

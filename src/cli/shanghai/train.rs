@@ -14,6 +14,7 @@ use crate::english::count;
 use crate::input::{Problem, Source, read_binary};
 use crate::terminal::inputs::{Threads, whole};
 use crate::terminal::output::{say, write_file};
+use crate::terminal::progress::time_left;
 
 /// The games between checkpoints, each of which has a line of progress.
 const STRETCH: u64 = 2000;
@@ -59,7 +60,7 @@ impl Train {
         self.threads.start()?;
         let (plan, checkpoint) = (self.plan()?, self.out.with_added_extension("checkpoint"));
         let mut training = Training::new(&plan, resume(&checkpoint, &plan)?);
-        let (began, mut results) = (Instant::now(), Vec::new());
+        let (began, mut results) = ((Instant::now(), training.state.games), Vec::new());
         // A folder that cannot be written in is better found now.
         save(&checkpoint, &training.state.to_bytes(&plan))?;
         while !training.is_done() {
@@ -139,7 +140,7 @@ fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
 fn progress(
     plan: &TrainingPlan,
     games: u64,
-    began: Instant,
+    (began, games_then): (Instant, u64),
     results: impl Iterator<Item = (usize, f32)>,
 ) -> String {
     let by_board = results.into_group_map().into_iter().sorted_by_key(|&(board, _)| board);
@@ -148,8 +149,10 @@ fn progress(
         format!("{} {percent:.0}%", plan.boards[board].0.layout.name.replace(char::is_control, " "))
     });
     let (done, seconds) = (count(games.min(plan.games)), began.elapsed().as_secs());
+    let left =
+        time_left(began, (games - games_then) as f64, plan.games.saturating_sub(games) as f64);
     format!(
-        "{done} of {} games in {seconds} s; lately cleared: {}",
+        "{done} of {} games in {seconds} s{left}; lately cleared: {}",
         count(plan.games),
         rates.join(", ")
     )

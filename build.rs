@@ -1,17 +1,21 @@
-//! Asks the linker to fold identical functions, if it can. Unoptimised dependencies have many.
+//! Gives the linker its options.
 
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-/// lld, mold and gold know this option, and GNU ld refuses it. The linkers of macOS and Windows
-/// fold functions unasked.
+/// Folds identical functions, of which unoptimised dependencies have many. lld, mold and gold know this
+/// option, and GNU ld refuses it. The linkers of macOS and Windows fold functions unasked.
 const FOLD: &str = "-Wl,--icf=all";
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     if variable("CARGO_CFG_TARGET_OS") == "linux" && linker_accepts(FOLD) {
         println!("cargo::rustc-link-arg-bins={FOLD}");
+    }
+    // The main thread would have 1 MB of stack, where other systems give it 8.
+    if variable("CARGO_CFG_TARGET_ENV") == "msvc" {
+        println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20);
     }
 }
 

@@ -34,7 +34,8 @@ fn pipeline<'a>(
         &out.join(results.experiment.name()),
         progress,
     )?;
-    workspace.commit(stage, &manifest, &results, &runner, progress)?;
+    let Runner { keys, .. } = runner;
+    workspace.commit(stage, &manifest, &results, &keys, cache, progress)?;
     Ok(results)
 }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::Results;
 use crate::report::data::{StoredTrials, TRIALS_FILE};
 use crate::report::{Manifest, hash_file};
-use crate::run::{Cache, Key, Keys, MAX_ROWS, RecordLabel, Runner, chunks, length};
+use crate::run::{Cache, Key, Keys, MAX_ROWS, RecordLabel, chunks, length};
 
 /// What a trial table holds, in order.
 #[derive(Serialize, Deserialize)]
@@ -97,26 +97,23 @@ pub fn recall(cache: &Cache, folder: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Rewrites the cache at `path` without the rows that the new table holds, and with any shards' work.
+/// Copies the cache to `draft`, without the rows that the new table holds, and with any shards' work.
 pub fn release(
     results: &Results<'_>,
-    runner: &Runner<'_>,
+    keys: &Keys,
     manifest: &Manifest,
-    path: &Path,
+    cache: &Cache,
+    draft: &Path,
 ) -> io::Result<()> {
-    let Some(cache) = runner.cache else { return Ok(()) };
-    let contents = manifest
-        .results
-        .get(TRIALS_FILE)
-        .map(|hash| TableContents::new(results, &runner.keys, hash));
+    let contents =
+        manifest.results.get(TRIALS_FILE).map(|hash| TableContents::new(results, keys, hash));
     let covers = contents.as_ref().map(TableContents::covers);
     let is_tabled = |label: &RecordLabel| covers.as_ref().is_some_and(|holds| holds(label));
     let stale = TableContents::label();
-    let draft = path.with_extension("new");
-    fs::write(&draft, "")?;
-    let copy = cache.copy_to(&draft, |label| *label != stale && !is_tabled(label))?;
+    fs::write(draft, "")?;
+    let copy = cache.copy_to(draft, |label| *label != stale && !is_tabled(label))?;
     if let Some(contents) = &contents {
         copy.put(TableContents::label(), contents)?;
     }
-    fs::rename(draft, path)
+    Ok(())
 }

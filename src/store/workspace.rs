@@ -13,7 +13,7 @@ use super::{index, players, stored, table_cache};
 use crate::analysis::Results;
 use crate::experiment::Experiment;
 use crate::report::Manifest;
-use crate::run::{Access, Cache, Lock, PlayerCache, Progress, Runner, program};
+use crate::run::{Access, Cache, Keys, Lock, PlayerCache, Progress, program};
 
 /// The most shards that a merge holds open. macOS allows a program 256 open files in all.
 const MAX_OPEN_SHARDS: usize = 32;
@@ -125,13 +125,22 @@ impl Workspace {
         stage: Stage,
         manifest: &Manifest,
         results: &Results<'_>,
-        runner: &Runner<'_>,
+        keys: &Keys,
+        cache: Cache,
         progress: &dyn Progress,
     ) -> anyhow::Result<()> {
-        let failed = || format!("cannot replace the files in `{}`", self.outputs.path.display());
+        let folder = self.outputs.path.display();
+        let failed =
+            || format!("cannot replace the files in `{folder}`; close any that a program has open");
         self.outputs.replace(stage.path(), manifest, progress).with_context(failed)?;
-        table_cache::release(results, runner, manifest, &self.cache_path())
-            .map_err(|error| self.explain(error.into()))?;
+        let release = || {
+            let draft = self.cache_path().with_extension("new");
+            table_cache::release(results, keys, manifest, &cache, &draft)?;
+            // On many file systems, Windows cannot replace a file that is open.
+            drop(cache);
+            fs::rename(draft, self.cache_path())
+        };
+        release().map_err(|error| self.explain(error.into()))?;
         index::update(&self.out, progress)
     }
 

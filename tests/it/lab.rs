@@ -22,8 +22,7 @@ pub struct Call {
 impl Lab {
     /// A folder with `experiment` as `e.toml`.
     pub fn new(experiment: &str) -> Self {
-        let lab =
-            Self { folder: TempDir::new().unwrap(), program: env!("CARGO_BIN_EXE_playlab").into() };
+        let lab = Self { folder: TempDir::new().unwrap(), program: program() };
         lab.write("e.toml", experiment);
         lab
     }
@@ -172,4 +171,10 @@ pub fn assert_refused(game: &str, line: &str, expected: &str) {
         "{line}\n{}",
         call.stderr
     );
+}
+
+/// A release is tested as it is shipped, and another processor's program through an emulator.
+fn program() -> PathBuf {
+    std::env::var_os("PLAYLAB_UNDER_TEST")
+        .map_or(env!("CARGO_BIN_EXE_playlab").into(), PathBuf::from)
 }

@@ -72,17 +72,17 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 /// what it inlines gets the benefit.
 macro_rules! with_isa {
     (|$isa:ident| $body:expr) => {
-        'chosen: {
+        match () {
             #[cfg(target_arch = "x86_64")]
-            if let Some($isa) = $crate::cpu::Avx2::detect() {
-                break 'chosen $crate::cpu::Isa::call(
-                    $isa,
-                    #[inline(always)]
-                    || $body,
-                );
+            () if let Some($isa) = $crate::cpu::Avx2::detect() => $crate::cpu::Isa::call(
+                $isa,
+                #[inline(always)]
+                || $body,
+            ),
+            () => {
+                let $isa = $crate::cpu::Portable;
+                $body
             }
-            let $isa = $crate::cpu::Portable;
-            $body
         }
     };
 }

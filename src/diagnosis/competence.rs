@@ -72,6 +72,7 @@ pub fn examine(
     let Some(Caution { misgiving, cure, is_named }) = &plan.caution else {
         return Ok(Competence::Firm);
     };
+    diagnosis.more_effort = (!is_named).then(|| cure.clone());
 
     let gains = |role| {
         let own = measured.iter().filter(move |(contender, _)| contender.role == role);

@@ -49,8 +49,10 @@ fn without_faults(diagnosis: &Diagnosis) -> String {
         true => "Too little evidence to say whether the game is broken.",
         false => "No fault found.",
     };
-    match &diagnosis.blind_spots[..] {
-        [] => opening.to_owned(),
-        spots => format!("{opening} The diagnosis could have missed {}.", spots.join(", or ")),
-    }
+    let spots = diagnosis.blind_spots.join(", or ");
+    let missed = (!spots.is_empty()).then(|| format!("The diagnosis could have missed {spots}."));
+    // A provisional verdict has said so already.
+    let is_wanted = diagnosis.could_hide_fault && diagnosis.reservation.is_none();
+    chain!([opening.to_owned()], missed, diagnosis.more_effort.clone().filter(|_| is_wanted))
+        .join(" ")
 }

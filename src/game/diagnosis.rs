@@ -19,6 +19,8 @@ pub struct Diagnosis {
     pub could_hide_fault: bool,
     /// Why better players might overturn the verdict, and what would firm it up, in sentences.
     pub reservation: Option<String>,
+    /// How to give the diagnosis more effort, as a sentence.
+    pub more_effort: Option<String>,
     /// How the teams fare, in a cooperative game or a game of partners, as a clause.
     pub team_result: Option<String>,
     /// How the diagnosis was made, and what else it found.

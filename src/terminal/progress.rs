@@ -82,7 +82,8 @@ impl<'a> Bar<'a> {
 /// Empty until there is a pace to go by.
 pub fn time_left(since: Instant, done: f64, remains: f64) -> String {
     let left = Duration::try_from_secs_f64(remains / done * since.elapsed().as_secs_f64());
-    let left = left.ok().filter(|left| !left.is_zero());
+    let left =
+        left.ok().filter(|left| !left.is_zero()).map(|left| left.max(Duration::from_secs(1)));
     left.map_or(String::new(), |left| format!(", about {} left", HumanDuration(left)))
 }
 
@@ -107,8 +108,12 @@ impl Pace {
     }
 
     fn time_left(&self, done: u64, all: Option<u64>) -> String {
-        let remains = all.unwrap_or(0).saturating_sub(done);
-        time_left(*self.since(), self.units.load(Ordering::Relaxed) as f64, remains as f64)
+        match all.unwrap_or(0).saturating_sub(done) {
+            0 => ", finishing".to_owned(),
+            remains => {
+                time_left(*self.since(), self.units.load(Ordering::Relaxed) as f64, remains as f64)
+            }
+        }
     }
 }
 

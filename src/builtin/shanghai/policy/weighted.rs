@@ -2,6 +2,8 @@
 //!
 //! Scores are whole numbers of 2⁻³², so they add up alike in any order and on any machine.
 
+use std::array::from_fn;
+
 use strum::VariantArray;
 
 use super::chooser::PairChooser;
@@ -33,32 +35,29 @@ impl Weighted {
         let step = |feature: Feature| {
             (weights.of(feature) * Noise::COUNT / feature.scale(board)).round() as i64
         };
-        let steps = std::array::from_fn(|index| step(Feature::VARIANTS[index]));
+        let steps = from_fn(|index| step(Feature::VARIANTS[index]));
         let weighed = Vec::from_iter(weights.features().map(|one| (one.basis(), step(one))));
-        let sum = |count: &dyn Fn(Basis) -> u16| -> i64 {
-            weighed.iter().map(|&(basis, step)| step * i64::from(count(basis))).sum()
-        };
-        let of_site = |site| sum(&|basis| if let Basis::Site(of) = basis { of(site) } else { 0 });
-        let of_surroundings = |word| {
-            sum(&|basis| {
-                if let Basis::Surroundings(of) = basis { of(Surroundings(word)) } else { 0 }
-            })
-        };
-        let fullest = Surroundings::new(board.longest_row().into(), 4);
-        let of_outlook =
-            |byte| sum(&|basis| if let Basis::Outlook(of) = basis { of(Outlook(byte)) } else { 0 });
-        let of_freed =
-            |byte| sum(&|basis| if let Basis::Freed(of) = basis { of(Census(byte)) } else { 0 });
-        let of_census =
-            |byte| sum(&|basis| if let Basis::Census(of) = basis { of(Census(byte)) } else { 0 });
+        // The sum of the terms that are counted from one thing.
+        macro_rules! terms {
+            ($basis:ident: $thing:expr) => {
+                weighed.iter().fold(0, |sum, &(basis, step)| match basis {
+                    Basis::$basis(count) => sum + step * i64::from(count($thing)),
+                    _ => sum,
+                })
+            };
+        }
+        let all_surroundings = 0..=Surroundings::new(board.longest_row().into(), 4).0;
         Box::new(Self {
             steps,
             multipliers: multipliers(board),
-            by_site: BySlot::of(board.sites.iter().map(of_site), 0),
-            by_surroundings: Lookup::of((0..=fullest.0).map(of_surroundings), 0),
-            by_outlook: std::array::from_fn(|byte| of_outlook(byte as u8)),
-            by_freed: std::array::from_fn(|byte| of_freed(byte as u8)),
-            by_census: std::array::from_fn(|byte| of_census(byte as u8)),
+            by_site: BySlot::of(board.sites.iter().map(|site| terms!(Site: site)), 0),
+            by_surroundings: Lookup::of(
+                all_surroundings.map(|word| terms!(Surroundings: Surroundings(word))),
+                0,
+            ),
+            by_outlook: from_fn(|byte| terms!(Outlook: Outlook(byte as u8))),
+            by_freed: from_fn(|byte| terms!(Freed: Census(byte as u8))),
+            by_census: from_fn(|byte| terms!(Census: Census(byte as u8))),
         })
     }
 

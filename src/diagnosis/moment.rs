@@ -104,9 +104,13 @@ fn odds(
     };
     let odds = each(options, fare).ok()?.into_iter().collect::<Option<_>>()?;
     let method = format!(
-        " These are its {} after {} option, when {} play on {} from the position as it really was.",
+        " These are its {} after {}, when {} play on {} from the position as it really was.",
         if scale.has_shares { "chances" } else { "scores" },
-        if options.len() < at.options.len() { "that and some other" } else { "each" },
+        if options.len() < at.options.len() {
+            "that and some of the other options"
+        } else {
+            "each option"
+        },
         judge.name,
         counted(playouts as u64, "time")
     );

@@ -23,8 +23,8 @@ pub struct Bar<'a> {
     bar: ProgressBar,
     pace: Arc<Pace>,
     shown_percent: AtomicUsize,
-    /// When each stage was first shown, and its share then.
-    stages: Mutex<HashMap<String, (Instant, f64)>>,
+    /// For each stage: when it began, its share then, and its latest share.
+    stages: Mutex<HashMap<String, (Instant, f64, f64)>>,
     /// Dropping this sender stops the thread that writes lines of progress.
     _lines: Option<Sender<()>>,
 }
@@ -71,7 +71,10 @@ impl<'a> Bar<'a> {
         if self.shown_percent.swap(percent, Ordering::Relaxed) != percent {
             let (stage, mut stages) =
                 (stage(), self.stages.lock().unwrap_or_else(PoisonError::into_inner));
-            let (began, first) = *stages.entry(stage.clone()).or_insert((Instant::now(), share));
+            // A share that falls is that of a new piece of work.
+            let known = stages.get(&stage).copied().filter(|&(.., latest)| latest <= share);
+            let (began, first, _) = known.unwrap_or((Instant::now(), share, share));
+            stages.insert(stage.clone(), (began, first, share));
             let left = time_left(began, share - first, 1.0 - share);
             self.bar.set_message(format!("; {stage} is at {percent}%{left}"));
         }

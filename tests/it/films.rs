@@ -94,6 +94,24 @@ fn the_terminal_shows_the_table_by_its_shape() {
 }
 
 #[test]
+fn cards_that_are_dealt_one_each_are_the_seats_and_a_fixed_stock_is_not() {
+    let lab = of_script(
+        r#"return { players = 2, params = { cards = "cards.csv" },
+            setup = function(params)
+                local deck = table.clone(params.cards)
+                return { stock = { deck[1], deck[2] }, hero = { draw(deck), draw(deck) } }
+            end,
+            turn = function()
+                choose(1, { "go", "stay" })
+                return win(1)
+            end }"#,
+    );
+    lab.write("cards.csv", "name,cost\nAxe,1\nBow,2\nCape,3\nDart,4\nElm,5\n");
+    let shown = lab.typed("play e.toml", "go\n").stdout;
+    assert!(shown.contains("stock: Axe, Bow") && shown.contains("player 2:\n  hero: "), "{shown}");
+}
+
+#[test]
 fn a_forecast_finds_the_roll_that_decides_a_game() {
     let lab = of_script(
         "return { players = 2, turn = function(state)

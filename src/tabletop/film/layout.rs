@@ -64,7 +64,8 @@ impl Layout {
         if seat.is_none() && self.is_by_seat(part) {
             for (seat, thing) in thing.items().iter().enumerate() {
                 // The record of a seat needs no name of its own.
-                let is_record = thing.fields().len() > 1 && !self.is_tally(thing);
+                let is_record =
+                    thing.fields().len() > 1 && !self.is_tally(thing) && !self.faces.is_card(thing);
                 let (name, path) = (if is_record { "" } else { name }, &item_path(path));
                 self.add(Part { name, path, thing, seat: Some(seat) }, places);
             }
@@ -89,10 +90,15 @@ impl Layout {
     }
 
     fn is_by_seat(&self, Part { path, thing, .. }: Part<'_>) -> bool {
+        // Two cards that are on sale in every game are not one for each of two players.
+        let is_stock = || {
+            self.shapes.is_fixed(path) && thing.items().iter().all(|item| self.faces.is_card(item))
+        };
         self.players > 1
             && thing.items().len() == self.players
             && thing.fields().is_empty()
             && self.shapes.is_steady(path)
+            && !is_stock()
     }
 
     /// Whether it is a record of how many there are of each of several things.

@@ -1,5 +1,5 @@
 //! Which of a state's lists keep their length. Only such a list can be a board, or have an item for
-//! each seat: a trick of four cards is neither.
+//! each seat: a trick of four cards is neither. And which never change at all, as a shop's may not.
 
 use rustc_hash::FxHashMap;
 
@@ -15,14 +15,19 @@ use crate::tabletop::thing::Thing;
 /// The roots of the paths.
 pub const STATE: &str = "state";
 pub const SEEN: &str = "seen";
-/// The most values that the survey reads.
-const MAX_LOOKS: usize = 400;
+/// The most values that the survey reads in each of its games. The later ones show what the deal decides.
+const LOOKS: [usize; 4] = [400, 10, 10, 10];
 
-/// By path, a list's length, or `None` if that varies.
 #[derive(Default)]
 pub struct Shapes {
-    lengths: FxHashMap<String, Option<usize>>,
-    looks: usize,
+    by_path: FxHashMap<String, Shape>,
+    looks_left: usize,
+}
+
+/// A list's length and its items. Each is `None` if it varies.
+struct Shape {
+    length: Option<usize>,
+    items: Option<Vec<Thing>>,
 }
 
 pub fn item_path(list: &str) -> String {
@@ -34,30 +39,38 @@ pub fn field_path(record: &str, field: &str) -> String {
 }
 
 impl Shapes {
-    /// Watches a game of random play on a deal of its own, so that no secret can come of it.
+    /// Watches random play on deals of its own, so that no secret can come of it.
     pub fn survey(game: &Tabletop) -> Self {
         let (mut shapes, seats) = (Self::default(), vec![Seat::of(Random); game.players()]);
-        let trial = Trial { seed: u64::MAX, number: 0 };
         // A fault is left for the real game to report.
-        _ = Referee::new(game, &seats, Monitor::NONE)
-            .map(|mut referee| referee.play(trial, &mut shapes).is_ok());
+        let Ok(mut referee) = Referee::new(game, &seats, Monitor::NONE) else { return shapes };
+        for (number, looks) in (0..).zip(LOOKS) {
+            shapes.looks_left = looks;
+            _ = referee.play(Trial { seed: u64::MAX, number }, &mut shapes);
+        }
         shapes
     }
 
     pub fn is_steady(&self, path: &str) -> bool {
-        self.lengths.get(path).is_none_or(Option::is_some)
+        self.by_path.get(path).is_none_or(|shape| shape.length.is_some())
+    }
+
+    pub fn is_fixed(&self, path: &str) -> bool {
+        self.by_path.get(path).is_some_and(|shape| shape.items.is_some())
     }
 
     fn look_at(&mut self, root: &str, thing: &Thing) -> Result<(), Halt> {
         self.note(root, thing);
-        self.looks += 1;
-        if self.looks < MAX_LOOKS { Ok(()) } else { Err(Halt::Enough) }
+        self.looks_left = self.looks_left.saturating_sub(1);
+        if self.looks_left > 0 { Ok(()) } else { Err(Halt::Enough) }
     }
 
     fn note(&mut self, path: &str, thing: &Thing) {
         let Thing::Table { items, fields } = thing else { return };
-        let length = self.lengths.entry(path.to_owned()).or_insert(Some(items.len()));
-        length.take_if(|length| *length != items.len());
+        let first = || Shape { length: Some(items.len()), items: Some(items.clone()) };
+        let shape = self.by_path.entry(path.to_owned()).or_insert_with(first);
+        shape.length.take_if(|length| *length != items.len());
+        shape.items.take_if(|first| first != items);
         let tables = items.iter().filter(|item| !item.is_plain());
         tables.for_each(|item| self.note(&item_path(path), item));
         let tables = fields.iter().filter(|(_, value)| !value.is_plain());

@@ -20,8 +20,7 @@ macro_rules! lanewise {
                 // SAFETY: the CPU has AVX2, as `avx2` has just proved.
                 return self.with(unsafe { $intrinsic(self.vector(), other.vector()) });
             }
-            let portable: fn(u8, u8) -> u8 = $portable;
-            Self(self.0, std::array::from_fn(|lane| portable(self.1[lane], other.1[lane])))
+            self.zip(other, $portable)
         }
     )*};
 }
@@ -56,7 +55,20 @@ impl<I: Isa> Bytes<I> {
             // SAFETY: the CPU has AVX2, as `avx2` has just proved.
             return self.with(unsafe { _mm256_shuffle_epi8(table.vector(), self.vector()) });
         }
-        Self(self.0, self.1.map(value))
+        self.zip(
+            self,
+            #[inline(always)]
+            |byte, _| value(byte),
+        )
+    }
+
+    /// The compiler vectorises this plain loop for any processor, which it does not do for `array::map`.
+    #[inline(always)]
+    fn zip(mut self, other: Self, value: impl Fn(u8, u8) -> u8) -> Self {
+        for lane in 0..32 {
+            self.1[lane] = value(self.1[lane], other.1[lane]);
+        }
+        self
     }
 
     /// The set of lanes in which a comparison holds.

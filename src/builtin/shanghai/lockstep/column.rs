@@ -129,10 +129,10 @@ impl<'a> Column<'a> {
                 values!(|_one| scores.next().unwrap_or_default().map(|score| score as f64));
                 rows.iter_mut().for_each(|row| *row /= Noise::COUNT);
             }
-            Self::Distance => values!(|one| [policy::distance(board, one.pair); 2]),
-            Self::SameRow => counts!(|_, one| [policy::is_same_row(board, one.pair); 2]),
+            Self::Distance => values!(|one| [policy::distance(board, one.pair()); 2]),
+            Self::SameRow => counts!(|_, one| [policy::is_same_row(board, one.pair()); 2]),
             Self::PairsAfter(sequel) => {
-                counts!(|lane, one| [sequel.pairs_after(lane, one.kind(), one.pair) as u16; 2]);
+                counts!(|lane, one| [sequel.pairs_after(lane, one.kind(), one.pair()) as u16; 2]);
             }
             Self::Harmless(sequel) => apart!(isa, block.mark_harmless(sequel, rows)),
             Self::MatesBuried(burial) => counts!(|_, one| [burial.of_kind(tables, one); 2]),
@@ -144,10 +144,10 @@ impl<'a> Column<'a> {
 
 #[inline(always)]
 fn count(feature: Feature, lane: &Lane<'_>, one: &Move) -> [u16; 2] {
-    let first = feature.count(lane, one.kind(), one.pair[0]);
+    let first = feature.count(lane, one.kind(), one.pair()[0]);
     match feature.basis() {
         Basis::Census(_) | Basis::Kind(_) => [first; 2],
-        _ => [first, feature.count(lane, one.kind(), one.pair[1])],
+        _ => [first, feature.count(lane, one.kind(), one.pair()[1])],
     }
 }
 
@@ -193,7 +193,7 @@ impl Block<'_> {
         for index in ones(in_doubt) {
             let one = &self.moves[index];
             let is_harmless =
-                sequel.is_harmless(&Lane::of(self.tables, one.lane()), one.kind(), one.pair);
+                sequel.is_harmless(&Lane::of(self.tables, one.lane()), one.kind(), one.pair());
             rows.as_chunks_mut().0[index] = [u8::from(is_harmless).into(); 2];
         }
     }

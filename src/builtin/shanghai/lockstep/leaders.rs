@@ -2,31 +2,30 @@
 
 use std::hint::{cold_path, select_unpredictable};
 
-use super::listing::Move;
+use super::listing::{Move, PackedPair};
 use super::{LANES, in_order};
 use crate::builtin::shanghai::tableau::Pair;
 
 pub struct Leaders<T> {
     sums: [T; LANES],
-    /// A pair is kept as one word, so that choosing between two needs no branch.
-    pairs: [u32; LANES],
+    pairs: [PackedPair; LANES],
 }
 
 impl<T: Copy + PartialOrd> Leaders<T> {
     /// `least` is below any sum.
     #[inline(always)]
     pub fn new(least: T) -> Self {
-        Self { sums: [least; _], pairs: [0; _] }
+        Self { sums: [least; _], pairs: Default::default() }
     }
 
     /// Offers a move with the sum of its tiles' scores. Ties go to the lowest slots.
     #[inline(always)]
     pub fn offer(&mut self, one: &Move, sum: T) {
-        let (lane, [a, b]) = (one.lane(), one.pair);
-        let (pair, best) = (u32::from(a) | u32::from(b) << 16, self.sums[lane]);
+        let (lane, pair) = (one.lane(), one.packed);
+        let best = self.sums[lane];
         if sum == best {
             cold_path();
-            if in_order(one.pair) < in_order(unpacked(self.pairs[lane])) {
+            if in_order(one.pair()) < in_order(self.pairs[lane].unpack()) {
                 self.pairs[lane] = pair;
             }
             return;
@@ -37,11 +36,6 @@ impl<T: Copy + PartialOrd> Leaders<T> {
 
     #[inline(always)]
     pub fn pairs(&self) -> [Pair; LANES] {
-        self.pairs.map(unpacked)
+        self.pairs.map(PackedPair::unpack)
     }
-}
-
-#[inline(always)]
-fn unpacked(pair: u32) -> Pair {
-    [pair as u16, (pair >> 16) as u16]
 }

@@ -27,8 +27,8 @@ impl<'a> Doom<'a> {
     pub fn judge(&mut self, tables: &Tables<'_>, moves: &[Move]) {
         let mut risky: [Vec<(TileKind, Pair)>; LANES] = Default::default();
         for one in moves {
-            if !self.sequel.is_harmless(&Lane::of(tables, one.lane()), one.kind(), one.pair) {
-                risky[one.lane()].push((one.kind(), in_order(one.pair)));
+            if !self.sequel.is_harmless(&Lane::of(tables, one.lane()), one.kind(), one.pair()) {
+                risky[one.lane()].push((one.kind(), in_order(one.pair())));
             }
         }
         for lane in tables.movable() {
@@ -43,7 +43,7 @@ impl<'a> Doom<'a> {
     }
 
     pub fn is_doomed(&self, one: &Move) -> bool {
-        self.doomed[one.lane()].as_ref().is_none_or(|pairs| pairs.contains(&in_order(one.pair)))
+        self.doomed[one.lane()].as_ref().is_none_or(|pairs| pairs.contains(&in_order(one.pair())))
     }
 }
 
@@ -86,6 +86,6 @@ impl<'a> Advice<'a> {
 
     pub fn chance(&self, one: &Move) -> f64 {
         let mut known = self.chances[one.lane()].iter();
-        known.find(|known| known.0 == in_order(one.pair)).map_or(0.0, |known| known.1)
+        known.find(|known| known.0 == in_order(one.pair())).map_or(0.0, |known| known.1)
     }
 }

@@ -1,12 +1,14 @@
 //! A layout with its neighbours worked out, so that play never looks at a coordinate.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 
 use super::blockers::{Blocker, Blockers};
 use super::layout::{Cover, Layout, MAX_TILES, Position};
 use super::lookup::BySlot;
+use super::surroundings::Changes;
 
 /// A place for a tile, numbered from 0 in ascending order of (layer, y, x).
 pub type Slot = u16;
@@ -109,6 +111,7 @@ pub struct Board {
     /// The slots that are free.
     pub open: Vec<Slot>,
     rows: Vec<Range<Slot>>,
+    changes: OnceLock<Box<Changes>>,
 }
 
 impl Board {
@@ -127,6 +130,7 @@ impl Board {
             files: files(&sites),
             open: (0..sites.len() as Slot).filter(|&slot| blockers[slot].is_free()).collect(),
             rows: (0..rows.len()).map(|row| start(row)..start(row + 1)).collect(),
+            changes: OnceLock::new(),
             layout,
             sites,
             blockers,
@@ -154,6 +158,10 @@ impl Board {
 
     pub fn rows(&self) -> impl Iterator<Item = Range<Slot>> {
         self.rows.iter().cloned()
+    }
+
+    pub fn changes(&self) -> &Changes {
+        self.changes.get_or_init(|| Changes::new(self))
     }
 
     pub fn longest_row(&self) -> u16 {

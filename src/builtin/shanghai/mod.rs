@@ -22,6 +22,7 @@ mod reverse;
 mod seen;
 pub mod sketch;
 mod solver;
+mod surroundings;
 mod tableau;
 #[cfg(test)]
 mod tests;

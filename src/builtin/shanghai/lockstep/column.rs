@@ -47,9 +47,7 @@ impl<'a> Column<'a> {
             Meaning::Feature(feature) => Self::Feature(feature, feature.scale(board)),
             Meaning::Noise => Self::Noise(Box::new(policy::multipliers(board))),
             Meaning::OfTile(TileTerm::Move) => Self::Move,
-            Meaning::OfTile(TileTerm::Expert) => {
-                Self::Expert(Sums::new(board, &Weights::expert(), BLOCK))
-            }
+            Meaning::OfTile(TileTerm::Expert) => Self::Expert(Sums::new(board, &Weights::expert())),
             Meaning::OfPair(PairTerm::Distance) => Self::Distance,
             Meaning::OfPair(PairTerm::SameRow) => Self::SameRow,
             Meaning::OfPair(PairTerm::PairsAfter) => Self::PairsAfter(Sequel::new()),
@@ -66,7 +64,7 @@ impl<'a> Column<'a> {
     #[inline(always)]
     pub fn prepare(&mut self, isa: impl Isa, tables: &Tables<'_>, moves: &[Move]) {
         match self {
-            Self::MatesBuried(burial) => apart!(isa, burial.measure(isa, &tables.plan.blockers)),
+            Self::MatesBuried(burial) => apart!(isa, burial.measure(isa, &tables.plan().blockers)),
             Self::Doomed(doom) => doom.judge(tables, moves),
             Self::Learned(advice) => advice.judge(tables),
             _ => {}

@@ -20,7 +20,7 @@ impl Tables<'_> {
             None => self.lay(lane, &dealer.deal(board, trial), &board.blockers),
         }
         self.taken[lane] = 0;
-        if let Some(changes) = &self.changes {
+        if let Some(changes) = self.changes {
             self.games[lane].around.fill(board, changes);
         }
         self.draw_plan(lane, &board.blockers);
@@ -82,11 +82,10 @@ impl Tables<'_> {
 
     #[inline(always)]
     fn draw_plan(&mut self, lane: usize, blockers: &BySlot<Blockers>) {
-        let (plan, lane, tiles) = (&mut *self.plan, lane % LANES, self.board.tiles());
-        if self.needs.plan {
-            let drawn = plan.blockers.0[..tiles].iter_mut().zip(&blockers.0);
-            drawn.for_each(|(lanes, blockers)| lanes[lane] = blockers.0);
-        }
+        let Some(plan) = &mut self.plan else { return };
+        let (lane, tiles) = (lane % LANES, self.board.tiles());
+        let drawn = plan.blockers.0[..tiles].iter_mut().zip(&blockers.0);
+        drawn.for_each(|(lanes, blockers)| lanes[lane] = blockers.0);
         if self.needs.freed_kinds {
             let drawn = plan.kinds.0[..tiles].iter_mut().zip(&self.games[lane].tiles.0);
             drawn.for_each(|(lanes, &tile)| lanes[lane] = kind_of(tile));

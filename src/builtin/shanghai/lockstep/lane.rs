@@ -55,12 +55,12 @@ impl Seen for Lane<'_> {
 
     #[inline(always)]
     fn outlook(&self, slot: Slot) -> Outlook {
-        Outlook(self.tables.plan.outlooks[slot][self.lane])
+        Outlook(self.tables.plan().outlooks[slot][self.lane])
     }
 
     #[inline(always)]
     fn freed_kinds(&self, slot: Slot) -> [TileKind; 2] {
-        let [first, second] = &self.tables.plan.freed;
+        let [first, second] = &self.tables.plan().freed;
         [first[slot][self.lane], second[slot][self.lane]]
     }
 

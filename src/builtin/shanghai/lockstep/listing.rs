@@ -2,7 +2,7 @@
 
 use super::LANES;
 use super::tables::{GROUPS, Group, Tables, kind_of};
-use crate::builtin::shanghai::board::{Board, Slot};
+use crate::builtin::shanghai::board::Slot;
 use crate::builtin::shanghai::deal::TileKind;
 use crate::builtin::shanghai::lookup::Lookup;
 use crate::builtin::shanghai::tableau::Pair;
@@ -85,14 +85,8 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn new(board: &Board) -> Self {
-        let groups = Box::new([const { Lookup::filled(0) }; 2]);
-        Self { groups, moves: vec![Move::default(); Self::most(board)] }
-    }
-
-    /// The most moves that there can be.
-    pub fn most(board: &Board) -> usize {
-        6 * LANES * board.kinds()
+    pub fn new() -> Self {
+        Self { groups: Box::new([const { Lookup::filled(0) }; 2]), moves: Vec::new() }
     }
 
     /// Lists the pair of each kind's first two free tiles, then the two pairs that a third adds,
@@ -108,6 +102,8 @@ impl Listing {
                 count += byte.count_ones() as usize;
             }
         }
+        // Four free tiles make six pairs.
+        self.moves.resize(self.moves.len().max(6 * count), Move::default());
         let (moves, mut end) = (&mut self.moves[..], 0);
         count = add::<1>(tables, &some.0[..count], others, moves, &mut end);
         count = add::<2>(tables, &others.0[..count], some, moves, &mut end);

@@ -28,7 +28,6 @@ mod plan;
 mod random;
 mod scorer;
 mod sums;
-mod surroundings;
 mod tables;
 #[cfg(test)]
 mod tests;

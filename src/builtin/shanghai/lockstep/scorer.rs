@@ -23,12 +23,10 @@ enum Score<'a> {
 impl<'a> Scorer<'a> {
     pub fn new(board: &'a Board, scoring: &'a Scoring) -> Self {
         let score = match scoring {
-            Scoring::Weighted(weights) => {
-                Score::Sums(Sums::new(board, weights, Listing::most(board)))
-            }
+            Scoring::Weighted(weights) => Score::Sums(Sums::new(board, weights)),
             Scoring::Formula(scored) => Score::Formula(Box::new(Formula::new(board, scored))),
         };
-        Self { listing: Listing::new(board), score }
+        Self { listing: Listing::new(), score }
     }
 
     #[inline(always)]

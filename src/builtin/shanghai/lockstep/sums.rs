@@ -30,8 +30,7 @@ enum Part {
 }
 
 impl Sums {
-    /// For lists of at most so many `moves`.
-    pub fn new(board: &Board, weights: &Weights, moves: usize) -> Self {
+    pub fn new(board: &Board, weights: &Weights) -> Self {
         let parts = weights.features().filter_map(|feature| match feature.basis() {
             Basis::Site(_) | Basis::Surroundings(_) => None,
             Basis::Outlook(_) => Some(Part::Outlook),
@@ -42,7 +41,7 @@ impl Sums {
         Self {
             weighted: Weighted::new(board, weights),
             parts: parts.unique().collect(),
-            scores: vec![[0; 2]; moves],
+            scores: Vec::new(),
         }
     }
 
@@ -50,8 +49,9 @@ impl Sums {
     /// added as the scores are read.
     #[inline(always)]
     pub fn work_out(&mut self, isa: impl Isa, tables: &Tables<'_>, moves: &[Move]) {
-        let (weighted, scores) = (&*self.weighted, &mut self.scores[..moves.len()]);
-        scores.fill([0; 2]);
+        self.scores.clear();
+        self.scores.resize(moves.len(), [0; 2]);
+        let (weighted, scores) = (&*self.weighted, &mut self.scores[..]);
         macro_rules! add {
             (|$lane:ident, $one:ident| $terms:expr) => {
                 apart!(

@@ -3,12 +3,12 @@
 use super::free::Free;
 use super::needs::Needs;
 use super::plan::Plan;
-use super::surroundings::{Around, Changes};
 use super::{LANES, LaneSet, lanes};
 use crate::builtin::shanghai::blockers::{Blocker, Blockers};
 use crate::builtin::shanghai::board::{Board, NOWHERE, Near, Slot};
 use crate::builtin::shanghai::deal::{self, MAX_KINDS, TileKind};
 use crate::builtin::shanghai::lookup::{BySlot, Lookup};
+use crate::builtin::shanghai::surroundings::{Around, Changes};
 use crate::builtin::shanghai::tableau::Pair;
 use crate::cpu::Isa;
 use crate::random::Streams;
@@ -57,9 +57,9 @@ pub struct Tables<'a> {
     /// The first lane's tiles, in the order in which they are dealt.
     pub dealt: BySlot<Tile>,
     pub board: &'a Board,
-    /// If the surroundings are needed.
-    pub changes: Option<Box<Changes>>,
-    pub plan: Box<Plan>,
+    /// Each of these two is there only if it is needed.
+    pub changes: Option<&'a Changes>,
+    pub plan: Option<Box<Plan>>,
     pub needs: Needs,
 }
 
@@ -83,8 +83,8 @@ impl<'a> Tables<'a> {
             undefined: [0; _],
             dealt: BySlot::of(dealt, 0),
             board,
-            changes: needs.surroundings.then(|| Changes::new(board)),
-            plan: Plan::new(),
+            changes: needs.surroundings.then(|| board.changes()),
+            plan: needs.plan.then(Plan::new),
             needs,
         })
     }
@@ -103,11 +103,16 @@ impl<'a> Tables<'a> {
     /// Works out what else the policy reads.
     #[inline(always)]
     pub fn survey(&mut self, isa: impl Isa) {
-        match self.needs {
-            Needs { freed_kinds: true, .. } => self.plan.survey::<true>(isa, self.board),
-            Needs { outlooks: true, .. } => self.plan.survey::<false>(isa, self.board),
+        match (&mut self.plan, self.needs) {
+            (Some(plan), Needs { freed_kinds: true, .. }) => plan.survey::<true>(isa, self.board),
+            (Some(plan), Needs { outlooks: true, .. }) => plan.survey::<false>(isa, self.board),
             _ => {}
         }
+    }
+
+    #[inline(always)]
+    pub fn plan(&self) -> &Plan {
+        self.plan.as_deref().expect("a policy reads only what it needs")
     }
 
     #[inline(always)]
@@ -130,15 +135,14 @@ impl<'a> Tables<'a> {
             }
         }
         self.blockers.0[NO_TILE..][..LANES].fill(Blockers::GONE.0);
-        if let Some(changes) = &self.changes {
+        if let Some(changes) = self.changes {
             for lane in lanes(moving) {
                 let Game { tiles, around, .. } = &mut self.games[lane];
                 let is_visible = |slot| Blockers(self.blockers[tiles[slot]]).is_visible();
                 around.take(board, changes, pairs[lane], is_visible);
             }
         }
-        if self.needs.plan {
-            let plan = &mut *self.plan;
+        if let Some(plan) = &mut self.plan {
             for lane in lanes(moving) {
                 plan.take(board, lane, pairs[lane][0]);
                 plan.take(board, lane, pairs[lane][1]);

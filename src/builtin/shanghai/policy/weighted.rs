@@ -11,8 +11,7 @@ use super::feature::{Basis, Feature, KindTotals};
 use super::weights::Weights;
 use crate::builtin::shanghai::board::{Board, Slot};
 use crate::builtin::shanghai::deal::TileKind;
-use crate::builtin::shanghai::layout::MAX_TILES;
-use crate::builtin::shanghai::lookup::{BySlot, Lookup};
+use crate::builtin::shanghai::lookup::BySlot;
 use crate::builtin::shanghai::seen::{Census, Outlook, Seen, Surroundings};
 use crate::builtin::shanghai::tableau::Pair;
 use crate::builtin::shanghai::view::View;
@@ -24,7 +23,7 @@ pub struct Weighted {
     steps: [i64; Feature::VARIANTS.len()],
     multipliers: BySlot<Multiplier>,
     by_site: BySlot<i64>,
-    by_surroundings: Lookup<i64, { 16 * MAX_TILES }>,
+    by_surroundings: Vec<i64>,
     by_outlook: [i64; 256],
     by_freed: [i64; 256],
     by_census: [i64; 256],
@@ -51,10 +50,9 @@ impl Weighted {
             steps,
             multipliers: multipliers(board),
             by_site: BySlot::of(board.sites.iter().map(|site| terms!(Site: site)), 0),
-            by_surroundings: Lookup::of(
-                all_surroundings.map(|word| terms!(Surroundings: Surroundings(word))),
-                0,
-            ),
+            by_surroundings: all_surroundings
+                .map(|word| terms!(Surroundings: Surroundings(word)))
+                .collect(),
             by_outlook: from_fn(|byte| terms!(Outlook: Outlook(byte as u8))),
             by_freed: from_fn(|byte| terms!(Freed: Census(byte as u8))),
             by_census: from_fn(|byte| terms!(Census: Census(byte as u8))),
@@ -77,7 +75,7 @@ impl Weighted {
 
     #[inline(always)]
     pub fn of_place(&self, view: &impl Seen, slot: Slot) -> i64 {
-        self.by_site[slot] + self.by_surroundings[view.surroundings(slot).0]
+        self.by_site[slot] + self.by_surroundings[usize::from(view.surroundings(slot).0)]
     }
 
     #[inline(always)]

@@ -2,17 +2,18 @@
 
 use itertools::Itertools;
 
-use crate::builtin::shanghai::blockers::Blockers;
-use crate::builtin::shanghai::board::{Board, Site, Slot};
-use crate::builtin::shanghai::layout::MAX_TILES;
-use crate::builtin::shanghai::lookup::BySlot;
-use crate::builtin::shanghai::seen::Surroundings;
-use crate::builtin::shanghai::tableau::Pair;
+use super::blockers::Blockers;
+use super::board::{Board, Site, Slot};
+use super::layout::MAX_TILES;
+use super::lookup::BySlot;
+use super::seen::Surroundings;
+use super::tableau::Pair;
 
 /// Neighbouring slots that one vector changes.
 const WINDOW: usize = 16;
 
 /// By slot, what the taking of its tile does.
+#[derive(Debug)]
 pub struct Changes {
     /// What it adds in two windows, and where those begin.
     added: BySlot<[[i8; WINDOW]; 2]>,
@@ -50,6 +51,7 @@ impl Changes {
 }
 
 /// The surroundings of one game's slots.
+#[derive(Debug)]
 pub struct Around(BySlot<u16>);
 
 impl Around {

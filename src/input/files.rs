@@ -25,6 +25,7 @@ struct Shared {
     folder: PathBuf,
     built: Mutex<HashMap<(TypeId, String), Built>>,
     hashes: Mutex<BTreeMap<String, String>>,
+    warnings: Mutex<Vec<Problem>>,
 }
 
 /// A value that is built once, with the files that went into it.
@@ -111,6 +112,17 @@ impl Files {
     /// The names of the files that this reader has used, in alphabetical order.
     pub fn used(&self) -> Vec<Arc<str>> {
         lock(&self.used).iter().cloned().sorted().dedup().collect()
+    }
+
+    /// Notes what looks wrong in a file that could still be read.
+    pub fn warn(&self, warnings: Vec<Problem>) {
+        lock(&self.shared.warnings).extend(warnings);
+    }
+
+    /// What any reader has noted, each once, in the order of the files' names.
+    pub fn warnings(&self) -> Vec<Problem> {
+        let warnings = lock(&self.shared.warnings).clone().into_iter();
+        warnings.unique_by(Problem::headline).sorted_by_cached_key(Problem::headline).collect()
     }
 
     /// The BLAKE3 hash of each file that any reader read, by the name that the experiment gave it.

@@ -88,6 +88,8 @@ fn a_cell_is_read_by_the_company_it_keeps() {
         (',', "7%|12.5 %|0.5", "0.07|0.125|0.5"),
         (';', "12,5%|–10%", "0.125|-0.1"),
         (',', "$5|-$2|3 €|4", "5|-2|3|4"),
+        (',', "fe\u{301}e|fée|pre\u{301}", "<fée>|<fée>|<pre\u{301}>"),
+        (',', "Nan|Grandad", "<Nan>|<Grandad>"),
         (',', "draw|discard|10%", "<draw>|<discard>|<10%>"),
         (',', "1|2d6|1-3|5+|1/2|6\" long", "1|<2d6>|<1-3>|<5+>|<1/2>|<6\" long>"),
         (',', "\"say \"\"hi\"\", twice\"|#1|#FFF", "<say \"hi\", twice>|<#1>|<#FFF>"),
@@ -141,6 +143,7 @@ fn what_could_be_misread_is_refused_at_its_line() {
         ("name,cost\nWolf,1\nBear,2\n\nLast changed in May", 5, "a note"),
         ("name,cost\nWolf,1\n# spells\nBolt,2", 3, "a heading"),
         ("name,cost\n,gold\nWolf,1\nBear,2", 2, "units"),
+        ("name,cost\n,gold\nWolf,1\nPenny,\nBear,2", 2, "units"),
         ("name,cost\nWolf,1\n-----\nBolt,2", 3, "a heading"),
         ("name,odds\nWolf,5\nBear,10%", 3, "percentage"),
         ("name,cost\nWolf,5\nBear,\"1,5\"", 3, "decimal or a list"),
@@ -150,9 +153,37 @@ fn what_could_be_misread_is_refused_at_its_line() {
         ("name\tcost\nWolf\t1,5\nBear\t1.200", 3, "thousands"),
         ("name,cost\nWolf,5\nBear,(3)", 3, "among numbers"),
         ("name,cost\nWolf,5\nBear,=B2*2", 3, "among numbers"),
+        ("name,cost\nWolf,5\nBear,NaN", 3, "among numbers"),
         ("name;cost\nWolf;#BEZUG!", 2, "spreadsheet's error"),
     ] {
         assert_refusal(play("c.csv", text, ""), &format!("c.csv:{line}:"), cause);
+    }
+}
+
+#[test]
+fn a_likely_slip_gets_one_warning_at_its_line() {
+    let lab = Lab::new("game = 'g.luau'\ntrials = 1\n[grid]\nmax_turns = [5, 6]");
+    lab.write(
+        "g.luau",
+        "return { players = 1, params = { cards = 'c.csv' }, turn = function() return { 0 } end }",
+    );
+    let warnings = |text: &str| {
+        lab.write("c.csv", text);
+        lab.ok("check e.toml").stderr
+    };
+    for (text, line, cause) in [
+        ("name,kind\nWolf,beast\nBear,Beast\nBoar,BEAST", 3, "`Beast` here, and `beast` above"),
+        ("name,kind\nWolf,beast\nBear,beast.", 3, "`beast.` here"),
+        ("name,kind\nWolf,beast\nBear,ｂｅａｓｔ", 3, "`ｂｅａｓｔ` here"),
+        ("name,cost\nWolf,N/A\nBear,2", 2, "`N/A` in the column `cost`"),
+        ("name,cost", 1, "no rows"),
+    ] {
+        let said = warnings(text);
+        assert_eq!(said.matches("help:").count(), 1, "{said}");
+        assert!(said.contains(&format!("c.csv:{line}:")) && said.contains(cause), "{said}");
+    }
+    for text in ["name,cost\nK,1\nk,X", "name,kind\nWolf,beast\nBear,beast\nInfinity,n/a"] {
+        assert!(!warnings(text).contains("help:"), "{text}");
     }
 }
 

@@ -174,6 +174,7 @@ impl Experiment {
         let authorship = Authorship::read(&top, &experiment, as_written, &mut warnings)?;
         complete_presentation(&top, &mut experiment, authorship)?;
         warnings.extend(slips(&top, &experiment));
+        warnings.extend(experiment.files.warnings());
         experiment.warnings = warnings.into_iter().map(Problem::into_warning).collect();
         experiment.figures = top
             .optional("figures", |list| read_figures(list, &experiment))?

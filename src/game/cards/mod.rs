@@ -3,6 +3,7 @@
 mod list;
 mod read;
 mod rows;
+mod slips;
 mod stat;
 mod stat_fields;
 mod values;

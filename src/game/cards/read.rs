@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::list::{Cards, column_key};
+use super::slips::slips;
 use super::{rows, values};
 use crate::input::sheet::{CellKind, Row, Sheet};
 use crate::input::{Files, Problem};
@@ -39,7 +40,10 @@ fn read_header(row: &Row) -> Result<Vec<String>, Problem> {
 impl Cards {
     /// The list in one of an experiment's files, which is read once.
     pub fn open(files: &Files, file: &str) -> Result<Arc<Self>, Problem> {
-        files.once(file, || Self::read(&Sheet::read(files, file)?))
+        files.once(file, || {
+            let sheet = Sheet::read(files, file)?;
+            Self::read(&sheet).inspect(|cards| files.warn(slips(cards, &sheet.header.place)))
+        })
     }
 
     pub fn read(sheet: &Sheet) -> Result<Self, Problem> {

@@ -97,7 +97,8 @@ fn has_second_header(cards: &Cards) -> bool {
     let is_number = |value: &Option<Value>| matches!(value, Some(Value::Number(_)));
     let is_type = |name: &str| ["string", "text", "str"].contains(&&*name.to_lowercase());
     let tops_numbers = |(column, value): (usize, &Option<Value>)| {
-        value.is_some() && rest.len() > 1 && rest.iter().all(|row| is_number(&row[column]))
+        let mut below = rest.iter().map(|row| &row[column]).filter(|value| value.is_some());
+        value.is_some() && below.clone().count() > 1 && below.all(is_number)
     };
     first[cards.name_column()].as_ref().is_none_or(|name| name.text().is_some_and(is_type))
         && !first.iter().any(is_number)

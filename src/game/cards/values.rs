@@ -1,7 +1,10 @@
 //! Parses a column of a card list. The meaning of `1,5` or `10%` depends on the column's other
 //! cells.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::game::value::Value;
 use crate::input::Problem;
@@ -26,7 +29,7 @@ enum CellForm {
     /// Such as `1,2,2`.
     List,
     /// A number in a display format such as `(3)`, or a date or a formula that a spreadsheet made
-    /// of one.
+    /// of one. Also `NaN`, which Luau's arithmetic would take without a word.
     Disguised,
     Text,
 }
@@ -71,12 +74,18 @@ pub fn read(sheet: &Sheet, column: usize) -> Result<Vec<Option<Value>>, Problem>
     let has_other_commas =
         texts().zip(&forms).any(|(text, form)| *form == CellForm::Text && text.contains(','));
     let has_large_numbers = plain.iter().any(|value| value.abs() > 1.0);
+    // `é` may be one character or two, which look the same. A column that has both keeps to one.
+    let spellings = HashSet::<&str>::from_iter(texts());
+    let as_text = |text: &str| {
+        let composed = spellings.get(&*text.nfc().collect::<String>());
+        Value::Text(composed.copied().unwrap_or(text).into())
+    };
 
     let value = |text: &str, form: CellForm| {
         Ok(Some(match form {
             CellForm::Empty => return Ok(None),
             CellForm::Flag(flag) => Value::Flag(flag),
-            _ if has_lists && text.contains(',') => Value::Text(text.into()),
+            _ if has_lists && text.contains(',') => as_text(text),
             CellForm::Thousands => {
                 let cure = "write thousands with no mark, as 1500, or a decimal with fewer or more digits, as 1.5";
                 return Err(("could be thousands or a decimal", cure));
@@ -84,7 +93,7 @@ pub fn read(sheet: &Sheet, column: usize) -> Result<Vec<Option<Value>>, Problem>
             CellForm::Number { has_comma: true, unit: Unit::None, .. }
                 if sheet.separator == Some(',') && plain.is_empty() =>
             {
-                Value::Text(text.into())
+                as_text(text)
             }
             CellForm::Number { has_comma: true, unit: Unit::None, .. }
                 if !has_decimal_commas || has_other_commas =>
@@ -104,7 +113,7 @@ pub fn read(sheet: &Sheet, column: usize) -> Result<Vec<Option<Value>>, Problem>
                     "write it like -3 or 1500.5, and clear the cell's format if it is a date";
                 return Err(("stands among numbers, and is not a plain one", cure));
             }
-            _ => Value::Text(text.into()),
+            _ => as_text(text),
         }))
     };
     let values = sheet.rows.iter().zip(&forms).map(|(row, &form)| {
@@ -155,6 +164,7 @@ fn form(text: &str, has_point_groups: bool) -> CellForm {
     } else if number(&undressed.replace(',', ".")).is_some()
         || has_thousands(digits, ' ')
         || text.starts_with('=') && text.len() > 1
+        || text.parse().is_ok_and(f64::is_nan)
     {
         CellForm::Disguised
     } else {

@@ -29,7 +29,7 @@ enum CellForm {
     /// Such as `1,2,2`.
     List,
     /// A number in a display format such as `(3)`, or a date or a formula that a spreadsheet made
-    /// of one. Also `NaN`, which Luau's arithmetic would take without a word.
+    /// of one. Also `NaN`, which Luau's arithmetic would silently accept.
     Disguised,
     Text,
 }

@@ -39,6 +39,11 @@ pub struct Rating {
 }
 
 impl Rating {
+    /// The rating, or its one finite bound if every game was won or every game lost.
+    pub fn nearest_known(self) -> Option<f64> {
+        self.elo.or(self.low).or(self.high)
+    }
+
     /// Against one opponent, from a share of the points.
     pub fn of_share(share: Estimate) -> Self {
         let elo =

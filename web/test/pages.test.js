@@ -63,6 +63,16 @@ for (const browser of BROWSERS) {
     ));
 }
 
+test("our figure beside a published one sorts by its unrounded value", () => {
+  const claim = "claims = [{ source = 'x', metric = 'first_wins', value = 0.5 }]";
+  return visit(report("claims", `game = 'tictactoe'\nmethod = 'simulate'\ntrials = 777\n${claim}`), async (page) => {
+    const ours = page.locator("table", { hasText: "tolerance" }).locator("td:nth-child(4)");
+    const value = Number(await ours.getAttribute("data-value"));
+    assert.ok(Math.abs(100 * value - parseFloat(await ours.textContent())) <= 0.5);
+    assert.ok(Math.abs(777 * value - Math.round(777 * value)) < 0.001, "a whole number of wins");
+  });
+});
+
 test("a filter heeds its own column and whole numbers, and says so in print", () =>
   visit(grid, async (page) => {
     const table = await allSetups(page);

@@ -1,5 +1,8 @@
 //! Published figures beside ours.
 
+use std::iter::zip;
+
+use itertools::chain;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{ClaimVerdict, Results};
@@ -20,6 +23,9 @@ pub struct ClaimRow {
     playlab: String,
     tolerance: String,
     pub verdict: String,
+    /// The published figure, ours and the tolerance, unrounded, for the report to sort by.
+    #[serde(skip)]
+    values: [Option<f64>; 3],
 }
 
 impl ClaimRow {
@@ -46,15 +52,21 @@ impl ClaimRow {
                 word => word.unwrap_or("untested"),
             }
             .to_owned(),
+            values: [
+                Some(claim.value),
+                verdict.reading.estimate.map(|ours| ours.value),
+                verdict.tolerance,
+            ],
         }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = TableEntry> {
-        let plain = [&self.source, &self.what, &self.published, &self.playlab, &self.tolerance]
-            .map(TableEntry::from);
-        plain
-            .into_iter()
-            .chain([TableEntry::from(&self.verdict).strong_if(self.verdict == "differs")])
+        let numbers = zip([&self.published, &self.playlab, &self.tolerance], self.values);
+        chain!(
+            [&self.source, &self.what].map(TableEntry::from),
+            numbers.map(|(text, value)| TableEntry::number(text, value)),
+            [TableEntry::from(&self.verdict).strong_if(self.verdict == "differs")]
+        )
     }
 }
 

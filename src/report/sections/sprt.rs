@@ -7,13 +7,13 @@ use super::tournament::elo_gap;
 use crate::analysis::Results;
 use crate::digits::Digits;
 use crate::english::{count, listed};
-use crate::report::page::{Page, TextTable};
+use crate::report::page::{Page, TableEntry, TextTable};
 use crate::report::phrases::{setup_of, sides, with_distinct};
 use crate::stats::{Decision, Rating};
 
-fn measured(results: &Results<'_>, cell: usize) -> Option<String> {
+fn measured(results: &Results<'_>, cell: usize) -> Option<Rating> {
     let sample = results.outcomes[cell].sample()?;
-    Some(elo_gap(Rating::of_share(sample.outcomes.share(sample.copies.pooled)?)))
+    sample.outcomes.share(sample.copies.pooled).map(Rating::of_share)
 }
 
 fn elo(value: f64) -> String {
@@ -59,7 +59,7 @@ pub fn opening(results: &Results<'_>) -> Option<String> {
     };
     Some(format!(
         "{finding} The measured lead is {}, which stopping early biases.{seats}",
-        measured(results, cell)?
+        elo_gap(measured(results, cell)?)
     ))
 }
 
@@ -77,15 +77,17 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
     for (cell, llr, decision) in results.tested().take(MAX_ROWS) {
         let outcomes =
             results.outcomes[cell].sample().into_iter().flat_map(|sample| sample.outcomes.counts());
+        let outcomes = outcomes
+            .map(|(points, trials)| format!("{:.0}%: {}", 100.0 * points, count(trials)))
+            .join("; ");
+        let lead = |rating: Rating| TableEntry::number(elo_gap(rating), rating.nearest_known());
         table.push([
-            if results.cells() > 1 { setup_of(results, cell) } else { String::new() },
-            results.games(cell).map(count).unwrap_or_default(),
-            outcomes
-                .map(|(points, trials)| format!("{:.0}%: {}", 100.0 * points, count(trials)))
-                .join("; "),
-            Digits::fixed(false, 2).number(llr),
-            <&str>::from(decision).to_owned(),
-            measured(results, cell).unwrap_or_default(),
+            if results.cells() > 1 { setup_of(results, cell) } else { String::new() }.into(),
+            results.games(cell).map(count).unwrap_or_default().into(),
+            outcomes.into(),
+            TableEntry::number(Digits::fixed(false, 2).number(llr), llr),
+            <&str>::from(decision).into(),
+            measured(results, cell).map(lead).unwrap_or_default(),
         ]);
     }
     page.table("sprt", table.without_blank_columns());

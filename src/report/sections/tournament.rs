@@ -138,8 +138,8 @@ fn cross_table(tournament: &Tournament, standings: &Standings) -> TextTable {
             (low, high) if high - low < 0.005 => percent.value(weight),
             _ => percent.range(weight),
         });
-        let rating @ Rating { elo: value, low, high } = standings.ratings[player];
-        let rating = TableEntry::number(elo(rating), value.or(low).or(high));
+        let rating = standings.ratings[player];
+        let rating = TableEntry::number(elo(rating), rating.nearest_known());
         table.push(chain!([rank.into(), name.into(), rating], shares, [mix]));
     }
     table.without_blank_columns()

@@ -7,7 +7,7 @@ use crate::analysis::Results;
 use crate::digits::Digits;
 use crate::english::{capitalised, count, counted};
 use crate::game::{Benchmark, Habit, Training};
-use crate::report::page::{Image, Page, TextTable};
+use crate::report::page::{Image, Page, TableEntry, TextTable};
 use crate::report::trained::{Trained, trained};
 use crate::stats::Estimate;
 
@@ -95,14 +95,13 @@ fn digits<'a>(percent: bool, benchmarks: impl Iterator<Item = &'a Benchmark>) ->
 fn add_benchmarks(page: &mut Page, player: &Trained) {
     let Training { benchmarks, has_rivals, .. } = &player.training;
     let (digits, measure) = (digits(player.is_percent(), benchmarks.iter()), player.measure());
-    let show = |result: Option<Estimate>, has_failed: bool| match result {
-        Some(result) => digits.estimate(result),
-        None if has_failed => "fails in some seat".to_owned(),
-        None => "no game ended".to_owned(),
+    let show = |result: Option<Estimate>, has_failed: bool| {
+        let why_none = if has_failed { "fails in some seat" } else { "no game ended" };
+        TableEntry::of(result, |result| digits.estimate(result)).or(why_none)
     };
     let unfinished = |benchmark: &Benchmark| match benchmark.unfinished {
-        0.0 => String::new(),
-        share => Digits::fixed(true, 1).number(share),
+        0.0 => TableEntry::default(),
+        share => TableEntry::number(Digits::fixed(true, 1).number(share), share),
     };
     let mut table;
     if *has_rivals {
@@ -117,7 +116,7 @@ fn add_benchmarks(page: &mut Page, player: &Trained) {
         ]);
         for row @ Benchmark { opponent, ours, theirs, has_failed, .. } in benchmarks {
             let [ours, theirs] = [ours, theirs].map(|&result| show(result, *has_failed));
-            table.push([opponent.clone(), ours, theirs, unfinished(row)]);
+            table.push([opponent.into(), ours, theirs, unfinished(row)]);
         }
     } else {
         page.paragraph(
@@ -125,14 +124,10 @@ fn add_benchmarks(page: &mut Page, player: &Trained) {
         );
         table = TextTable::new(["player", measure, "unfinished"]);
         for first in benchmarks.iter().take(1) {
-            table.push([
-                "the trained player".to_owned(),
-                show(first.ours, false),
-                unfinished(first),
-            ]);
+            table.push(["the trained player".into(), show(first.ours, false), unfinished(first)]);
         }
         for Benchmark { opponent, theirs, has_failed, .. } in benchmarks {
-            table.push([opponent.clone(), show(*theirs, *has_failed), String::new()]);
+            table.push([opponent.into(), show(*theirs, *has_failed), TableEntry::default()]);
         }
     }
     page.table("benchmarks", table.without_blank_columns());
@@ -147,9 +142,11 @@ fn add_habits(page: &mut Page, habits: &[Habit]) {
     );
     let mut table = TextTable::new(["option", "times a game", "early", "middle", "late"]);
     for Habit { option, times_a_game, taken } in habits {
-        let share = |share| Digits::fixed(true, 0).number(share);
-        let shares = taken.map(|taken| taken.map_or(NO_VALUE.to_owned(), share));
-        table.push(chain([option.clone(), Digits::fixed(false, 2).number(*times_a_game)], shares));
+        let share = |share| TableEntry::number(Digits::fixed(true, 0).number(share), share);
+        let shares = taken.map(|taken| taken.map_or(NO_VALUE.into(), share));
+        let times =
+            TableEntry::number(Digits::fixed(false, 2).number(*times_a_game), *times_a_game);
+        table.push(chain([option.into(), times], shares));
     }
     page.table("habits", table);
 }
@@ -184,15 +181,15 @@ fn add_overview(page: &mut Page, players: &[Trained]) {
         let closest = leads.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(both, _)| both);
         let digits = digits(player.is_percent(), closest.into_iter());
         let show = |result: Option<Estimate>| {
-            result.map_or(NO_VALUE.to_owned(), |result| digits.estimate(result))
+            TableEntry::of(result, |result| digits.estimate(result)).or(NO_VALUE)
         };
         table.push([
-            player.name.clone(),
-            count(games_played(player)),
-            (training.kept + 1).to_string(),
-            if training.is_still_rising() { "yes" } else { "not clearly" }.to_owned(),
+            TableEntry::from(&player.name),
+            count(games_played(player)).into(),
+            (training.kept + 1).to_string().into(),
+            if training.is_still_rising() { "yes" } else { "not clearly" }.into(),
             show(closest.and_then(|both| both.ours)),
-            closest.map_or(NO_VALUE, |both| &both.opponent).to_owned(),
+            closest.map_or(NO_VALUE, |both| &both.opponent).into(),
             show(closest.and_then(|both| both.theirs)),
         ]);
     }

@@ -164,6 +164,15 @@ impl Board {
         self.changes.get_or_init(|| Changes::new(self))
     }
 
+    /// Takes a slot's tile from one game's `blockers`.
+    #[inline]
+    pub fn lift(&self, slot: Slot, blockers: &mut BySlot<Blockers>) {
+        blockers[slot] = blockers[slot].without(Blocker::OWN);
+        for link in self.site(slot).links() {
+            blockers[link.slot] = blockers[link.slot].without(link.blocker);
+        }
+    }
+
     pub fn longest_row(&self) -> u16 {
         self.rows().map(|row| row.end - row.start).max().unwrap_or(1)
     }

@@ -1,6 +1,6 @@
 //! One game in progress, for the players that search, and for replays.
 
-use super::blockers::{Blocker, Blockers};
+use super::blockers::Blockers;
 use super::board::{Board, Slot};
 use super::deal::{self, Deal, TileKind};
 use super::lookup::BySlot;
@@ -29,10 +29,7 @@ impl<'a> Tableau<'a> {
     #[inline]
     pub fn take(&mut self, pair: Pair) {
         for slot in pair {
-            self.blockers[slot] = self.blockers[slot].without(Blocker::OWN);
-            for link in self.board.site(slot).links() {
-                self.blockers[link.slot] = self.blockers[link.slot].without(link.blocker);
-            }
+            self.board.lift(slot, &mut self.blockers);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::builtin::shanghai::blockers::{Blocker, Blockers};
+use crate::builtin::shanghai::blockers::Blockers;
 use crate::builtin::shanghai::board::{Board, Slot};
 use crate::builtin::shanghai::deal::{MAX_KINDS, TileKind};
 use crate::builtin::shanghai::lookup::BySlot;
@@ -63,10 +63,7 @@ impl<'a> Heap<'a> {
     #[inline]
     pub fn lift(&mut self, slot: Slot) {
         self.left[usize::from(self.kinds[slot])] -= 1;
-        self.blockers[slot] = self.blockers[slot].without(Blocker::OWN);
-        for link in self.board.site(slot).links() {
-            self.blockers[link.slot] = self.blockers[link.slot].without(link.blocker);
-        }
+        self.board.lift(slot, &mut self.blockers);
     }
 }
 

@@ -3,10 +3,9 @@
 
 use itertools::Itertools;
 
-use super::Lanes;
 use super::listing::Move;
 use super::tables::{Tables, tile};
-use crate::builtin::shanghai::blockers::Blockers;
+use super::{Lanes, are_gone};
 use crate::builtin::shanghai::board::{Board, Slot};
 use crate::builtin::shanghai::fair::{HolderMap, LEFT, MAX_COUNT, RIGHT};
 use crate::builtin::shanghai::lookup::BySlot;
@@ -40,10 +39,7 @@ impl<'a> Burial<'a> {
         let Self { holders, by_x, stacks, cones, in_the_way } = self;
         let (all, of) = (|byte| Bytes::all(isa, byte), |lanes| Bytes(isa, lanes));
         // The most that a slot's measures can be.
-        let cap = |slot| {
-            let is_gone = of(blockers[slot]).max(all(Blockers::GONE.0)).equals(of(blockers[slot]));
-            is_gone.equals(all(0)).and(all(MAX_COUNT))
-        };
+        let cap = |slot| are_gone(of(blockers[slot])).equals(all(0)).and(all(MAX_COUNT));
         for slot in holders.board.slots().rev() {
             let [a, b, c, d] = holders.of(slot).above;
             let highest = of(stacks[a]).max(of(stacks[b])).max(of(stacks[c])).max(of(stacks[d]));

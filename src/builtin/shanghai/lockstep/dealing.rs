@@ -8,7 +8,9 @@ use crate::builtin::shanghai::deal::{self, Deal, TileKind};
 use crate::builtin::shanghai::dealer::Dealer;
 use crate::builtin::shanghai::layout::MAX_TILES;
 use crate::builtin::shanghai::lookup::BySlot;
+use crate::builtin::shanghai::seen::Seen;
 use crate::builtin::shanghai::tableau::Tableau;
+use crate::builtin::shanghai::view::View;
 use crate::random::{Stream, Trial};
 
 impl Tables<'_> {
@@ -34,8 +36,7 @@ impl Tables<'_> {
         if self.needs.surroundings {
             self.games[lane].around.count(board, &blockers);
         }
-        self.taken[lane] =
-            board.slots().filter(|&slot| blockers[slot].is_gone()).count() as u16 / 2;
+        self.taken[lane] = View::of(tableau).pairs_taken() as u16;
     }
 
     pub fn reshuffle(&mut self, lane: usize, stream: &mut Stream) {

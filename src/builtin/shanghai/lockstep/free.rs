@@ -1,7 +1,7 @@
 //! The free tiles of every kind in every game.
 
 use super::tables::{ByTile, GROUPS};
-use super::{LANES, LaneSet, Lanes};
+use super::{LANES, LaneSet, Lanes, are_gone};
 use crate::builtin::shanghai::blockers::Blockers;
 use crate::builtin::shanghai::deal::MAX_KINDS;
 use crate::builtin::shanghai::lookup::Lookup;
@@ -54,7 +54,7 @@ impl Free {
             let mut census = counts;
             if needs_census {
                 for copy in 0..4 {
-                    let is_gone = tiles(copy).max(all(Blockers::GONE.0)).equals(tiles(copy));
+                    let is_gone = are_gone(tiles(copy));
                     let visible = tiles(copy)
                         .map(|byte| Census::VISIBLE * u8::from(Blockers(byte).is_visible()));
                     census = census.add(visible).add(is_gone.and(all(Census::GONE)));

@@ -35,11 +35,12 @@ mod tests;
 use self::needs::Needs;
 use self::scorer::Scorer;
 use self::tables::Tables;
+use super::blockers::Blockers;
 use super::board::Board;
 use super::dealer::Dealer;
 use super::policy::Scoring;
 use super::tableau::{Pair, Tableau};
-use crate::cpu::{Isa, ones, with_isa};
+use crate::cpu::{Bytes, Isa, ones, with_isa};
 use crate::random::{Key, Purpose, Stream, Trial};
 
 /// The number of games. Each is played in a *lane* of the vectors.
@@ -167,6 +168,12 @@ impl<'a> Lockstep<'a> {
 #[inline(always)]
 fn lanes(set: LaneSet) -> impl Iterator<Item = usize> {
     ones(set.into()).map(|lane| lane % LANES)
+}
+
+/// [`Blockers::is_gone`] in every lane.
+#[inline(always)]
+fn are_gone<I: Isa>(blockers: Bytes<I>) -> Bytes<I> {
+    blockers.max(Bytes::all(blockers.0, Blockers::GONE.0)).equals(blockers)
 }
 
 /// The engine keeps a pair's slots in either order.

@@ -5,6 +5,7 @@ use std::iter::once;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
+use crate::digits::Digits;
 use crate::english::one_line;
 use crate::stats::Estimate;
 
@@ -60,6 +61,10 @@ impl TableEntry {
     /// `text` is `value`, rounded.
     pub fn number(text: impl Into<String>, value: impl Into<Option<f64>>) -> Self {
         Self { value: value.into(), ..text.into().into() }
+    }
+
+    pub fn rounded(value: f64, digits: Digits) -> Self {
+        Self::number(digits.number(value), value)
     }
 
     /// An estimate as `write` has it. The entry is empty if there is none.

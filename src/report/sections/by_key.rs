@@ -48,10 +48,8 @@ fn add_table(page: &mut Page, results: &Results<'_>, metric: &Metric, cells: &[u
                     .or("–")
             })
         };
-        let share = readings[0]
-            .1
-            .share
-            .map(|share| TableEntry::number(Digits::fixed(true, 1).number(share), share));
+        let share =
+            readings[0].1.share.map(|share| TableEntry::rounded(share, Digits::fixed(true, 1)));
         let share = (cells.len() == 1).then(|| share.unwrap_or_default());
         table.push(chain!([key.into()], cells.iter().map(mean), share));
     }

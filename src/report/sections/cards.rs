@@ -74,7 +74,7 @@ impl Section<'_> {
         let result = |result: Option<f64>| match (result, self.has_shares) {
             (None, _) => TableEntry::default(),
             (Some(result), true) => percent(result),
-            (Some(result), false) => TableEntry::number(self.digits.number(result), result),
+            (Some(result), false) => TableEntry::rounded(result, self.digits),
         };
         for (main, drawn) in self.cards.ranking().take(MAX_ROWS) {
             let standing = main.standing.unwrap_or(Standing::Fair);

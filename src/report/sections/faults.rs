@@ -128,7 +128,7 @@ pub fn add_options(page: &mut Page, diagnosis: &Diagnosis, is_first: bool) {
             record.option.clone().into(),
             record.decision.clone().filter(|_| has_decisions).unwrap_or_default().into(),
             count(record.offered).into(),
-            TableEntry::number(Digits::fixed(true, 0).number(taken), taken),
+            TableEntry::rounded(taken, Digits::fixed(true, 0)),
             TableEntry::of(record.takers, |it| digits.estimate(it)).or("–"),
             always,
             never,

@@ -225,12 +225,8 @@ fn spread(results: &Results<'_>, metric: &Metric, ascending: &[Estimate]) -> Vec
         TableEntry::of(ascending[nearest], |it| digits.value(it))
     });
     let inside = results.experiment.band_of(metric).map(|_| band_tally(results, metric, ascending));
-    chain!(
-        [TableEntry::number(digits.number(mean), mean)],
-        percentiles,
-        [inside.unwrap_or_default().into()]
-    )
-    .collect()
+    chain!([TableEntry::rounded(mean, digits)], percentiles, [inside.unwrap_or_default().into()])
+        .collect()
 }
 
 /// The cells in the band, nearest its middle first; or else those at the ends of each group.

@@ -85,7 +85,7 @@ pub fn add(page: &mut Page, results: &Results<'_>) {
             if results.cells() > 1 { setup_of(results, cell) } else { String::new() }.into(),
             results.games(cell).map(count).unwrap_or_default().into(),
             outcomes.into(),
-            TableEntry::number(Digits::fixed(false, 2).number(llr), llr),
+            TableEntry::rounded(llr, Digits::fixed(false, 2)),
             <&str>::from(decision).into(),
             measured(results, cell).map(lead).unwrap_or_default(),
         ]);

@@ -101,7 +101,7 @@ fn add_benchmarks(page: &mut Page, player: &Trained) {
     };
     let unfinished = |benchmark: &Benchmark| match benchmark.unfinished {
         0.0 => TableEntry::default(),
-        share => TableEntry::number(Digits::fixed(true, 1).number(share), share),
+        share => TableEntry::rounded(share, Digits::fixed(true, 1)),
     };
     let mut table;
     if *has_rivals {
@@ -142,10 +142,9 @@ fn add_habits(page: &mut Page, habits: &[Habit]) {
     );
     let mut table = TextTable::new(["option", "times a game", "early", "middle", "late"]);
     for Habit { option, times_a_game, taken } in habits {
-        let share = |share| TableEntry::number(Digits::fixed(true, 0).number(share), share);
+        let share = |share| TableEntry::rounded(share, Digits::fixed(true, 0));
         let shares = taken.map(|taken| taken.map_or(NO_VALUE.into(), share));
-        let times =
-            TableEntry::number(Digits::fixed(false, 2).number(*times_a_game), *times_a_game);
+        let times = TableEntry::rounded(*times_a_game, Digits::fixed(false, 2));
         table.push(chain([option.into(), times], shares));
     }
     page.table("habits", table);
